@@ -1,0 +1,1 @@
+"""Check the inequalities and constants of a mathematical paper."""

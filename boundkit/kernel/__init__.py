@@ -1,0 +1,1 @@
+"""The trusted core: terms, intervals, facts, rules and replay. It imports no other part."""

@@ -1,0 +1,183 @@
+"""Terms: immutable trees over exact rationals, never simplified behind the user's back.
+
+Equal trees are the same object, so `is`, `==` and hashing cost nothing. A binder has the
+arguments (body, index, low, high), and only its limits may be `oo` or `-oo`.
+"""
+
+from __future__ import annotations
+
+import threading
+import weakref
+import zlib
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+BINDERS = ("sum", "product", "integral")
+UNARY = (  # noqa: SIM905
+    "exp log log2 log10 sqrt abs sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh "
+    "erf erfc gamma loggamma digamma factorial floor ceil lambertw zeta"
+).split()
+# Derivatives of digamma. Proofs need them; the notation does not offer them.
+POLYGAMMAS = [f"polygamma{order}" for order in range(1, 7)]
+ARITY = {
+    **dict.fromkeys(("pi", "e", "oo"), 0),
+    **dict.fromkeys(("neg", *UNARY, *POLYGAMMAS), 1),
+    **dict.fromkeys(("add", "sub", "mul", "div", "pow", "min", "max", "binomial"), 2),
+    **dict.fromkeys(BINDERS, 4),
+}
+
+Operand: TypeAlias = "Term | int | Fraction"
+
+
+class Term:
+    """A node. Build one with `num`, `var`, `app` or Python's operators."""
+
+    __slots__ = ("__weakref__", "args", "depth", "free", "key", "name", "op", "size", "value")
+    op: str  # "num", "var", or a key of ARITY
+    args: tuple[Term, ...]
+    value: Fraction  # of a "num"
+    name: str  # of a "var"
+    free: frozenset[str]  # the free variables
+    depth: int
+    size: int  # nodes of the tree, repeats counted
+    key: int  # a digest that is the same in every process, for ordering
+
+    def __add__(self, other: Operand) -> Term:
+        return app("add", self, other)
+
+    def __radd__(self, other: Operand) -> Term:
+        return app("add", other, self)
+
+    def __sub__(self, other: Operand) -> Term:
+        return app("sub", self, other)
+
+    def __rsub__(self, other: Operand) -> Term:
+        return app("sub", other, self)
+
+    def __mul__(self, other: Operand) -> Term:
+        return app("mul", self, other)
+
+    def __rmul__(self, other: Operand) -> Term:
+        return app("mul", other, self)
+
+    def __truediv__(self, other: Operand) -> Term:
+        return app("div", self, other)
+
+    def __rtruediv__(self, other: Operand) -> Term:
+        return app("div", other, self)
+
+    def __pow__(self, other: Operand) -> Term:
+        return app("pow", self, other)
+
+    def __neg__(self) -> Term:
+        return app("neg", self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _intern, (self.op, self.args, self.value, self.name)
+
+    def __repr__(self) -> str:
+        from boundkit.kernel.printer import show
+
+        return show(self)
+
+
+_TERMS: weakref.WeakValueDictionary[tuple[Any, ...], Term] = weakref.WeakValueDictionary()
+_LOCK = threading.RLock()
+_NO_VALUE = Fraction(0)
+
+
+def _intern(op: str, args: tuple[Term, ...], value: Fraction = _NO_VALUE, name: str = "") -> Term:
+    identity = (op, args or name or (value.numerator, value.denominator))
+    with _LOCK:
+        if (term := _TERMS.get(identity)) is not None:
+            return term
+        term = Term()
+        term.op, term.args, term.value, term.name = op, args, value, name
+        if op in BINDERS:
+            term.free = args[0].free - args[1].free | args[2].free | args[3].free
+        elif args:
+            term.free = args[0].free | args[-1].free
+        else:
+            term.free = frozenset([name] if name else [])
+        term.depth = 1 + max([a.depth for a in args], default=0)
+        term.size = 1 + sum([a.size for a in args])
+        label = zlib.crc32(f"{op} {name}".encode())
+        term.key = hash((label, *([a.key for a in args] or value.as_integer_ratio())))
+        _TERMS[identity] = term
+        return term
+
+
+def num(value: int | Fraction) -> Term:
+    if not isinstance(value, int | Fraction):
+        raise TypeError(f"a number must be exact, not {value!r}")
+    return _intern("num", (), Fraction(value))
+
+
+def var(name: str) -> Term:
+    if not name.isidentifier() or name in ("pi", "e", "oo"):
+        raise ValueError(f"{name!r} cannot name a variable")
+    return _intern("var", (), name=name)
+
+
+def app(op: str, *operands: Operand) -> Term:
+    """`op` applied to operands: `app("log", x)`, `app("sum", body, k, 1, n)`."""
+    args = tuple([a if isinstance(a, Term) else num(a) for a in operands])
+    if ARITY.get(op) != len(args) or (op in BINDERS and args[1].op != "var"):
+        raise ValueError(f"{op!r} cannot take these {len(args)} arguments")
+    return _intern(op, args)
+
+
+ZERO, ONE = num(0), num(1)
+PI, E, OO = app("pi"), app("e"), app("oo")
+MINUS_OO = -OO
+INFINITIES = (OO, MINUS_OO)
+
+
+def subterms(*terms: Term, bodies: bool = False) -> Iterator[Term]:
+    """Each distinct subterm, innermost first; those under a binder only with `bodies`."""
+    seen: set[Term] = set()
+    stack = [(term, False) for term in reversed(terms)]
+    while stack:
+        term, finished = stack.pop()
+        if finished:
+            yield term
+        elif term not in seen:
+            seen.add(term)
+            stack.append((term, True))
+            inner = term.args[2:] if term.op in BINDERS and not bodies else term.args
+            stack.extend([(a, False) for a in reversed(inner)])
+
+
+def fresh(stem: str, taken: frozenset[str] | set[str]) -> Term:
+    """A variable named after `stem` that is not among `taken`."""
+    name, count = stem, 0
+    while name in taken:
+        count += 1
+        name = f"{stem}_{count}"
+    return var(name)
+
+
+def substitute(term: Term, values: Mapping[str, Term]) -> Term:
+    """Replace free variables, all at once, renaming an index that would capture one."""
+    done: dict[Term, Term] = {}
+
+    def visit(t: Term) -> Term:
+        if t.free.isdisjoint(values):
+            return t
+        if t.op == "var":
+            return values[t.name]
+        if t not in done:
+            if t.op in BINDERS:
+                body, index, low, high = t.args
+                inner = {n: v for n, v in values.items() if n in body.free and n != index.name}
+                incoming = frozenset().union(*(v.free for v in inner.values()))
+                if index.name in incoming:
+                    renamed = fresh(index.name, incoming | body.free)
+                    inner[index.name], index = renamed, renamed
+                done[t] = app(t.op, substitute(body, inner), index, visit(low), visit(high))
+            else:
+                done[t] = _intern(t.op, tuple([visit(a) for a in t.args]))
+        return done[t]
+
+    return visit(term)

@@ -1,0 +1,1 @@
+"""Untrusted strategies. They propose steps, and the kernel decides."""

@@ -1,0 +1,24 @@
+"""What a search hands back: plain data, which crosses a process boundary."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A verdict other than "unknown" is one that the kernel replayed from `certificate`."""
+
+    verdict: str
+    certificate: dict[str, Any] | None = None
+    trusted: tuple[str, ...] = ()  # "Arb", "Z3", and "fact: <name>" for each fact used
+    steps: tuple[str, ...] = ()  # the proof in a few readable lines, indented by depth
+    witness: dict[str, str] | None = None  # exact values; for a proof, an admissible point
+    link: int | None = None  # the link of the chain, from 0, that fails or stays open
+    values: tuple[str, ...] = ()  # refuted: that link's sides, with digits enough to differ
+    subterm: str | None = None  # undefined: the subterm with no value
+    reason: str | None = None  # unknown: why, and the subgoal left open
+    least_slack: float | None = None  # unknown: the least slack seen ...
+    slack_at: dict[str, str] = field(default_factory=dict)  # ... and where
+    advice: str | None = None  # unknown: the next thing to try
