@@ -1,0 +1,119 @@
+"""Many runs of Eq. 1 at once, in blocks that fit a processor's cache."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boundkit.errors import InputError
+from boundkit.sparsity import inputs
+from boundkit.sparsity.inputs import Array
+from boundkit.sparsity.losses import Loss, as_loss
+from boundkit.sparsity.problem import Problem
+
+BLOCK = 2**16  # numbers in the widest array of a block of trials
+LARGE_TABLE = 2**20  # from this many entries on, reading the atoms is most of the work
+BINOMIAL_COST = 8  # one binomial variate costs about this many single draws
+
+
+def excess_sampler(
+    w: Any, size: int, X: Any, y: Any = None, *, loss: str | Loss = "absolute", bounds: Any = None
+) -> Callable[[np.random.Generator, int], Array]:
+    """A sampler, for `boundkit.testing`, of the loss that Eq. 1 adds on the rows of X.
+
+    Without `y` it is the mean distance between the sparse and the dense predictions, times the
+    Lipschitz constant. Unlike `sparsify`, it draws even when `size` exceeds the number of weights.
+
+    >>> sampler = excess_sampler([0.5, 0.5], 4, [[1, -1]])
+    >>> sorted(set(sampler(np.random.default_rng(0), 1000).tolist()))
+    [0.0, 0.5, 1.0]
+    """
+    w = inputs.vector("w", w)
+    X = inputs.matrix(X, w.size)
+    if inputs.whole("size", size) > np.iinfo(np.int64).max:
+        raise InputError(f"size must be below 2^63, not {size}")
+    problem = Problem.of(w, inputs.feature_bounds(bounds, X, w.size), X, y, as_loss(loss))
+    return _ExcessSampler(problem, int(size))
+
+
+class AliasTable:
+    """Walker's method: a draw picks a cell uniformly, then its owner or its alias."""
+
+    def __init__(self, probabilities: Array) -> None:
+        cells = np.arange(probabilities.size)
+        heights = probabilities * cells.size
+        is_tall = heights >= min(1, heights.max())
+        short, tall = cells[~is_tall], cells[is_tall]
+        # Lay the short cells' deficits end to end, and the tall cells' surpluses beside them. A
+        # tall cell fills each deficit that starts beside it, and the next one repays its overdraft.
+        deficits = np.concatenate([[0], np.cumsum(1 - heights[short])])
+        surpluses = np.cumsum(np.maximum(heights[tall] - 1, 0))
+        aliases = cells.copy()
+        aliases[short] = tall.take(np.searchsorted(surpluses, deficits[:-1], "right"), mode="clip")
+        aliases[tall[:-1]] = tall[1:]
+        heights[tall] = 1 + surpluses - deficits.take(deficits.searchsorted(surpluses), mode="clip")
+        self.thresholds = cells + heights
+        self.outcomes = np.column_stack([cells, aliases]).ravel()
+
+    def draw(self, rng: np.random.Generator, shape: tuple[int, int]) -> NDArray[np.intp]:
+        spots = rng.random(shape)
+        spots *= self.thresholds.size
+        cells = spots.astype(np.intp)
+        aliased = spots >= self.thresholds.take(cells, mode="clip")
+        cells *= 2
+        cells += aliased
+        return self.outcomes.take(cells, mode="clip")
+
+
+class _ExcessSampler:
+    """A class, not a closure, so that it can be sent to another process."""
+
+    def __init__(self, problem: Problem, size: int) -> None:
+        self.problem, self.size = problem, size
+        self.features, self.points = problem.support.size, problem.predictions.size
+        problem.excess(np.zeros(self.points))  # a loss that cannot be measured fails here
+        if not self.features:
+            return
+        self.alias = AliasTable(problem.probabilities)
+        if inputs.is_sparse(problem.atoms):
+            self.table = problem.atoms.T.tocsr()
+            return
+        # Centred, the table's rounding is relative to the deviations and not to the predictions.
+        table = (problem.atoms - problem.predictions[:, None]).T
+        single = size <= self.features and table.size >= LARGE_TABLE and 1e-30 < problem.norm < 1e25
+        self.table = np.ascontiguousarray(table, np.float32 if single else np.float64)
+
+    def __call__(self, rng: np.random.Generator, count: int) -> Array:
+        excess = np.zeros(count)
+        if self.features:
+            draws = min(self.size, BINOMIAL_COST * self.features)
+            block = max(1, BLOCK // max(draws, self.points))
+            for start in range(0, count, block):
+                deviations = inputs.dense(self._sums(rng, min(block, count - start)))
+                deviations /= self.size
+                if inputs.is_sparse(self.table):  # centring would have filled it in
+                    deviations -= self.problem.predictions
+                excess[start : start + block] = self.problem.excess(deviations)
+        return excess
+
+    def _sums(self, rng: np.random.Generator, trials: int) -> Any:
+        """For each trial, the sum of `size` random rows of the table."""
+        size, features = self.size, self.features
+        if size > BINOMIAL_COST * features:
+            counts = rng.multinomial(size, self.problem.probabilities, trials)
+            return counts.astype(float) @ self.table
+        drawn = self.alias.draw(rng, (trials, size))
+        if size > features:
+            drawn += features * np.arange(trials)[:, None]
+            counts = np.bincount(drawn.ravel(), minlength=trials * features)
+            return counts.reshape(trials, features).astype(float) @ self.table
+        if find_spec("scipy") is None:
+            return sum(self.table[column] for column in drawn.T)
+        from scipy.sparse import csr_array
+
+        ones, starts = np.ones(drawn.size, self.table.dtype), np.arange(0, drawn.size + 1, size)
+        return csr_array((ones, drawn.ravel(), starts), shape=(trials, features)) @ self.table

@@ -1,0 +1,116 @@
+"""Run a sampler in batches, here or on an executor, with one result for one seed."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+
+from boundkit.errors import InputError
+from boundkit.sparsity import inputs
+from boundkit.sparsity.inputs import Array, Seed
+
+Sampler: TypeAlias = Callable[[np.random.Generator, int], Any]
+Summary = TypeVar("Summary")
+
+BATCHES, SMALLEST_BATCH, LARGEST_BATCH = 64, 256, 2**16
+IN_FLIGHT = 256
+QUIET_SECONDS = 2.0
+
+
+def simulate(
+    sampler: Sampler,
+    trials: int,
+    *,
+    rng: Seed = 0,
+    executor: Executor | None = None,
+    progress: bool | None = None,
+) -> Array:
+    """Draw `trials` values from `sampler(rng, count)`, which returns `count` independent numbers.
+
+    The values depend on `rng` and `trials`, but not on the `executor` or its workers. Progress goes
+    to standard error; by default only in a terminal or notebook, once a run has taken two seconds.
+
+    >>> simulate(lambda rng, count: rng.normal(size=count), 1000).shape
+    (1000,)
+    """
+    return np.concatenate(list(summaries(sampler, np.array, trials, rng, executor, progress)))
+
+
+def summaries(
+    sampler: Sampler,
+    summarise: Callable[[Array], Summary],
+    trials: int,
+    rng: Seed,
+    executor: Executor | None,
+    progress: bool | None,
+) -> Iterator[Summary]:
+    """Each batch's summary, in order. Batches and their seeds are fixed before any is run."""
+    trials = inputs.whole("trials", trials)
+    if not callable(sampler):
+        raise InputError("sampler must be a function (rng, count) that returns count numbers")
+    if executor is not None and not isinstance(executor, Executor):
+        raise InputError(
+            "executor must be a concurrent.futures.Executor; for Dask, pass client.get_executor()"
+        )
+    entropy = inputs.generator(rng).integers(2**63, size=2).tolist()
+    batch = min(max(-(-trials // BATCHES), SMALLEST_BATCH), LARGEST_BATCH)
+    starts = range(0, trials, batch)
+    jobs = ((sampler, summarise, [*entropy, at], min(batch, trials - at)) for at in starts)
+    results = (_run(*job) for job in jobs) if executor is None else _submitted(executor, jobs)
+    meter = _Meter(trials, progress)
+    try:
+        for start, summary in zip(starts, results, strict=True):
+            meter.show(min(start + batch, trials))
+            yield summary
+    finally:
+        meter.close()
+
+
+def _run(
+    sampler: Sampler, summarise: Callable[[Array], Summary], seed: list[int], count: int
+) -> Summary:
+    values = sampler(np.random.default_rng(seed), count)
+    return summarise(inputs.vector("sampler(rng, count)", values, count))
+
+
+def _submitted(executor: Executor, jobs: Iterator[tuple[Any, ...]]) -> Iterator[Any]:
+    """Like `executor.map`, which would hold a future for every batch at once."""
+    pending: deque[Future[Any]] = deque()
+    try:
+        for job in jobs:
+            pending.append(executor.submit(_run, *job))
+            if len(pending) == IN_FLIGHT:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+class _Meter:
+    """One line that rewrites itself, which terminals and notebooks both understand."""
+
+    def __init__(self, trials: int, wanted: bool | None) -> None:
+        self.trials, self.started, self.shown = trials, time.monotonic(), False
+        watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+        self.wanted = watched if wanted is None else wanted
+        self.due = 0.0 if wanted else QUIET_SECONDS
+
+    def show(self, done: int) -> None:
+        elapsed = time.monotonic() - self.started
+        if self.wanted and (elapsed >= self.due or (self.shown and done == self.trials)):
+            left = elapsed * (self.trials - done) / done
+            line = f"{done:,} of {self.trials:,} trials, {left:.0f} s left"
+            print(f"\r{line:<60}", end="", file=sys.stderr, flush=True)
+            self.shown, self.due = True, elapsed + 0.2
+
+    def close(self) -> None:
+        if self.shown:
+            print(file=sys.stderr)
