@@ -1,1 +1,69 @@
-"""Check the inequalities and constants of a mathematical paper."""
+"""Check the inequalities and constants of a mathematical paper.
+
+>>> import boundkit
+>>> boundkit.prove("log(1+x) <= x for x > -1").verdict
+'proved'
+"""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from boundkit import sparsity, testing
+    from boundkit.errors import InputError
+    from boundkit.ledger.checking import check
+    from boundkit.ledger.findings import Finding, Report
+    from boundkit.ledger.model import Ledger
+    from boundkit.proving import parse, prove
+    from boundkit.rechecking import Recheck, recheck
+    from boundkit.result import Result
+    from boundkit.sharp import Best, Enclosure, Repair, best, enclose
+
+__version__ = "0.1.0"
+__all__ = [
+    "Best",
+    "Enclosure",
+    "Finding",
+    "InputError",
+    "Ledger",
+    "Recheck",
+    "Repair",
+    "Report",
+    "Result",
+    "best",
+    "check",
+    "enclose",
+    "parse",
+    "prove",
+    "recheck",
+    "sparsity",
+    "testing",
+]
+
+# Each name is imported on first use, so that the command line and the worker start quickly.
+_HOMES = {
+    "errors": ("InputError",),
+    "ledger.checking": ("check",),
+    "ledger.findings": ("Finding", "Report"),
+    "ledger.model": ("Ledger",),
+    "proving": ("parse", "prove"),
+    "rechecking": ("Recheck", "recheck"),
+    "result": ("Result",),
+    "sharp": ("Best", "Enclosure", "Repair", "best", "enclose"),
+}
+
+if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+
+    def __getattr__(name: str) -> Any:
+        if name in ("sparsity", "testing"):
+            return importlib.import_module(f"boundkit.{name}")
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(importlib.import_module(f"boundkit.{module}"), name)
+        raise AttributeError(f"module 'boundkit' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

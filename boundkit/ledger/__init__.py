@@ -1,0 +1,1 @@
+"""A paper's argument as named steps: the model, its readers, the run and the reports."""

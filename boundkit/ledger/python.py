@@ -1,0 +1,58 @@
+"""Ledgers written in Python: run the file, and take the ledgers that it leaves in its globals."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+import traceback
+import types
+from collections.abc import Iterator
+from pathlib import Path
+
+from boundkit.files import read_text
+from boundkit.ledger.model import Ledger
+from boundkit.ledger.steps import Step
+
+
+def read(path: Path) -> list[Ledger]:
+    """If the file raises, the steps written before that are kept, and an error follows them."""
+    source, file = read_text(path), str(path)
+    module = types.ModuleType(f"boundkit_ledger_{path.stem}")
+    module.__file__ = str(path.resolve())
+    failure = None
+    try:
+        with _as_script(module, path):
+            exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        line, cause = explain(error, file)
+        failure = Step(name=f"line {line}", kind="error", file=file, line=line, text=cause)
+    ledgers = list(dict.fromkeys(v for v in vars(module).values() if isinstance(v, Ledger)))
+    if failure:
+        ledgers = ledgers or [Ledger()]
+        ledgers[-1].steps.append(failure)
+    for ledger in ledgers:
+        ledger.sources.append(path)
+    return ledgers
+
+
+def explain(error: BaseException, file: str) -> tuple[int, str]:
+    """The last line of `file` that an exception passed through (0 if none), and its cause."""
+    if isinstance(error, SyntaxError) and error.filename == file:
+        return error.lineno or 0, f"SyntaxError: {error.msg}"
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == file]
+    return lines[-1] if lines else 0, f"{type(error).__name__}: {error}"
+
+
+@contextlib.contextmanager
+def _as_script(module: types.ModuleType, path: Path) -> Iterator[None]:
+    """Let the file import its neighbours and define dataclasses, as a script can."""
+    folder = str(path.resolve().parent)
+    sys.path.append(folder)
+    sys.modules[module.__name__] = module
+    try:
+        yield
+    finally:
+        sys.modules.pop(module.__name__, None)
+        with contextlib.suppress(ValueError):
+            sys.path.remove(folder)

@@ -1,0 +1,62 @@
+"""The entries of a ledger, as every reader builds them: plain data, with nothing checked yet."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol, TypeAlias
+
+from boundkit.kernel.claims import Claim
+
+Kind: TypeAlias = Literal[
+    "claim",  # for the kernel
+    "citation",  # a theorem from the literature, taken on trust
+    "argument",  # in words, taken on trust
+    "theorem",  # a statement in words, as certain as the steps that it uses
+    "test",  # Monte Carlo
+    "unchecked",  # a display that could not be read as a claim; `text` says why
+    "error",  # bad input; `text` says why
+]
+Rows: TypeAlias = Iterable[Sequence[object]]
+
+
+class Trial(Protocol):
+    """The outcome of a Monte Carlo test. `str()` of it describes the evidence."""
+
+    @property
+    def outcome(self) -> str:
+        """One of "supported", "violated" and "inconclusive"."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    name: str
+    kind: Kind
+    file: str
+    line: int
+    section: str = ""
+    text: str = ""  # the statement in words; for a claim or a test, a note
+    uses: tuple[str, ...] = ()
+    claim: Claim | None = None  # with the assumptions that joined it
+    constant: str | None = None  # the variable of `claim` for which a value must be found
+    erratum: bool = False  # the claim is recorded as false, and `text` gives the consequences
+    repairs: tuple[str, ...] = ()  # the steps that take an erratum's place
+    trial: Callable[[], Trial] | None = None
+    display: int | None = None  # steps from one display of a .tex source share this number
+    doubt: str | None = None  # why a counterexample would only show that assumptions are missing
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    """Printed after the steps. Rows given as a function are computed during the check."""
+
+    title: str
+    header: tuple[str, ...]
+    rows: Rows | Callable[[], Rows]
+    note: str
+    file: str
+    line: int

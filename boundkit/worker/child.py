@@ -1,0 +1,103 @@
+"""The worker's own side: set the limits, then answer calls until the parent goes."""
+
+from __future__ import annotations
+
+import contextlib
+import faulthandler
+import importlib
+import inspect
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+
+from boundkit.worker import wire
+from boundkit.worker.process import MEMORY_BYTES
+
+RECURSION_LIMIT = 20_000
+STACK_BYTES = 200 * 2**20
+RETIRE_BYTES = 500 * 2**20  # a process that has grown by this much is replaced
+ORPHAN_SECONDS = 5.0
+
+
+def serve(lifeline: int) -> None:
+    calls, answers = os.dup(0), os.dup(1)
+    os.dup2(2, 1)  # a stray print must not garble an answer
+    _die_with_parent(lifeline)
+    _limit_memory()
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    threading.stack_size(STACK_BYTES)
+    thread = threading.Thread(target=_answer_calls, args=(calls, answers))
+    thread.start()
+    thread.join()
+    os._exit(1)
+
+
+def _die_with_parent(lifeline: int) -> None:
+    """Have Linux end this process when the pipe closes, even deep inside a C library."""
+    if sys.platform == "linux":
+        import fcntl
+
+        signal.signal(signal.SIGIO, signal.SIG_DFL)
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def _limit_memory() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with contextlib.suppress(ValueError, OSError):  # lower already, or not supported
+            resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+
+
+def _peak_bytes() -> int:
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+
+
+def _answer_calls(calls: int, answers: int) -> None:
+    threading.stack_size(0)
+    with contextlib.suppress(Exception):  # the call that needs it will report the cause
+        importlib.import_module("boundkit.search.decide")
+    retire_at = _peak_bytes() + RETIRE_BYTES
+    wire.send(answers, wire.pack(("ready", None, False)))
+    while True:
+        seconds, call = wire.receive(calls)
+        # Should the parent die unnoticed, this timer ends the process. It needs no GIL.
+        faulthandler.dump_traceback_later(seconds + ORPHAN_SECONDS, exit=True)
+        try:
+            function, args = pickle.loads(call)
+            value = function(*args)
+            if inspect.isgenerator(value):
+                for item in value:
+                    wire.send(answers, wire.pack(("item", item, False)))
+                value = None
+            answer = wire.pack(("value", value, _peak_bytes() > retire_at))
+        except MemoryError:
+            answer = _OUT_OF_MEMORY
+        except Exception as error:
+            answer = wire.pack(("error", _portable(error), _peak_bytes() > retire_at))
+        faulthandler.cancel_dump_traceback_later()
+        wire.send(answers, answer)
+
+
+_OUT_OF_MEMORY = wire.pack(("memory", None, True))
+
+
+def _portable(error: Exception) -> Exception:
+    """`error` with its traceback as a note, in a form that the parent can unpickle."""
+    trace = "".join(traceback.format_tb(error.__traceback__, limit=-12))
+    try:
+        error = pickle.loads(pickle.dumps(error))
+    except Exception:
+        error = RuntimeError(f"{type(error).__name__}: {error}")
+    error.add_note(f"In the worker:\n{trace}")
+    return error
