@@ -13,9 +13,8 @@ from boundkit.ledger import bounds, python
 from boundkit.ledger.model import Ledger
 from boundkit.ledger.steps import Step
 
-SUFFIXES = (".tex", ".py", ".bounds")
 # A folder's other Python files are none of our business, and must not be run.
-_WRITES_A_LEDGER = re.compile(r"(?m)^\w[\w :]*=\s*(\w+\.)?Ledger\(|^ledger\s*[:=]")
+_WRITES_A_LEDGER = re.compile(r"(?m)\bLedger\(|^ledger\s*[:=]")
 
 
 def load(sources: Iterable[Ledger | str | os.PathLike[str]]) -> list[Ledger]:
@@ -30,13 +29,14 @@ def load(sources: Iterable[Ledger | str | os.PathLike[str]]) -> list[Ledger]:
             raise InputError(f"expected a Ledger or a path, not {source!r:.80}")
         folder = os.path.isdir(source)
         paths = list(_walk(Path(source))) if folder else [Path(source)]
-        if not paths:
-            cause = "this folder has no ledger: no .bounds or .tex file, and no .py file with one"
-            found.append((None, _failed(Path(source), InputError(cause))))
+        before, repeated = len(found), not seen.isdisjoint(map(os.path.realpath, paths))
         for path in paths:
             if (real := os.path.realpath(path)) not in seen:
                 seen.add(real)
                 found += [(path, ledger) for ledger in _read(path, named=not folder)]
+        if len(found) == before and not repeated:
+            cause = "this folder has no ledger: no .bounds, .tex or .py file with steps"
+            found.append((None, _failed(Path(source), InputError(cause))))
     # A file that another one takes in (by \input, or as the .bounds beside it) is read with that.
     parts: set[str] = set()
     for owner, ledger in found:
@@ -53,15 +53,18 @@ def _walk(folder: Path) -> Iterator[Path]:
             if name[0] not in "._" and not os.path.exists(Path(root, name, "pyvenv.cfg"))
         )
         for path in (Path(root, name) for name in sorted(files) if name[0] not in "._"):
-            if path.suffix.lower() in SUFFIXES and _is_ledger(path):
+            if _is_ledger(path):
                 yield path
 
 
 def _is_ledger(path: Path) -> bool:
+    if path.suffix.lower() != ".py":
+        return path.suffix.lower() in (".bounds", ".tex")
     try:
-        return path.suffix.lower() != ".py" or bool(_WRITES_A_LEDGER.search(read_text(path)))
+        text = read_text(path)
     except InputError:  # reading it again will report this
         return True
+    return "boundkit" in text and bool(_WRITES_A_LEDGER.search(text))
 
 
 def _read(path: Path, *, named: bool) -> list[Ledger]:
@@ -81,11 +84,11 @@ def _read(path: Path, *, named: bool) -> list[Ledger]:
             ledgers, absent = [bounds.read(path)], "the file has no steps"
         else:
             raise InputError("a ledger is a .bounds, .py or .tex file")
-        if not any(ledger.steps for ledger in ledgers) and (named or suffix != ".tex"):
+        if not any(ledger.steps for ledger in ledgers) and (named or suffix == ".bounds"):
             raise InputError(absent)
     except InputError as error:
         return [_failed(path, error)]
-    return ledgers
+    return [ledger for ledger in ledgers if ledger.steps or ledger.tables]
 
 
 def _failed(path: Path, error: InputError) -> Ledger:

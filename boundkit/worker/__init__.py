@@ -5,7 +5,7 @@ shared. The processes come from `subprocess`: `multiprocessing` would run the us
 and refuses to start from a daemon process.
 """
 
-from boundkit.worker.pool import run, soft, stop_all, stream, warm_up
+from boundkit.worker.pool import interrupt, run, soft, stream, warm_up
 from boundkit.worker.process import Stopped, TimedOut
 
-__all__ = ["Stopped", "TimedOut", "run", "soft", "stop_all", "stream", "warm_up"]
+__all__ = ["Stopped", "TimedOut", "interrupt", "run", "soft", "stream", "warm_up"]

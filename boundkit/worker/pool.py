@@ -7,7 +7,7 @@ import contextlib
 import os
 import pickle
 import threading
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from typing import Any, TypeVar, cast
 
 from boundkit.worker.process import Process, Stopped, TimedOut
@@ -17,7 +17,7 @@ MAX_IDLE = max(os.cpu_count() or 1, 4)
 
 _lock = threading.RLock()  # an abandoned stream may be collected while its thread holds this
 _idle: list[Process] = []
-_running: set[Process] = set()  # idle or borrowed
+_running: dict[Process, threading.Thread | None] = {}  # each with the thread that has borrowed it
 
 
 def run(function: Callable[..., T], *args: object, timeout: float) -> T:
@@ -49,9 +49,16 @@ def warm_up() -> None:
             _give_back(_start())
 
 
+def interrupt(threads: Collection[threading.Thread]) -> None:
+    """Kill the workers that these threads are waiting on. Their calls raise `Stopped`."""
+    with _lock:
+        for process, borrower in list(_running.items()):
+            if borrower in threads:
+                process.kill()
+
+
 @atexit.register
-def stop_all() -> None:
-    """Kill every worker. Calls under way in other threads raise `Stopped`."""
+def _stop_all() -> None:
     with _lock:
         running, idle = list(_running), _idle[:]
         _idle.clear()
@@ -79,24 +86,23 @@ def _call(
 def _start() -> Process:
     with _lock:  # so that no fork sees its pipes before it is listed
         process = Process()
-        _running.add(process)
+        _running[process] = None
     return process
 
 
 def _borrow() -> Process:
-    while True:
-        with _lock:
-            process = _idle.pop() if _idle else None
-        if process is None:
-            return _start()
-        if process.alive:
-            return process
-        _discard(process)
+    with _lock:
+        while _idle and not _idle[-1].alive:
+            _discard(_idle.pop())
+        process = _idle.pop() if _idle else _start()
+        _running[process] = threading.current_thread()
+    return process
 
 
 def _give_back(process: Process) -> None:
     with _lock:
         if process.reusable and len(_idle) < MAX_IDLE:
+            _running[process] = None
             _idle.append(process)
             return
     _discard(process)
@@ -105,7 +111,7 @@ def _give_back(process: Process) -> None:
 def _discard(process: Process) -> None:
     process.kill()
     with _lock:
-        _running.discard(process)
+        _running.pop(process, None)
         process.close()
 
 

@@ -1,0 +1,51 @@
+"""The work on one claim of a ledger. It is all plain data, so any executor can run it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from boundkit.ledger.cache import Cache
+from boundkit.ledger.findings import Finding
+from boundkit.ledger.steps import Step
+from boundkit.result import Result
+
+# Most displays of a paper rest on its prose, and no amount of time will decide them.
+DOUBTED_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class Options:
+    timeout: float
+    cache: Path | None
+    repair: bool
+
+
+def decide_step(step: Step, lemmas: list[Result], options: Options) -> Finding:
+    """What the step comes to by itself, before the steps beneath it are taken into account."""
+    assert step.claim is not None
+    cache = Cache(options.cache)
+    timeout = options.timeout * (DOUBTED_SHARE if step.doubt else 1)
+    if step.constant:
+        finding = _find_constant(step, timeout, cache)
+    else:
+        result = cache.decide(step.claim, timeout, lemmas)
+        finding = Finding(step, result.verdict, result)
+        if result.witness is not None and step.doubt:
+            from boundkit.ledger.tex import suggest
+
+            line = suggest(step, lambda claim, seconds: cache.decide(claim, seconds).outcome)
+            finding = Finding(step, "needs assumptions", result, step.doubt, suggestion=line)
+        elif result.witness is not None and options.repair and not step.repairs:
+            finding = replace(finding, repairs=tuple(result.repairs(timeout=options.timeout)))
+    return replace(finding, cached=not cache.searches, warning=cache.trouble)
+
+
+def _find_constant(step: Step, timeout: float, cache: Cache) -> Finding:
+    from boundkit.sharp import best
+
+    cache.searches += 1
+    found = best(step.claim, step.constant, timeout=timeout)
+    if found.proof is not None:
+        return Finding(step, "proved", found.proof, constant=found.exact or found.holds_at)
+    return Finding(step, "refuted" if found.status == "none" else "unknown", detail=str(found))

@@ -1,0 +1,213 @@
+"""What a check found: for each step, for each ledger, and in all."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from boundkit.ledger.steps import Step
+from boundkit.result import FAILURES, Result
+
+if TYPE_CHECKING:
+    from boundkit.sharp import Repair
+
+FAILED = (*FAILURES, "test failed", "error")
+OPEN = ("unknown", "needs assumptions")
+_AS_WRITTEN = ("proved", "supported", "cited", "argued", "tested", "erratum", "unproved")
+LABELS = (*_AS_WRITTEN, *OPEN, *FAILED, "not checked")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Finding:
+    """One step of a checked ledger.
+
+    >>> import boundkit
+    >>> paper = boundkit.Ledger()
+    >>> main = paper.theorem("main", "All is well.", uses=paper.claim("slip", "2^10 < 1000"))
+    >>> report = boundkit.check(paper)
+    >>> report["slip"].verdict, report[main].verdict, report[main].undermined_by
+    ('refuted', 'unproved', ('slip',))
+    """
+
+    step: Step
+    verdict: str
+    result: Result | None = None  # of a claim
+    detail: str = ""  # a test's evidence, an error's cause, or why a display was not checked
+    constant: str | None = None  # the value found for the claim's unknown constant
+    repairs: tuple[Repair, ...] = ()  # found on request
+    suggestion: str | None = None  # an `assume` line under which the claim is proved
+    undermined_by: tuple[str, ...] = ()  # the steps beneath it that fail or are open
+    basis: str = ""  # of a theorem: all that it rests on, in words
+    cached: bool = False
+    warning: str | None = None
+
+    @property
+    def name(self) -> str:
+        """The step's name."""
+        return self.step.name
+
+    @property
+    def label(self) -> str:
+        """The verdict, except that a step which fails as recorded is an "erratum"."""
+        recorded = self.step.erratum and self.verdict in ("refuted", "undefined")
+        return "erratum" if recorded else self.verdict
+
+    @property
+    def status(self) -> int:
+        """The exit status that this step alone would give."""
+        if self.verdict == "error":
+            return 2
+        if self.verdict in OPEN:
+            return 3
+        if self.step.erratum:
+            return int(self.label != "erratum")
+        return int(self.verdict in FAILED)
+
+    def to_dict(self) -> dict[str, Any]:
+        """JSON data: name, file, line, kind and verdict, and whatever else the step has."""
+        step = self.step
+        data: dict[str, Any] = {"claim": step.claim and str(step.claim)}
+        data |= self.result.to_dict() if self.result is not None else {}
+        data |= {
+            "section": step.section,
+            "text": step.text if step.text != self.detail else None,
+            "uses": list(step.uses),
+            "erratum": step.erratum or None,
+            "repaired_by": list(step.repairs),
+            "detail": self.detail,
+            "constant": self.constant and {step.constant: self.constant},
+            "repairs": [repair.to_dict() for repair in self.repairs],
+            "suggestion": self.suggestion,
+            "undermined_by": list(self.undermined_by),
+            "basis": self.basis,
+            "cached": self.cached or None,
+            "verdict": self.verdict,
+        }
+        always = {"name": step.name, "file": step.file, "line": step.line, "kind": step.kind}
+        return always | {key: value for key, value in data.items() if value not in (None, "", [])}
+
+    def __repr__(self) -> str:
+        return f"<Finding {self.name!r} at {self.step.place}: {self.verdict}>"
+
+
+@dataclass(frozen=True)
+class FilledTable:
+    title: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    note: str
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One ledger of a report."""
+
+    title: str
+    file: str
+    findings: tuple[Finding, ...]
+    tables: tuple[FilledTable, ...]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Finding]:
+        return {finding.name: finding for finding in reversed(self.findings)}
+
+    def named(self, names: Iterable[str]) -> list[Finding]:
+        return [self._by_name[name] for name in names]
+
+    def dependants(self) -> dict[str, list[str]]:
+        """For each step that fails or is open, the steps that rest on it."""
+        above: dict[str, list[str]] = {}
+        for finding in self.findings:
+            for name in finding.undermined_by:
+                above.setdefault(name, []).append(finding.name)
+        return above
+
+    def coverage(self) -> tuple[int, int]:
+        """Of the displays of a .tex source: how many had a link checked, and how many there are."""
+        steps = [f.step for f in self.findings if f.step.display is not None]
+        checked = {step.display for step in steps if step.kind == "claim"}
+        return len(checked), len({step.display for step in steps})
+
+
+def counts(findings: Iterable[Finding]) -> dict[str, int]:
+    labels = Counter(finding.label for finding in findings)
+    return {label: labels[label] for label in LABELS if labels[label]}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Report:
+    """The outcome of `boundkit.check`. `report[name]` is a step, and `print` shows the run.
+
+    >>> import boundkit
+    >>> paper = boundkit.Ledger()
+    >>> five = paper.claim("five", "4 + sqrt(log(2)) < 5")
+    >>> report = boundkit.check(paper)
+    >>> report.status, report[five].verdict, report.to_dict()["counts"]
+    (0, 'proved', {'proved': 1})
+    """
+
+    parts: tuple[Part, ...]
+    seconds: float
+
+    @property
+    def steps(self) -> list[Finding]:
+        """Every step, in the order written."""
+        return [finding for part in self.parts for finding in part.findings]
+
+    @property
+    def status(self) -> int:
+        """0: all holds, or fails as recorded. 1: a failure. 2: bad input. 3: something is open."""
+        statuses = {step.status for step in self.steps if step.verdict != "not checked"}
+        return next(status for status in (2, 1, 3, 0) if status in (statuses or {3}))
+
+    @property
+    def coverage(self) -> tuple[int, int]:
+        """How many displays of .tex sources were checked, and how many there are."""
+        pairs = [part.coverage() for part in self.parts]
+        return sum(checked for checked, _ in pairs), sum(total for _, total in pairs)
+
+    def __getitem__(self, name: str) -> Finding:
+        for finding in self.steps:
+            if finding.name == name:
+                return finding
+        raise KeyError(name)
+
+    def __bool__(self) -> bool:
+        if self.status == 3:
+            raise TypeError("nothing fails, but something is unknown: look at .status")
+        return self.status == 0
+
+    def to_dict(self) -> dict[str, Any]:
+        """The report as JSON data."""
+        checked, displays = self.coverage
+        tables = [
+            {
+                "title": t.title,
+                "header": list(t.header),
+                "rows": list(map(list, t.rows)),
+                "note": t.note,
+            }
+            for part in self.parts
+            for t in part.tables
+        ]
+        return {
+            "status": self.status,
+            "counts": counts(self.steps),
+            "coverage": {"checked": checked, "displays": displays},
+            "seconds": round(self.seconds, 4),
+            "steps": [finding.to_dict() for finding in self.steps],
+            "tables": tables,
+        }
+
+    def __repr__(self) -> str:
+        from boundkit.ledger.reports.terminal import plain
+
+        return plain(self)
+
+    def _repr_html_(self) -> str:
+        from boundkit.ledger.reports.page import fragment
+
+        return fragment(self)

@@ -1,0 +1,92 @@
+"""What every form of report says about a finding."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Sequence
+
+from boundkit.ledger.findings import Finding, Report, counts
+from boundkit.result import evidence
+
+MAX_NAMES = 12
+_PLURALS = {"erratum": "errata", "error": "errors", "needs assumptions": "need assumptions"}
+_CONCLUSIONS = (
+    "All holds, or fails as recorded.",
+    "Something fails.",
+    "Some input could not be read.",
+    "Nothing fails, but something is open.",
+)
+# The findings that deserve more than a line, the most urgent last, as in a test run.
+GROUPS = ("Errata, as recorded", "Open", "Failures", "Errors")
+
+
+def group(finding: Finding) -> str | None:
+    if finding.label == "erratum":
+        return GROUPS[0]
+    return {3: "Open", 1: "Failures", 2: "Errors"}.get(finding.status)
+
+
+def printable(text: str) -> str:
+    """Users' text without the characters that would command a terminal or break XML."""
+    if text.isprintable():
+        return text
+    hidden = ("Cc", "Cs", "Cn")
+    return "".join(" " if c != "\n" and unicodedata.category(c) in hidden else c for c in text)
+
+
+def listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - MAX_NAMES} more" if len(names) > MAX_NAMES else ""
+    return ", ".join(names[:MAX_NAMES]) + more
+
+
+def subject(finding: Finding) -> str:
+    """The step itself, in a line: its claim as read, or its words."""
+    if finding.result is not None:
+        return str(finding.result.claim)
+    if finding.step.kind == "claim":
+        return str(finding.step.claim)
+    return (finding.detail or finding.step.text).partition("\n")[0]
+
+
+def explanation(finding: Finding) -> list[str]:
+    """Why a step has its verdict, and what might be done about it."""
+    lines = []
+    if finding.step.erratum and finding.status == 1:
+        lines.append(f"it is recorded as an erratum, but it is {finding.verdict}")
+    if finding.constant:
+        lines.append(f"it holds with {finding.step.constant} = {finding.constant}")
+    if finding.result is not None:
+        lines += evidence(finding.result)
+    lines += finding.detail.splitlines()
+    if finding.suggestion:
+        lines.append(f"it is proved with: {finding.suggestion}")
+    return lines
+
+
+def conclusion(report: Report) -> str:
+    if all(finding.verdict == "not checked" for finding in report.steps):
+        return "Nothing could be checked."
+    if report.status == 0 and not any(f.step.erratum for f in report.steps):
+        return "All that was checked holds."
+    return _CONCLUSIONS[report.status]
+
+
+def tally(label: str, count: int) -> str:
+    return f"{count} {_PLURALS.get(label, label) if count > 1 else label}"
+
+
+def totals(report: Report) -> str:
+    steps = report.steps
+    tallies = ", ".join(tally(label, count) for label, count in counts(steps).items())
+    cached = sum(finding.cached for finding in steps)
+    replayed = f", {cached} from the cache" if cached else ""
+    return (
+        f"{len(steps)} step{'s' * (len(steps) > 1)}: {tallies} ({report.seconds:.1f} s{replayed})"
+    )
+
+
+def remarks(report: Report) -> list[str]:
+    """The coverage of .tex sources, and any warnings."""
+    checked, displays = report.coverage
+    lines = [f"coverage: {checked} of {displays} displays checked"] if displays else []
+    return lines + sorted({f"warning: {f.warning}" for f in report.steps if f.warning})
