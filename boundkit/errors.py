@@ -66,6 +66,10 @@ class InputError(ValueError):
         return f"{message}\n{self.excerpt}".rstrip("\n")
 
 
+class NeedsConstant(InputError):
+    """A claim `A <~ B`, which holds up to a constant, was given where none is sought."""
+
+
 def _printable(text: str) -> str:
     """Control characters would move the terminal's cursor, so each becomes a space."""
     return "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
