@@ -113,8 +113,8 @@ def _undo(term: Term, other: Term, side: Term, relation: str, name: str) -> Case
     if op in INVERSES:
         return solve(a, INVERSES[op](other))
     if op in ("min", "max") and relation != "=" and side is (ONE if op == "min" else MINUS_ONE):
-        parts = [solve(part, other) if name in part.free else [()] for part in (a, b)]
-        return both(*parts)
+        free: Cases = [()]
+        return both(*(solve(part, other) if name in part.free else free for part in (a, b)))
     if op not in ("add", "sub", "mul", "div", "pow"):
         return None
     if name in a.free and name in b.free:

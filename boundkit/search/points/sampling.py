@@ -47,12 +47,17 @@ def admissible(
 
 def sample(space: Region, count: int, seed: int) -> tuple[Points, Array]:
     """`count` points within the axes' bounds, and which of them are admissible."""
+    return place(space, *spreader(space, count, seed), count)
+
+
+def spreader(space: Region, count: int, seed: int) -> tuple[Chooser, list[Array]]:
+    """The arguments of `place` that spread points over every scale."""
     draws = [_draws(count, seed, position) for position in range(len(space.axes))]
 
     def choose(position: int, low: Array, high: Array, earlier: Points) -> Array:
         return _spread(draws[position], low, high, earlier)
 
-    return place(space, choose, [draw.case for draw in draws], count)
+    return choose, [draw.case for draw in draws]
 
 
 def place(
@@ -195,7 +200,7 @@ def _spread(draws: Draws, low: Array, high: Array, earlier: Points) -> Array:
     has_low, has_high = low > -np.inf, high < np.inf
     step = (high - low) * draws.share
     between = np.where(draws.from_high, high - step, low + step)
-    end = np.where(has_low, low, high)
+    end: Array = np.where(has_low, low, high)
     distance = draws.distance * np.where(draws.from_high, 1, np.maximum(abs(end), 1))
     beyond = end + np.where(has_low, distance, -distance)
     column = np.where(has_low & has_high, between, np.where(has_low | has_high, beyond, draws.free))
