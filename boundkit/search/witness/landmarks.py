@@ -15,7 +15,7 @@ from flint import fmpq
 from boundkit.kernel.terms import BINDERS, Term, substitute, subterms
 from boundkit.search.points.isolate import isolate
 from boundkit.search.points.region import Axis, domain
-from boundkit.search.witness.numbers import TEN, Point, Value, as_terms, to_float
+from boundkit.search.witness.numbers import TEN, Point, Value, as_terms, nearest_integer, to_float
 from boundkit.search.witness.pieces import turning_terms
 from boundkit.search.witness.placing import Span, clamp, place, rational_near
 from boundkit.search.witness.probe import height
@@ -80,7 +80,7 @@ class Landmarks:
     def _at(self, value: Value) -> Point | None:
         (axis,) = self.problem.region.axes
         if axis.integer:
-            value = fmpq(rational_near(value).round())
+            value = nearest_integer(rational_near(value))
         return {axis.name: value}
 
     def scatter(self, count: int, seed: int, deepest: int) -> Proposals:

@@ -53,6 +53,16 @@ def middle(value: Number) -> fmpq | None:
     return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
 
+def nearest_integer(value: fmpq) -> fmpq:
+    return fmpq((value + fmpq(1, 2)).floor())
+
+
+def integer_in(ball: arb) -> fmpq | None:
+    """The only integer in the ball. Arb would abort the process on an enormous one."""
+    whole = ball.unique_fmpz() if abs(ball) < arb(2) ** LARGEST_BITS else None
+    return None if whole is None else fmpq(whole)
+
+
 def decade(value: fmpq) -> int:
     """About the floor of log10 |value|, for a value that is not 0."""
     return math.floor(math.log10(abs(int(value.p))) - math.log10(int(value.q)) + 1e-12)

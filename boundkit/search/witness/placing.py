@@ -11,7 +11,14 @@ from flint import arb, ctx, fmpq
 from boundkit.kernel.terms import Term, substitute
 from boundkit.search.points.isolate import Bound
 from boundkit.search.points.region import Axis, Region
-from boundkit.search.witness.numbers import Point, Value, as_terms, middle
+from boundkit.search.witness.numbers import (
+    Point,
+    Value,
+    as_terms,
+    integer_in,
+    middle,
+    nearest_integer,
+)
 from boundkit.search.witness.precise import Scope, Undefined
 from boundkit.search.witness.probe import LAST_RESORT, Probe, height, scope_at
 from boundkit.search.witness.zeros import simplified
@@ -69,18 +76,12 @@ def place(space: Region, choose: Chooser, bits: int = 128) -> Point | None:
             value = span.low.exact(point) if span.low and _is_fixed(span) else value
         if value is None:
             return None
-        if isinstance(value, Term) and axis.integer:
-            value = rational_near(value)
-        if axis.integer:
-            value = fmpq(value.round())
-        point[axis.name] = value
+        point[axis.name] = nearest_integer(rational_near(value)) if axis.integer else value
     return point
 
 
 def rational_near(value: Value, bits: int = 256) -> fmpq:
-    if isinstance(value, Term):
-        return middle(Probe({}).value(value, bits)) or fmpq(0)
-    return value
+    return middle(Probe({}).value(value, bits) if isinstance(value, Term) else value) or fmpq(0)
 
 
 def closest(spans: list[Span], x: fmpq) -> Span:
@@ -122,12 +123,12 @@ def _span(bounds: tuple[Bound, ...], scope: Scope, *, integer: bool) -> Iterator
 
 def _end(bound: Bound, root: arb | fmpq, inward: int, *, integer: bool) -> End:
     is_open, moves = bound.relation == ">", bool(bound.root.free)
-    if integer and isinstance(root, arb) and (whole := root.unique_fmpz()) is not None:
-        root = fmpq(whole)
+    if integer and isinstance(root, arb) and (whole := integer_in(root)) is not None:
+        root = whole
     near = root if isinstance(root, fmpq) else middle((root + 2 * inward * root.rad()).mid())
     near = fmpq(0) if near is None else near
     if integer:
-        first = near.ceil() if inward > 0 else near.floor() if inward else near.round()
+        first = near.ceil() if inward > 0 else near.floor() if inward else nearest_integer(near)
         return End(fmpq(first + inward * (is_open and first == near)), False, None, moves)
     return End(near, is_open, None if isinstance(root, fmpq) else bound.root, moves)
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable
 from functools import lru_cache
 
-from flint import acb, arb, ctx, fmpq, fmpz
+from flint import acb, arb, ctx, fmpq
 
 from boundkit.kernel.terms import BINDERS, INFINITIES, OO, POLYGAMMAS, Term, substitute
-from boundkit.search.witness.numbers import Number, as_term, from_fraction, middle
+from boundkit.search.witness.numbers import Number, as_term, from_fraction, integer_in, middle
 from boundkit.search.witness.pieces import estimate
 
 EXACT_BITS = 12_000  # a longer rational becomes a ball
@@ -23,7 +24,7 @@ METHODS: dict[str, Callable[[arb], Number]] = {
     "log10": lambda x: x.log() / arb.const_log10(),
     "loggamma": arb.lgamma,
     **{
-        name: lambda x, order=order: acb(x).polygamma(acb(order)).real  # type: ignore[misc]
+        name: lambda x, order=order: acb(x).polygamma(acb(order)).real
         for order, name in enumerate(POLYGAMMAS, 1)
     },
 }
@@ -84,13 +85,13 @@ class Scope:
     def _snapped(self, term: Term, value: arb) -> Number:
         # What is very large or very small could hide a difference, so it spoils the snapping.
         small = arb(2) ** (-ctx.prec // 8)
-        whole = value.unique_fmpz() if value.rad() < small**5 else None
+        whole = integer_in(value) if value.rad() < small**5 else None
         operands = () if term.op in BINDERS else map(self, term.args)
         if any(x != 0 and not small < abs(x) < 1 / small for x in operands):
             return NOTHING
         if whole is None:
             return value
-        return NOTHING if term.op in SATURATING else fmpq(whole)
+        return NOTHING if term.op in SATURATING else whole
 
     def _apply(self, term: Term) -> Number:
         op = term.op
@@ -130,7 +131,7 @@ class Scope:
         if op in OUTSIDE and OUTSIDE[op](x):
             raise Undefined(term)
         if op == "gamma" and is_integer(x) and x < 200:
-            return fmpq(fmpz.fac_ui(int(x.p) - 1))
+            return fmpq(math.factorial(int(x.p) - 1))
         if op == "tan" and self.snap and self._snapped(term, arb(x).cos()) == 0:
             raise Undefined(term)
         if op == "loggamma" and not x > 0:
@@ -139,8 +140,9 @@ class Scope:
 
     def _binder(self, term: Term) -> Number:
         body, _, *limits = term.args
-        low, high = (t if t in INFINITIES else self(t) for t in limits)
-        finite = [end for end in (low, high) if not isinstance(end, Term)]
+        ends: list[Number] = [t if t in INFINITIES else self(t) for t in limits]
+        low, high = ends
+        finite = [end for end in ends if not isinstance(end, Term)]
         if term.op == "integral":
             return fmpq(0) if len(finite) == 2 and low == high else self._estimated(term)
         if not all(map(is_integer, finite)):
@@ -222,5 +224,5 @@ def _binomial(term: Term, n: Number, k: Number) -> Number:
     if any(is_integer(x) and x < 0 for x in (k, n - k)):
         return fmpq(0)
     if is_integer(n) and is_integer(k) and n < 2000:
-        return fmpq(fmpz.bin_uiui(int(n.p), int(k.p)))
+        return fmpq(math.comb(int(n.p), int(k.p)))
     return arb(n + 1).gamma() * arb(k + 1).rgamma() * arb(n - k + 1).rgamma()

@@ -12,7 +12,14 @@ from boundkit.search.floats import rational
 from boundkit.search.points.isolate import isolate
 from boundkit.search.witness.forms import closed_forms, quadratic_roots
 from boundkit.search.witness.grid import approximate_zeros
-from boundkit.search.witness.numbers import Value, from_float, from_fraction, middle, to_float
+from boundkit.search.witness.numbers import (
+    Value,
+    from_float,
+    from_fraction,
+    middle,
+    nearby_fraction,
+    to_float,
+)
 from boundkit.search.witness.precise import Scope, Undefined
 from boundkit.search.witness.probe import Probe
 
@@ -49,7 +56,7 @@ def simplified(term: Term) -> Value | None:
         return value
     if (centre := middle(value)) is None:
         return None
-    guess = fmpq((centre * 720720000).round(), 720720000)
+    guess = nearby_fraction(centre, 10**9)
     return guess if value.rad() < 1e-100 and value.contains(guess) and guess != 0 else term
 
 
