@@ -19,6 +19,7 @@ from boundkit.search.witness.numbers import (
     as_terms,
     decade,
     from_terms,
+    nearest_integer,
     roundings,
 )
 from boundkit.search.witness.placing import Span, place
@@ -78,7 +79,7 @@ def _proposals(problem: Problem, deadline: float) -> Proposals:
         spare = dict.fromkeys(claim.variables, fmpq(1))
         search = Claim(negation, others, claim.integers)
         for found in counterexamples(search, min(deadline, time.monotonic() + SEARCH_SECONDS)):
-            yield found and spare | from_terms(found.point)
+            yield spare | from_terms(found.point) if found else None
 
 
 def _plain(variation: int, axis: Axis, spans: list[Span], earlier: Point) -> Value:

@@ -58,9 +58,12 @@ def nearest_integer(value: fmpq) -> fmpq:
 
 
 def integer_in(ball: arb) -> fmpq | None:
-    """The only integer in the ball. Arb would abort the process on an enormous one."""
-    whole = ball.unique_fmpz() if abs(ball) < arb(2) ** LARGEST_BITS else None
-    return None if whole is None else fmpq(whole)
+    """The integer in a narrow ball. Arb's own call aborts the process on an extreme exponent."""
+    centre = fmpq(0) if ball.contains(0) else middle(ball)
+    if centre is None or not ball.rad() < 0.25:
+        return None
+    whole = nearest_integer(centre)
+    return whole if ball.contains(whole.p) else None
 
 
 def decade(value: fmpq) -> int:
