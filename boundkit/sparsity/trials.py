@@ -15,7 +15,7 @@ from boundkit.sparsity.inputs import Array
 from boundkit.sparsity.losses import Loss, as_loss
 from boundkit.sparsity.problem import Problem
 
-BLOCK = 2**16  # numbers in the widest array of a block of trials
+BLOCK = 2**17  # numbers in the widest array of a block of trials
 LARGE_TABLE = 2**20  # from this many entries on, reading the atoms is most of the work
 BINOMIAL_COST = 8  # one binomial variate costs about this many single draws
 
@@ -116,4 +116,6 @@ class _ExcessSampler:
         from scipy.sparse import csr_array
 
         ones, starts = np.ones(drawn.size, self.table.dtype), np.arange(0, drawn.size + 1, size)
-        return csr_array((ones, drawn.ravel(), starts), shape=(trials, features)) @ self.table
+        counts = csr_array((ones, drawn.ravel(), starts), shape=(trials, features))
+        # By columns, a row of the table is read once for all the trials that drew it.
+        return (counts.tocsc() if drawn.size > features else counts) @ self.table

@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+import scipy.sparse
+from sklearn.cross_decomposition import PLSRegression
+from sklearn.datasets import load_diabetes, load_wine
+from sklearn.linear_model import Lasso, LinearRegression, Ridge, RidgeClassifier, SGDClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC, LinearSVC
+
+from boundkit import InputError
+from boundkit.sparsity import excess_bound, sparsify
+
+X, Y = load_diabetes(return_X_y=True, scaled=False)
+WINE, KIND = load_wine(return_X_y=True)
+WINE = StandardScaler().fit_transform(WINE)
+
+
+@pytest.mark.parametrize("method", ["sample", "retry", "greedy", "largest"])
+@pytest.mark.parametrize("model", [Ridge(), Lasso(0.01), LinearRegression(fit_intercept=False)])
+def test_a_regressor_comes_back_as_a_model_with_its_intercept(model, method):
+    model.fit(X, Y)
+    before = model.coef_.copy()
+    result = sparsify(model, 4, method=method, X=X, y=Y, rng=0)
+    assert type(result.model) is type(model)
+    assert np.count_nonzero(result.model.coef_) <= 4
+    np.testing.assert_array_equal(model.coef_, before)
+    np.testing.assert_allclose(result.predict(X), X @ result.weights + model.intercept_)
+    errors = [np.abs(m.predict(X) - Y).mean() for m in (result.model, model)]
+    assert result.excess == pytest.approx(errors[0] - errors[1])
+
+
+def test_a_binary_classifier_takes_its_own_labels():
+    labels = np.where(KIND == 0, "barolo", "other")
+    model = LinearSVC().fit(WINE, labels)
+    result = sparsify(model, 5, method="greedy", X=WINE, y=labels)
+    signs = np.where(labels == "other", 1, -1)
+    loss = [
+        np.logaddexp(0, -signs * m.decision_function(WINE)).mean() for m in (result.model, model)
+    ]
+    assert result.excess == pytest.approx(loss[0] - loss[1])
+    assert (result.predict(WINE) == labels).mean() > 0.95
+    with pytest.raises(InputError, match=r"y\[0\] is 0, which is not a class"):
+        sparsify(model, 5, X=WINE, y=KIND)
+
+
+def test_each_class_gets_its_own_features_and_a_share_of_delta():
+    model = RidgeClassifier().fit(WINE, KIND)
+    result = sparsify(model, 5, X=WINE, y=KIND, delta=0.03, rng=0)
+    assert result.weights.shape == (3, 13)
+    assert np.count_nonzero(result.weights, axis=1).max() <= 5
+    assert result.guarantee.delta == 0.03
+    assert result.guarantee.epsilon == pytest.approx(excess_bound(5, norm=result.norm, delta=0.01))
+    assert sparsify(model, 6, method="greedy", X=WINE).model.score(WINE, KIND) > 0.95
+
+
+def test_several_targets_and_sparse_coefficients():
+    targets = np.column_stack([Y, -Y])
+    weights = sparsify(Ridge().fit(X, targets), 3, method="greedy", X=X, y=targets).weights
+    np.testing.assert_allclose(weights[0], -weights[1])
+    model = SGDClassifier(random_state=0).fit(WINE, KIND == 0).sparsify()
+    result = sparsify(model, 5, method="greedy", X=scipy.sparse.csr_array(WINE))
+    assert result.model.score(WINE, KIND == 0) > 0.9
+
+
+def test_a_data_frame_must_keep_its_column_order():
+    class Frame(np.ndarray):
+        columns = ("b", "a")
+
+    model = Ridge().fit(X[:, :2], Y)
+    model.feature_names_in_ = np.array(["a", "b"], dtype=object)
+    with pytest.raises(InputError, match=r"fitted on: \['a', 'b'\]"):
+        sparsify(model, 1, X=X[:, :2].view(Frame))
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        (Ridge(), "must be a linear model, and fitted"),
+        (make_pipeline(StandardScaler(), Ridge()).fit(X, Y), r"sparsify pipeline\[-1\]"),
+        (SVC(kernel="linear").fit(WINE, KIND), "does not predict from coef_"),
+        (PLSRegression().fit(X, Y), "does not predict from coef_"),
+    ],
+)
+def test_a_model_that_would_ignore_its_new_weights_is_refused(model, message):
+    with pytest.raises(InputError, match=message):
+        sparsify(model, 3)
