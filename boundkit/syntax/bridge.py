@@ -31,9 +31,10 @@ from boundkit.kernel.terms import (
     subterms,
     var,
 )
+from boundkit.syntax.grammar.sentences import Conditions
 from boundkit.syntax.infinity import bounded, finite
 from boundkit.syntax.limits import MAX_DEPTH, MAX_DIGITS, checked, fold
-from boundkit.syntax.reader import Conditions, parse_conditions, parse_term
+from boundkit.syntax.reader import parse_conditions, parse_term
 
 _RENAMED = {"abs": "Abs", "ceil": "ceiling", "lambertw": "LambertW", "min": "Min", "max": "Max"}
 _FUNCTIONS = {

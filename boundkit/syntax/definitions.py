@@ -9,8 +9,8 @@ from typing import TypeAlias
 from boundkit.kernel.terms import Term, substitute, var
 from boundkit.syntax.limits import checked
 
-# No name that a user types starts like this.
-_HIDDEN = "_0_"
+# A letter that no name read from text can contain.
+_HIDDEN = "ʘ"
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,11 @@ Definitions: TypeAlias = Mapping[str, Definition]
 def expand(term: Term, definitions: Definitions) -> Term:
     """Put in the constants that no binder shadows, and reveal the variables hidden by `call`."""
     return checked(substitute(checked(term), _meanings(term.free, definitions)))
+
+
+def revealed(term: Term) -> Term:
+    """A term in the middle of being read, fit for a message."""
+    return expand(term, {})
 
 
 def define(name: str, parameters: Sequence[str], body: Term, earlier: Definitions) -> Definition:

@@ -1,131 +1,133 @@
-"""Claims in the plain notation."""
+"""Claims, terms, conditions and definitions from text in any usual spelling."""
 
 from __future__ import annotations
 
 import re
-from fractions import Fraction
-from typing import NamedTuple
+from collections.abc import Callable, Collection
+from typing import TypeVar
 
 from boundkit.errors import InputError
-from boundkit.kernel.claims import RELATIONS, Chain, Claim
-from boundkit.kernel.terms import ARITY, BINDERS, INFINITIES, UNARY, Term, app, num, var
-from boundkit.syntax.definitions import Definition, Definitions, define, expand
-from boundkit.syntax.limits import fold
+from boundkit.kernel.claims import Claim
+from boundkit.kernel.terms import Term
+from boundkit.syntax.definitions import Definition, Definitions, define
+from boundkit.syntax.functions import PLAIN_FUNCTIONS
+from boundkit.syntax.grammar.sentences import Conditions, read_claim, read_conditions
+from boundkit.syntax.grammar.terms import TermReader
+from boundkit.syntax.infinity import finite
+from boundkit.syntax.lexer import tokenize
+from boundkit.syntax.lexer.letters import refuse_hidden_products
 
-_TOKEN = re.compile(r"\d+(?:\.\d+)?(?:[eE][-+]?\d{1,4})?|\w+|[<>!]=|\S")
-
-
-class Conditions(NamedTuple):
-    chains: tuple[Chain, ...] = ()
-    integers: tuple[str, ...] = ()
-
-
-class _Reader:
-    def __init__(self, text: str, definitions: Definitions | None) -> None:
-        self.text, self.definitions, self.i = text, definitions or {}, 0
-        self.tokens = [(m[0], m.start()) for m in _TOKEN.finditer(text)] + [("", len(text))] * 2
-
-    def error(self, cause: str) -> InputError:
-        return InputError(cause, text=self.text, start=self.tokens[self.i][1])
-
-    def take(self, *texts: str) -> str:
-        found = self.tokens[self.i][0]
-        self.i += found in texts
-        return found if found in texts else ""
-
-    def expect(self, text: str) -> None:
-        if self.tokens[self.i][0] != text:
-            raise self.error(f"expected {text or 'the end'}")
-        self.i += 1
-
-    def sum(self) -> Term:
-        first, rest = self.product(), []
-        while op := self.take("+", "-"):
-            rest.append(("add" if op == "+" else "sub", self.product()))
-        return fold(first, rest)
-
-    def product(self) -> Term:
-        first, rest = self.signed(), []
-        while op := self.take("*", "/"):
-            rest.append(("mul" if op == "*" else "div", self.signed()))
-        return fold(first, rest)
-
-    def signed(self) -> Term:
-        if sign := self.take("-", "+"):
-            return -self.signed() if sign == "-" else self.signed()
-        base = self.atom()
-        return base ** self.signed() if self.take("^") else base
-
-    def atom(self) -> Term:
-        if self.take("("):
-            term = self.sum()
-            self.expect(")")
-            return term
-        name = self.tokens[self.i][0]
-        if not name[:1].isalnum():
-            raise self.error("expected a term")
-        self.i += 1
-        if name[0].isdigit():
-            return num(Fraction(name))
-        if not self.take("("):
-            return app(name) if name in ("pi", "e", "oo") else var(name)
-        args = [self.sum()]
-        while self.take(","):
-            args.append(self.sum())
-        self.expect(")")
-        if name in self.definitions and len(args) == len(self.definitions[name].parameters):
-            return self.definitions[name].call(args)
-        if name in ("min", "max"):
-            return fold(args[0], [(name, a) for a in args[1:]])
-        if name in (*UNARY, *BINDERS, "binomial") and len(args) == ARITY[name]:
-            return app(name, *args)
-        raise self.error(f"unknown function {name}")
-
-    def chain(self) -> Chain:
-        terms, relations = [self.sum()], []
-        while relation := self.take(*RELATIONS):
-            relations.append(relation)
-            terms.append(self.sum())
-        if not relations:
-            raise self.error("expected a relation")
-        return Chain(tuple(expand(t, self.definitions) for t in terms), tuple(relations))
-
-    def conditions(self) -> Conditions:
-        chains, integers = [], []
-        while True:
-            if self.tokens[self.i + 1][0] == "integer":
-                integers.append(self.tokens[self.i][0])
-                self.i += 2
-            elif (chain := self.chain()).terms[-1] not in INFINITIES:
-                chains.append(chain)
-            if not self.take(","):
-                return Conditions(tuple(chains), tuple(integers))
+T = TypeVar("T")
 
 
-def parse(text: str, *, definitions: Definitions | None = None) -> Claim:
-    reader = _Reader(text, definitions)
-    claim = Claim(reader.chain(), *(reader.conditions() if reader.take("for") else Conditions()))
-    reader.expect("")
-    return claim
+def parse(
+    text: str, *, definitions: Definitions | None = None, constant: str | None = None
+) -> Claim:
+    r"""Read a claim. With a `constant` such as "C", `A <~ B` is read as `A <= C*B for C > 0`.
+
+    >>> print(parse(r"\ln(1+x) \geq \tfrac{3x}{4} \quad \forall x \in (0,1]"))
+    log(1 + x) >= 3*x/4 for 0 < x <= 1
+    >>> parse("1/2x <= 1")
+    Traceback (most recent call last):
+    boundkit.errors.InputError: 1/2x can be 1/2*x or 1/(2*x); write the one that you mean
+      1/2x <= 1
+      ^^^^
+    """
+    if constant is not None and parse_term(constant).name != constant:
+        raise InputError(f"{constant!r} cannot name a constant")
+    return _read(text, definitions, lambda reader: read_claim(reader, constant))
 
 
 def parse_term(text: str, *, definitions: Definitions | None = None) -> Term:
-    reader = _Reader(text, definitions)
-    term = reader.sum()
-    reader.expect("")
-    return expand(term, reader.definitions)
+    """Read an expression.
+
+    >>> parse_term("2√(x² + 1)")
+    2*sqrt(x^2 + 1)
+    """
+    return _read(text, definitions, lambda reader: finite(reader.finished(_last_term(reader))))
 
 
 def parse_conditions(text: str, *, definitions: Definitions | None = None) -> Conditions:
-    reader = _Reader(text, definitions)
-    conditions = reader.conditions()
-    reader.expect("")
-    return conditions
+    """Read what may follow `for` in a claim.
+
+    >>> chains, integers = parse_conditions("p in (0, 1) and n is a positive integer")
+    >>> [str(chain) for chain in chains], integers
+    (['0 < p < 1', 'n > 0'], ('n',))
+    """
+    return _read(text, definitions, read_conditions)
 
 
 def parse_definition(text: str, *, definitions: Definitions | None = None) -> Definition:
-    name, *parameters = re.findall(r"\w+", text.partition("=")[0])
-    reader = _Reader(text.partition("=")[2], definitions)
-    body = reader.sum()
-    reader.expect("")
-    return define(name, parameters, body, reader.definitions)
+    """Read what follows `let`: a constant, or a function with its parameters.
+
+    >>> h = parse_definition("h(u) = (1+u) log(1+u) - u")
+    >>> parse_term("h(2t)", definitions={"h": h})
+    (1 + 2*t)*log(1 + 2*t) - 2*t
+    """
+    head = (
+        re.split(r"=|\\coloneq|\\triangleq|≔|≜", text, maxsplit=1)[0]
+        if isinstance(text, str)
+        else ""
+    )
+    return _read(text, definitions, _definition, re.findall(r"(?<![\\\w])[A-Za-z]\w*", head))
+
+
+def _read(
+    text: str,
+    definitions: Definitions | None,
+    rule: Callable[[TermReader], T],
+    names: Collection[str] = (),
+) -> T:
+    if not isinstance(text, str):
+        raise InputError(f"expected text, not {type(text).__name__}")
+    definitions = definitions or {}
+    known = {*definitions, *names}
+    source, tokens = tokenize(text, known)
+    reader = TermReader(source, tokens, definitions)
+    try:
+        result = rule(reader)
+    except RecursionError:
+        raise reader.error("the formula is nested too deeply", reader.peek()) from None
+    except InputError as error:
+        raise (
+            error if error.text or not tokens else reader.error(error.cause, reader.peek(-1))
+        ) from None
+    # What boundkit itself prints always reads back, whatever its variables are called.
+    if (
+        source.plain
+        and any(len(t.text) > 1 for t in tokens if t.kind == "name")
+        and str(result) != text
+    ):
+        refuse_hidden_products(source, tokens, known)
+    return result
+
+
+def _last_term(reader: TermReader) -> Term:
+    term = reader.term()
+    reader.take(".")
+    reader.expect("end", "an operator")
+    return term
+
+
+def _definition(reader: TermReader) -> Definition:
+    names = [reader.take("function") or reader.expect("name", "the name to define")]
+    if reader.take("("):
+        names.append(reader.expect("name", "a parameter"))
+        while reader.take(",", ";"):
+            names.append(reader.expect("name", "a parameter"))
+        reader.expect(")", "a comma or a closing bracket")
+    name, *parameters = (token.text for token in names)
+    for position, token in enumerate(names):
+        if token.text in ("e", "pi", "oo") or (
+            parameters and not position and name in PLAIN_FUNCTIONS
+        ):
+            raise reader.error(f"{token.text} already has a meaning; choose another name", token)
+        if token.text in parameters[: max(position - 1, 0)]:
+            raise reader.error(f"the parameter {token.text} is listed twice", token)
+    if reader.peek().text not in ("=", ":="):
+        raise reader.unexpected("= and the definition")
+    reader.advance()
+    definition = define(name, parameters, finite(_last_term(reader)), reader.definitions)
+    if name in definition.body.free and name not in parameters:
+        raise reader.error(f"{name} is defined by itself", names[0])
+    return definition

@@ -1,0 +1,1 @@
+"""The one grammar: tokens to terms, statements and claims."""

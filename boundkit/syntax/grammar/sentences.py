@@ -1,0 +1,248 @@
+"""A whole claim: which statement is asserted, and which are its conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from boundkit.errors import InputError, NeedsConstant
+from boundkit.kernel.claims import Chain, Claim
+from boundkit.kernel.terms import ZERO, Term, app, var
+from boundkit.syntax.grammar.sets import read_set
+from boundkit.syntax.grammar.statements import Statement, read_statement
+from boundkit.syntax.grammar.terms import TermReader
+from boundkit.syntax.infinity import bounded, finite
+
+_PUNCTUATION = (",", ";", ".", "gap")
+
+
+class Conditions(NamedTuple):
+    """The last two fields of a `Claim`."""
+
+    chains: tuple[Chain, ...] = ()
+    integers: tuple[str, ...] = ()
+
+
+def read_claim(reader: TermReader, constant: str | None) -> Claim:
+    statements = _statements(reader)
+    goal = _goal(reader, statements)
+    if goal.relation is None:
+        cause = "a claim asserts one chain of relations, and this is a condition"
+        raise reader.error(cause, goal.first, goal.last)
+    try:
+        terms = tuple(finite(reader.finished(term)) for term in goal.relation.terms)
+    except InputError as error:
+        raise reader.error(error.cause, goal.first, goal.last) from None
+    conditions = _conditions(reader, [s for s in statements if s is not goal])
+    claim = Claim(Chain(terms, goal.relation.relations), *conditions)
+    if not goal.asymptotic:
+        return claim
+    if constant is None:
+        cause = "this holds up to a constant; `boundkit best` finds the least one that works"
+        raise NeedsConstant(
+            cause, text=reader.source.text, start=goal.asymptotic.start, end=goal.asymptotic.end
+        )
+    if len(terms) > 2:
+        raise reader.error("each link up to a constant must be a claim of its own", goal.asymptotic)
+    if constant in claim.variables:
+        raise reader.error(
+            f"{constant} names the hidden constant; rename the variable", goal.asymptotic
+        )
+    return up_to_constant(claim, constant)
+
+
+def up_to_constant(claim: Claim, constant: str) -> Claim:
+    """A <= B becomes A <= C*B for C > 0."""
+    (left, right), factor = claim.relation.terms, var(constant)
+    relation = Chain((left, factor * right), claim.relation.relations)
+    return Claim(relation, (*claim.conditions, Chain((factor, ZERO), (">",))), claim.integers)
+
+
+def read_conditions(reader: TermReader) -> Conditions:
+    statements = _statements(reader)
+    for statement in statements:
+        if statement.lead == "then":
+            raise reader.error(
+                "a condition cannot be an implication", statement.first, statement.last
+            )
+    return _conditions(reader, statements)
+
+
+def _statements(reader: TermReader) -> list[Statement]:
+    statements: list[Statement] = []
+    lead, quantified, parted, brackets = "", False, True, 0
+    awaited = None  # a word that promises another statement
+    while reader.kind != "end":
+        token = reader.peek()
+        if token.kind == "," and not reader.source.plain and (comma := reader.decimal_comma()):
+            raise comma
+        if token.kind in ("for", "all", "then", "and"):
+            awaited = token
+            quantified = token.kind == "all" or (quantified and token.kind == "and")
+            lead = (
+                "for"
+                if token.kind == "all"
+                else lead or "and"
+                if token.kind == "and"
+                else token.kind
+            )
+            if token.kind == "then":
+                _conclude(reader, statements)
+        elif token.kind == ":":
+            lead = lead or ":"
+        elif reader.starts_clause():
+            brackets += 1
+            # Brackets after the claim hold its conditions.
+            if (
+                not lead
+                and token.kind == "("
+                and any(s.lead == "then" for s in statements)
+                | bool(statements and not statements[0].lead)
+            ):
+                lead = "for"
+        elif token.kind in (")", "]", "}") and brackets:
+            brackets -= 1
+        elif token.kind == "on" and statements:
+            statements.append(_on(reader, statements[-1]))
+            lead, parted, awaited = "", False, None
+            continue
+        elif token.kind not in _PUNCTUATION:
+            if not parted:
+                raise reader.unexpected("an operator, a relation or a comma")
+            counting = bool(statements) and statements[-1].plural and lead == "and"
+            statements.append(read_statement(reader, quantified=quantified, counting=counting))
+            statements[-1].lead = lead
+            lead, parted, awaited = "", False, None
+            continue
+        reader.advance()
+        parted = True
+    if awaited or not statements or (reader.source.plain and parted):
+        raise (
+            reader.unexpected("a relation") if reader.position else InputError("the text is empty")
+        )
+    return statements
+
+
+def _conclude(reader: TermReader, earlier: Sequence[Statement]) -> None:
+    """At "then" or an arrow, all that came before turns out to be conditions."""
+    leads = [statement.lead for statement in earlier]
+    if "then" in leads or (leads[:1] == [""] and "for" in leads):
+        cause = "a claim has one conclusion; write it as `if A and B then C`"
+        raise reader.error(cause, reader.peek())
+    for statement in earlier:
+        statement.lead = "for"
+
+
+def _on(reader: TermReader, previous: Statement) -> Statement:
+    """The range of the only variable, as in "sin x <= x on [0, 1]"."""
+    word = reader.advance()
+    names = previous.relation.free if previous.relation else frozenset()
+    if len(names) != 1:
+        raise reader.error("say which variable this is about, as in `for x in ...`", word)
+    statement = Statement(word, word, lead="for")
+    statement.admit([var(*names)], read_set(reader))
+    statement.last = reader.peek(-1)
+    return statement
+
+
+def _rank(statement: Statement) -> int:
+    """How much it looks like a claim: 0 for a range, 1 for a bound on a variable, else 2."""
+    if statement.relation is None:
+        return 0
+    terms = statement.relation.terms
+    lone = [(t.args[0] if t.op == "abs" else t).op == "var" for t in terms]
+    if not any(lone):
+        return 2
+    return 0 if all(alone or not term.free for alone, term in zip(lone, terms, strict=True)) else 1
+
+
+def _size(statement: Statement) -> int:
+    return sum(term.size for term in statement.relation.terms) if statement.relation else 0
+
+
+def _goal(reader: TermReader, statements: list[Statement]) -> Statement:
+    """Words decide where they can. Where only commas do, the roles must be evident."""
+    leads = [statement.lead for statement in statements]
+    if "then" in leads:
+        place = leads.index("then")
+    elif leads[0] == "" and ":" not in leads:
+        place = 0
+    else:
+        place = _goal_after_conditions(reader, statements)
+    goal = statements[place]
+    for other in statements[place + 1 :]:
+        if other.lead == "for":
+            break
+        constraint = (
+            other.relation
+            and other.relation.relations == ("=",)
+            and not other.relation.terms[1].free
+        )
+        lesser = _size(other) < _size(goal) and (_rank(other) < 2 or bool(constraint))
+        evident = lesser or _rank(other) == 0 < _rank(goal) or other.relation is None
+        if not evident or (other.lead == "and" and other is statements[place + 1]):
+            cause = "this can be a condition or a second claim; put `for` before a condition"
+            raise reader.error(cause, other.first, other.last)
+        if other.lead != "and" and _rank(other) == 0:
+            break  # what follows a range is more conditions
+    return goal
+
+
+def _goal_after_conditions(reader: TermReader, statements: list[Statement]) -> int:
+    leads = [statement.lead for statement in statements]
+    start = max((p for p, lead in enumerate(leads) if lead == ":"), default=0)
+    places = [
+        p for p in range(start, len(leads)) if leads[p] in ("", ":") and statements[p].relation
+    ]
+    if not places:
+        raise reader.error(
+            "these are all conditions; the claim itself is missing",
+            statements[-1].first,
+            statements[-1].last,
+        )
+    best = max(_rank(statements[place]) for place in places)
+    likeliest = [place for place in places if _rank(statements[place]) == best]
+    place = likeliest[-1]
+    closed = place == places[-1] or leads[place + 1] == "for" or place == start
+    if not closed or (best and "for" in leads[likeliest[0] : place]):
+        cause = "it is not clear which statement is the claim; put `then` before it"
+        raise reader.error(cause, statements[likeliest[0]].first, statements[places[-1]].last)
+    return place
+
+
+def _conditions(reader: TermReader, statements: Sequence[Statement]) -> Conditions:
+    chains: list[Chain] = []
+    integers: list[str] = []
+    for statement in statements:
+        if statement.asymptotic:
+            raise reader.error("a condition cannot hide a constant", statement.asymptotic)
+        try:
+            for chain in statement.chains:
+                chains += bounded(Chain(tuple(map(reader.finished, chain.terms)), chain.relations))
+            for term in map(finite, map(reader.finished, statement.integers)):
+                if term.op == "var":
+                    integers.append(term.name)
+                else:
+                    chains.append(Chain((term, app("floor", term)), ("=",)))
+        except InputError as error:
+            raise reader.error(error.cause, statement.first, statement.last) from None
+    for term, token in (pair for statement in statements for pair in statement.unclear_zeros):
+        implied = Chain((reader.finished(term), ZERO), (">=",))
+        if implied in chains:
+            chains.remove(implied)
+        bounds = [bound for chain in chains for bound in _lower_bounds(chain, implied.terms[0])]
+        if not bounds and implied not in chains and Chain(implied.terms, ("!=",)) not in chains:
+            cause = f"authors differ on whether this includes 0; add {term} > 0 or {term} >= 0"
+            raise reader.error(cause, token)
+        if not any(bound.op == "num" for bound in bounds):
+            chains.append(implied)
+    if reader.source.plain:
+        return Conditions(tuple(chains), tuple(dict.fromkeys(integers)))
+    return Conditions(tuple(dict.fromkeys(chains)), tuple(dict.fromkeys(integers)))
+
+
+def _lower_bounds(chain: Chain, term: Term) -> list[Term]:
+    links = [(link.terms, link.relations[0][0]) for link in chain.links]
+    return [
+        terms[sign == ">"] for terms, sign in links if sign in "<>" and terms[sign == "<"] is term
+    ]
