@@ -100,8 +100,8 @@ def lipschitz_constant(loss: Loss) -> float:
     if loss.lipschitz is None:
         raise InputError(
             f"the {loss.name} loss has no Lipschitz constant, and the guarantee needs one; use "
-            "Loss.huber(threshold), or have the loss measured: give X, y and a size, with method "
-            "'greedy' or 'largest', or with 'retry' and an epsilon too"
+            "Loss.huber(threshold), or have the loss measured: give X and y, with method "
+            "'greedy', with 'largest' and a size, or with 'retry' and both size and epsilon"
         )
     return loss.lipschitz
 

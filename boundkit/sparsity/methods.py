@@ -39,12 +39,12 @@ def retry(
     )
 
 
-def greedy(problem: Problem, size: int, distance: float = 0) -> Array:
-    """Take `size` greedy steps, or stop once the mean distance from w's predictions is met."""
+def greedy(problem: Problem, size: int, epsilon: float | None = None) -> Array:
+    """Take `size` greedy steps, or stop once the excess loss on the data is within `epsilon`."""
     chosen = []
     for feature, residual in islice(_greedy_steps(problem), size):
         chosen.append(feature)
-        if np.abs(residual).mean() <= distance:
+        if epsilon is not None and problem.excess(-residual) <= epsilon:
             break
     return refit(problem, np.array(chosen, dtype=np.intp))
 

@@ -183,9 +183,13 @@ def _check(method: str, request: _Request, *, has_data: bool) -> None:
 
 def _needs_lipschitz(method: str, request: _Request, *, has_targets: bool) -> bool:
     """Whether a theorem is called on, or the loss is only measured."""
-    if method == "retry":
-        return not has_targets or None in (request.size, request.epsilon)
-    return not has_targets or method == "sample" or request.size is None
+    measured = {
+        "sample": False,
+        "retry": request.size is not None and request.epsilon is not None,
+        "greedy": True,
+        "largest": request.size is not None,
+    }
+    return not (has_targets and measured[method])
 
 
 def _sparsify_row(problem: Problem, w: Array, method: str, request: _Request) -> _Row:
@@ -229,8 +233,7 @@ def _retry(problem: Problem, request: _Request) -> _Row:
 
 def _greedy(problem: Problem, request: _Request) -> _Row:
     if request.epsilon is not None:
-        distance = request.epsilon / lipschitz_constant(problem.loss)
-        weights = methods.greedy(problem, problem.support.size, distance)
+        weights = methods.greedy(problem, problem.support.size, request.epsilon)
         if problem.excess_of(weights) > request.epsilon:  # epsilon is below the rounding error
             weights = problem.weights
         return _Row(weights, int(np.count_nonzero(weights)), "measured", request.epsilon)

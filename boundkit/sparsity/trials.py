@@ -15,7 +15,10 @@ from boundkit.sparsity.inputs import Array
 from boundkit.sparsity.losses import Loss, as_loss
 from boundkit.sparsity.problem import Problem
 
-BLOCK = 2**17  # numbers in the widest array of a block of trials
+# The numbers in the widest array of a block of trials. Small blocks reuse their memory, but a
+# sparse product gains more from sharing the table's rows between many trials.
+COUNTS_BLOCK, PRODUCTS_BLOCK = 2**14, 2**17
+FEWEST_TRIALS = 8
 LARGE_TABLE = 2**20  # from this many entries on, reading the atoms is most of the work
 BINOMIAL_COST = 8  # one binomial variate costs about this many single draws
 
@@ -91,7 +94,8 @@ class _ExcessSampler:
         excess = np.zeros(count)
         if self.features:
             draws = min(self.size, BINOMIAL_COST * self.features)
-            block = max(1, BLOCK // max(draws, self.points))
+            room = COUNTS_BLOCK if self.size > self.features else PRODUCTS_BLOCK
+            block = max(FEWEST_TRIALS, room // max(draws, self.points))
             for start in range(0, count, block):
                 deviations = inputs.dense(self._sums(rng, min(block, count - start)))
                 deviations /= self.size

@@ -56,4 +56,7 @@ def test_greedy_stops_at_the_first_size_that_meets_epsilon():
     w, X = rng.normal(size=30), rng.uniform(-1, 1, (100, 30))
     result = sparsify(w, epsilon=0.5, method="greedy", X=X)
     assert result.excess <= 0.5 < sparsify(w, result.size - 1, method="greedy", X=X).excess
+    options = {"method": "greedy", "X": X, "y": X @ w + 1, "loss": "squared"}
+    measured = sparsify(w, epsilon=0.5, **options)
+    assert measured.excess <= 0.5 < sparsify(w, measured.size - 1, **options).excess
     assert sparsify(w, epsilon=1e-300, method="greedy", X=X[:5]).excess == 0
