@@ -184,7 +184,7 @@ def sampling_bound(problem: Problem, kind: str, delta: float) -> Callable[[int],
     theorem = _derivations().theorem1()
     values = {
         "lam": lipschitz,
-        "B": problem.norm,
+        "B": 1,  # the atoms are in units of the norm, and the bounds scale with it
         "delta": delta,
         "V": float(problem.variances.mean()),
         "deviation": float(np.sqrt(problem.variances).mean()),
@@ -192,9 +192,9 @@ def sampling_bound(problem: Problem, kind: str, delta: float) -> Callable[[int],
     }
     # Neither bound depends on the draw, so taking the smaller one spends no more of delta.
     forms = (theorem.variance_aware, theorem.markov)
-    return lambda size: min(_value(form, S=size, **values) for form in forms)
+    return lambda size: problem.norm * min(_value(form, S=size, **values) for form in forms)
 
 
 def greedy_bound(problem: Problem, size: int) -> float:
     distance = _value(_derivations().theorem1().greedy, V=float(problem.variances.mean()), S=size)
-    return lipschitz_constant(problem.loss) * distance
+    return lipschitz_constant(problem.loss) * problem.norm * distance

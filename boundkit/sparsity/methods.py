@@ -19,8 +19,9 @@ DEPENDENT = 1e-12
 
 
 def sample(problem: Problem, size: int, rng: np.random.Generator) -> Array:
-    """Eq. 1: the mean of `size` atoms, drawn independently by mass."""
-    return np.asarray(rng.multinomial(size, problem.probabilities) / size * problem.scales)
+    """Eq. 1: B times the mean of `size` atoms, drawn independently by mass."""
+    shares = rng.multinomial(size, problem.probabilities) / size
+    return np.asarray(shares * problem.norm * problem.scales)
 
 
 def retry(
@@ -52,12 +53,12 @@ def greedy(problem: Problem, size: int, epsilon: float | None = None) -> Array:
 def _greedy_steps(problem: Problem) -> Iterator[tuple[int, Array]]:
     """Derandomise Eq. 1, refitting by least squares at every step.
 
-    Let f be w's predictions, g the fit after k - 1 steps, and V the mean variance of an atom. For a
+    Let f be the mean atom, g the fit after k - 1 steps, and V the mean variance of an atom. For a
     random atom a, (1 - 1/k) g + a/k has mean squared error (1 - 1/k)^2 |g - f|^2 + V/k^2, so by
     induction some atom gives V/k or less. Refitting can only help, and the atom taken is the one
     whose error is least after the refit.
     """
-    atoms, residual = problem.atoms / problem.norm, problem.predictions / problem.norm
+    atoms, residual = problem.atoms, problem.mean_atom
     lengths = (atoms * atoms).sum(axis=0)
     outside = lengths.copy()  # each atom's squared length outside the span so far
     basis = np.empty((0, residual.size))

@@ -17,10 +17,11 @@ from boundkit.sparsity.losses import Loss, check_targets
 
 @dataclass(frozen=True)
 class Problem:
-    """Feature j is bounded by c_j, has mass |w_j| c_j, and gives the atom B sign(w_j) x_j / c_j.
+    """Feature j is bounded by c_j, has mass |w_j| c_j, and gives the atom sign(w_j) x_j / c_j.
 
-    B is the total mass, so that <w, x> is the mean atom when j is drawn by mass. All but `expand`
-    speak only of the `support`, the features of positive mass.
+    With j drawn by mass, <w, x> is the total mass B times the mean atom. Atoms lie in [-1, 1], so
+    their squares are safe at any scale of w. All but `expand` speak only of the `support`, the
+    features of positive mass.
     """
 
     features: int
@@ -65,7 +66,7 @@ class Problem:
     @cached_property
     def scales(self) -> Array:
         """The weight that turns each feature into its atom."""
-        return self.weights / self.masses * self.norm
+        return self.weights / self.masses
 
     @cached_property
     def predictions(self) -> Array:
@@ -78,18 +79,21 @@ class Problem:
         return atoms.tocsc() if inputs.is_sparse(atoms) else atoms
 
     @cached_property
+    def mean_atom(self) -> Array:
+        return np.asarray(self.atoms @ self.probabilities)
+
+    @cached_property
     def variances(self) -> Array:
-        """v(x), the variance of one atom at each point."""
+        """v(x) / B^2, the variance of one atom at each point."""
         if not inputs.is_sparse(self.atoms):
-            return np.asarray((self.atoms - self.predictions[:, None]) ** 2 @ self.probabilities)
+            return np.asarray((self.atoms - self.mean_atom[:, None]) ** 2 @ self.probabilities)
         second_moments = (self.atoms * self.atoms) @ self.probabilities
-        return np.asarray(np.maximum(second_moments - self.predictions**2, 0))
+        return np.asarray(np.maximum(second_moments - self.mean_atom**2, 0))
 
     @cached_property
     def spread(self) -> float:
-        """An upper bound on E|a_j - a_k| / B over all pairs of atoms, without visiting pairs."""
-        points = self.predictions.size
-        atoms, mean = self.atoms / self.norm, self.predictions / self.norm
+        """An upper bound on E|a_j - a_k| over all pairs of atoms, without visiting pairs."""
+        atoms, mean, points = self.atoms, self.mean_atom, self.mean_atom.size
         from_zero = abs(atoms).sum(axis=0) / points
         squares = ((atoms * atoms).sum(axis=0) - 2 * (atoms.T @ mean) + mean @ mean) / points
         from_mean = np.sqrt(np.maximum(squares, 0))
@@ -107,7 +111,10 @@ class Problem:
         """
         if self.y is not None:
             losses = self.loss(deviations + (self.predictions + self.intercept), self.y)
-            return np.asarray(losses.mean(axis=-1) - self._dense_loss)
+            excess = np.asarray(losses.mean(axis=-1) - self._dense_loss)
+            if not np.isfinite(excess).all():
+                raise InputError(f"the {self.loss.name} loss is not finite on these data")
+            return excess
         if self.loss.lipschitz is None:
             raise InputError(f"measuring the {self.loss.name} loss needs y")
         return np.asarray(self.loss.lipschitz * np.abs(deviations).mean(axis=-1), dtype=float)

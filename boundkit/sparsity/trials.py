@@ -86,8 +86,8 @@ class _ExcessSampler:
             self.table = problem.atoms.T.tocsr()
             return
         # Centred, the table's rounding is relative to the deviations and not to the predictions.
-        table = (problem.atoms - problem.predictions[:, None]).T
-        single = size <= self.features and table.size >= LARGE_TABLE and 1e-30 < problem.norm < 1e25
+        table = (problem.atoms - problem.mean_atom[:, None]).T
+        single = size <= self.features and table.size >= LARGE_TABLE
         self.table = np.ascontiguousarray(table, np.float32 if single else np.float64)
 
     def __call__(self, rng: np.random.Generator, count: int) -> Array:
@@ -97,8 +97,8 @@ class _ExcessSampler:
             room = COUNTS_BLOCK if self.size > self.features else PRODUCTS_BLOCK
             block = max(FEWEST_TRIALS, room // max(draws, self.points))
             for start in range(0, count, block):
-                deviations = inputs.dense(self._sums(rng, min(block, count - start)))
-                deviations /= self.size
+                sums = inputs.dense(self._sums(rng, min(block, count - start)))
+                deviations = np.multiply(sums, self.problem.norm / self.size, dtype=float)
                 if inputs.is_sparse(self.table):  # centring would have filled it in
                     deviations -= self.problem.predictions
                 excess[start : start + block] = self.problem.excess(deviations)

@@ -54,6 +54,15 @@ def test_the_units_of_a_feature_do_not_matter(method):
     assert scaled.guarantee.epsilon == pytest.approx(plain.guarantee.epsilon)
 
 
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_the_scale_of_w_does_not_matter(method, scale):
+    options = {"method": method, "X": X, "guarantee": "variance", "rng": 3}
+    plain, scaled = (sparsify(w, 8, **options) for w in (W, scale * W))
+    np.testing.assert_allclose(scaled.weights / scale, plain.weights)
+    assert scaled.guarantee.epsilon / scale == pytest.approx(plain.guarantee.epsilon)
+
+
 def test_bounds_are_taken_from_data_only_beyond_the_unit_cube():
     assert sparsify(W, 8, X=X / 2).norm == pytest.approx(B)
     wide = sparsify(W, 8, X=5 * X)
@@ -177,6 +186,7 @@ def test_squared_loss_is_measured_where_no_theorem_is_needed(options):
         ({"loss": "squared", "X": [[1, 1]], "y": [1]}, "no Lipschitz constant"),
         ({"loss": "squared", "X": [[1, 1]], "y": [1], "method": "retry"}, "no Lipschitz constant"),
         ({"loss": abs}, r"Loss\(function, lipschitz\)"),
+        ({"loss": Loss(lambda a, y: a * math.nan, 1), "X": [[1, 1]], "y": [1]}, "not finite"),
         ({"rng": -1}, "rng must be"),
     ],
 )
