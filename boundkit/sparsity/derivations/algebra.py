@@ -21,7 +21,7 @@ def solved(left: sp.Expr, right: sp.Expr, unknown: sp.Symbol) -> sp.Expr:
 
 def rounded_up(value: sp.Expr, places: int = 0) -> sp.Rational:
     """`value` rounded up to `places` decimal places, as an author rounds a constant."""
-    return sp.ceiling(value * 10**places) / 10**places
+    return sp.Rational(sp.ceiling(value * 10**places), 10**places)
 
 
 def moment(outcomes: dict[sp.Expr, sp.Expr], order: int = 1) -> sp.Expr:

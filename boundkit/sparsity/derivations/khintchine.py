@@ -88,6 +88,14 @@ class Lemma4:
         needed = solved(in_deviation, self.premises.khintchine_base, _u)
         return sp.together(min(sp.roots(variance - needed**2, alpha), key=float))
 
+    @cached_property
+    def near_two(self) -> sp.Expr:
+        """The base that hypercontractivity gives with q → 2 in place of q = 4.
+
+        This is Theorem 10.22 of O'Donnell's "Analysis of Boolean Functions".
+        """
+        return (alpha / (1 - alpha)) ** (1 / (2 - 4 * alpha))
+
     def kurtosis(self, degree: int) -> sp.Expr:
         """A bound on E Q⁴/(E Q²)². Each degree after the first costs a factor of σ⁻⁴."""
         return affine_kurtosis(self.premises.least_bias) * sp.expand(1 / self.least) ** (

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import product
 
 import sympy as sp
 
@@ -101,8 +102,12 @@ class Theorem2:
         return self.floor_with(1 / sp.sqrt(self.kurtosis))
 
     @cached_property
+    def divisor_sharp(self) -> sp.Expr:
+        return rounded_up(self.divisor_with(1 / sp.sqrt(self.kurtosis)), 2)
+
+    @cached_property
     def size_sharp(self) -> sp.Expr:
-        return B**2 / (rounded_up(self.divisor_with(1 / sp.sqrt(self.kurtosis)), 2) * eps**2)
+        return B**2 / (self.divisor_sharp * eps**2)
 
 
 @dataclass(frozen=True)
@@ -141,6 +146,12 @@ class Groups:
         return n * self.weight**2 * (1 - self.correlation.subs(i, 1) ** 2)
 
     @cached_property
+    def variance_sharp(self) -> sp.Expr:
+        """The variance for many groups, when the sum becomes an integral; fewer have less."""
+        spread = sp.Poly(1 - (self.fidelity * self.latent(t)) ** 2, t).integrate()
+        return n * self.weight**2 * spread.eval(1)
+
+    @cached_property
     def covariance(self) -> sp.Expr:
         """Of two features of the last group, given the label."""
         return self.fidelity**2 - self.correlation.subs(i, n) ** 2
@@ -151,9 +162,31 @@ class Groups:
         return self.covariance * rho**2 + (self.correlation.subs(i, n) * rho - 1) ** 2
 
     @cached_property
+    def squared_error(self) -> sp.Expr:
+        return vertex(self.quadratic, rho)[1]
+
+    @cached_property
     def floor(self) -> sp.Expr:
         """Lemma 4 at degree two: the mean absolute error of the last group alone, at least."""
-        return self.premises.khintchine_base**2 * sp.sqrt(vertex(self.quadratic, rho)[1])
+        return self.premises.khintchine_base**2 * sp.sqrt(self.squared_error)
+
+    def pair_error(self, first: sp.Expr, second: sp.Expr) -> sp.Expr:
+        """The mean absolute error of these weights on two features of the last group."""
+        latent, noise = sign_with((1 + self.latent(sp.S.One)) / 2), self.premises.copy_agreement
+        return sum(
+            p * q * r * sp.Abs(z * (first * u + second * v) - 1)
+            for (z, p), (u, q), (v, r) in product(
+                latent.items(), sign_with(noise).items(), sign_with(noise).items()
+            )
+        )
+
+    def squared_loss_share(self, latent: sp.Expr) -> sp.Expr:
+        """What squared loss gives a group of S features with E(zy) = `latent`, up to a factor.
+
+        The groups are independent given y, so each gets its mean over its variance.
+        """
+        variance = self.fidelity**2 * (1 - latent**2) + (1 - self.fidelity**2) / S
+        return self.fidelity * latent / variance
 
     @cached_property
     def jensen(self) -> sp.Expr:

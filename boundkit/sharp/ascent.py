@@ -1,0 +1,102 @@
+"""From one failing point to the point that asks most of the constant."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import time
+from collections.abc import Sequence
+
+from flint import arb
+
+from boundkit.sharp.chart import FARTHEST, Chart
+from boundkit.sharp.critical import NEVER_FAILS, NEVER_MENDED, Critical
+from boundkit.sharp.simplex import climb
+
+SWEEP = (-40, -15, -6, -3, -1, 0.1, 1, 3, 6, 15, 40)
+ROUGHLY = arb(1e-5)
+FAR = 8.0  # a coordinate beyond this may be on its way to a limit
+
+
+class _Finished(Exception):
+    """Time is up, or a point was found that no value of the constant mends."""
+
+
+class Ascent:
+    """`trail` holds each improvement in turn: a critical value, and its coordinates."""
+
+    def __init__(self, chart: Chart, direction: int, digits: int) -> None:
+        self.chart, self.critical = chart, Critical(chart, direction, digits)
+        self.value, self.place = NEVER_FAILS, chart.origin
+        self.trail: list[tuple[arb, list[float]]] = []
+        self._deadline = math.inf
+
+    def explore(self, deadline: float) -> None:
+        """Far enough to tell which of several starts leads highest."""
+        self._deadline = deadline
+        with contextlib.suppress(_Finished):
+            self._see(self.place)
+            self._sweep()
+            self._climb(0.5, ROUGHLY, 25)
+
+    def finish(self, deadline: float) -> None:
+        self._deadline = deadline
+        with contextlib.suppress(_Finished):
+            for size in (0.1, 0.01, 0.3, 0.001):  # a new simplex undoes the collapse of the last
+                before = self.value
+                self._climb(size, self.critical.accuracy, 150)
+                self._sweep()
+                if not self._beats(self.value, before):
+                    break
+
+    def keeps(self, place: Sequence[float]) -> bool:
+        """Whether the value at `place` is as good as the best."""
+        self.critical.guess = self.value
+        return not self.value - self.critical(place) > 1e4 * self.critical.accuracy * abs(
+            self.value
+        )
+
+    def diverges(self) -> bool:
+        """Whether the value was still growing as fast as ever where the search had to stop."""
+        reach = 2 * FAR if self.critical.rough else FARTHEST / 1.2  # doubles give out sooner
+        if not self.value.is_finite() or not any(abs(z) > reach for z in self.place):
+            return self.value is NEVER_MENDED
+        quarter, half = (
+            self.critical([z * scale if abs(z) > FAR else z for z in self.place])
+            for scale in (0.25, 0.5)
+        )
+        return bool(self.value - half > 0.9 * (half - quarter) > 1e-6 * abs(self.value))
+
+    def _beats(self, value: arb, other: arb) -> bool:
+        if not (value.is_finite() and other.is_finite()):
+            return bool(value > other)
+        return bool(value - other > self.critical.accuracy * abs(other))
+
+    def _see(self, place: Sequence[float]) -> arb:
+        if self.value is NEVER_MENDED or (self.trail and time.monotonic() > self._deadline):
+            raise _Finished
+        if self.trail:
+            self.critical.guess = self.value
+        value = self.critical(place)
+        if self._beats(value, self.value):
+            self.value, self.place = value, list(place)
+            self.trail.append((value, self.place))
+        return value
+
+    def _climb(self, size: float, accuracy: arb, steps: int) -> None:
+        if self.place:
+            climb(self._see, self.place, size, accuracy, steps * len(self.place))
+
+    def _sweep(self) -> None:
+        """Look along each axis, since a simplex is blind on a plateau and between integers."""
+        for axis, name in enumerate(self.chart.spans):
+            for z in SWEEP:
+                self._see(self._with(axis, z))
+            for step in (8, -8, 1, -1) if name in self.chart.family.integers else ():
+                for _ in range(8):
+                    before, moved = self.value, self.chart.shifted(self.place[axis], name, step)
+                    if moved is None or not self._beats(self._see(self._with(axis, moved)), before):
+                        break
+
+    def _with(self, axis: int, z: float) -> list[float]:
+        return [*self.place[:axis], z, *self.place[axis + 1 :]]

@@ -1,0 +1,194 @@
+"""Closing in on the best constant, from both sides, with the kernel's verdicts.
+
+An estimate says where to ask. If the kernel refutes a value that the estimate thought safe, its
+counterexample starts a better estimate; if estimates stop helping, bisection takes over.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from boundkit import syntax
+from boundkit.kernel.terms import Term
+from boundkit.result import Result
+from boundkit.sharp.budget import Budget
+from boundkit.sharp.decimals import decimal, rounded, shortest
+from boundkit.sharp.estimate import FAR, Estimate, counterexample, estimate
+from boundkit.sharp.family import Family
+
+FIRST_SHARE = 1.5  # seconds for a first try at a proof
+EXACT_SHARE = 4.0  # the most that is spent on a closed form once a decimal beside it is proved
+LOOSER = [Fraction(1, 10**4), Fraction(1, 100), Fraction(1, 4), Fraction(4)]
+ESTIMATES = 4
+PROBES = [Fraction(v) for v in (1, 0, 10, -1, 1000, Fraction(1, 1000), -1000, 10**9)]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The kernel's verdict on one value."""
+
+    term: Term
+    value: Fraction  # for a closed form, as estimated
+    result: Result
+
+
+def witness(result: Result) -> dict[str, Term]:
+    return {name: syntax.parse_term(value) for name, value in (result.witness or {}).items()}
+
+
+class Bracket:
+    def __init__(self, family: Family, budget: Budget, tolerance: Fraction) -> None:
+        self.family, self.budget, self.tolerance = family, budget, tolerance
+        self.estimate: Estimate | None = None
+        self.trials: list[Trial] = []
+
+    @property
+    def direction(self) -> int:
+        """1 if the values that work lie above those that fail, -1 if below, 0 if not known."""
+        if self.estimate:
+            return self.estimate.direction
+        good, bad = self._with("proved"), self._with("refuted", "undefined")
+        return (1 if good[0].value > bad[0].value else -1) if good and bad else 0
+
+    @property
+    def holds(self) -> Trial | None:
+        return min(self._with("proved"), key=lambda t: t.value * self.direction, default=None)
+
+    @property
+    def fails(self) -> Trial | None:
+        failed = self._with("refuted", "undefined")
+        if holds := self.holds:  # a failure past it is another edge
+            failed = [t for t in failed if (holds.value - t.value) * self.direction >= 0]
+        return max(failed, key=lambda t: t.value * self.direction, default=None)
+
+    @property
+    def tight(self) -> bool:
+        holds, fails = self.holds, self.fails
+        if not (holds and fails):
+            return False
+        scale = min(abs(holds.value), abs(fails.value))
+        if holds.value * fails.value <= 0:  # no bracket around 0 is tight relatively
+            scale = Fraction(1)
+        return abs(holds.value - fails.value) <= (
+            1 if self.family.integer else self.tolerance * scale
+        )
+
+    def close(self, near: Fraction | None) -> None:
+        """Ask until the bracket is tight, nothing is left to ask, or time is up."""
+        suspect = None
+        for _ in range(ESTIMATES):
+            found = self.budget.run(estimate, self.budget.left / 4, self.family, near, suspect)
+            if not found or (self.estimate and not found.beyond(self.estimate)):
+                break
+            self.estimate = found
+            if not (refutation := self._confirm(found)):
+                break
+            near, suspect = refutation.value, witness(refutation.result)
+        if not self.estimate:
+            self._probe()
+        self._bisect()
+
+    def _with(self, *verdicts: str) -> list[Trial]:
+        return [trial for trial in self.trials if trial.result.verdict in verdicts]
+
+    def _try(self, value: Fraction, seconds: float, form: Term | None = None) -> Trial:
+        term = form or decimal(value)
+        for trial in self.trials:
+            if trial.term is term and trial.result.verdict != "unknown":
+                return trial
+        hint, found = None, self.estimate
+        if found and (not found.bounded or (found.value - value) * found.direction > 0):
+            hint = self.budget.run(counterexample, seconds, self.family, found, value)
+        self.trials.append(
+            Trial(term, value, self.budget.decide(self.family.at(term), seconds, hint))
+        )
+        return self.trials[-1]
+
+    def _confirm(self, found: Estimate) -> Trial | None:
+        """Put the estimate to the kernel. Returns a refutation that shows it to fall short."""
+        if not found.bounded:
+            self._refute_far(found)
+            return None
+        unsafe, safe = self._neighbours(found, self.tolerance)
+        self._try(unsafe, FIRST_SHARE)
+        exact = [(found.value, found.form)] if found.form else []
+        for seconds in self._shares():
+            for value, form in [*exact, (safe, None)]:
+                if form and self.tight:
+                    seconds = min(seconds, EXACT_SHARE)
+                trial = self._try(value, seconds, form)
+                if trial.result.witness is not None and not form:
+                    return trial
+                if trial.result.verdict == "proved":
+                    break
+            if self.holds and self.holds.value == found.value:
+                exact = []
+            if not self._near(self.fails, unsafe):
+                self._try(unsafe, seconds)
+            if self.tight and (not exact or seconds > FIRST_SHARE):
+                break
+            if seconds == FIRST_SHARE and (short := self._loosen(found)):
+                return short
+        return None
+
+    def _shares(self) -> Iterator[float]:
+        yield FIRST_SHARE
+        yield max(self.budget.left / 4, 2 * FIRST_SHARE)
+        if self.budget.left:
+            yield self.budget.left / 2
+
+    def _near(self, trial: Trial | None, value: Fraction) -> bool:
+        return trial is not None and (trial.value - value) * self.direction >= 0
+
+    def _neighbours(self, found: Estimate, tolerance: Fraction) -> tuple[Fraction, Fraction]:
+        """Short decimals on the failing and the safe side of the estimate."""
+        value, sign = found.value, found.direction
+        if self.family.integer:
+            step = sign * math.floor(tolerance * abs(value) * (tolerance > self.tolerance))
+            return value - sign - step, value + step
+        # Most of the room goes to the proof: a counterexample needs none.
+        width = sign * tolerance * (abs(value) or 1) / (1 + tolerance)
+        unsafe = shortest(value - width * 2 / 5, value - width / 100)
+        return unsafe, shortest(value + width / 4, unsafe + width)
+
+    def _loosen(self, found: Estimate) -> Trial | None:
+        """Settle for less on a side where the tight value is still undecided."""
+        for tolerance in (t for t in LOOSER if t > self.tolerance):
+            unsafe, safe = self._neighbours(found, tolerance)
+            if not self.fails and self.family.allows(unsafe):
+                self._try(unsafe, FIRST_SHARE / 2)
+            if not self.holds and self.family.allows(safe):
+                trial = self._try(safe, FIRST_SHARE)
+                if trial.result.witness is not None:
+                    return trial
+        return None
+
+    def _refute_far(self, found: Estimate) -> None:
+        """No value seems to work: refute one that is as far out as the kernel can follow."""
+        reached = max(-FAR, min(found.value, FAR))
+        for value in (reached, found.trail[0][0]):
+            value = rounded(value, 1, -found.direction)
+            if (
+                self.family.allows(value)
+                and self._try(value, FIRST_SHARE).result.witness is not None
+            ):
+                return
+
+    def _probe(self) -> None:
+        for value in filter(self.family.allows, PROBES):
+            verdict = self._try(value, FIRST_SHARE).result.verdict
+            if self.direction or verdict == "unknown":
+                return
+
+    def _bisect(self) -> None:
+        while (holds := self.holds) and (fails := self.fails) and not self.tight:
+            third = (holds.value - fails.value) / 3
+            middle = shortest(fails.value + third, holds.value - third) if third else holds.value
+            middle = Fraction(math.floor(middle)) if self.family.integer else middle
+            if middle in (holds.value, fails.value) or not self.budget.left:
+                return
+            if self._try(middle, self.budget.left / 4).result.verdict in ("unknown", "vacuous"):
+                return

@@ -1,0 +1,67 @@
+"""One time limit, shared out among many proofs and estimates.
+
+Each runs in the worker under a hard limit of its own, so one that overruns costs only its share.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from boundkit import worker
+from boundkit.kernel.claims import Claim
+from boundkit.kernel.terms import Term
+from boundkit.proving import checked_timeout
+from boundkit.result import Result
+from boundkit.search.outcome import Outcome
+
+T = TypeVar("T")
+LEAST_SHARE = 0.05  # seconds; nothing useful fits in less
+GRACE = 1.0  # past its share, before a call is killed: a new worker is slow to start
+
+
+class Budget:
+    def __init__(self, timeout: float) -> None:
+        self.timeout = checked_timeout(timeout)
+        self._start = time.monotonic()
+        worker.warm_up()
+
+    @property
+    def spent(self) -> float:
+        return time.monotonic() - self._start
+
+    @property
+    def left(self) -> float:
+        left = self.timeout - self.spent
+        return left if left > LEAST_SHARE else 0.0
+
+    def share(self, part: float) -> Budget:
+        """A budget for this part of the time that is left."""
+        return Budget(max(self.left * part, LEAST_SHARE))
+
+    def run(self, function: Callable[..., T], seconds: float, *args: object) -> T | None:
+        """`function(seconds, *args)` in the worker; None if it is stopped."""
+        if not (limit := min(seconds + GRACE, self.left)):
+            return None
+        try:
+            return worker.run(function, min(seconds, worker.soft(limit)), *args, timeout=limit)
+        except worker.Stopped:
+            return None
+
+    def decide(
+        self, claim: Claim, seconds: float, hint: Mapping[str, Term] | None = None
+    ) -> Result:
+        start = self.spent
+        outcome = self.run(_decide, seconds, claim, hint)
+        outcome = outcome or Outcome("unknown", reason="the search was stopped")
+        return Result(claim, outcome, self.spent - start)
+
+
+def _decide(seconds: float, claim: Claim, hint: Mapping[str, Term] | None) -> Outcome:
+    from boundkit.search.decide import decide
+
+    try:
+        return decide(claim, seconds, hint=hint)
+    except Exception as error:  # a fault in the search costs a proof, and no more
+        return Outcome("unknown", reason=f"the search failed with {type(error).__name__}")

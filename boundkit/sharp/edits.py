@@ -1,0 +1,199 @@
+"""Small changes to a failing claim. Whether any of them mends it is for the kernel to say."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from itertools import permutations
+
+from boundkit.kernel.claims import Chain, Claim
+from boundkit.kernel.terms import ZERO, Term, subterms, var
+from boundkit.search.floats import rational
+from boundkit.search.points.region import domain
+from boundkit.sharp.decimals import decimal
+from boundkit.sharp.family import Family
+from boundkit.sharp.literals import Literal, literals, new_constant
+
+WEAKER = {"<": ["<="], ">": [">="], "=": ["<=", ">="]}
+REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+@dataclass(frozen=True)
+class Edit:
+    kind: str
+    change: str
+    claim: Claim
+
+
+@dataclass(frozen=True)
+class Dial:
+    """A number to be tuned: it is `start` now, and `edit` makes the change for another value."""
+
+    family: Family
+    start: Fraction
+    edit: Callable[[Fraction], Edit | None]
+    rank: int  # 0 for the numbers that an author is likeliest to have got wrong
+
+
+def weak_signs(claim: Claim, link: int) -> Iterator[Edit]:
+    signs = claim.relation.relations
+    for weak in WEAKER.get(signs[link], ()):
+        yield _with_sign(claim, link, weak, "weak sign")
+    if sum(sign in "<>" for sign in signs) > 1:
+        chain = Chain(claim.relation.terms, tuple(s + "=" * (s in "<>") for s in signs))
+        yield Edit("weak sign", "every strict sign becomes weak", replace(claim, relation=chain))
+
+
+def reversed_sign(claim: Claim, link: int) -> Iterator[Edit]:
+    if claim.variables and (sign := REVERSED.get(claim.relation.relations[link])):
+        yield _with_sign(claim, link, sign, "reversed sign")
+
+
+def _with_sign(claim: Claim, link: int, sign: str, kind: str) -> Edit:
+    signs = claim.relation.relations
+    chain = Chain(claim.relation.terms, (*signs[:link], sign, *signs[link + 1 :]))
+    where = f" in link {link + 1}" if len(signs) > 1 else ""
+    return Edit(kind, f"{signs[link]} becomes {sign}{where}", replace(claim, relation=chain))
+
+
+def open_ends(claim: Claim) -> Iterator[Edit]:
+    """Each closed end opened, and then all of them."""
+    closed = [
+        (number, link)
+        for number, chain in enumerate(claim.conditions)
+        for link, sign in enumerate(chain.relations)
+        if sign in ("<=", ">=")
+    ]
+    for ends in [[end] for end in closed] + [closed] * (len(closed) > 1):
+        chains = [
+            Chain(c.terms, tuple(s[0] if (n, k) in ends else s for k, s in enumerate(c.relations)))
+            for n, c in enumerate(claim.conditions)
+        ]
+        change = " and ".join(str(chains[n].links[k]) for n, k in ends)
+        yield Edit("open end", f"require {change}", replace(claim, conditions=tuple(chains)))
+
+
+def missing_conditions(claim: Claim, witness: Mapping[str, Term]) -> Iterator[Edit]:
+    """Conditions that authors leave unsaid: a sign, a point to avoid, a domain, an order."""
+    names = [var(name) for name in claim.variables]
+    needed = [
+        Chain((sign.term, ZERO), (sign.relation,))
+        for term in subterms(*claim.relation.terms)
+        for sign in domain(term)
+        if sign.term.free
+    ]
+    options = [[Chain((x, witness[x.name]), ("!=",))] for x in names if x.name in witness]
+    options += [[Chain((x, ZERO), (sign,))] for sign in (">=", ">", "<=", "<") for x in names]
+    options += [[chain] for chain in needed] + [list(dict.fromkeys(needed))]
+    options += [[Chain((x, ZERO), (sign,)) for x in names] for sign in (">=", ">")]
+    pairs = list(permutations(names[:4], 2))
+    options += [[Chain(pair, (sign,))] for sign in ("!=", "<=") for pair in pairs]
+    for chains in filter(None, options):
+        narrower = claim
+        for chain in chains:
+            narrower = _narrowed(narrower, chain)
+        yield Edit("condition", f"require {' and '.join(map(str, chains))}", narrower)
+
+
+def _narrowed(claim: Claim, bound: Chain) -> Claim:
+    """The claim under one more condition, which takes the place of a like bound on its variable."""
+    (x, end), (sign,) = bound.terms, bound.relations
+    chains = list(claim.conditions)
+    for number, chain in enumerate(chains):
+        for k, link in enumerate(chain.links):
+            flipped = link.terms[1] is x
+            old_end, old_sign = link.terms[not flipped], link.relations[0]
+            new_sign = REVERSED.get(sign) if flipped else sign
+            alike = x.op == "var" and x in link.terms and sign in REVERSED and not end.free
+            outermost = k + (not flipped) in (0, len(chain.relations))
+            if (
+                alike
+                and outermost
+                and new_sign
+                and new_sign[0] == old_sign[0]
+                and _within(end, old_end, sign)
+            ):
+                terms, signs = list(chain.terms), list(chain.relations)
+                terms[k + (not flipped)], signs[k] = end, new_sign
+                chains[number] = Chain(tuple(terms), tuple(signs))
+                return replace(claim, conditions=tuple(chains))
+    return replace(claim, conditions=tuple(dict.fromkeys([*chains, bound])))
+
+
+def _within(end: Term, old: Term, sign: str) -> bool:
+    """Whether the new bound cuts more off than the old. A bound that is yet to be tuned does."""
+    new_value, old_value = rational(end), rational(old)
+    if new_value is None or old_value is None:
+        return False
+    if new_value == old_value:
+        return sign in "<>"
+    return (new_value > old_value) == (sign[0] == ">")
+
+
+def ranges(claim: Claim, witness: Mapping[str, Term]) -> Iterator[Dial]:
+    """A lower and an upper bound on each variable, to be moved in from the counterexample."""
+    constant = new_constant(claim)
+    for name, value in witness.items():
+        start = rational(value)
+        for sign in (">=", "<=") if start is not None else ():
+            bounds = Chain((var(name), constant), (sign,)), Chain((constant, value), (sign,))
+            integers = claim.integers + (constant.name,) * (name in claim.integers)
+            family = Family(
+                Claim(claim.relation, claim.conditions + bounds, integers), constant.name
+            )
+            yield Dial(family, start or Fraction(0), partial(_bounded, claim, name, sign), 0)
+
+
+def _bounded(claim: Claim, name: str, sign: str, value: Fraction) -> Edit:
+    bound = Chain((var(name), decimal(value)), (sign,))
+    return Edit("range", f"require {bound}", _narrowed(claim, bound))
+
+
+def numbers(claim: Claim) -> Iterator[Dial]:
+    """Each number that could be a slip: not a whole exponent, nor the end of a variable's range."""
+    for literal in literals(claim):
+        parent, way = literal.path[-1] if literal.path else (literal.term, 0)
+        chain = (claim.relation, *claim.conditions)[literal.chain]
+        whole = literal.value.denominator == 1
+        if literal.chain and not literal.path and any(t.op == "var" for t in chain.terms):
+            continue
+        if literal.path and (rational(parent) is not None and parent.op in ("neg", "div")):
+            continue  # part of a longer number
+        if not (parent.op == "pow" and way == 1 and whole):
+            plain = whole and abs(literal.value) <= 2
+            rank = 0 if not literal.path or not (whole or literal.value == 0.5) else 1 + plain
+            yield Dial(literal.freed(claim), literal.value, partial(_changed, claim, literal), rank)
+
+
+def _changed(claim: Claim, literal: Literal, value: Fraction) -> Edit | None:
+    scales = literal.path and literal.context.op in ("mul", "div", "pow")
+    if scales and value * literal.value <= 0:
+        return None  # that would not correct the term, but remove it
+    repeated = sum(other.term is literal.term for other in literals(claim)) > 1
+    where = f" in {literal.context}" if repeated and literal.path else ""
+    change = f"{literal.term} becomes {decimal(value)}{where}"
+    return Edit("number", change, literal.freed(claim).at(decimal(value)))
+
+
+def allowances(claim: Claim, link: int) -> Iterator[Dial]:
+    """A new factor or offset on the right of the failing link."""
+    constant, terms = new_constant(claim), claim.relation.terms
+    side = terms[link + 1]
+
+    def with_side(new: Term) -> Claim:
+        chain = Chain((*terms[: link + 1], new, *terms[link + 2 :]), claim.relation.relations)
+        return replace(claim, relation=chain)
+
+    def scaled(value: Fraction) -> Edit | None:
+        change = f"multiply {side} by {decimal(value)}"
+        return Edit("factor", change, with_side(decimal(value) * side)) if value > 0 else None
+
+    def shifted(value: Fraction) -> Edit:
+        size = decimal(abs(value))
+        change = f"add {size} to {side}" if value > 0 else f"subtract {size} from {side}"
+        return Edit("offset", change, with_side(side + size if value > 0 else side - size))
+
+    yield Dial(Family(with_side(constant * side), constant.name), Fraction(1), scaled, 3)
+    yield Dial(Family(with_side(side + constant), constant.name), Fraction(0), shifted, 3)

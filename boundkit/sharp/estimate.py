@@ -1,0 +1,156 @@
+"""The best constant, found numerically. This runs in the worker, and none of it is trusted."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass
+from fractions import Fraction
+
+from flint import arb, ctx
+
+from boundkit.kernel.terms import ZERO, Term, num
+from boundkit.search.witness.numbers import (
+    Point,
+    as_terms,
+    from_float,
+    from_fraction,
+    from_terms,
+    middle,
+    to_fraction,
+)
+from boundkit.search.witness.problem import Problem
+from boundkit.search.witness.simplest import simplest
+from boundkit.sharp.ascent import Ascent
+from boundkit.sharp.chart import Chart
+from boundkit.sharp.critical import BITS, NEVER_FAILS
+from boundkit.sharp.decimals import rounded
+from boundkit.sharp.extreme import Extreme, forms, locate
+from boundkit.sharp.family import Family
+from boundkit.sharp.scan import Level, Scan
+
+DIGITS = 24  # enough to recognise a closed form by
+FAR = Fraction(10**12)  # where no value works, the kernel is asked about this one
+NEGLIGIBLE = Fraction(1, 10**18)  # against the start, a value this small is taken for 0
+
+
+@dataclass(frozen=True)
+class Estimate:
+    direction: int  # 1 if the values that work lie above those that fail, and -1 if below
+    value: Fraction  # the edge between them; if not `bounded`, the furthest seen to fail
+    bounded: bool
+    alone: bool  # the values that work were seen to have no other edge
+    extreme: Extreme | None
+    form: Term | None  # a closed form that agrees with `value`
+    start: dict[str, Term]  # of the chart ...
+    trail: tuple[tuple[Fraction, list[float]], ...]  # ... in which these points fail up to a value
+
+    def beyond(self, other: Estimate) -> bool:
+        further = (self.value - other.value) * self.direction > abs(other.value) / 10**9
+        return further or self.direction != other.direction or other.bounded > self.bounded
+
+
+def estimate(
+    seconds: float,
+    family: Family,
+    near: Fraction | None = None,
+    suspect: dict[str, Term] | None = None,
+    digits: int = DIGITS,
+) -> Estimate | None:
+    """The edge, or of several the one nearest `near`. None if no value was seen to fail.
+
+    `suspect` is a known counterexample for the value `near`.
+    """
+    deadline = time.monotonic() + seconds
+    scan = Scan(family, suspect, time.monotonic() + seconds / 3)
+    levels = scan.levels(near)
+    if (edge := scan.edge(levels, near)) is None:
+        return None
+    with ctx.workprec(BITS):
+        best, level = None, edge.start
+        for _ in range(3):
+            found = _highest(family, level, edge.direction, digits, deadline)
+            if found is None or (best and not found.value > best.value):
+                break
+            best = found
+            if not best.value.is_finite() or time.monotonic() > deadline:
+                break
+            # A denser sample may show a higher peak than the one that was climbed.
+            value = _fraction(best.value) * edge.direction
+            step = Fraction(1) if family.integer else abs(value or Fraction(1)) / 10**7
+            level = scan.level(rounded(value + step * edge.direction, 15), dense=True)
+            if not level.fails:
+                break
+        return _summary(best, edge.start, edge.alone, digits) if best else None
+
+
+def _highest(
+    family: Family, level: Level, direction: int, digits: int, deadline: float
+) -> Ascent | None:
+    charts = [
+        Chart(family, {**p, family.constant: from_fraction(level.value)}) for p in level.points
+    ]
+    ascents = [Ascent(chart, direction, digits) for chart in charts if chart.usable]
+    for done, ascent in enumerate(ascents):
+        now = time.monotonic()
+        ascent.explore(now + (deadline - now) / (2 * len(ascents) - done))
+    if not (ascents := [ascent for ascent in ascents if ascent.value is not NEVER_FAILS]):
+        return None
+    top = max(ascent.value for ascent in ascents)
+    # Of starts that lead equally high, the first is the plainest.
+    best = next(a for a in ascents if a.value is top or top - a.value < 1e-9 * abs(a.value))
+    best.finish(deadline)
+    return best
+
+
+def _fraction(value: arb) -> Fraction:
+    return to_fraction(middle(value) or from_float(0))
+
+
+def _summary(ascent: Ascent, start: Level, alone: bool, digits: int) -> Estimate:
+    family, direction = ascent.chart.family, ascent.critical.direction
+    bounded = not ascent.diverges()
+    trail = [(_fraction(v) * direction, place) for v, place in ascent.trail if v.is_finite()]
+    value = trail[-1][0] if trail else start.value
+    extreme = locate(ascent) if digits == DIGITS else None
+    closed: Term | None = None
+    if family.integer:
+        value += direction * bounded
+    elif bounded and abs(value) <= max(NEGLIGIBLE, Fraction(1, 10**digits)) * min(
+        abs(start.value) or 1, 1
+    ):
+        value, closed = Fraction(0), ZERO
+    elif bounded and digits == DIGITS:
+        found = forms(family, ascent.value * direction, ascent.critical.accuracy, extreme)
+        closed = min(found, key=lambda form: len(str(form)), default=None)
+    if not ascent.value.is_finite():
+        value = next(filter(family.allows, (direction * FAR, -direction / FAR)), value)
+        trail.append((value, ascent.place))
+    return Estimate(
+        direction,
+        value,
+        bounded,
+        alone,
+        extreme,
+        closed,
+        as_terms(ascent.chart.start),
+        tuple(trail),
+    )
+
+
+def counterexample(
+    seconds: float, family: Family, found: Estimate, value: Fraction
+) -> dict[str, Term] | None:
+    """A simple point at which the claim seems to fail for `value`, to be the kernel's hint."""
+    chart, deadline = Chart(family, from_terms(found.start)), time.monotonic() + seconds
+    problem = Problem(family.at(num(value)))
+
+    def fails(point: Point) -> bool:
+        return problem.fault(point) is not None
+
+    places = [place for reached, place in found.trail if (reached - value) * found.direction >= 0]
+    for place in [*places, found.trail[-1][1]]:
+        if (point := chart.point(place, from_fraction(value))) and time.monotonic() < deadline:
+            del point[family.constant]
+            if fails(point):
+                return as_terms(simplest(problem.region, point, fails))
+    return None

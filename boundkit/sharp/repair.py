@@ -1,0 +1,158 @@
+"""The smallest changes that turn a refuted or undefined claim into a proved one."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from boundkit.kernel.claims import Claim
+from boundkit.proving import as_claim
+from boundkit.result import Result
+from boundkit.search.points import admissible
+from boundkit.sharp import edits
+from boundkit.sharp.bracket import FIRST_SHARE, witness
+from boundkit.sharp.budget import Budget
+from boundkit.sharp.decimals import exponent, rounded, significant
+from boundkit.sharp.edits import Dial, Edit
+from boundkit.sharp.estimate import Estimate, estimate
+
+QUOTA = {"number": 2, "range": 2}  # of other kinds, one repair is offered
+DIGITS = 3  # of a corrected number, unless the original had more
+ESTIMATE_DIGITS = 9
+ESTIMATE_SHARE = 1.5  # seconds
+PATIENCE = 3  # how many undecided proposals are put up with once there is a repair
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Repair:
+    """A change, and the proof of the changed claim, which like any proof has an admissible point.
+
+    >>> print(repairs("x^2 > 0")[0])
+    > becomes >=: x^2 >= 0
+    """
+
+    kind: str  # "weak sign", "open end", "number", "range", "condition", "factor", ...
+    change: str
+    claim: Claim
+    proof: Result
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**vars(self), "claim": str(self.claim), "proof": self.proof.to_dict()}
+
+    def __repr__(self) -> str:
+        return f"{self.change}: {self.claim}"
+
+    def _repr_html_(self) -> str:
+        from boundkit.typeset import mathml
+
+        return f"<p>{html.escape(self.change)}: {mathml(self.claim)}</p>"
+
+
+def repairs(claim: object, *, timeout: float = 30) -> list[Repair]:
+    """Proved claims near a failing one, the smallest change first; none if it does not fail.
+
+    >>> [repair.change for repair in repairs("exp(x) <= 1 + x + x^2 for x <= 1.8")][:1]
+    ['require x <= 1.79']
+    """
+    budget = Budget(timeout)
+    failure = budget.decide(as_claim(claim), budget.left / 2)
+    return [] if failure.witness is None else _Workshop(failure, budget).run()
+
+
+class _Workshop:
+    def __init__(self, failure: Result, budget: Budget) -> None:
+        self.claim, self.budget = failure.claim, budget
+        self.point, self.link = witness(failure), failure.outcome.link or 0
+        self.found: list[Repair] = []
+        self.verdicts: dict[Claim, str] = {self.claim: failure.verdict}
+        self.undecided: list[list[Edit]] = []  # each with the looser edits that could replace it
+
+    def run(self) -> list[Repair]:
+        claim = self.claim
+        self._offer(
+            [edit] for edit in (*edits.weak_signs(claim, self.link), *edits.open_ends(claim))
+        )
+        if not self.found:  # no change is smaller than those
+            dials = [*edits.numbers(claim), *edits.ranges(claim, self.point)]
+            self._offer(self._tuned([dial for dial in dials if dial.rank == 0]))
+            self._offer(
+                self._tuned([d for d in dials if d.rank == 1 or (d.rank and not self.found)])
+            )
+        if not any(repair.kind == "range" for repair in self.found) or not claim.conditions:
+            self._offer([edit] for edit in edits.missing_conditions(claim, self.point))
+        if not self.found:
+            self._offer([edit] for edit in edits.reversed_sign(claim, self.link))
+            self._offer(self._tuned(list(edits.allowances(claim, self.link))))
+        for ladder in self.undecided:
+            for edit in ladder[1:]:
+                if not self.found:
+                    self._try(edit, FIRST_SHARE)
+        for ladder in self.undecided:
+            if not self.found:
+                self._try(ladder[0], self.budget.left / 2)
+        return self.found
+
+    def _offer(self, ladders: Iterable[list[Edit]]) -> None:
+        """Climb each ladder of ever looser edits while the kernel refutes them."""
+        for ladder in ladders:
+            if self.found and len(self.undecided) >= PATIENCE:
+                return
+            for rung, edit in enumerate(ladder[:2]):
+                if sum(r.kind == edit.kind for r in self.found) >= QUOTA.get(edit.kind, 1):
+                    break
+                if edit.claim in self.verdicts:
+                    break
+                verdict = self._try(edit, FIRST_SHARE)
+                if verdict == "unknown":
+                    self.undecided.append(ladder[rung:])
+                if verdict not in ("refuted", "undefined"):
+                    break
+
+    def _try(self, edit: Edit, seconds: float) -> str:
+        if not self.budget.run(_leaves_room, FIRST_SHARE, self.claim, edit.claim):
+            return "vacuous"
+        result = self.budget.decide(edit.claim, seconds, self.point)
+        self.verdicts[edit.claim] = result.verdict
+        if result.verdict == "proved":
+            self.found.append(Repair(edit.kind, edit.change, edit.claim, result))
+        return result.verdict
+
+    def _tuned(self, dials: list[Dial]) -> list[list[Edit]]:
+        """For each dial that can mend the claim, a ladder; the least relative change first."""
+        share, tuned = self.budget.share(1 / 3), []
+        for dial in dials:
+            found = share.run(
+                estimate, ESTIMATE_SHARE, dial.family, dial.start, self.point, ESTIMATE_DIGITS
+            )
+            if found and found.bounded and (found.value - dial.start) * found.direction >= 0:
+                ladder = list(filter(None, map(dial.edit, _safe_values(dial, found))))
+                distance = abs(found.value - dial.start) / (
+                    max(abs(dial.start), abs(found.value)) or 1
+                )
+                tuned.append((dial.rank, distance, ladder))
+        return [ladder for *_, ladder in sorted(tuned, key=lambda entry: entry[:2])]
+
+
+def _safe_values(dial: Dial, found: Estimate) -> Iterator[Fraction]:
+    """The estimate rounded the safe way, and then values with more and more to spare."""
+    digits = min(max(DIGITS, significant(dial.start)), ESTIMATE_DIGITS - 2)
+    first = found.value if dial.family.integer else rounded(found.value, digits, found.direction)
+    unit = Fraction(10) ** (exponent(first or Fraction(1)) - digits + 1)
+    unit = max(unit, Fraction(1)) if dial.family.integer else unit
+    return (first + found.direction * steps * unit for steps in (0, 1, 10, 50))
+
+
+def _leaves_room(seconds: float, old: Claim, new: Claim) -> bool:
+    """Whether every variable that could vary still can: a claim about one point repairs nothing."""
+    if old.conditions == new.conditions:
+        return True
+    before, after = (admissible(c.conditions, c.integers, c.variables, 200) for c in (old, new))
+    return all(
+        len(np.unique(after[name].astype("f4"))) >= min(len(np.unique(before[name])), 2)
+        for name in before.keys() & after.keys()
+    )
