@@ -14,7 +14,7 @@ def show(term: Term) -> str:
     return _show(term)[0]
 
 
-def _digits(n: int) -> str:
+def digits_of(n: int) -> str:
     return f"{Decimal(n):f}"  # str(n) refuses long numbers
 
 
@@ -24,7 +24,7 @@ def _number(value: Fraction) -> tuple[str, int]:
     places = value.denominator.bit_length()
     scaled = value * 10**places
     if scaled.denominator == 1 and value:
-        whole = _digits(scaled.numerator)
+        whole = digits_of(scaled.numerator)
         digits = whole.rstrip("0")
         point = len(whole) - places  # the value is 0.digits * 10^point
         if point < -4 or point > len(digits) + 8:
@@ -33,8 +33,8 @@ def _number(value: Fraction) -> tuple[str, int]:
             padded = "0" * (1 - point) + digits
             return f"{padded[: max(point, 1)]}.{padded[max(point, 1) :]}", ATOM
     if value.denominator == 1:
-        return _digits(value.numerator), ATOM
-    return f"{_digits(value.numerator)}/{_digits(value.denominator)}", PRODUCT
+        return digits_of(value.numerator), ATOM
+    return f"{digits_of(value.numerator)}/{digits_of(value.denominator)}", PRODUCT
 
 
 def _within(term: Term, least: int, *, signed: bool = False) -> str:

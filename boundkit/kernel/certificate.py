@@ -1,0 +1,147 @@
+"""Certificates: a claim, a verdict and the steps that establish it. Only `replay` makes a Theorem.
+
+Each step states its goal. Every subgoal that its rule leaves must follow from earlier steps, so
+lemmas are shared, depth is no limit, and no step can rest on itself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple, get_type_hints
+
+from boundkit.kernel.claims import Claim
+from boundkit.kernel.encoding import Reader, Writer
+from boundkit.kernel.errors import Rejected, require, time_limit
+from boundkit.kernel.goals import FALSE, Goal, Prop, defined, links, negation
+from boundkit.kernel.known import Known
+from boundkit.kernel.rules import RULES, Step, apply
+from boundkit.kernel.terms import INFINITIES, Term, substitute, subterms, var
+
+FORMAT = 1
+MAX_STEPS = 200_000
+
+
+class Statement(NamedTuple):
+    """A verdict on a claim, with its admissible point and the link or subterm that fails there."""
+
+    claim: Claim
+    verdict: str
+    witness: Mapping[str, Term]
+    link: int | None = None
+    subterm: Term | None = None
+
+
+@dataclass(frozen=True)
+class Theorem:
+    statement: Statement
+    steps: tuple[tuple[Goal, Step], ...]
+
+    @property
+    def claim(self) -> Claim:
+        return self.statement.claim
+
+    @property
+    def verdict(self) -> str:
+        return self.statement.verdict
+
+    @property
+    def witness(self) -> dict[str, Term]:
+        return dict(self.statement.witness)
+
+    @property
+    def trusted(self) -> tuple[str, ...]:
+        rules = {step.rule for _, step in self.steps}
+        facts = {step.arguments["name"] for _, step in self.steps if step.rule == "fact"}
+        names = ["Arb", *["Z3"] * ("arithmetic" in rules)]
+        names += ["the laws of the functions"] * bool(rules & {"arithmetic", "rewrite"})
+        return (*names, *(f"fact: {name}" for name in sorted(facts)))
+
+
+def conditions_of(claim: Claim) -> frozenset[Prop]:
+    signs = [prop for chain in claim.conditions for prop in links(chain)]
+    return frozenset([*signs, *(Prop("integer", var(name)) for name in claim.integers)])
+
+
+def obligations(statement: Statement) -> list[Goal]:
+    """The goals that together mean the statement."""
+    claim, verdict, witness, link, subterm = statement
+    conditions, relations = conditions_of(claim), links(claim.relation)
+    if verdict == "vacuous":
+        return [Goal(conditions, FALSE)]
+    require(set(witness) == set(claim.variables), "the point must give exactly the variables")
+    require(not any(value.free for value in witness.values()), "the point must be constant")
+    there = Goal(frozenset(), FALSE)
+    admissible = [*map(defined, witness.values()), *(p.substitute(witness) for p in conditions)]
+    goals = [*map(there.to, admissible)]
+    sides = claim.relation.terms
+    if verdict == "proved":
+        return [*goals, *(Goal(conditions, relation) for relation in relations)]
+    if verdict == "refuted" and link in range(len(relations)):
+        failure = [*map(defined, sides), negation(relations[link or 0])]
+        return [*goals, *(there.to(p.substitute(witness)) for p in failure)]
+    if verdict == "undefined" and subterm and subterm not in INFINITIES:
+        require(subterm in subterms(*sides), "the subterm is not in the claim")
+        return [*goals, there.given(defined(substitute(subterm, witness)))]
+    raise Rejected("the verdict is not one that a certificate can establish")
+
+
+def write(statement: Statement, steps: Iterable[tuple[Goal, Step]]) -> dict[str, Any]:
+    writer = Writer()
+    fields = writer.write({**statement._asdict(), "witness": dict(statement.witness)})
+    entries = [
+        {"goal": goal, "rule": step.rule, "with": dict(step.arguments)} for goal, step in steps
+    ]
+    return {"format": FORMAT, **fields, "steps": writer.write(entries), "terms": writer.rows}
+
+
+@cache
+def _signature(rule: str) -> dict[str, Any]:
+    require(rule in RULES, f"there is no rule {rule!r}")
+    return {k: v for k, v in get_type_hints(RULES[rule]).items() if k not in ("goal", "return")}
+
+
+def read(certificate: Any) -> tuple[Statement, list[tuple[Goal, Step]]]:
+    """What a certificate asserts, and its steps, none of it checked."""
+    require(isinstance(certificate, dict) and "format" in certificate, "this is no certificate")
+    version = certificate["format"]
+    require(type(version) is int and version == FORMAT, f"format {version!r} is not known here")
+    try:
+        reader, steps = Reader(certificate["terms"]), []
+        kinds = (Claim, str, dict[str, Term], int | None, Term | None)
+        fields = zip(kinds, Statement._fields, strict=True)
+        statement = Statement(*(reader.read(kind, certificate[name]) for kind, name in fields))
+        for name in statement.claim.integers:
+            var(name)
+        require(len(certificate["steps"]) <= MAX_STEPS, "there are too many steps")
+        for entry in certificate["steps"]:
+            rule = reader.read(str, entry["rule"])
+            given = {k: reader.read(v, entry["with"][k]) for k, v in _signature(rule).items()}
+            steps.append((reader.read(Goal, entry["goal"]), Step(rule, given)))
+    except (ValueError, TypeError, KeyError, IndexError) as error:
+        raise Rejected(f"the certificate is malformed ({error!r})") from error
+    return statement, steps
+
+
+def replay(certificate: Any, seconds: float) -> Theorem:
+    """Check every step. Raises Rejected if one fails, and OutOfTime if that stays unknown."""
+    known, place = Known(), "the claim"
+
+    def settle(goals: list[Goal]) -> None:
+        for goal in goals:
+            if known.reasons(goal) is None:
+                raise Rejected(f"nothing shows that {str(goal)[:500]}")
+
+    with time_limit(seconds):
+        statement, steps = read(certificate)
+        try:
+            for number, (goal, step) in enumerate(steps, 1):
+                place = f"step {number} ({step.rule})"
+                settle(apply(goal, step))
+                known.learn(goal)
+            place = "the claim"
+            settle(obligations(statement))
+        except (Rejected, ValueError, ArithmeticError, RecursionError) as error:
+            raise Rejected(f"{place}: {error}") from error
+    return Theorem(statement, tuple(steps))

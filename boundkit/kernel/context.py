@@ -1,0 +1,137 @@
+"""What is evident from a goal's conditions: one pass of linear and interval reasoning."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from fractions import Fraction
+from functools import lru_cache
+
+from flint import ctx
+
+from boundkit.kernel.functions import FUNCTIONS, domain
+from boundkit.kernel.goals import IMPLIES, SIGNS, Prop, ordered
+from boundkit.kernel.intervals import INF, MINUS_INF, NIL, WHOLE, Interval, ball
+from boundkit.kernel.linear import direction, linear, rational
+from boundkit.kernel.ranges import Ranges, sign_of
+from boundkit.kernel.terms import BINDERS, INFINITIES, Term, subterms, var
+
+BITS = 64
+
+
+def _exact(value: Fraction) -> Interval:
+    return Interval.around(ball(value))
+
+
+def _satisfying(sign: str) -> Interval:
+    return Interval(
+        MINUS_INF if sign == "!=" else NIL, NIL if sign == "=" else INF, sign in (">", "!=")
+    )
+
+
+class Context(Ranges):
+    """Ranges over the points that satisfy the conditions. Get one from `context`."""
+
+    def __init__(self, conditions: frozenset[Prop], bits: int) -> None:
+        super().__init__({})
+        self.bits = bits
+        self.stated = {Prop(kind, p.term) for p in conditions for kind in IMPLIES[p.kind]}
+        self.present = set(subterms(*(p.term for p in conditions))).difference(INFINITIES)
+        self.absurd = False  # no point satisfies the conditions
+        self.signs = [p for p in ordered(conditions) if p.kind in SIGNS]
+        self._defined: dict[Term, bool] = {}
+        self._bounds: dict[Term, Interval] = {}
+        self._parallel = defaultdict(list)
+        for prop in self.signs:
+            name, scale, offset = direction(prop.term)
+            self._parallel[name].append((prop.kind, scale, offset))
+        with ctx.workprec(bits):
+            self._propagate()
+
+    def _propagate(self) -> None:
+        """Bound each part of a condition by the ranges of its other parts."""
+        for _ in range(2):
+            for prop in self.signs:
+                parts, constant = linear(prop.term)
+                for part, weight in parts if 1 < len(parts) <= 5 and prop.kind != "!=" else ():
+                    rest = _satisfying(prop.kind) - _exact(constant)
+                    for other, share in parts:
+                        rest = rest if other is part else rest - _exact(share) * self(other)
+                    self._bounds[part] = self._bounds.get(part, WHOLE).meet(rest / _exact(weight))
+                    self.known.pop(part, None)
+            if self._bounds:
+                self.known.clear()
+        for prop in self.signs:
+            self(prop.term)
+
+    def compute(self, term: Term) -> Interval:
+        natural = result = super().compute(term)
+        name, scale, offset = direction(term)
+        if not name:
+            result = _exact(-offset)
+        for kind, their_scale, their_offset in self._parallel.get(name, ()):
+            # their term = their_scale*(d - their_offset), and ours = scale*(d - offset)
+            shift = scale * (their_offset - offset)
+            bound = _satisfying(kind) if scale / their_scale > 0 else -_satisfying(kind)
+            result = result.meet(bound + _exact(shift) if shift else bound)
+            if kind == ">" and term.op == "var" and self.is_integer(term):
+                step = math.floor(shift) + 1 if bound.lo >= NIL else math.ceil(shift) - 1
+                result = result.meet(Interval(bound.lo, bound.hi) + _exact(Fraction(step)))
+        if term in self._bounds:
+            result = result.meet(self._bounds[term])
+        f = FUNCTIONS.get(term.op)
+        if f and f.root and f.shape in ("rising", "falling") and term.free:
+            side = sign_of(self(term.args[0] - f.root))
+            result = result.meet(side if f.shape == "rising" else -side)
+        if term.op == "var" and self.is_integer(term):
+            result = result.integers()
+        if result.empty:  # so the term is defined at no admissible point
+            self.absurd |= term in self.present
+            return natural
+        return result
+
+    def range(self, term: Term) -> Interval:
+        if (result := self.known.get(term)) is not None:
+            return result
+        with ctx.workprec(self.bits):
+            return self(term)
+
+    def variables(self, names: frozenset[str]) -> dict[str, Interval]:
+        return {name: self.range(var(name)) for name in sorted(names)}
+
+    def is_integer(self, term: Term) -> bool:
+        """Whether the term is an integer wherever it is defined."""
+        if Prop("integer", term) in self.stated or term.op in ("floor", "ceil"):
+            return True
+        if term.op in ("neg", "add", "sub", "mul", "abs", "min", "max", "factorial", "binomial"):
+            if all(map(self.is_integer, term.args)):
+                return True
+        elif term.op == "pow" and all(map(self.is_integer, term.args)):
+            return self.range(term.args[1]).has(">=")
+        value = rational(term)
+        return value is not None and value.denominator == 1
+
+    def is_defined(self, term: Term) -> bool:
+        if term not in self._defined:
+            self._defined[term] = term in self.present or (
+                term.op not in BINDERS
+                and all(map(self.is_defined, term.args))
+                and any(all(map(self.shows, case)) for case in domain(term))
+            )
+        return self._defined[term]
+
+    def suggests(self, prop: Prop) -> bool:
+        """Whether the proposition is evident at the points where its term is defined."""
+        if prop.kind == "defined" or prop in self.stated:
+            return True
+        if prop.kind == "integer":
+            return self.is_integer(prop.term)
+        return self.range(prop.term).has(prop.kind)
+
+    def shows(self, prop: Prop) -> bool:
+        return self.absurd or (self.suggests(prop) and self.is_defined(prop.term))
+
+
+@lru_cache(maxsize=2_000)
+def context(conditions: frozenset[Prop], bits: int = BITS) -> Context:
+    return Context(conditions, bits)

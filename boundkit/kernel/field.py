@@ -1,0 +1,183 @@
+"""Rational functions of atoms: the terms that polynomial arithmetic cannot look into.
+
+A generator stands for atom^(1/ROOT), so that fractional powers are monomials too. Exponents that
+ROOT does not divide occur only for atoms that are >= 0; for the others any complex root will do.
+Invariant: at the point in question, a Ratio's denominator is not 0 and it has its term's value.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import reduce
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from boundkit.kernel.errors import require, time_left
+from boundkit.kernel.functions import exp, sqrt
+from boundkit.kernel.terms import ZERO, Term, num
+
+ROOT, MAX_ATOMS, MAX_MONOMIALS = 120, 32, 4_000
+RING = fmpq_mpoly_ctx.get(("g", MAX_ATOMS), "lex")
+GENERATORS = RING.gens()
+UNITY = RING.constant(1)
+
+Polynomial = fmpq_mpoly
+Monomial = dict[Term, Fraction]  # atoms and their exponents
+
+
+def fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
+
+
+class Ratio:
+    """n/d in lowest terms. Make one through its Field."""
+
+    __slots__ = ("d", "field", "n")
+
+    def __init__(self, field: Field, n: Polynomial, d: Polynomial) -> None:
+        self.field, self.n, self.d = field, n, d
+
+    def _lift(self, other: Ratio | Fraction | int) -> Ratio:
+        return other if isinstance(other, Ratio) else self.field.number(other)
+
+    def __neg__(self) -> Ratio:
+        return Ratio(self.field, -self.n, self.d)
+
+    def __add__(self, other: Ratio | Fraction | int) -> Ratio:
+        other = self._lift(other)
+        if self.d == other.d:
+            return self.field.ratio(self.n + other.n, self.d)
+        common = self.d.gcd(other.d)
+        mine, theirs = self.d / common, other.d / common
+        return self.field.ratio(self.n * theirs + other.n * mine, self.d * theirs)
+
+    def __sub__(self, other: Ratio | Fraction | int) -> Ratio:
+        return self + -other
+
+    def __mul__(self, other: Ratio | Fraction | int) -> Ratio:
+        other = self._lift(other)
+        return self.field.ratio(self.n * other.n, self.d * other.d)
+
+    def __truediv__(self, other: Ratio | Fraction | int) -> Ratio:
+        other = self._lift(other)
+        return self.field.ratio(self.n * other.d, self.d * other.n)
+
+    def __pow__(self, power: int) -> Ratio:
+        require(abs(power) <= 2_000, "the power is too high to expand")
+        if power < 0:
+            return self.field.number(1) / self**-power
+        if power <= 1:
+            return self if power else self.field.number(1)
+        half = self ** (power // 2)
+        return half * half * self if power % 2 else half * half
+
+    @property
+    def constant(self) -> Fraction | None:
+        if not (self.n.is_constant() and self.d.is_one()):
+            return None
+        return fraction(self.n.leading_coefficient()) if self.n else Fraction(0)
+
+
+class Field:
+    def __init__(self) -> None:
+        self.atoms: dict[Term, int] = {}  # each one's generator; later ones are more significant
+        self.relations: list[Polynomial] = []  # each is 0, and lowers the powers of one atom
+
+    def number(self, value: Fraction | int) -> Ratio:
+        return Ratio(self, RING.constant(fmpq(value.numerator, value.denominator)), UNITY)
+
+    def ratio(self, n: Polynomial, d: Polynomial = UNITY) -> Ratio:
+        time_left()
+        for relation in reversed(self.relations):
+            n, d = n % relation, d % relation
+        require(d, "a denominator is 0")
+        require(len(n) + len(d) <= MAX_MONOMIALS, "the expansion is too large")
+        if not d.is_one():
+            common = n.gcd(d)
+            n, d = n / common, d / common
+            n, d = n / d.leading_coefficient(), d / d.leading_coefficient()
+        return Ratio(self, n, d)
+
+    def atom(self, term: Term, power: Fraction | int = 1) -> Ratio:
+        """term^power, for a power that is a multiple of 1/ROOT."""
+        if term not in self.atoms:
+            require(len(self.atoms) < MAX_ATOMS, "there are too many different subterms")
+            self.atoms[term] = MAX_ATOMS - 1 - len(self.atoms)
+        steps = power * ROOT
+        require(steps.denominator == 1, "the root is too high")
+        monomial = GENERATORS[self.atoms[term]] ** abs(steps.numerator)
+        return self.ratio(monomial) if power >= 0 else self.ratio(UNITY, monomial)
+
+    def monomials(self, p: Polynomial) -> Iterator[tuple[Fraction, Monomial]]:
+        degrees = p.degrees()
+        present = [(atom, i) for atom, i in self.atoms.items() if degrees[i] > 0]
+        for powers, c in p.terms():
+            yield fraction(c), {a: Fraction(int(powers[i]), ROOT) for a, i in present if powers[i]}
+
+    def leading(self, p: Polynomial) -> Fraction:
+        """A coefficient that is chosen without regard to the order of the generators."""
+        return min(self.monomials(p), key=_rank, default=(Fraction(1),))[0]
+
+    def factors(self, p: Polynomial) -> tuple[Fraction, list[tuple[Polynomial, Fraction]]]:
+        """p as a number times powers of atoms and of irreducible polynomials."""
+        if not p:
+            return Fraction(0), []
+        shared = p.term_content()
+        (_, powers), rest = next(self.monomials(shared)), p / shared
+        found = [(GENERATORS[self.atoms[a]] ** ROOT, k) for a, k in powers.items()]
+        strides = [math.gcd(int(s), ROOT) for s in rest.deflation()[1]]
+        rest = rest.deflate(strides)
+        small = rest.total_degree() <= 60 and len(rest) <= 600
+        number, parts = rest.factor() if small else (fmpq(1), [(rest, 1)])
+        scale = fraction(number)
+        for part, count in parts:
+            part = part.inflate(strides)
+            if self.leading(part) < 0:
+                part, scale = -part, scale * (-1) ** count
+            found.append((part, Fraction(int(count))))
+        return scale, found
+
+    def polynomial_term(self, p: Polynomial) -> Term:
+        return sum_of(list(self.monomials(p)))
+
+    def term(self, r: Ratio) -> Term:
+        """A term with this value, defined wherever the atoms are."""
+        if r.d.is_one():
+            return self.polynomial_term(r.n)
+        scale = self.leading(r.d)
+        unit = fmpq(scale.numerator, scale.denominator)
+        return self.polynomial_term(r.n / unit) / self.polynomial_term(r.d / unit)
+
+
+def _rank(item: tuple[Fraction, Monomial]) -> tuple[bool, list[tuple[int, int, Fraction]]]:
+    return not item[1], sorted((atom.size, atom.key, -k) for atom, k in item[1].items())
+
+
+def product_of(scale: Fraction, powers: Monomial) -> Term:
+    parts, exponents = [], []
+    for atom in sorted(powers, key=lambda a: (a.size, a.key)):
+        k = powers[atom]
+        if atom.op == "exp":
+            exponents.append(atom.args[0] if k == 1 else num(k) * atom.args[0])
+        else:
+            parts.append(atom if k == 1 else sqrt(atom) if 2 * k == 1 else atom ** num(k))
+    if exponents:
+        parts.append(exp(reduce(operator.add, exponents)))
+    if abs(scale) != 1 or not parts:
+        return reduce(operator.mul, parts, num(scale))
+    return reduce(operator.mul, parts) if scale == 1 else -product_of(-scale, powers)
+
+
+def sum_of(monomials: list[tuple[Fraction, Monomial]]) -> Term:
+    monomials = sorted(monomials, key=lambda item: (item[0] < 0, _rank(item)))
+    if len(monomials) > 24:  # keep the tree shallow
+        half = len(monomials) // 2
+        return sum_of(monomials[:half]) + sum_of(monomials[half:])
+    total = product_of(*monomials[0]) if monomials else ZERO
+    for scale, powers in monomials[1:]:
+        part = product_of(abs(scale), powers)
+        total = total + part if scale > 0 else total - part
+    return total

@@ -1,0 +1,232 @@
+"""The range of a term over a box: it encloses the values at the points where it is defined."""
+
+from __future__ import annotations
+
+import heapq
+import operator
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+
+from flint import arb, ctx
+
+from boundkit.kernel.errors import time_left
+from boundkit.kernel.functions import FUNCTIONS, exp, log
+from boundkit.kernel.intervals import (
+    INF,
+    MINUS_INF,
+    NIL,
+    NONNEGATIVE,
+    ORIGIN,
+    UNIT,
+    WHOLE,
+    Interval,
+    ball,
+    down,
+    up,
+)
+from boundkit.kernel.linear import rational
+from boundkit.kernel.taylor import expansion
+from boundkit.kernel.terms import BINDERS, INFINITIES, MINUS_OO, OO, Term, app, var
+
+_ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
+_ARITHMETIC["div"] = operator.truediv
+_HUGE = arb(2**60)
+FEW_TERMS, MAX_TERMS, MAX_PIECES = 40, 2_000_000, 20_000
+
+
+class Ranges:
+    """Ranges over one box, remembered. With `thorough`, long sums and integrals are worked out."""
+
+    def __init__(self, box: Mapping[str, Interval], *, thorough: bool = False) -> None:
+        self.box, self.thorough = box, thorough
+        self.known: dict[Term, Interval] = {}
+
+    def __call__(self, term: Term) -> Interval:
+        if (result := self.known.get(term)) is None:
+            result = self.known[term] = self.compute(term)
+        return result
+
+    def compute(self, term: Term) -> Interval:
+        if not term.free:
+            return _constant(term, ctx.prec, self.thorough)
+        return self.evaluate(term)
+
+    def evaluate(self, term: Term) -> Interval:
+        op, args = term.op, term.args
+        if op in _ARITHMETIC:
+            return _ARITHMETIC[op](self(args[0]), self(args[1]))  # type: ignore[no-any-return]
+        if op == "var":
+            return self.box.get(term.name, WHOLE)
+        if op == "neg":
+            return -self(args[0])
+        if op in FUNCTIONS:
+            return image(op, self(args[0]))
+        if op == "pow":
+            return _power(self(args[0]), self(args[1]))
+        if op in ("min", "max"):
+            a, b, pick = self(args[0]), self(args[1]), min if op == "min" else max
+            inward = [(x if op == "max" else -x).has(">") for x in (a, b)]
+            outward = [(-x if op == "max" else x).has(">") for x in (a, b)]
+            return Interval(pick(a.lo, b.lo), pick(a.hi, b.hi), any(inward) or all(outward))
+        if op == "binomial":
+            return self._binomial(*args)
+        if op in BINDERS:
+            return self._binder(term)
+        return {"pi": Interval.around(arb.pi()), "e": Interval.around(arb.const_e())}.get(op, WHOLE)
+
+    def _binomial(self, n: Term, k: Term) -> Interval:
+        if self(k + 1).has(">") and self(n - k + 1).has(">"):
+            return self(app("factorial", n) / (app("factorial", k) * app("factorial", n - k)))
+        top, left, right = (self(t + 1).ball() for t in (n, k, n - k))
+        return Interval.around(top.gamma() * left.rgamma() * right.rgamma())
+
+    def _inside(self, binder: Term, piece: Interval) -> Ranges:
+        box = {name: self(var(name)) for name in binder.free}
+        return Ranges(box | {binder.args[1].name: piece}, thorough=self.thorough)
+
+    def _binder(self, binder: Term) -> Interval:
+        body, _, *limits = binder.args
+        low, high = (WHOLE if t in INFINITIES else self(t) for t in limits)
+        first, last = low.integer(), high.integer()
+        most = MAX_TERMS if self.thorough else FEW_TERMS
+        if binder.op != "integral" and first is not None and last is not None:
+            total = ORIGIN if binder.op == "sum" else UNIT
+            if last - first < most:
+                for k in range(first, last + 1):
+                    time_left()
+                    value = self._inside(binder, Interval(arb(k), arb(k)))(body)
+                    total = total + value if binder.op == "sum" else total * value
+                return total
+        if binder.op == "integral" and self.thorough and low.bounded and high.bounded:
+            if low.hi <= high.lo:
+                return self._integral(binder, low, high)
+            if high.hi <= low.lo:
+                return -self._integral(binder, high, low)
+        # The mean of the body, times the length of the range.
+        if limits[0] is MINUS_OO or limits[1] is OO:
+            lo = MINUS_INF if limits[0] is MINUS_OO else low.lo
+            span, length = Interval(lo, INF if limits[1] is OO else high.hi), NONNEGATIVE
+        else:
+            span, length = low.join(high), high - low
+        mean = self._inside(binder, span)(body)
+        if binder.op == "product":
+            return NONNEGATIVE if mean.has(">=") else WHOLE
+        if binder.op == "sum":
+            length = Interval(NIL, max((length + UNIT).hi, NIL))
+        return Interval(mean.lo, mean.hi) * length
+
+    def _integral(self, binder: Term, low: Interval, high: Interval) -> Interval:
+        """Taylor models on pieces, the widest halved until half the working digits are known."""
+        body, x = binder.args[:2]
+
+        def over(lo: arb, hi: arb) -> tuple[float, arb, arb, Interval]:
+            time_left()
+            piece = Interval(lo, hi)
+            inside = self._inside(binder, piece)
+            mean = inside(body)
+            area = Interval(mean.lo, mean.hi) * Interval.around(hi - lo)
+            # An even order keeps the remainder's weight of one sign.
+            if model := expansion(body, x, piece, min(2 * (ctx.prec // 16) + 4, 30), inside):
+                left, right = lo - model[0], hi - model[0]
+                parts = (c * (right**k - left**k) / k for k, c in enumerate(model[1], 1))
+                area = area.meet(Interval.around(sum(parts, NIL)))
+            return -float(area.hi - area.lo), lo, hi, area
+
+        pieces = [over(low.hi, high.lo)] if low.hi < high.lo else []
+        while 0 < len(pieces) < MAX_PIECES:
+            size = sum(float(abs(piece[3]).lo) for piece in pieces)
+            if -sum(piece[0] for piece in pieces) <= size * 2.0 ** -min(ctx.prec // 2, 900):
+                break
+            _, lo, hi, _ = pieces[0]
+            if not lo < ((lo + hi) / 2).mid() < hi or hi - lo < (high.lo - low.hi) / 2**ctx.prec:
+                break
+            for _ in range(len(pieces) // 8 + 1):
+                _, lo, hi, _ = pieces[0]
+                if lo < (middle := ((lo + hi) / 2).mid()) < hi:
+                    heapq.heapreplace(pieces, over(lo, middle))
+                    heapq.heappush(pieces, over(middle, hi))
+        total = sum((piece[3] for piece in pieces), ORIGIN)
+        for end in (low, high):  # the slivers between the true limits and the exact ones
+            mean = self._inside(binder, end)(body)
+            total += Interval(mean.lo, mean.hi) * Interval(NIL, up(end.hi - end.lo))
+        return total
+
+
+@lru_cache(maxsize=50_000)
+def _constant(term: Term, bits: int, thorough: bool) -> Interval:
+    with ctx.workprec(bits):
+        if (value := rational(term)) is not None:
+            return Interval.around(ball(value))
+        return Ranges({}, thorough=thorough).evaluate(term)
+
+
+def _end(term: Term) -> Interval:
+    return WHOLE if term in INFINITIES else _constant(term, ctx.prec, False)
+
+
+def image(name: str, x: Interval) -> Interval:
+    """The values of a function of the table on an interval."""
+    f = FUNCTIONS[name]
+    if name == "abs":
+        return abs(x)
+    if f.shape == "wave":
+        return _wave(name, x)
+    if f.wider and not x.lo >= _end(f.start).hi:
+        return Interval.around(f.value(x.ball()))
+    at_lo, at_hi = (f.value(end) if end.is_finite() else arb.nan() for end in (x.lo, x.hi))
+    if name == "exp":  # far out, Arb gives up; a nearer point serves as well
+        at_lo, at_hi = at_lo if x.lo < _HUGE else _HUGE.exp(), max(x.hi, -_HUGE).exp()
+    if f.shape == "valley":
+        turn = _end(f.root).ball() if f.root else arb("1.461632144968362341 +/- 1e-18")
+        turn -= name == "factorial"
+        least = at_lo if x.lo >= turn else at_hi if x.hi <= turn else f.value(turn)
+        return Interval(max(down(least), down(f.value(turn))), max(up(at_lo), up(at_hi)))
+    assert f.ends is not None
+    first, last = map(_end, f.ends)
+    if f.shape == "falling":
+        at_lo, at_hi, first, last = at_hi, at_lo, last, first
+    # Outside the domain Arb's value is not finite, and the end of the range takes its place.
+    result = Interval(max(down(at_lo), first.lo), min(up(at_hi), last.hi))
+    if f.root is not None:
+        side = x - _end(f.root) if f.shape == "rising" else _end(f.root) - x
+        result = result.meet(sign_of(side if rational(f.root) else x))
+    result.nonzero |= f.root is None and not f.jumps and (first.has(">=") or (-last).has(">="))
+    return WHOLE if result.empty else result
+
+
+def sign_of(x: Interval) -> Interval:
+    """All the numbers with a sign that occurs in x."""
+    return Interval(NIL if x.lo >= NIL else MINUS_INF, NIL if x.hi <= NIL else INF, x.avoids_zero)
+
+
+def _wave(name: str, x: Interval) -> Interval:
+    value = FUNCTIONS[name].value
+    result = WHOLE if name == "tan" else Interval(arb(-1), arb(1))
+    if x.bounded:
+        # Extremes and poles lie where this count of half turns is an integer.
+        turns = x / Interval.around(arb.pi())
+        if name != "cos":
+            turns -= Interval.around(ball(Fraction(1, 2)))
+        inner = turns.integers()
+        ends = Interval.around(value(x.lo)).join(Interval.around(value(x.hi)))
+        if inner.empty:
+            result = result.meet(ends)
+        elif name != "tan" and (k := inner.integer()) is not None:
+            result = result.meet(ends.join(-UNIT if k % 2 else UNIT))
+    if name == "sin" and x.lo > -3 and x.hi < 3:
+        result = result.meet(sign_of(x))
+    return result
+
+
+def _power(base: Interval, power: Interval) -> Interval:
+    if (n := power.integer()) is not None:
+        return base**n
+    if base.has("=") and power.has(">"):
+        return ORIGIN
+    # With a base that reaches 0, the closure of these values holds 0^p and 0^0.
+    size = Ranges({"a": abs(base), "p": power})(exp(var("p") * log(var("a"))))
+    size = Interval(size.lo, size.hi, base.avoids_zero)
+    if base.lo >= NIL or power.integers().empty:
+        return size
+    return Interval((-size).lo, size.hi, size.nonzero)

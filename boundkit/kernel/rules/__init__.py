@@ -1,0 +1,34 @@
+"""The rules. `apply(goal, step)` gives subgoals whose validity implies the goal's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from boundkit.kernel.errors import require, time_left
+from boundkit.kernel.goals import Goal
+from boundkit.kernel.rules import arithmetic, binders, enclose, limits, logic, monotone
+
+RULES: dict[str, Callable[..., list[Goal]]] = {
+    rule.__name__: rule
+    for rule in (
+        *(logic.have, logic.split, logic.cases, logic.use, logic.fact),
+        *(logic.rewrite, logic.replace, logic.eliminate, logic.induct),
+        *(enclose.enclose, arithmetic.arithmetic, monotone.monotone),
+        *(limits.continuous, limits.combine, limits.squeeze, limits.near, limits.lhopital),
+        *(binders.proper, binders.inside, binders.cut, binders.reindex, binders.reverse),
+        *(binders.logarithm, binders.termwise, binders.telescope, binders.diverge),
+    )
+}
+
+
+class Step(NamedTuple):
+    rule: str
+    arguments: Mapping[str, Any]
+
+
+def apply(goal: Goal, step: Step) -> list[Goal]:
+    """The one entry point, for search and replay alike. Raises Rejected or OutOfTime."""
+    time_left()
+    require(step.rule in RULES, f"there is no rule {step.rule!r}")
+    return RULES[step.rule](goal, **step.arguments)

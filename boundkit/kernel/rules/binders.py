@@ -1,0 +1,225 @@
+"""Sums, products and integrals. Most rules add what they show to the goal's conditions.
+
+`k` is the name under which a rule speaks of the index. It must be new to the goal and the binder.
+"""
+
+from __future__ import annotations
+
+from boundkit.kernel.calculus import body_at, continuity, derivative, smoothness
+from boundkit.kernel.errors import require
+from boundkit.kernel.functions import exp, log
+from boundkit.kernel.goals import Goal, Prop, Tends, above, below, defined, in_order, relate
+from boundkit.kernel.terms import (
+    BINDERS,
+    INFINITIES,
+    MINUS_OO,
+    OO,
+    ZERO,
+    Term,
+    app,
+    fresh,
+    substitute,
+)
+
+Primitive = tuple[Term, Term, Term]  # F, and its values or limits at the two ends of a range
+
+
+def _limits(binder: Term, *kinds: str) -> tuple[Term, Term]:
+    require(binder.op in (kinds or BINDERS), f"this rule does not apply to {binder.op}")
+    return binder.args[2], binder.args[3]
+
+
+def _member(binder: Term, k: Term) -> list[Prop]:
+    """That k is in the range, where the body must be defined."""
+    low, high = _limits(binder)
+    discrete = binder.op != "integral"
+    ends = [*above(k, low, closed=discrete), *below(k, high, closed=discrete)]
+    return [*ends, Prop("integer" if discrete else "defined", k)]
+
+
+def _over(goal: Goal, binder: Term, k: Term) -> Goal:
+    require(k.op == "var" and k.name not in goal.free | binder.free, "the index must be new")
+    return goal.given(*(p for p in _member(binder, k) if p.kind != "defined"))
+
+
+def _whole(binder: Term) -> list[Prop]:
+    """That the finite limits of a sum or product are integers."""
+    ends = [end for end in _limits(binder) if end not in INFINITIES]
+    return [Prop("integer", end) for end in ends if binder.op != "integral"]
+
+
+def _forward(binder: Term, *, closed: bool = False) -> list[Prop]:
+    """That the range runs the usual way; that of a sum may be just empty."""
+    low, high = _limits(binder)
+    if binder.op == "integral":
+        return in_order(low, high, closed=closed)
+    return [*_whole(binder), *in_order(low, high if high in INFINITIES else high + 1, closed=True)]
+
+
+def _between(binder: Term, low: Term, high: Term) -> Term:
+    return app(binder.op, *binder.args[:2], low, high)
+
+
+def proper(goal: Goal, *, binder: Term, k: Term) -> list[Goal]:
+    """A binder with finite limits is defined, if its body is throughout its range.
+
+    Premises: a sum's limits are integers; an integrand is continuous on the closed range.
+    """
+    low, high = _limits(binder)
+    require(low not in INFINITIES and high not in INFINITIES, "the range is infinite")
+    over, body = _over(goal, binder, k), body_at(binder, k)
+    premises = [*map(goal.to, _whole(binder)), over.to(defined(body))]
+    if binder.op == "integral":
+        over = goal.given(*above(k, low, closed=True), *below(k, high, closed=True))
+        premises = [*map(over.to, [defined(body), *continuity(body, k)])]
+        premises += map(goal.to, _forward(binder, closed=True))
+    return [*premises, goal.given(defined(binder))]
+
+
+def inside(goal: Goal, *, binder: Term, point: Term | None) -> list[Goal]:
+    """If a binder is defined, a sum's limits are integers, and the body is defined at any point
+    of the range."""
+    premises, shown = [defined(binder)], _whole(binder)
+    if point is not None:
+        premises += _member(binder, point)
+        shown.append(defined(body_at(binder, point)))
+    return [*map(goal.to, premises), goal.given(*shown)]
+
+
+def parts_at(binder: Term, point: Term) -> tuple[Term, Term]:
+    low, high = _limits(binder)
+    after = point if binder.op == "integral" else point + 1
+    return _between(binder, low, point), _between(binder, after, high)
+
+
+def cut(goal: Goal, *, binder: Term, point: Term) -> list[Goal]:
+    """A binder is the sum, or product, of its parts up to a point and after it.
+
+    Premises: both parts are defined and run forward, and an integrand is defined at the point.
+    """
+    discrete = binder.op != "integral"
+    left, right = parts_at(binder, point)
+    premises = [defined(point), *([] if discrete else [defined(body_at(binder, point))])]
+    premises += [p for t in (left, right) for p in (defined(t), *_forward(t, closed=True))]
+    whole = left * right if binder.op == "product" else left + right
+    return [*map(goal.to, premises), goal.given(relate(binder, "=", whole))]
+
+
+def reindexed(binder: Term, shift: Term, mirror: bool) -> Term:
+    """The binder in the index j, where the old one is j + shift, or shift - j if mirrored."""
+    j = fresh(binder.args[1].name, binder.free | shift.free)
+    flip = {OO: MINUS_OO, MINUS_OO: OO}
+    low, high = (
+        flip.get(end, shift - end) if mirror else end if end in flip else end - shift
+        for end in _limits(binder)
+    )
+    low, high = (high, low) if mirror else (low, high)
+    return app(binder.op, body_at(binder, shift - j if mirror else j + shift), j, low, high)
+
+
+def reindex(goal: Goal, *, binder: Term, shift: Term, mirror: bool) -> list[Goal]:
+    """Shifting or mirroring the index changes nothing, if the result is defined.
+
+    Premise: the shift is defined, and for a sum or product is an integer.
+    """
+    other = reindexed(binder, shift, mirror)
+    premises = [Prop("defined" if binder.op == "integral" else "integer", shift), defined(other)]
+    return [*map(goal.to, premises), goal.given(relate(binder, "=", other))]
+
+
+def reverse(goal: Goal, *, binder: Term) -> list[Goal]:
+    """Swapping the limits of an integral changes its sign, if the result is defined."""
+    low, high = _limits(binder, "integral")
+    other = _between(binder, high, low)
+    return [goal.to(defined(other)), goal.given(relate(binder, "=", -other))]
+
+
+def logarithm(goal: Goal, *, binder: Term) -> list[Goal]:
+    """A product is exp of the sum of logarithms, if that is defined: exp is continuous."""
+    other = exp(app("sum", log(binder.args[0]), binder.args[1], *_limits(binder, "product")))
+    return [goal.to(defined(other)), goal.given(relate(binder, "=", other))]
+
+
+def termwise(goal: Goal, *, kind: str, parts: tuple[tuple[Term, Term], ...], k: Term) -> list[Goal]:
+    """A combination of sums or integrals over one range is >= 0, or 0, if that of the bodies is.
+
+    `parts` are (coefficient, binder). Premises: each is defined, and integrals run forward.
+    """
+    require(parts and kind in (">=", "="), "a comparison needs parts and a weak sign")
+    first = parts[0][1]
+    total = bodies = ZERO
+    for weight, binder in parts:
+        require(_limits(binder, first.op) == _limits(first, "sum", "integral"), "the ranges differ")
+        require(k.name not in weight.free | binder.free, "the index must be new")
+        total, bodies = total + weight * binder, bodies + weight * body_at(binder, k)
+    premises = [defined(total), *(_forward(first, closed=True) if first.op == "integral" else [])]
+    compared = _over(goal, first, k).to(Prop(kind, bodies))
+    return [*map(goal.to, premises), compared, goal.given(Prop(kind, total))]
+
+
+def _increment(over: Goal, binder: Term, k: Term, primitive: Term) -> tuple[Term, list[Goal]]:
+    """The difference or derivative that adds up to the primitive, and the premises for that."""
+    if binder.op == "sum":
+        return substitute(primitive, {k.name: k + 1}) - primitive, []
+    needs = [defined(primitive), *smoothness(primitive, k)]
+    return derivative(primitive, k), [*map(over.to, needs)]
+
+
+def telescope(
+    goal: Goal, *, binder: Term, k: Term, lower: Primitive | None, upper: Primitive | None
+) -> list[Goal]:
+    """If the body is at least the increment of F, the binder is at least F's total change; and
+    likewise at most.
+
+    Premises: the range runs forward, and F has the stated finite ends. With both bounds the binder
+    converges, as body - increment of the lower F is >= 0 with bounded partial sums or integrals.
+    One bound alone does not show that, so then it is a premise.
+    """
+    low, high = _limits(binder, "sum", "integral")
+    over, shown = _over(goal, binder, k), []
+    premises = [*map(goal.to, [*_forward(binder), *([] if lower and upper else [defined(binder)])])]
+    for primitive, relation in ((lower, ">="), (upper, "<=")):
+        if primitive is None:
+            continue
+        f, first, last = primitive
+        require(k.name not in first.free | last.free, "an end must not depend on the index")
+        increment, needs = _increment(over, binder, k, f)
+        premises += [*needs, over.to(relate(body_at(binder, k), relation, increment))]
+        for end, place, value in ((low, low, first), (high, high + 1, last)):
+            if binder.op == "sum" and end not in INFINITIES:
+                premises.append(goal.to(relate(substitute(f, {k.name: place}), "=", value)))
+            else:
+                premises += [goal.to(defined(value)), over.to(Tends(f, k, end, value))]
+        shown.append(relate(binder, relation, last - first))
+    return [*premises, goal.given(*shown)]
+
+
+def diverge(
+    goal: Goal, *, binder: Term, k: Term, point: Term, end: Term, primitive: Term, sign: int
+) -> list[Goal]:
+    """Conclude anything from a binder that is defined but diverges between `point` and `end`.
+
+    `point` is in its range, and `end` is one of its limits or, for an integral, any point of the
+    closed range. Premises: there sign*body is at least the increment of F, which is unbounded in
+    the direction that makes the total +oo. With sign 0, a series' terms instead stay at least
+    `primitive` > 0 in size, so they do not tend to 0.
+    """
+    low, high = _limits(binder, "sum", "integral")
+    premises = [defined(binder), *_member(binder, point)]
+    require(binder.op == "integral" or end in INFINITIES, "a sum diverges only at infinity")
+    upward = end is not low
+    if end not in (low, high):
+        require(end not in INFINITIES, "the range does not go so far")
+        premises += _member(binder, end)
+    tail = _between(binder, point, end) if upward else _between(binder, end, point)
+    over, body = _over(goal, tail, k), body_at(binder, k)
+    require(k.name not in binder.free, "the index must be new")
+    premises += _forward(tail)
+    if sign == 0:
+        require(binder.op == "sum" and not primitive.free, "only a series' terms must vanish")
+        large = over.to(relate(app("abs", body), ">=", primitive))
+        return [*map(goal.to, [*premises, Prop(">", primitive)]), large]
+    increment, needs = _increment(over, binder, k, primitive)
+    unbounded = Tends(primitive, k, end, OO if upward else MINUS_OO)
+    growth = [over.to(relate(sign * body, ">=", increment)), over.to(unbounded)]
+    return [*map(goal.to, premises), *needs, *growth]
