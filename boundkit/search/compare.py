@@ -1,0 +1,117 @@
+"""Comparing two sides through a rising function: their logarithms, exponentials or squares."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from functools import partial
+
+from boundkit.kernel.facts import FACTS
+from boundkit.kernel.functions import sqrt
+from boundkit.kernel.goals import Goal, Prop
+from boundkit.kernel.terms import ZERO, Term, num, var
+from boundkit.search.forms import collect, form_of, is_algebraic, monomial_term, simplified
+from boundkit.search.prover import Options, Prover
+from boundkit.search.samples import sample
+
+HALF = Fraction(1, 2)
+
+
+def _through(prover: Prover, goal: Goal, name: str, a: Term, b: Term) -> bool:
+    """a - b is the goal's term, and the function `name` of it keeps the sign."""
+    lemma = FACTS[f"{name} shows {goal.prop.kind}"].goal
+    return prover.instance(goal, lemma, {"x": a, "y": b})
+
+
+def _recently(prover: Prover, goal: Goal, what: str, other: str) -> bool:
+    """Note this strategy's use, unless that would only undo the last use of its inverse."""
+    marks = [prover.memory.get(("compared", g)) for g in prover.stack[:-1][-3:]]
+    prover.memory["compared", goal] = what
+    return other in marks
+
+
+def _by_logarithms(prover: Prover, goal: Goal, a: Term, b: Term) -> bool:
+    """Where the smaller side is not positive there is little to prove."""
+    positive = Prop(">", b)
+    here = goal.given(positive)
+    if sample(goal).allows(positive) and prover.attempt(
+        partial(prover.prove, goal.to(positive)), 0.3
+    ):
+        return _through(prover, goal, "log", a, b)
+    return _through(prover, here, "log", a, b) and prover.split(goal, positive)
+
+
+def logarithms(prover: Prover, goal: Goal) -> Options:
+    """Two products of powers."""
+    form, points = form_of(prover, goal), sample(goal)
+    algebra = form.algebra
+    if not form.ratio.d.is_one() or (form.algebraic and len(form.top) > 2):
+        return
+    groups = collect(algebra, form.top, lambda atom: atom.op == "exp" and bool(atom.free))
+    if len(groups) != 2:
+        groups = collect(algebra, form.top, lambda atom: atom.op == "pow" and bool(atom.free))
+    if len(groups) != 2 and len(form.top) == 2:
+        groups = collect(algebra, form.top, lambda atom: bool(atom.free))
+        if all(k == 1 and a.op != "var" for powers, _ in groups for a, k in powers.items()):
+            return
+    if len(groups) != 2 or _recently(prover, goal, "log", "exp"):
+        return
+    sides = [algebra.polynomial_term(c) * monomial_term(powers) for powers, c in groups]
+    signs = [points.sign(algebra.polynomial_term(c)) for _, c in groups]
+    if any(not is_algebraic(algebra.polynomial_term(c)) for _, c in groups) and len(form.top) > 4:
+        return
+    for i in (0, 1):
+        if signs[i] == 1 and signs[1 - i] in (-1, None):
+            powers, c = groups[1 - i]
+            b = algebra.polynomial_term(-c) * monomial_term(powers)
+            yield partial(_by_logarithms, prover, goal, sides[i], b)
+    if signs == [None, None]:
+        yield partial(prover.split, goal, Prop(">", algebra.polynomial_term(groups[0][1])))
+
+
+def exponentials(prover: Prover, goal: Goal) -> Options:
+    """A sum of logarithms with rational weights, or one logarithm against another term."""
+    form = form_of(prover, goal)
+    groups = collect(form.algebra, form.top, lambda atom: bool(atom.free))
+    logs = [(m, c) for m, c in groups if m and all(a.op == "log" and k == 1 for a, k in m.items())]
+    if not form.ratio.d.is_one() or not logs or any(len(m) > 1 for m, _ in logs):
+        return
+    weights = [form.algebra.ratio(c, logs[0][1]).constant for _, c in logs]
+    if any(m for m, _ in groups if (m, _) not in logs) or None in weights:
+        return
+    scale = math.lcm(*(w.denominator for w in weights if w))
+    if max(abs(w or 0) for w in weights) * scale > 12 or _recently(prover, goal, "exp", "log"):
+        return
+    lead = form.algebra.polynomial_term(logs[0][1])
+    unit = lead * num(Fraction(sample(goal).sign(lead) or 1, scale))
+    reduced = Prop(goal.prop.kind, simplified(prover, goal, form.term / unit))
+
+    def attempt() -> bool:
+        shown = _through(prover, goal.to(reduced), "exp", reduced.term, ZERO)
+        return shown and prover.evident(goal, reduced.term * unit, [Prop(">", unit), reduced])
+
+    yield attempt
+
+
+def squares(prover: Prover, goal: Goal) -> Options:
+    """a + b*sqrt(u), where the two terms differ in sign."""
+    form, points, kind = form_of(prover, goal), sample(goal), goal.prop.kind
+    if not form.ratio.d.is_one():
+        return
+    for atom in sorted(form.atoms, key=lambda a: -a.size):
+        if not atom.free or atom.op in ("exp", "var"):
+            continue
+        parts = {m.get(atom, 0): c for m, c in collect(form.algebra, form.top, {atom}.__contains__)}
+        if set(parts) != {0, HALF}:
+            continue
+        a, b = (form.algebra.polynomial_term(parts[k]) for k in (0, HALF))
+        for large, small in ((a, -b * sqrt(atom)), (b * sqrt(atom), -a)):
+            if points.sign(large) == 1:
+                u, v = var("u"), var("v")
+                lemma = Goal(frozenset([Prop(">=", u), Prop(kind, u**2 - v**2)]), Prop(kind, u - v))
+                values = {"u": large, "v": small}
+                if points.allows(Prop(kind, large**2 - small**2)):
+                    yield partial(prover.instance, goal, lemma, values)
+                elif points.sign(small) is None:
+                    yield partial(prover.split, goal, Prop(">=", -a if large is not a else -b))
+        return

@@ -1,0 +1,130 @@
+"""The scheduler: counterexamples and proofs are sought in turn, in growing slices of time."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from boundkit.kernel.certificate import (
+    Statement,
+    conditions_of,
+    obligations,
+    read,
+    replay,
+    write,
+)
+from boundkit.kernel.claims import Claim
+from boundkit.kernel.errors import OutOfTime, Rejected, time_left, time_limit
+from boundkit.kernel.goals import FALSE, Goal, links
+from boundkit.kernel.terms import Term
+from boundkit.search.outcome import Outcome
+from boundkit.search.prover import Prover
+from boundkit.search.report import established, left_open
+from boundkit.search.samples import sample
+from boundkit.search.strategies import strategies
+from boundkit.search.witness import Candidate, admissible_points, counterexamples
+
+Certificate = dict[str, Any]
+# Each round: seconds for refuting, seconds for proving, and an uncertain attempt's share of them.
+ROUNDS = ((0.004, 0.4, 0.75), (0.4, 1.5, 0.7), (0.8, 4.0, 0.65), (1.5, 12, 0.5), (30, 1e9, 0.7))
+SEARCH_SHARE = 0.8  # of the time; the rest is for replay
+
+
+class Search:
+    def __init__(
+        self, claim: Claim, lemmas: Sequence[Certificate], hint: Mapping[str, Term] | None
+    ):
+        self.claim, self.prover = claim, Prover(strategies)
+        self.goals = [Goal(conditions_of(claim), link) for link in links(claim.relation)]
+        self.deadline = time.monotonic() + time_left()
+        self.candidates: Iterator[Candidate | None] = counterexamples(claim, self.deadline)
+        self.suspects: list[Statement] = []  # seem true, but are not confirmed yet
+        for link in range(len(self.goals)) if hint and set(hint) == set(claim.variables) else ():
+            self.suspects.append(Statement(claim, "refuted", dict(hint or {}), link))
+        for lemma in lemmas:
+            statement, steps = read(lemma)
+            if statement.verdict == "proved":
+                self.prover.adopt(steps)
+                conditions = conditions_of(statement.claim)
+                self.prover.lemmas += [Goal(conditions, p) for p in links(statement.claim.relation)]
+
+    def confirm(self, statement: Statement, seconds: float) -> bool:
+        return self.prover.attempt(partial(self.prover.all, obligations(statement)), 1, seconds)
+
+    def refute(self, seconds: float, patience: float) -> Statement | None:
+        for statement in self.suspects:
+            if self.confirm(statement, patience):
+                return statement
+        until = time.monotonic() + seconds
+        for candidate in self.candidates:
+            if candidate:
+                verdict = "refuted" if candidate.subterm is None else "undefined"
+                link = candidate.link if candidate.subterm is None else None
+                statement = Statement(self.claim, verdict, candidate.point, link, candidate.subterm)
+                if self.confirm(statement, patience):
+                    return statement
+                self.suspects.append(statement)
+            if time.monotonic() > until:
+                break
+        return None
+
+    def prove(self, seconds: float) -> Statement | None:
+        vacuous = Statement(self.claim, "vacuous", {})
+        nowhere = not self.claim.variables or sample(self.goals[0].to(FALSE)).empty
+        if self.claim.conditions and nowhere and self.confirm(vacuous, seconds / 2):
+            return vacuous
+        if self.prover.attempt(partial(self.prover.all, self.goals), 1, seconds):
+            for point in admissible_points(self.claim, self.deadline):
+                if self.confirm(proved := Statement(self.claim, "proved", point), seconds):
+                    return proved
+            if self.confirm(vacuous, seconds):
+                return vacuous
+        return None
+
+    def run(self, *, refute: bool, prove: bool) -> Statement | None:
+        for effort, (refuting, proving, share) in enumerate(ROUNDS):
+            self.prover.effort, self.prover.share = effort, share
+            found = self.refute(refuting if prove else 1e9, proving) if refute else None
+            if found := found or (self.prove(proving) if prove else None):
+                return found
+        return None
+
+
+def decide(
+    claim: Claim,
+    seconds: float,
+    *,
+    lemmas: Sequence[Certificate] = (),
+    hint: Mapping[str, Term] | None = None,
+    refute: bool = True,
+    prove: bool = True,
+) -> Outcome:
+    """Search, then replay what was found. The deadline is soft: Z3 may overrun it.
+
+    `lemmas` are certificates of proved claims, and `hint` is a point to try as a counterexample.
+    """
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 12_000))
+    deadline, search, statement, trouble = time.monotonic() + seconds, None, None, None
+    try:
+        with time_limit(seconds * SEARCH_SHARE):
+            search = Search(claim, lemmas, hint)
+            statement = search.run(refute=refute, prove=prove)
+    except OutOfTime:
+        trouble = "the time ran out"
+    if search and statement:
+        certificate = write(statement, search.prover.proof(obligations(statement)))
+        try:
+            return replay_outcome(certificate, deadline - time.monotonic())
+        except OutOfTime:
+            trouble = "a proof was found, but the time ran out while the kernel checked it"
+        except Rejected as error:
+            trouble = f"the kernel rejected what the search found ({error})"
+    return left_open(claim, search and search.prover, trouble, deadline)
+
+
+def replay_outcome(certificate: Certificate, seconds: float) -> Outcome:
+    """What a certificate establishes. Raises Rejected or OutOfTime."""
+    return established(replay(certificate, seconds), certificate)

@@ -1,0 +1,180 @@
+"""Proving a tight claim by its derivative: from an end, from a turning point, or as an arch."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+
+from boundkit.kernel.calculus import derivative
+from boundkit.kernel.goals import Goal, Prop, negation, relate
+from boundkit.kernel.terms import ONE, ZERO, Term, fresh, num, substitute, var
+from boundkit.search.abstract import signed
+from boundkit.search.forms import Form, form_of, is_algebraic
+from boundkit.search.prover import Attempt, Options, Prover
+from boundkit.search.samples import plausible, sample
+from boundkit.search.slopes import Slope, along, difficulty, grows, slopes
+from boundkit.search.solve import End, roots, segment, span
+from boundkit.search.tidy import projected
+
+Ranked = Iterator[tuple[float, Attempt]]
+
+
+def equality_points(prover: Prover, goal: Goal, form: Form, x: Term) -> list[Term]:
+    """Values of x strictly inside its range, at least at some samples, where the term is 0."""
+    points, algebra = sample(goal), form.algebra
+    guesses = [ZERO, ONE, ONE / 2, *(var(name) for name in sorted(form.free - x.free))]
+    for atom in form.atoms:
+        if x.name in atom.free and atom.op in ("log", "exp", "sin", "atan", "erfc"):
+            inner = atom.args[0] - 1 if atom.op == "log" else atom.args[0]
+            if is_algebraic(inner):
+                guesses += roots(algebra, points, algebra.normal(inner).n, x)
+    return [
+        guess
+        for guess in dict.fromkeys(guesses)
+        if points.sign(x - guess) is None
+        and points.vanishes(substitute(form.term, {x.name: guess}))
+    ]
+
+
+def _from_ends(prover: Prover, goal: Goal, slope: Slope, rising: bool) -> Ranked:
+    """The quotient is monotone at all the samples, so start from the end where it is least."""
+    x = slope.x
+    lows, highs, others = span(prover, goal, x)
+    kept = projected(prover, goal, x) if len(lows) + len(highs) > 2 else []
+    here, starts = goal.given(*kept), lows if rising else highs
+    for low, high in product(lows, highs):
+        start = low if rising else high
+        value = substitute(slope.quotient, {x.name: start.term})
+        settled = start.finite and sample(goal).vanishes(value)
+        price = 0 if settled else 3 if start.finite else 4
+        route = partial(along, prover, here, slope, low, high, from_low=rising)
+        yield price + 3 * len(others), partial(prover.under, goal, here.conditions, route)
+    for ends in (starts, highs if rising else lows):
+        if len(ends) > 1:  # which of them binds depends on the other variables
+            yield 6, partial(prover.split, goal, relate(ends[0].term, ">=", ends[1].term))
+
+
+def _turning(prover: Prover, goal: Goal, form: Form, slope: Slope) -> Ranked:
+    """The derivative changes sign: split where it does, or show that it only goes from + to -."""
+    points, x, algebra = sample(goal), slope.x, form.algebra
+    changing = [p for p in slope.factors if points.sign(algebra.polynomial_term(p)) is None]
+    for p in changing:
+        term = algebra.polynomial_term(p)
+        if x.name not in term.free:
+            yield 2, partial(prover.split, goal, Prop(">", term))
+            continue
+        for root in roots(algebra, points, p, x):
+            if points.sign(x - root) is None:
+                settled = points.vanishes(substitute(form.term, {x.name: root}))
+                yield (
+                    1 if settled else 4 + root.size / 8,
+                    partial(prover.split, goal, relate(x, ">=", root)),
+                )
+    lows, highs, others = span(prover, goal, x)
+    if len(changing) == 1 and len(lows) == len(highs) == 1 and not others:
+        sign = 1 if slope.divided_by is None else points.sign(slope.divided_by)
+        rate = algebra.polynomial_term(changing[0])
+        agreement = set(points.signs(rate) * points.signs(slope.derivative)) - {0}
+        if sign and len(agreement) == 1:
+            quotient = slope.quotient if sign > 0 else -slope.quotient
+            shapes = [derivative(quotient, x), rate if agreement.pop() * sign > 0 else -rate]
+            for shape in _falling(prover, goal, shapes, x):
+                yield 4, partial(_arch, prover, goal, slope, sign, shape, lows[0], highs[0])
+                break
+
+
+def _falling(prover: Prover, goal: Goal, shapes: list[Term], x: Term) -> Iterator[Term]:
+    """Terms with the sign of the derivative that seem to fall as x grows."""
+    points = sample(goal)
+    form = form_of(prover, goal.to(Prop(">=", shapes[1])))
+    for slope in slopes(prover, form, x) if x.name in form.free and form.ratio.d.is_one() else ():
+        sign = 1 if slope.divided_by is None else points.sign(slope.divided_by)
+        if sign and points.sign(slope.derivative) == -sign:
+            yield slope.quotient if sign > 0 else -slope.quotient
+    if points.sign(derivative(shapes[0], x)) == -1:
+        yield shapes[0]
+
+
+def _arch(
+    prover: Prover, goal: Goal, slope: Slope, sign: int, rate: Term, low: End, high: End
+) -> bool:
+    """`rate` falls and has the sign of the derivative. Where it is >= 0 at x it was so all the way
+    from the low end, and elsewhere it stays negative up to the high end."""
+    x, kind = slope.x, goal.prop.kind
+    for end, relation in ((low, ">"), (high, "<")):
+        if end.closed:
+            inner, opened = relate(x, relation, end.term), End(end.term, False)
+            ends = (opened, high) if end is low else (low, opened)
+            rest = _arch(prover, goal.given(inner), slope, sign, rate, *ends)
+            return rest and prover.split(goal, inner)
+    y, quotient = fresh(x.name, goal.free), slope.quotient if sign > 0 else -slope.quotient
+    target = goal.to(Prop(kind, quotient))
+    for rising in (True, False):
+        case = Prop(">=", rate) if rising else negation(Prop(">=", rate))
+        frame = target.without(x).given(*segment(y, low, high), case.substitute({x.name: y}))
+        ends = (low, End(y, True)) if rising else (End(y, True), high)
+        inside = frame.given(*segment(x, *(End(end.term, False) for end in ends)))
+        gap = Prop(kind, case.term - substitute(case.term, {x.name: y}))
+        if not grows(
+            prover, inside.to(gap), x, *(End(e.term, False) for e in ends), from_low=not rising
+        ):
+            return False
+        steep = Prop(kind, derivative(quotient, x) if rising else -derivative(quotient, x))
+        whole = goal.without(x).given(*segment(x, low, high), Prop(kind, case.term))
+        if not (
+            signed(prover, inside.to(Prop(kind, case.term)), [gap])
+            and prover.under(inside.to(steep), whole.conditions)
+            and grows(prover, frame.given(*segment(x, *ends)), x, *ends, from_low=rising)
+            and prover.instance(target.given(case), frame.given(*segment(x, *ends)), {y.name: x})
+        ):
+            return False
+    if not prover.split(target, Prop(">=", rate)):
+        return False
+    divisor = (slope.divided_by or ONE) * num(sign)
+    return prover.evident(goal, quotient * divisor, [Prop(">", divisor), target.prop])
+
+
+def _ranked(prover: Prover, goal: Goal, form: Form) -> Ranked:
+    points, own = sample(goal), difficulty(form.algebra, form.top)
+    for x in map(var, sorted(form.free)):
+        for point in equality_points(prover, goal, form, x):
+            least = min((slope.cost for slope in slopes(prover, form, x)), default=own)
+            yield least + 1.5, partial(prover.split, goal, relate(x, ">=", point))
+        for slope in slopes(prover, form, x):
+            if slope.cost > own + 2 + 3 * prover.effort:
+                continue
+            sign = 1 if slope.divided_by is None else points.sign(slope.divided_by)
+            if sign is None:
+                for part in slope.divisor:
+                    for root in roots(form.algebra, points, form.algebra.normal(part).n, x):
+                        if points.sign(x - root) is None:
+                            split = partial(prover.split, goal, relate(x, ">=", root))
+                            yield slope.cost + 4, split
+                continue
+            trend = points.sign(slope.derivative)
+            if trend is None:
+                options = _turning(prover, goal, form, slope)
+            else:
+                options = _from_ends(prover, goal, slope, (trend or 1) * (sign or 1) > 0)
+            yield from ((slope.cost + price, attempt) for price, attempt in options)
+
+
+def differentiate(prover: Prover, goal: Goal) -> Options:
+    form = form_of(prover, goal)
+    if form.ratio.d.is_one() and not sample(goal).empty:
+        ranked = sorted(_ranked(prover, goal, form), key=lambda item: item[0])
+        yield from (attempt for _, attempt in ranked[: 3 + 2 * prover.effort])
+
+
+def constant_along(prover: Prover, goal: Goal) -> Options:
+    """An identity that the laws miss, because its derivative is 0 and it holds at one point."""
+    term = goal.prop.term
+    for x in map(var, sorted(term.free)):
+        lows, highs, _ = span(prover, goal, x)
+        if plausible(goal.to(Prop("=", derivative(term, x)))):
+            for from_low in (True, False):
+                if (lows if from_low else highs)[0].finite:
+                    yield partial(grows, prover, goal, x, lows[0], highs[0], from_low=from_low)
+            if not (lows[0].finite or highs[0].finite):
+                yield partial(prover.split, goal, Prop(">=", x))

@@ -1,0 +1,374 @@
+"""Finding a limit, and proving it on the way: by continuity, by dominant terms, by l'Hôpital."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+
+from flint import arb, ctx
+
+from boundkit.kernel.calculus import derivative
+from boundkit.kernel.context import context
+from boundkit.kernel.errors import Rejected, time_left
+from boundkit.kernel.field import Monomial, Polynomial
+from boundkit.kernel.functions import log
+from boundkit.kernel.goals import Goal, Prop, Tends, above, below, defined, relate
+from boundkit.kernel.intervals import Interval
+from boundkit.kernel.laws import Algebra
+from boundkit.kernel.linear import rational
+from boundkit.kernel.ranges import Ranges
+from boundkit.kernel.rules.limits import combination
+from boundkit.kernel.rules.logic import replaced
+from boundkit.kernel.terms import (
+    BINDERS,
+    INFINITIES,
+    MINUS_OO,
+    ONE,
+    OO,
+    ZERO,
+    Term,
+    app,
+    num,
+    substitute,
+    var,
+)
+from boundkit.search.forms import (
+    algebra_under,
+    atoms_of,
+    collect,
+    factor,
+    monomial_term,
+    simplified,
+    smaller,
+)
+from boundkit.search.prover import Options, Prover
+from boundkit.search.samples import sample
+from boundkit.search.solve import span
+
+MAX_RULES = 9  # nested uses of l'Hôpital's rule
+
+
+class Approach:
+    """x tending to one end of an open segment, under conditions that lack x."""
+
+    def __init__(self, prover: Prover, rest: Goal, x: Term, low: Term, high: Term, point: Term):
+        self.prover, self.x, self.low, self.high, self.point = prover, x, low, high, point
+        self.goal = Goal(rest.conditions, defined(x)).given(*above(x, low), *below(x, high))
+        self.found: dict[Term, Term | None] = prover.memory.setdefault(
+            ("limits", self.goal, point, prover.effort), {}
+        )
+        self.rules = self.nesting = 0
+
+    def tends(self, term: Term, limit: Term) -> Goal:
+        return self.goal.to(Tends(term, self.x, self.point, limit))
+
+    def limit(self, term: Term) -> Term | None:
+        """The limit, now proved, or None."""
+        if term not in self.found and self.nesting < 120:
+            time_left()
+            self.found[term] = None  # in case it comes up again on the way
+            self.nesting += 1
+            try:
+                self.found[term] = self._direct(term) or self._indeterminate(term)
+            except Rejected:
+                pass
+            except BaseException:
+                del self.found[term]
+                raise
+            finally:
+                self.nesting -= 1
+        return self.found.get(term)
+
+    def _value(self, raw: Term) -> Term:
+        if raw in INFINITIES:
+            return raw
+        value = rational(raw)
+        return simplified(self.prover, self.goal, raw) if value is None else num(value)
+
+    def _direct(self, term: Term) -> Term | None:
+        x, prover = self.x, self.prover
+        value = self.point if term is x else substitute(term, {x.name: self.point})
+        if term is x or x.name not in term.free or self._has_value(value):
+            limit = self._value(value)
+            if prover.by(self.tends(term, limit), "continuous"):
+                return limit
+        if term.op in BINDERS or not term.args:
+            return None
+        limits = tuple(self.limit(arg) for arg in term.args)
+        for up in (True, False) if all(limits) else ():
+            parts = tuple(limit for limit in limits if limit)
+            try:
+                raw, needs = combination(term, x, parts, up)
+            except Rejected:
+                return None
+            if raw not in INFINITIES and sample(self.goal).undefined(raw):
+                return None
+            if all(map(sample(self.goal).allows, needs)):
+                limit = self._value(raw)
+                proved = prover.by(self.tends(term, limit), "combine", limits=parts, up=up)
+                return limit if proved else None
+        return None
+
+    def _has_value(self, value: Term) -> bool:
+        return self.point not in INFINITIES and sample(self.goal).clear(value)
+
+    def _as(self, term: Term, other: Term) -> Term | None:
+        """The limit of a term, from that of one with the same normal form."""
+        limit = self.limit(other)
+        if limit is None or other is term:
+            return limit
+        return limit if self.prover.via(self.tends(term, limit), other) else None
+
+    def _indeterminate(self, term: Term) -> Term | None:
+        if term.op not in ("add", "sub", "mul", "div", "pow", "tan", "atanh", "abs", "min", "max"):
+            return None
+        for route in self._routes(term):
+            if (limit := route()) is not None:
+                return limit
+        return None
+
+    def _near(self, scale: int = 60) -> Ranges:
+        """Ranges at one point very close to the end."""
+        point = {name: column[len(column) // 2] for name, column in sample(self.goal).point.items()}
+        box = {name: Interval(arb(float(v)), arb(float(v))) for name, v in point.items()}
+        inward = 1 if self.point is self.low else -1
+        far = self.point in INFINITIES
+        at = (
+            arb(-inward * 2**scale)
+            if far
+            else Ranges(box)(self.point).ball() + inward / arb(2**scale)
+        )
+        return Ranges(box | {self.x.name: Interval.around(at)})
+
+    def _size(self, term: Term, scale: int = 60) -> float:
+        """The logarithm of the term's size close to the end."""
+        if sample(self.goal).empty:
+            raise Rejected("there is no point to look at")
+        with ctx.workprec(400):
+            return float(abs(self._near(scale)(term)).hi.log())
+
+    def _frozen(self, algebra: Algebra, term: Term) -> tuple[Term, dict[str, Term]]:
+        """The normal form, with the logs and roots that blow up written as those of the distance
+        to the end, and a variable for each tame remainder so that the laws leave it whole."""
+        r = smaller(algebra, algebra.normal(term))
+        shape, names = algebra.term(r), dict[str, Term]()
+        distance = self.x - self.point if self.point is self.low else self.point - self.x
+        if self.point in INFINITIES:
+            distance = self.x if self.point is OO else -self.x
+            if not context(self.goal.conditions).suggests(Prop(">", distance)):
+                return shape, names
+        for atom in atoms_of(algebra, r.n, r.d):
+            inner = atom.args[0] if atom.op == "log" else atom
+            if atom.op not in ("log", "add", "sub") or self.x.name not in atom.free:
+                continue
+            if self.limit(inner) not in (ZERO, OO) or (atom.op != "log" and self.point is not OO):
+                continue
+            order = (self._size(inner) - self._size(inner, 30)) / (30 * math.log(2))
+            order *= 1 if self.point in INFINITIES else -1
+            if abs(order) < 50 and abs(2 * order - round(2 * order)) < 1e-3:
+                k, tame = num(Fraction(round(2 * order), 2)), var(f"tame_{len(names)}_")
+                if algebra.normal(inner / distance**k).constant is not None:
+                    continue
+                if atom.op == "log":
+                    names[tame.name] = log(inner / distance**k)
+                    shape = replaced(shape, atom, k * log(distance) + tame)
+                else:
+                    names[tame.name] = app("sqrt", inner / distance**k)
+                    shape = replaced(shape, app("sqrt", atom), distance ** (k / 2) * tame)
+        return shape, names
+
+    def _routes(self, term: Term) -> Iterator[partial[Term | None]]:
+        algebra = algebra_under(self.prover, self.goal)
+        shape, names = self._frozen(algebra, term)
+        algebra = algebra_under(self.prover, self.goal, search=not names)
+        r = smaller(algebra, algebra.normal(shape))
+
+        def text(p: Polynomial) -> Term:
+            return substitute(algebra.polynomial_term(p), names)
+
+        def is_scale(atom: Term) -> bool:
+            if self.x.name not in atom.free:
+                return False
+            limit = self.limit(atom)
+            return limit in (None, *INFINITIES) or atom.op in ("exp", "erfc") and limit is ZERO
+
+        def written(groups: list[tuple[Monomial, Polynomial]], by: Monomial) -> list[Term]:
+            shifted = [({a: m.get(a, 0) - by.get(a, 0) for a in [*m, *by]}, c) for m, c in groups]
+            return [
+                text(c) * monomial_term({a: Fraction(k) for a, k in m.items() if k})
+                for m, c in shifted
+            ]
+
+        def dominant(groups: list[tuple[Monomial, Polynomial]]) -> Monomial:
+            tame = [{a: k for a, k in m.items() if self.limit(a)} for m, _ in groups]
+            return max(tame, key=lambda m: self._size(monomial_term(m), 24))
+
+        tops, bottoms = collect(algebra, r.n, is_scale), collect(algebra, r.d, is_scale)
+        if not tops:
+            yield partial(self._as, term, ZERO)
+            return
+        top, bottom = dominant(tops), dominant(bottoms)
+        under = _total(written(bottoms, bottom))
+        pieces = written(tops, bottom)
+        if len(tops) == 1:
+            scale = {a: tops[0][0].get(a, 0) - bottom.get(a, 0) for a in [*tops[0][0], *bottom]}
+            powers = {a: Fraction(k) for a, k in scale.items() if k}
+            if not powers:
+                yield partial(self._quotient, term, text(tops[0][1]), under)
+            else:
+                yield partial(self._product, term, powers, text(tops[0][1]) / under)
+            return
+        parts = [piece / under for piece in pieces]
+        limits = [self.limit(part) for part in parts]
+        if all(limits) and not set(limits) >= set(INFINITIES):
+            yield partial(self._as, term, _total(parts))
+        over = _total(written(tops, top))
+        growth = _total(written([(top, algebra.number(1).n)], bottom))
+        if self.limit(over) not in (None, ZERO):
+            yield partial(self._as, term, over * (growth / under))
+        else:
+            yield partial(self._quotient, term, over, under / growth)
+
+    def _product(self, term: Term, powers: Monomial, tame: Term) -> Term | None:
+        """The limit of a tame factor times powers of atoms that blow up, vanish or oscillate."""
+
+        def split(chosen: Monomial) -> tuple[Term, Term]:
+            rest = {a: k for a, k in powers.items() if a not in chosen}
+            return monomial_term(chosen), tame * monomial_term(rest)
+
+        if waves := {a: k for a, k in powers.items() if self.limit(a) is None}:
+            wave, rest = split(waves)
+            return self._squeezed(term, wave, rest)
+        fast, slow = split({a: k for a, k in powers.items() if a.op == "exp"})
+        whole = fast * slow
+        if limit := self._direct(whole) if len(powers) == 1 or fast is not ONE else None:
+            return (
+                limit if self.prover.via(self.tends(term, limit), whole) or term is whole else None
+            )
+        for op in ("erfc", "log", "loggamma", "digamma"):
+            if chosen := {a: k for a, k in powers.items() if a.op == op}:
+                if fast is ONE or op == "erfc" or self.limit(fast) not in (ZERO, OO):
+                    special, rest = split(chosen)
+                    if min(chosen.values()) < 0:
+                        return self._quotient(term, rest, 1 / special)
+                    return self._quotient(term, special, 1 / rest)
+        if fast is not ONE and self.limit(fast) is ZERO:
+            return self._quotient(term, slow, 1 / fast)
+        if fast is not ONE:
+            return self._quotient(term, fast, 1 / slow)
+        return self._quotient(term, tame, 1 / monomial_term(powers))
+
+    def _squeezed(self, term: Term, wave: Term, rest: Term) -> Term | None:
+        size = abs(context(self.goal.conditions).range(wave)).hi
+        if not size < 1e9 or self.limit(rest) is not ZERO:
+            return None
+        upper = math.ceil(float(size)) * app("abs", rest)
+        if self.limit(upper) is not ZERO or self.limit(-upper) is not ZERO:
+            return None
+        squeezed = self.prover.by(self.tends(term, ZERO), "squeeze", lower=-upper, upper=upper)
+        return ZERO if squeezed else None
+
+    def _quotient(self, term: Term, top: Term, bottom: Term) -> Term | None:
+        """The limit of a term that equals top/bottom."""
+        quotient, size = top / bottom, self.limit(bottom)
+        limit = self._direct(quotient)
+        if limit is None and size in (ZERO, *INFINITIES) and self.rules < MAX_RULES:
+            if size is ZERO and self.limit(top) is not ZERO:
+                return None
+            self.rules += 1
+            try:
+                limit = self._after_lhopital(derivative(top, self.x) / derivative(bottom, self.x))
+            finally:
+                self.rules -= 1
+            ends = {"low": self.low, "high": self.high, "size": size}
+            if limit and not self.prover.by(self.tends(quotient, limit), "lhopital", **ends):
+                return None
+        if limit and (term is quotient or self.prover.via(self.tends(term, limit), quotient)):
+            return limit
+        return None
+
+    def _after_lhopital(self, quotient: Term) -> Term | None:
+        algebra = algebra_under(self.prover, self.goal)
+        scale, parts = factor(algebra, smaller(algebra, algebra.normal(quotient)))
+        shape = num(scale)
+        for p, k in parts:
+            part = algebra.polynomial_term(p)
+            shape = shape * part ** num(k) if k > 0 else shape / part ** num(-k)
+        return self._as(quotient, shape)
+
+
+def _total(parts: list[Term]) -> Term:
+    return sum(parts[1:], parts[0])
+
+
+def _closer(goal: Goal, low: Term, high: Term, point: Term) -> tuple[Term, Term]:
+    """A short segment at the point, on which more signs are evident, if one is easy to name."""
+    if point in INFINITIES:
+        other = context(goal.conditions).range(high if point is low else -low)
+        start = (
+            16
+            if low is MINUS_OO and high is OO
+            else max(16, 2 * math.ceil(-float(other.lo)) if other.lo > -1e9 else 0)
+        )
+        if (low is MINUS_OO and high is OO) or other.lo > -1e9:
+            return (low, num(-start)) if point is low else (num(start), high)
+        return low, high
+    room = 1.0
+    if low is not MINUS_OO and high is not OO:
+        room = min(float(context(goal.conditions).range(high - low).lo), 1)
+    if room <= 1e-9 or point.free:
+        return low, high
+    step = num(Fraction(1, 2 ** math.ceil(3 - math.log2(room))))
+    return (low, low + step) if point is low else (high - step, high)
+
+
+def limit_at(
+    prover: Prover, goal: Goal, term: Term, x: Term, low: Term, high: Term, point: Term
+) -> Term | None:
+    """Find and prove the limit at one end of low < x < high, under the conditions that lack x."""
+    rest = goal.without(x)
+    a, b = _closer(rest, low, high, point)
+    close = Approach(prover, rest, x, a, b, point)
+    limit = close.limit(term)
+    if limit is None or (a, b) == (low, high):
+        return limit
+    wide = Approach(prover, rest, x, low, high, point).tends(term, limit)
+    ends = {"low": MINUS_OO, "high": b} if point is low else {"low": a, "high": OO}
+    return limit if prover.by(wide, "near", **ends) else None
+
+
+def limits(prover: Prover, goal: Goal) -> Options:
+    """A limit that a rule asked for, at an end of the variable's range."""
+    term, x, point, wanted = goal.tends
+    lows, highs, _ = span(prover, goal.to(defined(x)), x)
+
+    def attempt(low: Term, high: Term) -> bool:
+        found = limit_at(prover, goal, term, x, low, high, point)
+        if found is None:
+            return False
+        shown = goal.to(Tends(term, x, point, found))
+        if not prover.by(shown, "have", props=(*above(x, low), *below(x, high))):
+            return False
+        return found is wanted or _same_limit(prover, goal, found)
+
+    for low in lows:
+        for high in highs:
+            if point in (low.term, high.term):
+                yield partial(attempt, low.term, high.term)
+
+
+def _same_limit(prover: Prover, goal: Goal, found: Term) -> bool:
+    """From one name of a finite limit to another, by way of term + 0."""
+    tends = goal.tends
+    if {found, tends.limit} & set(INFINITIES) or not prover.prove(
+        goal.to(relate(found, "=", tends.limit))
+    ):
+        return False
+    padded = goal.to(tends._replace(term=tends.term + 0))
+    zero = goal.to(Tends(ZERO, tends.x, tends.point, ZERO))
+    proved = prover.by(zero, "continuous") and prover.by(
+        padded, "combine", limits=(found, ZERO), up=True
+    )
+    return proved and prover.via(goal, tends.term + 0)

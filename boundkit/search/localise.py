@@ -1,0 +1,208 @@
+"""One variable: treat each hard end or equality point by a derivative, and bisect the rest."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+from flint import arb, ctx
+
+from boundkit.kernel.calculus import derivative
+from boundkit.kernel.context import context
+from boundkit.kernel.goals import Goal, Prop, relate
+from boundkit.kernel.intervals import Interval
+from boundkit.kernel.ranges import Ranges
+from boundkit.kernel.terms import Term, num, substitute, var
+from boundkit.search.bisect import briefly
+from boundkit.search.differentiate import equality_points
+from boundkit.search.forms import Form, collect, divided, form_of, monomial_term, operations
+from boundkit.search.prover import Commit, Options, Prover
+from boundkit.search.samples import Array, Sample
+from boundkit.search.slopes import Slope, along, difficulty, slopes
+from boundkit.search.solve import End, segment, span
+from boundkit.search.witness import closed_forms
+
+MAX_ORDER = 14  # derivatives in a row
+
+
+def position(end: End, default: float) -> float:
+    return float(context(frozenset()).range(end.term).ball()) if end.finite else default
+
+
+def grid(low: End, high: End) -> Array:
+    """Rising points inside a range, crowded towards its ends."""
+    a, b = position(low, -math.inf), position(high, math.inf)
+    steps = np.concatenate(
+        [10.0 ** np.array([-200, -80, -30, -15]), 2.0 ** np.arange(-36, -5, 1.5)]
+    )
+    if low.finite and high.finite:
+        inner = np.linspace(0, 1, 49)
+        points = [a + (b - a) * steps, a + (b - a) * inner, b - (b - a) * steps]
+        points += [np.geomspace(a, b, 60)] if 0 < a < b / 100 or a / 100 < b < 0 else []
+    else:
+        out = np.concatenate(
+            [steps, 2.0 ** np.arange(-5, 8, 0.2), 1 / steps, 1e20 ** np.arange(1, 15)]
+        )
+        points = [a + out * max(1, abs(a))] if low.finite else [b - out * max(1, abs(b))]
+        points = points if low.finite or high.finite else [-out, out]
+    found = np.unique(np.concatenate(points))
+    return found[(found > a) & (found < b)]  # type: ignore[no-any-return]
+
+
+def simple_between(a: float, b: float) -> Term:
+    """A short dyadic number between two others."""
+    a, b = sorted((a, b))
+    unit = Fraction(2) ** math.ceil(math.log2(max(abs(a), abs(b))))
+    while (point := math.floor(Fraction(b) / unit) * unit) < a:
+        unit /= 2
+    return num(point)
+
+
+def is_regular(term: Term, x: Term, end: End) -> bool:
+    """Whether the term is defined and positive at the end itself."""
+    if not end.finite:
+        return False
+    there, known = substitute(term, {x.name: end.term}), context(frozenset(), 256)
+    return known.is_defined(there) and known.range(there).has(">")
+
+
+def _reach(points: Array, slope: Slope, at_low: bool) -> tuple[int, Term | None]:
+    """The direction of the quotient near an end, and a point up to which that lasts, or None if
+    it lasts throughout."""
+    ordered = points if at_low else points[::-1]
+    here = Sample({slope.x.name: ordered})
+    sign, last = 1, len(ordered)
+    for term in [slope.derivative, *slope.divisor]:
+        signs = here.signs(term)
+        clear = np.flatnonzero(signs)
+        if not len(clear):
+            return 0, None
+        changes = np.flatnonzero(signs == -signs[clear[0]])
+        if len(changes):
+            last = min(last, int(clear[clear < changes[0]][-1]))
+        if term is slope.derivative:
+            sign = int(signs[clear[0]])
+    if slope.divided_by is not None:
+        sign *= int(next(iter(filter(None, here.signs(slope.divided_by))), 0))
+    if last == len(ordered):
+        return sign, None
+    return (
+        (0, None)
+        if last < 3
+        else (sign, simple_between(ordered[max(last - 5, 1)], ordered[last - 1]))
+    )
+
+
+def _peel(
+    prover: Prover,
+    goal: Goal,
+    slope: Slope,
+    ends: tuple[End, End],
+    at_low: bool,
+    trend: int,
+    cut: Term,
+) -> bool:
+    x, (low, high) = slope.x, ends
+    near = relate(x, "<=" if at_low else ">=", cut)
+    ends = (low, End(cut, True)) if at_low else (End(cut, True), high)
+    piece = goal.without(x).given(*segment(x, *ends))
+    route = partial(along, prover, piece, slope, *ends, from_low=trend > 0)
+    return prover.under(goal.given(near), piece.conditions, route) and prover.split(goal, near)
+
+
+def _scaled(prover: Prover, goal: Goal, form: Form, x: Term, points: Array, at_low: bool) -> bool:
+    """Over its dominant monomial, the term may have a finite enclosure up to the end."""
+    groups = collect(form.algebra, form.top, lambda a: bool(a.free) and a.op not in ("sin", "cos"))
+    probe = float(points[2 if at_low else -3])
+    probe = probe if abs(probe) < 1e12 else math.copysign(1e12, probe)
+    at = Ranges({x.name: Interval(arb(probe), arb(probe))})
+    with ctx.workprec(128):
+        powers = max((m for m, _ in groups), key=lambda m: abs(at(monomial_term(m))).hi)
+    size, kind = monomial_term(powers), goal.prop.kind
+    signs = Sample({x.name: points if at_low else points[::-1]}).signs(size)
+    sign = int(next(iter(filter(None, signs)), 1))
+    scaled = Prop(kind, divided(form.algebra, form.top * sign, powers))
+    far = abs(probe) >= 1e12
+    edge = points[len(points) // 2]
+    cut = (
+        num(int(math.copysign(max(1, abs(edge) // 8), probe)))
+        if far
+        else simple_between(edge, points[len(points) // 2 + 1])
+    )
+    near = relate(x, "<=" if at_low else ">=", cut)
+    here = goal if prover.knows(goal.to(near)) else goal.given(near)
+    tail = context(goal.given(relate(x, "<=" if at_low else ">=", num(Fraction(probe)))).conditions)
+    if not tail.range(scaled.term).has(kind) or not briefly(prover, here.to(scaled)):
+        return False
+    shown = prover.evident(here, scaled.term * (sign * size), [Prop(">", sign * size), scaled])
+    return shown and prover.split(goal, near)
+
+
+def _touching_point(term: Term, x: Term, guess: arb) -> Term | None:
+    """The exact point near a guess at which the term has a double root, if it is recognised."""
+    slope = derivative(term, x)
+    with ctx.workprec(300):
+        point = guess
+        for _ in range(12):
+            at = Ranges({x.name: Interval(point, point)})
+            point = (point - at(slope).ball() / at(derivative(slope, x)).ball()).mid()
+            if not point.is_finite():
+                return None
+        if not abs(Ranges({x.name: Interval(point, point)})(term).ball()) < 2.0**-200:
+            return None
+        return next(closed_forms(point + arb(0, 2.0**-120) * (1 + abs(point))), None)
+
+
+def localise(prover: Prover, goal: Goal) -> Options:
+    form = form_of(prover, goal)
+    if len(goal.free) != 1 or len(form.free) != 1 or not form.ratio.d.is_one():
+        return
+    x, kind = var(min(form.free)), goal.prop.kind
+    (low, *_), (high, *_), _ = span(prover, goal, x)
+    if len(points := grid(low, high)) < 8:
+        return
+    for point in equality_points(prover, goal, form, x):
+        yield Commit(partial(prover.split, goal, relate(x, ">=", point)))
+    hard = [end is low for end in (low, high) if not is_regular(form.term, x, end)]
+    if not hard:
+        normal = goal.to(Prop(kind, form.term))
+        yield lambda: briefly(prover, normal, 3) and prover.via(goal, form.term)
+        stuck = prover.memory.get(("stuck", normal))
+        if stuck and (exact := _touching_point(form.term, x, stuck[x.name])):
+            yield partial(prover.split, goal, relate(x, ">=", exact))
+        return
+    order = sum(prover.memory.get(("localised", g), False) for g in prover.stack[:-1])
+    prover.memory["localised", goal] = True
+    own, ranked = difficulty(form.algebra, form.top), []
+    waves = not operations(form.term).isdisjoint(("sin", "cos"))
+    for at_low in hard:
+        end = low if at_low else high
+        if not (end.finite and end.closed):
+            yield partial(_scaled, prover, goal, form, x, points, at_low)
+    for slope in slopes(prover, form, x) if order < MAX_ORDER else ():
+        for at_low in hard[:1]:
+            end = low if at_low else high
+            trend, cut = _reach(points, slope, at_low)
+            smooth = end.finite and context(frozenset()).is_defined(
+                substitute(slope.derivative, {x.name: end.term})
+            )
+            if not trend or (slope.cost > own + 4 + 4 * prover.effort and not smooth):
+                continue
+            # Where the derivative is smooth, each further one lowers the order of the zero.
+            price = slope.cost if not smooth else min(slope.cost, 5 + slope.cost / 10)
+            if cut is None:
+                ranked.append(
+                    (price, partial(along, prover, goal, slope, low, high, from_low=trend > 0))
+                )
+            elif end.finite or not waves or abs(cut.value) < 100:
+                ranked.append(
+                    (
+                        price + 1,
+                        partial(_peel, prover, goal, slope, (low, high), at_low, trend, cut),
+                    )
+                )
+    yield from (
+        attempt for _, attempt in sorted(ranked, key=lambda item: item[0])[: 2 + prover.effort]
+    )

@@ -1,0 +1,196 @@
+"""The search's bookkeeping: what is proved, what has failed, and how long an attempt may take."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from boundkit.kernel.errors import OutOfTime, Rejected, time_left, time_limit
+from boundkit.kernel.facts import FACTS
+from boundkit.kernel.goals import Goal, Prop
+from boundkit.kernel.known import Known
+from boundkit.kernel.rules import Step, apply
+from boundkit.kernel.terms import Term
+from boundkit.search.samples import plausible, sample
+
+Attempt = Callable[[], bool]
+Options = Iterator["Attempt | Commit"]
+Strategy = Callable[["Prover", Goal], Options]
+MAX_DEPTH, MAX_SIZE = 48, 4_000
+_FACT_NAMES = {fact.goal: name for name, fact in FACTS.items()}
+
+
+class Commit:
+    """An attempt that loses nothing, so that it gets all the time and no other is tried."""
+
+    def __init__(self, attempt: Attempt) -> None:
+        self.attempt = attempt
+
+
+class Signs:
+    """The signs that the laws may rely on under a goal's conditions, found as they are asked for."""
+
+    def __init__(self, prover: Prover, goal: Goal, *, search: bool = True) -> None:
+        self.prover, self.goal, self.search = prover, goal, search
+        self.used: dict[Prop, None] = {}
+
+    def __contains__(self, prop: object) -> bool:
+        assert isinstance(prop, Prop)
+        wanted = self.goal.to(prop)
+        found = self.prover.knows(wanted)
+        if not found and self.search and prop.kind != "integer":
+            points = sample(self.goal)
+            if points.allows(prop) and (points.empty or points.sign(prop.term)):
+                found = self.prover.attempt(lambda: self.prover.prove(wanted), 0.4)
+        if found:
+            self.used[prop] = None
+        return found
+
+
+class Prover:
+    def __init__(self, strategies: Callable[[Goal], Sequence[Strategy]]) -> None:
+        self.strategies = strategies
+        self.known = Known()
+        self.steps: dict[Goal, tuple[Step, list[Goal]]] = {}
+        self.lemmas: list[Goal] = []  # the user's
+        self.effort = 0  # the round: leaf solvers may take longer in later ones
+        self.share = 0.7  # of the time left, for an attempt that may be a dead end
+        self.hurried = 0  # counts the attempts that time cut short
+        self.stack: list[Goal] = []
+        self.memory: dict[Any, Any] = {}  # for strategies, under keys of their own
+        self._failed: dict[Goal, tuple[float, int]] = {}  # with how much time and effort
+
+    def knows(self, goal: Goal) -> bool:
+        return self.known.reasons(goal) is not None
+
+    def record(self, goal: Goal, step: Step, subgoals: list[Goal]) -> bool:
+        """Note a step whose subgoals are known. Replay will check it."""
+        if goal not in self.steps:
+            self.steps[goal] = step, [r for g in subgoals for r in self.known.reasons(g) or ()]
+            self.known.learn(goal)
+        return True
+
+    def attempt(self, attempt: Attempt, share: float = 1, most: float = math.inf) -> bool:
+        """Run with a share of the time left. Running out of it is a failure like any other."""
+        try:
+            with time_limit(min(time_left() * share, most)):
+                return attempt()
+        except Rejected:
+            return False
+        except OutOfTime:
+            self.hurried += 1
+            time_left()
+            return False
+
+    def prove(self, goal: Goal) -> bool:
+        if self.knows(goal):
+            return True
+        if goal in _FACT_NAMES:
+            return self.by(goal, "fact", name=_FACT_NAMES[goal])
+        budget, (had, effort) = time_left(), self._failed.get(goal, (0, 0))
+        if had == math.inf or goal in self.stack or goal.conclusion.term.size > MAX_SIZE:
+            return False
+        if len(self.stack) >= MAX_DEPTH or (budget < 1.5 * had and effort == self.effort):
+            self.hurried += 1
+            return False
+        if not plausible(goal):
+            self._failed[goal] = math.inf, self.effort
+            return False
+        self.stack.append(goal)
+        hurried, self._failed[goal] = self.hurried, (budget, self.effort)
+        try:
+            if self._search(goal):
+                del self._failed[goal]
+                return True
+            if hurried == self.hurried:
+                self._failed[goal] = math.inf, self.effort
+            return False
+        finally:
+            self.stack.pop()
+
+    def _search(self, goal: Goal) -> bool:
+        for strategy in self.strategies(goal):
+            try:
+                for option in strategy(self, goal):
+                    if isinstance(option, Commit):
+                        return self.attempt(option.attempt)
+                    if self.attempt(option, self.share):
+                        return True
+            except Rejected:  # the strategy's own algebra met something too large
+                continue
+        return False
+
+    def all(self, goals: Iterable[Goal]) -> bool:
+        """Prove every goal, after a look at all of them for one that is plainly false."""
+        left = [goal for goal in goals if not self.knows(goal)]
+        return all(map(plausible, left)) and all(map(self.prove, left))
+
+    def by(self, goal: Goal, rule: str, /, **arguments: Any) -> bool:
+        """Apply a rule, and prove its subgoals. Prove first those that need a particular route."""
+        if self.knows(goal):
+            return True
+        try:
+            subgoals = apply(goal, Step(rule, arguments))
+        except Rejected:
+            return False
+        if "signs" in arguments:
+            arguments["signs"] = tuple(arguments["signs"].used)
+        return self.all(subgoals) and self.record(goal, Step(rule, arguments), subgoals)
+
+    def via(self, goal: Goal, term: Term) -> bool:
+        """Prove the conclusion about a term with the same normal form."""
+        other = goal.to(goal.conclusion._replace(term=term))
+        if other == goal:
+            return self.knows(goal)
+        return self.prove(other) and self.by(goal, "rewrite", term=term, signs=Signs(self, goal))
+
+    def evident(self, goal: Goal, term: Term, props: Sequence[Prop]) -> bool:
+        """Prove `props`. From them the conclusion must be evident, once rewritten as `term`."""
+        if not self.all(map(goal.to, props)):
+            return False
+        shaped = goal.to(Prop(goal.prop.kind, term))
+        given = shaped.given(*props)
+        if not (self.prove(given.to(Prop("defined", term))) and self.knows(given)):
+            return False
+        return self.by(shaped, "have", props=tuple(props)) and self.via(goal, term)
+
+    def under(self, goal: Goal, conditions: Iterable[Prop], how: Attempt | None = None) -> bool:
+        """Prove the conclusion under other conditions, which follow from the goal's."""
+        other = Goal(frozenset(conditions), goal.conclusion)
+        if not (self.knows(other) or (how() if how else self.prove(other))):
+            return False
+        new = sorted(other.conditions - goal.conditions, key=lambda p: (p.term.key, p.kind))
+        return self.by(goal, "have", props=tuple(new))
+
+    def instance(self, goal: Goal, lemma: Goal, values: dict[str, Term]) -> bool:
+        """Prove the goal as a lemma's conclusion at `values`, up to normal form."""
+        shown = lemma.prop.substitute(values)
+        premises = [goal.to(p.substitute(values)) for p in lemma.conditions]
+        if not all(self.knows(g) or plausible(g) for g in premises):
+            return False
+        if not (self.prove(lemma) and self.by(goal.to(shown), "use", lemma=lemma, values=values)):
+            return False
+        return self.knows(goal) or self.via(goal, shown.term)
+
+    def split(self, goal: Goal, prop: Prop) -> bool:
+        return self.by(goal, "split", prop=prop)
+
+    def adopt(self, steps: Iterable[tuple[Goal, Step]]) -> None:
+        """Take over the steps of another proof, each as resting on all before it."""
+        earlier: list[Goal] = []
+        for goal, step in steps:
+            if goal not in self.steps:
+                self.steps[goal] = step, earlier.copy()
+                self.known.learn(goal)
+            earlier.append(goal)
+
+    def proof(self, goals: Iterable[Goal]) -> list[tuple[Goal, Step]]:
+        """The steps that these known goals rest on, in the order they were found."""
+        needed: set[Goal] = set()
+        todo = [reason for goal in goals for reason in self.known.reasons(goal) or ()]
+        while todo:
+            if (goal := todo.pop()) not in needed:
+                needed.add(goal)
+                todo += self.steps[goal][1]
+        return [(goal, step) for goal, (step, _) in self.steps.items() if goal in needed]

@@ -1,0 +1,124 @@
+"""Fewer variables: name a repeated subterm, or scale one variable out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import permutations
+
+from boundkit.kernel.calculus import derivative
+from boundkit.kernel.errors import Rejected
+from boundkit.kernel.goals import SIGNS, Goal, Prop, ordered
+from boundkit.kernel.linear import linear
+from boundkit.kernel.rules.logic import replaced
+from boundkit.kernel.terms import Term, fresh, substitute, subterms, var
+from boundkit.search.forms import Form, algebra_under, form_of, is_algebraic
+from boundkit.search.prover import Options, Prover
+from boundkit.search.samples import plausible, sample
+from boundkit.search.solve import roots
+
+
+def _candidates(goal: Goal, form: Form) -> Iterator[Term]:
+    """Subterms of several variables that might be all that the goal depends on."""
+    inner = [t.args[0] for t in subterms(goal.prop.term, form.term) if len(t.args) == 1]
+    inner += [t for t in subterms(goal.prop.term) if t.op in ("mul", "div", "sub", "add")]
+    several = [t for t in inner if len(t.free) > 1 and t.size <= 14 and is_algebraic(t)]
+    for term in several[:10]:
+        parts, _ = linear(term)
+        yield parts[0][0] if len(parts) == 1 else term
+    for a, b in permutations(map(var, sorted(form.free)), 2):
+        if a.name < b.name and len(form.free) <= 4:
+            yield from (a / b, b / a, a * b, a - b)
+
+
+def _invariant(goal: Goal, x: Term, inverse: Term, u: Term, name: Term) -> bool:
+    """Whether the term keeps its sign and is only rescaled when another variable moves and the
+    new one stays: a cheap test for a change of variable that loses one."""
+    f, points = goal.prop.term, sample(goal)
+    for y in map(var, sorted(inverse.free - u.free)):
+        drift = substitute(derivative(inverse, y), {u.name: name})
+        rate = (derivative(f, y) + derivative(f, x) * drift) * y / f
+        value, error = points.values(rate)
+        sure = value[error < 1e-6]
+        if len(sure) > 8 and sure.max() - sure.min() < 1e-4:
+            return True
+    return False
+
+
+def change(prover: Prover, goal: Goal, x: Term, u: Term, inverse: Term, name: Term) -> bool:
+    """Prove the goal with `inverse`, a term in u, for x; then put `name` for u."""
+    there, back = {x.name: inverse}, {u.name: name}
+    conditions = [
+        p for p in ordered(goal.conditions) if p.kind in SIGNS or x.name not in p.term.free
+    ]
+    kept = [p for p in (Prop(k, name) for k in (">", ">=")) if prover.knows(goal.to(p))][:1]
+    kept += [p for p in [Prop(">", -name)] if prover.knows(goal.to(p))]
+    extra = [Prop(p.kind, replaced(p.term, name, u)) for p in kept]
+    lemma = Goal(frozenset(p.substitute(there) for p in conditions), goal.prop.substitute(there))
+    if not prover.prove(lemma := lemma.given(*extra)):
+        return False
+    for prop in conditions:
+        again = goal.to(prop.substitute(there).substitute(back))
+        if not (prover.knows(again) or prover.via(again, prop.term)):
+            return False
+    return prover.instance(goal, lemma, back)
+
+
+def substitution(prover: Prover, goal: Goal) -> Options:
+    form = form_of(prover, goal)
+    if not 1 < len(form.free) <= 5 or sample(goal).empty:
+        return
+    u, points, tried = fresh("u", goal.free), sample(goal), 0
+    wide = sample(goal.to(Prop("defined", u + form.term)))
+    for name in dict.fromkeys(_candidates(goal, form)):
+        if not points.clear(name):
+            continue
+        for x in map(var, sorted(name.free)):
+            try:
+                algebra = algebra_under(prover, goal, search=False)
+                inverses = roots(algebra, wide, algebra.normal(name - u).n, x, 1)
+                if len(inverses) != 1 or not _invariant(goal, x, inverses[0], u, name):
+                    continue
+            except Rejected:
+                continue
+            if points.clear(substitute(inverses[0], {u.name: name})):
+                yield partial(change, prover, goal, x, u, inverses[0], name)
+                tried += 1
+            break
+        if tried > prover.effort:
+            return
+
+
+def generalise(prover: Prover, goal: Goal, term: Term, known: list[Prop]) -> bool:
+    """Prove the goal with a new variable for a subterm, of which only `known` is kept."""
+    u = fresh("u", goal.free)
+    props = [Prop(p.kind, replaced(p.term, term, u)) for p in [*goal.conditions, *known, goal.prop]]
+    lemma = Goal(frozenset(props[:-1]), props[-1])
+    return plausible(lemma) and prover.instance(goal, lemma, {u.name: term})
+
+
+def stairs(prover: Prover, goal: Goal) -> Options:
+    """A floor or ceiling is an integer within 1 of its argument."""
+    terms = [goal.prop.term, *(p.term for p in ordered(goal.conditions))]
+    for step in subterms(*terms):
+        if step.op in ("floor", "ceil") and step.free:
+            gap = step.args[0] - step if step.op == "floor" else step - step.args[0]
+            known = [Prop("integer", step), Prop(">=", gap), Prop(">", 1 - gap)]
+            x = var("x")
+            lemmas = [
+                Goal(frozenset(), Prop(p.kind, replaced(p.term, step.args[0], x)))
+                for p in known[1:]
+            ]
+
+            def attempt(
+                step: Term = step, known: list[Prop] = known, lemmas: list[Goal] = lemmas
+            ) -> bool:
+                pairs = zip(known[1:], lemmas, strict=True)
+                near = all(
+                    prover.instance(goal.to(p), lemma, {"x": step.args[0]}) for p, lemma in pairs
+                )
+                return near and generalise(prover, goal, step, known)
+
+            if step.args[0] is not x or goal.conditions:
+                yield attempt
+            return

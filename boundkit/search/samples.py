@@ -1,0 +1,106 @@
+"""What floating-point samples say about a goal. They only steer the search."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boundkit.kernel.claims import Chain
+from boundkit.kernel.goals import SIGNS, Goal, Prop, ordered
+from boundkit.kernel.terms import ZERO, Term
+from boundkit.search.floats import evaluate
+from boundkit.search.points import admissible
+
+Array = NDArray[Any]
+COUNT = 128
+
+
+class Sample:
+    """Terms evaluated at one set of points."""
+
+    def __init__(self, point: dict[str, Array], margin: float = 8) -> None:
+        self.point, self.margin = point, margin
+        self._cache: dict[Any, Any] = {}
+        self.empty = any(len(column) == 0 for column in point.values())
+
+    def values(self, term: Term) -> tuple[Array, Array]:
+        if self.empty:
+            return np.zeros(0), np.zeros(0)
+        return evaluate(term, self.point, self._cache)
+
+    def signs(self, term: Term) -> Array:
+        """1 or -1 at each point, or 0 where rounding could hide the sign."""
+        value, error = self.values(term)
+        with np.errstate(all="ignore"):
+            return np.where(np.abs(value) > self.margin * error, np.sign(value), 0)
+
+    def sign(self, term: Term) -> int | None:
+        """The one sign that occurs, 0 if none does, and None if both do."""
+        signs = self.signs(term)
+        up, down = bool((signs > 0).any()), bool((signs < 0).any())
+        return None if up and down else up - down
+
+    def undefined(self, term: Term) -> bool:
+        return bool(np.isnan(self.values(term)[0]).any())
+
+    def clear(self, term: Term) -> bool:
+        """Whether the term has a value, beyond doubt, at most points."""
+        value, error = self.values(term)
+        return not np.isnan(value).any() and 2 * np.isfinite(error).sum() >= len(error)
+
+    def vanishes(self, term: Term) -> bool:
+        return not self.empty and self.clear(term) and self.sign(term) == 0
+
+    def touches(self, term: Term) -> bool:
+        """Whether the term is 0, within rounding, at some point."""
+        value, error = self.values(term)
+        return bool((np.isfinite(error) & (np.abs(value) / 1e3 <= error)).any())
+
+    def allows(self, prop: Prop) -> bool:
+        """False if some point shows the proposition false."""
+        value, error = self.values(prop.term)
+        if np.isnan(value).any():
+            return False
+        if prop.kind == "integer":
+            return not (np.abs(value - np.round(value)) / self.margin > error).any()
+        if prop.kind in (">", "!=") and ((value == 0) & (error == 0)).any():
+            return False
+        if prop.kind in ("defined", "!="):
+            return True
+        return self.sign(prop.term) in ((0,) if prop.kind == "=" else (0, 1))
+
+
+def chain_of(prop: Prop) -> Chain:
+    return Chain(prop.term.args if prop.term.op == "sub" else (prop.term, ZERO), (prop.kind,))
+
+
+def integers_of(conditions: frozenset[Prop]) -> tuple[str, ...]:
+    return tuple(sorted(p.term.name for p in conditions if p.kind == "integer" and p.term.name))
+
+
+@lru_cache(maxsize=1_000)
+def _sample(conditions: frozenset[Prop], names: frozenset[str]) -> Sample:
+    chains = [chain_of(p) for p in ordered(conditions) if p.kind in SIGNS]
+    point = admissible(chains, integers_of(conditions), sorted(names), COUNT)
+    # Points meet an equation only to a few units in the last place.
+    return Sample(point, 1e3 if any(p.kind == "=" for p in conditions) else 8)
+
+
+def sample(goal: Goal) -> Sample:
+    return _sample(goal.conditions, goal.free)
+
+
+def plausible(goal: Goal) -> bool:
+    """False if a sample shows the goal false. A contradiction is plausible if none is found."""
+    claim = goal.conclusion
+    if not isinstance(claim, Prop):
+        return True
+    # The samples know nothing of conditions such as "this term is defined".
+    if any(p.kind not in SIGNS and p.term.op != "var" for p in goal.conditions):
+        return True
+    if not goal.free and goal.conditions:
+        return True
+    return sample(goal).allows(claim)
