@@ -77,11 +77,9 @@ def as_claim(
     definitions: syntax.Definitions | None = None,
     constant: str | None = None,
 ) -> Claim:
-    """Text, a SymPy relation or a `Claim`, with more conditions. `constant` is as in `parse`."""
+    """Text, a SymPy relation or a `Claim`, with more conditions. `constant` serves `<~`."""
     if isinstance(claim, str):
-        claim = syntax.parse(
-            claim, definitions=definitions, **({"constant": constant} if constant else {})
-        )
+        claim = syntax.parse(claim, definitions=definitions, constant=constant)
     more = _flat(conditions)
     if not isinstance(claim, Claim):
         from boundkit.syntax import bridge

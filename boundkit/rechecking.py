@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from boundkit import worker
+from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
 from boundkit.proving import checked_timeout
 from boundkit.result import point, trust_line
+from boundkit.syntax.limits import checked
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,9 +79,12 @@ def _replay(certificate: Any, seconds: float) -> Recheck:
 
     try:
         theorem = replay(certificate, seconds)
+        for chain in (theorem.claim.relation, *theorem.claim.conditions):
+            for term in chain.terms:
+                checked(term)  # the caller could not print a claim that is past the limits
     except OutOfTime:
         return Recheck("out of time", reason=f"the kernel did not finish in {seconds:.3g} s")
-    except Rejected as error:
+    except (Rejected, InputError) as error:
         return Recheck("invalid", reason=str(error)[:500])
     except MemoryError:
         raise

@@ -76,7 +76,7 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command("enclose", "give rigorous digits, or the range of an expression", 30).add_argument
     add("expression", metavar="EXPRESSION", help='such as "zeta(3)", or "x*exp(-x) for x >= 0"')
-    add("--digits", type=int, default=15, metavar="N", help="significant digits (default: 15)")
+    add("--digits", type=int, metavar="N", help="significant digits (default: 15; of a range, 7)")
 
     add = command("recheck", "replay a certificate with the kernel alone", 30).add_argument
     add("file", metavar="CERTIFICATE.json", help="from prove --certificate, or prove --json")

@@ -82,11 +82,11 @@ def replayed(entry: dict[str, Any], claim: Claim, timeout: float) -> Result | No
 
 def _replay(certificate: Any, claim: Claim, seconds: float) -> Result | None:
     """Runs in the worker."""
-    from boundkit.kernel.certificate import replay
+    from boundkit.kernel.certificate import read
     from boundkit.search.decide import replay_outcome
 
     start = time.perf_counter()
-    if replay(certificate, seconds).claim != claim:
+    if read(certificate)[0].claim != claim:
         return None
     return Result(claim, replay_outcome(certificate, seconds), time.perf_counter() - start)
 

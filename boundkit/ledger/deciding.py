@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from boundkit.ledger.cache import Cache
+from boundkit.errors import InputError
+from boundkit.kernel.claims import Claim
+from boundkit.ledger.cache import Cache, replayed
 from boundkit.ledger.findings import Finding
 from boundkit.ledger.steps import Step
 from boundkit.result import Result
+from boundkit.syntax import parse_term
 
 # Most displays of a paper rest on its prose, and no amount of time will decide them.
 DOUBTED_SHARE = 0.25
@@ -27,7 +31,7 @@ def decide_step(step: Step, lemmas: list[Result], options: Options) -> Finding:
     cache = Cache(options.cache)
     timeout = options.timeout * (DOUBTED_SHARE if step.doubt else 1)
     if step.constant:
-        finding = _find_constant(step, timeout, cache)
+        finding = _find_constant(step, step.claim, step.constant, timeout, cache)
     else:
         result = cache.decide(step.claim, timeout, lemmas)
         finding = Finding(step, result.verdict, result)
@@ -41,11 +45,20 @@ def decide_step(step: Step, lemmas: list[Result], options: Options) -> Finding:
     return replace(finding, cached=not cache.searches, warning=cache.trouble)
 
 
-def _find_constant(step: Step, timeout: float, cache: Cache) -> Finding:
+def _find_constant(step: Step, claim: Claim, name: str, timeout: float, cache: Cache) -> Finding:
     from boundkit.sharp import best
+    from boundkit.sharp.family import Family
 
+    key = f"find {name}: {claim}"
+    entry = cache.read(key)
+    with contextlib.suppress(KeyError, InputError):
+        value = parse_term(str(entry["value"]))
+        proof = replayed(entry, Family(claim, name).at(value), timeout)
+        if proof is not None and proof.verdict == "proved" and not value.free:
+            return Finding(step, "proved", proof, constant=str(value))
     cache.searches += 1
-    found = best(step.claim, step.constant, timeout=timeout)
-    if found.proof is not None:
-        return Finding(step, "proved", found.proof, constant=found.exact or found.holds_at)
-    return Finding(step, "refuted" if found.status == "none" else "unknown", detail=str(found))
+    found = best(claim, name, timeout=timeout)
+    if found.proof is None:
+        return Finding(step, "refuted" if found.status == "none" else "unknown", detail=str(found))
+    cache.write(key, value=found.holds_at, certificate=found.proof.certificate)
+    return Finding(step, "proved", found.proof, constant=found.holds_at)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import sys
 import traceback
 import types
@@ -49,10 +50,14 @@ def _as_script(module: types.ModuleType, path: Path) -> Iterator[None]:
     """Let the file import its neighbours and define dataclasses, as a script can."""
     folder = str(path.resolve().parent)
     sys.path.append(folder)
+    loaded = set(sys.modules)
     sys.modules[module.__name__] = module
     try:
         yield
     finally:
-        sys.modules.pop(module.__name__, None)
+        # Its neighbours are forgotten with it: another ledger may have others of the same names.
+        for name in set(sys.modules) - loaded:
+            if os.path.dirname(getattr(sys.modules[name], "__file__", None) or "") == folder:
+                del sys.modules[name]
         with contextlib.suppress(ValueError):
             sys.path.remove(folder)

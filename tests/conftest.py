@@ -1,0 +1,38 @@
+import time
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def ended():
+    """Whether a process ends within a few seconds (on Linux). A zombie has ended."""
+
+    def wait(pid):
+        for _ in range(150):
+            try:
+                states = [
+                    (task / "stat").read_text() for task in Path(f"/proc/{pid}/task").iterdir()
+                ]
+            except OSError:
+                states = None if Path(f"/proc/{pid}").exists() else []
+            if states is not None and all(s.rpartition(") ")[2][0] == "Z" for s in states):
+                return True
+            time.sleep(0.02)
+        return False
+
+    return wait
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Write a file in a fresh working directory, and return its relative path."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, content):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write

@@ -1,0 +1,144 @@
+"""The worker, on standard functions: a test module is not one that it could import."""
+
+import math
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from boundkit import worker
+from boundkit.kernel.terms import app, var
+from boundkit.syntax.limits import MAX_DEPTH
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's process controls")
+
+
+def pid():
+    return worker.run(os.getpid, timeout=10)
+
+
+def script(tmp_path, source):
+    (tmp_path / "script.py").write_text(source)
+    command = [sys.executable, tmp_path / "script.py"]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def test_a_process_is_reused_and_survives_an_exception():
+    first = pid()
+    with pytest.raises(ValueError, match=r"math domain|nonnegative"):
+        worker.run(math.sqrt, -1, timeout=10)
+    assert pid() == first != os.getpid()
+
+
+def test_what_a_call_prints_does_not_garble_its_answer():
+    assert worker.run(os.write, 1, b"noise", timeout=10) == 5
+
+
+def test_large_and_deep_values_make_the_round_trip():
+    term = var("x")
+    for _ in range(MAX_DEPTH - 1):
+        term = app("exp", term)
+    assert worker.run(list, (term, b"x" * 3_000_000), timeout=10) == [term, b"x" * 3_000_000]
+
+
+def test_a_call_deep_in_c_is_killed_and_the_next_is_not_charged_the_restart():
+    first = pid()
+    with pytest.raises(worker.TimedOut, match=r"time limit of 0\.1 s"):
+        worker.run(math.factorial, 10**8, timeout=0.1)
+    assert worker.run(os.getpid, timeout=0.15) != first
+
+
+def test_a_stream_keeps_what_came_before_the_kill():
+    seen = []
+    slow_third = "(__import__('time').sleep(60 * (i == 2)) or i for i in range(5))"
+    with pytest.raises(worker.TimedOut):
+        seen.extend(worker.stream(eval, slow_third, timeout=0.5))
+    assert seen == [0, 1]
+
+
+def test_an_abandoned_stream_does_not_answer_the_next_call():
+    assert next(worker.stream(eval, "(i for i in range(5))", timeout=10)) == 0
+    assert worker.run(abs, -7, timeout=10) == 7
+
+
+def test_a_crash_is_reported_with_its_cause():
+    with pytest.raises(worker.Stopped, match="ended with status 9"):
+        worker.run(os._exit, 9, timeout=10)
+
+
+@linux
+def test_a_worker_killed_while_idle_is_replaced(ended):
+    first = pid()
+    os.kill(first, signal.SIGKILL)
+    assert ended(first)
+    assert pid() != first
+
+
+@linux
+def test_memory_is_capped():
+    with pytest.raises(worker.Stopped, match="memory limit"):
+        worker.run(bytearray, 2 * 10**9, timeout=10)
+
+
+def test_the_worker_is_deterministic_recurses_deeply_and_has_no_sympy():
+    def value(expression):
+        return worker.run(eval, expression, timeout=10)
+
+    assert value("__import__('sys').flags.hash_randomization") == 0
+    assert value("(lambda f: f(f, 15000))(lambda f, n: n and 1 + f(f, n - 1))") == 15000
+    assert value("{'boundkit.search.decide', 'sympy'} & set(__import__('sys').modules)") == {
+        "boundkit.search.decide"
+    }
+
+
+def test_threads_get_a_process_each():
+    together = threading.Barrier(3)
+
+    def borrow(_):
+        items = worker.stream(eval, "(__import__('os').getpid() for _ in 'a')", timeout=60)
+        first = next(items)
+        together.wait(60)
+        return first, *items
+
+    with ThreadPoolExecutor(3) as pool:
+        assert len(set(pool.map(borrow, range(3)))) == 3
+
+
+@linux
+def test_it_starts_with_no_main_guard_in_a_fork_and_in_a_daemon(tmp_path):
+    source = """
+import multiprocessing, os
+from boundkit import worker
+first = worker.run(os.getpid, timeout=10)
+def work():
+    print(worker.run(os.getppid, timeout=10) == os.getpid())
+daemon = multiprocessing.get_context("fork").Process(target=work, daemon=True)
+daemon.start()
+daemon.join()
+print(worker.run(os.getpid, timeout=10) == first)
+"""
+    assert script(tmp_path, source).communicate() == ("True\nTrue\n", "")
+
+
+@linux
+@pytest.mark.parametrize("ending", ["SIGKILL", "SIGINT"])
+def test_a_busy_worker_does_not_outlive_its_parent(tmp_path, ended, ending):
+    source = """
+import signal
+from boundkit import worker
+signal.signal(signal.SIGINT, signal.default_int_handler)
+busy = "(f() for f in [__import__('os').getpid, lambda: __import__('math').factorial(10**8)])"
+for item in worker.stream(eval, busy, timeout=600):
+    print(item, flush=True)
+"""
+    parent = script(tmp_path, source)
+    child = int(parent.stdout.readline())
+    time.sleep(0.05)
+    parent.send_signal(getattr(signal, ending))
+    parent.communicate()
+    assert ended(child)
