@@ -84,14 +84,8 @@ def _read(
     known = {*definitions, *names}
     source, tokens = tokenize(text, known)
     reader = TermReader(source, tokens, definitions)
-    try:
+    with reader.placing_errors():
         result = rule(reader)
-    except RecursionError:
-        raise reader.error("the formula is nested too deeply", reader.peek()) from None
-    except InputError as error:
-        raise (
-            error if error.text or not tokens else reader.error(error.cause, reader.peek(-1))
-        ) from None
     # What boundkit itself prints always reads back, whatever its variables are called.
     if (
         source.plain
@@ -113,7 +107,7 @@ def _definition(reader: TermReader) -> Definition:
     names = [reader.take("function") or reader.expect("name", "the name to define")]
     if reader.take("("):
         names.append(reader.expect("name", "a parameter"))
-        while reader.take(",", ";"):
+        while reader.take(",", ";", "‖"):
             names.append(reader.expect("name", "a parameter"))
         reader.expect(")", "a comma or a closing bracket")
     name, *parameters = (token.text for token in names)

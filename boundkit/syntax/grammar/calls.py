@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 # Letters that name functions far more often than numbers.
 FUNCTION_LETTERS = frozenset(["f", "g", "h", "F", "O", "o", "phi", "psi", "Phi", "Psi", "ell"])
-_NAMED = {"Gamma": "gamma", "zeta": "zeta"}
-_ASYMPTOTIC = ("O", "o", "Omega", "Theta", "O_cal", "O_tilde")
+NAMED_FUNCTIONS = {"Gamma": "gamma", "zeta": "zeta"}
+ASYMPTOTIC = ("O", "o", "Omega", "Theta")
 _OPENERS = ("(", "[", "\\{", "{")
 
 
@@ -203,25 +203,39 @@ def defined(reader: TermReader, token: Token) -> Term:
         raise reader.source.ambiguity(token, reader.peek(-1), "an inverse or iterate", "a power")
     if reader.kind not in _OPENERS:
         raise reader.unexpected(f"the arguments of {token.text} in brackets")
+    _unify_separators(reader)
     args = arguments(reader)
     _check_count(reader, token, args, len(definition.parameters))
     term = definition.call(args)
     return term ** scripts["^"] if scripts else term
 
 
+def _unify_separators(reader: TermReader) -> None:
+    """The ‖ of KL(p ‖ q) and the ; of f(x; t) part arguments as a comma does."""
+    position, end = reader.position + 1, reader.closing[reader.position]
+    places = []
+    while position < end:
+        places.append(position)
+        position = reader.closing.get(position, position) + 1
+    bars = [place for place in places if reader.tokens[place].kind == "‖"]
+    for place in places:
+        if reader.tokens[place].kind == ";" or [place] == bars:
+            reader.tokens[place] = reader.tokens[place].becomes(",")
+
+
 def unknown(reader: TermReader, token: Token, opening: int) -> Term:
     """A name with no definition, followed by what look like arguments."""
     name, first = token.text, reader.tokens[opening + 1]
     single = reader.closing[opening] == opening + 2
-    if name in _NAMED and name not in reader.variables - {"Gamma"}:
+    if name in NAMED_FUNCTIONS and name not in reader.variables - {"Gamma"}:
         scripts = _scripts(reader, name)
         args = arguments(reader)
-        term = _apply(reader, token, _NAMED[name], args, scripts)
+        term = _apply(reader, token, NAMED_FUNCTIONS[name], args, scripts)
         return term ** scripts["^"] if scripts else term
     if reader.kind == "[" and single and first.text.isdigit() and not token.tex:
         reader.position += 3
         return var(f"{name}_{first.text}")  # an element of an array
-    if name in _ASYMPTOTIC:
+    if name.partition("_")[0] in ASYMPTOTIC:
         raise reader.error(
             "write A <~ B for A = O(B), and ask `boundkit best` for the constant", token
         )

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 
 from boundkit.errors import InputError
 from boundkit.syntax.limits import MAX_NESTING
@@ -79,6 +80,18 @@ class Cursor:
 
     def error(self, cause: str, first: Token, last: Token | None = None) -> InputError:
         return self.source.error(cause, first, last)
+
+    @contextlib.contextmanager
+    def placing_errors(self) -> Iterator[None]:
+        """Put a caret on an error that has none, at the token last read."""
+        try:
+            yield
+        except RecursionError:
+            raise self.error("the formula is nested too deeply", self.peek()) from None
+        except InputError as error:
+            if error.text or not self.position:
+                raise
+            raise self.error(error.cause, self.peek(-1)) from None
 
     def unexpected(self, wanted: str) -> InputError:
         """Why the next token cannot be read, where `wanted` could."""
