@@ -12,7 +12,7 @@ from boundkit.syntax.greek import GREEK
 SUM, SIGNED, BINDER, PRODUCT, POWER, ATOM = range(6)
 MAX_PARTS = 2000  # a larger term is shown as text
 
-_LETTERS = {name: letter for letter, name in GREEK.items()}
+_LETTERS = {name: letter for letter, name in GREEK.items()} | {"eps": "ϵ"}
 _CONSTANTS = {"pi": "π", "e": "e", "oo": "∞"}
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "add": "+", "sub": "−"}
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
@@ -25,7 +25,7 @@ _FUNCTIONS = {
 _THIN = '<mspace width="0.17em"></mspace>'
 _COLOURS = {"good": "#1a7f37", "bad": "#cf222e", "open": "#9a6700", "plain": "#59636e"}
 _TONES = {
-    **dict.fromkeys(("proved", "supported", "valid"), "good"),
+    **dict.fromkeys(("proved", "valid"), "good"),
     **dict.fromkeys(("refuted", "undefined", "vacuous", "test failed", "error", "invalid"), "bad"),
     **dict.fromkeys(("unknown", "unproved", "erratum", "needs assumptions", "out of time"), "open"),
 }

@@ -89,7 +89,7 @@ def test_proof_repair_and_slack_come_on_request(run):
 def test_best_and_enclose_exit_by_what_they_found(run):
     status, out, _ = run("best", "x^2 <= C for 0 <= x <= 2", "--find", "C", "--json")
     assert (status, json.loads(out)["exact"]) == (0, "4")
-    assert run("best", "x^2 <~ x for x > 0")[0] == 1
+    assert run("best", "1 <~ x for x >= 0")[0] == 1
     status, out, _ = run("enclose", "-pi", "--digits", "8")
     assert (status, "-3.141592" in out) == (0, True)
 

@@ -156,7 +156,7 @@ def test_repairs_come_on_request():
 
 def test_a_bound_that_holds_with_no_constant_fails():
     ledger = Ledger()
-    ledger.claim("false", "x^2 <~ x for x > 0")
+    ledger.claim("false", "1 <~ x for x >= 0")
     assert check(ledger)["false"].verdict == "refuted"
 
 

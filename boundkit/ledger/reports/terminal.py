@@ -65,7 +65,7 @@ class Listing:
             _text(f" {step.name}", "bold"),
         )
         if finding.undermined_by:
-            line.append(_text(f" (rests on {listed(finding.undermined_by)})", "yellow"))
+            line.append(_text(f" (rests on {listed(finding.undermined_by, 2)})", "yellow"))
         subject, room = wording.subject(finding), max(self.width - line.cell_len - 2, LEAST_ROOM)
         whole = self.proofs or step.kind in ("unchecked", "test")
         if cell_len(subject) > room and not whole:

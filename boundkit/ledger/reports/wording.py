@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from boundkit.ledger.findings import Finding, Report, counts
 from boundkit.result import evidence
 
-MAX_NAMES = 12
+MAX_NAMES = 30
 _PLURALS = {"erratum": "errata", "error": "errors", "needs assumptions": "need assumptions"}
 _CONCLUSIONS = (
-    "All holds, or fails as recorded.",
+    "All that was checked holds.",
     "Something fails.",
     "Some input could not be read.",
     "Nothing fails, but something is open.",
@@ -34,9 +34,9 @@ def printable(text: str) -> str:
     return "".join(" " if c != "\n" and unicodedata.category(c) in hidden else c for c in text)
 
 
-def listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - MAX_NAMES} more" if len(names) > MAX_NAMES else ""
-    return ", ".join(names[:MAX_NAMES]) + more
+def listed(names: Sequence[str], most: int = MAX_NAMES) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def subject(finding: Finding) -> str:
@@ -66,9 +66,10 @@ def explanation(finding: Finding) -> list[str]:
 def conclusion(report: Report) -> str:
     if all(finding.verdict == "not checked" for finding in report.steps):
         return "Nothing could be checked."
-    if report.status == 0 and not any(f.step.erratum for f in report.steps):
-        return "All that was checked holds."
-    return _CONCLUSIONS[report.status]
+    words = _CONCLUSIONS[report.status]
+    if report.status in (0, 3) and any(finding.label == "erratum" for finding in report.steps):
+        return f"Apart from the recorded errata, {words.lower()}"
+    return words
 
 
 def tally(label: str, count: int) -> str:
