@@ -37,6 +37,8 @@ class Statement(NamedTuple):
 class Theorem:
     statement: Statement
     steps: tuple[tuple[Goal, Step], ...]
+    subgoals: tuple[list[Goal], ...]  # what each step left ...
+    known: Known  # ... and the earlier steps that settled those
 
     @property
     def claim(self) -> Claim:
@@ -126,7 +128,7 @@ def read(certificate: Any) -> tuple[Statement, list[tuple[Goal, Step]]]:
 
 def replay(certificate: Any, seconds: float) -> Theorem:
     """Check every step. Raises Rejected if one fails, and OutOfTime if that stays unknown."""
-    known, place = Known(), "the claim"
+    known, place, subgoals = Known(), "the claim", []
 
     def settle(goals: list[Goal]) -> None:
         for goal in goals:
@@ -138,10 +140,11 @@ def replay(certificate: Any, seconds: float) -> Theorem:
         try:
             for number, (goal, step) in enumerate(steps, 1):
                 place = f"step {number} ({step.rule})"
-                settle(apply(goal, step))
+                subgoals.append(apply(goal, step))
+                settle(subgoals[-1])
                 known.learn(goal)
             place = "the claim"
             settle(obligations(statement))
         except (Rejected, ValueError, ArithmeticError, RecursionError) as error:
             raise Rejected(f"{place}: {error}") from error
-    return Theorem(statement, tuple(steps))
+    return Theorem(statement, tuple(steps), tuple(subgoals), known)

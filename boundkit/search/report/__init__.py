@@ -1,0 +1,27 @@
+"""What the user is told: the evidence for a verdict, or why there is none."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from boundkit.kernel.certificate import Theorem
+from boundkit.search.outcome import Outcome
+from boundkit.search.report.values import sides
+
+
+def established(theorem: Theorem, certificate: dict[str, Any]) -> Outcome:
+    claim, verdict, witness, link, subterm = theorem.statement
+    refuted = verdict == "refuted" and link is not None
+    return Outcome(
+        verdict,
+        certificate,
+        theorem.trusted,
+        witness=None if verdict == "vacuous" else {n: str(witness[n]) for n in claim.variables},
+        link=link if refuted else None,
+        values=sides(claim.relation.links[link or 0], witness) if refuted else (),
+        subterm=str(subterm) if verdict == "undefined" else None,
+    )
+
+
+def left_open(claim, prover, trouble, deadline):
+    return Outcome("unknown", reason=trouble or "no strategy applies")
