@@ -19,7 +19,10 @@ from boundkit.search.floats.functions import unary
 Walk: TypeAlias = Callable[[Term, Mapping[str, Array], dict[Term, Estimate]], Estimate]
 
 CELLS = 20_000  # values of the body that one call aims to need
-MOST_POINTS = 30_000  # beyond this, as when binders nest deeply, nothing is said
+MOST_POINTS, MOST_CELLS = (
+    20_000,
+    400_000,
+)  # beyond these, as when binders nest deeply, nothing is said
 FEWEST_TERMS = 48
 RIM = 24  # terms added one by one at each end of a long sum
 
@@ -38,6 +41,8 @@ class Body:
 
     def at(self, index: Array, error: Array = EXACT) -> tuple[Array, Array, Array]:
         """Value, error and undefinedness at a table of indices, with a line for each row."""
+        if index.size > MOST_CELLS:
+            return np.zeros(index.shape), np.full(index.shape, np.inf), np.zeros(index.shape, bool)
         point = {name: np.repeat(v, index.shape[1]) for name, v in self.parameters.items()}
         point[self.index.name] = index.ravel()
         known = {} if error is EXACT else {self.index: (index.ravel(), error.ravel(), None)}
@@ -85,7 +90,8 @@ def _fold(
     low, high, low_error, high_error = ends
     first, last = np.rint(low), np.rint(high)
     undefined = (abs(low - first) > MARGIN * low_error) | (abs(high - last) > MARGIN * high_error)
-    usable = ~undefined & (low_error + high_error < 0.1)
+    drift = np.where(high_error < 0.1, 0, high_error / abs(high))  # of a limit too long to be exact
+    usable = ~undefined & (low_error < 0.1) & (drift < 1e-14)
     usable &= np.isinf(first) | (abs(first) < 2**52)
     count = np.maximum(last - first + 1, 0)
     value, error = np.zeros(low.size), np.full(low.size, np.inf)
@@ -98,6 +104,7 @@ def _fold(
         undefined[cheap] = (missing & present).any(1)
     if (rest := usable & ~cheap).any():
         value[rest], error[rest] = long(body.rows(rest), first[rest], last[rest])
+        error += 100 * drift * abs(value)
         start = np.where(np.isinf(first), np.minimum(last, RIM) - RIM, first)[rest, None]
         undefined[rest] = body.rows(rest).at(start + np.arange(RIM))[2].any(1)
     return value, error, undefined
@@ -140,9 +147,11 @@ def _long_sum(body: Body, first: Array, last: Array) -> tuple[Array, Array]:
         return _long_sum(_mirrored(body), -last, -first)
     rim = RIM if first.size > 16 or (last - first).min() < 1000 else 400
     endless = bool(np.isinf(last).all())
-    value, error = np.zeros(first.size), np.zeros(first.size)
+    value, error, over = np.zeros(first.size), np.zeros(first.size), np.zeros(first.size, bool)
     for end, direction in [(first, 1)] if endless else [(first, 1), (last, -1)]:
         terms, errors, _ = body.at(end[:, None] + direction * np.arange(rim + 2.0))
+        if endless:
+            terms, errors, over = _fade_out(terms, errors)
         value += terms[:, :rim].sum(1) + (terms[:, rim] - terms[:, rim - 1]) / 24
         third = np.diff(terms[:, -4:], 3)[:, 0]
         value -= third * 17 / 5760
@@ -158,7 +167,17 @@ def _long_sum(body: Body, first: Array, last: Array) -> tuple[Array, Array]:
         rest = np.where(settled & ~np.isfinite(sizes), 0, sizes).sum(1)
         failed = ~np.isfinite(middle + middle_error)
         middle, middle_error = np.where(failed, 0, middle), np.where(failed, rest, middle_error)
-    return value + middle, error + middle_error
+    return value + np.where(over, 0, middle), error + np.where(over, 0, middle_error)
+
+
+def _fade_out(terms: Array, errors: Array) -> tuple[Array, Array, Array]:
+    """End each series that is negligible by the time that a part, such as k!, overflows."""
+    known = np.logical_and.accumulate(np.isfinite(terms + errors), 1)
+    sizes, count = np.where(known, abs(terms), 0), known.sum(1)
+    last = sizes[np.arange(len(sizes)), count - 1]
+    over = ~known[:, -1] & (last > 0) & (last < EPS**2 * sizes.sum(1))
+    dropped = ~known & over[:, None]
+    return np.where(dropped, 0, terms), np.where(dropped, 0, errors), over
 
 
 def _mirrored(body: Body) -> Body:
@@ -208,6 +227,8 @@ def _quadrature(body: Body, low: Array, high: Array) -> tuple[Array, Array, Arra
     # Going outwards, stop at the first node that doubles cannot handle.
     good = np.isfinite(terms + errors) & (low < nodes) & (nodes < high)
     centre = len(offset) // 2
+    outer = abs(np.arange(len(offset)) - centre) > 2 * density
+    good &= ~outer | (errors <= abs(terms))
     before = np.logical_and.accumulate(good[:, centre::-1], 1).sum(1)
     after = np.logical_and.accumulate(good[:, centre:], 1).sum(1)
     columns, rows = np.arange(len(offset)), np.arange(len(low))
@@ -218,7 +239,7 @@ def _quadrature(body: Body, low: Array, high: Array) -> tuple[Array, Array, Arra
     unresolved = abs(np.fft.rfft(terms)[:, -len(offset) // 16 :]).max(1)
     size = abs(terms).sum(1)
     error = errors.sum(1) + 8 * EPS * size + unresolved + 2 * density * cut
-    trusted = (np.minimum(before, after) > density) & (unresolved + cut < 0.1 * size)
+    trusted = (np.minimum(before, after) > density) & (10 * unresolved + cut < 0.1 * size)
     empty = (width == 0)[:, 0]
     error = np.where(empty, 0, np.where(trusted, error, np.inf))
     return terms.sum(1), error, (undefined & (abs(offset) > 1e-6)).any(1) & ~empty

@@ -160,6 +160,6 @@ def binomial(top: Estimate, bottom: Estimate) -> Estimate:
     whole = (n == np.rint(n)) & (k == np.rint(k))
     value = np.where(whole & (error < 0.25), np.rint(value), value)
     vanishes = _is_pole(arguments[1:]).any(0)
-    error = np.where(vanishes, np.where(whole & (spread < 0.01), 0, np.inf), error)
+    error = np.where(vanishes, np.where(whole & (spread < 0.01), n_error + k_error, np.inf), error)
     undefined = either(either(top[2], bottom[2]), n + MARGIN * n_error < 0)
     return np.where(vanishes, 0.0, value), error, undefined

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from boundkit.kernel.claims import Chain
-from boundkit.kernel.terms import INFINITIES, ONE, ZERO, Term, app, subterms
+from boundkit.kernel.terms import INFINITIES, ONE, ZERO, Term, app, subterms, var
 from boundkit.search.floats import evaluate, rational
 from boundkit.search.points.isolate import MINUS_ONE, Bound, Cases, both, fold, isolate
 
@@ -74,9 +74,15 @@ def domain(term: Term) -> Iterator[Sign]:
 
 @lru_cache(maxsize=1024)
 def region(
-    conditions: tuple[Chain, ...], integers: frozenset[str], variables: tuple[str, ...]
+    conditions: tuple[Chain, ...],
+    integers: frozenset[str],
+    variables: tuple[str, ...],
+    first: str | None = None,
 ) -> Region:
-    """Eliminate one variable after another, as Fourier and Motzkin do; sample in reverse."""
+    """Eliminate one variable after another, as Fourier and Motzkin do; sample in reverse.
+
+    `first` names a variable whose bounds must not depend on any other.
+    """
     links = [link for chain in conditions for link in chain.links]
     signs = tuple(sign_of(link) for link in links if not set(link.terms) & set(INFINITIES))
     implied = [sign for term in subterms(*(s.term for s in signs)) for sign in domain(term)]
@@ -84,11 +90,15 @@ def region(
     names = list(dict.fromkeys([*variables, *sorted(n for s in signs for n in s.term.free)]))
     axes: list[Axis] = []
     while names:
-        name = min(reversed(names), key=lambda n: _difficulty(n, n in integers, pending))
+        name = min(
+            reversed(names), key=lambda n: (n == first, _difficulty(n, n in integers, pending))
+        )
         names.remove(name)
         cases: Cases = [()]
         for sign in [s for s in pending if name in s.term.free]:
             del pending[sign]
+            for part in _without(sign, name):
+                pending.setdefault(part, False)
             merged = [c for c in both(cases, isolate(*sign, name)) or () if _may_hold(c)]
             if 0 < len(merged) <= MOST_CASES:
                 cases = merged
@@ -110,6 +120,16 @@ def _difficulty(name: str, integer: bool, pending: dict[Sign, bool]) -> tuple[fl
     awkward = sum(1 + 2 * bool(bound.side.free) for bound in bounds) / max(len(shared), 1)
     own = [s for s in pending if s.term.free == {name}]
     return lost, not fixed, fixed and integer, awkward, len(own) if shared else 0
+
+
+def _without(sign: Sign, name: str) -> Iterator[Sign]:
+    """What is left to say of the other variables, as `max(x, y) <= 1` leaves `x <= 1`."""
+    if any(term.op in ("min", "max") for term in subterms(sign.term)):
+        for other in sorted(sign.term.free - {name}):
+            cases = isolate(*sign, other) or []
+            for bound in cases[0] if len(cases) == 1 else ():
+                if name not in bound.root.free | bound.side.free:
+                    yield Sign(fold("mul", bound.side, var(other) - bound.root), bound.relation)
 
 
 def _may_hold(bounds: Iterable[Bound]) -> bool:
@@ -134,5 +154,9 @@ def _room(bounds: tuple[Bound, ...]) -> Iterator[Sign]:
     for low in (b for b in bounds if b.side is ONE):
         for high in (b for b in bounds if b.side is MINUS_ONE or b.relation == "="):
             if low is not high and (low.root.free or high.root.free):
+                # Both ends of `x^2 <= y` rest on sqrt(y).
+                shared = set(subterms(low.root))
+                for term in (t for t in subterms(high.root) if t in shared and t.op == "sqrt"):
+                    yield from domain(term)
                 strict = ">" in (low.relation, high.relation)
                 yield Sign(fold("sub", high.root, low.root), ">" if strict else ">=")

@@ -10,9 +10,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from boundkit.kernel.terms import ZERO
 from boundkit.search.floats import Array, Cache, evaluate
 from boundkit.search.points.region import Region, Sign
 from boundkit.search.points.sampling import Points, place
+
+
+def has_sides(target: Sign) -> bool:
+    """Whether there are two sides for the slack to be relative to."""
+    return target.term.op == "sub" and ZERO not in target.term.args
 
 
 def objective(target: Sign, points: Points, relative: Array) -> Array:
@@ -23,10 +29,9 @@ def objective(target: Sign, points: Points, relative: Array) -> Array:
         value = abs(value) if target.relation == "!=" else -abs(value)
     with np.errstate(all="ignore"):
         slack = value + 4 * error
-        if target.term.op == "sub" and np.any(relative):
+        if has_sides(target) and np.any(relative):
             left, right = (abs(evaluate(side, points, cache)[0]) for side in target.term.args)
-            # With a side of 0 there is nothing to be relative to.
-            slack = np.where(relative & (left > 0) & (right > 0), slack / (left + right), slack)
+            slack = np.where(relative, slack / (left + right), slack)
     return np.where(np.isnan(slack), np.inf, slack)
 
 
@@ -50,6 +55,12 @@ class Walkers:
     @property
     def points(self) -> Points:
         return dict(zip(self.names, self.x, strict=True))
+
+    def ranking(self) -> list[int]:
+        """The walkers, lowest first, without those that rest at the level of an earlier one."""
+        order = np.argsort(self.score)
+        levels = self.score[order].clip(-1e38, 1e38).astype(np.float32)
+        return [int(row) for row in order[np.unique(levels, return_index=True)[1]]]
 
     def _starts(self, sample: Points) -> list[int]:
         """The best sample overall for each objective, and then the best of narrower niches."""

@@ -8,10 +8,10 @@ from fractions import Fraction
 
 from flint import arb, ctx, fmpz, fmpz_mat
 
-from boundkit.kernel.terms import PI, ZERO, E, Term, app, num
+from boundkit.kernel.terms import ONE, PI, ZERO, E, Term, app, num
 from boundkit.search.points.isolate import fold
 from boundkit.search.witness.numbers import middle
-from boundkit.search.witness.precise import Scope
+from boundkit.search.witness.precise import Scope, Undefined
 
 MOST_BITS = 200
 CONSTANTS = (PI, E, 1 / PI, 1 / E, app("log", 2), PI**2, app("sqrt", PI), 1 / app("log", 2))
@@ -21,6 +21,7 @@ DISGUISES: tuple[tuple[Callable[[arb], arb], Callable[[Term], Term]], ...] = (
     (arb.log, lambda q: app("exp", q)),
     (lambda x: abs(x) ** 3, lambda q: q ** Fraction(1, 3)),
     (lambda x: abs(x) ** 4, lambda q: q ** Fraction(1, 4)),
+    (lambda x: x * x.exp(), lambda q: app("lambertw", q)),
     (arb.tan, lambda q: app("atan", q)),
     (arb.sin, lambda q: app("asin", q)),
     (arb.cos, lambda q: app("acos", q)),
@@ -42,8 +43,16 @@ def closed_forms(value: arb) -> Iterator[Term]:
     for attempt in (_rational, _multiples, _quadratic, _disguised, _combinations):
         with ctx.workprec(bits + 64):
             near = value + value * arb(0, 2.0**-bits)
-            found = [t for t in attempt(value.mid(), bits) if near.overlaps(arb(Scope({})(t)))]
+            found = [t for t in attempt(value.mid(), bits) if _is_in(t, near)]
         yield from found
+
+
+def _is_in(term: Term, ball: arb) -> bool:
+    try:
+        value = arb(Scope({})(term))
+    except Undefined:
+        return False
+    return value.is_finite() and ball.overlaps(value)
 
 
 def _relation(numbers: list[arb], bits: int) -> list[int] | None:
@@ -67,7 +76,9 @@ def _ratio(x: arb, unit: arb, bits: int) -> Fraction | None:
 
 
 def _times(factor: Fraction, term: Term) -> Term:
-    return fold("div", fold("mul", num(factor.numerator), term), num(factor.denominator))
+    above, below = term.args if term.op == "div" else (term, ONE)
+    above = -above if factor.numerator == -1 else fold("mul", num(factor.numerator), above)
+    return fold("div", above, fold("mul", num(factor.denominator), below))
 
 
 def _rational(x: arb, bits: int) -> Iterator[Term]:
@@ -78,7 +89,7 @@ def _rational(x: arb, bits: int) -> Iterator[Term]:
 def _multiples(x: arb, bits: int) -> Iterator[Term]:
     for constant in CONSTANTS:
         if ratio := _ratio(x, Scope({})(constant), bits):
-            yield -constant if ratio == -1 else _times(ratio, constant)
+            yield _times(ratio, constant)
 
 
 def _quadratic(x: arb, bits: int) -> Iterator[Term]:

@@ -26,8 +26,8 @@ def scan(problem: Problem, blocks: int, seed: int) -> Proposals:
     """Every combination of integers near the ends of their ranges, with the reals at random."""
     axes = problem.region.axes
     positions = [position for position, axis in enumerate(axes) if axis.integer]
-    block = 32 if problem.binders else BLOCK
-    repeats = 1 if len(positions) == len(axes) else 4 if problem.binders else 128
+    block = 32 if problem.is_slow else BLOCK
+    repeats = 1 if len(positions) == len(axes) else 4 if problem.is_slow else 128
     side = max(round((blocks * block / repeats) ** (1 / len(positions))), 2) if positions else 0
     for start in range(0, blocks * block if positions else 0, block):
         numbers = np.arange(start, start + block) // repeats
@@ -53,7 +53,7 @@ def _counted(problem: Problem, counters: dict[int, Array], count: int, seed: int
 def approximations(problem: Problem) -> Proposals:
     """Integers that nearly solve an equation, as in Pell's equation or in tan(n) < n."""
     names = [axis.name for axis in problem.region.axes if axis.integer]
-    if len(names) < len(problem.region.axes) or problem.binders:
+    if len(names) < len(problem.region.axes) or problem.is_slow:
         return
     if len(names) == 1 and any(t.op in ("sin", "cos", "tan") for t in subterms(*problem.sides)):
         for slope in (PI / 2, PI, 2 * PI):

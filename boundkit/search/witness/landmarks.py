@@ -17,7 +17,7 @@ from boundkit.search.points.isolate import isolate
 from boundkit.search.points.region import Axis, domain
 from boundkit.search.witness.numbers import TEN, Point, Value, as_terms, nearest_integer, to_float
 from boundkit.search.witness.pieces import turning_terms
-from boundkit.search.witness.placing import Span, clamp, place, rational_near
+from boundkit.search.witness.placing import Span, clamp, place, rational_near, spans_of
 from boundkit.search.witness.probe import height
 from boundkit.search.witness.problem import Problem
 from boundkit.search.witness.screening import Proposals
@@ -40,7 +40,7 @@ def _corner(problem: Problem, number: int) -> Point | None:
         upper = number >> len(earlier) & 1
         end, inward = spans[-upper][upper], -1 if upper else 1
         if end is None:
-            return -inward * (fmpq(20) if problem.binders else TEN**40)
+            return -inward * (fmpq(20) if problem.is_slow else TEN**40)
         return end.near + inward * TEN**-40 if end.is_open else end.exact(earlier)
 
     return place(problem.region, choose, 256)
@@ -53,19 +53,12 @@ class Landmarks:
 
     def line(self) -> Proposals:
         """For one variable: every landmark, and then ever closer to each from both sides."""
-        marks: list[Value] = []
-
-        def collect(axis: Axis, spans: list[Span], earlier: Point) -> None:
-            for span in spans:
-                marks.extend(end.exact(earlier) for end in span if end)
-                marks.extend(x for x in SIMPLE if span.distance(x) == 0)
-                spans_seen.append(span)
-
-        spans_seen: list[Span] = []
-        place(self.problem.region, collect)
         (axis,) = self.problem.region.axes
+        spans = spans_of(axis, {})
+        marks = [end.exact({}) for span in spans for end in span if end]
+        marks += [x for x in SIMPLE if any(span.distance(x) == 0 for span in spans)]
         for term in self.terms:
-            for span in spans_seen:
+            for span in spans:
                 marks += zeros(term, axis.name, *_doubles(span))
             yield None
         marks = list(dict.fromkeys(marks))
@@ -143,7 +136,7 @@ class Landmarks:
             return None
         term = terms[int(len(terms) * rng.random() ** 2)]
         dear = len(term.free) > 1 and isolate(term, "=", axis.name) is None
-        if dear and (height(earlier) > 16 or self.problem.binders):
+        if dear and (height(earlier) > 16 or self.problem.is_slow):
             return None
         found = zeros(substitute(term, as_terms(earlier)), axis.name, *_doubles(span))
         return rng.choice(found) if found else None
@@ -162,7 +155,7 @@ def _critical_terms(problem: Problem) -> Iterator[Term]:
     """Terms whose zeros are landmarks, the likeliest first."""
     conditions = [sign.term for sign in problem.region.conditions]
     yield from (guard.term for guard in problem.guards)
-    if not problem.binders:
+    if not problem.is_slow:
         yield from (link.term for link in problem.links.values())
     yield from turning_terms(*problem.sides)
     yield from (t for t in conditions if not any(isolate(t, "=", name) for name in t.free))

@@ -91,7 +91,7 @@ def complexity(value: Value) -> float:
     if value == 0:
         return 0
     top, bottom = abs(int(value.p)), int(value.q)
-    cost = math.log10(top) + 1.5 * math.log10(bottom)
+    cost = math.log10(top) + 2 * math.log10(bottom)
     places = bottom.bit_length()
     if 10**places % bottom == 0:
         digits = top * 10**places // bottom

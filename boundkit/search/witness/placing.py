@@ -67,9 +67,7 @@ def place(space: Region, choose: Chooser, bits: int = 128) -> Point | None:
     """
     point: Point = {}
     for axis in space.axes:
-        with ctx.workprec(min(bits + 2 * height(point), LAST_RESORT)):
-            scope = scope_at(point)
-            spans = [s for case in axis.cases for s in _span(case, scope, integer=axis.integer)]
+        spans = spans_of(axis, point, bits)
         value = choose(axis, spans, point) if spans else None
         if value is not None and any(map(_is_fixed, spans)):
             span = closest(spans, rational_near(value))
@@ -78,6 +76,13 @@ def place(space: Region, choose: Chooser, bits: int = 128) -> Point | None:
             return None
         point[axis.name] = nearest_integer(rational_near(value)) if axis.integer else value
     return point
+
+
+def spans_of(axis: Axis, earlier: Point, bits: int = 128) -> list[Span]:
+    """The ranges open to a variable, given the earlier ones."""
+    with ctx.workprec(min(bits + 2 * height(earlier), LAST_RESORT)):
+        scope = scope_at(earlier)
+        return [span for case in axis.cases for span in _span(case, scope, integer=axis.integer)]
 
 
 def rational_near(value: Value, bits: int = 256) -> fmpq:

@@ -9,10 +9,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 from flint import arb, arb_mat, ctx, fmpq
 
 from boundkit.kernel.terms import Term
 from boundkit.search.points.region import Axis, Region, Sign
+from boundkit.search.witness.descent import has_sides
 from boundkit.search.witness.forms import closed_forms
 from boundkit.search.witness.numbers import Point, Value, from_fraction, middle
 from boundkit.search.witness.placing import Span, closest, place, rational_near, settle
@@ -22,7 +24,7 @@ from boundkit.search.witness.probe import scope_at
 BITS = 640
 DIFFERENCE = arb(2) ** -100
 CONVERGED = arb(2) ** -90
-FARTHEST = 150  # |z| stays below this, so that the precision suffices
+FARTHEST = 300  # |z| stays below this
 DAMPINGS = (1e-40, 1e-9, 1e-3, 1.0, 1e3)
 WORST = arb.pos_inf()
 
@@ -92,7 +94,7 @@ class Polish:
             value = arb(scope(term))
             if relation in ("=", "!="):
                 value = value * value * (1 if relation == "!=" else -1)
-            if self.relative and term.op == "sub":
+            if self.relative and has_sides(self.target):
                 value /= abs(scope(term.args[0])) + abs(scope(term.args[1]))
         except Undefined:
             return WORST
@@ -131,6 +133,8 @@ class Polish:
             for j in range(i):
                 corner = self._objective(self._moved(self._unit(i, j), h))
                 bend[i, j] = bend[j, i] = (corner - ahead[i] - ahead[j] + f) / (h * h)
+        if self._leave_saddle(bend):
+            return arb(1)
         for damping in DAMPINGS:
             damped = arb_mat(bend)
             for i in range(size):
@@ -142,6 +146,23 @@ class Polish:
             if length < CONVERGED or self._advance(direction):
                 return length
         return None
+
+    def _leave_saddle(self, bend: arb_mat) -> bool:
+        """Descend along negative curvature: from an equality, say, into a thin failing cone."""
+        size = len(self.z)
+        scales = [abs(bend[i, i]).sqrt() for i in range(size)]
+        scaled = np.array(
+            [[float(bend[i, j] / scales[i] / scales[j]) for j in range(size)] for i in range(size)]
+        )
+        if not np.isfinite(scaled).all():
+            return False
+        curvatures, directions = np.linalg.eigh(scaled)
+        if curvatures[0] > -1e-13:
+            return False
+        direction = [float(d) / scale for d, scale in zip(directions[:, 0], scales, strict=True)]
+        norm = sum(map(abs, direction), arb(0))
+        lengths = (sign * 2.0**-bits / norm for bits in (2, 8, 16, 32, 56) for sign in (1, -1))
+        return any(self._advance([length * d for d in direction]) for length in lengths)
 
     def _advance(self, direction: list[arb]) -> bool:
         """Go along the direction, twice as far each time, for as long as that descends."""

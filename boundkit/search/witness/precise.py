@@ -18,11 +18,24 @@ QUICK_BITS = 256  # up to this precision, a long sum is left to doubles
 QUICK_WORK, FULL_WORK = 500, 40_000  # nodes visited in a sum that is added term by term
 NOTHING = arb.nan()
 
+
+def _erfc(x: arb) -> arb:
+    """Far out, Arb's own erfc gives only a crude bound."""
+    return (x * x).gamma_upper(arb(0.5)) / arb.const_sqrt_pi() if x > 100 else x.erfc()
+
+
+def _zeta(x: arb) -> arb:
+    with ctx.workprec(min(ctx.prec, 512)):  # it takes a second at thousands of bits
+        return x.zeta()
+
+
 ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 METHODS: dict[str, Callable[[arb], Number]] = {
     "log2": lambda x: x.log() / arb.const_log2(),
     "log10": lambda x: x.log() / arb.const_log10(),
     "loggamma": arb.lgamma,
+    "erfc": _erfc,
+    "zeta": _zeta,
     **{
         name: lambda x, order=order: acb(x).polygamma(acb(order)).real
         for order, name in enumerate(POLYGAMMAS, 1)
@@ -84,10 +97,9 @@ class Scope:
 
     def _snapped(self, term: Term, value: arb) -> Number:
         # What is very large or very small could hide a difference, so it spoils the snapping.
-        small = arb(2) ** (-ctx.prec // 8)
-        whole = integer_in(value) if value.rad() < small**5 else None
+        whole = integer_in(value) if value.rad() < arb(2) ** (-5 * ctx.prec // 8) else None
         operands = () if term.op in BINDERS else map(self, term.args)
-        if any(x != 0 and not small < abs(x) < 1 / small for x in operands):
+        if any(map(_is_extreme, operands)):
             return NOTHING
         if whole is None:
             return value
@@ -165,6 +177,8 @@ class Scope:
                 item = Scope({**self.values, index.name: fmpq(k)}, snap=self.snap)(body)
             except Undefined:
                 raise Undefined(term) from None
+            if self.snap and _is_extreme(item):
+                return NOTHING
             total = total * item if term.op == "product" else total + item
             if isinstance(total, fmpq) and total.height_bits() > EXACT_BITS:
                 total = arb(total)
@@ -192,6 +206,11 @@ class Scope:
 def _constant(term: Term, bits: int, snap: bool) -> Number:
     """`bits`, the working precision, is part of the cache's key."""
     return Scope({}, snap=snap)._compute(term)
+
+
+def _is_extreme(value: Number) -> bool:
+    large = arb(2) ** (ctx.prec // 8)
+    return not (value == 0 or 1 / large < abs(value) < large)
 
 
 def _may_be_integer(value: Number) -> bool:

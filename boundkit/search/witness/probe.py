@@ -12,6 +12,7 @@ from boundkit.search.witness.precise import Scope, Undefined
 
 LADDER = (128, 512, 2048)
 LAST_RESORT = 6500
+SHORT_BITS = 12  # at a longer coordinate, a tangency of high order can pass for equality
 MODEST_BITS = 80  # equality is believed only at a point whose coordinates are this short
 
 HOLDS = {">": (1,), ">=": (0, 1), "=": (0,), "!=": (-1, 1)}
@@ -53,8 +54,11 @@ class Probe:
             if previous is not None and value.is_finite() and 2 * value.rad() > previous.rad():
                 break  # a sum, an integral or a jump limits the accuracy, and bits will not help
             previous = value
-        if height(self.point) > MODEST_BITS:
-            return _sign(self.value(term, LAST_RESORT)) if bits == LADDER[-1] else None
+        length = height(self.point)
+        if length > SHORT_BITS and bits == LADDER[-1]:
+            sign = _sign(self.value(term, LAST_RESORT))
+        if sign is not None or length > MODEST_BITS:
+            return sign
         before, self.guessed = self.guessed, True
         sign = _sign(self.value(term, LADDER[-1], snap=True))
         self.guessed = before or sign is not None

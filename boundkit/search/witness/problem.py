@@ -47,6 +47,9 @@ class Problem:
         }
         self.sides = [term for term in claim.relation.terms if term not in INFINITIES]
         self.binders = [term for term in subterms(*self.sides) if term.op in BINDERS]
+        conditions = subterms(*(sign.term for sign in self.region.conditions))
+        # A sum or an integral makes each point dear, so that the search takes fewer of them.
+        self.is_slow = bool(self.binders) or any(term.op in BINDERS for term in conditions)
 
     @cached_property
     def guards(self) -> list[Sign]:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from boundkit.search.floats import Array, Cache, evaluate
-from boundkit.search.points.sampling import Points, sample
+from boundkit.search.points.sampling import Points, place, sample, spreader
 from boundkit.search.witness.numbers import Point, from_float
 from boundkit.search.witness.placing import settle
 from boundkit.search.witness.problem import Problem
@@ -20,7 +20,7 @@ MOST_FAILURES = 4
 
 
 def admissible_sample(problem: Problem, count: int, seed: int) -> Points:
-    if problem.binders:
+    if problem.is_slow:
         count = max(count // 16, 24)
     points, kept = sample(problem.region, count, seed)
     return {name: column[kept] for name, column in points.items()}
@@ -32,6 +32,20 @@ def exact_point(problem: Problem, points: Points, row: int) -> Point | None:
 
 def samples(problem: Problem, count: int, doubts: int, seed: int) -> Proposals:
     yield from screen(problem, admissible_sample(problem, count, seed), doubts)
+
+
+def lattice(problem: Problem, count: int) -> Proposals:
+    """Integers, halves and quarters, at which a strict claim is the likeliest to be an equality."""
+    if problem.is_slow or all(link.relation in (">=", "=") for link in problem.links.values()):
+        return
+    spread, cases = spreader(problem.region, count, 0)
+    fineness = 2.0 ** (np.arange(count) % 3)
+
+    def choose(position: int, low: Array, high: Array, earlier: Points) -> Array:
+        return np.rint(spread(position, low, high, earlier) * fineness) / fineness
+
+    points, kept = place(problem.region, choose, cases, count)
+    yield from screen(problem, {name: column[kept] for name, column in points.items()}, 8)
 
 
 def screen(problem: Problem, points: Points, doubts: int) -> Proposals:

@@ -37,8 +37,7 @@ class Rounding:
         self._measure()
 
     def run(self) -> Point:
-        if len(self.point) > 1:
-            self._round_together()
+        self._round_together()
         for _ in range(min(len(self.point), 2)):
             before = self.point
             for axis in self.space.axes:
@@ -112,9 +111,10 @@ class Rounding:
                 return
             if (value.q == 1 or not axis.integer) and self._move(name, value):
                 return
+        retreated = self._retreat(name, fmpq(0))
         if axis.integer:
             self._shrink(name)
-        if self._retreat(name, fmpq(0)) or axis.integer:
+        if retreated or axis.integer:
             self._shorten(name)
             return
         x = rational_near(self.point[name], 256 + 2 * height(self.point))
@@ -153,7 +153,7 @@ class Rounding:
     def _shrink(self, name: str) -> None:
         """A smaller integer, to within a tenth: it may be the number of terms in a sum."""
         works, fails = self.point[name], fmpq(0)
-        while abs(works - fails) > 1 and abs(works) < min(10 * abs(works - fails), 10**6):
+        while abs(works - fails) > 1 and abs(works) < min(10 * abs(works - fails), 10**6 + 1):
             halfway = fmpq(((works + fails) / 2).floor())
             if self._move(name, halfway):
                 works = halfway

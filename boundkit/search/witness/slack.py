@@ -63,11 +63,11 @@ def least_slack(claim: Claim, deadline: float) -> Slack | None:
     if not slacks:
         return None
     least, point, slack, number = min(slacks, key=lambda found: float(found[0]))
-    enough = least + abs(least) / 100 + 1e-15
+    enough = least.upper() + abs(least.mid()) / 100 + (1e-12 if problem.is_slow else 1e-15)
 
     def is_as_low(other: Point) -> bool:
         value = _value(problem, slack, other) if time.monotonic() < deadline else None
-        return value is not None and value.mid() <= enough
+        return value is not None and value.upper() <= enough
 
     point = simplest(problem.region, point, is_as_low)
     value = _value(problem, slack, point)
@@ -78,7 +78,7 @@ def least_slack(claim: Claim, deadline: float) -> Slack | None:
 
 def _value(problem: Problem, term: Term, point: Point) -> arb | None:
     admitted = problem.admits(Probe(point))
-    return value_at(term, as_terms(point), 12 if problem.binders else DIGITS) if admitted else None
+    return value_at(term, as_terms(point), 12 if problem.is_slow else DIGITS) if admitted else None
 
 
 def _least(
@@ -96,8 +96,9 @@ def _least(
 
 def _wins(later: arb, best: arb) -> bool:
     """A later point is more polished or better named, so it wins a tie."""
-    tied = later.overlaps(best) and later.rad() < 1e-20 * (1 + abs(best))
-    return tied or later.upper() < best.upper()
+    if later.overlaps(best) and later.rad() < 1e-20 * (1 + abs(best)):
+        return True
+    return later.mid() - best.mid() < best.rad() - later.rad()
 
 
 def _resting_places(problem: Problem, term: Term, deadline: float, *, thorough: bool) -> Proposals:
@@ -107,14 +108,13 @@ def _resting_places(problem: Problem, term: Term, deadline: float, *, thorough: 
         return
     sample = admissible_sample(problem, 3000 if thorough else 500, 0)
     if len(sample[space.axes[0].name]):
-        count, trials = (4, 6) if problem.binders else (12, 32)
+        count, trials = (4, 6) if problem.is_slow else (12, 32)
         walkers = Walkers(space, target, sample, np.zeros(count, bool), 0)
         halfway = (time.monotonic() + deadline) / 2
         _until(walkers.walk((25 + 15 * len(sample)) // (1 if thorough else 2), trials), halfway)
-        rows = np.unique(walkers.score.clip(-1e38, 1e38).astype("f4"), return_index=True)[1]
-        for row in [walkers.score.argmin(), *rows[1 : 3 if thorough else 1]]:
+        for row in walkers.ranking()[: 3 if thorough else 1]:
             yield (point := exact_point(problem, walkers.points, row))
-            if point is not None and thorough and not problem.binders:
+            if point is not None and thorough and not problem.is_slow:
                 polish = Polish(space, target, point, relative=False)
                 _until(polish.run(40), deadline)
                 yield (point := polish.point())

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from itertools import product
 
 import numpy as np
 
 from boundkit.kernel.claims import Claim
+from boundkit.kernel.terms import Term
 from boundkit.search.points.region import Sign
 from boundkit.search.witness import integers
 from boundkit.search.witness.descent import Walkers
 from boundkit.search.witness.landmarks import Landmarks, corners
 from boundkit.search.witness.models import models
-from boundkit.search.witness.numbers import Point, Value
+from boundkit.search.witness.numbers import Point, roundings
+from boundkit.search.witness.placing import rational_near
 from boundkit.search.witness.polish import Polish, named_points
 from boundkit.search.witness.probe import Probe
 from boundkit.search.witness.problem import Candidate, Fault, Problem
@@ -21,6 +24,7 @@ from boundkit.search.witness.screening import (
     Proposals,
     admissible_sample,
     exact_point,
+    lattice,
     samples,
     screen,
 )
@@ -29,7 +33,7 @@ from boundkit.search.witness.simplest import simplest
 PAUSE = 0.01  # seconds of work between pauses
 MOST_WORK = 3.0  # seconds of work in all
 MOST_CANDIDATES = 8
-SOLVER_SECONDS = 0.2
+SOLVER_SECONDS = 0.15
 
 
 def counterexamples(claim: Claim, deadline: float) -> Iterator[Candidate | None]:
@@ -45,17 +49,15 @@ def counterexamples(claim: Claim, deadline: float) -> Iterator[Candidate | None]
     if not claim.variables:
         yield from _constant_faults(problem)
         return
-    judged: set[tuple[Value, ...]] = set()
+    judged: set[Hashable] = set()
     offered: list[Candidate] = []
     work = 0.0
     for stage, allowance in _stages(problem, deadline):
         guess = fault = None
         limit, resumed = min(work + allowance, MOST_WORK), time.thread_time()
         for point in stage:
-            if (
-                point is not None
-                and (key := tuple(point[n] for n in claim.variables)) not in judged
-            ):
+            key = tuple(sorted(point.items())) if point else None
+            if point and key not in judged:
                 judged.add(key)
                 fault = problem.fault(point)
                 if fault and not fault.guessed:
@@ -87,12 +89,17 @@ def _constant_faults(problem: Problem) -> Iterator[Candidate]:
     elif problem.binders and problem.admits(probe := Probe({})):
         # Doubles cannot settle every sum or integral, and the kernel may.
         for number, (term, relation) in problem.links.items():
-            if relation in (">", ">=") and probe.sign(term) is None:
+            close = probe.sign(term) is None and probe.value(term, 128).is_finite()
+            if close and relation in (">", ">="):
                 yield Candidate({}, number)
 
 
 def _rounded(problem: Problem, fault: Fault, deadline: float) -> Fault:
     best = fault
+    if fault.guessed and fault.subterm:
+        # Beside an irrational pole the claim often fails outright, which is plainer evidence.
+        faults = (problem.fault(point) for point in _neighbours(fault.point))
+        best = next((found for found in faults if found and not found.guessed), fault)
 
     def still_fails(point: Point) -> bool:
         nonlocal best
@@ -102,8 +109,16 @@ def _rounded(problem: Problem, fault: Fault, deadline: float) -> Fault:
         best = found
         return True
 
-    simplest(problem.region, fault.point, still_fails)
+    simplest(problem.region, best.point, still_fails)
     return best
+
+
+def _neighbours(point: Point) -> Iterator[Point]:
+    for digits, side in product((12, 40), (0, -1)):
+        yield {
+            name: roundings(rational_near(x), digits)[side] if isinstance(x, Term) else x
+            for name, x in point.items()
+        }
 
 
 def _stages(problem: Problem, deadline: float) -> Iterator[tuple[Proposals, float]]:
@@ -112,6 +127,7 @@ def _stages(problem: Problem, deadline: float) -> Iterator[tuple[Proposals, floa
     yield samples(problem, 160, 2, seed=0), 0.03
     yield corners(problem, 8), 0.02
     yield samples(problem, 3000, 12, seed=1), 0.1
+    yield lattice(problem, 2000), 0.05
     landmarks = Landmarks(problem)
     yield integers.scan(problem, 1, seed=1), 0.05
     yield landmarks.line() if dimension == 1 else landmarks.scatter(80, 0, 40), 0.2
@@ -134,7 +150,7 @@ def _descend(problem: Problem, target: Sign, seed: int) -> Proposals:
     sample = admissible_sample(problem, 1500 if is_link else 300, seed)
     if not target.term.free or not len(next(iter(sample.values()))):
         return
-    count, trials = (4, 6) if problem.binders else (12, 32) if is_link else (4, 24)
+    count, trials = (4, 6) if problem.is_slow else (12, 32) if is_link else (4, 24)
     walkers = Walkers(problem.region, target, sample, np.arange(count) % 2 == 1, seed)
     rounds = (12 + 10 * len(sample)) // (1 if is_link else 2)
     for _ in walkers.walk(rounds, trials):
@@ -142,17 +158,11 @@ def _descend(problem: Problem, target: Sign, seed: int) -> Proposals:
         if walkers.score.min() < 0:
             break
     yield from screen(problem, walkers.points, 2)
-    order = np.argsort(walkers.score)
-    distinct = order[
-        np.sort(
-            np.unique(walkers.score[order].clip(-1e38, 1e38).astype("f4"), return_index=True)[1]
-        )
-    ]
-    near_zero = [row for row in distinct if walkers.score[row] < 1e-3]
+    near_zero = [row for row in walkers.ranking() if walkers.score[row] < 1e-3]
     by_kind = [[row for row in near_zero if row % 2 == kind][: 1 + is_link] for kind in (1, 0)]
     for row in [rows[rank] for rank in (0, 1) for rows in by_kind if rank < len(rows)]:
         point = exact_point(problem, walkers.points, row)
-        if point is not None and not problem.binders:
+        if point is not None and not problem.is_slow:
             polish = Polish(problem.region, target, point, relative=bool(row % 2))
             for _ in polish.run(25 if is_link else 8):
                 yield None
