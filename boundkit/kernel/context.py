@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 
 from flint import ctx
 
@@ -29,6 +30,23 @@ def _satisfying(sign: str) -> Interval:
     )
 
 
+def _chained(signs: list[Prop]) -> list[Prop]:
+    """The signs, and the short sums of two or three of them in which a part cancels."""
+    found = {direction(p.term): p for p in signs if p.kind in (">", ">=")}
+    links, newest = [p for p in found.values() if len(linear(p.term)[0]) > 1], [*found.values()]
+    for _ in range(2 if len(links) <= 12 else 0):
+        sums = []
+        for first, second in product(links, newest):
+            weights = dict(linear(second.term)[0])
+            for part, weight in linear(first.term)[0]:
+                if weight * weights.get(part, 0) < 0:
+                    total = first.term + second.term * (-weight / weights[part])
+                    sums.append(Prop(min(first.kind, second.kind, key=len), total))
+        short = [p for p in sums if len(linear(p.term)[0]) <= 2 and direction(p.term) not in found]
+        newest = [found.setdefault(direction(p.term), p) for p in short[:40]]
+    return list(dict.fromkeys([*signs, *found.values()]))
+
+
 class Context(Ranges):
     """Ranges over the points that satisfy the conditions. Get one from `context`."""
 
@@ -42,7 +60,8 @@ class Context(Ranges):
         self._defined: dict[Term, bool] = {}
         self._bounds: dict[Term, Interval] = {}
         self._parallel = defaultdict(list)
-        for prop in self.signs:
+        self._chained = _chained(self.signs)
+        for prop in self._chained:
             name, scale, offset = direction(prop.term)
             self._parallel[name].append((prop.kind, scale, offset))
         with ctx.workprec(bits):
@@ -61,8 +80,7 @@ class Context(Ranges):
                     self.known.pop(part, None)
             if self._bounds:
                 self.known.clear()
-        for prop in self.signs:
-            self(prop.term)
+        self.absurd |= any([self(p.term).excludes(p.kind) for p in self._chained])
 
     def compute(self, term: Term) -> Interval:
         natural = result = super().compute(term)

@@ -9,9 +9,10 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce, wraps
+from typing import TypeVar, cast
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -24,12 +25,28 @@ RING = fmpq_mpoly_ctx.get(("g", MAX_ATOMS), "lex")
 GENERATORS = RING.gens()
 UNITY = RING.constant(1)
 
+T = TypeVar("T")
 Polynomial = fmpq_mpoly
 Monomial = dict[Term, Fraction]  # atoms and their exponents
 
 
 def fraction(value: fmpq) -> Fraction:
     return Fraction(int(value.p), int(value.q))
+
+
+@lru_cache(maxsize=1_000)
+def _exponent(steps: int) -> Fraction:
+    return Fraction(steps, ROOT)
+
+
+def _remembered(method: Callable[[Field, Polynomial], T]) -> Callable[[Field, Polynomial], T]:
+    @wraps(method)
+    def remembering(field: Field, p: Polynomial) -> T:
+        if (key := (method, str(p))) not in field.memory:
+            field.memory[key] = method(field, p)
+        return cast(T, field.memory[key])
+
+    return remembering
 
 
 class Ratio:
@@ -85,6 +102,7 @@ class Field:
     def __init__(self) -> None:
         self.atoms: dict[Term, int] = {}  # each one's generator; later ones are more significant
         self.relations: list[Polynomial] = []  # each is 0, and lowers the powers of one atom
+        self.memory: dict[object, object] = {}
 
     def number(self, value: Fraction | int) -> Ratio:
         return Ratio(self, RING.constant(fmpq(value.numerator, value.denominator)), UNITY)
@@ -111,37 +129,44 @@ class Field:
         monomial = GENERATORS[self.atoms[term]] ** abs(steps.numerator)
         return self.ratio(monomial) if power >= 0 else self.ratio(UNITY, monomial)
 
-    def monomials(self, p: Polynomial) -> Iterator[tuple[Fraction, Monomial]]:
-        degrees = p.degrees()
-        present = [(atom, i) for atom, i in self.atoms.items() if degrees[i] > 0]
-        for powers, c in p.terms():
-            yield fraction(c), {a: Fraction(int(powers[i]), ROOT) for a, i in present if powers[i]}
+    @_remembered
+    def monomials(self, p: Polynomial) -> list[tuple[Fraction, Monomial]]:
+        places = self.atoms.items()
+        return [
+            (fraction(c), {a: _exponent(int(powers[i])) for a, i in places if powers[i]})
+            for powers, c in p.terms()
+        ]
 
     def leading(self, p: Polynomial) -> Fraction:
         """A coefficient that is chosen without regard to the order of the generators."""
         return min(self.monomials(p), key=_rank, default=(Fraction(1),))[0]
 
+    @_remembered
     def factors(self, p: Polynomial) -> tuple[Fraction, list[tuple[Polynomial, Fraction]]]:
         """p as a number times powers of atoms and of irreducible polynomials."""
         if not p:
             return Fraction(0), []
         shared = p.term_content()
-        (_, powers), rest = next(self.monomials(shared)), p / shared
+        (_, powers), rest = self.monomials(shared)[0], p / shared
         found = [(GENERATORS[self.atoms[a]] ** ROOT, k) for a, k in powers.items()]
+        if rest.is_constant():
+            return fraction(rest.leading_coefficient()), found
         strides = [math.gcd(int(s), ROOT) for s in rest.deflation()[1]]
         rest = rest.deflate(strides)
-        small = rest.total_degree() <= 60 and len(rest) <= 600
-        number, parts = rest.factor() if small else (fmpq(1), [(rest, 1)])
+        number, parts = fmpq(1), [(rest, 1)]
+        if rest.total_degree() <= 60 and len(rest) <= 600:  # far quicker in a small ring
+            number, parts = rest.project_to_context(RING.drop_gens(rest.unused_gens())).factor()
         scale = fraction(number)
         for part, count in parts:
-            part = part.inflate(strides)
+            part = part.project_to_context(RING).inflate(strides)
             if self.leading(part) < 0:
                 part, scale = -part, scale * (-1) ** count
             found.append((part, Fraction(int(count))))
         return scale, found
 
+    @_remembered
     def polynomial_term(self, p: Polynomial) -> Term:
-        return sum_of(list(self.monomials(p)))
+        return sum_of(self.monomials(p))
 
     def term(self, r: Ratio) -> Term:
         """A term with this value, defined wherever the atoms are."""
