@@ -5,13 +5,26 @@ from __future__ import annotations
 from functools import partial
 from itertools import combinations
 
+import numpy as np
+
+from boundkit.kernel.context import context
 from boundkit.kernel.facts import FACTS
 from boundkit.kernel.functions import FUNCTIONS
 from boundkit.kernel.goals import SIGNS, Goal, Prop
+from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.arithmetic import Instance
-from boundkit.kernel.terms import ONE, ZERO, Term, subterms
-from boundkit.search.forms import has_binder, is_algebraic, operations, simplified
+from boundkit.kernel.rules.logic import replaced
+from boundkit.kernel.terms import ONE, ZERO, Term, fresh, subterms, var
+from boundkit.search.forms import (
+    ALGEBRAIC,
+    form_of,
+    has_binder,
+    is_algebraic,
+    operations,
+    simplified,
+)
 from boundkit.search.prover import Options, Prover, Signs
+from boundkit.search.samples import Sample, sample
 
 
 def arithmetic(
@@ -23,9 +36,15 @@ def arithmetic(
     patience: float = 1,
 ) -> bool:
     """One call of Z3, for as long as this round allows. Signs that it needs must be known."""
+    key, hurried = ("Z3 has a model", goal, len(instances), integers), prover.hurried
+    if key in prover.memory:
+        return False
     signs = Signs(prover, goal, search=False)
     step = partial(prover.by, goal, "arithmetic", instances=instances, signs=signs, bits=40)
-    return prover.attempt(partial(step, integers=integers), 1, patience * 0.06 * 5**prover.effort)
+    proved = prover.attempt(partial(step, integers=integers), 1, patience * 0.15 * 3**prover.effort)
+    if not proved and hurried == prover.hurried:
+        prover.memory[key] = True
+    return proved
 
 
 def _terms(goal: Goal) -> list[Term]:
@@ -58,18 +77,55 @@ def _orderings(atoms: list[Term]) -> tuple[Instance, ...]:
     return tuple(found)
 
 
+def _atoms(term: Term) -> list[Term]:
+    """The outermost subterms that polynomial arithmetic cannot look into."""
+    if is_algebraic(term):
+        return []
+    if term.op in ALGEBRAIC or (term.op == "pow" and rational(term.args[1]) is not None):
+        return list(dict.fromkeys(atom for arg in term.args for atom in _atoms(arg)))
+    return [term]
+
+
+def _survives(goal: Goal, term: Term) -> bool:
+    """Whether the sign seems to hold even if the atoms take any values in their ranges."""
+    points, known = sample(goal), context(goal.conditions)
+    if points.empty:
+        return True
+    point, random = dict(points.point), np.random.default_rng(0)
+    count = len(points.values(term)[0])
+    for atom in _atoms(term):
+        span = known.range(atom)
+        lo, hi = max(float(span.lo), -1e6), min(float(span.hi), 1e6)
+        near = 10.0 ** random.uniform(-9, 0, count)
+        name = fresh("atom", set(point)).name
+        point[name] = np.where(
+            random.random(count) < 0.5, lo + near * (hi - lo), hi - near * (hi - lo)
+        )
+        term = replaced(term, atom, var(name))
+    return Sample(point).sign(term) in (0, 1)
+
+
+def ranges(prover: Prover, goal: Goal) -> Options:
+    """A transcendental goal that needs only the ranges of its atoms, and the conditions on them."""
+    terms = _terms(goal)
+    if is_algebraic(terms[0]) or any(map(has_binder, terms)):
+        return
+    form = form_of(prover, goal)
+    bound = {atom for term in terms[1:] for atom in _atoms(simplified(prover, goal, term))}
+    linked = bound >= set(_atoms(form.term)) or {"sin", "cos"} <= {a.op for a in form.atoms}
+    if goal.prop.kind not in (">", ">=") or linked or _survives(goal, form.term):
+        yield partial(arithmetic, prover, goal, patience=0.5)
+
+
 def abstraction(prover: Prover, goal: Goal) -> Options:
-    """A transcendental goal, from the ranges of its atoms and then from their order too."""
+    """A transcendental goal, from the order of its atoms."""
     terms = _terms(goal)
     if all(map(is_algebraic, terms)) or any(map(has_binder, terms)):
         return
-    if not is_algebraic(goal.prop.term):
-        yield partial(arithmetic, prover, goal, patience=0.3)
-    if len(goal.free) > 1 or not all(map(is_algebraic, terms[1:])):
-        normal = [simplified(prover, goal, term) for term in terms]
-        atoms = sorted((t for t in subterms(*normal) if t.free), key=lambda t: (-t.size, t.key))
-        if 0 < len(instances := _orderings(atoms)) <= 24:
-            yield partial(arithmetic, prover, goal, instances, patience=0.3)
+    normal = [simplified(prover, goal, term) for term in terms]
+    atoms = sorted((t for t in subterms(*normal) if t.free), key=lambda t: (-t.size, t.key))
+    if len(instances := _orderings(atoms)) <= 24:
+        yield partial(arithmetic, prover, goal, instances, patience=0.3)
 
 
 def signed(prover: Prover, goal: Goal, props: list[Prop]) -> bool:

@@ -41,6 +41,14 @@ def _by_logarithms(prover: Prover, goal: Goal, a: Term, b: Term) -> bool:
     return _through(prover, here, "log", a, b) and prover.split(goal, positive)
 
 
+def powers(prover: Prover, goal: Goal) -> Options:
+    """The goals for which logarithms are the first thing to try."""
+    form = form_of(prover, goal)
+    exponents = [atom.args[0] for atom in form.atoms if atom.op == "exp" and atom.free]
+    if len(form.top) == 2 or not all(map(is_algebraic, exponents)):
+        yield from logarithms(prover, goal)
+
+
 def logarithms(prover: Prover, goal: Goal) -> Options:
     """Two products of powers."""
     form, points = form_of(prover, goal), sample(goal)

@@ -28,8 +28,8 @@ from boundkit.search.strategies import strategies
 from boundkit.search.witness import Candidate, admissible_points, counterexamples
 
 Certificate = dict[str, Any]
-# Each round: seconds for refuting, seconds for proving, and an uncertain attempt's share of them.
-ROUNDS = ((0.004, 0.4, 0.75), (0.4, 1.5, 0.7), (0.8, 4.0, 0.65), (1.5, 12, 0.5), (30, 1e9, 0.7))
+# Each round: seconds for refuting, seconds for proving, and the detours that a proof may take.
+ROUNDS = ((0.004, 0.9, 0), (0.25, 2.2, 1), (0.7, 4.5, 2), (1.5, 15, 4), (30, 1e9, 8))
 SEARCH_SHARE = 0.8  # of the time; the rest is for replay
 
 
@@ -85,8 +85,8 @@ class Search:
         return None
 
     def run(self, *, refute: bool, prove: bool) -> Statement | None:
-        for effort, (refuting, proving, share) in enumerate(ROUNDS):
-            self.prover.effort, self.prover.share = effort, share
+        for effort, (refuting, proving, detours) in enumerate(ROUNDS):
+            self.prover.effort, self.prover.detours = effort, detours
             found = self.refute(refuting if prove else 1e9, proving) if refute else None
             if found := found or (self.prove(proving) if prove else None):
                 return found

@@ -37,13 +37,15 @@ def grid(low: End, high: End) -> Array:
     steps = np.concatenate(
         [10.0 ** np.array([-200, -80, -30, -15]), 2.0 ** np.arange(-36, -5, 1.5)]
     )
+    if not (abs(a) < 1e100 or not low.finite) or not (abs(b) < 1e100 or not high.finite):
+        return np.zeros(0)
     if low.finite and high.finite:
         inner = np.linspace(0, 1, 49)
         points = [a + (b - a) * steps, a + (b - a) * inner, b - (b - a) * steps]
         points += [np.geomspace(a, b, 60)] if 0 < a < b / 100 or a / 100 < b < 0 else []
     else:
         out = np.concatenate(
-            [steps, 2.0 ** np.arange(-5, 8, 0.2), 1 / steps, 1e20 ** np.arange(1, 15)]
+            [steps, 2.0 ** np.arange(-5, 8, 0.2), 1 / steps, 1e20 ** np.arange(1, 11)]
         )
         points = [a + out * max(1, abs(a))] if low.finite else [b - out * max(1, abs(b))]
         points = points if low.finite or high.finite else [-out, out]

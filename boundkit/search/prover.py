@@ -17,7 +17,9 @@ from boundkit.search.samples import plausible, sample
 Attempt = Callable[[], bool]
 Options = Iterator["Attempt | Commit"]
 Strategy = Callable[["Prover", Goal], Options]
-MAX_DEPTH, MAX_SIZE = 48, 4_000
+MAX_DEPTH, MAX_SIZE = 60, 4_000
+SHARE = 0.75  # of the time left, for an attempt that may be a dead end
+LEAST_SLICE = 0.5  # seconds; shares of shares would leave a deep proof no time
 _FACT_NAMES = {fact.goal: name for name, fact in FACTS.items()}
 
 
@@ -40,7 +42,7 @@ class Signs:
         wanted = self.goal.to(prop)
         found = self.prover.knows(wanted)
         if not found and self.search and prop.kind != "integer":
-            points = sample(self.goal)
+            points = sample(wanted)
             if points.allows(prop) and (points.empty or points.sign(prop.term)):
                 found = self.prover.attempt(lambda: self.prover.prove(wanted), 0.4)
         if found:
@@ -55,11 +57,13 @@ class Prover:
         self.steps: dict[Goal, tuple[Step, list[Goal]]] = {}
         self.lemmas: list[Goal] = []  # the user's
         self.effort = 0  # the round: leaf solvers may take longer in later ones
-        self.share = 0.7  # of the time left, for an attempt that may be a dead end
         self.hurried = 0  # counts the attempts that time cut short
         self.stack: list[Goal] = []
         self.memory: dict[Any, Any] = {}  # for strategies, under keys of their own
-        self._failed: dict[Goal, tuple[float, int]] = {}  # with how much time and effort
+        self.detours = 0  # how many more failed attempts are allowed on the way to a goal
+        self.opened = 0  # goals searched so far
+        # For a goal and a round, the time and the detours with which it was tried.
+        self._failed: dict[tuple[Goal, int], tuple[float, int]] = {}
 
     def knows(self, goal: Goal) -> bool:
         return self.known.reasons(goal) is not None
@@ -74,7 +78,7 @@ class Prover:
     def attempt(self, attempt: Attempt, share: float = 1, most: float = math.inf) -> bool:
         """Run with a share of the time left. Running out of it is a failure like any other."""
         try:
-            with time_limit(min(time_left() * share, most)):
+            with time_limit(min(max(time_left() * share, LEAST_SLICE), most)):
                 return attempt()
         except Rejected:
             return False
@@ -88,36 +92,38 @@ class Prover:
             return True
         if goal in _FACT_NAMES:
             return self.by(goal, "fact", name=_FACT_NAMES[goal])
-        budget, (had, effort) = time_left(), self._failed.get(goal, (0, 0))
-        if had == math.inf or goal in self.stack or goal.conclusion.term.size > MAX_SIZE:
+        if goal in self.stack or goal.conclusion.term.size > MAX_SIZE or not plausible(goal):
             return False
-        if len(self.stack) >= MAX_DEPTH or (budget < 1.5 * had and effort == self.effort):
+        had, detours = self._failed.get((goal, self.effort), (0, -1))
+        if len(self.stack) >= MAX_DEPTH or (time_left() < 2 * had and self.detours <= detours):
             self.hurried += 1
             return False
-        if not plausible(goal):
-            self._failed[goal] = math.inf, self.effort
-            return False
+        self._failed[goal, self.effort] = time_left(), self.detours
         self.stack.append(goal)
-        hurried, self._failed[goal] = self.hurried, (budget, self.effort)
+        self.opened += 1
+        detours = self.detours
         try:
-            if self._search(goal):
-                del self._failed[goal]
-                return True
-            if hurried == self.hurried:
-                self._failed[goal] = math.inf, self.effort
-            return False
+            return self._search(goal)
         finally:
             self.stack.pop()
+            self.detours = detours
 
     def _search(self, goal: Goal) -> bool:
+        """Limited discrepancy: each attempt that gets some way and fails uses up a detour, here
+        and below. So a wrong turn costs little, and the right one is never cut short."""
         for strategy in self.strategies(goal):
             try:
                 for option in strategy(self, goal):
                     if isinstance(option, Commit):
                         return self.attempt(option.attempt)
-                    if self.attempt(option, self.share):
+                    opened = self.opened
+                    if self.attempt(option, SHARE):
                         return True
-            except Rejected:  # the strategy's own algebra met something too large
+                    self.detours -= self.opened > opened + 1
+                    if self.detours < 0:
+                        self.hurried += 1
+                        return False
+            except (Rejected, ArithmeticError):  # the strategy met something too large
                 continue
         return False
 

@@ -66,7 +66,7 @@ def change(prover: Prover, goal: Goal, x: Term, u: Term, inverse: Term, name: Te
 
 def substitution(prover: Prover, goal: Goal) -> Options:
     form = form_of(prover, goal)
-    if not 1 < len(form.free) <= 5 or sample(goal).empty:
+    if not 1 < len(form.free) <= 5 or sample(goal).empty or len(form.top) <= 2:
         return
     u, points, tried = fresh("u", goal.free), sample(goal), 0
     wide = sample(goal.to(Prop("defined", u + form.term)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.field import Polynomial, Ratio, sum_of
@@ -30,9 +30,19 @@ INVERSES: dict[str, Callable[[Term], list[Term]]] = {
 
 def roots(algebra: Algebra, points: Sample, p: Polynomial, x: Term, depth: int = 4) -> list[Term]:
     """Terms for x at which p may vanish. Each is defined at the sample's points."""
+    if (key := ("roots", points, str(p), x)) not in algebra.memory:
+        algebra.memory[key] = _roots(algebra, points, p, x, depth)
+    return cast(list[Term], algebra.memory[key])
+
+
+def _roots(algebra: Algebra, points: Sample, p: Polynomial, x: Term, depth: int) -> list[Term]:
     found: dict[Term, None] = {}
     for part, _ in algebra.factors(p)[1] if depth else ():
         try:
+            groups = collect(algebra, part, lambda atom: x.name in atom.free)
+            if (root := _linear_root(algebra, groups, x)) is not None:
+                found[root] = None
+                continue
             for equation in _equations(algebra, points, part, x):
                 if not points.clear(equation):
                     continue
@@ -144,7 +154,8 @@ def solved_bound(prover: Prover, goal: Goal, term: Term, x: Term) -> tuple[int, 
     """(s, b) if the term seems to have the sign of s*(x - b), given the other conditions."""
     if has_binder(term):
         return None
-    wider = Goal(frozenset(p for p in goal.conditions if p.term is not term), Prop("defined", term))
+    goal = goal.to(Prop("defined", term))
+    wider = Goal(frozenset(p for p in goal.conditions if p.term is not term), goal.conclusion)
     points, algebra = sample(wider), algebra_under(prover, goal, search=False)
     try:
         form: Ratio = algebra.normal(term)

@@ -22,8 +22,11 @@ from boundkit.search.tidy import branches, is_bound
 def definedness(prover: Prover, goal: Goal) -> Options:
     """A term is defined if its arguments are, and lie in its domain in one way or another."""
     term = goal.prop.term
-    if term.op in BINDERS or not prover.all(goal.to(defined(a)) for a in term.args):
+    if term.op in BINDERS:
         return
+    partial_parts = [t for t in subterms(*term.args) if t.op in BINDERS or domain(t) != [[]]]
+    if not prover.all(goal.to(defined(t)) for t in partial_parts if t not in INFINITIES):
+        yield Commit(lambda: False)
     ways = domain(term)
     for way in ways:
         if all(plausible(goal.to(prop)) for prop in way):
@@ -164,7 +167,7 @@ def zero_bases(prover: Prover, goal: Goal) -> Options:
             base, exponent = power.args
             case = Prop(">", exponent if base is ZERO else base)
             if not any(prover.knows(goal.to(p)) for p in (case, negation(case))):
-                if base is ZERO or sample(goal).sign(base) in (0, 1):
+                if base is ZERO or sample(goal).sign(base) != -1:
                     yield Commit(partial(prover.split, goal, case))
 
 
