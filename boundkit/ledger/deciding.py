@@ -11,7 +11,7 @@ from boundkit.kernel.claims import Claim
 from boundkit.ledger.cache import Cache, replayed
 from boundkit.ledger.findings import Finding
 from boundkit.ledger.steps import Step
-from boundkit.result import Result
+from boundkit.result import FAILURES, Result
 from boundkit.syntax import parse_term
 
 # Most displays of a paper rest on its prose, and no amount of time will decide them.
@@ -30,18 +30,23 @@ def decide_step(step: Step, lemmas: list[Result], options: Options) -> Finding:
     assert step.claim is not None
     cache = Cache(options.cache)
     timeout = options.timeout * (DOUBTED_SHARE if step.doubt else 1)
+    failed = None  # a result with a counterexample
     if step.constant:
         finding = _find_constant(step, step.claim, step.constant, timeout, cache)
     else:
         result = cache.decide(step.claim, timeout, lemmas)
         finding = Finding(step, result.verdict, result)
-        if result.witness is not None and step.doubt:
+        failed = None if result.witness is None else result
+    if step.doubt and finding.verdict in FAILURES:
+        detail = f"{finding.detail}\n{step.doubt}".strip()
+        finding = replace(finding, verdict="needs assumptions", detail=detail)
+        if failed is not None:
             from boundkit.ledger.tex import suggest
 
             line = suggest(step, lambda claim, seconds: cache.decide(claim, seconds).outcome)
-            finding = Finding(step, "needs assumptions", result, step.doubt, suggestion=line)
-        elif result.witness is not None and options.repair and not step.repairs:
-            finding = replace(finding, repairs=tuple(result.repairs(timeout=options.timeout)))
+            finding = replace(finding, suggestion=line)
+    elif failed is not None and options.repair and not step.repairs:
+        finding = replace(finding, repairs=tuple(failed.repairs(timeout=options.timeout)))
     return replace(finding, cached=not cache.searches, warning=cache.trouble)
 
 

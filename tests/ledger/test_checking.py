@@ -146,6 +146,14 @@ def test_a_doubted_failure_needs_assumptions_and_is_not_refuted():
     assert report.to_dict()["steps"][0]["witness"]
 
 
+@pytest.mark.parametrize("claim", ["x > 1 for x > 0, x < 0", "1 <~ x for x >= 0"])
+def test_a_doubted_failure_with_no_point_needs_assumptions_too(claim):
+    ledger = Ledger()
+    ledger.claim("link", claim)
+    ledger.steps[0] = replace(ledger.steps[0], doubt="nothing is assumed of x")
+    assert check(ledger, timeout=40)["link"].verdict == "needs assumptions"
+
+
 def test_repairs_come_on_request():
     ledger = Ledger()
     ledger.claim("strict", "x^2 > 0")

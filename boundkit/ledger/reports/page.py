@@ -98,8 +98,7 @@ def _statement(finding: Finding) -> str:
     step = finding.step
     if step.kind == "error" or finding.verdict == "error":
         return f"<pre>{_text(finding.detail)}</pre>"
-    claim = step.claim if finding.result is None else finding.result.claim
-    formula = "" if claim is None else f'<div class="formula">{mathml(claim)}</div>'
+    formula = "" if step.claim is None else f'<div class="formula">{mathml(step.claim)}</div>'
     return formula + _paragraphs(step.text.splitlines() if step.text != finding.detail else ())
 
 

@@ -61,7 +61,9 @@ class Listing:
             yield _text(f"-- {step.section}", "bold")
         line = Text.assemble(
             _text(f"{step.place}: ".ljust(len(step.file) + 6), "dim"),
-            styled(finding.label, len("supported")),
+            styled(
+                finding.label, len("supported" if step.display is None else "needs assumptions")
+            ),
             _text(f" {step.name}", "bold"),
         )
         if finding.undermined_by:

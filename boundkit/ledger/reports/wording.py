@@ -41,8 +41,6 @@ def listed(names: Sequence[str], most: int = MAX_NAMES) -> str:
 
 def subject(finding: Finding) -> str:
     """The step itself, in a line: its claim as read, or its words."""
-    if finding.result is not None:
-        return str(finding.result.claim)
     if finding.step.kind == "claim":
         return str(finding.step.claim)
     return (finding.detail or finding.step.text).partition("\n")[0]
