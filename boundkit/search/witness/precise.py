@@ -161,8 +161,8 @@ class Scope:
             if any(not (is_integer(end) or _may_be_integer(end)) for end in finite):
                 raise Undefined(term)
             return NOTHING
-        affordable = (QUICK_WORK if ctx.prec <= QUICK_BITS else FULL_WORK) // body.size
-        if len(finite) == 2 and high - low < max(affordable, 32):
+        work = QUICK_WORK if ctx.prec <= QUICK_BITS else FULL_WORK * 512 // max(ctx.prec, 512)
+        if len(finite) == 2 and high - low < max(work // body.size, 32):
             return self._fold(term, int(low.p), int(high.p))
         rough = self._estimated(term)
         if high is OO and finite and term.op == "sum" and ctx.prec > QUICK_BITS:
