@@ -7,21 +7,21 @@ counterexample starts a better estimate; if estimates stop helping, bisection ta
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
 from boundkit import syntax
 from boundkit.kernel.terms import Term
 from boundkit.result import Result
+from boundkit.search.floats import rational
 from boundkit.sharp.budget import Budget
 from boundkit.sharp.decimals import decimal, rounded, shortest
 from boundkit.sharp.estimate import FAR, Estimate, counterexample, estimate
 from boundkit.sharp.family import Family
 
-FIRST_SHARE = 1.5  # seconds for a first try at a proof
-EXACT_SHARE = 4.0  # the most that is spent on a closed form once a decimal beside it is proved
-LOOSER = [Fraction(1, 10**4), Fraction(1, 100), Fraction(1, 4), Fraction(4)]
+FIRST_SHARE = 3.0  # seconds for a first try at a proof
+EXACT_SHARE = 6.0  # the most that is spent on a closed form once a decimal beside it is proved
+LOOSER = [Fraction(1, 100), Fraction(4)]
 ESTIMATES = 4
 PROBES = [Fraction(v) for v in (1, 0, 10, -1, 1000, Fraction(1, 1000), -1000, 10**9)]
 
@@ -44,6 +44,7 @@ class Bracket:
         self.family, self.budget, self.tolerance = family, budget, tolerance
         self.estimate: Estimate | None = None
         self.trials: list[Trial] = []
+        self.for_all: Result | None = None  # the verdict with the constant left free
 
     @property
     def direction(self) -> int:
@@ -76,11 +77,22 @@ class Bracket:
             1 if self.family.integer else self.tolerance * scale
         )
 
+    @property
+    def always(self) -> bool:
+        """Whether every value is proved to work."""
+        return self.for_all is not None and self.for_all.verdict == "proved"
+
     def close(self, near: Fraction | None) -> None:
         """Ask until the bracket is tight, nothing is left to ask, or time is up."""
         suspect = None
         for _ in range(ESTIMATES):
             found = self.budget.run(estimate, self.budget.left / 4, self.family, near, suspect)
+            if not (found or self.estimate) and self.for_all is None:
+                # No value was seen to fail. The kernel proves that none does, or shows one.
+                self.for_all = self.budget.decide(self.family.claim, FIRST_SHARE)
+                suspect = witness(self.for_all)
+                if suspect and (near := rational(suspect.pop(self.family.constant))) is not None:
+                    continue
             if not found or (self.estimate and not found.beyond(self.estimate)):
                 break
             self.estimate = found
@@ -113,35 +125,26 @@ class Bracket:
             self._refute_far(found)
             return None
         unsafe, safe = self._neighbours(found, self.tolerance)
-        self._try(unsafe, FIRST_SHARE)
-        exact = [(found.value, found.form)] if found.form else []
-        for seconds in self._shares():
-            for value, form in [*exact, (safe, None)]:
-                if form and self.tight:
-                    seconds = min(seconds, EXACT_SHARE)
-                trial = self._try(value, seconds, form)
-                if trial.result.witness is not None and not form:
+        for patient in (False, True):
+            if not self._fails_up_to(unsafe):
+                self._try(unsafe, self.budget.left / 3 if patient else FIRST_SHARE)
+            # A claim is often easier to prove where it is tight than just beside that.
+            if found.form and not self._holds_from(found.value):
+                longer = EXACT_SHARE if self.tight else self.budget.left * 0.45
+                self._try(found.value, longer if patient else FIRST_SHARE, found.form)
+            if not self._holds_from(safe):
+                trial = self._try(safe, self.budget.left if patient else FIRST_SHARE)
+                if trial.result.witness is not None:
                     return trial
-                if trial.result.verdict == "proved":
-                    break
-            if self.holds and self.holds.value == found.value:
-                exact = []
-            if not self._near(self.fails, unsafe):
-                self._try(unsafe, seconds)
-            if self.tight and (not exact or seconds > FIRST_SHARE):
-                break
-            if seconds == FIRST_SHARE and (short := self._loosen(found)):
+            if not (patient or self.tight) and (short := self._loosen(found)):
                 return short
         return None
 
-    def _shares(self) -> Iterator[float]:
-        yield FIRST_SHARE
-        yield max(self.budget.left / 4, 2 * FIRST_SHARE)
-        if self.budget.left:
-            yield self.budget.left / 2
+    def _holds_from(self, value: Fraction) -> bool:
+        return self.holds is not None and (value - self.holds.value) * self.direction >= 0
 
-    def _near(self, trial: Trial | None, value: Fraction) -> bool:
-        return trial is not None and (trial.value - value) * self.direction >= 0
+    def _fails_up_to(self, value: Fraction) -> bool:
+        return self.fails is not None and (self.fails.value - value) * self.direction >= 0
 
     def _neighbours(self, found: Estimate, tolerance: Fraction) -> tuple[Fraction, Fraction]:
         """Short decimals on the failing and the safe side of the estimate."""
@@ -161,7 +164,7 @@ class Bracket:
             if not self.fails and self.family.allows(unsafe):
                 self._try(unsafe, FIRST_SHARE / 2)
             if not self.holds and self.family.allows(safe):
-                trial = self._try(safe, FIRST_SHARE)
+                trial = self._try(safe, FIRST_SHARE / 2)
                 if trial.result.witness is not None:
                     return trial
         return None
@@ -180,7 +183,7 @@ class Bracket:
     def _probe(self) -> None:
         for value in filter(self.family.allows, PROBES):
             verdict = self._try(value, FIRST_SHARE).result.verdict
-            if self.direction or verdict == "unknown":
+            if self.direction or verdict == "unknown" or (self.holds and self.always):
                 return
 
     def _bisect(self) -> None:

@@ -83,9 +83,10 @@ class Best:
         name = self.constant
         if self.status == "none":
             yield f"no value of {name} works"
-        elif self.sharp:
-            value = f"is {self.exact}" if self.exact else f"is about {self.holds_at}"
-            yield f"the {self.side} {name} {value}, and is sharp"
+        elif self.status == "found" and self.side:
+            value = self.exact or f"about {self.holds_at}"
+            extent = ", and is sharp" if self.sharp else ", among the values near it"
+            yield f"the {self.side} {name} is {value}{extent}"
         if self.proof is not None:
             yield f"proved at {name} = {self.holds_at}{self._digits()}"
         if self.refutation is not None:
@@ -96,8 +97,9 @@ class Best:
         yield from self.remarks
 
     def _digits(self) -> str:
-        plain = (self.holds_at or "").lstrip("-").replace(".", "").isdigit()
-        return f" (about {self.estimate:.10g})" if self.exact and not plain else ""
+        """Those of a closed form that is more than a decimal."""
+        plain = (self.exact or "0").lstrip("-").replace(".", "").isdigit()
+        return "" if plain else f" ({self.estimate:.10g})"
 
 
 def best(
@@ -149,11 +151,13 @@ def search(
     status = "found" if bracket.tight else "partial" if holds or fails else "unknown"
     lemmas: tuple[Result, ...] = ()
     if direction and fails:
-        limit = None if found and not found.bounded else fails.term
-        lemmas = all_proved(monotonicity(family, direction, limit), budget, FIRST_SHARE)
-    elif holds and not fails and not found:
-        lemmas = all_proved([family.claim], budget, FIRST_SHARE)
-        status = "found" if lemmas else status
+        lemmas = all_proved(monotonicity(family, direction), budget, FIRST_SHARE / 2)
+        if not lemmas and bracket.tight:
+            lemmas = all_proved(
+                monotonicity(family, direction, fails.term), budget, FIRST_SHARE / 2
+            )
+    elif holds and bracket.always and bracket.for_all:
+        status, lemmas = "found", (bracket.for_all,)
     if lemmas and found and not found.bounded and found.extreme:
         paths = escapes(family, direction, found.extreme)
         outrun = next(filter(None, (all_proved(path, budget, FIRST_SHARE) for path in paths)), ())

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from itertools import permutations
+from itertools import combinations, permutations
 
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import ZERO, Term, subterms, var
 from boundkit.search.floats import rational
 from boundkit.search.points.region import domain
-from boundkit.sharp.decimals import decimal
+from boundkit.sharp.decimals import decimal, significant
 from boundkit.sharp.family import Family
 from boundkit.sharp.literals import Literal, literals, new_constant
 
@@ -35,6 +35,7 @@ class Dial:
     start: Fraction
     edit: Callable[[Fraction], Edit | None]
     rank: int  # 0 for the numbers that an author is likeliest to have got wrong
+    digits: int = 0  # as many as the author wrote
 
 
 def weak_signs(claim: Claim, link: int) -> Iterator[Edit]:
@@ -75,8 +76,16 @@ def open_ends(claim: Claim) -> Iterator[Edit]:
         yield Edit("open end", f"require {change}", replace(claim, conditions=tuple(chains)))
 
 
-def missing_conditions(claim: Claim, witness: Mapping[str, Term]) -> Iterator[Edit]:
-    """Conditions that authors leave unsaid: a sign, a point to avoid, a domain, an order."""
+def excluded_points(claim: Claim, witness: Mapping[str, Term]) -> Iterator[Edit]:
+    """The counterexample ruled out, in case it is the only one."""
+    pairs = [(var(name), value) for name, value in witness.items() if name not in claim.integers]
+    pairs += [(var(a), var(b)) for a, b in combinations(witness, 2) if witness[a] is witness[b]]
+    for chain in (Chain(pair, ("!=",)) for pair in pairs):
+        yield Edit("excluded point", f"require {chain}", _narrowed(claim, chain))
+
+
+def missing_conditions(claim: Claim) -> Iterator[Edit]:
+    """Conditions that authors leave unsaid: a sign, a function's domain, an order."""
     names = [var(name) for name in claim.variables]
     needed = [
         Chain((sign.term, ZERO), (sign.relation,))
@@ -84,12 +93,10 @@ def missing_conditions(claim: Claim, witness: Mapping[str, Term]) -> Iterator[Ed
         for sign in domain(term)
         if sign.term.free
     ]
-    options = [[Chain((x, witness[x.name]), ("!=",))] for x in names if x.name in witness]
-    options += [[Chain((x, ZERO), (sign,))] for sign in (">=", ">", "<=", "<") for x in names]
+    options = [[Chain((x, ZERO), (sign,))] for sign in (">=", ">", "<=", "<") for x in names]
     options += [[chain] for chain in needed] + [list(dict.fromkeys(needed))]
     options += [[Chain((x, ZERO), (sign,)) for x in names] for sign in (">=", ">")]
-    pairs = list(permutations(names[:4], 2))
-    options += [[Chain(pair, (sign,))] for sign in ("!=", "<=") for pair in pairs]
+    options += [[Chain(pair, ("<=",))] for pair in permutations(names[:4], 2)]
     for chains in filter(None, options):
         narrower = claim
         for chain in chains:
@@ -143,7 +150,13 @@ def ranges(claim: Claim, witness: Mapping[str, Term]) -> Iterator[Dial]:
             family = Family(
                 Claim(claim.relation, claim.conditions + bounds, integers), constant.name
             )
-            yield Dial(family, start or Fraction(0), partial(_bounded, claim, name, sign), 0)
+            edit = partial(_bounded, claim, name, sign)
+            yield Dial(family, start or Fraction(0), edit, 0, _digits_of_bounds(claim, name))
+
+
+def _digits_of_bounds(claim: Claim, name: str) -> int:
+    ends = (rational(t) for chain in claim.conditions if name in chain.free for t in chain.terms)
+    return max((significant(end) for end in ends if end), default=0)
 
 
 def _bounded(claim: Claim, name: str, sign: str, value: Fraction) -> Edit:
@@ -163,8 +176,10 @@ def numbers(claim: Claim) -> Iterator[Dial]:
             continue  # part of a longer number
         if not (parent.op == "pow" and way == 1 and whole):
             plain = whole and abs(literal.value) <= 2
-            rank = 0 if not literal.path or not (whole or literal.value == 0.5) else 1 + plain
-            yield Dial(literal.freed(claim), literal.value, partial(_changed, claim, literal), rank)
+            likely = literal.counts or not literal.path or not (whole or literal.value == 0.5)
+            rank = 0 if likely and not (plain and literal.path) else 1 + plain
+            edit = partial(_changed, claim, literal)
+            yield Dial(literal.freed(claim), literal.value, edit, rank, significant(literal.value))
 
 
 def _changed(claim: Claim, literal: Literal, value: Fraction) -> Edit | None:

@@ -14,10 +14,10 @@ from boundkit.sharp.family import Family, negated
 FAR = 100  # the path of counterexamples starts where the constant is this large
 
 
-def monotonicity(family: Family, direction: int, limit: Term | None) -> list[Claim]:
+def monotonicity(family: Family, direction: int, limit: Term | None = None) -> list[Claim]:
     """Claims which together say: if a value works, so does each further on in `direction`.
 
-    Only values up to `limit` matter: if the claim fails there, it then fails at all before it.
+    It may be said only of values up to `limit`: a failure there is then one at all before it.
 
     A point admitted for the further value is admitted for the first, where the relation holds;
     and if a link holds there for the first value, it does for the further one.

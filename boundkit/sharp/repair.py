@@ -8,23 +8,21 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
-from boundkit.kernel.claims import Claim
+from boundkit.kernel.claims import Chain, Claim
 from boundkit.proving import as_claim
 from boundkit.result import Result
 from boundkit.search.points import admissible
 from boundkit.sharp import edits
-from boundkit.sharp.bracket import FIRST_SHARE, witness
+from boundkit.sharp.bracket import witness
 from boundkit.sharp.budget import Budget
-from boundkit.sharp.decimals import exponent, rounded, significant
+from boundkit.sharp.decimals import exponent, rounded
 from boundkit.sharp.edits import Dial, Edit
 from boundkit.sharp.estimate import Estimate, estimate
 
 QUOTA = {"number": 2, "range": 2}  # of other kinds, one repair is offered
 DIGITS = 3  # of a corrected number, unless the original had more
 ESTIMATE_DIGITS = 9
-ESTIMATE_SHARE = 1.5  # seconds
+ESTIMATE_SHARE, FIRST_SHARE = 1.5, 2.0  # seconds for an estimate, and for a first try at a proof
 PATIENCE = 3  # how many undecided proposals are put up with once there is a repair
 
 
@@ -73,21 +71,24 @@ class _Workshop:
         self.undecided: list[list[Edit]] = []  # each with the looser edits that could replace it
 
     def run(self) -> list[Repair]:
-        claim = self.claim
-        self._offer(
-            [edit] for edit in (*edits.weak_signs(claim, self.link), *edits.open_ends(claim))
-        )
-        if not self.found:  # no change is smaller than those
-            dials = [*edits.numbers(claim), *edits.ranges(claim, self.point)]
-            self._offer(self._tuned([dial for dial in dials if dial.rank == 0]))
-            self._offer(
-                self._tuned([d for d in dials if d.rank == 1 or (d.rank and not self.found)])
-            )
-        if not any(repair.kind == "range" for repair in self.found) or not claim.conditions:
-            self._offer([edit] for edit in edits.missing_conditions(claim, self.point))
+        claim, point = self.claim, self.point
+        self._offer_each(edits.weak_signs(claim, self.link))
+        self._offer_each(edits.open_ends(claim))
         if not self.found:
-            self._offer([edit] for edit in edits.reversed_sign(claim, self.link))
-            self._offer(self._tuned(list(edits.allowances(claim, self.link))))
+            self._offer_each(edits.excluded_points(claim, point))
+        if not self.found and self.verdicts[claim] == "undefined":
+            self._offer_each(edits.missing_conditions(claim))
+        if not self.found:  # no change is smaller than those
+            dials = [*edits.numbers(claim), *edits.ranges(claim, point)]
+            self._offer(self._tuned([dial for dial in dials if dial.rank == 0]))
+            self._offer(self._tuned([dial for dial in dials if dial.rank == 1]))
+            if not any(repair.kind == "range" for repair in self.found):
+                self._offer_each(edits.missing_conditions(claim))
+            if not self.found:
+                self._offer_each(edits.reversed_sign(claim, self.link))
+            if not self.found:
+                rest = [dial for dial in dials if dial.rank > 1]
+                self._offer(self._tuned([*rest, *edits.allowances(claim, self.link)]))
         for ladder in self.undecided:
             for edit in ladder[1:]:
                 if not self.found:
@@ -96,6 +97,9 @@ class _Workshop:
             if not self.found:
                 self._try(ladder[0], self.budget.left / 2)
         return self.found
+
+    def _offer_each(self, proposals: Iterable[Edit]) -> None:
+        self._offer([edit] for edit in proposals)
 
     def _offer(self, ladders: Iterable[list[Edit]]) -> None:
         """Climb each ladder of ever looser edits while the kernel refutes them."""
@@ -140,7 +144,7 @@ class _Workshop:
 
 def _safe_values(dial: Dial, found: Estimate) -> Iterator[Fraction]:
     """The estimate rounded the safe way, and then values with more and more to spare."""
-    digits = min(max(DIGITS, significant(dial.start)), ESTIMATE_DIGITS - 2)
+    digits = min(max(DIGITS, dial.digits), ESTIMATE_DIGITS - 2)
     first = found.value if dial.family.integer else rounded(found.value, digits, found.direction)
     unit = Fraction(10) ** (exponent(first or Fraction(1)) - digits + 1)
     unit = max(unit, Fraction(1)) if dial.family.integer else unit
@@ -148,11 +152,15 @@ def _safe_values(dial: Dial, found: Estimate) -> Iterator[Fraction]:
 
 
 def _leaves_room(seconds: float, old: Claim, new: Claim) -> bool:
-    """Whether every variable that could vary still can: a claim about one point repairs nothing."""
-    if old.conditions == new.conditions:
+    """Whether the new conditions can hold strictly: a claim about a boundary repairs nothing."""
+    stated = {link for chain in old.conditions for link in chain.links}
+    links = [link for chain in new.conditions for link in chain.links]
+    if not new.variables or stated.issuperset(links):
         return True
-    before, after = (admissible(c.conditions, c.integers, c.variables, 200) for c in (old, new))
-    return all(
-        len(np.unique(after[name].astype("f4"))) >= min(len(np.unique(before[name])), 2)
-        for name in before.keys() & after.keys()
-    )
+    strict = [
+        link
+        if link in stated
+        else Chain(link.terms, (link.relations[0].replace("<=", "<").replace(">=", ">"),))
+        for link in links
+    ]
+    return all(map(len, admissible(strict, new.integers, new.variables, 200).values()))

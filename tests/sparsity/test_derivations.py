@@ -57,8 +57,8 @@ def test_lemma_4():
 
 def test_sigma_agrees_with_the_two_point_inequality_and_a_wrong_formula_does_not():
     biases = [R(1, 1000), R(1, 20), R(49, 100)]
-    assert compare_with_optimum(d.lemma4().printed, biases).passed
-    assert not compare_with_optimum(d.lemma4().printed + R(1, 10**45), biases).passed
+    assert compare_with_optimum(d.lemma4().printed, biases).outcome == "supported"
+    assert compare_with_optimum(d.lemma4().printed + R(1, 10**45), biases).outcome == "violated"
     assert "off by" in str(compare_with_optimum(hypercontractivity(3, 2), biases))
 
 

@@ -48,14 +48,14 @@ class Comparison:
     difference: float
 
     @property
-    def passed(self) -> bool:
-        return self.difference < 10.0**-DIGITS
+    def outcome(self) -> str:
+        return "supported" if self.difference < 10.0**-DIGITS else "violated"
 
     def __str__(self) -> str:
-        agreement = (
-            f"agrees to {DIGITS} digits" if self.passed else f"is off by {self.difference:.2g}"
-        )
-        return f"σ² {agreement} with a direct optimisation, at {self.biases} values of α"
+        agreement = f"is off by {self.difference:.2g} from"
+        if self.outcome == "supported":
+            agreement = f"agrees to {DIGITS} digits with"
+        return f"σ² {agreement} a direct optimisation, at {self.biases} values of α"
 
 
 def compare_with_optimum(formula: sp.Expr, biases: Iterable[sp.Expr]) -> Comparison:
