@@ -1,4 +1,7 @@
-"""Every notebook runs from top to bottom, and is committed with the outputs of such a run."""
+"""Every notebook runs from top to bottom, and is committed with the outputs of such a run.
+
+To refresh them: jupyter execute --inplace notebooks/*.ipynb
+"""
 
 import re
 from pathlib import Path
