@@ -6,7 +6,15 @@ from typing import Any
 
 from boundkit.kernel.certificate import Theorem
 from boundkit.search.outcome import Outcome
+from boundkit.search.report.proof import proof
 from boundkit.search.report.values import sides
+
+
+def _steps(theorem: Theorem) -> tuple[str, ...]:
+    try:
+        return proof(theorem)
+    except Exception:  # the wording must never cost a verdict
+        return (f"by the {len(theorem.steps)} steps of the certificate",)
 
 
 def established(theorem: Theorem, certificate: dict[str, Any]) -> Outcome:
@@ -16,6 +24,7 @@ def established(theorem: Theorem, certificate: dict[str, Any]) -> Outcome:
         verdict,
         certificate,
         theorem.trusted,
+        _steps(theorem),
         witness=None if verdict == "vacuous" else {n: str(witness[n]) for n in claim.variables},
         link=link if refuted else None,
         values=sides(claim.relation.links[link or 0], witness) if refuted else (),
