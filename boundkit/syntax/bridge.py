@@ -327,8 +327,8 @@ class _Translation:
     def variable(self, symbol: Any) -> Term:
         name = symbol.name
         try:
-            term = var(name) if name.isascii() and name.isidentifier() else parse_term(name)
-        except ValueError:
+            term = parse_term(name)
+        except InputError:
             term = ZERO
         if term.op != "var":
             raise InputError(f"a symbol cannot be named {name!r}; give it another name")
@@ -349,27 +349,24 @@ def _summand(term: Term) -> tuple[str, Term]:
 
 def _assumed(name: str, symbol: Any) -> Conditions:
     """A symbol's assumptions as conditions. One that cannot be expressed is an error."""
-    x = var(name)
-    kept = {
-        key: True for key in (*_SIGNS, "integer", "even", "odd") if getattr(symbol, f"is_{key}")
-    }
+    x, given = var(name), symbol.assumptions0
+    real = sympy.Symbol(name, **{**given, "real": True}) if symbol.is_real is not False else symbol
+    kept = {key: True for key in (*_SIGNS, "integer", "even", "odd") if real.assumptions0.get(key)}
     chains = [Chain((x, ZERO), (sign,)) for key, sign in _SIGNS.items() if key in kept][:1]
-    if symbol.is_zero:
-        chains = [Chain((x, ZERO), ("=",))]
-    elif symbol.is_zero is False and not chains:
-        chains = [Chain((x, ZERO), ("!=",))]
-    if symbol.is_zero is not None:
-        kept["zero"] = symbol.is_zero
-    if symbol.is_even or symbol.is_odd:
-        chains.append(Chain((x, 2 * app("floor", x / 2)), ("=" if symbol.is_even else "!=",)))
-    implied = (
-        sympy.Symbol(name, real=True, **kept).assumptions0 if symbol.is_real is not False else {}
-    )
-    lost = [key for key, value in symbol.assumptions0.items() if implied.get(key) != value]
-    if lost:
-        key = min(lost, key=lambda k: (not symbol.assumptions0[k], k))
-        raise InputError(
-            f"the assumption {key}={symbol.assumptions0[key]} on {name} cannot be made a "
-            "condition; variables are real numbers or integers"
+    if real.is_zero is not None:
+        kept["zero"] = real.is_zero
+        chains = (
+            chains
+            if chains and not real.is_zero
+            else [Chain((x, ZERO), ("=" if real.is_zero else "!=",))]
         )
-    return Conditions(tuple(chains), (name,) * bool(symbol.is_integer))
+    if real.is_even or real.is_odd:
+        chains.append(Chain((x, 2 * app("floor", x / 2)), ("=" if real.is_even else "!=",)))
+    implied = sympy.Symbol(name, real=True, **kept).assumptions0
+    if lost := [key for key, value in given.items() if implied.get(key) != value]:
+        key = min(lost, key=lambda k: (not given[k], k))
+        raise InputError(
+            f"the assumption {key}={given[key]} on {name} cannot be made a condition; "
+            "variables are real numbers or integers"
+        )
+    return Conditions(tuple(chains), (name,) * bool(real.is_integer))

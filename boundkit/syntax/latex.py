@@ -88,6 +88,7 @@ def _product(first: Term, second: Term) -> tuple[str, int]:
     dot = re.match(r"\d|\\frac\{\d", right) or (
         re.match(r"\(|\\left\(", right) and not re.search(r"(\)|(?<![\w}])[\d.]+)$", left)
     )
+    dot = dot or re.search(r"\\(sin|cos|tan)\b.*\)$", left)
     text = rf"{left} \cdot {right}" if dot else f"{left} {right}"
     return text, min(left_level, right_level, PRODUCT)
 

@@ -243,7 +243,7 @@ class Document:
         if display.environment in ("alignat", "IEEEeqnarray"):
             stream.argument()
         last = start
-        environments = 0
+        environments, inline = 0, False
         while True:
             try:
                 piece = self._next(stream)
@@ -253,8 +253,10 @@ class Document:
             except InputError as error:
                 display.fault = display.fault or error.cause
                 continue
-            if piece and piece.text == "$" and end == "$$" and self._doubled(stream):
-                piece = piece._replace(text="$$")
+            if piece and piece.text == "$":
+                if (end == "$$" or not inline) and self._doubled(stream):
+                    piece = piece._replace(text="$$")
+                inline = not inline
             if piece is None:
                 break
             last = piece

@@ -117,7 +117,8 @@ def _holds(chain: Chain, points: Points, cache: dict[Term, Any] | None = None) -
 def _hypotheses(claim: Claim) -> Iterator[tuple[Chain, float]]:
     """The usual hypotheses, each with how much less usual it is than a sign."""
     # To bound a quantity that is a whole side, or one by another, is to assume the link itself.
-    sides = {term.name for term in claim.relation.terms if names_a_quantity(term.name)}
+    left, right = claim.relation.terms
+    sides = set(filter(names_a_quantity, (left.name, right.name))) - (left.free & right.free)
     names = sorted(claim.relation.free - sides)
     for name in names:
         for rank, (sign, bound) in enumerate(_BOUNDS):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -22,9 +23,12 @@ def called(reader: TermReader, token: Token, op: str) -> Term:
         raise reader.unexpected(f"the arguments of {op} in brackets")
     closer, outside = BRACKETS[reader.advance().kind], reader.in_bars
     reader.in_bars = False
+    listed = reader.kind == "[" and "for" in reader.inside[reader.position] and reader.advance()
     body = reader.term()
     if op != "integral" and reader.take("for"):
         index, low, high = _python_range(reader)
+        if listed:
+            reader.expect("]")
     else:
         reader.expect(",", f"the rest of {op}(term, index, low, high)")
         bracket = reader.take("(", "{")
@@ -157,13 +161,22 @@ def _integral(reader: TermReader, token: Token) -> Term:
     return _bind(reader, token, "integral", body, (index, limits["_"], limits["^"]))
 
 
+def differentials(tokens: Sequence[Token]) -> set[int]:
+    """Where the `d` of each `dx` stands. If there are too many, some `d` is a variable."""
+    integrals = sum(token.kind == "∫" for token in tokens)
+    places = {
+        place
+        for place, (d, x) in enumerate(itertools.pairwise(tokens) if integrals else ())
+        if (d.kind, d.text, x.kind) == ("name", "d", "name") and x.text != "d"
+    }
+    upright = {p for p in places if tokens[p].prose or tokens[p].end - tokens[p].start > 1}
+    glued = {p for p in places if tokens[p].end == tokens[p + 1].start}
+    return next((found for found in (places, upright, glued) if 0 < len(found) <= integrals), set())
+
+
 def at_differential(reader: TermReader) -> bool:
     """Whether `dx` comes next, in an integral that has none yet."""
-    if not reader.integrals or reader.integrals[-1] is not None:
-        return False
-    return (reader.kind, reader.peek().text, reader.peek(1).kind) == ("name", "d", "name") and (
-        reader.peek(1).text != "d" and reader.peek(2).kind not in ("^", "(")
-    )
+    return reader.position in reader.differentials and reader.integrals[-1:] == [None]
 
 
 def differential(reader: TermReader) -> Term:

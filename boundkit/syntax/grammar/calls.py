@@ -122,7 +122,8 @@ def _refuse_loose_end(reader: TermReader, token: Token, op: str, argument: Term)
     if reader.source.plain or token.text not in BARE or op in ("exp", "sqrt", "erf", "erfc"):
         return
     logarithmic = op.startswith("log")
-    if token.tex and reader.kind in ("^", "!") and (logarithmic or not reader.source.typeset):
+    printed = token.tex or (logarithmic and reader.source.spelling(reader.peek())[:1] in "²³ⁿᵖᵏ")
+    if printed and reader.kind in ("^", "!") and (logarithmic or not reader.source.typeset):
         position = reader.position
         outer = reader.postfixed(token, _sketch(op, argument))
         reader.position = position
@@ -130,7 +131,7 @@ def _refuse_loose_end(reader: TermReader, token: Token, op: str, argument: Term)
     angle = reader.kind == "name" and not reader.peek().spaced and reader.peek(1).kind != "^"
     if (
         angle
-        and not logarithmic
+        and op in ("sin", "cos", "tan")
         and argument.op in ("add", "sub")
         and not binders.at_differential(reader)
     ):

@@ -112,7 +112,8 @@ def _statements(reader: TermReader) -> list[Statement]:
             counting = bool(statements) and statements[-1].plural and lead == "and"
             statements.append(read_statement(reader, quantified=quantified, counting=counting))
             statements[-1].lead = lead
-            lead, parted, awaited = "", False, None
+            # A set shows where it ends, so "∀x∈ℝ x² ≥ 0" needs no comma.
+            lead, parted, awaited = "", quantified and statements[-1].membership, None
             continue
         reader.advance()
         parted = True
@@ -232,6 +233,11 @@ def _conditions(reader: TermReader, statements: Sequence[Statement]) -> Conditio
             chains.remove(implied)
         bounds = [bound for chain in chains for bound in _lower_bounds(chain, implied.terms[0])]
         if not bounds and implied not in chains and Chain(implied.terms, ("!=",)) not in chains:
+            if (
+                reader.source.typeset
+            ):  # a paper cannot be asked, so its claim is read at its weakest
+                chains.append(Chain(implied.terms, (">",)))
+                continue
             cause = f"authors differ on whether this includes 0; add {term} > 0 or {term} >= 0"
             raise reader.error(cause, token)
         if not any(bound.op == "num" for bound in bounds):

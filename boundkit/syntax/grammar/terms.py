@@ -43,6 +43,7 @@ class TermReader(Cursor):
         self.nesting = 0
         self.in_bars = False  # whether a plain bar would close an absolute value
         self.integrals: list[Term | None] = []  # those being read: the variable, once seen
+        self.differentials = binders.differentials(tokens)
         self.indices: list[str] = []  # of the sums and products written with a sign so far
 
     def finished(self, term: Term) -> Term:
@@ -101,6 +102,8 @@ class TermReader(Cursor):
 
     def starts_clause(self) -> bool:
         """Whether the next token is a bracket round a statement, as in "(for x > 0)"."""
+        if self.kind == "[" and self.peek(-1).kind == "all":
+            return True
         return self.kind in ("(", "[", "{") and not self.inside[self.position].isdisjoint(_CLAUSE)
 
     def refuse_slash(self, start: Token, above: Term, below: Term, factor: Term) -> None:

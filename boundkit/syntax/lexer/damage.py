@@ -53,7 +53,8 @@ def refuse_lost_exponents(source: Source, tokens: Sequence[Token]) -> None:
         if token.kind == "name" and (
             base.text == "e" or (base.kind == ")" and token.text in _USUAL_EXPONENTS)
         ):
-            raise _lost(source, base, last, f"{base.text}^({exponent}) or {base.text}*{exponent}")
+            left = "e" if base.text == "e" else "(...)"
+            raise _lost(source, base, last, f"{left}^({exponent}) or {left}*{exponent}")
 
 
 def _lost(source: Source, first: Token, last: Token, readings: str) -> InputError:

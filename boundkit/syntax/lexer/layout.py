@@ -27,7 +27,45 @@ _REACH = 200  # tokens searched for the relation of a clause
 
 
 def arrange(source: Source, tokens: Sequence[Token]) -> list[Token]:
-    return _wedges(source, _infix_calls(outward_brackets(settle_spacing(tokens))))
+    _refuse_interrupted_chain(source, tokens)
+    return _wedges(source, _arrows(_infix_calls(outward_brackets(settle_spacing(tokens)))))
+
+
+def _refuse_interrupted_chain(source: Source, tokens: Sequence[Token]) -> None:
+    """A row that carries a chain on must not be joined to a condition that ends the row before."""
+    aligned = parted = False
+    condition = None
+    closing, position = partners(tokens), 0
+    while position < len(tokens):
+        token = tokens[position]
+        if token.kind == "row":
+            following = next(
+                (t for t in tokens[position : position + 5] if t.kind not in SPACING), token
+            )
+            if condition and following.kind == "relation":
+                raise source.error("move this condition to the end of the chain", condition)
+            aligned, parted, condition = following.kind == "relation", False, None
+        elif token.kind == "relation" and parted:
+            condition = token
+        elif aligned and token.kind in _STOPS and tokens[position - 1].kind in OPERAND_ENDS:
+            parted = True
+        aligned |= token.kind == "&"
+        position = closing.get(position, position) + 1
+
+
+def _between_relations(tokens: Sequence[Token], position: int) -> bool:
+    before = reversed(tokens[max(0, position - _REACH) : position])
+    return _related(before) and _related(tokens[position + 1 : position + _REACH])
+
+
+def _arrows(tokens: list[Token]) -> list[Token]:
+    """Between two relations, → is an implication and not a limit."""
+    return [
+        token.becomes("then")
+        if token.text == "arrow" and token.kind == "unrelated" and _between_relations(tokens, place)
+        else token
+        for place, token in enumerate(tokens)
+    ]
 
 
 def without_reasons(source: Source, tokens: Sequence[Token]) -> list[Token]:
@@ -122,7 +160,7 @@ def _infix_calls(tokens: list[Token]) -> list[Token]:
             dropped |= {head + 2, closing.get(head + 2, end)}
         if token.text == "ForAll":
             tokens[head] = token.becomes("all")
-            for comma in commas[:-1]:
+            for comma in commas[:1]:
                 tokens[comma] = tokens[comma].becomes(";")
         else:
             dropped.add(head)
@@ -138,8 +176,7 @@ def _wedges(source: Source, tokens: list[Token]) -> list[Token]:
         if token.kind not in ("∧", "∨") or not 0 < position < len(tokens) - 1:
             continue
         before, after = tokens[position - 1], tokens[position + 1]
-        left = reversed(tokens[max(0, position - _REACH) : position])
-        if depth or not (_related(left) and _related(tokens[position + 1 : position + _REACH])):
+        if depth or not _between_relations(tokens, position):
             continue
         if before.kind != "name" or after.kind != "name" or before.text in (after.text, "oo"):
             tokens[position] = (

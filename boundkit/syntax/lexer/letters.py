@@ -113,6 +113,8 @@ class _Letters:
             yield token.becomes("∑" if token.text == "Sigma" else "∏")
         elif token.kind not in ("letters", "letter"):
             yield token
+        elif "-" in token.text:  # "non-negative", out of place
+            yield token.becomes("word", "")
         elif whole := self.whole(position):
             yield token.becomes(*whole)
         else:
@@ -233,7 +235,7 @@ class _Letters:
         return pieces if len(pieces) > 1 and (argument or pieces[-1] not in BARE) else None
 
     def product_or_name(self, token: Token, pieces: Sequence[str]) -> Exception:
-        product = re.sub(r"([a-z]{2,})\*(.*)", _as_call, "*".join(pieces))
+        product = re.sub(r"([a-z]{2,})\*(\w+)", _as_call, "*".join(pieces))
         cause = f"{token.text} can be {product} or one variable; write {product}, or rename it"
         return self.source.error(cause, token)
 
@@ -260,6 +262,9 @@ class _Letters:
         short = text.isalpha() and len(text) <= 3 and not (self.starred or token.prose)
         if terse and short and not (self.alone - {"e"}).isdisjoint(text):
             raise self.product_or_name(token, text)
+        pieces = _PIECE.findall(text)
+        if terse and not (self.starred or token.prose) and not BARE.isdisjoint(pieces[:-1]):
+            raise self.product_or_name(token, pieces)
 
 
 def _as_call(found: re.Match[str]) -> str:

@@ -117,6 +117,7 @@ class _Names:
                 and name.text != "e"
                 and self.kind(end) == "_"
                 and not exponent
+                and len(script) <= _LONGEST_SCRIPT
             ):
                 exponent = self.tokens[position:end]
             elif kind == "_" and signs and signs != ["+"] and not (subscripted and name.tex):

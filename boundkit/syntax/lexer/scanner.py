@@ -126,7 +126,7 @@ class _Scanner:
         if not (found := self.match(_UNGROUPED if in_script else _NUMBER)):
             return False
         digits = re.sub(_THOUSANDS, "", found[0]).replace("−", "-").replace("*^", "e")
-        if self.math and re.fullmatch(r"(?!1e)[0-9.]+e[-+][0-9]+", digits):
+        if self.math and re.fullmatch(r"(?!1e)[0-9]+e[-+][0-9]+", digits):
             mantissa, exponent = digits.split("e")
             readings = f"{mantissa}*10^({exponent}) or {mantissa}*e {exponent[0]} {exponent[1:]}"
             if not self.source.typeset:

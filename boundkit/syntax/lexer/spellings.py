@@ -37,7 +37,8 @@ SIGNS = {
         {
             "approximate": r"≈ ≃ ≅ ∼ ≍ ∝ ≪ ≫ << >> \approx \simeq \cong \sim \asymp \propto "
             r"\ll \gg",
-            "limit": r"→ ↦ ← -> \to \rightarrow \longrightarrow \mapsto \gets \leftarrow",
+            "arrow": r"→ ⟶ -> \to \rightarrow \longrightarrow",
+            "map": r"↦ ← \mapsto \gets \leftarrow",
             "order": r"⊂ ⊆ ⊃ ⊇ ≺ ≻ ⪯ ⪰ ∉ ≡ \subset \subseteq \supset \supseteq \prec \succ "
             r"\preceq \succeq \preccurlyeq \succcurlyeq \notin \equiv \nleq \ngeq \perp",
         },
@@ -94,6 +95,7 @@ SIGNS = {
             "∏": r"∏ \prod",
             "∫": r"∫ \int",
             "in": r"∈ ∊ \in",
+            "for": "/;",
             "all": r"∀ \forall",
             "and": r"& && \land \&",
             "then": r"=> ==> ⇒ ⟹ \implies \Rightarrow \Longrightarrow",
@@ -173,7 +175,7 @@ INNER_DISPLAYS = _words("split aligned gathered multlined alignedat subequations
 _PHRASES = {
     ("for", ""): "for, if, when, whenever, where, here, with, provided, assuming, assume, suppose, "
     "given, let, fix, such that, s.t., subject to, as long as, so long as, satisfying, for which, "
-    "under the assumption, under the condition",
+    "set, put, take, choose, pick, define, consider, under the assumption, under the condition",
     ("all", ""): "all, any, every, each, forall",
     ("then", ""): "then, implies, we have, we get, we obtain, one has, it holds, there holds, "
     "it follows, show, prove",
