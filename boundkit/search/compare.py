@@ -10,7 +10,14 @@ from boundkit.kernel.facts import FACTS
 from boundkit.kernel.functions import sqrt
 from boundkit.kernel.goals import Goal, Prop
 from boundkit.kernel.terms import ZERO, Term, num, var
-from boundkit.search.forms import collect, form_of, is_algebraic, monomial_term, simplified
+from boundkit.search.forms import (
+    collect,
+    form_of,
+    is_algebraic,
+    monomial_term,
+    operations,
+    simplified,
+)
 from boundkit.search.prover import Options, Prover
 from boundkit.search.samples import sample
 
@@ -30,9 +37,9 @@ def _recently(prover: Prover, goal: Goal, what: str, other: str) -> bool:
     return other in marks
 
 
-def _by_logarithms(prover: Prover, goal: Goal, a: Term, b: Term) -> bool:
+def _by_logarithms(prover: Prover, goal: Goal, a: Term, b: Term, signed: Term) -> bool:
     """Where the smaller side is not positive there is little to prove."""
-    positive = Prop(">", b)
+    positive = Prop(">", signed)
     here = goal.given(positive)
     if sample(goal).allows(positive) and prover.attempt(
         partial(prover.prove, goal.to(positive)), 0.3
@@ -45,7 +52,9 @@ def powers(prover: Prover, goal: Goal) -> Options:
     """The goals for which logarithms are the first thing to try."""
     form = form_of(prover, goal)
     exponents = [atom.args[0] for atom in form.atoms if atom.op == "exp" and atom.free]
-    if len(form.top) == 2 or not all(map(is_algebraic, exponents)):
+    others = [(a, k) for _, m in form.algebra.monomials(form.top) for a, k in m.items() if a.free]
+    plain = all(a.op == "exp" or is_algebraic(a) or k > 3 for a, k in others)
+    if (len(form.top) == 2 and plain) or not all(map(is_algebraic, exponents)):
         yield from logarithms(prover, goal)
 
 
@@ -64,6 +73,9 @@ def logarithms(prover: Prover, goal: Goal) -> Options:
             return
     if len(groups) != 2 or _recently(prover, goal, "log", "exp"):
         return
+    if any(atom.op in ("erfc", "sin", "cos", "atan", "asin") and atom.free for atom in form.atoms):
+        if all(is_algebraic(atom.args[0]) for atom in form.atoms if atom.op == "exp"):
+            return
     sides = [algebra.polynomial_term(c) * monomial_term(powers) for powers, c in groups]
     signs = [points.sign(algebra.polynomial_term(c)) for _, c in groups]
     if any(not is_algebraic(algebra.polynomial_term(c)) for _, c in groups) and len(form.top) > 4:
@@ -72,20 +84,23 @@ def logarithms(prover: Prover, goal: Goal) -> Options:
         if signs[i] == 1 and signs[1 - i] in (-1, None):
             powers, c = groups[1 - i]
             b = algebra.polynomial_term(-c) * monomial_term(powers)
-            yield partial(_by_logarithms, prover, goal, sides[i], b)
+            signed = algebra.polynomial_term(-c) if all(t.op == "exp" for t in powers) else b
+            yield partial(_by_logarithms, prover, goal, sides[i], b, signed)
     if signs == [None, None]:
         yield partial(prover.split, goal, Prop(">", algebra.polynomial_term(groups[0][1])))
 
 
 def exponentials(prover: Prover, goal: Goal) -> Options:
-    """A sum of logarithms with rational weights, or one logarithm against another term."""
+    """A sum of logarithms with rational weights, or logarithms that undo exponentials."""
     form = form_of(prover, goal)
     groups = collect(form.algebra, form.top, lambda atom: bool(atom.free))
     logs = [(m, c) for m, c in groups if m and all(a.op == "log" and k == 1 for a, k in m.items())]
     if not form.ratio.d.is_one() or not logs or any(len(m) > 1 for m, _ in logs):
         return
     weights = [form.algebra.ratio(c, logs[0][1]).constant for _, c in logs]
-    if any(m for m, _ in groups if (m, _) not in logs) or None in weights:
+    rest = [m for m, c in groups if m and (m, c) not in logs]
+    softened = all("exp" in operations(atom) for m, _ in logs for atom in m)
+    if None in weights or (rest and not (softened and all(map(is_algebraic, set().union(*rest))))):
         return
     scale = math.lcm(*(w.denominator for w in weights if w))
     if max(abs(w or 0) for w in weights) * scale > 12 or _recently(prover, goal, "exp", "log"):
@@ -99,6 +114,14 @@ def exponentials(prover: Prover, goal: Goal) -> Options:
         return shown and prover.evident(goal, reduced.term * unit, [Prop(">", unit), reduced])
 
     yield attempt
+
+
+def radicals(prover: Prover, goal: Goal) -> Options:
+    """The goals for which squaring is the first thing to try."""
+    form = form_of(prover, goal)
+    radicands = [atom for atom in form.atoms if atom.free and atom.op in ("add", "sub")]
+    if radicands and (form.algebraic or not all(map(is_algebraic, radicands))):
+        yield from squares(prover, goal)
 
 
 def squares(prover: Prover, goal: Goal) -> Options:

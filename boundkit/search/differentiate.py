@@ -13,7 +13,7 @@ from boundkit.search.abstract import signed
 from boundkit.search.forms import Form, form_of, is_algebraic
 from boundkit.search.prover import Attempt, Options, Prover
 from boundkit.search.samples import plausible, sample
-from boundkit.search.slopes import Slope, along, difficulty, grows, slopes
+from boundkit.search.slopes import Slope, along, difficulty, grows, slopes, stationary
 from boundkit.search.solve import End, roots, segment, span
 from boundkit.search.tidy import projected
 
@@ -153,6 +153,9 @@ def _ranked(prover: Prover, goal: Goal, form: Form) -> Ranked:
                             yield slope.cost + 4, split
                 continue
             trend = points.sign(slope.derivative)
+            if trend is not None and goal.prop.kind == ">":
+                for root in stationary(goal, form, slope):
+                    yield slope.cost - 1, partial(prover.split, goal, relate(x, ">=", root))
             if trend is None:
                 options = _turning(prover, goal, form, slope)
             else:

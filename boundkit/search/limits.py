@@ -13,7 +13,7 @@ from boundkit.kernel.calculus import derivative
 from boundkit.kernel.context import context
 from boundkit.kernel.errors import Rejected, time_left
 from boundkit.kernel.field import Monomial, Polynomial
-from boundkit.kernel.functions import log
+from boundkit.kernel.functions import log, sqrt
 from boundkit.kernel.goals import Goal, Prop, Tends, above, below, defined, relate
 from boundkit.kernel.intervals import Interval
 from boundkit.kernel.laws import Algebra
@@ -55,9 +55,11 @@ class Approach:
 
     def __init__(self, prover: Prover, rest: Goal, x: Term, low: Term, high: Term, point: Term):
         self.prover, self.x, self.low, self.high, self.point = prover, x, low, high, point
-        self.goal = Goal(rest.conditions, defined(x)).given(*above(x, low), *below(x, high))
+        self.goal = Goal(rest.conditions, defined(x + rest.conclusion.term)).given(
+            *above(x, low), *below(x, high)
+        )
         self.found: dict[Term, Term | None] = prover.memory.setdefault(
-            ("limits", self.goal, point, prover.effort), {}
+            ("limits", self.goal.conditions, x, point, prover.effort), {}
         )
         self.rules = self.nesting = 0
 
@@ -105,11 +107,19 @@ class Approach:
                 return None
             if raw not in INFINITIES and sample(self.goal).undefined(raw):
                 return None
-            if all(map(sample(self.goal).allows, needs)):
+            if all(map(self._seems, needs)):
                 limit = self._value(raw)
                 proved = prover.by(self.tends(term, limit), "combine", limits=parts, up=up)
                 return limit if proved else None
         return None
+
+    def _seems(self, prop: Prop) -> bool:
+        if not sample(self.goal).allows(prop):
+            return False
+        with ctx.workprec(400):
+            return sample(self.goal).empty or not self._near(6 if self.point in INFINITIES else 30)(
+                prop.term
+            ).excludes(prop.kind)
 
     def _has_value(self, value: Term) -> bool:
         return self.point not in INFINITIES and sample(self.goal).clear(value)
@@ -149,34 +159,40 @@ class Approach:
         with ctx.workprec(400):
             return float(abs(self._near(scale)(term)).hi.log())
 
+    def _leading(self, algebra: Algebra, inner: Term) -> Term | None:
+        """A simple term that is within a constant factor of one that blows up or vanishes."""
+        if self.limit(inner) is OO:
+            monomials = collect(algebra, algebra.normal(inner).n, lambda a: self.x.name in a.free)
+            found = max((monomial_term(m) for m, _ in monomials), key=lambda t: self._size(t, 24))
+            return found if sample(self.goal).sign(found) != -1 else -found
+        if self.limit(inner) is not ZERO or self.point in INFINITIES:
+            return None
+        order = (self._size(inner, 30) - self._size(inner)) / (30 * math.log(2))
+        if not (abs(order) < 50 and abs(2 * order - round(2 * order)) < 1e-3):
+            return None
+        distance = self.x - self.point if self.point is self.low else self.point - self.x
+        return distance ** Fraction(round(2 * order), 2)
+
     def _frozen(self, algebra: Algebra, term: Term) -> tuple[Term, dict[str, Term]]:
-        """The normal form, with the logs and roots that blow up written as those of the distance
-        to the end, and a variable for each tame remainder so that the laws leave it whole."""
+        """The normal form, with each log or root that blows up written as that of a leading term,
+        and a variable for the tame remainder so that the laws leave it whole."""
         r = smaller(algebra, algebra.normal(term))
         shape, names = algebra.term(r), dict[str, Term]()
-        distance = self.x - self.point if self.point is self.low else self.point - self.x
-        if self.point in INFINITIES:
-            distance = self.x if self.point is OO else -self.x
-            if not context(self.goal.conditions).suggests(Prop(">", distance)):
-                return shape, names
         for atom in atoms_of(algebra, r.n, r.d):
             inner = atom.args[0] if atom.op == "log" else atom
             if atom.op not in ("log", "add", "sub") or self.x.name not in atom.free:
                 continue
-            if self.limit(inner) not in (ZERO, OO) or (atom.op != "log" and self.point is not OO):
+            if atom.op != "log" and self.limit(inner) is not OO:
                 continue
-            order = (self._size(inner) - self._size(inner, 30)) / (30 * math.log(2))
-            order *= 1 if self.point in INFINITIES else -1
-            if abs(order) < 50 and abs(2 * order - round(2 * order)) < 1e-3:
-                k, tame = num(Fraction(round(2 * order), 2)), var(f"tame_{len(names)}_")
-                if algebra.normal(inner / distance**k).constant is not None:
-                    continue
-                if atom.op == "log":
-                    names[tame.name] = log(inner / distance**k)
-                    shape = replaced(shape, atom, k * log(distance) + tame)
-                else:
-                    names[tame.name] = app("sqrt", inner / distance**k)
-                    shape = replaced(shape, app("sqrt", atom), distance ** (k / 2) * tame)
+            leading, tame = self._leading(algebra, inner), var(f"tame_{len(names)}_")
+            if leading is None or algebra.normal(inner / leading).constant is not None:
+                continue
+            if atom.op == "log":
+                names[tame.name] = log(inner / leading)
+                shape = replaced(shape, atom, log(leading) + tame)
+            else:
+                names[tame.name] = sqrt(inner / leading)
+                shape = replaced(shape, sqrt(atom), sqrt(leading) * tame)
         return shape, names
 
     def _routes(self, term: Term) -> Iterator[partial[Term | None]]:
@@ -254,10 +270,8 @@ class Approach:
                     if min(chosen.values()) < 0:
                         return self._quotient(term, rest, 1 / special)
                     return self._quotient(term, special, 1 / rest)
-        if fast is not ONE and self.limit(fast) is ZERO:
-            return self._quotient(term, slow, 1 / fast)
         if fast is not ONE:
-            return self._quotient(term, fast, 1 / slow)
+            return self._quotient(term, slow, 1 / fast)
         return self._quotient(term, tame, 1 / monomial_term(powers))
 
     def _squeezed(self, term: Term, wave: Term, rest: Term) -> Term | None:
@@ -328,7 +342,7 @@ def limit_at(
     prover: Prover, goal: Goal, term: Term, x: Term, low: Term, high: Term, point: Term
 ) -> Term | None:
     """Find and prove the limit at one end of low < x < high, under the conditions that lack x."""
-    rest = goal.without(x)
+    rest = goal.without(x).to(defined(term))
     a, b = _closer(rest, low, high, point)
     close = Approach(prover, rest, x, a, b, point)
     limit = close.limit(term)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 
@@ -14,13 +15,13 @@ from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop, relate
 from boundkit.kernel.intervals import Interval
 from boundkit.kernel.ranges import Ranges
-from boundkit.kernel.terms import Term, num, substitute, var
+from boundkit.kernel.terms import ONE, Term, num, substitute, var
 from boundkit.search.bisect import briefly
 from boundkit.search.differentiate import equality_points
 from boundkit.search.forms import Form, collect, divided, form_of, monomial_term, operations
 from boundkit.search.prover import Commit, Options, Prover
 from boundkit.search.samples import Array, Sample
-from boundkit.search.slopes import Slope, along, difficulty, slopes
+from boundkit.search.slopes import Slope, along, difficulty, slopes, stationary
 from boundkit.search.solve import End, segment, span
 from boundkit.search.witness import closed_forms
 
@@ -47,8 +48,8 @@ def grid(low: End, high: End) -> Array:
         out = np.concatenate(
             [steps, 2.0 ** np.arange(-5, 8, 0.2), 1 / steps, 1e20 ** np.arange(1, 11)]
         )
-        points = [a + out * max(1, abs(a))] if low.finite else [b - out * max(1, abs(b))]
-        points = points if low.finite or high.finite else [-out, out]
+        start = a if low.finite else b if high.finite else 0
+        points = [start + side * out * max(1, abs(start)) for side in (1, -1)]
     found = np.unique(np.concatenate(points))
     return found[(found > a) & (found < b)]  # type: ignore[no-any-return]
 
@@ -114,32 +115,44 @@ def _peel(
     return prover.under(goal.given(near), piece.conditions, route) and prover.split(goal, near)
 
 
-def _scaled(prover: Prover, goal: Goal, form: Form, x: Term, points: Array, at_low: bool) -> bool:
-    """Over its dominant monomial, the term may have a finite enclosure up to the end."""
+def _nearer(points: Array, at_low: bool, end: End) -> Iterator[Term]:
+    """Cuts that lie ever closer to an end."""
+    inward = points if at_low else points[::-1]
+    for distance in (2.0**k for k in (1, 3, 5, 9, 17, 33, 65, 129)):
+        if end.finite:
+            reach = min(abs(inward[-1] - inward[0]), 2) / distance
+            near, far = (inward[0] + (1 if at_low else -1) * reach * s for s in (0.5, 0.99))
+        else:
+            start = max(abs(inward[-1]) if abs(inward[-1]) < 1e100 else 0, 1)
+            near, far = ((-1 if at_low else 1) * start * distance * s for s in (0.8, 1.6))
+        if near != far:
+            yield simple_between(near, far)
+
+
+def _dominant(
+    prover: Prover, goal: Goal, form: Form, points: Array, at_low: bool, end: End
+) -> Options:
+    """Over its dominant monomial, the term may have an evident sign near the end."""
+    x, kind = var(min(goal.free)), goal.prop.kind
     groups = collect(form.algebra, form.top, lambda a: bool(a.free) and a.op not in ("sin", "cos"))
-    probe = float(points[2 if at_low else -3])
-    probe = probe if abs(probe) < 1e12 else math.copysign(1e12, probe)
-    at = Ranges({x.name: Interval(arb(probe), arb(probe))})
+    probe = arb(float(np.clip(points[2 if at_low else -3], -1e12, 1e12)))
+    at = Ranges({x.name: Interval(probe, probe)})
     with ctx.workprec(128):
         powers = max((m for m, _ in groups), key=lambda m: abs(at(monomial_term(m))).hi)
-    size, kind = monomial_term(powers), goal.prop.kind
-    signs = Sample({x.name: points if at_low else points[::-1]}).signs(size)
-    sign = int(next(iter(filter(None, signs)), 1))
-    scaled = Prop(kind, divided(form.algebra, form.top * sign, powers))
-    far = abs(probe) >= 1e12
-    edge = points[len(points) // 2]
-    cut = (
-        num(int(math.copysign(max(1, abs(edge) // 8), probe)))
-        if far
-        else simple_between(edge, points[len(points) // 2 + 1])
-    )
-    near = relate(x, "<=" if at_low else ">=", cut)
-    here = goal if prover.knows(goal.to(near)) else goal.given(near)
-    tail = context(goal.given(relate(x, "<=" if at_low else ">=", num(Fraction(probe)))).conditions)
-    if not tail.range(scaled.term).has(kind) or not briefly(prover, here.to(scaled)):
-        return False
-    shown = prover.evident(here, scaled.term * (sign * size), [Prop(">", sign * size), scaled])
-    return shown and prover.split(goal, near)
+        sign = -1 if at(monomial_term(powers)).hi < 0 else 1
+    size = sign * monomial_term(powers)
+    shapes = [(goal.prop.term, ONE), (divided(form.algebra, form.top * sign, powers), size)]
+
+    def attempt(near: Prop, scaled: Term, size: Term) -> bool:
+        props = [Prop(">", size), Prop(kind, scaled)]
+        return prover.evident(goal.given(near), scaled * size, props) and prover.split(goal, near)
+
+    for cut in _nearer(points, at_low, end):
+        near = relate(x, "<=" if at_low else ">=", cut)
+        for scaled, size in shapes:
+            if context(goal.given(near).conditions).suggests(Prop(kind, scaled)):
+                yield partial(attempt, near, scaled, size)
+                return
 
 
 def _touching_point(term: Term, x: Term, guess: arb) -> Term | None:
@@ -168,6 +181,8 @@ def localise(prover: Prover, goal: Goal) -> Options:
     for point in equality_points(prover, goal, form, x):
         yield Commit(partial(prover.split, goal, relate(x, ">=", point)))
     hard = [end is low for end in (low, high) if not is_regular(form.term, x, end)]
+    if kind == ">" and any((low if at_low else high).closed for at_low in hard):
+        return
     if not hard:
         normal = goal.to(Prop(kind, form.term))
         yield lambda: briefly(prover, normal, 3) and prover.via(goal, form.term)
@@ -182,7 +197,7 @@ def localise(prover: Prover, goal: Goal) -> Options:
     for at_low in hard:
         end = low if at_low else high
         if not (end.finite and end.closed):
-            yield partial(_scaled, prover, goal, form, x, points, at_low)
+            yield from _dominant(prover, goal, form, points, at_low, end)
     for slope in slopes(prover, form, x) if order < MAX_ORDER else ():
         for at_low in hard[:1]:
             end = low if at_low else high
@@ -193,8 +208,10 @@ def localise(prover: Prover, goal: Goal) -> Options:
             if not trend or (slope.cost > own + 4 + 4 * prover.effort and not smooth):
                 continue
             # Where the derivative is smooth, each further one lowers the order of the zero.
-            price = slope.cost if not smooth else min(slope.cost, 5 + slope.cost / 10)
-            if cut is None:
+            price = slope.cost if not smooth else min(slope.cost, 4 + slope.cost / 3)
+            if kind == ">" and (rests := stationary(goal, form, slope)):
+                ranked.append((price, partial(prover.split, goal, relate(x, ">=", rests[0]))))
+            elif cut is None:
                 ranked.append(
                     (price, partial(along, prover, goal, slope, low, high, from_low=trend > 0))
                 )

@@ -6,12 +6,17 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from flint import arb
 from numpy.typing import NDArray
 
 from boundkit.kernel.claims import Chain
+from boundkit.kernel.context import context
 from boundkit.kernel.goals import SIGNS, Goal, Prop, ordered
+from boundkit.kernel.intervals import Interval
+from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.terms import ZERO, Term
 from boundkit.search.floats import evaluate
+from boundkit.search.kinds import has_binder
 from boundkit.search.points import admissible
 
 Array = NDArray[Any]
@@ -59,6 +64,20 @@ class Sample:
         value, error = self.values(term)
         return bool((np.isfinite(error) & (np.abs(value) / 1e3 <= error)).any())
 
+    def _is_zero_somewhere(self, term: Term) -> bool:
+        """Look closer at the simple points, such as closed ends, where it might be exactly 0."""
+        value, error = self.values(term)
+        if ((value == 0) & (error == 0)).any():
+            return True
+        doubtful = (np.abs(value) <= error) & (error < 1e-9)
+        for column in self.point.values():
+            doubtful &= (np.abs(column) <= 64) & (np.round(column.clip(-99, 99) * 8) == column * 8)
+        for i in np.flatnonzero(doubtful)[:2] if self.point else ():
+            box = {name: Interval.around(arb(column[i])) for name, column in self.point.items()}
+            if Ranges(box)(term).has("="):
+                return True
+        return False
+
     def allows(self, prop: Prop) -> bool:
         """False if some point shows the proposition false."""
         value, error = self.values(prop.term)
@@ -66,7 +85,7 @@ class Sample:
             return False
         if prop.kind == "integer":
             return not (np.abs(value - np.round(value)) / self.margin > error).any()
-        if prop.kind in (">", "!=") and ((value == 0) & (error == 0)).any():
+        if prop.kind in (">", "!=") and self._is_zero_somewhere(prop.term):
             return False
         if prop.kind in ("defined", "!="):
             return True
@@ -85,6 +104,11 @@ def integers_of(conditions: frozenset[Prop]) -> tuple[str, ...]:
 def _sample(conditions: frozenset[Prop], names: frozenset[str]) -> Sample:
     chains = [chain_of(p) for p in ordered(conditions) if p.kind in SIGNS]
     point = admissible(chains, integers_of(conditions), sorted(names), COUNT)
+    for prop in conditions:
+        if prop.kind not in SIGNS and prop.term.args and point and not Sample(point).empty:
+            value = evaluate(prop.term, point)[0]
+            meets = ~np.isnan(value) if prop.kind == "defined" else value == np.round(value)
+            point = {name: column[meets] for name, column in point.items()}
     # Points meet an equation only to a few units in the last place.
     return Sample(point, 1e3 if any(p.kind == "=" for p in conditions) else 8)
 
@@ -98,9 +122,9 @@ def plausible(goal: Goal) -> bool:
     claim = goal.conclusion
     if not isinstance(claim, Prop):
         return True
-    # The samples know nothing of conditions such as "this term is defined".
-    if any(p.kind not in SIGNS and p.term.op != "var" for p in goal.conditions):
+    # Samples cannot tell whether a series converges, or whether constants contradict each other.
+    if any(p.kind not in SIGNS and has_binder(p.term) for p in goal.conditions):
         return True
-    if not goal.free and goal.conditions:
+    if not goal.free and not all(context(frozenset()).shows(p) for p in goal.conditions):
         return True
     return sample(goal).allows(claim)

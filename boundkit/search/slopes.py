@@ -14,7 +14,7 @@ from boundkit.search.forms import Form, atoms_of, collect, factor, is_algebraic,
 from boundkit.search.limits import limit_at
 from boundkit.search.prover import Prover
 from boundkit.search.samples import plausible, sample
-from boundkit.search.solve import End, segment
+from boundkit.search.solve import End, roots, segment
 
 # The derivative of each of these has one transcendental atom fewer.
 PRIMITIVES = ("log", "atan", "asin", "erfc", "integral", "loggamma", "digamma", "lambertw")
@@ -30,6 +30,7 @@ class Slope:
     quotient: Term
     derivative: Term
     factors: list[Polynomial]  # those of the derivative's numerator that can change sign
+    squares: list[Polynomial]  # and those that cannot
     cost: float
 
 
@@ -44,7 +45,8 @@ def difficulty(algebra: Algebra, p: Polynomial) -> float:
         roots = sum(bool(atom.free) and atom.op != "var" for atom in atoms)
         return 0.5 + (0.02 + 0.05 * roots) * len(p) * len(names) + roots
     groups = collect(algebra, p, set(hard).__contains__)
-    nested = sum(not is_algebraic(atom.args[0]) for atom in hard if atom.args)
+    nested = sum(atom.op.startswith("polygamma") * int(atom.op[-1:] > "2") * 2 for atom in hard)
+    nested += sum(not is_algebraic(atom.args[0]) for atom in hard if atom.args)
     return 2 * len(groups) + 2 * len(hard) + 2 * nested + 3 * len(names) + 0.15 * len(p)
 
 
@@ -94,9 +96,18 @@ def slopes(prover: Prover, form: Form, x: Term) -> list[Slope]:
         odd = [p for p, k in factors if k > 0 and k % 2]
         cost = sum(difficulty(algebra, p) for p in odd) + 0.3 * len(parts)
         cost += sum(not is_algebraic(term) and term.op != "exp" for term, _ in parts)
-        found.append(Slope(x, [t for t, _ in parts], divisor, quotient, slope, odd, cost))
+        even = [p for p, k in factors if k > 0 and not k % 2]
+        found.append(Slope(x, [t for t, _ in parts], divisor, quotient, slope, odd, even, cost))
     prover.memory[key] = sorted(found, key=lambda slope: slope.cost)
     return prover.memory[key]  # type: ignore[no-any-return]
+
+
+def stationary(goal: Goal, form: Form, slope: Slope) -> list[Term]:
+    """Points inside the range where the derivative is 0 without changing sign. Strict growth
+    must be shown on each side of them."""
+    points, x = sample(goal), slope.x
+    found = (root for p in slope.squares for root in roots(form.algebra, points, p, x))
+    return [root for root in found if points.sign(x - root) is None]
 
 
 def grows(prover: Prover, goal: Goal, x: Term, low: End, high: End, *, from_low: bool) -> bool:

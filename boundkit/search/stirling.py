@@ -65,17 +65,14 @@ def stirling(prover: Prover, goal: Goal) -> Options:
         tries = (_estimates(atoms, terms, shift) for terms in range(STIRLING_TERMS - 1))
         return next((e for e in tries if plausible(here.to(Prop(">=", _remainder(goal, e))))), None)
 
-    if estimates := least_terms(goal, 0):
-        yield partial(_estimate, prover, goal, estimates)
-    if len(goal.free) == 1:  # the series is good far out, and the rest is bounded
-        x = var(min(goal.free))
-        for start in (1, 2, 4, 8, 16, 64) if not span(prover, goal, x).highs[0].finite else ():
+    for shift in (0, 1, 2, 4):
+        if estimates := least_terms(goal, shift):
+            yield partial(_estimate, prover, goal, estimates)
+            break
+    x = var(min(goal.free))
+    if len(goal.free) == 1 and not span(prover, goal, x).highs[0].finite:
+        for start in (1, 2, 4, 8, 16, 64):  # the series is good far out, and the rest is bounded
             far = relate(x, ">=", num(start))
             if not prover.knows(goal.to(far)) and least_terms(goal.given(far), 0):
                 yield partial(prover.split, goal, far)
                 return
-        return
-    for shift in (1, 2, 4):
-        if estimates := least_terms(goal, shift):
-            yield partial(_estimate, prover, goal, estimates)
-            return

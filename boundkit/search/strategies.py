@@ -60,12 +60,13 @@ ANALYSIS = (
     stirling.stirling,
     compare.exponentials,
     compare.powers,
-    compare.squares,
+    compare.radicals,
     localise.localise,
+    estimate.multipliers,
     differentiate.differentiate,
     abstract.abstraction,
+    compare.squares,
     compare.logarithms,
-    estimate.multipliers,
     estimate.tangents,
     estimate.spare_terms,
     structure.contrapose,
@@ -93,5 +94,6 @@ def strategies(goal: Goal) -> Sequence[Strategy]:
     if is_algebraic(claim.term):
         solvers = (abstract.polynomial, bisect.bounded)
         ordered = solvers if len(claim.term.free) <= 3 else solvers[::-1]
-        return (*opening, *ordered, structure.kinks, tidy.disjunctions, *ANALYSIS)
+        small = (abstract.abstraction,) * (claim.term.size <= 8)
+        return (*opening, *ordered, *small, structure.kinks, tidy.disjunctions, *ANALYSIS)
     return (*opening, structure.kinks, tidy.disjunctions, bisect.bounded, *ANALYSIS)
