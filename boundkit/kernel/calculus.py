@@ -30,7 +30,7 @@ def body_at(binder: Term, point: Term) -> Term:
 def _moving_limits(binder: Term, x: Term) -> list[Term]:
     body, index, low, high = binder.args
     fixed_body = x is index or x.name not in body.free
-    require(binder.op == "integral" and fixed_body, f"{binder} may not be continuous in {x}")
+    require(binder.op == "integral" and fixed_body, "a parameter of a binder may make it jump")
     return [limit for limit in (low, high) if x.name in limit.free]
 
 
@@ -96,7 +96,7 @@ def smoothness(term: Term, x: Term) -> tuple[Prop, ...]:
             elif power < 0:
                 needs.append(Prop("!=", t.args[0]))
         else:
-            require(t.op in FUNCTIONS and not FUNCTIONS[t.op].jumps, f"{t} is not smooth")
+            require(t.op in FUNCTIONS and not FUNCTIONS[t.op].jumps, f"{t.op} is not smooth")
             needs += FUNCTIONS[t.op].smooth(t.args[0])
     return tuple(dict.fromkeys(needs))
 
@@ -107,7 +107,7 @@ def continuity(term: Term, x: Term) -> list[Prop]:
     for t in subterms(term):
         if x.name not in t.free:
             continue
-        require(t.op not in FUNCTIONS or not FUNCTIONS[t.op].jumps, f"{t} may jump")
+        require(t.op not in FUNCTIONS or not FUNCTIONS[t.op].jumps, f"{t.op} may jump")
         if t.op in BINDERS:
             needs += smoothness(t, x)
         elif t.op == "pow" and x.name in t.args[1].free:

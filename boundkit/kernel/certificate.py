@@ -17,10 +17,11 @@ from boundkit.kernel.errors import Rejected, require, time_limit
 from boundkit.kernel.goals import FALSE, Goal, Prop, defined, links, negation
 from boundkit.kernel.known import Known
 from boundkit.kernel.rules import RULES, Step, apply
-from boundkit.kernel.terms import INFINITIES, Term, substitute, subterms, var
+from boundkit.kernel.terms import BINDERS, INFINITIES, POLYGAMMAS, Term, substitute, subterms, var
 
 FORMAT = 1
 MAX_STEPS = 200_000
+_READ_AS_INFINITY = ("inf", "Inf", "infty", "infinity", "Infinity")
 
 
 class Statement(NamedTuple):
@@ -70,7 +71,10 @@ def obligations(statement: Statement) -> list[Goal]:
     """The goals that together mean the statement."""
     claim, verdict, witness, link, subterm = statement
     conditions, relations = conditions_of(claim), links(claim.relation)
+    require((link is not None) == (verdict == "refuted"), "only a refutation names a link")
+    require(subterm is None or verdict == "undefined", "this verdict names no subterm")
     if verdict == "vacuous":
+        require(not witness, "a vacuous claim has no admissible point")
         return [Goal(conditions, FALSE)]
     require(set(witness) == set(claim.variables), "the point must give exactly the variables")
     require(not any(value.free for value in witness.values()), "the point must be constant")
@@ -89,6 +93,20 @@ def obligations(statement: Statement) -> list[Goal]:
     raise Rejected("the verdict is not one that a certificate can establish")
 
 
+def _require_notation(statement: Statement) -> None:
+    """That the claim and the point print as text which means the same to a reader."""
+    claim = statement.claim
+    terms = [term for chain in (claim.relation, *claim.conditions) for term in chain.terms]
+    terms += [*map(var, claim.integers), *statement.witness.values()]
+    for term in subterms(*terms, bodies=True):
+        plain = term.name.isascii() and term.name not in _READ_AS_INFINITY
+        require(plain and term.op not in POLYGAMMAS, "the claim is not in the notation")
+        if term not in INFINITIES:
+            terms += term.args[:1] if term.op in BINDERS else term.args
+    # The kernel takes `x < oo` to be undefined, and a reader takes it to be true.
+    require(set(terms).isdisjoint(INFINITIES), "oo can only be a limit of a sum or the like")
+
+
 def write(statement: Statement, steps: Iterable[tuple[Goal, Step]]) -> dict[str, Any]:
     writer = Writer()
     fields = writer.write({**statement._asdict(), "witness": dict(statement.witness)})
@@ -100,7 +118,7 @@ def write(statement: Statement, steps: Iterable[tuple[Goal, Step]]) -> dict[str,
 
 @cache
 def _signature(rule: str) -> dict[str, Any]:
-    require(rule in RULES, f"there is no rule {rule!r}")
+    require(rule in RULES, f"there is no rule {rule[:50]!r}")
     return {k: v for k, v in get_type_hints(RULES[rule]).items() if k not in ("goal", "return")}
 
 
@@ -108,22 +126,29 @@ def read(certificate: Any) -> tuple[Statement, list[tuple[Goal, Step]]]:
     """What a certificate asserts, and its steps, none of it checked."""
     require(isinstance(certificate, dict) and "format" in certificate, "this is no certificate")
     version = certificate["format"]
-    require(type(version) is int and version == FORMAT, f"format {version!r} is not known here")
+    require(type(version) is int and version == FORMAT, f"only format {FORMAT} is known here")
     try:
         reader, steps = Reader(certificate["terms"]), []
         kinds = (Claim, str, dict[str, Term], int | None, Term | None)
         fields = zip(kinds, Statement._fields, strict=True)
         statement = Statement(*(reader.read(kind, certificate[name]) for kind, name in fields))
-        for name in statement.claim.integers:
-            var(name)
-        require(len(certificate["steps"]) <= MAX_STEPS, "there are too many steps")
-        for entry in certificate["steps"]:
+        _require_notation(statement)
+        entries = reader.read(list, certificate["steps"])
+        require(len(entries) <= MAX_STEPS, "there are too many steps")
+        for entry in entries:
             rule = reader.read(str, entry["rule"])
+            require(set(entry["with"]) == set(_signature(rule)), f"{rule} has other arguments")
             given = {k: reader.read(v, entry["with"][k]) for k, v in _signature(rule).items()}
             steps.append((reader.read(Goal, entry["goal"]), Step(rule, given)))
     except (ValueError, TypeError, KeyError, IndexError) as error:
         raise Rejected(f"the certificate is malformed ({error!r})") from error
     return statement, steps
+
+
+def _brief(goal: Goal) -> str:
+    """A term shares its parts, so that its text can be astronomically long."""
+    terms = [t for part in (goal.conclusion, *goal.conditions) for t in part if isinstance(t, Term)]
+    return str(goal)[:500] if sum(t.size for t in terms) < 5_000 else "a very long subgoal holds"
 
 
 def replay(certificate: Any, seconds: float) -> Theorem:
@@ -133,7 +158,7 @@ def replay(certificate: Any, seconds: float) -> Theorem:
     def settle(goals: list[Goal]) -> None:
         for goal in goals:
             if known.reasons(goal) is None:
-                raise Rejected(f"nothing shows that {str(goal)[:500]}")
+                raise Rejected(f"nothing shows that {_brief(goal)}")
 
     with time_limit(seconds):
         statement, steps = read(certificate)

@@ -58,6 +58,7 @@ class Context(Ranges):
         self.absurd = False  # no point satisfies the conditions
         self.signs = [p for p in ordered(conditions) if p.kind in SIGNS]
         self._defined: dict[Term, bool] = {}
+        self._whole: dict[Term, bool] = {}
         self._bounds: dict[Term, Interval] = {}
         self._parallel = defaultdict(list)
         self._chained = _chained(self.signs)
@@ -66,6 +67,8 @@ class Context(Ranges):
             self._parallel[name].append((prop.kind, scale, offset))
         with ctx.workprec(bits):
             self._propagate()
+            for prop in ordered(conditions):  # so that `absurd` does not depend on later questions
+                self(prop.term)
 
     def _propagate(self) -> None:
         """Bound each part of a condition by the ranges of its other parts."""
@@ -80,7 +83,7 @@ class Context(Ranges):
                     self.known.pop(part, None)
             if self._bounds:
                 self.known.clear()
-        self.absurd |= any([self(p.term).excludes(p.kind) for p in self._chained])
+        self.absurd |= any(self(p.term).excludes(p.kind) for p in self._chained)
 
     def compute(self, term: Term) -> Interval:
         natural = result = super().compute(term)
@@ -119,6 +122,11 @@ class Context(Ranges):
 
     def is_integer(self, term: Term) -> bool:
         """Whether the term is an integer wherever it is defined."""
+        if term not in self._whole:
+            self._whole[term] = self._is_integer(term)
+        return self._whole[term]
+
+    def _is_integer(self, term: Term) -> bool:
         if Prop("integer", term) in self.stated or term.op in ("floor", "ceil"):
             return True
         if term.op in ("neg", "add", "sub", "mul", "abs", "min", "max", "factorial", "binomial"):

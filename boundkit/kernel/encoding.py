@@ -10,11 +10,10 @@ import re
 from collections.abc import Container
 from decimal import Decimal
 from fractions import Fraction
-from types import UnionType
 from typing import Any, get_args, get_origin
 
 from boundkit.kernel.claims import Chain, Claim
-from boundkit.kernel.errors import require
+from boundkit.kernel.errors import require, time_left
 from boundkit.kernel.goals import KINDS, Goal, Prop, Tends, ordered
 from boundkit.kernel.printer import digits_of
 from boundkit.kernel.terms import Term, app, num, subterms, var
@@ -57,6 +56,7 @@ class Reader:
         require(isinstance(rows, list) and len(rows) <= MAX_ROWS, "the table of terms is unusable")
         self._terms: list[Term] = []
         for op, *contents in rows:
+            time_left()
             if op == "num":
                 term = num(_number(self.read(tuple[str], contents)[0]))
             elif op == "var":
@@ -69,15 +69,14 @@ class Reader:
     def read(self, kind: Any, data: Any) -> Any:
         origin, parts = get_origin(kind), get_args(kind)
         if kind is Term:
-            require(
-                type(data) is int and 0 <= data < len(self._terms), "a term is not in the table"
-            )
+            require(self.read(int, data) in range(len(self._terms)), "a term is not in the table")
             return self._terms[data]
         if kind is Prop:
             prop = Prop(*self.read(tuple[str, Term], data))
-            require(prop.kind in KINDS, f"{prop.kind!r} is no kind of proposition")
+            require(prop.kind in KINDS, "there is no such kind of proposition")
             return prop
         if kind is Goal:
+            time_left()
             conditions, conclusion = data
             if len(conclusion) == len(Tends._fields):
                 claim = Goal(frozenset(), Tends(*self.read(tuple[Term, ...], conclusion))).tends
@@ -87,7 +86,7 @@ class Reader:
             return Chain(*self.read(tuple[tuple[Term, ...], tuple[str, ...]], data))
         if kind is Claim:
             return Claim(*self.read(tuple[Chain, tuple[Chain, ...], tuple[str, ...]], data))
-        if origin is UnionType or type(None) in parts:
+        if type(None) in parts:
             return None if data is None else self.read(parts[0], data)
         if origin is Container:
             return frozenset(self.read(tuple[Prop, ...], data))

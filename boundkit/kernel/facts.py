@@ -46,8 +46,8 @@ def _monotone() -> Iterator[tuple[str, Fact]]:
 
 def _stirling() -> Iterator[tuple[str, Fact]]:
     """For x > 0 the remainder of Stirling's series, and of each of its derivatives, has the sign
-    of the first term left out."""
-    source = "DLMF 5.11(ii); Alzer, Math. Comp. 66 (1997), Theorem 8"
+    of the first term left out: up to that sign it is completely monotonic, and not constant."""
+    source = "DLMF 5.11(ii); Koumandos and Pedersen, arXiv:0811.2870"
     series = (x - Fraction(1, 2)) * log(x) - x + log(2 * PI) / 2
     for terms in range(STIRLING_TERMS + 1):
         if terms:

@@ -34,6 +34,16 @@ def fraction(value: fmpq) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
+def _times(p: Polynomial, q: Polynomial) -> Polynomial:
+    """p*q, unless that could exhaust the memory: FLINT would end the process."""
+    if p.is_one() or q.is_one():
+        return p * q
+    bits = sum([max(map(fmpq.height_bits, r.coeffs()), default=0) for r in (p, q)])
+    small = bits < 2**20 and p.total_degree() + q.total_degree() < 2**22
+    require(small and len(p) * len(q) * (bits + 1_000) < 2**32, "the product is too large")
+    return p * q
+
+
 @lru_cache(maxsize=1_000)
 def _exponent(steps: int) -> Fraction:
     return Fraction(steps, ROOT)
@@ -69,18 +79,19 @@ class Ratio:
             return self.field.ratio(self.n + other.n, self.d)
         common = self.d.gcd(other.d)
         mine, theirs = self.d / common, other.d / common
-        return self.field.ratio(self.n * theirs + other.n * mine, self.d * theirs)
+        n = _times(self.n, theirs) + _times(other.n, mine)
+        return self.field.ratio(n, _times(self.d, theirs))
 
     def __sub__(self, other: Ratio | Fraction | int) -> Ratio:
         return self + -other
 
     def __mul__(self, other: Ratio | Fraction | int) -> Ratio:
         other = self._lift(other)
-        return self.field.ratio(self.n * other.n, self.d * other.d)
+        return self.field.ratio(_times(self.n, other.n), _times(self.d, other.d))
 
     def __truediv__(self, other: Ratio | Fraction | int) -> Ratio:
         other = self._lift(other)
-        return self.field.ratio(self.n * other.d, self.d * other.n)
+        return self.field.ratio(_times(self.n, other.d), _times(self.d, other.n))
 
     def __pow__(self, power: int) -> Ratio:
         require(abs(power) <= 2_000, "the power is too high to expand")

@@ -7,7 +7,7 @@ if its conclusion is true at every real point where all its conditions are.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from boundkit.kernel.claims import Chain
 from boundkit.kernel.errors import require
@@ -42,6 +42,7 @@ class Tends(NamedTuple):
 
     With the other variables fixed: along every sequence of values of x that satisfy the goal's
     conditions and tend to the point, the term is eventually defined and tends to the limit.
+    Where there is no such sequence this says nothing, not even that the limit is defined.
     """
 
     term: Term
@@ -75,13 +76,14 @@ class Goal(NamedTuple):
     @property
     def prop(self) -> Prop:
         require(isinstance(self.conclusion, Prop), "this rule does not apply to a limit")
-        return Prop(*self.conclusion)  # type: ignore[arg-type]
+        return cast(Prop, self.conclusion)
 
     @property
     def tends(self) -> Tends:
         require(isinstance(self.conclusion, Tends), "this rule applies only to a limit")
-        term, x, point, limit = tends = Tends(*self.conclusion)  # type: ignore[arg-type]
-        require(x.op == "var" and x.name not in point.free | limit.free, f"bad limit of {term}")
+        _, x, point, limit = tends = cast(Tends, self.conclusion)
+        require(x.op == "var", "a limit is taken in a variable")
+        require(x.name not in point.free | limit.free, "a limit must not depend on its variable")
         return tends
 
     @property

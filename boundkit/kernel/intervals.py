@@ -77,7 +77,7 @@ class Interval:
     def integer(self) -> int | None:
         """Its only point, if that is an integer of moderate size."""
         if self.lo == self.hi and self.lo.is_integer() and abs(self.lo) < 2**62:
-            return int(self.lo.unique_fmpz())
+            return int(self.lo.unique_fmpz() or 0)  # it would abort on an extreme exponent
         return None
 
     def integers(self) -> Interval:
@@ -122,9 +122,7 @@ class Interval:
         return Interval(lo, hi, not lo > NIL and self.avoids_zero and other.avoids_zero)
 
     def inverse(self) -> Interval:
-        if self.lo >= NIL and self.hi > NIL:
-            return Interval(down(1 / self.hi), up(1 / self.lo), True)
-        if self.hi <= NIL and self.lo < NIL:
+        if self.lo >= NIL or self.hi <= NIL:
             return Interval(down(1 / self.hi), up(1 / self.lo), True)
         return Interval(MINUS_INF, INF, True)
 

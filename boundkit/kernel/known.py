@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from boundkit.kernel.context import context
+from boundkit.kernel.errors import time_left
 from boundkit.kernel.functions import definition
 from boundkit.kernel.goals import IMPLIES, Goal, Prop, Tends, defined
 from boundkit.kernel.terms import BINDERS
@@ -40,6 +41,7 @@ class Known:
         return tuple(found)
 
     def _find(self, goal: Goal) -> Reasons | None:
+        time_left()
         known, claim = context(goal.conditions), goal.conclusion
         if known.absurd or (isinstance(claim, Prop) and known.shows(claim)):
             return ()
@@ -51,7 +53,10 @@ class Known:
             return None
         if claim.kind != "defined":
             return self.reasons(goal.to(defined(claim.term)))
-        for case in definition(claim.term) if claim.term.op not in BINDERS else ():
+        # Failures are not remembered, so a part that fails must not be tried again in each case.
+        if claim.term.op in BINDERS or self._all(goal, map(defined, claim.term.args)) is None:
+            return None
+        for case in definition(claim.term):
             if (found := self._all(goal, case)) is not None:
                 return found
         return None

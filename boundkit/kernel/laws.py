@@ -62,11 +62,10 @@ class Algebra(Field):
 
     def on_circle(self, r: Ratio) -> Ratio:
         """r with each cos^2 written as 1 - sin^2."""
-        n, d = r.n, r.d
         for atom in [a for a in self.atoms if a.op == "cos"]:
             circle = (self.atom(atom, 2) + self.atom(sin(atom.args[0]), 2) - 1).n
-            n, d = n % circle, d % circle
-        return self.ratio(n, d)
+            r = self.ratio(r.n % circle, r.d % circle)
+        return r
 
     def is_zero(self, term: Term) -> bool:
         return not self.on_circle(self.normal(term)).n
@@ -331,9 +330,8 @@ class Algebra(Field):
         if u.constant not in range(2, 41, 2):
             return self._opaque("zeta", u)
         s = int(u.constant or 0)
-        return self.atom(PI, s) * (
-            abs(fraction(fmpq.bernoulli(s))) * 2 ** (s - 1) / math.factorial(s)
-        )
+        weight = Fraction(2**s, 2 * math.factorial(s))
+        return self.atom(PI, s) * abs(fraction(fmpq.bernoulli(s))) * weight
 
     def _binder(self, term: Term) -> Ratio:
         body, index, *limits = term.args

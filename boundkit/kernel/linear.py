@@ -14,6 +14,17 @@ MAX_BITS = 100_000
 @lru_cache(maxsize=200_000)
 def linear(term: Term) -> tuple[Combination, Fraction]:
     """(parts, c): wherever the term is defined, it is c plus each part times its coefficient."""
+    parts, constant = _combination(term)
+    if term.args and max(map(_bits, [constant, *(weight for _, weight in parts)])) > 4 * MAX_BITS:
+        return _opaque(term)
+    return parts, constant
+
+
+def _bits(value: Fraction) -> int:
+    return value.numerator.bit_length() + value.denominator.bit_length()
+
+
+def _combination(term: Term) -> tuple[Combination, Fraction]:
     op = term.op
     if op == "num":
         return (), term.value
@@ -34,10 +45,12 @@ def linear(term: Term) -> tuple[Combination, Fraction]:
             return _scaled(term.args[0], right)
         if op == "div" and right:
             return _scaled(term.args[0], 1 / right)
-        if op == "pow" and left and right is not None and right.denominator == 1:
-            bits = left.numerator.bit_length() + left.denominator.bit_length()
-            if abs(right) * bits < MAX_BITS:
-                return (), left**right.numerator
+        if op == "pow" and left and right is not None and abs(right) * _bits(left) < MAX_BITS:
+            return ((), left**right.numerator) if right.denominator == 1 else _opaque(term)
+    return _opaque(term)
+
+
+def _opaque(term: Term) -> tuple[Combination, Fraction]:
     return ((term, Fraction(1)),), Fraction(0)
 
 

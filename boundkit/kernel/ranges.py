@@ -27,7 +27,7 @@ from boundkit.kernel.intervals import (
 )
 from boundkit.kernel.linear import rational
 from boundkit.kernel.taylor import expansion
-from boundkit.kernel.terms import BINDERS, INFINITIES, MINUS_OO, OO, Term, app, var
+from boundkit.kernel.terms import BINDERS, INFINITIES, MINUS_OO, OO, ZERO, Term, app, var
 
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 _ARITHMETIC["div"] = operator.truediv
@@ -53,6 +53,7 @@ class Ranges:
         return self.evaluate(term)
 
     def evaluate(self, term: Term) -> Interval:
+        time_left()
         op, args = term.op, term.args
         if op in _ARITHMETIC:
             return _ARITHMETIC[op](self(args[0]), self(args[1]))  # type: ignore[no-any-return]
@@ -94,7 +95,7 @@ class Ranges:
             total = ORIGIN if binder.op == "sum" else UNIT
             if last - first < most:
                 for k in range(first, last + 1):
-                    time_left()
+                    time_left()  # a constant body is not evaluated again
                     value = self._inside(binder, Interval(arb(k), arb(k)))(body)
                     total = total + value if binder.op == "sum" else total * value
                 return total
@@ -189,8 +190,8 @@ def image(name: str, x: Interval) -> Interval:
     # Outside the domain Arb's value is not finite, and the end of the range takes its place.
     result = Interval(max(down(at_lo), first.lo), min(up(at_hi), last.hi))
     if f.root is not None:
-        side = x - _end(f.root) if f.shape == "rising" else _end(f.root) - x
-        result = result.meet(sign_of(side if rational(f.root) else x))
+        side = sign_of(x if f.root is ZERO else x - _end(f.root))
+        result = result.meet(side if f.shape == "rising" else -side)
     result.nonzero |= f.root is None and not f.jumps and (first.has(">=") or (-last).has(">="))
     return WHOLE if result.empty else result
 
@@ -204,8 +205,9 @@ def _wave(name: str, x: Interval) -> Interval:
     value = FUNCTIONS[name].value
     result = WHOLE if name == "tan" else Interval(arb(-1), arb(1))
     if x.bounded:
-        # Extremes and poles lie where this count of half turns is an integer.
-        turns = x / Interval.around(arb.pi())
+        # Extremes and poles lie where this count of half turns is an integer. One at 0 counts
+        # even if 0 itself is left out, since the points beside it are not.
+        turns = Interval(x.lo, x.hi) / Interval.around(arb.pi())
         if name != "cos":
             turns -= Interval.around(ball(Fraction(1, 2)))
         inner = turns.integers()

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import threading
 import weakref
-import zlib
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from hashlib import blake2b
 from typing import Any, TypeAlias
 
 BINDERS = ("sum", "product", "integral")
@@ -41,7 +41,7 @@ class Term:
     free: frozenset[str]  # the free variables
     depth: int
     size: int  # nodes of the tree, repeats counted
-    key: int  # a digest that is the same in every process, for ordering
+    key: int  # a digest that orders normal forms, and so is part of the certificate format
 
     def __add__(self, other: Operand) -> Term:
         return app("add", self, other)
@@ -102,8 +102,9 @@ def _intern(op: str, args: tuple[Term, ...], value: Fraction = _NO_VALUE, name: 
             term.free = frozenset([name] if name else [])
         term.depth = 1 + max([a.depth for a in args], default=0)
         term.size = 1 + sum([a.size for a in args])
-        label = zlib.crc32(f"{op} {name}".encode())
-        term.key = hash((label, *([a.key for a in args] or value.as_integer_ratio())))
+        numbers = map(hex, [a.key for a in args] or value.as_integer_ratio())
+        label = " ".join([op, name, *numbers]).encode()
+        term.key = int.from_bytes(blake2b(label, digest_size=7).digest())
         _TERMS[identity] = term
         return term
 

@@ -54,12 +54,13 @@ def _script(algebra: Algebra, clauses: list[list[Prop]], whole: list[Term]) -> s
     """SMT-LIB text that every point satisfying the clauses gives a model of."""
     forms = [[(p.kind, algebra.normal(p.term)) for p in clause] for clause in clauses]
     polynomials = [q for clause in forms for _, r in clause for q in (r.n, r.d)]
+    integers = [algebra.atom(atom).n for atom in whole]
     # abs(u)^2 = u^2 follows from its axiom, which keeps a linear problem linear.
     kinks = [i for atom, i in algebra.atoms.items() if atom.op == "abs"]
     relations = [q for q in algebra.relations if not any(q.monomial(0)[i] for i in kinks)]
     # A variable stands for the largest power of a generator in which everything can be written.
     strides = dict.fromkeys(algebra.atoms.values(), ROOT)
-    for q in [*polynomials, *relations]:
+    for q in [*polynomials, *relations, *integers]:
         found = q.deflation()[1] if q else [0] * len(q.degrees())
         strides = {i: math.gcd(stride, int(found[i])) for i, stride in strides.items()}
 
@@ -85,11 +86,8 @@ def _script(algebra: Algebra, clauses: list[list[Prop]], whole: list[Term]) -> s
 
     lines = [f"(declare-const v{i} Real)" for i in strides]
     lines += [f"(assert (>= v{i} 0.0))" for i, stride in strides.items() if stride < ROOT]
-    for atom in whole:
-        power = text(algebra.atom(atom).n)
-        lines.append(
-            f"(declare-const n{len(lines)} Int) (assert (= (to_real n{len(lines)}) {power}))"
-        )
+    for i, q in enumerate(integers):
+        lines.append(f"(declare-const n{i} Int) (assert (= (to_real n{i}) {text(q)}))")
     lines += [f"(assert {sign('=', q)})" for q in relations]
     for clause in forms:
         lines.append(f"(assert (or false {' '.join(literal(k, r.n, r.d) for k, r in clause)}))")

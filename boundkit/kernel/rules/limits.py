@@ -14,7 +14,7 @@ def _arrives(goal: Goal, value: Term) -> list[Goal]:
     """The premises for the goal's limit to be this value."""
     limit = goal.tends.limit
     if limit in INFINITIES or value in INFINITIES:
-        require(limit is value, f"the limit is {value}")
+        require(limit is value, "the limit is another")
         return []
     return [goal.to(defined(value) if value is limit else relate(value, "=", limit))]
 
@@ -78,7 +78,7 @@ def combination(term: Term, x: Term, limits: tuple[Term, ...], up: bool) -> tupl
         return ((MINUS_OO if odd else OO), [Prop(">", b)]) if up else (ZERO, [Prop(">", -b)])
     if f and f.ends and (a is OO or a is f.start):
         return f.ends[a is OO], []
-    raise Rejected(f"the limit of {term} does not follow from those of its parts")
+    raise Rejected(f"the limit of this {op} does not follow from those of its parts")
 
 
 def _nonzero(limit: Term) -> list[Prop]:
@@ -97,8 +97,8 @@ def combine(goal: Goal, *, limits: tuple[Term, ...], up: bool) -> list[Goal]:
     )
     require(not any(x.name in limit.free for limit in limits), "a limit must not depend on x")
     value, needs = combination(term, x, limits, up)
-    parts = [Tends(arg, x, point, limit) for arg, limit in zip(term.args, limits, strict=True)]
-    return [*map(goal.to, [*parts, defined(term), *needs]), *_arrives(goal, value)]
+    parts = [goal.to(Tends(arg, x, point, to)) for arg, to in zip(term.args, limits, strict=True)]
+    return [*parts, *map(goal.to, [defined(term), *needs]), *_arrives(goal, value)]
 
 
 def squeeze(goal: Goal, *, lower: Term | None, upper: Term | None) -> list[Goal]:

@@ -89,7 +89,7 @@ def rewrite(goal: Goal, *, term: Term, signs: Container[Prop]) -> list[Goal]:
     """
     premises: list[Goal] = []
     same = algebra_for(goal, signs, premises).is_zero(goal.conclusion.term - term)
-    require(same, f"{term} is not seen to equal {goal.conclusion.term}")
+    require(same, "the two terms are not seen to be equal")
     return [*premises, *_exchange(goal, term)]
 
 
