@@ -20,9 +20,10 @@ from boundkit.kernel.claims import Claim
 from boundkit.kernel.errors import OutOfTime, Rejected, time_left, time_limit
 from boundkit.kernel.goals import FALSE, Goal, links
 from boundkit.kernel.terms import Term
+from boundkit.search.hints import Hints
 from boundkit.search.outcome import Outcome
 from boundkit.search.prover import Prover
-from boundkit.search.report import established, left_open
+from boundkit.search.report import OUT_OF_TIME, established, left_open
 from boundkit.search.samples import sample
 from boundkit.search.strategies import strategies
 from boundkit.search.witness import Candidate, admissible_points, counterexamples
@@ -31,6 +32,7 @@ Certificate = dict[str, Any]
 # Each round: seconds for refuting, seconds for proving, and the detours that a proof may take.
 ROUNDS = ((0.004, 0.9, 0), (0.25, 2.2, 1), (0.7, 4.5, 2), (1.5, 15, 4), (30, 1e9, 8))
 SEARCH_SHARE = 0.8  # of the time; the rest is for replay
+LEMMA_SHARE = 0.1  # on top of that, so that trying the user's lemmas takes nothing from the rest
 
 
 class Search:
@@ -44,12 +46,13 @@ class Search:
         self.suspects: list[Statement] = []  # seem true, but are not confirmed yet
         for link in range(len(self.goals)) if hint and set(hint) == set(claim.variables) else ():
             self.suspects.append(Statement(claim, "refuted", dict(hint or {}), link))
-        for lemma in lemmas:
-            statement, steps = read(lemma)
-            if statement.verdict == "proved":
-                self.prover.adopt(steps)
-                conditions = conditions_of(statement.claim)
-                self.prover.lemmas += [Goal(conditions, p) for p in links(statement.claim.relation)]
+        self.lemmas = lemmas
+
+    def take_hints(self, seconds: float) -> None:
+        for statement, steps in map(read, self.lemmas):
+            for link in links(statement.claim.relation) if statement.verdict == "proved" else ():
+                self.prover.adopt(Goal(conditions_of(statement.claim), link), steps)
+        self.prover.strategies = Hints(self.prover.strategies, seconds).strategies
 
     def confirm(self, statement: Statement, seconds: float) -> bool:
         return self.prover.attempt(partial(self.prover.all, obligations(statement)), 1, seconds)
@@ -84,9 +87,13 @@ class Search:
                 return vacuous
         return None
 
-    def run(self, *, refute: bool, prove: bool) -> Statement | None:
+    def run(self, lemma_seconds: float, *, refute: bool, prove: bool) -> Statement | None:
         for effort, (refuting, proving, detours) in enumerate(ROUNDS):
             self.prover.effort, self.prover.detours = effort, detours
+            if self.lemmas and effort == 0:  # most claims do not need them, and never read them
+                proving = min(proving, time_left() / 2)
+            if self.lemmas and effort == 1:
+                self.take_hints(lemma_seconds)
             found = self.refute(refuting if prove else 1e9, proving) if refute else None
             if found := found or (self.prove(proving) if prove else None):
                 return found
@@ -109,20 +116,24 @@ def decide(
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 12_000))
     deadline, search, statement, trouble = time.monotonic() + seconds, None, None, None
     try:
-        with time_limit(seconds * SEARCH_SHARE):
+        with time_limit(seconds * (SEARCH_SHARE + LEMMA_SHARE * bool(lemmas))):
             search = Search(claim, lemmas, hint)
-            statement = search.run(refute=refute, prove=prove)
+            statement = search.run(seconds * LEMMA_SHARE, refute=refute, prove=prove)
     except OutOfTime:
-        trouble = "the time ran out"
+        trouble = OUT_OF_TIME
     if search and statement:
         certificate = write(statement, search.prover.proof(obligations(statement)))
         try:
             return replay_outcome(certificate, deadline - time.monotonic())
         except OutOfTime:
-            trouble = "a proof was found, but the time ran out while the kernel checked it"
+            trouble = "an answer was found, but the time ran out while the kernel checked it"
+            return Outcome("unknown", reason=trouble, advice="allow more time")
         except Rejected as error:
             trouble = f"the kernel rejected what the search found ({error})"
-    return left_open(claim, search and search.prover, trouble, deadline)
+            return Outcome("unknown", reason=trouble, advice="please report this as a bug")
+    if not (search and refute and prove):  # half a search is a step of some larger one
+        return Outcome("unknown", reason=trouble or "every method failed")
+    return left_open(claim, search.prover, trouble, search.suspects, deadline)
 
 
 def replay_outcome(certificate: Certificate, seconds: float) -> Outcome:

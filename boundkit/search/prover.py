@@ -56,6 +56,8 @@ class Prover:
         self.known = Known()
         self.steps: dict[Goal, tuple[Step, list[Goal]]] = {}
         self.lemmas: list[Goal] = []  # the user's
+        self.borrowed: dict[Goal, Sequence[tuple[Goal, Step]]] = {}  # their proofs
+        self.parents: dict[Goal, Goal | None] = {}  # for which each goal was first searched
         self.effort = 0  # the round: leaf solvers may take longer in later ones
         self.hurried = 0  # counts the attempts that time cut short
         self.stack: list[Goal] = []
@@ -99,6 +101,7 @@ class Prover:
             self.hurried += 1
             return False
         self._failed[goal, self.effort] = time_left(), self.detours
+        self.parents.setdefault(goal, self.stack[-1] if self.stack else None)
         self.stack.append(goal)
         self.opened += 1
         detours = self.detours
@@ -182,14 +185,13 @@ class Prover:
     def split(self, goal: Goal, prop: Prop) -> bool:
         return self.by(goal, "split", prop=prop)
 
-    def adopt(self, steps: Iterable[tuple[Goal, Step]]) -> None:
-        """Take over the steps of another proof, each as resting on all before it."""
-        earlier: list[Goal] = []
-        for goal, step in steps:
-            if goal not in self.steps:
-                self.steps[goal] = step, earlier.copy()
-                self.known.learn(goal)
-            earlier.append(goal)
+    def adopt(self, lemma: Goal, steps: Sequence[tuple[Goal, Step]]) -> None:
+        """Take a lemma on trust. Its steps join only a proof that rests on it."""
+        self.lemmas.append(lemma)
+        if not self.knows(lemma):
+            self.borrowed[lemma] = steps
+            # The steps may only imply the lemma, and what follows from it need not from them.
+            self.record(lemma, Step("have", {"props": ()}), [])
 
     def proof(self, goals: Iterable[Goal]) -> list[tuple[Goal, Step]]:
         """The steps that these known goals rest on, in the order they were found."""
@@ -199,4 +201,8 @@ class Prover:
             if (goal := todo.pop()) not in needed:
                 needed.add(goal)
                 todo += self.steps[goal][1]
-        return [(goal, step) for goal, (step, _) in self.steps.items() if goal in needed]
+        found: dict[Goal, Step] = {}
+        for goal, (step, _) in self.steps.items():
+            for entry in (*self.borrowed.get(goal, ()), (goal, step)) if goal in needed else ():
+                found.setdefault(*entry)
+        return list(found.items())

@@ -7,7 +7,10 @@ from typing import Any
 from boundkit.kernel.certificate import Theorem
 from boundkit.search.outcome import Outcome
 from boundkit.search.report.proof import proof
+from boundkit.search.report.unknown import OUT_OF_TIME, left_open
 from boundkit.search.report.values import sides
+
+__all__ = ["OUT_OF_TIME", "established", "left_open"]
 
 
 def _steps(theorem: Theorem) -> tuple[str, ...]:
@@ -30,7 +33,3 @@ def established(theorem: Theorem, certificate: dict[str, Any]) -> Outcome:
         values=sides(claim.relation.links[link or 0], witness) if refuted else (),
         subterm=str(subterm) if verdict == "undefined" else None,
     )
-
-
-def left_open(claim, prover, trouble, deadline):
-    return Outcome("unknown", reason=trouble or "no strategy applies")

@@ -11,7 +11,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
 
-from boundkit.kernel.claims import Chain
+from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.context import Context, context
 from boundkit.kernel.errors import OutOfTime, Rejected, time_limit
 from boundkit.kernel.field import Ratio
@@ -201,8 +201,14 @@ def conditions(props: Iterable[Prop]) -> list[Chain]:
     return chains
 
 
-def in_full(goal: Goal) -> str:
-    """The conclusion with its conditions, in the notation of claims."""
+def as_claim(goal: Goal) -> Claim:
+    """A goal about a sign, less the conditions that the notation cannot express."""
     integers = sorted(p.term.name for p in goal.conditions if p.kind == "integer" and p.term.name)
-    given = [*map(elided, conditions(goal.conditions)), *(f"{name} integer" for name in integers)]
+    return Claim(relation(*goal.prop), tuple(conditions(goal.conditions)), tuple(integers))
+
+
+def in_full(goal: Goal) -> str:
+    """The conclusion with its conditions."""
+    claim = as_claim(goal)
+    given = [*map(elided, claim.conditions), *(f"{name} integer" for name in claim.integers)]
     return f"{conclusion(goal)} for {', '.join(given)}" if given else conclusion(goal)
