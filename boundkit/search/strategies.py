@@ -20,7 +20,7 @@ from boundkit.search import (
     sums,
     tidy,
 )
-from boundkit.search.forms import is_algebraic
+from boundkit.search.forms import has_binder, is_algebraic
 from boundkit.search.prover import Strategy
 
 TIDY = (tidy.equations, tidy.conditions, structure.impossible, tidy.bystanders)
@@ -86,6 +86,9 @@ def strategies(goal: Goal) -> Sequence[Strategy]:
         return (structure.definedness, sums.existence, *TIDY)
     if claim.kind == "integer":
         return (structure.defined_first, structure.normalise, *TIDY)
+    if has_binder(claim.term):
+        rest = EQUATION if claim.kind in ("=", "!=") else ANALYSIS
+        return (structure.defined_first, *TIDY, sums.relation, *(rest if claim.term.free else ()))
     if not claim.term.free:
         return (*CONSTANT, abstract.polynomial, *([structure.two_sides] * (claim.kind == "!=")))
     if claim.kind in ("=", "!="):

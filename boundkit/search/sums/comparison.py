@@ -1,0 +1,169 @@
+"""The comparison test: a body that lies between two multiples of one whose total is known."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from boundkit.kernel.context import context
+from boundkit.kernel.goals import Goal, Prop
+from boundkit.kernel.rules import Step, apply
+from boundkit.kernel.terms import ONE, ZERO, Term, app, num, subterms
+from boundkit.search.forms import algebra_under, atoms_of, operations, simplified
+from boundkit.search.samples import plausible, sample
+from boundkit.search.slopes import grows
+from boundkit.search.solve import span
+from boundkit.search.sums.numbers import outward
+from boundkit.search.sums.ends import is_alternating
+from boundkit.search.sums.frames import Frame, Potential
+from boundkit.search.sums.maclaurin import euler_maclaurin
+from boundkit.search.sums.primitives import primitive
+from boundkit.search.sums.steps import ABOVE, BELOW, Estimate, adds_up, bound, identity
+
+
+class Envelope(NamedTuple):
+    """low*shape <= body <= high*shape. `prove(side, factor)` shows one of the two."""
+
+    shape: Term
+    low: Term
+    high: Term
+    prove: Callable[[int, Term], bool]
+
+
+def alternation(frame: Frame) -> tuple[Term, Term] | None:
+    """((-1)^k, a) if the body is their product."""
+    if not any(map(is_alternating, subterms(frame.body))) and "pow" not in operations(frame.body):
+        return None
+    algebra = algebra_under(frame.prover, frame.over)
+    body = algebra.normal(frame.body)
+    for sign in atoms_of(algebra, body.n):
+        if is_alternating(sign) and not algebra.normal(frame.at(sign, frame.k + 1) + sign).n:
+            size = algebra.term(body / algebra.atom(sign))
+            return None if any(map(is_alternating, subterms(size))) else (sign, size)
+    return None
+
+
+def by_ratios(frame: Frame, region: Goal, size: Term, majorant: Term, start: Term) -> bool:
+    """Prove size <= majorant by induction from `start`, as the size shrinks the faster."""
+    prover, k = frame.prover, frame.k
+    goal = region.to(Prop(">=", majorant - size))
+    step = apply(goal, Step("induct", {"n": k, "base": start}))[-1]
+    algebra = algebra_under(prover, goal)
+    own, theirs = (algebra.term(algebra.normal(frame.at(t, k + 1) / t)) for t in (size, majorant))
+    needs = [Prop(">=", theirs), Prop(">=", size), Prop(">=", theirs - own)]
+    return (
+        prover.all(map(region.to, needs))
+        and adds_up(prover, step, [(theirs, goal.prop), (size, needs[-1])])
+        and prover.by(goal, "induct", n=k, base=start)
+    )
+
+
+def is_wave(frame: Frame, term: Term) -> bool:
+    return frame.moves(term) and (term.op in ("sin", "cos") or is_alternating(term))
+
+
+def wave_factor(frame: Frame) -> tuple[Term, Term] | None:
+    """(w, a) if the body is their product, and w is bounded and holds all that oscillates."""
+    if frame.discrete and (signed := alternation(frame)):
+        return signed
+    parts = {True: ONE, False: ONE}
+    todo = [(frame.body, "mul")]
+    while todo:
+        term, op = todo.pop()
+        if term.op in ("mul", "div"):
+            inverse = "div" if op == "mul" else "mul"
+            todo += [(term.args[0], op), (term.args[1], op if term.op == "mul" else inverse)]
+        else:
+            waves = any(is_wave(frame, t) for t in subterms(term))
+            parts[waves] = (
+                term if (op, parts[waves]) == ("mul", ONE) else app(op, parts[waves], term)
+            )
+    wave, size = parts[True], parts[False]
+    return (
+        (wave, size)
+        if wave is not ONE and context(frame.over.conditions).range(wave).bounded
+        else None
+    )
+
+
+def _dominated(frame: Frame, region: Goal, size: Term, limit: Term, start: Term) -> bool:
+    """Prove size <= limit, for a positive limit. Their quotient usually falls from the start."""
+    prover, k, goal = frame.prover, frame.k, region.to(Prop(">=", limit - size))
+    points = sample(goal)
+    if prover.knows(goal) or points.sign(size) == -1:
+        return prover.prove(goal)
+    factorials = not operations(size).isdisjoint(("factorial", "gamma", "binomial", "loggamma"))
+    if frame.discrete and factorials and "exp" in operations(limit):
+        if by_ratios(frame, region, size, limit, start):
+            return True
+    real = Goal(frozenset(p for p in region.conditions if p.kind != "integer"), goal.prop)
+    (low, *_), (high, *_), _ = span(prover, real, k)
+    room = real.to(Prop(">=", 1 - simplified(prover, real, size / limit)))
+
+    def from_start() -> bool:
+        return grows(prover, room, k, low, high, from_low=low.term is start)
+
+    if prover.attempt(from_start, 0.5):
+        return adds_up(prover, goal, [(limit, room.prop)])
+    return prover.prove(goal)
+
+
+def within(frame: Frame, region: Goal, shape: Term, start: Term, side: int, factor: Term) -> bool:
+    """Prove that on the region, factor*shape lies on this side of the body."""
+    prover, limit = frame.prover, factor * shape
+
+    def one_sided(term: Term) -> bool:
+        goal = region.to(bound(term, side, limit))
+        if factor.op != "num" or side * factor.value >= 0:
+            return prover.prove(goal)
+        size, most = term if side == ABOVE else -term, num(abs(factor.value)) * shape
+        return _dominated(frame, region, size, most, start) and prover.via(goal, most - size)
+
+    if prover.knows(goal := region.to(bound(frame.body, side, limit))):
+        return True
+    if found := wave_factor(frame):
+        wave, size = found
+        values = context(region.conditions).range(wave)
+        low, high = (
+            num(outward(x, s, 8) or 0) for x, s in ((values.lo, BELOW), (values.hi, ABOVE))
+        )
+        ends = {low * size: (high - wave) / (high - low), high * size: (wave - low) / (high - low)}
+        parts = [(weight, bound(term, side, limit)) for term, weight in ends.items()]
+        if all(plausible(region.to(prop)) for _, prop in parts):
+            return all(map(one_sided, ends)) and adds_up(prover, goal, parts)
+    return one_sided(frame.body)
+
+
+def potentials(frame: Frame) -> dict[int, Potential] | None:
+    """For a body that has a primitive, or is monotone and has an antiderivative."""
+    if (exact := primitive(frame)) is not None:
+        return dict.fromkeys((BELOW, ABOVE), Potential(exact, partial(identity, frame.prover)))
+    if not frame.discrete or (integral := primitive(frame.continuous())) is None:
+        return None
+    return euler_maclaurin(frame, integral, 1)
+
+
+def between(frame: Frame, envelope: Envelope) -> list[Estimate]:
+    """A lower and an upper bound. Their proof shows that the binder converges."""
+    model, prover = frame.with_body(envelope.shape), frame.prover
+    if (known := potentials(model)) is None:
+        return []
+
+    def scaled(side: int, factor: Term) -> Potential:
+        sign = sample(frame.goal).sign(factor) or 1
+        term = model.at(known[side * sign].term, frame.k)
+
+        def prove(goal: Goal) -> bool:
+            gaps = [bound(frame.body, side, factor * envelope.shape)]
+            if not envelope.prove(side, factor):
+                return False
+            if factor is ZERO:
+                return prover.via(goal, gaps[0].term)
+            step = model.step(side * sign, term)
+            parts = [(factor**0, gaps[0]), (sign * factor, step.prop)]
+            return known[side * sign].prove(step) and adds_up(prover, goal, parts)
+
+        return Potential(ZERO if factor is ZERO else factor * term, prove)
+
+    return frame.telescope(scaled(BELOW, envelope.low), scaled(ABOVE, envelope.high))
