@@ -7,9 +7,8 @@ from html import escape
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import BINDERS, Term
 from boundkit.syntax.greek import GREEK
+from boundkit.syntax.latex import ATOM, BINDER, POWER, PRODUCT, SIGNED, SUM
 
-# How tightly a formula holds together. A binder's body runs on to the right.
-SUM, SIGNED, BINDER, PRODUCT, POWER, ATOM = range(6)
 MAX_PARTS = 2000  # a larger term is shown as text
 
 _LETTERS = {name: letter for letter, name in GREEK.items()} | {"eps": "ϵ"}

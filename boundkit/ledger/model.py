@@ -149,7 +149,7 @@ class Ledger:
     def _place(self) -> tuple[str, int]:
         """The line that called into this class."""
         frame = sys._getframe()
-        while frame.f_back and frame.f_globals["__name__"] in (__name__, "contextlib"):
+        while frame.f_back and frame.f_globals.get("__name__") in (__name__, "contextlib"):
             frame = frame.f_back
         return frame.f_code.co_filename, frame.f_lineno
 
