@@ -11,6 +11,7 @@ from flint import arb
 
 from boundkit.sharp.chart import FARTHEST, Chart
 from boundkit.sharp.critical import NEVER_FAILS, NEVER_MENDED, Critical
+from boundkit.sharp.scan import Edge
 from boundkit.sharp.simplex import climb
 
 SWEEP = (-40, -15, -6, -3, -1, 0.1, 1, 3, 6, 15, 40)
@@ -25,8 +26,8 @@ class _Finished(Exception):
 class Ascent:
     """`trail` holds each improvement in turn: a critical value, and its coordinates."""
 
-    def __init__(self, chart: Chart, direction: int, digits: int) -> None:
-        self.chart, self.critical = chart, Critical(chart, direction, digits)
+    def __init__(self, chart: Chart, edge: Edge, digits: int) -> None:
+        self.chart, self.critical = chart, Critical(chart, edge, digits)
         self.value, self.place = NEVER_FAILS, chart.origin
         self.trail: list[tuple[arb, list[float]]] = []
         self._deadline = math.inf
@@ -61,11 +62,13 @@ class Ascent:
         reach = 2 * FAR if self.critical.rough else FARTHEST / 1.2  # doubles give out sooner
         if not self.value.is_finite() or not any(abs(z) > reach for z in self.place):
             return self.value is NEVER_MENDED
+        self.critical.guess = self.trail[0][0]
         quarter, half = (
             self.critical([z * scale if abs(z) > FAR else z for z in self.place])
             for scale in (0.25, 0.5)
         )
-        return bool(self.value - half > 0.9 * (half - quarter) > 1e-6 * abs(self.value))
+        growth = self.value - half
+        return bool(growth > 0.9 * (half - quarter) and growth > 1e-6 * abs(self.value))
 
     def _beats(self, value: arb, other: arb) -> bool:
         if not (value.is_finite() and other.is_finite()):

@@ -25,6 +25,7 @@ class Budget:
     def __init__(self, timeout: float) -> None:
         self.timeout = checked_timeout(timeout)
         self._start = time.monotonic()
+        self.trouble: str | None = None  # why the last call to give nothing did so
         worker.warm_up()
 
     @property
@@ -43,10 +44,13 @@ class Budget:
     def run(self, function: Callable[..., T], seconds: float, *args: object) -> T | None:
         """`function(seconds, *args)` in the worker; None if it is stopped."""
         if not (limit := min(seconds + GRACE, self.left)):
+            self.trouble = "the time ran out"
             return None
         try:
-            return worker.run(function, min(seconds, worker.soft(limit)), *args, timeout=limit)
-        except worker.Stopped:
+            soft = min(seconds, worker.soft(limit))
+            return worker.run(_guarded, function, soft, *args, timeout=limit)
+        except worker.Stopped as stop:
+            self.trouble = str(stop)
             return None
 
     def decide(
@@ -54,14 +58,19 @@ class Budget:
     ) -> Result:
         start = self.spent
         outcome = self.run(_decide, seconds, claim, hint)
-        outcome = outcome or Outcome("unknown", reason="the search was stopped")
+        outcome = outcome or Outcome("unknown", reason=self.trouble)
         return Result(claim, outcome, self.spent - start)
 
 
 def _decide(seconds: float, claim: Claim, hint: Mapping[str, Term] | None) -> Outcome:
     from boundkit.search.decide import decide
 
+    return decide(claim, seconds, hint=hint)
+
+
+def _guarded(function: Callable[..., T], *args: object) -> T:
     try:
-        return decide(claim, seconds, hint=hint)
-    except Exception as error:  # a fault in the search costs a proof, and no more
-        return Outcome("unknown", reason=f"the search failed with {type(error).__name__}")
+        return function(*args)
+    except Exception as error:  # a fault in a search costs an answer, and no more
+        cause = f"the search failed with {type(error).__name__}: {str(error)[:200]}"
+        raise worker.Stopped(cause, 0.0) from error

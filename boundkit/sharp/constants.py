@@ -14,11 +14,11 @@ from boundkit.kernel.claims import Claim
 from boundkit.proving import as_claim
 from boundkit.result import Result, point
 from boundkit.sharp import literals
-from boundkit.sharp.bracket import FIRST_SHARE, Bracket
+from boundkit.sharp.bracket import Bracket, witness
 from boundkit.sharp.budget import Budget
 from boundkit.sharp.decimals import decimal, rounded
 from boundkit.sharp.family import Family
-from boundkit.sharp.monotone import all_proved, escapes, monotonicity
+from boundkit.sharp.monotone import escapes, first_proved, monotonicity, one_counterexample
 
 TOLERANCE = 1e-6
 FINEST = 1e-15
@@ -50,7 +50,7 @@ class Best:
     remarks: tuple[str, ...]
     proof: Result | None
     refutation: Result | None
-    lemmas: tuple[Result, ...]  # the proofs of monotonicity, and that no value works
+    lemmas: tuple[Result, ...]  # the proofs of what is said of all values, such as monotonicity
     seconds: float
 
     def to_dict(self) -> dict[str, Any]:
@@ -85,7 +85,7 @@ class Best:
             yield f"no value of {name} works"
         elif self.status == "found" and self.side:
             value = self.exact or f"about {self.holds_at}"
-            extent = ", and is sharp" if self.sharp else ", among the values near it"
+            extent = ", and is sharp" if self.sharp else "" if self.lemmas else ", locally"
             yield f"the {self.side} {name} is {value}{extent}"
         if self.proof is not None:
             yield f"proved at {name} = {self.holds_at}{self._digits()}"
@@ -149,19 +149,16 @@ def search(
         bracket.direction,
     )
     status = "found" if bracket.tight else "partial" if holds or fails else "unknown"
-    lemmas: tuple[Result, ...] = ()
-    if direction and fails:
-        lemmas = all_proved(monotonicity(family, direction), budget, FIRST_SHARE / 2)
-        if not lemmas and bracket.tight:
-            lemmas = all_proved(
-                monotonicity(family, direction, fails.term), budget, FIRST_SHARE / 2
-            )
-    elif holds and bracket.always and bracket.for_all:
+    monotone = first_proved(monotonicity(family, direction), budget) if direction and fails else ()
+    lemmas = monotone
+    if monotone and fails and not holds and found and not found.bounded and found.extreme:
+        outrun = first_proved(escapes(family, direction, fails.term, found.extreme), budget)
+        status, lemmas = "none" if outrun else status, monotone + outrun
+    elif direction and fails and not monotone:
+        claims = one_counterexample(family, direction, fails.term, witness(fails.result))
+        lemmas = first_proved([claims], budget)
+    elif holds and bracket.for_all is not None and bracket.always:
         status, lemmas = "found", (bracket.for_all,)
-    if lemmas and found and not found.bounded and found.extreme:
-        paths = escapes(family, direction, found.extreme)
-        outrun = next(filter(None, (all_proved(path, budget, FIRST_SHARE) for path in paths)), ())
-        status, lemmas = "none" if outrun else status, lemmas + outrun
     bounded = found if found and found.bounded else None
     exact = holds and bounded and bracket.tight and (family.integer or holds.term is bounded.form)
     return Best(
@@ -172,10 +169,10 @@ def search(
         holds_at=str(holds.term) if holds else None,
         fails_at=str(fails.term) if fails else None,
         exact=str(holds.term) if holds and exact else None,
-        sharp=bracket.tight and bool(lemmas),
+        sharp=bracket.tight and bool(monotone),
         estimate=float(bounded.value) if bounded else None,
         extreme=str(bounded.extreme) if bounded and bounded.extreme else None,
-        remarks=tuple(_remarks(bracket, status, bool(lemmas))),
+        remarks=tuple(_remarks(bracket, status, bool(monotone), bool(lemmas))),
         proof=holds.result if holds else None,
         refutation=fails.result if fails else None,
         lemmas=lemmas,
@@ -183,16 +180,20 @@ def search(
     )
 
 
-def _remarks(bracket: Bracket, status: str, general: bool) -> Iterator[str]:
+def _remarks(bracket: Bracket, status: str, monotone: bool, general: bool) -> Iterator[str]:
     """What was established short of a sharp constant, and what the numerical search suggests."""
     name, found, holds = bracket.family.constant, bracket.estimate, bracket.holds
     worse = "smaller" if bracket.direction > 0 else "larger"
     if holds and not bracket.fails and not found:
         yield f"every {name} allowed {'is proved' if general else 'seems'} to work"
-    elif bracket.fails and status == "partial" and general:
+    elif bracket.fails and monotone and status == "partial":
         yield f"the claim is monotone in {name}, so it fails for every {worse} {name} too"
-    elif bracket.fails and not general:
-        yield f"the claim was not shown to be monotone in {name}, so a {worse} {name} might work"
+    elif bracket.fails and not monotone:
+        unshown = f"the claim was not shown to be monotone in {name}"
+        if general:
+            yield f"{unshown}, but that counterexample is proved to serve for every {worse} {name}"
+        else:
+            yield f"{unshown}, so a {worse} {name} might work"
     if found and not found.alone:
         yield f"the values that work have another edge, which a condition on {name} can select"
     if found and not found.bounded:

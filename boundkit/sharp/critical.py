@@ -8,26 +8,30 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from boundkit.kernel.terms import BINDERS, subterms
-from boundkit.search.witness.numbers import Point, middle, to_fraction
+from boundkit.search.witness.numbers import Point, from_fraction, middle, to_fraction
 from boundkit.search.witness.precise import QUICK_BITS, Scope, Undefined
 from boundkit.search.witness.probe import height, scope_at
 from boundkit.sharp.chart import Chart
 from boundkit.sharp.family import slacks
+from boundkit.sharp.scan import Edge
 
 NEVER_FAILS, NEVER_MENDED = arb.neg_inf(), arb.pos_inf()
 FAILS, HOLDS = arb(-1), arb(1)  # in place of a slack, where there is none
-HUGE = 10**30
+TINY, HUGE = 1e-300, 10**300
 BITS = 128  # of the constant
 
 Slack = Callable[[arb], arb]
 
 
 class Critical:
-    def __init__(self, chart: Chart, direction: int, digits: int) -> None:
-        family = chart.family
+    def __init__(self, chart: Chart, edge: Edge, digits: int) -> None:
+        family, direction = chart.family, edge.direction
+        self.haven = (
+            None if edge.haven is None else arb(from_fraction(edge.haven) * direction).mid()
+        )
         self.chart, self.family, self.direction = chart, family, direction
         self.slacks = slacks(family.claim.relation)
         terms = [t for chain in (family.claim.relation, *family.conditions) for t in chain.terms]
@@ -48,9 +52,9 @@ class Critical:
 
         def slack(level: arb) -> arb:
             nonlocal scope, bits
-            constant = middle(level * self.direction)
+            constant = middle(level * self.direction) or fmpq(0)
             if scope is None or self.family.moves_conditions:
-                if constant is None or (point := self.chart.point(coordinates, constant)) is None:
+                if (point := self.chart.point(coordinates, constant)) is None:
                     return HOLDS
                 bits = self._bits(point)
                 with ctx.workprec(bits):
@@ -96,10 +100,16 @@ class Critical:
     def _root(self, slack: Slack) -> arb:
         """Step out from the last answer until the sign changes, then close in."""
         a = self.guess
-        at_a, step = slack(a), arb(1) if self.family.integer else (abs(a) + 1e-30) / 64
+        at_a, step = (
+            slack(a),
+            arb(1) if self.family.integer else (abs(a) + TINY) / 64 if a != 0 else arb(1),
+        )
         failing = at_a < 0
         for attempt in range(60 if failing else 8):
             b = self._whole(a + step if failing else a - step)
+            if self.haven is not None and (a - self.haven) * (b - self.haven) < 0:
+                b = self.haven  # the values that work may be few: do not step over them
+                step = abs(b - a)
             if not self._allowed(b):
                 step /= 4
                 continue
@@ -117,18 +127,23 @@ class Critical:
             a, at_a = b, at_b
         return NEVER_MENDED if failing else NEVER_FAILS
 
+    def _resolution(self, low: arb, high: arb) -> arb:
+        return (abs(low) + abs(high)) * self.accuracy / 100 + TINY
+
     def _closed_in(self, slack: Slack, low: arb, at_low: arb, high: arb, at_high: arb) -> arb:
         """The Illinois method, which falls back on halving. Returns a level that fails."""
-        enough = arb(1) if self.family.integer else (abs(low) + abs(high)) * self.accuracy / 100
+        enough = arb(1) if self.family.integer else self._resolution(low, high)
         kept, width = 0, 2 * (high - low)
         for attempt in range(300):
-            if not high - low > enough:
-                break
             share = at_low / (at_low - at_high)
             if attempt % 3 == 0:
                 share, width = share if high - low < width / 1.5 else arb(0.5), high - low
             if at_low is FAILS or at_high is HOLDS or not share.is_finite():
                 share = arb(0.5)
+            elif not self.family.integer:
+                enough = self._resolution(low, high)
+            if not high - low > enough:
+                break
             margin = enough if self.family.integer else enough / 2
             level = self._whole((low + share * (high - low)).max(low + margin).min(high - margin))
             if (at_level := slack(level)) < 0:

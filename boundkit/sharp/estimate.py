@@ -9,6 +9,7 @@ from fractions import Fraction
 from flint import arb, ctx
 
 from boundkit.kernel.terms import ZERO, Term, num
+from boundkit.search.witness import value_at
 from boundkit.search.witness.numbers import (
     Point,
     as_terms,
@@ -26,11 +27,11 @@ from boundkit.sharp.critical import BITS, NEVER_FAILS
 from boundkit.sharp.decimals import rounded
 from boundkit.sharp.extreme import Extreme, forms, locate
 from boundkit.sharp.family import Family
-from boundkit.sharp.scan import Level, Scan
+from boundkit.sharp.scan import Edge, Level, Scan
 
 DIGITS = 24  # enough to recognise a closed form by
 FAR = Fraction(10**12)  # where no value works, the kernel is asked about this one
-NEGLIGIBLE = Fraction(1, 10**18)  # against the start, a value this small is taken for 0
+NEGLIGIBLE = Fraction(1, 10**45)  # a failing value this small is taken to be on its way to 0
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def estimate(
     with ctx.workprec(BITS):
         best, level = None, edge.start
         for _ in range(3):
-            found = _highest(family, level, edge.direction, digits, deadline)
+            found = _highest(family, level, edge, digits, deadline)
             if found is None or (best and not found.value > best.value):
                 break
             best = found
@@ -77,19 +78,22 @@ def estimate(
             # A denser sample may show a higher peak than the one that was climbed.
             value = _fraction(best.value) * edge.direction
             step = Fraction(1) if family.integer else abs(value or Fraction(1)) / 10**7
-            level = scan.level(rounded(value + step * edge.direction, 15), dense=True)
+            safe = rounded(value + step * edge.direction, 15)
+            if edge.haven is not None and (value - edge.haven) * (safe - edge.haven) <= 0:
+                safe = edge.haven
+            level = scan.level(safe, dense=True)
             if not level.fails:
                 break
-        return _summary(best, edge.start, edge.alone, digits) if best else None
+        return _summary(best, edge, digits) if best else None
 
 
 def _highest(
-    family: Family, level: Level, direction: int, digits: int, deadline: float
+    family: Family, level: Level, edge: Edge, digits: int, deadline: float
 ) -> Ascent | None:
     charts = [
         Chart(family, {**p, family.constant: from_fraction(level.value)}) for p in level.points
     ]
-    ascents = [Ascent(chart, direction, digits) for chart in charts if chart.usable]
+    ascents = [Ascent(chart, edge, digits) for chart in charts if chart.usable]
     for done, ascent in enumerate(ascents):
         now = time.monotonic()
         ascent.explore(now + (deadline - now) / (2 * len(ascents) - done))
@@ -106,22 +110,28 @@ def _fraction(value: arb) -> Fraction:
     return to_fraction(middle(value) or from_float(0))
 
 
-def _summary(ascent: Ascent, start: Level, alone: bool, digits: int) -> Estimate:
+def _vanishes(values: list[Fraction]) -> bool:
+    """Whether the last of some ever smaller values is 0 but for the search's own limits."""
+    last, before = abs(values[-1]), abs(values[max(len(values) - 4, 0)])
+    return last < NEGLIGIBLE or (last < Fraction(1, 10**15) and last < before * Fraction(99, 100))
+
+
+def _summary(ascent: Ascent, edge: Edge, digits: int) -> Estimate:
     family, direction = ascent.chart.family, ascent.critical.direction
     bounded = not ascent.diverges()
     trail = [(_fraction(v) * direction, place) for v, place in ascent.trail if v.is_finite()]
-    value = trail[-1][0] if trail else start.value
+    value = trail[-1][0] if trail else edge.start.value
     extreme = locate(ascent) if digits == DIGITS else None
     closed: Term | None = None
     if family.integer:
         value += direction * bounded
-    elif bounded and abs(value) <= max(NEGLIGIBLE, Fraction(1, 10**digits)) * min(
-        abs(start.value) or 1, 1
-    ):
+    elif bounded and value * direction <= 0 and _vanishes([v for v, _ in trail] or [value]):
         value, closed = Fraction(0), ZERO
     elif bounded and digits == DIGITS:
         found = forms(family, ascent.value * direction, ascent.critical.accuracy, extreme)
         closed = min(found, key=lambda form: len(str(form)), default=None)
+        if closed and (exact := value_at(closed, {})) is not None:
+            value = _fraction(exact)
     if not ascent.value.is_finite():
         value = next(filter(family.allows, (direction * FAR, -direction / FAR)), value)
         trail.append((value, ascent.place))
@@ -129,7 +139,7 @@ def _summary(ascent: Ascent, start: Level, alone: bool, digits: int) -> Estimate
         direction,
         value,
         bounded,
-        alone,
+        edge.alone,
         extreme,
         closed,
         as_terms(ascent.chart.start),

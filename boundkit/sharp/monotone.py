@@ -2,76 +2,106 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from itertools import takewhile
 
 from boundkit.kernel.claims import Chain, Claim
-from boundkit.kernel.terms import INFINITIES, OO, Term, app, fresh, num, var
+from boundkit.kernel.terms import INFINITIES, OO, Term, app, fresh, substitute, var
 from boundkit.result import Result
+from boundkit.search.points.region import sign_of
 from boundkit.sharp.budget import Budget
 from boundkit.sharp.extreme import Extreme
-from boundkit.sharp.family import Family, negated
+from boundkit.sharp.family import Family, negated, number
 
+SHARE = 1.5  # seconds for each claim
 FAR = 100  # the path of counterexamples starts where the constant is this large
 
 
-def monotonicity(family: Family, direction: int, limit: Term | None = None) -> list[Claim]:
-    """Claims which together say: if a value works, so does each further on in `direction`.
+def monotonicity(family: Family, direction: int) -> Iterator[list[Claim]]:
+    """Sets of claims, each of which says: if a value works, so does any further in `direction`.
 
-    It may be said only of values up to `limit`: a failure there is then one at all before it.
-
-    A point admitted for the further value is admitted for the first, where the relation holds;
-    and if a link holds there for the first value, it does for the further one.
+    A point admitted for the further value is admitted for the first, where the relation holds. In
+    the first set, the further value can only increase each link's slack; in the second, a link
+    that holds for the first value holds for it too.
     """
     name = family.constant
-    first, further = var(name), fresh(name, set(family.claim.variables))
+    further = fresh(name, set(family.claim.variables))
     moved = {name: further}
-    sign = "<" if direction > 0 else ">"
-    order = (
-        Chain((first, further, limit), (sign, f"{sign}="))
-        if limit
-        else Chain((first, further), (sign,))
-    )
+    order = Chain((var(name), further), ("<" if direction > 0 else ">",))
     given = (order, *family.domain, *(c.substitute(moved) for c in family.claim.conditions))
     integers = family.claim.integers + (further.name,) * family.integer
-    conditions = [link for chain in family.conditions for link in chain.links]
-    return [
-        *(Claim(link, given, integers) for link in conditions if name in link.free),
-        *(
-            Claim(link.substitute(moved), (*given, link), integers)
-            for link in family.claim.relation.links
-            if name in link.free
-        ),
-    ]
+    conditions = (link for chain in family.conditions for link in chain.links)
+    admitted = [Claim(link, given, integers) for link in conditions if name in link.free]
+    links = [link for link in family.claim.relation.links if name in link.free]
+    if links and not any(link.relations[0] in ("=", "!=") for link in links):
+        slacks = [_dependent(sign_of(link).term, name) for link in links]
+        rises = [Chain((slack, substitute(slack, moved)), ("<=",)) for slack in slacks]
+        yield admitted + [Claim(rise, given, integers) for rise in rises]
+    yield admitted + [Claim(link.substitute(moved), (*given, link), integers) for link in links]
 
 
-def escapes(family: Family, direction: int, extreme: Extreme) -> Iterator[list[Claim]]:
-    """Sets of claims, each of which says that a path of counterexamples outruns the constant."""
-    constant = var(family.constant)
-    size = constant if direction > 0 else -constant
-    far = Chain((size, num(FAR)), (">=",))
-    if family.domain and not family.allows(direction * num(FAR).value):
-        size = 1 / constant  # as in A >= C*B with C > 0
-        far = Chain((num(0), constant, 1 / num(FAR)), ("<", "<="))
+def _dependent(term: Term, name: str) -> Term:
+    """A sum without its summands that are free of `name`."""
+    if term.op in ("add", "sub"):
+        left, right = term.args
+        if name not in right.free:
+            return _dependent(left, name)
+        if name not in left.free:
+            return _dependent(right, name) if term.op == "add" else -_dependent(right, name)
+    return term
+
+
+def one_counterexample(
+    family: Family, direction: int, value: Term, point: Mapping[str, Term]
+) -> list[Claim]:
+    """Claims which say that the point, a counterexample for `value`, is one for all before it."""
+    constant, integers = var(family.constant), (family.constant,) * family.integer
+    before = Chain((constant, value), ("<=" if direction > 0 else ">=",))
+    conditions = (link.substitute(point) for chain in family.conditions for link in chain.links)
+    claims = [Claim(link, (before, *family.domain), integers) for link in conditions if link.free]
+    if family.constant in family.claim.relation.free:
+        holds = family.claim.relation.substitute(point)
+        claims.append(Claim(negated(before), (holds, *family.domain), integers))
+    return claims
+
+
+def escapes(family: Family, direction: int, value: Term, extreme: Extreme) -> Iterator[list[Claim]]:
+    """Sets of claims, each of which says that a path of counterexamples outruns the constant.
+
+    Each covers all values from some one on, so with monotonicity it leaves no value that works.
+    """
+    constant, sign = var(family.constant), ">=" if direction > 0 else "<="
+    size, start = constant if direction > 0 else -constant, number(direction * FAR)
+    if not family.allows(Fraction(direction * FAR)):  # as in A >= C*B with C > 0
+        size, start = 1 / constant, value
+    given = (Chain((constant, start), (sign,)), *family.domain)
     integers = (family.constant,) * family.integer
-    for rate in (size, size**4, app("exp", size**2)):
+    for rate in (size, size**4, app("exp", size**2), None):
         path = dict(extreme.point)
-        for name, limit in extreme.limits.items():
-            speed = app("ceil", rate) if name in family.integers and not family.integer else rate
-            if limit in INFINITIES:
-                path[name] = speed if limit is OO else -speed
-            else:
-                path[name] = limit - 1 / speed if name in extreme.from_below else limit + 1 / speed
+        if rate:
+            for name, limit in extreme.limits.items():
+                whole, below = name in family.integers, name in extreme.from_below
+                path[name] = _on_the_way(limit, rate, whole, below)
         conditions = [chain.substitute(path) for chain in family.conditions]
         for link in family.claim.relation.links:
             chains = [negated(link).substitute(path), *conditions]
-            yield [Claim(chain, (far, *family.domain), integers) for chain in chains]
+            yield [Claim(chain, given, integers) for chain in chains]
 
 
-def all_proved(claims: list[Claim], budget: Budget, seconds: float) -> tuple[Result, ...]:
-    """A proof of every claim, or nothing."""
-    proofs = []
-    for claim in claims:
-        proofs.append(budget.decide(claim, seconds))
-        if proofs[-1].verdict != "proved":
-            return ()
-    return tuple(proofs)
+def _on_the_way(limit: Term, rate: Term, integer: bool, from_below: bool) -> Term:
+    if limit in INFINITIES:
+        place = rate if limit is OO else -rate
+    else:
+        place = limit - 1 / rate if from_below else limit + 1 / rate
+    return app("ceil", place) if integer else place
+
+
+def first_proved(sets: Iterable[list[Claim]], budget: Budget) -> tuple[Result, ...]:
+    """The proofs of the first set whose claims are all proved, or nothing."""
+    for claims in sets:
+        results = (budget.decide(claim, SHARE) for claim in claims)
+        proofs = tuple(takewhile(lambda result: result.verdict == "proved", results))
+        if len(proofs) == len(claims):
+            return proofs
+    return ()

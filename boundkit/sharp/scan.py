@@ -46,6 +46,7 @@ class Edge:
 
     start: Level
     direction: int
+    haven: Fraction | None  # a value on the way that seems to work
     alone: bool  # the samples showed no other edge
 
 
@@ -100,15 +101,15 @@ class Scan:
             bad, good = min(pairs, key=lambda pair: _unlikeliness(pair[0], pair[1], near))
             direction = 1 if good.value > bad.value else -1
             real = sum(a.state == "refuted" and b.state == "holds" for a, b in pairs)
-            return Edge(self._narrowed(bad, good.value), direction, real < 2)
+            return Edge(self._narrowed(bad, good.value), direction, good.value, real < 2)
         if not any(level.fails for level in levels):
             return None
         # Any values that work lie between two levels, or beyond them all. Head for the mildest.
         ranked = [level for level in levels if level.state == "refuted"] or list(levels)
         mildest = min(reversed(range(len(ranked))), key=lambda k: ranked[k].share)
         if mildest == 0 and len(ranked) > 1:
-            return Edge(ranked[1], -1, True)
-        return Edge(ranked[max(mildest - 1, 0)], 1, True)
+            return Edge(ranked[1], -1, None, True)
+        return Edge(ranked[max(mildest - 1, 0)], 1, None, True)
 
     def _narrowed(self, bad: Level, good: Fraction) -> Level:
         for _ in range(HALVINGS):
@@ -138,7 +139,7 @@ class Scan:
         for term, strict in self.slacks:
             slack, error = evaluate(term, points, self._cache)
             undefined |= np.isnan(slack)
-            depth = np.fmax(depth, np.where(slack < -8 * error, -slack, 0))
+            depth = np.fmax(depth, np.where(slack / 8 < -error, -slack, 0))
             depth += np.finfo(float).tiny * (strict & (slack == 0) & (error == 0))
         failing = undefined if undefined.any() else depth > 0
         if not failing.any():

@@ -81,7 +81,9 @@ def test_a_claim_that_is_not_monotone_in_the_constant_is_not_called_sharp():
     assert "not shown to be monotone" in str(found)
 
 
-@pytest.mark.parametrize("claim", ["x^2 <= C*x for x >= 0", "x^2 >~ x for 0 < x < 1"])
+@pytest.mark.parametrize(
+    "claim", ["x^2 <= C*x for x >= 0", "x^2 >~ x for 0 < x < 1", "1 <~ x for x >= 0"]
+)
 def test_it_is_proved_that_no_constant_works(claim):
     found = best(claim, "C")
     assert (found.status, found.holds_at, bool(found)) == ("none", None, False)

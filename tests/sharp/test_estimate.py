@@ -1,6 +1,7 @@
 """The numerical estimate alone, over the benchmark's corpus."""
 
 import json
+import math
 from fractions import Fraction
 from pathlib import Path
 
@@ -41,11 +42,25 @@ def test_the_edge_is_found_far_within_the_tolerance(row):
         ("x + 2*y <= C for x^2 + y^2 <= 5", "5", "reached at x = 1, y = 2"),
         ("x*y >= C for x > 1, y >= 3", "3", "approached as x → 1, with y = 3"),
         ("x^2 >= C", "0", "reached at x = 0"),
+        ("(x - sqrt(2))^2 >= C", "0", "reached at x = sqrt(2)"),
+        ("1/x >= C for x > 0", "0", "approached as x → oo"),
     ],
 )
 def test_the_value_and_its_place_are_named(claim, form, extreme):
     found = estimated(claim)
     assert (str(found.form), str(found.extreme)) == (form, extreme)
+
+
+@pytest.mark.parametrize(
+    ("claim", "value"),
+    [
+        ("(x*(1 - x))^200 <= C for 0 <= x <= 1", 4.0**-200),
+        ("log(x)^120 <= C*x for x >= 1", (120 / math.e) ** 120),
+        ("x^2 + 1e-30 >= C", 1e-30),
+    ],
+)
+def test_a_constant_may_be_of_any_size(claim, value):
+    assert float(estimated(claim).value) / value == pytest.approx(1, rel=1e-9)
 
 
 def test_a_number_with_no_short_form_is_given_none():
@@ -59,6 +74,10 @@ def test_of_two_edges_the_nearer_is_taken():
         ("2", -1, False),
         ("-2", 1, False),
     ]
+
+
+def test_the_only_value_that_works_is_not_stepped_over():
+    assert str(estimated("abs(log(C + x) - x) <= 2*x^2 for abs(x) <= 1/2").form) == "1"
 
 
 def test_a_pole_is_not_taken_for_the_edge():
