@@ -7,10 +7,12 @@ from fractions import Fraction
 from functools import partial
 
 from boundkit.kernel.facts import FACTS
+from boundkit.kernel.field import Monomial, Polynomial
 from boundkit.kernel.functions import sqrt
-from boundkit.kernel.goals import Goal, Prop
+from boundkit.kernel.goals import Goal, Prop, negation
 from boundkit.kernel.terms import ZERO, Term, num, var
 from boundkit.search.forms import (
+    Form,
     collect,
     form_of,
     is_algebraic,
@@ -37,57 +39,56 @@ def _recently(prover: Prover, goal: Goal, what: str, other: str) -> bool:
     return other in marks
 
 
-def _by_logarithms(prover: Prover, goal: Goal, a: Term, b: Term, signed: Term) -> bool:
-    """Where the smaller side is not positive there is little to prove."""
-    positive = Prop(">", signed)
-    here = goal.given(positive)
-    if sample(goal).allows(positive) and prover.attempt(
-        partial(prover.prove, goal.to(positive)), 0.3
-    ):
-        return _through(prover, goal, "log", a, b)
-    return _through(prover, here, "log", a, b) and prover.split(goal, positive)
+def _two_sides(form: Form) -> list[tuple[Monomial, Polynomial]]:
+    """The polynomial as two terms that differ in their exponentials, or in any way if need be."""
+    for op in ("exp", "pow"):
+        groups = collect(form.algebra, form.top, lambda atom, op=op: atom.op == op and atom.free)
+        if len(groups) == 2:
+            return groups
+    return collect(form.algebra, form.top, lambda atom: bool(atom.free)) * (len(form.top) == 2)
 
 
 def powers(prover: Prover, goal: Goal) -> Options:
     """The goals for which logarithms are the first thing to try."""
     form = form_of(prover, goal)
+    algebra, sides = form.algebra, _two_sides(form)
     exponents = [atom.args[0] for atom in form.atoms if atom.op == "exp" and atom.free]
-    others = [(a, k) for _, m in form.algebra.monomials(form.top) for a, k in m.items() if a.free]
-    plain = all(a.op == "exp" or is_algebraic(a) or k > 3 for a, k in others)
-    if (len(form.top) == 2 and plain) or not all(map(is_algebraic, exponents)):
+    atoms = [(a, k) for _, m in algebra.monomials(form.top) for a, k in m.items() if a.free]
+    plain = all(a.op == "exp" or is_algebraic(a) or k > 3 for a, k in atoms)
+    parts = [algebra.polynomial_term(p) for _, c in sides for p, _ in algebra.factors(c)[1]]
+    short = all(part.size <= 9 and sample(goal).sign(part) for part in parts)
+    if (plain and short) or not all(map(is_algebraic, exponents)):
         yield from logarithms(prover, goal)
 
 
 def logarithms(prover: Prover, goal: Goal) -> Options:
-    """Two products of powers."""
+    """Two products of powers. Where a factor of one is 0 or changes sign, cases come first."""
     form, points = form_of(prover, goal), sample(goal)
-    algebra = form.algebra
-    if not form.ratio.d.is_one() or (form.algebraic and len(form.top) > 2):
+    algebra, groups = form.algebra, _two_sides(form)
+    if len(groups) != 2 or not form.ratio.d.is_one() or _recently(prover, goal, "log", "exp"):
         return
-    groups = collect(algebra, form.top, lambda atom: atom.op == "exp" and bool(atom.free))
-    if len(groups) != 2:
-        groups = collect(algebra, form.top, lambda atom: atom.op == "pow" and bool(atom.free))
-    if len(groups) != 2 and len(form.top) == 2:
-        groups = collect(algebra, form.top, lambda atom: bool(atom.free))
-        if all(k == 1 and a.op != "var" for powers, _ in groups for a, k in powers.items()):
+    if all(is_algebraic(atom.args[0]) for atom in form.atoms if atom.op == "exp"):
+        if any(a.op in ("erfc", "sin", "cos", "atan", "asin") and a.free for a in form.atoms):
             return
-    if len(groups) != 2 or _recently(prover, goal, "log", "exp"):
-        return
-    if any(atom.op in ("erfc", "sin", "cos", "atan", "asin") and atom.free for atom in form.atoms):
-        if all(is_algebraic(atom.args[0]) for atom in form.atoms if atom.op == "exp"):
+        if not any(
+            a.free and a.op in ("exp", "pow") or k > 1 for m, _ in groups for a, k in m.items()
+        ):
             return
     sides = [algebra.polynomial_term(c) * monomial_term(powers) for powers, c in groups]
-    signs = [points.sign(algebra.polynomial_term(c)) for _, c in groups]
-    if any(not is_algebraic(algebra.polynomial_term(c)) for _, c in groups) and len(form.top) > 4:
+    signs = [points.sign(side) for side in sides]
+    if signs in ([1, 1], [-1, -1]) or 0 in signs:
         return
-    for i in (0, 1):
-        if signs[i] == 1 and signs[1 - i] in (-1, None):
-            powers, c = groups[1 - i]
-            b = algebra.polynomial_term(-c) * monomial_term(powers)
-            signed = algebra.polynomial_term(-c) if all(t.op == "exp" for t in powers) else b
-            yield partial(_by_logarithms, prover, goal, sides[i], b, signed)
-    if signs == [None, None]:
-        yield partial(prover.split, goal, Prop(">", algebra.polynomial_term(groups[0][1])))
+    parts = [algebra.polynomial_term(p) for _, c in groups for p, _ in algebra.factors(c)[1]]
+    for part in [*parts, *(atom for powers, _ in groups for atom in powers if atom.op != "exp")]:
+        case = Prop(">", part if points.sign(part) != -1 else -part)
+        if not points.allows(case):
+            if part.op != "pow" and not prover.knows(goal.to(negation(case))):
+                yield partial(prover.split, goal, case)
+            return
+    large, (powers, c) = sides[signs[0] != 1], groups[signs[0] == 1]
+    yield partial(
+        _through, prover, goal, "log", large, algebra.polynomial_term(-c) * monomial_term(powers)
+    )
 
 
 def exponentials(prover: Prover, goal: Goal) -> Options:

@@ -7,14 +7,14 @@ from functools import partial
 from itertools import product
 
 from boundkit.kernel.calculus import derivative
-from boundkit.kernel.goals import Goal, Prop, negation, relate
+from boundkit.kernel.goals import Goal, Prop, negation, ordered, relate
 from boundkit.kernel.terms import ONE, ZERO, Term, fresh, num, substitute, var
 from boundkit.search.abstract import signed
 from boundkit.search.forms import Form, form_of, is_algebraic
 from boundkit.search.prover import Attempt, Options, Prover
 from boundkit.search.samples import plausible, sample
 from boundkit.search.slopes import Slope, along, difficulty, grows, slopes, stationary
-from boundkit.search.solve import End, roots, segment, span
+from boundkit.search.solve import End, plain_bound, roots, segment, span
 from boundkit.search.tidy import projected
 
 Ranked = Iterator[tuple[float, Attempt]]
@@ -49,6 +49,9 @@ def _from_ends(prover: Prover, goal: Goal, slope: Slope, rising: bool) -> Ranked
         settled = start.finite and sample(goal).vanishes(value)
         price = 0 if settled else 3 if start.finite else 4
         route = partial(along, prover, here, slope, low, high, from_low=rising)
+        price += (
+            3 * all(start.term not in p.term.args for p in goal.conditions) * (start.term.size > 5)
+        )
         yield price + 3 * len(others), partial(prover.under, goal, here.conditions, route)
     for ends in (starts, highs if rising else lows):
         if len(ends) > 1:  # which of them binds depends on the other variables
@@ -168,6 +171,27 @@ def differentiate(prover: Prover, goal: Goal) -> Options:
     if form.ratio.d.is_one() and not sample(goal).empty:
         ranked = sorted(_ranked(prover, goal, form), key=lambda item: item[0])
         yield from (attempt for _, attempt in ranked[: 3 + 2 * prover.effort])
+
+
+def push(prover: Prover, goal: Goal) -> Options:
+    """Move a variable to a bound that other variables set, if that is plainly the worst case."""
+    form, points = form_of(prover, goal), sample(goal)
+    for prop in reversed(ordered(goal.conditions)) if form.ratio.d.is_one() else ():
+        if prop.kind not in (">", ">=") or prop.term.size <= 5:
+            continue
+        for x in map(var, sorted(prop.term.free & form.free)):
+            if (bound := plain_bound(prop.term, x)) and bound[1].free:
+                own = difficulty(form.algebra, form.top)
+                for slope in slopes(prover, form, x)[:2]:
+                    sign = 1 if slope.divided_by is None else points.sign(slope.divided_by)
+                    if (
+                        slope.cost <= own / 2
+                        and sign
+                        and points.sign(slope.derivative) == sign * bound[0]
+                    ):
+                        options = _from_ends(prover, goal, slope, bound[0] > 0)
+                        yield min(options, key=lambda item: item[0])[1]
+                        return
 
 
 def constant_along(prover: Prover, goal: Goal) -> Options:

@@ -55,6 +55,7 @@ ANALYSIS = (
     structure.factors,
     abstract.ranges,
     reduce.stairs,
+    differentiate.push,
     reduce.substitution,
     integers.threshold,
     stirling.stirling,
@@ -98,5 +99,13 @@ def strategies(goal: Goal) -> Sequence[Strategy]:
         solvers = (abstract.polynomial, bisect.bounded)
         ordered = solvers if len(claim.term.free) <= 3 else solvers[::-1]
         small = (abstract.abstraction,) * (claim.term.size <= 8)
-        return (*opening, *ordered, *small, structure.kinks, tidy.disjunctions, *ANALYSIS)
+        return (
+            *opening,
+            structure.evident_factors,
+            *ordered,
+            *small,
+            structure.kinks,
+            tidy.disjunctions,
+            *ANALYSIS,
+        )
     return (*opening, structure.kinks, tidy.disjunctions, bisect.bounded, *ANALYSIS)

@@ -115,6 +115,16 @@ def factors(prover: Prover, goal: Goal) -> Options:
         yield Commit(attempt) if len(hard) <= 1 and not points.empty else attempt
 
 
+def evident_factors(prover: Prover, goal: Goal) -> Options:
+    """The same, if no factor needs a search: that is quicker than Z3."""
+    if goal.prop.term.size <= 150:
+        form, known = form_of(prover, goal), context(goal.conditions)
+        parts = [form.algebra.polynomial_term(p) for p, k in form.factors[1] if k % 2]
+        if all(known.range(t).has(">=") or (-known.range(t)).has(">=") for t in parts):
+            yield from normalise(prover, goal)
+            yield from (o.attempt if isinstance(o, Commit) else o for o in factors(prover, goal))
+
+
 def two_sides(prover: Prover, goal: Goal) -> Options:
     """An equation as two inequalities; a term as not 0 because it has a sign."""
     kind, term = goal.prop

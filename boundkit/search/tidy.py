@@ -10,6 +10,7 @@ from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, in_order, negation, 
 from boundkit.kernel.linear import direction, linear, rational
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import Term, num, subterms, var
+from boundkit.search.abstract import arithmetic
 from boundkit.search.forms import algebra_under, factor, has_binder, is_algebraic, operations
 from boundkit.search.prover import Commit, Options, Prover
 from boundkit.search.samples import plausible, sample
@@ -111,7 +112,7 @@ def projected(prover: Prover, goal: Goal, x: Term) -> list[Prop]:
     lows, highs, _ = span(prover, goal, x)
     pairs = [(a, b) for a in lows for b in highs if a.finite and b.finite]
     found = [p for a, b in pairs for p in in_order(a.term, b.term, closed=a.closed and b.closed)]
-    return [p for p in found if p.term.free]
+    return [p for p in found if p.term.free and arithmetic(prover, goal.to(p))]
 
 
 def bystanders(prover: Prover, goal: Goal) -> Options:
@@ -120,7 +121,9 @@ def bystanders(prover: Prover, goal: Goal) -> Options:
         rest = goal.without(x)
         mentions = goal.conditions - rest.conditions
         if all(p.kind in (">", ">=") and plain_bound(p.term, x) for p in mentions):
-            yield Commit(partial(prover.under, goal, rest.given(*projected(prover, goal, x))[0]))
+            kept = rest.given(*projected(prover, goal, x))
+            if plausible(kept):
+                yield Commit(partial(prover.under, goal, kept.conditions))
         if plausible(rest) and goal.conclusion != FALSE:
             yield partial(prover.under, goal, rest.conditions)
         elif (kept := projected(prover, goal, x)) and plausible(rest.given(*kept)):
