@@ -131,7 +131,9 @@ def decide(
         except Rejected as error:
             trouble = f"the kernel rejected what the search found ({error})"
             return Outcome("unknown", reason=trouble, advice="please report this as a bug")
-    if not (search and refute and prove):  # half a search is a step of some larger one
+    if search is None:
+        return Outcome("unknown", reason=trouble, advice="allow more time")
+    if not (refute and prove):  # half a search is a step of some larger one
         return Outcome("unknown", reason=trouble or "every method failed")
     return left_open(claim, search.prover, trouble, search.suspects, deadline)
 
