@@ -140,4 +140,5 @@ def decide(
 
 def replay_outcome(certificate: Certificate, seconds: float) -> Outcome:
     """What a certificate establishes. Raises Rejected or OutOfTime."""
-    return established(replay(certificate, seconds), certificate)
+    with time_limit(seconds):
+        return established(replay(certificate, seconds), certificate)

@@ -15,7 +15,8 @@ from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.terms import BINDERS, Term, subterms, var
 from boundkit.search import matching
 from boundkit.search.abstract import arithmetic
-from boundkit.search.forms import atoms_of, collect, form_of, has_binder, is_algebraic
+from boundkit.search.forms import atoms_of, collect, form_of
+from boundkit.search.kinds import has_binder, is_algebraic
 from boundkit.search.prover import Attempt, Commit, Options, Prover, Signs, Strategy
 from boundkit.search.samples import plausible, sample
 
@@ -64,8 +65,9 @@ def _candidates(prover: Prover, goal: Goal) -> list[Instance]:
 
 
 def _relevant(prover: Prover, goal: Goal) -> list[tuple[Instance, list[Prop]]]:
-    """Instances that share atoms with the goal and bring few new ones, with the guards that fail."""
-    algebra, points, rated = form_of(prover, goal).algebra, sample(goal), {}
+    """Instances that share atoms with the goal and add few, each with its guards that fail."""
+    algebra, points = form_of(prover, goal).algebra, sample(goal)
+    rated: dict[Prop, tuple[tuple[int, ...], Instance, list[Prop]]] = {}
 
     def atoms(term: Term) -> set[Term]:
         ratio = algebra.normal(term)
@@ -80,10 +82,9 @@ def _relevant(prover: Prover, goal: Goal) -> list[tuple[Instance, list[Prop]]]:
             form = form_of(prover, goal.to(instance.prop))
             theirs = {atom for atom in form.atoms if atom.args}
             shared, new = len(theirs & ours), len({a for a in theirs - ours if a.free})
-            if form.free or theirs:
-                if shared or not matching.atoms(instance.lemma.prop.term):
-                    rank = len(failing), new, -shared, instance.prop.term.size
-                    rated.setdefault((form.term, instance.prop.kind), (rank, instance, failing))
+            if form.atoms and (shared or not matching.atoms(instance.lemma.prop.term)):
+                rank = len(failing), new, -shared, instance.prop.term.size
+                rated.setdefault(Prop(instance.prop.kind, form.term), (rank, instance, failing))
     return [entry[1:] for entry in sorted(rated.values(), key=lambda entry: entry[0])]
 
 
@@ -152,7 +153,7 @@ def _attempts(prover: Prover, goal: Goal) -> Iterator[Attempt]:
     found = _relevant(prover, goal)[:MOST_INSTANCES]
     usable = [instance for instance, failing in found if not failing]
     yield from (partial(_restates, prover, goal, instance) for instance in usable)
-    if usable and not all(map(is_algebraic, (i.prop.term for i in usable))):
+    if usable:
         yield partial(_by_arithmetic, prover, goal, usable)
     for instance in usable:
         yield from _by_subtraction(prover, goal, instance)

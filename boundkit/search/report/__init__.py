@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 from boundkit.kernel.certificate import Theorem
@@ -13,23 +14,23 @@ from boundkit.search.report.values import sides
 __all__ = ["OUT_OF_TIME", "established", "left_open"]
 
 
-def _steps(theorem: Theorem) -> tuple[str, ...]:
-    try:
-        return proof(theorem)
-    except Exception:  # the wording must never cost a verdict
-        return (f"by the {len(theorem.steps)} steps of the certificate",)
-
-
 def established(theorem: Theorem, certificate: dict[str, Any]) -> Outcome:
+    """A verdict with its evidence. Neither a fault nor a deadline in the wording can cost it."""
     claim, verdict, witness, link, subterm = theorem.statement
-    refuted = verdict == "refuted" and link is not None
+    steps: tuple[str, ...] = (f"by the {len(theorem.steps)} steps of the certificate",)
+    values: tuple[str, ...] = ()
+    with suppress(Exception):
+        steps = proof(theorem)
+    if link is not None:
+        with suppress(Exception):
+            values = sides(claim.relation.links[link], witness)
     return Outcome(
         verdict,
         certificate,
         theorem.trusted,
-        _steps(theorem),
-        witness=None if verdict == "vacuous" else {n: str(witness[n]) for n in claim.variables},
-        link=link if refuted else None,
-        values=sides(claim.relation.links[link or 0], witness) if refuted else (),
-        subterm=str(subterm) if verdict == "undefined" else None,
+        steps,
+        None if verdict == "vacuous" else {name: str(witness[name]) for name in claim.variables},
+        link,
+        values,
+        None if subterm is None else str(subterm),
     )

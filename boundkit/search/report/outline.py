@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-MOST_LINES, MOST_DEPTH = 30, 7
+MOST_LINES, MOST_DEPTH = 24, 7
 
 
 @dataclass
@@ -24,6 +24,14 @@ class Remark:
     def is_clause(self) -> bool:
         """Whether it can end the line that it justifies."""
         return self.text.startswith("by ") and not self.why
+
+
+def distinct(remarks: Iterable[Remark]) -> Iterator[Remark]:
+    seen = set()
+    for remark in remarks:
+        if remark.text not in seen:
+            seen.add(remark.text)
+            yield remark
 
 
 def _unfold(root: Remark) -> None:
@@ -45,6 +53,9 @@ def _unfold(root: Remark) -> None:
 
 def _lines(remark: Remark, seen: set[tuple[str, ...]]) -> Iterator[str]:
     for reason in remark.shown:
+        if reason.is_clause and reason is not remark.shown[0]:
+            yield f"the rest follows {reason.text}"
+            continue
         below = tuple(_lines(reason, set()))
         if len(below) > 1 and (reason.text, *below) in seen:
             yield f"{reason.text}{'' if reason.text.endswith(':') else ','} as above"

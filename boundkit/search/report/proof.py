@@ -4,38 +4,42 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import filterfalse
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from boundkit.kernel.calculus import derivative
 from boundkit.kernel.certificate import Theorem, obligations
+from boundkit.kernel.claims import Chain
 from boundkit.kernel.context import context
-from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, Tends, ordered
+from boundkit.kernel.goals import FALSE, Goal, Prop, ordered
 from boundkit.kernel.linear import rational
-from boundkit.kernel.terms import ONE, ZERO, Term, substitute, subterms
-from boundkit.search.forms import is_algebraic, operations
+from boundkit.kernel.terms import BINDERS, ONE, ZERO, Term, substitute, subterms
+from boundkit.search.kinds import is_algebraic, operations
 from boundkit.search.report.formulas import (
     MIRROR,
     conclusion,
     conditions,
     elided,
     in_full,
+    joined,
     neat,
     relation,
     simplest,
 )
-from boundkit.search.report.outline import Remark, outline
+from boundkit.search.report.outline import Remark, distinct, outline
+from boundkit.search.report.steps import Steps, Use, signs
 
 Remarks = Iterator[Remark]
 MOST_CASES = 6
 SHORT = 14  # nodes of a term
 EVIDENT = "by the ranges of the terms"
+ALGEBRA = "by algebra"
 ABSURD = "by the bounds that the conditions give"
 THROUGH = {"log": "taking logarithms", "exp": "taking exponentials", "square": "squaring"}
 OPERATIONS = {"div": "division", "pow": "a power"}
+PARTS = {"sum": ("the terms are", "increments"), "integral": ("the integrand is", "derivative")}
 LIMIT_RULES = {"lhopital": "l'Hopital's rule", "squeeze": "squeezing"}
 # The rules that add a statement about a sum, product or integral to the conditions.
 BINDER_RULES = {
-    "cut": "splitting the range",
     "reindex": "changing the index",
     "reverse": "swapping the limits",
     "logarithm": "taking logarithms",
@@ -58,15 +62,6 @@ class Subject(NamedTuple):
 SLACK = Subject("the slack")
 
 
-class Use(NamedTuple):
-    """A replayed step."""
-
-    goal: Goal
-    rule: str
-    given: Mapping[str, Any]
-    subgoals: list[Goal]
-
-
 def _listed(words: Iterable[str]) -> str:
     *first, last = words
     return f"{', '.join(first)} and {last}" if first else last
@@ -81,46 +76,14 @@ def _instance(values: Mapping[str, Term]) -> str:
     return _point({name: neat(value) for name, value in values.items()})
 
 
-def _signs(goals: Iterable[Goal]) -> list[Goal]:
-    """Those that assert a sign, in an order that is the same in every process."""
-    found = {g.prop: g for g in goals if isinstance(g.conclusion, Prop) and g.prop.kind in SIGNS}
-    return [found[prop] for prop in ordered(found)]
-
-
 def _citation(kind: str, name: str) -> str:
     if kind == "shows" and name in THROUGH:
         return THROUGH[name]
     return f'the fact "{name}"' if kind == "fact" else f"the monotonicity of {name}"
 
 
-class Narrator:
-    def __init__(self, theorem: Theorem) -> None:
-        self.known = theorem.known
-        self.uses: dict[Goal, Use] = {}
-        for (goal, step), subgoals in zip(theorem.steps, theorem.subgoals, strict=True):
-            self.uses.setdefault(goal, Use(goal, step.rule, step.arguments, subgoals))
-
-    def step(self, goal: Goal) -> Use | None:
-        """The step that settled the goal, or None if it is evident."""
-        known, claim = context(goal.conditions), goal.conclusion
-        if known.absurd or (isinstance(claim, Prop) and known.suggests(claim)):
-            return None
-        reasons = self.known.reasons(goal)
-        return self.uses[reasons[0]] if reasons else None
-
-    def core(self, goal: Goal) -> Use | None:
-        """The first step that is more than bookkeeping, if there is one."""
-        use = self.step(goal)
-        while use and self._is_silent(use):
-            use = self.step(use.subgoals[-1])
-        return use
-
-    def _is_silent(self, use: Use) -> bool:
-        if use.rule == "have":
-            return not any(map(self.core, _signs(use.subgoals[:-1])))
-        if use.rule == "replace":
-            return use.given["old"].op in ("abs", "min", "max") and not self.core(use.subgoals[0])
-        return use.rule in ("rewrite", "proper", "inside")
+class Narrator(Steps):
+    """Each rule is worded by the method that is named after it."""
 
     def why(self, goal: Goal, subject: Subject = SLACK) -> Remarks:
         """What justifies a goal that has been stated."""
@@ -129,19 +92,27 @@ class Narrator:
         elif (use := self.step(goal)) and not subject.simplified:
             yield from self._identity(use, subject)
 
-    def state(self, goal: Goal, lead: str = "") -> Remark:
-        if goal.conclusion == FALSE:
-            return Remark("the conditions contradict each other", self.why(goal))
-        use, term = self.step(goal), goal.prop.term
-        if use and use.rule == "rewrite" and self.core(goal):
-            clumsy = any(t.op == "log" and "exp" in operations(t) for t in subterms(term))
-            if clumsy or neat(use.given["term"]).size < neat(term).size:
-                term = use.given["term"]
-        return Remark(f"{lead}{conclusion(goal.to(Prop(goal.prop.kind, term)))}", self.why(goal))
+    def _statement(self, goal: Goal) -> Chain:
+        use, (kind, term) = self.step(goal), goal.prop
+        if any(t.op == "log" and "exp" in operations(t) for t in subterms(term)):
+            term = simplest(goal, term, leeway=2)
+        elif use and use.rule == "rewrite" and self.core(goal):
+            term = min(term, use.given["term"], key=lambda t: neat(t).size)
+        return relation(kind, term)
 
     def _premises(self, goals: Iterable[Goal], lead: str, then: str = "and ") -> Remarks:
-        for number, goal in enumerate(filter(self.core, _signs(goals))):
-            yield self.state(goal, then if number else lead)
+        """Those that are not evident, each with its reasons."""
+        needed = list(filter(self.core, signs(goals)))
+        links = [*map(self._statement, needed)]
+        lines = [(link, [place]) for place, link in enumerate(links)]
+        if all(link.terms[0].op in BINDERS for link in links):  # two bounds mostly share a proof
+            lines = joined(links)
+        for number, (chain, places) in enumerate(lines):
+            why = distinct(remark for place in places for remark in self.why(needed[place]))
+            if needed[places[0]].conclusion == FALSE:
+                yield Remark("the conditions contradict each other", why)
+            else:
+                yield Remark(f"{then if number else lead}{elided(chain)}", why)
 
     def _identity(self, use: Use, subject: Subject) -> Remarks:
         kind = use.goal.prop.kind
@@ -150,14 +121,16 @@ class Narrator:
         elif use.rule == "rewrite":
             shown = elided(neat(subject.factor * use.given["term"]))
             yield Remark(f"by algebra: {subject.name} is {shown}, which is {kind} 0")
+        elif use.goal.free:
+            yield Remark(ALGEBRA)
 
     def _have(self, use: Use, subject: Subject) -> Remarks:
         *lemmas, rest = use.subgoals
-        needed = list(filter(self.core, _signs(lemmas)))
+        needed = list(filter(self.core, signs(lemmas)))
         if same := [g for g in lemmas if g.conclusion == use.goal.conclusion]:
             yield from self.why(same[0], subject)
         elif self.core(rest):
-            yield from self._premises(filterfalse(self._is_routine, needed), "note that ")
+            yield from self._premises(filterfalse(self.is_routine, needed), "note that ")
             yield from self.why(rest, subject)
         elif use.goal.conclusion == FALSE:
             yield from self._premises(needed, "the other conditions give ")
@@ -165,13 +138,6 @@ class Narrator:
             yield from self.why(needed[0], subject._replace(factor=subject.factor * factor))
         else:
             yield from self._premises(needed, "it is enough that ", "and that ")
-
-    def _is_routine(self, goal: Goal) -> bool:
-        """Whether it only restates the conditions."""
-        use = self.core(goal)
-        if use and use.rule == "arithmetic":
-            return all(self._source(lemma)[0] == "keeps" for lemma, _ in use.given["instances"])
-        return is_algebraic(goal.prop.term)
 
     def _cofactor(self, product: Goal, part: Goal) -> Term | None:
         """The short positive term by which the two differ, unless the part is worth stating."""
@@ -183,21 +149,8 @@ class Narrator:
         positive = factor.size <= 2 * SHORT and context(product.conditions).shows(Prop(">", factor))
         return factor if positive else None
 
-    def _branches(self, use: Use) -> list[tuple[frozenset[Prop], Goal]]:
-        """The cases that can occur, with nested ones laid side by side."""
-        found, todo = [], [(g.conditions - use.goal.conditions, g) for g in use.subgoals[:0:-1]]
-        while todo and len(found) < 10_000:
-            props, goal = todo.pop()
-            inner = self.core(goal)
-            if inner and inner.rule == "split":
-                added = ((g.conditions - inner.goal.conditions, g) for g in inner.subgoals[:0:-1])
-                todo += [(props | new, g) for new, g in added]
-            elif not context(use.goal.conditions | props).absurd:
-                found.append((props, goal))
-        return found
-
     def _split(self, use: Use, subject: Subject) -> Remarks:
-        cases = self._branches(use)
+        cases = self.branches(use)
         if len(cases) <= 1:
             yield from (remark for _, goal in cases for remark in self.why(goal, subject))
             return
@@ -208,7 +161,8 @@ class Narrator:
         for number, (props, goal) in enumerate(cases):
             if len(cases) <= MOST_CASES or number < MOST_CASES - 2 or number == len(cases) - 1:
                 label = ", ".join(elided(chain, 50) for chain in conditions(props))
-                yield Remark(f"case {label}:", self.why(goal, subject), evident)
+                otherwise = ALGEBRA if self.step(goal) else evident
+                yield Remark(f"case {label}:", self.why(goal, subject), otherwise)
             elif number == MOST_CASES - 2:
                 yield Remark(f"[{len(cases) - MOST_CASES + 1} more cases]")
 
@@ -221,32 +175,30 @@ class Narrator:
         else:
             yield from self._split(use, subject)
 
-    def _source(self, lemma: Goal) -> tuple[str, str]:
-        """("fact", its name), ("shows" or "keeps", the monotone function), or ("lemma", "")."""
-        use, sides = self.core(lemma), lemma.prop.term.args
-        if use and use.rule == "fact":
-            function, verb, *_ = *use.given["name"].split(), ""
-            return (verb, function) if verb in ("shows", "keeps") else ("fact", use.given["name"])
-        if lemma.prop.term.op == "sub" and lemma.prop.term.size == 3:
-            if Prop(lemma.prop.kind, sides[0] ** 2 - sides[1] ** 2) in lemma.conditions:
-                return "shows", "square"
-        return "lemma", ""
-
     def _lemma(self, lemma: Goal, values: Mapping[str, Term]) -> Remark:
-        (kind, name), at = self._source(lemma), _instance(values)
+        (kind, name), at = self.source(lemma), _instance(values)
         if kind == "lemma":
             return Remark(f"lemma{f' (for {at})' * bool(at)}: {in_full(lemma)}", self.why(lemma))
         shown = elided(relation(*lemma.prop.substitute(values)))
         return Remark(f"{shown}, by {_citation(kind, name)}")
 
+    def _speaks_for_itself(self, goal: Goal) -> bool:
+        use = self.core(goal)
+        return bool(use and use.rule in (*BINDER_RULES, "cut", "telescope"))
+
     def _use(self, use: Use, subject: Subject) -> Remarks:
         lemma, *premises, rest = use.subgoals
-        (kind, name), values = self._source(lemma), use.given["values"]
-        needed = list(filter(self.core, _signs(premises)))
+        (kind, name), values = self.source(lemma), use.given["values"]
+        needed = list(filter(self.core, signs(premises)))
         if self.core(rest):
             yield self._lemma(lemma, values)
             yield from self._premises(needed, "that applies, as ")
             yield from self.why(rest, subject)
+        elif kind == "lemma" and needed and self.is_glue(lemma, values):
+            if len(needed) == 1 and self._speaks_for_itself(needed[0]):
+                yield from self.why(needed[0])
+            else:
+                yield from self._premises(needed, "it is enough that ", "and that ")
         elif kind == "lemma":
             lead = f"with {at}, " if (at := _instance(values)) else ""
             yield Remark(f"{lead}it is enough that {in_full(lemma)}", self.why(lemma))
@@ -258,11 +210,14 @@ class Narrator:
             yield Remark(f"by {_citation(kind, name)}")
 
     def _fact(self, use: Use, subject: Subject) -> Remarks:
-        yield Remark(f"by {_citation(*self._source(use.goal))}")
+        yield Remark(f"by {_citation(*self.source(use.goal))}")
 
     def _replace(self, use: Use, subject: Subject) -> Remarks:
         old, new = (elided(neat(use.given[name])) for name in ("old", "new"))
-        yield Remark(f"{old} = {new}", self.why(use.subgoals[0]))
+        if self._speaks_for_itself(use.subgoals[0]):
+            yield from self.why(use.subgoals[0])
+        else:
+            yield Remark(f"{old} = {new}", self.why(use.subgoals[0]))
         yield from self.why(use.subgoals[1], subject)
 
     def _eliminate(self, use: Use, subject: Subject) -> Remarks:
@@ -290,7 +245,7 @@ class Narrator:
     def _arithmetic(self, use: Use, subject: Subject) -> Remarks:
         monotone, lemmas = set(), []
         for lemma, values in use.given["instances"]:
-            kind, name = self._source(lemma)
+            kind, name = self.source(lemma)
             if kind in ("shows", "keeps"):
                 monotone.add(name)
             else:
@@ -300,12 +255,10 @@ class Narrator:
         method = f"{'integer' if use.given['integers'] else 'polynomial'} arithmetic"
         if monotone:
             method += f" and the monotonicity of {_listed(sorted(monotone))}"
-        elif ranged := sorted(
-            atoms - {"neg", "sqrt", "abs", "floor", "ceil"} if not lemmas else ()
-        ):
+        elif not lemmas and (ranged := sorted(atoms - {"neg", "sqrt", "abs", "floor", "ceil"})):
             method += f" and the range{'s' * (len(ranged) > 1)} of {_listed(ranged)}"
         yield from lemmas
-        yield Remark(f"the rest follows by {method}" if lemmas else f"by {method}")
+        yield Remark(f"by {method}")
 
     def _monotone(self, use: Use, subject: Subject) -> Remarks:
         x, limit, from_low = use.given["x"], use.given["limit"], use.given["from_low"]
@@ -324,7 +277,7 @@ class Narrator:
         text = "its derivative" if name == "it" else f"the derivative of {name}"
         sign = f", which is {inner.relation(slope.prop.kind)} 0" * (rational(shown) is None)
         yield Remark(f"{text} in {x} is {elided(shown)}{sign}", self.why(slope, inner))
-        value = ZERO if self._vanishes(end) else simplest(end, scale * end.prop.term)
+        value = ZERO if self.vanishes(end) else simplest(end, scale * end.prop.term)
         text, why = elided(value), self.why(end, Subject("it", subject.sign, factor))
         if rational(value) is None:
             text += f", which is {subject.relation(end.prop.kind)} 0"
@@ -333,47 +286,43 @@ class Narrator:
         if limit is None:
             yield Remark(f"at {x} = {start} {name} is {text}", why)
         else:
-            how = self._limit_rules(use.subgoals[-2])
+            rules = self.limit_rules(use.subgoals[-2])
+            how = [words for rule, words in LIMIT_RULES.items() if rule in rules]
             how_text = f" (by {_listed(how)})" if how else ""
             yield Remark(f"as {x} tends to {start} {name} tends{how_text} to {text}", why)
 
-    def _vanishes(self, goal: Goal) -> bool:
-        use = self.step(goal)
-        return bool(use and use.rule == "rewrite" and use.given["term"] is ZERO)
-
-    def _limit_rules(self, goal: Goal) -> list[str]:
-        seen, todo = {}, [goal]
-        while todo:
-            if (use := self.step(todo.pop())) and use.goal not in seen:
-                seen[use.goal] = use.rule
-                todo += [g for g in use.subgoals if isinstance(g.conclusion, Tends)]
-        return [words for rule, words in LIMIT_RULES.items() if rule in seen.values()]
+    def _cut(self, use: Use, subject: Subject) -> Remarks:
+        yield Remark(f"split the {use.given['binder'].op} at {elided(neat(use.given['point']))}")
+        yield from self.why(use.subgoals[-1], subject)
 
     def _telescope(self, use: Use, subject: Subject) -> Remarks:
-        ends = [use.given[side] for side in ("lower", "upper") if use.given[side]]
-        primitives = _listed(dict.fromkeys(elided(neat(end[0]), 60) for end in ends))
-        change = "derivative" if use.given["binder"].op == "integral" else "increments"
-        yield from self._adds(use, subject, f"comparing with the {change} of {primitives}")
+        binder, lower, upper = (use.given[name] for name in ("binder", "lower", "upper"))
+        ends = [(end, sign) for end, sign in ((lower, ">="), (upper, "<=")) if end]
+        ends = [(lower, "=")] if lower == upper else ends
+        bounds = [Chain((neat(binder), simplest(use.goal, b - a)), (s,)) for (_, a, b), s in ends]
+        primitives = [elided(neat(f), 60) for (f, _, _), _ in ends if f.free] or ["0"]
+        body, change = PARTS[binder.op]
+        how = f"{body}{' compared with' * (lower != upper)} the {change} of {_listed(primitives)}"
+        text = f"{elided(joined(bounds)[0][0])}: {how}"
+        compared = [g for g in use.subgoals[:-1] if use.given["k"].name in g.free]
+        yield Remark(text, () if lower == upper else self._premises(compared, "as "))
+        yield from self.why(use.subgoals[-1], subject)
 
     def _diverge(self, use: Use, subject: Subject) -> Remarks:
         binder, primitive = use.given["binder"], elided(neat(use.given["primitive"]))
-        change = "derivative" if binder.op == "integral" else "increments"
-        how = f"by comparison with the {change} of {primitive}, which is unbounded"
+        how = f"by comparison with the {PARTS[binder.op][1]} of {primitive}, which is unbounded"
         how = how if use.given["sign"] else f"as its terms stay at least {primitive} in size"
         yield Remark(f"{elided(neat(binder))} diverges, {how}")
 
-    def _adds(self, use: Use, subject: Subject, how: str) -> Remarks:
-        *premises, rest = use.subgoals
-        if added := [p for p in ordered(rest.conditions - use.goal.conditions) if p.kind in SIGNS]:
-            shown = " and ".join(elided(relation(*prop)) for prop in added)
-            yield Remark(f"{how}, {shown}", self._premises(premises, "as "))
-        yield from self.why(rest, subject)
-
     def _other(self, use: Use, subject: Subject) -> Remarks:
-        if use.rule in BINDER_RULES:
-            yield from self._adds(use, subject, BINDER_RULES[use.rule])
-        else:
+        if use.rule not in BINDER_RULES:
             yield Remark(f"by the rule {use.rule}", self._premises(use.subgoals, "from "))
+            return
+        *premises, rest = use.subgoals
+        for prop in ordered(rest.conditions - use.goal.conditions):
+            text = f"{BINDER_RULES[use.rule]}, {elided(relation(*prop))}"
+            yield Remark(text, self._premises(premises, "as "))
+        yield from self.why(rest, subject)
 
 
 def proof(theorem: Theorem) -> tuple[str, ...]:

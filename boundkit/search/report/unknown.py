@@ -31,13 +31,26 @@ TIGHT = 1e-9
 LEMMA = "pass it in `uses`"
 
 
-def _texts(point: Mapping[str, Term]) -> dict[str, str]:
-    return {name: str(point[name]) for name in sorted(point)}
+def _rounded(value: Term, digits: int) -> str:
+    """A coordinate at which the slack was seen. A long one is a double, written out."""
+    text = str(value)
+    if len(text) <= 20 or value.op != "num" or not 1e-300 < abs(value.value) < 1e300:
+        return text
+    return f"{float(value.value):.{digits}g}".replace("e+", "e")
 
 
-def _at(point: Mapping[str, Term], word: str = "at") -> str:
-    where = ", ".join(f"{name} = {elided(point[name], 40)}" for name in sorted(point))
-    return f" {word} {where}" if where else ""
+def _seen(slack: Slack) -> dict[str, str]:
+    return {name: _rounded(slack.point[name], 15) for name in sorted(slack.point)}
+
+
+def _near(slack: Slack) -> str:
+    where = ", ".join(f"{n} = {_rounded(slack.point[n], 4)}" for n in sorted(slack.point))
+    return f" near {where}" if where else ""
+
+
+def _at(point: Mapping[str, Term]) -> str:
+    where = ", ".join(f"{name} = {elided(point[name])}" for name in sorted(point))
+    return f" at {where}" if where else ""
 
 
 def _route(prover: Prover, goal: Goal) -> list[Goal]:
@@ -47,8 +60,8 @@ def _route(prover: Prover, goal: Goal) -> list[Goal]:
         if isinstance(child.conclusion, Prop) and child.conclusion != FALSE:
             children[parent].append(child)
     route = [goal]
-    while child := next((g for g in children[route[-1]] if not prover.knows(g)), None):
-        route.append(child)
+    while stuck := next((g for g in children[route[-1]] if not prover.knows(g)), None):
+        route.append(stuck)
     return route
 
 
@@ -108,7 +121,7 @@ def _advice(route: Sequence[Goal], slack: Slack | None, lemma: str, trouble: str
     kind, term = route[0].prop
     binders = [t for t in subterms(term) if t.op in BINDERS]
     if slack and slack.slack < 0:
-        return f"it seems to fail{_at(slack.point)}: check that by other means"
+        return f"it seems to fail{_near(slack)}: check that by other means"
     if route[0].free and sample(route[0]).empty and not slack:
         return "no point was found that meets the conditions: check that they can hold together"
     if binders:
@@ -116,8 +129,7 @@ def _advice(route: Sequence[Goal], slack: Slack | None, lemma: str, trouble: str
     if kind == "=":
         return "split the identity into a chain of smaller steps"
     if slack and slack.point and slack.slack < TIGHT:
-        near = _at(slack.point, "near")
-        return f"it is tight{near}: split the range there, loosen a constant, or {lemma}"
+        return f"it is tight{_near(slack)}: leave that part out, loosen a constant, or {lemma}"
     return f"{'allow more time, ' * (trouble == OUT_OF_TIME)}narrow the ranges, or {lemma}"
 
 
@@ -141,24 +153,26 @@ def _diagnosis(
     if suspect := next(filter(_seems_so, suspects), None):
         yield (found := _suspected(suspect))
         if suspect.link is not None and (slack := _slack(claim, suspect.link, deadline)):
-            yield replace(found, least_slack=slack.slack, slack_at=_texts(slack.point))
+            yield replace(found, least_slack=slack.slack, slack_at=_seen(slack))
         return
     route, reason = _route(prover, goals[link]), trouble or "every method failed"
     lemma = f"prove a simpler bound and {LEMMA}"
     yield Outcome("unknown", link=link, reason=reason, advice=_advice(route, None, lemma, trouble))
     slack = _slack(claim, link, (time.monotonic() + deadline) / 2)
-    if undefined := [goal.prop.term for goal in route if goal.prop.kind == "defined"]:
-        converges = undefined[-1].op in BINDERS
-        reason += f"; left open: that {elided(neat(undefined[-1]))} {'exists' if converges else 'is defined'}"
+    undefined = [goal.prop.term for goal in route if goal.prop.kind == "defined"]
+    if undefined and undefined[-1].op in BINDERS:
+        reason += f"; left open: that {elided(undefined[-1])} exists"
     elif subgoal := _subgoal(route, deadline):
         reason += f"; left open: {subgoal}"
         lemma = f"prove what is left open and {LEMMA}"
+    elif undefined:
+        reason += f"; left open: that {elided(neat(undefined[-1]))} is defined"
     else:
         reason += f"; left open: the whole {'link' if len(goals) > 1 else 'claim'}"
     found = Outcome(
         "unknown", link=link, reason=reason, advice=_advice(route, slack, lemma, trouble)
     )
-    yield replace(found, least_slack=slack.slack, slack_at=_texts(slack.point)) if slack else found
+    yield replace(found, least_slack=slack.slack, slack_at=_seen(slack)) if slack else found
 
 
 def _slack(claim: Claim, link: int, deadline: float) -> Slack | None:

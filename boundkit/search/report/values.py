@@ -9,9 +9,10 @@ from flint import arb, ctx, fmpq
 
 from boundkit.kernel.claims import Chain
 from boundkit.kernel.errors import OutOfTime, Rejected, time_left, time_limit
-from boundkit.kernel.ranges import Ranges
+from boundkit.kernel.intervals import ball
 from boundkit.kernel.terms import Term, num, substitute
-from boundkit.search.forms import has_binder
+from boundkit.search.constants import enclosure
+from boundkit.search.kinds import has_binder
 from boundkit.search.witness import value_at
 from boundkit.search.witness.numbers import to_fraction
 from boundkit.search.witness.precise import Scope, Undefined
@@ -55,30 +56,31 @@ def _ever_closer(left: Term, right: Term, *, may_tie: bool) -> Iterator[tuple[ar
     """Balls around both values. Sides that may be equal are not pursued as far."""
     binders = has_binder(left) or has_binder(right)
     for digits in (20, 50, 130) if may_tie or binders else (20, 50, 130, 500, 1900):
-        a, b = (_ball(term, digits) for term in (left, right))
+        a, b = (_value(term, digits) for term in (left, right))
         yield a, b
         if binders:  # doubles were not enough
-            with ctx.workprec(7 * digits):
-                a, b = _enclosed(left, a), _enclosed(right, b)
-            yield a, b
+            yield _enclosed(left, a, digits), _enclosed(right, b, digits)
         time_left()
 
 
-def _ball(term: Term, digits: int) -> arb:
+def _value(term: Term, digits: int) -> arb:
     value = value_at(term, {}, digits)
     return arb.nan() if value is None else value
 
 
-def _enclosed(term: Term, known: arb) -> arb:
-    ball = Ranges({}, thorough=True)(term).ball()
-    return ball if ball.is_finite() and not ball.rad() >= known.rad() else known
+def _enclosed(term: Term, known: arb, digits: int) -> arb:
+    if _accuracy(known) >= digits - 2 or not (ends := enclosure(term, digits, time_left() / 2)):
+        return known
+    with ctx.workprec(4 * digits + 30):
+        found = ball(ends[0]).union(ball(ends[1]))
+    return known if found.rad() >= known.rad() else found
 
 
-def _accuracy(ball: arb) -> int:
+def _accuracy(value: arb) -> int:
     """The significant digits that the ball fixes; a narrow one around 0 passes for 0."""
-    if ball.is_exact() or (ball.contains(0) and ball.rad() < 1e-100):
+    if value.is_exact() or (value.contains(0) and value.rad() < 1e-100):
         return MOST_DIGITS
-    return max(min(3 * ball.rel_accuracy_bits() // 10 - 1, MOST_DIGITS), 0)
+    return max(min(3 * value.rel_accuracy_bits() // 10 - 1, MOST_DIGITS), 0)
 
 
 def _apart(left: Term, a: arb, right: Term, b: arb) -> tuple[str, str] | None:
@@ -94,7 +96,7 @@ def _apart(left: Term, a: arb, right: Term, b: arb) -> tuple[str, str] | None:
     return _text(left, a, digits), _text(right, b, digits)
 
 
-def _text(term: Term, ball: arb, digits: int) -> str:
+def _text(term: Term, value: arb, digits: int) -> str:
     exact = None
     with suppress(Undefined):
         exact = Scope({})(term)
@@ -104,14 +106,14 @@ def _text(term: Term, ball: arb, digits: int) -> str:
             return text
         if len(text) <= SHORT // 2 and digits == FEWEST_DIGITS:
             return text
-    if not ball.is_finite() or not _accuracy(ball):
+    if not value.is_finite() or not _accuracy(value):
         return str(term)
-    text = _decimal(ball, min(digits, _accuracy(ball)))
+    text = _decimal(value, min(digits, _accuracy(value)))
     # An exponent of many digits says less than the term itself.
     return str(term) if len(text.partition("e")[2]) > SHORT else text
 
 
-def _decimal(ball: arb, digits: int) -> str:
-    if ball.contains(0):
+def _decimal(value: arb, digits: int) -> str:
+    if value.contains(0):
         return "0"
-    return ball.mid().str(digits, radius=False).replace("e+", "e")
+    return value.mid().str(digits, radius=False).replace("e+", "e")
