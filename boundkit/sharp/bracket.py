@@ -20,7 +20,7 @@ from boundkit.sharp.estimate import FAR, Estimate, counterexample, estimate
 from boundkit.sharp.family import Family
 
 FIRST_SHARE = 3.0  # seconds for a first try at a proof
-EXACT_SHARE = 6.0  # the most that is spent on a closed form once a decimal beside it is proved
+EXACT_SHARE = 10.0  # and for the only try at a closed form
 LOOSER = [Fraction(1, 100), Fraction(4)]
 ESTIMATES = 4
 PROBES = [Fraction(v) for v in (1, 0, 10, -1, 1000, Fraction(1, 1000), -1000, 10**9)]
@@ -129,9 +129,8 @@ class Bracket:
             if not self._fails_up_to(unsafe):
                 self._try(unsafe, self.budget.left / 3 if patient else FIRST_SHARE)
             # A claim is often easier to prove where it is tight than just beside that.
-            if found.form and not self._holds_from(found.value):
-                longer = EXACT_SHARE if self.tight else self.budget.left * 0.45
-                self._try(found.value, longer if patient else FIRST_SHARE, found.form)
+            if found.form and not patient:
+                self._try(found.value, min(EXACT_SHARE, self.budget.left * 0.4), found.form)
             if not self._holds_from(safe):
                 trial = self._try(safe, self.budget.left if patient else FIRST_SHARE)
                 if trial.result.witness is not None:
