@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from boundkit.errors import InputError
@@ -117,6 +118,14 @@ class _Reader(Ledger):
             self.argue(name, text, uses=uses)
         else:
             self.theorem(name, text, uses=uses)
+        if not colon and self.steps[-1].kind == "error":
+            self._suspect_keyword(text.split()[0])
+
+    def _suspect_keyword(self, word: str) -> None:
+        """A bare claim that cannot be read may be a statement with its keyword misspelt."""
+        for keyword in difflib.get_close_matches(word.lower(), _KEYWORDS, 1, 0.8):
+            cause = f"no statement starts with `{word}`; did you mean `{keyword}`?"
+            self.steps[-1] = replace(self.steps[-1], text=cause)
 
 
 def read(path: Path) -> Ledger:

@@ -54,6 +54,8 @@ def test_the_files_of_format_1_pass():
         ("theorem 1: x > 0", "rests on steps"),
         ("uses a", "`uses` must come right after its step"),
         ("repair a", "(erratum)"),
+        ("Let f(x) = x^2", "did you mean `let`?"),
+        ("asume x > 0", "did you mean `assume`?"),
         ("let", "nothing follows `let`"),
         ("assume 1 > 2", "no variable"),
         ("erratum a: x <~ 1", "explicit constant"),
