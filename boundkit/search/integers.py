@@ -7,10 +7,11 @@ from functools import partial
 from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop, relate
 from boundkit.kernel.intervals import Interval
-from boundkit.kernel.linear import rational
+from boundkit.kernel.linear import linear, rational
 from boundkit.kernel.terms import Term, num, subterms, var
 from boundkit.search.prover import Commit, Options, Prover
 from boundkit.search.samples import integers_of, plausible
+from boundkit.search.tidy import whole_form
 
 MAX_ENUMERATED = 64
 
@@ -57,6 +58,16 @@ def enumeration(prover: Prover, goal: Goal) -> Options:
             yield partial(prover.split, goal, relate(n, ">", num((low + high) // 2)))
         elif low is not None and low < 2:
             yield partial(prover.split, goal, relate(n, ">=", num(2)))
+
+
+def residues(prover: Prover, goal: Goal) -> Options:
+    """A combination of integers with few values, such as n - 2*floor(n/2), one value at a time."""
+    known = context(goal.conditions)
+    for prop in known.signs:
+        parts, _ = linear(prop.term)
+        if prop.kind == ">=" and len(parts) > 1 and all(known.is_integer(p) for p, _ in parts):
+            if 0 < known.range(prop.term).hi * float(whole_form(prop.term)[0]) <= 6:
+                yield Commit(partial(prover.split, goal, Prop(">", prop.term)))
 
 
 def induction(prover: Prover, goal: Goal) -> Options:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 
@@ -47,6 +47,7 @@ from boundkit.search.prover import Options, Prover
 from boundkit.search.samples import sample
 from boundkit.search.solve import span
 
+ARITHMETIC = ("add", "sub", "neg", "mul", "div")
 MAX_RULES = 9  # nested uses of l'Hôpital's rule
 
 
@@ -61,6 +62,7 @@ class Approach:
         self.found: dict[Term, Term | None] = prover.memory.setdefault(
             ("limits", self.goal.conditions, x, point, prover.effort), {}
         )
+        self.mixed: set[Term] = set()  # their limits do not follow from those of their parts
         self.rules = self.nesting = 0
 
     def tends(self, term: Term, limit: Term) -> Goal:
@@ -98,7 +100,9 @@ class Approach:
                 return limit
         if term.op in BINDERS or not term.args:
             return None
-        limits = tuple(self.limit(arg) for arg in term.args)
+        # An indeterminate part of a sum or product is best left to the whole.
+        inner = self._plain if term.op in ARITHMETIC else self.limit
+        limits = tuple(inner(arg) for arg in term.args)
         for up in (True, False) if all(limits) else ():
             parts = tuple(limit for limit in limits if limit)
             try:
@@ -111,6 +115,14 @@ class Approach:
                 limit = self._value(raw)
                 proved = prover.by(self.tends(term, limit), "combine", limits=parts, up=up)
                 return limit if proved else None
+        return None
+
+    def _plain(self, term: Term) -> Term | None:
+        if term in self.found or term.op not in ARITHMETIC:
+            return self.limit(term)
+        if term not in self.mixed and (limit := self._direct(term)):
+            return self.found.setdefault(term, limit)
+        self.mixed.add(term)
         return None
 
     def _seems(self, prop: Prop) -> bool:
@@ -132,7 +144,7 @@ class Approach:
         return limit if self.prover.via(self.tends(term, limit), other) else None
 
     def _indeterminate(self, term: Term) -> Term | None:
-        if term.op not in ("add", "sub", "mul", "div", "pow", "tan", "atanh", "abs", "min", "max"):
+        if term.op not in (*ARITHMETIC, "pow", "tan", "atanh", "abs", "min", "max"):
             return None
         for route in self._routes(term):
             if (limit := route()) is not None:
@@ -200,52 +212,60 @@ class Approach:
         shape, names = self._frozen(algebra, term)
         algebra = algebra_under(self.prover, self.goal, search=not names)
         r = smaller(algebra, algebra.normal(shape))
-
-        def text(p: Polynomial) -> Term:
-            return substitute(algebra.polynomial_term(p), names)
+        roots = {a for p in (r.n, r.d) for _, m in algebra.monomials(p) for a in m if m[a] % 1}
 
         def is_scale(atom: Term) -> bool:
+            """Whether it blows up, oscillates, or vanishes in a way that derivatives keep."""
             if self.x.name not in atom.free:
                 return False
-            limit = self.limit(atom)
-            return limit in (None, *INFINITIES) or atom.op in ("exp", "erfc") and limit is ZERO
+            stubborn = atom.op in ("exp", "erfc") or atom in roots
+            return self.limit(atom) in (None, *INFINITIES, *[ZERO] * stubborn)
 
-        def written(groups: list[tuple[Monomial, Polynomial]], by: Monomial) -> list[Term]:
-            shifted = [({a: m.get(a, 0) - by.get(a, 0) for a in [*m, *by]}, c) for m, c in groups]
-            return [
-                text(c) * monomial_term({a: Fraction(k) for a, k in m.items() if k})
-                for m, c in shifted
-            ]
+        def groups(p: Polynomial, chosen: Callable[[Term], bool]) -> list[tuple[Monomial, Term]]:
+            found = collect(algebra, p, chosen)
+            return [(m, substitute(algebra.polynomial_term(c), names)) for m, c in found]
 
-        def dominant(groups: list[tuple[Monomial, Polynomial]]) -> Monomial:
-            tame = [{a: k for a, k in m.items() if self.limit(a)} for m, _ in groups]
-            return max(tame, key=lambda m: self._size(monomial_term(m), 24))
+        def whole(group: tuple[Monomial, Term], by: Monomial | None = None) -> Term:
+            return group[1] * substitute(monomial_term(_over(group[0], by or {})), names)
 
-        tops, bottoms = collect(algebra, r.n, is_scale), collect(algebra, r.d, is_scale)
+        tops, bottoms = groups(r.n, is_scale), groups(r.d, is_scale)
         if not tops:
             yield partial(self._as, term, ZERO)
             return
-        top, bottom = dominant(tops), dominant(bottoms)
-        under = _total(written(bottoms, bottom))
-        pieces = written(tops, bottom)
-        if len(tops) == 1:
-            scale = {a: tops[0][0].get(a, 0) - bottom.get(a, 0) for a in [*tops[0][0], *bottom]}
-            powers = {a: Fraction(k) for a, k in scale.items() if k}
-            if not powers:
-                yield partial(self._quotient, term, text(tops[0][1]), under)
-            else:
-                yield partial(self._product, term, powers, text(tops[0][1]) / under)
+        largest = max(bottoms, key=lambda group: self._size(whole(group), 24))
+        if len(bottoms) > 1:
+            rest = self._added([whole(b) / whole(largest) for b in bottoms])
+            top = _total([*map(whole, tops)]) / whole(largest)
+            if rest and self.limit(top):
+                yield partial(self._quotient, term, top, rest)
             return
-        parts = [piece / under for piece in pieces]
-        limits = [self.limit(part) for part in parts]
-        if all(limits) and not set(limits) >= set(INFINITIES):
-            yield partial(self._as, term, _total(parts))
-        over = _total(written(tops, top))
-        growth = _total(written([(top, algebra.number(1).n)], bottom))
-        if self.limit(over) not in (None, ZERO):
-            yield partial(self._as, term, over * (growth / under))
-        else:
-            yield partial(self._quotient, term, over, under / growth)
+        bottom, under = largest
+        finer = groups(r.n, lambda a: is_scale(a) or a.name in names)
+        if len(finer) > 1 and (total := self._added([whole(g, bottom) / under for g in finer])):
+            yield partial(self._as, term, total)
+        if len(tops) == 1:
+            if powers := _over(tops[0][0], bottom):
+                yield partial(self._product, term, powers, tops[0][1] / under)
+            else:
+                yield partial(self._quotient, term, tops[0][1], under)
+            return
+        steady = [{a: k for a, k in m.items() if self.limit(a)} for m, _ in tops]
+        peak = max(steady, key=lambda m: self._size(monomial_term(m), 24))
+        growth = monomial_term(_over(peak, bottom))
+        if over := self._added([whole(group, peak) for group in tops]):
+            if self.limit(over) is not ZERO and self.limit(growth / under):
+                yield partial(self._as, term, over * (growth / under))
+            else:
+                yield partial(self._quotient, term, over, under / growth)
+
+    def _added(self, parts: list[Term]) -> Term | None:
+        """The sum, if the limit of each part is found and they are not opposite infinities."""
+        limits = set()
+        for part in parts:
+            limits.add(self.limit(part))
+            if None in limits or limits >= set(INFINITIES):
+                return None
+        return _total(parts)
 
     def _product(self, term: Term, powers: Monomial, tame: Term) -> Term | None:
         """The limit of a tame factor times powers of atoms that blow up, vanish or oscillate."""
@@ -259,14 +279,16 @@ class Approach:
             return self._squeezed(term, wave, rest)
         fast, slow = split({a: k for a, k in powers.items() if a.op == "exp"})
         whole = fast * slow
-        if limit := self._direct(whole) if len(powers) == 1 or fast is not ONE else None:
+        parts_known = self.limit(tame) and (fast is ONE or self.limit(slow))
+        if limit := parts_known and self._direct(whole):
             return (
                 limit if self.prover.via(self.tends(term, limit), whole) or term is whole else None
             )
         for op in ("erfc", "log", "loggamma", "digamma"):
             if chosen := {a: k for a, k in powers.items() if a.op == op}:
                 if fast is ONE or op == "erfc" or self.limit(fast) not in (ZERO, OO):
-                    special, rest = split(chosen)
+                    rising = {a: k for a, k in chosen.items() if k > 0}
+                    special, rest = split(chosen := rising or chosen)
                     if min(chosen.values()) < 0:
                         return self._quotient(term, rest, 1 / special)
                     return self._quotient(term, special, 1 / rest)
@@ -287,6 +309,7 @@ class Approach:
     def _quotient(self, term: Term, top: Term, bottom: Term) -> Term | None:
         """The limit of a term that equals top/bottom."""
         quotient, size = top / bottom, self.limit(bottom)
+        self.mixed.discard(quotient)
         limit = self._direct(quotient)
         if limit is None and size in (ZERO, *INFINITIES) and self.rules < MAX_RULES:
             if size is ZERO and self.limit(top) is not ZERO:
@@ -311,6 +334,11 @@ class Approach:
             part = algebra.polynomial_term(p)
             shape = shape * part ** num(k) if k > 0 else shape / part ** num(-k)
         return self._as(quotient, shape)
+
+
+def _over(powers: Monomial, by: Monomial) -> Monomial:
+    quotient = {a: Fraction(powers.get(a, 0) - by.get(a, 0)) for a in [*powers, *by]}
+    return {a: k for a, k in quotient.items() if k}
 
 
 def _total(parts: list[Term]) -> Term:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 
@@ -17,15 +17,18 @@ from boundkit.kernel.intervals import Interval
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.terms import ONE, Term, num, substitute, var
 from boundkit.search.bisect import briefly
-from boundkit.search.differentiate import equality_points
+from boundkit.search.differentiate import Ranked, equality_points
+from boundkit.search.flat import climb, derivatives
 from boundkit.search.forms import Form, collect, divided, form_of, monomial_term, operations
-from boundkit.search.prover import Commit, Options, Prover
+from boundkit.search.prover import Attempt, Commit, Options, Prover
 from boundkit.search.samples import Array, Sample
-from boundkit.search.slopes import Slope, along, difficulty, slopes, stationary
+from boundkit.search.slopes import Slope, along, difficulty, slopes, stationary, turning_zeros
 from boundkit.search.solve import End, segment, span
 from boundkit.search.witness import closed_forms
 
-MAX_ORDER = 14  # derivatives in a row
+MAX_ORDER = 10  # derivatives in a row
+Ends = tuple[End, End]
+Route = Callable[[Goal, Ends], bool]
 
 
 def position(end: End, default: float) -> float:
@@ -71,48 +74,36 @@ def is_regular(term: Term, x: Term, end: End) -> bool:
     return known.is_defined(there) and known.range(there).has(">")
 
 
-def _reach(points: Array, slope: Slope, at_low: bool) -> tuple[int, Term | None]:
-    """The direction of the quotient near an end, and a point up to which that lasts, or None if
-    it lasts throughout."""
-    ordered = points if at_low else points[::-1]
-    here = Sample({slope.x.name: ordered})
-    sign, last = 1, len(ordered)
-    for term in [slope.derivative, *slope.divisor]:
+def _reach(
+    points: Array, x: Term, slope: Term, divisors: list[Term], at_low: bool
+) -> tuple[int, Term | None]:
+    """The sign of the slope times the first divisor near an end, and a point up to which no sign
+    changes, or None if none does anywhere."""
+    inward = points if at_low else points[::-1]
+    here, sign, last = Sample({x.name: inward}), 1, len(points)
+    for number, term in enumerate([slope, *divisors]):
         signs = here.signs(term)
-        clear = np.flatnonzero(signs)
-        if not len(clear):
+        if not len(clear := np.flatnonzero(signs)):
             return 0, None
-        changes = np.flatnonzero(signs == -signs[clear[0]])
-        if len(changes):
+        if len(changes := np.flatnonzero(signs == -signs[clear[0]])):
             last = min(last, int(clear[clear < changes[0]][-1]))
-        if term is slope.derivative:
-            sign = int(signs[clear[0]])
-    if slope.divided_by is not None:
-        sign *= int(next(iter(filter(None, here.signs(slope.divided_by))), 0))
-    if last == len(ordered):
+        sign *= int(signs[clear[0]]) if number < 2 else 1
+    if last == len(points):
         return sign, None
-    return (
-        (0, None)
-        if last < 3
-        else (sign, simple_between(ordered[max(last - 5, 1)], ordered[last - 1]))
-    )
+    if last < 3:
+        return 0, None
+    return sign, simple_between(inward[max(last - 5, 1)], inward[last - 1])
 
 
 def _peel(
-    prover: Prover,
-    goal: Goal,
-    slope: Slope,
-    ends: tuple[End, End],
-    at_low: bool,
-    trend: int,
-    cut: Term,
+    prover: Prover, goal: Goal, x: Term, route: Route, ends: Ends, at_low: bool, cut: Term
 ) -> bool:
-    x, (low, high) = slope.x, ends
+    """Take the route between one end and the cut, and leave the rest to the search."""
     near = relate(x, "<=" if at_low else ">=", cut)
-    ends = (low, End(cut, True)) if at_low else (End(cut, True), high)
+    ends = (ends[0], End(cut, True)) if at_low else (End(cut, True), ends[1])
     piece = goal.without(x).given(*segment(x, *ends))
-    route = partial(along, prover, piece, slope, *ends, from_low=trend > 0)
-    return prover.under(goal.given(near), piece.conditions, route) and prover.split(goal, near)
+    shown = prover.under(goal.given(near), piece.conditions, partial(route, piece, ends))
+    return shown and prover.split(goal, near)
 
 
 def _nearer(points: Array, at_low: bool, end: End) -> Iterator[Term]:
@@ -190,38 +181,43 @@ def localise(prover: Prover, goal: Goal) -> Options:
         if stuck and (exact := _touching_point(form.term, x, stuck[x.name])):
             yield partial(prover.split, goal, relate(x, ">=", exact))
         return
-    order = sum(prover.memory.get(("localised", g), False) for g in prover.stack[:-1])
-    prover.memory["localised", goal] = True
-    own, ranked = difficulty(form.algebra, form.top), []
-    waves = not operations(form.term).isdisjoint(("sin", "cos"))
     for at_low in hard:
         end = low if at_low else high
         if not (end.finite and end.closed):
             yield from _dominant(prover, goal, form, points, at_low, end)
-    for slope in slopes(prover, form, x) if order < MAX_ORDER else ():
-        for at_low in hard[:1]:
-            end = low if at_low else high
-            trend, cut = _reach(points, slope, at_low)
-            smooth = end.finite and context(frozenset()).is_defined(
-                substitute(slope.derivative, {x.name: end.term})
-            )
-            if not trend or (slope.cost > own + 4 + 4 * prover.effort and not smooth):
-                continue
-            # Where the derivative is smooth, each further one lowers the order of the zero.
-            price = slope.cost if not smooth else min(slope.cost, 4 + slope.cost / 3)
-            if kind == ">" and (rests := stationary(goal, form, slope)):
-                ranked.append((price, partial(prover.split, goal, relate(x, ">=", rests[0]))))
-            elif cut is None:
-                ranked.append(
-                    (price, partial(along, prover, goal, slope, low, high, from_low=trend > 0))
-                )
-            elif end.finite or not waves or abs(cut.value) < 100:
-                ranked.append(
-                    (
-                        price + 1,
-                        partial(_peel, prover, goal, slope, (low, high), at_low, trend, cut),
-                    )
-                )
-    yield from (
-        attempt for _, attempt in sorted(ranked, key=lambda item: item[0])[: 2 + prover.effort]
-    )
+    if sum(prover.memory.get(("localised", g), False) for g in prover.stack[:-1]) < MAX_ORDER:
+        prover.memory["localised", goal] = True
+        ranked = sorted(_near_end(prover, goal, points, (low, high), hard[0]), key=lambda r: r[0])
+        yield from (attempt for _, attempt in ranked[: 2 + prover.effort])
+
+
+def _near_end(prover: Prover, goal: Goal, points: Array, ends: Ends, at_low: bool) -> Ranked:
+    """The ways to deal with one hard end, each with a guess at its cost."""
+    form, x, kind = form_of(prover, goal), var(min(goal.free)), goal.prop.kind
+    own, end = difficulty(form.algebra, form.top), ends[not at_low]
+
+    def piece(route: Route, cut: Term | None) -> Attempt:
+        if cut is None:
+            return partial(route, goal, ends)
+        return partial(_peel, prover, goal, x, route, ends, at_low, cut)
+
+    if chain := derivatives(form.term, x, end, at_low=at_low):
+        trend, cut = _reach(points, x, chain[-1], [], at_low)
+        if trend > 0:
+            yield 4, piece(lambda g, e: climb(prover, g, x, chain, e, at_low), cut)
+    waves = not operations(form.term).isdisjoint(("sin", "cos"))
+    for slope in slopes(prover, form, x):
+        for root in turning_zeros(goal, form, slope) + stationary(goal, form, slope) * (
+            kind == ">"
+        ):
+            yield slope.cost - 1, partial(prover.split, goal, relate(x, ">=", root))
+        divisors = [slope.divided_by, *slope.divisor] if slope.divided_by else []
+        trend, cut = _reach(points, x, slope.derivative, divisors, at_low)
+        far_out = cut is not None and not end.finite and waves and abs(cut.value) > 100
+        if trend and not far_out and slope.cost <= own + 4 + 4 * prover.effort:
+            route = partial(_along, prover, slope, trend > 0)
+            yield slope.cost + (cut is not None) + 2 * bool(chain and divisors), piece(route, cut)
+
+
+def _along(prover: Prover, slope: Slope, rising: bool, goal: Goal, ends: Ends) -> bool:
+    return along(prover, goal, slope, *ends, from_low=rising)

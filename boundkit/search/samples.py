@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from flint import arb
+from flint import arb, ctx
 from numpy.typing import NDArray
 
 from boundkit.kernel.claims import Chain
@@ -29,6 +29,7 @@ class Sample:
     def __init__(self, point: dict[str, Array], margin: float = 8) -> None:
         self.point, self.margin = point, margin
         self._cache: dict[Any, Any] = {}
+        self._signs: dict[Term, Array] = {}
         self.empty = any(len(column) == 0 for column in point.values())
 
     def values(self, term: Term) -> tuple[Array, Array]:
@@ -38,9 +39,30 @@ class Sample:
 
     def signs(self, term: Term) -> Array:
         """1 or -1 at each point, or 0 where rounding could hide the sign."""
-        value, error = self.values(term)
-        with np.errstate(all="ignore"):
-            return np.where(np.abs(value) > self.margin * error, np.sign(value), 0)
+        if term not in self._signs:
+            value, error = self.values(term)
+            with np.errstate(all="ignore"):
+                signs = np.where(np.abs(value) > self.margin * error, np.sign(value), 0)
+            if 4 * np.count_nonzero(signs) < len(signs) and error.any() and not has_binder(term):
+                self._look_closer(term, signs, np.flatnonzero((signs == 0) & (error > 0)))
+            self._signs[term] = signs
+        return self._signs[term]
+
+    def _look_closer(self, term: Term, signs: Array, blind: Array) -> None:
+        """Where doubles see little, ask Arb at a few points, unless the term seems to be 0."""
+        misses = 0
+        for i in blind[len(blind) // 24 :: len(blind) // 12 + 1] if self.margin < 100 else ():
+            with ctx.workprec(256):
+                value = self._exactly(term, i)
+            signs[i] = (value.lo > 0) - (value.hi < 0)
+            misses += not signs[i]
+            if misses > 2 + np.count_nonzero(signs):
+                return
+
+    def _exactly(self, term: Term, i: int) -> Interval:
+        return Ranges({n: Interval.around(arb(column[i])) for n, column in self.point.items()})(
+            term
+        )
 
     def sign(self, term: Term) -> int | None:
         """The one sign that occurs, 0 if none does, and None if both do."""
@@ -73,8 +95,7 @@ class Sample:
         for column in self.point.values():
             doubtful &= (np.abs(column) <= 64) & (np.round(column.clip(-99, 99) * 8) == column * 8)
         for i in np.flatnonzero(doubtful)[:2] if self.point else ():
-            box = {name: Interval.around(arb(column[i])) for name, column in self.point.items()}
-            if Ranges(box)(term).has("="):
+            if self._exactly(term, i).has("="):
                 return True
         return False
 

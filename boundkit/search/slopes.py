@@ -110,6 +110,15 @@ def stationary(goal: Goal, form: Form, slope: Slope) -> list[Term]:
     return [root for root in found if points.sign(x - root) is None]
 
 
+def turning_zeros(goal: Goal, form: Form, slope: Slope) -> list[Term]:
+    """Points inside the range where the derivative changes sign and the term is 0."""
+    points, x, algebra = sample(goal), slope.x, form.algebra
+    changing = [p for p in slope.factors if points.sign(algebra.polynomial_term(p)) is None]
+    found = (root for p in changing for root in roots(algebra, points, p, x))
+    inside = (root for root in found if points.sign(x - root) is None)
+    return [root for root in inside if points.vanishes(substitute(form.term, {x.name: root}))]
+
+
 def grows(prover: Prover, goal: Goal, x: Term, low: End, high: End, *, from_low: bool) -> bool:
     """The monotone rule, starting from the term's value at an end or else from its limit."""
     kind, f = goal.prop

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from boundkit.kernel.goals import FALSE, Goal, Tends
+from boundkit.kernel.terms import BINDERS
 from boundkit.search import (
     abstract,
     bisect,
@@ -27,6 +28,7 @@ TIDY = (tidy.equations, tidy.conditions, structure.impossible, tidy.bystanders)
 CONTRADICTION = (
     tidy.equations,
     structure.domains,
+    sums.contradiction,
     abstract.polynomial,
     abstract.abstraction,
     structure.contrapose,
@@ -55,6 +57,7 @@ ANALYSIS = (
     structure.factors,
     abstract.ranges,
     reduce.stairs,
+    integers.residues,
     differentiate.push,
     reduce.substitution,
     integers.threshold,
@@ -84,7 +87,12 @@ def strategies(goal: Goal) -> Sequence[Strategy]:
     if claim == FALSE:
         return CONTRADICTION
     if claim.kind == "defined":
-        return (structure.definedness, sums.existence, *TIDY)
+        return (
+            structure.definedness,
+            *[tidy.equations] * (claim.term.op in BINDERS),
+            sums.existence,
+            *TIDY,
+        )
     if claim.kind == "integer":
         return (structure.defined_first, structure.normalise, *TIDY)
     if has_binder(claim.term):
@@ -108,4 +116,11 @@ def strategies(goal: Goal) -> Sequence[Strategy]:
             tidy.disjunctions,
             *ANALYSIS,
         )
-    return (*opening, structure.kinks, tidy.disjunctions, bisect.bounded, *ANALYSIS)
+    return (
+        *opening,
+        tidy.kinked_conditions,
+        structure.kinks,
+        tidy.disjunctions,
+        bisect.bounded,
+        *ANALYSIS,
+    )

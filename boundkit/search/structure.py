@@ -13,6 +13,7 @@ from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, defined, negation, o
 from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import BINDERS, INFINITIES, ZERO, Term, num, subterms
+from boundkit.search.abstract import arithmetic, signed
 from boundkit.search.forms import form_of, has_binder, is_algebraic
 from boundkit.search.prover import Commit, Options, Prover
 from boundkit.search.samples import plausible, sample
@@ -166,6 +167,16 @@ def kinks(prover: Prover, goal: Goal) -> Options:
                 return False
         return prover.split(goal, branches(kink)[0][0])
 
+    def either_branch(first: Prop, second: Prop) -> bool:
+        """The kink takes the better branch, so one of them must do."""
+        otherwise = goal.given(negation(first))
+        shown = signed(prover, otherwise, [second]) and arithmetic(prover, goal.given(first))
+        return shown and prover.split(goal, first)
+
+    options = sorted((replaced(term, kink, v) for _, v in branches(kink)), key=lambda t: t.size)
+    if all(points.sign(term - t) == 1 and not points.allows(Prop(kind, t)) for t in options):
+        if kink.op != "abs" and not is_algebraic(options[1]):
+            yield partial(either_branch, *(Prop(kind, t) for t in options))
     yield Commit(by_cases)
 
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
+from fractions import Fraction
 from functools import partial
 
 from boundkit.kernel.context import context
+from boundkit.kernel.field import sum_of
 from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, in_order, negation, ordered, relate
-from boundkit.kernel.linear import direction, linear, rational
+from boundkit.kernel.linear import direction, linear
 from boundkit.kernel.rules.logic import replaced
-from boundkit.kernel.terms import Term, num, subterms, var
+from boundkit.kernel.terms import Term, subterms, var
 from boundkit.search.abstract import arithmetic
 from boundkit.search.forms import algebra_under, factor, has_binder, is_algebraic, operations
 from boundkit.search.prover import Commit, Options, Prover
@@ -51,6 +53,14 @@ def equations(prover: Prover, goal: Goal) -> Options:
                     yield partial(prover.by, goal, "eliminate", x=x, value=root)
 
 
+def whole_form(term: Term) -> tuple[Fraction, Fraction]:
+    """The factor that makes a linear term's weights coprime integers, and its constant then."""
+    parts, constant = linear(term)
+    under = math.lcm(*(weight.denominator for _, weight in parts))
+    scale = Fraction(under, math.gcd(*(int(weight * under) for _, weight in parts)))
+    return scale, constant * scale
+
+
 def _restated(prover: Prover, goal: Goal, prop: Prop) -> list[Prop] | None:
     """Simpler conditions that say the same as this one, given the others."""
     kind, term = prop
@@ -60,11 +70,11 @@ def _restated(prover: Prover, goal: Goal, prop: Prop) -> list[Prop] | None:
     if kind not in (">", ">=") or has_binder(term):
         return None
     parts, _ = linear(term)
-    if len(term.free) == 1 and (bound := plain_bound(term, x := var(min(term.free)))):
-        (side, end), value = bound, rational(bound[1])
-        if value is not None and others.is_integer(x) and (kind == ">" or value.denominator > 1):
-            end = num(side * (math.floor(side * value) + 1))
-            return [relate(x, ">=" if side > 0 else "<=", end)]
+    if parts and all(others.is_integer(part) for part, _ in parts):
+        scale, offset = whole_form(term)
+        if kind == ">" or offset.denominator > 1:
+            least = math.floor(-offset) + 1
+            return [Prop(">=", sum_of([(w * scale, {p: Fraction(1)}) for p, w in parts]) - least)]
     for part, weight in parts:  # c - abs(u) >= 0 is two conditions, and so is c - max(u, v) >= 0
         if part.op in (("abs", "max") if weight < 0 else ("min",)):
             branches = (part.args[0], -part.args[0]) if part.op == "abs" else part.args
@@ -128,6 +138,14 @@ def bystanders(prover: Prover, goal: Goal) -> Options:
             yield partial(prover.under, goal, rest.conditions)
         elif (kept := projected(prover, goal, x)) and plausible(rest.given(*kept)):
             yield partial(prover.under, goal, rest.given(*kept).conditions)
+
+
+def kinked_conditions(prover: Prover, goal: Goal) -> Options:
+    """Cases for an abs, min or max in a condition that is otherwise simple."""
+    for prop in ordered(goal.conditions):
+        kinks = [t for t in subterms(prop.term) if t.op in ("abs", "min", "max")]
+        if kinks and prop.kind in SIGNS and not is_bound(prop) and is_algebraic(prop.term):
+            yield Commit(partial(_unkinked, prover, goal, prop, kinks[0]))
 
 
 def disjunctions(prover: Prover, goal: Goal) -> Options:
