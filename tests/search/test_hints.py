@@ -70,6 +70,8 @@ def weakly(monkeypatch):
             ["log(x) <= x/a + log(a) - 1 for x > 0, a > 0"],
         ),
         ("(1 + 1/m)^k >= 1 + k/m for m > 0, k >= 1", ["(1 + x)^r >= 1 + r*x for x > 0, r >= 1"]),
+        ("2*sum(1/k^2, k, 1, oo) <= 4", ["sum(1/k^2, k, 1, oo) <= 2"]),
+        ("2*exp(u)*sin(v) <= exp(u)^2 + sin(v)^2 + 1", ["2*a*b <= a^2 + b^2"]),
         ("atan(t^2 + 1) + atan(1/(t^2 + 1)) = pi/2", ["atan(x) + atan(1/x) = pi/2 for x > 0"]),
     ],
 )
