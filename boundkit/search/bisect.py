@@ -85,55 +85,61 @@ def _probe(cell: Cell) -> None:
         raise Stuck(point, blurred=not value.excludes(kind))
 
 
-def _moves(goal: Goal) -> list[str]:
-    kind, moves = goal.prop.kind, []
-    cells = [(Cell.whole(goal), 0)]
-    whole, order = cells[0][0].box, 6 if ctx.prec <= 64 else 10
-    while cells:
-        time_left()
-        cell, depth = cells.pop()
-        if cell.ranges(cell.term).has(kind):
-            moves.append("range")
-            continue
-        if cell.outside():
-            moves.append("outside")
-            continue
-        moving = [n for n in sorted(cell.term.free) if cell.box[n].lo < cell.box[n].hi]
-        if len(moving) == 1 and cell.taylor(moving[0], order).has(kind):
-            moves.append(f"taylor {moving[0]} {order}")
-            continue
-        slopes = cell.slopes() if moving and (len(moving) > 1 or depth % 3 == 2) else None
-        if slopes and kind in (">", ">=") and not _straddles(cell):
-            face = cell.least_face(slopes)
-            if any(face.box[n].lo == face.box[n].hi for n in moving):
-                moves.append("face")
-                cells.append((face, depth))
-                continue
-        if slopes and cell.mean_value(slopes).has(kind):
-            moves.append("slope")
-            continue
-        if depth % 4 == 0 or not moving:
-            _probe(cell)
-        name = _widest(cell, slopes, whole)
-        point = _middle(cell.box[name]) if name else NIL
-        if name is None or not cell.box[name].lo < point < cell.box[name].hi:
-            raise Stuck({n: side.lo for n, side in cell.box.items()}, blurred=name is None)
-        if depth > 0.7 * ctx.prec + 12 * len(whole) or abs(point) > 2**4000:
-            raise Stuck({n: point if n == name else side.lo for n, side in cell.box.items()})
-        moves.append("cut {} {} {}".format(name, *point.man_exp()))
-        cells += [(half, depth + 1) for half in reversed(cell.halves(name, point))]
-    return moves
+def _move(cell: Cell, depth: int, whole: Box) -> tuple[str, list[Cell]]:
+    """What to do with one box, and the boxes that this leaves."""
+    kind, order = cell.goal.prop.kind, 6 if ctx.prec <= 64 else 10
+    if cell.ranges(cell.term).has(kind):
+        return "range", []
+    if cell.outside():
+        return "outside", []
+    moving = [n for n in sorted(cell.term.free) if cell.box[n].lo < cell.box[n].hi]
+    if len(moving) == 1 and cell.taylor(moving[0], order).has(kind):
+        return f"taylor {moving[0]} {order}", []
+    slopes = cell.slopes() if moving and (len(moving) > 1 or depth % 3 == 2) else None
+    if slopes and kind in (">", ">=") and not _straddles(cell):
+        face = cell.least_face(slopes)
+        if any(face.box[n].lo == face.box[n].hi for n in moving):
+            return "face", [face]
+    if slopes and cell.mean_value(slopes).has(kind):
+        return "slope", []
+    if depth % 4 == 0 or not moving:
+        _probe(cell)
+    name = _widest(cell, slopes, whole)
+    point = _middle(cell.box[name]) if name else NIL
+    if name is None or not cell.box[name].lo < point < cell.box[name].hi:
+        raise Stuck({n: side.lo for n, side in cell.box.items()}, blurred=name is None)
+    if depth > 0.7 * ctx.prec + 12 * len(whole) or abs(point) > 2**4000:
+        raise Stuck({n: point if n == name else side.lo for n, side in cell.box.items()})
+    return "cut {} {} {}".format(name, *point.man_exp()), cell.halves(name, point)
+
+
+class Subdivision:
+    """The search at one precision. If time runs out, it can go on later from where it was."""
+
+    def __init__(self, goal: Goal) -> None:
+        self.cells = [(Cell.whole(goal), 0)]
+        self.whole = self.cells[0][0].box
+        self.moves: list[str] = []
+
+    def finish(self) -> tuple[str, ...]:
+        while self.cells:
+            time_left()
+            cell, depth = self.cells[-1]
+            move, parts = _move(cell, depth, self.whole)
+            self.moves.append(move)
+            self.cells[-1:] = [(part, depth + 1) for part in reversed(parts)]
+        return tuple(self.moves)
 
 
 def enclose(prover: Prover, goal: Goal) -> bool:
     """Search for the boxes, at rising precision. Where it sticks is remembered for others."""
     if ("stuck", goal) in prover.memory or not prover.prove(goal.to(defined(goal.prop.term))):
         return False
-    constant = not goal.free
-    for bits in PRECISIONS[: 5 if constant and not has_binder(goal.prop.term) else 2]:
+    for bits in PRECISIONS[: 2 if goal.free or has_binder(goal.prop.term) else None]:
         try:
             with ctx.workprec(bits):
-                step = Step("enclose", {"bits": bits, "moves": tuple(_moves(goal))})
+                search = prover.memory.setdefault(("boxes", goal, bits), Subdivision(goal))
+                step = Step("enclose", {"bits": bits, "moves": search.finish()})
             return prover.record(goal, step, [goal.to(defined(goal.prop.term))])
         except Stuck as stuck:
             point = stuck.point
@@ -154,7 +160,7 @@ def bounded(prover: Prover, goal: Goal) -> Options:
     if all(side.bounded for side in box.values()):
         sharp = points.touches(term) and points.sign(term) != 0
         if not goal.free or (not sharp and (Ranges(box)(term).bounded or len(box) > 1)):
-            yield partial(briefly, prover, goal)
+            yield partial(briefly, prover, goal, 1 if len(box) < 4 else 6)
 
 
 def anywhere(prover: Prover, goal: Goal) -> Options:

@@ -10,6 +10,7 @@ from boundkit.kernel.facts import FACTS
 from boundkit.kernel.field import Monomial, Polynomial
 from boundkit.kernel.functions import sqrt
 from boundkit.kernel.goals import Goal, Prop, negation
+from boundkit.kernel.linear import linear
 from boundkit.kernel.terms import ZERO, Term, num, var
 from boundkit.search.forms import (
     Form,
@@ -20,7 +21,7 @@ from boundkit.search.forms import (
     operations,
     simplified,
 )
-from boundkit.search.prover import Options, Prover
+from boundkit.search.prover import Attempt, Options, Prover
 from boundkit.search.samples import sample
 
 HALF = Fraction(1, 2)
@@ -117,6 +118,36 @@ def exponentials(prover: Prover, goal: Goal) -> Options:
     yield attempt
 
 
+def outer_function(prover: Prover, goal: Goal) -> Options:
+    """One side, as it was written, is an exp or a root of something large: undo it before the
+    normal form takes it apart."""
+    (parts, _), points = linear(goal.prop.term), sample(goal)
+    outer = [(t, w) for t, w in parts if t.op in ("exp", "sqrt") and t.free]
+    if len(outer) != 1 or (part := outer[0][0]).size < 12 or _recently(prover, goal, "log", "exp"):
+        return
+    weight = outer[0][1]
+    other = simplified(prover, goal, part - goal.prop.term / weight)
+    a, b = (part, other) if weight > 0 else (other, part)
+    scaled = Prop(goal.prop.kind, a - b)
+
+    def through(route: Attempt) -> bool:
+        return route() and prover.evident(goal, num(abs(weight)) * scaled.term, [scaled])
+
+    here = goal.to(scaled)
+    if part.op == "exp" and points.allows(Prop(">", other)):
+        yield partial(through, partial(_through, prover, here, "log", a, b))
+    elif part.op == "sqrt" and not is_algebraic(part) and points.sign(other) == 1:
+        yield partial(through, partial(_squared, prover, here, a, b))
+    elif part.op == "sqrt" and not is_algebraic(part) and points.sign(other) is None:
+        yield partial(prover.split, goal, Prop(">", other))
+
+
+def _squared(prover: Prover, goal: Goal, large: Term, small: Term) -> bool:
+    u, v, kind = var("u"), var("v"), goal.prop.kind
+    lemma = Goal(frozenset([Prop(">=", u), Prop(kind, u**2 - v**2)]), Prop(kind, u - v))
+    return prover.instance(goal, lemma, {"u": large, "v": small})
+
+
 def radicals(prover: Prover, goal: Goal) -> Options:
     """The goals for which squaring is the first thing to try."""
     form = form_of(prover, goal)
@@ -139,11 +170,8 @@ def squares(prover: Prover, goal: Goal) -> Options:
         a, b = (form.algebra.polynomial_term(parts[k]) for k in (0, HALF))
         for large, small in ((a, -b * sqrt(atom)), (b * sqrt(atom), -a)):
             if points.sign(large) == 1:
-                u, v = var("u"), var("v")
-                lemma = Goal(frozenset([Prop(">=", u), Prop(kind, u**2 - v**2)]), Prop(kind, u - v))
-                values = {"u": large, "v": small}
                 if points.allows(Prop(kind, large**2 - small**2)):
-                    yield partial(prover.instance, goal, lemma, values)
+                    yield partial(_squared, prover, goal, large, small)
                 elif points.sign(small) is None:
                     yield partial(prover.split, goal, Prop(">=", -a if large is not a else -b))
         return

@@ -53,6 +53,7 @@ EQUATION = (
 ANALYSIS = (
     structure.normalise,
     structure.fewer_variables,
+    compare.outer_function,
     structure.zero_bases,
     structure.factors,
     abstract.ranges,

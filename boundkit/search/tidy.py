@@ -65,7 +65,7 @@ def _restated(prover: Prover, goal: Goal, prop: Prop) -> list[Prop] | None:
     """Simpler conditions that say the same as this one, given the others."""
     kind, term = prop
     others = context(goal.conditions - {prop})
-    if kind in SIGNS and others.shows(prop):
+    if others.shows(prop):
         return []
     if kind not in (">", ">=") or has_binder(term):
         return None

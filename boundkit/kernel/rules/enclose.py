@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from flint import arb, ctx
 
 from boundkit.kernel.calculus import derivative, smoothness
@@ -9,12 +11,44 @@ from boundkit.kernel.context import context
 from boundkit.kernel.errors import Rejected, require, time_left
 from boundkit.kernel.goals import SIGNS, Goal, defined
 from boundkit.kernel.intervals import NIL, WHOLE, Interval
+from boundkit.kernel.linear import rational
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.taylor import expansion
-from boundkit.kernel.terms import var
+from boundkit.kernel.terms import Term, subterms, var
 
 MAX_BITS = 20_000
 Box = dict[str, Interval]
+
+
+@lru_cache(maxsize=20_000)
+def _is_long_polynomial(term: Term) -> bool:
+    def fits(t: Term) -> bool:
+        natural = t.op == "pow" and rational(t.args[1]) in range(1, 100) and not t.args[1].free
+        return natural or not t.free or t.op in ("var", "neg", "add", "sub", "mul")
+
+    return len(term.free) > 2 and term.size > 12 and all(map(fits, subterms(term)))
+
+
+class Centred(Ranges):
+    """Ranges in which a long polynomial is also enclosed by its mean-value form."""
+
+    def __init__(self, box: Box) -> None:
+        super().__init__(box, thorough=True)
+        middles = {n: min(max(s.ball().mid(), s.lo), s.hi) for n, s in box.items() if s.bounded}
+        self.plain, self.centre = (
+            Ranges(box),
+            Ranges({n: Interval(m, m) for n, m in middles.items()}),
+        )
+
+    def compute(self, term: Term) -> Interval:
+        if not (_is_long_polynomial(term) and term.free <= self.centre.box.keys()):
+            return super().compute(term)
+        total = self.centre(term)
+        for name in sorted(term.free):
+            if (side := self.box[name]).lo < side.hi:
+                total += self.plain(derivative(term, var(name))) * (side - self.centre.box[name])
+        both = total.meet(self.plain(term))
+        return total if both.empty else both
 
 
 class Cell:
@@ -26,7 +60,7 @@ class Cell:
     def __init__(self, goal: Goal, box: Box, *, face: bool = False) -> None:
         self.goal, self.box, self.face = goal, box, face
         self.term = goal.prop.term
-        self.ranges = Ranges(box, thorough=True)
+        self.ranges = Centred(box) if len(box) > 2 else Ranges(box, thorough=True)
 
     @staticmethod
     def whole(goal: Goal) -> Cell:
