@@ -4,6 +4,7 @@ The paper mixes what real ones hold: definitions, chains with opaque terms, scal
 on the prose, and scalar steps under `assume` lines. No two displays have the same constants.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -21,7 +22,8 @@ DISPLAYS = (
     r"\eta &= \frac{D}{@G\sqrt{T}}",
     r"\|u - @\eta g\|^2 &= \|u\|^2 - 2 \cdot @\eta\ip{g}{u} + @^2\eta^2\|g\|^2 \\"
     r"&\le \|u\|^2 - 2 \cdot @\eta\ip{g}{u} + @^3\eta^2\|g\|^2",
-    r"\Pr[S_n \ge t] &\le e^{-\lambda t}\,\mathbb{E}[e^{\lambda S_n}] \le e^{-\lambda t + @\lambda^2}",
+    r"\Pr[S_n \ge t] &\le e^{-\lambda t}\,\mathbb{E}[e^{\lambda S_n}]"
+    r"\le e^{-\lambda t + @\lambda^2}",
     r"\frac{D^2}{2\eta} + \frac{@\eta G^2}{2} &\ge \sqrt{@}\,DG",
     r"\sqrt{a + @b} &\le \sqrt{a} + \sqrt{@b}",
     r"\log(1 + @\eps) &\le @\eps \\ &\le e^{@\eps} - 1",
@@ -51,9 +53,10 @@ def main() -> None:
         Path(folder, "paper.tex").write_text(paper(count), "utf-8")
         command = [sys.executable, "-m", "boundkit", "check", "paper.tex", "--jobs", jobs]
         for run in ("first run", "with the cache"):
-            start = time.perf_counter()
+            start, used = time.perf_counter(), sum(os.times()[2:4])
             done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-            print(f"{run}: {time.perf_counter() - start:.1f} s", done.stderr, sep="\n", end="")
+            seconds, cpu = time.perf_counter() - start, sum(os.times()[2:4]) - used
+            print(f"{run}: {seconds:.1f} s ({cpu:.1f} s of CPU)\n{done.stderr}", end="")
             print(*(f"  {line}" for line in done.stdout.splitlines()[-3:-1]), sep="\n")
 
 

@@ -12,6 +12,8 @@ MAX_NESTING = 80  # brackets, exponents and function arguments, one inside anoth
 MAX_DEPTH = 200  # of a term, so that any recursion over it fits on Python's stack
 MAX_SIZE = 100_000  # nodes of a term, after definitions are expanded
 MAX_DIGITS = 10_000  # of a number, written out in full
+MAX_NAME = 500  # characters of a name with its subscripts and accents
+MAX_CONDITIONS = 1_000  # of one claim
 LONG_RUN = 64  # a longer sum or product is grouped in halves, to keep it shallow
 
 

@@ -179,6 +179,8 @@ def test_bad_use_of_a_definition(text, words):
         ("(" * 9 + "x" + ("+x" * 30 + ")") * 9 + " > 0", "200 operations deep"),
         ("x" + " // 2" * 5_000 + " > 0", "200 operations deep"),
         ("x + " * 60_000 + "x > 0", "limit is 200,000"),
+        ("x" + "_a" * 9_000 + " ≥ 0", "500 characters"),
+        ("x > 0 for " + "x > 1, " * 2_000 + "x > 2", "1,000 conditions"),
         ("1e999999999 > 0", "10,000 digits"),
         ("9" * 20_000 + " > 0", "10,000 digits"),
     ],

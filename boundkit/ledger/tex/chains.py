@@ -16,6 +16,7 @@ from boundkit.syntax.lexer.scanner import scan
 from boundkit.syntax.tokens import CONNECTIVES, OPERAND_ENDS, Source, Token, partners
 
 Tokens: TypeAlias = list[Token]
+MAX_CLAUSES = 500
 SIGNS = ("relation", "unrelated", "in")
 _PUNCTUATION = (",", ";", ".", ":")
 _OPERATORS = ("+", "-", "*", "/", "∧", "∨")
@@ -46,7 +47,10 @@ def display_tokens(source: Source, known: Collection[str]) -> Tokens:
 
 
 def _blocks(tokens: Sequence[Token]) -> Tokens:
-    """A matrix or a list of cases becomes one token."""
+    """A matrix or a list of cases becomes one token. An array that is all there is only aligns."""
+    ends = [p for p, token in enumerate(tokens) if token.text == r"\end{array}"]
+    if len(ends) == 1 and tokens[0].text == r"\begin{array}" and len(tokens) - ends[0] <= 2:
+        tokens = tokens[partners(tokens).get(1, 0) + 1 : ends[0]]
     result: Tokens = []
     starts = []
     for token in tokens:
@@ -111,7 +115,9 @@ def _starts_words(row: Tokens, position: int) -> bool:
     if token.kind in CONNECTIVES or not token.prose:
         return token.kind in CONNECTIVES
     if token.kind in ("(", "["):
-        return position == 0 or row[position - 1].kind != "function"
+        end = partners(row).get(position, position) + 1
+        named = any(after.kind in (*SIGNS, "+") for after in row[end : end + 1])  # (II) <= 1
+        return not named and (position == 0 or row[position - 1].kind != "function")
     more = any(
         t.prose and (t.kind == "." or (t.spaced and t.kind not in SPACING)) for t in following
     )
@@ -125,6 +131,7 @@ class Formulas:
         self.source, self.is_range, self.multline = source, is_range, multline
         self.found: list[Formula] = []
         self.leading: list[Tokens] = []  # conditions that come before their formula
+        self.clauses = 0
         self.implied = False  # an arrow has just been passed
 
     def read(self, tokens: Tokens) -> list[Formula]:
@@ -136,6 +143,9 @@ class Formulas:
     def read_row(self, row: Tokens, indented: bool) -> None:
         first, earlier = True, len(self.found)
         while row:
+            self.clauses += 1
+            if self.clauses > MAX_CLAUSES:
+                raise InputError(f"it has more than {MAX_CLAUSES} rows and clauses")
             token = row[0]
             length = self.clause_length(row)
             if token.kind in (*_PUNCTUATION, "gap", "and", "then"):
@@ -143,9 +153,7 @@ class Formulas:
                 length = 1
             elif token.kind == "word" and token.text in _LOGIC:
                 raise InputError(f"it is {_LOGIC[token.text]}, and not a chain of relations")
-            elif token.kind in ("for", "all") or (
-                not (first or self.implied) and self.is_range(row)
-            ):
+            elif token.kind in ("for", "all") or (not first and self.gives_range(row)):
                 length = self.conditions(row, leading=first, earlier=earlier)
             elif _starts_words(row, 0) or (
                 token.prose and not first and not _related(row[:length])
@@ -155,6 +163,12 @@ class Formulas:
                 self.add(row[:length], continues=first and self.continues(row[:length], indented))
                 earlier, first = min(earlier, len(self.found) - 1), False
             row = row[length:]
+
+    def gives_range(self, row: Tokens) -> bool:
+        """Whether the rest of a row, with no word before it, bounds the last formula's letters."""
+        names = {token.text for token in self.found[-1].tokens if token.kind == "name"}
+        about = any(token.kind == "name" and token.text in names for token in row)
+        return about and not self.implied and self.is_range(row)
 
     def clause_length(self, row: Tokens) -> int:
         closing = partners(row)

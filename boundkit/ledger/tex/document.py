@@ -114,8 +114,8 @@ class Document:
             nested, piece = stream.expanding, stream.next()
             if piece is None or piece.text[0] != "\\":
                 return piece
-            if piece.text in (r"\begin", r"\end") and stream.take("{"):
-                piece = piece._replace(text=f"{piece.text}{{{spelled(stream.until('}'))}}}")
+            if piece.text in (r"\begin", r"\end"):
+                piece = piece._replace(text=f"{piece.text}{{{stream.name()}}}")
             if self.macros.define(piece, stream) or self._conditional(piece, stream):
                 continue
             structural = piece.text.endswith("}") and _environment(piece) in DISPLAYS
@@ -175,7 +175,7 @@ class Document:
                 return
             self.events.append(section := Section(title, numbered))
             if stream.take(r"\label"):
-                section.labels.append(spelled(stream.argument()))
+                section.labels.append(stream.name())
         elif text in _INPUTS:
             self._input(piece, stream)
         elif text in _PACKAGES:
@@ -248,7 +248,7 @@ class Document:
             try:
                 piece = self._next(stream)
                 if piece and piece.text == r"\label":
-                    display.labels.append(piece._replace(text=spelled(stream.argument())))
+                    display.labels.append(piece._replace(text=stream.name()))
                     continue
             except InputError as error:
                 display.fault = display.fault or error.cause

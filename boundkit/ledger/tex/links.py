@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
-from boundkit.kernel.terms import INFINITIES, Term, fresh
+from boundkit.kernel.terms import INFINITIES, Term, fresh, subterms
 from boundkit.ledger.assumptions import Assumptions
 from boundkit.ledger.tex.chains import Formula, Formulas, Tokens, display_tokens, outermost
 from boundkit.ledger.tex.quantities import Quantities, QuantityReader
@@ -115,7 +115,7 @@ class DisplayReader:
         written = [c for c in formula.conditions if c[0].start < formula.tokens[0].start]
         beside = [c for c in formula.conditions if c not in written]
         written += [c for c in beside if len(beside) == 1 or sign.start < c[0].start < end]
-        claim, doubt = Claim(relation), formula.doubt
+        claim, doubt = Claim(relation, (), _counters(relation)), formula.doubt
         for tokens in [*written, *filter(None, [formula.premise])]:
             if (conditions := self.conditions(tokens)) is None:
                 doubt = (
@@ -128,8 +128,9 @@ class DisplayReader:
                     claim.integers + conditions.integers,
                 )
         claim = self.context.assumptions.join(claim)
-        if _is_definition(claim):
-            raise InputError(_DEFINITION)
+        if defined := _defined(claim):
+            opaque = defined in self.context.quantities.by_name
+            raise InputError("it only gives the value of an opaque term" if opaque else _DEFINITION)
         known = self.context.quantities.by_name
         quantities = [known[name] for name in claim.variables if name in known]
         signs = (condition for quantity in quantities for condition in quantity.conditions)
@@ -154,12 +155,23 @@ class DisplayReader:
         return ""
 
 
-def _is_definition(claim: Claim) -> bool:
-    """Whether it only says what a letter stands for, which nothing assumed could bear out."""
+def _counters(relation: Chain) -> tuple[str, ...]:
+    """The n of a sum up to n or n - 1, which is evidently an integer."""
+    parts = subterms(*relation.terms, bodies=True)
+    names = set()
+    for limit in (limit for t in parts if t.op in ("sum", "product") for limit in t.args[2:]):
+        shifted = limit.op in ("add", "sub") and limit.args[1].op == "num"
+        names.add(
+            limit.args[0].name if shifted and limit.args[1].value.denominator == 1 else limit.name
+        )
+    return tuple(sorted(names & relation.free))
+
+
+def _defined(claim: Claim) -> str | None:
+    """The letter whose meaning the claim gives, if nothing assumed could bear that out."""
     if claim.relation.relations != ("=",):
-        return False
+        return None
     fixed = frozenset().union(*(c.free for c in claim.conditions if "=" in c.relations))
     left, right = claim.relation.terms
-    return any(
-        a.op == "var" and a.name not in b.free | fixed for a, b in ((left, right), (right, left))
-    )
+    pairs = ((left, right), (right, left))
+    return next((a.name for a, b in pairs if a.op == "var" and a.name not in b.free | fixed), None)

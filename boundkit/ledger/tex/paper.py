@@ -22,8 +22,9 @@ from boundkit.syntax.grammar.calls import FUNCTION_LETTERS
 from boundkit.syntax.grammar.sentences import read_conditions
 from boundkit.syntax.grammar.terms import variables_of
 from boundkit.syntax.lexer import tokenize
-from boundkit.syntax.limits import MAX_LENGTH
 from boundkit.syntax.tokens import Source, Token
+
+MAX_DISPLAY = 20_000  # characters, with its macros expanded
 
 
 def read(path: Path) -> Ledger:
@@ -37,7 +38,7 @@ def _variables(displays: list[Display]) -> set[str]:
     tokens: list[Token] = []
     for display in displays:
         with contextlib.suppress(InputError):
-            text = spelled(display.body[:MAX_LENGTH])
+            text = spelled(display.body[:MAX_DISPLAY])
             tokens += [
                 *display_tokens(Source(text, tex=True, typeset=True), ()),
                 Token(",", ",", 0, 0),
@@ -147,8 +148,8 @@ class _Paper:
                 raise InputError(f"skipped: {skip}" if skip else "skipped, as a comment asks")
             if display.fault:
                 raise InputError(display.fault)
-            if len(text) > MAX_LENGTH:
-                raise InputError(f"it has more than {MAX_LENGTH:,} characters")
+            if len(text) > MAX_DISPLAY:
+                raise InputError(f"it has more than {MAX_DISPLAY:,} characters")
             reader = DisplayReader(text, self.context)
             links = list(reader.links(multline=display.environment == "multline"))
         except InputError as error:

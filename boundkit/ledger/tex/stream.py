@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from boundkit.errors import InputError
 
 MAX_ARGUMENT = 200_000  # pieces
+_LEAST_REACH = 200
 DIRECTIVE = re.compile(r"%+\s*boundkit\s*:", re.IGNORECASE)
 PARAGRAPH = "\n\n"
 _PIECE = re.compile(
@@ -57,6 +58,7 @@ class Stream:
     def __init__(self, source: Iterable[Piece]) -> None:
         self._source = iter(source)
         self._pending: list[Piece] = []
+        self._reach = MAX_ARGUMENT
         self._beneath: int | None = None  # how many pending pieces are not from an expansion
 
     @property
@@ -109,17 +111,27 @@ class Stream:
         piece = self.visible()
         return [piece] if piece else []
 
+    def name(self) -> str:
+        r"""The argument of \label or \begin. With a } missing, it must not swallow the display."""
+        if not self.take("{"):
+            raise InputError("a { is missing")
+        return spelled(self.until("}", unless=(r"\begin", r"\end", r"\]")))
+
     def option(self) -> list[Piece] | None:
         return self.until("]") if self.take("[") else None
 
-    def until(self, end: str) -> list[Piece]:
+    def until(self, end: str, unless: Collection[str] = ()) -> list[Piece]:
         """The pieces before the next `end` outside braces. If there is none, nothing is lost."""
         run: list[Piece] = []
         depth = 0
-        while len(run) < MAX_ARGUMENT and (piece := self.next()):
+        while len(run) < self._reach and (piece := self.next()):
             if piece.text == end and depth <= 0:
                 return run
             depth += (piece.text == "{") - (piece.text == "}")
             run.append(piece)
+            if piece.text in unless:
+                break
         self.push(run)
+        # A file full of unclosed braces must not be scanned to its end for each of them.
+        self._reach = max(self._reach - len(run) // 4, _LEAST_REACH)
         raise InputError(f"a {end} is missing")

@@ -12,13 +12,13 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from boundkit.kernel.claims import Chain, Claim
-from boundkit.kernel.terms import BINDERS, ONE, ZERO, E, Term, num, subterms, var
+from boundkit.kernel.terms import BINDERS, ONE, ZERO, E, num, subterms, var
 from boundkit.ledger.steps import Step
 from boundkit.ledger.tex.quantities import names_a_quantity
 from boundkit.search.floats import Array, evaluate
@@ -40,6 +40,13 @@ _BOUNDS = (
     *((">=", -ONE), (">", -ONE), ("<=", ZERO), ("<", ZERO), ("<=", _HALF), ("<", _HALF)),
     *((">=", num(2)), (">=", E), (">=", num(4)), ("<=", num(2)), (">=", -_HALF), ("!=", ZERO)),
 )
+_COMPARE = {
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+    "!=": np.not_equal,
+}
 _LANDMARKS = (-1.0, 0.0, 0.0, 0.5, 1.0, 1.0, 2.0)
 
 
@@ -48,28 +55,18 @@ def suggest(step: Step, decide: Callable[[Claim, float], Outcome]) -> str | None
     claim = step.claim
     if claim is None or not 0 < len(claim.variables) <= _MAX_VARIABLES:
         return None
-    counters = sorted(_counters(claim) - set(claim.integers))
-    claim = replace(claim, integers=(*claim.integers, *counters))
     points = _samples(claim)
     for _ in range(_ATTEMPTS):
         chosen = _separate(claim, points)
-        if chosen is None or not (chosen or counters):
+        if not chosen:
             return None
         outcome = decide(replace(claim, conditions=(*claim.conditions, *chosen)), SECONDS)
         if outcome.verdict == "proved":
-            parts = [*map(str, _merged(chosen)), *(f"{name} integer" for name in counters)]
-            return f"% boundkit: assume {', '.join(parts)}"
+            return f"% boundkit: assume {', '.join(map(str, _merged(chosen)))}"
         if outcome.witness is None:
             return None
         points = _with_point(points, outcome.witness)
     return None
-
-
-def _counters(claim: Claim) -> set[str]:
-    """The variables in the limits of sums and products, which must be integers."""
-    parts = subterms(*claim.relation.terms, bodies=True)
-    limits = (limit for t in parts if t.op in ("sum", "product") for limit in t.args[2:])
-    return set().union(*(limit.free for limit in limits)) & claim.relation.free
 
 
 def _samples(claim: Claim) -> Points:
@@ -96,11 +93,11 @@ def _with_point(points: Points, witness: dict[str, str]) -> Points:
     return {name: np.append(column, values[name]) for name, column in points.items()}
 
 
-def _holds(chain: Chain, points: Points, cache: dict[Term, Any] | None = None) -> Mask:
+def _holds(chain: Chain, points: Points) -> Mask:
     """Where the chain is defined and, as far as rounding lets one tell, true."""
     result = np.ones(len(next(iter(points.values()))), dtype=bool)
     for link in chain.links:
-        gap, error = evaluate(link.terms[1] - link.terms[0], points, cache)
+        gap, error = evaluate(link.terms[1] - link.terms[0], points)
         with np.errstate(invalid="ignore"):
             tie = (gap == 0) & (error < 1e-14)
             up, down = gap >= -8 * error, gap <= 8 * error
@@ -134,30 +131,31 @@ def _hypotheses(claim: Claim) -> Iterator[tuple[Chain, float]]:
 
 def _separate(claim: Claim, points: Points) -> list[Chain] | None:
     """A few hypotheses that rule out every failing sample, and leave many of the others."""
-    cache: dict[Term, Any] = {}
     if len(next(iter(points.values()))) < _LEAST_SURVIVORS:
         return None
-    good = _holds(claim.relation, points, cache)
+    good = _holds(claim.relation, points)
     costs = dict(_hypotheses(claim))
-    masks = {chain: _holds(chain, points, cache) for chain in costs}
+    sides = {term: evaluate(term, points)[0] for term in {t for c in costs for t in c.terms}}
+    masks = {c: _COMPARE[c.relations[0]](*map(sides.__getitem__, c.terms)) for c in costs}
 
     def left(chains: Sequence[Chain]) -> Mask:
         return functools.reduce(operator.and_, map(masks.__getitem__, chains), np.ones_like(good))
 
-    def merit(chain: Chain, alive: Mask) -> float:
-        kept = masks[chain] & alive & good
-        spread = (
-            all(np.ptp(values[kept]) > 0 for values in points.values()) if kept.any() else False
-        )
-        if kept.sum() < _LEAST_SURVIVORS or not spread:
-            return 0
-        removed = (alive & ~good & ~masks[chain]).sum() / (alive & ~good).sum()
-        return float(removed * (kept.sum() / (alive & good).sum()) / costs[chain] ** 0.3)
+    def merit(chain: Chain, passing: Mask, failing: Mask) -> float:
+        kept = np.count_nonzero(passing & masks[chain])
+        removed = np.count_nonzero(failing & ~masks[chain])
+        return float(kept >= _LEAST_SURVIVORS and removed * kept / costs[chain] ** 0.3)
+
+    def pins_a_variable(kept: Mask) -> bool:
+        return any(np.ptp(values[kept]) == 0 for values in points.values())
 
     chosen: list[Chain] = []
-    while ((alive := left(chosen)) & ~good).any():
-        best = max(masks, key=lambda chain: merit(chain, alive), default=None)
-        if best is None or not merit(best, alive) or len(chosen) > 2 * len(points) + 1:
+    while (failing := left(chosen) & ~good).any():
+        passing = left(chosen) & good
+        merits = {chain: merit(chain, passing, failing) for chain in masks}
+        useful = sorted(filter(merits.__getitem__, masks), key=lambda chain: -merits[chain])
+        best = next((c for c in useful if not pins_a_variable(passing & masks[c])), None)
+        if best is None or len(chosen) > 2 * len(points) + 1:
             return None
         chosen.append(best)
     for chain in list(chosen):

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from boundkit.errors import InputError, NeedsConstant
 from boundkit.kernel.claims import Chain, Claim
-from boundkit.kernel.terms import ZERO, Term, app, var
+from boundkit.kernel.terms import ZERO, Term, app, subterms, var
 from boundkit.syntax.grammar.sets import read_set
 from boundkit.syntax.grammar.statements import Statement, read_statement
 from boundkit.syntax.grammar.terms import TermReader
 from boundkit.syntax.infinity import bounded, finite
+from boundkit.syntax.limits import MAX_CONDITIONS
+from boundkit.syntax.tokens import Token
 
 _PUNCTUATION = (",", ";", ".", "gap")
 
@@ -69,58 +71,47 @@ def read_conditions(reader: TermReader) -> Conditions:
 
 
 def _statements(reader: TermReader) -> list[Statement]:
+    """The statements, each with the word or sign that leads into it."""
     statements: list[Statement] = []
-    lead, quantified, parted, brackets = "", False, True, 0
-    awaited = None  # a word that promises another statement
-    while reader.kind != "end":
-        token = reader.peek()
+    lead, quantified, parted, brackets, written = "", False, True, 0, 0
+    while (token := reader.peek()).kind != "end":
         if token.kind == "," and not reader.source.plain and (comma := reader.decimal_comma()):
             raise comma
-        if token.kind in ("for", "all", "then", "and"):
-            awaited = token
-            quantified = token.kind == "all" or (quantified and token.kind == "and")
-            lead = (
-                "for"
-                if token.kind == "all"
-                else lead or "and"
-                if token.kind == "and"
-                else token.kind
-            )
-            if token.kind == "then":
+        if token.kind in ("for", "all", "then"):
+            lead, quantified = token.kind.replace("all", "for"), token.kind == "all"
+            if lead == "then":
                 _conclude(reader, statements)
-        elif token.kind == ":":
-            lead = lead or ":"
+        elif token.kind in ("and", ":"):
+            lead = lead or token.kind
         elif reader.starts_clause():
             brackets += 1
-            # Brackets after the claim hold its conditions.
-            if (
-                not lead
-                and token.kind == "("
-                and any(s.lead == "then" for s in statements)
-                | bool(statements and not statements[0].lead)
-            ):
-                lead = "for"
+            leads = [statement.lead for statement in statements]
+            if token.kind == "(" and (leads[:1] == [""] or "then" in leads):
+                lead = lead or "for"  # brackets after the claim hold its conditions
         elif token.kind in (")", "]", "}") and brackets:
             brackets -= 1
-        elif token.kind == "on" and statements:
-            statements.append(_on(reader, statements[-1]))
-            lead, parted, awaited = "", False, None
-            continue
         elif token.kind not in _PUNCTUATION:
-            if not parted:
+            if token.kind == "on" and statements:
+                statement = _on(reader, statements[-1])
+            elif parted:
+                counting = lead == "and" and bool(statements) and statements[-1].plural
+                statement = read_statement(reader, quantified=quantified, counting=counting)
+                statement.lead = lead
+            else:
                 raise reader.unexpected("an operator, a relation or a comma")
-            counting = bool(statements) and statements[-1].plural and lead == "and"
-            statements.append(read_statement(reader, quantified=quantified, counting=counting))
-            statements[-1].lead = lead
+            statements.append(statement)
+            written += max(1, len(statement.chains))
+            if written > MAX_CONDITIONS + 1:
+                raise reader.error(f"there are more than {MAX_CONDITIONS:,} conditions", token)
             # A set shows where it ends, so "∀x∈ℝ x² ≥ 0" needs no comma.
-            lead, parted, awaited = "", quantified and statements[-1].membership, None
+            lead, parted = "", quantified and statement.membership
             continue
         reader.advance()
         parted = True
-    if awaited or not statements or (reader.source.plain and parted):
-        raise (
-            reader.unexpected("a relation") if reader.position else InputError("the text is empty")
-        )
+    if not reader.position:
+        raise InputError("the text is empty")
+    if lead or not statements or (reader.source.plain and parted):
+        raise reader.unexpected("a relation")
     return statements
 
 
@@ -161,6 +152,16 @@ def _size(statement: Statement) -> int:
     return sum(term.size for term in statement.relation.terms) if statement.relation else 0
 
 
+def _supports(statement: Statement, goal: Statement) -> bool:
+    """Whether it is evidently a condition of `goal`, and not a claim beside it."""
+    if statement.relation is None or _rank(statement) == 0 < _rank(goal):
+        return True
+    *terms, last = statement.relation.terms
+    linear = all(part.op in ("var", "num", "add", "sub", "mul") for part in subterms(*terms))
+    constraint = not last.free and (linear or statement.relation.relations == ("=",))
+    return _size(statement) < _size(goal) and (_rank(statement) < 2 or constraint)
+
+
 def _goal(reader: TermReader, statements: list[Statement]) -> Statement:
     """Words decide where they can. Where only commas do, the roles must be evident."""
     leads = [statement.lead for statement in statements]
@@ -174,40 +175,39 @@ def _goal(reader: TermReader, statements: list[Statement]) -> Statement:
     for other in statements[place + 1 :]:
         if other.lead == "for":
             break
-        constraint = (
-            other.relation
-            and other.relation.relations == ("=",)
-            and not other.relation.terms[1].free
-        )
-        lesser = _size(other) < _size(goal) and (_rank(other) < 2 or bool(constraint))
-        evident = lesser or _rank(other) == 0 < _rank(goal) or other.relation is None
-        if not evident or (other.lead == "and" and other is statements[place + 1]):
+        if not _supports(other, goal) or (other.lead == "and" and other is statements[place + 1]):
             cause = "this can be a condition or a second claim; put `for` before a condition"
             raise reader.error(cause, other.first, other.last)
-        if other.lead != "and" and _rank(other) == 0:
+        if _rank(other) == 0:
             break  # what follows a range is more conditions
     return goal
 
 
 def _goal_after_conditions(reader: TermReader, statements: list[Statement]) -> int:
     leads = [statement.lead for statement in statements]
-    start = max((p for p, lead in enumerate(leads) if lead == ":"), default=0)
-    places = [
-        p for p in range(start, len(leads)) if leads[p] in ("", ":") and statements[p].relation
+    start = max((place for place, lead in enumerate(leads) if lead == ":"), default=0)
+    ranks = {
+        place: _rank(statement)
+        for place, statement in enumerate(statements)
+        if place >= start and statement.lead in ("", ":") and statement.relation
+    }
+    if not ranks:
+        cause = "these are all conditions; the claim itself is missing"
+        raise reader.error(cause, statements[-1].first, statements[-1].last)
+    place = max(reversed(ranks), key=ranks.__getitem__)
+    closed = place in (start, max(ranks)) or leads[place + 1] == "for"
+    rivals = [
+        other
+        for other in ranks
+        if other < place
+        and ranks[other] == ranks[place] > 0
+        and ("for" in leads[other:place] or not _supports(statements[other], statements[place]))
     ]
-    if not places:
-        raise reader.error(
-            "these are all conditions; the claim itself is missing",
-            statements[-1].first,
-            statements[-1].last,
-        )
-    best = max(_rank(statements[place]) for place in places)
-    likeliest = [place for place in places if _rank(statements[place]) == best]
-    place = likeliest[-1]
-    closed = place == places[-1] or leads[place + 1] == "for" or place == start
-    if not closed or (best and "for" in leads[likeliest[0] : place]):
+    if rivals or not closed:
         cause = "it is not clear which statement is the claim; put `then` before it"
-        raise reader.error(cause, statements[likeliest[0]].first, statements[places[-1]].last)
+        raise reader.error(
+            cause, statements[min([place, *rivals])].first, statements[max(ranks)].last
+        )
     return place
 
 
@@ -227,24 +227,27 @@ def _conditions(reader: TermReader, statements: Sequence[Statement]) -> Conditio
                     chains.append(Chain((term, app("floor", term)), ("=",)))
         except InputError as error:
             raise reader.error(error.cause, statement.first, statement.last) from None
-    for term, token in (pair for statement in statements for pair in statement.unclear_zeros):
-        implied = Chain((reader.finished(term), ZERO), (">=",))
-        if implied in chains:
-            chains.remove(implied)
-        bounds = [bound for chain in chains for bound in _lower_bounds(chain, implied.terms[0])]
-        if not bounds and implied not in chains and Chain(implied.terms, ("!=",)) not in chains:
-            if (
-                reader.source.typeset
-            ):  # a paper cannot be asked, so its claim is read at its weakest
-                chains.append(Chain(implied.terms, (">",)))
-                continue
-            cause = f"authors differ on whether this includes 0; add {term} > 0 or {term} >= 0"
-            raise reader.error(cause, token)
-        if not any(bound.op == "num" for bound in bounds):
-            chains.append(implied)
-    if reader.source.plain:
-        return Conditions(tuple(chains), tuple(dict.fromkeys(integers)))
-    return Conditions(tuple(dict.fromkeys(chains)), tuple(dict.fromkeys(integers)))
+    for statement in statements:
+        for term, token in statement.unclear_zeros:
+            _settle_zero(reader, chains, reader.finished(term), token)
+    distinct = chains if reader.source.plain else dict.fromkeys(chains)
+    return Conditions(tuple(distinct), tuple(dict.fromkeys(integers)))
+
+
+def _settle_zero(reader: TermReader, chains: list[Chain], term: Term, token: Token) -> None:
+    """ℕ and ℝ₊ may or may not hold 0, so some other condition must bound their member below."""
+    weak, strict, nonzero = (Chain((term, ZERO), (sign,)) for sign in (">=", ">", "!="))
+    if weak in chains:
+        chains.remove(weak)
+    bounds = [bound for chain in chains for bound in _lower_bounds(chain, term)]
+    if bounds or nonzero in chains:
+        chains += [] if any(bound.op == "num" for bound in bounds) else [weak]
+    elif reader.source.typeset:
+        chains.append(strict)  # a paper cannot be asked, so its claim is read at its weakest
+    else:
+        raise reader.error(
+            f"authors differ on whether this includes 0; add {strict} or {weak}", token
+        )
 
 
 def _lower_bounds(chain: Chain, term: Term) -> list[Term]:

@@ -284,7 +284,7 @@ class TermReader(Cursor):
             return None
         if bracket.kind == "(" and self.source.mathematica:
             return None
-        if "," in self.inside[opening] or self.closing[opening] == opening + 2:
+        if self.inside[opening] & {",", ";"} or self.closing[opening] == opening + 2:
             return None if name.text == "e" and opening > self.position else opening
         powered = opening > self.position and name.text not in calls.FUNCTION_LETTERS
         spaced = bracket.spaced and name.text not in calls.FUNCTION_LETTERS

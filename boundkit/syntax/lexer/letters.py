@@ -166,18 +166,12 @@ class _Letters:
         if module or (self.source.mathematica and text == "E") or (text == "Pi" and not token.tex):
             return text.lower()
         if text == "I" and self.source.mathematica:
-            raise self.source.error(
-                "I is imaginary in Mathematica; all values here are real", token
-            )
-        raised = self.at(position + 1).kind == "^" and self.at(position + 2).kind in (
-            "letters",
-            "(",
-            "-",
-        )
-        if text == "E" and not self.source.tex and (self.capitals or raised):
-            raise self.source.error(
-                "E can be the number e or a variable; write e, or rename it", token
-            )
+            raise self.source.error("I is imaginary in Mathematica, and values are real", token)
+        exponent = self.at(position + 2).kind if self.at(position + 1).kind == "^" else ""
+        euler = self.capitals or exponent in ("letters", "(", "-")
+        if text == "E" and euler and not self.source.tex:
+            cause = "E can be the number e or a variable; write e, or rename it"
+            raise self.source.error(cause, token)
         return None
 
     def pieces(self, position: int) -> list[str]:
@@ -244,26 +238,20 @@ class _Letters:
         text = token.text
         if self.source.typeset or after.kind in ("(", "[", "_"):
             return
+        beside = before.kind in OPERAND_ENDS | {"letters", "gap"} and (token.spaced or token.tex)
+        beside |= after.kind in ("letters", "name", "number") and after.spaced
         # Otherwise "x > 0 roughly" would be a product with a new variable.
-        beside = (
-            before.kind in OPERAND_ENDS | {"letters", "gap"} and (token.spaced or token.tex)
-        ) or (after.kind in ("letters", "name", "number") and after.spaced)
-        unrelated = len(text) > 2 or token.prose or self.alone.isdisjoint(text)
-        if (
-            beside
-            and unrelated
-            and text.isalpha()
-            and text[1:].islower()
-            and self.counts[text] == 1
-        ):
+        wordlike = text.isalpha() and text[1:].islower() and self.counts[text] == 1
+        if beside and wordlike and (len(text) > 2 or token.prose or self.alone.isdisjoint(text)):
             cause = f"the word {text!r} is not understood; if it is a variable, put * beside it"
             raise self.source.error(cause, token)
-        terse = not self.source.text.isascii() or before.kind == "number" or beside
-        short = text.isalpha() and len(text) <= 3 and not (self.starred or token.prose)
-        if terse and short and not (self.alone - {"e"}).isdisjoint(text):
-            raise self.product_or_name(token, text)
+        # Where products go without a sign, 2xy beside x, or 2sinx, may be one.
+        terse = beside or before.kind == "number" or not self.source.text.isascii()
         pieces = _PIECE.findall(text)
-        if terse and not (self.starred or token.prose) and not BARE.isdisjoint(pieces[:-1]):
+        familiar = (
+            text.isalpha() and len(text) <= 3 and not self.alone.isdisjoint(set(text) - {"e"})
+        )
+        if terse and not (self.starred or token.prose) and (familiar or BARE & set(pieces[:-1])):
             raise self.product_or_name(token, pieces)
 
 

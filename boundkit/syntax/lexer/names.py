@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
+from boundkit.syntax.limits import MAX_NAME
 from boundkit.syntax.tokens import Source, Token, partners
 
 _SPELLED = {"+": "_plus_", "-": "_minus_", ",": "_", "*": "star", "⋆": "star", "_": "_sub_"}
@@ -128,6 +129,8 @@ class _Names:
                 return [name, *join_names(self.source, exponent)] if exponent else [name], position
             position = end
             name.end = self.tokens[end - 1].end
+            if len(name.text) + len(marks) > MAX_NAME:
+                raise self.source.error(f"this name has more than {MAX_NAME} characters", name)
 
     def subscript(self, name: Token, script: Sequence[Token], *, braced: bool) -> None:
         first = script[0]
@@ -143,4 +146,5 @@ class _Names:
         if not text.isidentifier() or len(script) > _LONGEST_SCRIPT:
             name.kind = "other"
         name.text = text
-        name.mentions |= {token.text for token in script if token.kind == "name"}
+        for token in (token for token in script if token.kind == "name"):
+            name.mentions |= {token.text, *(token.text if len(token.text) == 2 else "")}  # a_ij

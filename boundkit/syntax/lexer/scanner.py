@@ -17,6 +17,7 @@ from boundkit.syntax.lexer.spellings import (
     UPRIGHT,
     WRAPPERS,
 )
+from boundkit.syntax.limits import MAX_NAME
 from boundkit.syntax.tokens import Source, Token
 
 _SIGN = re.compile(
@@ -105,6 +106,8 @@ class _Scanner:
         elif character in "0123456789." and self.number():
             pass
         elif found := self.match(_TEX_LETTERS if self.math else _LETTERS):
+            if len(found[0]) > MAX_NAME:
+                raise self.error(f"this name has more than {MAX_NAME} characters")
             self.emit("letters", found[0])
         elif character in "{}":
             self.brace()
@@ -238,6 +241,9 @@ class _Scanner:
             if re.search(r"\$|\\\(", words) and not self.source.typeset:
                 raise self.error("move the mathematics in this text into the claim's conditions")
             self.emit("row")
+        elif name in ("eqno", "leqno"):
+            if not self.match(re.compile(r"\s*\([^()]*\)")):
+                self.argument()
         elif name in ("hspace", "hskip"):
             self.argument()
             self.emit("gap")

@@ -154,7 +154,7 @@ WRAPPERS = _words(
 _SILENT = _words(
     "! - / displaystyle textstyle scriptstyle limits nolimits nonumber notag qedhere qed relax "
     "allowbreak nobreak displaybreak protect mathstrut strut middle rm it MoveEqLeft small "
-    "footnotesize xspace noindent"
+    "footnotesize xspace noindent square blacksquare qedsymbol checkmark"
 )
 _ASIDES = _words(
     "label tag phantom hphantom vphantom vspace color textcolor footnote eqref ref cref Cref cite"
@@ -175,7 +175,7 @@ INNER_DISPLAYS = _words("split aligned gathered multlined alignedat subequations
 _PHRASES = {
     ("for", ""): "for, if, when, whenever, where, here, with, provided, assuming, assume, suppose, "
     "given, let, fix, such that, s.t., subject to, as long as, so long as, satisfying, for which, "
-    "set, put, take, choose, pick, define, consider, under the assumption, under the condition",
+    "set, put, take, pick, define, consider, under the assumption, under the condition",
     ("all", ""): "all, any, every, each, forall",
     ("then", ""): "then, implies, we have, we get, we obtain, one has, it holds, there holds, "
     "it follows, show, prove",

@@ -19,6 +19,8 @@ def steps(tmp_path):
 
 
 CHAINS = [
+    (r"\begin{array}{rcl} 2x & \le & y \\ & < & z \end{array}.", ["2*x <= y", "y < z"], 0),
+    (r"a \le 2, \quad \text{(II)} \le 3. \eqno(4)", ["a <= 2", "II <= 3"], 0),
     (r"a \le b < c = 2d", ["a <= b", "b < c"], 1),
     (r"2a &\le b \tag{1} \\[3pt] &\overset{(i)}{=} b + 0 \nonumber", ["2*a <= b", "b = b + 0"], 0),
     (r"a &\le b \\ \intertext{and, as $x > 0$,} &\le c", ["a <= b", "b <= c"], 0),
@@ -61,7 +63,7 @@ CHAINS = [
     (r"\log 1/\delta \le \sin(x)^2 + 2e-1", ["log(1/delta) <= sin(x)^2 + 2*e - 1"], 0),
     (
         r"\sum_{k=1}^n k \le n^2 \approx 1/2x \le y < y + 1",
-        ["sum(k, k, 1, n) <= n^2", "y < y + 1"],
+        ["sum(k, k, 1, n) <= n^2 for n integer", "y < y + 1"],
         2,
     ),
 ]
@@ -144,7 +146,9 @@ def test_opaque_terms(steps, body, claim, meanings):
         (r"\frac{1}{2 \le x", "never closed"),
         (r"\le x", "one side"),
         (r"x \lesssim y", "up to a constant"),
-        ("(" * 20_000 + "x" + ")" * 20_000 + r"\ge 0", "nested"),
+        ("(" * 200 + "x" + ")" * 200 + r"\ge 0", "nested"),
+        ("x + " * 6_000 + r"1 \ge 0", "20,000 characters"),
+        ("1 < 2 \\\\" * 600, "500 rows"),
     ],
     ids=lambda text: text[:24],
 )

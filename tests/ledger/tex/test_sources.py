@@ -166,7 +166,8 @@ def test_bounds_file_beside_the_source(paper, heading):
 \[ x < \e \]
 \[ 1 < 0 \label{absurd} \]
 \[ 2 < 0 \]"""
-    beside = f"assume $\\e > 0$\nskip absurd on purpose\nskip paper.tex:4\nsection {heading}\nassume x < 0\nown: 1 < 2\n"
+    beside = "assume $\\e > 0$\nskip absurd on purpose\nskip paper.tex:4\n"
+    beside += f"section {heading}\nassume x < 0\nown: 1 < 2\n"
     assert claims(paper(text, **{"paper.bounds": beside})) == [
         "x < epsilon for epsilon > 0",
         "x < epsilon for epsilon > 0, x < 0",
@@ -185,7 +186,8 @@ def test_bounds_file_that_names_nothing_in_the_paper(paper):
     ]
 
 
-CLEAN = "% Théorème\n% boundkit: assume $0 < x < 1$\n\\begin{align}\n x^2 &< x \\\\\n &< 1\n\\end{align}\n"
+CLEAN = "% Théorème\n% boundkit: assume $0 < x < 1$\n"
+CLEAN += "\\begin{align}\n x^2 &< x \\\\\n &< 1\n\\end{align}\n"
 
 
 @pytest.mark.parametrize(
