@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import product
+from itertools import islice, product
 
 from boundkit.kernel.calculus import derivative
 from boundkit.kernel.goals import Goal, Prop, negation, ordered, relate
@@ -82,9 +82,12 @@ def _turning(prover: Prover, goal: Goal, form: Form, slope: Slope) -> Ranked:
         if sign and len(agreement) == 1:
             quotient = slope.quotient if sign > 0 else -slope.quotient
             shapes = [derivative(quotient, x), rate if agreement.pop() * sign > 0 else -rate]
-            for shape in _falling(prover, goal, shapes, x):
-                yield 4, partial(_arch, prover, goal, slope, sign, shape, lows[0], highs[0])
-                break
+
+            def as_arch() -> bool:
+                shape = next(_falling(prover, goal, shapes, x), None)
+                return bool(shape and _arch(prover, goal, slope, sign, shape, lows[0], highs[0]))
+
+            yield 5, as_arch
 
 
 def _falling(prover: Prover, goal: Goal, shapes: list[Term], x: Term) -> Iterator[Term]:
@@ -138,39 +141,46 @@ def _arch(
     return prover.evident(goal, quotient * divisor, [Prop(">", divisor), target.prop])
 
 
-def _ranked(prover: Prover, goal: Goal, form: Form) -> Ranked:
-    points, own = sample(goal), difficulty(form.algebra, form.top)
+def _options(prover: Prover, goal: Goal, form: Form, slope: Slope) -> Ranked:
+    """What can be done with one derivative, each way with what it adds to the cost."""
+    points, x = sample(goal), slope.x
+    sign = 1 if slope.divided_by is None else points.sign(slope.divided_by)
+    if sign is None:
+        for part in slope.divisor:
+            for root in roots(form.algebra, points, form.algebra.normal(part).n, x):
+                if points.sign(x - root) is None:
+                    yield 4, partial(prover.split, goal, relate(x, ">=", root))
+    elif (trend := points.sign(slope.derivative)) is None:
+        yield from _turning(prover, goal, form, slope)
+    else:
+        for root in stationary(goal, form, slope) if goal.prop.kind == ">" else ():
+            yield -1, partial(prover.split, goal, relate(x, ">=", root))
+        yield from _from_ends(prover, goal, slope, (trend or 1) * (sign or 1) > 0)
+
+
+def _cheapest_first(prover: Prover, goal: Goal, form: Form) -> Iterator[Attempt]:
+    """A derivative is looked into only once nothing cheaper is left."""
+    own, waiting, ready = difficulty(form.algebra, form.top), [], []
     for x in map(var, sorted(form.free)):
+        ways = slopes(prover, form, x)
+        waiting += [slope for slope in ways if slope.cost <= own + 2 + 3 * prover.effort]
         for point in equality_points(prover, goal, form, x):
-            least = min((slope.cost for slope in slopes(prover, form, x)), default=own)
-            yield least + 1.5, partial(prover.split, goal, relate(x, ">=", point))
-        for slope in slopes(prover, form, x):
-            if slope.cost > own + 2 + 3 * prover.effort:
-                continue
-            sign = 1 if slope.divided_by is None else points.sign(slope.divided_by)
-            if sign is None:
-                for part in slope.divisor:
-                    for root in roots(form.algebra, points, form.algebra.normal(part).n, x):
-                        if points.sign(x - root) is None:
-                            split = partial(prover.split, goal, relate(x, ">=", root))
-                            yield slope.cost + 4, split
-                continue
-            trend = points.sign(slope.derivative)
-            if trend is not None and goal.prop.kind == ">":
-                for root in stationary(goal, form, slope):
-                    yield slope.cost - 1, partial(prover.split, goal, relate(x, ">=", root))
-            if trend is None:
-                options = _turning(prover, goal, form, slope)
-            else:
-                options = _from_ends(prover, goal, slope, (trend or 1) * (sign or 1) > 0)
-            yield from ((slope.cost + price, attempt) for price, attempt in options)
+            split: Attempt = partial(prover.split, goal, relate(x, ">=", point))
+            ready.append(((ways[0].cost if ways else own) + 1.5, split))
+    waiting.sort(key=lambda slope: -slope.cost)
+    while waiting or ready:
+        ready.sort(key=lambda item: item[0])
+        if ready and not (waiting and waiting[-1].cost + 1 < ready[0][0]):
+            yield ready.pop(0)[1]
+        else:
+            slope = waiting.pop()
+            ready += [(slope.cost + price, a) for price, a in _options(prover, goal, form, slope)]
 
 
 def differentiate(prover: Prover, goal: Goal) -> Options:
     form = form_of(prover, goal)
     if form.ratio.d.is_one() and not sample(goal).empty:
-        ranked = sorted(_ranked(prover, goal, form), key=lambda item: item[0])
-        yield from (attempt for _, attempt in ranked[: 3 + 2 * prover.effort])
+        yield from islice(_cheapest_first(prover, goal, form), 5 + 3 * prover.effort)
 
 
 def push(prover: Prover, goal: Goal) -> Options:

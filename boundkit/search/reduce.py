@@ -7,7 +7,6 @@ from functools import partial
 from itertools import permutations
 
 from boundkit.kernel.calculus import derivative
-from boundkit.kernel.errors import Rejected
 from boundkit.kernel.goals import SIGNS, Goal, Prop, ordered
 from boundkit.kernel.linear import linear
 from boundkit.kernel.rules.logic import replaced
@@ -32,14 +31,13 @@ def _candidates(goal: Goal, form: Form) -> Iterator[Term]:
             yield from (a / b, b / a, a * b, a - b)
 
 
-def _invariant(goal: Goal, x: Term, inverse: Term, u: Term, name: Term) -> bool:
-    """Whether the term keeps its sign and is only rescaled when another variable moves and the
-    new one stays: a cheap test for a change of variable that loses one."""
+def _invariant(goal: Goal, x: Term, name: Term) -> bool:
+    """Whether the term is only rescaled when another variable moves, and x with it so that `name`
+    stays: a cheap test for a change of variable that loses one."""
     f, points = goal.prop.term, sample(goal)
-    for y in map(var, sorted(inverse.free - u.free)):
-        drift = substitute(derivative(inverse, y), {u.name: name})
-        rate = (derivative(f, y) + derivative(f, x) * drift) * y / f
-        value, error = points.values(rate)
+    for y in map(var, sorted(name.free - x.free)):
+        drift = derivative(name, y) / derivative(name, x)
+        value, error = points.values((derivative(f, y) - derivative(f, x) * drift) * y / f)
         sure = value[error < 1e-6]
         if len(sure) > 8 and sure.max() - sure.min() < 1e-4:
             return True
@@ -70,24 +68,18 @@ def substitution(prover: Prover, goal: Goal) -> Options:
     if not 1 < len(form.free) <= 5 or sample(goal).empty or len(form.top) <= 2:
         return
     u, points, tried = fresh("u", goal.free), sample(goal), 0
-    wide = sample(goal.to(Prop("defined", u + form.term)))
     for name in dict.fromkeys(_candidates(goal, form)):
-        if not points.clear(name):
-            continue
         for x in map(var, sorted(name.free)):
-            try:
-                algebra = algebra_under(prover, goal, search=False)
-                inverses = roots(algebra, wide, algebra.normal(name - u).n, x, 1)
-                if len(inverses) != 1 or not _invariant(goal, x, inverses[0], u, name):
-                    continue
-            except Rejected:
+            if not (points.clear(name) and _invariant(goal, x, name)):
                 continue
-            if points.clear(substitute(inverses[0], {u.name: name})):
+            algebra = algebra_under(prover, goal, search=False)
+            wide = sample(goal.to(Prop("defined", u + form.term + name)))
+            inverses = roots(algebra, wide, algebra.normal(name - u).n, x, 1)
+            if len(inverses) == 1 and points.clear(substitute(inverses[0], {u.name: name})):
                 yield partial(change, prover, goal, x, u, inverses[0], name)
-                tried += 1
-            break
-        if tried > prover.effort:
-            return
+                if (tried := tried + 1) > prover.effort:
+                    return
+                break
 
 
 def generalise(prover: Prover, goal: Goal, term: Term, known: list[Prop]) -> bool:
