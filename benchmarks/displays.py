@@ -52,6 +52,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "paper.tex").write_text(paper(count), "utf-8")
         command = [sys.executable, "-m", "boundkit", "check", "paper.tex", "--jobs", jobs]
+        command += ["--cache", "cache"]
         for run in ("first run", "with the cache"):
             start, used = time.perf_counter(), sum(os.times()[2:4])
             done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
