@@ -13,6 +13,7 @@ from boundkit.kernel.terms import (
     BINDERS,
     INFINITIES,
     MINUS_OO,
+    ONE,
     OO,
     ZERO,
     Term,
@@ -78,11 +79,13 @@ def proper(goal: Goal, *, binder: Term, k: Term) -> list[Goal]:
 
 def inside(goal: Goal, *, binder: Term, point: Term | None) -> list[Goal]:
     """If a binder is defined, a sum's limits are integers, and the body is defined at any point
-    of the range."""
+    of the range. So are the two parts of a sum or integral at that point."""
     premises, shown = [defined(binder)], _whole(binder)
     if point is not None:
         premises += _member(binder, point)
         shown.append(defined(body_at(binder, point)))
+        # A factor 0 makes a product converge whatever follows it.
+        shown += map(defined, parts_at(binder, point) if binder.op != "product" else ())
     return [*map(goal.to, premises), goal.given(*shown)]
 
 
@@ -143,7 +146,8 @@ def logarithm(goal: Goal, *, binder: Term) -> list[Goal]:
 def termwise(goal: Goal, *, kind: str, parts: tuple[tuple[Term, Term], ...], k: Term) -> list[Goal]:
     """A combination of sums or integrals over one range is >= 0, or 0, if that of the bodies is.
 
-    `parts` are (coefficient, binder). Premises: each is defined, and integrals run forward.
+    `parts` are (coefficient, binder). Premises: each is defined, and integrals run forward. In an
+    equation, a first one with coefficient 1 converges because the others do, so it is excused.
     """
     require(parts and kind in (">=", "="), "a comparison needs parts and a weak sign")
     first = parts[0][1]
@@ -152,7 +156,9 @@ def termwise(goal: Goal, *, kind: str, parts: tuple[tuple[Term, Term], ...], k: 
         require(_limits(binder, first.op) == _limits(first, "sum", "integral"), "the ranges differ")
         require(k.name not in weight.free | binder.free, "the index must be new")
         total, bodies = total + weight * binder, bodies + weight * body_at(binder, k)
-    premises = [defined(total), *(_forward(first, closed=True) if first.op == "integral" else [])]
+    excused = kind == "=" and len(parts) > 1 and parts[0][0] is ONE
+    premises = [defined(t) for part in parts[1 if excused else 0 :] for t in part]
+    premises += _forward(first, closed=True) if first.op == "integral" else []
     compared = _over(goal, first, k).to(Prop(kind, bodies))
     return [*map(goal.to, premises), compared, goal.given(Prop(kind, total))]
 

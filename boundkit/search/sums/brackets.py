@@ -24,7 +24,6 @@ from boundkit.search.sums.series import accelerated
 from boundkit.search.sums.steps import (
     ABOVE,
     BELOW,
-    EXACT,
     Estimate,
     binders_in,
     bound,
@@ -34,7 +33,7 @@ from boundkit.search.sums.steps import (
 from boundkit.search.sums.tails import Tail
 from boundkit.search.sums.values import closed_values
 
-CHEAP_WORK, MOST_WORK = 4_000, 150_000  # nodes of a summand that are evaluated one by one
+CHEAP_WORK, MOST_WORK = 6_000, 150_000  # nodes of a summand that are evaluated one by one
 
 
 class Bracket(NamedTuple):
@@ -172,15 +171,11 @@ def _with_tail(
 
 def _attempts(frame: Frame, tolerance: arb) -> Iterator[Bracket | None]:
     low, high, cost = frame.low, frame.high, work(frame)
-    if cost <= CHEAP_WORK:
-        if not frame.discrete and rough(low - high).has(">"):
-            yield _from(frame, [frame.reversed()], tolerance)
-        yield _computed(frame, frame.binder, tolerance)
-        return
-    if not frame.discrete and (
-        low is OO or high is MINUS_OO or (not frame.endless and rough(low - high).has(">"))
-    ):
+    if frame.backward:
         yield _from(frame, [frame.reversed()], tolerance)
+        return
+    if cost <= CHEAP_WORK:
+        yield _computed(frame, frame.binder, tolerance)
         return
     if frame.binder.op == "product":
         if cost <= MOST_WORK:

@@ -14,11 +14,11 @@ from boundkit.search.forms import algebra_under, atoms_of, operations, simplifie
 from boundkit.search.samples import plausible, sample
 from boundkit.search.slopes import grows
 from boundkit.search.solve import span
-from boundkit.search.sums.numbers import outward
 from boundkit.search.sums.ends import is_alternating
 from boundkit.search.sums.frames import Frame, Potential
 from boundkit.search.sums.maclaurin import euler_maclaurin
-from boundkit.search.sums.primitives import primitive
+from boundkit.search.sums.numbers import outward
+from boundkit.search.sums.primitives import has_factorials, primitive
 from boundkit.search.sums.steps import ABOVE, BELOW, Estimate, adds_up, bound, identity
 
 
@@ -93,8 +93,7 @@ def _dominated(frame: Frame, region: Goal, size: Term, limit: Term, start: Term)
     points = sample(goal)
     if prover.knows(goal) or points.sign(size) == -1:
         return prover.prove(goal)
-    factorials = not operations(size).isdisjoint(("factorial", "gamma", "binomial", "loggamma"))
-    if frame.discrete and factorials and "exp" in operations(limit):
+    if frame.discrete and has_factorials(size) and "exp" in operations(limit):
         if by_ratios(frame, region, size, limit, start):
             return True
     real = Goal(frozenset(p for p in region.conditions if p.kind != "integer"), goal.prop)
@@ -144,26 +143,33 @@ def potentials(frame: Frame) -> dict[int, Potential] | None:
     return euler_maclaurin(frame, integral, 1)
 
 
+def scaled(frame: Frame, envelope: Envelope, side: int) -> Potential | None:
+    """A potential for the body, from one for the envelope's shape."""
+    model, prover = frame.with_body(envelope.shape), frame.prover
+    factor = envelope.low if side == BELOW else envelope.high
+    sign, gap = (
+        sample(frame.goal).sign(factor) or 1,
+        bound(frame.body, side, factor * envelope.shape),
+    )
+    if factor is ZERO:
+        return Potential(
+            ZERO, lambda goal: envelope.prove(side, factor) and prover.via(goal, gap.term)
+        )
+    if (known := potentials(model)) is None:
+        return None
+    potential = known[side * sign]
+    step = model.step(side * sign, potential.term)
+
+    def prove(goal: Goal) -> bool:
+        parts = [(ONE, gap), (sign * factor, step.prop)]
+        return (
+            envelope.prove(side, factor) and potential.prove(step) and adds_up(prover, goal, parts)
+        )
+
+    return Potential(factor * potential.term, prove)
+
+
 def between(frame: Frame, envelope: Envelope) -> list[Estimate]:
     """A lower and an upper bound. Their proof shows that the binder converges."""
-    model, prover = frame.with_body(envelope.shape), frame.prover
-    if (known := potentials(model)) is None:
-        return []
-
-    def scaled(side: int, factor: Term) -> Potential:
-        sign = sample(frame.goal).sign(factor) or 1
-        term = model.at(known[side * sign].term, frame.k)
-
-        def prove(goal: Goal) -> bool:
-            gaps = [bound(frame.body, side, factor * envelope.shape)]
-            if not envelope.prove(side, factor):
-                return False
-            if factor is ZERO:
-                return prover.via(goal, gaps[0].term)
-            step = model.step(side * sign, term)
-            parts = [(factor**0, gaps[0]), (sign * factor, step.prop)]
-            return known[side * sign].prove(step) and adds_up(prover, goal, parts)
-
-        return Potential(ZERO if factor is ZERO else factor * term, prove)
-
-    return frame.telescope(scaled(BELOW, envelope.low), scaled(ABOVE, envelope.high))
+    lower, upper = (scaled(frame, envelope, side) for side in (BELOW, ABOVE))
+    return frame.telescope(lower, upper) if lower and upper else []

@@ -42,7 +42,7 @@ class Approach:
         self.frame, self.end, self.upward = frame, end, upward
         self.endless = end in INFINITIES
         k = frame.k
-        self.distance = k if self.endless else end - k if upward else k - end
+        self.distance = (k if upward else -k) if self.endless else end - k if upward else k - end
         self.envelope = frame.body
         for t in reversed(list(subterms(frame.body))):
             if frame.moves(t) and (t.op in ("sin", "cos") or is_alternating(t)):
@@ -55,7 +55,8 @@ class Approach:
             else float(self._closed(other - (0 if self.endless else end)))
         )
         if self.endless:
-            first = math.floor(math.log2(max(room, 1))) + 1 if room < math.inf else 1
+            reach = room if upward else -room
+            first = 1 if other in INFINITIES else math.floor(math.log2(max(reach, 1))) + 1
         else:
             first = math.ceil(2 - math.log2(min(abs(room), 1))) if room else 2 * FAR
         self.steps = [j for j in sorted({*STEPS, first, first + 1, first + 2}) if j >= first]
@@ -67,7 +68,7 @@ class Approach:
 
     def point(self, step: int) -> Term:
         if self.endless:
-            return num(2**step)
+            return num(2**step if self.upward else -(2**step))
         gap = num(Fraction(-1 if self.upward else 1, 2**step))
         return num(self.end.value + gap.value) if self.end.op == "num" else self.end + gap
 

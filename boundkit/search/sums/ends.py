@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
+
 from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop, Tends
 from boundkit.kernel.terms import INFINITIES, MINUS_OO, OO, ZERO, Term, app, subterms, var
-from boundkit.search.forms import algebra_under, collect, monomial_term
+from boundkit.search.forms import algebra_under, atoms_of, collect, monomial_term
 from boundkit.search.limits import limit_at
 from boundkit.search.prover import Prover
 
@@ -25,6 +27,43 @@ def limit_along(
     """Find and prove the limit, along the points of the range that `over` describes."""
     if any(map(is_alternating, subterms(term))):
         return _alternating(prover, over, term, k, ends, end)
+    shape = _powers_merged(prover, over, term, k)
+    if shape is not term:
+        limit = _plainly(prover, over, shape, k, ends, end)
+        return limit if limit and prover.via(over.to(Tends(term, k, end, limit)), shape) else None
+    return _plainly(prover, over, term, k, ends, end)
+
+
+def _powers_merged(prover: Prover, over: Goal, term: Term, k: Term) -> Term:
+    """The term with each u^a*u^b as exp((a + b)*log(u)), if some a is symbolic: only the sign of
+    a + b decides the limit."""
+    algebra = algebra_under(prover, over)
+    r = algebra.normal(term)
+
+    def moves(atom: Term) -> bool:
+        return k.name in atom.free
+
+    atoms = [a for a in atoms_of(algebra, r.n, r.d) if a.op == "exp" and moves(a)]
+    bases = {t.args[0] for t in subterms(*atoms) if t.op == "log" and moves(t)}
+    if not bases or not over.free - k.free:
+        return term
+    (_, under), parts = next(iter(algebra.monomials(r.d.term_content()))), []
+    rest = algebra.polynomial_term(r.d / r.d.term_content())
+    for own, c in collect(algebra, r.n, moves):
+        powers = {a: Fraction(own.get(a, 0) - under.get(a, 0)) for a in [*own, *under]}
+        merged = [a for a in powers if a in atoms or a in bases] if set(powers) & set(atoms) else []
+        logs = (powers[a] * (a.args[0] if a in atoms else app("log", a)) for a in merged)
+        exponent = algebra.normal(sum(logs, ZERO))
+        groups = collect(algebra, exponent.n, moves)
+        terms = (algebra.term(algebra.ratio(p, exponent.d)) * monomial_term(m) for m, p in groups)
+        others = monomial_term({a: j for a, j in powers.items() if j and a not in merged})
+        parts.append(algebra.polynomial_term(c) / rest * others * app("exp", sum(terms, ZERO)))
+    return sum(parts, ZERO)
+
+
+def _plainly(
+    prover: Prover, over: Goal, term: Term, k: Term, ends: tuple[Term, Term], end: Term
+) -> Term | None:
     low, high = ends
     limit = limit_at(prover, over, term, k, low, high, end)
     if limit is None or prover.knows(tends := over.to(Tends(term, k, end, limit))):

@@ -3,12 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial, reduce
 from typing import NamedTuple
 
 from boundkit.kernel.calculus import body_at, derivative
+from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop, above, below, defined, relate
+from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.binders import parts_at, reindexed
-from boundkit.kernel.terms import INFINITIES, ONE, ZERO, Term, app, fresh, substitute
+from boundkit.kernel.terms import (
+    INFINITIES,
+    MINUS_OO,
+    ONE,
+    OO,
+    ZERO,
+    Term,
+    app,
+    fresh,
+    num,
+    substitute,
+)
 from boundkit.search.forms import simplified
 from boundkit.search.prover import Prover
 from boundkit.search.sums.ends import limit_along
@@ -18,8 +32,9 @@ from boundkit.search.sums.steps import (
     EXACT,
     Estimate,
     bound,
-    defined_by,
+    chained,
     identity,
+    refined,
 )
 
 
@@ -31,9 +46,10 @@ class Potential(NamedTuple):
 
 
 class Frame:
-    def __init__(self, prover: Prover, goal: Goal, binder: Term) -> None:
+    def __init__(self, prover: Prover, goal: Goal, binder: Term, *, keep: bool = False) -> None:
+        """The conditions are dropped for a constant, unless they are to be kept for its parts."""
         self.prover, self.binder = prover, binder
-        self.goal = Goal(goal.conditions if binder.free else frozenset(), defined(binder))
+        self.goal = Goal(goal.conditions if binder.free or keep else frozenset(), defined(binder))
         _, index, self.low, self.high = binder.args
         self.k = fresh(index.name, self.goal.free)
         self.body = body_at(binder, self.k)
@@ -42,6 +58,17 @@ class Frame:
         whole = [Prop("integer", self.k)] * self.discrete
         self.over = self.goal.given(*ends, *whole).to(defined(self.body + self.k))
         self.endless = self.low in INFINITIES or self.high in INFINITIES
+
+    @property
+    def backward(self) -> bool:
+        """Whether this is an integral that evidently runs from high to low."""
+        if self.discrete or self.endless:
+            return not self.discrete and (self.low is OO or self.high is MINUS_OO)
+        return context(self.goal.conditions).range(self.low - self.high).has(">")
+
+    def defines(self, term: Term, prop: Prop) -> bool:
+        """Show that a term is defined, because a proved proposition mentions it."""
+        return self.prover.by(self.goal.to(defined(term)), "have", props=(prop,))
 
     def of(self, binder: Term) -> Frame:
         return Frame(self.prover, self.goal, binder)
@@ -81,7 +108,7 @@ class Frame:
         def prove() -> bool:
             stated = self.states(EXACT, value)
             shown = self.prover.by(stated, rule, binder=self.binder, **arguments)
-            return shown and defined_by(self.prover, self.goal, self.binder, stated.prop)
+            return shown and self.defines(self.binder, stated.prop)
 
         return Estimate(value, EXACT, prove)
 
@@ -94,6 +121,47 @@ class Frame:
         whole = left * right if self.binder.op == "product" else left + right
         return self._equals(whole, "cut", point=point)
 
+    def remainder(self, point: Term, *, first: bool) -> tuple[Frame, Estimate]:
+        """The first or the second part at a point of the range, as the whole less the other."""
+        parts, cut, prover = self.parts(point), self.cut(point), self.prover
+        part, value = parts[not first], self.binder - parts[first].binder
+
+        def prove() -> bool:
+            for piece in parts if prover.prove(self.goal) else ():
+                prover.by(piece.goal, "inside", binder=self.binder, point=point)
+            stated = self.goal.to(bound(part.binder, EXACT, value))
+            return cut.prove() and chained(prover, stated, [(self.binder, EXACT, cut.value)])
+
+        return part, Estimate(value, EXACT, prove)
+
+    def defined_like(self, other: Frame) -> bool:
+        """Show that the binder is defined, as one is that differs only in how it is written."""
+        prover = self.prover
+        twin = self.of(app(other.binder.op, *other.binder.args[:2], self.low, self.high))
+        if prover.knows(self.goal) or not prover.prove(other.goal):
+            return prover.knows(self.goal)
+        for old, new in ((self.low, other.low), (self.high, other.high)):
+            if old is not new:
+                prover.by(twin.goal, "replace", old=old, new=new)
+        return prover.knows(self.goal) or self.termwise(EXACT, (ONE, twin.binder)).prove()
+
+    def renamed(self, other: Frame) -> Estimate:
+        def prove() -> bool:
+            stated = self.states(EXACT, other.binder)
+            return self.defined_like(other) and identity(self.prover, stated)
+
+        return Estimate(other.binder, EXACT, prove)
+
+    def unrolled(self, most: int) -> Estimate | None:
+        """A sum or product of few terms, written out."""
+        length = None if self.endless else rational(self.simplified(self.high - self.low))
+        if not self.discrete or length is None or length >= most:
+            return None
+        points = (self.simplified(self.low + j) for j in range(int(length) + 1))
+        terms, op = [self.at(self.body, point) for point in points], self.binder.op
+        value = reduce(partial(app, "add" if op == "sum" else "mul"), terms or [num(op != "sum")])
+        return Estimate(value, EXACT, lambda: identity(self.prover, self.states(EXACT, value)))
+
     def reindexed(self, shift: Term, *, mirror: bool) -> Estimate:
         other = reindexed(self.binder, shift, mirror)
         return self._equals(other, "reindex", shift=shift, mirror=mirror)
@@ -105,11 +173,14 @@ class Frame:
         logs = app("sum", app("log", self.binder.args[0]), *self.binder.args[1:])
         return self._equals(app("exp", logs), "logarithm")
 
-    def termwise(self, side: int, parts: list[tuple[Term, Term]]) -> Estimate:
+    def refined(self, first: Estimate, *later: tuple[Term, Estimate]) -> Estimate:
+        return refined(self.prover, self.goal, self.binder, first, *later)
+
+    def termwise(self, side: int, *parts: tuple[Term, Term]) -> Estimate:
         """The binder against a combination of others, whose bodies are compared with its own."""
-        value = sum((w * other for w, other in parts[1:]), parts[0][0] * parts[0][1])
-        sign = side or 1
-        weighted = ((sign * ONE, self.binder), *((-sign * w, other) for w, other in parts))
+        scaled = [other if weight is ONE else weight * other for weight, other in parts]
+        value, sign = sum(scaled[1:], scaled[0]) if parts else ZERO, side or 1
+        weighted = ((num(sign), self.binder), *((-sign * w, other) for w, other in parts))
         total = sum((weight * other for weight, other in weighted), ZERO)
         shown = self.goal.to(Prop(">=" if side else "=", total))
 
@@ -118,25 +189,24 @@ class Frame:
             if not self.prover.by(shown, "termwise", **rule):
                 return False
             stated = self.states(side, value)
+            self.defines(self.binder, shown.prop)
             return self.prover.knows(stated) or self.prover.via(stated, total)
 
         return Estimate(value, side, prove)
 
-    def end_value(self, term: Term, end: Term) -> Term | None:
-        """What the telescope rule takes for a function's value at an end. A limit gets proved."""
-        if self.discrete and end not in INFINITIES:
-            return self.simplified(self.at(term, end + 1 if end is self.high else end))
+    def limit(self, term: Term, end: Term) -> Term | None:
+        """The limit at one end of the range, now proved."""
         return limit_along(self.prover, self.over, term, self.k, (self.low, self.high), end)
 
     def _ends(self, term: Term) -> tuple[Term, Term, Term] | None:
-        if self.discrete and self.low not in INFINITIES:
-            first: Term | None = self.simplified(self.at(term, self.low))
-        else:
-            first = self.end_value(term, self.low)
-        last = first and self.end_value(term, self.high)
-        if first is None or last is None or first in INFINITIES or last in INFINITIES:
-            return None
-        return term, first, last
+        values = []
+        for end, place in ((self.low, self.low), (self.high, self.high + 1)):
+            reached = self.discrete and end not in INFINITIES
+            value = self.at(term, place) if reached else self.limit(term, end)
+            if value is None or value in INFINITIES:
+                return None
+            values.append(value)
+        return term, values[0], values[1]
 
     def telescope(self, lower: Potential | None, upper: Potential | None) -> list[Estimate]:
         """A bound from each potential, or a value if they are the same. None if an end lacks."""
@@ -157,7 +227,7 @@ class Frame:
                 if not all(p.prove(self.step(s, p.term)) for s, p in given.items()):
                     return False
                 shown = self.prover.by(stated, "telescope", **rule)
-                return shown and defined_by(self.prover, self.goal, self.binder, stated.prop)
+                return shown and self.defines(self.binder, stated.prop)
 
             return Estimate(last - first, side, prove)
 

@@ -18,7 +18,16 @@ from boundkit.search.sums.brackets import Bracket, bracket
 from boundkit.search.sums.frames import Frame
 from boundkit.search.sums.steps import binders_in, named
 
-DIGITS = (3, 7, 12, 20, 36, 70)  # tried in turn where doubles cannot say how many are needed
+DIGITS = (
+    1.5,
+    3,
+    5,
+    8,
+    13,
+    20,
+    36,
+    70,
+)  # tried in turn where doubles cannot say how many are needed
 
 
 def guess(binder: Term) -> Interval | None:
@@ -63,7 +72,7 @@ def refinements(
 
 def numerically(prover: Prover, goal: Goal) -> bool:
     binders, first = binders_in(goal.prop.term), digits_needed(goal)
-    digits = [d for d in DIGITS[: 3 + prover.effort] if first is None or d > first]
+    digits = [d for d in DIGITS[: 5 + prover.effort] if first is None or d > first]
     for brackets in refinements(prover, goal, binders, [first, *digits] if first else [*digits]):
         facts = [fact for binder, known in brackets.items() for fact in known.facts(binder)]
         lemma, values = named(Goal(frozenset(), goal.prop), binders, facts)

@@ -5,10 +5,9 @@ This is the method of Risch and Norman, with the kernel's normal form for a diff
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import islice, product
 
 from boundkit.kernel.calculus import derivative
 from boundkit.kernel.errors import Rejected
@@ -16,22 +15,33 @@ from boundkit.kernel.field import UNITY, Monomial, Polynomial, Ratio
 from boundkit.kernel.functions import cos, log, sin, sqrt
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.terms import ONE, ZERO, Term, app, num
-from boundkit.search.forms import algebra_under, atoms_of, collect, has_binder, monomial_term
+from boundkit.search.forms import (
+    algebra_under,
+    atoms_of,
+    collect,
+    has_binder,
+    monomial_term,
+    operations,
+)
 from boundkit.search.samples import sample
 from boundkit.search.sums.frames import Frame
 
-MAX_GUESSES, MAX_SHIFT = 90, 6
+MAX_GUESSES, MAX_OFFERS, MAX_SHIFT = 70, 600, 6
 _INTEGRALS = ("log", "atan", "asin", "erfc", "digamma")  # each is one itself, of something simpler
 Vector = dict[object, Ratio]
+
+
+def has_factorials(term: Term) -> bool:
+    return not operations(term).isdisjoint(("factorial", "gamma", "binomial", "loggamma"))
 
 
 class Ansatz:
     """The terms from which a primitive of one body may be made."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: Frame, term: Term) -> None:
         self.frame, self.k = frame, frame.k
         self.algebra = algebra = algebra_under(frame.prover, frame.over)
-        body = algebra.normal(frame.body)
+        body = algebra.normal(term)
         self.poles: dict[Term, int] = {}  # the denominator's factors that are no atoms
         under: Monomial = {}
         for p, count in algebra.factors(body.d)[1]:
@@ -46,7 +56,7 @@ class Ansatz:
         ]
         self.atoms = [a for a in atoms_of(algebra, body.n, body.d) if frame.moves(a)]
 
-    def _coefficients(self, term: Term) -> list[Term] | None:
+    def coefficients(self, term: Term) -> list[Term] | None:
         """Those of a polynomial in the index, from the constant one up."""
         r = self.algebra.normal(term)
         groups = collect(self.algebra, r.n, self.frame.moves)
@@ -95,12 +105,12 @@ class Ansatz:
             self.k**i / pole**j if i else 1 / pole**j
             for pole, count in poles.items()
             for j in range(1, count + 1)
-            for i in range(max(len(self._coefficients(pole) or ()) - 1, 1))
+            for i in range(max(len(self.coefficients(pole) or ()) - 1, 1))
         ]
 
     def _square(self, term: Term) -> tuple[Term, Term, Term] | None:
         """(a, u, c) such that a quadratic in the index is a*u^2 + c."""
-        found = self._coefficients(term)
+        found = self.coefficients(term)
         if found is None or len(found) != 3:
             return None
         c, b, a = found
@@ -112,7 +122,7 @@ class Ansatz:
         frame, algebra, points = self.frame, self.algebra, sample(self.frame.over)
         if frame.discrete:
             for atom in self.atoms:
-                if atom.op == "log" and len(line := self._coefficients(atom.args[0]) or []) == 2:
+                if atom.op == "log" and len(line := self.coefficients(atom.args[0]) or []) == 2:
                     yield app("loggamma", frame.simplified(atom.args[0] / line[1]))
             return
         poles = dict.fromkeys([self.k, *self.poles, *(a for a in self.atoms if a.op == "log")])
@@ -142,24 +152,19 @@ class Ansatz:
             if (square := self._square(exponent)) and points.sign(square[0]) == -1:
                 yield app("erfc", square[1] * algebra.term(algebra.normal(sqrt(-square[0]))))
 
-    def guesses(self) -> list[Term]:
-        found: dict[Term, None] = {}
+    def guesses(self) -> Iterator[Term]:
         fractions = self._fractions()
         logs = [a for a in self.algebra.atoms if a.op == "log" and self.frame.moves(a)]
         for powers in self.monomials:
-            degree = powers.get(self.k, Fraction(0))
-            lowest = min(math.floor(degree), 0)
-            degrees = [degree % 1 + j for j in range(lowest, max(math.floor(degree) + 2, 1))]
+            whole, root = divmod(powers.get(self.k, Fraction(0)), 1)
             for relative in self._relatives(powers):
-                for j in degrees:
-                    found[monomial_term(relative | ({self.k: j} if j else {}))] = None
-                base = monomial_term(relative | ({self.k: degree % 1} if degree % 1 else {}))
-                found |= dict.fromkeys(base * fraction for fraction in fractions)
+                for j in range(min(whole, 0), max(whole + 2, 1)):
+                    yield monomial_term(relative | ({self.k: root + j} if root + j else {}))
+                base = monomial_term(relative | ({self.k: root} if root else {}))
+                yield from (base * fraction for fraction in fractions)
                 # A symbolic power of a logarithm is an exponential of its logarithm.
-                found |= dict.fromkeys(base * a.args[0] for a in logs if a.args[0].op == "log")
-        found |= dict.fromkeys([self.k, *fractions, *self._new_functions()])
-        found.pop(ONE, None)
-        return sorted(found, key=lambda term: term.size)
+                yield from (base * a.args[0] for a in logs if a.args[0].op == "log")
+        yield from (ONE, self.k, *fractions, *self._new_functions())
 
 
 def _vectors(algebra: Algebra, frame: Frame, forms: Sequence[Ratio]) -> list[Vector]:
@@ -197,16 +202,21 @@ def reduction(frame: Frame, reference: Term = ZERO) -> tuple[Term, Term] | None:
     key = ("reduction", frame.over, reference)
     if key not in frame.prover.memory:
         try:
-            frame.prover.memory[key] = None if has_binder(frame.body) else _reduce(frame, reference)
+            frame.prover.memory[key] = _reduce(frame, reference)
         except Rejected:
             frame.prover.memory[key] = None
     return frame.prover.memory[key]  # type: ignore[no-any-return]
 
 
 def _reduce(frame: Frame, reference: Term) -> tuple[Term, Term] | None:
-    ansatz = Ansatz(frame)
-    algebra, guesses = ansatz.algebra, ansatz.guesses()
-    if len(guesses) > MAX_GUESSES:
+    ansatz = Ansatz(frame, frame.body if reference is ZERO else frame.body / reference)
+    algebra, offered = ansatz.algebra, [*islice(ansatz.guesses(), MAX_OFFERS)]
+    guesses = sorted(dict.fromkeys(offered), key=lambda term: term.size)
+    if reference is not ZERO:
+        guesses = [reference * guess for guess in guesses]
+    elif frame.discrete and has_factorials(frame.body):
+        guesses = [*(frame.body * frame.k**j for j in range(3)), *guesses]
+    if len(guesses) > MAX_GUESSES or any(map(has_binder, ansatz.atoms)):
         return None
     columns = [reference, *map(frame.increment, guesses), frame.body]
     for column in columns:  # settles the angles in which sines are written

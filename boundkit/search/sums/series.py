@@ -10,13 +10,13 @@ from boundkit.kernel.errors import Rejected
 from boundkit.kernel.intervals import Interval
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.taylor import coefficients
-from boundkit.kernel.terms import OO, Term, app, num
-from boundkit.search.sums.comparison import alternation
+from boundkit.kernel.terms import OO, Term, app, num, subterms
+from boundkit.search.sums.comparison import alternation, is_wave
 from boundkit.search.sums.decay import FAR
 from boundkit.search.sums.frames import Frame
 from boundkit.search.sums.maclaurin import boole, euler_maclaurin
 from boundkit.search.sums.primitives import primitive
-from boundkit.search.sums.steps import ABOVE, BELOW, Estimate, chained, least_integer
+from boundkit.search.sums.steps import ABOVE, BELOW, Estimate, least_integer
 from boundkit.search.sums.tails import Tail
 
 # The terms added one by one and the order of the formula, by rising cost.
@@ -59,19 +59,8 @@ def _in_two(frame: Frame, order: int, tail: Tail, tolerance: arb) -> list[Estima
     point = tail.approach.point(cut.step)
     (near, far), whole = frame.parts(point), frame.cut(point)
 
-    def joined(a: Estimate, b: Estimate) -> Estimate:
-        steps = [(frame.binder, 0, whole.value), (near.binder, a.side, a.value)]
-        steps.append((far.binder, b.side, b.value))
-        goal = frame.states(a.side, a.value + b.value)
-        return Estimate(
-            a.value + b.value,
-            a.side,
-            lambda: (
-                a.prove() and b.prove() and whole.prove() and chained(frame.prover, goal, steps)
-            ),
-        )
-
-    return [*map(joined, _by_integral(near, order), tail.estimates(cut))]
+    pairs = zip(_by_integral(near, order), tail.estimates(cut), strict=False)
+    return [frame.refined(whole, (near.binder, a), (far.binder, b)) for a, b in pairs]
 
 
 def accelerated(
@@ -79,6 +68,8 @@ def accelerated(
 ) -> Iterator[tuple[Term, list[Estimate]]]:
     """Points at which to cut, each with bounds on what comes after it."""
     start, signed = least_integer(frame.goal, frame.low), alternation(frame)
+    if not signed and any(is_wave(frame, t) for t in subterms(frame.body)):
+        return
     function, tried = signed[1] if signed else frame.body, 0
     for count, order in PLANS if start is not None else ():
         point = num(max(start or 0, 0) + count)

@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from boundkit.kernel.calculus import derivative
 from boundkit.kernel.context import context
-from boundkit.kernel.goals import Goal, Prop, defined, negation
-from boundkit.kernel.linear import rational
+from boundkit.kernel.facts import FACTS
+from boundkit.kernel.goals import Goal, Prop, negation
 from boundkit.kernel.rules.logic import replaced
-from boundkit.kernel.terms import BINDERS, ONE, ZERO, Term, app, fresh, num, substitute, var
+from boundkit.kernel.terms import (
+    BINDERS,
+    ZERO,
+    Term,
+    app,
+    fresh,
+    num,
+    substitute,
+    subterms,
+    var,
+)
 from boundkit.search.prover import Attempt, Prover, Signs
 from boundkit.search.samples import plausible, sample
 
@@ -93,12 +103,14 @@ def coefficient(term: Term, part: Term) -> Term | None:
 
 
 def side_wanted(goal: Goal, part: Term) -> int | None:
-    """On which side a bound may stand for `part`, if the conclusion is linear in it."""
-    if goal.prop.kind not in (">", ">=") or (slope := coefficient(goal.prop.term, part)) is None:
+    """On which side a bound may stand for `part`, if the conclusion seems monotone in it."""
+    if goal.prop.kind not in (">", ">="):
         return None
-    if (value := rational(slope)) is not None:
-        return BELOW if value > 0 else ABOVE
-    return sample(goal).sign(slope) or None
+    shape, values = named(goal, dict.fromkeys([part, *binders_in(goal.prop.term)]), [])
+    u = next(var(name) for name, value in values.items() if value is part)
+    slope = substitute(derivative(shape.prop.term, u), values)
+    known = context(goal.conditions).range(slope)
+    return BELOW if known.has(">=") else ABOVE if (-known).has(">=") else sample(goal).sign(slope)
 
 
 def with_value(goal: Goal, part: Term, value: Term) -> Goal:
@@ -112,7 +124,7 @@ def exchange(prover: Prover, goal: Goal, part: Term, side: int, value: Term) -> 
     if side == EXACT:
         return prover.by(goal, "replace", old=part, new=value)
     if (found := _skeleton(goal.prop.term, part)) is None:
-        return False
+        return _through_function(prover, goal, part, side, value)
     (shape, values), kind, u, v = found, goal.prop.kind, var("u"), var("v")
     slope, other, gap = side * derivative(shape, u), substitute(shape, {"u": v}), bound(u, side, v)
     lemma = Goal(frozenset([Prop(kind, other), gap, Prop(">=", slope)]), Prop(kind, shape))
@@ -120,6 +132,59 @@ def exchange(prover: Prover, goal: Goal, part: Term, side: int, value: Term) -> 
     if not prover.by(lemma, "rewrite", term=other + slope * gap.term, signs=signs):
         return False
     return prover.by(goal, "use", lemma=lemma, values={**values, "u": part, "v": value})
+
+
+def _through_function(prover: Prover, goal: Goal, part: Term, side: int, value: Term) -> bool:
+    """The exchange, where the goal is linear in a monotone function of something with `part`."""
+    holders = [
+        t for t in subterms(goal.prop.term) if part in subterms(*t.args) and t.op not in BINDERS
+    ]
+    for outer in reversed(holders):
+        inner = outer.args[-1 if outer.op == "div" else 0]
+        curved = outer.op not in _LINEAR or (outer.op == "div" and part in subterms(inner))
+        if not curved or _skeleton(goal.prop.term, outer) is None:
+            continue
+        x, y, c = map(var, "xyc")
+        values = {"x": inner, "y": replaced(inner, part, value)}
+        if (way := side * (side_wanted(goal.to(Prop(">=", inner)), part) or 0)) == ABOVE:
+            values = {"x": values["y"], "y": inner}
+        if fact := FACTS.get(f"{outer.op} keeps >="):
+            lemma = fact.goal
+        else:  # a power or a reciprocal, of something positive
+            values["c"] = outer.args[0 if outer.op == "div" else -1]
+            fixed = values["c"] if values["c"].op == "num" else c
+            gap = c / y - c / x if outer.op == "div" else x**fixed - y**fixed
+            lemma = Goal(
+                frozenset([Prop(">=", x - y), Prop(">", y), Prop(">=", c)]), Prop(">=", gap)
+            )
+        shown, other = lemma.prop.substitute(values), replaced(outer, part, value)
+        ordered = goal.to(Prop(">=", values["x"] - values["y"]))
+        return (
+            way != 0
+            and chained(prover, ordered, [(part, side, value)])
+            and prover.instance(goal.to(shown), lemma, values)
+            and exchange(
+                prover, goal, outer, BELOW if shown.term.args[0] is outer else ABOVE, other
+            )
+        )
+    return False
+
+
+def refined(
+    prover: Prover, goal: Goal, term: Term, first: Estimate, *later: tuple[Term, Estimate]
+) -> Estimate:
+    """An estimate of a term, in whose value some parts are estimated in turn, all on one side."""
+    value, side = first.value, first.side
+    later = tuple((part, estimate) for part, estimate in later if estimate.value is not part)
+    for part, estimate in later:
+        value, side = replaced(value, part, estimate.value), side or estimate.side
+    steps = [(part, e.side, e.value) for part, e in ((term, first), *later)]
+
+    def prove() -> bool:
+        shown = all(estimate.prove() for _, estimate in later) and first.prove()
+        return shown and chained(prover, goal.to(bound(term, side, value)), steps)
+
+    return Estimate(value, side, prove)
 
 
 def through(prover: Prover, goal: Goal, part: Term, estimate: Estimate) -> bool:
@@ -153,9 +218,14 @@ def named(goal: Goal, parts: Iterable[Term], facts: Iterable[Prop]) -> tuple[Goa
     return Goal(goal.conditions.union(props[:-1]), props[-1]), values
 
 
-def defined_by(prover: Prover, goal: Goal, term: Term, prop: Prop) -> bool:
-    """Show that a term is defined, because a proved proposition mentions it."""
-    return prover.by(goal.to(defined(term)), "have", props=(prop,))
+def oriented(prover: Prover, goal: Goal, term: Term) -> int | Prop:
+    """The sign of a term, or else a case distinction that tells more about it."""
+    for sign, prop in ((1, Prop(">", term)), (-1, Prop(">", -term))):
+        if holds(prover, goal.to(prop)):
+            return sign
+        if not holds(prover, goal.to(negation(prop))):
+            return prop
+    return 0
 
 
 def least_integer(goal: Goal, term: Term) -> int | None:
@@ -164,21 +234,12 @@ def least_integer(goal: Goal, term: Term) -> int | None:
     return int(low.ceil().unique_fmpz()) if low.is_zero() or 1e-9 < abs(low) < 1e15 else None
 
 
-def case_by_case(
-    prover: Prover, goal: Goal, n: Term, first: int, last: int, rest: Callable[[Goal], bool]
-) -> bool:
-    """Prove the goal at each integer n from `first` to `last`, and by `rest` beyond."""
-
-    def start(value: int) -> Prop:
-        return Prop(">=", n - value * ONE)
-
-    if not rest(goal.given(start(last + 1)) if last >= first else goal):
-        return False
+def case_by_case(prover: Prover, goal: Goal, n: Term, first: int, last: int) -> bool:
+    """Prove the goal at each value of an integer n, which is known to lie between two."""
     for value in range(last, first - 1, -1):
-        here = goal.given(start(value)) if value > first else goal
-        single = here.given(negation(start(value + 1)))
-        if not prover.by(single, "eliminate", x=n, value=num(value)):
+        here, later = goal.given(Prop(">=", n - value)), Prop(">=", n - (value + 1))
+        if not prover.by(here.given(negation(later)), "eliminate", x=n, value=num(value)):
             return False
-        if not prover.split(here, start(value + 1)):
+        if not prover.split(here, later):
             return False
-    return True
+    return prover.knows(goal)

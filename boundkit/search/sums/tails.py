@@ -73,7 +73,7 @@ class Tail:
         """
         start = self._settled()
         total = primitive(self._outer(start).with_body(self.majorant).continuous())
-        if total is None or not (ratio := self._beyond(start)).bounded:
+        if total is None or not (ratio := self._beyond(start)).bounded or ratio.has("="):
             return None
         size = arb(2) ** math.ceil(max(float(abs(ratio).hi.log()), -2000) / math.log(2) + 1)
         generous = Interval(

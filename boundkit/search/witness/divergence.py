@@ -29,7 +29,8 @@ def seems_undefined(binder: Term) -> bool:
     numbers = [from_fraction(t.value) for t in subterms(binder, bodies=True) if t.op == "num"]
     reach = LEAST_REACH + 4 * max((number.height_bits() for number in numbers), default=0)
     try:
-        _visit_suspects(binder)
+        if hole(binder) is not None:
+            return True
         with ctx.workprec(9 * reach):
             return reach <= MOST_REACH and _diverges(binder, reach)
     except Undefined:
@@ -95,8 +96,8 @@ def _is_falling_power(sizes: list[arb]) -> bool:
     return abs(second - 2 * first) < 0.01 * first
 
 
-def _visit_suspects(binder: Term) -> None:
-    """Raise Undefined if the body has a hole between the limits."""
+def hole(binder: Term) -> Term | None:
+    """A point between the limits at which the body seems undefined."""
     body, index = binder.args[:2]
     for value in _suspects(binder):
         inside = Probe({index.name: value})
@@ -106,8 +107,12 @@ def _visit_suspects(binder: Term) -> None:
         else:
             between = _side(inside, index, binder.args[2]) in (0, 1)
             between &= _side(inside, index, binder.args[3]) in (0, -1)
-        if between:
-            inside.sign(body)
+        try:
+            if between:
+                inside.sign(body)
+        except Undefined:
+            return as_term(value)
+    return None
 
 
 def _side(probe: Probe, index: Term, end: Term) -> int | None:

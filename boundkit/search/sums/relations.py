@@ -1,0 +1,213 @@
+"""The sign of a term with binders in it: the ways to get rid of one, the surest first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, islice
+
+from boundkit.kernel.goals import Goal, Prop, relate
+from boundkit.kernel.rules.logic import replaced
+from boundkit.kernel.terms import INFINITIES, ONE, OO, ZERO, Term, var
+from boundkit.search.forms import has_binder, simplified
+from boundkit.search.prover import Attempt, Commit, Options, Prover
+from boundkit.search.samples import integers_of, plausible, sample
+from boundkit.search.sums import cases
+from boundkit.search.sums.comparison import alternation
+from boundkit.search.sums.decay import Approach
+from boundkit.search.sums.estimates import by_constant, by_integral, geometric, simpler
+from boundkit.search.sums.frames import Frame
+from boundkit.search.sums.induction import inductions
+from boundkit.search.sums.numeric import digits_needed, numerically, refinements
+from boundkit.search.sums.pairs import joint_bounds, outer_kinks
+from boundkit.search.sums.plans import BINDER_COST, Plan, cheapest_first, fitting
+from boundkit.search.sums.primitives import has_factorials
+from boundkit.search.sums.steps import (
+    Estimate,
+    binders_in,
+    case_by_case,
+    coefficient,
+    holds,
+    least_integer,
+    side_wanted,
+    through,
+    with_value,
+)
+from boundkit.search.sums.values import by_fact, closed_values
+
+Method = Callable[[Frame, Goal, int], Iterator[Plan]]
+HEADS = (2, 4, 8, 16, 64)  # how many terms may be kept exact
+MAX_CASES = 70
+
+
+def _moved(frame: Frame, goal: Goal, move: cases.Move) -> bool:
+    if isinstance(move, Prop):
+        return frame.prover.split(goal, move)
+    return through(frame.prover, goal, frame.binder, move)
+
+
+def _few_values(prover: Prover, goal: Goal, binders: list[Term]) -> Iterator[Attempt]:
+    for n in map(var, integers_of(goal.conditions)):
+        first, last = least_integer(goal, n), least_integer(goal, -n)
+        if first is None or last is None or not 0 <= -last - first < MAX_CASES:
+            continue
+        if any(n.name in binder.args[3].free for binder in binders):
+            yield partial(case_by_case, prover, goal, n, first, -last)
+
+
+def _digits(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
+    """A constant among variables, by as few digits as seem to do."""
+    for found in refinements(frame.prover, goal, [frame.binder], [1.5, 3, 5, 8, 13]):
+        yield from fitting(
+            frame, goal, [Estimate(found[frame.binder].end(side), side, lambda: True)]
+        )
+
+
+def _after_head(frame: Frame, goal: Goal, side: int, count: int, order: int) -> Iterator[Plan]:
+    """Keep the first terms exact, and compare the others with an integral."""
+    prover, point = frame.prover, frame.simplified(frame.low + (count - 1))
+    enough = Prop(">=", ZERO) if frame.endless else relate(frame.high, ">=", point)
+    long = goal if holds(prover, goal.to(enough)) else goal.given(enough)
+    if sample(long).empty:
+        return
+    whole = Frame(prover, long, frame.binder)
+    head, rest = whole.parts(point)
+    terms = head.unrolled(9)
+
+    def both_cases(attempt: Attempt) -> bool:
+        return attempt() and prover.split(goal, enough)
+
+    for estimate in by_integral(rest, side, order, back=not alternation(rest)):
+        later = [(rest.binder, estimate), *([(head.binder, terms)] if terms else [])]
+        for plan in fitting(whole, long, [whole.refined(whole.cut(point), *later)], order):
+            yield Plan(plan.cost + count / 16, partial(both_cases, plan.attempt))
+
+
+def _integral_test(frame: Frame, goal: Goal, side: int, order: int = 1) -> Iterator[Plan]:
+    if frame.discrete and frame.low not in INFINITIES:
+        for back in (True, False):
+            yield from fitting(frame, goal, by_integral(frame, side, order, back=back), order)
+        yield from _after_head(frame, goal, side, 1, order)
+
+
+def _finer_integral_test(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
+    yield from _integral_test(frame, goal, side, 2)
+    for count in HEADS if frame.discrete and not frame.low.free else ():
+        for order in (1, 2, 4)[: 2 + (count > 4)]:
+            yield from _after_head(frame, goal, side, count, order)
+
+
+def _uniform(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
+    """Each term against 0, the first or the last, or an equal share of what the goal allows."""
+    ends = [] if frame.endless else frame.binder.args[2:]
+    values, term = [ZERO, *(frame.at(frame.body, end) for end in ends)], goal.prop.term
+    if ends and (weight := coefficient(term, frame.binder)):
+        length = frame.high - frame.low + int(frame.discrete)
+        share = -replaced(term, frame.binder, ZERO) / (weight * length)
+        values += [] if has_binder(share) else [simplified(frame.prover, goal, share)]
+    for i, value in enumerate(values):
+        if sample(goal).clear(value):
+            yield from fitting(frame, goal, by_constant(frame, side, value), i)
+    if frame.discrete and frame.high is OO and goal.prop.kind == ">":
+        head, rest = frame.parts(frame.low)  # one term of a tail makes an inequality strict
+        for first, others in zip([head.unrolled(1)], by_constant(rest, side, ZERO), strict=False):
+            parts = [(rest.binder, others), *([(head.binder, first)] if first else [])]
+            yield from fitting(frame, goal, [frame.refined(frame.cut(frame.low), *parts)], 1)
+
+
+def _geometric(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
+    yield from fitting(frame, goal, [e for e in geometric(frame) if e.side == side], 2)
+
+
+def _completed(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
+    """A partial sum or integral, as the whole less its tail. It is cheap if the tail can go."""
+    whole = Frame(frame.prover, goal, frame.between(frame.low, OO).binder, keep=True)
+    if frame.endless or (not has_factorials(frame.body) and whole.binder.free & frame.high.free):
+        return
+    if (estimate := by_fact(frame)) is None:
+        if whole.binder.free:
+            converges = any(closed_values(whole))
+        else:
+            converges = bool(Approach(whole, OO, upward=True).majorant() or alternation(whole))
+        if not converges:
+            return
+        estimate = whole.remainder(frame.high, first=True)[1]
+    rest = with_value(goal, frame.binder, estimate.value)
+    for tail in binders_in(estimate.value):
+        rest = rest if tail is whole.binder else with_value(rest, tail, ZERO)
+    spare = sample(frame.over).sign(frame.body) == -side and plausible(rest)
+    attempt = partial(through, frame.prover, goal, frame.binder, estimate)
+    yield Plan(3 if spare else BINDER_COST + 4, attempt)
+
+
+def _simpler(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
+    """On an infinite range, a simpler body is of use only if it is seen to converge."""
+    for other in map(frame.with_body, simpler(frame, side)):
+        compared = frame.termwise(side, (ONE, other.binder))
+        if not plausible(with_value(goal, frame.binder, other.binder)):
+            continue
+        found = [*islice(closed_values(other), 1)]
+        if not found and frame.discrete:
+            found = by_integral(other, side, 1, back=True) or by_integral(other, side, 1)
+        estimates = [frame.refined(compared, (other.binder, estimate)) for estimate in found]
+        plans = [*fitting(frame, goal, estimates, 3)]
+        if not plans and (found or not frame.endless):
+            plans = [*fitting(frame, goal, [compared], 3 + other.body.size / 4)]
+        yield from plans
+
+
+def _by_logarithms(frames: list[Frame], goal: Goal) -> Iterator[Plan]:
+    for frame in frames:
+        if frame.binder.op == "product" and plausible(frame.over.to(Prop(">", frame.body))):
+            yield Plan(9, partial(through, frame.prover, goal, frame.binder, frame.logarithmic()))
+
+
+def _estimated(prover: Prover, goal: Goal, frames: list[Frame]) -> Iterator[Attempt]:
+    sides = {frame: side for frame in frames if (side := side_wanted(goal, frame.binder))}
+    constants = [frame for frame in sides if not frame.binder.free and goal.prop.term.free]
+    additive = [frame for frame in sides if frame.binder.op != "product" and frame not in constants]
+
+    def each(
+        method: Method, chosen: list[Frame] = additive, most: int | None = None
+    ) -> Iterator[Plan]:
+        for frame in chosen:
+            yield from islice(method(frame, goal, sides[frame]), most)
+
+    for plan in each(_digits, constants, 1):
+        yield plan.attempt
+    joint = (Plan(4, attempt) for attempt in joint_bounds(prover, goal, frames))
+    yield from cheapest_first(
+        [
+            (0, each(_uniform)),
+            (2, inductions(prover, goal)),
+            (3, each(_integral_test)),
+            (4, chain(joint, _by_logarithms(frames, goal), each(_completed), each(_geometric))),
+            (9, each(_simpler)),
+            (12, each(_finer_integral_test, most=1)),
+        ]
+    )
+
+
+def relation(prover: Prover, goal: Goal) -> Options:
+    binders, constant = binders_in(goal.prop.term), not goal.prop.term.free
+    if clear := constant and digits_needed(goal):
+        yield partial(numerically, prover, goal)
+    frames = [Frame(prover, goal, binder) for binder in binders]
+    for frame in frames:
+        if move := cases.orientation(frame):
+            yield Commit(partial(_moved, frame, goal, move))
+    for frame in frames:
+        for move in islice(chain(cases.inner_binders(frame), cases.exceptions(frame)), 1):
+            yield Commit(partial(_moved, frame, goal, move))
+        for move in chain(cases.kinks(frame), closed_values(frame)):
+            yield partial(_moved, frame, goal, move)
+    if constant and not clear:
+        yield partial(numerically, prover, goal)
+    yield from map(Commit, islice(_few_values(prover, goal, binders), 1))
+    for frame in frames if not constant else ():
+        for move in islice(filter(None, chain(cases.bases(frame), [cases.one_sided(frame)])), 1):
+            yield Commit(partial(_moved, frame, goal, move))
+        for move in cases.constant_factors(frame):
+            yield partial(_moved, frame, goal, move)
+    yield from outer_kinks(prover, goal)
+    yield from _estimated(prover, goal, frames)
