@@ -32,6 +32,7 @@ from boundkit.kernel.terms import (
     app,
     num,
     substitute,
+    subterms,
     var,
 )
 from boundkit.search.forms import (
@@ -190,9 +191,13 @@ class Approach:
         and a variable for the tame remainder so that the laws leave it whole."""
         r = smaller(algebra, algebra.normal(term))
         shape, names = algebra.term(r), dict[str, Term]()
-        for atom in atoms_of(algebra, r.n, r.d):
+        atoms = atoms_of(algebra, r.n, r.d)
+        nested = set(subterms(*(part for atom in atoms for part in atom.args)))
+        for atom in atoms:
             inner = atom.args[0] if atom.op == "log" else atom
             if atom.op not in ("log", "add", "sub") or self.x.name not in atom.free:
+                continue
+            if atom in nested or sqrt(atom) in nested:  # no sample has a value for the variable
                 continue
             if atom.op != "log" and self.limit(inner) is not OO:
                 continue
