@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from boundkit import syntax
-from boundkit.kernel.terms import Term
+from boundkit.kernel.terms import Term, subterms
 from boundkit.result import Result
 from boundkit.search.floats import rational
 from boundkit.sharp.budget import Budget
@@ -82,6 +82,21 @@ class Bracket:
         """Whether every value is proved to work."""
         return self.for_all is not None and self.for_all.verdict == "proved"
 
+    @property
+    def vacuous(self) -> bool:
+        """Whether the conditions are proved to contradict each other, whatever the value."""
+        return self.for_all is not None and self.for_all.verdict == "vacuous"
+
+    @property
+    def never_defined(self) -> bool:
+        """Whether the claim is undefined at a point for a cause in which the constant has no part."""
+        subterm = self.fails and self.fails.result.outcome.subterm
+        if not subterm or self.family.moves_conditions:
+            return False
+        # The value stands in the constant's place in `subterm`, so look for it in the original.
+        sides = subterms(*self.family.claim.relation.terms)
+        return any(str(t) == subterm and self.family.constant not in t.free for t in sides)
+
     def close(self, near: Fraction | None) -> None:
         """Ask until the bracket is tight, nothing is left to ask, or time is up."""
         suspect = None
@@ -99,7 +114,7 @@ class Bracket:
             if not (refutation := self._confirm(found)):
                 break
             near, suspect = refutation.value, witness(refutation.result)
-        if not self.estimate:
+        if not self.estimate and not self.vacuous:
             self._probe()
         self._bisect()
 
@@ -172,7 +187,7 @@ class Bracket:
         """No value seems to work: refute one that is as far out as the kernel can follow."""
         reached = max(-FAR, min(found.value, FAR))
         for value in (reached, found.trail[0][0]):
-            value = rounded(value, 1, -found.direction)
+            value = value if value in self.family.ends else rounded(value, 1, -found.direction)
             if (
                 self.family.allows(value)
                 and self._try(value, FIRST_SHARE).result.witness is not None
@@ -180,7 +195,7 @@ class Bracket:
                 return
 
     def _probe(self) -> None:
-        for value in filter(self.family.allows, PROBES):
+        for value in filter(self.family.allows, [*self.family.ends, *PROBES]):
             verdict = self._try(value, FIRST_SHARE).result.verdict
             if self.direction or verdict == "unknown" or (self.holds and self.always):
                 return

@@ -12,7 +12,7 @@ from typing import Any
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
 from boundkit.proving import as_claim
-from boundkit.result import Result, point
+from boundkit.result import Result, evidence, point
 from boundkit.sharp import literals
 from boundkit.sharp.bracket import Bracket, witness
 from boundkit.sharp.budget import Budget
@@ -89,9 +89,12 @@ class Best:
             yield f"the {self.side} {name} is {value}{extent}"
         if self.proof is not None:
             yield f"proved at {name} = {self.holds_at}{self._digits()}"
-        if self.refutation is not None:
+        if self.refutation is not None and self.refutation.verdict != "refuted":
+            value = f" at {name} = {self.fails_at}" if self.fails_at else ""
+            yield f"{self.refutation.verdict}{value}; {'; '.join(evidence(self.refutation))}"
+        elif self.refutation is not None:
             where = f", by {point(self.refutation.witness)}" if self.refutation.witness else ""
-            yield f"{self.refutation.verdict} at {name} = {self.fails_at}{where}"
+            yield f"refuted at {name} = {self.fails_at}{where}"
         if self.extreme:
             yield f"the extreme is {self.extreme}"
         yield from self.remarks
@@ -149,9 +152,15 @@ def search(
         bracket.direction,
     )
     status = "found" if bracket.tight else "partial" if holds or fails else "unknown"
-    monotone = first_proved(monotonicity(family, direction), budget) if direction and fails else ()
+    refutation = bracket.for_all if bracket.vacuous else fails.result if fails else None
+    hopeless = bracket.vacuous or bracket.never_defined
+    monotone: tuple[Result, ...] = ()
+    if direction and fails and not hopeless:
+        monotone = first_proved(monotonicity(family, direction), budget)
     lemmas = monotone
-    if monotone and fails and not holds and found and not found.bounded and found.extreme:
+    if hopeless:
+        status = "none"
+    elif monotone and fails and not holds and found and not found.bounded and found.extreme:
         outrun = first_proved(escapes(family, direction, fails.term, found.extreme), budget)
         status, lemmas = "none" if outrun else status, monotone + outrun
     elif direction and fails and not monotone:
@@ -172,9 +181,9 @@ def search(
         sharp=bracket.tight and bool(monotone),
         estimate=float(bounded.value) if bounded else None,
         extreme=str(bounded.extreme) if bounded and bounded.extreme else None,
-        remarks=tuple(_remarks(bracket, status, bool(monotone), bool(lemmas))),
+        remarks=() if hopeless else tuple(_remarks(bracket, status, bool(monotone), bool(lemmas))),
         proof=holds.result if holds else None,
-        refutation=fails.result if fails else None,
+        refutation=refutation,
         lemmas=lemmas,
         seconds=budget.spent,
     )
@@ -199,7 +208,7 @@ def _remarks(bracket: Bracket, status: str, monotone: bool, general: bool) -> It
     if found and not found.bounded:
         if status != "none":
             yield f"no {name} seems to work"
-        if found.extreme and found.extreme.limits:
+        if found.extreme and found.extreme.limits and found.value not in bracket.family.ends:
             yield f"ever more is needed of {name} {str(found.extreme).removeprefix('approached ')}"
     elif found and found.form and not (holds and holds.term is found.form):
         failed = any(t.term is found.form and t.result.witness is not None for t in bracket.trials)
@@ -209,7 +218,4 @@ def _remarks(bracket: Bracket, status: str, monotone: bool, general: bool) -> It
         yield f"the edge seems to be near {decimal(rounded(found.value, 8))}"
     if status in ("partial", "unknown") and (not found or found.bounded):
         reasons = [t.result.outcome.reason for t in bracket.trials if t.result.verdict == "unknown"]
-        vacuous = any(t.result.verdict == "vacuous" for t in bracket.trials)
-        yield from (
-            ["the conditions contradict each other"] if vacuous else filter(None, reasons[-1:])
-        )
+        yield from filter(None, reasons[-1:] or [bracket.budget.trouble])

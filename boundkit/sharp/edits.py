@@ -164,6 +164,14 @@ def _bounded(claim: Claim, name: str, sign: str, value: Fraction) -> Edit:
     return Edit("range", f"require {bound}", _narrowed(claim, bound))
 
 
+def shifted_limits(claim: Claim) -> Iterator[Edit]:
+    """A sum that starts or stops one term too early or too late."""
+    for literal in literals(claim):
+        for step in (1, -1) if literal.counts else ():
+            if edit := _changed(claim, literal, literal.value + step):
+                yield edit
+
+
 def numbers(claim: Claim) -> Iterator[Dial]:
     """Each number that could be a slip: not a whole exponent, nor the end of a variable's range."""
     for literal in literals(claim):
@@ -176,7 +184,7 @@ def numbers(claim: Claim) -> Iterator[Dial]:
             continue  # part of a longer number
         if not (parent.op == "pow" and way == 1 and whole):
             plain = whole and abs(literal.value) <= 2
-            likely = literal.counts or not literal.path or not (whole or literal.value == 0.5)
+            likely = literal.counts or not literal.path or (not whole and literal.term.op != "div")
             rank = 0 if likely and not (plain and literal.path) else 1 + plain
             edit = partial(_changed, claim, literal)
             yield Dial(literal.freed(claim), literal.value, edit, rank, significant(literal.value))
@@ -187,7 +195,11 @@ def _changed(claim: Claim, literal: Literal, value: Fraction) -> Edit | None:
     if scales and value * literal.value <= 0:
         return None  # that would not correct the term, but remove it
     repeated = sum(other.term is literal.term for other in literals(claim)) > 1
-    where = f" in {literal.context}" if repeated and literal.path else ""
+    chain = (claim.relation, *claim.conditions)[literal.chain]
+    place = f"in {literal.context}" if literal.path else f"as side {literal.side + 1} of {chain}"
+    if not literal.path and not literal.chain and len(chain.terms) == 2:
+        place = "on the right" if literal.side else "on the left"
+    where = f" {place}" if repeated else ""
     change = f"{literal.term} becomes {decimal(value)}{where}"
     return Edit("number", change, literal.freed(claim).at(decimal(value)))
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import html
+import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -17,7 +19,7 @@ from boundkit.result import Result, evidence
 from boundkit.sharp.bracket import FIRST_SHARE
 from boundkit.sharp.budget import Budget
 from boundkit.sharp.constants import Best, search
-from boundkit.sharp.decimals import decimal, rounded
+from boundkit.sharp.decimals import decimal, rounded, shortest
 from boundkit.sharp.family import Family
 from boundkit.sharp.literals import new_constant
 
@@ -106,19 +108,31 @@ def _digits(text: str, defined: Claim, digits: int, budget: Budget) -> Enclosure
     """As many of the digits as the kernel will confirm."""
     term, reason = defined.relation.terms[0], None
     for places in [digits, *(fewer for fewer in (10, 6, 3) if fewer < digits)]:
-        if ends := budget.run(_candidates, budget.left / 4, term, places):
-            low, high = decimal(rounded(ends[0], places, -1)), decimal(rounded(ends[1], places, 1))
-            claim = replace(defined, relation=Chain((low, term, high), ("<=", "<=")))
-            result = budget.decide(claim, budget.left / 2)
+        ends = budget.run(_candidates, budget.left / 4, term, places)
+        for low, high in _roundings(*ends, places) if ends else ():
+            chain = Chain((decimal(low), term, decimal(high)), ("<=", "<="))
+            if low == high:
+                chain = Chain((term, decimal(low)), ("=",))
+            seconds = min(FIRST_SHARE if low == high else math.inf, budget.left / 2)
+            result = budget.decide(replace(defined, relation=chain), seconds)
             if result.verdict == "proved":
-                remarks = () if places == digits else (f"only {places} digits were proved",)
-                status = "partial" if remarks else "found"
-                return Enclosure(
-                    text, status, str(low), str(high), remarks, (result,), budget.spent
+                enough = (high - low) * 10 ** (digits - 1) <= 2 * min(abs(low), abs(high))
+                remarks = () if enough else (f"fewer than {digits} digits were proved",)
+                bounds, status = (
+                    (str(decimal(low)), str(decimal(high))),
+                    "found" if enough else "partial",
                 )
+                return Enclosure(text, status, *bounds, remarks, (result,), budget.spent)
             reason = result.outcome.reason
-    remarks = (reason or "no finite value was found",)
+    remarks = (reason or "no bounds of a practical size were found",)
     return Enclosure(text, "unknown", None, None, remarks, (), budget.spent)
+
+
+def _roundings(low: Fraction, high: Fraction, places: int) -> Iterator[tuple[Fraction, Fraction]]:
+    """The ends rounded outwards; before that, a short decimal between them, which may be exact."""
+    if low < high and rounded(value := shortest(low, high), max(places // 2, 1)) == value:
+        yield value, value
+    yield rounded(low, places, -1), rounded(high, places, 1)
 
 
 def _candidates(seconds: float, term: Term, digits: int) -> tuple[Fraction, Fraction] | None:

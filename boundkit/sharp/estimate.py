@@ -133,7 +133,8 @@ def _summary(ascent: Ascent, edge: Edge, digits: int) -> Estimate:
         if closed and (exact := value_at(closed, {})) is not None:
             value = _fraction(exact)
     if not ascent.value.is_finite():
-        value = next(filter(family.allows, (direction * FAR, -direction / FAR)), value)
+        furthest = [direction * FAR, *family.ends, *(end - direction / FAR for end in family.ends)]
+        value = max(filter(family.allows, furthest), key=lambda v: v * direction, default=value)
         trail.append((value, ascent.place))
     return Estimate(
         direction,

@@ -73,7 +73,10 @@ def locate(ascent: Ascent) -> Extreme | None:
         if (z > 0 and not all(chart.spans[name])) or not any(chart.spans[name]):
             limits[name] = OO if point[name] > 0 else MINUS_OO
         else:
-            limits[name] = exact.get(name, _short(point[name]))
+            low, high = chart.spans[name]
+            end = high if z > 0 or not low else low
+            x = point[name] if end is None or end.moves else end.near
+            limits[name] = _named(x) or _short(x)
     if not limits and exact and not _constant_matters(family, exact, point):
         limits = exact  # the claim is an equality there for every constant, as x^2 <= C*x^2 is at 0
     from_below = frozenset(name for name, z in receding if z > 0 or not chart.spans[name].low)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,6 +13,7 @@ from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import Term, app, num
 from boundkit.search.floats import evaluate, rational
 from boundkit.search.points.region import sign_of
+from boundkit.sharp.decimals import rounded
 
 NEGATION = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 COMPARISONS = {
@@ -59,6 +61,13 @@ class Family:
         """The conditions on the constant alone."""
         links = (link for chain in self.claim.conditions for link in chain.links)
         return tuple(link for link in links if link.free == {self.constant})
+
+    @cached_property
+    def ends(self) -> list[Fraction]:
+        """The numbers that those conditions compare it with, to 15 digits."""
+        sides = (term for link in self.domain for term in link.terms if not term.free)
+        values = (float(evaluate(side, {})[0][0]) for side in sides)
+        return sorted({rounded(Fraction(value), 15) for value in values if math.isfinite(value)})
 
     @cached_property
     def conditions(self) -> tuple[Chain, ...]:

@@ -77,7 +77,7 @@ class _Workshop:
         if not self.found:
             self._offer_each(edits.excluded_points(claim, point))
         if not self.found and self.verdicts[claim] == "undefined":
-            self._offer_each(edits.missing_conditions(claim))
+            self._offer_each([*edits.missing_conditions(claim), *edits.shifted_limits(claim)])
         if not self.found:  # no change is smaller than those
             dials = [*edits.numbers(claim), *edits.ranges(claim, point)]
             self._offer(self._tuned([dial for dial in dials if dial.rank == 0]))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
@@ -11,7 +11,6 @@ from typing import Literal
 
 import numpy as np
 
-from boundkit.kernel.claims import Chain
 from boundkit.kernel.terms import BINDERS, Term, num, subterms
 from boundkit.search.floats import Array, Cache, evaluate
 from boundkit.search.points import admissible
@@ -74,7 +73,7 @@ class Scan:
         return replace(level, state=state, points=(point, *level.points))
 
     def levels(self, near: Fraction | None) -> list[Level]:
-        ends = _ends(self.family.domain)
+        ends = self.family.ends
         values = {*LEVELS, *(near * ratio for ratio in RATIOS if near)}
         values |= {end + step * max(abs(end), Fraction(1)) for end in ends for step in LEVELS[:15]}
         values |= {a + (b - a) * k / 8 for a, b in pairwise(ends) for k in range(8)}
@@ -161,6 +160,7 @@ def _varied(points: dict[str, Array], failing: Array, depth: Array) -> tuple[Poi
         return ({},)
     columns = np.array([column[failing] for column in points.values()])
     oddness = np.abs(np.log10(np.abs(columns) + (columns == 0))) + 3 * (columns * 4 % 1 != 0)
+    oddness += (columns < 0) / 10
     picks = [
         oddness.sum(0).argmin(),
         depth[failing].argmax(),
@@ -171,9 +171,3 @@ def _varied(points: dict[str, Array], failing: Array, depth: Array) -> tuple[Poi
         dict(zip(points, map(from_float, columns[:, pick]), strict=True))
         for pick in dict.fromkeys(picks)
     )
-
-
-def _ends(domain: Iterable[Chain]) -> list[Fraction]:
-    sides: Iterable[Term] = (term for link in domain for term in link.terms if not term.free)
-    values = (evaluate(side, {})[0][0] for side in sides)
-    return sorted({rounded(Fraction(value), 15) for value in values if np.isfinite(value)})

@@ -91,6 +91,23 @@ def test_it_is_proved_that_no_constant_works(claim):
     assert all(boundkit.recheck(lemma.certificate) for lemma in found.lemmas)
 
 
+@pytest.mark.parametrize(
+    ("claim", "verdict", "fails_at"),
+    [
+        ("x <= C for 0 <= x <= 1, C <= 1/2", "refuted", "0.5"),
+        ("x <= C for x < 0, x > 1", "vacuous", None),
+        ("log(x) <= C*x", "undefined", "1e12"),
+    ],
+)
+def test_other_causes_for_which_no_constant_works(claim, verdict, fails_at):
+    found = best(claim, "C")
+    assert (found.status, found.refutation.verdict, found.fails_at) == ("none", verdict, fails_at)
+
+
+def test_a_constant_that_can_mend_an_undefined_claim_is_found():
+    assert best("sqrt(x + C) >= 0 for x >= -3", "C").exact == "3"
+
+
 def test_a_constant_beyond_the_search_is_not_said_not_to_exist():
     found = best("min(x, 10^200) <= C", "C", timeout=10)
     assert found.status != "none"

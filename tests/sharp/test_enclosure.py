@@ -30,6 +30,12 @@ def test_the_digits_are_right_and_proved(expression, digits, reference):
     assert str(boundkit.recheck(proof["certificate"]).claim).startswith(found.low)
 
 
+@pytest.mark.parametrize(("expression", "value"), [("sin(pi)", "0"), ("sqrt(2)*sqrt(8)", "4")])
+def test_a_short_value_is_given_exactly(expression, value):
+    found = enclose(expression)
+    assert (found.status, found.low, found.high) == ("found", value, value)
+
+
 def test_a_range_has_sharp_ends():
     found = enclose("x*y for 0 <= x <= 1", "-1 <= y <= 3 - 4*x")
     assert (found.status, found.low, found.high) == ("found", "-1", "9/16")

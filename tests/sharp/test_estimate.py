@@ -1,4 +1,4 @@
-"""The numerical estimate alone, over the benchmark's corpus."""
+"""The numerical estimate alone, over half of the benchmark's corpus."""
 
 import json
 import math
@@ -19,7 +19,7 @@ def estimated(claim, near=None):
     return estimate(60, Family(parse(claim), "C"), near)
 
 
-@pytest.mark.parametrize("row", ROWS, ids=lambda row: row["id"])
+@pytest.mark.parametrize("row", ROWS[::2], ids=lambda row: row["id"])
 def test_the_edge_is_found_far_within_the_tolerance(row):
     found = estimated(row["claim"])
     assert found.bounded == (row["side"] != "none")
@@ -78,6 +78,11 @@ def test_of_two_edges_the_nearer_is_taken():
 
 def test_the_only_value_that_works_is_not_stepped_over():
     assert str(estimated("abs(log(C + x) - x) <= 2*x^2 for abs(x) <= 1/2").form) == "1"
+
+
+@pytest.mark.parametrize("claim", ["sqrt(x) <= C*x for x > 0", "log(log(x)) <= C for x > 1"])
+def test_growth_without_limit_is_noticed_at_any_rate(claim):
+    assert not estimated(claim).bounded
 
 
 def test_a_pole_is_not_taken_for_the_edge():

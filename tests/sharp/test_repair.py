@@ -33,6 +33,7 @@ def test_the_khintchine_step_gets_both_a_number_and_a_range():
         ("a + b >= 2*sqrt(a*b)", "require a >= 0 and b >= 0"),
         ("n^2 >= 10*n for n >= 1, n integer", "require n >= 10"),
         ("exp(x) <= 1 + x", "<= becomes >="),
+        ("sum(1/k, k, 0, 3) <= 2", "0 becomes 1"),
         ("pi <= e", "multiply e by 1.16"),
         ("product(1 - i/365, i, 1, 21) < 0.5", "21 becomes 22"),
     ],
