@@ -89,7 +89,7 @@ class Bracket:
 
     @property
     def never_defined(self) -> bool:
-        """Whether the claim is undefined at a point for a cause in which the constant has no part."""
+        """Whether the claim is undefined at a point, in a subterm that lacks the constant."""
         subterm = self.fails and self.fails.result.outcome.subterm
         if not subterm or self.family.moves_conditions:
             return False

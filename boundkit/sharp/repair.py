@@ -127,19 +127,20 @@ class _Workshop:
         return result.verdict
 
     def _tuned(self, dials: list[Dial]) -> list[list[Edit]]:
-        """For each dial that can mend the claim, a ladder; the least relative change first."""
+        """For each dial that can mend the claim, a ladder; numbers and small changes first."""
         share, tuned = self.budget.share(1 / 3), []
         for dial in dials:
             found = share.run(
                 estimate, ESTIMATE_SHARE, dial.family, dial.start, self.point, ESTIMATE_DIGITS
             )
-            if found and found.bounded and (found.value - dial.start) * found.direction >= 0:
-                ladder = list(filter(None, map(dial.edit, _safe_values(dial, found))))
+            if not (found and found.bounded) or (found.value - dial.start) * found.direction < 0:
+                continue
+            if ladder := list(filter(None, map(dial.edit, _safe_values(dial, found)))):
                 distance = abs(found.value - dial.start) / (
                     max(abs(dial.start), abs(found.value)) or 1
                 )
-                tuned.append((dial.rank, distance, ladder))
-        return [ladder for *_, ladder in sorted(tuned, key=lambda entry: entry[:2])]
+                tuned.append((dial.rank, ladder[0].kind == "range", distance, ladder))
+        return [ladder for *_, ladder in sorted(tuned, key=lambda entry: entry[:3])]
 
 
 def _safe_values(dial: Dial, found: Estimate) -> Iterator[Fraction]:
