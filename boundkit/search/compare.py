@@ -101,7 +101,7 @@ def exponentials(prover: Prover, goal: Goal) -> Options:
         return
     weights = [form.algebra.ratio(c, logs[0][1]).constant for _, c in logs]
     rest = [m for m, c in groups if m and (m, c) not in logs]
-    softened = all("exp" in operations(atom) for m, _ in logs for atom in m)
+    softened = len(form.free) == 1 and all("exp" in operations(atom) for m, _ in logs for atom in m)
     if None in weights or (rest and not (softened and all(map(is_algebraic, set().union(*rest))))):
         return
     scale = math.lcm(*(w.denominator for w in weights if w))

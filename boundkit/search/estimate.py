@@ -133,7 +133,8 @@ def _outermost(term: Term) -> list[Term]:
 def multipliers(prover: Prover, goal: Goal) -> Options:
     """Lagrange's way with a condition h >= 0: show f >= c*h without it."""
     f, kind = goal.prop.term, goal.prop.kind
-    for prop in reversed(ordered(goal.conditions)):
+    # The conditions that the search itself added, in taking cases, are better served as bounds.
+    for prop in reversed(ordered(goal.conditions & prover.stack[0].conditions)):
         if prop.kind not in (">", ">=") or is_algebraic(prop.term) or not prop.term.free <= f.free:
             continue
         wider = Goal(goal.conditions - {prop}, goal.conclusion)

@@ -203,6 +203,8 @@ def _near_end(prover: Prover, goal: Goal, points: Array, ends: Ends, at_low: boo
 
     if chain := derivatives(form.term, x, end, at_low=at_low):
         trend, cut = _reach(points, x, chain[-1], [], at_low)
+        if cut is None and not ends[at_low].finite:
+            cut = num(round(position(end, 0)) + (2 if at_low else -2))
         if trend > 0:
             yield 4, piece(lambda g, e: climb(prover, g, x, chain, e, at_low), cut)
     waves = not operations(form.term).isdisjoint(("sin", "cos"))

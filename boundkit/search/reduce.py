@@ -21,7 +21,7 @@ def _candidates(goal: Goal, form: Form) -> Iterator[Term]:
     """Subterms of several variables that might be all that the goal depends on."""
     inner = [t.args[0] for t in subterms(goal.prop.term, form.term) if len(t.args) == 1]
     if not form.algebraic:
-        inner += [t for t in subterms(goal.prop.term) if t.op in ("mul", "div", "sub", "add")]
+        inner += [t for t in subterms(goal.prop.term) if t.op in ("mul", "div")]
     several = [t for t in inner if len(t.free) > 1 and t.size <= 14 and is_algebraic(t)]
     for term in several[:10]:
         parts, _ = linear(term)
