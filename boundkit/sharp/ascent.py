@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from flint import arb
 
 from boundkit.sharp.chart import FARTHEST, Chart
-from boundkit.sharp.critical import NEVER_FAILS, NEVER_MENDED, Critical
+from boundkit.sharp.critical import NEVER_FAILS, NEVER_MENDED, TINY, Critical
 from boundkit.sharp.scan import Edge
 from boundkit.sharp.simplex import climb
 
@@ -53,9 +53,8 @@ class Ascent:
     def keeps(self, place: Sequence[float]) -> bool:
         """Whether the value at `place` is as good as the best."""
         self.critical.guess = self.value
-        return not self.value - self.critical(place) > 1e4 * self.critical.accuracy * abs(
-            self.value
-        )
+        allowance = 1e4 * (self.critical.accuracy * abs(self.value) + TINY)
+        return not self.value - self.critical(place) > allowance
 
     def diverges(self) -> bool:
         """Whether the value was still growing as fast as ever where the search had to stop."""

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TypeVar
 
 from boundkit import worker
@@ -48,7 +49,7 @@ class Budget:
             return None
         try:
             soft = min(seconds, worker.soft(limit))
-            return worker.run(_guarded, function, soft, *args, timeout=limit)
+            return worker.run(partial(_guarded, function), soft, *args, timeout=limit)
         except worker.Stopped as stop:
             self.trouble = str(stop)
             return None

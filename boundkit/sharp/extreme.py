@@ -55,8 +55,9 @@ def locate(ascent: Ascent) -> Extreme | None:
     place, receding = list(ascent.place), []
     for axis, name in enumerate(chart.spans):
         z, bounded = place[axis], ascent.value.is_finite()
-        at_end, beyond = ([*place[:axis], to, *place[axis + 1 :]] for to in (z * math.inf, z * 1.1))
-        if z and bounded and ascent.keeps(at_end):
+        end = math.copysign(math.inf, z)
+        *ends, beyond = ([*place[:axis], to, *place[axis + 1 :]] for to in (end, -end, z * 1.1))
+        if bounded and (at_end := next(filter(ascent.keeps, ends), None)):
             place = at_end
         elif (
             abs(z) > SURELY_FAR or (abs(z) > FAR and ascent.keeps(beyond))

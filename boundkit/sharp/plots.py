@@ -114,7 +114,7 @@ def _map(figure: Figure, claim: Claim, view: View, marked: str) -> None:
         across.values, up.values, view.slack, cmap="RdBu", norm=norm, rasterized=True
     )
     if view.curve:
-        axes.scatter(*view.curve[:2], c=slack, s=12, cmap="RdBu", norm=norm)
+        axes.scatter(view.curve[0], view.curve[1], c=slack, s=12, cmap="RdBu", norm=norm)
     powers = np.geomspace(largest, linear, 4).tolist()
     ticks = sorted({0.0, *(sign * 10.0 ** round(np.log10(p)) for p in powers for sign in (1, -1))})
     figure.colorbar(mesh, ticks=ticks, label="slack (red fails; grey is excluded or has no value)")

@@ -43,7 +43,7 @@ def test_the_smallest_change_comes_first(claim, first):
 
 
 def test_a_new_bound_takes_the_place_of_the_old():
-    (repair, *_) = repairs("x^2 <= 2 for 0 <= x < 1.42")
+    (repair,) = (r for r in repairs("x^2 <= 2 for 0 <= x < 1.42") if r.kind == "range")
     assert str(repair.claim) == "x^2 <= 2 for 0 <= x <= 1.41"
     assert json.loads(json.dumps(repair.to_dict()))["proof"]["verdict"] == "proved"
 
