@@ -83,7 +83,8 @@ class Context(Ranges):
                     self.known.pop(part, None)
             if self._bounds:
                 self.known.clear()
-        self.absurd |= any(self(p.term).excludes(p.kind) for p in self._chained)
+        if any(self(p.term).excludes(p.kind) for p in self._chained):
+            self.absurd = True
 
     def compute(self, term: Term) -> Interval:
         natural = result = super().compute(term)

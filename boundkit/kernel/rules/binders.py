@@ -1,4 +1,5 @@
-"""Sums, products and integrals. Most rules add what they show to the goal's conditions.
+"""Sums, products and integrals. Each rule but `diverge` concludes the goal from its premises, and
+from the goal given what the rule shows.
 
 `k` is the name under which a rule speaks of the index. It must be new to the goal and the binder.
 """
@@ -64,7 +65,8 @@ def _between(binder: Term, low: Term, high: Term) -> Term:
 def proper(goal: Goal, *, binder: Term, k: Term) -> list[Goal]:
     """A binder with finite limits is defined, if its body is throughout its range.
 
-    Premises: a sum's limits are integers; an integrand is continuous on the closed range.
+    Premises: a sum's limits are integers; an integral runs forward, and its integrand is
+    continuous on the closed range, hence integrable.
     """
     low, high = _limits(binder)
     require(low not in INFINITIES and high not in INFINITIES, "the range is infinite")
@@ -79,7 +81,10 @@ def proper(goal: Goal, *, binder: Term, k: Term) -> list[Goal]:
 
 def inside(goal: Goal, *, binder: Term, point: Term | None) -> list[Goal]:
     """If a binder is defined, a sum's limits are integers, and the body is defined at any point
-    of the range. So are the two parts of a sum or integral at that point."""
+    of the range. So are the two parts of a sum or integral at that point.
+
+    Premises: the binder is defined, and the point is in its range. This only unfolds "defined".
+    """
     premises, shown = [defined(binder)], _whole(binder)
     if point is not None:
         premises += _member(binder, point)
@@ -99,6 +104,7 @@ def cut(goal: Goal, *, binder: Term, point: Term) -> list[Goal]:
     """A binder is the sum, or product, of its parts up to a point and after it.
 
     Premises: both parts are defined and run forward, and an integrand is defined at the point.
+    So the body is defined on the whole range, and each end converges as it does in its part.
     """
     discrete = binder.op != "integral"
     left, right = parts_at(binder, point)
@@ -121,9 +127,9 @@ def reindexed(binder: Term, shift: Term, mirror: bool) -> Term:
 
 
 def reindex(goal: Goal, *, binder: Term, shift: Term, mirror: bool) -> list[Goal]:
-    """Shifting or mirroring the index changes nothing, if the result is defined.
+    """Shifting or mirroring the index changes nothing: the same values are taken in.
 
-    Premise: the shift is defined, and for a sum or product is an integer.
+    Premises: the result is defined, and so is the shift, which for a sum or product is an integer.
     """
     other = reindexed(binder, shift, mirror)
     premises = [Prop("defined" if binder.op == "integral" else "integer", shift), defined(other)]
@@ -131,29 +137,37 @@ def reindex(goal: Goal, *, binder: Term, shift: Term, mirror: bool) -> list[Goal
 
 
 def reverse(goal: Goal, *, binder: Term) -> list[Goal]:
-    """Swapping the limits of an integral changes its sign, if the result is defined."""
+    """Swapping the limits of an integral changes its sign: that is what reversed limits mean.
+
+    Premise: the result is defined.
+    """
     low, high = _limits(binder, "integral")
     other = _between(binder, high, low)
     return [goal.to(defined(other)), goal.given(relate(binder, "=", -other))]
 
 
 def logarithm(goal: Goal, *, binder: Term) -> list[Goal]:
-    """A product is exp of the sum of logarithms, if that is defined: exp is continuous."""
-    other = exp(app("sum", log(binder.args[0]), binder.args[1], *_limits(binder, "product")))
+    """A product is exp of the sum of the logarithms of its factors.
+
+    Premise: that is defined. Then the partial products agree, and exp is continuous.
+    """
+    low, high = _limits(binder, "product")
+    other = exp(app("sum", log(binder.args[0]), binder.args[1], low, high))
     return [goal.to(defined(other)), goal.given(relate(binder, "=", other))]
 
 
 def termwise(goal: Goal, *, kind: str, parts: tuple[tuple[Term, Term], ...], k: Term) -> list[Goal]:
     """A combination of sums or integrals over one range is >= 0, or 0, if that of the bodies is.
 
-    `parts` are (coefficient, binder). Premises: each is defined, and integrals run forward. In an
-    equation, a first one with coefficient 1 converges because the others do, so it is excused.
+    `parts` are (coefficient, binder). Premises: each is defined, and integrals run forward. Then
+    the partial sums or integrals have the sign, and a limit keeps it. In an equation, a first part
+    with coefficient 1 converges because the others do, so it is excused.
     """
     require(parts and kind in (">=", "="), "a comparison needs parts and a weak sign")
     first = parts[0][1]
-    total = bodies = ZERO
+    limits, total, bodies = _limits(first, "sum", "integral"), ZERO, ZERO
     for weight, binder in parts:
-        require(_limits(binder, first.op) == _limits(first, "sum", "integral"), "the ranges differ")
+        require(_limits(binder, first.op) == limits, "the ranges differ")
         require(k.name not in weight.free | binder.free, "the index must be new")
         total, bodies = total + weight * binder, bodies + weight * body_at(binder, k)
     excused = kind == "=" and len(parts) > 1 and parts[0][0] is ONE
@@ -203,7 +217,8 @@ def telescope(
 def diverge(
     goal: Goal, *, binder: Term, k: Term, point: Term, end: Term, primitive: Term, sign: int
 ) -> list[Goal]:
-    """Conclude anything from a binder that is defined but diverges between `point` and `end`.
+    """Conclude anything from a binder that is defined but diverges between `point` and `end`: no
+    point meets the conditions.
 
     `point` is in its range, and `end` is one of its limits or, for an integral, any point of the
     closed range. Premises: there sign*body is at least the increment of F, which is unbounded in

@@ -30,15 +30,16 @@ def _is_long_polynomial(term: Term) -> bool:
 
 
 class Centred(Ranges):
-    """Ranges in which a long polynomial is also enclosed by its mean-value form."""
+    """Ranges in which a long polynomial is also enclosed by its mean-value form.
+
+    If it is defined anywhere it is smooth everywhere, so this needs no premise.
+    """
 
     def __init__(self, box: Box) -> None:
         super().__init__(box, thorough=True)
         middles = {n: min(max(s.ball().mid(), s.lo), s.hi) for n, s in box.items() if s.bounded}
-        self.plain, self.centre = (
-            Ranges(box),
-            Ranges({n: Interval(m, m) for n, m in middles.items()}),
-        )
+        self.centre = Ranges({name: Interval(m, m) for name, m in middles.items()})
+        self.plain = Ranges(box)
 
     def compute(self, term: Term) -> Interval:
         if not (_is_long_polynomial(term) and term.free <= self.centre.box.keys()):

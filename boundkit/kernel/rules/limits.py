@@ -23,6 +23,7 @@ def continuous(goal: Goal) -> list[Goal]:
     """Conclude that a term tends to its value at the point.
 
     Premises: it is defined on the way and at the point, and continuous there within its domain.
+    A composition of functions that are continuous within their domains is so too.
     """
     term, x, point, _ = goal.tends
     if term is x:
@@ -88,8 +89,9 @@ def _nonzero(limit: Term) -> list[Prop]:
 def combine(goal: Goal, *, limits: tuple[Term, ...], up: bool) -> list[Goal]:
     """From the limits of a term's arguments, conclude its own.
 
-    Finite limits pass through an operation that is continuous within its domain, if the term and
-    the result are defined. Infinite ones follow extended arithmetic and the table's `ends`.
+    Premises: the term and a finite result are defined, and the signs that `combination` asks for.
+    Finite limits pass through an operation that is continuous within its domain. Infinite ones
+    follow extended arithmetic and the table's `ends`.
     """
     term, x, point, _ = goal.tends
     require(
@@ -102,7 +104,10 @@ def combine(goal: Goal, *, limits: tuple[Term, ...], up: bool) -> list[Goal]:
 
 
 def squeeze(goal: Goal, *, lower: Term | None, upper: Term | None) -> list[Goal]:
-    """From bounds with the same limit, conclude that limit. One bound is enough at infinity."""
+    """From bounds with the same limit, conclude that limit. One bound is enough at infinity.
+
+    Premises: the term lies between the bounds at every admissible point, so along every sequence.
+    """
     tends = goal.tends
     require(lower or tends.limit is MINUS_OO, "a lower bound is needed")
     require(upper or tends.limit is OO, "an upper bound is needed")
@@ -130,6 +135,7 @@ def lhopital(goal: Goal, *, low: Term, high: Term, size: Term) -> list[Goal]:
 
     Premises: x lies in the open segment; on all of it n/d is defined, n and d are smooth and d' is
     not 0; and d tends to `size`, which is infinite, or is exactly 0, as the limit of n then is.
+    These are the hypotheses of l'Hôpital's theorem, which like `monotone` needs a whole segment.
     """
     term, x, point, limit = goal.tends
     require(term.op == "div" and (size is ZERO or size in INFINITIES), "this is no 0/0 or */oo")

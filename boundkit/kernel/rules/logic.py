@@ -17,7 +17,10 @@ from boundkit.kernel.terms import BINDERS, Term, app, subterms
 
 
 def have(goal: Goal, *, props: tuple[Prop, ...]) -> list[Goal]:
-    """From each of `props`, and the goal given them all, conclude the goal."""
+    """From each of `props`, and the goal given them all, conclude the goal.
+
+    They are true at every admissible point, so as conditions they exclude none.
+    """
     return [*map(goal.to, props), goal.given(*props)]
 
 
@@ -55,7 +58,7 @@ def use(goal: Goal, *, lemma: Goal, values: dict[str, Term]) -> list[Goal]:
 
 
 def fact(goal: Goal, *, name: str) -> list[Goal]:
-    """Conclude a fact of the table, exactly as it stands there."""
+    """Conclude a fact of the table, exactly as it stands there. It is taken on trust."""
     require(name in FACTS and FACTS[name].goal == goal, f"this is not the fact {name!r}")
     return []
 
@@ -76,21 +79,17 @@ def algebra_for(goal: Goal, signs: Container[Prop], premises: list[Goal]) -> Alg
     return Algebra(holds)
 
 
-def _exchange(goal: Goal, term: Term) -> list[Goal]:
-    """The premises for putting a term of the same value in the conclusion."""
-    old, new = goal.conclusion, goal.conclusion._replace(term=term)
-    return [goal.to(defined(old.term)), goal.to(defined(term)), goal.to(new)]
-
-
 def rewrite(goal: Goal, *, term: Term, signs: Container[Prop]) -> list[Goal]:
     """From the conclusion about `term`, conclude it about a term with the same normal form.
 
-    Premises: both are defined, and the signs on which the laws relied.
+    Premises: both are defined, and the signs on which the laws relied. Each law is an identity
+    under these, so the two terms are equal at every admissible point.
     """
     premises: list[Goal] = []
-    same = algebra_for(goal, signs, premises).is_zero(goal.conclusion.term - term)
+    old, new = goal.conclusion.term, goal.conclusion._replace(term=term)
+    same = algebra_for(goal, signs, premises).is_zero(old - term)
     require(same, "the two terms are not seen to be equal")
-    return [*premises, *_exchange(goal, term)]
+    return [*premises, goal.to(defined(old)), goal.to(defined(term)), goal.to(new)]
 
 
 def replaced(term: Term, old: Term, new: Term) -> Term:
@@ -114,7 +113,10 @@ def replace(goal: Goal, *, old: Term, new: Term) -> list[Goal]:
 
 
 def eliminate(goal: Goal, *, x: Term, value: Term) -> list[Goal]:
-    """From x = value, and the goal with the value for x throughout, conclude the goal."""
+    """From x = value, and the goal with the value for x throughout, conclude the goal.
+
+    At an admissible point the value is x, so putting it for x changes no proposition's truth.
+    """
     require(x.op == "var", "only a variable can be eliminated")
     conditions, conclusion = instantiate(goal, {x.name: value})
     return [goal.to(relate(x, "=", value)), Goal(frozenset(conditions), conclusion)]

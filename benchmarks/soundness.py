@@ -1,0 +1,39 @@
+"""Try at length to make the kernel accept something false. Exit status 1 if it does.
+
+python benchmarks/soundness.py [--seed N] [--scale FACTOR]
+"""
+
+import argparse
+import time
+
+from fuzzing import certificates, claims, rules, run, values
+
+TRIALS = {
+    "interval enclosures": (values.ranges, 70_000),
+    "enclosures under conditions": (values.contexts, 20_000),
+    "Taylor, mean-value and face bounds": (values.taylor_forms, 20_000),
+    "centred forms of polynomials": (values.polynomials, 3_000),
+    "worked-out sums and integrals": (values.quadratures, 200),
+    "derivatives": (values.derivatives, 5_000),
+    "normal forms": (values.normal_forms, 5_000),
+    "random steps on false goals": (rules.steps, 3_000),
+    "random steps on sums and products": (rules.binder_steps, 3_000),
+    "damaged certificates": (certificates.certificates, 3_000),
+    "untrue claims": (claims.claims, 20_000),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--scale", type=float, default=1, help="multiplies every count")
+    options = parser.parse_args()
+    for name, (trial, count) in TRIALS.items():
+        start = time.process_time()
+        made = run(trial, max(round(count * options.scale), 1), options.seed)
+        seconds = time.process_time() - start
+        print(f"{made:>8,} {name}: none wrong ({seconds:.0f} s of CPU)", flush=True)
+
+
+if __name__ == "__main__":
+    main()

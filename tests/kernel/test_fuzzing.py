@@ -1,0 +1,66 @@
+"""A quick sample of the trials of benchmarks/soundness.py, and proof that they can fail."""
+
+from dataclasses import replace
+
+import pytest
+from fuzzing import Unsound, certificates, claims, rules, run, values
+
+from boundkit.kernel import calculus, certificate, context, laws, ranges
+from boundkit.kernel.functions import FUNCTIONS, sin
+from boundkit.kernel.intervals import Interval
+from boundkit.kernel.rules import RULES, binders, enclose
+
+TRIALS = {
+    values.ranges: 4_000,
+    values.contexts: 2_000,
+    values.taylor_forms: 2_000,
+    values.polynomials: 200,
+    values.quadratures: 15,
+    values.derivatives: 400,
+    values.normal_forms: 300,
+    rules.steps: 250,
+    rules.binder_steps: 300,
+    certificates.certificates: 300,
+    claims.claims: 200,
+}
+
+
+@pytest.mark.parametrize("trial", TRIALS, ids=lambda trial: trial.__name__)
+def test_nothing_false_is_accepted(trial):
+    assert run(trial, TRIALS[trial]) >= TRIALS[trial]
+
+
+@pytest.fixture
+def plant(monkeypatch):
+    """Plant a fault, and let no cache outlive it."""
+    caches = (context.context, ranges._constant, calculus.derivative)
+    for cache in caches:
+        cache.cache_clear()
+    yield monkeypatch
+    for cache in caches:
+        cache.cache_clear()
+
+
+def _weak_for_strict(span, sign, has=Interval.has):
+    return has(span, ">=" if sign == ">" else sign)
+
+
+WRONG_COSINE = replace(FUNCTIONS["cos"], derivative=sin)
+FAULTS = {
+    values.ranges: lambda m: m.setattr(Interval, "__abs__", lambda span: span),
+    values.contexts: lambda m: m.setattr(Interval, "has", _weak_for_strict),
+    values.taylor_forms: lambda m: m.setattr(enclose, "smoothness", lambda *_: ()),
+    values.derivatives: lambda m: m.setitem(FUNCTIONS, "cos", WRONG_COSINE),
+    values.normal_forms: lambda m: m.setattr(laws.Algebra, "_positive", lambda *_: True),
+    rules.steps: lambda m: m.setitem(RULES, "enclose", lambda goal, **_: []),
+    rules.binder_steps: lambda m: m.setattr(binders, "_whole", lambda _: []),
+    certificates.certificates: lambda m: m.setattr(certificate, "obligations", lambda _: []),
+    claims.claims: lambda m: m.setattr(context.Context, "is_defined", lambda *_: True),
+}
+
+
+@pytest.mark.parametrize("trial", FAULTS, ids=lambda trial: trial.__name__)
+def test_a_planted_fault_is_found(trial, plant):
+    FAULTS[trial](plant)
+    with pytest.raises(Unsound):
+        run(trial, 3 * TRIALS[trial])
