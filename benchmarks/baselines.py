@@ -171,6 +171,13 @@ def _parametrised(sympy, conditions, symbols):
     return values
 
 
+def _has_point(sympy, conditions, symbols):
+    """Whether one simple point meets the conditions. A refutation needs that some point does."""
+    values = _parametrised(sympy, conditions, symbols)
+    there = sympy.And(*conditions).subs(values)
+    return there.subs(dict.fromkeys(there.free_symbols, 1)).doit() == sympy.true
+
+
 def _sign(expression, kind):
     """True, False, or None if SymPy's assumptions do not say."""
     names = {">": "is_positive", ">=": "is_nonnegative", "=": "is_zero", "!=": "is_nonzero"}
@@ -231,7 +238,8 @@ def sympy_alone(claim):
         methods = _opinions(sympy, to_sympy(term, symbols), kind, conditions, [*symbols.values()])
         answer = next((said for said in map(_quietly, methods) if said is not None), None)
         if answer is False:
-            return "refuted"
+            inhabited = len(symbols) < 2 or _has_point(sympy, conditions, [*symbols.values()])
+            return "refuted" if inhabited else "unknown"
         verdict = verdict if answer else "unknown"
     return verdict
 
