@@ -274,8 +274,9 @@ def theorem_2(ledger, premises):
     ledger.section("Theorem 2: that many features are needed")
     ledger.assume(f"B > {premises.least_norm}, 0 < eps <= {float(premises.largest_error)}")
     ledger.assume("0 < a < 0.5, S > 0")
+    ledger.argue("independence", "given the label, the features are independent, so variances add")
     dense = [
-        "jensen",
+        *("jensen", "independence"),
         ledger.claim("dense-mean", f"n*({at(theorem.weight)})*a = 1 for n > 0"),
         ledger.claim(
             "dense-norm", f"n*({at(theorem.weight, a=theorem.correlation)}) = B for n > 0"
@@ -286,6 +287,7 @@ def theorem_2(ledger, premises):
         ),
     ]
     sparse = [
+        "independence",
         ledger.cite("cauchy-schwarz", "the Cauchy–Schwarz inequality: Σuᵢ² ≥ ρ²/S, where ρ = Σuᵢ"),
         ledger.claim("best-rho", f"{at(best_rho)} = a/((1 - a^2)/S + a^2)"),
         ledger.claim(
@@ -364,6 +366,7 @@ def appendix_b(ledger, premises):
     )
     dense = [
         "jensen",
+        ledger.argue("group-independence", "given the label, the groups are independent"),
         ledger.claim("group-mean", f"{weight}*sum({at(groups.correlation)}, i, 1, n) = 1"),
         ledger.claim("group-norm", f"n*{weight} < 3"),
         ledger.claim("group-variance", f"{variance} <= {at(groups.variance_bound)}"),
@@ -381,6 +384,9 @@ def appendix_b(ledger, premises):
     bias = min(1 - premises.copy_agreement, (1 - premises.strongest_group) / 2)
     steps = [
         "lemma-4-narrower",
+        ledger.argue(
+            "latent-signs", "the residual is a quadratic in zₙ and independent noise signs"
+        ),
         ledger.claim("group-biases", f"{bias} >= {threshold}"),
         ledger.claim("covariance", f"{at(groups.covariance)} = 5/16"),
         ledger.claim("group-quadratic", f"{at(groups.quadratic)} >= {least} = 45/81"),
@@ -427,6 +433,12 @@ def appendix_b(ledger, premises):
     statement = (
         "the S largest weights of the {} optimum, however re-weighted, have error above 0.02"
     )
+    ledger.argue(
+        "squared-loss-optimum",
+        "by symmetry and independence, the squared-error optimum is even within groups, and gives "
+        "each a total in proportion to its mean over its variance",
+        uses=["group-independence", "heaviest-by-squared-loss"],
+    )
     both = ["good-predictor", "last-group-fails"]
     ledger.theorem(
         "section-4.2",
@@ -436,7 +448,7 @@ def appendix_b(ledger, premises):
     ledger.theorem(
         "section-4.2-repaired",
         statement.format("squared-error"),
-        uses=[*both, "heaviest-by-squared-loss"],
+        uses=[*both, "squared-loss-optimum"],
     )
     sampled = coefficient(derive.theorem1(premises).paper, HALF)
     note = "Sampling succeeds here, with probability ½, which the paper leaves unsaid."

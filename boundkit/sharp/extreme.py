@@ -55,8 +55,8 @@ def locate(ascent: Ascent) -> Extreme | None:
     place, receding = list(ascent.place), []
     for axis, name in enumerate(chart.spans):
         z, bounded = place[axis], ascent.value.is_finite()
-        end = math.copysign(math.inf, z)
-        *ends, beyond = ([*place[:axis], to, *place[axis + 1 :]] for to in (end, -end, z * 1.1))
+        out = math.copysign(math.inf, z)
+        *ends, beyond = ([*place[:axis], to, *place[axis + 1 :]] for to in (out, -out, z * 1.1))
         if bounded and (at_end := next(filter(ascent.keeps, ends), None)):
             place = at_end
         elif (
