@@ -11,12 +11,13 @@ from flint import arb, ctx
 
 from boundkit.kernel.calculus import continuity
 from boundkit.kernel.context import context
-from boundkit.kernel.errors import Rejected
+from boundkit.kernel.errors import OutOfTime, Rejected
 from boundkit.kernel.goals import Prop, defined
 from boundkit.kernel.intervals import Interval, ball
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.terms import INFINITIES, MINUS_OO, OO, ZERO, Term, num
+from boundkit.search.sums.cases import inner_binders
 from boundkit.search.sums.decay import FAR, Approach
 from boundkit.search.sums.frames import Frame
 from boundkit.search.sums.numbers import interval, outward
@@ -32,7 +33,9 @@ from boundkit.search.sums.steps import (
 )
 from boundkit.search.sums.tails import Tail
 from boundkit.search.sums.values import closed_values
+from boundkit.search.sums.waves import by_parts
 
+HALVINGS = 3
 CHEAP_WORK, MOST_WORK = 6_000, 150_000  # nodes of a summand that are evaluated one by one
 
 
@@ -82,9 +85,9 @@ def _bits(size: arb, tolerance: arb) -> int:
     )
 
 
-def _computed(frame: Frame, term: Term, tolerance: arb) -> Bracket | None:
+def _computed(frame: Frame, term: Term, tolerance: arb, bits: int = 48) -> Bracket | None:
     """Bounds on a term that the kernel can enclose as it stands."""
-    prover, bits, previous = frame.prover, 32, None
+    prover, previous = frame.prover, None
     if not prover.prove(frame.goal.to(defined(term))):
         return None
     while True:
@@ -107,6 +110,26 @@ def _computed(frame: Frame, term: Term, tolerance: arb) -> Bracket | None:
         step = Step("enclose", {"bits": bits, "moves": ("range",)})
         prover.record(frame.goal.to(fact), step, [frame.goal.to(defined(fact.term))])
     return found
+
+
+def _by_quadrature(frame: Frame, tolerance: arb) -> Bracket | None:
+    """If time ran out on this before, go by halves: what is done of them stays done."""
+    memory, low, high = frame.prover.memory, rough(frame.low).hi, rough(frame.high).lo
+    with ctx.workprec(128):
+        places = [(low + (high - low) * (2 * j + 1) / 26).mid() for j in range(13)]
+        heights = [abs(Ranges({frame.k.name: Interval(x, x)})(frame.body)).lo for x in places]
+        middle = outward(places[6], BELOW, 8 + _bits(abs(high) + abs(low), high - low))
+    depth = memory.get(key := ("halvings", frame.binder), 0)
+    if depth and middle is not None and high > low:
+        for half in frame.parts(num(middle)):
+            memory.setdefault(("halvings", half.binder), depth - 1)
+        return _from(frame, [frame.cut(num(middle))], tolerance)
+    size = sum(heights, arb(0)) / len(heights) * (high - low)
+    try:
+        return _computed(frame, frame.binder, tolerance, max(2 * _bits(size, tolerance) + 4, 32))
+    except OutOfTime:
+        memory[key] = HALVINGS
+        raise
 
 
 def term_bracket(frame: Frame, term: Term, tolerance: arb) -> Bracket | None:
@@ -174,8 +197,14 @@ def _attempts(frame: Frame, tolerance: arb) -> Iterator[Bracket | None]:
     if frame.backward:
         yield _from(frame, [frame.reversed()], tolerance)
         return
+    for move in inner_binders(frame):
+        yield _from(frame, [move], tolerance)
     if cost <= CHEAP_WORK:
-        yield _computed(frame, frame.binder, tolerance)
+        yield (
+            _computed(frame, frame.binder, tolerance)
+            if frame.discrete
+            else _by_quadrature(frame, tolerance)
+        )
         return
     if frame.binder.op == "product":
         if cost <= MOST_WORK:
@@ -186,6 +215,8 @@ def _attempts(frame: Frame, tolerance: arb) -> Iterator[Bracket | None]:
         turned = frame.cut(ZERO) if high is OO else frame.reindexed(ZERO, mirror=True)
         yield _from(frame, [turned], tolerance)
         return
+    if not frame.discrete and high is OO and (waves := by_parts(frame, tolerance)):
+        yield _with_tail(frame, waves[0], True, [waves[1]], tolerance)
     upward = frame.discrete or not is_regular(frame, high)
     approach = Approach(frame, OO if frame.discrete else high if upward else low, upward=upward)
     majorant = approach.majorant() if approach.steps else None

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from boundkit.kernel.goals import Prop, negation, relate
+from boundkit.kernel.goals import Goal, Prop, negation, relate
 from boundkit.kernel.linear import rational
+from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import (
     INFINITIES,
@@ -17,10 +18,12 @@ from boundkit.kernel.terms import (
     app,
     substitute,
     subterms,
+    var,
 )
 from boundkit.search.forms import algebra_under, atoms_of, has_binder
 from boundkit.search.samples import sample
 from boundkit.search.solve import roots
+from boundkit.search.sums.ends import is_alternating
 from boundkit.search.sums.frames import Frame
 from boundkit.search.sums.primitives import primitive
 from boundkit.search.sums.steps import (
@@ -92,7 +95,7 @@ def kinks(frame: Frame) -> Iterator[Move]:
                 return
 
 
-def inner_binders(frame: Frame) -> Iterator[Move]:
+def inner_binders(frame: Frame) -> Iterator[Estimate]:
     """Put a closed form for a binder inside the body."""
     for binder in binders_in(frame.body) if frame.binder.op != "product" else ():
         inner = Frame(frame.prover, frame.over, binder)
@@ -129,6 +132,30 @@ def exceptions(frame: Frame) -> Iterator[Prop]:
                     yield from [order] if isinstance(order, Prop) else []
 
 
+def _without_signs(frame: Frame) -> Iterator[Estimate]:
+    """The sum with (-1)^j*(-x)^j for a power x^j of a negative number."""
+    prover, x, j = frame.prover, var("x"), var("j")
+    law = Prop("=", x**j - (-ONE) ** j * (-x) ** j)
+    lemma = Goal(frozenset([Prop(">", -x), Prop("integer", j), Prop(">=", j)]), law)
+    for t in subterms(frame.body):
+        if t.op != "pow" or frame.moves(t.args[0]) or not frame.moves(t) or is_alternating(t):
+            continue
+        if not holds(prover, frame.goal.to(Prop(">", -t.args[0]))):
+            continue
+        values = {"x": t.args[0], "j": t.args[1]}
+        new = law.substitute(values).term.args[1]
+        other = frame.with_body(replaced(frame.body, t, new))
+        step = apply(lemma, Step("induct", {"n": j, "base": ZERO}))[-1]
+        shown = (
+            prover.evident(step, x * law.term, [law])
+            and prover.by(lemma, "induct", n=j, base=ZERO)
+            and prover.instance(frame.over.to(law.substitute(values)), lemma, values)
+        )
+        if shown:
+            yield frame.termwise(EXACT, (ONE, other.binder), using=[(t, EXACT, new)])
+        return
+
+
 def bases(frame: Frame) -> Iterator[Move]:
     """The laws of powers need the sign of the base; and 0^0 is a term apart."""
     algebra = algebra_under(frame.prover, frame.over)
@@ -139,6 +166,8 @@ def bases(frame: Frame) -> Iterator[Move]:
         base, power = atom.args
         if isinstance(order := oriented(frame.prover, frame.goal, base), Prop):
             yield order
+        elif order < 0 and frame.discrete and not is_alternating(atom):
+            yield from _without_signs(frame)
         elif order == 0 and frame.discrete:
             falling = (rational(frame.simplified(frame.increment(power))) or 0) < 0
             end = frame.high if falling else frame.low

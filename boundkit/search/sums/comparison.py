@@ -7,9 +7,10 @@ from functools import partial
 from typing import NamedTuple
 
 from boundkit.kernel.context import context
-from boundkit.kernel.goals import Goal, Prop
+from boundkit.kernel.functions import exp, log
+from boundkit.kernel.goals import Goal, Prop, Tends, relate
 from boundkit.kernel.rules import Step, apply
-from boundkit.kernel.terms import ONE, ZERO, Term, app, num, subterms
+from boundkit.kernel.terms import ONE, OO, ZERO, Term, app, num, subterms
 from boundkit.search.forms import algebra_under, atoms_of, operations, simplified
 from boundkit.search.samples import plausible, sample
 from boundkit.search.slopes import grows
@@ -56,6 +57,25 @@ def by_ratios(frame: Frame, region: Goal, size: Term, majorant: Term, start: Ter
         prover.all(map(region.to, needs))
         and adds_up(prover, step, [(theirs, goal.prop), (size, needs[-1])])
         and prover.by(goal, "induct", n=k, base=start)
+    )
+
+
+def vanishes(frame: Frame, term: Term, start: Term) -> bool:
+    """Prove that a term tends to 0, because from `start` on each step at least halves it."""
+    prover, k, tail = frame.prover, frame.k, frame.over.given(relate(frame.k, ">=", start))
+    sign = sample(tail).sign(term) or 1
+    size, halves = sign * term, exp(-log(2) * k)
+    most = frame.at(size / halves, start) * halves
+    region = frame.goal.given(relate(k, ">=", start), Prop("integer", k))
+    if not by_ratios(frame, region, size, most, start):
+        return False
+    ends = [ZERO, sign * most][::sign]
+    beyond = frame.over.given(relate(k, ">", start))
+    return (
+        prover.via(beyond.to(relate(term, "<=" if sign > 0 else ">=", sign * most)), most - size)
+        and all(frame.limit(end, OO) is ZERO for end in ends)
+        and prover.by(beyond.to(Tends(term, k, OO, ZERO)), "squeeze", lower=ends[0], upper=ends[1])
+        and prover.by(frame.over.to(Tends(term, k, OO, ZERO)), "near", low=start, high=OO)
     )
 
 

@@ -48,7 +48,7 @@ def _by_constant(frame: Frame, goal: Goal) -> Options:
     """If only one limit varies, compare the range with one that has no parameters."""
     first = bool(frame.high.free)
     moving, fixed = (frame.high, frame.low) if first else (frame.low, frame.high)
-    if frame.body.free - frame.k.free or fixed.free:
+    if frame.body.free - frame.k.free or fixed.free or not moving.free:
         return
     side = -1 if first else 1
     point = num(side * (least_integer(goal, side * moving) or 0) - frame.discrete)

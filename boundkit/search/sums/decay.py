@@ -84,6 +84,8 @@ class Approach:
         return -math.inf if most.is_zero() else float(most.log())
 
     def growth(self) -> Growth | None:
+        if self.size(40) < min(4 * self.size(30), -1e4):
+            return Growth(-math.inf, 0)
         sizes = [self.size(step) for step in (FAR, 2 * FAR, 4 * FAR)]
         if sizes[0] < -200 * FAR:
             return Growth(-math.inf, 0)

@@ -25,6 +25,8 @@ def limit_along(
     prover: Prover, over: Goal, term: Term, k: Term, ends: tuple[Term, Term], end: Term
 ) -> Term | None:
     """Find and prove the limit, along the points of the range that `over` describes."""
+    if prover.knows(over.to(Tends(term, k, end, ZERO))):
+        return ZERO
     if any(map(is_alternating, subterms(term))):
         return _alternating(prover, over, term, k, ends, end)
     shape = _powers_merged(prover, over, term, k)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from boundkit.kernel.context import context
 from boundkit.kernel.functions import exp
-from boundkit.kernel.goals import Prop, defined
+from boundkit.kernel.goals import Goal, Prop, defined
 from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import INFINITIES, ONE, ZERO, Term, app, num, subterms
@@ -19,7 +21,7 @@ from boundkit.search.sums.frames import Frame, Potential
 from boundkit.search.sums.maclaurin import boole, continuum, euler_maclaurin
 from boundkit.search.sums.numbers import outward
 from boundkit.search.sums.primitives import primitive
-from boundkit.search.sums.steps import ABOVE, BELOW, Estimate, adds_up, bound, holds
+from boundkit.search.sums.steps import ABOVE, BELOW, Estimate, adds_up, bound, chained, holds, named
 
 MAX_SIMPLER = 8
 
@@ -105,7 +107,37 @@ def _substitutes(frame: Frame, t: Term) -> Iterator[Term]:
             yield num(value)
 
 
-def simpler(frame: Frame, side: int) -> list[Term]:
+class Change(NamedTuple):
+    """A body with `new` for its subterm `old`."""
+
+    body: Term
+    old: Term
+    new: Term
+
+    def locally(self, frame: Frame, side: int) -> bool:
+        """Compare the two bodies by way of the two subterms, with a variable for the argument."""
+        prover, inner = frame.prover, self.old.args[0]
+        if not (way := sample(frame.over).sign(self.old - self.new)):
+            return False
+        local = frame.over.to(bound(self.old, way, self.new))
+        for facts in ([], [Prop(">", inner)], [Prop(">=", inner)]) if inner.args else ():
+            lemma, values = named(Goal(frozenset(), local.prop), [inner], facts)
+            if len(lemma.free) == 1 and plausible(lemma) and prover.instance(local, lemma, values):
+                break
+        whole = frame.over.to(bound(frame.body, side, self.body))
+        return prover.prove(local) and chained(prover, whole, [(self.old, way, self.new)])
+
+    def estimate(self, frame: Frame, side: int) -> Estimate:
+        compared = frame.termwise(side, (ONE, frame.with_body(self.body).binder))
+
+        def prove() -> bool:
+            frame.prover.attempt(partial(self.locally, frame, side), 0.6)
+            return compared.prove()
+
+        return compared._replace(prove=prove)
+
+
+def simpler(frame: Frame, side: int) -> list[Change]:
     """Bodies with one subterm changed, which seem to lie on this side. The closest come first."""
     points, found = sample(frame.over), {}
     own = points.values(frame.body)[0]
@@ -115,8 +147,8 @@ def simpler(frame: Frame, side: int) -> list[Term]:
             if points.sign(frame.body - body) == side and points.clear(body):
                 with np.errstate(all="ignore"):
                     gaps = np.abs(points.values(body)[0] - own) / (np.abs(own) + 1e-300)
-                found[body] = float(np.nanmean(np.minimum(gaps, 10)))
-    return sorted(found, key=found.__getitem__)[:MAX_SIMPLER]
+                found[body] = float(np.nanmean(np.minimum(gaps, 10))), Change(body, t, other)
+    return [change for _, change in sorted(found.values(), key=itemgetter(0))[:MAX_SIMPLER]]
 
 
 def dominated(frame: Frame) -> Iterator[list[Estimate]]:
@@ -127,8 +159,8 @@ def dominated(frame: Frame) -> Iterator[list[Estimate]]:
         size = num(outward(most, ABOVE, 8) or 0) * found[1]
     sign = sample(frame.over).sign(size) or 1
     sized = frame.with_body(size if sign > 0 else -size)
-    once = simpler(sized, ABOVE)
-    twice = (b for body in once[:3] for b in simpler(frame.with_body(body), ABOVE)[:3])
+    once = [change.body for change in simpler(sized, ABOVE)]
+    twice = (c.body for body in once[:3] for c in simpler(frame.with_body(body), ABOVE)[:3])
     low, high = (ZERO if not found and s * sign < 0 else num(s) for s in (-1, 1))
 
     def prove(shape: Term, side: int, factor: Term) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from boundkit.kernel.calculus import body_at, derivative
 from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop, above, below, defined, relate
 from boundkit.kernel.linear import rational
+from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.rules.binders import parts_at, reindexed
 from boundkit.kernel.terms import (
     INFINITIES,
@@ -31,6 +32,7 @@ from boundkit.search.sums.steps import (
     BELOW,
     EXACT,
     Estimate,
+    Exchange,
     bound,
     chained,
     identity,
@@ -176,7 +178,9 @@ class Frame:
     def refined(self, first: Estimate, *later: tuple[Term, Estimate]) -> Estimate:
         return refined(self.prover, self.goal, self.binder, first, *later)
 
-    def termwise(self, side: int, *parts: tuple[Term, Term]) -> Estimate:
+    def termwise(
+        self, side: int, *parts: tuple[Term, Term], using: Sequence[Exchange] = ()
+    ) -> Estimate:
         """The binder against a combination of others, whose bodies are compared with its own."""
         scaled = [other if weight is ONE else weight * other for weight, other in parts]
         value, sign = sum(scaled[1:], scaled[0]) if parts else ZERO, side or 1
@@ -186,6 +190,13 @@ class Frame:
 
         def prove() -> bool:
             rule = {"kind": shown.prop.kind, "parts": weighted, "k": self.k}
+            compared = apply(shown, Step("termwise", rule))[-2]
+            if using:
+                chained(self.prover, compared, using)
+            elif len(parts) == 1 and parts[0][0] is ONE:  # it may be known in a plainer form
+                plain = self.over.to(bound(self.body, side, body_at(parts[0][1], self.k)))
+                if self.prover.knows(plain):
+                    self.prover.via(compared, plain.prop.term)
             if not self.prover.by(shown, "termwise", **rule):
                 return False
             stated = self.states(side, value)

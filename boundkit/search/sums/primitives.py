@@ -14,7 +14,7 @@ from boundkit.kernel.errors import Rejected
 from boundkit.kernel.field import UNITY, Monomial, Polynomial, Ratio
 from boundkit.kernel.functions import cos, log, sin, sqrt
 from boundkit.kernel.laws import Algebra
-from boundkit.kernel.terms import ONE, ZERO, Term, app, num
+from boundkit.kernel.terms import ONE, ZERO, Term, app, num, subterms
 from boundkit.search.forms import (
     algebra_under,
     atoms_of,
@@ -212,6 +212,10 @@ def _reduce(frame: Frame, reference: Term) -> tuple[Term, Term] | None:
     ansatz = Ansatz(frame, frame.body if reference is ZERO else frame.body / reference)
     algebra, offered = ansatz.algebra, [*islice(ansatz.guesses(), MAX_OFFERS)]
     guesses = sorted(dict.fromkeys(offered), key=lambda term: term.size)
+    if reference is ZERO and not frame.discrete:  # the plainest form, for the sake of its limits
+        powers = (t for t in subterms(frame.body) if t.op == "pow" and not frame.moves(t.args[1]))
+        raised = (t.args[0] ** (t.args[1] + 1) for t in powers if frame.moves(t))
+        guesses = [*islice(raised, 1), *guesses]
     if reference is not ZERO:
         guesses = [reference * guess for guess in guesses]
     elif frame.discrete and has_factorials(frame.body):

@@ -18,13 +18,16 @@ from boundkit.search.sums.decay import Approach
 from boundkit.search.sums.estimates import by_constant, by_integral, geometric, simpler
 from boundkit.search.sums.frames import Frame
 from boundkit.search.sums.induction import inductions
+from boundkit.search.sums.moments import chernoff, tangents
 from boundkit.search.sums.numeric import digits_needed, numerically, refinements
 from boundkit.search.sums.pairs import joint_bounds, outer_kinks
-from boundkit.search.sums.plans import BINDER_COST, Plan, cheapest_first, fitting
+from boundkit.search.sums.plans import BINDER_COST, Plan, cheapest_first, cost, fitting
 from boundkit.search.sums.primitives import has_factorials
 from boundkit.search.sums.steps import (
+    ABOVE,
     Estimate,
     binders_in,
+    bound,
     case_by_case,
     coefficient,
     holds,
@@ -107,7 +110,9 @@ def _uniform(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
         values += [] if has_binder(share) else [simplified(frame.prover, goal, share)]
     for i, value in enumerate(values):
         if sample(goal).clear(value):
-            yield from fitting(frame, goal, by_constant(frame, side, value), i)
+            for plan in fitting(frame, goal, by_constant(frame, side, value)):
+                pointwise = cost(frame.prover, frame.over.to(bound(frame.body, side, value)))
+                yield plan._replace(cost=plan.cost + pointwise * bool(i))
     if frame.discrete and frame.high is OO and goal.prop.kind == ">":
         head, rest = frame.parts(frame.low)  # one term of a tail makes an inequality strict
         for first, others in zip([head.unrolled(1)], by_constant(rest, side, ZERO), strict=False):
@@ -140,10 +145,28 @@ def _completed(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
     yield Plan(3 if spare else BINDER_COST + 4, attempt)
 
 
+def _chernoff(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
+    for move in chernoff(frame) if side == ABOVE else ():
+        if isinstance(move, Prop):
+            yield Plan(BINDER_COST, partial(frame.prover.split, goal, move))
+        else:
+            yield from (
+                plan._replace(cost=min(plan.cost, 8)) for plan in fitting(frame, goal, [move], 3)
+            )
+
+
+def _jensen(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
+    for other in map(frame.with_body, tangents(frame)):
+        if sample(frame.over).sign(frame.body - other.body) == side:
+            compared = frame.termwise(side, (ONE, other.binder))
+            for value in closed_values(other):
+                yield from fitting(frame, goal, [frame.refined(compared, (other.binder, value))], 4)
+
+
 def _simpler(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
     """On an infinite range, a simpler body is of use only if it is seen to converge."""
-    for other in map(frame.with_body, simpler(frame, side)):
-        compared = frame.termwise(side, (ONE, other.binder))
+    for change in simpler(frame, side):
+        other, compared = frame.with_body(change.body), change.estimate(frame, side)
         if not plausible(with_value(goal, frame.binder, other.binder)):
             continue
         found = [*islice(closed_values(other), 1)]
@@ -182,8 +205,9 @@ def _estimated(prover: Prover, goal: Goal, frames: list[Frame]) -> Iterator[Atte
             (2, inductions(prover, goal)),
             (3, each(_integral_test)),
             (4, chain(joint, _by_logarithms(frames, goal), each(_completed), each(_geometric))),
+            (6, each(_chernoff)),
             (9, each(_simpler)),
-            (12, each(_finer_integral_test, most=1)),
+            (12, chain(each(_finer_integral_test, most=1), each(_jensen))),
         ]
     )
 

@@ -26,6 +26,7 @@ from boundkit.search.samples import plausible, sample
 
 BELOW, EXACT, ABOVE = 1, 0, -1  # where an estimate lies: the sign of the true value minus it
 _LINEAR = ("neg", "add", "sub", "mul", "div")
+Exchange = tuple[Term, int, Term]  # a part, a side, and the part's bound on that side
 
 
 class Estimate(NamedTuple):
@@ -195,7 +196,7 @@ def through(prover: Prover, goal: Goal, part: Term, estimate: Estimate) -> bool:
     return exchange(prover, goal, part, estimate.side, estimate.value)
 
 
-def chained(prover: Prover, goal: Goal, steps: Sequence[tuple[Term, int, Term]]) -> bool:
+def chained(prover: Prover, goal: Goal, steps: Sequence[Exchange]) -> bool:
     """Make each exchange (part, side, value) in turn; what is left must be easy to prove."""
     if not steps:
         return prover.prove(goal)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 
+from boundkit.kernel.context import context
 from boundkit.kernel.functions import definition
 from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, defined, negation, ordered
 from boundkit.kernel.terms import (
@@ -140,7 +141,11 @@ def contradiction(prover: Prover, goal: Goal) -> Options:
         if frame.backward:
             yield partial(_turned, frame, goal)
             continue
-        if (point := hole(binder)) is not None:
-            yield partial(_at_hole, frame, goal, point)
+        first = [frame.low] if frame.discrete and frame.low not in INFINITIES else []
+        for point in filter(None, [hole(binder), *first]):
+            if point not in first or not context(frozenset()).is_defined(
+                frame.at(frame.body, point)
+            ):
+                yield partial(_at_hole, frame, goal, point)
         if binder.op != "product":
             yield from _divergences(frame, goal)

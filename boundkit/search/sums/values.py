@@ -12,6 +12,7 @@ from boundkit.kernel.linear import rational
 from boundkit.kernel.terms import ONE, OO, ZERO, Term, app, num, subterms
 from boundkit.search.forms import algebra_under, atoms_of
 from boundkit.search.samples import plausible
+from boundkit.search.sums.comparison import vanishes
 from boundkit.search.sums.frames import Frame
 from boundkit.search.sums.primitives import Ansatz, has_factorials, primitive, reduction
 from boundkit.search.sums.steps import EXACT, Estimate, binders_in, holds
@@ -121,6 +122,8 @@ def by_fact(frame: Frame) -> Estimate | None:
     parts = [(weight, model.binder)]
     if potential is not ZERO:
         rest = frame.with_body(frame.body - weight * body)
+        if fact.name == "exponential series" and frame.high is OO:
+            vanishes(rest, potential, app("ceil", 4 * app("abs", fact.values["x"])) + 8)
         if (exact := rest.exact(potential)) is None:
             return None
         later.append((rest.binder, exact))
