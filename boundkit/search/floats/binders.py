@@ -149,7 +149,9 @@ def _long_sum(body: Body, first: Array, last: Array) -> tuple[Array, Array]:
     endless = bool(np.isinf(last).all())
     value, error, over = np.zeros(first.size), np.zeros(first.size), np.zeros(first.size, bool)
     for end, direction in [(first, 1)] if endless else [(first, 1), (last, -1)]:
-        terms, errors, _ = body.at(end[:, None] + direction * np.arange(rim + 2.0))
+        places = end[:, None] + direction * np.arange(rim + 2.0)
+        rounded = abs(places) >= 2**53
+        terms, errors, _ = body.at(places, rounded * EPS * abs(places) if rounded.any() else EXACT)
         if endless:
             terms, errors, over = _fade_out(terms, errors)
         value += terms[:, :rim].sum(1) + (terms[:, rim] - terms[:, rim - 1]) / 24
