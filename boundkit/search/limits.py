@@ -32,7 +32,6 @@ from boundkit.kernel.terms import (
     app,
     num,
     substitute,
-    subterms,
     var,
 )
 from boundkit.search.forms import (
@@ -191,13 +190,9 @@ class Approach:
         and a variable for the tame remainder so that the laws leave it whole."""
         r = smaller(algebra, algebra.normal(term))
         shape, names = algebra.term(r), dict[str, Term]()
-        atoms = atoms_of(algebra, r.n, r.d)
-        nested = set(subterms(*(part for atom in atoms for part in atom.args)))
-        for atom in atoms:
+        for atom in atoms_of(algebra, r.n, r.d):
             inner = atom.args[0] if atom.op == "log" else atom
             if atom.op not in ("log", "add", "sub") or self.x.name not in atom.free:
-                continue
-            if atom in nested or sqrt(atom) in nested:  # no sample has a value for the variable
                 continue
             if atom.op != "log" and self.limit(inner) is not OO:
                 continue
@@ -210,6 +205,9 @@ class Approach:
             else:
                 names[tame.name] = sqrt(inner / leading)
                 shape = replaced(shape, sqrt(atom), sqrt(leading) * tame)
+        frozen = algebra.normal(shape)
+        if any(a.args and a.free & names.keys() for a in atoms_of(algebra, frozen.n, frozen.d)):
+            return algebra.term(r), {}  # inside an atom, the variable would have no value
         return shape, names
 
     def _routes(self, term: Term) -> Iterator[partial[Term | None]]:
