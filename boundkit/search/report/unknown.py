@@ -14,6 +14,7 @@ from boundkit.kernel.claims import Claim
 from boundkit.kernel.errors import time_limit
 from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, links
 from boundkit.kernel.terms import BINDERS, Term, subterms
+from boundkit.search.kinds import has_binder
 from boundkit.search.outcome import Outcome
 from boundkit.search.prover import Prover
 from boundkit.search.report.formulas import as_claim, elided, neat
@@ -78,12 +79,18 @@ def _lemmas(route: Sequence[Goal]) -> Iterator[Claim]:
                 yield parse(str(claim))
 
 
+def _is_slow(claim: Claim) -> bool:
+    """One sample of a sum of sums can take seconds, and cannot be interrupted."""
+    terms = (term for chain in (claim.relation, *claim.conditions) for term in chain.terms)
+    return any(t.op in BINDERS and has_binder(t.args[0]) for t in subterms(*terms))
+
+
 def _subgoal(route: Sequence[Goal], deadline: float) -> Claim | None:
     """A subgoal worth a lemma. The search only guesses that its subgoals are true, so check."""
     itself = str(as_claim(route[0]))
     for claim in _lemmas(route):
         until = min(time.monotonic() + SCREENING_SECONDS, deadline)
-        if str(claim) == itself or time.monotonic() > deadline:
+        if str(claim) == itself or _is_slow(claim) or time.monotonic() > deadline:
             break
         if not any(c and (c.point or c.subterm) for c in counterexamples(claim, until)):
             return claim
@@ -176,7 +183,8 @@ def _diagnosis(
 
 
 def _slack(claim: Claim, link: int, deadline: float) -> Slack | None:
-    return least_slack(replace(claim, relation=claim.relation.links[link]), deadline)
+    claim = replace(claim, relation=claim.relation.links[link])
+    return None if _is_slow(claim) else least_slack(claim, deadline)
 
 
 def left_open(

@@ -71,6 +71,12 @@ def test_series_with_no_known_bound(weakly):
     assert "a bound or a closed form for sum(x^k/k^3, k, 1, oo)" in outcome.advice
 
 
+def test_nested_sums_are_not_sampled_against_the_deadline(weakly):
+    outcome = weakly("sum(sum(x/j, j, 1, k), k, 1, 3) <= 5 for 0 < x < 1")
+    assert "left open" in outcome.reason
+    assert outcome.least_slack is None
+
+
 def test_no_time_at_all():
     outcome = decide(parse("exp(x) >= 1 + x"), 0)
     assert (outcome.verdict, outcome.reason) == ("unknown", "the time ran out")
