@@ -191,6 +191,18 @@ def sharper_theorem_1(ledger, premises):
     ledger.test("theorem-1-simulated", lambda: check_tail(sampler, tail, float(failure)))
 
 
+def bit_moments(ledger, name, bias):
+    """That no bit with α ≥ `bias` has a larger third or fourth moment than the one at `bias`."""
+    return [
+        ledger.claim(
+            f"{name}-{moment}",
+            f"{at(bit_moment(order, alpha))} <= {at(bit_moment(order, bias))}",
+            f"{bias} <= alpha <= 0.5",
+        )
+        for moment, order in [("skewness", 3), ("kurtosis", 4)]
+    ]
+
+
 def lemma_4(ledger, premises):
     lemma, bias = derive.lemma4(premises), premises.least_bias
     printed, sigma, least = at(lemma.printed), at(lemma.sigma_squared), float(bias)
@@ -238,16 +250,13 @@ def lemma_4(ledger, premises):
         "lemma-4-weaker", f"Lemma 4 holds with {known} for 0.2", uses=[source, "base-near-two"]
     )
 
-    skewness, kurtosis = (at(bit_moment(k, alpha)) for k in (3, 4))
-    worst = [at(bit_moment(k, bias)) for k in (3, 4)]
     biased = f"{least} <= alpha <= 0.5"
     steps = [
         "eq-8",
         ledger.argue(
             "affine-moments", "for Z = Σaᵢξᵢ, EZ³ = Σaᵢ³Eξᵢ³ and EZ⁴ = 3 + Σaᵢ⁴(Eξᵢ⁴ - 3)"
         ),
-        ledger.claim("skewness", f"{skewness} <= {worst[0]} for {biased}"),
-        ledger.claim("kurtosis", f"{kurtosis} <= {worst[1]} for {biased}"),
+        *bit_moments(ledger, "worst", bias),
         ledger.claim(
             "fourth-moment",
             f"{at(affine_fourth_moment(bias))} <= {at(lemma.kurtosis(1) * (c**2 + 1) ** 2)}",
@@ -273,7 +282,7 @@ def theorem_2(ledger, premises):
     needed, sharp = size_for(theorem.floor), size_for(theorem.floor_sharp)
     ledger.section("Theorem 2: that many features are needed")
     ledger.assume(f"B > {premises.least_norm}, 0 < eps <= {float(premises.largest_error)}")
-    ledger.assume("0 < a < 0.5, S > 0")
+    ledger.assume("0 < a < 1, S > 0")
     ledger.argue("independence", "given the label, the features are independent, so variances add")
     dense = [
         *("jensen", "independence"),
@@ -321,6 +330,7 @@ def theorem_2(ledger, premises):
         *dense,
         *sparse,
         *("biases", "eq-8", "affine-moments"),
+        *bit_moments(ledger, "mild", theorem.least_bias),
         ledger.claim("mild-moments", f"{moment} <= {above(theorem.kurtosis, 1)}*(c^2 + 1)^2"),
         ledger.claim("solve-for-S-sharp", f"S >= {at(sharp)} for {at(theorem.floor_sharp)} <= eps"),
         ledger.claim("divisor-sharp", f"{at(sharp)} >= {size}"),
