@@ -15,14 +15,8 @@ from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.arithmetic import Instance
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import ONE, ZERO, Term, fresh, subterms, var
-from boundkit.search.forms import (
-    ALGEBRAIC,
-    form_of,
-    has_binder,
-    is_algebraic,
-    operations,
-    simplified,
-)
+from boundkit.search.forms import form_of, simplified
+from boundkit.search.kinds import ALGEBRAIC, has_binder, is_algebraic, operations
 from boundkit.search.prover import Options, Prover, Signs
 from boundkit.search.samples import Sample, sample
 

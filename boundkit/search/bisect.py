@@ -13,7 +13,8 @@ from boundkit.kernel.intervals import NIL, Interval
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.rules.enclose import Box, Cell
-from boundkit.search.forms import form_of, has_binder
+from boundkit.search.forms import form_of
+from boundkit.search.kinds import has_binder
 from boundkit.search.prover import Options, Prover
 from boundkit.search.samples import sample
 

@@ -12,15 +12,8 @@ from boundkit.kernel.functions import sqrt
 from boundkit.kernel.goals import Goal, Prop, negation
 from boundkit.kernel.linear import linear
 from boundkit.kernel.terms import ZERO, Term, num, var
-from boundkit.search.forms import (
-    Form,
-    collect,
-    form_of,
-    is_algebraic,
-    monomial_term,
-    operations,
-    simplified,
-)
+from boundkit.search.forms import Form, collect, form_of, monomial_term, simplified
+from boundkit.search.kinds import is_algebraic, operations
 from boundkit.search.prover import Attempt, Options, Prover
 from boundkit.search.samples import sample
 
@@ -43,7 +36,9 @@ def _recently(prover: Prover, goal: Goal, what: str, other: str) -> bool:
 def _two_sides(form: Form) -> list[tuple[Monomial, Polynomial]]:
     """The polynomial as two terms that differ in their exponentials, or in any way if need be."""
     for op in ("exp", "pow"):
-        groups = collect(form.algebra, form.top, lambda atom, op=op: atom.op == op and atom.free)
+        groups = collect(
+            form.algebra, form.top, {a for a in form.atoms if a.op == op and a.free}.__contains__
+        )
         if len(groups) == 2:
             return groups
     return collect(form.algebra, form.top, lambda atom: bool(atom.free)) * (len(form.top) == 2)
@@ -72,7 +67,7 @@ def logarithms(prover: Prover, goal: Goal) -> Options:
         if any(a.op in ("erfc", "sin", "cos", "atan", "asin") and a.free for a in form.atoms):
             return
         if not any(
-            a.free and a.op in ("exp", "pow") or k > 1 for m, _ in groups for a, k in m.items()
+            (a.free and a.op in ("exp", "pow")) or k > 1 for m, _ in groups for a, k in m.items()
         ):
             return
     sides = [algebra.polynomial_term(c) * monomial_term(powers) for powers, c in groups]
@@ -105,7 +100,7 @@ def exponentials(prover: Prover, goal: Goal) -> Options:
     if None in weights or (rest and not (softened and all(map(is_algebraic, set().union(*rest))))):
         return
     scale = math.lcm(*(w.denominator for w in weights if w))
-    if max(abs(w or 0) for w in weights) * scale > 12 or _recently(prover, goal, "exp", "log"):
+    if max(abs(w) for w in weights if w) * scale > 12 or _recently(prover, goal, "exp", "log"):
         return
     lead = form.algebra.polynomial_term(logs[0][1])
     unit = lead * num(Fraction(sample(goal).sign(lead) or 1, scale))

@@ -10,7 +10,8 @@ from boundkit.kernel.calculus import derivative
 from boundkit.kernel.goals import Goal, Prop, negation, ordered, relate
 from boundkit.kernel.terms import ONE, ZERO, Term, fresh, num, substitute, var
 from boundkit.search.abstract import signed
-from boundkit.search.forms import Form, form_of, is_algebraic
+from boundkit.search.forms import Form, form_of
+from boundkit.search.kinds import is_algebraic
 from boundkit.search.prover import Attempt, Options, Prover
 from boundkit.search.samples import plausible, sample
 from boundkit.search.slopes import Slope, along, difficulty, grows, slopes, stationary

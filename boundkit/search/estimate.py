@@ -14,7 +14,8 @@ from boundkit.kernel.goals import Goal, Prop, ordered
 from boundkit.kernel.linear import linear
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import ONE, PI, Term, app, fresh, num, substitute, subterms, var
-from boundkit.search.forms import algebra_under, form_of, is_algebraic, simplified
+from boundkit.search.forms import algebra_under, form_of, simplified
+from boundkit.search.kinds import is_algebraic
 from boundkit.search.prover import Options, Prover
 from boundkit.search.samples import plausible, sample
 

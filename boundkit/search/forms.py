@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
+
+from flint import fmpq
 
 from boundkit.kernel.field import RING, ROOT, Monomial, Polynomial, Ratio, product_of, sum_of
 from boundkit.kernel.goals import Goal
 from boundkit.kernel.laws import Algebra
-from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.logic import algebra_for
-from boundkit.kernel.terms import BINDERS, Term, subterms
+from boundkit.kernel.terms import Term
 from boundkit.search.kinds import ALGEBRAIC, has_binder, is_algebraic, operations
 from boundkit.search.prover import Prover, Signs
 
@@ -29,7 +30,7 @@ def collect(
 ) -> list[tuple[Monomial, Polynomial]]:
     """p as a sum of monomials in the chosen atoms, each with its coefficient."""
     places = {algebra.atoms[atom]: atom for atom in atoms_of(algebra, p) if chosen(atom)}
-    groups: dict[tuple[int, ...], dict[tuple[int, ...], object]] = defaultdict(dict)
+    groups: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = defaultdict(dict)
     for powers, c in p.terms():
         rest = list(powers)
         for i in places:

@@ -19,7 +19,8 @@ from boundkit.kernel.terms import ONE, Term, num, substitute, var
 from boundkit.search.bisect import briefly
 from boundkit.search.differentiate import Ranked, equality_points
 from boundkit.search.flat import climb, derivatives
-from boundkit.search.forms import Form, collect, divided, form_of, monomial_term, operations
+from boundkit.search.forms import Form, collect, divided, form_of, monomial_term
+from boundkit.search.kinds import operations
 from boundkit.search.prover import Attempt, Commit, Options, Prover
 from boundkit.search.samples import Array, Sample
 from boundkit.search.slopes import Slope, along, difficulty, slopes, stationary, turning_zeros
@@ -54,7 +55,7 @@ def grid(low: End, high: End) -> Array:
         start = a if low.finite else b if high.finite else 0
         points = [start + side * out * max(1, abs(start)) for side in (1, -1)]
     found = np.unique(np.concatenate(points))
-    return found[(found > a) & (found < b)]  # type: ignore[no-any-return]
+    return found[(found > a) & (found < b)]
 
 
 def simple_between(a: float, b: float) -> Term:

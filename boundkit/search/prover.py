@@ -31,7 +31,7 @@ class Commit:
 
 
 class Signs:
-    """The signs that the laws may rely on under a goal's conditions, found as they are asked for."""
+    """The signs that the laws may rely on under a goal's conditions, found on demand."""
 
     def __init__(self, prover: Prover, goal: Goal, *, search: bool = True) -> None:
         self.prover, self.goal, self.search = prover, goal, search

@@ -7,11 +7,13 @@ from functools import partial
 from itertools import permutations
 
 from boundkit.kernel.calculus import derivative
+from boundkit.kernel.facts import FACTS
 from boundkit.kernel.goals import SIGNS, Goal, Prop, ordered
 from boundkit.kernel.linear import linear
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import Term, fresh, substitute, subterms, var
-from boundkit.search.forms import Form, algebra_under, form_of, is_algebraic
+from boundkit.search.forms import Form, algebra_under, form_of
+from boundkit.search.kinds import is_algebraic
 from boundkit.search.prover import Options, Prover
 from boundkit.search.samples import plausible, sample
 from boundkit.search.solve import roots
@@ -88,6 +90,17 @@ def generalise(prover: Prover, goal: Goal, term: Term, known: list[Prop]) -> boo
     props = [Prop(p.kind, replaced(p.term, term, u)) for p in [*goal.conditions, *known, goal.prop]]
     lemma = Goal(frozenset(props[:-1]), props[-1])
     return plausible(lemma) and prover.instance(goal, lemma, {u.name: term})
+
+
+def lambert(prover: Prover, goal: Goal) -> Options:
+    """Take w = lambertw(u) as the variable, with u = w*exp(w)."""
+    for w in subterms(goal.prop.term):
+        if w.op == "lambertw" and w.free:
+            fact, values = FACTS["Lambert's equation"].goal, {"x": w.args[0]}
+            known = [fact.prop.substitute(values), Prop(">=", w + 1)]
+            if prover.instance(goal.to(known[0]), fact, values):
+                yield partial(generalise, prover, goal, w, known)
+            return
 
 
 def stairs(prover: Prover, goal: Goal) -> Options:

@@ -10,7 +10,8 @@ from boundkit.kernel.field import UNITY, Polynomial
 from boundkit.kernel.goals import Goal, Prop, defined, in_order, relate
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.terms import INFINITIES, Term, substitute
-from boundkit.search.forms import Form, atoms_of, collect, factor, is_algebraic, smaller
+from boundkit.search.forms import Form, atoms_of, collect, factor, smaller
+from boundkit.search.kinds import is_algebraic
 from boundkit.search.limits import limit_at
 from boundkit.search.prover import Prover
 from boundkit.search.samples import plausible, sample

@@ -12,8 +12,20 @@ from boundkit.kernel.functions import exp, log, sin, sqrt
 from boundkit.kernel.goals import Goal, Prop, above, below, ordered
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.linear import linear
-from boundkit.kernel.terms import INFINITIES, MINUS_OO, OO, PI, Term, app, num, substitute
-from boundkit.search.forms import algebra_under, collect, has_binder, monomial_term
+from boundkit.kernel.terms import (
+    INFINITIES,
+    MINUS_OO,
+    ONE,
+    OO,
+    PI,
+    ZERO,
+    Term,
+    app,
+    num,
+    substitute,
+)
+from boundkit.search.forms import algebra_under, collect, monomial_term
+from boundkit.search.kinds import has_binder
 from boundkit.search.prover import Prover
 from boundkit.search.samples import Sample, sample
 
@@ -98,7 +110,7 @@ def _equations(algebra: Algebra, points: Sample, p: Polynomial, x: Term) -> Iter
 
 def _values(weights: dict[Fraction | int, Term]) -> list[Term]:
     """The real solutions A of sum(weight * A^power) = 0, for at most a quadratic in a power."""
-    top = max(weights)
+    top = Fraction(max(weights))
     if len(weights) == 1:
         return [num(0)]
     if len(weights) == 2:
@@ -111,8 +123,8 @@ def _values(weights: dict[Fraction | int, Term]) -> list[Term]:
         return []
     if top == 1:
         return powers
-    found = [v ** num(1 / Fraction(top)) for v in powers]
-    return found + [-((v if top % 2 == 0 else -v) ** num(1 / Fraction(top))) for v in powers]
+    found = [v ** num(1 / top) for v in powers]
+    return found + [-((v if top % 2 == 0 else -v) ** num(1 / top)) for v in powers]
 
 
 class End(NamedTuple):
@@ -161,7 +173,8 @@ def solved_bound(prover: Prover, goal: Goal, term: Term, x: Term) -> tuple[int, 
         form: Ratio = algebra.normal(term)
     except Rejected:
         return None
-    for root in roots(algebra, sample(goal), form.n, x):
+    guesses = [g for g in (ZERO, ONE) if points.vanishes(substitute(term, {x.name: g}))]
+    for root in roots(algebra, sample(goal), form.n, x) or guesses:
         agreement = set(points.signs(term) * points.signs(x - root)) - {0}
         if len(agreement) == 1 and not sample(goal).sign(substitute(term, {x.name: root})):
             return int(agreement.pop()), root

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from boundkit.kernel.goals import FALSE, Goal, Tends
-from boundkit.kernel.terms import BINDERS
+from boundkit.kernel.terms import BINDERS, Term
 from boundkit.search import (
     abstract,
     bisect,
@@ -21,10 +21,16 @@ from boundkit.search import (
     sums,
     tidy,
 )
-from boundkit.search.forms import has_binder, is_algebraic
+from boundkit.search.kinds import has_binder, is_algebraic
 from boundkit.search.prover import Strategy
 
-TIDY = (tidy.equations, tidy.conditions, structure.impossible, tidy.bystanders)
+TIDY = (
+    tidy.equations,
+    tidy.implied_domains,
+    tidy.conditions,
+    structure.impossible,
+    tidy.bystanders,
+)
 CONTRADICTION = (
     tidy.equations,
     structure.domains,
@@ -33,7 +39,14 @@ CONTRADICTION = (
     abstract.abstraction,
     structure.contrapose,
 )
-CONSTANT = (structure.defined_first, *TIDY, bisect.bounded, structure.normalise, structure.kinks)
+CONSTANT = (
+    structure.defined_first,
+    *TIDY,
+    bisect.bounded,
+    structure.normalise,
+    structure.kinks,
+    abstract.polynomial,
+)
 EQUATION = (
     structure.defined_first,
     structure.normalise,
@@ -43,6 +56,9 @@ EQUATION = (
     tidy.disjunctions,
     structure.zero_bases,
     structure.factors,
+    reduce.lambert,
+    reduce.stairs,
+    integers.residues,
     differentiate.constant_along,
     structure.two_sides,
     abstract.abstraction,
@@ -58,6 +74,7 @@ ANALYSIS = (
     structure.factors,
     abstract.ranges,
     reduce.stairs,
+    reduce.lambert,
     integers.residues,
     differentiate.push,
     reduce.substitution,
@@ -81,47 +98,39 @@ ANALYSIS = (
 )
 
 
+OPENING = (structure.defined_first, *TIDY)
+CASES = (structure.kinks, tidy.disjunctions)
+TRANSCENDENTAL = (*OPENING, tidy.kinked_conditions, *CASES, bisect.bounded, *ANALYSIS)
+
+
+def _algebraic(term: Term) -> Sequence[Strategy]:
+    solvers: list[Strategy] = [abstract.polynomial, bisect.bounded]
+    if len(term.free) > 3:  # Z3 slows down far sooner than bisection does
+        solvers.reverse()
+    if term.size <= 8:  # then the conditions are the hard part
+        solvers.append(abstract.abstraction)
+    return (*OPENING, structure.evident_factors, *solvers, *CASES, *ANALYSIS)
+
+
 def strategies(goal: Goal) -> Sequence[Strategy]:
     claim = goal.conclusion
     if isinstance(claim, Tends):
         return (limits.limits,)
+    kind, term = claim
     if claim == FALSE:
         return CONTRADICTION
-    if claim.kind == "defined":
-        return (
-            structure.definedness,
-            *[tidy.equations] * (claim.term.op in BINDERS),
-            sums.existence,
-            *TIDY,
-        )
-    if claim.kind == "integer":
+    if kind == "defined" and term.op in BINDERS:
+        return (tidy.equations, sums.existence, *TIDY)
+    if kind == "defined":
+        return (structure.definedness, *TIDY)
+    if kind == "integer":
         return (structure.defined_first, structure.normalise, *TIDY)
-    if has_binder(claim.term):
-        rest = EQUATION if claim.kind in ("=", "!=") else ANALYSIS
-        return (structure.defined_first, *TIDY, sums.relation, *(rest if claim.term.free else ()))
-    if not claim.term.free:
-        return (*CONSTANT, abstract.polynomial, *([structure.two_sides] * (claim.kind == "!=")))
-    if claim.kind in ("=", "!="):
+    equation = kind in ("=", "!=")
+    if has_binder(term):
+        rest = EQUATION if equation else ANALYSIS
+        return (*OPENING, sums.relation, *(rest if term.free else ()))
+    if not term.free:
+        return (*CONSTANT, structure.two_sides) if kind == "!=" else CONSTANT
+    if equation:
         return EQUATION
-    opening = (structure.defined_first, *TIDY)
-    if is_algebraic(claim.term):
-        solvers = (abstract.polynomial, bisect.bounded)
-        ordered = solvers if len(claim.term.free) <= 3 else solvers[::-1]
-        small = (abstract.abstraction,) * (claim.term.size <= 8)
-        return (
-            *opening,
-            structure.evident_factors,
-            *ordered,
-            *small,
-            structure.kinks,
-            tidy.disjunctions,
-            *ANALYSIS,
-        )
-    return (
-        *opening,
-        tidy.kinked_conditions,
-        structure.kinks,
-        tidy.disjunctions,
-        bisect.bounded,
-        *ANALYSIS,
-    )
+    return _algebraic(term) if is_algebraic(term) else TRANSCENDENTAL

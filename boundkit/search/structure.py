@@ -14,7 +14,8 @@ from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import BINDERS, INFINITIES, ZERO, Term, num, subterms
 from boundkit.search.abstract import arithmetic, signed
-from boundkit.search.forms import form_of, has_binder, is_algebraic
+from boundkit.search.forms import form_of
+from boundkit.search.kinds import has_binder, is_algebraic
 from boundkit.search.prover import Commit, Options, Prover
 from boundkit.search.samples import plausible, sample
 from boundkit.search.tidy import branches, is_bound
@@ -208,9 +209,11 @@ def domains(prover: Prover, goal: Goal) -> Options:
             continue
         signs = Goal(frozenset(p for p in goal.conditions if p.kind != "defined"), FALSE)
         if not any(signs.given(*way).free and not sample(signs.given(*way)).empty for way in ways):
-            if goal.free or not any(all(plausible(Goal(frozenset(), p)) for p in w) for w in ways):
-                yield partial(prover.by, goal, "cases", term=term)
-            elif not sample(goal).clear(term):
+            if (
+                goal.free
+                or not any(all(plausible(Goal(frozenset(), p)) for p in w) for w in ways)
+                or not sample(goal).clear(term)
+            ):
                 yield partial(prover.by, goal, "cases", term=term)
 
 

@@ -8,12 +8,14 @@ from functools import partial
 
 from boundkit.kernel.context import context
 from boundkit.kernel.field import sum_of
+from boundkit.kernel.functions import domain
 from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, in_order, negation, ordered, relate
 from boundkit.kernel.linear import direction, linear
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import Term, subterms, var
 from boundkit.search.abstract import arithmetic
-from boundkit.search.forms import algebra_under, factor, has_binder, is_algebraic, operations
+from boundkit.search.forms import algebra_under, factor
+from boundkit.search.kinds import has_binder, is_algebraic, operations
 from boundkit.search.prover import Commit, Options, Prover
 from boundkit.search.samples import plausible, sample
 from boundkit.search.solve import plain_bound, roots, solved_bound, span
@@ -25,7 +27,7 @@ def is_bound(prop: Prop) -> bool:
 
 def _connected(goal: Goal) -> frozenset[Prop]:
     """The conditions that share a variable with the conclusion, or with one that does."""
-    names, kept = set(goal.conclusion.term.free), set()
+    names, kept = set(goal.conclusion.term.free), set[Prop]()
     while new := [p for p in goal.conditions - kept if not names.isdisjoint(p.term.free)]:
         kept.update(new)
         names.update(*(p.term.free for p in new))
@@ -51,6 +53,20 @@ def equations(prover: Prover, goal: Goal) -> Options:
             for root in roots(algebra, sample(goal), algebra.normal(term).n, x):
                 if sample(goal).vanishes(x - root):
                     yield partial(prover.by, goal, "eliminate", x=x, value=root)
+
+
+def implied_domains(prover: Prover, goal: Goal) -> Options:
+    """A condition on log(u) says that u > 0, so state that too."""
+    known = context(goal.conditions)
+    for term in subterms(*(p.term for p in known.signs if p.term.size > 1)):
+        if term.op in ("log", "log2", "log10", "sqrt", "asin", "acos") and term.free:
+            (way,) = domain(term)
+            if not all(prover.knows(goal.to(p)) for p in way) and term.args[0].size <= 7:
+                wider = Goal(
+                    frozenset(p for p in goal.conditions if term not in subterms(p.term)), way[0]
+                )
+                if not all(plausible(wider.to(p)) for p in way):
+                    yield Commit(partial(prover.by, goal, "cases", term=term))
 
 
 def whole_form(term: Term) -> tuple[Fraction, Fraction]:
@@ -131,9 +147,9 @@ def bystanders(prover: Prover, goal: Goal) -> Options:
         rest = goal.without(x)
         mentions = goal.conditions - rest.conditions
         if all(p.kind in (">", ">=") and plain_bound(p.term, x) for p in mentions):
-            kept = rest.given(*projected(prover, goal, x))
-            if plausible(kept):
-                yield Commit(partial(prover.under, goal, kept.conditions))
+            shadow = rest.given(*projected(prover, goal, x))
+            if plausible(shadow):
+                yield Commit(partial(prover.under, goal, shadow.conditions))
         if plausible(rest) and goal.conclusion != FALSE:
             yield partial(prover.under, goal, rest.conditions)
         elif (kept := projected(prover, goal, x)) and plausible(rest.given(*kept)):
