@@ -68,7 +68,8 @@ class Context(Ranges):
         with ctx.workprec(bits):
             self._propagate()
             for prop in ordered(conditions):  # so that `absurd` does not depend on later questions
-                self(prop.term)
+                values = self(prop.term)
+                self.absurd |= prop.kind == "integer" and values.integers().empty
 
     def _propagate(self) -> None:
         """Bound each part of a condition by the ranges of its other parts."""

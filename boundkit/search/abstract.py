@@ -30,14 +30,17 @@ def arithmetic(
     patience: float = 1,
 ) -> bool:
     """One call of Z3, for as long as this round allows. Signs that it needs must be known."""
-    key, hurried = ("Z3 has a model", goal, len(instances), integers), prover.hurried
-    if key in prover.memory:
+    key, hurried = ("Z3", goal, len(instances), integers), prover.hurried
+    if (tries := prover.memory.get(key, 0)) is None:  # it has found a model
         return False
+    # More time goes to the goals that keep coming back, not to each new one of a late round.
+    seconds = patience * 0.15 * 3 ** min(prover.effort, tries + prover.effort // 3)
     signs = Signs(prover, goal, search=False)
     step = partial(prover.by, goal, "arithmetic", instances=instances, signs=signs, bits=40)
-    proved = prover.attempt(partial(step, integers=integers), 1, patience * 0.15 * 3**prover.effort)
+    prover.memory[key] = tries + 1
+    proved = prover.attempt(partial(step, integers=integers), 1, seconds)
     if not proved and hurried == prover.hurried:
-        prover.memory[key] = True
+        prover.memory[key] = None
     return proved
 
 
@@ -55,7 +58,7 @@ def polynomial(prover: Prover, goal: Goal) -> Options:
     if is_algebraic(goal.prop.term):
         yield partial(arithmetic, prover, goal)
         if _is_discrete(goal):
-            yield partial(arithmetic, prover, goal, integers=True)
+            yield partial(arithmetic, prover, goal, integers=True, patience=0.3)
 
 
 def _orderings(atoms: list[Term]) -> tuple[Instance, ...]:

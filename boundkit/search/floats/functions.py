@@ -58,6 +58,8 @@ def _by_arb(name: str, x: Array) -> Array:
     from flint import arb, ctx
 
     def one(point: float) -> float:
+        if name == "zeta" and abs(point) > 200:  # 1, or too large; and slow to work out
+            return 1.0 if point > 0 else math.nan
         ball = getattr(arb(point), name)()
         return float(ball) if ball.rel_accuracy_bits() > 50 else math.nan
 
