@@ -28,6 +28,7 @@ from boundkit.search.solve import End, segment, span
 from boundkit.search.witness import closed_forms
 
 MAX_ORDER = 10  # derivatives in a row
+ALGEBRAIC_COST = 3  # a derivative that costs less has nothing transcendental left
 Ends = tuple[End, End]
 Route = Callable[[Goal, Ends], bool]
 
@@ -182,14 +183,17 @@ def localise(prover: Prover, goal: Goal) -> Options:
         if stuck and (exact := _touching_point(form.term, x, stuck[x.name])):
             yield partial(prover.split, goal, relate(x, ">=", exact))
         return
-    for at_low in hard:
-        end = low if at_low else high
-        if not (end.finite and end.closed):
-            yield from _dominant(prover, goal, form, points, at_low, end)
+    ranked = []
     if sum(prover.memory.get(("localised", g), False) for g in prover.stack[:-1]) < MAX_ORDER:
         prover.memory["localised", goal] = True
         ranked = sorted(_near_end(prover, goal, points, (low, high), hard[0]), key=lambda r: r[0])
-        yield from (attempt for _, attempt in ranked[: 2 + prover.effort])
+    ranked = ranked[: 2 + prover.effort]
+    yield from (attempt for cost, attempt in ranked if cost < ALGEBRAIC_COST)
+    for at_low in hard:
+        end = low if at_low else high
+        if not end.closed:
+            yield from _dominant(prover, goal, form, points, at_low, end)
+    yield from (attempt for cost, attempt in ranked if cost >= ALGEBRAIC_COST)
 
 
 def _near_end(prover: Prover, goal: Goal, points: Array, ends: Ends, at_low: bool) -> Ranked:

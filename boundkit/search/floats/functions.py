@@ -58,13 +58,25 @@ def _by_arb(name: str, x: Array) -> Array:
     from flint import arb, ctx
 
     def one(point: float) -> float:
-        if name == "zeta" and abs(point) > 200:  # 1, or too large; and slow to work out
-            return 1.0 if point > 0 else math.nan
         ball = getattr(arb(point), name)()
         return float(ball) if ball.rel_accuracy_bits() > 50 else math.nan
 
     with ctx.workprec(80):
         return _each(one, x)
+
+
+def _zeta(x: Array) -> Array:
+    """By Euler-Maclaurin summation right of the pole, since Arb is slow at many points."""
+    s = np.clip(x, 1, 200)
+    total = np.power.outer(np.arange(SHIFT - 1.0, 0, -1), -s).sum(0)
+    total += SHIFT ** (1 - s) / (s - 1) + SHIFT**-s / 2
+    step = s * SHIFT ** (-s - 1) / 2
+    for k, bernoulli in enumerate(BERNOULLI, 1):
+        total += bernoulli * step
+        step = step * (s + 2 * k - 1) * (s + 2 * k) / ((2 * k + 1) * (2 * k + 2) * SHIFT**2)
+    if np.all(x > 1):
+        return total
+    return np.where(x > 1, total, _by_arb("zeta", np.where((x > -200) & (x < 1), x, np.nan)))[()]
 
 
 @dataclass(frozen=True)
@@ -115,7 +127,7 @@ FUNCTIONS = {
     "gamma": Function(_gamma, pole=_is_pole, waves=True, ulps=16, floor=_underflow),
     "loggamma": Function(_log_abs_gamma, 0, closed=False, ulps=8, floor=lambda _: 16 * EPS),
     "lambertw": Function(partial(_by_arb, "lambertw"), -0.3678794411714423),
-    "zeta": Function(partial(_by_arb, "zeta"), pole=lambda x: x == 1, waves=True),
+    "zeta": Function(_zeta, pole=lambda x: x == 1, waves=True),
     "digamma": _polygamma_row(0),
     **{f"polygamma{order}": _polygamma_row(order) for order in range(1, 7)},
 }
