@@ -20,7 +20,8 @@ from boundkit.kernel.terms import (
     subterms,
     var,
 )
-from boundkit.search.forms import algebra_under, atoms_of, has_binder
+from boundkit.search.forms import algebra_under, atoms_of
+from boundkit.search.kinds import has_binder
 from boundkit.search.samples import sample
 from boundkit.search.solve import roots
 from boundkit.search.sums.ends import is_alternating
@@ -35,7 +36,7 @@ from boundkit.search.sums.steps import (
     oriented,
     undecided,
 )
-from boundkit.search.sums.values import MAX_UNROLLED, closed_values
+from boundkit.search.sums.values import MAX_UNROLLED, by_fact, closed_values
 from boundkit.search.tidy import branches
 
 Move = Estimate | Prop  # another way to write the binder, or a sign to split on
@@ -167,7 +168,8 @@ def bases(frame: Frame) -> Iterator[Move]:
         if isinstance(order := oriented(frame.prover, frame.goal, base), Prop):
             yield order
         elif order < 0 and frame.discrete and not is_alternating(atom):
-            yield from _without_signs(frame)
+            # A Taylor polynomial is to be matched with its series first.
+            yield from _without_signs(frame) if frame.endless or not by_fact(frame) else ()
         elif order == 0 and frame.discrete:
             falling = (rational(frame.simplified(frame.increment(power))) or 0) < 0
             end = frame.high if falling else frame.low
@@ -179,7 +181,7 @@ def bases(frame: Frame) -> Iterator[Move]:
                 yield frame.cut(frame.simplified(end - 1) if falling else end)
 
 
-def one_sided(frame: Frame) -> Move | None:
+def one_sided(frame: Frame) -> Estimate | None:
     """A range that is infinite on the left, as one or two that are so on the right."""
     if frame.low is not MINUS_OO:
         return None

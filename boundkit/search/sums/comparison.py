@@ -11,7 +11,8 @@ from boundkit.kernel.functions import exp, log
 from boundkit.kernel.goals import Goal, Prop, Tends, relate
 from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.terms import ONE, OO, ZERO, Term, app, num, subterms
-from boundkit.search.forms import algebra_under, atoms_of, operations, simplified
+from boundkit.search.forms import algebra_under, atoms_of, simplified
+from boundkit.search.kinds import operations
 from boundkit.search.samples import plausible, sample
 from boundkit.search.slopes import grows
 from boundkit.search.solve import span

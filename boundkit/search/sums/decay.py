@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
 from flint import arb, ctx
@@ -18,6 +19,7 @@ from boundkit.search.sums.ends import is_alternating
 from boundkit.search.sums.frames import Frame
 
 FAR = 160  # 2 to this power, and to twice it, are taken for infinity
+NEAR = 10
 STEPS = (*range(-2, 24), *range(24, 64, 4), *range(64, FAR, 16), FAR, 2 * FAR)
 _WAVE = var("wave_")
 
@@ -74,17 +76,31 @@ class Approach:
 
     def value(self, term: Term, step: int) -> Interval:
         time_left()
-        with ctx.workprec(128 + 8 * step):
+        # Up to a point, there are bits enough for a difference that is exponentially small.
+        with ctx.workprec(
+            128 + 8 * abs(step) + (4 << step if self.endless and 0 < step <= NEAR else 0)
+        ):
             box = {self.frame.k.name: Ranges({})(self.point(step))}
             return Ranges(box | {_WAVE.name: Interval(arb(-1), arb(1))})(term)
+
+    def blurred(self, step: int) -> bool:
+        """Whether rounding hides even the sign of the body, far out."""
+        if not self.endless or step <= NEAR or _WAVE.name in self.envelope.free:
+            return False
+        return not self.value(self.envelope, step).avoids_zero
 
     def size(self, step: int) -> float:
         """The logarithm of the body's size, as large as its waves allow."""
         most = abs(self.value(self.envelope, step)).hi
         return -math.inf if most.is_zero() else float(most.log())
 
+    def _probes(self) -> tuple[int, int]:
+        """Two steps at which to look for exponential decay."""
+        return (NEAR - 2, NEAR) if self.blurred(40) else (30, 40)
+
     def growth(self) -> Growth | None:
-        if self.size(40) < min(4 * self.size(30), -1e4):
+        early, late = self._probes()
+        if self.size(late) < min(3 * self.size(early), -(late**3) / 10):
             return Growth(-math.inf, 0)
         sizes = [self.size(step) for step in (FAR, 2 * FAR, 4 * FAR)]
         if sizes[0] < -200 * FAR:
@@ -93,7 +109,7 @@ class Approach:
             return Growth(math.inf, 0)
         if not all(map(math.isfinite, sizes)):
             return None
-        first, second = ((b - a) / math.log(2) for a, b in zip(sizes, sizes[1:], strict=False))
+        first, second = ((b - a) / math.log(2) for a, b in pairwise(sizes))
         power = (second - first) / FAR
         return Growth(power, first - power * FAR)
 
@@ -112,9 +128,9 @@ class Approach:
         if (growth := self.growth()) is None:
             return None
         if growth.power == -math.inf and self.end is OO:
-            early, late = (-self.size(step) / 2**step for step in (30, 40))
+            early, late = (-self.size(step) / 2**step for step in self._probes())
             if late > min(early / 2, 2) > 0:
-                rate = min(Fraction(2) ** math.floor(math.log2(min(late, 2)) - 0.1), 1)
+                rate = Fraction(2) ** math.floor(math.log2(min(late, 2)) - 0.1)
                 return exp(-rate * self.frame.k)
         critical = -1 if self.endless else 1
         if growth.power < -8:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop, Tends
 from boundkit.kernel.terms import INFINITIES, MINUS_OO, OO, ZERO, Term, app, subterms, var
-from boundkit.search.forms import algebra_under, atoms_of, collect, monomial_term
+from boundkit.search.forms import algebra_under, collect, monomial_term
 from boundkit.search.limits import limit_at
 from boundkit.search.prover import Prover
 
@@ -37,24 +37,26 @@ def limit_along(
 
 
 def _powers_merged(prover: Prover, over: Goal, term: Term, k: Term) -> Term:
-    """The term with each u^a*u^b as exp((a + b)*log(u)), if some a is symbolic: only the sign of
-    a + b decides the limit."""
-    algebra = algebra_under(prover, over)
-    r = algebra.normal(term)
+    """The term with each u^a*exp(b*log(u)) as exp((a + b)*log(u)): where b is a parameter, only
+    the sign of a + b decides the limit."""
 
     def moves(atom: Term) -> bool:
         return k.name in atom.free
 
-    atoms = [a for a in atoms_of(algebra, r.n, r.d) if a.op == "exp" and moves(a)]
-    bases = {t.args[0] for t in subterms(*atoms) if t.op == "log" and moves(t)}
+    if term.op in ("add", "sub"):
+        return app(term.op, *(_powers_merged(prover, over, part, k) for part in term.args))
+    written = (t for t in subterms(term) if t.op == "exp")
+    bases = {t.args[0] for t in subterms(*written) if t.op == "log" and moves(t)}
     if not bases or not over.free - k.free:
         return term
-    (_, under), parts = next(iter(algebra.monomials(r.d.term_content()))), []
+    algebra, parts = algebra_under(prover, over), []
+    r = algebra.normal(term)
+    ((_, under),) = algebra.monomials(r.d.term_content())
     rest = algebra.polynomial_term(r.d / r.d.term_content())
     for own, c in collect(algebra, r.n, moves):
         powers = {a: Fraction(own.get(a, 0) - under.get(a, 0)) for a in [*own, *under]}
-        merged = [a for a in powers if a in atoms or a in bases] if set(powers) & set(atoms) else []
-        logs = (powers[a] * (a.args[0] if a in atoms else app("log", a)) for a in merged)
+        merged = [a for a in powers if a in bases or (a.op == "exp" and moves(a))]
+        logs = (powers[a] * (app("log", a) if a in bases else a.args[0]) for a in merged)
         exponent = algebra.normal(sum(logs, ZERO))
         groups = collect(algebra, exponent.n, moves)
         terms = (algebra.term(algebra.ratio(p, exponent.d)) * monomial_term(m) for m, p in groups)

@@ -14,7 +14,7 @@ from boundkit.kernel.functions import exp
 from boundkit.kernel.goals import Goal, Prop, defined
 from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.logic import replaced
-from boundkit.kernel.terms import INFINITIES, ONE, ZERO, Term, app, num, subterms
+from boundkit.kernel.terms import BINDERS, INFINITIES, ONE, PI, ZERO, Term, app, num, subterms
 from boundkit.search.samples import plausible, sample
 from boundkit.search.sums.comparison import Envelope, alternation, between, by_ratios, wave_factor
 from boundkit.search.sums.frames import Frame, Potential
@@ -80,30 +80,56 @@ def geometric(frame: Frame) -> list[Estimate]:
     return between(frame, Envelope(shape, num(-1) if signed else ZERO, ONE, prove))
 
 
-def _substitutes(frame: Frame, t: Term) -> Iterator[Term]:
-    """What a subterm is commonly estimated by."""
+def _textbook(t: Term) -> tuple[Term, ...]:
+    """The bounds on a function that textbooks use. Samples will tell on which side each lies."""
     a, b = t.args[0], t.args[-1]
-    if t.op in ("add", "min", "max"):
-        yield from (a, b)
-    if t.op == "sub":
-        yield from (a, exp(-b)) if a is ONE else (a, a / 2)
-    if t.op == "log":
-        yield from (a - 1, 1 - 1 / a, a - 1 - (a - 1) ** 2, a - 1 - (a - 1) ** 2 / 2)
-    if t.op in ("sin", "atan", "tanh", "floor", "ceil", "abs"):
-        yield from {"floor": (a, a - 1), "ceil": (a, a + 1)}.get(t.op, (a,))
-    for end in (frame.low, frame.high) if t.op in ("mul", "div") else ():
-        if end not in INFINITIES:
+    match t.op:
+        case "add":
+            return (a, b, exp(b)) if a is ONE else (a, b)
+        case "sub":
+            return (a, exp(-b)) if a is ONE else (a, a / 2)
+        case "div" if b.op == "add" and b.args[0] is ONE:
+            return a * (1 - b.args[1]), a * (1 - b.args[1] + b.args[1] ** 2)
+        case "min" | "max":
+            return a, b
+        case "log":
+            return a - 1, 1 - 1 / a, a - 1 - (a - 1) ** 2, a - 1 - (a - 1) ** 2 / 2
+        case "exp":
+            return 1 + a, 1 / (1 - a)
+        case "sqrt":
+            return ((a + 1) / 2,)
+        case "sin":
+            return a, a - a**3 / 6, 2 * a / PI
+        case "cos":
+            return 1 - a**2 / 2, exp(-(a**2) / 2)
+        case "floor" | "ceil":
+            return a, a - 1, a + 1
+        case "atan" | "tanh" | "abs":
+            return (a,)
+        case "factorial":
+            return (app("pow", 2, a - 1),)
+        case "pow" if rational(b) == 2:
+            return a, a * (a - 1)
+    return ()
+
+
+def _substitutes(frame: Frame, t: Term) -> Iterator[Term]:
+    """What a subterm may be estimated by: as above, or with it or a part of it held at an end."""
+    yield from _textbook(t)
+    a, b = t.args[0], t.args[-1]
+    for end in (frame.low, frame.high):
+        if end in INFINITIES:
+            continue
+        yield frame.at(t, end)
+        if t.op in ("mul", "div"):
             yield from (app(t.op, frame.at(a, end), b), app(t.op, a, frame.at(b, end)))
-    if t.op == "exp":
-        yield from (1 + a, 1 / (1 - a))
-    if t.op == "pow" and rational(b) == 2:
-        yield from (a * frame.at(a, frame.low), a, a * (a - 1))
-    if t.op == "factorial":
-        yield app("pow", 2, a - 1)
-    yield from (frame.at(t, end) for end in (frame.low, frame.high) if end not in INFINITIES)
+        elif t.op == "add":
+            yield from (part * frame.at(t / part, end) for part in (a, b) if frame.moves(part))
+        elif t.op == "pow" and rational(b) == 2:
+            yield a * frame.at(a, end)
     values = context(frame.over.conditions).range(t)
-    for end, side in ((values.lo, BELOW), (values.hi, ABOVE)):
-        if (value := outward(end, side, 20)) is not None:
+    for extreme, side in ((values.lo, BELOW), (values.hi, ABOVE)):
+        if (value := outward(extreme, side, 20)) is not None:
             yield num(value)
 
 
@@ -142,7 +168,9 @@ def simpler(frame: Frame, side: int) -> list[Change]:
     points, found = sample(frame.over), {}
     own = points.values(frame.body)[0]
     for t in subterms(frame.body):
-        for other in _substitutes(frame, t) if frame.moves(t) and t.args else ():
+        for other in (
+            _substitutes(frame, t) if frame.moves(t) and t.args and t.op not in BINDERS else ()
+        ):
             body = replaced(frame.body, t, other)
             if points.sign(frame.body - body) == side and points.clear(body):
                 with np.errstate(all="ignore"):

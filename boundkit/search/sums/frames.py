@@ -24,7 +24,8 @@ from boundkit.kernel.terms import (
     num,
     substitute,
 )
-from boundkit.search.forms import simplified
+from boundkit.search.forms import algebra_under, factor, simplified
+from boundkit.search.kinds import is_algebraic
 from boundkit.search.prover import Prover
 from boundkit.search.sums.ends import limit_along
 from boundkit.search.sums.steps import (
@@ -35,6 +36,7 @@ from boundkit.search.sums.steps import (
     Exchange,
     bound,
     chained,
+    holds,
     identity,
     refined,
 )
@@ -246,4 +248,23 @@ class Frame:
 
     def exact(self, primitive: Term) -> Estimate | None:
         potential = Potential(primitive, lambda goal: identity(self.prover, goal))
-        return next(iter(self.telescope(potential, potential)), None)
+        for raw in self.telescope(potential, potential):
+            neat = self._factored(raw.value)
+            same = partial(identity, self.prover, self.goal.to(bound(raw.value, EXACT, neat)))
+            return self.refined(raw, (raw.value, Estimate(neat, EXACT, same)))
+        return None
+
+    def _factored(self, term: Term) -> Term:
+        """The term as a product, if that is shorter and needs no case distinction."""
+        if not (
+            term.free and is_algebraic(term) and holds(self.prover, self.goal.to(defined(term)))
+        ):
+            return term
+        algebra = algebra_under(self.prover, self.goal)
+        scale, factors = factor(algebra, algebra.normal(term))
+        result = num(scale)
+        for p, power in factors:
+            part = algebra.polynomial_term(p)
+            part = part if abs(power) == 1 else part ** abs(power)
+            result = result * part if power > 0 else result / part
+        return min(term, result, key=lambda t: t.size)

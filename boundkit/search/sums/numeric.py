@@ -14,7 +14,8 @@ from boundkit.kernel.rules.enclose import Cell
 from boundkit.kernel.terms import Term
 from boundkit.search.floats import evaluate
 from boundkit.search.prover import Prover
-from boundkit.search.sums.brackets import Bracket, bracket
+from boundkit.search.sums.brackets import bracket
+from boundkit.search.sums.direct import Bracket
 from boundkit.search.sums.frames import Frame
 from boundkit.search.sums.steps import binders_in, named
 

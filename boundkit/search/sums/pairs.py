@@ -9,7 +9,7 @@ from itertools import permutations
 from boundkit.kernel.goals import Goal, Prop
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import INFINITIES, ONE, ZERO, Term, app, subterms, var
-from boundkit.search.forms import has_binder
+from boundkit.search.kinds import has_binder
 from boundkit.search.prover import Attempt, Prover
 from boundkit.search.samples import plausible
 from boundkit.search.sums.frames import Frame

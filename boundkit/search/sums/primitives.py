@@ -15,14 +15,8 @@ from boundkit.kernel.field import UNITY, Monomial, Polynomial, Ratio
 from boundkit.kernel.functions import cos, log, sin, sqrt
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.terms import ONE, ZERO, Term, app, num, subterms
-from boundkit.search.forms import (
-    algebra_under,
-    atoms_of,
-    collect,
-    has_binder,
-    monomial_term,
-    operations,
-)
+from boundkit.search.forms import algebra_under, atoms_of, collect, monomial_term
+from boundkit.search.kinds import has_binder, operations
 from boundkit.search.samples import sample
 from boundkit.search.sums.frames import Frame
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -232,7 +233,7 @@ def oriented(prover: Prover, goal: Goal, term: Term) -> int | Prop:
 def least_integer(goal: Goal, term: Term) -> int | None:
     """The least integer that the term is not evidently above."""
     low = context(goal.conditions).range(term).lo
-    return int(low.ceil().unique_fmpz()) if low.is_zero() or 1e-9 < abs(low) < 1e15 else None
+    return math.ceil(float(low)) if abs(low) < 1e15 else None
 
 
 def case_by_case(prover: Prover, goal: Goal, n: Term, first: int, last: int) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from flint import arb
 
 from boundkit.kernel.goals import Goal, Prop, relate
-from boundkit.kernel.intervals import Interval
+from boundkit.kernel.intervals import NIL, Interval
 from boundkit.kernel.terms import ONE, ZERO, Term, num
 from boundkit.search.sums.comparison import Envelope, between, within
 from boundkit.search.sums.decay import Approach
@@ -37,6 +37,7 @@ class Tail:
         self.approach, self.frame, self.majorant = approach, approach.frame, majorant
         # Further out, exponentials are beyond Arb.
         steps = [j for j in approach.steps if j <= 44 or majorant.op != "exp"] or approach.steps
+        steps = [j for j in steps if not approach.blurred(j)] or steps
         self.ratios = {j: approach.value(approach.envelope / majorant, j) for j in steps}
 
     def _beyond(self, start: int) -> Interval:
@@ -76,9 +77,7 @@ class Tail:
         if total is None or not (ratio := self._beyond(start)).bounded or ratio.has("="):
             return None
         size = arb(2) ** math.ceil(max(float(abs(ratio).hi.log()), -2000) / math.log(2) + 1)
-        generous = Interval(
-            *(s * size if s * end > 0 else arb(0) for s, end in ((-1, ratio.lo), (1, ratio.hi)))
-        )
+        generous = Interval(-size if ratio.lo < 0 else NIL, size if ratio.hi > 0 else NIL)
         steps = [j for j in range(start, max(last, start) + 1) if j < 40 or j % 4 == 0]
         cuts = [self._cut(step, start, generous, total) for step in steps[:1]]
         for step in steps[1:]:
@@ -108,3 +107,8 @@ class Tail:
         low, high = (num(factor) if factor else ZERO for factor in cut.factors)
         prove = partial(within, frame, whole, self.majorant, edge)
         return between(self._outer(cut.step), Envelope(self.majorant, low, high, prove))
+
+
+def tail_of(approach: Approach) -> Tail | None:
+    majorant = approach.majorant() if approach.steps else None
+    return Tail(approach, majorant) if majorant else None

@@ -22,9 +22,9 @@ from boundkit.kernel.terms import (
     var,
 )
 from boundkit.search.prover import Attempt, Options, Prover
-from boundkit.search.sums.brackets import rough
 from boundkit.search.sums.comparison import Envelope, by_ratios, scaled
 from boundkit.search.sums.decay import Approach
+from boundkit.search.sums.direct import rough
 from boundkit.search.sums.frames import Frame
 from boundkit.search.sums.numbers import outward
 from boundkit.search.sums.steps import BELOW, bound, holds

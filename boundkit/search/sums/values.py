@@ -50,7 +50,7 @@ def _geometric(frame: Frame) -> tuple[Term, Term] | None:
     algebra = algebra_under(frame.prover, frame.over)
     body, x, y = algebra.normal(frame.body), ONE, ONE
     for p, sign in ((body.n, 1), (body.d, -1)):
-        powers = dict(*(m for _, m in algebra.monomials(p.term_content())))
+        powers = {a: j for _, m in algebra.monomials(p.term_content()) for a, j in m.items()}
         for atom in atoms_of(algebra, p.term_content()):
             if frame.moves(atom) and atom.op in ("pow", "exp") and not has_factorials(atom):
                 rate = frame.simplified(frame.increment(atom.args[-1]) * sign * powers[atom])
