@@ -1,6 +1,8 @@
+import ast
 import inspect
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -33,3 +35,40 @@ def test_proving_text_imports_nothing_heavy_into_the_caller():
         "print({'sympy', 'numpy', 'z3', 'flint', 'rich'} & set(sys.modules))"
     )
     assert output_of(program).endswith("\nset()")
+
+
+LAYERS = [
+    "errors",
+    "files",
+    "kernel",
+    "syntax",
+    "typeset",
+    "search",
+    "worker",
+    "result",
+    "proving",
+    "rechecking",
+    "sharp",
+    "sparsity",
+    "testing",
+    "ledger",
+    "cli",
+]
+# The methods of a Result that ask a further question hand it on, importing only when called.
+UPWARD = {("result", "sharp")}
+
+
+def parts_imported_by(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("boundkit"):
+            inner = node.module.split(".")[1:2]
+            yield from inner or [alias.name for alias in node.names]
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_one_way(layer):
+    root = Path(boundkit.__file__).parent
+    paths = [*root.glob(f"{layer}.py"), *root.glob(f"{layer}/**/*.py")]
+    later = set(LAYERS[LAYERS.index(layer) + 1 :])
+    used = {(layer, part) for path in paths for part in parts_imported_by(path) if part in later}
+    assert paths and used <= UPWARD
