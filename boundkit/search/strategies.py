@@ -21,7 +21,7 @@ from boundkit.search import (
     sums,
     tidy,
 )
-from boundkit.search.kinds import has_binder, is_algebraic
+from boundkit.search.kinds import has_binder, is_algebraic, operations
 from boundkit.search.prover import Strategy
 
 TIDY = (
@@ -112,6 +112,14 @@ def _algebraic(term: Term) -> Sequence[Strategy]:
     return (*OPENING, structure.evident_factors, *solvers, *CASES, *ANALYSIS)
 
 
+def _after_sums(term: Term, *, equation: bool) -> Sequence[Strategy]:
+    """Only an integral can be differentiated. Rearranging a sum would just repeat its search."""
+    if term.free and "integral" in operations(term):
+        return EQUATION if equation else ANALYSIS
+    rest = (structure.normalise, reduce.stairs, bisect.anywhere, integers.enumeration)
+    return (*rest, *[structure.two_sides] * equation) if term.free else ()
+
+
 def strategies(goal: Goal) -> Sequence[Strategy]:
     claim = goal.conclusion
     if isinstance(claim, Tends):
@@ -127,8 +135,7 @@ def strategies(goal: Goal) -> Sequence[Strategy]:
         return (structure.defined_first, structure.normalise, *TIDY)
     equation = kind in ("=", "!=")
     if has_binder(term):
-        rest = EQUATION if equation else ANALYSIS
-        return (*OPENING, sums.relation, *(rest if term.free else ()))
+        return (*OPENING, sums.relation, *_after_sums(term, equation=equation))
     if not term.free:
         return (*CONSTANT, structure.two_sides) if kind == "!=" else CONSTANT
     if equation:

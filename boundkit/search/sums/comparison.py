@@ -81,7 +81,10 @@ def vanishes(frame: Frame, term: Term, start: Term) -> bool:
 
 
 def is_wave(frame: Frame, term: Term) -> bool:
-    return frame.moves(term) and (term.op in ("sin", "cos") or is_alternating(term))
+    if not frame.moves(term) or term.op not in ("sin", "cos"):
+        return frame.moves(term) and is_alternating(term)
+    angle = context(frame.over.conditions).range(term.args[0])
+    return not abs(angle).hi < 4
 
 
 def wave_factor(frame: Frame) -> tuple[Term, Term] | None:

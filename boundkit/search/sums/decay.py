@@ -48,7 +48,7 @@ class Approach:
         self.envelope = frame.body
         for t in reversed(list(subterms(frame.body))):
             if frame.moves(t) and (t.op in ("sin", "cos") or is_alternating(t)):
-                if self.endless or not abs(self.value(t.args[-1], FAR)).hi < 1e6:
+                if not abs(self.value(t.args[-1], FAR)).hi < 1e6:
                     self.envelope = replaced(self.envelope, t, _WAVE)
         other = frame.low if upward else frame.high
         room = (

@@ -249,22 +249,20 @@ class Frame:
     def exact(self, primitive: Term) -> Estimate | None:
         potential = Potential(primitive, lambda goal: identity(self.prover, goal))
         for raw in self.telescope(potential, potential):
-            neat = self._factored(raw.value)
+            neat = raw.value
+            if neat.free and is_algebraic(neat) and holds(self.prover, self.goal.to(defined(neat))):
+                neat = min(neat, self.factored(neat), key=lambda term: term.size)
             same = partial(identity, self.prover, self.goal.to(bound(raw.value, EXACT, neat)))
             return self.refined(raw, (raw.value, Estimate(neat, EXACT, same)))
         return None
 
-    def _factored(self, term: Term) -> Term:
-        """The term as a product, if that is shorter and needs no case distinction."""
-        if not (
-            term.free and is_algebraic(term) and holds(self.prover, self.goal.to(defined(term)))
-        ):
-            return term
-        algebra = algebra_under(self.prover, self.goal)
+    def factored(self, term: Term) -> Term:
+        """The normal form of a term, as a product."""
+        algebra = algebra_under(self.prover, self.over if self.moves(term) else self.goal)
         scale, factors = factor(algebra, algebra.normal(term))
         result = num(scale)
         for p, power in factors:
             part = algebra.polynomial_term(p)
             part = part if abs(power) == 1 else part ** abs(power)
             result = result * part if power > 0 else result / part
-        return min(term, result, key=lambda t: t.size)
+        return result

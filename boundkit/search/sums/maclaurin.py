@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from functools import partial
 
 from flint import fmpq, fmpq_poly
 
-from boundkit.kernel.calculus import derivative
+from boundkit.kernel.calculus import derivative, smoothness
 from boundkit.kernel.field import fraction, sum_of
-from boundkit.kernel.goals import Goal, Prop, above, below
+from boundkit.kernel.goals import Goal, Prop, above, below, defined
 from boundkit.kernel.terms import ONE, OO, ZERO, Term, app, fresh, num, substitute
 from boundkit.search.samples import plausible, sample
 from boundkit.search.sums.frames import Frame, Potential
@@ -78,6 +79,10 @@ class Remainder:
         grown = goal.given(Prop(">=", t), Prop(">=", 1 - t)).to(Prop(">=", change))
         segment = {"x": t, "low": ZERO, "high": ONE, "from_low": True, "reach": True}
         slope = inside.to(Prop(">=", derivative(change, t)))
+        for term in terms:  # easier to show of k than of k + t
+            for need in (defined(term), *smoothness(term, frame.k)):
+                if not prover.knows(shifted := grown.to(need.substitute(there))):
+                    prover.attempt(partial(prover.instance, shifted, self.lemma.to(need), there), 0.3)
         return (
             prover.prove(kernel)
             and prover.instance(inside.to(last), self.lemma, there)

@@ -34,7 +34,7 @@ from boundkit.search.sums.steps import (
     through,
     with_value,
 )
-from boundkit.search.sums.values import by_fact, closed_values
+from boundkit.search.sums.values import by_fact, closed_values, reference
 
 Method = Callable[[Frame, Goal, int], Iterator[Plan]]
 HEADS = (2, 4, 8, 16, 64)  # how many terms may be kept exact
@@ -123,8 +123,9 @@ def _completed(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
     for tail in binders_in(estimate.value):
         rest = rest if tail is whole.binder else with_value(rest, tail, ZERO)
     spare = sample(frame.over).sign(frame.body) == -side and plausible(rest)
+    taylor = (fact := reference(frame)) and fact.name == "exponential series"
     attempt = partial(through, frame.prover, goal, frame.binder, estimate)
-    yield Plan(3 if spare else BINDER_COST + 4, attempt)
+    yield Plan(3 if spare or taylor else BINDER_COST + 4, attempt)
 
 
 def _chernoff(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:

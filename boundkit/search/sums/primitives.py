@@ -233,8 +233,8 @@ def primitive(frame: Frame) -> Term | None:
 
 
 def derivatives(frame: Frame, term: Term, count: int) -> list[Term]:
-    """The term and its first derivatives in the index, each in normal form."""
+    """The term and its first derivatives in the index, each in factors."""
     found = [term]
     for _ in range(count):
-        found.append(frame.simplified(derivative(found[-1], frame.k)))
+        found.append(frame.factored(derivative(found[-1], frame.k)))
     return found
