@@ -176,7 +176,7 @@ def kinks(prover: Prover, goal: Goal) -> Options:
 
     options = sorted((replaced(term, kink, v) for _, v in branches(kink)), key=lambda t: t.size)
     if all(points.sign(term - t) == 1 and not points.allows(Prop(kind, t)) for t in options):
-        if kink.op != "abs" and not is_algebraic(options[1]):
+        if kink.op != "abs" and is_algebraic(options[0]) and not is_algebraic(kink):
             yield partial(either_branch, *(Prop(kind, t) for t in options))
     yield Commit(by_cases)
 
