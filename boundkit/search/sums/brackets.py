@@ -14,6 +14,7 @@ from boundkit.kernel.intervals import ball
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.terms import OO, Term
+from boundkit.search.kinds import is_algebraic
 from boundkit.search.sums.cases import inner_binders, one_sided
 from boundkit.search.sums.decay import FAR, Approach
 from boundkit.search.sums.direct import (
@@ -150,7 +151,9 @@ def _long_sum(frame: Frame, tolerance: arb) -> Iterator[Bracket | None]:
         return cut if frame.high is OO or rough(frame.high - 2**cut.step).has(">") else None
 
     if tail and (cut := cut_within(CHEAP_WORK)) and cut.width <= tolerance:
-        yield _by_majorant(frame, tail, cut, tolerance)
+        # Close factors can be hard to prove of a transcendental body.
+        if 0 in cut.factors or is_algebraic(frame.body) or cut.start < cut.step:
+            yield _by_majorant(frame, tail, cut, tolerance)
     for estimate in closed_values(frame):
         yield _from(frame, [estimate], tolerance)
     for point, estimates in accelerated(frame, tail, tolerance):

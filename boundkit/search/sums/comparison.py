@@ -10,7 +10,7 @@ from boundkit.kernel.context import context
 from boundkit.kernel.functions import exp, log
 from boundkit.kernel.goals import Goal, Prop, Tends, relate
 from boundkit.kernel.rules import Step, apply
-from boundkit.kernel.terms import ONE, OO, ZERO, Term, app, num, subterms
+from boundkit.kernel.terms import ONE, OO, ZERO, Term, app, num, substitute, subterms, var
 from boundkit.search.forms import algebra_under, atoms_of, simplified
 from boundkit.search.kinds import operations
 from boundkit.search.samples import plausible, sample
@@ -111,12 +111,31 @@ def wave_factor(frame: Frame) -> tuple[Term, Term] | None:
     )
 
 
+def _by_argument(frame: Frame, region: Goal, size: Term, limit: Term, start: Term) -> bool:
+    """The same for the logarithm of a factor near 1, which is about its distance from 1."""
+    inner, u = size.args[0] if size.op == "neg" else size, var("u")
+    if inner.op != "log":
+        return False
+    own, most = (log(u), u - 1) if inner is size else (-log(u), 1 / u - 1)
+    lemma, values = Goal(frozenset([Prop(">", u)]), Prop(">=", most - own)), {"u": inner.args[0]}
+    gap, larger = lemma.prop.substitute(values), frame.simplified(substitute(most, values))
+    rest, prover = Prop(">=", limit - larger), frame.prover
+    return (
+        plausible(region.to(rest))
+        and prover.instance(region.to(gap), lemma, values)
+        and _dominated(frame, region, larger, limit, start)
+        and adds_up(prover, region.to(Prop(">=", limit - size)), [(ONE, gap), (ONE, rest)])
+    )
+
+
 def _dominated(frame: Frame, region: Goal, size: Term, limit: Term, start: Term) -> bool:
     """Prove size <= limit, for a positive limit. Their quotient usually falls from the start."""
     prover, k, goal = frame.prover, frame.k, region.to(Prop(">=", limit - size))
     points = sample(goal)
     if prover.knows(goal) or points.sign(size) == -1:
         return prover.prove(goal)
+    if _by_argument(frame, region, size, limit, start):
+        return True
     if frame.discrete and has_factorials(size) and "exp" in operations(limit):
         if by_ratios(frame, region, size, limit, start):
             return True

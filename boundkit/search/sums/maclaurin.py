@@ -82,7 +82,9 @@ class Remainder:
         for term in terms:  # easier to show of k than of k + t
             for need in (defined(term), *smoothness(term, frame.k)):
                 if not prover.knows(shifted := grown.to(need.substitute(there))):
-                    prover.attempt(partial(prover.instance, shifted, self.lemma.to(need), there), 0.3)
+                    prover.attempt(
+                        partial(prover.instance, shifted, self.lemma.to(need), there), 0.3
+                    )
         return (
             prover.prove(kernel)
             and prover.instance(inside.to(last), self.lemma, there)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from flint import arb, ctx
 
 from boundkit.kernel.goals import Goal, defined
-from boundkit.kernel.intervals import Interval
+from boundkit.kernel.intervals import UNIT, Interval
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.rules.enclose import Cell
@@ -17,6 +17,7 @@ from boundkit.search.prover import Prover
 from boundkit.search.sums.brackets import bracket
 from boundkit.search.sums.direct import Bracket
 from boundkit.search.sums.frames import Frame
+from boundkit.search.sums.numbers import interval
 from boundkit.search.sums.steps import binders_in, named
 
 DIGITS = (
@@ -38,11 +39,12 @@ def guess(binder: Term) -> Interval | None:
 
 
 def magnitude(prover: Prover, binder: Term) -> arb:
-    known, _ = prover.memory.get(("bracket", binder), (None, None))
+    """About how large the value is. Bounds that are far apart say little of that."""
     if found := guess(binder):
         return abs(found).lo
-    size = arb(float(max(map(abs, known)))) if known and max(map(abs, known)) < 1e300 else arb(1)
-    return size if size > 0 else arb(2) ** -1000
+    known, _ = prover.memory.get(("bracket", binder), (None, None))
+    size = abs(interval(*known)) if known else UNIT
+    return size.lo if 4 * size.lo > size.hi else max(min(size.hi, UNIT.hi), arb(2) ** -1000)
 
 
 def digits_needed(goal: Goal) -> float | None:
