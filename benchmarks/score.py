@@ -15,7 +15,6 @@ import json
 import os
 import select
 import signal
-import statistics
 import subprocess
 import sys
 import time
@@ -182,17 +181,6 @@ def table(rows, results):
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def start_up(*arguments):
-    """The median time of a whole process."""
-    times = []
-    for _ in range(7):
-        start = time.perf_counter()
-        command = [sys.executable, "-m", "boundkit", *arguments]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("files", nargs="+", type=Path)
@@ -221,8 +209,6 @@ def main():
     decided = [answer for answer in answers if answer["grade"] == "decided"]
     proving, rechecking = (sum(a[key] for a in decided) for key in ("seconds", "recheck"))
     print(f"\nThe decided claims took {proving:.1f} s to decide and {rechecking:.1f} s to recheck.")
-    for arguments in (["--help"], ["prove", "exp(x) >= 1 + x"]):
-        print(f"boundkit {arguments[0]}, as a whole process: {start_up(*arguments):.2f} s")
     return int(any(answer["grade"] in FAULTS for answer in answers))
 
 

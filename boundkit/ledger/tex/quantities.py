@@ -47,6 +47,16 @@ def names_a_quantity(name: str) -> bool:
     return "_of_" in name
 
 
+def _balanced(spelling: str) -> str:
+    """Without the braces that close a wrapper, such as \\operatorname{, which began before it."""
+    depth, kept = 0, []
+    for piece in re.findall(r"\\.|.", spelling):
+        if piece != "}" or depth:
+            depth += (piece == "{") - (piece == "}")
+            kept.append(piece)
+    return "".join(kept)
+
+
 @dataclass(frozen=True)
 class Quantity:
     name: str
@@ -222,7 +232,8 @@ class QuantityReader(TermReader):
         spelling = self.source.text[tokens[0].start : self.tokens[last].end]
         if without:
             spelling += self.source.text[self.tokens[without.stop].start : tokens[-1].end]
-        quantity = self.quantities.named(tokens, _SIZES.sub("", " ".join(spelling.split())), sign)
+        spelling = _balanced(_SIZES.sub("", " ".join(spelling.split())))
+        quantity = self.quantities.named(tokens, spelling, sign)
         self.mentions[quantity.name] = frozenset(_names(tokens))
         self.position = end
         return var(quantity.name)

@@ -97,7 +97,7 @@ OPAQUE = [
     (r"\mathbb{E}(X-1)^3 \le 1", "A <= 1", [r"\mathbb{E}(X-1)^3"]),
     (r"\mathbb{E}_{S} XY - 1 \le 1", "A - 1 <= 1", [r"\mathbb{E}_{S} XY"]),
     (r"\mathbb{E}[|X| - Y^2] \le 1", "A <= 1", [r"\mathbb{E}[|X| - Y^2]"]),
-    (r"\operatorname{Var}(X) \le 1", "A <= 1 for A >= 0", ["Var}(X)"]),
+    (r"\operatorname{Var}(X) \le 1", "A <= 1 for A >= 0", ["Var(X)"]),
     (r"2\mathbf{1}_{\{x > 0\}} \le 2", "2*A <= 2 for 0 <= A <= 1", [r"\mathbf{1}_{\{x > 0\}}"]),
     (r"f(x+y) \le \eta f'(x)", "A <= eta*B", ["f(x+y)", "f'(x)"]),
     (r"f^{-1}(x) \le w^{(t)}", "A <= B", ["f^{-1}(x)", "w^{(t)}"]),
