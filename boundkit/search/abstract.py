@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 from functools import partial
 from itertools import combinations
 
@@ -33,6 +34,7 @@ def arithmetic(
     key, hurried = ("Z3", goal, len(instances), integers), prover.hurried
     if (tries := prover.memory.get(key, 0)) is None:  # it has found a model
         return False
+    importlib.import_module("z3")  # the first call should not be charged for this
     # More time goes to the goals that keep coming back, not to each new one of a late round.
     seconds = patience * 0.15 * 3 ** min(prover.effort, tries + prover.effort // 3)
     signs = Signs(prover, goal, search=False)

@@ -350,19 +350,17 @@ def _total(parts: list[Term]) -> Term:
 
 def _closer(goal: Goal, low: Term, high: Term, point: Term) -> tuple[Term, Term]:
     """A short segment at the point, on which more signs are evident, if one is easy to name."""
+    known = context(goal.conditions)
     if point in INFINITIES:
-        other = context(goal.conditions).range(high if point is low else -low)
-        start = (
-            16
-            if low is MINUS_OO and high is OO
-            else max(16, 2 * math.ceil(-float(other.lo)) if other.lo > -1e9 else 0)
-        )
-        if (low is MINUS_OO and high is OO) or other.lo > -1e9:
-            return (low, num(-start)) if point is low else (num(start), high)
-        return low, high
+        other = high if point is low else -low  # how far the segment reaches the other way
+        reach = 0 if {low, high} == set(INFINITIES) else -float(known.range(other).lo)
+        if reach > 1e9:
+            return low, high
+        start = max(16, 2 * math.ceil(max(reach, 0)))
+        return (low, num(-start)) if point is low else (num(start), high)
     room = 1.0
     if low is not MINUS_OO and high is not OO:
-        room = min(float(context(goal.conditions).range(high - low).lo), 1)
+        room = min(float(known.range(high - low).lo), 1)
     if room <= 1e-9 or point.free:
         return low, high
     step = num(Fraction(1, 2 ** math.ceil(3 - math.log2(room))))

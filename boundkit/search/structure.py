@@ -8,7 +8,7 @@ from functools import partial, reduce
 
 from boundkit.kernel.context import context
 from boundkit.kernel.field import Polynomial
-from boundkit.kernel.functions import definition, domain
+from boundkit.kernel.functions import domain
 from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, defined, negation, ordered
 from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.logic import replaced
@@ -201,20 +201,21 @@ def impossible(prover: Prover, goal: Goal) -> Options:
 
 def domains(prover: Prover, goal: Goal) -> Options:
     """A contradiction, because a subterm of a condition cannot be in its domain."""
+    signs = Goal(frozenset(p for p in goal.conditions if p.kind != "defined"), FALSE)
+
+    def possible(way: list[Prop]) -> bool:
+        if goal.free:
+            return not sample(signs.given(*way)).empty
+        return all(plausible(Goal(frozenset(), prop)) for prop in way)
+
     for term in subterms(*(p.term for p in ordered(goal.conditions))):
         if term.op in BINDERS or term in INFINITIES:
             continue
-        ways = [[p for p in way if p.kind != "defined"] for way in definition(term)]
+        ways = domain(term)
         if any(all(prover.knows(goal.to(p)) for p in way) for way in ways):
             continue
-        signs = Goal(frozenset(p for p in goal.conditions if p.kind != "defined"), FALSE)
-        if not any(signs.given(*way).free and not sample(signs.given(*way)).empty for way in ways):
-            if (
-                goal.free
-                or not any(all(plausible(Goal(frozenset(), p)) for p in w) for w in ways)
-                or not sample(goal).clear(term)
-            ):
-                yield partial(prover.by, goal, "cases", term=term)
+        if not (any(map(possible, ways)) and sample(signs.to(defined(term))).clear(term)):
+            yield partial(prover.by, goal, "cases", term=term)
 
 
 def contrapose(prover: Prover, goal: Goal) -> Options:
