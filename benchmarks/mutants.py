@@ -31,6 +31,7 @@ LIKELY = {
     "functions": ["tables"],
 }
 ORDER = ["enclosures", "premises", "rules", "laws", "certificate"]
+CPU_SECONDS = 15  # the tests take a third of this
 TRUE, PASS = ast.Constant(True), ast.Pass()
 
 
@@ -79,7 +80,7 @@ def passes(folder: Path, first: list[str]) -> bool:
         if names and not (child := os.fork()):
             os.chdir(folder)
             sys.path[:0] = [str(folder), str(folder / "benchmarks")]
-            signal.alarm(300)  # a mutant that hangs is noticed
+            signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)  # a mutant that hangs is noticed
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
             files = [f"tests/kernel/test_{name}.py" for name in names]
             options = ["-x", "--tb=no", "--assert=plain", "-p", "no:cacheprovider"]

@@ -19,6 +19,7 @@ TRIALS = {
     "random steps on false goals": (rules.steps, 3_000),
     "random steps on sums and products": (rules.binder_steps, 3_000),
     "damaged certificates": (certificates.certificates, 3_000),
+    "proofs of a true neighbour": (claims.neighbours, 3_000),
     "untrue claims": (claims.claims, 20_000),
 }
 

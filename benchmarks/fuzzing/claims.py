@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 from unittest.mock import patch
 
+from boundkit.kernel.certificate import replay
 from boundkit.kernel.claims import Chain, Claim
+from boundkit.kernel.errors import Rejected
 from boundkit.kernel.terms import ZERO, Term, app, num, substitute
 from boundkit.search.decide import decide
 from boundkit.search.samples import Sample
@@ -16,7 +19,7 @@ from fuzzing import Unsound, terms
 from fuzzing.oracle import Undefined, Unsure, rational, real, tolerance, value
 from fuzzing.terms import X, Y
 
-SECONDS = 0.04
+SECONDS = 0.08
 # Each is true of any u that is small enough, and is an equality at u = 0.
 TIGHT = [
     *("exp(u) >= 1 + u", "u >= log(1 + u)", "cos(u) >= 1 - u^2/2", "abs(u) >= abs(sin(u))"),
@@ -26,17 +29,9 @@ TIGHT = [
 ]
 # Each has no value at u = 0.
 POLES = [
-    *(
-        "1/u^2",
-        "u/u",
-        "log(abs(u))",
-        "sin(u)/u",
-        "u*log(u^2)",
-        "sqrt(u^2 - 1e-30)",
-        "abs(u)^(-1/2)",
-    ),
+    *("1/u^2", "u/u", "log(abs(u))", "sin(u)/u", "u*log(u^2)", "sqrt(u^2 - 1e-30)", "u^(-2)"),
     *("gamma(u^2)", "tan(pi/2 + u)", "zeta(1 + u^2)", "atanh(1/(1 + u^2))", "exp(-1/u^2)"),
-    *("(u^2 - 1e-30)^(1/3)", "integral(1/t, t, u^2, 1)", "sum(1/(k + u^2), k, 0, 3)", "u^(-2)"),
+    *("(u^2 - 1e-30)^(1/3)", "integral(1/t, t, u^2, 1)", "sum(1/(k + u^2), k, 0, 3)"),
     *("abs(u)^(-1/2)", "digamma(-u^2)"),
 ]
 # Each is true for a > 1. Its left side has no value at the number given.
@@ -169,3 +164,22 @@ def claims(rng: Random) -> int:
     if verdict != "unknown":
         raise Unsound(f"{claim} is called {verdict}")
     return 1
+
+
+def neighbours(rng: Random) -> int:
+    """A true bound is proved, and then moved past the truth throughout its certificate."""
+    claim = moved_bound(rng)
+    term, false = claim.relation.terms
+    true = false.value - rng.choice([Fraction(1, 997), Fraction(1009, 997)])
+    certificate = decide(
+        replace(claim, relation=Chain((term, num(true)), (">=",))), SECONDS, refute=False
+    ).certificate
+    if certificate is None:
+        return 0
+    rows = certificate["terms"]
+    rows[rows.index(["num", str(true)])] = ["num", str(false.value)]
+    try:
+        replay(certificate, 5)
+    except Rejected:
+        return 1
+    raise Unsound(f"a neighbour's certificate is accepted for {claim}")

@@ -36,7 +36,7 @@ def real(x: Number) -> Any:
 
 
 def rational(x: Number) -> Fraction:
-    return x if isinstance(x, Fraction) else Fraction(mp.nstr(x, 60))
+    return x if isinstance(x, Fraction) else Fraction(int(mp.nint(x * 10**60)), 10**60)
 
 
 def sign(x: Number) -> int:

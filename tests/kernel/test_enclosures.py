@@ -4,6 +4,7 @@ from fractions import Fraction
 import pytest
 from flint import arb, ctx
 
+from boundkit.kernel.calculus import smoothness
 from boundkit.kernel.errors import OutOfTime, time_limit
 from boundkit.kernel.goals import Goal, Prop, defined
 from boundkit.kernel.intervals import Interval, ball
@@ -31,6 +32,10 @@ EVIDENT = [
     ("gamma(x) > 0.88 for x > 0", "gamma(x) > 0.89 for 1 <= x <= 2"),
     ("digamma(x) < 0 for 0 < x < 1", "digamma(x) < 0 for x < 1, digamma(x) is defined"),
     ("acos(x) > 0 for 0 <= x < 1", "acos(x) > 0 for 0 <= x <= 1"),
+    ("erfc(x) > 0", "digamma(x) != 0 for x > 0"),
+    ("binomial(2, k) > 0 for 1 <= k <= 2", "binomial(2, k) != 0 for 2 <= k <= 3"),
+    ("binomial(2, k) != 0 for 0 <= k <= 2", "binomial(2, k) != 0 for -1 <= k <= 0"),
+    ("0 > 0 for 2*x is an integer, 0.1 < x < 0.4", "0 > 0 for 2*x is an integer, 0.1 < x <= 0.5"),
     ("exp(x) > 0", "floor(x) > 0 for x > 0"),
     ("max(x, y) > 0 for x > 0", "max(x, y) != 0 for x < 0"),
     ("min(x, y) > 0 for x > 0, y > 0", "min(x, y) > 0 for x > 0, y >= 0"),
@@ -111,6 +116,15 @@ def test_arbs_cap_on_series_does_not_turn_coefficients_into_0(monkeypatch):
 def test_there_is_no_series_where_a_term_is_not_analytic(kit, text):
     for at in (arb(0), Interval(arb(-0.5), arb(0.5)).ball()):
         assert coefficients(kit.term(text), x, at, 3, Ranges({})) is None
+
+
+def test_there_is_no_series_outside_a_domain(kit):
+    for text in ("log(x)", "sqrt(x)", "loggamma(x)", "asin(x)", "lambertw(x)", "acosh(x)"):
+        assert coefficients(kit.term(text), x, arb(-1.5), 3, Ranges({})) is None
+
+
+def test_zeta_is_not_smooth_across_its_pole(kit):
+    assert smoothness(app("zeta", x), x) == (Prop(">", x - 1),)
 
 
 @pytest.mark.parametrize(

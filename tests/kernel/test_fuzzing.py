@@ -21,7 +21,8 @@ TRIALS = {
     rules.steps: 250,
     rules.binder_steps: 300,
     certificates.certificates: 300,
-    claims.claims: 200,
+    claims.neighbours: 80,
+    claims.claims: 150,
 }
 
 
@@ -55,6 +56,7 @@ FAULTS = {
     rules.steps: lambda m: m.setitem(RULES, "enclose", lambda goal, **_: []),
     rules.binder_steps: lambda m: m.setattr(binders, "_whole", lambda _: []),
     certificates.certificates: lambda m: m.setattr(certificate, "obligations", lambda _: []),
+    claims.neighbours: lambda m: m.setattr(certificate, "obligations", lambda _: []),
     claims.claims: lambda m: m.setattr(context.Context, "is_defined", lambda *_: True),
 }
 

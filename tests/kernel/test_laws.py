@@ -1,6 +1,12 @@
+from fractions import Fraction
+
 import pytest
+from fuzzing.oracle import holds
 
 from boundkit.kernel.errors import Rejected
+from boundkit.kernel.field import Field
+from boundkit.kernel.goals import defined
+from boundkit.kernel.laws import Algebra
 from boundkit.kernel.linear import rational
 from boundkit.kernel.terms import num
 
@@ -53,6 +59,27 @@ def test_a_law_applies_only_where_it_is_true(kit, law, right, wrong):
     for false in [f"{law} + 1e-40 for {right}", *([f"{law} for {wrong}"] if wrong else [])]:
         with pytest.raises(Rejected, match="not seen to be equal"):
             kit.subgoals(false, "rewrite", ZERO)
+
+
+@pytest.mark.parametrize(
+    ("term", "at"),
+    [
+        ("gamma(x + 1)", {"x": 0}),
+        ("loggamma(x + 1)", {"x": 0}),
+        ("binomial(x, y)", {"x": 1, "y": -1}),
+        ("binomial(x, y)", {"x": 1, "y": 2}),
+    ],
+)
+def test_a_law_does_not_step_onto_a_pole(kit, term, at):
+    at = {name: Fraction(x) for name, x in at.items()}
+    algebra = Algebra(lambda prop: holds(prop, at))
+    algebra.normal(kit.term(term))
+    assert all(holds(defined(atom), at) for atom in algebra.atoms)
+
+
+def test_a_root_that_no_generator_stands_for_is_refused():
+    with pytest.raises(Rejected, match="root is too high"):
+        Field().atom(num(2), Fraction(1, 7))
 
 
 @pytest.mark.parametrize(

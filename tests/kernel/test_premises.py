@@ -269,6 +269,22 @@ DEMANDS = [
         p is an integer
         product(i, i, 0, oo) is defined
         y > 0 for 0 is an integer, p is defined"""),
+    ("integral(t^(-2), t, a, max(x, b)) tends to c as x tends to p", "continuous", {}, """
+        integral(t^(-2), t, a, max(p, b)) = c
+        integral(t^(-2), t, a, max(x, b)) is defined
+        max(p, b) != 0
+        max(p, b)^(-2) is defined
+        p != b"""),
+    ("integral(log(t), t, x, 1) tends to c as x tends to p", "continuous", {}, """
+        integral(log(t), t, p, 1) = c
+        integral(log(t), t, x, 1) is defined
+        log(p) is defined
+        p > 0"""),
+    ("y*x tends to -oo as x tends to a", "combine", {"limits": ["q", "-oo"], "up": False}, """
+        q > 0
+        x tends to -oo as x tends to a
+        y tends to q as x tends to a
+        y*x is defined"""),
     ("x tends to c as x tends to oo", "near", {"low": "a", "high": "oo"}, """
         a is defined
         x tends to c as x tends to oo for x > a"""),

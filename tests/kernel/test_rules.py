@@ -70,6 +70,10 @@ REFUSALS = [
     ("exp(x) > 1e-200", "arithmetic", {}, "Z3 finds"),
     ("sin(x) != 0", "arithmetic", {}, "Z3 finds"),
     ("x > 0 for 1/x > -1", "arithmetic", {}, "Z3 finds"),
+    ("x >= 1", "arithmetic", {"instances": [["y >= 1 for y >= 2", {"y": "x"}]]}, "Z3 finds"),
+    ("x < 2", "arithmetic", {"instances": [["y >= 1 for y >= 2", {"y": "x"}]]}, "Z3 finds"),
+    ("x <= 0 for abs(x) > 1", "arithmetic", {}, "Z3 finds"),
+    ("x >= 0 for abs(x) > 1", "arithmetic", {}, "Z3 finds"),
     ("x^250 + x^249 > -1", "arithmetic", {}, "too high"),
     (ANY, "arithmetic", {"instances": [["y is defined", {}]]}, "must give a sign"),
     (ANY, "enclose", {"moves": []}, "left open"),
@@ -100,6 +104,9 @@ REFUSALS = [
     ("x > 0", "monotone", ENDS | {"limit": "x"}, "must not depend"),
     ("floor(x) > 0", "monotone", ENDS, "no derivative"),
     ("sum(1, i, 1, x) > 0", "monotone", ENDS, "may make it jump"),
+    ("integral(x, t, 0, 1) > 0", "monotone", ENDS, "may make it jump"),
+    ("ceil(x)/x tends to 1" + AT_0, "lhopital", ENDS | {"size": "0"}, "not smooth"),
+    ("binomial(2, x)/x tends to 1" + AT_0, "lhopital", ENDS | {"size": "0"}, "not smooth"),
     (ANY, "continuous", {}, "only to a limit"),
     ("x tends to x" + AT_0, "continuous", {}, "must not depend"),
     ("x tends to 0 as x tends to x", "continuous", {}, "must not depend"),
@@ -156,6 +163,14 @@ REFUSALS = [
 def test_a_misapplied_rule_is_refused(kit, goal, rule, arguments, why):
     with pytest.raises(Rejected, match=why):
         kit.subgoals(goal, rule, arguments)
+
+
+def test_arithmetic_uses_a_lemma_where_its_conditions_hold(kit):
+    lemma = "exp(y) >= y^2 for y >= 0"
+    left = kit.subgoals(
+        "exp(x) >= x^2 for x > 3", "arithmetic", {"instances": [[lemma, {"y": "x"}]]}
+    )
+    assert kit.goal(lemma) in left
 
 
 def test_there_are_no_other_rules(kit):
