@@ -1,4 +1,4 @@
-"""Fewer variables: name a repeated subterm, or scale one variable out."""
+"""Changes of variable: name a repeated subterm, scale one variable out, or undo a function."""
 
 from __future__ import annotations
 
@@ -7,11 +7,13 @@ from functools import partial
 from itertools import permutations
 
 from boundkit.kernel.calculus import derivative
+from boundkit.kernel.context import context
 from boundkit.kernel.facts import FACTS
 from boundkit.kernel.goals import SIGNS, Goal, Prop, ordered
 from boundkit.kernel.linear import linear
 from boundkit.kernel.rules.logic import replaced
-from boundkit.kernel.terms import Term, fresh, substitute, subterms, var
+from boundkit.kernel.terms import ONE, Term, app, fresh, substitute, subterms, var
+from boundkit.search.abstract import arithmetic
 from boundkit.search.forms import Form, algebra_under, form_of
 from boundkit.search.kinds import is_algebraic
 from boundkit.search.prover import Options, Prover
@@ -84,12 +86,28 @@ def substitution(prover: Prover, goal: Goal) -> Options:
                 break
 
 
-def generalise(prover: Prover, goal: Goal, term: Term, known: list[Prop]) -> bool:
-    """Prove the goal with a new variable for a subterm, of which only `known` is kept."""
-    u = fresh("u", goal.free)
-    props = [Prop(p.kind, replaced(p.term, term, u)) for p in [*goal.conditions, *known, goal.prop]]
+def generalise(prover: Prover, goal: Goal, terms: list[Term], known: list[Prop]) -> bool:
+    """Prove the goal with a new variable for each subterm, of which only `known` is kept."""
+    props, values = [*goal.conditions, *known, goal.prop], dict[str, Term]()
+    for term in terms:
+        u = fresh("u", goal.free | values.keys())
+        props, values[u.name] = [Prop(p.kind, replaced(p.term, term, u)) for p in props], term
     lemma = Goal(frozenset(props[:-1]), props[-1])
-    return plausible(lemma) and prover.instance(goal, lemma, {u.name: term})
+    return plausible(lemma) and prover.instance(goal, lemma, values)
+
+
+def circle(prover: Prover, goal: Goal) -> Options:
+    """A periodic term on an endless range, as one in a point of the unit circle."""
+    term = form_of(prover, goal).term
+    for angle in dict.fromkeys(t.args[0] for t in subterms(term) if t.op in ("sin", "cos")):
+        s, c = app("sin", angle), app("cos", angle)
+        rest = replaced(replaced(term, s, ONE), c, ONE)
+        if rest.free.isdisjoint(angle.free) and not context(goal.conditions).range(angle).bounded:
+            known = [Prop(">=", 1 + sign * t) for t in (s, c) for sign in (1, -1)]
+            known.append(Prop("=", s**2 + c**2 - 1))
+            normal = goal.to(Prop(goal.prop.kind, term))
+            general = partial(generalise, prover, normal, [s, c], known)
+            yield partial(lambda general: general() and prover.via(goal, term), general)
 
 
 def lambert(prover: Prover, goal: Goal) -> Options:
@@ -99,32 +117,17 @@ def lambert(prover: Prover, goal: Goal) -> Options:
             fact, values = FACTS["Lambert's equation"].goal, {"x": w.args[0]}
             known = [fact.prop.substitute(values), Prop(">=", w + 1)]
             if prover.instance(goal.to(known[0]), fact, values):
-                yield partial(generalise, prover, goal, w, known)
+                yield partial(generalise, prover, goal, [w], known)
             return
 
 
 def stairs(prover: Prover, goal: Goal) -> Options:
     """A floor or ceiling is an integer within 1 of its argument."""
     terms = [goal.prop.term, *(p.term for p in ordered(goal.conditions))]
-    for step in subterms(*terms):
-        if step.op in ("floor", "ceil") and step.free:
-            gap = step.args[0] - step if step.op == "floor" else step - step.args[0]
-            known = [Prop("integer", step), Prop(">=", gap), Prop(">", 1 - gap)]
-            x = var("x")
-            lemmas = [
-                Goal(frozenset(), Prop(p.kind, replaced(p.term, step.args[0], x)))
-                for p in known[1:]
-            ]
-
-            def attempt(
-                step: Term = step, known: list[Prop] = known, lemmas: list[Goal] = lemmas
-            ) -> bool:
-                pairs = zip(known[1:], lemmas, strict=True)
-                near = all(
-                    prover.instance(goal.to(p), lemma, {"x": step.args[0]}) for p, lemma in pairs
-                )
-                return near and generalise(prover, goal, step, known)
-
-            if step.args[0] is not x or goal.conditions:
-                yield attempt
-            return
+    step = next((t for t in subterms(*terms) if t.op in ("floor", "ceil") and t.free), None)
+    if step is None:
+        return
+    gap = step.args[0] - step if step.op == "floor" else step - step.args[0]
+    near = [Prop(">=", gap), Prop(">", 1 - gap)]
+    if goal.prop not in near and all(arithmetic(prover, goal.to(prop)) for prop in near):
+        yield partial(generalise, prover, goal, [step], [Prop("integer", step), *near])

@@ -8,6 +8,7 @@ from boundkit.kernel.goals import FALSE, Goal, Tends
 from boundkit.kernel.terms import BINDERS, Term
 from boundkit.search import (
     abstract,
+    binomials,
     bisect,
     compare,
     differentiate,
@@ -69,6 +70,7 @@ EQUATION = (
 ANALYSIS = (
     structure.normalise,
     structure.fewer_variables,
+    binomials.binomials,
     compare.outer_function,
     structure.zero_bases,
     structure.factors,
@@ -76,6 +78,7 @@ ANALYSIS = (
     reduce.stairs,
     reduce.lambert,
     integers.residues,
+    reduce.circle,
     differentiate.push,
     reduce.substitution,
     integers.threshold,

@@ -63,6 +63,12 @@ METHODS = {
     "digamma near its pole": ("digamma(x) > log(x + 1/2) - 1/x for x > 0", "1/2", "0.51"),
     "an integer threshold": ("n^(1/n) <= 3^(1/3) for n >= 1, n integer", ", n integer", ""),
     "residues": ("floor(n/2)*ceil(n/2) <= n^2/4 for n integer", "<=", "<"),
+    "a term of the binomial theorem": (
+        "binomial(n, k) <= 2^n for 0 <= k <= n, k integer, n integer",
+        "2^n",
+        "1.99^n",
+    ),
+    "a periodic term": ("cos(sin(x)) > sin(cos(x)) + 0.1", "0.1", "0.11"),
     "a ceiling": ("2^ceil(log2(x)) < 2*x for x > 0", "2*x", "1.99*x"),
     "Lambert's W": ("lambertw(x) <= log(1 + x) for x >= 0", "1 + x", "1 + 0.99*x"),
     "a constant derivative": ("atan(x) + atan(1/x) = pi/2 for x > 0", "x > 0", "x != 0"),
@@ -117,7 +123,7 @@ def test_the_failing_link_of_a_chain_is_named():
 @pytest.mark.parametrize(
     "text",
     [
-        "cos(sin(x)) > sin(cos(x))",
+        "floor(x) + floor(x + 1/2) = floor(2*x)",
         "zeta(s) <= s/(s - 1) for s > 1",
         "x^y + y^x > 1 for x > 0, y > 0",
     ],
