@@ -173,8 +173,7 @@ def _attempts(frame: Frame, tolerance: arb) -> Iterator[Bracket | None]:
         yield _from(frame, [move], tolerance)
     if work(frame) > (MOST_WORK if product else CHEAP_WORK):
         if product:
-            yield _from(frame, [frame.logarithmic()], tolerance)
-            yield _from(frame, _without_first_factors(frame), tolerance)
+            yield _from(frame, _without_first_factors(frame) or [frame.logarithmic()], tolerance)
         else:
             yield from (_long_sum if frame.discrete else _improper_integral)(frame, tolerance)
     elif frame.discrete:

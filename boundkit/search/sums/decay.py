@@ -100,7 +100,8 @@ class Approach:
 
     def growth(self) -> Growth | None:
         early, late = self._probes()
-        if self.size(late) < min(3 * self.size(early), -(late**3) / 10):
+        beyond_arb = self.size(late) < -1e17 and not self.size(FAR) < 0
+        if beyond_arb or self.size(late) < min(3 * self.size(early), -(late**3) / 10):
             return Growth(-math.inf, 0)
         sizes = [self.size(step) for step in (FAR, 2 * FAR, 4 * FAR)]
         if sizes[0] < -200 * FAR:

@@ -12,7 +12,7 @@ from boundkit.kernel.calculus import continuity
 from boundkit.kernel.context import context
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.goals import Prop, defined
-from boundkit.kernel.intervals import Interval, ball
+from boundkit.kernel.intervals import NIL, Interval, ball
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.terms import INFINITIES, Term, num
@@ -99,13 +99,35 @@ def computed(frame: Frame, term: Term, tolerance: arb, bits: int = 48) -> Bracke
 
 
 def quadrature_bits(frame: Frame, tolerance: arb) -> int:
-    """The kernel's quadrature gains one bit for two of precision, relative to the total size."""
+    """The kernel's quadrature gains one bit for two of precision, relative to the total size.
+
+    It would halve its pieces in vain if rounding alone exceeded that, so a trial looks for this.
+    """
     low, high = rough(frame.low).hi, rough(frame.high).lo
-    with ctx.workprec(128):
-        places = [(low + (high - low) * (2 * j + 1) / 26).mid() for j in range(13)]
-        heights = [abs(Ranges({frame.k.name: Interval(x, x)})(frame.body)).lo for x in places]
-    size = sum(heights, arb(0)) / len(heights) * (high - low)
-    return max(2 * bits_for(size, tolerance) + 4, 32)
+    with ctx.workprec(400):
+        length = high - low
+        nodes = [(low + length * (2 * j + 1) / 26, length / 13) for j in range(13)]
+        gaps = [length / 2**j for j in range(6, bits_for(length, arb(2) ** -40), 5)]
+        nodes += [(place, gap) for gap in gaps for place in (low + gap, high - gap)]
+        boxes = [({frame.k.name: Interval(x.mid(), x.mid())}, weight) for x, weight in nodes]
+
+    def trial(bits: int) -> tuple[list[arb], arb]:
+        with ctx.workprec(bits):
+            values = [(Ranges(box)(frame.body), weight) for box, weight in boxes]
+            blur = sum(((v.hi - v.lo) * weight for v, weight in values), NIL)
+        return [abs(v).lo * weight for v, weight in values], blur
+
+    areas, _ = trial(128)
+    size = sum(areas, NIL)
+    finest = min(
+        (w for (_, w), a in zip(boxes, areas, strict=True) if a > tolerance), default=length
+    )
+    bits = max(2 * bits_for(size, tolerance) + 4, bits_for(length, finest) + 16, 32)
+    for _ in range(6):
+        if trial(bits)[1] * 2 ** (bits // 2 + 6) <= size:
+            break
+        bits += 16
+    return bits
 
 
 def middle(frame: Frame) -> Term | None:

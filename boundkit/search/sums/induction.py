@@ -62,7 +62,9 @@ class Induction:
 
     @property
     def cost(self) -> float:
-        return 1 + cost(self.prover, self.plain.to(self.needs[0]))
+        price = 1 + cost(self.prover, self.plain.to(self.needs[0]))
+        # The other way for a product, by logarithms, leaves a goal that is no easier.
+        return min(price, 8) if any(b.op == "product" for b in self.cuts) else price
 
     def prove(self) -> bool:
         prover, shape = self.prover, self.factor * self.goal.prop.term + self.rest

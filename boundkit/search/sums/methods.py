@@ -69,7 +69,7 @@ def _after_head(frame: Frame, goal: Goal, side: int, count: int, order: int) -> 
 
 
 def _integral_test(frame: Frame, goal: Goal, side: int, order: int = 1) -> Iterator[Plan]:
-    if frame.discrete and frame.low not in INFINITIES:
+    if frame.discrete and frame.low not in INFINITIES and not has_factorials(frame.body):
         for back in (True, False):
             yield from fitting(frame, goal, by_integral(frame, side, order, back=back), order)
         yield from _after_head(frame, goal, side, 1, order)
@@ -77,7 +77,9 @@ def _integral_test(frame: Frame, goal: Goal, side: int, order: int = 1) -> Itera
 
 def _finer_integral_test(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
     yield from _integral_test(frame, goal, side, 2)
-    for count in HEADS if frame.discrete and not frame.low.free else ():
+    for count in (
+        HEADS if frame.discrete and not (frame.low.free or has_factorials(frame.body)) else ()
+    ):
         for order in (1, 2, 4)[: 2 + (count > 4)]:
             yield from _after_head(frame, goal, side, count, order)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.goals import Goal
 from boundkit.search.forms import algebra_under
+from boundkit.search.kinds import operations
 from boundkit.search.prover import Attempt, Prover
 from boundkit.search.samples import plausible
 from boundkit.search.slopes import difficulty
@@ -18,6 +19,7 @@ from boundkit.search.sums.frames import Frame
 from boundkit.search.sums.steps import Estimate, binders_in, through, with_value
 
 BINDER_COST = 12
+SPECIAL_COST = 16  # little is known of loggamma and zeta at symbolic points
 
 
 class Plan(NamedTuple):
@@ -36,7 +38,8 @@ def cost(prover: Prover, goal: Goal) -> float:
         top = algebra.normal(goal.prop.term).n
     except Rejected:
         return math.inf
-    return difficulty(algebra, top) if top else 0
+    special = SPECIAL_COST * len(operations(goal.prop.term) & {"loggamma", "zeta"})
+    return difficulty(algebra, top) + special if top else 0
 
 
 def fitting(

@@ -128,6 +128,8 @@ class Ansatz:
                 yield sqrt(1 - atom.args[0] ** 2)
             elif atom.op == "erfc":
                 yield from (self.k**j * app("exp", -(atom.args[0] ** 2)) for j in range(3))
+            elif atom.op == "exp" and self.poles:
+                yield app("atan", atom)
             elif atom.op == "log":
                 poles[atom.args[0]] = None
             elif square := self._square(atom):  # under a root
@@ -150,8 +152,11 @@ class Ansatz:
         fractions = self._fractions()
         logs = [a for a in self.algebra.atoms if a.op == "log" and self.frame.moves(a)]
         for powers in self.monomials:
-            whole, root = divmod(powers.get(self.k, Fraction(0)), 1)
-            for relative in self._relatives(powers):
+            whole, own = divmod(powers.get(self.k, Fraction(0)), 1)
+            # The derivative of a function of sqrt(k) brings half powers.
+            halved = any(sqrt(self.k) in subterms(*atom.args) for atom in powers)
+            roots = [own, (own + Fraction(1, 2)) % 1][: 1 + halved]
+            for relative, root in product(self._relatives(powers), roots):
                 for j in range(min(whole, 0), max(whole + 2, 1)):
                     yield monomial_term(relative | ({self.k: root + j} if root + j else {}))
                 base = monomial_term(relative | ({self.k: root} if root else {}))
