@@ -14,7 +14,7 @@ from boundkit.kernel.goals import Goal
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.rules.logic import algebra_for
 from boundkit.kernel.terms import Term
-from boundkit.search.kinds import ALGEBRAIC, has_binder, is_algebraic, operations
+from boundkit.search.kinds import is_algebraic
 from boundkit.search.prover import Prover, Signs
 
 Factors = list[tuple[Polynomial, Fraction]]

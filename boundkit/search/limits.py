@@ -27,6 +27,7 @@ from boundkit.kernel.terms import (
     MINUS_OO,
     ONE,
     OO,
+    POLYGAMMAS,
     ZERO,
     Term,
     app,
@@ -47,6 +48,7 @@ from boundkit.search.prover import Options, Prover
 from boundkit.search.samples import sample
 from boundkit.search.solve import span
 
+GAMMAS = ("loggamma", "digamma", *POLYGAMMAS)
 ARITHMETIC = ("add", "sub", "neg", "mul", "div")
 MAX_RULES = 9  # nested uses of l'Hôpital's rule
 
@@ -191,6 +193,10 @@ class Approach:
         r = smaller(algebra, algebra.normal(term))
         shape, names = algebra.term(r), dict[str, Term]()
         for atom in atoms_of(algebra, r.n, r.d):
+            if atom.op in GAMMAS and self.limit(atom.args[0]) is ZERO:  # one step from its pole
+                shifted, tame = app(atom.op, atom.args[0] + 1), var(f"tame_{len(names)}_")
+                names[tame.name] = shifted
+                shape = replaced(shape, atom, tame + algebra.term(algebra.normal(atom - shifted)))
             inner = atom.args[0] if atom.op == "log" else atom
             if atom.op not in ("log", "add", "sub") or self.x.name not in atom.free:
                 continue

@@ -69,6 +69,11 @@ METHODS = {
         "1.99^n",
     ),
     "a periodic term": ("cos(sin(x)) > sin(cos(x)) + 0.1", "0.1", "0.11"),
+    "completing the square": (
+        "(a*w + b*x + c*y + d*z)^2 <= (a^2 + b^2 + c^2 + d^2)*(w^2 + x^2 + y^2 + z^2)",
+        "d^2",
+        "0.99*d^2",
+    ),
     "a ceiling": ("2^ceil(log2(x)) < 2*x for x > 0", "2*x", "1.99*x"),
     "Lambert's W": ("lambertw(x) <= log(1 + x) for x >= 0", "1 + x", "1 + 0.99*x"),
     "a constant derivative": ("atan(x) + atan(1/x) = pi/2 for x > 0", "x > 0", "x != 0"),
