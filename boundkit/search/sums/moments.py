@@ -13,6 +13,8 @@ from boundkit.search.samples import plausible
 from boundkit.search.sums.frames import Frame
 from boundkit.search.sums.steps import (
     ABOVE,
+    BELOW,
+    EXACT,
     Estimate,
     adds_up,
     binders_in,
@@ -31,13 +33,13 @@ def _tilted(frame: Frame, tilt: Term, edge: Term) -> Estimate | None:
     other = frame.with_body(frame.body * factor)
     if (whole := next(closed_values(other), None) or by_fact(other)) is None:
         return None
-    rests = [(b, frame.of(b).termwise(-ABOVE)) for b in binders_in(whole.value)]
+    rests = [(b, frame.of(b).termwise(BELOW)) for b in binders_in(whole.value)]
     # The rests are subtracted, so that their lower bound gives an upper one.
     value = whole.value
     for rest, _ in rests:
         value = replaced(value, rest, ZERO)
     compared = frame.termwise(ABOVE, (ONE, other.binder))
-    steps = [(frame.binder, ABOVE, other.binder), (other.binder, 0, whole.value)]
+    steps = [(frame.binder, ABOVE, other.binder), (other.binder, EXACT, whole.value)]
     steps += [(rest, estimate.side, ZERO) for rest, estimate in rests]
 
     def prove() -> bool:
@@ -70,11 +72,11 @@ def chernoff(frame: Frame) -> Iterator[Estimate | Prop]:
     edge = frame.high if frame.low is ZERO else frame.low
     if edge is OO or edge is n or not x:
         return
-    for tilt, needs in (
-        [(edge * y / (n * x), []), (edge * y / ((n - edge) * x), [n - edge])]
-        if n and y
-        else [(edge / x, [])]
-    ):
+    # The best tilt for Poisson's law is the simpler one for the binomial law too.
+    tilts: list[tuple[Term, list[Term]]] = [(edge / x, [])]
+    if n and y:
+        tilts = [(edge * y / (n * x), []), (edge * y / ((n - edge) * x), [n - edge])]
+    for tilt, needs in tilts:
         orders = [oriented(frame.prover, frame.goal, term) for term in (edge, *needs)]
         cases = [order for order in orders if isinstance(order, Prop)]
         if cases:

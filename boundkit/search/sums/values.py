@@ -9,8 +9,9 @@ from boundkit.kernel.calculus import derivative
 from boundkit.kernel.facts import FACTS
 from boundkit.kernel.goals import Prop, relate
 from boundkit.kernel.linear import rational
-from boundkit.kernel.terms import ONE, OO, ZERO, Term, app, num, subterms
+from boundkit.kernel.terms import MINUS_OO, ONE, OO, ZERO, Term, app, num, subterms
 from boundkit.search.forms import algebra_under, atoms_of
+from boundkit.search.kinds import operations
 from boundkit.search.samples import plausible
 from boundkit.search.sums.comparison import vanishes
 from boundkit.search.sums.frames import Frame
@@ -72,7 +73,7 @@ def reference(frame: Frame) -> Reference | None:
             if t.op == "binomial" and frame.moves(t) and not frame.moves(t.args[0]):
                 return Reference("binomial theorem", {"n": t.args[0], "x": x, "y": y})
         return Reference("exponential series", {"x": x})
-    if frame.high is not OO or binders_in(body) or not all(t.op != "floor" for t in subterms(body)):
+    if frame.high is not OO or binders_in(body) or operations(body) & {"floor", "ceil"}:
         return None
     line = frame.continuous()
     rate = Ansatz(line, ONE).coefficients(k * derivative(body, k) / body) or []
@@ -86,23 +87,20 @@ def reference(frame: Frame) -> Reference | None:
 
 def _piece(whole: Frame, known: Estimate, low: Term, high: Term) -> tuple[Frame, Estimate] | None:
     """A part of a binder whose value is known, as that less what comes before and after it."""
-    prover, goal = whole.prover, whole.goal
-    for first in (False, True):
-        gap = (
-            ZERO
-            if first and high is whole.high
-            else whole.high - high
-            if first
-            else low - whole.low
-        )
-        if (first and high is OO and whole.high is not OO) or low is -OO:
+    if low is MINUS_OO or (high is OO and whole.high is not OO):
+        return None
+    cuts = []
+    if whole.simplified(low - whole.low) is not ZERO:
+        cuts.append((whole.simplified(low - 1), False))
+    if high is not whole.high and (
+        whole.endless or whole.simplified(whole.high - high) is not ZERO
+    ):
+        cuts.append((high, True))
+    for point, first in cuts:
+        if not holds(whole.prover, whole.goal.to(relate(point + int(first), ">=", whole.low))):
             return None
-        if (first and whole.high is OO and high is not OO) or whole.simplified(gap) is not ZERO:
-            point = high if first else whole.simplified(low - 1)
-            if not holds(prover, goal.to(relate(point + first, ">=", whole.low))):
-                return None
-            part, rest = whole.remainder(point, first=first)
-            whole, known = part, part.refined(rest, (whole.binder, known))
+        part, rest = whole.remainder(point, first=first)
+        whole, known = part, part.refined(rest, (whole.binder, known))
     return whole, known
 
 
