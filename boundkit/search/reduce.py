@@ -14,7 +14,7 @@ from boundkit.kernel.linear import linear
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import ONE, Term, app, fresh, substitute, subterms, var
 from boundkit.search.abstract import arithmetic
-from boundkit.search.forms import Form, algebra_under, form_of
+from boundkit.search.forms import Form, algebra_under, atoms_of, form_of
 from boundkit.search.kinds import is_algebraic
 from boundkit.search.prover import Options, Prover
 from boundkit.search.samples import plausible, sample
@@ -77,13 +77,21 @@ def substitution(prover: Prover, goal: Goal) -> Options:
             if not (points.clear(name) and _invariant(goal, x, name)):
                 continue
             algebra = algebra_under(prover, goal, search=False)
-            wide = sample(goal.to(Prop("defined", u + form.term + name)))
+            side = [Prop(">", sign * u) for sign in [points.sign(name)] if sign]
+            wide = sample(goal.to(Prop("defined", u + form.term + name)).given(*side))
             inverses = roots(algebra, wide, algebra.normal(name - u).n, x, 1)
             if len(inverses) == 1 and points.clear(substitute(inverses[0], {u.name: name})):
                 yield partial(change, prover, goal, x, u, inverses[0], name)
                 if (tried := tried + 1) > prover.effort:
                     return
                 break
+
+
+def substitution_as_written(prover: Prover, goal: Goal) -> Options:
+    """Clearing an exponential from the denominator would hide that a subterm repeats."""
+    form = form_of(prover, goal)
+    if any(a.op == "exp" and len(a.free) > 1 for a in atoms_of(form.algebra, form.ratio.d)):
+        yield from substitution(prover, goal)
 
 
 def generalise(prover: Prover, goal: Goal, terms: list[Term], known: list[Prop]) -> bool:

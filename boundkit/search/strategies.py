@@ -74,6 +74,7 @@ ANALYSIS = (
     binomials.binomials,
     compare.outer_function,
     structure.zero_bases,
+    reduce.substitution_as_written,
     structure.factors,
     abstract.ranges,
     reduce.stairs,
