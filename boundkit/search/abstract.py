@@ -94,7 +94,7 @@ def _survives(goal: Goal, term: Term) -> bool:
     count = len(points.values(term)[0])
     for atom in _atoms(term):
         span = known.range(atom)
-        lo, hi = max(float(span.lo), -1e6), min(float(span.hi), 1e6)
+        lo, hi = np.clip([float(span.lo), float(span.hi)], -1e6, 1e6)
         near = 10.0 ** random.uniform(-9, 0, count)
         name = fresh("atom", set(point)).name
         point[name] = np.where(
