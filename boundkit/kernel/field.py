@@ -59,6 +59,18 @@ def _remembered(method: Callable[[Field, Polynomial], T]) -> Callable[[Field, Po
     return remembering
 
 
+@lru_cache(maxsize=5_000)
+def _irreducible(text: str) -> tuple[Fraction, list[tuple[Polynomial, int]]]:
+    """The factors of a polynomial, with no root of an atom that it does not have itself."""
+    p = fmpq_mpoly(text, RING)
+    strides = [math.gcd(int(s), ROOT) for s in p.deflation()[1]]
+    if (plain := p.deflate(strides)).total_degree() > 60:
+        return Fraction(1), [(p, 1)]
+    small = RING.drop_gens(plain.unused_gens())  # far quicker in a small ring
+    number, parts = plain.project_to_context(small).factor()
+    return fraction(number), [(q.project_to_context(RING).inflate(strides), k) for q, k in parts]
+
+
 class Ratio:
     """n/d in lowest terms. Make one through its Field."""
 
@@ -162,14 +174,8 @@ class Field:
         found = [(GENERATORS[self.atoms[a]] ** ROOT, k) for a, k in powers.items()]
         if rest.is_constant():
             return fraction(rest.leading_coefficient()), found
-        strides = [math.gcd(int(s), ROOT) for s in rest.deflation()[1]]
-        rest = rest.deflate(strides)
-        number, parts = fmpq(1), [(rest, 1)]
-        if rest.total_degree() <= 60 and len(rest) <= 600:  # far quicker in a small ring
-            number, parts = rest.project_to_context(RING.drop_gens(rest.unused_gens())).factor()
-        scale = fraction(number)
+        scale, parts = _irreducible(str(rest)) if len(rest) <= 600 else (Fraction(1), [(rest, 1)])
         for part, count in parts:
-            part = part.project_to_context(RING).inflate(strides)
             if self.leading(part) < 0:
                 part, scale = -part, scale * (-1) ** count
             found.append((part, Fraction(int(count))))

@@ -72,7 +72,7 @@ class Algebra(Field):
 
     def form(self, term: Term) -> Ratio:
         if term not in self.forms:
-            value = rational(term)
+            value = None if term.free else rational(term)
             self.forms[term] = self._expand(term) if value is None else self.number(value)
         return self.forms[term]
 

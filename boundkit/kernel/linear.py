@@ -9,6 +9,7 @@ from boundkit.kernel.terms import Term
 
 Combination = tuple[tuple[Term, Fraction], ...]
 MAX_BITS = 100_000
+_ZERO, _ONE = Fraction(0), Fraction(1)
 
 
 @lru_cache(maxsize=200_000)
@@ -34,9 +35,10 @@ def _combination(term: Term) -> tuple[Combination, Fraction]:
         (first, a), (second, b) = map(linear, term.args)
         parts = dict(first)
         for part, weight in second:
-            parts[part] = parts.get(part, 0) + (weight if op == "add" else -weight)
+            weight = weight if op == "add" else -weight
+            parts[part] = parts[part] + weight if part in parts else weight
         kept = sorted((item for item in parts.items() if item[1]), key=lambda item: item[0].key)
-        return tuple(kept), a + b if op == "add" else a - b
+        return tuple(kept), a if not b else a + b if op == "add" else a - b
     if op in ("mul", "div", "pow"):
         left, right = map(rational, term.args)
         if op == "mul" and left is not None:
@@ -51,7 +53,7 @@ def _combination(term: Term) -> tuple[Combination, Fraction]:
 
 
 def _opaque(term: Term) -> tuple[Combination, Fraction]:
-    return ((term, Fraction(1)),), Fraction(0)
+    return ((term, _ONE),), _ZERO
 
 
 def _scaled(term: Term, factor: Fraction) -> tuple[Combination, Fraction]:
@@ -72,5 +74,9 @@ def direction(term: Term) -> tuple[tuple[Term | int, ...], Fraction, Fraction]:
     if not parts:
         return (), Fraction(1), -constant
     scale = parts[0][1]
-    name = tuple(x for part, weight in parts for x in (part, *(weight / scale).as_integer_ratio()))
-    return name, scale, -constant / scale
+    name = tuple(
+        x
+        for part, weight in parts
+        for x in (part, *(weight if scale == 1 else weight / scale).as_integer_ratio())
+    )
+    return name, scale, constant and -constant / scale

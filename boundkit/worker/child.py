@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import faulthandler
+import gc
 import importlib
 import inspect
 import os
@@ -67,6 +68,9 @@ def _answer_calls(calls: int, answers: int) -> None:
     threading.stack_size(0)
     with contextlib.suppress(Exception):  # the call that needs it will report the cause
         importlib.import_module("boundkit.search.decide")
+    # The search keeps many small objects alive, and scanning them often costs a fifth of its time.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
     retire_at = _peak_bytes() + RETIRE_BYTES
     wire.send(answers, wire.pack(("ready", None, False)))
     while True:
