@@ -87,6 +87,8 @@ class Ratio:
 
     def __add__(self, other: Ratio | Fraction | int) -> Ratio:
         other = self._lift(other)
+        if not (self.n and other.n):
+            return self if self.n else other
         if self.d == other.d:
             return self.field.ratio(self.n + other.n, self.d)
         common = self.d.gcd(other.d)
@@ -99,6 +101,8 @@ class Ratio:
 
     def __mul__(self, other: Ratio | Fraction | int) -> Ratio:
         other = self._lift(other)
+        if self.n == self.d or other.n == other.d:
+            return other if self.n == self.d else self
         return self.field.ratio(_times(self.n, other.n), _times(self.d, other.d))
 
     def __truediv__(self, other: Ratio | Fraction | int) -> Ratio:

@@ -53,7 +53,9 @@ def powers(prover: Prover, goal: Goal) -> Options:
     plain = all(a.op == "exp" or is_algebraic(a) or k > 3 for a, k in atoms)
     parts = [algebra.polynomial_term(p) for _, c in sides for p, _ in algebra.factors(c)[1]]
     short = all(part.size <= 9 and sample(goal).sign(part) for part in parts)
-    if (plain and short) or not all(map(is_algebraic, exponents)):
+    # In one variable, dividing by the exponential and differentiating is as good, and quicker.
+    gentle = len(form.free) == 1 and all(a.op in ("var", "exp") and k <= 3 for a, k in atoms)
+    if (plain and short and not gentle) or not all(map(is_algebraic, exponents)):
         yield from logarithms(prover, goal)
 
 

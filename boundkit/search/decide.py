@@ -30,7 +30,7 @@ from boundkit.search.witness import Candidate, admissible_points, counterexample
 
 Certificate = dict[str, Any]
 # Each round: seconds for refuting, seconds for proving, and the detours that a proof may take.
-ROUNDS = ((0.004, 0.9, 0), (0.25, 2.2, 1), (0.7, 4.5, 2), (1.5, 15, 4), (30, 1e9, 8))
+ROUNDS = ((0, 0.9, 0), (0.25, 2.2, 1), (0.7, 4.5, 2), (1.5, 15, 4), (30, 1e9, 8))
 SEARCH_SHARE = 0.8  # of the time; the rest is for replay
 LEMMA_SHARE = 0.1  # on top of that, so that trying the user's lemmas takes nothing from the rest
 

@@ -12,7 +12,7 @@ from flint import arb, ctx
 
 from boundkit.kernel.calculus import derivative
 from boundkit.kernel.context import context
-from boundkit.kernel.goals import Goal, Prop, relate
+from boundkit.kernel.goals import Goal, Prop, negation, relate
 from boundkit.kernel.intervals import Interval
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.terms import ONE, Term, num, substitute, var
@@ -172,7 +172,7 @@ def localise(prover: Prover, goal: Goal) -> Options:
     if len(points := grid(low, high)) < 8:
         return
     for point in equality_points(prover, goal, form, x):
-        yield Commit(partial(prover.split, goal, relate(x, ">=", point)))
+        yield Commit(partial(_outward, prover, goal, points, (low, high), point))
     hard = [end is low for end in (low, high) if not is_regular(form.term, x, end)]
     if kind == ">" and any((low if at_low else high).closed for at_low in hard):
         return
@@ -194,6 +194,22 @@ def localise(prover: Prover, goal: Goal) -> Options:
         if not end.closed:
             yield from _dominant(prover, goal, form, points, at_low, end)
     yield from (attempt for cost, attempt in ranked if cost >= ALGEBRAIC_COST)
+
+
+def _outward(prover: Prover, goal: Goal, points: Array, ends: Ends, zero: Term) -> bool:
+    """Cases at a point of equality. Often one simple derivative serves on both sides of it."""
+    x, middle = var(min(goal.free)), position(End(zero, True), 0)
+    right = relate(x, ">=", zero)
+    sides = [
+        (right, points[points > middle], (End(zero, True), ends[1]), True),
+        (negation(right), points[points < middle], (ends[0], End(zero, False)), False),
+    ]
+    for slope in slopes(prover, form_of(prover, goal), x)[:1]:
+        divisors = [slope.divided_by, *slope.divisor] if slope.divided_by else []
+        for case, part, piece, rising in sides if slope.cost < ALGEBRAIC_COST else ():
+            if _reach(part, x, slope.derivative, divisors, rising) == (1 if rising else -1, None):
+                prover.attempt(partial(_along, prover, slope, rising, goal.given(case), piece), 0.5)
+    return prover.split(goal, right)
 
 
 def _near_end(prover: Prover, goal: Goal, points: Array, ends: Ends, at_low: bool) -> Ranked:
