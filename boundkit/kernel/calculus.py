@@ -34,7 +34,7 @@ def _moving_limits(binder: Term, x: Term) -> list[Term]:
     return [limit for limit in (low, high) if x.name in limit.free]
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def derivative(term: Term, x: Term) -> Term:
     """The derivative in x, at points where the term is defined and `smoothness` holds."""
     if x.name not in term.free:

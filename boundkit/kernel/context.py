@@ -160,6 +160,6 @@ class Context(Ranges):
         return self.absurd or (self.suggests(prop) and self.is_defined(prop.term))
 
 
-@lru_cache(maxsize=2_000)
+@lru_cache(maxsize=400)
 def context(conditions: frozenset[Prop], bits: int = BITS) -> Context:
     return Context(conditions, bits)

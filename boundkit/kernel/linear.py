@@ -12,7 +12,7 @@ MAX_BITS = 100_000
 _ZERO, _ONE = Fraction(0), Fraction(1)
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=30_000)
 def linear(term: Term) -> tuple[Combination, Fraction]:
     """(parts, c): wherever the term is defined, it is c plus each part times its coefficient."""
     parts, constant = _combination(term)
@@ -67,7 +67,7 @@ def rational(term: Term) -> Fraction | None:
     return None if parts else constant
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=30_000)
 def direction(term: Term) -> tuple[tuple[Term | int, ...], Fraction, Fraction]:
     """(d, s, c) with term = s*(d - c), where d names the same sum for all parallel terms."""
     parts, constant = linear(term)

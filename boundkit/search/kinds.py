@@ -10,7 +10,7 @@ from boundkit.kernel.terms import BINDERS, Term, subterms
 ALGEBRAIC = ("var", "num", "neg", "add", "sub", "mul", "div", "sqrt", "abs", "min", "max", "floor")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def is_algebraic(term: Term) -> bool:
     """Whether only constants keep the term from being a matter of polynomial arithmetic."""
     if not term.free:
@@ -20,7 +20,7 @@ def is_algebraic(term: Term) -> bool:
     return term.op in (*ALGEBRAIC, "ceil") and all(map(is_algebraic, term.args))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def operations(term: Term) -> frozenset[str]:
     return frozenset(t.op for t in subterms(term))
 

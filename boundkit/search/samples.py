@@ -121,7 +121,7 @@ def integers_of(conditions: frozenset[Prop]) -> tuple[str, ...]:
     return tuple(sorted(p.term.name for p in conditions if p.kind == "integer" and p.term.name))
 
 
-@lru_cache(maxsize=1_000)
+@lru_cache(maxsize=200)
 def _sample(conditions: frozenset[Prop], names: frozenset[str]) -> Sample:
     chains = [chain_of(p) for p in ordered(conditions) if p.kind in SIGNS]
     point = admissible(chains, integers_of(conditions), sorted(names), COUNT)

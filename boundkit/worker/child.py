@@ -12,6 +12,7 @@ import pickle
 import signal
 import sys
 import threading
+import time
 import traceback
 
 from boundkit.worker import wire
@@ -70,11 +71,12 @@ def _answer_calls(calls: int, answers: int) -> None:
         importlib.import_module("boundkit.search.decide")
     # The search keeps many small objects alive, and scanning them often costs a fifth of its time.
     gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(50_000, 10, 10)
     retire_at = _peak_bytes() + RETIRE_BYTES
     wire.send(answers, wire.pack(("ready", None, False)))
     while True:
         seconds, call = wire.receive(calls)
+        started = time.monotonic()
         # Should the parent die unnoticed, this timer ends the process. It needs no GIL.
         faulthandler.dump_traceback_later(seconds + ORPHAN_SECONDS, exit=True)
         try:
@@ -91,6 +93,8 @@ def _answer_calls(calls: int, answers: int) -> None:
             answer = wire.pack(("error", _portable(error), _peak_bytes() > retire_at))
         faulthandler.cancel_dump_traceback_later()
         wire.send(answers, answer)
+        if time.monotonic() - started > 1:  # a long search leaves much for the next one to reuse
+            gc.collect()
 
 
 _OUT_OF_MEMORY = wire.pack(("memory", None, True))
