@@ -222,7 +222,7 @@ def sympy_alone(claim):
     """Assumptions, evaluation, `factor`, `simplify`, and in one variable `minimum`, `solveset`."""
     import sympy
 
-    from boundkit.syntax.bridge import to_sympy
+    from boundkit.notation.bridge import to_sympy
 
     kinds = {name: "integer" if name in claim.integers else "real" for name in claim.variables}
     symbols = {name: sympy.Symbol(name, **{kind: True}) for name, kind in kinds.items()}

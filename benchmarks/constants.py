@@ -13,8 +13,8 @@ from fractions import Fraction
 from pathlib import Path
 
 import boundkit
-from boundkit.syntax import parse_term
-from boundkit.syntax.bridge import to_sympy
+from boundkit.notation import parse_term
+from boundkit.notation.bridge import to_sympy
 
 
 def number(text):

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from boundkit import sparsity, testing
+    from boundkit.api.proving import parse, prove
+    from boundkit.api.rechecking import Recheck, recheck
+    from boundkit.api.result import Result
     from boundkit.errors import InputError
     from boundkit.ledger.checking import check
     from boundkit.ledger.findings import Finding, Report
     from boundkit.ledger.model import Ledger
-    from boundkit.proving import parse, prove
-    from boundkit.rechecking import Recheck, recheck
-    from boundkit.result import Result
     from boundkit.sharp import Best, Enclosure, Repair, best, enclose
 
 __version__ = "0.1.0"
@@ -48,9 +48,9 @@ _HOMES = {
     "ledger.checking": ("check",),
     "ledger.findings": ("Finding", "Report"),
     "ledger.model": ("Ledger",),
-    "proving": ("parse", "prove"),
-    "rechecking": ("Recheck", "recheck"),
-    "result": ("Result",),
+    "api.proving": ("parse", "prove"),
+    "api.rechecking": ("Recheck", "recheck"),
+    "api.result": ("Result",),
     "sharp": ("Best", "Enclosure", "Repair", "best", "enclose"),
 }
 

@@ -7,6 +7,8 @@ written out is what the paper prints. B is ‖w‖₁. docs/audit.md tells what 
 import sympy as sp
 
 from boundkit import Ledger, sparsity
+from boundkit.notation import parse_term
+from boundkit.notation.bridge import to_sympy
 from boundkit.sharp import slack
 from boundkit.sparsity import derivations as derive
 from boundkit.sparsity.derivations import B, Premises, S, coefficient, size_for
@@ -14,8 +16,6 @@ from boundkit.sparsity.derivations.khintchine import affine_fourth_moment, bit_m
 from boundkit.sparsity.derivations.premises import alpha, c, delta, i, lam, n, t, x
 from boundkit.sparsity.derivations.two_point import compare_with_optimum
 from boundkit.sparsity.derivations.writing import above, at, below
-from boundkit.syntax import parse_term
-from boundkit.syntax.bridge import to_sympy
 from boundkit.testing import check_mean, check_tail
 
 HALF, ONE_PERCENT = sp.Rational(1, 2), sp.Rational(1, 100)

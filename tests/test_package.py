@@ -41,13 +41,13 @@ LAYERS = [
     "errors",
     "files",
     "kernel",
-    "syntax",
-    "typeset",
-    "search",
+    "notation",
+    "numeric",
+    "refute",
+    "prover",
+    "explain",
     "worker",
-    "result",
-    "proving",
-    "rechecking",
+    "api",
     "sharp",
     "sparsity",
     "testing",
@@ -55,7 +55,7 @@ LAYERS = [
     "cli",
 ]
 # The methods of a Result that ask a further question hand it on, importing only when called.
-UPWARD = {("result", "sharp")}
+UPWARD = {("api", "sharp")}
 
 
 def parts_imported_by(path):

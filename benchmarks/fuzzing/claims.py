@@ -8,13 +8,13 @@ from fractions import Fraction
 from random import Random
 from unittest.mock import patch
 
+from boundkit.api.decide import decide
 from boundkit.kernel.certificate import replay
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.terms import ZERO, Term, app, num, substitute
-from boundkit.search.decide import decide
-from boundkit.search.samples import Sample
-from boundkit.syntax import parse, parse_term
+from boundkit.notation import parse, parse_term
+from boundkit.prover.samples import Sample
 from fuzzing import Unsound, terms
 from fuzzing.oracle import Undefined, Unsure, rational, real, tolerance, value
 from fuzzing.terms import X, Y

@@ -13,8 +13,8 @@ from boundkit.kernel.goals import KINDS, SIGNS, Goal, Prop, defined, relate
 from boundkit.kernel.known import Known
 from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.terms import BINDERS, ONE, ZERO, Term, app, num, subterms, var
-from boundkit.search.prover import Prover
-from boundkit.search.strategies import strategies
+from boundkit.prover.engine import Prover
+from boundkit.prover.schedule import strategies
 from fuzzing import Unsound, terms
 from fuzzing.oracle import Point, Undefined, holds, rational, value
 from fuzzing.terms import X, Y

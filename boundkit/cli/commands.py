@@ -11,9 +11,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from boundkit import files, proving, rechecking
+from boundkit import files
+from boundkit.api import proving, rechecking
+from boundkit.api.result import EXIT_STATUS
 from boundkit.errors import InputError
-from boundkit.result import EXIT_STATUS
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -15,11 +15,12 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from boundkit import __version__, files, proving, worker
+from boundkit import __version__, files, worker
+from boundkit.api import proving
+from boundkit.api.result import Result
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
-from boundkit.result import Result
-from boundkit.search.outcome import Outcome
+from boundkit.prover.outcome import Outcome
 
 
 @dataclass
@@ -82,8 +83,8 @@ def replayed(entry: dict[str, Any], claim: Claim, timeout: float) -> Result | No
 
 def _replay(certificate: Any, claim: Claim, seconds: float) -> Result | None:
     """Runs in the worker."""
+    from boundkit.api.decide import replay_outcome
     from boundkit.kernel.certificate import read
-    from boundkit.search.decide import replay_outcome
 
     start = time.perf_counter()
     if read(certificate)[0].claim != claim:

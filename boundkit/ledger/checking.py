@@ -13,6 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from boundkit import worker
+from boundkit.api.proving import TIMEOUT, checked_timeout
 from boundkit.errors import InputError
 from boundkit.ledger.deciding import Options, decide_step
 from boundkit.ledger.findings import FAILED, OPEN, FilledTable, Finding, Part, Report
@@ -21,7 +22,6 @@ from boundkit.ledger.model import Ledger
 from boundkit.ledger.python import explain
 from boundkit.ledger.sources import load
 from boundkit.ledger.steps import Step, Table
-from boundkit.proving import TIMEOUT, checked_timeout
 
 MAX_JOBS = 256
 _IN_WORDS = {"citation": "cited", "argument": "argued", "theorem": "supported"}

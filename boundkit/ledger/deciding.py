@@ -6,13 +6,13 @@ import contextlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from boundkit.api.result import FAILURES, Result
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
 from boundkit.ledger.cache import Cache, replayed
 from boundkit.ledger.findings import Finding
 from boundkit.ledger.steps import Step
-from boundkit.result import FAILURES, Result
-from boundkit.syntax import parse_term
+from boundkit.notation import parse_term
 
 # Most displays of a paper rest on its prose, and no amount of time will decide them.
 DOUBTED_SHARE = 0.25

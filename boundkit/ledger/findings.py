@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from boundkit.api.result import FAILURES, Result
 from boundkit.ledger.steps import Step
-from boundkit.result import FAILURES, Result
 
 if TYPE_CHECKING:
     from boundkit.sharp import Repair

@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from boundkit import syntax
+from boundkit import notation
+from boundkit.api.proving import as_claim, as_conditions
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.terms import fresh
 from boundkit.ledger.assumptions import Assumptions
 from boundkit.ledger.steps import Kind, Rows, Step, Table, Trial
-from boundkit.proving import as_claim, as_conditions
 
 Names: TypeAlias = str | Iterable[str]
 _UP_TO_A_CONSTANT = re.compile(r"[<>]~|[≲≳]|\\lesssim|\\gtrsim")
@@ -44,7 +44,7 @@ class Ledger:
         self.tables: list[Table] = []
         self.sources: list[Path] = []  # the files that it was read from
         self._section = ""
-        self._definitions: dict[str, syntax.Definition] = {}
+        self._definitions: dict[str, notation.Definition] = {}
         self._assumptions = Assumptions()
 
     def section(self, title: str) -> None:
@@ -55,7 +55,7 @@ class Ledger:
     def let(self, definition: str) -> None:
         """Define a constant or a function for the text that follows: "h(p) = -p*log(p)"."""
         with self._recording_errors(None):
-            read = syntax.parse_definition(_words(definition), definitions=self._definitions)
+            read = notation.parse_definition(_words(definition), definitions=self._definitions)
             self._definitions[read.name] = read
 
     def assume(self, *conditions: object) -> None:

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 
 from flint import arb
 
+from boundkit.numeric.simplex import climb
 from boundkit.sharp.chart import FARTHEST, Chart
 from boundkit.sharp.critical import NEVER_FAILS, NEVER_MENDED, TINY, Critical
 from boundkit.sharp.scan import Edge
-from boundkit.sharp.simplex import climb
 
 SWEEP = (-40, -15, -6, -3, -1, 0.1, 1, 3, 6, 15, 40)
 ROUGHLY = arb(1e-5)

@@ -10,12 +10,12 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from boundkit import syntax
+from boundkit import notation
+from boundkit.api.result import Result
 from boundkit.kernel.terms import Term, subterms
-from boundkit.result import Result
-from boundkit.search.floats import rational
+from boundkit.numeric.decimals import decimal, rounded, shortest
+from boundkit.numeric.floats import rational
 from boundkit.sharp.budget import Budget
-from boundkit.sharp.decimals import decimal, rounded, shortest
 from boundkit.sharp.estimate import FAR, Estimate, counterexample, estimate
 from boundkit.sharp.family import Family
 
@@ -36,7 +36,7 @@ class Trial:
 
 
 def witness(result: Result) -> dict[str, Term]:
-    return {name: syntax.parse_term(value) for name, value in (result.witness or {}).items()}
+    return {name: notation.parse_term(value) for name, value in (result.witness or {}).items()}
 
 
 class Bracket:

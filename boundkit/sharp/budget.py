@@ -11,11 +11,11 @@ from functools import partial
 from typing import TypeVar
 
 from boundkit import worker
+from boundkit.api.proving import checked_timeout
+from boundkit.api.result import Result
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.terms import Term
-from boundkit.proving import checked_timeout
-from boundkit.result import Result
-from boundkit.search.outcome import Outcome
+from boundkit.prover.outcome import Outcome
 
 T = TypeVar("T")
 LEAST_SHARE = 0.05  # seconds; nothing useful fits in less
@@ -64,7 +64,7 @@ class Budget:
 
 
 def _decide(seconds: float, claim: Claim, hint: Mapping[str, Term] | None) -> Outcome:
-    from boundkit.search.decide import decide
+    from boundkit.api.decide import decide
 
     return decide(claim, seconds, hint=hint)
 

@@ -12,9 +12,9 @@ from collections.abc import Sequence
 
 from flint import fmpq
 
-from boundkit.search.points.region import Axis, region
-from boundkit.search.witness.numbers import Point, Value, from_float, to_float
-from boundkit.search.witness.placing import Span, closest, place, rational_near
+from boundkit.numeric.numbers import Point, Value, from_float, to_float
+from boundkit.numeric.placing import Span, closest, place, rational_near
+from boundkit.numeric.points.region import Axis, region
 from boundkit.sharp.family import Family
 
 FARTHEST = 230.0  # so variables range from 1e-100 to 1e100

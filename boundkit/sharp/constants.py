@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from boundkit.api.proving import as_claim
+from boundkit.api.result import Result, evidence, point
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
-from boundkit.proving import as_claim
-from boundkit.result import Result, evidence, point
+from boundkit.numeric.decimals import decimal, rounded
 from boundkit.sharp import literals
 from boundkit.sharp.bracket import Bracket, witness
 from boundkit.sharp.budget import Budget
-from boundkit.sharp.decimals import decimal, rounded
 from boundkit.sharp.family import Family
 from boundkit.sharp.monotone import escapes, first_proved, monotonicity, one_counterexample
 
@@ -74,7 +74,7 @@ class Best:
         return "\n  ".join([f"{self.status}: {self.claim}", *self._lines()])
 
     def _repr_html_(self) -> str:
-        from boundkit.typeset import badge, mathml
+        from boundkit.notation.typeset import badge, mathml
 
         lines = "".join(f"<br>{html.escape(line)}" for line in self._lines())
         return f"<div><p>{badge(self.status)} {mathml(self.claim)}{lines}</p></div>"

@@ -11,9 +11,9 @@ from collections.abc import Callable, Sequence
 from flint import arb, ctx, fmpq
 
 from boundkit.kernel.terms import BINDERS, subterms
-from boundkit.search.witness.numbers import Point, from_fraction, middle, to_fraction
-from boundkit.search.witness.precise import QUICK_BITS, Scope, Undefined
-from boundkit.search.witness.probe import height, scope_at
+from boundkit.numeric.numbers import Point, from_fraction, middle, to_fraction
+from boundkit.numeric.precise import QUICK_BITS, Scope, Undefined
+from boundkit.numeric.probe import height, scope_at
 from boundkit.sharp.chart import Chart
 from boundkit.sharp.family import slacks
 from boundkit.sharp.scan import Edge

@@ -10,9 +10,9 @@ from itertools import combinations, permutations
 
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import ZERO, Term, subterms, var
-from boundkit.search.floats import rational
-from boundkit.search.points.region import domain
-from boundkit.sharp.decimals import decimal, significant
+from boundkit.numeric.decimals import decimal, significant
+from boundkit.numeric.floats import rational
+from boundkit.numeric.points.region import domain
 from boundkit.sharp.family import Family
 from boundkit.sharp.literals import Literal, literals, new_constant
 

@@ -10,16 +10,16 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from boundkit import syntax
+from boundkit import notation
+from boundkit.api.proving import as_claim
+from boundkit.api.result import Result, evidence
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import Term
-from boundkit.proving import as_claim
-from boundkit.result import Result, evidence
+from boundkit.numeric.decimals import decimal, rounded, shortest
 from boundkit.sharp.bracket import FIRST_SHARE
 from boundkit.sharp.budget import Budget
 from boundkit.sharp.constants import Best, search
-from boundkit.sharp.decimals import decimal, rounded, shortest
 from boundkit.sharp.family import Family
 from boundkit.sharp.literals import new_constant
 
@@ -94,11 +94,11 @@ def _read(expression: object, conditions: tuple[object, ...]) -> Claim:
     """The claim that the expression equals itself, which says just that it is defined."""
     if isinstance(expression, str):
         formula, *stated = re.split(r"\bfor\b(?: all\b)?", expression, maxsplit=1)
-        term = syntax.parse_term(formula)
+        term = notation.parse_term(formula)
         return as_claim(Claim(Chain((term, term), ("=",))), *stated, *conditions)
     import sympy
 
-    from boundkit.syntax import bridge
+    from boundkit.notation import bridge
 
     bridge.to_term(expression)  # refuses what is no expression, before SymPy can interpret it
     return as_claim(sympy.Eq(expression, expression, evaluate=False), *conditions)
@@ -136,7 +136,7 @@ def _roundings(low: Fraction, high: Fraction, places: int) -> Iterator[tuple[Fra
 
 
 def _candidates(seconds: float, term: Term, digits: int) -> tuple[Fraction, Fraction] | None:
-    from boundkit.search.constants import enclosure
+    from boundkit.prover.digits import enclosure
 
     return enclosure(term, digits + 2, seconds)
 

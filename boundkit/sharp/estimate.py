@@ -9,8 +9,8 @@ from fractions import Fraction
 from flint import arb, ctx
 
 from boundkit.kernel.terms import ZERO, Term, num
-from boundkit.search.witness import value_at
-from boundkit.search.witness.numbers import (
+from boundkit.numeric.decimals import rounded
+from boundkit.numeric.numbers import (
     Point,
     as_terms,
     from_float,
@@ -19,12 +19,12 @@ from boundkit.search.witness.numbers import (
     middle,
     to_fraction,
 )
-from boundkit.search.witness.problem import Problem
-from boundkit.search.witness.simplest import simplest
+from boundkit.numeric.simplest import simplest
+from boundkit.refute import value_at
+from boundkit.refute.problem import Problem
 from boundkit.sharp.ascent import Ascent
 from boundkit.sharp.chart import Chart
 from boundkit.sharp.critical import BITS, NEVER_FAILS
-from boundkit.sharp.decimals import rounded
 from boundkit.sharp.extreme import Extreme, forms, locate
 from boundkit.sharp.family import Family
 from boundkit.sharp.scan import Edge, Level, Scan

@@ -9,17 +9,17 @@ from itertools import islice
 
 from flint import arb, ctx, fmpq
 
-from boundkit import syntax
+from boundkit import notation
 from boundkit.kernel.terms import BINDERS, MINUS_OO, ONE, OO, E, Term, app, substitute, subterms
-from boundkit.search.floats import rational
-from boundkit.search.points.isolate import fold, isolate
-from boundkit.search.witness import closed_forms, value_at
-from boundkit.search.witness.numbers import Point, middle, to_fraction
-from boundkit.search.witness.placing import rational_near
-from boundkit.search.witness.precise import Undefined
-from boundkit.search.witness.probe import Probe
+from boundkit.numeric.decimals import decimal, rounded
+from boundkit.numeric.floats import rational
+from boundkit.numeric.numbers import Point, middle, to_fraction
+from boundkit.numeric.placing import rational_near
+from boundkit.numeric.points.isolate import fold, isolate
+from boundkit.numeric.precise import Undefined
+from boundkit.numeric.probe import Probe
+from boundkit.refute import closed_forms, value_at
 from boundkit.sharp.ascent import FAR, Ascent
-from boundkit.sharp.decimals import decimal, rounded
 from boundkit.sharp.family import Family, number, slacks
 
 SURELY_FAR = 25.0
@@ -161,4 +161,4 @@ def _folded(term: Term) -> Term:
 def _as_read(form: Term) -> Term:
     """The tree that the parser makes of the form's text, so that the text stands for it exactly."""
     value = rational(form)
-    return number(value) if value is not None else syntax.parse_term(str(form))
+    return number(value) if value is not None else notation.parse_term(str(form))

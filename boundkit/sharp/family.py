@@ -11,9 +11,9 @@ from functools import cached_property
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import Term, app, num
-from boundkit.search.floats import evaluate, rational
-from boundkit.search.points.region import sign_of
-from boundkit.sharp.decimals import rounded
+from boundkit.numeric.decimals import rounded
+from boundkit.numeric.floats import evaluate, rational
+from boundkit.numeric.points.region import sign_of
 
 NEGATION = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 COMPARISONS = {

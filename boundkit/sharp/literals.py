@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from boundkit import syntax
+from boundkit import notation
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import Term, app, fresh, subterms
-from boundkit.search.floats import rational
+from boundkit.numeric.floats import rational
 from boundkit.sharp.family import Family
 
 Path = tuple[tuple[Term, int], ...]  # each enclosing term from the outside in, and the way on
@@ -79,7 +79,7 @@ def _is_number(term: Term) -> bool:
 def chosen(claim: Claim, text: str) -> Literal:
     """The occurrence that "45", "45#2" or "45#last" names."""
     written, _, count = (part.strip() for part in text.partition("#"))
-    value = rational(syntax.parse_term(written))
+    value = rational(notation.parse_term(written))
     if value is None or (count and not re.fullmatch("[0-9]{1,6}|last", count)):
         raise InputError(f"expected a number, such as 45, or 45#2 for the second 45, not {text!r}")
     found: list[Literal] = []

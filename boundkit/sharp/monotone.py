@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from itertools import takewhile
 
+from boundkit.api.result import Result
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import INFINITIES, OO, Term, app, fresh, substitute, var
-from boundkit.result import Result
-from boundkit.search.points.region import sign_of
+from boundkit.numeric.points.region import sign_of
 from boundkit.sharp.budget import Budget
 from boundkit.sharp.extreme import Extreme
 from boundkit.sharp.family import Family, negated, number

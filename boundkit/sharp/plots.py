@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from boundkit import syntax, worker
+from boundkit import notation, worker
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
 from boundkit.sharp.views import View, survey
@@ -41,7 +41,7 @@ def plot(
         from matplotlib.figure import Figure
     except ImportError as error:
         raise ImportError('plots need matplotlib: pip install ".[plot]"') from error
-    point = {name: syntax.parse_term(value) for name, value in (witness or {}).items()}
+    point = {name: notation.parse_term(value) for name, value in (witness or {}).items()}
     try:
         view = worker.run(survey, claim, point, link, timeout=TIMEOUT)
     except worker.Stopped as stop:

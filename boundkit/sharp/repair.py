@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from boundkit.api.proving import as_claim
+from boundkit.api.result import Result
 from boundkit.kernel.claims import Chain, Claim
-from boundkit.proving import as_claim
-from boundkit.result import Result
-from boundkit.search.points import admissible
+from boundkit.numeric.decimals import exponent, rounded
+from boundkit.numeric.points import admissible
 from boundkit.sharp import edits
 from boundkit.sharp.bracket import witness
 from boundkit.sharp.budget import Budget
-from boundkit.sharp.decimals import exponent, rounded
 from boundkit.sharp.edits import Dial, Edit
 from boundkit.sharp.estimate import Estimate, estimate
 
@@ -46,7 +46,7 @@ class Repair:
         return f"{self.change}: {self.claim}"
 
     def _repr_html_(self) -> str:
-        from boundkit.typeset import mathml
+        from boundkit.notation.typeset import mathml
 
         return f"<p>{html.escape(self.change)}: {mathml(self.claim)}</p>"
 

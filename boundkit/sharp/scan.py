@@ -12,11 +12,11 @@ from typing import Literal
 import numpy as np
 
 from boundkit.kernel.terms import BINDERS, Term, num, subterms
-from boundkit.search.floats import Array, Cache, evaluate
-from boundkit.search.points import admissible
-from boundkit.search.witness.numbers import Point, from_float, from_terms
-from boundkit.search.witness.problem import Problem
-from boundkit.sharp.decimals import rounded
+from boundkit.numeric.decimals import rounded
+from boundkit.numeric.floats import Array, Cache, evaluate
+from boundkit.numeric.numbers import Point, from_float, from_terms
+from boundkit.numeric.points import admissible
+from boundkit.refute.problem import Problem
 from boundkit.sharp.family import Family, slacks
 
 _SIZES = "1e-9 1e-6 1e-3 .01 .1 .25 .5 .75 1 1.5 2 3 5 10 30 100 1e3 1e4 1e6 1e9 1e15"

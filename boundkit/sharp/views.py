@@ -11,10 +11,10 @@ import numpy as np
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import BINDERS, INFINITIES, Term, app, subterms
-from boundkit.search.floats import Array, evaluate
-from boundkit.search.points import admissible
-from boundkit.search.points.region import sign_of
-from boundkit.search.witness import least_slack, value_at
+from boundkit.numeric.floats import Array, evaluate
+from boundkit.numeric.points import admissible
+from boundkit.numeric.points.region import sign_of
+from boundkit.refute import least_slack, value_at
 
 REMOTE = 1e4  # a range that reaches further is cut short, and a tight point further off is a limit
 

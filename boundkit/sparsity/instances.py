@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from boundkit.errors import InputError
-from boundkit.sparsity import inputs, laws
+from boundkit.sparsity import distributions, inputs
 from boundkit.sparsity.inputs import Array, Seed
 from boundkit.sparsity.program import least_absolute_error
 
@@ -78,7 +78,7 @@ class SpreadInstance:
     def error(self, weights: Any) -> float:
         """E|<weights, x> - y| by binomial sums, if the weights have few values or a common unit."""
         weights = inputs.vector("weights", weights, self.features)
-        return laws.weighted_signs(weights, 1 / float(self.norm)).mean_distance(1)
+        return distributions.weighted_signs(weights, 1 / float(self.norm)).mean_distance(1)
 
     def best_error(self, size: int) -> float:
         """The least error of any predictor with `size` features.
@@ -86,7 +86,7 @@ class SpreadInstance:
         The error is convex and symmetric in the weights, so equal weights attain it.
         """
         size = min(inputs.whole("size", size), self.features)
-        return laws.best_rescaled_error(laws.signs(size, 1 / float(self.norm)))
+        return distributions.best_rescaled_error(distributions.signs(size, 1 / float(self.norm)))
 
 
 def _decimal(number: float) -> Fraction:
@@ -154,16 +154,16 @@ class GroupedInstance:
     def error(self, weights: Any) -> float:
         """E|<weights, x> - y| by binomial sums, if the weights are few or have a common unit."""
         rows = inputs.vector("weights", weights, self.features).reshape(self.groups, self.size)
-        return laws.total(
-            laws.weighted_signs(row, float(FIDELITY)).flipped(float(correlation))
+        return distributions.total(
+            distributions.weighted_signs(row, float(FIDELITY)).flipped(float(correlation))
             for row, correlation in zip(rows, self._correlations, strict=True)
             if row.any()
         ).mean_distance(1)
 
     def last_group_error(self) -> float:
         """The least error of any re-weighting of the last group, which top-S selection keeps."""
-        group = laws.signs(self.size, float(FIDELITY))
-        return laws.best_rescaled_error(group.flipped(float(self._correlations[-1])))
+        group = distributions.signs(self.size, float(FIDELITY))
+        return distributions.best_rescaled_error(group.flipped(float(self._correlations[-1])))
 
     def optimum(self) -> Optimum:
         """Solve the linear program for the least absolute error, in rational arithmetic.

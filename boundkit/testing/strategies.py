@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
+from boundkit.api.proving import parse
 from boundkit.errors import InputError
-from boundkit.proving import parse
-from boundkit.search.points import admissible
+from boundkit.numeric.points import admissible
 from boundkit.sparsity import inputs
 from boundkit.sparsity.inputs import Array
 from boundkit.sparsity.losses import LOSSES, Loss

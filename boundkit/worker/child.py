@@ -68,7 +68,7 @@ def _peak_bytes() -> int:
 def _answer_calls(calls: int, answers: int) -> None:
     threading.stack_size(0)
     with contextlib.suppress(Exception):  # the call that needs it will report the cause
-        importlib.import_module("boundkit.search.decide")
+        importlib.import_module("boundkit.api.decide")
     # The search keeps many small objects alive, and scanning them often costs a fifth of its time.
     gc.freeze()
     gc.set_threshold(50_000, 10, 10)

@@ -13,7 +13,7 @@ from boundkit.kernel.errors import Rejected
 from boundkit.kernel.goals import Goal, Prop, Tends, links
 from boundkit.kernel.rules import RULES, Step, apply
 from boundkit.kernel.terms import MINUS_OO, OO, Term, num, var
-from boundkit.syntax import parse, parse_term
+from boundkit.notation import parse, parse_term
 
 
 def term(text):
@@ -86,8 +86,8 @@ def complete(script, skip=(), also=()):
 
     A subgoal whose conclusion is in `skip` is left out, and so are those of a step that is refused.
     """
-    from boundkit.search.prover import Prover
-    from boundkit.search.strategies import strategies
+    from boundkit.prover.engine import Prover
+    from boundkit.prover.schedule import strategies
 
     prover = Prover(strategies)
 

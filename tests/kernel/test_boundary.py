@@ -39,7 +39,7 @@ def test_replay_loads_no_search_and_no_untrusted_library():
         [sys.executable, "-c", program, certificate], text=True
     ).split()
     assert "boundkit.kernel.laws" in loaded
-    assert not {"sympy", "mpmath", "numpy", "boundkit.search"} & set(loaded)
+    assert not {"sympy", "mpmath", "numpy", "boundkit.prover"} & set(loaded)
 
 
 def test_only_replay_makes_a_theorem():

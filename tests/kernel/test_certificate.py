@@ -14,7 +14,7 @@ from boundkit.kernel.facts import FACTS
 from boundkit.kernel.goals import FALSE, Goal, Prop
 from boundkit.kernel.rules import RULES, Step
 from boundkit.kernel.terms import ONE, OO, ZERO, app, num, var
-from boundkit.syntax import parse
+from boundkit.notation import parse
 
 FOLDER = Path(__file__).parent / "certificates"
 # These files are format 1. Never write them anew: every later version must accept them.

@@ -10,7 +10,7 @@ import boundkit
 from boundkit.kernel.certificate import Statement, obligations, replay, write
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.terms import num
-from boundkit.syntax import parse
+from boundkit.notation import parse
 
 
 class Forgery(NamedTuple):

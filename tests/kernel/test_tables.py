@@ -17,7 +17,7 @@ from boundkit.kernel.goals import defined
 from boundkit.kernel.intervals import Interval, ball
 from boundkit.kernel.rules.limits import combination
 from boundkit.kernel.terms import BINDERS, INFINITIES, MINUS_OO, OO, app, subterms, var
-from boundkit.syntax import parse_term
+from boundkit.notation import parse_term
 
 x, y = var("x"), var("y")
 POINTS = sorted({*GRID, *map(Fraction, ["-1/3", "-9/10", "1/100", "9/10", "29/20", "37/25"])})

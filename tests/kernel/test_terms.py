@@ -7,7 +7,7 @@ from fuzzing import oracle, terms
 
 from boundkit.kernel.claims import Chain
 from boundkit.kernel.terms import app, num, substitute, var
-from boundkit.syntax import parse_term
+from boundkit.notation import parse_term
 
 x, y, k = map(var, "xyk")
 

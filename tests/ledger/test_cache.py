@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from boundkit import Ledger, Result, check, parse, prove, proving, worker
+from boundkit import Ledger, Result, check, parse, prove, worker
+from boundkit.api import proving
 from boundkit.ledger.cache import Cache
-from boundkit.search.outcome import Outcome
+from boundkit.prover.outcome import Outcome
 
 
 def ledger_of(*claims):

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from boundkit import InputError, Ledger, check, proving, worker
+from boundkit import InputError, Ledger, check, worker
+from boundkit.api import proving
 
 
 def verdicts(report):

@@ -6,12 +6,12 @@ import sympy as sp
 
 import boundkit
 from boundkit import InputError
+from boundkit.notation import parse, parse_term
+from boundkit.notation.bridge import to_sympy
 from boundkit.sharp import best, slack
 from boundkit.sharp.bracket import Bracket
 from boundkit.sharp.budget import Budget
 from boundkit.sharp.family import Family
-from boundkit.syntax import parse, parse_term
-from boundkit.syntax.bridge import to_sympy
 
 SIGMA = "sqrt(alpha*(1-alpha))/(1+sqrt(alpha*(1-alpha)))"
 

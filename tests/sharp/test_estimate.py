@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from boundkit.notation import parse
 from boundkit.sharp.estimate import estimate
 from boundkit.sharp.family import Family
-from boundkit.syntax import parse
 
 CORPUS = Path(__file__).parents[2] / "benchmarks" / "constants.jsonl"
 ROWS = [json.loads(line) for line in CORPUS.read_text("utf-8").splitlines()]

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from boundkit import InputError
+from boundkit.notation import parse
 from boundkit.sharp.plots import plot
-from boundkit.syntax import parse
 
 
 def legends(figure):

@@ -13,7 +13,7 @@ import pytest
 
 from boundkit import worker
 from boundkit.kernel.terms import app, var
-from boundkit.syntax.limits import MAX_DEPTH
+from boundkit.notation.sizes import MAX_DEPTH
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's process controls")
 
@@ -91,8 +91,8 @@ def test_the_worker_is_deterministic_recurses_deeply_and_has_no_sympy():
 
     assert value("__import__('sys').flags.hash_randomization") == 0
     assert value("(lambda f: f(f, 15000))(lambda f, n: n and 1 + f(f, n - 1))") == 15000
-    assert value("{'boundkit.search.decide', 'sympy'} & set(__import__('sys').modules)") == {
-        "boundkit.search.decide"
+    assert value("{'boundkit.api.decide', 'sympy'} & set(__import__('sys').modules)") == {
+        "boundkit.api.decide"
     }
 
 

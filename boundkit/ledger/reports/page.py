@@ -11,10 +11,10 @@ from collections.abc import Iterable, Iterator
 from importlib import resources
 
 from boundkit import __version__
+from boundkit.api.result import Result, trust
 from boundkit.ledger.findings import FilledTable, Finding, Part, Report, counts
 from boundkit.ledger.reports import wording
-from boundkit.result import Result, trust
-from boundkit.typeset import badge, mathml, unfolding
+from boundkit.notation.typeset import badge, mathml, unfolding
 
 MAX_PLOTS = 30
 MAX_LINKS = 40  # in one list of steps

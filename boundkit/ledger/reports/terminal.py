@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
+from boundkit.api.result import trust
 from boundkit.ledger.findings import FilledTable, Finding, Part, Report
 from boundkit.ledger.reports import wording
 from boundkit.ledger.reports.wording import listed, printable
-from boundkit.result import trust
-from boundkit.typeset import tone
+from boundkit.notation.typeset import tone
 
 WIDTH = 120  # where there is no terminal to ask
 LEAST_ROOM = 40  # for a claim, however long its place and name

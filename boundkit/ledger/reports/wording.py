@@ -5,8 +5,8 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Sequence
 
+from boundkit.api.result import evidence
 from boundkit.ledger.findings import Finding, Report, counts
-from boundkit.result import evidence
 
 MAX_NAMES = 30
 _PLURALS = {"erratum": "errata", "error": "errors", "needs assumptions": "need assumptions"}

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from boundkit.errors import InputError
-from boundkit.syntax.lexer.layout import SPACING, outward_brackets, settle_spacing
-from boundkit.syntax.lexer.letters import read_letters
-from boundkit.syntax.lexer.names import join_names
-from boundkit.syntax.lexer.scanner import scan
-from boundkit.syntax.tokens import CONNECTIVES, OPERAND_ENDS, Source, Token, partners
+from boundkit.notation.lexer.layout import SPACING, outward_brackets, settle_spacing
+from boundkit.notation.lexer.letters import read_letters
+from boundkit.notation.lexer.names import join_names
+from boundkit.notation.lexer.scanner import scan
+from boundkit.notation.tokens import CONNECTIVES, OPERAND_ENDS, Source, Token, partners
 
 Tokens: TypeAlias = list[Token]
 MAX_CLAUSES = 500

@@ -11,7 +11,7 @@ from boundkit.errors import InputError
 from boundkit.files import read_text
 from boundkit.ledger.tex.macros import Macros
 from boundkit.ledger.tex.stream import DIRECTIVE, PARAGRAPH, Piece, Stream, pieces, spelled
-from boundkit.syntax.lexer.spellings import DISPLAYS
+from boundkit.notation.lexer.spellings import DISPLAYS
 
 MAX_INPUT_DEPTH = 20
 MAX_INPUTS = 2_000  # files read in all, repeats counted

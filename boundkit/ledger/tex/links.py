@@ -11,12 +11,12 @@ from boundkit.kernel.terms import INFINITIES, Term, fresh, subterms
 from boundkit.ledger.assumptions import Assumptions
 from boundkit.ledger.tex.chains import Formula, Formulas, Tokens, display_tokens, outermost
 from boundkit.ledger.tex.quantities import Quantities, QuantityReader
-from boundkit.syntax import Conditions, Definition
-from boundkit.syntax.grammar.sentences import read_conditions, up_to_constant
-from boundkit.syntax.grammar.terms import variables_of
-from boundkit.syntax.infinity import finite
-from boundkit.syntax.lexer.layout import settle_spacing
-from boundkit.syntax.tokens import Source, Token
+from boundkit.notation import Conditions, Definition
+from boundkit.notation.grammar.sentences import read_conditions, up_to_constant
+from boundkit.notation.grammar.terms import variables_of
+from boundkit.notation.infinity import finite
+from boundkit.notation.lexer.layout import settle_spacing
+from boundkit.notation.tokens import Source, Token
 
 _DEFINITION = "it reads as a definition; `% boundkit: let ...` would put it to use"
 

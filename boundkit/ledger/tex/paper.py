@@ -12,17 +12,17 @@ from typing import Any
 from boundkit.errors import InputError
 from boundkit.ledger.model import Ledger
 from boundkit.ledger.steps import Kind, Step
-from boundkit.ledger.tex.beside import Beside
 from boundkit.ledger.tex.chains import directed_bars, display_tokens
 from boundkit.ledger.tex.document import Directive, Display, Document, Fault, Section
 from boundkit.ledger.tex.links import Context, DisplayReader, Link
+from boundkit.ledger.tex.sidecar import Beside
 from boundkit.ledger.tex.stream import spelled, spellings
-from boundkit.syntax import parse_definition
-from boundkit.syntax.grammar.calls import FUNCTION_LETTERS
-from boundkit.syntax.grammar.sentences import read_conditions
-from boundkit.syntax.grammar.terms import variables_of
-from boundkit.syntax.lexer import tokenize
-from boundkit.syntax.tokens import Source, Token
+from boundkit.notation import parse_definition
+from boundkit.notation.grammar.calls import FUNCTION_LETTERS
+from boundkit.notation.grammar.sentences import read_conditions
+from boundkit.notation.grammar.terms import variables_of
+from boundkit.notation.lexer import tokenize
+from boundkit.notation.tokens import Source, Token
 
 MAX_DISPLAY = 20_000  # characters, with its macros expanded
 

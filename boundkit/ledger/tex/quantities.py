@@ -14,10 +14,10 @@ from dataclasses import dataclass
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain
 from boundkit.kernel.terms import ONE, ZERO, E, Term, var
-from boundkit.syntax.definitions import Definitions
-from boundkit.syntax.grammar.calls import ASYMPTOTIC, NAMED_FUNCTIONS
-from boundkit.syntax.grammar.terms import TermReader
-from boundkit.syntax.tokens import BIG_OPERATORS, CLOSERS, OPERAND_ENDS, Source, Token
+from boundkit.notation.definitions import Definitions
+from boundkit.notation.grammar.calls import ASYMPTOTIC, NAMED_FUNCTIONS
+from boundkit.notation.grammar.terms import TermReader
+from boundkit.notation.tokens import BIG_OPERATORS, CLOSERS, OPERAND_ENDS, Source, Token
 
 _PROBABILITY = re.compile(r"Pr|Prob|\\mathbb\{P\}|\\Pr|\\Prob")
 _EXPECTATION = re.compile(r"\\mathbb\{E\}|Ex|Exp")

@@ -21,10 +21,10 @@ from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import BINDERS, ONE, ZERO, E, num, subterms, var
 from boundkit.ledger.steps import Step
 from boundkit.ledger.tex.quantities import names_a_quantity
-from boundkit.search.floats import Array, evaluate
-from boundkit.search.outcome import Outcome
-from boundkit.search.points import admissible
-from boundkit.syntax import parse_term
+from boundkit.notation import parse_term
+from boundkit.numeric.floats import Array, evaluate
+from boundkit.numeric.points import admissible
+from boundkit.prover.outcome import Outcome
 
 Mask: TypeAlias = NDArray[np.bool_]
 Points: TypeAlias = dict[str, Array]

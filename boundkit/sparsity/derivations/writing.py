@@ -7,8 +7,8 @@ from fractions import Fraction
 import sympy as sp
 
 from boundkit.kernel.terms import Term, num, substitute
+from boundkit.notation.bridge import to_term
 from boundkit.sparsity.derivations.algebra import rounded_up
-from boundkit.syntax.bridge import to_term
 
 
 def at(expression: object, **values: object) -> Term:

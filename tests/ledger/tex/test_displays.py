@@ -6,7 +6,7 @@ import re
 import pytest
 
 from boundkit.ledger.tex import read
-from boundkit.syntax import parse
+from boundkit.notation import parse
 
 
 @pytest.fixture

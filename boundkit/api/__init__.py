@@ -1,0 +1,1 @@
+"""The calls that users make of one claim: `prove`, `recheck` and their results."""

@@ -1,0 +1,155 @@
+"""Reading a claim in any accepted form, and deciding it in a worker."""
+
+from __future__ import annotations
+
+import numbers
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from boundkit import notation, worker
+from boundkit.api.result import Result
+from boundkit.errors import InputError
+from boundkit.kernel.claims import Claim
+from boundkit.prover.outcome import Outcome
+
+TIMEOUT = 10.0
+MAX_TIMEOUT = 1_000_000
+
+
+def parse(claim: object, *conditions: object) -> Claim:
+    r"""The claim as `prove` would read it. `str()` of it is the plain notation.
+
+    >>> print(parse("log(1+x) <= x", "x > -1"))
+    log(1 + x) <= x for x > -1
+    >>> parse("log(1+x <= x")
+    Traceback (most recent call last):
+    boundkit.errors.InputError: ...
+    """
+    return as_claim(claim, *conditions)
+
+
+def prove(
+    claim: object, *conditions: object, timeout: float = TIMEOUT, uses: object = ()
+) -> Result:
+    """Prove or refute a claim, within `timeout` seconds.
+
+    The claim and its conditions are text or SymPy relations. `uses` gives lemmas to apply at
+    suitable terms: proved results, or claims, which are proved first.
+
+    >>> prove("exp(x) >= 1 + x").verdict
+    'proved'
+    >>> prove("x^2 > 0", "-1 <= x <= 1").witness
+    {'x': '0'}
+    """
+    timeout = checked_timeout(timeout)
+    worker.warm_up()
+    goal = as_claim(claim, *conditions)
+    given = uses if isinstance(uses, list | tuple) else [uses]
+    lemmas = [lemma if isinstance(lemma, Result) else as_claim(lemma) for lemma in given]
+    spent, results = 0.0, []
+    for lemma in lemmas:
+        if isinstance(lemma, Claim):
+            # Half of what is left, so that the claim itself always has some time.
+            lemma = attempt(lemma, (timeout - spent) / 2)
+            spent += lemma.seconds
+        results.append(lemma)
+    result = attempt(goal, timeout - spent, [r for r in results if r.verdict == "proved"])
+    outcome = result.outcome
+    unused = [f"the lemma {r.claim} is {r.verdict}" for r in results if r.verdict != "proved"]
+    if unused and outcome.verdict == "unknown":
+        outcome = replace(outcome, reason="; ".join(filter(None, [outcome.reason, *unused])))
+    return Result(goal, outcome, spent + result.seconds)
+
+
+def checked_timeout(timeout: Any) -> float:
+    if not isinstance(timeout, numbers.Real) or not 0 < float(timeout) <= MAX_TIMEOUT:
+        raise InputError(
+            f"timeout must be more than 0 and at most {MAX_TIMEOUT:,} seconds, not {timeout!r}"
+        )
+    return float(timeout)
+
+
+def as_claim(
+    claim: object,
+    *conditions: object,
+    definitions: notation.Definitions | None = None,
+    constant: str | None = None,
+) -> Claim:
+    """Text, a SymPy relation or a `Claim`, with more conditions. `constant` serves `<~`."""
+    if isinstance(claim, str):
+        claim = notation.parse(claim, definitions=definitions, constant=constant)
+    more = _flat(conditions)
+    if not isinstance(claim, Claim):
+        from boundkit.notation import bridge
+
+        # Read together, so that two symbols with one name are noticed.
+        claim = bridge.to_claim(claim, [c for c in more if not isinstance(c, str)])
+        more = [c for c in more if isinstance(c, str)]
+    chains, integers = as_conditions(*more, definitions=definitions)
+    return Claim(
+        claim.relation,
+        claim.conditions + tuple(c for c in chains if c not in claim.conditions),
+        claim.integers + tuple(name for name in integers if name not in claim.integers),
+    )
+
+
+def as_conditions(
+    *conditions: object, definitions: notation.Definitions | None = None
+) -> notation.Conditions:
+    """Conditions given as text or SymPy relations, or as lists of these."""
+    given = _flat(conditions)
+    parts = [
+        notation.parse_conditions(c, definitions=definitions) for c in given if isinstance(c, str)
+    ]
+    if symbolic := [c for c in given if not isinstance(c, str)]:
+        from boundkit.notation import bridge
+
+        parts.append(bridge.to_conditions(symbolic))
+    return notation.Conditions(
+        tuple(dict.fromkeys(chain for part in parts for chain in part.chains)),
+        tuple(dict.fromkeys(name for part in parts for name in part.integers)),
+    )
+
+
+def _flat(items: Sequence[object]) -> list[object]:
+    return [x for item in items for x in (item if isinstance(item, list | tuple) else [item])]
+
+
+def attempt(claim: Claim, timeout: float, lemmas: Sequence[Result] = ()) -> Result:
+    """As `search`, but a search that breaks down gives "unknown"."""
+    try:
+        return search(claim, timeout, lemmas)
+    except worker.Stopped as stop:
+        return broken_off(claim, stop)
+
+
+def search(claim: Claim, timeout: float, lemmas: Sequence[Result] = ()) -> Result:
+    """Decide `claim` in a worker. Raises `Stopped` if that ends for any cause but time."""
+    certificates = [lemma.certificate for lemma in lemmas]
+    try:
+        return worker.run(_decide, claim, worker.soft(timeout), certificates, timeout=timeout)
+    except worker.TimedOut as stop:
+        advice = "allow more time, narrow the ranges, or supply a lemma"
+        return Result(claim, Outcome("unknown", reason=str(stop), advice=advice), timeout)
+
+
+def broken_off(claim: Claim, stop: worker.Stopped) -> Result:
+    advice = "try smaller numbers and powers, or split the claim into steps"
+    return Result(claim, Outcome("unknown", reason=str(stop), advice=advice), stop.seconds)
+
+
+def _decide(claim: Claim, seconds: float, lemmas: list[Any]) -> Result:
+    """Runs in the worker."""
+    start = time.perf_counter()
+    try:
+        from boundkit.api.decide import decide
+
+        outcome = decide(claim, seconds, lemmas=lemmas)
+    except MemoryError:
+        raise
+    except Exception as error:  # a fault in the search costs a proof, and no more
+        cause = f"the search failed with {type(error).__name__}: {str(error)[:200]}"
+        raise worker.Stopped(cause, time.perf_counter() - start) from error
+    return Result(claim, outcome, time.perf_counter() - start)

@@ -1,0 +1,163 @@
+"""The answer to one claim, as data, as text and as a page."""
+
+from __future__ import annotations
+
+import html
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from boundkit.kernel.claims import Chain, Claim
+from boundkit.prover.outcome import Outcome
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from boundkit.sharp import Best, Repair
+
+FAILURES = ("refuted", "undefined", "vacuous")
+EXIT_STATUS = {"proved": 0, **dict.fromkeys(FAILURES, 1), "unknown": 3}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Result:
+    """A verdict and its evidence. It is true if proved; if unknown, it is not a Boolean.
+
+    >>> import boundkit
+    >>> result = boundkit.prove("x^2 > 0 for -1 <= x <= 1")
+    >>> result.verdict, result.witness, bool(result)
+    ('refuted', {'x': '0'}, False)
+    """
+
+    claim: Claim
+    outcome: Outcome
+    seconds: float
+
+    @property
+    def verdict(self) -> str:
+        """One of "proved", "refuted", "undefined", "vacuous" and "unknown"."""
+        return self.outcome.verdict
+
+    @property
+    def witness(self) -> dict[str, str] | None:
+        """The exact point at which the claim is refuted or undefined."""
+        return self.outcome.witness if self.verdict in ("refuted", "undefined") else None
+
+    @property
+    def certificate(self) -> dict[str, Any] | None:
+        """JSON data for `boundkit.recheck`. Every verdict but "unknown" has one."""
+        return self.outcome.certificate
+
+    @property
+    def trusted(self) -> tuple[str, ...]:
+        """What the kernel relied on: "Arb", "Z3" and each textbook fact."""
+        return self.outcome.trusted
+
+    @property
+    def proof(self) -> str:
+        """The certificate in a few readable lines."""
+        return "\n".join(self.outcome.steps)
+
+    def repairs(self, *, timeout: float = 30) -> list[Repair]:
+        """The smallest changes found that turn a refuted or undefined claim into a proved one."""
+        from boundkit.sharp import repairs
+
+        return [] if self.witness is None else repairs(self.claim, timeout=timeout)
+
+    def slack(self, literal: str, *, timeout: float = 30) -> Best:
+        """How far a number in the claim could move: "45", or "45#2" for the second 45."""
+        from boundkit.sharp import slack
+
+        return slack(self.claim, literal, timeout=timeout)
+
+    def plot(self) -> Figure:
+        """Both sides and the slack for one variable, or a map of the slack for two."""
+        from boundkit.sharp.plots import plot
+
+        return plot(self.claim, self.witness, link=self.outcome.link)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as JSON data. Every key is always there."""
+        outcome, link = self.outcome, _link(self)
+        slack = outcome.least_slack
+        return {
+            "claim": str(self.claim),
+            "verdict": self.verdict,
+            "witness": self.witness,
+            "link": None if link is None else str(link),
+            "values": list(outcome.values),
+            "subterm": outcome.subterm,
+            "admissible": outcome.witness if self.verdict == "proved" else None,
+            "reason": outcome.reason,
+            "least_slack": slack if slack is not None and math.isfinite(slack) else None,
+            "slack_at": outcome.slack_at or None,
+            "advice": outcome.advice,
+            "proof": list(outcome.steps),
+            "trusted": list(self.trusted),
+            "seconds": round(self.seconds, 4),
+            "certificate": self.certificate,
+        }
+
+    def __bool__(self) -> bool:
+        if self.verdict == "unknown":
+            raise TypeError(f"{self.claim} is unknown, neither true nor false: look at .verdict")
+        return self.verdict == "proved"
+
+    def __repr__(self) -> str:
+        lines = [*evidence(self), *trust(self)]
+        return "\n  ".join([f"{self.verdict}: {self.claim}", *lines])
+
+    def _repr_html_(self) -> str:
+        from boundkit.notation.typeset import badge, mathml, unfolding
+
+        lines = "".join(f"<br>{html.escape(line)}" for line in [*evidence(self), *trust(self)])
+        proof = unfolding("Proof", self.proof) if self.verdict == "proved" else ""
+        return f"<div><p>{badge(self.verdict)} {mathml(self.claim)}{lines}</p>{proof}</div>"
+
+
+def _link(result: Result) -> Chain | None:
+    index = result.outcome.link
+    return None if index is None else result.claim.relation.links[index]
+
+
+def point(values: dict[str, str]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in values.items())
+
+
+def evidence(result: Result) -> list[str]:
+    """Why the verdict is what it is, a line for each finding."""
+    outcome, lines = result.outcome, []
+    links = len(result.claim.relation.relations)
+    if outcome.link is not None and links > 1:
+        fate = {"unknown": "is open", "undefined": "is undefined"}.get(result.verdict, "fails")
+        lines.append(f"link {outcome.link + 1} of {links} {fate}: {_link(result)}")
+    at = f"at {point(result.witness)}: " if result.witness else ""
+    if result.verdict == "refuted" and outcome.values:
+        left, right = outcome.values
+        lines.append(f"{at}the left side is {left} and the right side is {right}")
+    elif result.verdict == "undefined":
+        lines.append(f"{at}{outcome.subterm or 'a side'} has no real value")
+    elif result.verdict == "vacuous":
+        lines.append("the conditions contradict each other, so the claim says nothing")
+    elif at:
+        lines.append(f"{at}the relation fails")
+    if outcome.reason:
+        lines.append(outcome.reason)
+    if outcome.least_slack is not None:
+        where = f" at {point(outcome.slack_at)}" if outcome.slack_at else ""
+        lines.append(f"least slack seen: {outcome.least_slack:.3g}{where}")
+    if outcome.advice:
+        lines.append(f"next: {outcome.advice}")
+    return lines
+
+
+def trust(result: Result) -> list[str]:
+    """The line that says what the verdict relies on, unless there is no verdict."""
+    return [] if result.verdict == "unknown" else [trust_line(result.trusted)]
+
+
+def trust_line(trusted: tuple[str, ...]) -> str:
+    facts = [name.removeprefix("fact: ") for name in trusted if name.startswith("fact: ")]
+    parts = ["the kernel", *(name for name in trusted if not name.startswith("fact: "))]
+    listed = f"; fact{'s' * (len(facts) > 1)}: {', '.join(facts)}" if facts else ""
+    return f"trusts {', '.join(parts)}{listed}"

@@ -1,0 +1,36 @@
+"""What the user is told: the evidence for a verdict, or why there is none."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+from boundkit.explain.proof import proof
+from boundkit.explain.side_values import sides
+from boundkit.explain.unknown import OUT_OF_TIME, left_open
+from boundkit.kernel.certificate import Theorem
+from boundkit.prover.outcome import Outcome
+
+__all__ = ["OUT_OF_TIME", "established", "left_open"]
+
+
+def established(theorem: Theorem, certificate: dict[str, Any]) -> Outcome:
+    """A verdict with its evidence. Neither a fault nor a deadline in the wording can cost it."""
+    claim, verdict, witness, link, subterm = theorem.statement
+    steps: tuple[str, ...] = (f"by the {len(theorem.steps)} steps of the certificate",)
+    values: tuple[str, ...] = ()
+    with suppress(Exception):
+        steps = proof(theorem)
+    if link is not None:
+        with suppress(Exception):
+            values = sides(claim.relation.links[link], witness)
+    return Outcome(
+        verdict,
+        certificate,
+        theorem.trusted,
+        steps,
+        None if verdict == "vacuous" else {name: str(witness[name]) for name in claim.variables},
+        link,
+        values,
+        None if subterm is None else str(subterm),
+    )

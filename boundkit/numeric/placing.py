@@ -1,0 +1,147 @@
+"""Building exact points of a region, one coordinate after another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from flint import arb, ctx, fmpq
+
+from boundkit.kernel.terms import Term, substitute
+from boundkit.numeric.numbers import (
+    Point,
+    Value,
+    as_terms,
+    integer_in,
+    middle,
+    nearest_integer,
+)
+from boundkit.numeric.points.isolate import Bound
+from boundkit.numeric.points.region import Axis, Region
+from boundkit.numeric.precise import Scope, Undefined
+from boundkit.numeric.probe import LAST_RESORT, Probe, height, scope_at
+from boundkit.numeric.zeros import simplified
+
+
+@dataclass(frozen=True)
+class End:
+    """One end of a variable's range, once the earlier variables have values."""
+
+    near: fmpq  # the end if it is rational, and otherwise a rational just within it
+    is_open: bool
+    root: Term | None  # the end in terms of the earlier variables, unless `near` is exact
+    moves: bool  # with the earlier variables
+
+    def exact(self, earlier: Point) -> Value:
+        if self.root is None:
+            return self.near
+        value = simplified(substitute(self.root, as_terms(earlier)))
+        return self.near if value is None else value
+
+
+class Span(NamedTuple):
+    low: End | None
+    high: End | None
+
+    def holds(self, x: fmpq) -> bool:
+        low, high = self
+        above = low is None or x > low.near or (x == low.near and not low.is_open)
+        return above and (high is None or x < high.near or (x == high.near and not high.is_open))
+
+    def nearest(self, x: fmpq) -> End | None:
+        return min(filter(None, self), key=lambda end: abs(end.near - x), default=None)
+
+    def distance(self, x: fmpq) -> fmpq:
+        end = self.nearest(x)
+        return fmpq(0) if end is None or self.holds(x) else abs(end.near - x)
+
+
+Chooser = Callable[[Axis, list[Span], Point], "Value | None"]
+
+
+def place(space: Region, choose: Chooser, bits: int = 128) -> Point | None:
+    """`choose(axis, spans, earlier)` gives each coordinate, but an equation overrules it.
+
+    The result is None if no room is left. It need not satisfy every condition.
+    """
+    point: Point = {}
+    for axis in space.axes:
+        spans = spans_of(axis, point, bits)
+        value = choose(axis, spans, point) if spans else None
+        if value is not None and any(map(_is_fixed, spans)):
+            span = closest(spans, rational_near(value))
+            value = span.low.exact(point) if span.low and _is_fixed(span) else value
+        if value is None:
+            return None
+        point[axis.name] = nearest_integer(rational_near(value)) if axis.integer else value
+    return point
+
+
+def spans_of(axis: Axis, earlier: Point, bits: int = 128) -> list[Span]:
+    """The ranges open to a variable, given the earlier ones."""
+    with ctx.workprec(min(bits + 2 * height(earlier), LAST_RESORT)):
+        scope = scope_at(earlier)
+        return [span for case in axis.cases for span in _span(case, scope, integer=axis.integer)]
+
+
+def rational_near(value: Value, bits: int = 256) -> fmpq:
+    return middle(Probe({}).value(value, bits) if isinstance(value, Term) else value) or fmpq(0)
+
+
+def closest(spans: list[Span], x: fmpq) -> Span:
+    return spans[0] if len(spans) == 1 else min(spans, key=lambda span: span.distance(x))
+
+
+def clamp(spans: list[Span], value: Value, earlier: Point) -> Value | None:
+    """The value if it is in range, and otherwise the nearest end if that is closed."""
+    x = rational_near(value)
+    span = closest(spans, x)
+    if span.holds(x):
+        return value
+    end = span.nearest(x)
+    return None if end is None or end.is_open else end.exact(earlier)
+
+
+def _span(bounds: tuple[Bound, ...], scope: Scope, *, integer: bool) -> Iterator[Span]:
+    """The range that the bounds leave, if any."""
+    low = high = None
+    for bound in bounds:
+        try:
+            root, side = scope(bound.root), scope(bound.side)
+        except Undefined:
+            continue
+        if middle(root) is None or not (side > 0 or side < 0):
+            continue
+        if bound.relation == "=":
+            low = high = _end(bound, root, 0, integer=integer)
+            break
+        end = _end(bound, root, 1 if side > 0 else -1, integer=integer)
+        if side > 0 and (low is None or (end.near, end.is_open) > (low.near, low.is_open)):
+            low = end
+        if side < 0 and (high is None or (-end.near, end.is_open) > (-high.near, high.is_open)):
+            high = end
+    span = Span(low, high)
+    if low is None or high is None or low.near < high.near or span.holds(low.near):
+        yield span
+
+
+def _end(bound: Bound, root: arb | fmpq, inward: int, *, integer: bool) -> End:
+    is_open, moves = bound.relation == ">", bool(bound.root.free)
+    if integer and isinstance(root, arb) and (whole := integer_in(root)) is not None:
+        root = whole
+    near = root if isinstance(root, fmpq) else middle((root + 2 * inward * root.rad()).mid())
+    near = fmpq(0) if near is None else near
+    if integer:
+        first = near.ceil() if inward > 0 else near.floor() if inward else nearest_integer(near)
+        return End(fmpq(first + inward * (is_open and first == near)), False, None, moves)
+    return End(near, is_open, None if isinstance(root, fmpq) else bound.root, moves)
+
+
+def _is_fixed(span: Span) -> bool:
+    return span.low is not None and span.high is not None and span.low.near == span.high.near
+
+
+def settle(space: Region, wanted: Point) -> Point | None:
+    """The wanted point, moved onto the region's closed ends and equations where it strays."""
+    return place(space, lambda axis, spans, earlier: clamp(spans, wanted[axis.name], earlier))

@@ -1,0 +1,132 @@
+"""The zeros of a term of one variable: exact where they have a closed form."""
+
+from __future__ import annotations
+
+import operator
+from functools import lru_cache
+
+from flint import arb, ctx, fmpq, fmpq_poly
+
+from boundkit.kernel.terms import BINDERS, Term, subterms
+from boundkit.numeric.floats import rational
+from boundkit.numeric.grid import approximate_zeros
+from boundkit.numeric.numbers import (
+    Value,
+    from_float,
+    from_fraction,
+    middle,
+    nearby_fraction,
+    to_float,
+)
+from boundkit.numeric.points.isolate import isolate
+from boundkit.numeric.precise import Scope, Undefined
+from boundkit.numeric.probe import Probe
+from boundkit.numeric.recognise import closed_forms, quadratic_roots
+
+MOST_ZEROS = 6
+MOST_DEGREE = 60
+BITS = 1024
+RING = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
+
+
+@lru_cache(maxsize=512)
+def zeros(term: Term, name: str, low: float, high: float) -> tuple[Value, ...]:
+    """Some zeros in or about the range; one with no closed form comes as a close rational."""
+    found = _algebraic(term) if name in term.free else []
+    if found is None and (cases := isolate(term, "=", name)) is not None:
+        found = [simplified(bound.root) for case in cases for bound in case]
+    if found is None:
+        found = [_sharpened(term, name, x) for x in approximate_zeros(term, name, low, high, 4)]
+    values = [value for value in dict.fromkeys(found) if value is not None]
+    slop = 1e-12 * min(max(abs(low), abs(high)), 1e12)
+    return tuple([v for v in values if low - slop <= approximate(v) <= high + slop][:MOST_ZEROS])
+
+
+def approximate(value: Value) -> float:
+    return to_float(Probe({}).value(value, 128) if isinstance(value, Term) else value)
+
+
+def simplified(term: Term) -> Value | None:
+    """A closed term as a coordinate, which is rational if it seems so; None if it has no value."""
+    try:
+        value = Probe({}).value(term, 512)
+    except Undefined:
+        return None
+    if isinstance(value, fmpq):
+        return value
+    if (centre := middle(value)) is None:
+        return None
+    guess = nearby_fraction(centre, 10**9)
+    return guess if value.rad() < 1e-100 and value.contains(guess) and guess != 0 else term
+
+
+def _polynomial(term: Term) -> fmpq_poly | None:
+    if not term.free:
+        value = rational(term)
+        return None if value is None else fmpq_poly([from_fraction(value)])
+    if term.op == "var":
+        return fmpq_poly([0, 1])
+    if term.op not in (*RING, "neg", "div", "pow") or (a := _polynomial(term.args[0])) is None:
+        return None
+    if term.op == "neg":
+        return -a
+    if term.op in RING:
+        b = _polynomial(term.args[1])
+        return None if b is None else fmpq_poly(RING[term.op](a, b))
+    if not (c := rational(term.args[1])):
+        return None
+    if term.op == "div":
+        return a / from_fraction(c)
+    return a ** int(c) if c.denominator == 1 and 0 < c * a.degree() <= MOST_DEGREE else None
+
+
+def _algebraic(term: Term) -> list[Value | None] | None:
+    """The roots of a polynomial, if it splits into linear and quadratic factors."""
+    polynomial = _polynomial(term)
+    if polynomial is None or polynomial.degree() > MOST_DEGREE:
+        return None
+    roots: list[Value | None] = []
+    for factor, _ in polynomial.numer().factor()[1]:
+        coefficients = [int(c) for c in reversed(factor.coeffs())]
+        if factor.degree() == 1:
+            roots.append(fmpq(-coefficients[1], coefficients[0]))
+        elif factor.degree() == 2:
+            roots += quadratic_roots(*coefficients)
+        else:
+            return None
+    return roots
+
+
+def _sharpened(term: Term, name: str, start: float) -> Value | None:
+    """Newton's method on f/f', which converges as fast at a multiple zero; then a guess."""
+    if any(t.op in BINDERS for t in subterms(term)):
+        return from_float(start)
+    with ctx.workprec(BITS):
+        x, step, h = arb(start), arb(1), arb(2) ** -250
+        try:
+            for _ in range(8):
+                left, f, right = (arb(Scope({name: x + k * h})(term)).mid() for k in (-1, 0, 1))
+                slope, bend = (right - left) / (2 * h), (right - 2 * f + left) / (h * h)
+                step = (f * slope / (slope * slope - f * bend)).mid() if f != 0 else arb(0)
+                if not abs(step) < 0.01 * (abs(x) + 1e-6):
+                    return from_float(start)
+                x = (x - step).mid()
+                if abs(step) < 1e-45 * abs(x):
+                    break
+        except Undefined:
+            return from_float(start)
+        ball = x + arb(0, 1) * (abs(step) + 1e-45 * abs(x))
+    exact = _recognised(ball, term, name)
+    return middle(ball) if exact is None else exact
+
+
+def _recognised(ball: arb, term: Term, name: str) -> Value | None:
+    """A closed form in the ball at which the term seems to vanish."""
+    for form in closed_forms(ball):
+        value = from_fraction(form.value) if form.op == "num" else form
+        try:
+            if Probe({name: value}).sign(term) == 0:
+                return value
+        except Undefined:
+            continue
+    return None

@@ -1,0 +1,208 @@
+"""The search's bookkeeping: what is proved, what has failed, and how long an attempt may take."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from boundkit.kernel.errors import OutOfTime, Rejected, time_left, time_limit
+from boundkit.kernel.facts import FACTS
+from boundkit.kernel.goals import Goal, Prop
+from boundkit.kernel.known import Known
+from boundkit.kernel.rules import Step, apply
+from boundkit.kernel.terms import Term
+from boundkit.prover.samples import plausible, sample
+
+Attempt = Callable[[], bool]
+Options = Iterator["Attempt | Commit"]
+Strategy = Callable[["Prover", Goal], Options]
+MAX_DEPTH, MAX_SIZE = 60, 4_000
+SHARE = 0.75  # of the time left, for an attempt that may be a dead end
+LEAST_SLICE = 0.5  # seconds; shares of shares would leave a deep proof no time
+_FACT_NAMES = {fact.goal: name for name, fact in FACTS.items()}
+
+
+class Commit:
+    """An attempt that loses nothing, so that it gets all the time and no other is tried."""
+
+    def __init__(self, attempt: Attempt) -> None:
+        self.attempt = attempt
+
+
+class Signs:
+    """The signs that the laws may rely on under a goal's conditions, found on demand."""
+
+    def __init__(self, prover: Prover, goal: Goal, *, search: bool = True) -> None:
+        self.prover, self.goal, self.search = prover, goal, search
+        self.used: dict[Prop, None] = {}
+
+    def __contains__(self, prop: object) -> bool:
+        assert isinstance(prop, Prop)
+        wanted = self.goal.to(prop)
+        found = self.prover.knows(wanted)
+        if not found and self.search and prop.kind != "integer":
+            points = sample(wanted)
+            if points.allows(prop) and (points.empty or points.sign(prop.term)):
+                found = self.prover.attempt(lambda: self.prover.prove(wanted), 0.4)
+        if found:
+            self.used[prop] = None
+        return found
+
+
+class Prover:
+    def __init__(self, strategies: Callable[[Goal], Sequence[Strategy]]) -> None:
+        self.strategies = strategies
+        self.known = Known()
+        self.steps: dict[Goal, tuple[Step, list[Goal]]] = {}
+        self.lemmas: list[Goal] = []  # the user's
+        self.borrowed: dict[Goal, Sequence[tuple[Goal, Step]]] = {}  # their proofs
+        self.parents: dict[Goal, Goal | None] = {}  # for which each goal was first searched
+        self.effort = 0  # the round: leaf solvers may take longer in later ones
+        self.hurried = 0  # counts the attempts that time cut short
+        self.stack: list[Goal] = []
+        self.memory: dict[Any, Any] = {}  # for strategies, under keys of their own
+        self.detours = 0  # how many more failed attempts are allowed on the way to a goal
+        self.opened = 0  # goals searched so far
+        # For a goal and a round, the time and the detours with which it was tried.
+        self._failed: dict[tuple[Goal, int], tuple[float, int]] = {}
+
+    def knows(self, goal: Goal) -> bool:
+        return self.known.reasons(goal) is not None
+
+    def record(self, goal: Goal, step: Step, subgoals: list[Goal]) -> bool:
+        """Note a step whose subgoals are known. Replay will check it."""
+        if goal not in self.steps:
+            self.steps[goal] = step, [r for g in subgoals for r in self.known.reasons(g) or ()]
+            self.known.learn(goal)
+        return True
+
+    def attempt(self, attempt: Attempt, share: float = 1, most: float = math.inf) -> bool:
+        """Run with a share of the time left. Running out of it is a failure like any other."""
+        try:
+            with time_limit(min(max(time_left() * share, LEAST_SLICE), most)):
+                return attempt()
+        except Rejected:
+            return False
+        except OutOfTime:
+            self.hurried += 1
+            time_left()
+            return False
+
+    def prove(self, goal: Goal) -> bool:
+        if self.knows(goal):
+            return True
+        if goal in _FACT_NAMES:
+            return self.by(goal, "fact", name=_FACT_NAMES[goal])
+        if goal in self.stack or goal.conclusion.term.size > MAX_SIZE or not plausible(goal):
+            return False
+        had, detours = self._failed.get((goal, self.effort), (0, -1))
+        if len(self.stack) >= MAX_DEPTH or (time_left() < 2 * had and self.detours <= detours):
+            self.hurried += 1
+            return False
+        self._failed[goal, self.effort] = time_left(), self.detours
+        self.parents.setdefault(goal, self.stack[-1] if self.stack else None)
+        self.stack.append(goal)
+        self.opened += 1
+        detours = self.detours
+        try:
+            return self._search(goal)
+        finally:
+            self.stack.pop()
+            self.detours = detours
+
+    def _search(self, goal: Goal) -> bool:
+        """Limited discrepancy: each attempt that gets some way and fails uses up a detour, here
+        and below. So a wrong turn costs little, and the right one is never cut short."""
+        for strategy in self.strategies(goal):
+            try:
+                for option in strategy(self, goal):
+                    if isinstance(option, Commit):
+                        return self.attempt(option.attempt)
+                    opened = self.opened
+                    if self.attempt(option, SHARE):
+                        return True
+                    self.detours -= self.opened > opened + 1
+                    if self.detours < 0:
+                        self.hurried += 1
+                        return False
+            except (Rejected, ArithmeticError):  # the strategy met something too large
+                continue
+        return False
+
+    def all(self, goals: Iterable[Goal]) -> bool:
+        """Prove every goal, after a look at all of them for one that is plainly false."""
+        left = [goal for goal in goals if not self.knows(goal)]
+        return all(map(plausible, left)) and all(map(self.prove, left))
+
+    def by(self, goal: Goal, rule: str, /, **arguments: Any) -> bool:
+        """Apply a rule, and prove its subgoals. Prove first those that need a particular route."""
+        if self.knows(goal):
+            return True
+        try:
+            subgoals = apply(goal, Step(rule, arguments))
+        except Rejected:
+            return False
+        if "signs" in arguments:
+            arguments["signs"] = tuple(arguments["signs"].used)
+        return self.all(subgoals) and self.record(goal, Step(rule, arguments), subgoals)
+
+    def via(self, goal: Goal, term: Term) -> bool:
+        """Prove the conclusion about a term with the same normal form."""
+        other = goal.to(goal.conclusion._replace(term=term))
+        if other == goal:
+            return self.knows(goal)
+        return self.prove(other) and self.by(goal, "rewrite", term=term, signs=Signs(self, goal))
+
+    def evident(self, goal: Goal, term: Term, props: Sequence[Prop]) -> bool:
+        """Prove `props`. From them the conclusion must be evident, once rewritten as `term`."""
+        if not self.all(map(goal.to, props)):
+            return False
+        shaped = goal.to(Prop(goal.prop.kind, term))
+        given = shaped.given(*props)
+        if not (self.prove(given.to(Prop("defined", term))) and self.knows(given)):
+            return False
+        return self.by(shaped, "have", props=tuple(props)) and self.via(goal, term)
+
+    def under(self, goal: Goal, conditions: Iterable[Prop], how: Attempt | None = None) -> bool:
+        """Prove the conclusion under other conditions, which follow from the goal's."""
+        other = Goal(frozenset(conditions), goal.conclusion)
+        if not (self.knows(other) or (how() if how else self.prove(other))):
+            return False
+        new = sorted(other.conditions - goal.conditions, key=lambda p: (p.term.key, p.kind))
+        return self.by(goal, "have", props=tuple(new))
+
+    def instance(self, goal: Goal, lemma: Goal, values: dict[str, Term]) -> bool:
+        """Prove the goal as a lemma's conclusion at `values`, up to normal form."""
+        shown = lemma.prop.substitute(values)
+        premises = [goal.to(p.substitute(values)) for p in lemma.conditions]
+        if not all(self.knows(g) or plausible(g) for g in premises):
+            return False
+        if not (self.prove(lemma) and self.by(goal.to(shown), "use", lemma=lemma, values=values)):
+            return False
+        return self.knows(goal) or self.via(goal, shown.term)
+
+    def split(self, goal: Goal, prop: Prop) -> bool:
+        return self.by(goal, "split", prop=prop)
+
+    def adopt(self, lemma: Goal, steps: Sequence[tuple[Goal, Step]]) -> None:
+        """Take a lemma on trust. Its steps join only a proof that rests on it."""
+        self.lemmas.append(lemma)
+        if not self.knows(lemma):
+            self.borrowed[lemma] = steps
+            # The steps may only imply the lemma, and what follows from it need not from them.
+            self.record(lemma, Step("have", {"props": ()}), [])
+
+    def proof(self, goals: Iterable[Goal]) -> list[tuple[Goal, Step]]:
+        """The steps that these known goals rest on, in the order they were found."""
+        needed: set[Goal] = set()
+        todo = [reason for goal in goals for reason in self.known.reasons(goal) or ()]
+        while todo:
+            if (goal := todo.pop()) not in needed:
+                needed.add(goal)
+                todo += self.steps[goal][1]
+        found: dict[Goal, Step] = {}
+        for goal, (step, _) in self.steps.items():
+            for entry in (*self.borrowed.get(goal, ()), (goal, step)) if goal in needed else ():
+                found.setdefault(*entry)
+        return list(found.items())

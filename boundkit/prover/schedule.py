@@ -1,0 +1,149 @@
+"""Which strategies are tried on which goal, cheap ones first."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from boundkit.kernel.goals import FALSE, Goal, Tends
+from boundkit.kernel.terms import BINDERS, Term
+from boundkit.prover import sums
+from boundkit.prover.engine import Strategy
+from boundkit.prover.kinds import has_binder, is_algebraic, operations
+from boundkit.prover.strategies import (
+    binomials,
+    bisect,
+    bounding,
+    compare,
+    differentiate,
+    integers,
+    limits,
+    localise,
+    quadratic,
+    reduce,
+    smt,
+    stirling,
+    structure,
+    tidy,
+)
+
+TIDY = (
+    tidy.equations,
+    tidy.implied_domains,
+    tidy.conditions,
+    structure.impossible,
+    tidy.bystanders,
+)
+CONTRADICTION = (
+    tidy.equations,
+    structure.domains,
+    sums.contradiction,
+    smt.polynomial,
+    smt.abstraction,
+    structure.contrapose,
+)
+CONSTANT = (
+    structure.defined_first,
+    *TIDY,
+    bisect.bounded,
+    structure.normalise,
+    structure.kinks,
+    smt.polynomial,
+)
+EQUATION = (
+    structure.defined_first,
+    structure.normalise,
+    *TIDY,
+    smt.polynomial,
+    structure.kinks,
+    tidy.disjunctions,
+    structure.zero_bases,
+    structure.factors,
+    reduce.lambert,
+    reduce.stairs,
+    integers.residues,
+    differentiate.constant_along,
+    structure.two_sides,
+    smt.abstraction,
+    bisect.anywhere,
+    integers.enumeration,
+    integers.induction,
+)
+ANALYSIS = (
+    structure.normalise,
+    structure.fewer_variables,
+    binomials.binomials,
+    compare.outer_function,
+    structure.zero_bases,
+    reduce.substitution_as_written,
+    structure.factors,
+    smt.ranges,
+    reduce.stairs,
+    reduce.lambert,
+    integers.residues,
+    reduce.circle,
+    differentiate.push,
+    quadratic.complete_square,
+    reduce.substitution,
+    integers.threshold,
+    stirling.stirling,
+    compare.exponentials,
+    compare.powers,
+    compare.radicals,
+    localise.localise,
+    bounding.multipliers,
+    differentiate.differentiate,
+    smt.abstraction,
+    compare.squares,
+    compare.logarithms,
+    bounding.tangents,
+    bounding.spare_terms,
+    structure.contrapose,
+    bisect.anywhere,
+    integers.enumeration,
+    integers.induction,
+)
+
+
+OPENING = (structure.defined_first, *TIDY)
+CASES = (structure.kinks, tidy.disjunctions)
+TRANSCENDENTAL = (*OPENING, tidy.kinked_conditions, *CASES, bisect.bounded, *ANALYSIS)
+
+
+def _algebraic(term: Term) -> Sequence[Strategy]:
+    solvers: list[Strategy] = [smt.polynomial, bisect.bounded]
+    if len(term.free) > 3:  # Z3 slows down far sooner than bisection does
+        solvers.reverse()
+    if term.size <= 8:  # then the conditions are the hard part
+        solvers.append(smt.abstraction)
+    return (*OPENING, structure.evident_factors, *solvers, *CASES, *ANALYSIS)
+
+
+def _after_sums(term: Term, *, equation: bool) -> Sequence[Strategy]:
+    """Only an integral can be differentiated. Rearranging a sum would just repeat its search."""
+    if term.free and "integral" in operations(term):
+        return EQUATION if equation else ANALYSIS
+    rest = (structure.normalise, reduce.stairs, bisect.anywhere, integers.enumeration)
+    return (*rest, *[structure.two_sides] * equation) if term.free else ()
+
+
+def strategies(goal: Goal) -> Sequence[Strategy]:
+    claim = goal.conclusion
+    if isinstance(claim, Tends):
+        return (limits.limits,)
+    kind, term = claim
+    if claim == FALSE:
+        return CONTRADICTION
+    if kind == "defined" and term.op in BINDERS:
+        return (tidy.equations, sums.existence, *TIDY)
+    if kind == "defined":
+        return (structure.definedness, *TIDY)
+    if kind == "integer":
+        return (structure.defined_first, structure.normalise, *TIDY)
+    equation = kind in ("=", "!=")
+    if has_binder(term):
+        return (*OPENING, sums.relation, *_after_sums(term, equation=equation))
+    if not term.free:
+        return (*CONSTANT, structure.two_sides) if kind == "!=" else CONSTANT
+    if equation:
+        return EQUATION
+    return _algebraic(term) if is_algebraic(term) else TRANSCENDENTAL

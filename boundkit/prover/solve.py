@@ -1,0 +1,211 @@
+"""Solving for a variable: the roots of an expression, and the bounds that conditions put on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import NamedTuple, cast
+
+from boundkit.kernel.errors import Rejected
+from boundkit.kernel.field import Polynomial, Ratio, sum_of
+from boundkit.kernel.functions import exp, log, sin, sqrt
+from boundkit.kernel.goals import Goal, Prop, above, below, ordered
+from boundkit.kernel.laws import Algebra
+from boundkit.kernel.linear import linear
+from boundkit.kernel.terms import (
+    INFINITIES,
+    MINUS_OO,
+    ONE,
+    OO,
+    PI,
+    ZERO,
+    Term,
+    app,
+    num,
+    substitute,
+)
+from boundkit.prover.engine import Prover
+from boundkit.prover.forms import algebra_under, collect, monomial_term
+from boundkit.prover.kinds import has_binder
+from boundkit.prover.samples import Sample, sample
+
+INVERSES: dict[str, Callable[[Term], list[Term]]] = {
+    "exp": lambda v: [log(v)],
+    "log": lambda v: [exp(v)],
+    "abs": lambda v: [v, -v],
+    "atan": lambda v: [app("tan", v)],
+    "asin": lambda v: [sin(v)],
+    "sin": lambda v: [app("asin", v), PI - app("asin", v)],
+    "cos": lambda v: [app("acos", v), -app("acos", v)],
+}
+
+
+def roots(algebra: Algebra, points: Sample, p: Polynomial, x: Term, depth: int = 4) -> list[Term]:
+    """Terms for x at which p may vanish. Each is defined at the sample's points."""
+    if (key := ("roots", points, str(p), x)) not in algebra.memory:
+        algebra.memory[key] = _roots(algebra, points, p, x, depth)
+    return cast(list[Term], algebra.memory[key])
+
+
+def _roots(algebra: Algebra, points: Sample, p: Polynomial, x: Term, depth: int) -> list[Term]:
+    found: dict[Term, None] = {}
+    for part, _ in algebra.factors(p)[1] if depth else ():
+        try:
+            groups = collect(algebra, part, lambda atom: x.name in atom.free)
+            if (root := _linear_root(algebra, groups, x)) is not None:
+                found[root] = None
+                continue
+            for equation in _equations(algebra, points, part, x):
+                if not points.clear(equation):
+                    continue
+                r = algebra.normal(equation)
+                groups = collect(algebra, r.n, lambda atom: x.name in atom.free)
+                if (root := _linear_root(algebra, groups, x)) is not None:
+                    found[root] = None
+                elif r.n != part:
+                    found.update(dict.fromkeys(roots(algebra, points, r.n, x, depth - 1)))
+        except Rejected:
+            continue
+    return [root for root in found if points.clear(root)]
+
+
+def _linear_root(
+    algebra: Algebra, groups: list[tuple[dict[Term, Fraction], Polynomial]], x: Term
+) -> Term | None:
+    slope = [c for powers, c in groups if powers == {x: 1}]
+    rest = [c for powers, c in groups if not powers]
+    if not slope or len(slope) + len(rest) < len(groups):
+        return None
+    return algebra.term(algebra.ratio(-rest[0], slope[0]) if rest else algebra.number(0))
+
+
+def _equations(algebra: Algebra, points: Sample, p: Polynomial, x: Term) -> Iterator[Term]:
+    """Simpler expressions, one of which vanishes where p does."""
+    groups = collect(algebra, p, lambda atom: x.name in atom.free)
+    atoms = list({atom: None for powers, _ in groups for atom in powers})
+    terms = [algebra.polynomial_term(c) for _, c in groups]
+    if len(atoms) == 1:
+        atom = atoms[0]
+        weights = {powers.get(atom, 0): c for (powers, _), c in zip(groups, terms, strict=True)}
+        for value in _values(weights):
+            if atom is x or atom.op in ("add", "sub", "mul", "neg"):
+                yield atom - value
+            elif atom.op in INVERSES:
+                yield from (atom.args[0] - v for v in INVERSES[atom.op](value))
+    elif len(groups) == 2 and any(atom.op == "exp" for atom in atoms):
+        sides = [c * monomial_term(powers) for (powers, _), c in zip(groups, terms, strict=True)]
+        yield log(-sides[0] / sides[1])
+    elif atoms and all(atom.op == "log" for atom in atoms):
+        lead = next(c for powers, c in groups if powers)
+        yield exp(algebra.term(algebra.ratio(p, lead))) - 1
+    elif len(atoms) == 2:  # perhaps x and one square root, or a tangent
+        for atom in atoms:
+            parts = {
+                powers.get(atom, 0): c for powers, c in collect(algebra, p, {atom}.__contains__)
+            }
+            if set(parts) == {0, Fraction(1, 2)}:
+                a, b = (algebra.polynomial_term(parts[k]) for k in (0, Fraction(1, 2)))
+                yield a**2 - b**2 * atom
+
+
+def _values(weights: dict[Fraction | int, Term]) -> list[Term]:
+    """The real solutions A of sum(weight * A^power) = 0, for at most a quadratic in a power."""
+    top = Fraction(max(weights))
+    if len(weights) == 1:
+        return [num(0)]
+    if len(weights) == 2:
+        powers = [-weights[0] / weights[top]]
+    elif set(weights) == {0, top / 2, top}:
+        c, b, top = weights[0], weights[top / 2], top / 2
+        a = weights[2 * top]
+        powers = [(-b + s * sqrt(b**2 - 4 * a * c)) / (2 * a) for s in (1, -1)]
+    else:
+        return []
+    if top == 1:
+        return powers
+    found = [v ** num(1 / top) for v in powers]
+    return found + [-((v if top % 2 == 0 else -v) ** num(1 / top)) for v in powers]
+
+
+class End(NamedTuple):
+    """One end of a variable's range."""
+
+    term: Term
+    closed: bool
+
+    @property
+    def finite(self) -> bool:
+        return self.term not in INFINITIES
+
+
+class Span(NamedTuple):
+    """The bounds that conditions put on a variable, and the conditions that are no bounds."""
+
+    lows: list[End]
+    highs: list[End]
+    others: list[Prop]
+
+
+def segment(x: Term, low: End, high: End) -> list[Prop]:
+    return [*above(x, low.term, closed=low.closed), *below(x, high.term, closed=high.closed)]
+
+
+def plain_bound(term: Term, x: Term) -> tuple[int, Term] | None:
+    """(s, b) if the term is a positive multiple of s*(x - b), on the face of it."""
+    parts, constant = linear(term)
+    weight = dict(parts).get(x)
+    if weight is None or any(x.name in part.free for part, _ in parts if part is not x):
+        return None
+    if term.op == "sub" and x in term.args and x.name not in term.args[term.args[0] is x].free:
+        return (1, term.args[1]) if term.args[0] is x else (-1, term.args[0])
+    rest = [(-w / weight, {part: Fraction(1)}) for part, w in parts if part is not x]
+    return 1 if weight > 0 else -1, sum_of([*rest, *[(-constant / weight, {})] * bool(constant)])
+
+
+def solved_bound(prover: Prover, goal: Goal, term: Term, x: Term) -> tuple[int, Term] | None:
+    """(s, b) if the term seems to have the sign of s*(x - b), given the other conditions."""
+    if has_binder(term):
+        return None
+    goal = goal.to(Prop("defined", term))
+    wider = Goal(frozenset(p for p in goal.conditions if p.term is not term), goal.conclusion)
+    points, algebra = sample(wider), algebra_under(prover, goal, search=False)
+    try:
+        form: Ratio = algebra.normal(term)
+    except Rejected:
+        return None
+    guesses = [g for g in (ZERO, ONE) if points.vanishes(substitute(term, {x.name: g}))]
+    for root in roots(algebra, sample(goal), form.n, x) or guesses:
+        agreement = set(points.signs(term) * points.signs(x - root)) - {0}
+        if len(agreement) == 1 and not sample(goal).sign(substitute(term, {x.name: root})):
+            return int(agreement.pop()), root
+    return None
+
+
+def span(prover: Prover, goal: Goal, x: Term) -> Span:
+    """Bounds that another makes needless, at all the samples, are left out."""
+    key = ("span", goal.conditions, x)
+    if key not in prover.memory:
+        ends: dict[int, list[End]] = {1: [], -1: []}
+        others = []
+        for prop in ordered(goal.conditions):
+            if x.name not in prop.term.free or prop == Prop("integer", x):
+                continue
+            bound = None
+            if prop.kind in (">", ">="):
+                bound = plain_bound(prop.term, x) or solved_bound(prover, goal, prop.term, x)
+            if bound:
+                ends[bound[0]].append(End(bound[1], prop.kind == ">="))
+            else:
+                others.append(prop)
+        lows, highs = (_active(sample(goal), ends[side], side) for side in (1, -1))
+        prover.memory[key] = Span(lows or [End(MINUS_OO, False)], highs or [End(OO, False)], others)
+    return prover.memory[key]  # type: ignore[no-any-return]
+
+
+def _active(points: Sample, ends: list[End], side: int) -> list[End]:
+    kept: list[End] = []
+    for end in sorted(ends, key=lambda end: end.closed):
+        if points.empty or not any(points.sign(k.term - end.term) in (0, side) for k in kept):
+            kept = [k for k in kept if points.empty or points.sign(end.term - k.term) != side]
+            kept.append(end)
+    return kept

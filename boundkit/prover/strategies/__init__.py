@@ -1,0 +1,1 @@
+"""Strategies: each takes a goal of some shape, and proposes steps for it."""

@@ -1,0 +1,173 @@
+"""Subdividing a box until enclosures show the sign on each part."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+
+from flint import arb, ctx
+
+from boundkit.kernel.errors import time_left
+from boundkit.kernel.goals import SIGNS, Goal, defined
+from boundkit.kernel.intervals import NIL, Interval
+from boundkit.kernel.ranges import Ranges
+from boundkit.kernel.rules import Step
+from boundkit.kernel.rules.enclose import Box, Cell
+from boundkit.prover.engine import Options, Prover
+from boundkit.prover.forms import form_of
+from boundkit.prover.kinds import has_binder
+from boundkit.prover.samples import sample
+
+PRECISIONS = (64, 160, 512, 2048, 8192)
+
+
+class Stuck(Exception):
+    """No enclosure will do near this point: the term is 0 there, or worse, or bits are lacking."""
+
+    def __init__(self, point: dict[str, arb], *, blurred: bool = False) -> None:
+        self.point, self.blurred = point, blurred
+
+
+def _middle(side: Interval) -> arb:
+    """A short number inside; on a side of many magnitudes, in the middle of their scale."""
+    lo, hi = side.lo, side.hi
+    if lo < NIL < hi and (not side.bounded or (8 * hi > -lo and -8 * lo > hi)):
+        return NIL
+    if hi <= NIL and lo < NIL:
+        return -_middle(-side)
+    if not side.bounded:
+        return arb(1) if lo < 0.5 else _rounded(max(2 * lo, (lo * lo.sqrt()).mid()), 4)
+    if lo > NIL and hi > 64 * lo:
+        return _rounded((lo * hi).sqrt(), 4)
+    short = _rounded(
+        (lo + hi) / 2, 6 + int(float((max(abs(lo), abs(hi)) / (hi - lo)).log()) / 0.69)
+    )
+    return short if lo < short < hi else ((lo + hi) / 2).mid()
+
+
+def _rounded(x: arb, bits: int) -> arb:
+    with ctx.workprec(max(bits, 2)):
+        return (+x.mid()).mid()
+
+
+def _widest(cell: Cell, slopes: Box | None, whole: Box) -> str | None:
+    """The variable that contributes most to the width of the enclosure."""
+
+    def weight(name: str) -> float:
+        side = cell.box[name]
+        if not side.bounded:
+            return 1e6 / (1 + float(abs(side).lo))
+        width = side.hi - side.lo
+        if slopes and name in slopes and slopes[name].bounded:
+            return float(width * abs(slopes[name]).hi)
+        return float(
+            width / (whole[name].hi - whole[name].lo if whole[name].bounded else 1 + abs(side).lo)
+        )
+
+    names = cell.box if slopes is None or _straddles(cell) else slopes
+    if names is cell.box:
+        slopes = None
+    return max((n for n in names if cell.box[n].lo < cell.box[n].hi), key=weight, default=None)
+
+
+def _straddles(cell: Cell) -> bool:
+    """Whether a condition that couples variables is still undecided on the box."""
+    coupled = (p for p in cell.goal.conditions if len(p.term.free) > 1 and p.kind in SIGNS)
+    return not cell.face and any(not cell.ranges(p.term).has(p.kind) for p in coupled)
+
+
+def _probe(cell: Cell) -> None:
+    """Give up early if the centre of the box is admissible and lacks the sign."""
+    point = {n: s.lo if s.lo == s.hi else _middle(s) for n, s in cell.box.items()}
+    at = Ranges({name: Interval(value, value) for name, value in point.items()}, thorough=True)
+    value, kind = at(cell.term), cell.goal.prop.kind
+    conditions = () if cell.face else cell.goal.conditions
+    if not value.has(kind) and all(p.kind in SIGNS and at(p.term).has(p.kind) for p in conditions):
+        raise Stuck(point, blurred=not value.excludes(kind))
+
+
+def _move(cell: Cell, depth: int, whole: Box) -> tuple[str, list[Cell]]:
+    """What to do with one box, and the boxes that this leaves."""
+    kind, order = cell.goal.prop.kind, 6 if ctx.prec <= 64 else 10
+    if cell.ranges(cell.term).has(kind):
+        return "range", []
+    if cell.outside():
+        return "outside", []
+    moving = [n for n in sorted(cell.term.free) if cell.box[n].lo < cell.box[n].hi]
+    if len(moving) == 1 and cell.taylor(moving[0], order).has(kind):
+        return f"taylor {moving[0]} {order}", []
+    slopes = cell.slopes() if moving and (len(moving) > 1 or depth % 3 == 2) else None
+    if slopes and kind in (">", ">=") and not _straddles(cell):
+        face = cell.least_face(slopes)
+        if any(face.box[n].lo == face.box[n].hi for n in moving):
+            return "face", [face]
+    if slopes and cell.mean_value(slopes).has(kind):
+        return "slope", []
+    if depth % 4 == 0 or not moving:
+        _probe(cell)
+    name = _widest(cell, slopes, whole)
+    point = _middle(cell.box[name]) if name else NIL
+    if name is None or not cell.box[name].lo < point < cell.box[name].hi:
+        raise Stuck({n: side.lo for n, side in cell.box.items()}, blurred=name is None)
+    if depth > 0.7 * ctx.prec + 12 * len(whole) or abs(point) > 2**4000:
+        raise Stuck({n: point if n == name else side.lo for n, side in cell.box.items()})
+    return "cut {} {} {}".format(name, *point.man_exp()), cell.halves(name, point)
+
+
+class Subdivision:
+    """The search at one precision. If time runs out, it can go on later from where it was."""
+
+    def __init__(self, goal: Goal) -> None:
+        self.cells = [(Cell.whole(goal), 0)]
+        self.whole = self.cells[0][0].box
+        self.moves: list[str] = []
+
+    def finish(self) -> tuple[str, ...]:
+        while self.cells:
+            time_left()
+            cell, depth = self.cells[-1]
+            move, parts = _move(cell, depth, self.whole)
+            self.moves.append(move)
+            self.cells[-1:] = [(part, depth + 1) for part in reversed(parts)]
+        return tuple(self.moves)
+
+
+def enclose(prover: Prover, goal: Goal) -> bool:
+    """Search for the boxes, at rising precision. Where it sticks is remembered for others."""
+    if ("stuck", goal) in prover.memory or not prover.prove(goal.to(defined(goal.prop.term))):
+        return False
+    for bits in PRECISIONS[: 2 if goal.free or has_binder(goal.prop.term) else None]:
+        try:
+            with ctx.workprec(bits):
+                search = prover.memory.setdefault(("boxes", goal, bits), Subdivision(goal))
+                step = Step("enclose", {"bits": bits, "moves": search.finish()})
+            return prover.record(goal, step, [goal.to(defined(goal.prop.term))])
+        except Stuck as stuck:
+            point = stuck.point
+            if not stuck.blurred:
+                break
+    prover.memory["stuck", goal] = point
+    return False
+
+
+def briefly(prover: Prover, goal: Goal, patience: float = 1) -> bool:
+    most = patience * 0.1 * 6**prover.effort if goal.free else math.inf
+    return prover.attempt(partial(enclose, prover, goal), 1, most)
+
+
+def bounded(prover: Prover, goal: Goal) -> Options:
+    """A box with room to spare, where the term as it was written usually encloses best."""
+    box, points, term = Cell.whole(goal).box, sample(goal), goal.prop.term
+    if all(side.bounded for side in box.values()):
+        sharp = points.touches(term) and points.sign(term) != 0
+        if not goal.free or (not sharp and (Ranges(box)(term).bounded or len(box) > 1)):
+            yield partial(briefly, prover, goal, 1 if len(box) < 4 else 6)
+
+
+def anywhere(prover: Prover, goal: Goal) -> Options:
+    """A last resort: any box, with the term as written and in normal form."""
+    if goal.free:
+        yield partial(briefly, prover, goal, 0.5)
+        if (term := form_of(prover, goal).term) is not goal.prop.term:
+            other = goal.to(goal.prop._replace(term=term))
+            yield lambda: briefly(prover, other, 0.5) and prover.via(goal, term)

@@ -1,0 +1,174 @@
+"""Comparing two sides through a rising function: their logarithms, exponentials or squares."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from functools import partial
+
+from boundkit.kernel.facts import FACTS
+from boundkit.kernel.field import Monomial, Polynomial
+from boundkit.kernel.functions import sqrt
+from boundkit.kernel.goals import Goal, Prop, negation
+from boundkit.kernel.linear import linear
+from boundkit.kernel.terms import ZERO, Term, num, var
+from boundkit.prover.engine import Attempt, Options, Prover
+from boundkit.prover.forms import Form, collect, form_of, monomial_term, simplified
+from boundkit.prover.kinds import is_algebraic, operations
+from boundkit.prover.samples import sample
+
+HALF = Fraction(1, 2)
+
+
+def _through(prover: Prover, goal: Goal, name: str, a: Term, b: Term) -> bool:
+    """a - b is the goal's term, and the function `name` of it keeps the sign."""
+    lemma = FACTS[f"{name} shows {goal.prop.kind}"].goal
+    return prover.instance(goal, lemma, {"x": a, "y": b})
+
+
+def _recently(prover: Prover, goal: Goal, what: str, other: str) -> bool:
+    """Note this strategy's use, unless that would only undo the last use of its inverse."""
+    marks = [prover.memory.get(("compared", g)) for g in prover.stack[:-1][-3:]]
+    prover.memory["compared", goal] = what
+    return other in marks
+
+
+def _two_sides(form: Form) -> list[tuple[Monomial, Polynomial]]:
+    """The polynomial as two terms that differ in their exponentials, or in any way if need be."""
+    for op in ("exp", "pow"):
+        groups = collect(
+            form.algebra, form.top, {a for a in form.atoms if a.op == op and a.free}.__contains__
+        )
+        if len(groups) == 2:
+            return groups
+    return collect(form.algebra, form.top, lambda atom: bool(atom.free)) * (len(form.top) == 2)
+
+
+def powers(prover: Prover, goal: Goal) -> Options:
+    """The goals for which logarithms are the first thing to try."""
+    form = form_of(prover, goal)
+    algebra, sides = form.algebra, _two_sides(form)
+    exponents = [atom.args[0] for atom in form.atoms if atom.op == "exp" and atom.free]
+    atoms = [(a, k) for _, m in algebra.monomials(form.top) for a, k in m.items() if a.free]
+    plain = all(a.op == "exp" or is_algebraic(a) or k > 3 for a, k in atoms)
+    parts = [algebra.polynomial_term(p) for _, c in sides for p, _ in algebra.factors(c)[1]]
+    short = all(part.size <= 9 and sample(goal).sign(part) for part in parts)
+    # In one variable, dividing by the exponential and differentiating is as good, and quicker.
+    gentle = len(form.free) == 1 and all(a.op in ("var", "exp") and k <= 3 for a, k in atoms)
+    if (plain and short and not gentle) or not all(map(is_algebraic, exponents)):
+        yield from logarithms(prover, goal)
+
+
+def logarithms(prover: Prover, goal: Goal) -> Options:
+    """Two products of powers. Where a factor of one is 0 or changes sign, cases come first."""
+    form, points = form_of(prover, goal), sample(goal)
+    algebra, groups = form.algebra, _two_sides(form)
+    if len(groups) != 2 or not form.ratio.d.is_one() or _recently(prover, goal, "log", "exp"):
+        return
+    if all(is_algebraic(atom.args[0]) for atom in form.atoms if atom.op == "exp"):
+        if any(a.op in ("erfc", "sin", "cos", "atan", "asin") and a.free for a in form.atoms):
+            return
+        if not any(
+            (a.free and a.op in ("exp", "pow")) or k > 1 for m, _ in groups for a, k in m.items()
+        ):
+            return
+    sides = [algebra.polynomial_term(c) * monomial_term(powers) for powers, c in groups]
+    signs = [points.sign(side) for side in sides]
+    if signs in ([1, 1], [-1, -1]) or 0 in signs:
+        return
+    parts = [algebra.polynomial_term(p) for _, c in groups for p, _ in algebra.factors(c)[1]]
+    for part in [*parts, *(atom for powers, _ in groups for atom in powers if atom.op != "exp")]:
+        case = Prop(">", part if points.sign(part) != -1 else -part)
+        if not points.allows(case):
+            if part.op != "pow" and not prover.knows(goal.to(negation(case))):
+                yield partial(prover.split, goal, case)
+            return
+    large, (powers, c) = sides[signs[0] != 1], groups[signs[0] == 1]
+    yield partial(
+        _through, prover, goal, "log", large, algebra.polynomial_term(-c) * monomial_term(powers)
+    )
+
+
+def exponentials(prover: Prover, goal: Goal) -> Options:
+    """A sum of logarithms with rational weights, or logarithms that undo exponentials."""
+    form = form_of(prover, goal)
+    groups = collect(form.algebra, form.top, lambda atom: bool(atom.free))
+    logs = [(m, c) for m, c in groups if m and all(a.op == "log" and k == 1 for a, k in m.items())]
+    if not form.ratio.d.is_one() or not logs or any(len(m) > 1 for m, _ in logs):
+        return
+    weights = [form.algebra.ratio(c, logs[0][1]).constant for _, c in logs]
+    rest = [m for m, c in groups if m and (m, c) not in logs]
+    softened = len(form.free) == 1 and all("exp" in operations(atom) for m, _ in logs for atom in m)
+    if None in weights or (rest and not (softened and all(map(is_algebraic, set().union(*rest))))):
+        return
+    scale = math.lcm(*(w.denominator for w in weights if w))
+    if max(abs(w) for w in weights if w) * scale > 12 or _recently(prover, goal, "exp", "log"):
+        return
+    lead = form.algebra.polynomial_term(logs[0][1])
+    unit = lead * num(Fraction(sample(goal).sign(lead) or 1, scale))
+    reduced = Prop(goal.prop.kind, simplified(prover, goal, form.term / unit))
+
+    def attempt() -> bool:
+        shown = _through(prover, goal.to(reduced), "exp", reduced.term, ZERO)
+        return shown and prover.evident(goal, reduced.term * unit, [Prop(">", unit), reduced])
+
+    yield attempt
+
+
+def outer_function(prover: Prover, goal: Goal) -> Options:
+    """One side, as it was written, is an exp or a root of something large: undo it before the
+    normal form takes it apart."""
+    (parts, _), points = linear(goal.prop.term), sample(goal)
+    outer = [(t, w) for t, w in parts if t.op in ("exp", "sqrt") and t.free]
+    if len(outer) != 1 or (part := outer[0][0]).size < 12 or _recently(prover, goal, "log", "exp"):
+        return
+    weight = outer[0][1]
+    other = simplified(prover, goal, part - goal.prop.term / weight)
+    a, b = (part, other) if weight > 0 else (other, part)
+    scaled = Prop(goal.prop.kind, a - b)
+
+    def through(route: Attempt) -> bool:
+        return route() and prover.evident(goal, num(abs(weight)) * scaled.term, [scaled])
+
+    here = goal.to(scaled)
+    if part.op == "exp" and points.allows(Prop(">", other)):
+        yield partial(through, partial(_through, prover, here, "log", a, b))
+    elif part.op == "sqrt" and not is_algebraic(part) and points.sign(other) == 1:
+        yield partial(through, partial(_squared, prover, here, a, b))
+    elif part.op == "sqrt" and not is_algebraic(part) and points.sign(other) is None:
+        yield partial(prover.split, goal, Prop(">", other))
+
+
+def _squared(prover: Prover, goal: Goal, large: Term, small: Term) -> bool:
+    u, v, kind = var("u"), var("v"), goal.prop.kind
+    lemma = Goal(frozenset([Prop(">=", u), Prop(kind, u**2 - v**2)]), Prop(kind, u - v))
+    return prover.instance(goal, lemma, {"u": large, "v": small})
+
+
+def radicals(prover: Prover, goal: Goal) -> Options:
+    """The goals for which squaring is the first thing to try."""
+    form = form_of(prover, goal)
+    radicands = [atom for atom in form.atoms if atom.free and atom.op in ("add", "sub")]
+    if radicands and (form.algebraic or not all(map(is_algebraic, radicands))):
+        yield from squares(prover, goal)
+
+
+def squares(prover: Prover, goal: Goal) -> Options:
+    """a + b*sqrt(u), where the two terms differ in sign."""
+    form, points, kind = form_of(prover, goal), sample(goal), goal.prop.kind
+    if not form.ratio.d.is_one():
+        return
+    for atom in sorted(form.atoms, key=lambda a: -a.size):
+        if not atom.free or atom.op in ("exp", "var"):
+            continue
+        parts = {m.get(atom, 0): c for m, c in collect(form.algebra, form.top, {atom}.__contains__)}
+        if set(parts) != {0, HALF}:
+            continue
+        a, b = (form.algebra.polynomial_term(parts[k]) for k in (0, HALF))
+        for large, small in ((a, -b * sqrt(atom)), (b * sqrt(atom), -a)):
+            if points.sign(large) == 1:
+                if points.allows(Prop(kind, large**2 - small**2)):
+                    yield partial(_squared, prover, goal, large, small)
+                elif points.sign(small) is None:
+                    yield partial(prover.split, goal, Prop(">=", -a if large is not a else -b))
+        return

@@ -1,0 +1,246 @@
+"""One variable: treat each hard end or equality point by a derivative, and bisect the rest."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+from flint import arb, ctx
+
+from boundkit.kernel.calculus import derivative
+from boundkit.kernel.context import context
+from boundkit.kernel.goals import Goal, Prop, negation, relate
+from boundkit.kernel.intervals import Interval
+from boundkit.kernel.ranges import Ranges
+from boundkit.kernel.terms import ONE, Term, num, substitute, var
+from boundkit.prover.engine import Attempt, Commit, Options, Prover
+from boundkit.prover.forms import Form, collect, divided, form_of, monomial_term
+from boundkit.prover.kinds import operations
+from boundkit.prover.samples import Array, Sample
+from boundkit.prover.slopes import Slope, along, difficulty, slopes, stationary, turning_zeros
+from boundkit.prover.solve import End, segment, span
+from boundkit.prover.strategies.bisect import briefly
+from boundkit.prover.strategies.differentiate import Ranked, equality_points
+from boundkit.prover.strategies.vanishing_order import climb, derivatives
+from boundkit.refute import closed_forms
+
+MAX_ORDER = 10  # derivatives in a row
+ALGEBRAIC_COST = 3  # a derivative that costs less has nothing transcendental left
+Ends = tuple[End, End]
+Route = Callable[[Goal, Ends], bool]
+
+
+def position(end: End, default: float) -> float:
+    return float(context(frozenset()).range(end.term).ball()) if end.finite else default
+
+
+def grid(low: End, high: End) -> Array:
+    """Rising points inside a range, crowded towards its ends."""
+    a, b = position(low, -math.inf), position(high, math.inf)
+    steps = np.concatenate(
+        [10.0 ** np.array([-200, -80, -30, -15]), 2.0 ** np.arange(-36, -5, 1.5)]
+    )
+    if not (abs(a) < 1e100 or not low.finite) or not (abs(b) < 1e100 or not high.finite):
+        return np.zeros(0)
+    if low.finite and high.finite:
+        inner = np.linspace(0, 1, 49)
+        points = [a + (b - a) * steps, a + (b - a) * inner, b - (b - a) * steps]
+        points += [np.geomspace(a, b, 60)] if 0 < a < b / 100 or a / 100 < b < 0 else []
+    else:
+        out = np.concatenate(
+            [steps, 2.0 ** np.arange(-5, 8, 0.2), 1 / steps, 1e20 ** np.arange(1, 11)]
+        )
+        start = a if low.finite else b if high.finite else 0
+        points = [start + side * out * max(1, abs(start)) for side in (1, -1)]
+    found = np.unique(np.concatenate(points))
+    return found[(found > a) & (found < b)]
+
+
+def simple_between(a: float, b: float) -> Term:
+    """A short dyadic number between two others."""
+    a, b = sorted((a, b))
+    unit = Fraction(2) ** math.ceil(math.log2(max(abs(a), abs(b))))
+    while (point := math.floor(Fraction(b) / unit) * unit) < a:
+        unit /= 2
+    return num(point)
+
+
+def is_regular(term: Term, x: Term, end: End) -> bool:
+    """Whether the term is defined and positive at the end itself."""
+    if not end.finite:
+        return False
+    there, known = substitute(term, {x.name: end.term}), context(frozenset(), 256)
+    return known.is_defined(there) and known.range(there).has(">")
+
+
+def _reach(
+    points: Array, x: Term, slope: Term, divisors: list[Term], at_low: bool
+) -> tuple[int, Term | None]:
+    """The sign of the slope times the first divisor near an end, and a point up to which no sign
+    changes, or None if none does anywhere."""
+    inward = points if at_low else points[::-1]
+    here, sign, last = Sample({x.name: inward}), 1, len(points)
+    for number, term in enumerate([slope, *divisors]):
+        signs = here.signs(term)
+        if not len(clear := np.flatnonzero(signs)):
+            return 0, None
+        if len(changes := np.flatnonzero(signs == -signs[clear[0]])):
+            last = min(last, int(clear[clear < changes[0]][-1]))
+        sign *= int(signs[clear[0]]) if number < 2 else 1
+    if last == len(points):
+        return sign, None
+    if last < 3:
+        return 0, None
+    return sign, simple_between(inward[max(last - 5, 1)], inward[last - 1])
+
+
+def _peel(
+    prover: Prover, goal: Goal, x: Term, route: Route, ends: Ends, at_low: bool, cut: Term
+) -> bool:
+    """Take the route between one end and the cut, and leave the rest to the search."""
+    near = relate(x, "<=" if at_low else ">=", cut)
+    ends = (ends[0], End(cut, True)) if at_low else (End(cut, True), ends[1])
+    piece = goal.without(x).given(*segment(x, *ends))
+    shown = prover.under(goal.given(near), piece.conditions, partial(route, piece, ends))
+    return shown and prover.split(goal, near)
+
+
+def _nearer(points: Array, at_low: bool, end: End) -> Iterator[Term]:
+    """Cuts that lie ever closer to an end."""
+    inward = points if at_low else points[::-1]
+    for distance in (2.0**k for k in (1, 3, 5, 9, 17, 33, 65, 129)):
+        if end.finite:
+            reach = min(abs(inward[-1] - inward[0]), 2) / distance
+            near, far = (inward[0] + (1 if at_low else -1) * reach * s for s in (0.5, 0.99))
+        else:
+            start = max(abs(inward[-1]) if abs(inward[-1]) < 1e100 else 0, 1)
+            near, far = ((-1 if at_low else 1) * start * distance * s for s in (0.8, 1.6))
+        if near != far:
+            yield simple_between(near, far)
+
+
+def _dominant(
+    prover: Prover, goal: Goal, form: Form, points: Array, at_low: bool, end: End
+) -> Options:
+    """Over its dominant monomial, the term may have an evident sign near the end."""
+    x, kind = var(min(goal.free)), goal.prop.kind
+    groups = collect(form.algebra, form.top, lambda a: bool(a.free) and a.op not in ("sin", "cos"))
+    probe = arb(float(np.clip(points[2 if at_low else -3], -1e12, 1e12)))
+    at = Ranges({x.name: Interval(probe, probe)})
+    with ctx.workprec(128):
+        powers = max((m for m, _ in groups), key=lambda m: abs(at(monomial_term(m))).hi)
+        sign = -1 if at(monomial_term(powers)).hi < 0 else 1
+    size = sign * monomial_term(powers)
+    shapes = [(goal.prop.term, ONE), (divided(form.algebra, form.top * sign, powers), size)]
+
+    def attempt(near: Prop, scaled: Term, size: Term) -> bool:
+        props = [Prop(">", size), Prop(kind, scaled)]
+        return prover.evident(goal.given(near), scaled * size, props) and prover.split(goal, near)
+
+    for cut in _nearer(points, at_low, end):
+        near = relate(x, "<=" if at_low else ">=", cut)
+        for scaled, size in shapes:
+            if context(goal.given(near).conditions).suggests(Prop(kind, scaled)):
+                yield partial(attempt, near, scaled, size)
+                return
+
+
+def _touching_point(term: Term, x: Term, guess: arb) -> Term | None:
+    """The exact point near a guess at which the term has a double root, if it is recognised."""
+    slope = derivative(term, x)
+    with ctx.workprec(300):
+        point = guess
+        for _ in range(12):
+            at = Ranges({x.name: Interval(point, point)})
+            point = (point - at(slope).ball() / at(derivative(slope, x)).ball()).mid()
+            if not point.is_finite():
+                return None
+        if not abs(Ranges({x.name: Interval(point, point)})(term).ball()) < 2.0**-200:
+            return None
+        return next(closed_forms(point + arb(0, 2.0**-120) * (1 + abs(point))), None)
+
+
+def localise(prover: Prover, goal: Goal) -> Options:
+    form = form_of(prover, goal)
+    if len(goal.free) != 1 or len(form.free) != 1 or not form.ratio.d.is_one():
+        return
+    x, kind = var(min(form.free)), goal.prop.kind
+    (low, *_), (high, *_), _ = span(prover, goal, x)
+    if len(points := grid(low, high)) < 8:
+        return
+    for point in equality_points(prover, goal, form, x):
+        yield Commit(partial(_outward, prover, goal, points, (low, high), point))
+    hard = [end is low for end in (low, high) if not is_regular(form.term, x, end)]
+    if kind == ">" and any((low if at_low else high).closed for at_low in hard):
+        return
+    if not hard:
+        normal = goal.to(Prop(kind, form.term))
+        yield lambda: briefly(prover, normal, 3) and prover.via(goal, form.term)
+        stuck = prover.memory.get(("stuck", normal))
+        if stuck and (exact := _touching_point(form.term, x, stuck[x.name])):
+            yield partial(prover.split, goal, relate(x, ">=", exact))
+        return
+    ranked = []
+    if sum(prover.memory.get(("localised", g), False) for g in prover.stack[:-1]) < MAX_ORDER:
+        prover.memory["localised", goal] = True
+        ranked = sorted(_near_end(prover, goal, points, (low, high), hard[0]), key=lambda r: r[0])
+    ranked = ranked[: 2 + prover.effort]
+    yield from (attempt for cost, attempt in ranked if cost < ALGEBRAIC_COST)
+    for at_low in hard:
+        end = low if at_low else high
+        if not end.closed:
+            yield from _dominant(prover, goal, form, points, at_low, end)
+    yield from (attempt for cost, attempt in ranked if cost >= ALGEBRAIC_COST)
+
+
+def _outward(prover: Prover, goal: Goal, points: Array, ends: Ends, zero: Term) -> bool:
+    """Cases at a point of equality. Often one simple derivative serves on both sides of it."""
+    x, middle = var(min(goal.free)), position(End(zero, True), 0)
+    right = relate(x, ">=", zero)
+    sides = [
+        (right, points[points > middle], (End(zero, True), ends[1]), True),
+        (negation(right), points[points < middle], (ends[0], End(zero, False)), False),
+    ]
+    for slope in slopes(prover, form_of(prover, goal), x)[:1]:
+        divisors = [slope.divided_by, *slope.divisor] if slope.divided_by else []
+        for case, part, piece, rising in sides if slope.cost < ALGEBRAIC_COST else ():
+            if _reach(part, x, slope.derivative, divisors, rising) == (1 if rising else -1, None):
+                prover.attempt(partial(_along, prover, slope, rising, goal.given(case), piece), 0.5)
+    return prover.split(goal, right)
+
+
+def _near_end(prover: Prover, goal: Goal, points: Array, ends: Ends, at_low: bool) -> Ranked:
+    """The ways to deal with one hard end, each with a guess at its cost."""
+    form, x, kind = form_of(prover, goal), var(min(goal.free)), goal.prop.kind
+    own, end = difficulty(form.algebra, form.top), ends[not at_low]
+
+    def piece(route: Route, cut: Term | None) -> Attempt:
+        if cut is None:
+            return partial(route, goal, ends)
+        return partial(_peel, prover, goal, x, route, ends, at_low, cut)
+
+    if chain := derivatives(form.term, x, end, at_low=at_low):
+        trend, cut = _reach(points, x, chain[-1], [], at_low)
+        if cut is None and not ends[at_low].finite:
+            cut = num(round(position(end, 0)) + (2 if at_low else -2))
+        if trend > 0:
+            yield 4, piece(lambda g, e: climb(prover, g, x, chain, e, at_low), cut)
+    waves = not operations(form.term).isdisjoint(("sin", "cos"))
+    for slope in slopes(prover, form, x):
+        for root in turning_zeros(goal, form, slope) + stationary(goal, form, slope) * (
+            kind == ">"
+        ):
+            yield slope.cost - 1, partial(prover.split, goal, relate(x, ">=", root))
+        divisors = [slope.divided_by, *slope.divisor] if slope.divided_by else []
+        trend, cut = _reach(points, x, slope.derivative, divisors, at_low)
+        far_out = cut is not None and not end.finite and waves and abs(cut.value) > 100
+        if trend and not far_out and slope.cost <= own + 4 + 4 * prover.effort:
+            route = partial(_along, prover, slope, trend > 0)
+            yield slope.cost + (cut is not None) + 2 * bool(chain and divisors), piece(route, cut)
+
+
+def _along(prover: Prover, slope: Slope, rising: bool, goal: Goal, ends: Ends) -> bool:
+    return along(prover, goal, slope, *ends, from_low=rising)

@@ -1,0 +1,141 @@
+"""Changes of variable: name a repeated subterm, scale one variable out, or undo a function."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import permutations
+
+from boundkit.kernel.calculus import derivative
+from boundkit.kernel.context import context
+from boundkit.kernel.facts import FACTS
+from boundkit.kernel.goals import SIGNS, Goal, Prop, ordered
+from boundkit.kernel.linear import linear
+from boundkit.kernel.rules.logic import replaced
+from boundkit.kernel.terms import ONE, Term, app, fresh, substitute, subterms, var
+from boundkit.prover.engine import Options, Prover
+from boundkit.prover.forms import Form, algebra_under, atoms_of, form_of
+from boundkit.prover.kinds import is_algebraic
+from boundkit.prover.samples import plausible, sample
+from boundkit.prover.solve import roots
+from boundkit.prover.strategies.smt import arithmetic
+
+
+def _candidates(goal: Goal, form: Form) -> Iterator[Term]:
+    """Subterms of several variables that might be all that the goal depends on."""
+    inner = [t.args[0] for t in subterms(goal.prop.term, form.term) if len(t.args) == 1]
+    if not form.algebraic:
+        inner += [t for t in subterms(goal.prop.term) if t.op in ("mul", "div")]
+    several = [t for t in inner if len(t.free) > 1 and t.size <= 14 and is_algebraic(t)]
+    for term in several[:10]:
+        parts, _ = linear(term)
+        yield parts[0][0] if len(parts) == 1 else term
+    for a, b in permutations(map(var, sorted(form.free)), 2):
+        if a.name < b.name and len(form.free) <= 4:
+            yield from (a / b, b / a, a * b, a - b)
+
+
+def _invariant(goal: Goal, x: Term, name: Term) -> bool:
+    """Whether the term is only rescaled when another variable moves, and x with it so that `name`
+    stays: a cheap test for a change of variable that loses one."""
+    f, points = goal.prop.term, sample(goal)
+    for y in map(var, sorted(name.free - x.free)):
+        drift = derivative(name, y) / derivative(name, x)
+        value, error = points.values((derivative(f, y) - derivative(f, x) * drift) * y / f)
+        sure = value[error < 1e-6]
+        if len(sure) > 8 and sure.max() - sure.min() < 1e-4:
+            return True
+    return False
+
+
+def change(prover: Prover, goal: Goal, x: Term, u: Term, inverse: Term, name: Term) -> bool:
+    """Prove the goal with `inverse`, a term in u, for x; then put `name` for u."""
+    there, back = {x.name: inverse}, {u.name: name}
+    conditions = [
+        p for p in ordered(goal.conditions) if p.kind in SIGNS or x.name not in p.term.free
+    ]
+    kept = [p for p in (Prop(k, name) for k in (">", ">=")) if prover.knows(goal.to(p))][:1]
+    kept += [p for p in [Prop(">", -name)] if prover.knows(goal.to(p))]
+    extra = [Prop(p.kind, replaced(p.term, name, u)) for p in kept]
+    lemma = Goal(frozenset(p.substitute(there) for p in conditions), goal.prop.substitute(there))
+    if not prover.prove(lemma := lemma.given(*extra)):
+        return False
+    for prop in conditions:
+        again = goal.to(prop.substitute(there).substitute(back))
+        if not (prover.knows(again) or prover.via(again, prop.term)):
+            return False
+    return prover.instance(goal, lemma, back)
+
+
+def substitution(prover: Prover, goal: Goal) -> Options:
+    form = form_of(prover, goal)
+    if not 1 < len(form.free) <= 5 or sample(goal).empty or len(form.top) <= 2:
+        return
+    u, points, tried = fresh("u", goal.free), sample(goal), 0
+    for name in dict.fromkeys(_candidates(goal, form)):
+        for x in map(var, sorted(name.free)):
+            if not (points.clear(name) and _invariant(goal, x, name)):
+                continue
+            algebra = algebra_under(prover, goal, search=False)
+            side = [Prop(">", sign * u) for sign in [points.sign(name)] if sign]
+            wide = sample(goal.to(Prop("defined", u + form.term + name)).given(*side))
+            inverses = roots(algebra, wide, algebra.normal(name - u).n, x, 1)
+            if len(inverses) == 1 and points.clear(substitute(inverses[0], {u.name: name})):
+                yield partial(change, prover, goal, x, u, inverses[0], name)
+                if (tried := tried + 1) > prover.effort:
+                    return
+                break
+
+
+def substitution_as_written(prover: Prover, goal: Goal) -> Options:
+    """Clearing an exponential from the denominator would hide that a subterm repeats."""
+    form = form_of(prover, goal)
+    if any(a.op == "exp" and len(a.free) > 1 for a in atoms_of(form.algebra, form.ratio.d)):
+        yield from substitution(prover, goal)
+
+
+def generalise(prover: Prover, goal: Goal, terms: list[Term], known: list[Prop]) -> bool:
+    """Prove the goal with a new variable for each subterm, of which only `known` is kept."""
+    props, values = [*goal.conditions, *known, goal.prop], dict[str, Term]()
+    for term in terms:
+        u = fresh("u", goal.free | values.keys())
+        props, values[u.name] = [Prop(p.kind, replaced(p.term, term, u)) for p in props], term
+    lemma = Goal(frozenset(props[:-1]), props[-1])
+    return plausible(lemma) and prover.instance(goal, lemma, values)
+
+
+def circle(prover: Prover, goal: Goal) -> Options:
+    """A periodic term on an endless range, as one in a point of the unit circle."""
+    term = form_of(prover, goal).term
+    for angle in dict.fromkeys(t.args[0] for t in subterms(term) if t.op in ("sin", "cos")):
+        s, c = app("sin", angle), app("cos", angle)
+        rest = replaced(replaced(term, s, ONE), c, ONE)
+        if rest.free.isdisjoint(angle.free) and not context(goal.conditions).range(angle).bounded:
+            known = [Prop(">=", 1 + sign * t) for t in (s, c) for sign in (1, -1)]
+            known.append(Prop("=", s**2 + c**2 - 1))
+            normal = goal.to(Prop(goal.prop.kind, term))
+            general = partial(generalise, prover, normal, [s, c], known)
+            yield partial(lambda general: general() and prover.via(goal, term), general)
+
+
+def lambert(prover: Prover, goal: Goal) -> Options:
+    """Take w = lambertw(u) as the variable, with u = w*exp(w)."""
+    for w in subterms(goal.prop.term):
+        if w.op == "lambertw" and w.free:
+            fact, values = FACTS["Lambert's equation"].goal, {"x": w.args[0]}
+            known = [fact.prop.substitute(values), Prop(">=", w + 1)]
+            if prover.instance(goal.to(known[0]), fact, values):
+                yield partial(generalise, prover, goal, [w], known)
+            return
+
+
+def stairs(prover: Prover, goal: Goal) -> Options:
+    """A floor or ceiling is an integer within 1 of its argument."""
+    terms = [goal.prop.term, *(p.term for p in ordered(goal.conditions))]
+    step = next((t for t in subterms(*terms) if t.op in ("floor", "ceil") and t.free), None)
+    if step is None:
+        return
+    gap = step.args[0] - step if step.op == "floor" else step - step.args[0]
+    near = [Prop(">=", gap), Prop(">", 1 - gap)]
+    if goal.prop not in near and all(arithmetic(prover, goal.to(prop)) for prop in near):
+        yield partial(generalise, prover, goal, [step], [Prop("integer", step), *near])

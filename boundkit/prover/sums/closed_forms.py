@@ -1,0 +1,179 @@
+"""Closed forms: by a primitive, or by one of the kernel's facts and a primitive of the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from boundkit.kernel.calculus import derivative
+from boundkit.kernel.facts import FACTS
+from boundkit.kernel.goals import Prop, relate
+from boundkit.kernel.linear import rational
+from boundkit.kernel.terms import MINUS_OO, ONE, OO, ZERO, Term, app, num, subterms
+from boundkit.prover.forms import algebra_under, atoms_of
+from boundkit.prover.kinds import operations
+from boundkit.prover.samples import plausible
+from boundkit.prover.sums.comparison import vanishes
+from boundkit.prover.sums.frames import Frame
+from boundkit.prover.sums.primitives import Ansatz, has_factorials, primitive, reduction
+from boundkit.prover.tactics import EXACT, Estimate, binders_in, holds
+
+MAX_UNROLLED = 20
+
+
+class Reference(NamedTuple):
+    """An instance of a fact that gives the value of a binder."""
+
+    name: str
+    values: dict[str, Term]
+
+    @property
+    def sides(self) -> tuple[Term, ...]:
+        return FACTS[self.name].goal.prop.substitute(self.values).term.args
+
+    def applies(self, frame: Frame) -> bool:
+        needs = FACTS[self.name].goal.conditions
+        return all(plausible(frame.goal.to(p.substitute(self.values))) for p in needs)
+
+    def estimate(self, frame: Frame) -> Estimate:
+        binder, value = self.sides
+        stated, fact = frame.goal.to(Prop("=", binder - value)), FACTS[self.name].goal
+
+        def prove() -> bool:
+            shown = frame.prover.instance(stated, fact, self.values)
+            return shown and frame.defines(binder, stated.prop)
+
+        return Estimate(value, EXACT, prove)
+
+
+def _geometric(frame: Frame) -> tuple[Term, Term] | None:
+    """(x, y) if the summand's powers with the index in the exponent are like x^k*y^(n - k)."""
+    algebra = algebra_under(frame.prover, frame.over)
+    body, x, y = algebra.normal(frame.body), ONE, ONE
+    for p, sign in ((body.n, 1), (body.d, -1)):
+        powers = {a: j for _, m in algebra.monomials(p.term_content()) for a, j in m.items()}
+        for atom in atoms_of(algebra, p.term_content()):
+            if frame.moves(atom) and atom.op in ("pow", "exp") and not has_factorials(atom):
+                rate = frame.simplified(frame.increment(atom.args[-1]) * sign * powers[atom])
+                if atom.op == "pow" and rational(rate) == -1:
+                    y *= atom.args[0]
+                else:
+                    x *= atom.args[0] ** rate if atom.op == "pow" else app("exp", rate)
+    return None if frame.moves(x * y) else (frame.simplified(x), frame.simplified(y))
+
+
+def reference(frame: Frame) -> Reference | None:
+    """The fact whose body is most like this one."""
+    body, k = frame.body, frame.k
+    if frame.discrete and has_factorials(body):
+        if (bases := _geometric(frame)) is None:
+            return None
+        x, y = bases
+        for t in subterms(body):
+            if t.op == "binomial" and frame.moves(t) and not frame.moves(t.args[0]):
+                return Reference("binomial theorem", {"n": t.args[0], "x": x, "y": y})
+        return Reference("exponential series", {"x": x})
+    if frame.high is not OO or binders_in(body) or operations(body) & {"floor", "ceil"}:
+        return None
+    line = frame.continuous()
+    rate = Ansatz(line, ONE).coefficients(k * derivative(body, k) / body) or []
+    if frame.discrete and len(rate) == 1:
+        return Reference("zeta series", {"x": frame.simplified(-rate[0])})
+    if not frame.discrete and len(rate) == 2 and frame.low is ZERO:
+        x, y = frame.simplified(rate[0] + 1), frame.simplified(-rate[1])
+        return Reference("gamma integral", {"x": x, "y": y})
+    return None
+
+
+def _piece(whole: Frame, known: Estimate, low: Term, high: Term) -> tuple[Frame, Estimate] | None:
+    """A part of a binder whose value is known, as that less what comes before and after it."""
+    if low is MINUS_OO or (high is OO and whole.high is not OO):
+        return None
+    cuts = []
+    if whole.simplified(low - whole.low) is not ZERO:
+        cuts.append((whole.simplified(low - 1), False))
+    if high is not whole.high and (
+        whole.endless or whole.simplified(whole.high - high) is not ZERO
+    ):
+        cuts.append((high, True))
+    for point, first in cuts:
+        if not holds(whole.prover, whole.goal.to(relate(point + int(first), ">=", whole.low))):
+            return None
+        part, rest = whole.remainder(point, first=first)
+        whole, known = part, part.refined(rest, (whole.binder, known))
+    return whole, known
+
+
+def by_fact(frame: Frame) -> Estimate | None:
+    """The value, but for the terms of the fact's range that this one lacks."""
+    fact = reference(frame) if frame.binder.op != "product" else None
+    if fact is None or not fact.applies(frame):
+        return None
+    whole = Frame(frame.prover, frame.goal, fact.sides[0], keep=True)
+    body = whole.at(whole.body, frame.k)
+    if (found := reduction(frame, body)) is None or found[1] is ZERO:
+        return None
+    if (piece := _piece(whole, fact.estimate(frame), frame.low, frame.high)) is None:
+        return None
+    (potential, weight), model = found, frame.with_body(body)
+    later = [(model.binder, model.refined(model.renamed(piece[0]), (piece[0].binder, piece[1])))]
+    parts = [(weight, model.binder)]
+    if potential is not ZERO:
+        rest = frame.with_body(frame.body - weight * body)
+        if fact.name == "exponential series" and frame.high is OO:
+            vanishes(rest, potential, app("ceil", 4 * app("abs", fact.values["x"])) + 8)
+        if (exact := rest.exact(potential)) is None:
+            return None
+        later.append((rest.binder, exact))
+        parts.append((ONE, rest.binder))
+    if model.binder is frame.binder:
+        return later[0][1]
+    return frame.refined(frame.termwise(EXACT, *parts), *later)
+
+
+def _standard_index(frame: Frame) -> Estimate | None:
+    """The sum with k - c for its index k, if its summand is made of k + c."""
+    for t in subterms(frame.body) if frame.discrete else ():
+        if t.op in ("pow", "factorial") and frame.moves(t.args[0]):
+            shift = rational(frame.k - t.args[0])
+            if shift and shift.denominator == 1:
+                return frame.reindexed(num(shift), mirror=False)
+    return None
+
+
+def closed_values(frame: Frame) -> Iterator[Estimate]:
+    """Values with no binder in them."""
+    if frame.binder.op == "product":
+        logs = frame.logarithmic()
+        inner = frame.of(logs.value.args[0])
+        if holds(frame.prover, frame.over.to(Prop(">", frame.body))):
+            yield from (frame.refined(logs, (inner.binder, e)) for e in closed_values(inner))
+        return
+    if (found := primitive(frame)) is not None:
+        if estimate := frame.exact(found):
+            yield estimate
+        return
+    if estimate := _whole_fact(frame):
+        yield estimate
+    elif frame.high is OO and (moved := _standard_index(frame)):
+        if estimate := _whole_fact(frame.of(moved.value)):
+            yield frame.refined(moved, (moved.value, estimate))
+    elif frame.discrete and not frame.endless and has_factorials(frame.body):
+        # One step beyond its last term, a binomial coefficient obeys no recurrence.
+        point = frame.simplified(frame.high - 1)
+        head, _ = frame.parts(point)
+        if holds(frame.prover, frame.goal.to(relate(frame.high, ">=", frame.low))):
+            if estimate := _whole_fact(head):
+                yield _written_out(frame, frame.refined(frame.cut(point), (head.binder, estimate)))
+
+
+def _written_out(frame: Frame, estimate: Estimate) -> Estimate:
+    parts = {b: frame.of(b).unrolled(MAX_UNROLLED) for b in binders_in(estimate.value)}
+    later = [(b, part) for b, part in parts.items() if part]
+    return frame.refined(estimate, *later) if later else estimate
+
+
+def _whole_fact(frame: Frame) -> Estimate | None:
+    estimate = by_fact(frame)
+    estimate = estimate and _written_out(frame, estimate)
+    return estimate if estimate and not binders_in(estimate.value) else None

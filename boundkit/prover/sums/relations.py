@@ -1,0 +1,78 @@
+"""The sign of a term with binders in it: the ways to get rid of one, the surest first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
+
+from boundkit.kernel.goals import Goal, Prop
+from boundkit.kernel.terms import Term, var
+from boundkit.prover.engine import Attempt, Commit, Options, Prover
+from boundkit.prover.kinds import is_algebraic
+from boundkit.prover.samples import integers_of
+from boundkit.prover.sums import cases
+from boundkit.prover.sums.closed_forms import closed_values
+from boundkit.prover.sums.frames import Frame
+from boundkit.prover.sums.methods import estimated
+from boundkit.prover.sums.numeric import digits_needed, numerically
+from boundkit.prover.sums.pairs import outer_kinks
+from boundkit.prover.sums.plans import Plan, fitting
+from boundkit.prover.tactics import (
+    binders_in,
+    case_by_case,
+    least_integer,
+    through,
+)
+
+MAX_CASES = 70
+EASY = 10  # a closed form that costs more waits for simple bounds
+
+
+def _moved(frame: Frame, goal: Goal, move: cases.Move) -> bool:
+    if isinstance(move, Prop):
+        return frame.prover.split(goal, move)
+    return through(frame.prover, goal, frame.binder, move)
+
+
+def _few_values(prover: Prover, goal: Goal, binders: list[Term]) -> Iterator[Attempt]:
+    for n in map(var, integers_of(goal.conditions)):
+        first, last = least_integer(goal, n), least_integer(goal, -n)
+        if first is None or last is None or not 0 <= -last - first < MAX_CASES:
+            continue
+        if any(n.name in binder.args[3].free for binder in binders):
+            yield partial(case_by_case, prover, goal, n, first, -last)
+
+
+def _exact(frame: Frame, goal: Goal) -> Iterator[Plan]:
+    for move in chain(cases.inner_binders(frame), cases.kinks(frame)):
+        yield Plan(0, partial(_moved, frame, goal, move))
+    if (case := next(cases.exceptions(frame), None)) is not None:
+        yield Plan(0 if is_algebraic(case.term) else 3 * EASY, partial(_moved, frame, goal, case))
+    else:
+        yield from fitting(frame, goal, closed_values(frame))
+
+
+def relation(prover: Prover, goal: Goal) -> Options:
+    binders, constant = binders_in(goal.prop.term), not goal.prop.term.free
+    if clear := constant and digits_needed(goal):
+        yield partial(numerically, prover, goal)
+    frames, hard = [Frame(prover, goal, binder) for binder in binders], []
+    for frame in frames:
+        if turn := cases.orientation(frame):
+            yield Commit(partial(_moved, frame, goal, turn))
+    for plan in (plan for frame in frames for plan in _exact(frame, goal)):
+        if plan.cost <= EASY or len(frames) > 1 or goal.prop.kind in ("=", "!="):
+            yield plan.attempt
+        else:
+            hard.append(plan._replace(cost=plan.cost / 2))
+    if constant and not clear:
+        yield partial(numerically, prover, goal)
+    yield from map(Commit, islice(_few_values(prover, goal, binders), 1))
+    for frame in frames if not constant else ():
+        if move := next(cases.bases(frame), None) or cases.one_sided(frame):
+            yield Commit(partial(_moved, frame, goal, move))
+        for move in cases.constant_factors(frame) if not hard else ():
+            yield partial(_moved, frame, goal, move)
+    yield from outer_kinks(prover, goal)
+    yield from estimated(prover, goal, frames, hard)

@@ -1,0 +1,103 @@
+"""Exact admissible points: a proof needs one, to show that its claim is not vacuous."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from functools import partial
+
+from flint import fmpq
+
+from boundkit.kernel.claims import Chain, Claim
+from boundkit.kernel.terms import Term
+from boundkit.numeric.numbers import (
+    TEN,
+    Point,
+    Value,
+    as_terms,
+    decade,
+    from_terms,
+    nearest_integer,
+    roundings,
+)
+from boundkit.numeric.placing import Span, place
+from boundkit.numeric.points.region import Axis
+from boundkit.numeric.probe import Probe
+from boundkit.numeric.simplest import simplest
+from boundkit.refute.problem import Problem
+from boundkit.refute.screening import Proposals, admissible_sample, exact_point
+from boundkit.refute.smt_models import models
+from boundkit.refute.stages import counterexamples
+
+FAVOURITES = tuple(map(fmpq, ("1", "2", "1/2", "0", "-1", "3", "1/4", "3/4", "-1/2", "-2", "10")))
+SOLVER_SECONDS = 0.3
+SEARCH_SECONDS = 0.5
+NEGATIONS = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
+
+
+def admissible_points(claim: Claim, deadline: float) -> Iterator[dict[str, Term]]:
+    """Points that seem admissible, simple rational ones strictly inside the conditions first.
+
+    >>> from boundkit.notation import parse
+    >>> next(admissible_points(parse("x > 0 for 0 < y < x, x^2 = 3"), time.monotonic() + 60))
+    {'x': sqrt(3), 'y': 1}
+    """
+    problem = Problem(claim)
+    seen: list[Point] = []
+    for point in _proposals(problem, deadline):
+        if point is not None and point not in seen and problem.admits(Probe(point)):
+            seen.append(point)
+            yield as_terms(point)
+        if time.monotonic() > deadline:
+            return
+
+
+def _proposals(problem: Problem, deadline: float) -> Proposals:
+    space = problem.region
+    for variation in range(12 if space.axes else 1):
+        yield place(space, partial(_plain, variation))
+    if not space.axes:
+        return
+
+    def rounded(point: Point | None) -> Point | None:
+        if point is None or not problem.admits(Probe(point)):
+            return None
+        return simplest(space, point, lambda p: problem.admits(probe := Probe(p)) > probe.guessed)
+
+    sample = admissible_sample(problem, 2000, 0)
+    for row in range(min(len(sample[space.axes[0].name]), 4)):
+        yield rounded(exact_point(problem, sample, row))
+    seconds = min(SOLVER_SECONDS, deadline - time.monotonic())
+    yield from map(rounded, models(problem, (), seconds))
+    # A point that meets a condition is a counterexample to its negation under the others.
+    claim = problem.claim
+    links = [link for chain in claim.conditions for link in chain.links]
+    hardest = max(links, key=lambda link: sum(term.size for term in link.terms), default=None)
+    if hardest is not None:
+        negation = Chain(hardest.terms, (NEGATIONS[hardest.relations[0]],))
+        others = tuple(link for link in links if link is not hardest)
+        spare = dict.fromkeys(claim.variables, fmpq(1))
+        search = Claim(negation, others, claim.integers)
+        for found in counterexamples(search, min(deadline, time.monotonic() + SEARCH_SECONDS)):
+            yield spare | from_terms(found.point) if found else None
+
+
+def _plain(variation: int, axis: Axis, spans: list[Span], earlier: Point) -> Value:
+    """A simple value strictly inside the range, or else its only point."""
+    low, high = span = spans[variation % len(spans)]
+    inner = [
+        x
+        for x in FAVOURITES
+        if span.holds(x)
+        and (x.q == 1 if axis.integer else all(not end or end.near != x for end in span))
+    ]
+    if len(inner) > variation // 4:
+        return inner[(variation // 4 + variation * len(earlier)) % len(inner)]
+    if low and high:
+        if low.near == high.near:
+            return low.near
+        share = fmpq(1 + (variation + 1) % 3, 4)
+        unit = TEN ** decade((high.near - low.near) / 3)
+        return nearest_integer((low.near + share * (high.near - low.near)) / unit) * unit
+    edge, outward = (low.near, 1) if low else (high.near, -1) if high else (fmpq(0), 1)
+    return roundings(edge + outward * (1 + variation) * max(abs(edge) / 4, fmpq(1)), 2)[0]

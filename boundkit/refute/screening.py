@@ -1,0 +1,85 @@
+"""Samples in double precision, and which of them deserve an exact look."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+import numpy as np
+
+from boundkit.numeric.floats import Array, Cache, evaluate
+from boundkit.numeric.numbers import Point, from_float
+from boundkit.numeric.placing import settle
+from boundkit.numeric.points.sampling import Points, place, sample, spreader
+from boundkit.refute.problem import Problem
+
+# A stage of the search proposes points; None only marks the passing of time.
+Proposals: TypeAlias = Iterator["Point | None"]
+
+MOST_FAILURES = 4
+
+
+def admissible_sample(problem: Problem, count: int, seed: int) -> Points:
+    if problem.is_slow:
+        count = max(count // 16, 24)
+    points, kept = sample(problem.region, count, seed)
+    return {name: column[kept] for name, column in points.items()}
+
+
+def exact_point(problem: Problem, points: Points, row: int) -> Point | None:
+    return settle(problem.region, {n: from_float(column[row]) for n, column in points.items()})
+
+
+def samples(problem: Problem, count: int, doubts: int, seed: int) -> Proposals:
+    yield from screen(problem, admissible_sample(problem, count, seed), doubts)
+
+
+def lattice(problem: Problem, count: int) -> Proposals:
+    """Integers, halves and quarters, at which a strict claim is the likeliest to be an equality."""
+    if problem.is_slow or all(link.relation in (">=", "=") for link in problem.links.values()):
+        return
+    spread, cases = spreader(problem.region, count, 0)
+    fineness = 2.0 ** (np.arange(count) % 3)
+
+    def choose(position: int, low: Array, high: Array, earlier: Points) -> Array:
+        return np.rint(spread(position, low, high, earlier) * fineness) / fineness
+
+    points, kept = place(problem.region, choose, cases, count)
+    yield from screen(problem, {name: column[kept] for name, column in points.items()}, 8)
+
+
+def screen(problem: Problem, points: Points, doubts: int) -> Proposals:
+    """The plainest points that fail in doubles, then up to `doubts` that doubles cannot judge."""
+    cache: Cache = {}
+    failed: Array = False
+    tied: Array = False
+    doubtful: Array = False
+    for term, relation in problem.links.values():
+        value, error = evaluate(term, points, cache)
+        close = abs(value) <= 4 * error
+        wrong = False if relation == "!=" else ~close & ((value < 0) | (relation == "="))
+        failed = failed | wrong | np.isnan(value)
+        doubtful = doubtful | close & ((error > 0) | (relation in (">", "!=")))
+        tied = tied | np.isinf(error) | (close & (relation in (">", "!=")))
+    oddity = sum(map(_oddity, points.values()))
+    for chosen, most in ((failed, MOST_FAILURES), (tied & ~failed, doubts)):
+        yield from _plainest(problem, points, oddity, chosen, most)
+    # Cancellation hides a failure at any scale, so these are taken as they come.
+    for row in np.flatnonzero(doubtful & ~failed)[:doubts]:
+        yield exact_point(problem, points, row)
+
+
+def _plainest(
+    problem: Problem, points: Points, oddity: Array, chosen: Array, most: int
+) -> Proposals:
+    rows = np.flatnonzero(chosen)
+    if len(rows):
+        distinct = np.unique(oddity[rows], return_index=True)[1]
+        for row in rows[distinct[:most]]:
+            yield exact_point(problem, points, row)
+
+
+def _oddity(column: Array) -> Array:
+    size = abs(np.log2(abs(column) + (column == 0)))
+    is_long = np.minimum(abs(column), 1e9) * 4 % 1 != 0
+    return size + 8 * is_long + 0.3 * (column > 0) + 0.7 * (column < 0)

@@ -1,0 +1,174 @@
+"""The search for counterexamples: its stages, cheapest first, and the pauses between them."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Hashable, Iterator
+from itertools import product
+
+import numpy as np
+
+from boundkit.kernel.claims import Claim
+from boundkit.kernel.terms import Term
+from boundkit.numeric.descent import Walkers
+from boundkit.numeric.numbers import Point, roundings
+from boundkit.numeric.placing import rational_near
+from boundkit.numeric.points.region import Sign
+from boundkit.numeric.polish import Polish, named_points
+from boundkit.numeric.probe import Probe
+from boundkit.numeric.simplest import simplest
+from boundkit.refute import integer_points
+from boundkit.refute.landmarks import Landmarks, corners
+from boundkit.refute.problem import Candidate, Fault, Problem
+from boundkit.refute.screening import (
+    Proposals,
+    admissible_sample,
+    exact_point,
+    lattice,
+    samples,
+    screen,
+)
+from boundkit.refute.smt_models import models
+
+PAUSE = 0.01  # seconds of work between pauses
+MOST_WORK = 3.0  # seconds of work in all
+MOST_CANDIDATES = 8
+SOLVER_SECONDS = 0.15
+
+
+def counterexamples(claim: Claim, deadline: float) -> Iterator[Candidate | None]:
+    """Points at which the claim seems false or undefined, with None at each pause in the work.
+
+    It ends by itself, or at `deadline`, a value of `time.monotonic()`.
+
+    >>> from boundkit.notation import parse
+    >>> next(filter(None, counterexamples(parse("log(x) < x/e for x > 0"), time.monotonic() + 60)))
+    Candidate(point={'x': e}, link=0, subterm=None)
+    """
+    problem = Problem(claim)
+    if not claim.variables:
+        yield from _constant_faults(problem)
+        return
+    judged: set[Hashable] = set()
+    offered: list[Candidate] = []
+    work = 0.0
+    for stage, allowance in _stages(problem, deadline):
+        guess = fault = None
+        limit, resumed = min(work + allowance, MOST_WORK), time.thread_time()
+        for point in stage:
+            key = tuple(sorted(point.items())) if point else None
+            if point and key not in judged:
+                judged.add(key)
+                fault = problem.fault(point)
+                if fault and not fault.guessed:
+                    break
+                guess, fault = guess or fault, None
+            spent = time.thread_time() - resumed
+            if work + spent > limit or time.monotonic() > deadline:
+                break
+            if spent > PAUSE:
+                if guess:
+                    break
+                work += spent
+                yield None
+                resumed = time.thread_time()
+        found = fault or guess
+        candidate = _rounded(problem, found, deadline).candidate() if found else None
+        work += time.thread_time() - resumed
+        if candidate and candidate not in offered:
+            offered.append(candidate)
+            yield candidate
+        if work > MOST_WORK or len(offered) == MOST_CANDIDATES or time.monotonic() > deadline:
+            return
+        yield None
+
+
+def _constant_faults(problem: Problem) -> Iterator[Candidate]:
+    if fault := problem.fault({}):
+        yield fault.candidate()
+    elif problem.binders and problem.admits(probe := Probe({})):
+        # Doubles cannot settle every sum or integral, and the kernel may.
+        for number, (term, relation) in problem.links.items():
+            close = probe.sign(term) is None and probe.value(term, 128).is_finite()
+            if close and relation in (">", ">="):
+                yield Candidate({}, number)
+
+
+def _rounded(problem: Problem, fault: Fault, deadline: float) -> Fault:
+    best = fault
+    if fault.guessed and fault.subterm:
+        # Beside an irrational pole the claim often fails outright, which is plainer evidence.
+        faults = (problem.fault(point) for point in _neighbours(fault.point))
+        best = next((found for found in faults if found and not found.guessed), fault)
+
+    def still_fails(point: Point) -> bool:
+        nonlocal best
+        found = problem.fault(point) if time.monotonic() < deadline else None
+        if found is None or found.guessed > best.guessed:
+            return False
+        best = found
+        return True
+
+    simplest(problem.region, best.point, still_fails)
+    return best
+
+
+def _neighbours(point: Point) -> Iterator[Point]:
+    for digits, side in product((12, 40), (0, -1)):
+        yield {
+            name: roundings(rational_near(x), digits)[side] if isinstance(x, Term) else x
+            for name, x in point.items()
+        }
+
+
+def _stages(problem: Problem, deadline: float) -> Iterator[tuple[Proposals, float]]:
+    """Each stage, with the seconds that it may take."""
+    dimension = len(problem.region.axes)
+    yield samples(problem, 160, 2, seed=0), 0.03
+    yield corners(problem, 8), 0.02
+    yield samples(problem, 3000, 12, seed=1), 0.1
+    yield lattice(problem, 2000), 0.05
+    landmarks = Landmarks(problem)
+    yield integer_points.scan(problem, 1, seed=1), 0.05
+    yield landmarks.line() if dimension == 1 else landmarks.scatter(80, 0, 40), 0.2
+    targets = [*problem.links.values(), *problem.guards]
+    for seed in range(1, 2 + min(dimension, 4)):
+        for target in targets if seed == 1 else problem.links.values():
+            yield _descend(problem, target, seed), 0.25
+        yield landmarks.scatter(150 * min(dimension, 3), seed, (100, 700)[seed % 2 == 0]), 0.2
+        if seed == 1:
+            yield integer_points.approximations(problem), 0.1
+            yield integer_points.scan(problem, 30, seed=2), 0.3
+            seconds = min(SOLVER_SECONDS, deadline - time.monotonic())
+            yield models(problem, targets, seconds), 2 * SOLVER_SECONDS
+        yield samples(problem, 8000, 40, seed=1 + seed), 0.15
+
+
+def _descend(problem: Problem, target: Sign, seed: int) -> Proposals:
+    """Descent in doubles, then in high precision from the best resting places."""
+    is_link = target in problem.links.values()
+    sample = admissible_sample(problem, 1500 if is_link else 300, seed)
+    if not target.term.free or not len(next(iter(sample.values()))):
+        return
+    count, trials = (4, 6) if problem.is_slow else (12, 32) if is_link else (4, 24)
+    walkers = Walkers(problem.region, target, sample, np.arange(count) % 2 == 1, seed)
+    rounds = (12 + 10 * len(sample)) // (1 if is_link else 2)
+    for _ in walkers.walk(rounds, trials):
+        yield None
+        if walkers.score.min() < 0:
+            break
+    yield from screen(problem, walkers.points, 2)
+    near_zero = [row for row in walkers.ranking() if walkers.score[row] < 1e-3]
+    by_kind = [[row for row in near_zero if row % 2 == kind][: 1 + is_link] for kind in (1, 0)]
+    for row in [rows[rank] for rank in (0, 1) for rows in by_kind if rank < len(rows)]:
+        point = exact_point(problem, walkers.points, row)
+        if point is not None and not problem.is_slow:
+            polish = Polish(problem.region, target, point, relative=bool(row % 2))
+            for _ in polish.run(25 if is_link else 8):
+                yield None
+                if polish.value < 0:
+                    break
+            point = polish.point()
+        if point is not None:
+            yield point
+            yield from named_points(problem.region, point)

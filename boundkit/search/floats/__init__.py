@@ -1,5 +1,0 @@
-"""Terms in double precision, at many points at once, with an estimate of the rounding error."""
-
-from boundkit.search.floats.arithmetic import Array, Cache, evaluate, rational
-
-__all__ = ["Array", "Cache", "evaluate", "rational"]
