@@ -41,6 +41,7 @@ LAYERS = [
     "errors",
     "files",
     "kernel",
+    "objects",
     "notation",
     "numeric",
     "refute",

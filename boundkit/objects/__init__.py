@@ -1,0 +1,1 @@
+"""Trusted: claims about vectors, matrices, sequences, expectations and unknown functions."""
