@@ -52,6 +52,7 @@ LAYERS = [
     "sharp",
     "sparsity",
     "testing",
+    "paper",
     "ledger",
     "cli",
 ]
