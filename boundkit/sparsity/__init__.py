@@ -1,5 +1,6 @@
 """Sparsify linear predictors, with the guarantees of Shalev-Shwartz and Srebro (2008)."""
 
+from boundkit.arrays.losses import Loss
 from boundkit.sparsity.guarantees import (
     Guarantee,
     error_floor,
@@ -9,7 +10,6 @@ from boundkit.sparsity.guarantees import (
 )
 from boundkit.sparsity.instances import GroupedInstance, Optimum, SpreadInstance
 from boundkit.sparsity.khintchine import khintchine_ratio
-from boundkit.sparsity.losses import Loss
 from boundkit.sparsity.penalties import Penalty, Subdifferential
 from boundkit.sparsity.procedure import Sparsified, sparsify
 from boundkit.sparsity.trials import excess_sampler

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from boundkit.arrays.inputs import Array
 from boundkit.errors import InputError
-from boundkit.sparsity.inputs import Array
 
 MOST_VALUES = 4_000_000
 

@@ -15,9 +15,9 @@ from typing import Any
 
 import numpy as np
 
+from boundkit.arrays import inputs
+from boundkit.arrays.losses import lipschitz_constant
 from boundkit.errors import InputError
-from boundkit.sparsity import inputs
-from boundkit.sparsity.losses import lipschitz_constant
 from boundkit.sparsity.problem import Problem
 
 FORMS = ("paper", "sharp")

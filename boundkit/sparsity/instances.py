@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
+from boundkit.arrays.inputs import Array, Seed
 from boundkit.errors import InputError
 from boundkit.sparsity import distributions, inputs
-from boundkit.sparsity.inputs import Array, Seed
 from boundkit.sparsity.program import least_absolute_error
 
 MOST_PROGRAM_FEATURES = 13

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from boundkit.arrays import inputs
 from boundkit.errors import InputError
-from boundkit.sparsity import inputs
 
 MOST_VARIABLES = 16
 

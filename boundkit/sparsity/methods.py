@@ -8,8 +8,8 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from boundkit.arrays.inputs import Array, dense
 from boundkit.errors import InputError
-from boundkit.sparsity.inputs import Array, dense
 from boundkit.sparsity.problem import Problem
 
 ATTEMPTS = 1000

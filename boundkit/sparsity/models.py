@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from boundkit.arrays import inputs
+from boundkit.arrays.inputs import Array
 from boundkit.errors import InputError
-from boundkit.sparsity import inputs
-from boundkit.sparsity.inputs import Array
 
 
 def is_model(w: object) -> bool:

@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from boundkit.arrays import inputs
+from boundkit.arrays.inputs import Array
 from boundkit.errors import InputError
-from boundkit.sparsity import inputs
-from boundkit.sparsity.inputs import Array
 
 Block = NDArray[np.intp]
 

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from boundkit.arrays import inputs
+from boundkit.arrays.inputs import Array, Matrix
+from boundkit.arrays.losses import Loss, check_targets
 from boundkit.errors import InputError
-from boundkit.sparsity import inputs
-from boundkit.sparsity.inputs import Array, Matrix
-from boundkit.sparsity.losses import Loss, check_targets
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from boundkit.arrays import inputs
+from boundkit.arrays.inputs import Array, Seed
+from boundkit.arrays.losses import Loss, as_loss, lipschitz_constant
 from boundkit.errors import InputError
-from boundkit.sparsity import inputs, methods, models
+from boundkit.sparsity import methods, models
 from boundkit.sparsity.guarantees import FORMS, Guarantee, greedy_bound, least_size, sampling_bound
-from boundkit.sparsity.inputs import Array, Seed
-from boundkit.sparsity.losses import Loss, as_loss, lipschitz_constant
 from boundkit.sparsity.problem import Problem
 
 MOST_DRAWS = 2**53

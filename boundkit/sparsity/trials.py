@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from boundkit.arrays import inputs
+from boundkit.arrays.inputs import Array
+from boundkit.arrays.losses import Loss, as_loss
 from boundkit.errors import InputError
-from boundkit.sparsity import inputs
-from boundkit.sparsity.inputs import Array
-from boundkit.sparsity.losses import Loss, as_loss
 from boundkit.sparsity.problem import Problem
 
 # The numbers in the widest array of a block of trials. Small blocks reuse their memory, but a

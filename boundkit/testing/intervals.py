@@ -8,7 +8,7 @@ from itertools import count
 
 import numpy as np
 
-from boundkit.sparsity.inputs import Array
+from boundkit.arrays.inputs import Array
 
 Interval = tuple[float, float]
 

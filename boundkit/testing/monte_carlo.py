@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from boundkit.arrays import inputs
+from boundkit.arrays.inputs import Array, Seed
 from boundkit.errors import InputError
-from boundkit.sparsity import inputs
-from boundkit.sparsity.inputs import Array, Seed
 from boundkit.testing import intervals
 from boundkit.testing.intervals import Interval
 from boundkit.testing.simulation import Sampler, summaries

@@ -11,9 +11,9 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
+from boundkit.arrays import inputs
+from boundkit.arrays.inputs import Array, Seed
 from boundkit.errors import InputError
-from boundkit.sparsity import inputs
-from boundkit.sparsity.inputs import Array, Seed
 
 Sampler: TypeAlias = Callable[[np.random.Generator, int], Any]
 Summary = TypeVar("Summary")

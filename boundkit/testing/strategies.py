@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 
 from boundkit.api.proving import parse
+from boundkit.arrays import inputs
+from boundkit.arrays.inputs import Array
+from boundkit.arrays.losses import LOSSES, Loss
 from boundkit.errors import InputError
 from boundkit.numeric.points import admissible
-from boundkit.sparsity import inputs
-from boundkit.sparsity.inputs import Array
-from boundkit.sparsity.losses import LOSSES, Loss
 
 try:
     from hypothesis import strategies as st

@@ -13,6 +13,7 @@ import sympy
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
+from boundkit.arrays.losses import LOSSES
 from boundkit.sparsity import (
     SpreadInstance,
     error_floor,
@@ -23,7 +24,6 @@ from boundkit.sparsity import (
     sparsify,
 )
 from boundkit.sparsity import derivations as d
-from boundkit.sparsity.losses import LOSSES
 from boundkit.testing import (
     assert_not_violated,
     assert_supported,

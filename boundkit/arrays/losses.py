@@ -9,9 +9,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
+from boundkit.arrays import inputs
+from boundkit.arrays.inputs import Array
 from boundkit.errors import InputError
-from boundkit.sparsity import inputs
-from boundkit.sparsity.inputs import Array
 
 
 @dataclass(frozen=True)

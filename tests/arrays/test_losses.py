@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from boundkit import InputError
+from boundkit.arrays.losses import LOSSES
 from boundkit.sparsity import Loss
-from boundkit.sparsity.losses import LOSSES
 
 
 @pytest.mark.parametrize(

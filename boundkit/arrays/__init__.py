@@ -1,0 +1,1 @@
+"""What `sparsity` and `testing` share: checks of numbers and arrays, and losses on them."""
