@@ -13,9 +13,10 @@ from typing import Any
 
 import numpy as np
 
+from boundkit.arrays import inputs
 from boundkit.arrays.inputs import Array, Seed
 from boundkit.errors import InputError
-from boundkit.sparsity import distributions, inputs
+from boundkit.sparsity import distributions
 from boundkit.sparsity.program import least_absolute_error
 
 MOST_PROGRAM_FEATURES = 13
