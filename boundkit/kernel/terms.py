@@ -95,9 +95,9 @@ def _intern(op: str, args: tuple[Term, ...], value: Fraction = _NO_VALUE, name: 
         term = Term()
         term.op, term.args, term.value, term.name = op, args, value, name
         if op in BINDERS:
-            term.free = args[0].free - args[1].free | args[2].free | args[3].free
+            term.free = (args[0].free - args[1].free) | args[2].free | args[3].free
         elif args:
-            term.free = args[0].free | args[-1].free
+            term.free = frozenset().union(*[a.free for a in args])
         else:
             term.free = frozenset([name] if name else [])
         term.depth = 1 + max([a.depth for a in args], default=0)

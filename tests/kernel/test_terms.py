@@ -6,7 +6,7 @@ import pytest
 from fuzzing import oracle, terms
 
 from boundkit.kernel.claims import Chain
-from boundkit.kernel.terms import app, num, substitute, var
+from boundkit.kernel.terms import ARITY, app, num, substitute, var
 from boundkit.notation import parse_term
 
 x, y, k = map(var, "xyk")
@@ -71,3 +71,10 @@ def test_a_printed_term_reads_back_with_the_same_meaning():
         term, at = terms.term(rng, 3, leaves, binders=0), terms.point(rng)
         if "polygamma" not in str(term):
             assert outcome(parse_term(str(term)), at) == outcome(term, at), term
+
+
+def test_every_argument_of_a_function_is_free_and_can_be_replaced(monkeypatch):
+    monkeypatch.setitem(ARITY, "ternary", 3)
+    term = app("ternary", *map(var, "abc"))
+    assert term.free == {"a", "b", "c"}
+    assert substitute(term, {"b": num(1)}) is app("ternary", var("a"), 1, var("c"))
