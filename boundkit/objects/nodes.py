@@ -10,6 +10,7 @@ import weakref
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from hashlib import blake2b
 from typing import Any, TypeAlias
 
 from boundkit.objects import sorts
@@ -43,13 +44,14 @@ class Symbol:
 class Node:
     """Build one with `number`, a `Symbol`, `node`, a named constant or Python's operators."""
 
-    __slots__ = ("__weakref__", "args", "free", "leaf", "op", "size", "sort")
+    __slots__ = ("__weakref__", "args", "free", "key", "leaf", "op", "size", "sort")
     op: str
     args: tuple[Node, ...]
     sort: Sort
     leaf: Symbol | Fraction | None
     free: frozenset[Symbol]  # with the heads of sequences and functions, but not dimensions
     size: int
+    key: int  # a digest, which orders normal forms in the same way in every process
 
     @property
     def symbol(self) -> Symbol:
@@ -122,7 +124,15 @@ def _intern(
             head = [leaf] if isinstance(leaf, Symbol) else []
             made.free = frozenset(head).union(*(a.free for a in args))
         made.size = 1 + sum(a.size for a in args)
+        label = f"{op} {sort.kind} {_leaf_label(leaf)} {[a.key for a in args]}"
+        made.key = int.from_bytes(blake2b(label.encode(), digest_size=7).digest())
         return made
+
+
+def _leaf_label(leaf: Symbol | Fraction | None) -> str:
+    if isinstance(leaf, Fraction):
+        return f"{leaf.numerator:x}/{leaf.denominator:x}"
+    return leaf.name if leaf else ""
 
 
 def _node(operand: Operand) -> Node:
@@ -193,7 +203,7 @@ def rebuilt(term: Node, args: tuple[Node, ...]) -> Node:
 ZERO, ONE = number(0), number(1)
 PI, E, OO = node("pi"), node("e"), node("oo")
 MINUS_OO = -OO
-TRUE = node("and")
+TRUE, FALSE = node("and"), node("or")
 
 
 def subterms(*terms: Node) -> Iterator[Node]:

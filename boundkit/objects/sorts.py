@@ -195,6 +195,8 @@ RULES: dict[str, Callable[..., Sort]] = {
     "or": _truths,
     "not": lambda a: _truths(a),
     "implies": lambda a, b: _truths(a, b),
+    "has_value": lambda _: TRUTH,  # a supremum, gradient or the like exists
+    "dimension": lambda a: _gives(TRUTH, _reals(a)),  # a size that the claim states
     # Sets. An end of a range or an interval may be infinite.
     "range": lambda low, high: set_of(_reals(low, high)),  # the integers from low to high
     "closed_interval": lambda low, high: set_of(_reals(low, high)),
@@ -212,6 +214,8 @@ RULES: dict[str, Callable[..., Sort]] = {
     "covariance": lambda x, y: _reals(x, y),
     "independent": lambda _a, _b, *_more: TRUTH,  # mutually
     "independent_family": lambda f: _gives(TRUTH, _argument(f)),  # its values are, mutually
+    "surely": lambda a: _truths(a),  # the event holds at every outcome
+    "measurable": lambda _x, _given: TRUTH,  # the first is determined by the second
     "identically_distributed": lambda f: _gives(TRUTH, _argument(f)),  # its values are
     # Functions, each a `mapping`. A property holds on the mapping's domain.
     "derivative": lambda f, x: _reals(_real_valued(f), x),
