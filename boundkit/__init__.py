@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from boundkit.api.result import Result
     from boundkit.errors import InputError
     from boundkit.ledger.checking import check
-    from boundkit.ledger.findings import Finding, Report
+    from boundkit.ledger.findings import Finding
     from boundkit.ledger.model import Ledger
+    from boundkit.ledger.report import Report
     from boundkit.sharp import Best, Enclosure, Repair, best, enclose
 
 __version__ = "0.1.0"
@@ -46,8 +47,9 @@ __all__ = [
 _HOMES = {
     "errors": ("InputError",),
     "ledger.checking": ("check",),
-    "ledger.findings": ("Finding", "Report"),
+    "ledger.findings": ("Finding",),
     "ledger.model": ("Ledger",),
+    "ledger.report": ("Report",),
     "api.proving": ("parse", "prove"),
     "api.rechecking": ("Recheck", "recheck"),
     "api.result": ("Result",),

@@ -1,7 +1,25 @@
+import os
 import time
+import uuid
 from pathlib import Path
 
 import pytest
+
+
+@pytest.fixture(scope="session", autouse=True)
+def session_cache(tmp_path_factory):
+    """No test may touch the user's own cache, not even from a fixture of a whole module."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("BOUNDKIT_CACHE_DIR", os.fspath(tmp_path_factory.mktemp("caches")))
+        yield Path(os.environ["BOUNDKIT_CACHE_DIR"])
+
+
+@pytest.fixture(autouse=True)
+def user_cache(session_cache, monkeypatch):
+    """Each test has a cache folder of its own, which does not exist yet."""
+    folder = session_cache / uuid.uuid4().hex
+    monkeypatch.setenv("BOUNDKIT_CACHE_DIR", os.fspath(folder))
+    return folder
 
 
 @pytest.fixture

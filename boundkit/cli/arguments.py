@@ -18,7 +18,7 @@ exit status:
   0  all holds, or fails as recorded
   1  something is refuted, undefined or vacuous
   2  bad input or usage
-  3  nothing fails, but something is unknown"""
+  3  nothing fails, but something is suspect, unknown or unread"""
 _OPTION = re.compile(
     r"-h|--|--[a-z][a-z-]+|--(?:timeout|certificate|uses|slack|find|tolerance|digits)=.*", re.S
 )
@@ -60,10 +60,21 @@ def _parser() -> argparse.ArgumentParser:
     add("--repair", action="store_true", help="if it fails, offer changes that can be proved")
     add("--slack", metavar="NUMBER", help="if it holds, tell how far this number in it could move")
 
-    add = command("check", "check every step of a paper", 10, " of each claim").add_argument
+    check = command("check", "check every step of a paper", 10, " of each claim")
+    add = check.add_argument
     add("paths", nargs="+", metavar="PATH", help="a .bounds, .py or .tex file, or a folder")
-    add("--jobs", "-j", type=int, default=1, metavar="N", help="search N claims at once")
-    add("--cache", metavar="FOLDER", help="keep certificates here, and replay them next time")
+    add("--root", metavar="FOLDER", help="let sources take in any file within this folder")
+    add("--run-python", action="store_true", help="run the .py ledgers found in a folder")
+    add(
+        "--fail-on",
+        choices=("refuted", "suspect", "open"),
+        default="open",
+        help="the mildest finding that gives a status other than 0 (default: open)",
+    )
+    add("--jobs", "-j", type=int, metavar="N", help="search N claims at once (default: the cores)")
+    cache = check.add_mutually_exclusive_group().add_argument
+    cache("--cache", metavar="FOLDER", help="keep certificates here, not in the user's cache")
+    cache("--no-cache", action="store_true", help="search everything afresh, and keep nothing")
     add("--proof", action="store_true", help="show each claim in full, and its proof")
     add("--repair", action="store_true", help="offer repairs for the claims that fail")
     add("--report", metavar="FILE", help="write a self-contained HTML page; implies --repair")

@@ -2,29 +2,22 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
-import shlex
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from boundkit import files
 from boundkit.api import proving, rechecking
 from boundkit.api.result import EXIT_STATUS
+from boundkit.cli import outputs
 from boundkit.errors import InputError
-
-if TYPE_CHECKING:
-    from rich.console import Console
-    from rich.text import Text
-
-    from boundkit.ledger.findings import Finding, Report
-    from boundkit.ledger.model import Ledger
 
 
 def prove(options: Namespace) -> int:
+    outputs.refuse_harmful(options)
     result = proving.prove(options.claim, timeout=options.timeout, uses=options.uses)
     data, lines = result.to_dict(), str(result).splitlines()
     if options.proof and result.proof:
@@ -81,72 +74,9 @@ def enclose(options: Namespace) -> int:
 
 
 def check(options: Namespace) -> int:
-    from boundkit.ledger.reports import terminal, wording
+    from boundkit.cli.check import check
 
-    out, err = _console(sys.stdout), _console(sys.stderr)
-    width = out.width if out.is_terminal else terminal.WIDTH
-    listing = terminal.Listing(width, proofs=options.proof)
-
-    def show(ledger: Ledger, finding: Finding) -> None:
-        if not options.json:
-            _print(out, listing.lines(ledger, str(ledger.title), finding))
-
-    report = _checked(options, out, show)
-    *others, errors = wording.GROUPS
-    if not options.json:
-        _print(out, [*terminal.overview(report, width), *terminal.details(report, others, width)])
-    _print(err, terminal.details(report, [errors], width))
-    if options.json:
-        print(json.dumps(report.to_dict()))
-    else:
-        _print(out, terminal.summary(report))
-    if options.junit:
-        from boundkit.ledger.reports.junit import junit
-
-        files.write_text(Path(options.junit), junit(report))
-    if options.report:
-        from boundkit.ledger.reports.page import page
-
-        command = shlex.join(["boundkit", *options.argv])
-        files.write_text(Path(options.report), page(report, command))
-    return report.status
-
-
-def _checked(options: Namespace, out: Console, show: Callable[[Ledger, Finding], None]) -> Report:
-    """Run the check, with a count of the steps done at the foot of a terminal."""
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
-    from boundkit.ledger import checking, sources
-
-    for output in filter(None, (options.report, options.junit)):
-        if Path(output).suffix.lower() in (".bounds", ".py", ".tex"):
-            raise InputError("a report must not take a ledger's name", file=output)
-    repair = options.repair or bool(options.report)
-    settings = checking.checked_options(options.timeout, options.cache, repair)
-    columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    bar = Progress(*columns, console=out, transient=True)
-    # What a Python ledger prints must not get into the JSON.
-    with checking.threads(options.jobs) as pool, contextlib.redirect_stdout(sys.stderr):
-        ledgers = sources.load(options.paths)
-        task = bar.add_task("", total=sum(len(ledger.steps) for ledger in ledgers))
-
-        def progress(ledger: Ledger, finding: Finding) -> None:
-            show(ledger, finding)
-            bar.advance(task)
-
-        with bar if out.is_interactive and not options.json else contextlib.nullcontext():
-            return checking.run(ledgers, settings, pool, progress)
-
-
-def _console(stream: Any) -> Console:
-    from rich.console import Console
-
-    return Console(file=stream, soft_wrap=True, highlight=False, markup=False, emoji=False)
-
-
-def _print(console: Console, lines: Iterable[Text]) -> None:
-    for line in lines:
-        console.print(line)
+    return check(options)
 
 
 def _answer(options: Namespace, data: dict[str, Any], text: str) -> None:
@@ -154,10 +84,11 @@ def _answer(options: Namespace, data: dict[str, Any], text: str) -> None:
     if options.json or not sys.stdout.isatty():
         print(json.dumps(data) if options.json else text)
         return
+    from boundkit.cli.console import Stream
     from boundkit.ledger.reports.terminal import styled
 
     verdict, colon, rest = text.partition(":")
-    _console(sys.stdout).print(styled(verdict), colon + rest, sep="")
+    Stream(sys.stdout).print(styled(verdict), colon + rest, sep="")
 
 
 COMMANDS: dict[str, Callable[[Namespace], int]] = {

@@ -1,111 +1,115 @@
-"""A folder of certificates, one file a claim.
+"""What searches found before. Nothing in it can make a verdict worse than a fresh run's.
 
-Nothing in it is trusted: the kernel replays an entry, and one that is damaged or about another
-claim is ignored. A search that ran out of time is kept too, so that it is not repeated until it
-has more time or other lemmas.
+A certificate is replayed by the kernel, so it serves whoever wrote it. Anything else, such as "this
+was not decided", serves only if it is sealed (see `store`), only for the same budget, and never if
+the search was interrupted.
 """
 
 from __future__ import annotations
 
-import hashlib
-import json
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from boundkit import __version__, files, worker
+from boundkit import worker
 from boundkit.api import proving
 from boundkit.api.result import Result
-from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
+from boundkit.ledger import store
 from boundkit.prover.outcome import Outcome
+
+
+class Answer(NamedTuple):
+    """What a question came to: the results that it rests on, and the rest as JSON data."""
+
+    results: Sequence[Result]  # each has a certificate
+    notes: dict[str, Any]
 
 
 @dataclass
 class Cache:
-    """With no folder, nothing is found and nothing is kept."""
+    """The cache as one step uses it. With no folder, nothing is found and nothing is kept."""
 
     folder: Path | None
-    searches: int = 0  # how often it had no answer
-    trouble: str | None = None  # why an entry could not be written
+    searches: int = field(default=0, init=False)  # how often it had no answer
+    interrupted: bool = field(default=False, init=False)  # a search was cut short
+    trouble: str | None = field(default=None, init=False)  # why an entry could not be written
 
     def decide(self, claim: Claim, timeout: float, lemmas: Sequence[Result] = ()) -> Result:
-        circumstances = [__version__, *(str(lemma.claim) for lemma in lemmas)]
-        entry = self.read(str(claim))
-        known = replayed(entry, claim, timeout) if "certificate" in entry else None
-        if known is None and entry.get("circumstances") == circumstances:
-            known = _still_unknown(entry, claim, timeout)
-        if known is not None:
-            return known
-        self.searches += 1
-        try:
-            result = proving.search(claim, timeout, lemmas)
-        except worker.Stopped as stop:
-            return proving.broken_off(claim, stop)
+        """The result of one claim: replayed, remembered as unknown, or searched for."""
+        entry = store.read(self.folder, str(claim)) if self.folder else {}
+        known = _replayed([entry["certificate"]], timeout) if "certificate" in entry else None
+        if known and known[0].claim == claim:
+            return known[0]
+        question = "\nusing ".join([str(claim), *(str(lemma.claim) for lemma in lemmas)])
+        if undecided := self.recall(question, timeout):
+            return Result(claim, _remembered(undecided.notes), 0.0)
+        result = proving.attempt(claim, timeout, lemmas)
         if result.certificate is not None:
-            self.write(str(claim), certificate=result.certificate)
+            self._write(str(claim), certificate=result.certificate)
+        elif getattr(
+            result.outcome, "interrupted", result.seconds >= timeout or not result.seconds
+        ):
+            self.interrupted = True
         else:
-            outcome = asdict(result.outcome)
-            self.write(str(claim), outcome=outcome, timeout=timeout, circumstances=circumstances)
+            self.keep(question, timeout, Answer((), asdict(result.outcome)))
         return result
 
-    def read(self, key: str) -> dict[str, Any]:
-        """The entry for `key`, or an empty one."""
-        if self.folder is None:
-            return {}
-        try:
-            entry = json.loads(files.read_text(self.folder / _file_name(key)))
-        except (ValueError, RecursionError):  # InputError is a ValueError
-            return {}
-        return entry if isinstance(entry, dict) and entry.get("key") == key else {}
+    def recall(self, question: str, timeout: float) -> Answer | None:
+        """The answer kept for this text and budget, its certificates replayed in one call."""
+        entry = store.read_sealed(self.folder, _key(question, timeout)) if self.folder else {}
+        if entry and (results := _replayed(entry["certificates"], timeout)) is not None:
+            return Answer(results, entry["notes"])
+        self.searches += 1
+        return None
 
-    def write(self, key: str, **entry: object) -> None:
+    def keep(self, question: str, timeout: float, answer: Answer) -> None:
+        """Keep an answer that owes nothing to the clock. `question` must say all that was asked."""
+        certificates = [result.certificate for result in answer.results]
+        self._write(_key(question, timeout), certificates=certificates, notes=answer.notes)
+
+    def _write(self, key: str, **data: object) -> None:
         if self.folder is not None:
             try:
-                files.write_text(self.folder / _file_name(key), json.dumps({"key": key, **entry}))
-            except InputError as error:  # the verdict stands without it
-                self.trouble = f"the cache in {self.folder} was {error.cause}"
+                store.write(self.folder, key, **data)
+            except OSError as error:  # the verdict stands without it
+                cause = (error.strerror or str(error)).lower()
+                self.trouble = f"the cache in {self.folder} was not written: {cause}"
 
 
-def _file_name(key: str) -> str:
-    return hashlib.sha256(key.encode()).hexdigest()[:32] + ".json"
+def _key(question: str, timeout: float) -> str:
+    return f"{question}\nwithin {float(timeout)!r}"
 
 
-def replayed(entry: dict[str, Any], claim: Claim, timeout: float) -> Result | None:
-    """The result that an entry's certificate establishes for `claim`, if it does."""
+def _remembered(fields: dict[str, Any]) -> Outcome:
+    for name, value in fields.items():
+        if isinstance(value, list):  # JSON has no tuples
+            fields[name] = tuple(value)
+    outcome = Outcome(**fields)
+    reason = f"{outcome.reason} (as in an earlier run; another timeout searches again)"
+    return replace(outcome, reason=reason)
+
+
+def _replayed(certificates: Sequence[Any], timeout: float) -> list[Result] | None:
+    """What the certificates establish, unless one of them establishes nothing."""
+    if not certificates:
+        return []
     try:
-        return worker.run(_replay, entry["certificate"], claim, timeout, timeout=timeout)
+        return worker.run(_replay, certificates, timeout, timeout=timeout * len(certificates))
     except Exception:  # whatever is wrong with the entry, a search replaces it
         return None
 
 
-def _replay(certificate: Any, claim: Claim, seconds: float) -> Result | None:
+def _replay(certificates: Sequence[Any], seconds: float) -> list[Result]:
     """Runs in the worker."""
     from boundkit.api.decide import replay_outcome
     from boundkit.kernel.certificate import read
 
-    start = time.perf_counter()
-    if read(certificate)[0].claim != claim:
-        return None
-    return Result(claim, replay_outcome(certificate, seconds), time.perf_counter() - start)
-
-
-def _still_unknown(entry: dict[str, Any], claim: Claim, timeout: float) -> Result | None:
-    try:
-        if not entry["timeout"] >= timeout:
-            return None
-        old = entry["outcome"]
-        outcome = Outcome(
-            "unknown",
-            link=None
-            if old["link"] is None
-            else range(len(claim.relation.links)).index(old["link"]),
-            reason=f"{old['reason']} (as in an earlier run; a longer timeout searches again)",
-            least_slack=None if old["least_slack"] is None else float(old["least_slack"]),
-            slack_at={name: str(value) for name, value in old["slack_at"].items()},
-        )
-        return Result(claim, replace(outcome, advice=old["advice"] and str(old["advice"])), 0.0)
-    except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
-        return None
+    results = []
+    for certificate in certificates:
+        start = time.perf_counter()
+        claim, outcome = read(certificate)[0].claim, replay_outcome(certificate, seconds)
+        results.append(Result(claim, outcome, time.perf_counter() - start))
+    return results

@@ -11,17 +11,25 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeAlias
 
 from boundkit import worker
 from boundkit.api.proving import TIMEOUT, checked_timeout
 from boundkit.errors import InputError
+from boundkit.ledger import store
 from boundkit.ledger.deciding import Options, decide_step
-from boundkit.ledger.findings import FAILED, OPEN, FilledTable, Finding, Part, Report
+from boundkit.ledger.findings import FAILED, OPEN, FilledTable, Finding, Part
 from boundkit.ledger.graph import Graph, members
 from boundkit.ledger.model import Ledger
 from boundkit.ledger.python import explain
+from boundkit.ledger.report import Report
 from boundkit.ledger.sources import load
 from boundkit.ledger.steps import Step, Table
+
+# Findings by what was asked: a placeless step, and the claims of its lemmas.
+Asked: TypeAlias = tuple[Step, tuple[str, ...]]
+Memory: TypeAlias = dict[Asked, Finding]
+CacheChoice: TypeAlias = bool | str | os.PathLike[str] | None
 
 MAX_JOBS = 256
 _IN_WORDS = {"citation": "cited", "argument": "argued", "theorem": "supported"}
@@ -31,16 +39,20 @@ _TRIALS = {"supported": "tested", "violated": "test failed", "inconclusive": "un
 def check(
     *ledgers: Ledger | str | os.PathLike[str],
     timeout: float = TIMEOUT,
-    jobs: int = 1,
+    jobs: int | None = None,
     executor: Executor | None = None,
-    cache: str | os.PathLike[str] | None = None,
+    cache: CacheChoice = None,
     repair: bool = False,
+    root: str | os.PathLike[str] | None = None,
+    run_python: bool = False,
 ) -> Report:
     """Check ledgers: `Ledger` objects, .bounds, .py and .tex files, and folders of them.
 
-    Each claim has `timeout` seconds. `jobs` of them are searched at once, or as many as `executor`
-    takes. Certificates are kept in the folder `cache`, and replayed from it. With `repair`, a
-    claim that fails gets the smallest repairs that can be proved.
+    Each claim has `timeout` seconds. `jobs` of them are searched at once (by default one a core),
+    or as many as `executor` takes. Certificates are kept in the folder `cache`, or with `True` in
+    the user's cache folder, and replayed from it. With `repair`, a claim that fails gets the
+    smallest repairs that can be proved. Nothing outside a source's root is read, and `root` widens
+    that. A .py file in a folder is run only with `run_python`.
 
     >>> paper = Ledger()
     >>> name = paper.claim("am-gm", "a + b >= 2*sqrt(a*b) for a > 0, b > 0")
@@ -49,21 +61,25 @@ def check(
     """
     options = checked_options(timeout, cache, repair)
     with contextlib.nullcontext(executor) if executor is not None else threads(jobs) as pool:
-        return run(load(ledgers), options, pool)
+        return run(load(ledgers, root=root, run_python=run_python), options, pool)
 
 
-def checked_options(timeout: float, cache: str | os.PathLike[str] | None, repair: bool) -> Options:
-    if cache is not None and os.path.exists(cache) and not os.path.isdir(cache):
+def checked_options(timeout: float, cache: CacheChoice, repair: bool) -> Options:
+    if cache is None or isinstance(cache, bool):
+        folder = store.user_folder() if cache else None
+    elif os.path.exists(cache) and not os.path.isdir(cache):
         raise InputError("the cache must be a folder, and this is a file", file=os.fspath(cache))
+    else:
+        folder = Path(cache).absolute()
     worker.warm_up()
-    return Options(
-        checked_timeout(timeout), None if cache is None else Path(cache).absolute(), repair
-    )
+    return Options(checked_timeout(timeout), folder, repair)
 
 
 @contextlib.contextmanager
-def threads(jobs: int) -> Iterator[Executor]:
+def threads(jobs: int | None) -> Iterator[Executor]:
     """An executor of `jobs` threads, each of which waits on a worker process."""
+    if jobs is None:
+        jobs = worker.capacity()
     if not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
         raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {jobs!r}")
     mine: list[threading.Thread] = []
@@ -84,11 +100,14 @@ def run(
     options: Options,
     executor: Executor,
     progress: Callable[[Ledger, Finding], None] = lambda ledger, finding: None,
+    memory: Memory | None = None,
 ) -> Report:
+    """Check the ledgers. `memory` holds what runs with the same options found, and is added to."""
     if not any(ledger.steps for ledger in ledgers):
         raise InputError("there is nothing to check: give a ledger with steps, a file or a folder")
     start = time.perf_counter()
-    runs = [_Run(Graph(ledger.steps), options, executor) for ledger in ledgers]
+    memory = {} if memory is None else memory
+    runs = [_Run(Graph(ledger.steps), options, executor, memory) for ledger in ledgers]
     parts = []
     try:
         for each in runs:
@@ -109,15 +128,19 @@ def run(
     finally:
         for each in runs:
             each.cancel()
+    if options.cache == store.user_folder() and any(each.searched for each in runs):
+        store.trim(options.cache)
     return Report(tuple(parts), time.perf_counter() - start)
 
 
 class _Run:
     """One ledger being checked. Only the calling thread touches it."""
 
-    def __init__(self, graph: Graph, options: Options, executor: Executor) -> None:
+    def __init__(self, graph: Graph, options: Options, executor: Executor, memory: Memory) -> None:
         self.graph, self.steps = graph, graph.steps
-        self.options, self.executor = options, executor
+        self.options, self.executor, self.memory = options, executor, memory
+        self.asked: dict[int, Asked] = {}
+        self.searched = False
         self.own: dict[int, Finding] = {}  # each step by itself
         self.settled = self.weak = 0  # the steps in `own`, and those of them that fail or are open
         self.running: dict[int, Future[Finding]] = {}
@@ -161,7 +184,12 @@ class _Run:
     def _submit(self, i: int) -> None:
         used = [self.own[j] for j in self.lemmas[i]]
         lemmas = [f.result for f in used if f.result is not None and f.verdict == "proved"]
-        self.running[i] = self.executor.submit(decide_step, self.steps[i], lemmas, self.options)
+        self.asked[i] = self.steps[i].placeless(), tuple(str(lemma.claim) for lemma in lemmas)
+        if known := self.memory.get(self.asked[i]):
+            self.running[i] = Future()
+            self.running[i].set_result(replace(known, cached=True))
+        else:
+            self.running[i] = self.executor.submit(decide_step, self.steps[i], lemmas, self.options)
         self.running[i].add_done_callback(lambda _: self.finished.put(i))
 
     def _collect(self) -> None:
@@ -173,6 +201,10 @@ class _Run:
         except Exception as error:  # such as an executor that lost a process
             detail = f"the check broke off with {type(error).__name__}: {error}"
             finding = Finding(self.steps[i], "unknown", detail=detail)
+        else:
+            self.searched |= not finding.cached
+            if not finding.interrupted:
+                self.memory[self.asked[i]] = finding
         self._settle(i, finding)
         for user in self.users[i]:
             self.awaited[user] -= 1

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from boundkit.api.result import FAILURES, Result
-from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
-from boundkit.ledger.cache import Cache, replayed
+from boundkit.ledger.cache import Answer, Cache
 from boundkit.ledger.findings import Finding
 from boundkit.ledger.steps import Step
-from boundkit.notation import parse_term
 
 # Most displays of a paper rest on its prose, and no amount of time will decide them.
 DOUBTED_SHARE = 0.25
@@ -47,23 +44,29 @@ def decide_step(step: Step, lemmas: list[Result], options: Options) -> Finding:
             finding = replace(finding, suggestion=line)
     elif failed is not None and options.repair and not step.repairs:
         finding = replace(finding, repairs=tuple(failed.repairs(timeout=options.timeout)))
-    return replace(finding, cached=not cache.searches, warning=cache.trouble)
+    return replace(
+        finding, cached=not cache.searches, interrupted=cache.interrupted, warning=cache.trouble
+    )
 
 
 def _find_constant(step: Step, claim: Claim, name: str, timeout: float, cache: Cache) -> Finding:
-    from boundkit.sharp import best
-    from boundkit.sharp.family import Family
+    """A proof at one value, or a failure at one with the lemmas that extend it to all."""
+    question = f"find {name}: {claim}"
+    if (answer := cache.recall(question, timeout)) is None:
+        from boundkit.sharp import best
 
-    key = f"find {name}: {claim}"
-    entry = cache.read(key)
-    with contextlib.suppress(KeyError, InputError):
-        value = parse_term(str(entry["value"]))
-        proof = replayed(entry, Family(claim, name).at(value), timeout)
-        if proof is not None and proof.verdict == "proved" and not value.free:
-            return Finding(step, "proved", proof, constant=str(value))
-    cache.searches += 1
-    found = best(claim, name, timeout=timeout)
-    if found.proof is None:
-        return Finding(step, "refuted" if found.status == "none" else "unknown", detail=str(found))
-    cache.write(key, value=found.holds_at, certificate=found.proof.certificate)
-    return Finding(step, "proved", found.proof, constant=found.holds_at)
+        found = best(claim, name, timeout=timeout)
+        if found.proof is not None:
+            answer = Answer([found.proof], {"value": found.holds_at})
+        elif found.status == "none" and found.refutation is not None:
+            answer = Answer([found.refutation, *found.lemmas], {"value": found.fails_at})
+        else:  # this search watches the clock, so its failure is not kept
+            return Finding(step, "unknown", detail=str(found))
+        cache.keep(question, timeout, answer)
+    (result, *lemmas), value = answer.results, answer.notes["value"]
+    if result.verdict == "proved":
+        return Finding(step, "proved", result, constant=value)
+    detail = f"no value of {name} works"
+    if result.verdict == "refuted":
+        detail = f"that is for {name} = {value}, and {detail}"
+    return Finding(step, result.verdict, result, detail=detail, lemmas=tuple(lemmas))

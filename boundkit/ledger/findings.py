@@ -9,13 +9,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from boundkit.api.result import FAILURES, Result
+from boundkit.errors import InputError
 from boundkit.ledger.steps import Step
 
 if TYPE_CHECKING:
     from boundkit.sharp import Repair
 
 FAILED = (*FAILURES, "test failed", "error")
-OPEN = ("unknown", "needs assumptions")
+OPEN = ("unknown", "needs assumptions", "suspect")
+FAIL_ON = ("refuted", "suspect", "open")  # each fails a build on more than the one before
 _AS_WRITTEN = ("proved", "supported", "cited", "argued", "tested", "erratum", "unproved")
 LABELS = (*_AS_WRITTEN, *OPEN, *FAILED, "not checked")
 
@@ -37,11 +39,13 @@ class Finding:
     result: Result | None = None  # of a claim
     detail: str = ""  # a test's evidence, an error's cause, or why a display was not checked
     constant: str | None = None  # the value found for the claim's unknown constant
-    repairs: tuple[Repair, ...] = ()  # found on request
+    repairs: tuple[Repair, ...] = ()  # found on request; of a suspect, the edit that mends it
+    lemmas: tuple[Result, ...] = ()  # if no constant works, what extends `result` to every value
     suggestion: str | None = None  # an `assume` line under which the claim is proved
     undermined_by: tuple[str, ...] = ()  # the steps beneath it that fail or are open
     basis: str = ""  # of a theorem: all that it rests on, in words
     cached: bool = False
+    interrupted: bool = False  # a search was cut short, so another run may find more
     warning: str | None = None
 
     @property
@@ -60,7 +64,7 @@ class Finding:
         """The exit status that this step alone would give."""
         if self.verdict == "error":
             return 2
-        if self.verdict in OPEN:
+        if self.verdict in OPEN or self.step.withheld:
             return 3
         if self.step.erratum:
             return int(self.label != "erratum")
@@ -72,6 +76,7 @@ class Finding:
         data: dict[str, Any] = {"claim": step.claim and str(step.claim)}
         data |= self.result.to_dict() if self.result is not None else {}
         data |= {
+            "column": step.column,
             "section": step.section,
             "text": step.text if step.text != self.detail else None,
             "uses": list(step.uses),
@@ -79,6 +84,7 @@ class Finding:
             "repaired_by": list(step.repairs),
             "detail": self.detail,
             "constant": self.constant and {step.constant: self.constant},
+            "lemmas": [lemma.to_dict() for lemma in self.lemmas],
             "repairs": [repair.to_dict() for repair in self.repairs],
             "suggestion": self.suggestion,
             "undermined_by": list(self.undermined_by),
@@ -138,16 +144,8 @@ def counts(findings: Iterable[Finding]) -> dict[str, int]:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Report:
-    """The outcome of `boundkit.check`. `report[name]` is a step, and `print` shows the run.
-
-    >>> import boundkit
-    >>> paper = boundkit.Ledger()
-    >>> five = paper.claim("five", "4 + sqrt(log(2)) < 5")
-    >>> report = boundkit.check(paper)
-    >>> report.status, report[five].verdict, report.to_dict()["counts"]
-    (0, 'proved', {'proved': 1})
-    """
+class Findings:
+    """All that a run found. The writers in `reports` read this, and `Report` prints it."""
 
     parts: tuple[Part, ...]
     seconds: float
@@ -160,8 +158,24 @@ class Report:
     @property
     def status(self) -> int:
         """0: all holds, or fails as recorded. 1: a failure. 2: bad input. 3: something is open."""
-        statuses = {step.status for step in self.steps if step.verdict != "not checked"}
-        return next(status for status in (2, 1, 3, 0) if status in (statuses or {3}))
+        return self.exit_status("open")
+
+    def exit_status(self, fail_on: str) -> int:
+        """As `status`, but 0 where no step is as bad as `fail_on`: "refuted", "suspect" or "open".
+
+        A run that left a file unread for safety, or checked nothing, never gives 0.
+        """
+        if fail_on not in FAIL_ON:
+            raise InputError(f"fail_on must be one of {', '.join(FAIL_ON)}, not {fail_on!r:.80}")
+        findings = self.steps
+        statuses = {finding.status for finding in findings}
+        for status in (2, 1):
+            if status in statuses:
+                return status
+        failing = {"refuted": (), "suspect": ("suspect",), "open": OPEN}[fail_on]
+        if any(finding.verdict in failing or finding.step.withheld for finding in findings):
+            return 3
+        return 3 if all(finding.verdict == "not checked" for finding in findings) else 0
 
     @property
     def coverage(self) -> tuple[int, int]:
@@ -201,13 +215,3 @@ class Report:
             "steps": [finding.to_dict() for finding in self.steps],
             "tables": tables,
         }
-
-    def __repr__(self) -> str:
-        from boundkit.ledger.reports.terminal import plain
-
-        return plain(self)
-
-    def _repr_html_(self) -> str:
-        from boundkit.ledger.reports.page import fragment
-
-        return fragment(self)

@@ -1,39 +1,60 @@
-"""Finding the ledgers in files and folders."""
+"""Reading the ledgers in files and folders."""
 
 from __future__ import annotations
 
 import os
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from boundkit.errors import InputError
-from boundkit.files import read_text
-from boundkit.ledger import bounds, python
+from boundkit.files import read_text, within
+from boundkit.ledger import bounds, folders, python
 from boundkit.ledger.model import Ledger
 from boundkit.ledger.steps import Step
 
-# A folder's other Python files are none of our business, and must not be run.
-_WRITES_A_LEDGER = re.compile(r"(?m)\bLedger\(|^ledger\s*[:=]")
+_ARCHIVES = (".zip", ".gz", ".tgz", ".tar")
+_NOT_RUN = "this Python ledger was not run: if you trust it, name it or add --run-python"
+_OUTSIDE = "this link leads out of the root, and was not followed: --root widens the root"
 
 
-def load(sources: Iterable[Ledger | str | os.PathLike[str]]) -> list[Ledger]:
-    """The ledgers in `sources`. A file that cannot be read gives a ledger of one error."""
+def load(
+    sources: Iterable[Ledger | str | os.PathLike[str]],
+    *,
+    root: str | os.PathLike[str] | None = None,
+    run_python: bool = False,
+) -> list[Ledger]:
+    """The ledgers in `sources`. A file that is not read gives a ledger of one step that says why.
+
+    Python is run only from a file that is named, or with `run_python`.
+    """
+    if root is not None and not os.path.isdir(root):
+        raise InputError("the root must be a folder", file=os.fspath(root))
     found: list[tuple[Path | None, Ledger]] = []
     seen: set[str] = set()
+    sources = list(sources)
+    named = {os.path.realpath(s) for s in sources if isinstance(s, str | os.PathLike)}
     for source in sources:
         if isinstance(source, Ledger):
             found.append((None, source))
             continue
         if not isinstance(source, str | os.PathLike):
             raise InputError(f"expected a Ledger or a path, not {source!r:.80}")
-        folder = os.path.isdir(source)
-        paths = list(_walk(Path(source))) if folder else [Path(source)]
+        top = folders.root_of(Path(source), None if root is None else Path(root))
+        paths = list(folders.walk(Path(source), top)) if os.path.isdir(source) else [Path(source)]
         before, repeated = len(found), not seen.isdisjoint(map(os.path.realpath, paths))
         for path in paths:
-            if (real := os.path.realpath(path)) not in seen:
+            real = os.path.realpath(path)
+            if not within(path, top):
+                # A linked folder is most often one of figures, so it leaves the run as it is.
+                found.append((None, _unread(path, _OUTSIDE, withheld=not os.path.isdir(path))))
+            elif real in seen:
+                continue
+            elif path.suffix.lower() == ".py" and not (run_python or real in named):
                 seen.add(real)
-                found += [(path, ledger) for ledger in _read(path, named=not folder)]
+                found.append((None, _unread(path, _NOT_RUN, withheld=True)))
+            else:
+                seen.add(real)
+                found += [(path, ledger) for ledger in _read(path, top, named=real in named)]
         if len(found) == before and not repeated:
             cause = "this folder has no ledger: no .bounds, .tex or .py file with steps"
             found.append((None, _failed(Path(source), InputError(cause))))
@@ -45,33 +66,16 @@ def load(sources: Iterable[Ledger | str | os.PathLike[str]]) -> list[Ledger]:
     return [ledger for at, ledger in found if at is None or os.path.realpath(at) not in parts]
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    for root, folders, files in os.walk(folder):
-        folders[:] = sorted(
-            name
-            for name in folders
-            if name[0] not in "._" and not os.path.exists(Path(root, name, "pyvenv.cfg"))
-        )
-        for path in (Path(root, name) for name in sorted(files) if name[0] not in "._"):
-            if _is_ledger(path):
-                yield path
-
-
-def _is_ledger(path: Path) -> bool:
-    if path.suffix.lower() != ".py":
-        return path.suffix.lower() in (".bounds", ".tex")
-    try:
-        text = read_text(path)
-    except InputError:  # reading it again will report this
-        return True
-    return "boundkit" in text and bool(_WRITES_A_LEDGER.search(text))
-
-
-def _read(path: Path, *, named: bool) -> list[Ledger]:
+def _read(path: Path, root: Path, *, named: bool) -> list[Ledger]:
     """The ledgers of a file. One that was only come across in a folder may rightly have none."""
     suffix = path.suffix.lower()
     try:
-        if not read_text(path).strip():
+        if os.path.isdir(path):
+            raise InputError("this folder could not be searched")
+        if os.path.exists(path) and suffix not in folders.SUFFIXES:
+            advice = ": unpack this archive, and check its folder" if suffix in _ARCHIVES else ""
+            raise InputError(f"a ledger is a .bounds, .py or .tex file{advice}")
+        if not read_text(path).strip() and (named or suffix == ".bounds"):
             raise InputError("the file is empty")
         if suffix == ".py":
             ledgers = python.read(path)
@@ -80,10 +84,8 @@ def _read(path: Path, *, named: bool) -> list[Ledger]:
             from boundkit.ledger import tex
 
             ledgers, absent = [tex.read(path)], "the file has no displayed formula"
-        elif suffix == ".bounds":
-            ledgers, absent = [bounds.read(path)], "the file has no steps"
         else:
-            raise InputError("a ledger is a .bounds, .py or .tex file")
+            ledgers, absent = [bounds.read(path)], "the file has no steps"
         if not any(ledger.steps for ledger in ledgers) and (named or suffix == ".bounds"):
             raise InputError(absent)
     except InputError as error:
@@ -92,10 +94,21 @@ def _read(path: Path, *, named: bool) -> list[Ledger]:
 
 
 def _failed(path: Path, error: InputError) -> Ledger:
+    file, text = error.file or str(path), str(error.at(None))
+    return _alone(
+        path, Step(name=path.name, kind="error", file=file, line=error.line or 0, text=text)
+    )
+
+
+def _unread(path: Path, why: str, *, withheld: bool) -> Ledger:
+    step = Step(
+        name=path.name, kind="unchecked", file=str(path), line=0, text=why, withheld=withheld
+    )
+    return _alone(path, step)
+
+
+def _alone(path: Path, step: Step) -> Ledger:
     ledger = Ledger()
     ledger.sources.append(path)
-    file, text = error.file or str(path), str(error.at(None))
-    ledger.steps.append(
-        Step(name=path.name, kind="error", file=file, line=error.line or 0, text=text)
-    )
+    ledger.steps.append(step)
     return ledger

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Protocol, TypeAlias
 
 from boundkit.kernel.claims import Claim
@@ -34,6 +34,7 @@ class Step:
     kind: Kind
     file: str
     line: int
+    column: int | None = None  # of a source's link: where its relation sign starts, from 1
     section: str = ""
     text: str = ""  # the statement in words; for a claim or a test, a note
     uses: tuple[str, ...] = ()
@@ -44,10 +45,17 @@ class Step:
     trial: Callable[[], Trial] | None = None
     display: int | None = None  # steps from one display of a .tex source share this number
     doubt: str | None = None  # why a counterexample would only show that assumptions are missing
+    withheld: bool = False  # unchecked: a file that was not safe to read, so the run stays open
 
     @property
     def place(self) -> str:
         return f"{self.file}:{self.line}" if self.line else self.file
+
+    def placeless(self) -> Step:
+        """The step without its name, place and words: all that deciding it can depend on."""
+        return replace(
+            self, name="", file="", line=0, column=None, section="", text="", uses=(), display=None
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

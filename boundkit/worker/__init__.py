@@ -5,7 +5,8 @@ shared. The processes come from `subprocess`: `multiprocessing` would run the us
 and refuses to start from a daemon process.
 """
 
+from boundkit.worker.machine import capacity
 from boundkit.worker.pool import interrupt, run, soft, stream, warm_up
 from boundkit.worker.process import Stopped, TimedOut
 
-__all__ = ["Stopped", "TimedOut", "interrupt", "run", "soft", "stream", "warm_up"]
+__all__ = ["Stopped", "TimedOut", "capacity", "interrupt", "run", "soft", "stream", "warm_up"]

@@ -42,11 +42,21 @@ class TimedOut(Stopped):
     """The call was killed at its timeout."""
 
 
+def _pipe() -> tuple[int, int]:
+    """A pipe that is clear of descriptors 0 to 2, which are free if a standard stream is closed."""
+    taken: list[int] = []
+    while min(ends := os.pipe()) <= 2:
+        taken += ends
+    for descriptor in taken:
+        os.close(descriptor)
+    return ends
+
+
 class Process:
     """Starts in the background; the wait for that is not charged to a call's timeout."""
 
     def __init__(self) -> None:
-        theirs, ours = os.pipe()
+        theirs, ours = _pipe()
         self._lifeline = os.fdopen(ours, "wb", buffering=0)
         # A group of its own keeps Ctrl-C from the worker; the parent stops it instead.
         options: dict[str, Any] = {"pass_fds": [theirs], "process_group": 0}

@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -97,7 +98,7 @@ def test_best_and_enclose_exit_by_what_they_found(run):
 def test_check_json_is_clean_and_has_every_step_despite_a_bad_line(run, write):
     write("p/a.bounds", "bad: x >\nfalse: x^2 > 0\n")
     write("p/b.py", "import boundkit\nprint('hi')\nL = boundkit.Ledger()\nL.claim('ok', '1 < 2')")
-    status, out, err = run("check", "p", "--json", "--jobs", "2")
+    status, out, err = run("check", "p", "--json", "--jobs", "2", "--run-python")
     steps = json.loads(out)["steps"]
     assert [(s["name"], Path(s["file"]).name, s["line"], s["verdict"]) for s in steps] == [
         ("bad", "a.bounds", 1, "error"),
@@ -114,6 +115,76 @@ def test_check_writes_its_reports_and_its_cache(run, write):
     assert "boundkit check a.bounds --cache kept" in Path("r.html").read_text("utf-8")
     assert 'tests="1"' in Path("r.xml").read_text()
     assert "1 from the cache" in run(*arguments)[1]
+
+
+def test_check_keeps_certificates_in_the_users_cache_unless_told_not_to(run, write, user_cache):
+    path = write("a.bounds", "a: 1 < 2")
+    assert (run("check", path, "--no-cache")[0], user_cache.exists()) == (0, False)
+    assert ["from the cache" in run("check", path)[1] for _ in range(2)] == [False, True]
+    assert "from the cache" not in run("check", path, "--no-cache")[1]
+    assert os.listdir() == ["a.bounds"]
+
+
+def test_fail_on_sets_the_exit_status_and_leaves_the_findings(run, write):
+    arguments = ("check", write("a.tex", r"\[ 1 < 2 \] \[ x \le y \]"), "--json")
+    assert run(*arguments)[0] == 3
+    status, out, _ = run(*arguments, "--fail-on", "suspect")
+    assert (status, json.loads(out)["status"]) == (0, 3)
+
+
+def test_a_pattern_that_no_shell_expanded_is_expanded(run, write):
+    for name in ("a", "b", "[a]"):
+        write(f"{name}.bounds", "a: 1 < 2")
+    assert "3 proved" in run("check", "*.bounds")[1]
+    assert run("check", "[a].bounds")[1].startswith("[a].bounds:1")
+    assert "no such file" in run("check", "*.tex")[2]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("prove", "1 < 2", "--certificate", "paper.tex"), "a ledger's name"),
+        (("prove", "1 < 2", "--certificate", "data.json"), "not a certificate"),
+        (("check", "paper.tex", "--report", "notes"), "not an HTML page"),
+        (("check", "paper.tex", "--report", "table.html"), "an input"),
+        (("check", "paper.tex", "--junit", "pom.xml"), "not JUnit"),
+        (("check", "paper.tex", "--junit", "out", "--report", "./out"), "another output"),
+    ],
+)
+def test_an_output_replaces_no_file_of_another_kind_and_no_input(run, write, arguments, cause):
+    contents = {
+        "paper.tex": r"\[ 1 < 2 \] \input{table.html}",
+        "table.html": "mine",
+        "data.json": '{"format": 1, "rows": []}',
+        "notes": "mine",
+        "pom.xml": "<project/>",
+    }
+    for name, content in contents.items():
+        write(name, content)
+    status, _, err = run(*arguments)
+    assert (status, cause in err) == (2, True)
+    assert {name: Path(name).read_text() for name in os.listdir()} == contents
+
+
+def test_an_output_of_any_name_replaces_the_last_one(run, write):
+    check = ("check", write("a.bounds", "a: 1 < 2"), "--report", "r", "--junit", write("j", ""))
+    for _ in range(2):
+        assert run(*check)[0] == run("prove", "1 < 2", "--certificate", "c")[0] == 0
+
+
+@linux
+def test_a_closed_pipe_is_no_refutation(write):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [*BOUNDKIT, "check", write("a.bounds", "a: 1 < 2")]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+@linux
+def test_closed_standard_streams_change_no_verdict():
+    assert subprocess.call(f"{shlex.join(BOUNDKIT)} prove '1 < 2' <&- >&- 2>&-", shell=True) == 0
 
 
 def test_a_terminal_with_no_unicode_gets_escapes(write):

@@ -6,8 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from boundkit import InputError, Ledger, check, worker
+from boundkit import Finding, InputError, Ledger, Report, check, recheck, worker
 from boundkit.api import proving
+from boundkit.ledger.findings import Part
+from boundkit.ledger.steps import Step
 
 
 def verdicts(report):
@@ -163,10 +165,43 @@ def test_repairs_come_on_request():
     assert "x^2 >= 0" in [repair["claim"] for repair in step["repairs"]]
 
 
-def test_a_bound_that_holds_with_no_constant_fails():
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("1 <~ x for x >= 0", "refuted"),
+        ("x <~ 1 for x > 1, x < 0", "vacuous"),
+        ("log(x) <~ x for x >= 0", "undefined"),
+    ],
+)
+def test_a_bound_that_holds_with_no_constant_fails_with_certificates(claim, verdict):
     ledger = Ledger()
-    ledger.claim("false", "1 <~ x for x >= 0")
-    assert check(ledger)["false"].verdict == "refuted"
+    ledger.claim("false", claim)
+    step = check(ledger)["false"].to_dict()
+    assert step["verdict"] == recheck(step["certificate"]).verdict == verdict
+    assert all(recheck(lemma["certificate"]) for lemma in step.get("lemmas", []))
+    assert ("lemmas" in step) == (verdict == "refuted")
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "statuses"),
+    [
+        (["proved", "not checked"], [0, 0, 0]),
+        (["proved", "unknown", "needs assumptions"], [0, 0, 3]),
+        (["unknown", "suspect"], [0, 3, 3]),
+        (["suspect", "refuted"], [1, 1, 1]),
+        (["error", "refuted"], [2, 2, 2]),
+        (["not checked"], [3, 3, 3]),
+    ],
+)
+def test_fail_on_chooses_the_mildest_finding_that_fails(verdicts, statuses):
+    step = Step(name="link", kind="claim", file="a.tex", line=2, column=7)
+    findings = tuple(Finding(step, verdict) for verdict in verdicts)
+    report = Report((Part("", "a.tex", findings, ()),), 0.0)
+    assert [report.exit_status(level) for level in ("refuted", "suspect", "open")] == statuses
+    assert (report.status, report.to_dict()["steps"][0]["column"]) == (statuses[-1], 7)
+    assert ("== Suspects" in str(report)) == ("suspect" in verdicts)
+    with pytest.raises(InputError, match="fail_on"):
+        report.exit_status("unknown")
 
 
 def test_a_long_chain_of_steps_needs_no_recursion():

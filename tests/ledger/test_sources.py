@@ -1,15 +1,22 @@
+import os
 import sys
 from pathlib import Path
 
 import pytest
 
+from boundkit import InputError, check
+from boundkit.ledger.folders import root_of
 from boundkit.ledger.sources import load
 
 PYTHON = "import boundkit\npaper = boundkit.Ledger()\npaper.claim('a', '1 < 2')\n"
 
 
-def places(*sources):
-    return [(Path(s.file).as_posix(), s.line, s.kind) for each in load(sources) for s in each.steps]
+links = pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
+
+
+def places(*sources, **options):
+    steps = (step for ledger in load(sources, **options) for step in ledger.steps)
+    return [(Path(step.file).as_posix(), step.line, step.kind) for step in steps]
 
 
 def test_a_folder_gives_its_ledgers_once_and_runs_no_other_python(write):
@@ -18,7 +25,7 @@ def test_a_folder_gives_its_ledgers_once_and_runs_no_other_python(write):
     for other in ("setup.py", "_draft.py", ".hidden/a.py", "env/a.py"):
         write(f"my paper/{other}", ("" if other == "setup.py" else PYTHON) + "open('ran', 'w')")
     write("my paper/env/pyvenv.cfg", "")
-    assert places("my paper", "my paper/b.bounds", "./my paper") == [
+    assert places("my paper", "my paper/b.bounds", "./my paper", run_python=True) == [
         ("my paper/b.bounds", 1, "claim"),
         ("my paper/deep/a.py", 3, "claim"),
     ]
@@ -61,6 +68,7 @@ def test_a_python_ledger_imports_its_neighbours_and_is_not_main(write):
         ("a.py", "x = 1", "boundkit.Ledger"),
         ("a.py", "x = (", "SyntaxError"),
         ("a.pdf", "%PDF", "a .bounds, .py or .tex file"),
+        ("a.zip", "PK\0", "archive"),
         ("folder/a.txt", "", "no ledger"),
     ],
 )
@@ -72,3 +80,67 @@ def test_a_source_with_no_ledger_is_an_error_that_names_it(write, name, content,
     (step,) = ledger.steps
     assert (step.kind, step.file) == ("error", source)
     assert cause in step.text
+
+
+def test_python_in_a_folder_runs_only_on_request_and_leaves_the_run_open(write):
+    write("p/a.bounds", "a: 1 < 2")
+    write("p/anc/plot.py", PYTHON + "open('ran', 'w').close()")
+    report = check("p")
+    assert not Path("ran").exists()
+    assert (report.status, report.exit_status("refuted")) == (3, 3)
+    assert "--run-python" in report["plot.py"].detail
+    assert check("p", run_python=True).status == 0
+    assert Path("ran").exists()
+
+
+def test_python_that_is_named_runs_though_its_folder_comes_first(write):
+    assert places("p", write("p/a.py", PYTHON)) == [("p/a.py", 3, "claim")]
+
+
+@links
+@pytest.mark.parametrize("sources", [["p"], ["p/a.bounds", "p/z.bounds"]])
+def test_a_link_out_of_the_root_is_listed_and_not_read(write, sources):
+    write("private/notes.txt", "secret: 31337 < 31338")
+    write("p/a.bounds", "a: 1 < 2")
+    Path("p/z.bounds").symlink_to("../private/notes.txt")
+    report = check(*sources)
+    assert (report.status, report["z.bounds"].verdict) == (3, "not checked")
+    assert "31337" not in str(report) + str(report.to_dict())
+    assert check(*sources, root=".")["secret"].verdict == "proved"
+
+
+@links
+def test_a_linked_folder_is_searched_once_and_only_within_the_root(write):
+    write("shared/b.bounds", "b: 1 < 2")
+    write("p/z/a.bounds", "a: 1 < 2")
+    for link, target in [("p/out", "../shared"), ("p/again", "z"), ("shared/loop", "../p")]:
+        Path(link).symlink_to(target)
+    assert places("p") == [("p/out", 0, "unchecked"), ("p/z/a.bounds", 1, "claim")]
+    assert places("p", root=".") == [("p/out/b.bounds", 1, "claim"), ("p/z/a.bounds", 1, "claim")]
+
+
+@links
+def test_a_pipe_and_an_empty_chapter_in_a_folder_are_no_ledgers(write):
+    write("p/a.bounds", "a: 1 < 2")
+    write("p/conclusion.tex", "")
+    os.mkfifo("p/pipe.tex")
+    assert places("p") == [("p/a.bounds", 1, "claim")]
+
+
+def test_the_root_is_the_folder_named_or_the_work_tree_or_the_files_folder(write, monkeypatch):
+    source, here = write("home/repo/paper/a.tex", ""), Path.cwd().resolve()
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(here / "home"))
+    write("home/.git/HEAD", "")
+    assert root_of(source, None) == here / "home/repo/paper"
+    write("home/repo/.git", "gitdir: elsewhere")
+    assert root_of(source, None) == here / "home/repo"
+    assert root_of(source.parent, None) == here / "home/repo/paper"
+    assert root_of(source, Path("home")) == here / "home"
+
+
+@pytest.mark.parametrize(("root", "cause"), [("q", "must hold"), ("gone", "must be a folder")])
+def test_a_root_that_cannot_serve_is_refused(write, root, cause):
+    write("q/a.txt", "")
+    with pytest.raises(InputError, match=cause):
+        load([write("p/a.bounds", "a: 1 < 2")], root=root)

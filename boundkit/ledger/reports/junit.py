@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from xml.etree import ElementTree
 
-from boundkit.ledger.findings import Finding, Report
+from boundkit.ledger.findings import Finding, Findings
 from boundkit.ledger.reports import terminal, wording
 from boundkit.ledger.reports.wording import printable
 
@@ -12,8 +12,10 @@ _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
 def _element(finding: Finding) -> str | None:
-    if finding.status in (1, 2):
-        return "failure" if finding.status == 1 else "error"
+    if finding.status == 2:
+        return "error"
+    if finding.status == 1 or finding.verdict == "suspect":
+        return "failure"
     return None if finding.label in ("proved", "tested", "erratum") else "skipped"
 
 
@@ -22,7 +24,7 @@ def _count(element: ElementTree.Element) -> None:
         element.set(attribute, str(sum(1 for _ in element.iter(tag))))
 
 
-def junit(report: Report) -> str:
+def junit(report: Findings) -> str:
     root = ElementTree.Element("testsuites", name="boundkit", time=f"{report.seconds:.3f}")
     for part in report.parts:
         name = printable(part.file or part.title)

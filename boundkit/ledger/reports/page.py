@@ -12,7 +12,7 @@ from importlib import resources
 
 from boundkit import __version__
 from boundkit.api.result import Result, trust
-from boundkit.ledger.findings import FilledTable, Finding, Part, Report, counts
+from boundkit.ledger.findings import FilledTable, Finding, Findings, Part, counts
 from boundkit.ledger.reports import wording
 from boundkit.notation.typeset import badge, mathml, unfolding
 
@@ -29,6 +29,7 @@ _MEANINGS = {
     "unproved": "rests on a step that fails or is open; it may still be true",
     "unknown": "neither proved nor refuted",
     "needs assumptions": "fails at a point that the prose may rule out",
+    "suspect": "fails at a point that the paper seems to allow, and looks like a slip",
     "refuted": "fails at an exact point",
     "undefined": "a side has no real value at an exact point",
     "vacuous": "its conditions contradict each other",
@@ -38,7 +39,7 @@ _MEANINGS = {
 }
 
 
-def page(report: Report, command: str) -> str:
+def page(report: Findings, command: str) -> str:
     """The whole page. `command` is the command line that makes it again."""
     titles = [part.title or part.file for part in report.parts]
     title = _text(titles[0] if len(titles) == 1 else f"{len(titles)} ledgers")
@@ -72,7 +73,7 @@ def page(report: Report, command: str) -> str:
 """
 
 
-def fragment(report: Report) -> str:
+def fragment(report: Findings) -> str:
     """The report for a notebook, which brings its own styles: a row a step."""
     cell = '<td style="text-align:left;vertical-align:baseline">'
     rows = (
@@ -142,7 +143,7 @@ def _plot(result: Result) -> str:
 class _Page:
     """The sections of the page. Each step has one anchor, in the full listing."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Findings) -> None:
         self.report = report
         self.anchors = {finding: f"step-{i}" for i, finding in enumerate(report.steps, 1)}
         self.plots = 0

@@ -9,7 +9,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from boundkit.api.result import trust
-from boundkit.ledger.findings import FilledTable, Finding, Part, Report
+from boundkit.ledger.findings import FilledTable, Finding, Findings, Part
 from boundkit.ledger.reports import wording
 from boundkit.ledger.reports.wording import listed, printable
 from boundkit.notation.typeset import tone
@@ -20,7 +20,8 @@ _STYLES = {"good": "green", "bad": "bold red", "open": "yellow", "plain": "cyan"
 
 
 def styled(verdict: str, width: int = 0) -> Text:
-    return Text(verdict.ljust(width), _STYLES[tone(verdict)])
+    style = "bold magenta" if verdict == "suspect" else _STYLES[tone(verdict)]
+    return Text(verdict.ljust(width), style)
 
 
 def _text(words: str, style: str = "") -> Text:
@@ -120,7 +121,7 @@ def _table(table: FilledTable, width: int) -> Iterator[Text]:
     yield from _wrapped(table.note, width, "")
 
 
-def details(report: Report, groups: Sequence[str], width: int = WIDTH) -> Iterator[Text]:
+def details(report: Findings, groups: Sequence[str], width: int = WIDTH) -> Iterator[Text]:
     """An account of each step in one of `groups`."""
     dependants = {part: part.dependants() for part in report.parts}
     for group in groups:
@@ -131,7 +132,7 @@ def details(report: Report, groups: Sequence[str], width: int = WIDTH) -> Iterat
             yield from account(finding, part, dependants[part].get(finding.name, ()), width)
 
 
-def overview(report: Report, width: int = WIDTH) -> Iterator[Text]:
+def overview(report: Findings, width: int = WIDTH) -> Iterator[Text]:
     """The tables, and what each theorem rests on."""
     for part in report.parts:
         for table in part.tables:
@@ -145,7 +146,7 @@ def overview(report: Report, width: int = WIDTH) -> Iterator[Text]:
             yield from _wrapped(f"not established: {listed(finding.undermined_by)}", width)
 
 
-def summary(report: Report) -> Iterator[Text]:
+def summary(report: Findings) -> Iterator[Text]:
     yield Text()
     yield from map(_text, [*wording.remarks(report), wording.totals(report)])
     yield Text(
@@ -153,7 +154,7 @@ def summary(report: Report) -> Iterator[Text]:
     )
 
 
-def plain(report: Report) -> str:
+def plain(report: Findings) -> str:
     listing = Listing()
     lines = [
         line

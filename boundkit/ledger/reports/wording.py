@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from boundkit.api.result import evidence
-from boundkit.ledger.findings import Finding, Report, counts
+from boundkit.ledger.findings import Finding, Findings, counts
 
 MAX_NAMES = 30
 _PLURALS = {"erratum": "errata", "error": "errors", "needs assumptions": "need assumptions"}
@@ -17,12 +17,14 @@ _CONCLUSIONS = (
     "Nothing fails, but something is open.",
 )
 # The findings that deserve more than a line, the most urgent last, as in a test run.
-GROUPS = ("Errata, as recorded", "Open", "Failures", "Errors")
+GROUPS = ("Errata, as recorded", "Open", "Suspects", "Failures", "Errors")
 
 
 def group(finding: Finding) -> str | None:
     if finding.label == "erratum":
         return GROUPS[0]
+    if finding.verdict == "suspect":
+        return "Suspects"
     return {3: "Open", 1: "Failures", 2: "Errors"}.get(finding.status)
 
 
@@ -61,10 +63,12 @@ def explanation(finding: Finding) -> list[str]:
     return lines
 
 
-def conclusion(report: Report) -> str:
+def conclusion(report: Findings) -> str:
     if all(finding.verdict == "not checked" for finding in report.steps):
         return "Nothing could be checked."
     words = _CONCLUSIONS[report.status]
+    if report.status == 3 and any(finding.verdict == "suspect" for finding in report.steps):
+        words = "Nothing is refuted, but something is suspect."
     if report.status in (0, 3) and any(finding.label == "erratum" for finding in report.steps):
         return f"Apart from the recorded errata, {words.lower()}"
     return words
@@ -74,7 +78,7 @@ def tally(label: str, count: int) -> str:
     return f"{count} {_PLURALS.get(label, label) if count > 1 else label}"
 
 
-def totals(report: Report) -> str:
+def totals(report: Findings) -> str:
     steps = report.steps
     tallies = ", ".join(tally(label, count) for label, count in counts(steps).items())
     cached = sum(finding.cached for finding in steps)
@@ -84,7 +88,7 @@ def totals(report: Report) -> str:
     )
 
 
-def remarks(report: Report) -> list[str]:
+def remarks(report: Findings) -> list[str]:
     """The coverage of .tex sources, and any warnings."""
     checked, displays = report.coverage
     lines = [f"coverage: {checked} of {displays} displays checked"] if displays else []

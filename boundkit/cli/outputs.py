@@ -1,0 +1,68 @@
+"""The files that a command writes. Each replaces only its own kind, and never an input."""
+
+from __future__ import annotations
+
+import os
+import re
+from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from boundkit.errors import InputError
+
+HEAD_BYTES = 1000  # of a file, which are enough to tell its kind
+# A later run would take a file of such a name for a source, even one that does not exist yet.
+_SOURCE_SUFFIXES = (".bounds", ".py", ".tex", ".sty", ".cls", ".md", ".qmd", ".ipynb")
+
+
+class Format(NamedTuple):
+    name: str
+    suffixes: tuple[str, ...]  # that no other kind of file has: not .json or .xml
+    start: bytes  # a pattern for how such a file begins
+
+
+_BY_OPTION = {
+    "certificate": Format("a certificate", (), rb'\s*\{\s*"format":\s*\d+,\s*"(claim|verdict)"'),
+    "report": Format("an HTML page", (".html", ".htm"), rb"(?s)<!DOCTYPE html>.*boundkit"),
+    "junit": Format("JUnit XML", (), rb"\s*(<\?xml[^>]*>\s*)?<testsuite"),
+    "sarif": Format("SARIF", (".sarif",), rb'(?s)\s*\{.*"\$schema":\s*"[^"]*sarif'),
+}
+
+
+def refuse_harmful(options: Namespace, inputs: Iterable[Path] = ()) -> None:
+    """Raise InputError if writing an output that `options` names would lose something."""
+    read = set(map(os.path.realpath, inputs))
+    written = set()
+    for option, kind in _BY_OPTION.items():
+        if not (name := getattr(options, option, None)):
+            continue
+        target = Path(os.path.realpath(name))
+        if os.path.isdir(name):
+            cause = "this is a folder"
+        elif os.path.exists(name) and not os.path.isfile(name):  # such as /dev/stdout
+            continue
+        elif str(target) in read:
+            cause = "this is an input of the run"
+        elif target in written:
+            cause = "another output has this name"
+        elif {Path(name).suffix.lower(), target.suffix.lower()} & set(_SOURCE_SUFFIXES):
+            cause = "this is a ledger's name, or a source's"
+        elif os.path.exists(target) and not _is_of_kind(target, kind):
+            cause = f"this file exists, and is not {kind.name}"
+        else:
+            written.add(target)
+            continue
+        raise InputError(f"{cause}: give --{option} another name", file=name)
+
+
+def _is_of_kind(path: Path, kind: Format) -> bool:
+    """An empty file is of every kind, as `mktemp` makes one to be written."""
+    if path.suffix.lower() in kind.suffixes:
+        return True
+    try:
+        with path.open("rb") as file:
+            head = file.read(HEAD_BYTES)
+    except OSError:
+        return False
+    return not head or re.match(kind.start, head) is not None
