@@ -7,7 +7,8 @@ wrong answer. The tests run a few of each, and benchmarks/soundness.py runs many
 import random
 from collections.abc import Callable
 
-from boundkit.kernel.errors import OutOfTime, Rejected, time_limit
+from boundkit.kernel.errors import Rejected
+from boundkit.kernel.work import SECOND, OutOfWork, work_limit
 from fuzzing.oracle import Unsure
 
 
@@ -20,9 +21,9 @@ def run(trial: Callable[[random.Random], int], wanted: int, seed: int = 0) -> in
     made = 0
     for number in range(100 * wanted):
         try:
-            with time_limit(5):
+            with work_limit(5 * SECOND):
                 made += trial(random.Random(f"{seed} {number}"))
-        except (Unsure, Rejected, OutOfTime):
+        except (Unsure, Rejected, OutOfWork):
             continue
         except Exception as error:
             error.add_note(f"in {trial.__name__}, with random.Random('{seed} {number}')")

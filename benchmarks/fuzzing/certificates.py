@@ -11,10 +11,11 @@ from random import Random
 from typing import Any
 
 from boundkit.kernel.certificate import Statement, conditions_of, replay
-from boundkit.kernel.errors import OutOfTime, Rejected
+from boundkit.kernel.errors import Rejected
 from boundkit.kernel.goals import KINDS, defined, links
 from boundkit.kernel.rules import RULES
 from boundkit.kernel.terms import ARITY
+from boundkit.kernel.work import SECOND, OutOfWork, work_limit
 from fuzzing import Unsound, terms
 from fuzzing.oracle import Unsure, holds, value
 
@@ -104,13 +105,13 @@ def _contradiction(statement: Statement) -> object:
 
 
 def certificates(rng: Random) -> int:
-    """Replay of a damaged certificate ends in Rejected, OutOfTime or a verdict that is right."""
+    """Replay of a damaged certificate ends in Rejected, OutOfWork or a verdict that is right."""
     certificate = json.loads(rng.choice(sorted(FIXTURES.glob("*.json"))).read_text())
     rng.choice([alter_a_term, alter_a_term, alter_the_claim, alter_a_sign])(rng, certificate)
     if rng.random() < 0.6:
         rng.choice([disorder_the_steps, alter_a_value, break_the_data])(rng, certificate)
-    with suppress(Rejected, OutOfTime):
-        statement = replay(certificate, 2).statement
+    with suppress(Rejected, OutOfWork), work_limit(2 * SECOND):
+        statement = replay(certificate).statement
         if (at := _contradiction(statement)) is not None:
             raise Unsound(f"{statement.claim} is not {statement.verdict}: see {at}")
     return 1

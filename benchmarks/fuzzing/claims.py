@@ -19,7 +19,7 @@ from fuzzing import Unsound, terms
 from fuzzing.oracle import Undefined, Unsure, rational, real, tolerance, value
 from fuzzing.terms import X, Y
 
-SECONDS = 0.08
+SECONDS = 0.16
 # Each is true of any u that is small enough, and is an equality at u = 0.
 TIGHT = [
     *("exp(u) >= 1 + u", "u >= log(1 + u)", "cos(u) >= 1 - u^2/2", "abs(u) >= abs(sin(u))"),
@@ -179,7 +179,7 @@ def neighbours(rng: Random) -> int:
     rows = certificate["terms"]
     rows[rows.index(["num", str(true)])] = ["num", str(false.value)]
     try:
-        replay(certificate, 5)
+        replay(certificate)
     except Rejected:
         return 1
     raise Unsound(f"a neighbour's certificate is accepted for {claim}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 import time
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from boundkit import notation, worker
 from boundkit.api.result import Result
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
+from boundkit.kernel.work import budget
 from boundkit.prover.outcome import Outcome
 
 TIMEOUT = 10.0
@@ -48,14 +50,17 @@ def prove(
     goal = as_claim(claim, *conditions)
     given = uses if isinstance(uses, list | tuple) else [uses]
     lemmas = [lemma if isinstance(lemma, Result) else as_claim(lemma) for lemma in given]
-    spent, results = 0.0, []
+    spent, left, results = 0.0, timeout, []  # seconds by the clock, and of the budget
     for lemma in lemmas:
         if isinstance(lemma, Claim):
-            # Half of what is left, so that the claim itself always has some time.
-            lemma = attempt(lemma, (timeout - spent) / 2)
+            # Half of what is left, so that the claim itself always has some.
+            lemma = attempt(lemma, left / 2)
             spent += lemma.seconds
+            used = math.inf if lemma.outcome.interrupted else lemma.outcome.work / budget(1)
+            left -= min(used, left / 2)
         results.append(lemma)
-    result = attempt(goal, timeout - spent, [r for r in results if r.verdict == "proved"])
+    proved = [r for r in results if r.verdict == "proved"]
+    result = attempt(goal, left, proved, kill_after=max(timeout - spent, timeout / 10))
     outcome = result.outcome
     unused = [f"the lemma {r.claim} is {r.verdict}" for r in results if r.verdict != "proved"]
     if unused and outcome.verdict == "unknown":
@@ -117,36 +122,43 @@ def _flat(items: Sequence[object]) -> list[object]:
     return [x for item in items for x in (item if isinstance(item, list | tuple) else [item])]
 
 
-def attempt(claim: Claim, timeout: float, lemmas: Sequence[Result] = ()) -> Result:
-    """As `search`, but a search that breaks down gives "unknown"."""
+def attempt(
+    claim: Claim, timeout: float, lemmas: Sequence[Result] = (), *, kill_after: float | None = None
+) -> Result:
+    """As `search`, but a search that is stopped gives an interrupted "unknown"."""
     try:
-        return search(claim, timeout, lemmas)
+        return search(claim, timeout, lemmas, kill_after=kill_after)
     except worker.Stopped as stop:
         return broken_off(claim, stop)
 
 
-def search(claim: Claim, timeout: float, lemmas: Sequence[Result] = ()) -> Result:
-    """Decide `claim` in a worker. Raises `Stopped` if that ends for any cause but time."""
+def search(
+    claim: Claim, timeout: float, lemmas: Sequence[Result] = (), *, kill_after: float | None = None
+) -> Result:
+    """Decide `claim` in a worker, with the budget of work that `timeout` allows.
+
+    The result is the same in every run. Raises `Stopped` if the clock or a fault ends the search.
+    """
     certificates = [lemma.certificate for lemma in lemmas]
-    try:
-        return worker.run(_decide, claim, worker.soft(timeout), certificates, timeout=timeout)
-    except worker.TimedOut as stop:
-        advice = "allow more time, narrow the ranges, or supply a lemma"
-        return Result(claim, Outcome("unknown", reason=str(stop), advice=advice), timeout)
+    return worker.run(_decide, claim, timeout, certificates, timeout=kill_after or timeout)
 
 
 def broken_off(claim: Claim, stop: worker.Stopped) -> Result:
-    advice = "try smaller numbers and powers, or split the claim into steps"
-    return Result(claim, Outcome("unknown", reason=str(stop), advice=advice), stop.seconds)
+    reason, advice = str(stop), "try smaller numbers and powers, or split the claim into steps"
+    if isinstance(stop, worker.TimedOut):
+        reason = f"interrupted before its budget of work was used: {stop}"
+        advice = "allow more time, narrow the ranges, or supply a lemma"
+    outcome = Outcome("unknown", reason=reason, advice=advice, interrupted=True)
+    return Result(claim, outcome, stop.seconds)
 
 
-def _decide(claim: Claim, seconds: float, lemmas: list[Any]) -> Result:
+def _decide(claim: Claim, timeout: float, lemmas: list[Any]) -> Result:
     """Runs in the worker."""
     start = time.perf_counter()
     try:
         from boundkit.api.decide import decide
 
-        outcome = decide(claim, seconds, lemmas=lemmas)
+        outcome = decide(claim, timeout, lemmas=lemmas)
     except MemoryError:
         raise
     except Exception as error:  # a fault in the search costs a proof, and no more

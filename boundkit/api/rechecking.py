@@ -63,7 +63,7 @@ def recheck(certificate: object, *, timeout: float = 30) -> Recheck:
     """
     timeout = checked_timeout(timeout)
     try:
-        return worker.run(_replay, certificate, worker.soft(timeout), timeout=timeout)
+        return worker.run(_replay, certificate, timeout=timeout)
     except worker.Stopped as stop:  # it was not shown to be wrong
         return Recheck("out of time", reason=str(stop))
     except RecursionError:
@@ -72,18 +72,21 @@ def recheck(certificate: object, *, timeout: float = 30) -> Recheck:
         return Recheck("invalid", reason="a certificate is plain JSON data, and this is not")
 
 
-def _replay(certificate: Any, seconds: float) -> Recheck:
+def _replay(certificate: Any) -> Recheck:
     """Runs in the worker."""
     from boundkit.kernel.certificate import replay
-    from boundkit.kernel.errors import OutOfTime, Rejected
+    from boundkit.kernel.errors import Rejected
+    from boundkit.kernel.work import (
+        OutOfWork,
+    )
 
     try:
-        theorem = replay(certificate, seconds)
+        theorem = replay(certificate)
         for chain in (theorem.claim.relation, *theorem.claim.conditions):
             for term in chain.terms:
                 checked(term)  # the caller could not print a claim that is past the limits
-    except OutOfTime:
-        return Recheck("out of time", reason=f"the kernel did not finish in {seconds:.3g} s")
+    except OutOfWork as error:
+        return Recheck("out of time", reason=str(error))
     except (Rejected, InputError) as error:
         return Recheck("invalid", reason=str(error)[:500])
     except MemoryError:

@@ -91,6 +91,7 @@ class Result:
             "reason": outcome.reason,
             "least_slack": slack if slack is not None and math.isfinite(slack) else None,
             "slack_at": outcome.slack_at or None,
+            "interrupted": outcome.interrupted,
             "advice": outcome.advice,
             "proof": list(outcome.steps),
             "trusted": list(self.trusted),

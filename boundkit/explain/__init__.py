@@ -7,15 +7,15 @@ from typing import Any
 
 from boundkit.explain.proof import proof
 from boundkit.explain.side_values import sides
-from boundkit.explain.unknown import OUT_OF_TIME, left_open
+from boundkit.explain.unknown import OUT_OF_WORK, left_open
 from boundkit.kernel.certificate import Theorem
 from boundkit.prover.outcome import Outcome
 
-__all__ = ["OUT_OF_TIME", "established", "left_open"]
+__all__ = ["OUT_OF_WORK", "established", "left_open"]
 
 
 def established(theorem: Theorem, certificate: dict[str, Any]) -> Outcome:
-    """A verdict with its evidence. Neither a fault nor a deadline in the wording can cost it."""
+    """A verdict with its evidence. A fault in the wording cannot cost it."""
     claim, verdict, witness, link, subterm = theorem.statement
     steps: tuple[str, ...] = (f"by the {len(theorem.steps)} steps of the certificate",)
     values: tuple[str, ...] = ()

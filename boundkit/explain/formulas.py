@@ -15,12 +15,17 @@ from itertools import permutations
 
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.context import Context, context
-from boundkit.kernel.errors import OutOfTime, Rejected, time_limit
+from boundkit.kernel.errors import Rejected
 from boundkit.kernel.field import Ratio
 from boundkit.kernel.goals import SIGNS, Goal, Prop, ordered
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.linear import direction, rational
 from boundkit.kernel.terms import BINDERS, ONE, ZERO, Term, app, num
+from boundkit.kernel.work import (
+    MS,
+    OutOfWork,
+    work_limit,
+)
 from boundkit.prover.forms import factor, smaller
 from boundkit.prover.kinds import has_binder
 
@@ -30,7 +35,7 @@ MIRROR = {">": "<", ">=": "<=", "<": ">", "<=": ">=", "=": "=", "!=": "!="}
 LARGEST = 1_500  # nodes of a term that is worth tidying
 WIDTH = 90
 LONG_DECIMAL = re.compile(r"(\.0*\d{8})\d{9,}")
-ALGEBRA_SECONDS = 0.1
+ALGEBRA_WORK = 100 * MS
 
 
 def elided(formula: Term | Chain, width: int = WIDTH) -> str:
@@ -156,7 +161,7 @@ def simplest(goal: Goal, term: Term, *, leeway: float = 1.2) -> Term:
     if term.size <= 3 or term.size > LARGEST or has_binder(term):
         return neat(term)
     known = context(goal.conditions)
-    with suppress(Rejected, OutOfTime), time_limit(ALGEBRA_SECONDS):
+    with suppress(Rejected, OutOfWork), work_limit(ALGEBRA_WORK):
         algebra = Algebra(known.suggests)
         factored = neat(_factored(algebra, smaller(algebra, algebra.normal(term)), known))
         if 2 * factored.size <= term.size or factored.size <= leeway * neat(term).size:

@@ -8,9 +8,15 @@ from contextlib import suppress
 from flint import arb, ctx, fmpq
 
 from boundkit.kernel.claims import Chain
-from boundkit.kernel.errors import OutOfTime, Rejected, time_left, time_limit
+from boundkit.kernel.errors import Rejected
 from boundkit.kernel.intervals import ball
 from boundkit.kernel.terms import Term, num, substitute
+from boundkit.kernel.work import (
+    MS,
+    OutOfWork,
+    work_left,
+    work_limit,
+)
 from boundkit.numeric.numbers import to_fraction
 from boundkit.numeric.precise import Scope, Undefined
 from boundkit.prover.digits import enclosure
@@ -19,7 +25,7 @@ from boundkit.refute import value_at
 
 FEWEST_DIGITS, MOST_DIGITS = 6, 120
 SHORT = 16  # characters of an exact value
-BINDER_SECONDS = 0.5
+MOST_WORK = 500 * MS
 # What the failure of `left relation right` says of the right side.
 FAILING = {
     "<=": "slightly less",
@@ -36,7 +42,7 @@ def sides(link: Chain, point: Mapping[str, Term]) -> tuple[str, str]:
     left, right = (substitute(term, point) for term in link.terms)
     relation, gap = link.relations[0], None
     a = b = arb.nan()
-    with suppress(OutOfTime, Rejected), time_limit(BINDER_SECONDS):
+    with suppress(OutOfWork, Rejected), work_limit(MOST_WORK):
         for a, b in _ever_closer(left, right, may_tie=relation in ("<", ">", "!=")):
             if a.is_finite() and b.is_finite() and not a.overlaps(b):
                 gap = b - a
@@ -60,7 +66,6 @@ def _ever_closer(left: Term, right: Term, *, may_tie: bool) -> Iterator[tuple[ar
         yield a, b
         if binders:  # doubles were not enough
             yield _enclosed(left, a, digits), _enclosed(right, b, digits)
-        time_left()
 
 
 def _value(term: Term, digits: int) -> arb:
@@ -69,7 +74,7 @@ def _value(term: Term, digits: int) -> arb:
 
 
 def _enclosed(term: Term, known: arb, digits: int) -> arb:
-    if _accuracy(known) >= digits - 2 or not (ends := enclosure(term, digits, time_left() / 2)):
+    if _accuracy(known) >= digits - 2 or not (ends := enclosure(term, digits, work_left() / 2)):
         return known
     with ctx.workprec(4 * digits + 30):
         found = ball(ends[0]).union(ball(ends[1]))

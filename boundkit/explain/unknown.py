@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -12,9 +11,13 @@ from boundkit.errors import InputError
 from boundkit.explain.formulas import as_claim, elided, neat
 from boundkit.kernel.certificate import Statement, conditions_of
 from boundkit.kernel.claims import Claim
-from boundkit.kernel.errors import time_limit
 from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, links
 from boundkit.kernel.terms import BINDERS, Term, subterms
+from boundkit.kernel.work import (
+    MS,
+    work_done,
+    work_limit,
+)
 from boundkit.notation import parse
 from boundkit.numeric.numbers import from_terms
 from boundkit.numeric.precise import Undefined
@@ -25,8 +28,8 @@ from boundkit.prover.outcome import Outcome
 from boundkit.prover.samples import sample
 from boundkit.refute import Slack, counterexamples, least_slack
 
-OUT_OF_TIME = "the time ran out"
-MOST_SECONDS, SCREENING_SECONDS = 0.8, 0.05
+OUT_OF_WORK = "the time ran out"
+MOST_WORK, SCREENING_WORK = 600 * MS, 50 * MS
 LONGEST_LEMMA = 240  # characters
 TIGHT = 1e-9
 LEMMA = "pass it in `uses`"
@@ -85,14 +88,22 @@ def _is_slow(claim: Claim) -> bool:
     return any(t.op in BINDERS and has_binder(t.args[0]) for t in subterms(*terms))
 
 
+def _seems_false(claim: Claim, deadline: float) -> bool:
+    for candidate in counterexamples(claim):
+        if candidate and (candidate.point or candidate.subterm):
+            return True
+        if work_done() > deadline:
+            break
+    return False
+
+
 def _subgoal(route: Sequence[Goal], deadline: float) -> Claim | None:
     """A subgoal worth a lemma. The search only guesses that its subgoals are true, so check."""
     itself = str(as_claim(route[0]))
     for claim in _lemmas(route):
-        until = min(time.monotonic() + SCREENING_SECONDS, deadline)
-        if str(claim) == itself or _is_slow(claim) or time.monotonic() > deadline:
+        if str(claim) == itself or _is_slow(claim) or work_done() > deadline:
             break
-        if not any(c and (c.point or c.subterm) for c in counterexamples(claim, until)):
+        if not _seems_false(claim, min(work_done() + SCREENING_WORK, deadline)):
             return claim
     return None
 
@@ -137,7 +148,7 @@ def _advice(route: Sequence[Goal], slack: Slack | None, lemma: str, trouble: str
         return "split the identity into a chain of smaller steps"
     if slack and slack.point and slack.slack < TIGHT:
         return f"it is tight{_near(slack)}: leave that part out, loosen a constant, or {lemma}"
-    return f"{'allow more time, ' * (trouble == OUT_OF_TIME)}narrow the ranges, or {lemma}"
+    return f"{'allow more time, ' * (trouble == OUT_OF_WORK)}narrow the ranges, or {lemma}"
 
 
 def _diagnosis(
@@ -165,7 +176,7 @@ def _diagnosis(
     route, reason = _route(prover, goals[link]), trouble or "every method failed"
     lemma = f"prove a simpler bound and {LEMMA}"
     yield Outcome("unknown", link=link, reason=reason, advice=_advice(route, None, lemma, trouble))
-    slack = _slack(claim, link, (time.monotonic() + deadline) / 2)
+    slack = _slack(claim, link, (work_done() + deadline) / 2)
     undefined = [goal.prop.term for goal in route if goal.prop.kind == "defined"]
     if undefined and undefined[-1].op in BINDERS:
         reason += f"; left open: that {elided(undefined[-1])} exists"
@@ -184,7 +195,7 @@ def _diagnosis(
 
 def _slack(claim: Claim, link: int, deadline: float) -> Slack | None:
     claim = replace(claim, relation=claim.relation.links[link])
-    return None if _is_slow(claim) else least_slack(claim, deadline)
+    return None if _is_slow(claim) else least_slack(claim, deadline - work_done())
 
 
 def left_open(
@@ -192,15 +203,13 @@ def left_open(
     prover: Prover,
     trouble: str | None,
     suspects: Sequence[Statement],
-    deadline: float,
+    work: float,
 ) -> Outcome:
-    """The best account that there is time for. `trouble` is None if the search came to its end."""
+    """The best account that `work` allows. `trouble` is None if the search came to its end."""
     advice = "allow more time" if trouble else f"prove a simpler bound and {LEMMA}"
     outcome = Outcome("unknown", reason=trouble or "every method failed", advice=advice)
-    seconds = min(0.6 * (deadline - time.monotonic()), MOST_SECONDS)
-    with suppress(Exception), time_limit(seconds):  # a fault here must not hide the plain answer
-        for better in _diagnosis(
-            claim, prover, trouble, suspects, time.monotonic() + 0.8 * seconds
-        ):
+    work = min(work, MOST_WORK)
+    with suppress(Exception), work_limit(work):  # a fault here must not hide the plain answer
+        for better in _diagnosis(claim, prover, trouble, suspects, work_done() + 0.8 * work):
             outcome = better
     return outcome

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, get_type_hints
 
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.encoding import Reader, Writer
-from boundkit.kernel.errors import Rejected, require, time_limit
+from boundkit.kernel.errors import Rejected, require
 from boundkit.kernel.goals import FALSE, Goal, Prop, defined, links, negation
 from boundkit.kernel.known import Known
 from boundkit.kernel.rules import RULES, Step, apply
@@ -151,8 +151,8 @@ def _brief(goal: Goal) -> str:
     return str(goal)[:500] if sum(t.size for t in terms) < 5_000 else "a very long subgoal holds"
 
 
-def replay(certificate: Any, seconds: float) -> Theorem:
-    """Check every step. Raises Rejected if one fails, and OutOfTime if that stays unknown."""
+def replay(certificate: Any) -> Theorem:
+    """Check every step. Raises Rejected if one fails, and OutOfWork at an enclosing limit."""
     known, place, subgoals = Known(), "the claim", []
 
     def settle(goals: list[Goal]) -> None:
@@ -160,16 +160,15 @@ def replay(certificate: Any, seconds: float) -> Theorem:
             if known.reasons(goal) is None:
                 raise Rejected(f"nothing shows that {_brief(goal)}")
 
-    with time_limit(seconds):
-        statement, steps = read(certificate)
-        try:
-            for number, (goal, step) in enumerate(steps, 1):
-                place = f"step {number} ({step.rule})"
-                subgoals.append(apply(goal, step))
-                settle(subgoals[-1])
-                known.learn(goal)
-            place = "the claim"
-            settle(obligations(statement))
-        except (Rejected, ValueError, ArithmeticError, RecursionError) as error:
-            raise Rejected(f"{place}: {error}") from error
+    statement, steps = read(certificate)
+    try:
+        for number, (goal, step) in enumerate(steps, 1):
+            place = f"step {number} ({step.rule})"
+            subgoals.append(apply(goal, step))
+            settle(subgoals[-1])
+            known.learn(goal)
+        place = "the claim"
+        settle(obligations(statement))
+    except (Rejected, ValueError, ArithmeticError, RecursionError) as error:
+        raise Rejected(f"{place}: {error}") from error
     return Theorem(statement, tuple(steps), tuple(subgoals), known)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from fractions import Fraction
-from functools import lru_cache
 from itertools import product
 
 from flint import ctx
@@ -16,6 +15,10 @@ from boundkit.kernel.intervals import INF, MINUS_INF, NIL, WHOLE, Interval, ball
 from boundkit.kernel.linear import direction, linear, rational
 from boundkit.kernel.ranges import Ranges, sign_of
 from boundkit.kernel.terms import BINDERS, INFINITIES, Term, subterms, var
+from boundkit.kernel.work import (
+    metered_cache,
+    spend,
+)
 
 BITS = 64
 
@@ -35,6 +38,7 @@ def _chained(signs: list[Prop]) -> list[Prop]:
     found = {direction(p.term): p for p in signs if p.kind in (">", ">=")}
     links, newest = [p for p in found.values() if len(linear(p.term)[0]) > 1], [*found.values()]
     for _ in range(2 if len(links) <= 12 else 0):
+        spend(8 * len(links) * len(newest))
         sums = []
         for first, second in product(links, newest):
             weights = dict(linear(second.term)[0])
@@ -51,6 +55,7 @@ class Context(Ranges):
     """Ranges over the points that satisfy the conditions. Get one from `context`."""
 
     def __init__(self, conditions: frozenset[Prop], bits: int) -> None:
+        spend(40 + 40 * len(conditions))
         super().__init__({})
         self.bits = bits
         self.stated = {Prop(kind, p.term) for p in conditions for kind in IMPLIES[p.kind]}
@@ -88,6 +93,7 @@ class Context(Ranges):
             self.absurd = True
 
     def compute(self, term: Term) -> Interval:
+        spend(12)
         natural = result = super().compute(term)
         name, scale, offset = direction(term)
         if not name:
@@ -160,6 +166,6 @@ class Context(Ranges):
         return self.absurd or (self.suggests(prop) and self.is_defined(prop.term))
 
 
-@lru_cache(maxsize=400)
+@metered_cache(maxsize=400)
 def context(conditions: frozenset[Prop], bits: int = BITS) -> Context:
     return Context(conditions, bits)

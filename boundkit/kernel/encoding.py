@@ -13,10 +13,13 @@ from fractions import Fraction
 from typing import Any, get_args, get_origin
 
 from boundkit.kernel.claims import Chain, Claim
-from boundkit.kernel.errors import require, time_left
+from boundkit.kernel.errors import require
 from boundkit.kernel.goals import KINDS, Goal, Prop, Tends, ordered
 from boundkit.kernel.printer import digits_of
 from boundkit.kernel.terms import Term, app, num, subterms, var
+from boundkit.kernel.work import (
+    spend,
+)
 
 MAX_ROWS, MAX_DEPTH, MAX_SIZE, MAX_DIGITS = 2_000_000, 600, 5_000_000, 100_000
 
@@ -56,7 +59,7 @@ class Reader:
         require(isinstance(rows, list) and len(rows) <= MAX_ROWS, "the table of terms is unusable")
         self._terms: list[Term] = []
         for op, *contents in rows:
-            time_left()
+            spend(15)
             if op == "num":
                 term = num(_number(self.read(tuple[str], contents)[0]))
             elif op == "var":
@@ -76,7 +79,7 @@ class Reader:
             require(prop.kind in KINDS, "there is no such kind of proposition")
             return prop
         if kind is Goal:
-            time_left()
+            spend(50)
             conditions, conclusion = data
             if len(conclusion) == len(Tends._fields):
                 claim = Goal(frozenset(), Tends(*self.read(tuple[Term, ...], conclusion))).tends

@@ -16,9 +16,12 @@ from typing import TypeVar, cast
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from boundkit.kernel.errors import require, time_left
+from boundkit.kernel.errors import require
 from boundkit.kernel.functions import exp, sqrt
 from boundkit.kernel.terms import ZERO, Term, num
+from boundkit.kernel.work import (
+    spend,
+)
 
 ROOT, MAX_ATOMS, MAX_MONOMIALS = 120, 32, 4_000
 RING = fmpq_mpoly_ctx.get(("g", MAX_ATOMS), "lex")
@@ -41,6 +44,7 @@ def _times(p: Polynomial, q: Polynomial) -> Polynomial:
     bits = sum([max(map(fmpq.height_bits, r.coeffs()), default=0) for r in (p, q)])
     small = bits < 2**20 and p.total_degree() + q.total_degree() < 2**22
     require(small and len(p) * len(q) * (bits + 1_000) < 2**32, "the product is too large")
+    spend(5 + len(p) * len(q) * (0.05 + bits / 20_000))
     return p * q
 
 
@@ -135,7 +139,7 @@ class Field:
         return Ratio(self, RING.constant(fmpq(value.numerator, value.denominator)), UNITY)
 
     def ratio(self, n: Polynomial, d: Polynomial = UNITY) -> Ratio:
-        time_left()
+        spend(18 + (len(n) + len(d)) * (1 if d.is_one() else 5))
         for relation in reversed(self.relations):
             n, d = n % relation, d % relation
         require(d, "a denominator is 0")
@@ -158,6 +162,7 @@ class Field:
 
     @_remembered
     def monomials(self, p: Polynomial) -> list[tuple[Fraction, Monomial]]:
+        spend(15 + 30 * len(p))
         places = self.atoms.items()
         return [
             (fraction(c), {a: _exponent(int(powers[i])) for a, i in places if powers[i]})
@@ -178,6 +183,7 @@ class Field:
         found = [(GENERATORS[self.atoms[a]] ** ROOT, k) for a, k in powers.items()]
         if rest.is_constant():
             return fraction(rest.leading_coefficient()), found
+        spend(100 + 30 * len(rest))  # whether or not an earlier claim has factored it
         scale, parts = _irreducible(str(rest)) if len(rest) <= 600 else (Fraction(1), [(rest, 1)])
         for part, count in parts:
             if self.leading(part) < 0:
@@ -187,6 +193,7 @@ class Field:
 
     @_remembered
     def polynomial_term(self, p: Polynomial) -> Term:
+        spend(25 * len(p))
         return sum_of(self.monomials(p))
 
     def term(self, r: Ratio) -> Term:

@@ -6,10 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from boundkit.kernel.context import context
-from boundkit.kernel.errors import time_left
 from boundkit.kernel.functions import definition
 from boundkit.kernel.goals import IMPLIES, Goal, Prop, Tends, defined
 from boundkit.kernel.terms import BINDERS
+from boundkit.kernel.work import (
+    spend,
+)
 
 Reasons = tuple[Goal, ...]
 
@@ -41,7 +43,7 @@ class Known:
         return tuple(found)
 
     def _find(self, goal: Goal) -> Reasons | None:
-        time_left()
+        spend(20)
         known, claim = context(goal.conditions), goal.conclusion
         if known.absurd or (isinstance(claim, Prop) and known.shows(claim)):
             return ()

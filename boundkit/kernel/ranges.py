@@ -6,11 +6,9 @@ import heapq
 import operator
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import lru_cache
 
 from flint import arb, ctx
 
-from boundkit.kernel.errors import time_left
 from boundkit.kernel.functions import FUNCTIONS, exp, log
 from boundkit.kernel.intervals import (
     INF,
@@ -28,11 +26,24 @@ from boundkit.kernel.intervals import (
 from boundkit.kernel.linear import rational
 from boundkit.kernel.taylor import expansion
 from boundkit.kernel.terms import BINDERS, INFINITIES, MINUS_OO, OO, ZERO, Term, app, var
+from boundkit.kernel.work import (
+    metered_cache,
+    spend,
+)
 
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 _ARITHMETIC["div"] = operator.truediv
+_SPECIAL = frozenset(["gamma", "loggamma", "digamma", "factorial", "zeta", "erf", "erfc"])
 _HUGE = arb(2**60)
 FEW_TERMS, MAX_TERMS, MAX_PIECES = 40, 2_000_000, 20_000
+
+
+def arb_cost(op: str) -> float:
+    """The work of one operation on balls, at the working precision."""
+    words = ctx.prec / 1024
+    if op in _SPECIAL:
+        return 40 + (1_500 if op == "zeta" else 150) * words**2
+    return 15 + 12 * words**1.5 if op in FUNCTIONS or op == "pow" else 6 + 2 * words
 
 
 class Ranges:
@@ -53,7 +64,7 @@ class Ranges:
         return self.evaluate(term)
 
     def evaluate(self, term: Term) -> Interval:
-        time_left()
+        spend(arb_cost(term.op))
         op, args = term.op, term.args
         if op in _ARITHMETIC:
             return _ARITHMETIC[op](self(args[0]), self(args[1]))  # type: ignore[no-any-return]
@@ -95,7 +106,7 @@ class Ranges:
             total = ORIGIN if binder.op == "sum" else UNIT
             if last - first < most:
                 for k in range(first, last + 1):
-                    time_left()  # a constant body is not evaluated again
+                    spend(10)
                     value = self._inside(binder, Interval(arb(k), arb(k)))(body)
                     total = total + value if binder.op == "sum" else total * value
                 return total
@@ -122,7 +133,7 @@ class Ranges:
         body, x = binder.args[:2]
 
         def over(lo: arb, hi: arb) -> tuple[float, arb, arb, Interval]:
-            time_left()
+            spend(60)
             piece = Interval(lo, hi)
             inside = self._inside(binder, piece)
             mean = inside(body)
@@ -154,7 +165,7 @@ class Ranges:
         return total
 
 
-@lru_cache(maxsize=50_000)
+@metered_cache(maxsize=50_000)
 def _constant(term: Term, bits: int, thorough: bool) -> Interval:
     with ctx.workprec(bits):
         if (value := rational(term)) is not None:

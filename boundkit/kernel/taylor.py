@@ -11,6 +11,9 @@ from boundkit.kernel.functions import FUNCTIONS, exp, log
 from boundkit.kernel.intervals import Interval
 from boundkit.kernel.linear import rational
 from boundkit.kernel.terms import Term
+from boundkit.kernel.work import (
+    spend,
+)
 
 MAX_ORDER = 40
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
@@ -38,6 +41,7 @@ def coefficients(
 
     def series(t: Term) -> arb_series:
         if t not in done:
+            spend((5 + order) * (1 + ctx.prec / 256))
             free = x.name in t.free
             done[t] = expand(t) if free else arb_series([constant(t).ball()], prec=length)
             # Arb cuts a series short at ctx.cap without a word.

@@ -14,8 +14,6 @@ from contextvars import ContextVar
 from functools import lru_cache
 from typing import TypeVar, cast
 
-from boundkit.kernel.errors import OutOfTime
-
 F = TypeVar("F", bound=Callable[..., object])
 
 MS = 1_000  # units: about a millisecond of work
@@ -24,7 +22,7 @@ SECOND = 1_000 * MS
 SHARE_OF_TIMEOUT = 0.4
 
 
-class OutOfWork(OutOfTime):
+class OutOfWork(Exception):
     """The budget of work was used up before the answer was known."""
 
 

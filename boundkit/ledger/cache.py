@@ -49,9 +49,7 @@ class Cache:
         result = proving.attempt(claim, timeout, lemmas)
         if result.certificate is not None:
             self._write(str(claim), certificate=result.certificate)
-        elif getattr(
-            result.outcome, "interrupted", result.seconds >= timeout or not result.seconds
-        ):
+        elif result.outcome.interrupted:
             self.interrupted = True
         else:
             self.keep(question, timeout, Answer((), asdict(result.outcome)))
@@ -97,12 +95,12 @@ def _replayed(certificates: Sequence[Any], timeout: float) -> list[Result] | Non
     if not certificates:
         return []
     try:
-        return worker.run(_replay, certificates, timeout, timeout=timeout * len(certificates))
+        return worker.run(_replay, certificates, timeout=timeout * len(certificates))
     except Exception:  # whatever is wrong with the entry, a search replaces it
         return None
 
 
-def _replay(certificates: Sequence[Any], seconds: float) -> list[Result]:
+def _replay(certificates: Sequence[Any]) -> list[Result]:
     """Runs in the worker."""
     from boundkit.api.decide import replay_outcome
     from boundkit.kernel.certificate import read
@@ -110,6 +108,6 @@ def _replay(certificates: Sequence[Any], seconds: float) -> list[Result]:
     results = []
     for certificate in certificates:
         start = time.perf_counter()
-        claim, outcome = read(certificate)[0].claim, replay_outcome(certificate, seconds)
+        claim, outcome = read(certificate)[0].claim, replay_outcome(certificate)
         results.append(Result(claim, outcome, time.perf_counter() - start))
     return results

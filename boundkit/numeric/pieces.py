@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
 from itertools import pairwise
 
 from boundkit.kernel.terms import INFINITIES, OO, Term, app, num, subterms
+from boundkit.kernel.work import (
+    metered_cache,
+)
 from boundkit.numeric.floats import evaluate
 from boundkit.numeric.grid import approximate_zeros
 
@@ -36,7 +38,7 @@ def limits(binder: Term) -> tuple[float, float]:
     return low, high
 
 
-@lru_cache(maxsize=256)
+@metered_cache(maxsize=256)
 def estimate(binder: Term) -> tuple[float, float]:
     """Value and error, as `evaluate` gives them."""
     (value,), (error,) = evaluate(binder, {})

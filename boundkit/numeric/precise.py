@@ -5,11 +5,15 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
-from functools import lru_cache
 
 from flint import acb, arb, ctx, fmpq
 
+from boundkit.kernel.ranges import arb_cost
 from boundkit.kernel.terms import BINDERS, INFINITIES, OO, POLYGAMMAS, Term, substitute
+from boundkit.kernel.work import (
+    metered_cache,
+    spend,
+)
 from boundkit.numeric.numbers import Number, as_term, from_fraction, integer_in, middle
 from boundkit.numeric.pieces import estimate
 
@@ -25,6 +29,8 @@ def _erfc(x: arb) -> arb:
 
 
 def _zeta(x: arb) -> arb:
+    if x > ctx.prec + 1:  # Arb is slow to see that the terms after the first are negligible
+        return arb(1, arb(2) ** -ctx.prec)
     with ctx.workprec(min(ctx.prec, 512)):  # it takes a second at thousands of bits
         return x.zeta()
 
@@ -88,6 +94,7 @@ class Scope:
         return value
 
     def _compute(self, term: Term) -> Number:
+        spend(3 + arb_cost(term.op) / 2)
         value = self._apply(term)
         if isinstance(value, fmpq):
             return value if value.height_bits() < EXACT_BITS else arb(value)
@@ -202,7 +209,7 @@ class Scope:
         return arb(value, 4 * error + 1e-300)
 
 
-@lru_cache(maxsize=4096)
+@metered_cache(maxsize=4096)
 def _constant(term: Term, bits: int, snap: bool) -> Number:
     """`bits`, the working precision, is part of the cache's key."""
     return Scope({}, snap=snap)._compute(term)

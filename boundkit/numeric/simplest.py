@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterator
 
 from flint import fmpq
 
 from boundkit.kernel.terms import Term
+from boundkit.kernel.work import (
+    MS,
+    spend,
+    work_done,
+)
 from boundkit.numeric.numbers import (
     TEN,
     Point,
@@ -23,7 +27,7 @@ from boundkit.numeric.probe import height
 
 FAVOURITES = tuple(map(fmpq, ("0", "1", "-1", "2", "1/2", "3", "-2", "-1/2", "10", "1/10")))
 DIGITS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 22, 28, 35, 45, 60, 80, 110, 150)
-SECONDS = 0.25
+MOST_WORK = 150 * MS
 
 
 class Rounding:
@@ -31,7 +35,7 @@ class Rounding:
 
     def __init__(self, space: Region, point: Point, keeps: Callable[[Point], bool]) -> None:
         self.space, self.point, self.keeps = space, point, keeps
-        self.stop = time.thread_time() + SECONDS
+        self.stop = work_done() + MOST_WORK
         self.tried: set[tuple[Value, ...]] = set()
         self.spans: dict[str, Span] = {}
         self._measure()
@@ -68,7 +72,8 @@ class Rounding:
                     value = new.exact(earlier) if isinstance(value, Term) else moved
             return clamp(spans, value, earlier)
 
-        if time.thread_time() > self.stop or (point := place(self.space, choose)) is None:
+        spend(30 * len(self.point))
+        if work_done() > self.stop or (point := place(self.space, choose)) is None:
             return False
         key = tuple(point.values())
         if key in self.tried or (len(changes) == 1 and not changes.items() <= point.items()):

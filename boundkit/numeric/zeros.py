@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import operator
-from functools import lru_cache
 
 from flint import arb, ctx, fmpq, fmpq_poly
 
 from boundkit.kernel.terms import BINDERS, Term, subterms
+from boundkit.kernel.work import (
+    metered_cache,
+)
 from boundkit.numeric.floats import rational
 from boundkit.numeric.grid import approximate_zeros
 from boundkit.numeric.numbers import (
@@ -29,7 +31,7 @@ BITS = 1024
 RING = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 
 
-@lru_cache(maxsize=512)
+@metered_cache(maxsize=512)
 def zeros(term: Term, name: str, low: float, high: float) -> tuple[Value, ...]:
     """Some zeros in or about the range; one with no closed form comes as a close rational."""
     found = _algebraic(term) if name in term.free else []

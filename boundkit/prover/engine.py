@@ -1,4 +1,4 @@
-"""The search's bookkeeping: what is proved, what has failed, and how long an attempt may take."""
+"""The search's bookkeeping: what is proved, what has failed, and what an attempt may spend."""
 
 from __future__ import annotations
 
@@ -6,25 +6,32 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from boundkit.kernel.errors import OutOfTime, Rejected, time_left, time_limit
+from boundkit.kernel.errors import Rejected
 from boundkit.kernel.facts import FACTS
 from boundkit.kernel.goals import Goal, Prop
 from boundkit.kernel.known import Known
 from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.terms import Term
+from boundkit.kernel.work import (
+    MS,
+    OutOfWork,
+    spend,
+    work_left,
+    work_limit,
+)
 from boundkit.prover.samples import plausible, sample
 
 Attempt = Callable[[], bool]
 Options = Iterator["Attempt | Commit"]
 Strategy = Callable[["Prover", Goal], Options]
 MAX_DEPTH, MAX_SIZE = 60, 4_000
-SHARE = 0.75  # of the time left, for an attempt that may be a dead end
-LEAST_SLICE = 0.5  # seconds; shares of shares would leave a deep proof no time
+SHARE = 0.75  # of the work left, for an attempt that may be a dead end
+LEAST_SLICE = 350 * MS  # shares of shares would leave a deep proof nothing
 _FACT_NAMES = {fact.goal: name for name, fact in FACTS.items()}
 
 
 class Commit:
-    """An attempt that loses nothing, so that it gets all the time and no other is tried."""
+    """An attempt that loses nothing: it may spend all that is left, and no other is tried."""
 
     def __init__(self, attempt: Attempt) -> None:
         self.attempt = attempt
@@ -59,12 +66,12 @@ class Prover:
         self.borrowed: dict[Goal, Sequence[tuple[Goal, Step]]] = {}  # their proofs
         self.parents: dict[Goal, Goal | None] = {}  # for which each goal was first searched
         self.effort = 0  # the round: leaf solvers may take longer in later ones
-        self.hurried = 0  # counts the attempts that time cut short
+        self.hurried = 0  # counts the attempts that a limit cut short
         self.stack: list[Goal] = []
         self.memory: dict[Any, Any] = {}  # for strategies, under keys of their own
         self.detours = 0  # how many more failed attempts are allowed on the way to a goal
         self.opened = 0  # goals searched so far
-        # For a goal and a round, the time and the detours with which it was tried.
+        # For a goal and a round, the work and the detours with which it was tried.
         self._failed: dict[tuple[Goal, int], tuple[float, int]] = {}
 
     def knows(self, goal: Goal) -> bool:
@@ -78,15 +85,15 @@ class Prover:
         return True
 
     def attempt(self, attempt: Attempt, share: float = 1, most: float = math.inf) -> bool:
-        """Run with a share of the time left. Running out of it is a failure like any other."""
+        """Run with a share of the work left. Running out of it is a failure like any other."""
         try:
-            with time_limit(min(max(time_left() * share, LEAST_SLICE), most)):
+            with work_limit(min(max(work_left() * share, LEAST_SLICE), most)):
                 return attempt()
         except Rejected:
             return False
-        except OutOfTime:
+        except OutOfWork:
             self.hurried += 1
-            time_left()
+            work_left()
             return False
 
     def prove(self, goal: Goal) -> bool:
@@ -97,10 +104,11 @@ class Prover:
         if goal in self.stack or goal.conclusion.term.size > MAX_SIZE or not plausible(goal):
             return False
         had, detours = self._failed.get((goal, self.effort), (0, -1))
-        if len(self.stack) >= MAX_DEPTH or (time_left() < 2 * had and self.detours <= detours):
+        if len(self.stack) >= MAX_DEPTH or (work_left() < 2 * had and self.detours <= detours):
             self.hurried += 1
             return False
-        self._failed[goal, self.effort] = time_left(), self.detours
+        spend(100)
+        self._failed[goal, self.effort] = work_left(), self.detours
         self.parents.setdefault(goal, self.stack[-1] if self.stack else None)
         self.stack.append(goal)
         self.opened += 1
@@ -115,6 +123,7 @@ class Prover:
         """Limited discrepancy: each attempt that gets some way and fails uses up a detour, here
         and below. So a wrong turn costs little, and the right one is never cut short."""
         for strategy in self.strategies(goal):
+            spend(30 + goal.conclusion.term.size / 2)
             try:
                 for option in strategy(self, goal):
                     if isinstance(option, Commit):

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from itertools import combinations, islice, product
 
 from boundkit.kernel.calculus import body_at
-from boundkit.kernel.errors import time_left
 from boundkit.kernel.functions import exp, log
 from boundkit.kernel.linear import rational
 from boundkit.kernel.terms import BINDERS, INFINITIES, Term, app, fresh, substitute, subterms, var
+from boundkit.kernel.work import (
+    spend,
+)
 from boundkit.numeric.points.isolate import isolate
 
 Values = dict[str, Term]
@@ -90,7 +92,7 @@ def instances(
     parts = atoms(pattern) or sorted(subterms(pattern), key=lambda t: (-t.size, t.key))
     partial: list[Values] = [{}]
     for anchor in [part for part in parts if part.free and part.args][:MOST_ANCHORS]:
-        time_left()
+        spend(30)
         pairs = product(partial, [term for term in terms if term.op == anchor.op])
         more = (new for old, term in pairs for new in _match(anchor, term, unknown, old))
         kept = (v for v in more if all(value.free <= free for value in v.values()))

@@ -22,3 +22,5 @@ class Outcome:
     least_slack: float | None = None  # unknown: the least slack seen ...
     slack_at: dict[str, str] = field(default_factory=dict)  # ... and where
     advice: str | None = None  # unknown: the next thing to try
+    interrupted: bool = False  # unknown: stopped from outside, so that another run may differ
+    work: float = 0  # the units spent

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,10 @@ from boundkit.kernel.goals import SIGNS, Goal, Prop, ordered
 from boundkit.kernel.intervals import Interval
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.terms import ZERO, Term
+from boundkit.kernel.work import (
+    metered_cache,
+    spend,
+)
 from boundkit.numeric.floats import evaluate
 from boundkit.numeric.points import admissible
 from boundkit.prover.kinds import has_binder
@@ -40,6 +43,7 @@ class Sample:
     def signs(self, term: Term) -> Array:
         """1 or -1 at each point, or 0 where rounding could hide the sign."""
         if term not in self._signs:
+            spend(25)
             value, error = self.values(term)
             with np.errstate(all="ignore"):
                 signs = np.where(np.abs(value) > self.margin * error, np.sign(value), 0)
@@ -121,7 +125,7 @@ def integers_of(conditions: frozenset[Prop]) -> tuple[str, ...]:
     return tuple(sorted(p.term.name for p in conditions if p.kind == "integer" and p.term.name))
 
 
-@lru_cache(maxsize=200)
+@metered_cache(maxsize=200)
 def _sample(conditions: frozenset[Prop], names: frozenset[str]) -> Sample:
     chains = [chain_of(p) for p in ordered(conditions) if p.kind in SIGNS]
     point = admissible(chains, integers_of(conditions), sorted(names), COUNT)

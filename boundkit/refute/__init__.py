@@ -4,17 +4,15 @@ from boundkit.numeric.probe import value_at
 from boundkit.numeric.recognise import closed_forms
 from boundkit.refute.inside import admissible_points
 from boundkit.refute.problem import Candidate
-from boundkit.refute.slack import Minimum, Slack, least_slack, minimise
+from boundkit.refute.slack import Slack, least_slack
 from boundkit.refute.stages import counterexamples
 
 __all__ = [
     "Candidate",
-    "Minimum",
     "Slack",
     "admissible_points",
     "closed_forms",
     "counterexamples",
     "least_slack",
-    "minimise",
     "value_at",
 ]

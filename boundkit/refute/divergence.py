@@ -5,11 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import partial
 
 from flint import arb, ctx, fmpq
 
 from boundkit.kernel.terms import INFINITIES, OO, Term, app, num, subterms
+from boundkit.kernel.work import (
+    metered_cache,
+)
 from boundkit.numeric.numbers import Number, Value, as_term, from_fraction
 from boundkit.numeric.pieces import limits
 from boundkit.numeric.points.region import domain
@@ -22,7 +25,7 @@ PROBES = 8
 TINY = num(Fraction(1, 10**30))
 
 
-@lru_cache(maxsize=256)
+@metered_cache(maxsize=256)
 def seems_undefined(binder: Term) -> bool:
     """For a closed binder whose limits are defined."""
     # The tail starts well beyond any scale that the binder's own numbers could set.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,6 +9,10 @@ from flint import fmpq
 
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import Term
+from boundkit.kernel.work import (
+    MS,
+    work_done,
+)
 from boundkit.numeric.numbers import (
     TEN,
     Point,
@@ -30,29 +33,27 @@ from boundkit.refute.smt_models import models
 from boundkit.refute.stages import counterexamples
 
 FAVOURITES = tuple(map(fmpq, ("1", "2", "1/2", "0", "-1", "3", "1/4", "3/4", "-1/2", "-2", "10")))
-SOLVER_SECONDS = 0.3
-SEARCH_SECONDS = 0.5
+SOLVER_WORK = 300 * MS
+SEARCH_WORK = 500 * MS
 NEGATIONS = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 
 
-def admissible_points(claim: Claim, deadline: float) -> Iterator[dict[str, Term]]:
+def admissible_points(claim: Claim) -> Iterator[dict[str, Term]]:
     """Points that seem admissible, simple rational ones strictly inside the conditions first.
 
     >>> from boundkit.notation import parse
-    >>> next(admissible_points(parse("x > 0 for 0 < y < x, x^2 = 3"), time.monotonic() + 60))
+    >>> next(admissible_points(parse("x > 0 for 0 < y < x, x^2 = 3")))
     {'x': sqrt(3), 'y': 1}
     """
     problem = Problem(claim)
     seen: list[Point] = []
-    for point in _proposals(problem, deadline):
+    for point in _proposals(problem):
         if point is not None and point not in seen and problem.admits(Probe(point)):
             seen.append(point)
             yield as_terms(point)
-        if time.monotonic() > deadline:
-            return
 
 
-def _proposals(problem: Problem, deadline: float) -> Proposals:
+def _proposals(problem: Problem) -> Proposals:
     space = problem.region
     for variation in range(12 if space.axes else 1):
         yield place(space, partial(_plain, variation))
@@ -67,8 +68,7 @@ def _proposals(problem: Problem, deadline: float) -> Proposals:
     sample = admissible_sample(problem, 2000, 0)
     for row in range(min(len(sample[space.axes[0].name]), 4)):
         yield rounded(exact_point(problem, sample, row))
-    seconds = min(SOLVER_SECONDS, deadline - time.monotonic())
-    yield from map(rounded, models(problem, (), seconds))
+    yield from map(rounded, models(problem, (), SOLVER_WORK))
     # A point that meets a condition is a counterexample to its negation under the others.
     claim = problem.claim
     links = [link for chain in claim.conditions for link in chain.links]
@@ -78,8 +78,11 @@ def _proposals(problem: Problem, deadline: float) -> Proposals:
         others = tuple(link for link in links if link is not hardest)
         spare = dict.fromkeys(claim.variables, fmpq(1))
         search = Claim(negation, others, claim.integers)
-        for found in counterexamples(search, min(deadline, time.monotonic() + SEARCH_SECONDS)):
+        until = work_done() + SEARCH_WORK
+        for found in counterexamples(search):
             yield spare | from_terms(found.point) if found else None
+            if work_done() > until:
+                return
 
 
 def _plain(variation: int, axis: Axis, spans: list[Span], earlier: Point) -> Value:

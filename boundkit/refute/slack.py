@@ -1,32 +1,28 @@
-"""The least value of a term over a region, and the least slack of a claim."""
+"""The least slack of a claim."""
 
 from __future__ import annotations
 
-import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from flint import arb
 
-from boundkit.kernel.claims import Chain, Claim
-from boundkit.kernel.terms import ZERO, Term, app
+from boundkit.kernel.claims import Claim
+from boundkit.kernel.terms import Term, app
+from boundkit.kernel.work import (
+    work_done,
+)
 from boundkit.numeric.descent import Walkers
 from boundkit.numeric.numbers import Point, as_terms
 from boundkit.numeric.points.region import Sign
-from boundkit.numeric.polish import Polish, named_points
+from boundkit.numeric.polish import named_points
 from boundkit.numeric.probe import Probe, value_at
 from boundkit.numeric.simplest import simplest
-from boundkit.refute.landmarks import corners
 from boundkit.refute.problem import Problem
 from boundkit.refute.screening import Proposals, admissible_sample, exact_point
 
 DIGITS = 40
-
-
-class Minimum(NamedTuple):
-    value: arb
-    point: dict[str, Term]
 
 
 class Slack(NamedTuple):
@@ -35,30 +31,14 @@ class Slack(NamedTuple):
     link: int
 
 
-def minimise(
-    term: Term, conditions: Sequence[Chain], integers: Iterable[str], deadline: float
-) -> Minimum | None:
-    """The least value seen at an admissible point; None if no point with a value was found.
-
-    An infimum at an open end or at infinity is approached, to within about 1e-40 or beyond 1e40.
-
-    >>> from boundkit.notation import parse_term
-    >>> minimise(parse_term("exp(x) - 2*x"), (), (), time.monotonic() + 60).point
-    {'x': log(2)}
-    """
-    problem = Problem(Claim(Chain((term, ZERO), (">=",)), tuple(conditions), tuple(integers)))
-    found = _least(problem, term, deadline, thorough=True)
-    return None if found is None else Minimum(found[0], as_terms(found[1]))
-
-
-def least_slack(claim: Claim, deadline: float) -> Slack | None:
+def least_slack(claim: Claim, work: float) -> Slack | None:
     """By how little the claim was seen to hold, at a simple point, and in which link."""
-    problem = Problem(claim)
+    problem, deadline = Problem(claim), work_done() + work
     slacks = []
     for done, (number, (term, relation)) in enumerate(problem.links.items()):
         slack = {"=": -app("abs", term), "!=": app("abs", term)}.get(relation, term)
-        share = (deadline - time.monotonic()) / (len(problem.links) - done)
-        if found := _least(problem, slack, time.monotonic() + 0.7 * share, thorough=False):
+        share = (deadline - work_done()) / (len(problem.links) - done)
+        if found := _least(problem, slack, work_done() + 0.7 * share):
             slacks.append((*found, slack, number))
     if not slacks:
         return None
@@ -66,7 +46,7 @@ def least_slack(claim: Claim, deadline: float) -> Slack | None:
     enough = least.upper() + abs(least.mid()) / 100 + (1e-12 if problem.is_slow else 1e-15)
 
     def is_as_low(other: Point) -> bool:
-        value = _value(problem, slack, other) if time.monotonic() < deadline else None
+        value = _value(problem, slack, other) if work_done() < deadline else None
         return value is not None and value.upper() <= enough
 
     point = simplest(problem.region, point, is_as_low)
@@ -81,15 +61,13 @@ def _value(problem: Problem, term: Term, point: Point) -> arb | None:
     return value_at(term, as_terms(point), 12 if problem.is_slow else DIGITS) if admitted else None
 
 
-def _least(
-    problem: Problem, term: Term, deadline: float, *, thorough: bool
-) -> tuple[arb, Point] | None:
+def _least(problem: Problem, term: Term, deadline: float) -> tuple[arb, Point] | None:
     best = None
-    for point in _resting_places(problem, term, deadline, thorough=thorough):
+    for point in _resting_places(problem, term, deadline):
         value = None if point is None else _value(problem, term, point)
         if point is not None and value is not None and (best is None or _wins(value, best[0])):
             best = value, point
-        if best is not None and time.monotonic() > deadline:
+        if best is not None and work_done() > deadline:
             break
     return best
 
@@ -101,30 +79,24 @@ def _wins(later: arb, best: arb) -> bool:
     return later.mid() - best.mid() < best.rad() - later.rad()
 
 
-def _resting_places(problem: Problem, term: Term, deadline: float, *, thorough: bool) -> Proposals:
+def _resting_places(problem: Problem, term: Term, deadline: float) -> Proposals:
     space, target = problem.region, Sign(term, ">=")
     if not space.axes:
         yield {}
         return
-    sample = admissible_sample(problem, 3000 if thorough else 500, 0)
+    sample = admissible_sample(problem, 500, 0)
     if len(sample[space.axes[0].name]):
         count, trials = (4, 6) if problem.is_slow else (12, 32)
         walkers = Walkers(space, target, sample, np.zeros(count, bool), 0)
-        halfway = (time.monotonic() + deadline) / 2
-        _until(walkers.walk((25 + 15 * len(sample)) // (1 if thorough else 2), trials), halfway)
-        for row in walkers.ranking()[: 3 if thorough else 1]:
+        halfway = (work_done() + deadline) / 2
+        _until(walkers.walk((25 + 15 * len(sample)) // 2, trials), halfway)
+        for row in walkers.ranking()[:1]:
             yield (point := exact_point(problem, walkers.points, row))
-            if point is not None and thorough and not problem.is_slow:
-                polish = Polish(space, target, point, relative=False)
-                _until(polish.run(40), deadline)
-                yield (point := polish.point())
             if point is not None:
                 yield from named_points(space, point)
-    if thorough:
-        yield from corners(problem, 16)
 
 
 def _until(work: Iterator[None], deadline: float) -> None:
     for _ in work:
-        if time.monotonic() > deadline:
+        if work_done() > deadline:
             return

@@ -6,7 +6,12 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from boundkit.kernel.terms import Term
+from boundkit.kernel.rules.arithmetic import Z3_START, Z3_STEP, z3_steps
+from boundkit.kernel.terms import Term, subterms
+from boundkit.kernel.work import (
+    spend,
+    work_left,
+)
 from boundkit.numeric.floats import rational
 from boundkit.numeric.numbers import Point, from_fraction
 from boundkit.numeric.placing import rational_near, settle
@@ -15,27 +20,34 @@ from boundkit.numeric.polish import named_points
 from boundkit.numeric.zeros import simplified
 from boundkit.refute.problem import Problem
 
-MOST_DEGREE = 12  # Z3 overruns its time limit on higher degrees
+MOST_DEGREE = 12  # Z3 overruns its limit on higher degrees
 FIELD = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv}
 RELATIONS = {">": operator.gt, ">=": operator.ge, "=": operator.eq, "!=": operator.ne}
 
 
-def models(problem: Problem, broken: Sequence[Sign], seconds: float) -> Iterator[Point | None]:
+def models(problem: Problem, broken: Sequence[Sign], work: float) -> Iterator[Point | None]:
     """Points that meet the polynomial conditions and break one of `broken`, if any is given."""
     usable = [sign for sign in broken if _degree(sign.term) <= MOST_DEGREE]
     if broken and not usable:
         return
     import z3
 
-    translate = _Translation(z3, problem.claim.integers)
+    own = z3.Context()  # what a shared one answers depends on what it was asked before
+    translate = _Translation(z3, own, problem.claim.integers)
     conditions = [s for s in problem.region.conditions if _degree(s.term) <= MOST_DEGREE]
-    solver = z3.Solver()
-    solver.set(timeout=max(int(1000 * seconds), 1))
+    # Z3's default portfolio divides its effort by the clock.
+    terms = subterms(*(sign.term for sign in (*usable, *conditions)))
+    discrete = problem.claim.integers or any(term.op in ("floor", "ceil") for term in terms)
+    solver = z3.SimpleSolver(own) if discrete else z3.Tactic("qfnra-nlsat", own).solver()
+    spend(2 * Z3_START)
+    solver.set(rlimit=z3_steps(min(work, work_left())))
     solver.add([translate.sign(sign) for sign in conditions])
     if usable:
         solver.add(z3.Or([z3.Not(translate.sign(sign)) for sign in usable]))
     solver.add(translate.definitions)
-    if solver.check() != z3.sat:
+    answer = solver.check()
+    spend(Z3_STEP * solver.statistics().get_key_value("rlimit count"))
+    if answer != z3.sat:
         return
     model, point = solver.model(), {}
     for name in problem.claim.variables:
@@ -65,26 +77,29 @@ def _degree(term: Term) -> float:
 class _Translation:
     """Terms for Z3. An irrational constant is rounded, as every model is checked afterwards."""
 
-    def __init__(self, z3: Any, integers: Iterable[str]) -> None:
-        self.z3, self.integers = z3, set(integers)
+    def __init__(self, z3: Any, context: Any, integers: Iterable[str]) -> None:
+        self.z3, self.context, self.integers = z3, context, set(integers)
         self.definitions: list[Any] = []
         self.known: dict[Term, Any] = {}
 
     def variable(self, name: str) -> Any:
-        return self.z3.ToReal(self.z3.Int(name)) if name in self.integers else self.z3.Real(name)
+        if name in self.integers:
+            return self.z3.ToReal(self.z3.Int(name, self.context))
+        return self.z3.Real(name, self.context)
 
     def sign(self, sign: Sign) -> Any:
         return RELATIONS[sign.relation](self.term(sign.term), 0)
 
     def term(self, term: Term) -> Any:
         if term not in self.known:
+            spend(100)
             self.known[term] = self._translate(term)
         return self.known[term]
 
     def _translate(self, term: Term) -> Any:
         z3, op = self.z3, term.op
         if not term.free:
-            return z3.RealVal(str(rational_near(simplified(term), 128)))
+            return z3.RealVal(str(rational_near(simplified(term), 128)), self.context)
         if op == "var":
             return self.variable(term.name)
         a, b = self.term(term.args[0]), self.term(term.args[-1])
@@ -105,7 +120,7 @@ class _Translation:
         if degree == 1:
             return radicand
         z3 = self.z3
-        root = z3.FreshReal()
+        root = z3.FreshReal(ctx=self.context)
         meaning = z3.And(root >= 0, z3.Product([root] * degree) == radicand)
         self.definitions.append(z3.Implies(radicand >= 0, meaning))
         return root

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Hashable, Iterator
 from itertools import product
 
@@ -10,6 +9,11 @@ import numpy as np
 
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.terms import Term
+from boundkit.kernel.work import (
+    MS,
+    spend,
+    work_done,
+)
 from boundkit.numeric.descent import Walkers
 from boundkit.numeric.numbers import Point, roundings
 from boundkit.numeric.placing import rational_near
@@ -30,19 +34,17 @@ from boundkit.refute.screening import (
 )
 from boundkit.refute.smt_models import models
 
-PAUSE = 0.01  # seconds of work between pauses
-MOST_WORK = 3.0  # seconds of work in all
+PAUSE = 10 * MS  # the work between pauses
+MOST_WORK = 2_000 * MS
 MOST_CANDIDATES = 8
-SOLVER_SECONDS = 0.15
+SOLVER_WORK = 150 * MS
 
 
-def counterexamples(claim: Claim, deadline: float) -> Iterator[Candidate | None]:
+def counterexamples(claim: Claim) -> Iterator[Candidate | None]:
     """Points at which the claim seems false or undefined, with None at each pause in the work.
 
-    It ends by itself, or at `deadline`, a value of `time.monotonic()`.
-
     >>> from boundkit.notation import parse
-    >>> next(filter(None, counterexamples(parse("log(x) < x/e for x > 0"), time.monotonic() + 60)))
+    >>> next(filter(None, counterexamples(parse("log(x) < x/e for x > 0"))))
     Candidate(point={'x': e}, link=0, subterm=None)
     """
     problem = Problem(claim)
@@ -52,10 +54,11 @@ def counterexamples(claim: Claim, deadline: float) -> Iterator[Candidate | None]
     judged: set[Hashable] = set()
     offered: list[Candidate] = []
     work = 0.0
-    for stage, allowance in _stages(problem, deadline):
+    for stage, allowance in _stages(problem):
         guess = fault = None
-        limit, resumed = min(work + allowance, MOST_WORK), time.thread_time()
+        limit, resumed = min(work + allowance, MOST_WORK), work_done()
         for point in stage:
+            spend(50)
             key = tuple(sorted(point.items())) if point else None
             if point and key not in judged:
                 judged.add(key)
@@ -63,22 +66,22 @@ def counterexamples(claim: Claim, deadline: float) -> Iterator[Candidate | None]
                 if fault and not fault.guessed:
                     break
                 guess, fault = guess or fault, None
-            spent = time.thread_time() - resumed
-            if work + spent > limit or time.monotonic() > deadline:
+            spent = work_done() - resumed
+            if work + spent > limit:
                 break
             if spent > PAUSE:
                 if guess:
                     break
                 work += spent
                 yield None
-                resumed = time.thread_time()
+                resumed = work_done()
         found = fault or guess
-        candidate = _rounded(problem, found, deadline).candidate() if found else None
-        work += time.thread_time() - resumed
+        candidate = _rounded(problem, found).candidate() if found else None
+        work += work_done() - resumed
         if candidate and candidate not in offered:
             offered.append(candidate)
             yield candidate
-        if work > MOST_WORK or len(offered) == MOST_CANDIDATES or time.monotonic() > deadline:
+        if work > MOST_WORK or len(offered) == MOST_CANDIDATES:
             return
         yield None
 
@@ -94,7 +97,7 @@ def _constant_faults(problem: Problem) -> Iterator[Candidate]:
                 yield Candidate({}, number)
 
 
-def _rounded(problem: Problem, fault: Fault, deadline: float) -> Fault:
+def _rounded(problem: Problem, fault: Fault) -> Fault:
     best = fault
     if fault.guessed and fault.subterm:
         # Beside an irrational pole the claim often fails outright, which is plainer evidence.
@@ -103,7 +106,7 @@ def _rounded(problem: Problem, fault: Fault, deadline: float) -> Fault:
 
     def still_fails(point: Point) -> bool:
         nonlocal best
-        found = problem.fault(point) if time.monotonic() < deadline else None
+        found = problem.fault(point)
         if found is None or found.guessed > best.guessed:
             return False
         best = found
@@ -121,27 +124,26 @@ def _neighbours(point: Point) -> Iterator[Point]:
         }
 
 
-def _stages(problem: Problem, deadline: float) -> Iterator[tuple[Proposals, float]]:
-    """Each stage, with the seconds that it may take."""
+def _stages(problem: Problem) -> Iterator[tuple[Proposals, float]]:
+    """Each stage, with the work that it may take."""
     dimension = len(problem.region.axes)
-    yield samples(problem, 160, 2, seed=0), 0.03
-    yield corners(problem, 8), 0.02
-    yield samples(problem, 3000, 12, seed=1), 0.1
-    yield lattice(problem, 2000), 0.05
+    yield samples(problem, 160, 2, seed=0), 30 * MS
+    yield corners(problem, 8), 20 * MS
+    yield samples(problem, 3000, 12, seed=1), 100 * MS
+    yield lattice(problem, 2000), 50 * MS
     landmarks = Landmarks(problem)
-    yield integer_points.scan(problem, 1, seed=1), 0.05
-    yield landmarks.line() if dimension == 1 else landmarks.scatter(80, 0, 40), 0.2
+    yield integer_points.scan(problem, 1, seed=1), 50 * MS
+    yield landmarks.line() if dimension == 1 else landmarks.scatter(80, 0, 40), 200 * MS
     targets = [*problem.links.values(), *problem.guards]
     for seed in range(1, 2 + min(dimension, 4)):
         for target in targets if seed == 1 else problem.links.values():
-            yield _descend(problem, target, seed), 0.25
-        yield landmarks.scatter(150 * min(dimension, 3), seed, (100, 700)[seed % 2 == 0]), 0.2
+            yield _descend(problem, target, seed), 250 * MS
+        yield landmarks.scatter(150 * min(dimension, 3), seed, (100, 700)[seed % 2 == 0]), 200 * MS
         if seed == 1:
-            yield integer_points.approximations(problem), 0.1
-            yield integer_points.scan(problem, 30, seed=2), 0.3
-            seconds = min(SOLVER_SECONDS, deadline - time.monotonic())
-            yield models(problem, targets, seconds), 2 * SOLVER_SECONDS
-        yield samples(problem, 8000, 40, seed=1 + seed), 0.15
+            yield integer_points.approximations(problem), 100 * MS
+            yield integer_points.scan(problem, 30, seed=2), 300 * MS
+            yield models(problem, targets, SOLVER_WORK), 2 * SOLVER_WORK
+        yield samples(problem, 8000, 40, seed=1 + seed), 150 * MS
 
 
 def _descend(problem: Problem, target: Sign, seed: int) -> Proposals:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import math
-import time
 from collections.abc import Sequence
 
 from flint import arb
 
+from boundkit.kernel.work import (
+    work_done,
+)
 from boundkit.numeric.simplex import climb
 from boundkit.sharp.chart import FARTHEST, Chart
 from boundkit.sharp.critical import NEVER_FAILS, NEVER_MENDED, TINY, Critical
@@ -75,7 +77,7 @@ class Ascent:
         return bool(value - other > self.critical.accuracy * abs(other))
 
     def _see(self, place: Sequence[float]) -> arb:
-        if self.value is NEVER_MENDED or (self.trail and time.monotonic() > self._deadline):
+        if self.value is NEVER_MENDED or (self.trail and work_done() > self._deadline):
             raise _Finished
         if self.trail:
             self.critical.guess = self.value

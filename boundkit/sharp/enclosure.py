@@ -135,10 +135,10 @@ def _roundings(low: Fraction, high: Fraction, places: int) -> Iterator[tuple[Fra
     yield rounded(low, places, -1), rounded(high, places, 1)
 
 
-def _candidates(seconds: float, term: Term, digits: int) -> tuple[Fraction, Fraction] | None:
+def _candidates(work: float, term: Term, digits: int) -> tuple[Fraction, Fraction] | None:
     from boundkit.prover.digits import enclosure
 
-    return enclosure(term, digits + 2, seconds)
+    return enclosure(term, digits + 2, work)
 
 
 def _range(text: str, defined: Claim, digits: int, budget: Budget) -> Enclosure:

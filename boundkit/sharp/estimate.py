@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import time
 from dataclasses import dataclass
 from fractions import Fraction
 
 from flint import arb, ctx
 
 from boundkit.kernel.terms import ZERO, Term, num
+from boundkit.kernel.work import (
+    work_done,
+)
 from boundkit.numeric.decimals import rounded
 from boundkit.numeric.numbers import (
     Point,
@@ -51,7 +53,7 @@ class Estimate:
 
 
 def estimate(
-    seconds: float,
+    work: float,
     family: Family,
     near: Fraction | None = None,
     suspect: dict[str, Term] | None = None,
@@ -61,8 +63,8 @@ def estimate(
 
     `suspect` is a known counterexample for the value `near`.
     """
-    deadline = time.monotonic() + seconds
-    scan = Scan(family, suspect, time.monotonic() + seconds / 3)
+    deadline = work_done() + work
+    scan = Scan(family, suspect, work_done() + work / 3)
     levels = scan.levels(near)
     if (edge := scan.edge(levels, near)) is None:
         return None
@@ -73,7 +75,7 @@ def estimate(
             if found is None or (best and not found.value > best.value):
                 break
             best = found
-            if not best.value.is_finite() or time.monotonic() > deadline:
+            if not best.value.is_finite() or work_done() > deadline:
                 break
             # A denser sample may show a higher peak than the one that was climbed.
             value = _fraction(best.value) * edge.direction
@@ -95,7 +97,7 @@ def _highest(
     ]
     ascents = [Ascent(chart, edge, digits) for chart in charts if chart.usable]
     for done, ascent in enumerate(ascents):
-        now = time.monotonic()
+        now = work_done()
         ascent.explore(now + (deadline - now) / (2 * len(ascents) - done))
     if not (ascents := [ascent for ascent in ascents if ascent.value is not NEVER_FAILS]):
         return None
@@ -149,10 +151,10 @@ def _summary(ascent: Ascent, edge: Edge, digits: int) -> Estimate:
 
 
 def counterexample(
-    seconds: float, family: Family, found: Estimate, value: Fraction
+    work: float, family: Family, found: Estimate, value: Fraction
 ) -> dict[str, Term] | None:
     """A simple point at which the claim seems to fail for `value`, to be the kernel's hint."""
-    chart, deadline = Chart(family, from_terms(found.start)), time.monotonic() + seconds
+    chart, deadline = Chart(family, from_terms(found.start)), work_done() + work
     problem = Problem(family.at(num(value)))
 
     def fails(point: Point) -> bool:
@@ -160,7 +162,7 @@ def counterexample(
 
     places = [place for reached, place in found.trail if (reached - value) * found.direction >= 0]
     for place in [*places, found.trail[-1][1]]:
-        if (point := chart.point(place, from_fraction(value))) and time.monotonic() < deadline:
+        if (point := chart.point(place, from_fraction(value))) and work_done() < deadline:
             del point[family.constant]
             if fails(point):
                 return as_terms(simplest(problem.region, point, fails))

@@ -152,7 +152,7 @@ def _safe_values(dial: Dial, found: Estimate) -> Iterator[Fraction]:
     return (first + found.direction * steps * unit for steps in (0, 1, 10, 50))
 
 
-def _leaves_room(seconds: float, old: Claim, new: Claim) -> bool:
+def _leaves_room(work: float, old: Claim, new: Claim) -> bool:
     """Whether the new conditions can hold strictly: a claim about a boundary repairs nothing."""
     stated = {link for chain in old.conditions for link in chain.links}
     links = [link for chain in new.conditions for link in chain.links]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -12,6 +11,9 @@ from typing import Literal
 import numpy as np
 
 from boundkit.kernel.terms import BINDERS, Term, num, subterms
+from boundkit.kernel.work import (
+    work_done,
+)
 from boundkit.numeric.decimals import rounded
 from boundkit.numeric.floats import Array, Cache, evaluate
 from boundkit.numeric.numbers import Point, from_float, from_terms
@@ -82,12 +84,12 @@ class Scan:
         allowed = [value for value in values if self.family.allows(value)]
         # Should time run short, the likeliest values have been seen.
         allowed.sort(key=lambda value: abs(value - (near or 1)))
-        seen = [self.level(value) for value in allowed if time.monotonic() < self.deadline]
+        seen = [self.level(value) for value in allowed if work_done() < self.deadline]
         seen.sort(key=lambda level: level.value)
         # Where doubles overflow or cancel, a level only seems to hold: try its neighbour's failure.
         for _ in range(2):
             for k in range(1, len(seen)):
-                if seen[k - 1].fails and not seen[k].fails and time.monotonic() < self.deadline:
+                if seen[k - 1].fails and not seen[k].fails and work_done() < self.deadline:
                     seen[k] = self._retried(seen[k], seen[k - 1].points[0])
             seen.reverse()
         return seen
@@ -114,7 +116,7 @@ class Scan:
         for _ in range(HALVINGS):
             middle = rounded((bad.value + good) / 2, 6)
             middle = Fraction(round(middle)) if self.family.integer else middle
-            if middle in (bad.value, good) or time.monotonic() > self.deadline:
+            if middle in (bad.value, good) or work_done() > self.deadline:
                 break
             if (level := self.level(middle)).fails:
                 bad = level

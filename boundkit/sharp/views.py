@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import time
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -11,6 +11,10 @@ import numpy as np
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import BINDERS, INFINITIES, Term, app, subterms
+from boundkit.kernel.work import (
+    MS,
+    work_limit,
+)
 from boundkit.numeric.floats import Array, evaluate
 from boundkit.numeric.points import admissible
 from boundkit.numeric.points.region import sign_of
@@ -44,7 +48,8 @@ def survey(claim: Claim, witness: Mapping[str, Term], link: int | None) -> View:
         raise InputError("no admissible point was found to plot")
     links = claim.relation.links if link is None else claim.relation.links[link : link + 1]
     slack = _slack(links)
-    tight = None if witness else least_slack(claim, time.monotonic() + 2)
+    with work_limit(math.inf):
+        tight = None if witness else least_slack(claim, 1_000 * MS)
     point = tight.point if tight else witness
     mark = {name: float(value_at(value, {}) or 0) for name, value in point.items()}
     if not all(abs(x) < (1e300 if witness else REMOTE) for x in mark.values()):

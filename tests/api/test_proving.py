@@ -52,9 +52,9 @@ def test_a_bad_timeout_is_named(timeout):
 def test_only_proved_lemmas_reach_the_search(monkeypatch):
     ready, given, search = prove("x^2 >= 0"), [], proving.search
 
-    def spy(claim, timeout, lemmas):
+    def spy(claim, timeout, lemmas, **options):
         given.append([str(lemma.claim) for lemma in lemmas])
-        return search(claim, timeout, lemmas)
+        return search(claim, timeout, lemmas, **options)
 
     monkeypatch.setattr(proving, "search", spy)
     assert prove("y > 1", uses=[ready, "x > 1", "exp(x) > 0"]).verdict == "refuted"

@@ -22,7 +22,7 @@ def told(text, steps):
     assert steps(prover, Goal(conditions_of(claim), links(claim.relation)[0]))
     statement = Statement(claim, "proved", {"x": ONE})
     assert prover.all(obligations(statement))
-    return list(proof(replay(write(statement, prover.proof(obligations(statement))), 60)))
+    return list(proof(replay(write(statement, prover.proof(obligations(statement))))))
 
 
 def grows(prover, goal, low, high, *, from_low=True):
@@ -114,7 +114,7 @@ def test_each_verdict_is_told(claim, start):
 def test_text_is_short_and_comes_from_the_certificate_alone(claim):
     outcome = decide(parse(claim), 60)
     stored = json.loads(json.dumps(outcome.certificate))
-    assert replay_outcome(stored, 60).steps == proof(replay(stored, 60)) == outcome.steps
+    assert replay_outcome(stored).steps == proof(replay(stored)) == outcome.steps
     assert 1 < len(outcome.steps) <= MOST_LINES
     assert not any("defined" in line or "the rule" in line for line in outcome.steps)
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from boundkit.api import decide as deciding
 from boundkit.api.decide import decide
-from boundkit.explain import unknown
+from boundkit.kernel.work import MS, SECOND
 from boundkit.notation import parse, parse_term
+from boundkit.prover import search
 from boundkit.prover.strategies import smt, structure
 
 
@@ -17,12 +17,10 @@ def algebra_only(goal):
 
 @pytest.fixture
 def weakly(monkeypatch):
-    monkeypatch.setattr(unknown, "MOST_SECONDS", 60)
-
     def run(text, strategies=algebra_only, **options):
         with monkeypatch.context() as patch:
-            patch.setattr(deciding, "strategies", strategies)
-            patch.setattr(deciding, "ROUNDS", ((0.01, 30, 1), (0.01, 30, 2)))
+            patch.setattr(search, "strategies", strategies)
+            patch.setattr(search, "ROUNDS", ((10 * MS, SECOND, 1), (10 * MS, SECOND, 2)))
             return decide(parse(text), 120, **options)
 
     return run
@@ -60,7 +58,7 @@ def test_point_that_was_only_suggested_is_not_called_a_failure(weakly):
 
 
 def test_relation_holds_but_no_point_is_known(weakly, monkeypatch):
-    monkeypatch.setattr(deciding, "admissible_points", lambda *_: iter(()))
+    monkeypatch.setattr(search, "admissible_points", lambda *_: iter(()))
     outcome = weakly("x > 0 for x > 1")
     assert "no such point was confirmed" in outcome.reason
 
@@ -71,7 +69,7 @@ def test_series_with_no_known_bound(weakly):
     assert "a bound or a closed form for sum(x^k/k^3, k, 1, oo)" in outcome.advice
 
 
-def test_nested_sums_are_not_sampled_against_the_deadline(weakly):
+def test_nested_sums_are_not_sampled_for_their_slack(weakly):
     outcome = weakly("sum(sum(x/j, j, 1, k), k, 1, 3) <= 5 for 0 < x < 1")
     assert "left open" in outcome.reason
     assert outcome.least_slack is None

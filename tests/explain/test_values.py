@@ -7,6 +7,7 @@ import pytest
 
 from boundkit.explain import side_values
 from boundkit.explain.side_values import sides
+from boundkit.kernel.work import MS
 from boundkit.notation import parse, parse_term
 
 
@@ -45,14 +46,13 @@ def test_digits_are_right_and_enough_to_differ(digits):
         assert abs(mpmath.mpf(left) - mpmath.e) < mpmath.mpf(10) ** (2 - len(left))
 
 
-def test_integral_is_taken_beyond_doubles(monkeypatch):
-    monkeypatch.setattr(side_values, "BINDER_SECONDS", 60)
+def test_integral_is_taken_beyond_doubles():
     left, right = at("integral(exp(-t^2), t, 0, 1) < 0.746824132812427025399467436131")
     assert left.startswith("0.7468241328124270253994674361318")
     assert Fraction(left) > Fraction(right)
 
 
-def test_sides_that_cannot_be_told_apart_in_time_are_not_shown_as_equal(monkeypatch):
-    monkeypatch.setattr(side_values, "BINDER_SECONDS", 0)
+def test_sides_that_cannot_be_told_apart_cheaply_are_not_shown_as_equal(monkeypatch):
+    monkeypatch.setattr(side_values, "MOST_WORK", 3 * MS)
     link = "integral(exp(-t^2), t, 0, 1) <= 0.746824132812427025399467436131"
     assert at(link) == ("0.746824", "slightly less")

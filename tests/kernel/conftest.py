@@ -94,7 +94,7 @@ def complete(script, skip=(), also=()):
     def prove(wanted):
         if not prover.knows(wanted) and str(wanted.conclusion) not in skip:
             ways = [lambda: prover.prove(wanted), lambda: prover.by(wanted, "continuous")]
-            assert any(prover.attempt(way, most=30) for way in ways), f"open: {wanted}"
+            assert any(prover.attempt(way) for way in ways), f"open: {wanted}"
 
     for text, rule, arguments in script:
         with suppress(Rejected):
@@ -108,7 +108,7 @@ def complete(script, skip=(), also=()):
 
 def check(steps):
     """Replay steps on the way to an idle claim."""
-    return replay(write(Statement(parse("1 > 0"), "proved", {}), steps), 60)
+    return replay(write(Statement(parse("1 > 0"), "proved", {}), steps))
 
 
 @pytest.fixture(scope="session")

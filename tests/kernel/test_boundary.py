@@ -32,7 +32,7 @@ def test_the_kernel_imports_only_itself_arb_z3_and_the_standard_library():
 def test_replay_loads_no_search_and_no_untrusted_library():
     program = (
         "import json, sys; from boundkit.kernel.certificate import replay; "
-        "replay(json.load(open(sys.argv[1])), 60); print(*sys.modules)"
+        "replay(json.load(open(sys.argv[1]))); print(*sys.modules)"
     )
     certificate = Path(__file__).parent / "certificates" / "compound.json"
     loaded = subprocess.check_output(

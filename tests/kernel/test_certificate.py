@@ -9,11 +9,12 @@ from boundkit.kernel import certificate as module
 from boundkit.kernel import encoding
 from boundkit.kernel.certificate import Statement, obligations, read, replay, write
 from boundkit.kernel.claims import Chain, Claim
-from boundkit.kernel.errors import OutOfTime, Rejected
+from boundkit.kernel.errors import Rejected
 from boundkit.kernel.facts import FACTS
 from boundkit.kernel.goals import FALSE, Goal, Prop
 from boundkit.kernel.rules import RULES, Step
 from boundkit.kernel.terms import ONE, OO, ZERO, app, num, var
+from boundkit.kernel.work import OutOfWork, work_limit
 from boundkit.notation import parse
 
 FOLDER = Path(__file__).parent / "certificates"
@@ -46,12 +47,12 @@ def load(name):
 
 def rejected(certificate, why):
     with pytest.raises(Rejected, match=why):
-        replay(certificate, 60)
+        replay(certificate)
 
 
 @pytest.mark.parametrize("name", FIXTURES)
 def test_format_1_is_still_read(name):
-    theorem = replay(load(name), 60)
+    theorem = replay(load(name))
     assert (theorem.verdict, str(theorem.claim)) == FIXTURES[name]
     assert read(json.loads(json.dumps(write(*read(load(name))))))[0] == theorem.statement
 
@@ -75,9 +76,9 @@ def test_the_facts_of_format_1_are_unchanged():
 
 
 def test_a_theorem_names_what_it_trusts():
-    assert replay(load("bisection"), 60).trusted == ("Arb",)
-    assert "Z3" in replay(load("triangle"), 60).trusted
-    assert any("Stirling" in name for name in replay(load("stirling"), 60).trusted)
+    assert replay(load("bisection")).trusted == ("Arb",)
+    assert "Z3" in replay(load("triangle")).trusted
+    assert any("Stirling" in name for name in replay(load("stirling")).trusted)
 
 
 @pytest.mark.parametrize(
@@ -215,5 +216,5 @@ def test_a_subgoal_too_long_to_print_is_not_printed():
 
 
 def test_running_out_of_time_is_not_a_rejection():
-    with pytest.raises(OutOfTime):
-        replay(load("series"), 0)
+    with pytest.raises(OutOfWork), work_limit(0):
+        replay(load("series"))

@@ -5,13 +5,13 @@ import pytest
 from flint import arb, ctx
 
 from boundkit.kernel.calculus import smoothness
-from boundkit.kernel.errors import OutOfTime, time_limit
 from boundkit.kernel.goals import Goal, Prop, defined
 from boundkit.kernel.intervals import Interval, ball
 from boundkit.kernel.known import Known
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.taylor import coefficients
 from boundkit.kernel.terms import UNARY, app, var
+from boundkit.kernel.work import MS, SECOND, OutOfWork, work_limit
 
 x = var("x")
 
@@ -78,7 +78,7 @@ def test_a_tower_of_undefined_powers_is_not_searched_over_and_over():
     tower = app("log", x)
     for _ in range(60):
         tower = tower**x
-    with time_limit(30):
+    with work_limit(30 * SECOND):
         assert Known().reasons(Goal(frozenset(), defined(tower))) is None
 
 
@@ -90,8 +90,8 @@ def test_shared_parts_are_visited_once():
     assert Known().reasons(Goal(whole, Prop("integer", doubled))) == ()
 
 
-def test_a_long_sum_looks_at_the_deadline(kit):
-    with pytest.raises(OutOfTime), time_limit(0.01):
+def test_a_long_sum_is_charged_as_it_goes(kit):
+    with pytest.raises(OutOfWork), work_limit(10 * MS):
         Ranges({}, thorough=True)(kit.term("sum(sum(1, i, 1, 10^6), k, 1, 10^6)"))
 
 

@@ -159,7 +159,7 @@ def forged(kit, forgery):
 def test_a_forgery_is_rejected_for_what_it_skips(kit, name):
     reasons = "|".join(map(re.escape, FORGERIES[name].skipped))
     with pytest.raises(Rejected, match=f"^step .*({reasons})"):
-        replay(forged(kit, FORGERIES[name]), 60)
+        replay(forged(kit, FORGERIES[name]))
 
 
 def test_recheck_says_which_condition_was_skipped(kit):

@@ -143,7 +143,7 @@ def test_the_users_folder_loses_the_entries_unused_the_longest(user_cache, monke
 
 
 def test_a_search_that_was_killed_is_not_remembered(tmp_path, monkeypatch):
-    def die(*args):
+    def die(*args, **options):
         raise worker.Stopped("killed")
 
     monkeypatch.setattr(proving, "search", die)

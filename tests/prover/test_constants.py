@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 from flint import arb, ctx, fmpq
 
+from boundkit.kernel.work import SECOND
 from boundkit.notation import parse_term
 from boundkit.prover.digits import enclosure
 
@@ -21,7 +22,7 @@ VALUES = [
 
 @pytest.mark.parametrize(("text", "digits", "value"), VALUES)
 def test_the_bounds_hold_the_value_to_the_digits_asked(text, digits, value):
-    low, high = enclosure(parse_term(text), digits, PATIENCE)
+    low, high = enclosure(parse_term(text), digits, 10 * SECOND)
     with ctx.workprec(400):
         assert arb(fmpq(*low.as_integer_ratio())) < value() < arb(fmpq(*high.as_integer_ratio()))
     assert high - low <= low * Fraction(1, 10**digits)
@@ -29,4 +30,4 @@ def test_the_bounds_hold_the_value_to_the_digits_asked(text, digits, value):
 
 @pytest.mark.parametrize("text", ["sum(1/k, k, 1, oo)", "integral(1/x^2, x, -1, 1)", "1/0"])
 def test_what_has_no_value_has_no_bounds(text):
-    assert enclosure(parse_term(text), 5, 2) is None
+    assert enclosure(parse_term(text), 5, SECOND) is None

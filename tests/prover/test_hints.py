@@ -4,10 +4,10 @@ import functools
 
 import pytest
 
-from boundkit.api import decide as deciding
 from boundkit.api.decide import decide
 from boundkit.kernel.certificate import replay
 from boundkit.notation import parse
+from boundkit.prover import search
 from boundkit.prover.strategies import hints, smt, structure, tidy
 
 LOG = "log(1 + x) <= x for x > -1"
@@ -34,7 +34,7 @@ def weakly(monkeypatch):
     def run(text, *lemmas):
         certificates = [certificate(lemma) for lemma in lemmas]
         with monkeypatch.context() as patch:
-            patch.setattr(deciding, "strategies", algebra_only)
+            patch.setattr(search, "strategies", algebra_only)
             return decide(parse(text), SECONDS, lemmas=certificates, refute=False)
 
     return run
@@ -78,7 +78,7 @@ def weakly(monkeypatch):
 def test_lemma_is_applied_at_the_right_terms(weakly, claim, lemmas):
     outcome = weakly(claim, *lemmas)
     assert outcome.verdict == "proved"
-    assert replay(outcome.certificate, SECONDS).claim == parse(claim)
+    assert replay(outcome.certificate).claim == parse(claim)
     assert weakly(claim).verdict == "unknown"
 
 
@@ -106,14 +106,14 @@ def test_claim_that_is_easy_without_lemmas_does_not_read_them():
 
 
 def test_lemma_that_is_the_goal_serves_when_the_lemmas_time_is_spent(weakly, monkeypatch):
-    monkeypatch.setattr(deciding, "Hints", lambda others, _: hints.Hints(others, 0))
+    monkeypatch.setattr(search, "Hints", lambda others, _: hints.Hints(others, 0))
     assert weakly("x - log(x + 1) >= 0 for x > 0", LOG).verdict == "proved"
     assert weakly("y - log(y + 1) >= 0 for y > 0", LOG).verdict == "unknown"
 
 
 def test_lemma_is_replayed_with_the_proof(monkeypatch):
     forged = {**certificate(LOG), "steps": []}
-    monkeypatch.setattr(deciding, "strategies", algebra_only)
+    monkeypatch.setattr(search, "strategies", algebra_only)
     outcome = decide(parse("log(1 + y^2) <= y^2"), SECONDS, lemmas=[forged], refute=False)
     assert outcome.verdict == "unknown"
     assert "the kernel rejected" in outcome.reason

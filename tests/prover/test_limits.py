@@ -3,11 +3,11 @@
 import pytest
 
 from boundkit.kernel.context import context
-from boundkit.kernel.errors import time_limit
 from boundkit.kernel.goals import FALSE, Goal
 from boundkit.kernel.known import Known
 from boundkit.kernel.rules import apply
 from boundkit.kernel.terms import INFINITIES, MINUS_OO, OO, var
+from boundkit.kernel.work import SECOND, work_limit
 from boundkit.notation import parse_term
 from boundkit.prover.engine import Prover
 from boundkit.prover.schedule import strategies
@@ -21,7 +21,7 @@ def read(text):
 def find(term, low, high, point):
     prover = Prover(strategies)
     prover.effort = prover.detours = 3
-    with time_limit(120):
+    with work_limit(10 * SECOND):
         ends = map(read, (low, high, point))
         return limit_at(prover, Goal(frozenset(), FALSE), read(term), var("x"), *ends), prover
 

@@ -85,7 +85,7 @@ def test_the_claim_is_proved_and_its_certificate_replays(method):
     claim = parse(METHODS[method][0])
     outcome = decide(claim, PATIENCE)
     assert outcome.verdict == "proved", outcome.reason
-    assert replay(json.loads(json.dumps(outcome.certificate)), PATIENCE).claim == claim
+    assert replay(json.loads(json.dumps(outcome.certificate))).claim == claim
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -1,8 +1,10 @@
+import math
 import operator
-import time
 
 import mpmath
 import pytest
+
+from boundkit.kernel.work import work_limit
 
 OPERATIONS = {
     "add": operator.add,
@@ -45,7 +47,8 @@ def holds():
     return read
 
 
-@pytest.fixture
-def deadline():
-    """Far off: each search ends by itself."""
-    return time.monotonic() + 120
+@pytest.fixture(autouse=True)
+def counted():
+    """The stages go by the work that is counted. Each search ends by itself."""
+    with work_limit(math.inf):
+        yield

@@ -6,8 +6,8 @@ from boundkit.notation import parse
 from boundkit.refute import admissible_points
 
 
-def first(conditions, deadline):
-    return next(admissible_points(parse(f"0 < 1 for {conditions}"), deadline), None)
+def first(conditions):
+    return next(admissible_points(parse(f"0 < 1 for {conditions}")), None)
 
 
 @pytest.mark.parametrize(
@@ -22,8 +22,8 @@ def first(conditions, deadline):
         "x^5 + y^5 - x*y^3 < 0, x > 0, y > 0, x*y^2 + x^4*y^3 > 0.01",
     ],
 )
-def test_the_first_point_is_rational_and_strictly_inside(conditions, deadline, holds):
-    point = first(conditions, deadline)
+def test_the_first_point_is_rational_and_strictly_inside(conditions, holds):
+    point = first(conditions)
     assert not any("(" in str(value) for value in point.values())
     strict = parse(f"0 < 1 for {conditions.replace('=', '')}")
     assert all(holds(chain, point) for chain in strict.conditions)
@@ -39,14 +39,14 @@ def test_the_first_point_is_rational_and_strictly_inside(conditions, deadline, h
         ("m integer, n integer, 31*m + 47*n = 1000, m > 0, n > 0", "8, 16"),
     ],
 )
-def test_a_single_point_is_found_exactly(conditions, expected, deadline):
-    assert ", ".join(map(str, first(conditions, deadline).values())) == expected
+def test_a_single_point_is_found_exactly(conditions, expected):
+    assert ", ".join(map(str, first(conditions).values())) == expected
 
 
 @pytest.mark.parametrize("conditions", ["22/7 <= x <= pi", "2 < n < 3, n integer", "1 < 0"])
-def test_contradictory_conditions_have_no_point(conditions, deadline):
-    assert first(conditions, deadline) is None
+def test_contradictory_conditions_have_no_point(conditions):
+    assert first(conditions) is None
 
 
-def test_a_claim_without_variables_has_the_empty_point(deadline):
-    assert list(admissible_points(parse("1 < 2"), deadline)) == [{}]
+def test_a_claim_without_variables_has_the_empty_point():
+    assert list(admissible_points(parse("1 < 2"))) == [{}]

@@ -1,10 +1,9 @@
 """Counterexamples of each kind are found, and true claims that look like them get none."""
 
-import time
-
 import pytest
 from flint import ctx
 
+from boundkit.kernel.work import MS, OutOfWork, work_limit
 from boundkit.notation import parse, parse_term
 from boundkit.refute import counterexamples
 
@@ -13,8 +12,8 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 KL = "p*log(p/q) + (1-p)*log((1-p)/(1-q))"
 
 
-def first(text, deadline):
-    return next(filter(None, counterexamples(parse(text), deadline)), None)
+def first(text):
+    return next(filter(None, counterexamples(parse(text))), None)
 
 
 @pytest.mark.parametrize(
@@ -36,8 +35,8 @@ def first(text, deadline):
         "abs(sqrt(2) - m/n) >= 1/(2.828*n^2) for m integer, n integer, n >= 100",
     ],
 )
-def test_near_misses_are_refuted(text, deadline, holds):
-    claim, found = parse(text), first(text, deadline)
+def test_near_misses_are_refuted(text, holds):
+    claim, found = parse(text), first(text)
     assert not holds(claim.relation.links[found.link], found.point)
     assert all(holds(chain, found.point) for chain in claim.conditions)
     assert all(found.point[name].value.denominator == 1 for name in claim.integers)
@@ -63,8 +62,8 @@ def test_near_misses_are_refuted(text, deadline, holds):
         ("sum(1/factorial(k), k, 0, oo) <= 2.718281828459045235360287", ""),
     ],
 )
-def test_the_witness_is_exact_and_simple(text, witness, deadline):
-    found = first(text, deadline)
+def test_the_witness_is_exact_and_simple(text, witness):
+    found = first(text)
     assert (", ".join(map(str, found.point.values())), found.link) == (witness, 0)
 
 
@@ -87,18 +86,18 @@ def test_the_witness_is_exact_and_simple(text, witness, deadline):
         ("integral(sin(t)/t, t, -1, 2) > 0", "", "integral(sin(t)/t, t, -1, 2)"),
     ],
 )
-def test_the_undefined_subterm_is_named(text, witness, subterm, deadline):
-    found = first(text, deadline)
+def test_the_undefined_subterm_is_named(text, witness, subterm):
+    found = first(text)
     assert ", ".join(map(str, found.point.values())) == witness
     assert (found.subterm, found.link) == (parse_term(subterm), None)
 
 
-def test_the_failing_link_is_named(deadline):
-    assert first("0 <= x*(1 - x) <= 1/5 for 0 <= x <= 1", deadline).link == 1
+def test_the_failing_link_is_named():
+    assert first("0 <= x*(1 - x) <= 1/5 for 0 <= x <= 1").link == 1
 
 
-def test_a_plain_failure_is_preferred_to_an_irrational_pole(deadline):
-    found = first("1/(x^2 - 2)^2 < 1e50", deadline)
+def test_a_plain_failure_is_preferred_to_an_irrational_pole():
+    found = first("1/(x^2 - 2)^2 < 1e50")
     assert found.link == 0
     assert (found.point["x"].value ** 2 - 2) ** 2 <= 1e-50
 
@@ -123,22 +122,23 @@ def test_a_plain_failure_is_preferred_to_an_irrational_pole(deadline):
         "x > 4 for 22/7 <= x <= pi",
     ],
 )
-def test_true_claims_have_no_candidates(text, deadline):
+def test_true_claims_have_no_candidates(text):
     precision = ctx.prec
-    for found in counterexamples(parse(text), deadline):
+    for found in counterexamples(parse(text)):
         assert found is None
         assert ctx.prec == precision
 
 
-def test_a_passed_deadline_ends_the_search():
-    assert list(counterexamples(parse("x^2 + y^2 >= 2*x*y"), time.monotonic() - 1)) == []
+def test_a_limit_on_work_ends_the_search():
+    with pytest.raises(OutOfWork), work_limit(MS):
+        list(counterexamples(parse("x^2 + y^2 >= 2*x*y")))
 
 
-def test_the_deepest_terms_fit_the_stack(deadline):
+def test_the_deepest_terms_fit_the_stack():
     tower = "x" + "/2*3" * 48 + "*2/3" * 48
-    assert first(f"{tower} < {tower.replace('x', 'pi')} for x <= pi", deadline).link == 0
+    assert first(f"{tower} < {tower.replace('x', 'pi')} for x <= pi").link == 0
 
 
-def test_a_sum_is_kept_short(deadline):
-    found = first("sum(1/k, k, 1, n) <= 5 for n integer, n >= 1", deadline)
+def test_a_sum_is_kept_short():
+    found = first("sum(1/k, k, 1, n) <= 5 for n integer, n >= 1")
     assert 83 <= found.point["n"].value <= 100  # the sum first exceeds 5 at 83

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from boundkit.kernel.work import SECOND, work_limit
 from boundkit.notation import parse
 from boundkit.sharp.estimate import estimate
 from boundkit.sharp.family import Family
@@ -16,7 +17,8 @@ ROWS = [json.loads(line) for line in CORPUS.read_text("utf-8").splitlines()]
 
 
 def estimated(claim, near=None):
-    return estimate(60, Family(parse(claim), "C"), near)
+    with work_limit(math.inf):
+        return estimate(10 * SECOND, Family(parse(claim), "C"), near)
 
 
 @pytest.mark.parametrize("row", ROWS[::2], ids=lambda row: row["id"])

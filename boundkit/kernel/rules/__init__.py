@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from boundkit.kernel.errors import require, time_left
+from boundkit.kernel.errors import require
 from boundkit.kernel.goals import Goal
 from boundkit.kernel.rules import arithmetic, binders, enclose, limits, logic, monotone
+from boundkit.kernel.work import spend
 
 RULES: dict[str, Callable[..., list[Goal]]] = {
     rule.__name__: rule
@@ -28,7 +29,7 @@ class Step(NamedTuple):
 
 
 def apply(goal: Goal, step: Step) -> list[Goal]:
-    """The one entry point, for search and replay alike. Raises Rejected or OutOfTime."""
-    time_left()
+    """The one entry point, for search and replay alike. Raises Rejected or OutOfWork."""
+    spend(50)
     require(step.rule in RULES, f"there is no rule {step.rule!r}")
     return RULES[step.rule](goal, **step.arguments)

@@ -9,7 +9,7 @@ from fractions import Fraction
 from flint import arb
 
 from boundkit.kernel.context import Context, context
-from boundkit.kernel.errors import OutOfTime, require, time_left
+from boundkit.kernel.errors import require
 from boundkit.kernel.field import ROOT, Polynomial, fraction
 from boundkit.kernel.functions import cos, sin
 from boundkit.kernel.goals import SIGNS, Goal, Prop, defined, negation, ordered
@@ -17,9 +17,22 @@ from boundkit.kernel.laws import Algebra
 from boundkit.kernel.printer import digits_of
 from boundkit.kernel.rules.logic import algebra_for, instantiate
 from boundkit.kernel.terms import Term, num
+from boundkit.kernel.work import (
+    MS,
+    OutOfWork,
+    spend,
+    work_left,
+)
 
 Instance = tuple[Goal, dict[str, Term]]
 MAX_DEGREE = 200
+Z3_START, Z3_CHARACTER, Z3_STEP = 3 * MS, 0.5, 0.6  # units of work
+
+
+def z3_steps(work: float) -> int:
+    """Z3's `rlimit` for so much work. It takes 0 for no limit."""
+    steps = work / Z3_STEP
+    return max(math.ceil(steps), 1) if steps < 2**31 else 0
 
 
 def _outward(end: arb, sign: int, bits: int) -> Fraction | None:
@@ -97,16 +110,17 @@ def _script(algebra: Algebra, clauses: list[list[Prop]], whole: list[Term]) -> s
 def _contradictory(script: str, *, integers: bool) -> bool:
     import z3
 
-    milliseconds = math.ceil(min(time_left(), 3600) * 1000)
+    spend(Z3_START + Z3_CHARACTER * len(script))
     tactic = "(then simplify solve-eqs smt)" if integers else "qfnra-nlsat"
     own = z3.Context()  # a fresh one answers the same in search and in replay
-    script += f"(check-sat-using (try-for {tactic} {milliseconds}))"
+    script = f"(set-option :rlimit {z3_steps(work_left())}) {script} (check-sat-using {tactic})"
     try:
         answer = z3.Z3_eval_smtlib2_string(own.ref(), script).strip()
     except z3.Z3Exception:
         answer = "unknown"
+    spend(Z3_STEP * z3.SimpleSolver(own).statistics().get_key_value("rlimit count"))
     if answer not in ("sat", "unsat"):
-        raise OutOfTime("Z3 gave no answer in time")
+        raise OutOfWork("Z3 gave no answer within its budget")
     return bool(answer == "unsat")
 
 

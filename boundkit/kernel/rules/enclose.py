@@ -8,13 +8,16 @@ from flint import arb, ctx
 
 from boundkit.kernel.calculus import derivative, smoothness
 from boundkit.kernel.context import context
-from boundkit.kernel.errors import Rejected, require, time_left
+from boundkit.kernel.errors import Rejected, require
 from boundkit.kernel.goals import SIGNS, Goal, defined
 from boundkit.kernel.intervals import NIL, WHOLE, Interval
 from boundkit.kernel.linear import rational
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.taylor import expansion
 from boundkit.kernel.terms import Term, subterms, var
+from boundkit.kernel.work import (
+    spend,
+)
 
 MAX_BITS = 20_000
 Box = dict[str, Interval]
@@ -159,7 +162,7 @@ def enclose(goal: Goal, *, bits: int, moves: tuple[str, ...]) -> list[Goal]:
     with ctx.workprec(bits):
         cells = [Cell.whole(goal)]
         for move in moves:
-            time_left()
+            spend(20)
             require(cells, "there are more moves than boxes")
             cells += reversed(_advance(cells.pop(), move.split()))
     require(not cells, "a box is left open")

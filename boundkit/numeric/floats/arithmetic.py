@@ -12,6 +12,10 @@ from typing import TypeAlias
 import numpy as np
 
 from boundkit.kernel.terms import BINDERS, Term
+from boundkit.kernel.work import (
+    metered_cache,
+    spend,
+)
 from boundkit.numeric.floats.binders import binder
 from boundkit.numeric.floats.functions import binomial, unary
 from boundkit.numeric.floats.rounding import EPS, EXACT, MARGIN, TINY, Array, Estimate, either
@@ -41,6 +45,7 @@ def evaluate(
     >>> evaluate(app("sqrt", var("x")), {"x": np.array([4.0, -1.0])})[0].tolist()
     [2.0, nan]
     """
+    spend(35)
     with np.errstate(all="ignore"):
         value, error, undefined = _estimate(term, point, {} if cache is None else cache)
         known = np.isfinite(value + error)
@@ -79,11 +84,12 @@ def _estimate(term: Term, point: Mapping[str, Array], cache: Cache) -> Estimate:
             result = point[term.name], EXACT, None
         else:
             result = _compute(term, point, cache) if term.free else _constant(term)
+            spend(_cost(term.op, result[0].size))
         cache[term] = result
     return result
 
 
-@lru_cache(maxsize=8192)
+@metered_cache(maxsize=8192)
 def _constant(term: Term) -> Estimate:
     if (exact := rational(term)) is not None:
         value = float(exact) if abs(exact) < 2**1023 else math.inf
@@ -91,6 +97,13 @@ def _constant(term: Term) -> Estimate:
     if term.op in CONSTANTS:
         return np.float64(CONSTANTS[term.op]), _rounding(CONSTANTS[term.op]), None
     return _compute(term, {}, {})
+
+
+def _cost(op: str, points: int) -> float:
+    """The work of one operation at so many points."""
+    if op in FIELD or op in ("num", "neg", "abs"):
+        return 10 + 0.012 * points
+    return 25 + 0.06 * points
 
 
 def _rounding(value: float) -> Array:

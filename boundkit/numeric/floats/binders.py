@@ -13,6 +13,9 @@ from typing import TypeAlias
 import numpy as np
 
 from boundkit.kernel.terms import INFINITIES, OO, Term, app, substitute
+from boundkit.kernel.work import (
+    spend,
+)
 from boundkit.numeric.floats.functions import unary
 from boundkit.numeric.floats.rounding import EPS, EXACT, MARGIN, TINY, Array, Estimate, either
 
@@ -43,6 +46,7 @@ class Body:
         """Value, error and undefinedness at a table of indices, with a line for each row."""
         if index.size > MOST_CELLS:
             return np.zeros(index.shape), np.full(index.shape, np.inf), np.zeros(index.shape, bool)
+        spend(200 + 0.05 * index.size)
         point = {name: np.repeat(v, index.shape[1]) for name, v in self.parameters.items()}
         point[self.index.name] = index.ravel()
         known = {} if error is EXACT else {self.index: (index.ravel(), error.ravel(), None)}

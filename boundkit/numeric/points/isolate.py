@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from typing import TypeAlias
 
 from boundkit.kernel.terms import ONE, ZERO, Term, app, num, var
+from boundkit.kernel.work import (
+    metered_cache,
+)
 from boundkit.numeric.floats import evaluate, rational
 
 MINUS_ONE = num(-1)
@@ -43,7 +45,7 @@ class Bound:
 Cases: TypeAlias = list[tuple[Bound, ...]]  # alternatives, in each of which all bounds hold
 
 
-@lru_cache(maxsize=4096)
+@metered_cache(maxsize=4096)
 def isolate(term: Term, relation: str, name: str) -> Cases | None:
     """Bounds on `name` that say `term relation 0`, or None if it cannot be isolated."""
     return _undo(term, ZERO, ONE, relation, name)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 from boundkit.kernel.claims import Chain
 from boundkit.kernel.terms import INFINITIES, ONE, ZERO, Term, app, subterms, var
+from boundkit.kernel.work import (
+    metered_cache,
+)
 from boundkit.numeric.floats import evaluate, rational
 from boundkit.numeric.points.isolate import MINUS_ONE, Bound, Cases, both, fold, isolate
 
@@ -72,7 +74,7 @@ def domain(term: Term) -> Iterator[Sign]:
             yield Sign(args[0], "!=")
 
 
-@lru_cache(maxsize=1024)
+@metered_cache(maxsize=1024)
 def region(
     conditions: tuple[Chain, ...],
     integers: frozenset[str],

@@ -10,6 +10,10 @@ import numpy as np
 
 from boundkit.kernel.claims import Chain
 from boundkit.kernel.terms import ONE, Term, subterms
+from boundkit.kernel.work import (
+    metered_cache,
+    spend,
+)
 from boundkit.numeric.floats import Array, Cache, evaluate, rational
 from boundkit.numeric.points.isolate import MINUS_ONE, Bound
 from boundkit.numeric.points.region import Axis, Region, region
@@ -67,6 +71,7 @@ def place(
 
     `cases` holds, for each axis, integers that pick among its alternative ranges.
     """
+    spend((len(space.axes) + 1) * (60 + 0.05 * count))
     points: Points = {}
     cache: Cache = {}
     kept = np.ones(count, bool)
@@ -127,7 +132,7 @@ def _beside(root: Array, error: Array, relation: str, integer: bool) -> tuple[Ar
     return root + gap, root - gap
 
 
-@lru_cache(maxsize=4096)
+@metered_cache(maxsize=4096)
 def _beside_constant(root: Term, relation: str, integer: bool) -> tuple[Array, Array]:
     (value,), (error,) = evaluate(root, {})
     above, below = _beside(value, error, relation, integer)

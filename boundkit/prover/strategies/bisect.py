@@ -7,12 +7,15 @@ from functools import partial
 
 from flint import arb, ctx
 
-from boundkit.kernel.errors import time_left
 from boundkit.kernel.goals import SIGNS, Goal, defined
 from boundkit.kernel.intervals import NIL, Interval
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.rules.enclose import Box, Cell
+from boundkit.kernel.work import (
+    MS,
+    spend,
+)
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import form_of
 from boundkit.prover.kinds import has_binder
@@ -115,7 +118,7 @@ def _move(cell: Cell, depth: int, whole: Box) -> tuple[str, list[Cell]]:
 
 
 class Subdivision:
-    """The search at one precision. If time runs out, it can go on later from where it was."""
+    """The search at one precision. If its work runs out, it can go on later from where it was."""
 
     def __init__(self, goal: Goal) -> None:
         self.cells = [(Cell.whole(goal), 0)]
@@ -124,7 +127,7 @@ class Subdivision:
 
     def finish(self) -> tuple[str, ...]:
         while self.cells:
-            time_left()
+            spend(30)
             cell, depth = self.cells[-1]
             move, parts = _move(cell, depth, self.whole)
             self.moves.append(move)
@@ -151,7 +154,7 @@ def enclose(prover: Prover, goal: Goal) -> bool:
 
 
 def briefly(prover: Prover, goal: Goal, patience: float = 1) -> bool:
-    most = patience * 0.1 * 6**prover.effort if goal.free else math.inf
+    most = patience * 70 * MS * 6**prover.effort if goal.free else math.inf
     return prover.attempt(partial(enclose, prover, goal), 1, most)
 
 

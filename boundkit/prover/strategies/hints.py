@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from boundkit.kernel.errors import Rejected, time_left
+from boundkit.kernel.errors import Rejected
 from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, defined, ordered
 from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.terms import BINDERS, Term, subterms, var
+from boundkit.kernel.work import (
+    MS,
+    work_done,
+    work_left,
+)
 from boundkit.prover import matching
 from boundkit.prover.engine import Attempt, Commit, Options, Prover, Signs, Strategy
 from boundkit.prover.forms import atoms_of, collect, form_of
@@ -21,7 +25,7 @@ from boundkit.prover.samples import plausible, sample
 from boundkit.prover.strategies.smt import arithmetic
 
 MOST_TRIED, MOST_INSTANCES = 30, 8
-Z3_SECONDS = 0.15
+Z3_WORK = 150 * MS
 
 
 class Instance(NamedTuple):
@@ -101,7 +105,7 @@ def _by_arithmetic(prover: Prover, goal: Goal, instances: list[Instance]) -> boo
         step = Step(
             "arithmetic", {"instances": some, "signs": signs, "integers": False, "bits": 40}
         )
-        return prover.attempt(lambda: bool(apply(goal, step)), 1, Z3_SECONDS)
+        return prover.attempt(lambda: bool(apply(goal, step)), 1, Z3_WORK)
 
     if not suffice(instances):
         return False
@@ -164,10 +168,10 @@ def _attempts(prover: Prover, goal: Goal) -> Iterator[Attempt]:
 
 
 class Hints:
-    """The strategy. All its attempts together take `seconds`, and use up none of the detours."""
+    """The strategy. All its attempts together take `work`, and use up none of the detours."""
 
-    def __init__(self, others: Callable[[Goal], Sequence[Strategy]], seconds: float) -> None:
-        self.others, self.seconds = others, seconds
+    def __init__(self, others: Callable[[Goal], Sequence[Strategy]], work: float) -> None:
+        self.others, self.work = others, work
 
     def strategies(self, goal: Goal) -> Sequence[Strategy]:
         claim = goal.conclusion
@@ -179,18 +183,18 @@ class Hints:
     def apply(self, prover: Prover, goal: Goal) -> Options:
         if goal.prop.kind in SIGNS and not prover.prove(goal.to(defined(goal.prop.term))):
             return
-        start, seconds = time.monotonic(), self.seconds
+        start, work = work_done(), self.work
         try:
-            if seconds > 0:
-                done = prover.attempt(partial(_any, prover, _attempts(prover, goal)), 1, seconds)
+            if work > 0:
+                done = prover.attempt(partial(_any, prover, _attempts(prover, goal)), 1, work)
             else:  # a lemma that is this very goal costs next to nothing to find
                 namesakes = _namesakes(prover.lemmas, goal) if goal.prop.kind in SIGNS else []
                 done = any(_restates(prover, goal, instance) for instance in namesakes)
         finally:
-            self.seconds = seconds - (time.monotonic() - start)
+            self.work = work - (work_done() - start)
         if done:
             yield Commit(lambda: True)
 
 
 def _any(prover: Prover, attempts: Iterator[Attempt]) -> bool:
-    return any(prover.attempt(attempt, 1, 0.6 * time_left()) for attempt in attempts)
+    return any(prover.attempt(attempt, 1, 0.6 * work_left()) for attempt in attempts)

@@ -11,7 +11,7 @@ from flint import arb, ctx
 
 from boundkit.kernel.calculus import derivative
 from boundkit.kernel.context import context
-from boundkit.kernel.errors import Rejected, time_left
+from boundkit.kernel.errors import Rejected
 from boundkit.kernel.field import Monomial, Polynomial
 from boundkit.kernel.functions import log, sqrt
 from boundkit.kernel.goals import Goal, Prop, Tends, above, below, defined, relate
@@ -34,6 +34,9 @@ from boundkit.kernel.terms import (
     num,
     substitute,
     var,
+)
+from boundkit.kernel.work import (
+    spend,
 )
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import (
@@ -73,7 +76,7 @@ class Approach:
     def limit(self, term: Term) -> Term | None:
         """The limit, now proved, or None."""
         if term not in self.found and self.nesting < 120:
-            time_left()
+            spend(50)
             self.found[term] = None  # in case it comes up again on the way
             self.nesting += 1
             try:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 from functools import partial
 from itertools import combinations
 
@@ -16,6 +15,9 @@ from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.arithmetic import Instance
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import ONE, ZERO, Term, fresh, subterms, var
+from boundkit.kernel.work import (
+    MS,
+)
 from boundkit.prover.engine import Options, Prover, Signs
 from boundkit.prover.forms import form_of, simplified
 from boundkit.prover.kinds import ALGEBRAIC, has_binder, is_algebraic, operations
@@ -30,17 +32,16 @@ def arithmetic(
     integers: bool = False,
     patience: float = 1,
 ) -> bool:
-    """One call of Z3, for as long as this round allows. Signs that it needs must be known."""
+    """One call of Z3, with the work that this round allows. Signs that it needs must be known."""
     key, hurried = ("Z3", goal, len(instances), integers), prover.hurried
     if (tries := prover.memory.get(key, 0)) is None:  # it has found a model
         return False
-    importlib.import_module("z3")  # the first call should not be charged for this
-    # More time goes to the goals that keep coming back, not to each new one of a late round.
-    seconds = patience * 0.15 * 3 ** min(prover.effort, tries + prover.effort // 3)
+    # More work goes to the goals that keep coming back, not to each new one of a late round.
+    work = patience * 150 * MS * 3 ** min(prover.effort, tries + prover.effort // 3)
     signs = Signs(prover, goal, search=False)
     step = partial(prover.by, goal, "arithmetic", instances=instances, signs=signs, bits=40)
     prover.memory[key] = tries + 1
-    proved = prover.attempt(partial(step, integers=integers), 1, seconds)
+    proved = prover.attempt(partial(step, integers=integers), 1, work)
     if not proved and hurried == prover.hurried:
         prover.memory[key] = None
     return proved

@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from flint import arb, ctx
 
 from boundkit.kernel.context import context
-from boundkit.kernel.errors import OutOfTime
 from boundkit.kernel.goals import defined
 from boundkit.kernel.intervals import ball
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.terms import OO, Term
+from boundkit.kernel.work import (
+    OutOfWork,
+)
 from boundkit.prover.kinds import is_algebraic
 from boundkit.prover.sums.cases import inner_binders, one_sided
 from boundkit.prover.sums.closed_forms import closed_values
@@ -107,7 +109,7 @@ def _with_tail(
 
 
 def _by_quadrature(frame: Frame, tolerance: arb) -> Bracket | None:
-    """If time ran out on this before, go by halves: what is done of them stays done."""
+    """If the work ran out on this before, go by halves: what is done of them stays done."""
     memory, key = frame.prover.memory, ("halvings", frame.binder)
     if memory.get(key) and (point := middle(frame)):
         for half in frame.parts(point):
@@ -115,7 +117,7 @@ def _by_quadrature(frame: Frame, tolerance: arb) -> Bracket | None:
         return _from(frame, [frame.cut(point)], tolerance)
     try:
         return computed(frame, frame.binder, tolerance, quadrature_bits(frame, tolerance))
-    except OutOfTime:
+    except OutOfWork:
         memory[key] = HALVINGS
         raise
 

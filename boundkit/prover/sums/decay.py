@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from flint import arb, ctx
 
-from boundkit.kernel.errors import time_left
 from boundkit.kernel.functions import exp, log
 from boundkit.kernel.intervals import Interval
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import INFINITIES, ONE, OO, Term, num, subterms, var
+from boundkit.kernel.work import (
+    spend,
+)
 from boundkit.prover.sums.ends import is_alternating
 from boundkit.prover.sums.frames import Frame
 
@@ -75,7 +77,7 @@ class Approach:
         return num(self.end.value + gap.value) if self.end.op == "num" else self.end + gap
 
     def value(self, term: Term, step: int) -> Interval:
-        time_left()
+        spend(100)
         # Up to a point, there are bits enough for a difference that is exponentially small.
         with ctx.workprec(
             128 + 8 * abs(step) + (4 << step if self.endless and 0 < step <= NEAR else 0)

@@ -15,6 +15,7 @@ from boundkit.kernel.field import UNITY, Monomial, Polynomial, Ratio
 from boundkit.kernel.functions import cos, log, sin, sqrt
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.terms import ONE, ZERO, Term, app, num, subterms
+from boundkit.kernel.work import spend
 from boundkit.prover.forms import algebra_under, atoms_of, collect, monomial_term
 from boundkit.prover.kinds import has_binder, operations
 from boundkit.prover.samples import sample
@@ -84,6 +85,7 @@ class Ansatz:
             elif atom is not self.k:
                 choices.append([{atom: j}])
         for chosen in product(*choices):
+            spend(40 + 15 * len(chosen))
             yield {a: j for part in chosen for a, j in part.items() if j}
 
     def _fractions(self) -> list[Term]:

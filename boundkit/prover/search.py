@@ -1,0 +1,167 @@
+"""The search for a verdict: counterexamples and proofs are sought in turn, in growing rounds."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from boundkit.kernel.certificate import (
+    Statement,
+    Theorem,
+    conditions_of,
+    obligations,
+    read,
+    replay,
+    write,
+)
+from boundkit.kernel.claims import Claim
+from boundkit.kernel.errors import Rejected
+from boundkit.kernel.goals import FALSE, Goal, links
+from boundkit.kernel.terms import Term
+from boundkit.kernel.work import MS, OutOfWork, work_done, work_left, work_limit
+from boundkit.prover.engine import Prover
+from boundkit.prover.samples import sample
+from boundkit.prover.schedule import strategies
+from boundkit.prover.strategies.hints import Hints
+from boundkit.refute import Candidate, admissible_points, counterexamples
+
+Certificate = dict[str, Any]
+
+
+class Round(NamedTuple):
+    refuting: float  # the work for each half of the search
+    proving: float
+    detours: int  # that a proof may take
+
+
+ROUNDS = (
+    Round(0, 600 * MS, 0),
+    Round(200 * MS, 1_400 * MS, 1),
+    Round(500 * MS, 3_000 * MS, 2),
+    Round(1_500 * MS, 15_000 * MS, 4),
+    Round(math.inf, math.inf, 8),
+)
+LEMMA_SHARE = 0.125  # on top of the budget, so that trying lemmas takes nothing from the rest
+RECURSION_LIMIT = 12_000
+
+
+class Search:
+    def __init__(
+        self, claim: Claim, lemmas: Sequence[Certificate], hint: Mapping[str, Term] | None
+    ):
+        self.claim, self.prover = claim, Prover(strategies)
+        self.goals = [Goal(conditions_of(claim), link) for link in links(claim.relation)]
+        self.candidates: Iterator[Candidate | None] = counterexamples(claim)
+        self.suspects: list[Statement] = []  # seem true, but are not confirmed yet
+        if hint and set(hint) == set(claim.variables):
+            for link in range(len(self.goals)):
+                self.suspects.append(Statement(claim, "refuted", dict(hint), link))
+        self.lemmas = lemmas
+
+    def take_lemmas(self, work: float) -> None:
+        for statement, steps in map(read, self.lemmas):
+            if statement.verdict == "proved":
+                for link in links(statement.claim.relation):
+                    self.prover.adopt(Goal(conditions_of(statement.claim), link), steps)
+        self.prover.strategies = Hints(self.prover.strategies, work).strategies
+
+    def confirm(self, statement: Statement, work: float) -> bool:
+        return self.prover.attempt(partial(self.prover.all, obligations(statement)), 1, work)
+
+    def refute(self, work: float, confirming: float) -> Statement | None:
+        for statement in self.suspects:
+            if self.confirm(statement, confirming):
+                return statement
+        until = work_done() + work
+        for candidate in self.candidates:
+            if candidate:
+                verdict = "refuted" if candidate.subterm is None else "undefined"
+                link = candidate.link if candidate.subterm is None else None
+                statement = Statement(self.claim, verdict, candidate.point, link, candidate.subterm)
+                if self.confirm(statement, confirming):
+                    return statement
+                self.suspects.append(statement)
+            if work_done() >= until:
+                break
+        return None
+
+    def prove(self, work: float) -> Statement | None:
+        vacuous = Statement(self.claim, "vacuous", {})
+        nowhere = not self.claim.variables or sample(self.goals[0].to(FALSE)).empty
+        if self.claim.conditions and nowhere and self.confirm(vacuous, work / 2):
+            return vacuous
+        if self.prover.attempt(partial(self.prover.all, self.goals), 1, work):
+            for point in admissible_points(self.claim):
+                if self.confirm(proved := Statement(self.claim, "proved", point), work):
+                    return proved
+            if self.confirm(vacuous, work):
+                return vacuous
+        return None
+
+    def run(self, lemma_work: float, *, refute: bool, prove: bool) -> Statement | None:
+        for effort, (refuting, proving, detours) in enumerate(ROUNDS):
+            self.prover.effort, self.prover.detours = effort, detours
+            if self.lemmas and effort == 0:  # most claims do not need them, and never read them
+                proving = min(proving, work_left() / 2)
+            if self.lemmas and effort == 1:
+                self.take_lemmas(lemma_work)
+            if refute and (found := self.refute(refuting if prove else math.inf, proving)):
+                return found
+            if prove and (found := self.prove(proving)):
+                return found
+        return None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a search came to. There is a theorem only if the kernel replayed the certificate."""
+
+    search: Search  # as it was left, for an account of why there is no theorem
+    theorem: Theorem | None = None
+    certificate: Certificate | None = None
+    exhausted: bool = False  # the budget ran out, so that a larger one might do
+    rejection: str | None = None  # the kernel's objection to what the search found, which is a bug
+
+    @property
+    def verdict(self) -> str:
+        return "unknown" if self.theorem is None else self.theorem.verdict
+
+
+def settle(
+    claim: Claim,
+    work: float,
+    *,
+    refute: bool = True,
+    prove: bool = True,
+    lemmas: Sequence[Certificate] = (),
+    hint: Mapping[str, Term] | None = None,
+) -> Answer:
+    """Search in this process with so many units of work, and replay what is found.
+
+    `refute` and `prove` say which halves of the search to run. `lemmas` are certificates of proved
+    claims, and `hint` is a point to try as a counterexample. The replay is not taken from `work`,
+    but an enclosing `work_limit` is charged for everything.
+
+    >>> from boundkit.notation import parse
+    >>> settle(parse("x/(1 + x) < 1 for x > 0"), 50 * MS, refute=False).verdict
+    'proved'
+    """
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+    search, lemma_work = Search(claim, lemmas, hint), work * LEMMA_SHARE if lemmas else 0
+    try:
+        with work_limit(math.inf):  # one count, so that the replay finds the search's caches
+            with work_limit(work + lemma_work):
+                statement = search.run(lemma_work, refute=refute, prove=prove)
+            if statement is None:
+                return Answer(search)
+            certificate = write(statement, search.prover.proof(obligations(statement)))
+            try:
+                return Answer(search, replay(certificate), certificate)
+            except Rejected as error:
+                return Answer(search, rejection=str(error))
+    except OutOfWork:
+        return Answer(search, exhausted=True)
