@@ -63,6 +63,7 @@ def _parser() -> argparse.ArgumentParser:
     check = command("check", "check every step of a paper", 10, " of each claim")
     add = check.add_argument
     add("paths", nargs="+", metavar="PATH", help="a .bounds, .py or .tex file, or a folder")
+    add("--watch", action="store_true", help="check again whenever a file is saved")
     add("--root", metavar="FOLDER", help="let sources take in any file within this folder")
     add("--run-python", action="store_true", help="run the .py ledgers found in a folder")
     add(
@@ -79,6 +80,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--repair", action="store_true", help="offer repairs for the claims that fail")
     add("--report", metavar="FILE", help="write a self-contained HTML page; implies --repair")
     add("--junit", metavar="FILE", help="write JUnit XML")
+    add("--sarif", metavar="FILE", help="write SARIF, to mark the lines of a pull request")
 
     add = command("best", "find the sharp value of a constant", 30).add_argument
     add("claim", metavar="CLAIM", help='such as "log(x) <= C*sqrt(x) for x > 0", or "A <~ B"')

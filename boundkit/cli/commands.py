@@ -74,9 +74,11 @@ def enclose(options: Namespace) -> int:
 
 
 def check(options: Namespace) -> int:
-    from boundkit.cli.check import check
+    from boundkit.cli.session import Session
+    from boundkit.cli.watch import watch
 
-    return check(options)
+    session = Session(options)
+    return watch(session) if options.watch else session.run(session.load())
 
 
 def _answer(options: Namespace, data: dict[str, Any], text: str) -> None:

@@ -32,6 +32,7 @@ Memory: TypeAlias = dict[Asked, Finding]
 CacheChoice: TypeAlias = bool | str | os.PathLike[str] | None
 
 MAX_JOBS = 256
+WAIT_SECONDS = 0.1
 _IN_WORDS = {"citation": "cited", "argument": "argued", "theorem": "supported"}
 _TRIALS = {"supported": "tested", "violated": "test failed", "inconclusive": "unknown"}
 
@@ -101,8 +102,12 @@ def run(
     executor: Executor,
     progress: Callable[[Ledger, Finding], None] = lambda ledger, finding: None,
     memory: Memory | None = None,
+    waiting: Callable[[], None] = lambda: None,
 ) -> Report:
-    """Check the ledgers. `memory` holds what runs with the same options found, and is added to."""
+    """Check the ledgers. `memory` holds what runs with the same options found, and is added to.
+
+    `waiting` is called now and then during a search, and may raise to abandon the run.
+    """
     if not any(ledger.steps for ledger in ledgers):
         raise InputError("there is nothing to check: give a ledger with steps, a file or a folder")
     start = time.perf_counter()
@@ -115,7 +120,7 @@ def run(
         for ledger, each in zip(ledgers, runs, strict=True):
             findings, tables = [], []
             for i in range(len(ledger.steps)):
-                findings.append(each.finding(i))
+                findings.append(each.finding(i, waiting))
                 progress(ledger, findings[-1])
             for table in map(_filled, ledger.tables):
                 if isinstance(table, Finding):
@@ -168,13 +173,16 @@ class _Run:
         for future in self.running.values():
             future.cancel()
 
-    def finding(self, i: int) -> Finding:
+    def finding(self, i: int, waiting: Callable[[], None]) -> Finding:
         beneath = self.graph.beneath[i]
         for j in members((beneath | 1 << i) & ~self.settled):
             if self.steps[j].kind != "claim":
                 self._settle(j, _without_kernel(self.steps[j]))
             while j not in self.own:
-                self._collect()
+                waiting()
+                # On Windows, a wait with no limit would not notice Ctrl-C.
+                with contextlib.suppress(queue.Empty):
+                    self._collect(self.finished.get(timeout=WAIT_SECONDS))
         finding, weak = self.own[i], self._names(beneath & self.weak)
         if weak and finding.verdict in ("argued", "supported"):
             finding = replace(finding, verdict="unproved")
@@ -192,8 +200,7 @@ class _Run:
             self.running[i] = self.executor.submit(decide_step, self.steps[i], lemmas, self.options)
         self.running[i].add_done_callback(lambda _: self.finished.put(i))
 
-    def _collect(self) -> None:
-        i = self.finished.get()
+    def _collect(self, i: int) -> None:
         try:
             finding = replace(self.running.pop(i).result(), step=self.steps[i])
         except InputError as error:

@@ -60,9 +60,10 @@ def _find_constant(step: Step, claim: Claim, name: str, timeout: float, cache: C
             answer = Answer([found.proof], {"value": found.holds_at})
         elif found.status == "none" and found.refutation is not None:
             answer = Answer([found.refutation, *found.lemmas], {"value": found.fails_at})
-        else:  # this search watches the clock, so its failure is not kept
+        else:
             return Finding(step, "unknown", detail=str(found))
-        cache.keep(question, timeout, answer)
+        if found.status in ("found", "none"):  # anything less may be the work of the clock
+            cache.keep(question, timeout, answer)
     (result, *lemmas), value = answer.results, answer.notes["value"]
     if result.verdict == "proved":
         return Finding(step, "proved", result, constant=value)

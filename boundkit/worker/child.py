@@ -6,7 +6,6 @@ import contextlib
 import faulthandler
 import gc
 import importlib
-import inspect
 import os
 import pickle
 import signal
@@ -20,7 +19,6 @@ from boundkit.worker.process import MEMORY_BYTES
 
 RECURSION_LIMIT = 20_000
 STACK_BYTES = 200 * 2**20
-RETIRE_BYTES = 500 * 2**20  # a process that has grown by this much is replaced
 ORPHAN_SECONDS = 5.0
 
 
@@ -56,15 +54,6 @@ def _limit_memory() -> None:
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
 
 
-def _peak_bytes() -> int:
-    if sys.platform == "win32":
-        return 0
-    import resource
-
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
-
-
 def _answer_calls(calls: int, answers: int) -> None:
     threading.stack_size(0)
     with contextlib.suppress(Exception):  # the call that needs it will report the cause
@@ -72,32 +61,26 @@ def _answer_calls(calls: int, answers: int) -> None:
     # The search keeps many small objects alive, and scanning them often costs a fifth of its time.
     gc.freeze()
     gc.set_threshold(50_000, 10, 10)
-    retire_at = _peak_bytes() + RETIRE_BYTES
-    wire.send(answers, wire.pack(("ready", None, False)))
+    wire.send(answers, wire.pack(("ready", os.getpid())))
     while True:
-        seconds, call = wire.receive(calls)
+        seconds, call = pickle.loads(wire.receive(calls))
         started = time.monotonic()
         # Should the parent die unnoticed, this timer ends the process. It needs no GIL.
         faulthandler.dump_traceback_later(seconds + ORPHAN_SECONDS, exit=True)
         try:
             function, args = pickle.loads(call)
-            value = function(*args)
-            if inspect.isgenerator(value):
-                for item in value:
-                    wire.send(answers, wire.pack(("item", item, False)))
-                value = None
-            answer = wire.pack(("value", value, _peak_bytes() > retire_at))
+            answer = wire.pack(("value", function(*args)))
         except MemoryError:
             answer = _OUT_OF_MEMORY
         except Exception as error:
-            answer = wire.pack(("error", _portable(error), _peak_bytes() > retire_at))
+            answer = wire.pack(("error", _portable(error)))
         faulthandler.cancel_dump_traceback_later()
         wire.send(answers, answer)
         if time.monotonic() - started > 1:  # a long search leaves much for the next one to reuse
             gc.collect()
 
 
-_OUT_OF_MEMORY = wire.pack(("memory", None, True))
+_OUT_OF_MEMORY = wire.pack(("memory", None))
 
 
 def _portable(error: Exception) -> Exception:

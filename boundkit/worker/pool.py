@@ -7,15 +7,15 @@ import contextlib
 import os
 import pickle
 import threading
-from collections.abc import Callable, Collection, Generator, Iterator
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Collection
+from typing import TypeVar, cast
 
 from boundkit.worker.process import Process, Stopped, TimedOut
 
 T = TypeVar("T")
 MAX_IDLE = max(os.cpu_count() or 1, 4)
 
-_lock = threading.RLock()  # an abandoned stream may be collected while its thread holds this
+_lock = threading.RLock()
 _idle: list[Process] = []
 _running: dict[Process, threading.Thread | None] = {}  # each with the thread that has borrowed it
 
@@ -25,16 +25,16 @@ def run(function: Callable[..., T], *args: object, timeout: float) -> T:
 
     Its exceptions are raised here. `Stopped` is raised if it runs out of time or memory, or dies.
     """
+    call = pickle.dumps((function, args), pickle.HIGHEST_PROTOCOL)
+    process = _borrow()
     try:
-        next(_call(function, args, timeout))
-    except StopIteration as finished:
-        return cast(T, finished.value)
-    raise TypeError(f"{function.__name__} is a generator: use stream")
-
-
-def stream(function: Callable[..., Iterator[T]], *args: object, timeout: float) -> Iterator[T]:
-    """As `run`, for a generator function: what it yielded before being stopped is not lost."""
-    return _call(function, args, timeout)
+        try:
+            return cast(T, process.call(call, timeout))
+        finally:
+            _give_back(process)
+    except TimedOut:
+        warm_up()
+        raise
 
 
 def soft(timeout: float) -> float:
@@ -66,21 +66,6 @@ def _stop_all() -> None:
         process.kill()
     for process in idle:
         _discard(process)
-
-
-def _call(
-    function: Callable[..., object], args: tuple[object, ...], timeout: float
-) -> Generator[Any, None, Any]:
-    call = pickle.dumps((function, args), pickle.HIGHEST_PROTOCOL)
-    process = _borrow()
-    try:
-        try:
-            return (yield from process.call(call, timeout))
-        finally:
-            _give_back(process)
-    except TimedOut:
-        warm_up()
-        raise
 
 
 def _start() -> Process:

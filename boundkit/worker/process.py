@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import os
+import pickle
 import signal
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Generator, Iterator
 from typing import Any
 
 from boundkit.worker import wire
 
 MEMORY_BYTES = 1900 * 10**6
+RETIRE_BYTES = 500 * 2**20  # a process that has grown by this much is replaced
 START_SECONDS = 60.0
+POLL_SECONDS = 0.1
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # the same claim gets the same search
     "OMP_NUM_THREADS": "1",
@@ -40,6 +42,11 @@ class Stopped(Exception):
 
 class TimedOut(Stopped):
     """The call was killed at its timeout."""
+
+
+def _out_of_memory(start: float) -> Stopped:
+    reason = f"stopped at the memory limit of {MEMORY_BYTES / 1e9:g} GB"
+    return Stopped(reason, time.perf_counter() - start)
 
 
 def _pipe() -> tuple[int, int]:
@@ -79,55 +86,79 @@ class Process:
             os.close(theirs)
         assert self._child.stdin and self._child.stdout
         self._calls, self._answers = self._child.stdin, self._child.stdout
-        self._started = False
-        self._expired = False
+        self._watched: Any = None  # its psutil.Process, once it has started
+        self._first_bytes = 0
         self.reusable = True  # no call is under way, and none has left it in a bad state
 
     @property
     def alive(self) -> bool:
         return self._child.poll() is None
 
-    def call(self, call: bytes, seconds: float) -> Generator[Any, None, Any]:
-        """Run a pickled call: yield what it yields, and return what it returns."""
+    def call(self, call: bytes, seconds: float) -> Any:
+        """Run a pickled call, and return what it returns."""
         self.reusable = False
-        if not self._started:
-            with self._killed_after(START_SECONDS, "the worker process did not start"):
-                wire.receive(self._answers.fileno())
-            self._started = True
+        if self._watched is None:
+            self._await_start()
         start = time.perf_counter()
-        with self._killed_after(seconds, f"stopped at the time limit of {seconds:.3g} s"):
-            wire.send(self._calls.fileno(), wire.pack((seconds, call)))
-            kind, value, spent = wire.receive(self._answers.fileno())
-            while kind == "item":
-                yield value
-                kind, value, spent = wire.receive(self._answers.fileno())
-        self.reusable = not (spent or self._expired)
+        late = f"stopped at the time limit of {seconds:.3g} s"
+        kind, value = self._exchange(wire.pack((seconds, call)), seconds, late)
         if kind == "memory":
-            reason = f"stopped at the memory limit of {MEMORY_BYTES / 1e9:g} GB"
-            raise Stopped(reason, time.perf_counter() - start)
+            raise _out_of_memory(start)
+        self.reusable = self._bytes() < self._first_bytes + RETIRE_BYTES
         if kind == "error":
             raise value
         return value
 
-    @contextlib.contextmanager
-    def _killed_after(self, seconds: float, reason: str) -> Iterator[None]:
-        def expire() -> None:
-            self._expired = True
-            self.kill()
+    def _await_start(self) -> None:
+        import psutil
 
-        timer = threading.Timer(seconds, expire)
-        timer.daemon = True
-        timer.start()
-        start = time.perf_counter()
+        # On Windows our child may be a virtual environment's launcher, so the worker names itself.
+        _, pid = self._exchange(b"", START_SECONDS, "the worker process did not start")
         try:
-            yield
-        except (EOFError, OSError):
-            if self._expired:
-                raise TimedOut(reason, seconds) from None
-            raise Stopped(self._cause(), time.perf_counter() - start) from None
-        finally:
-            timer.cancel()
-            timer.join()
+            self._watched = psutil.Process(pid)
+        except psutil.NoSuchProcess:
+            raise Stopped(self._cause()) from None
+        self._first_bytes = self._bytes()
+
+    def _exchange(self, message: bytes, seconds: float, late: str) -> tuple[str, Any]:
+        """Send a message and wait for the answer, with an eye on the clock and on the memory.
+
+        Another thread waits on the pipes, since on Windows that cannot be timed or interrupted.
+        """
+        answers: list[bytearray] = []
+
+        def converse() -> None:
+            with contextlib.suppress(EOFError, OSError):
+                wire.send(self._calls.fileno(), message)
+                answers.append(wire.receive(self._answers.fileno()))
+
+        thread = threading.Thread(target=converse, daemon=True)
+        start = time.perf_counter()
+        thread.start()
+        try:
+            while thread.is_alive():
+                if (left := start + seconds - time.perf_counter()) <= 0:
+                    raise TimedOut(late, seconds)
+                thread.join(min(left, POLL_SECONDS))
+                if thread.is_alive() and self._bytes() > MEMORY_BYTES:
+                    raise _out_of_memory(start)
+        except BaseException:
+            self.kill()
+            thread.join()
+            raise
+        if not answers:
+            raise Stopped(self._cause(), time.perf_counter() - start)
+        kind, value = pickle.loads(answers[0])
+        return kind, value
+
+    def _bytes(self) -> int:
+        """The memory in use. Only Linux can be asked to hold a process to a limit."""
+        import psutil
+
+        try:
+            return 0 if self._watched is None else int(self._watched.memory_info().rss)
+        except psutil.Error:  # it has died, and its pipe will say so
+            return 0
 
     def _cause(self) -> str:
         status = self._child.wait()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import pickle
 import struct
-from typing import Any
 
 _LENGTH = struct.Struct("!Q")
 
@@ -21,10 +20,10 @@ def send(pipe: int, packed: bytes) -> None:
         rest = rest[os.write(pipe, rest) :]
 
 
-def receive(pipe: int) -> Any:
-    """The next message; EOFError once the other end has gone."""
+def receive(pipe: int) -> bytearray:
+    """The next message, still pickled; EOFError once the other end has gone."""
     (length,) = _LENGTH.unpack(_read(pipe, _LENGTH.size))
-    return pickle.loads(_read(pipe, length))
+    return _read(pipe, length)
 
 
 def _read(pipe: int, length: int) -> bytearray:

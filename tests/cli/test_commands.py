@@ -168,6 +168,7 @@ def test_an_output_replaces_no_file_of_another_kind_and_no_input(run, write, arg
 
 def test_an_output_of_any_name_replaces_the_last_one(run, write):
     check = ("check", write("a.bounds", "a: 1 < 2"), "--report", "r", "--junit", write("j", ""))
+    check += ("--sarif", "s.json")
     for _ in range(2):
         assert run(*check)[0] == run("prove", "1 < 2", "--certificate", "c")[0] == 0
 
@@ -185,6 +186,20 @@ def test_a_closed_pipe_is_no_refutation(write):
 @linux
 def test_closed_standard_streams_change_no_verdict():
     assert subprocess.call(f"{shlex.join(BOUNDKIT)} prove '1 < 2' <&- >&- 2>&-", shell=True) == 0
+
+
+@linux
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_is_shown_on_a_terminal_only_and_never_in_the_json(write, terminal):
+    ours, theirs = os.openpty() if terminal else os.pipe()
+    command = [*BOUNDKIT, "check", write("a.bounds", "cite a: A\ncite b: B"), "--json"]
+    environment = {**os.environ, "TERM": "xterm", "FORCE_COLOR": "1"}
+    output = subprocess.check_output(command, stderr=theirs, env=environment)
+    os.write(theirs, b".")
+    shown = os.read(ours, 100_000)
+    os.close(ours)
+    os.close(theirs)
+    assert (json.loads(output)["status"], b"/2" in shown) == (0, terminal)
 
 
 def test_a_terminal_with_no_unicode_gets_escapes(write):

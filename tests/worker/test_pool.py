@@ -5,15 +5,17 @@ import os
 import signal
 import subprocess
 import sys
-import threading
 import time
+import types
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from boundkit import worker
 from boundkit.kernel.terms import app, var
 from boundkit.notation.sizes import MAX_DEPTH
+from boundkit.worker import process
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's process controls")
 
@@ -53,17 +55,27 @@ def test_a_call_deep_in_c_is_killed_and_the_next_is_not_charged_the_restart():
     assert worker.run(os.getpid, timeout=0.15) != first
 
 
-def test_a_stream_keeps_what_came_before_the_kill():
-    seen = []
-    slow_third = "(__import__('time').sleep(60 * (i == 2)) or i for i in range(5))"
-    with pytest.raises(worker.TimedOut):
-        seen.extend(worker.stream(eval, slow_third, timeout=0.5))
-    assert seen == [0, 1]
+def test_memory_is_watched_where_the_system_sets_no_limit(monkeypatch):
+    first = pid()
+    monkeypatch.setattr(process, "MEMORY_BYTES", psutil.Process(first).memory_info().rss + 10**7)
+    with pytest.raises(worker.Stopped, match="memory limit"):
+        worker.run(eval, "[b'x' * 10**8, __import__('time').sleep(600)]", timeout=600)
 
 
-def test_an_abandoned_stream_does_not_answer_the_next_call():
-    assert next(worker.stream(eval, "(i for i in range(5))", timeout=10)) == 0
-    assert worker.run(abs, -7, timeout=10) == 7
+def test_a_worker_that_has_grown_is_retired(monkeypatch):
+    first = pid()
+    monkeypatch.setattr(process, "RETIRE_BYTES", 10**7)
+    assert worker.run(exec, "import sys; sys.kept = b'x' * 10**8", timeout=60) is None
+    assert not psutil.pid_exists(first)
+
+
+@pytest.mark.parametrize(("cores", "gigabytes", "workers"), [(8, 64, 8), (8, 4, 2), (8, 1, 1)])
+def test_workers_are_as_many_as_cores_and_memory_allow(monkeypatch, cores, gigabytes, workers):
+    monkeypatch.setattr(psutil, "cpu_count", lambda logical=True: cores * 2 if logical else cores)
+    monkeypatch.delattr(psutil.Process, "cpu_affinity", raising=False)
+    memory = types.SimpleNamespace(total=gigabytes * 10**9)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
+    assert worker.capacity() == workers
 
 
 def test_a_crash_is_reported_with_its_cause():
@@ -96,17 +108,20 @@ def test_the_worker_is_deterministic_recurses_deeply_and_has_no_sympy():
     }
 
 
-def test_threads_get_a_process_each():
-    together = threading.Barrier(3)
+def test_threads_get_a_process_each(tmp_path):
+    meeting = """
+import os, time
+(folder / str(os.getpid())).touch()
+while len(os.listdir(folder)) < 2:
+    time.sleep(0.01)
+"""
 
-    def borrow(_):
-        items = worker.stream(eval, "(__import__('os').getpid() for _ in 'a')", timeout=60)
-        first = next(items)
-        together.wait(60)
-        return first, *items
+    def meet(_):
+        worker.run(exec, meeting, {"folder": tmp_path}, timeout=60)
 
-    with ThreadPoolExecutor(3) as pool:
-        assert len(set(pool.map(borrow, range(3)))) == 3
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(meet, range(2)))
+    assert len(os.listdir(tmp_path)) == 2
 
 
 @linux
@@ -129,16 +144,17 @@ print(worker.run(os.getpid, timeout=10) == first)
 @pytest.mark.parametrize("ending", ["SIGKILL", "SIGINT"])
 def test_a_busy_worker_does_not_outlive_its_parent(tmp_path, ended, ending):
     source = """
-import signal
+import math, os, signal
 from boundkit import worker
 signal.signal(signal.SIGINT, signal.default_int_handler)
-busy = "(f() for f in [__import__('os').getpid, lambda: __import__('math').factorial(10**8)])"
-for item in worker.stream(eval, busy, timeout=600):
-    print(item, flush=True)
+print(worker.run(os.getpid, timeout=60), flush=True)
+worker.run(math.factorial, 10**8, timeout=600)
 """
     parent = script(tmp_path, source)
     child = int(parent.stdout.readline())
-    time.sleep(0.05)
+    idle = psutil.Process(child).cpu_times().user
+    while psutil.Process(child).cpu_times().user < idle + 0.03:
+        time.sleep(0.01)
     parent.send_signal(getattr(signal, ending))
     parent.communicate()
     assert ended(child)

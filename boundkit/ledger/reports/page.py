@@ -19,24 +19,6 @@ from boundkit.notation.typeset import badge, mathml, unfolding
 MAX_PLOTS = 30
 MAX_LINKS = 40  # in one list of steps
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-_MEANINGS = {
-    "proved": "holds at every admissible point, by a certificate that the kernel replayed",
-    "supported": "a theorem in words; no step beneath it fails or is open",
-    "cited": "taken on trust from the literature",
-    "argued": "argued in words, and not checked",
-    "tested": "agrees with a simulation, which is no proof",
-    "erratum": "fails, as the ledger records",
-    "unproved": "rests on a step that fails or is open; it may still be true",
-    "unknown": "neither proved nor refuted",
-    "needs assumptions": "fails at a point that the prose may rule out",
-    "suspect": "fails at a point that the paper seems to allow, and looks like a slip",
-    "refuted": "fails at an exact point",
-    "undefined": "a side has no real value at an exact point",
-    "vacuous": "its conditions contradict each other",
-    "test failed": "a simulation contradicts it",
-    "error": "could not be read",
-    "not checked": "not read as a claim, for the reason given",
-}
 
 
 def page(report: Findings, command: str) -> str:
@@ -152,7 +134,7 @@ class _Page:
         report = self.report
         rows = "".join(
             f'<tr><td class="count">{count}</td><td>{badge(label)}</td>'
-            f"<td>{_MEANINGS[label]}</td></tr>"
+            f"<td>{wording.MEANINGS[label]}</td></tr>"
             for label, count in counts(report.steps).items()
         )
         found = {wording.group(finding) for finding in report.steps}

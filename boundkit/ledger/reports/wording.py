@@ -16,6 +16,24 @@ _CONCLUSIONS = (
     "Some input could not be read.",
     "Nothing fails, but something is open.",
 )
+MEANINGS = {
+    "proved": "holds at every admissible point, by a certificate that the kernel replayed",
+    "supported": "a theorem in words; no step beneath it fails or is open",
+    "cited": "taken on trust from the literature",
+    "argued": "argued in words, and not checked",
+    "tested": "agrees with a simulation, which is no proof",
+    "erratum": "fails, as the ledger records",
+    "unproved": "rests on a step that fails or is open; it may still be true",
+    "unknown": "neither proved nor refuted",
+    "needs assumptions": "fails at a point that the prose may rule out",
+    "suspect": "fails at a point that the paper seems to allow, and looks like a slip",
+    "refuted": "fails at an exact point",
+    "undefined": "a side has no real value at an exact point",
+    "vacuous": "its conditions contradict each other",
+    "test failed": "a simulation contradicts it",
+    "error": "could not be read",
+    "not checked": "not read as a claim, for the reason given",
+}
 # The findings that deserve more than a line, the most urgent last, as in a test run.
 GROUPS = ("Errata, as recorded", "Open", "Suspects", "Failures", "Errors")
 

@@ -1,4 +1,4 @@
-"""The command `check`: one run, or with --watch a run at every save."""
+"""A run of the command `check`: what it reads, prints and writes."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ import glob
 import json
 import os
 import shlex
+import subprocess
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
 from pathlib import Path
 
 from boundkit import files
@@ -22,52 +22,49 @@ from boundkit.ledger.model import Ledger
 from boundkit.ledger.reports import terminal, wording
 
 
-def check(options: Namespace) -> int:
-    outputs.refuse_harmful(options)
-    with checking.threads(options.jobs) as pool:
-        session = Session(options, pool)
-        return session.run(session.load()).exit_status(options.fail_on)
-
-
 class Session:
-    """The runs of one command, which share its options, its workers and what they have found."""
+    """The runs of one command, which share its options and what they have found."""
 
-    def __init__(self, options: Namespace, pool: Executor) -> None:
-        self.options, self.pool = options, pool
-        self.paths = [path for pattern in options.paths for path in expanded(pattern)]
+    def __init__(self, options: Namespace) -> None:
+        outputs.refuse_harmful(options)
+        self.options = options
+        self.root = None if options.root is None else Path(options.root)
         cache = not options.no_cache and (options.cache or True)
         repair = options.repair or bool(options.report)
         self.settings = checking.checked_options(options.timeout, cache, repair)
         self.memory: checking.Memory = {}
         self.out, self.err = Stream(sys.stdout), Stream(sys.stderr)
 
+    def paths(self) -> list[str]:
+        return [path for pattern in self.options.paths for path in _expanded(pattern)]
+
     def load(self) -> list[Ledger]:
         # What a Python ledger prints must not get into the JSON.
         with contextlib.redirect_stdout(sys.stderr):
-            return sources.load(
-                self.paths, root=self.options.root, run_python=self.options.run_python
-            )
+            return sources.load(self.paths(), root=self.root, run_python=self.options.run_python)
 
-    def run(self, ledgers: Sequence[Ledger], *, listed: bool = True) -> Findings:
-        """Check, print and write the reports. With `listed`, each step gets a line as it ends."""
+    def run(self, ledgers: Sequence[Ledger], waiting: Callable[[], None] = lambda: None) -> int:
+        """Check, print and write the reports. `waiting` is as for `checking.run`."""
         options = self.options
         outputs.refuse_harmful(options, (path for ledger in ledgers for path in ledger.sources))
         width = self.out.width if self.out.is_terminal else terminal.WIDTH
         listing = terminal.Listing(width, proofs=options.proof)
         steps = sum(len(ledger.steps) for ledger in ledgers)
-        with contextlib.redirect_stdout(sys.stderr), self._progress(steps) as advance:
+        with (
+            checking.threads(options.jobs) as pool,
+            contextlib.redirect_stdout(sys.stderr),
+            self._progress(steps) as advance,
+        ):
 
             def show(ledger: Ledger, finding: Finding) -> None:
-                if listed and not options.json:
+                if not options.json:
                     self.out.lines(listing.lines(ledger, str(ledger.title), finding))
                 advance()
 
-            report = checking.run(ledgers, self.settings, self.pool, show, self.memory)
-        try:
-            self._print(report, width)
-        finally:  # the files are wanted even if the reader of the output has gone
-            self._write(report)
-        return report
+            report = checking.run(ledgers, self.settings, pool, show, self.memory, waiting)
+        self._print(report, width)
+        self._write(report)
+        return report.exit_status(options.fail_on)
 
     @contextlib.contextmanager
     def _progress(self, steps: int) -> Iterator[Callable[[], None]]:
@@ -100,14 +97,19 @@ class Session:
             from boundkit.ledger.reports.junit import junit
 
             files.write_text(Path(options.junit), junit(report))
+        if options.sarif:
+            from boundkit.ledger.reports.sarif import sarif
+
+            files.write_text(Path(options.sarif), sarif(report, options.fail_on))
         if options.report:
             from boundkit.ledger.reports.page import page
 
-            command = shlex.join(["boundkit", *options.argv])
+            quoted = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+            command = quoted(["boundkit", *options.argv])
             files.write_text(Path(options.report), page(report, command))
 
 
-def expanded(pattern: str) -> list[str]:
+def _expanded(pattern: str) -> list[str]:
     """The files that `*.tex` means, since the shells of Windows leave that to the program."""
     if os.path.lexists(pattern):
         return [pattern]
