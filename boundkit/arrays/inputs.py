@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from boundkit.errors import InputError
 
 Array: TypeAlias = NDArray[np.float64]
-Matrix: TypeAlias = Any  # an Array, or a SciPy CSC array; SciPy is optional
+Matrix: TypeAlias = Any  # an Array, or a SciPy CSC array
 Seed: TypeAlias = int | np.random.Generator | None
 
 
@@ -120,18 +120,3 @@ def matrix(X: Any, features: int) -> Matrix:
 
 def dense(data: Matrix) -> Array:
     return np.asarray(data.toarray() if is_sparse(data) else data)
-
-
-def feature_bounds(bounds: Any, X: Matrix | None, features: int) -> Array:
-    """Numbers c with |x_j| <= c_j: those given, else the paper's 1, unless X goes beyond it."""
-    seen = None if X is None else dense(abs(X).max(axis=0)).ravel()
-    if bounds is None:
-        return seen if seen is not None and seen.max() > 1 else np.broadcast_to(1.0, features)
-    given = array("bounds", bounds)
-    given = vector("bounds", given, features) if given.ndim else np.broadcast_to(given, features)
-    if given.min() < 0:
-        raise InputError(f"bounds must be at least 0, but that of feature {given.argmin()} is not")
-    if seen is not None and (broken := np.flatnonzero(seen > given)).size:
-        j = broken[0]
-        raise InputError(f"column {j} of X reaches {seen[j]}, beyond its bound {given[j]}")
-    return given

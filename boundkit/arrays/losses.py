@@ -57,6 +57,15 @@ class Loss:
         return cls(partial(_huber, threshold), threshold, "Huber")
 
 
+def pinball(under: float, over: float) -> Loss:
+    """The loss of quantile regression, with one slope for each side of the target."""
+    return Loss(partial(_pinball, under, over), max(under, over), "pinball")
+
+
+def _pinball(under: float, over: float, a: Array, y: Array) -> Array:
+    return np.maximum(under * (y - a), over * (a - y))
+
+
 def _absolute(a: Array, y: Array) -> Array:
     return np.abs(a - y)
 
@@ -96,14 +105,10 @@ def as_loss(loss: str | Loss) -> Loss:
     return LOSSES[inputs.choice("loss", loss, LOSSES)]
 
 
-def lipschitz_constant(loss: Loss) -> float:
-    if loss.lipschitz is None:
-        raise InputError(
-            f"the {loss.name} loss has no Lipschitz constant, and the guarantee needs one; use "
-            "Loss.huber(threshold), or have the loss measured: give X and y, with method "
-            "'greedy', with 'largest' and a size, or with 'retry' and both size and epsilon"
-        )
-    return loss.lipschitz
+def is_ready_made(loss: Loss) -> bool:
+    """Whether its function is one of this module's, which know of no model's link."""
+    function = loss.function.func if isinstance(loss.function, partial) else loss.function
+    return getattr(function, "__module__", None) == __name__
 
 
 def check_targets(loss: Loss, y: Array) -> None:

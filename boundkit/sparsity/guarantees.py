@@ -13,12 +13,9 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-import numpy as np
-
 from boundkit.arrays import inputs
-from boundkit.arrays.losses import lipschitz_constant
 from boundkit.errors import InputError
-from boundkit.sparsity.problem import Problem
+from boundkit.sparsity.mixture import Mixture
 
 FORMS = ("paper", "sharp")
 
@@ -27,8 +24,9 @@ FORMS = ("paper", "sharp")
 class Guarantee:
     """With probability 1 - `delta` or more, the mean loss exceeds that of w by at most `epsilon`.
 
-    `kind` names the argument, and `assumes` lists its hypotheses.
+    `kind` names the argument, `assumes` lists its hypotheses, and `loss` names the loss.
 
+    >>> import numpy as np
     >>> from boundkit.sparsity import sparsify
     >>> print(sparsify(np.full(1000, 0.001), 100, rng=0).guarantee)
     excess loss <= 0.3448 with probability >= 0.95 (Theorem 1, sharpened), assuming that
@@ -40,6 +38,7 @@ class Guarantee:
     epsilon: float
     delta: float
     assumes: tuple[str, ...]
+    loss: str = "absolute loss"
 
     def __str__(self) -> str:
         odds = f" with probability >= {1 - self.delta:.12g}" if self.delta else ""
@@ -174,27 +173,35 @@ def _hard_norm(norm: float) -> float:
     return float(norm)
 
 
-def sampling_bound(problem: Problem, kind: str, delta: float) -> Callable[[int], float]:
-    """The excess loss of Eq. 1 as a function of the size, in the form that `kind` names."""
-    lipschitz = lipschitz_constant(problem.loss)
+def sampling_distance(
+    mixture: Mixture, kind: str, delta: float, *, in_mean_square: bool
+) -> Callable[[int], float]:
+    """How far Eq. 1 moves the scores, as a function of the size, in the form that `kind` names.
+
+    This is Theorem 1 with λ = 1. The forms that need no data bound the root mean square of the
+    distance too, and the variance-aware one does so if it is asked to.
+    """
+    rounding = mixture.rounding_unit * mixture.norm  # a draw keeps the norm
     if kind in FORMS:
-        return lambda size: excess_bound(
-            size, norm=problem.norm, delta=delta, lipschitz=lipschitz, guarantee=kind
+        return lambda size: (
+            excess_bound(size, norm=mixture.norm, delta=delta, guarantee=kind) + rounding
         )
     theorem = _derivations().theorem1()
     values = {
-        "lam": lipschitz,
+        "lam": 1,
         "B": 1,  # the atoms are in units of the norm, and the bounds scale with it
         "delta": delta,
-        "V": float(problem.variances.mean()),
-        "deviation": float(np.sqrt(problem.variances).mean()),
-        "spread": problem.spread,
+        "V": mixture.variance,
+        "deviation": mixture.deviation(in_mean_square=in_mean_square),
+        "spread": mixture.spread(in_mean_square=in_mean_square),
     }
     # Neither bound depends on the draw, so taking the smaller one spends no more of delta.
     forms = (theorem.variance_aware, theorem.markov)
-    return lambda size: problem.norm * min(_value(form, S=size, **values) for form in forms)
+    return lambda size: (
+        mixture.norm * min(_value(form, S=size, **values) for form in forms) + rounding
+    )
 
 
-def greedy_bound(problem: Problem, size: int) -> float:
-    distance = _value(_derivations().theorem1().greedy, V=float(problem.variances.mean()), S=size)
-    return lipschitz_constant(problem.loss) * problem.norm * distance
+def greedy_distance(mixture: Mixture, size: int) -> float:
+    """The root mean square by which `size` greedy steps can miss the scores."""
+    return mixture.norm * _value(_derivations().theorem1().greedy, V=mixture.variance, S=size)

@@ -30,8 +30,9 @@ def coefficients(model: Any) -> tuple[Array, Array]:
         )
     if not hasattr(model, "coef_"):
         raise InputError(f"this {name} has no coef_: it must be a linear model, and fitted")
-    # A kernel machine computes coef_ from its support vectors; PLS centres X before using it.
-    if isinstance(getattr(type(model), "coef_", None), property) or hasattr(model, "x_weights_"):
+    # A kernel machine or a wrapper computes coef_ from other things; PLS centres X before using it.
+    computed = isinstance(getattr(type(model), "coef_", None), property)
+    if computed or hasattr(model, "x_weights_") or hasattr(model, "offset_"):
         raise InputError(
             f"{name} does not predict from coef_ and intercept_ alone; use a model that does, "
             "such as LinearSVC or Ridge, or pass the weights themselves"
@@ -41,19 +42,11 @@ def coefficients(model: Any) -> tuple[Array, Array]:
     return weights, np.broadcast_to(intercepts, len(np.atleast_2d(weights)))
 
 
-def check_columns(model: Any, X: Any) -> None:
-    """A data frame in another column order would be read as the wrong features."""
-    if hasattr(model, "feature_names_in_") and hasattr(X, "columns"):
-        fitted = list(model.feature_names_in_)
-        if list(X.columns) != fitted:
-            raise InputError(f"X must have the columns that the model was fitted on: {fitted}")
-
-
 def targets(model: Any, y: Any, outputs: int) -> list[Any]:
     """The targets of each row of weights; for a classifier, 1 for its class and -1 for the rest."""
-    if y is None:
-        return [None] * outputs
     y = np.asarray(y)
+    if is_classifier(model) and y.ndim == 2 and y.shape[1] == 1:
+        y = y[:, 0]
     if is_classifier(model) and y.ndim == 1:
         if (unknown := np.flatnonzero(~np.isin(y, model.classes_))).size:
             label = y.tolist()[unknown[0]]
@@ -63,13 +56,15 @@ def targets(model: Any, y: Any, outputs: int) -> list[Any]:
     if columns.ndim != 2 or columns.shape[1] != outputs:
         raise InputError(f"y must have {outputs} column(s), but its shape is {y.shape}")
     if is_classifier(model):
-        if outputs == 1:
-            return targets(model, columns[:, 0], outputs)
         columns = np.where(columns > 0, 1.0, -1.0)  # a multi-label indicator matrix
     return list(columns.T)
 
 
-def with_weights(model: Any, weights: Array) -> Any:
+def with_weights(model: Any, weights: Any, intercepts: Array | None) -> Any:
+    """A copy of `model` with these weights and, if any are given, these intercepts."""
     sparse = copy.deepcopy(model)
     sparse.coef_ = weights.copy()
+    if intercepts is not None:
+        shape = np.shape(model.intercept_) if intercepts.size == 1 else intercepts.shape
+        sparse.intercept_ = intercepts.astype(np.result_type(model.intercept_)).reshape(shape)[()]
     return sparse

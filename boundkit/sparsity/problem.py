@@ -1,129 +1,82 @@
-"""One predictor with its data, seen as the paper sees it: a mixture of signed features."""
+"""Outputs that answer for one excess loss, and how that excess is measured or bounded."""
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from boundkit.arrays import inputs
-from boundkit.arrays.inputs import Array, Matrix
-from boundkit.arrays.losses import Loss, check_targets
+from boundkit.arrays.inputs import Array
 from boundkit.errors import InputError
+from boundkit.sparsity.features import Points
+from boundkit.sparsity.mixture import Mixture
+from boundkit.sparsity.risks import Risk
 
 
 @dataclass(frozen=True)
 class Problem:
-    """Feature j is bounded by c_j, has mass |w_j| c_j, and gives the atom sign(w_j) x_j / c_j.
+    """The `outputs` of a predictor that share a loss or their features.
 
-    With j drawn by mass, <w, x> is the total mass B times the mean atom. Atoms lie in [-1, 1], so
-    their squares are safe at any scale of w. All but `expand` speak only of the `support`, the
-    features of positive mass.
+    `mixtures` are the parts of them that have too many features. There are several only if one
+    loss spans outputs that each choose their own.
     """
 
-    features: int
-    support: NDArray[np.intp]
-    weights: Array
-    masses: Array
-    norm: float
-    X: Matrix | None
-    y: Array | None
-    loss: Loss
-    intercept: float
-
-    @classmethod
-    def of(
-        cls, w: Array, bounds: Array, X: Matrix | None, y: Any, loss: Loss, intercept: float = 0
-    ) -> Problem:
-        if y is not None:
-            if X is None:
-                raise InputError("y was given without X")
-            y = inputs.vector("y", y, X.shape[0])
-            check_targets(loss, y)
-        with np.errstate(over="ignore"):
-            masses = np.abs(w) * bounds
-            norm = float(masses.sum())
-        if not np.isfinite(norm):
-            raise InputError("the l1 norm of w overflows; rescale the weights")
-        support = np.flatnonzero(masses)
-        if support.size < w.size:
-            w, masses, X = w[support], masses[support], None if X is None else X[:, support]
-        return cls(bounds.size, support, w, masses, norm, X, y, loss, intercept)
-
-    @property
-    def data(self) -> Matrix:
-        if self.X is None:
-            raise InputError("this method or guarantee is computed from data: give X")
-        return self.X
+    outputs: slice
+    mixtures: list[Mixture]
+    weights: Array  # of the whole predictor, as are the intercepts
+    intercepts: Array
+    points: Points | None
+    risk: Risk
 
     @cached_property
-    def probabilities(self) -> Array:
-        return self.masses / self.norm
+    def _scores(self) -> Array:
+        assert self.points is not None
+        scores = self.points.X @ self.weights[self.outputs].T + self.intercepts[self.outputs]
+        return np.asarray(scores).T
+
+    def _risks(self, scores: Array) -> Array:
+        assert self.points is not None and self.points.targets is not None
+        with np.errstate(over="ignore", invalid="ignore"):
+            risks = self.risk.value(scores, self.points.targets[self.outputs], self.points.shares)
+        if not np.isfinite(risks).all():
+            raise InputError(f"the {self.risk.name} is not finite on these data")
+        return risks
 
     @cached_property
-    def scales(self) -> Array:
-        """The weight that turns each feature into its atom."""
-        return self.weights / self.masses
+    def _dense_risks(self) -> Array:
+        return self._risks(self._scores)
 
-    @cached_property
-    def predictions(self) -> Array:
-        return np.asarray(self.data @ self.weights)
+    def rise(self, changes: Array) -> Array:
+        """The loss that changes of the scores add; the largest, if each output has its own.
 
-    @cached_property
-    def atoms(self) -> Matrix:
-        """A column for each atom, a row for each point."""
-        atoms = self.data * self.scales
-        return atoms.tocsc() if inputs.is_sparse(atoms) else atoms
-
-    @cached_property
-    def mean_atom(self) -> Array:
-        return np.asarray(self.atoms @ self.probabilities)
-
-    @cached_property
-    def variances(self) -> Array:
-        """v(x) / B^2, the variance of one atom at each point."""
-        if not inputs.is_sparse(self.atoms):
-            return np.asarray((self.atoms - self.mean_atom[:, None]) ** 2 @ self.probabilities)
-        second_moments = (self.atoms * self.atoms) @ self.probabilities
-        return np.asarray(np.maximum(second_moments - self.mean_atom**2, 0))
-
-    @cached_property
-    def spread(self) -> float:
-        """An upper bound on E|a_j - a_k| over all pairs of atoms, without visiting pairs."""
-        atoms, mean, points = self.atoms, self.mean_atom, self.mean_atom.size
-        from_zero = abs(atoms).sum(axis=0) / points
-        squares = ((atoms * atoms).sum(axis=0) - 2 * (atoms.T @ mean) + mean @ mean) / points
-        from_mean = np.sqrt(np.maximum(squares, 0))
-        return min(float(np.sort(d)[-2:].sum()) for d in (from_zero, from_mean))
-
-    @cached_property
-    def _dense_loss(self) -> float:
-        assert self.y is not None
-        return float(self.loss(self.predictions + self.intercept, self.y).mean())
-
-    def excess(self, deviations: Array) -> Array:
-        """The mean loss added by moving the predictions, for each row of `deviations`.
-
-        Without targets it is the most that any targets could give, by Lemma 2.
+        The last two axes of `changes` are outputs and points. Without targets this is a bound for
+        any targets, by Lemma 2.
         """
-        if self.y is not None:
-            losses = self.loss(deviations + (self.predictions + self.intercept), self.y)
-            excess = np.asarray(losses.mean(axis=-1) - self._dense_loss)
-            if not np.isfinite(excess).all():
-                raise InputError(f"the {self.loss.name} loss is not finite on these data")
-            return excess
-        if self.loss.lipschitz is None:
-            raise InputError(f"measuring the {self.loss.name} loss needs y")
-        return np.asarray(self.loss.lipschitz * np.abs(deviations).mean(axis=-1), dtype=float)
+        assert self.points is not None
+        if self.points.targets is None:
+            rises = self.risk.worst_rise(changes, self.points.shares)
+        else:
+            rises = self._risks(self._scores + changes) - self._dense_risks
+        return np.asarray(rises.max(axis=-1))
 
-    def excess_of(self, weights: Array) -> float:
-        return float(self.excess(self.data @ (weights - self.weights)))
+    def excess_after(self, changes: Iterable[Array]) -> float:
+        """The same from the changes of each mixture's scores."""
+        whole = np.zeros_like(self._scores)
+        for mixture, change in zip(self.mixtures, changes, strict=True):
+            first = mixture.outputs.start - self.outputs.start
+            whole[first : first + len(change)] = change
+        return float(self.rise(whole))
 
-    def expand(self, weights: Array) -> Array:
-        """Weights on the support, as a vector over all features."""
-        full = np.zeros(self.features)
-        full[self.support] = weights
-        return full
+    def excess(self, weights: list[Array]) -> float:
+        """The same from new weights for each mixture."""
+        return self.excess_after(m.changes(w) for m, w in zip(self.mixtures, weights, strict=True))
+
+    def excess_bound(self, distances: Iterable[float]) -> float:
+        """A bound on it from how far each mixture's scores move.
+
+        For several mixtures the distances must be root mean squares, whose squares add.
+        """
+        return self.risk.slope * math.hypot(*distances)

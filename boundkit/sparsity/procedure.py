@@ -1,33 +1,33 @@
-"""`sparsify`: choose the size, run a method, and say what is guaranteed."""
+"""`sparsify`: read the predictor and its data, run a method, and say what is guaranteed."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from boundkit.arrays import inputs
 from boundkit.arrays.inputs import Array, Seed
-from boundkit.arrays.losses import Loss, as_loss, lipschitz_constant
+from boundkit.arrays.losses import Loss
 from boundkit.errors import InputError
-from boundkit.sparsity import methods, models
-from boundkit.sparsity.guarantees import FORMS, Guarantee, greedy_bound, least_size, sampling_bound
+from boundkit.sparsity import models
+from boundkit.sparsity.features import Names, check_columns
+from boundkit.sparsity.guarantees import FORMS, Guarantee
+from boundkit.sparsity.plans import PLANS, Request, Solution
+from boundkit.sparsity.predictor import Predictor
 from boundkit.sparsity.problem import Problem
-
-MOST_DRAWS = 2**53
-RETRY_DELTA = 0.5  # as in the paper: two attempts are then enough on average
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sparsified:
     """What `sparsify` returns.
 
-    `weights` has the shape of w, or of the model's `coef_`, with at most `size` non-zeros in a row.
-    `norm` is w's l1 norm, weighted by the features' bounds. `excess` is the loss added on X, or
-    None without X; without y it is the most that any targets could give. `model` is a copy of the
-    model with the new weights, or None. For several outputs, each number is the largest of theirs.
+    `weights` has the shape and the precision of w, or of the model's `coef_`, with at most `size`
+    non-zeros in a row. `norm` is w's l1 norm, weighted by the features' bounds. `excess` is the
+    loss added on X, or None without X; without y it is a bound for any targets. `model` is a copy
+    of the model with the new weights, or None. If each of several outputs has a loss of its own,
+    each number is the largest of theirs.
 
     >>> result = sparsify([0.5, -0.3, 0.1, 0.1], 2, method="largest")
     >>> result.weights, result.support, result.predict([[1, 1, 1, 1]])
@@ -42,6 +42,7 @@ class Sparsified:
     excess: float | None
     attempts: int
     model: Any
+    feature_names: Names = None
 
     @property
     def support(self) -> Any:
@@ -52,31 +53,13 @@ class Sparsified:
         """The sparse model's predictions, or X times the weights."""
         if self.model is not None:
             return self.model.predict(X)
+        check_columns(self.feature_names, X)
         return inputs.matrix(X, self.weights.size) @ self.weights
 
     def __repr__(self) -> str:
         used = f"{self.support.size} of {self.weights.shape[-1]} features"
         measured = "" if self.excess is None else f", excess loss {self.excess:.4g} on X"
         return f"{self.method}, size {self.size}: {used}{measured}\n{self.guarantee}"
-
-
-class _Request(NamedTuple):
-    size: int | None
-    epsilon: float | None
-    delta: float
-    guarantee: str
-    reweight: bool
-    rng: np.random.Generator
-
-
-class _Row(NamedTuple):
-    """One output's sparse weights, and the kind and value of their guarantee."""
-
-    weights: Array
-    size: int
-    kind: str
-    epsilon: float
-    attempts: int = 1
 
 
 def sparsify(
@@ -87,11 +70,14 @@ def sparsify(
     method: str = "sample",
     X: Any = None,
     y: Any = None,
+    sample_weight: Any = None,
     loss: str | Loss | None = None,
     bounds: Any = None,
     delta: float = 0.05,
     guarantee: str = "sharp",
     reweight: bool = False,
+    shared: bool = False,
+    refit_intercept: bool = False,
     rng: Seed = None,
 ) -> Sparsified:
     """Replace a linear predictor by one with at most `size` features, or within `epsilon` of it.
@@ -105,7 +91,9 @@ def sparsify(
     - "largest": keep the heaviest weights, and with `reweight` refit them on X.
 
     `bounds` limits |x_j|, for each feature or for all. It defaults to 1, or to the column maxima
-    of an X that leaves [-1, 1]. `loss` defaults to "logistic" for a classifier, else "absolute".
+    of an X that leaves [-1, 1]; a model needs one of the two. `loss` defaults to the model's own,
+    and for weights to "absolute". Each class or target gets `size` features of its own, unless
+    they are `shared`. With `refit_intercept`, a refit moves a model's intercept too.
 
     >>> X = np.random.default_rng(0).uniform(-1, 1, (200, 50))
     >>> sparsify(0.7 ** np.arange(50), 10, method="greedy", X=X)
@@ -114,8 +102,8 @@ def sparsify(
       the loss is 1-Lipschitz in the prediction
       the loss is averaged over the rows of X
     """
-    method = inputs.choice("method", method, _METHODS)
-    request = _Request(
+    method = inputs.choice("method", method, PLANS)
+    request = Request(
         None if size is None else inputs.whole("size", size),
         None if epsilon is None else inputs.positive("epsilon", epsilon),
         inputs.chance("delta", delta),
@@ -124,48 +112,48 @@ def sparsify(
         inputs.generator(rng),
     )
     _check(method, request, has_data=X is not None)
-
-    model = w if models.is_model(w) else None
-    if model is None:
-        original, intercepts, targets = inputs.vector("w", w), np.zeros(1), [y]
-    else:
-        original, intercepts = models.coefficients(model)
-        targets = models.targets(model, y, intercepts.size)
-        models.check_columns(model, X)
-    if loss is None:
-        loss = "logistic" if models.is_classifier(model) else "absolute"
-    loss = as_loss(loss)
+    if refit_intercept and not (hasattr(w, "intercept_") and (method == "greedy" or reweight)):
+        raise InputError("refit_intercept needs a model, and method='greedy' or reweight=True")
+    predictor = Predictor.of(w, X, y, sample_weight, loss, bounds)
     if _needs_lipschitz(method, request, has_targets=y is not None):
-        lipschitz_constant(loss)
-    X = None if X is None else inputs.matrix(X, original.shape[-1])
-    limits = inputs.feature_bounds(bounds, X, original.shape[-1])
+        _ = predictor.risk.slope
+    if _holds_off_the_data(method, request) and predictor.risk.lipschitz is not None:
+        too_many = predictor.too_many(request.size or 0, shared=shared)
+        predictor.bounds.require_for(predictor.weights[too_many])
 
-    each = request._replace(delta=request.delta / intercepts.size)  # a union bound over outputs
-    rows, norms, excesses = [], [], []
-    for weights, target, intercept in zip(
-        np.atleast_2d(original), targets, intercepts, strict=True
-    ):
-        problem = Problem.of(weights, limits, X, target, loss, intercept)
-        row = _sparsify_row(problem, weights, method, each)
-        rows.append(row)
-        norms.append(problem.norm)
+    mixtures = predictor.mixtures(shared=shared, refit_intercept=refit_intercept)
+    each = request._replace(delta=request.delta / len(mixtures))  # a union bound
+    weights, intercepts = predictor.weights.copy(), predictor.intercepts.copy()
+    solutions, excesses = [], []
+    for problem in predictor.problems(mixtures, request.size or 0):
+        solution = _solve(problem, method, each)
+        solutions.append(solution)
+        for mixture, new in zip(problem.mixtures, solution.weights, strict=True):
+            if solution.kind != "exact":
+                weights[mixture.outputs] = 0
+                weights[mixture.outputs, mixture.support] = new
+                intercepts[mixture.outputs] = mixture.intercepts_for(new)
         if X is not None:
-            excesses.append(problem.excess_of(row.weights[problem.support]))
+            excesses.append(problem.excess(solution.weights))
 
-    sparse = np.reshape([row.weights for row in rows], original.shape)
+    sparse: Array = weights.astype(predictor.dtype, copy=False).reshape(predictor.shape)
+    model = None
+    if predictor.model is not None:
+        model = models.with_weights(w, sparse, intercepts if refit_intercept else None)
     return Sparsified(
         weights=sparse,
         method=method,
-        size=max(row.size for row in rows),
-        norm=max(norms),
-        guarantee=_guarantee(rows, request, loss, _range_of(bounds, limits)),
+        size=max(solution.size for solution in solutions),
+        norm=max(mixture.norm for mixture in mixtures),
+        guarantee=_guarantee(predictor, solutions, method, request),
         excess=max(excesses, default=None),
-        attempts=max(row.attempts for row in rows),
-        model=None if model is None else models.with_weights(model, sparse),
+        attempts=max(solution.attempts for solution in solutions),
+        model=model,
+        feature_names=predictor.names,
     )
 
 
-def _check(method: str, request: _Request, *, has_data: bool) -> None:
+def _check(method: str, request: Request, *, has_data: bool) -> None:
     if request.size is None and request.epsilon is None:
         raise InputError("give a size, or a target epsilon")
     if request.size is not None and request.epsilon is not None and method != "retry":
@@ -182,7 +170,7 @@ def _check(method: str, request: _Request, *, has_data: bool) -> None:
             raise InputError(f"{option} works on data: give X")
 
 
-def _needs_lipschitz(method: str, request: _Request, *, has_targets: bool) -> bool:
+def _needs_lipschitz(method: str, request: Request, *, has_targets: bool) -> bool:
     """Whether a theorem is called on, or the loss is only measured."""
     measured = {
         "sample": False,
@@ -193,94 +181,48 @@ def _needs_lipschitz(method: str, request: _Request, *, has_targets: bool) -> bo
     return not (has_targets and measured[method])
 
 
-def _sparsify_row(problem: Problem, w: Array, method: str, request: _Request) -> _Row:
-    nonzeros = int(np.count_nonzero(w))
-    if nonzeros <= (request.size or 0):
-        return _Row(w, request.size or 0, "exact", 0.0)
-    if problem.support.size <= (request.size or 0):  # only features bounded by 0 have to go
-        return _Row(problem.expand(problem.weights), request.size or 0, "dropped", 0.0)
-    row = _METHODS[method](problem, request)
-    if np.count_nonzero(row.weights) == nonzeros:
-        return _Row(w, row.size, "exact", 0.0)
-    return row._replace(weights=problem.expand(row.weights))
+def _holds_off_the_data(method: str, request: Request) -> bool:
+    """Whether the method's bound is for any points within the bounds, and not only for X."""
+    if method == "sample":
+        return request.guarantee in FORMS
+    return method == "largest" and not request.reweight
 
 
-def _draws(bound: Callable[[int], float], request: _Request) -> int:
-    if request.epsilon is None or request.size is not None:
-        return request.size or 0
-    if bound(MOST_DRAWS) > request.epsilon:
-        raise InputError(f"epsilon = {request.epsilon:g} would take more than 2^53 draws")
-    return least_size(bound, request.epsilon)
+def _solve(problem: Problem, method: str, request: Request) -> Solution:
+    size, whole = request.size or 0, [mixture.weights for mixture in problem.mixtures]
+    if not problem.mixtures:
+        return Solution([], size, "exact", 0.0)
+    if all(mixture.support.size <= size for mixture in problem.mixtures):
+        # Only features that are bounded by 0 have to go.
+        return Solution(whole, size, "dropped", 0.0)
+    solution = PLANS[method](problem, request)
+    before = [problem.weights[mixture.outputs] for mixture in problem.mixtures]
+    if _features_used(solution.weights) == _features_used(before):
+        return Solution(whole, solution.size, "exact", 0.0)
+    return solution
 
 
-def _sample(problem: Problem, request: _Request) -> _Row:
-    bound = sampling_bound(problem, request.guarantee, request.delta)
-    size = _draws(bound, request)
-    return _Row(methods.sample(problem, size, request.rng), size, request.guarantee, bound(size))
+def _features_used(weights: list[Array]) -> list[int]:
+    return [int(np.count_nonzero(w.any(axis=0))) for w in weights]
 
 
-def _retry(problem: Problem, request: _Request) -> _Row:
-    size, epsilon = request.size, request.epsilon
-    if size is None or epsilon is None:
-        bound = sampling_bound(problem, request.guarantee, RETRY_DELTA)
-        size = _draws(bound, request)
-        # The variance-aware bound can be 0, which a draw meets only up to rounding.
-        epsilon = epsilon or max(
-            bound(size), 1e-12 * lipschitz_constant(problem.loss) * problem.norm
-        )
-    weights, attempts = methods.retry(problem, size, epsilon, request.rng)
-    return _Row(weights, size, "measured", epsilon, attempts)
-
-
-def _greedy(problem: Problem, request: _Request) -> _Row:
-    if request.epsilon is not None:
-        weights = methods.greedy(problem, problem.support.size, request.epsilon)
-        if problem.excess_of(weights) > request.epsilon:  # epsilon is below the rounding error
-            weights = problem.weights
-        return _Row(weights, int(np.count_nonzero(weights)), "measured", request.epsilon)
-    assert request.size is not None
-    weights = methods.greedy(problem, request.size)
-    if problem.loss.lipschitz is None:
-        return _Row(weights, request.size, "measured", problem.excess_of(weights))
-    return _Row(weights, request.size, "greedy", greedy_bound(problem, request.size))
-
-
-def _largest(problem: Problem, request: _Request) -> _Row:
-    size = request.size
-    if size is None:
-        assert request.epsilon is not None
-        costs = lipschitz_constant(problem.loss) * np.cumsum(np.sort(problem.masses))
-        size = max(1, int(np.count_nonzero(costs > request.epsilon)))
-    chosen = methods.heaviest(problem, size)
-    weights = (methods.refit if request.reweight else methods.keep)(problem, chosen)
-    if problem.loss.lipschitz is None:
-        return _Row(weights, size, "measured", problem.excess_of(weights))
-    dropped = float(np.delete(problem.masses, chosen).sum())
-    return _Row(weights, size, "dropped", problem.loss.lipschitz * dropped)
-
-
-_METHODS = {"sample": _sample, "retry": _retry, "greedy": _greedy, "largest": _largest}
-
-
-def _range_of(bounds: Any, limits: Array) -> str:
-    if limits.min() == limits.max():
-        return f"every feature lies in [-{limits[0]:g}, {limits[0]:g}]"
-    source = "its largest size in X" if bounds is None else "its given bound"
-    return f"every feature stays within {source}"
-
-
-def _guarantee(rows: list[_Row], request: _Request, loss: Loss, bounded: str) -> Guarantee:
+def _guarantee(
+    predictor: Predictor, solutions: list[Solution], method: str, request: Request
+) -> Guarantee:
     # The outputs that lost something are the ones whose hypotheses matter.
-    kind = max(
-        rows, key=lambda row: (row.kind not in ("exact", "dropped"), row.kind != "exact")
-    ).kind
-    assumes = []
+    kinds = [solution.kind for solution in solutions]
+    kind = max(kinds, key=lambda kind: (kind not in ("exact", "dropped"), kind != "exact"))
+    risk, assumes = predictor.risk, []
     if kind != "exact":
-        if loss.lipschitz is not None:
-            assumes.append(f"the loss is {loss.lipschitz:g}-Lipschitz in the prediction")
-        anywhere = kind in (*FORMS, "dropped") and not request.reweight
-        assumes.append(bounded if anywhere else "the loss is averaged over the rows of X")
-        if len(rows) > 1:
-            assumes.append(f"each of the {len(rows)} outputs has a loss of its own")
+        assumes.append(predictor.about_the_loss)
+        if _holds_off_the_data(method, request) and risk.lipschitz is not None:
+            assumes.append(predictor.bounds.assumption(predictor.weights))
+        else:
+            assumes.append("the loss is averaged over the rows of X")
+        outputs = len(predictor.weights)
+        if outputs > 1 and not risk.joint:
+            each = "classes, against the rest," if predictor.is_classifier else "outputs"
+            assumes.append(f"each of the {outputs} {each} has a loss of its own")
     delta = request.delta if kind in (*FORMS, "variance") else 0.0
-    return Guarantee(kind, max(row.epsilon for row in rows), delta, tuple(assumes))
+    epsilon = max(solution.epsilon for solution in solutions)
+    return Guarantee(kind, epsilon, delta, tuple(assumes), risk.name)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,11 @@ from numpy.typing import NDArray
 
 from boundkit.arrays import inputs
 from boundkit.arrays.inputs import Array
-from boundkit.arrays.losses import Loss, as_loss
+from boundkit.arrays.losses import Loss
 from boundkit.errors import InputError
+from boundkit.sparsity.mixture import Mixture, scaled
+from boundkit.sparsity.models import is_model
+from boundkit.sparsity.predictor import Predictor
 from boundkit.sparsity.problem import Problem
 
 # The numbers in the widest array of a block of trials. Small blocks reuse their memory, but a
@@ -35,12 +37,14 @@ def excess_sampler(
     >>> sorted(set(sampler(np.random.default_rng(0), 1000).tolist()))
     [0.0, 0.5, 1.0]
     """
-    w = inputs.vector("w", w)
-    X = inputs.matrix(X, w.size)
     if inputs.whole("size", size) > np.iinfo(np.int64).max:
         raise InputError(f"size must be below 2^63, not {size}")
-    problem = Problem.of(w, inputs.feature_bounds(bounds, X, w.size), X, y, as_loss(loss))
-    return _ExcessSampler(problem, int(size))
+    if X is None or is_model(w):
+        raise InputError("excess_sampler needs a vector of weights, and X")
+    predictor = Predictor.of(w, X, y, None, loss, bounds)
+    (mixture,) = predictor.mixtures()
+    (problem,) = predictor.problems([mixture], 0)
+    return _ExcessSampler(problem, mixture, int(size))
 
 
 class AliasTable:
@@ -75,18 +79,20 @@ class AliasTable:
 class _ExcessSampler:
     """A class, not a closure, so that it can be sent to another process."""
 
-    def __init__(self, problem: Problem, size: int) -> None:
-        self.problem, self.size = problem, size
-        self.features, self.points = problem.support.size, problem.predictions.size
-        problem.excess(np.zeros(self.points))  # a loss that cannot be measured fails here
+    def __init__(self, problem: Problem, mixture: Mixture, size: int) -> None:
+        self.problem, self.mixture, self.size = problem, mixture, size
+        self.features, self.points = mixture.support.size, mixture.data.shares.size
+        problem.rise(np.zeros((1, self.points)))  # a loss that cannot be measured fails here
         if not self.features:
             return
-        self.alias = AliasTable(problem.probabilities)
-        if inputs.is_sparse(problem.atoms):
-            self.table = problem.atoms.T.tocsr()
+        self.alias = AliasTable(mixture.probabilities)
+        atoms = scaled(mixture.atoms, mixture.directions[0])
+        if inputs.is_sparse(atoms):
+            self.table = atoms.T.tocsr()
             return
         # Centred, the table's rounding is relative to the deviations and not to the predictions.
-        table = (problem.atoms - problem.mean_atom[:, None]).T
+        atoms -= mixture.mean_atom
+        table = atoms.T
         single = size <= self.features and table.size >= LARGE_TABLE
         self.table = np.ascontiguousarray(table, np.float32 if single else np.float64)
 
@@ -98,25 +104,23 @@ class _ExcessSampler:
             block = max(FEWEST_TRIALS, room // max(draws, self.points))
             for start in range(0, count, block):
                 sums = inputs.dense(self._sums(rng, min(block, count - start)))
-                deviations = np.multiply(sums, self.problem.norm / self.size, dtype=float)
+                deviations = np.multiply(sums, self.mixture.norm / self.size, dtype=float)
                 if inputs.is_sparse(self.table):  # centring would have filled it in
-                    deviations -= self.problem.predictions
-                excess[start : start + block] = self.problem.excess(deviations)
+                    deviations -= self.mixture.norm * self.mixture.mean_atom.T
+                excess[start : start + block] = self.problem.rise(deviations[:, None])
         return excess
 
     def _sums(self, rng: np.random.Generator, trials: int) -> Any:
         """For each trial, the sum of `size` random rows of the table."""
         size, features = self.size, self.features
         if size > BINOMIAL_COST * features:
-            counts = rng.multinomial(size, self.problem.probabilities, trials)
+            counts = rng.multinomial(size, self.mixture.probabilities, trials)
             return counts.astype(float) @ self.table
         drawn = self.alias.draw(rng, (trials, size))
         if size > features:
             drawn += features * np.arange(trials)[:, None]
             counts = np.bincount(drawn.ravel(), minlength=trials * features)
             return counts.reshape(trials, features).astype(float) @ self.table
-        if find_spec("scipy") is None:
-            return sum(self.table[column] for column in drawn.T)
         from scipy.sparse import csr_array
 
         ones, starts = np.ones(drawn.size, self.table.dtype), np.arange(0, drawn.size + 1, size)

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 import numpy as np
 
 from boundkit.api.proving import parse
 from boundkit.arrays import inputs
 from boundkit.arrays.inputs import Array
-from boundkit.arrays.losses import LOSSES, Loss
+from boundkit.arrays.losses import LOSSES, Loss, pinball
 from boundkit.errors import InputError
 from boundkit.numeric.points import admissible
 
@@ -64,10 +62,6 @@ def distributions(features: int) -> st.SearchStrategy[tuple[Array, Array]]:
     return st.integers(1, MOST_POINTS).flatmap(sample_of)
 
 
-def _pinball(under: float, over: float, a: Array, y: Array) -> Array:
-    return np.maximum(under * (y - a), over * (a - y))
-
-
 def _ramp(a: Array, y: Array) -> Array:
     return np.clip(1 - y * a, 0, 1)
 
@@ -84,7 +78,7 @@ def losses() -> st.SearchStrategy[Loss]:
     return st.one_of(
         st.sampled_from([*ready, Loss(_ramp, 1, "ramp")]),
         slopes.map(Loss.huber),
-        st.builds(lambda a, b: Loss(partial(_pinball, a, b), max(a, b), "pinball"), slopes, slopes),
+        st.builds(pinball, slopes, slopes),
     )
 
 

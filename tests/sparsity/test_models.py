@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse
 from sklearn.cross_decomposition import PLSRegression
@@ -26,14 +27,14 @@ def test_a_regressor_comes_back_as_a_model_with_its_intercept(model, method):
     assert np.count_nonzero(result.model.coef_) <= 4
     np.testing.assert_array_equal(model.coef_, before)
     np.testing.assert_allclose(result.predict(X), X @ result.weights + model.intercept_)
-    errors = [np.abs(m.predict(X) - Y).mean() for m in (result.model, model)]
+    errors = [np.sqrt(np.mean((m.predict(X) - Y) ** 2)) for m in (result.model, model)]
     assert result.excess == pytest.approx(errors[0] - errors[1])
 
 
 def test_a_binary_classifier_takes_its_own_labels():
     labels = np.where(KIND == 0, "barolo", "other")
     model = LinearSVC().fit(WINE, labels)
-    result = sparsify(model, 5, method="greedy", X=WINE, y=labels)
+    result = sparsify(model, 5, method="greedy", X=WINE, y=labels, loss="logistic")
     signs = np.where(labels == "other", 1, -1)
     loss = [
         np.logaddexp(0, -signs * m.decision_function(WINE)).mean() for m in (result.model, model)
@@ -64,13 +65,71 @@ def test_several_targets_and_sparse_coefficients():
 
 
 def test_a_data_frame_must_keep_its_column_order():
-    class Frame(np.ndarray):
-        columns = ("b", "a")
+    frame = pd.DataFrame(X[:, :2], columns=["a", "b"])
+    model, weights = Ridge().fit(frame, Y), pd.Series({"a": 1.0, "b": 2.0})
+    for call in (
+        lambda data: sparsify(model, 1, X=data),
+        lambda data: sparsify(weights, 1, X=data),
+        sparsify(weights, 1).predict,
+    ):
+        call(frame)
+        with pytest.raises(InputError, match=r"fitted on: \['a', 'b'\]"):
+            call(frame[["b", "a"]])
 
-    model = Ridge().fit(X[:, :2], Y)
-    model.feature_names_in_ = np.array(["a", "b"], dtype=object)
-    with pytest.raises(InputError, match=r"fitted on: \['a', 'b'\]"):
-        sparsify(model, 1, X=X[:, :2].view(Frame))
+
+def test_labelled_bounds_are_matched_by_name():
+    frame = pd.DataFrame(X, columns=list("abcdefghij"))
+    model, bounds = Ridge().fit(frame, Y), frame.abs().max()
+    right = sparsify(model, 3, method="largest", bounds=bounds.to_numpy()).weights
+    numbered = pd.Series(bounds.to_numpy())
+    for given in (bounds.sort_values(), dict(bounds[::-1], k=1), numbered.sort_values()):
+        assert (sparsify(model, 3, method="largest", bounds=given).weights == right).all()
+    by_frame = sparsify(model.coef_, 3, method="largest", X=frame, bounds=bounds[::-1])
+    assert (by_frame.weights == right).all()
+    with pytest.raises(InputError, match="no entry for the feature 'a'"):
+        sparsify(model, 3, bounds=bounds[1:])
+    with pytest.raises(InputError, match="features have no names"):
+        sparsify(model.coef_, 3, bounds=bounds)
+    with pytest.raises(InputError, match="one label twice"):
+        sparsify(model, 3, bounds=pd.concat([bounds, bounds]))
+
+
+def test_a_model_is_not_taken_to_have_small_features():
+    with pytest.raises(InputError, match="give bounds, or X"):
+        sparsify(Ridge().fit(X, Y), 3)
+
+
+@pytest.mark.parametrize("method", ["sample", "retry", "greedy", "largest"])
+def test_single_precision_is_kept_and_is_what_is_measured(method):
+    data, labels = WINE.astype(np.float32), KIND == 0
+    model = SGDClassifier(random_state=0).fit(data, labels)
+    result = sparsify(model, 5, method=method, X=data, rng=0)
+    assert result.weights.dtype == result.model.coef_.dtype == np.float32
+    moved = data.astype(float) @ (result.weights.astype(float) - model.coef_).T
+    assert result.excess == pytest.approx(np.abs(moved).mean(), rel=1e-12)
+    result.model.partial_fit(data, labels)
+    assert sparsify(model.coef_[0], 5, method=method, X=data).weights.dtype == np.float32
+
+
+def test_a_bound_of_zero_allows_for_the_rounding_of_single_precision():
+    w = np.array([0.1, 0.2, 0.7], np.float32)
+    for options in ({"method": "greedy"}, {"guarantee": "variance", "delta": 0.9}):
+        result = sparsify(w, 1, X=[[1, 1, 1]], **options)
+        assert 0 < result.excess <= result.guarantee.epsilon < 1e-6
+
+
+def test_a_refit_may_move_the_intercept():
+    model = Ridge().fit(X, Y)
+    fixed, moved = (
+        sparsify(model, 2, method="greedy", X=X, y=Y, refit_intercept=flag)
+        for flag in (False, True)
+    )
+    assert moved.model.predict(X).mean() == pytest.approx(model.predict(X).mean())
+    errors = [np.sqrt(np.mean((m.predict(X) - Y) ** 2)) for m in (moved.model, model)]
+    assert moved.excess == pytest.approx(errors[0] - errors[1])
+    assert moved.excess < fixed.excess
+    with pytest.raises(InputError, match="refit_intercept needs"):
+        sparsify(model, 2, X=X, refit_intercept=True)
 
 
 @pytest.mark.parametrize(

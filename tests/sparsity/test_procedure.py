@@ -67,7 +67,7 @@ def test_bounds_are_taken_from_data_only_beyond_the_unit_cube():
     assert sparsify(W, 8, X=X / 2).norm == pytest.approx(B)
     wide = sparsify(W, 8, X=5 * X)
     assert wide.norm == pytest.approx(np.abs(W) @ np.abs(5 * X).max(axis=0))
-    assert "every feature stays within its largest size in X" in wide.guarantee.assumes
+    assert "have no feature beyond its largest size in X" in str(wide)
     assert "every feature lies in [-2, 2]" in sparsify(W, 8, bounds=2).guarantee.assumes
 
 
@@ -85,10 +85,38 @@ def test_a_predictor_that_is_sparse_enough_comes_back_unchanged(method, w):
 def test_degenerate_problems(method):
     assert not sparsify([0, 0], epsilon=0.1, method=method, X=[[1, 1]]).weights.any()
     assert sparsify([1, 2, 3], 1, method=method, X=np.zeros((2, 3))).excess == 0
-    unused = sparsify([1, 2, 3], 1, method=method, X=[[0, 5, 0]])
+    unused = sparsify([1, 2, 3], 1, method=method, X=[[0, 5, 0]], bounds=[0, 5, 0])
     assert (unused.weights.tolist(), unused.excess) == ([0, 2, 0], 0)
     equal = sparsify([0.1] * 3, 1, method=method, X=[[0.3] * 3], guarantee="variance")
     assert equal.excess <= equal.guarantee.epsilon + 1e-15
+
+
+def test_a_feature_that_is_absent_from_the_data_is_not_taken_to_be_absent_everywhere():
+    w, data = [1, 2, 3], [[0, 5, 0]]
+    for method in ("sample", "largest"):
+        with pytest.raises(InputError, match=r"feature 0 has a weight .* \(2 such in all\)"):
+            sparsify(w, 1, method=method, X=data)
+    for options in ({"method": "greedy"}, {"method": "retry"}, {"guarantee": "variance"}):
+        stated = sparsify(w, 1, X=data, **options).guarantee
+        assert (stated.epsilon, stated.assumes[-1]) == (
+            0,
+            "the loss is averaged over the rows of X",
+        )
+    assert sparsify(w, 1, method="largest", X=data, bounds=5).guarantee.epsilon == 15
+    assert "2 that had a weight can only be 0" in str(sparsify(w, 1, bounds=[0, 5, 0]))
+    assert sparsify(w, 3, X=data).guarantee.kind == "exact"
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("kind", [np.array, scipy.sparse.csr_array])
+def test_a_sample_weight_counts_as_so_many_copies(method, kind):
+    counts = np.arange(120) % 4
+    options = {"method": method, "guarantee": "variance", "reweight": method == "largest", "rng": 0}
+    weighted = sparsify(W, 8, X=kind(3 * X), y=Y, sample_weight=counts, **options)
+    copied = sparsify(W, 8, X=np.repeat(3 * X, counts, axis=0), y=np.repeat(Y, counts), **options)
+    np.testing.assert_allclose(weighted.weights, copied.weights, atol=1e-10)
+    assert weighted.excess == pytest.approx(copied.excess)
+    assert weighted.guarantee.epsilon == pytest.approx(copied.guarantee.epsilon)
 
 
 @pytest.mark.parametrize("form", ["paper", "sharp"])
@@ -179,6 +207,9 @@ def test_squared_loss_is_measured_where_no_theorem_is_needed(options):
         ({"X": [[1, 3]], "bounds": 2}, "column 1 of X reaches 3.0, beyond its bound 2.0"),
         ({"bounds": [1, -1]}, "feature 1"),
         ({"bounds": [1, 1, 1]}, "bounds must be a vector of 2 entries"),
+        ({"sample_weight": [1]}, "sample_weight was given without X"),
+        ({"X": [[1, 1]], "sample_weight": [-1]}, "no negative weights"),
+        ({"X": [[1, 1]], "sample_weight": [1, 1]}, "sample_weight must be a vector of 1"),
         ({"y": [1]}, "y was given without X"),
         ({"X": [[1, 1]], "y": [1, 1]}, "y must be a vector of 1 entries"),
         ({"X": [[1, 1]], "y": [0], "loss": "hinge"}, r"labels -1 and 1, but y\[0\] is 0"),
@@ -198,7 +229,7 @@ def test_bad_input_is_named(arguments, message):
 def test_no_extra_is_needed():
     script = """
 import sys
-sys.modules.update(dict.fromkeys(["scipy", "sklearn", "hypothesis", "matplotlib", "dask"]))
+sys.modules.update(dict.fromkeys(["sklearn", "hypothesis", "matplotlib", "dask"]))
 from boundkit.sparsity import excess_sampler, sparsify
 from boundkit.testing import check_mean
 print(sparsify([3, 2, 1], 1, method="greedy", X=[[1, 0, 0]]).weights)
@@ -207,7 +238,12 @@ try:
     import boundkit.testing.strategies
 except ImportError as error:
     print(error)
+try:
+    from boundkit.sparsity import Sparsifier
+except ImportError as error:
+    print(str(error).partition(":")[0])
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     expected = ["[3. 0. 0.]", "supported", 'the strategies need Hypothesis: pip install ".[test]"']
+    expected.append("Sparsifier needs scikit-learn 1.6 or later")
     assert run.stdout.splitlines() == expected, run.stderr

@@ -33,13 +33,11 @@ def test_every_route_draws_from_the_binomial_law(size, kind):
         assert low < binom.sf(hits, size, 0.3) < high
 
 
-def test_single_precision_and_the_route_without_scipy_change_only_rounding(monkeypatch):
+def test_single_precision_changes_only_rounding(monkeypatch):
     rng = np.random.default_rng(0)
     w, X = rng.normal(size=300), rng.uniform(-1, 1, (20, 300))
     double = simulate(excess_sampler(w, 50, X), 500)
     monkeypatch.setattr(trials, "LARGE_TABLE", 1)
-    np.testing.assert_allclose(simulate(excess_sampler(w, 50, X), 500), double, rtol=1e-6)
-    monkeypatch.setattr(trials, "find_spec", lambda name: None)
     np.testing.assert_allclose(simulate(excess_sampler(w, 50, X), 500), double, rtol=1e-6)
 
 
