@@ -45,6 +45,7 @@ class Heading:
     level: int  # as in LaTeX: -1 a part, 0 a chapter, 1 a section, ..., 4 a \paragraph
     title: str
     number: str = ""  # such as "2.1" or "A"; "" if none is printed
+    refers: tuple[str, ...] = ()  # the labels in the title: "Proof of \ref{main}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +59,7 @@ class Begin:
     number: str = ""
     title: str = ""  # plain text, with any formula between dollars
     refers: tuple[str, ...] = ()  # the labels in the title: "Proof of \ref{main}"
-    restated: bool = False  # a second printing of a theorem, whose labels then are in `refers`
+    restated: bool = False  # it repeats the theorem whose labels are in `refers`; it may be empty
 
 
 @dataclass(frozen=True, slots=True)

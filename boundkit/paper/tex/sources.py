@@ -1,0 +1,110 @@
+"""Where reading starts: at a main file, at a chapter that names its main file, or at a string."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from boundkit.errors import InputError
+from boundkit.paper.blocks import Begin, Block, Document, End, Unread
+from boundkit.paper.tex.structure import Walk
+from boundkit.paper.tex.tokens import Source, Token, tokenize
+from boundkit.paper.trees import Folder, NoFiles, Tree, default_root
+
+_MAGIC_ROOT = re.compile(r"^ *%+ *! *TeX +root *= *(\S.*)", re.IGNORECASE | re.MULTILINE)
+_CLASS = re.compile(
+    r"^[^%\n]*?\\document(?:class|style)\s*(?:\[([^\[\]]*)\]\s*)?\{([^{}]*)\}", re.MULTILINE
+)
+
+
+def read_document(path: Path, root: Path | None = None) -> Document:
+    """The blocks of a .tex file, and of the files within `root` that it takes in."""
+    return read_from(Folder(root or default_root(path)), path)
+
+
+def read_text(latex: str, name: str = "<text>") -> Document:
+    """The blocks of a string, which can take in no files."""
+    source = Source(name, latex.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " "))
+    return replace(read_tokens(NoFiles(), Path(name), tokenize(source)), files=())
+
+
+def read_tokens(tree: Tree, path: Path, tokens: Iterable[Token]) -> Document:
+    walk = Walk(tree)
+    walk.tex.inputs.enter(path, tokens)
+    walk.run()
+    files = tuple(walk.tex.inputs.files.values())
+    return Document(tuple(walk.outline.blocks), files, walk.title, walk.expand)
+
+
+def has_class(text: str) -> bool:
+    """Whether a text is a document of its own."""
+    found = _CLASS.search(text)
+    return found is not None and found[2] != "subfiles"
+
+
+def read_from(tree: Tree, path: Path) -> Document:
+    source = Source(str(path), tree.read(path))
+    found = None if has_class(source.text) else _CLASS.search(source.text)
+    found = found if found and found[1] else _MAGIC_ROOT.search(source.text)
+    if found is None or has_class(source.text):
+        return read_tokens(tree, path, tokenize(source))
+    name = found[1].strip().strip('"')
+    main = Path(os.path.normpath(path.parent / (name if name.endswith(".tex") else f"{name}.tex")))
+    if tree.identity(main) == tree.identity(path):
+        return read_tokens(tree, path, tokenize(source))
+    place = source.place(found.start(1))
+    if not tree.allows(main):
+        fault = Unread(place, f"the main file {name!r} lies outside the root", "outside")
+    elif not tree.has(main):
+        fault = Unread(place, f"the main file {name!r} was not found", "missing")
+    else:
+        try:
+            return _read_chapter(tree, main, path, source)
+        except InputError as error:
+            fault = Unread(place, f"{main}: {error.cause}", "undecodable")
+    alone = read_tokens(tree, path, tokenize(source))
+    return replace(alone, blocks=(fault, *alone.blocks))
+
+
+def _read_chapter(tree: Tree, main: Path, path: Path, chapter: Source) -> Document:
+    """The blocks of one chapter, with the macros and the numbers that its main file gives it."""
+    walk, identity = Walk(tree), tree.identity(path)
+    inputs, outline = walk.tex.inputs, walk.outline
+    start: int | None = None
+    files: list[Path] = []  # those of the preamble, and those of the chapter
+    seen = 0
+
+    def follow() -> None:
+        nonlocal start, seen
+        inside = inputs.is_reading(identity)
+        if len(inputs.files) > seen and (inside or walk.body_start is None):
+            files.append(next(reversed(inputs.files.values())))
+        seen = len(inputs.files)
+        if inside and start is None:
+            outline.flush()
+            start = len(outline.blocks)
+        elif start is not None and not inside:
+            walk.tex.stopped = True
+
+    walk.tex.on_file = follow
+    inputs.enter(main, tokenize(Source(str(main), tree.read(main))))
+    walk.run()
+    if start is None:  # the main file leaves it out for now
+        walk.tex.stopped = False
+        walk.tex.stream.finish()
+        inputs.enter(path, tokenize(chapter))
+        walk.run()
+    blocks = (*outline.blocks[: walk.body_start or 0], *_balanced(outline.blocks[start:]))
+    return Document(blocks, tuple(files), walk.title, walk.expand)
+
+
+def _balanced(blocks: list[Block]) -> Iterable[Block]:
+    """Without the ends of environments that began before these blocks."""
+    depth = 0
+    for block in blocks:
+        if depth or not isinstance(block, End):
+            depth += isinstance(block, Begin) - isinstance(block, End)
+            yield block
