@@ -20,6 +20,10 @@ _GARBLED = re.compile("â[ˆ‰Š‹]|Î[±-¿]|Ï[€‚ƒ„…†‡ˆ‰]|ï
 
 def read_text(path: Path) -> str:
     """The text of a file, with lines that end in "\\n" and no-break spaces made plain."""
+    return decode(read_bytes(path), str(path))
+
+
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -27,10 +31,10 @@ def read_text(path: Path) -> str:
         raise InputError(_cause(error), file=str(path)) from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"a file may have {MAX_FILE_BYTES // 2**20} MB at most", file=str(path))
-    return decoded(data, str(path))
+    return data
 
 
-def decoded(data: bytes, file: str) -> str:
+def decode(data: bytes, file: str) -> str:
     """As `read_text`, for bytes at hand. `file` names them in an error."""
     from charset_normalizer import from_bytes
 

@@ -30,7 +30,7 @@ def test_formulas_do_not_make_one_encoding_pass_for_another():
     for encoding, signs in [("utf-8", "≤≥√πδε²·×−∑é"), ("cp1252", "²·×é½±")]:
         for _ in range(100):
             text = "".join(chosen.choices([*(f"{s} " for s in signs), *"x+(1)\n"], k=30))
-            assert files.decoded(text.encode(encoding), "a.tex") == text
+            assert files.decode(text.encode(encoding), "a.tex") == text
 
 
 @pytest.mark.parametrize(
