@@ -6,7 +6,7 @@ and refuses to start from a daemon process.
 """
 
 from boundkit.worker.machine import capacity
-from boundkit.worker.pool import interrupt, run, soft, warm_up
+from boundkit.worker.pool import interrupt, run, warm_up
 from boundkit.worker.process import Stopped, TimedOut
 
-__all__ = ["Stopped", "TimedOut", "capacity", "interrupt", "run", "soft", "warm_up"]
+__all__ = ["Stopped", "TimedOut", "capacity", "interrupt", "run", "warm_up"]

@@ -37,11 +37,6 @@ def run(function: Callable[..., T], *args: object, timeout: float) -> T:
         raise
 
 
-def soft(timeout: float) -> float:
-    """The deadline to give a function, so that it can say how far it got before it is killed."""
-    return timeout - min(0.15 * timeout, 0.5)
-
-
 def warm_up() -> None:
     """Have a worker get ready in the background, if none is waiting."""
     if not _idle:

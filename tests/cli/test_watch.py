@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from boundkit import Ledger
-from boundkit.cli import watch
+from boundkit.cli import main, watch
 from boundkit.ledger import checking
 
 
@@ -92,3 +93,20 @@ def test_each_save_gives_a_report_and_searches_only_what_changed(write):
     finally:
         process.kill()
         process.communicate()
+
+
+def test_the_manuals_problem_matcher_finds_each_failure_once(write, capsys):
+    page = (Path(__file__).parents[2] / "docs/workflows.md").read_text("utf-8")
+    (task,) = json.loads(page.partition("```json")[2].partition("```")[0])["tasks"]
+    matcher = task["problemMatcher"]
+    write("my paper.bounds", "a: 1 < 2\nLemma 2: 2 < 1\nc: 1/x != 0\nd: x >\nerratum e: 3 < 1")
+    main(["check", "my paper.bounds"])
+    lines = "".join(capsys.readouterr()).splitlines()
+    found = [re.match(matcher["pattern"]["regexp"], line) for line in lines]
+    assert [(match[1], match[2], match[3].split()[0]) for match in found if match] == [
+        ("my paper.bounds", "2", "refuted"),
+        ("my paper.bounds", "3", "undefined"),
+        ("my paper.bounds", "4", "error"),
+    ]
+    assert re.match(matcher["background"]["beginsPattern"], watch.STARTED)
+    assert re.match(matcher["background"]["endsPattern"], watch.FINISHED)
