@@ -10,6 +10,8 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from boundkit import follow_ups
+
 if TYPE_CHECKING:
     from boundkit import sparsity, testing
     from boundkit.api.proving import parse, prove
@@ -55,6 +57,7 @@ _HOMES = {
     "api.result": ("Result",),
     "sharp": ("Best", "Enclosure", "Repair", "best", "enclose"),
 }
+follow_ups.register(repairs="boundkit.sharp", slack="boundkit.sharp", plot="boundkit.sharp.plots")
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
 

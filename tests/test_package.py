@@ -8,6 +8,8 @@ import pytest
 
 import boundkit
 
+ROOT = Path(boundkit.__file__).parent
+
 
 def output_of(program):
     return subprocess.check_output([sys.executable, "-c", program], text=True).strip()
@@ -40,6 +42,7 @@ def test_proving_text_imports_nothing_heavy_into_the_caller():
 LAYERS = [
     "errors",
     "files",
+    "follow_ups",
     "kernel",
     "objects",
     "notation",
@@ -50,28 +53,43 @@ LAYERS = [
     "worker",
     "api",
     "sharp",
+    "paper",
+    "ledger",
     "arrays",
     "testing",
     "sparsity",
-    "paper",
-    "ledger",
     "cli",
 ]
-# The methods of a Result that ask a further question hand it on, importing only when called.
-UPWARD = {("api", "sharp")}
 
 
-def parts_imported_by(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("boundkit"):
-            inner = node.module.split(".")[1:2]
-            yield from inner or [alias.name for alias in node.names]
+def modules_imported_by(path):
+    """At the top or inside a function, but not for a type checker alone."""
+    todo = [ast.parse(path.read_text("utf-8"))]
+    while todo:
+        node = todo.pop()
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+            todo += ast.iter_child_nodes(node)
+
+
+def test_every_part_has_its_layer():
+    parts = {path.relative_to(ROOT).parts[0].removesuffix(".py") for path in ROOT.rglob("*.py")}
+    assert parts - {"__init__", "__main__"} == set(LAYERS)
 
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_point_one_way(layer):
-    root = Path(boundkit.__file__).parent
-    paths = [*root.glob(f"{layer}.py"), *root.glob(f"{layer}/**/*.py")]
-    later = set(LAYERS[LAYERS.index(layer) + 1 :])
-    used = {(layer, part) for path in paths for part in parts_imported_by(path) if part in later}
-    assert paths and used <= UPWARD
+    below = LAYERS[: LAYERS.index(layer) + 1]
+    allowed = {f"boundkit.{part}" for part in [*below, "__version__"]}
+    if "ledger" in below[:-1]:  # the front module's calls come from the layers up to there
+        allowed.add("boundkit")
+    wrong = [
+        (path.name, module)
+        for path in [*ROOT.glob(f"{layer}.py"), *ROOT.glob(f"{layer}/**/*.py")]
+        for module in modules_imported_by(path)
+        if module.split(".")[0] == "boundkit" and ".".join(module.split(".")[:2]) not in allowed
+    ]
+    assert wrong == []

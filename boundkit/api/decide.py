@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from boundkit.explain import OUT_OF_WORK, established, left_open
+from boundkit.explain.proof import proof
 from boundkit.kernel.certificate import replay
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.terms import Term
@@ -48,3 +49,9 @@ def replay_outcome(certificate: Certificate) -> Outcome:
     """What a certificate establishes. Raises Rejected if it is not valid."""
     with work_limit(math.inf):
         return established(replay(certificate), certificate)
+
+
+def narrate(certificate: Certificate) -> tuple[str, ...]:
+    """A valid certificate in a few lines, indented by depth."""
+    with work_limit(math.inf):
+        return proof(replay(certificate))

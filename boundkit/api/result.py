@@ -5,18 +5,21 @@ from __future__ import annotations
 import html
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, cast
 
+from boundkit import follow_ups, worker
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.prover.outcome import Outcome
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from boundkit.sharp import Best, Repair
+    from boundkit import Best, Repair
 
 FAILURES = ("refuted", "undefined", "vacuous")
 EXIT_STATUS = {"proved": 0, **dict.fromkeys(FAILURES, 1), "unknown": 3}
+WORDING_SECONDS = 60
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -53,28 +56,30 @@ class Result:
         """What the kernel relied on: "Arb", "Z3" and each textbook fact."""
         return self.outcome.trusted
 
-    @property
+    @cached_property
     def proof(self) -> str:
-        """The certificate in a few readable lines."""
-        return "\n".join(self.outcome.steps)
+        """The certificate in a few readable lines, which are written when first asked for."""
+        if self.certificate is None:
+            return ""
+        try:
+            return "\n".join(worker.run(_narrate, self.certificate, timeout=WORDING_SECONDS))
+        except Exception:  # the verdict stands without its wording
+            return "by the steps of the certificate"
 
     def repairs(self, *, timeout: float = 30) -> list[Repair]:
         """The smallest changes found that turn a refuted or undefined claim into a proved one."""
-        from boundkit.sharp import repairs
-
-        return [] if self.witness is None else repairs(self.claim, timeout=timeout)
+        if self.witness is None:
+            return []
+        return cast("list[Repair]", follow_ups.ask("repairs", self.claim, timeout=timeout))
 
     def slack(self, literal: str, *, timeout: float = 30) -> Best:
         """How far a number in the claim could move: "45", or "45#2" for the second 45."""
-        from boundkit.sharp import slack
-
-        return slack(self.claim, literal, timeout=timeout)
+        return cast("Best", follow_ups.ask("slack", self.claim, literal, timeout=timeout))
 
     def plot(self) -> Figure:
         """Both sides and the slack for one variable, or a map of the slack for two."""
-        from boundkit.sharp.plots import plot
-
-        return plot(self.claim, self.witness, link=self.outcome.link)
+        link = self.outcome.link
+        return cast("Figure", follow_ups.ask("plot", self.claim, self.witness, link=link))
 
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON data. Every key is always there."""
@@ -93,7 +98,7 @@ class Result:
             "slack_at": outcome.slack_at or None,
             "interrupted": outcome.interrupted,
             "advice": outcome.advice,
-            "proof": list(outcome.steps),
+            "proof": self.proof.splitlines(),
             "trusted": list(self.trusted),
             "seconds": round(self.seconds, 4),
             "certificate": self.certificate,
@@ -114,6 +119,13 @@ class Result:
         lines = "".join(f"<br>{html.escape(line)}" for line in [*evidence(self), *trust(self)])
         proof = unfolding("Proof", self.proof) if self.verdict == "proved" else ""
         return f"<div><p>{badge(self.verdict)} {mathml(self.claim)}{lines}</p>{proof}</div>"
+
+
+def _narrate(certificate: dict[str, Any]) -> tuple[str, ...]:
+    """Runs in the worker."""
+    from boundkit.api.decide import narrate
+
+    return narrate(certificate)
 
 
 def _link(result: Result) -> Chain | None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from boundkit.explain.proof import proof
 from boundkit.explain.side_values import sides
 from boundkit.explain.unknown import OUT_OF_WORK, left_open
 from boundkit.kernel.certificate import Theorem
@@ -17,10 +16,7 @@ __all__ = ["OUT_OF_WORK", "established", "left_open"]
 def established(theorem: Theorem, certificate: dict[str, Any]) -> Outcome:
     """A verdict with its evidence. A fault in the wording cannot cost it."""
     claim, verdict, witness, link, subterm = theorem.statement
-    steps: tuple[str, ...] = (f"by the {len(theorem.steps)} steps of the certificate",)
     values: tuple[str, ...] = ()
-    with suppress(Exception):
-        steps = proof(theorem)
     if link is not None:
         with suppress(Exception):
             values = sides(claim.relation.links[link], witness)
@@ -28,7 +24,6 @@ def established(theorem: Theorem, certificate: dict[str, Any]) -> Outcome:
         verdict,
         certificate,
         theorem.trusted,
-        steps,
         None if verdict == "vacuous" else {name: str(witness[name]) for name in claim.variables},
         link,
         values,

@@ -13,7 +13,6 @@ class Outcome:
     verdict: str
     certificate: dict[str, Any] | None = None
     trusted: tuple[str, ...] = ()  # "Arb", "Z3", and "fact: <name>" for each fact used
-    steps: tuple[str, ...] = ()  # the proof in a few readable lines, indented by depth
     witness: dict[str, str] | None = None  # exact values; for a proof, an admissible point
     link: int | None = None  # the link of the chain, from 0, that fails or stays open
     values: tuple[str, ...] = ()  # refuted: that link's sides, with digits enough to differ

@@ -3,7 +3,7 @@ import pickle
 
 import pytest
 
-from boundkit import Result, parse, prove
+from boundkit import Result, parse, prove, worker
 from boundkit.prover.outcome import Outcome
 
 
@@ -71,3 +71,17 @@ def test_repairs_slack_and_plot_are_at_hand():
     assert "x^2 >= 0 for -1 <= x <= 1" in [str(repair.claim) for repair in refuted.repairs()]
     assert refuted.plot().axes
     assert prove("x^2 <= 5 for 0 <= x <= 2").slack("5").exact == "4"
+
+
+def test_a_proof_is_worded_once_and_only_when_asked_for(monkeypatch):
+    calls, run = [], worker.run
+
+    def spy(function, *args, timeout):
+        calls.append(function.__name__)
+        return run(function, *args, timeout=timeout)
+
+    monkeypatch.setattr(worker, "run", spy)
+    result = prove("exp(x) >= 1 + x")
+    assert str(result) and calls == ["_decide"]
+    assert "derivative" in result.proof and result.to_dict()["proof"]
+    assert calls == ["_decide", "_narrate"]

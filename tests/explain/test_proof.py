@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from boundkit.api.decide import decide, replay_outcome
+from boundkit.api.decide import decide, narrate
 from boundkit.explain.outline import MOST_LINES, Remark, outline
 from boundkit.explain.proof import proof
 from boundkit.kernel.certificate import Statement, conditions_of, obligations, replay, write
@@ -99,7 +99,7 @@ def test_boxes_are_counted():
     ],
 )
 def test_each_verdict_is_told(claim, start):
-    assert decide(parse(claim), 60).steps[0].startswith(start)
+    assert narrate(decide(parse(claim), 60).certificate)[0].startswith(start)
 
 
 @pytest.mark.parametrize(
@@ -114,9 +114,9 @@ def test_each_verdict_is_told(claim, start):
 def test_text_is_short_and_comes_from_the_certificate_alone(claim):
     outcome = decide(parse(claim), 60)
     stored = json.loads(json.dumps(outcome.certificate))
-    assert replay_outcome(stored).steps == proof(replay(stored)) == outcome.steps
-    assert 1 < len(outcome.steps) <= MOST_LINES
-    assert not any("defined" in line or "the rule" in line for line in outcome.steps)
+    assert (lines := narrate(stored)) == narrate(outcome.certificate)
+    assert 1 < len(lines) <= MOST_LINES
+    assert not any("defined" in line or "the rule" in line for line in lines)
 
 
 def test_details_go_first_and_are_not_worked_out():

@@ -4,7 +4,7 @@ import functools
 
 import pytest
 
-from boundkit.api.decide import decide
+from boundkit.api.decide import decide, narrate
 from boundkit.kernel.certificate import replay
 from boundkit.notation import parse
 from boundkit.prover import search
@@ -120,5 +120,5 @@ def test_lemma_is_replayed_with_the_proof(monkeypatch):
 
 
 def test_proof_names_the_lemma_and_its_values(weakly):
-    steps = weakly("p*log(p/q) >= p - q for p > 0, q > 0", LOG).steps
+    steps = narrate(weakly("p*log(p/q) >= p - q for p > 0, q > 0", LOG).certificate)
     assert any("x = " in line and "log(1 + x) for x > -1" in line for line in steps)

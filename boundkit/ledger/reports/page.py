@@ -236,4 +236,4 @@ def _proof(finding: Finding) -> str:
     result = finding.result
     if result is None or result.verdict != "proved":
         return ""
-    return unfolding("Proof", "\n".join([str(result.claim), *result.outcome.steps, *trust(result)]))
+    return unfolding("Proof", "\n".join([str(result.claim), result.proof, *trust(result)]))
