@@ -1,0 +1,5 @@
+"""Small models of claims about objects, found in doubles. Nothing here is trusted."""
+
+from boundkit.refute.models.sampling import Sample, sample, tight
+
+__all__ = ["Sample", "sample", "tight"]

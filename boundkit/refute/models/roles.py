@@ -1,0 +1,307 @@
+"""What the hypotheses say each symbol is: an index, a bounded number, a smooth function, ...
+
+Models are drawn to fit these roles. Every hypothesis is checked all the same.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from boundkit.objects.binding import INFINITIES, at, is_random
+from boundkit.objects.finite.model import sizes_in
+from boundkit.objects.nodes import Node, Symbol, node, subterms
+from boundkit.objects.sorts import BINDER_RULES, POINT, REAL
+from boundkit.refute.models.definitions import Clause, Definitions, clauses, shift
+
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+POLYNOMIAL = ("add", "sub", "mul", "neg", "number", "symbol")
+OF_A_FAMILY = ("independent_family", "identically_distributed")
+# How a bound variable ranges, in order of what it asks of the functions that it is passed to.
+FINITE, COUNTABLE, CONTINUUM, SMOOTH = range(4)
+
+
+class Bounds(NamedTuple):
+    low: float = -math.inf
+    high: float = math.inf
+    open_low: bool = False
+    open_high: bool = False
+
+    def meet(self, relation: str, end: float) -> Bounds:
+        if relation in (">", ">=") and (end, relation == ">") > (self.low, self.open_low):
+            return self._replace(low=end, open_low=relation == ">")
+        if relation in ("<", "<=") and (-end, relation == "<") > (-self.high, self.open_high):
+            return self._replace(high=end, open_high=relation == "<")
+        return self
+
+
+def _constant(term: Node) -> float | None:
+    if term.op == "number":
+        return float(term.value) if abs(term.value) < 10**100 else None
+    values = [_constant(a) for a in term.args] if term.op in ("neg", "div") else [None]
+    first, last = values[0], values[-1]
+    if first is None or not last:
+        return None
+    return -first if term.op == "neg" else first / last
+
+
+def _comparisons(atom: Node) -> list[tuple[Node, str, float]]:
+    """The atom as comparisons of unknowns with numbers, or nothing if it is not just that."""
+    if atom.op == "in" and atom.args[1].op == "closed_interval":
+        low, high = atom.args[1].args
+        sides = [(atom.args[0], ">=", low), (atom.args[0], "<=", high)]
+    elif atom.op in MIRRORED and atom.args[0].op == "symbol":
+        sides = [(atom.args[0], atom.op, atom.args[1])]
+    elif atom.op in MIRRORED:
+        sides = [(atom.args[1], MIRRORED[atom.op], atom.args[0])]
+    else:
+        return []
+    found = [(x, r, c) for x, r, end in sides if (c := _constant(end)) is not None]
+    return found if len(found) == len(sides) and found[0][0].op == "symbol" else []
+
+
+def _polynomial_unknowns(term: Node) -> Iterator[Symbol]:
+    if term.op == "symbol":
+        yield term.symbol
+    elif term.op in POLYNOMIAL:
+        for arg in term.args:
+            yield from _polynomial_unknowns(arg)
+
+
+class Roles:
+    """The analysis of some hypotheses, and of the terms that will be evaluated under them."""
+
+    def __init__(self, hypotheses: Sequence[Node], terms: Sequence[Node]) -> None:
+        self.terms = tuple(terms)
+        parts = list(dict.fromkeys(c for h in hypotheses for c in clauses(h)))
+        parts = [c for c in parts if not any(a in INFINITIES for a in c.atom.args)]
+        everything = [*(c.statement() for c in parts), *terms]
+        self.nodes = list(subterms(*everything))
+        stated = sizes_in(*everything)
+        self.has_unstated_size = None in stated
+        in_sizes = subterms(*(size for size in stated if size is not None))
+        self.sizes = [t.symbol for t in in_sizes if t.is_variable]
+        self.literal_sizes = [int(s.value) for s in stated if s is not None and s.op == "number"]
+        self.is_random = any(
+            t.op == "average" or (t.op == "symbol" and t.symbol.random) for t in self.nodes
+        )
+        self.bounds: dict[Symbol, Bounds] = defaultdict(Bounds)
+        self.integers: set[Symbol] = set()
+        self.indices: set[Symbol] = set()  # small integers, since sums and tables grow with them
+        self.symmetric: set[Symbol] = set()
+        self.semidefinite: set[Symbol] = set()
+        self.lipschitz: set[Symbol] = set()  # of polynomials, only the affine ones are
+        self.convex_sets: set[Symbol] = set()
+        self.reach: dict[tuple[Symbol, int], int] = {}  # how far each argument of a symbol ranges
+        self.factor: dict[Symbol, int] = {}  # independent symbols read different coins
+        self.families: set[Symbol] = set()  # and so do the terms of these
+        self.identical: set[Symbol] = set()
+        self._find_sets()
+        self._read(parts)
+        self.definitions = Definitions(frozenset().union(*(t.free for t in everything)))
+        self._define(parts)
+        self._find_indices()
+        self._find_factors(parts)
+        settled = self.definitions.settled()
+        self.clauses = [c for c in parts if c not in settled and not self._is_drawn(c)]
+        self.quantified = {symbol for (symbol, _), how in self.reach.items() if how > FINITE}
+
+    def is_finite(self, domain: Node) -> bool:
+        if domain.op == "such_that":
+            return self.is_finite(domain.args[2])
+        if domain.op == "range":
+            return not any(end in INFINITIES for end in domain.args)
+        if domain.op == "symbol":
+            if defined := self.definitions.of.get(domain.symbol):
+                return self.is_finite(defined[0].value)
+            return domain.symbol not in self.convex_sets
+        return domain.op in ("finite_set", "drawn_from") or domain.sort.parts[0] == POINT
+
+    def is_bound(self, clause: Clause) -> bool:
+        return bool(_comparisons(clause.atom))
+
+    def smooth_positions(self, symbol: Symbol, level: int) -> list[int]:
+        """The arguments of the symbol that range at least so far."""
+        linear = symbol.sort.linear
+        positions = (k for k, s in enumerate(symbol.arguments) if linear and s.linear)
+        return [k for k in positions if self.reach.get((symbol, k), FINITE) >= level]
+
+    def _is_drawn(self, clause: Clause) -> bool:
+        """Whether every draw meets the clause, so that it need not be evaluated."""
+        found = _comparisons(clause.atom)
+        if not found or clause.guards or not found[0][0].is_variable or clause.bound:
+            return False
+        symbol = found[0][0].symbol
+        bounds = self.bounds[symbol]
+        exact = symbol in self.integers or symbol in self.indices or symbol in self.sizes
+        return bounds.low < bounds.high and not exact and symbol not in self.definitions.of
+
+    def _find_sets(self) -> None:
+        counted, continuous = set[Symbol](), set[Symbol]()
+        for term in self.nodes:
+            if term.op in ("sum", "product", "size"):
+                counted |= term.args[-1].free
+            elif term.op in ("convex_set", "projection", "integral"):
+                continuous |= term.args[-1].free
+            elif term.op in ("convex", "concave", "strongly_convex", "gradient", "derivative"):
+                continuous |= term.args[0].args[2].free if term.args[0].args[2:] else set()
+        for term in self.nodes:
+            if term.op == "symbol" and term.sort.kind == "set":
+                kind = term.sort.parts[0].kind
+                uncounted = kind == "vector" and term.symbol not in counted
+                if uncounted or (term.symbol in continuous and kind in ("real", "vector")):
+                    self.convex_sets.add(term.symbol)
+
+    def _read(self, parts: Sequence[Clause]) -> None:
+        for clause in parts:
+            atom, args = clause.atom, clause.atom.args
+            if clause.guards or not args:
+                continue
+            for unknown, relation, end in _comparisons(atom):
+                if all(shift(a)[0].free & clause.variables for a in unknown.args):
+                    self.bounds[unknown.symbol] = self.bounds[unknown.symbol].meet(relation, end)
+            if args[0].op == "symbol" and atom.op in ("semidefinite", "definite"):
+                self.symmetric.add(args[0].symbol)
+                self.semidefinite.add(args[0].symbol)
+            elif atom.op in ("semidefinite", "definite") and args[0].op == "sub":
+                sides = [a for a in args[0].args if a.op == "symbol"]
+                self.symmetric.update(side.symbol for side in sides)
+            elif args[0].op == "symbol" and (
+                atom.op == "integer" or (atom.op == "in" and args[1].op == "range")
+            ):
+                self.integers.add(args[0].symbol)
+            elif atom.op == "lipschitz" and args[0].op == "mapping":
+                body, _, domain = args[0].args
+                if body.op == "symbol" and domain.op == "everything":
+                    self.lipschitz.add(body.symbol)
+            elif atom.op == "=":
+                for a, b in (args, args[::-1]):
+                    if a.op == "transpose" and a.args[0] is b and b.op == "symbol":
+                        self.symmetric.add(b.symbol)
+
+    def _define(self, parts: Sequence[Clause]) -> None:
+        """Functions first: only then is it known which must be smooth, and have no exceptions."""
+
+        def allowed(target: Node, value: Node) -> bool:
+            symbol = target.symbol
+            if symbol in self.sizes or self.smooth_positions(symbol, SMOOTH):
+                return False
+            if symbol not in self.integers or value.op in ("floor", "ceil", "size"):
+                return True
+            return value.free <= self.integers and all(t.op != "div" for t in subterms(value))
+
+        equations = [c for c in parts if c.atom.op == "="]
+        self.definitions.solve([c for c in equations if c.bound], allowed)
+        settled = self.definitions.settled()
+        seen: set[object] = set()
+        for term in (*(c.statement() for c in parts if c not in settled), *self.terms):
+            self._follow(term, {}, seen)
+        self.definitions.solve([c for c in equations if not c.bound], allowed)
+
+    def _range_of(self, binder: Node) -> int:
+        domain = binder.args[2]
+        if self.is_finite(domain):
+            return FINITE
+        while domain.op == "such_that":
+            domain = domain.args[2]
+        if domain.op == "range":
+            return COUNTABLE
+        return SMOOTH if binder.op in ("mapping", "integral") else CONTINUUM
+
+    def _follow(self, term: Node, ranging: Mapping[Symbol, int], seen: set[object]) -> None:
+        """Note which arguments of which symbols the bound variables reach."""
+        ranging = {symbol: how for symbol, how in ranging.items() if symbol in term.free}
+        if (state := (term, frozenset(ranging.items()))) in seen:
+            return
+        seen.add(state)
+        if term.op in BINDER_RULES:
+            self._follow(term.args[2], ranging, seen)
+            self._follow(term.args[0], {**ranging, term.args[1].symbol: self._range_of(term)}, seen)
+            return
+        for arg in term.args:
+            self._follow(arg, ranging, seen)
+        if term.op != "symbol":
+            return
+        levels = [max((ranging.get(s, -1) for s in a.free), default=-1) for a in term.args]
+        for position, level in enumerate(levels):
+            if level > self.reach.get((term.symbol, position), -1):
+                self.reach[term.symbol, position] = level
+        for definition in self.definitions.of.get(term.symbol, ()):
+            given = zip(definition.parameters, levels, strict=True)
+            self._follow(definition.value, {p.symbol: n for p, n in given if n >= 0}, seen)
+
+    def _find_indices(self) -> None:
+        counters = {
+            t.args[1].symbol
+            for t in self.nodes
+            if t.op in BINDER_RULES and t.args[1].sort == REAL and self._range_of(t) <= COUNTABLE
+        }
+        applied = [t for t in self.nodes if t.op == "symbol" and t.args]
+        counted = {
+            (t.symbol, k)
+            for t in applied
+            for k, arg in enumerate(t.args)
+            if (v := shift(arg)[0]).is_variable and v.symbol in counters
+        }
+        places = [a for t in applied for k, a in enumerate(t.args) if (t.symbol, k) in counted]
+        for term in self.nodes:
+            if term.op == "range":
+                places += term.args
+            elif term.op == "entry":
+                places += term.args[1:]
+            elif term.op == "in" and term.args[1].op == "symbol" and self.is_finite(term.args[1]):
+                places.append(term.args[0])
+        for place in places:
+            self.indices.update(s for s in _polynomial_unknowns(place) if s.sort == REAL)
+
+    def _coins(self, term: Node) -> list[Symbol]:
+        """The random symbols with no definition on which a term rests."""
+        todo, seen = [term], dict[Symbol, None]()
+        while todo:
+            for t in subterms(todo.pop()):
+                if t.op == "symbol" and t.symbol.random and t.symbol not in seen:
+                    seen[t.symbol] = None
+                    todo += [d.value for d in self.definitions.of.get(t.symbol, ())]
+        return [s for s in seen if s.arguments or s not in self.definitions.of]
+
+    def _find_factors(self, parts: Sequence[Clause]) -> None:
+        for atom in (clause.atom for clause in parts):
+            if atom.op in OF_A_FAMILY:
+                wanted = self.families if atom.op == "independent_family" else self.identical
+                wanted.update(s for s in self._coins(atom) if s.arguments)
+            elif atom.op == "independent":
+                groups = [self._coins(arg) for arg in atom.args]
+                for group in groups:
+                    shared = {s for s in group if sum(s in other for other in groups) > 1}
+                    self.families.update(s for s in shared if s.arguments)
+                    known = [self.factor[s] for s in group if s in self.factor]
+                    number = known[0] if known else len(set(self.factor.values()))
+                    self.factor.update((s, number) for s in group if s not in shared)
+
+
+def first_order_conditions(clause: Clause, roles: Roles) -> list[Node] | None:
+    """For "s minimises F on C" and smooth F: that F is convex and does not fall from s.
+
+    Test points could show only that s is nearly a minimiser.
+    """
+    atom = clause.atom
+    if atom.op not in ("<=", ">=") or not clause.bound or clause.guards or is_random(atom):
+        return None
+    (x, domain), outer = clause.bound[-1], clause._replace(bound=clause.bound[:-1])
+    for least, body, shape in ((0, 1, "convex"), (1, 0, "concave")):
+        if atom.op == ">=":
+            least, body = body, least
+        function = node("mapping", atom.args[body], x, domain)
+        smooth = any(roles.smooth_positions(s, SMOOTH) for s in function.free)
+        if not smooth or roles.is_finite(domain) or x.sort.kind not in ("real", "vector"):
+            continue
+        points = [t for t in subterms(atom.args[least]) if t.sort == x.sort and t is not x]
+        for s in (s for s in points if at(function, s) is atom.args[least]):
+            slope = node("derivative" if x.sort == REAL else "gradient", function, s)
+            change = slope * (x - s) if x.sort == REAL else node("inner", slope, x - s)
+            rises = node("forall", node(">=" if shape == "convex" else "<=", change, 0), x, domain)
+            level = node("=", slope, 0 * slope) if domain.op == "everything" else rises
+            return [outer.statement(node(shape, function)), outer.statement(level)]
+    return None

@@ -1,0 +1,174 @@
+"""Varied models of some hypotheses, in doubles. They guide a search, and decide nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from boundkit.objects.binding import is_random
+from boundkit.objects.nodes import RELATIONS, Node, node
+from boundkit.objects.sorts import REAL, TRUTH
+from boundkit.refute.models.algebra import at_outcomes, difference
+from boundkit.refute.models.batch import Batch, flat
+from boundkit.refute.models.frames import frames, typical_frames
+from boundkit.refute.models.layout import Array, Unsupported
+from boundkit.refute.models.roles import Roles
+from boundkit.refute.models.solver import Constraint, Problem, constraints_of, evaluated, surely
+from boundkit.refute.models.truths import gaps
+
+LATTICE_SHARE = 0.15  # of the draws have only short numbers, and so coincidences
+OVERDRAW = 4
+STEPS = 10
+BOUNDARY = (1.0, 0.0, 0.5, 0.0)  # in turn, the share of a model's inequalities that are made tight
+TIGHT_FRAMES, TIGHT_MODELS, TIGHT_STEPS = 6, 16, 40
+NOT_ZERO = 0.02  # a variable that is smaller may be on its way to 0
+EQUAL_SIDES = 1e-7  # as a share of the larger side
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Models that meet all the hypotheses but the `ignored`, which could not be evaluated."""
+
+    batches: tuple[Batch, ...]
+    ignored: tuple[Node, ...] = ()
+
+    def __len__(self) -> int:
+        return sum(len(batch.numbers) for batch in self.batches)
+
+    def values(self, term: Node) -> Array:
+        """In each model, a real's value or a truth's 1 or 0; NaN where there is none.
+
+        A random real is taken at one outcome, and a random truth at all.
+        """
+        if term.sort not in (REAL, TRUTH):
+            raise ValueError(f"a {term.sort.kind} has no single value")
+        with np.errstate(all="ignore"):
+            parts = [evaluated(term, batch.root) for batch in self.batches]
+            values = np.concatenate([np.empty(0), *parts])
+            return (values >= 0) + 0 * np.sign(values) if term.sort == TRUTH else values
+
+    def slack(self, relation: Node) -> Array:
+        """By what share of its sides a relation holds: 0 where they agree, less where it fails."""
+        with np.errstate(all="ignore"):
+            return np.concatenate([np.empty(0), *(_slack(relation, b) for b in self.batches)])
+
+
+def _slack(relation: Node, batch: Batch) -> Array:
+    try:
+        if relation.op not in RELATIONS or not relation.args[0].sort.linear:
+            return np.clip(evaluated(relation, batch.root), -1, 1)
+        read = (lambda t: at_outcomes(t, batch.root)) if is_random(relation) else batch.root
+        left, right = (flat(read(side)) for side in relation.args)
+        share = difference(left, right) / (abs(left) + abs(right) + 1e-300)
+    except Unsupported:
+        return np.full(len(batch.numbers), np.nan)
+    if relation.op in ("=", "!="):
+        return abs(share).max(1) * (-1 if relation.op == "=" else 1) + 0.0
+    return (share if relation.op[0] == ">" else -share).min(1) + 0.0
+
+
+def _usable(problem: Problem) -> list[Node]:
+    """Drop the constraints that cannot be evaluated, and return them."""
+    dropped, batch = [], problem.batch(np.zeros((1, 1)))
+    for constraint in list(problem.constraints):
+        try:
+            gaps(constraint.truth, batch.root)
+        except Unsupported:
+            problem.constraints.remove(constraint)
+            dropped.append(constraint.truth)
+    return dropped
+
+
+def _models(problem: Problem, seed: int, count: int) -> Batch:
+    numbers, solved = problem.draws(seed, OVERDRAW * count, count)
+    if len(numbers) and not (solved.all() and not any(c.may_bind for c in problem.constraints)):
+        moved, met = problem.solve(numbers, STEPS, pulled=np.resize(BOUNDARY, len(numbers)))
+        numbers = np.where(met[:, None], moved, problem.layout.filled(numbers))
+        solved |= met
+    batch = problem.batch(numbers[solved])
+    problem.gaps(batch)  # the tables fill in the order in which they did for the solver
+    return batch
+
+
+def sample(hypotheses: Sequence[Node], terms: Sequence[Node] = (), count: int = 64) -> Sample:
+    """About `count` models of the hypotheses, half of them pushed to the boundary.
+
+    `terms` are those that will be evaluated. Others can be too, but these tell which letters are
+    indices, and which functions must be smooth.
+
+    >>> from boundkit.objects.nodes import variable
+    >>> a, b = variable("a"), variable("b")
+    >>> models = sample([node("<=", a * a, b)])
+    >>> bool((models.values(b) >= 0).all()), bool((models.values(a) >= 0).all())
+    (True, False)
+    """
+    roles = Roles(hypotheses, terms)
+    constraints, options = constraints_of(roles), typical_frames(roles)
+    share = max(count // min(len(options), 2), 1)
+    batches: list[Batch] = []
+    ignored: dict[Node, None] = {}
+    with np.errstate(all="ignore"):
+        for number, frame in enumerate(options if len(options) > 1 else options * 2):
+            problem = Problem(roles, frame, constraints, LATTICE_SHARE)
+            try:
+                dropped = _usable(problem)
+                if batches and not set(dropped) <= set(ignored):
+                    continue
+                batch = _models(problem, 1 + number * OVERDRAW * share, share)
+            except Unsupported:
+                continue
+            if len(batch.numbers):
+                batches.append(batch)
+                ignored.update(dict.fromkeys(dropped))
+            if sum(len(b.numbers) for b in batches) > 0.55 * count:
+                break
+    return Sample(tuple(batches), tuple(ignored))
+
+
+def tight(hypotheses: Sequence[Node], relation: Node) -> bool:
+    """Whether the sides seem equal in some model of the hypotheses in which no real variable is 0.
+
+    The sides must agree as a share of their size, and no variable may be small or large, so that
+    an equality which is only approached does not count.
+    """
+    if relation.op not in RELATIONS or not relation.args[0].sort.linear:
+        return False
+    left, right = relation.args
+    roles = Roles(hypotheses, [relation])
+    free = frozenset().union(relation.free, *(h.free for h in hypotheses))
+    variables = [t for t in roles.nodes if t.is_variable and t.sort == REAL and t.symbol in free]
+    moderate = [_moderate(v) for v in variables if v.symbol in relation.free]
+    wanted = [surely(truth) for truth in (node("=", left, right), *moderate)]
+    constraints = [*constraints_of(roles), *map(Constraint, wanted)]
+    with np.errstate(all="ignore"):
+        for frame in frames(roles)[:TIGHT_FRAMES]:
+            problem = Problem(roles, frame, constraints, 0.4)
+            try:
+                _usable(problem)
+                numbers, solved = problem.draws(1, 16 * TIGHT_MODELS, TIGHT_MODELS)
+                if len(numbers) and not solved.all():
+                    numbers, solved = problem.solve(numbers, TIGHT_STEPS)
+                if solved.any() and _agrees(problem, numbers[solved], relation):
+                    return True
+            except Unsupported:
+                continue
+    return False
+
+
+def _moderate(variable: Node) -> Node:
+    size = node("abs", variable)
+    bound = round(1 / NOT_ZERO)
+    return node("and", node(">=", bound * size, 1), node("<=", size, bound * bound))
+
+
+def _agrees(problem: Problem, numbers: Array, relation: Node) -> bool:
+    """Whether the sides are equal as a share of their size, and not just both tiny."""
+    batch = problem.batch(numbers)
+    problem.gaps(batch)
+    read = (lambda t: at_outcomes(t, batch.root)) if is_random(relation) else batch.root
+    left, right = (flat(read(side)) for side in relation.args)
+    against_zero = any(side.op == "number" and not side.value for side in relation.args)
+    close = abs(left - right) <= EQUAL_SIDES * np.maximum(abs(left), abs(right))
+    return bool((close | against_zero).all(1).any())

@@ -1,0 +1,301 @@
+"""Sets in doubles: their members, or test points if they are infinite; and sums over them."""
+
+from __future__ import annotations
+
+import itertools
+from typing import NamedTuple
+
+import numpy as np
+
+from boundkit.objects.binding import INFINITIES, at, bind
+from boundkit.objects.finite.model import draw
+from boundkit.objects.nodes import Node, node, substitute, subterms
+from boundkit.objects.sorts import POINT, REAL
+from boundkit.refute.models.algebra import OPERATIONS as ALGEBRA
+from boundkit.refute.models.algebra import at_outcomes, difference, spread
+from boundkit.refute.models.batch import Operation, Scope, flat
+from boundkit.refute.models.layout import Array, Mask, Unsupported
+
+MAX_RANGE = 40  # members; a longer sum is left unevaluated
+TEST_POINTS = (20, 11, 5, 3)  # at most, by how many quantifiers are already open
+NUMBERS = (0.0, 1.0, -1.3, 37.0, -41.0, 0.37, 0.004, -0.003, 3.1)
+HAIR = 1e-4  # how far inside an open end a test point lies
+
+
+class Members(NamedTuple):
+    """For each place, some candidates, and which of them are in the set."""
+
+    values: Array
+    present: Mask
+    unknown: Mask  # places at which the set is undefined, or too large
+
+    def bound(self, variable: Node, scope: Scope, *, probing: bool = False) -> Scope:
+        if self.values.shape[2:] != scope.batch.shape(variable.sort):
+            raise Unsupported("the sizes differ")
+        origin = np.nonzero(self.present)[0]
+        inner = scope.within(origin, {variable.symbol: self.values[self.present]})
+        inner.probes += probing
+        return inner
+
+    def padded(self, values: Array, absent: float | Array) -> Array:
+        """Values at the members, laid out by place and candidate."""
+        table = np.empty((*self.present.shape, *values.shape[1:]))
+        table[...] = absent
+        table[self.present] = values
+        table[self.unknown] = np.nan
+        return table
+
+
+def _all(values: Array) -> Members:
+    present = ~np.isnan(values).any(tuple(range(2, values.ndim)))
+    return Members(values, present, np.zeros(len(values), bool))
+
+
+def resolved(domain: Node, scope: Scope) -> Node:
+    """The set that a name was defined to be."""
+    while domain.op == "symbol" and (known := scope.batch.roles.definitions.of.get(domain.symbol)):
+        given = zip(known[0].parameters, domain.args, strict=True)
+        domain = substitute(known[0].value, {name.symbol: arg for name, arg in given})
+    return domain
+
+
+def _is_cube(domain: Node, scope: Scope) -> bool:
+    return domain.op == "symbol" and domain.symbol in scope.batch.roles.convex_sets
+
+
+def _cube(domain: Node, scope: Scope) -> tuple[Array, Array]:
+    """Its least and greatest corners."""
+    numbers = scope(domain)
+    centre, radius = numbers[:, :-1], abs(numbers[:, -1:])
+    shape = (len(scope), *scope.batch.shape(domain.sort.parts[0]))
+    return (centre - radius).reshape(shape), (centre + radius).reshape(shape)
+
+
+def ends(domain: Node, scope: Scope) -> tuple[Array, Array]:
+    """Of an interval or a cube."""
+    if _is_cube(domain, scope):
+        return _cube(domain, scope)
+    if domain.op == "everything" and domain.sort.parts[0] == REAL:
+        return np.full(len(scope), -np.inf), np.full(len(scope), np.inf)
+    if domain.op not in ("closed_interval", "between", "range"):
+        raise Unsupported(f"the ends of a {domain.op}")
+    low, high = map(scope, domain.args)
+    return (np.minimum(low, high), np.maximum(low, high)) if domain.op == "between" else (low, high)
+
+
+def _integers(domain: Node, scope: Scope) -> Members:
+    low, high = (_rounded(end) for end in ends(domain, scope))
+    low, high = np.ceil(low), np.floor(high)
+    unknown = ~(high - low < MAX_RANGE)
+    count = np.where(unknown, 0, high - low + 1)
+    steps = np.arange(max(int(count.max(initial=0)), 1))
+    return Members(low[:, None] + steps, steps < count[:, None], unknown)
+
+
+def _rounded(x: Array) -> Array:
+    return np.where(difference(x, np.rint(x)) == 0, np.rint(x), x)
+
+
+def _window(domain: Node, scope: Scope, count: int) -> Array:
+    """The first integers of an endless range."""
+    low, high = ends(domain, scope)
+    if domain.args[0] not in INFINITIES:
+        return np.ceil(low)[:, None] + np.arange(count)
+    last = np.minimum(np.floor(high), count // 2)
+    return last[:, None] - np.arange(count)
+
+
+def _constants(shape: tuple[int, ...]) -> Array:
+    if not shape:
+        return np.array(NUMBERS)
+    size = int(np.prod(shape))
+    generic = np.sin(np.outer(np.arange(1.0, 7), np.arange(1.0, size + 1)) * 2.3 + 0.7)
+    scaled = generic * np.array([1, 40, -40, -1, 0.004, 3])[:, None]
+    points = np.vstack([np.zeros((1, size)), scaled[:4], np.eye(size), -np.eye(size), scaled[4:]])
+    return points.reshape(-1, *shape)
+
+
+def _landmarks(domain: Node, scope: Scope) -> list[Array]:
+    """Points at the edge of a set, and one or two within."""
+    domain = resolved(domain, scope)
+    if domain.op == "such_that":
+        condition, x, inner = domain.args
+        found = _landmarks(inner, scope)
+        for atom in subterms(condition) if x.sort == REAL else ():
+            if atom.op in ("<", "<=", ">", ">=") and x in atom.args:
+                end = atom.args[0] if atom.args[1] is x else atom.args[1]
+                if x.symbol not in end.free and end not in INFINITIES:
+                    side = 1 if (atom.args[0] is x) == (atom.op[0] == ">") else -1
+                    step = 0 if "=" in atom.op else HAIR
+                    found += [scope(end) + side * step, scope(end) + side * 0.43]
+        return found
+    if domain.op in ("everything", "range"):
+        return []
+    low, high = ends(domain, scope)
+    if low.ndim == 2:
+        corners = itertools.product((False, True), repeat=low.shape[1])
+        return [np.where(corner, high, low) for corner in corners]
+    hair = HAIR if domain.op == "between" else 0
+    width = np.where(np.isfinite(high - low), high - low, 1)
+    return [low + hair * width, high - hair * width, low + 0.43 * width, high - 0.21 * width]
+
+
+def _test_points(domain: Node, scope: Scope) -> Members:
+    """Candidates for an infinite set. They come once every ground term has had its value."""
+    batch, count = scope.batch, len(scope)
+    shape = batch.shape(domain.sort.parts[0])
+    if domain.op == "range" and not batch.closed:
+        return _all(_window(domain, scope, batch.frame.length + 2))
+    if not batch.closed:
+        return _all(np.full((count, 1, *shape), np.nan))
+    seen = batch.seen[shape].keys if shape in batch.seen else []
+    points = [key[scope.rows].reshape(count, *shape) for key in seen]
+    if domain.op == "range":
+        window = _window(domain, scope, batch.frame.length + 4)
+        beyond = [np.where(point > window[:, -1] - 2, point, np.nan) for point in points]
+        beyond = [point for point in beyond if not np.isnan(point).all()]
+        return _all(np.column_stack([window, *beyond, *(point - 1 for point in beyond)]))
+    fixed = [np.broadcast_to(c, (count, *shape)) for c in _constants(shape)]
+    points = [*fixed[1:2], *points, *fixed[:1], *fixed[2:]]
+    return _all(np.stack(points, 1))
+
+
+def _candidates(domain: Node, scope: Scope) -> Members:
+    sort, length = domain.sort.parts[0], scope.batch.frame.length
+    if domain.op == "range":
+        return _integers(domain, scope)
+    if domain.op == "everything":
+        return _all(np.tile(np.arange(float(length)), (len(scope), 1)))
+    if domain.op == "symbol" and sort in (REAL, POINT):
+        present = scope(domain) >= 0
+        present[:, 0] |= ~present.any(1)
+        numbers = np.arange(float(length)) + (sort == REAL)
+        return Members(np.tile(numbers, (len(scope), 1)), present, np.isnan(scope(domain)[:, 0]))
+    if domain.op not in ("symbol", "finite_set"):
+        raise Unsupported(f"the members of a {domain.op}")
+    values = scope(domain) if domain.op == "symbol" else ALGEBRA["column"](domain, scope)
+    present = np.ones(values.shape[:2], bool)
+    for first, later in itertools.combinations(range(values.shape[1]), 2):
+        present[:, later] &= flat(difference(values[:, first], values[:, later])).any(1)
+    return Members(values, present, np.isnan(flat(values)).any(1))
+
+
+def among(candidates: Array, domain: Node, scope: Scope) -> Members:
+    """Those of the candidates that are in the set."""
+    found = _all(np.where(np.isfinite(candidates), candidates, np.nan))
+    if domain.op == "everything":
+        return found
+    test = bind("such_that", domain, lambda x: node("in", x, domain))
+    inner = found.bound(test.args[1], scope, probing=True)
+    return found._replace(present=found.padded(inner(test.args[0]), -1) >= 0)
+
+
+def members(domain: Node, scope: Scope) -> Members:
+    """All the members of a finite set, or the test points that are in an infinite one."""
+    domain = base = resolved(domain, scope)
+    if not scope.batch.roles.is_finite(domain):
+        while base.op == "such_that":
+            base = resolved(base.args[2], scope)
+        points = _test_points(base, scope).values
+        if base.op != "range" and scope.batch.closed:
+            edge = [point[:, None] for point in _landmarks(domain, scope)]
+            most = TEST_POINTS[min(scope.probes, len(TEST_POINTS) - 1)]
+            points = np.concatenate([*edge, points], 1)[:, :most]
+        return among(points, domain, scope)
+    if domain.op != "such_that":
+        return _candidates(domain, scope)
+    found = members(domain.args[2], scope)
+    holds = found.padded(found.bound(domain.args[1], scope)(domain.args[0]), -1)
+    return Members(found.values, holds >= 0, np.isnan(holds).any(1))
+
+
+def over(binder: Node, scope: Scope) -> tuple[Members, Scope]:
+    """The members of a binder's set, and the scope of its body."""
+    _, variable, domain = binder.args
+    found = members(domain, scope)
+    probing = scope.batch.closed and not scope.batch.roles.is_finite(domain)
+    return found, found.bound(variable, scope, probing=probing)
+
+
+def membership(x: Node, domain: Node, scope: Scope) -> Node | None:
+    """What it takes to be in the set, if that can be said without it."""
+    domain = resolved(domain, scope)
+    args = domain.args
+    if domain.op == "everything":
+        return node("and")
+    if domain.op == "such_that":
+        return node("and", node("in", x, args[2]), at(domain, x))
+    if domain.op == "finite_set":
+        return node("or", *(node("=", x, member) for member in args))
+    if domain.op == "between":
+        return node("and", node("<", node("min", *args), x), node("<", x, node("max", *args)))
+    if domain.op in ("range", "closed_interval"):
+        whole = [node("integer", x)] if domain.op == "range" else []
+        return node("and", node("<=", args[0], x), node("<=", x, args[1]), *whole)
+    if _is_cube(domain, scope):
+        return None
+    return bind("exists", domain, lambda member: node("=", x, member))
+
+
+def room_in_cube(x: Node, domain: Node, scope: Scope) -> Array:
+    low, high = _cube(resolved(domain, scope), scope)
+    return np.hstack([flat(difference(scope(x), low)), flat(difference(high, scope(x)))])
+
+
+def _projection(term: Node, scope: Scope) -> Array:
+    x, domain = scope(term.args[0]), resolved(term.args[1], scope)
+    if domain.op == "everything":
+        return x
+    low, high = ends(domain, scope)
+    if x.shape != low.shape:
+        raise Unsupported("the sizes differ")
+    return np.clip(x, low, high)
+
+
+def _series(term: Node, scope: Scope) -> Array:
+    """An endless sum, where its first terms leave nothing to add."""
+    body, variable, domain = term.args
+    if domain.op != "range" or domain.args[0] in INFINITIES:
+        raise Unsupported("a sum over an infinite set")
+    count = 2 * MAX_RANGE if scope.batch.closed else scope.batch.frame.length + 2
+    found = _all(_window(domain, scope, count))
+    terms = found.padded(found.bound(variable, scope, probing=scope.batch.closed)(body), 0)
+    settled = (flat(abs(terms[:, -3:])) < 1e-14).all(1) | (not scope.batch.closed)
+    return np.where(spread(settled, terms[:, 0]), terms.sum(1), np.nan)
+
+
+def _sum(term: Node, scope: Scope) -> Array:
+    if not scope.batch.roles.is_finite(term.args[2]):
+        return _series(term, scope)
+    found, inner = over(term, scope)
+    return found.padded(inner(term.args[0]), 0).sum(1)
+
+
+def _product(term: Node, scope: Scope) -> Array:
+    if not scope.batch.roles.is_finite(term.args[2]):
+        raise Unsupported("an infinite product")
+    found, inner = over(term, scope)
+    return found.padded(inner(term.args[0]), 1).prod(1)
+
+
+def _size(term: Node, scope: Scope) -> Array:
+    return scope(bind("sum", term.args[0], lambda _: node("add", 1, 0)))
+
+
+def _average(term: Node, scope: Scope) -> Array:
+    body, variable, domain = term.args
+    if domain.op != "drawn_from":
+        raise Unsupported("an average with no distribution")
+    drawn = draw(variable.sort)(domain.args[0])
+    found = _all(at_outcomes(drawn, scope))
+    values = found.padded(found.bound(variable, scope)(body), np.nan)
+    return np.einsum("nk,nk...->n...", scope.batch.weights(scope), values)
+
+
+OPERATIONS: dict[str, Operation] = {
+    "sum": _sum,
+    "product": _product,
+    "size": _size,
+    "average": _average,
+    "projection": _projection,
+}

@@ -1,0 +1,219 @@
+"""Moving the numbers of many models at once until they meet some truths, by Gauss-Newton steps."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from boundkit.kernel.work import spend
+from boundkit.objects.binding import is_random
+from boundkit.objects.nodes import Node, node
+from boundkit.refute.models import algebra, analysis, chance, sets, truths
+from boundkit.refute.models.batch import Batch, Scope
+from boundkit.refute.models.layout import Array, Frame, Layout, Mask, Unsupported
+from boundkit.refute.models.roles import Roles, first_order_conditions
+from boundkit.refute.models.truths import EQUAL, STRICT, WEAK, Gaps, gaps, joined
+
+OPERATIONS = {
+    **algebra.OPERATIONS,
+    **sets.OPERATIONS,
+    **chance.OPERATIONS,
+    **analysis.OPERATIONS,
+    **truths.OPERATIONS,
+}
+MOVABLE = ("real", "gram", "weight")
+NUDGE = 1e-6  # of a number's size, for a derivative
+LONGEST_STEP = 6.0  # in units of a number's size
+PULLS = 5  # the first steps, in which chosen inequalities are taken for equations
+MAX_COLUMNS = 150
+
+
+class Constraint(NamedTuple):
+    truth: Node
+    may_bind: bool = True  # whether models on its boundary are of interest
+
+
+def surely(truth: Node) -> Node:
+    return node("surely", truth) if is_random(truth) else truth
+
+
+def constraints_of(roles: Roles) -> list[Constraint]:
+    """What is left to meet of the hypotheses, once the draws and definitions have met theirs."""
+    found = []
+    for clause in roles.clauses:
+        statements = first_order_conditions(clause, roles) or [clause.statement()]
+        found += [Constraint(surely(s), not roles.is_bound(clause)) for s in statements]
+    return list(dict.fromkeys(found))
+
+
+class Problem:
+    """Models of one frame, and the truths that they should meet."""
+
+    def __init__(
+        self, roles: Roles, frame: Frame, constraints: Sequence[Constraint], lattice_share: float
+    ) -> None:
+        self.roles, self.constraints = roles, list(constraints)
+        self.layout = Layout(roles, frame, lattice_share)
+        self.has_test_points = any(
+            t.args[2:] and t.args[2].sort.kind == "set" and not roles.is_finite(t.args[2])
+            for t in roles.nodes
+        ) or any(t.op == "subset" for t in roles.nodes)
+        bound = {t.args[1] for t in roles.nodes if t.args[2:] and t.args[2].sort.kind == "set"}
+        self._variables = [
+            t
+            for t in roles.nodes
+            if t.is_variable and t.sort.linear and t not in bound and not t.symbol.random
+        ]
+
+    def batch(self, numbers: Array) -> Batch:
+        """The models, with a place in their tables for every ground term."""
+        batch = Batch(self.layout, numbers, OPERATIONS)
+        if self.has_test_points:
+            for term in (*self.roles.terms, *(c.truth for c in self.constraints)):
+                evaluated(term, batch.root)
+            for variable in self._variables:
+                batch.note(batch.root, batch.root(variable))
+        batch.close()
+        return batch
+
+    def gaps(self, batch: Batch) -> tuple[Gaps, Mask]:
+        """The gaps of all the constraints, and which of them may bind."""
+        parts = [gaps(constraint.truth, batch.root) for constraint in self.constraints]
+        may_bind = np.repeat([c.may_bind for c in self.constraints], [len(p.kinds) for p in parts])
+        return joined(parts, len(batch.numbers)), may_bind.astype(bool)
+
+    def measure(self, numbers: Array) -> tuple[Array, Gaps]:
+        """The rows with all their columns, and their gaps."""
+        batch = self.batch(numbers)
+        found = self.gaps(batch)[0]
+        return batch.numbers, found
+
+    def draws(self, first_seed: int, count: int, keep: int) -> tuple[Array, Mask]:
+        """Those of some fresh rows that fail fewest constraints, and which of them fail none."""
+        numbers, found = self.measure(
+            np.arange(first_seed, first_seed + count, dtype=float)[:, None]
+        )
+        failures = np.where(found.kinds == EQUAL, found.values != 0, found.values < 0).sum(1)
+        failures = np.where(np.isnan(found.least), np.inf, failures)
+        order = np.argsort(failures, kind="stable")[:keep]
+        order = order[np.isfinite(failures[order])]
+        return numbers[order], failures[order] == 0
+
+    def solve(
+        self, numbers: Array, steps: int, *, frozen: Mask | None = None, pulled: Array | None = None
+    ) -> tuple[Array, Mask]:
+        """The rows, moved, and which of them now meet the constraints.
+
+        `frozen` numbers stay. In each row a share `pulled` of the inequalities is made tight.
+        """
+        numbers = self.layout.filled(numbers).copy()
+        blocks = self.layout.columns()
+        columns = np.flatnonzero([block.kind in MOVABLE for block in blocks])[:MAX_COLUMNS]
+        if frozen is not None:
+            frozen = np.pad(frozen, ((0, 0), (0, len(blocks) - frozen.shape[1])))
+            columns = columns[~frozen[:, columns].all(0)]
+        solved, previous = np.zeros(len(numbers), bool), numbers.copy()
+        pulled = np.zeros(len(numbers)) if pulled is None else pulled
+        active = np.arange(len(numbers))
+        for step in range(steps + 1):
+            last = step == steps or not len(columns)
+            sizes = self._sizes(numbers[active], columns if not last else columns[:0])
+            values, kinds, may_bind = self._differences(numbers[active], columns, sizes)
+            least = Gaps(values[:, 0], kinds).least
+            pull = _pull(numbers[active, 0], pulled[active], kinds, may_bind) & (step < PULLS)
+            pull &= np.isfinite(values[:, 0])
+            done = (least >= 0) & (last | ~(pull & (values[:, 0] != 0)).any(1))
+            solved[active[done]] = True
+            if last or done.all():
+                break
+            free = np.ones(sizes.shape, bool) if frozen is None else ~frozen[active][:, columns]
+            moves = _step(values, kinds, pull, free, numbers[active, 0], step) * sizes
+            lost = np.isnan(least)
+            going = ~done & (lost | (abs(moves) > 0).any(1))
+            retreat, advance = active[going & lost], active[going & ~lost]
+            numbers[retreat] = (numbers[retreat] + 2 * previous[retreat]) / 3
+            previous[advance] = numbers[advance]
+            place = np.ix_(advance, columns)
+            numbers[place] = self._within_bounds(numbers[place], moves[going & ~lost], columns)
+            solved[active[~going & (least >= 0)]] = True
+            if not len(active := active[going]):
+                break
+        return self.layout.filled(numbers), solved
+
+    def _hard_bounds(self, columns: Array) -> tuple[Array, ...]:
+        """Those of a variable; a sequence's may hold for only some of its terms."""
+        rows = [(-math.inf, math.inf, False, False)]
+        for (symbol, _), (_, block) in self.layout.blocks.items():
+            rows += [rows[0] if symbol.arguments else block.bounds] * block.width
+        return tuple(np.array(rows, float)[columns].T)
+
+    def _sizes(self, numbers: Array, columns: Array) -> Array:
+        """The scale on which each number moves: small near an end that it must not reach."""
+        x = numbers[:, columns]
+        low, high, open_low, open_high = self._hard_bounds(columns)
+        room = np.minimum(
+            np.where(open_low, x - low, np.inf), np.where(open_high, high - x, np.inf)
+        )
+        return np.minimum(abs(x) + 0.5, 2 * room + 1e-9)
+
+    def _within_bounds(self, x: Array, moves: Array, columns: Array) -> Array:
+        low, high, open_low, open_high = self._hard_bounds(columns)
+        floor = np.where(open_low, low + (x - low) / 10, low)
+        ceiling = np.where(open_high, high - (high - x) / 10, high)
+        return np.clip(x + moves, floor, ceiling)
+
+    def _differences(self, numbers: Array, columns: Array, sizes: Array) -> tuple[Array, ...]:
+        """The gaps at each row, and then with each of its numbers nudged in turn."""
+        count = sizes.shape[1]
+        copies = np.repeat(numbers[:, None], count + 1, 1)
+        copies[:, np.arange(1, count + 1), columns[:count]] += NUDGE * sizes
+        batch = self.batch(copies.reshape(-1, numbers.shape[1]))
+        found, may_bind = self.gaps(batch)
+        return found.values.reshape(len(numbers), count + 1, -1), found.kinds, may_bind
+
+
+def _chance(seeds: Array, count: int) -> Array:
+    return (np.sin(seeds[:, None] * 12.9898 + np.arange(count) * 78.233) * 43758.5453) % 1
+
+
+def _pull(seeds: Array, shares: Array, kinds: Array, may_bind: Array) -> Mask:
+    chosen: Mask = (_chance(seeds, len(kinds)) < shares[:, None]) & (kinds == WEAK) & may_bind
+    return chosen
+
+
+def _step(values: Array, kinds: Array, pull: Mask, free: Mask, seeds: Array, step: int) -> Array:
+    """The shortest move, in units of the numbers' sizes, that meets the linearised constraints.
+
+    A failed inequality is aimed some way past its boundary, and less so at each step, since two
+    may leave no room between them.
+    """
+    here = values[:, 0]
+    equal = (kinds == EQUAL) | pull
+    wanted = (equal | (here <= 0)) & np.isfinite(here)
+    used = wanted.any(0)
+    here, equal, wanted, kinds = here[:, used], equal[:, used], wanted[:, used], kinds[used]
+    slopes = (values[:, 1:, used] - here[:, None]) / NUDGE
+    slopes = np.where(np.isfinite(slopes) & wanted[:, None] & free[:, :, None], slopes, 0)
+    spend(450 + slopes.size * (10 + slopes.shape[1]) / 400)
+    norms = np.sqrt((slopes**2).sum(1))
+    norms = np.where(norms > 1e-7 * (1 + abs(here)), norms, np.inf)
+    beyond = _chance(seeds + 0.5, 1) * (0.5 * 0.25**step if step < 4 else 0)
+    aim = np.where(kinds == STRICT, beyond + 0.02 * 0.5**step, beyond)
+    aim = np.where(equal | (here == 0), 0, aim)
+    distance = np.where(wanted, aim - np.where(wanted, here, 0) / norms, 0)
+    slopes = slopes / norms[:, None]
+    normal = slopes @ slopes.swapaxes(1, 2) + 1e-7 * np.eye(slopes.shape[1])
+    moves = np.linalg.solve(normal, slopes @ distance[:, :, None])[:, :, 0]
+    longest = abs(moves).max(1, keepdims=True)
+    return np.nan_to_num(moves * np.minimum(1, LONGEST_STEP / np.maximum(longest, 1e-300)))
+
+
+def evaluated(term: Node, scope: Scope) -> Array:
+    """The term's value in each model; NaN where it has none, or none that can be worked out."""
+    try:
+        return algebra.in_every_model(term, scope)
+    except Unsupported:
+        return np.full(len(scope), np.nan)
