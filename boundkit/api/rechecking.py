@@ -76,9 +76,7 @@ def _replay(certificate: Any) -> Recheck:
     """Runs in the worker."""
     from boundkit.kernel.certificate import replay
     from boundkit.kernel.errors import Rejected
-    from boundkit.kernel.work import (
-        OutOfWork,
-    )
+    from boundkit.kernel.work import OutOfWork
 
     try:
         theorem = replay(certificate)

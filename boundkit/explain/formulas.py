@@ -21,11 +21,7 @@ from boundkit.kernel.goals import SIGNS, Goal, Prop, ordered
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.linear import direction, rational
 from boundkit.kernel.terms import BINDERS, ONE, ZERO, Term, app, num
-from boundkit.kernel.work import (
-    MS,
-    OutOfWork,
-    work_limit,
-)
+from boundkit.kernel.work import MS, OutOfWork, work_limit
 from boundkit.prover.forms import factor, smaller
 from boundkit.prover.kinds import has_binder
 

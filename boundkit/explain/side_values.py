@@ -11,12 +11,7 @@ from boundkit.kernel.claims import Chain
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.intervals import ball
 from boundkit.kernel.terms import Term, num, substitute
-from boundkit.kernel.work import (
-    MS,
-    OutOfWork,
-    work_left,
-    work_limit,
-)
+from boundkit.kernel.work import MS, OutOfWork, work_left, work_limit
 from boundkit.numeric.numbers import to_fraction
 from boundkit.numeric.precise import Scope, Undefined
 from boundkit.prover.digits import enclosure

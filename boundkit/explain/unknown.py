@@ -13,11 +13,7 @@ from boundkit.kernel.certificate import Statement, conditions_of
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, links
 from boundkit.kernel.terms import BINDERS, Term, subterms
-from boundkit.kernel.work import (
-    MS,
-    work_done,
-    work_limit,
-)
+from boundkit.kernel.work import MS, work_done, work_limit
 from boundkit.notation import parse
 from boundkit.numeric.numbers import from_terms
 from boundkit.numeric.precise import Undefined

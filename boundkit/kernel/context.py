@@ -15,10 +15,7 @@ from boundkit.kernel.intervals import INF, MINUS_INF, NIL, WHOLE, Interval, ball
 from boundkit.kernel.linear import direction, linear, rational
 from boundkit.kernel.ranges import Ranges, sign_of
 from boundkit.kernel.terms import BINDERS, INFINITIES, Term, subterms, var
-from boundkit.kernel.work import (
-    metered_cache,
-    spend,
-)
+from boundkit.kernel.work import metered_cache, spend
 
 BITS = 64
 

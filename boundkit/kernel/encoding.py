@@ -17,9 +17,7 @@ from boundkit.kernel.errors import require
 from boundkit.kernel.goals import KINDS, Goal, Prop, Tends, ordered
 from boundkit.kernel.printer import digits_of
 from boundkit.kernel.terms import Term, app, num, subterms, var
-from boundkit.kernel.work import (
-    spend,
-)
+from boundkit.kernel.work import spend
 
 MAX_ROWS, MAX_DEPTH, MAX_SIZE, MAX_DIGITS = 2_000_000, 600, 5_000_000, 100_000
 

@@ -19,9 +19,7 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from boundkit.kernel.errors import require
 from boundkit.kernel.functions import exp, sqrt
 from boundkit.kernel.terms import ZERO, Term, num
-from boundkit.kernel.work import (
-    spend,
-)
+from boundkit.kernel.work import spend
 
 ROOT, MAX_ATOMS, MAX_MONOMIALS = 120, 32, 4_000
 RING = fmpq_mpoly_ctx.get(("g", MAX_ATOMS), "lex")

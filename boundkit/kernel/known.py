@@ -9,9 +9,7 @@ from boundkit.kernel.context import context
 from boundkit.kernel.functions import definition
 from boundkit.kernel.goals import IMPLIES, Goal, Prop, Tends, defined
 from boundkit.kernel.terms import BINDERS
-from boundkit.kernel.work import (
-    spend,
-)
+from boundkit.kernel.work import spend
 
 Reasons = tuple[Goal, ...]
 

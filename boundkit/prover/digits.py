@@ -12,10 +12,7 @@ from boundkit.kernel.goals import FALSE, Goal
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules.enclose import MAX_BITS
 from boundkit.kernel.terms import Term
-from boundkit.kernel.work import (
-    OutOfWork,
-    work_limit,
-)
+from boundkit.kernel.work import OutOfWork, work_limit
 from boundkit.prover.engine import Prover
 from boundkit.prover.schedule import strategies
 from boundkit.prover.sums.numeric import refinements

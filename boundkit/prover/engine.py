@@ -12,13 +12,7 @@ from boundkit.kernel.goals import Goal, Prop
 from boundkit.kernel.known import Known
 from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.terms import Term
-from boundkit.kernel.work import (
-    MS,
-    OutOfWork,
-    spend,
-    work_left,
-    work_limit,
-)
+from boundkit.kernel.work import MS, OutOfWork, spend, work_left, work_limit
 from boundkit.prover.samples import plausible, sample
 
 Attempt = Callable[[], bool]
@@ -66,9 +60,9 @@ class Prover:
         self.borrowed: dict[Goal, Sequence[tuple[Goal, Step]]] = {}  # their proofs
         self.parents: dict[Goal, Goal | None] = {}  # for which each goal was first searched
         self.effort = 0  # the round: leaf solvers may take longer in later ones
-        self.hurried = 0  # counts the attempts that a limit cut short
+        self.cut_short = 0  # counts the attempts that a limit cut short
         self.stack: list[Goal] = []
-        self.memory: dict[Any, Any] = {}  # for strategies, under keys of their own
+        self.memos: dict[object, dict[Any, Any]] = {}  # the tables of `memo.Memo`
         self.detours = 0  # how many more failed attempts are allowed on the way to a goal
         self.opened = 0  # goals searched so far
         # For a goal and a round, the work and the detours with which it was tried.
@@ -92,7 +86,7 @@ class Prover:
         except Rejected:
             return False
         except OutOfWork:
-            self.hurried += 1
+            self.cut_short += 1
             work_left()
             return False
 
@@ -105,7 +99,7 @@ class Prover:
             return False
         had, detours = self._failed.get((goal, self.effort), (0, -1))
         if len(self.stack) >= MAX_DEPTH or (work_left() < 2 * had and self.detours <= detours):
-            self.hurried += 1
+            self.cut_short += 1
             return False
         spend(100)
         self._failed[goal, self.effort] = work_left(), self.detours
@@ -133,7 +127,7 @@ class Prover:
                         return True
                     self.detours -= self.opened > opened + 1
                     if self.detours < 0:
-                        self.hurried += 1
+                        self.cut_short += 1
                         return False
             except (Rejected, ArithmeticError):  # the strategy met something too large
                 continue

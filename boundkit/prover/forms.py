@@ -10,12 +10,13 @@ from functools import cached_property
 from flint import fmpq
 
 from boundkit.kernel.field import RING, ROOT, Monomial, Polynomial, Ratio, product_of, sum_of
-from boundkit.kernel.goals import Goal
+from boundkit.kernel.goals import Goal, Prop
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.rules.logic import algebra_for
 from boundkit.kernel.terms import Term
 from boundkit.prover.engine import Prover, Signs
 from boundkit.prover.kinds import is_algebraic
+from boundkit.prover.memo import Memo
 
 Factors = list[tuple[Polynomial, Fraction]]
 
@@ -100,13 +101,16 @@ class Form:
         return factor(self.algebra, self.ratio)
 
 
+# By conditions, term, and the round to which the form is confined, if any.
+_FORMS = Memo[tuple[frozenset[Prop], Term, int | None], Form]()
+
+
 def form_of(prover: Prover, goal: Goal) -> Form:
-    """Remembered, but only for this round if a sign that it wanted was not found in time."""
-    lasting = ("form", goal.conditions, goal.conclusion.term)
-    for key in (lasting, (*lasting, prover.effort)):
-        if key in prover.memory:
-            return prover.memory[key]  # type: ignore[no-any-return]
-    hurried = prover.hurried
+    """Remembered, but only for this round if the search for a sign that it wanted was cut short."""
+    forms, about = _FORMS.of(prover), (goal.conditions, goal.conclusion.term)
+    if form := forms.get((*about, None)) or forms.get((*about, prover.effort)):
+        return form
+    before = prover.cut_short
     form = Form(prover, goal)
-    prover.memory[lasting if hurried == prover.hurried else (*lasting, prover.effort)] = form
+    forms[*about, None if prover.cut_short == before else prover.effort] = form
     return form

@@ -9,9 +9,7 @@ from boundkit.kernel.calculus import body_at
 from boundkit.kernel.functions import exp, log
 from boundkit.kernel.linear import rational
 from boundkit.kernel.terms import BINDERS, INFINITIES, Term, app, fresh, substitute, subterms, var
-from boundkit.kernel.work import (
-    spend,
-)
+from boundkit.kernel.work import spend
 from boundkit.numeric.points.isolate import isolate
 
 Values = dict[str, Term]

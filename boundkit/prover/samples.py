@@ -14,10 +14,7 @@ from boundkit.kernel.goals import SIGNS, Goal, Prop, ordered
 from boundkit.kernel.intervals import Interval
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.terms import ZERO, Term
-from boundkit.kernel.work import (
-    metered_cache,
-    spend,
-)
+from boundkit.kernel.work import metered_cache, spend
 from boundkit.numeric.floats import evaluate
 from boundkit.numeric.points import admissible
 from boundkit.prover.kinds import has_binder

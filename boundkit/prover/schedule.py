@@ -27,15 +27,15 @@ from boundkit.prover.strategies import (
 )
 
 TIDY = (
-    tidy.equations,
+    tidy.substitute_equations,
     tidy.implied_domains,
-    tidy.conditions,
-    structure.impossible,
-    tidy.bystanders,
+    tidy.simplify_conditions,
+    structure.contradictory_conditions,
+    tidy.drop_other_variables,
 )
 CONTRADICTION = (
-    tidy.equations,
-    structure.domains,
+    tidy.substitute_equations,
+    structure.outside_domain,
     sums.contradiction,
     smt.polynomial,
     smt.abstraction,
@@ -55,13 +55,13 @@ EQUATION = (
     *TIDY,
     smt.polynomial,
     structure.kinks,
-    tidy.disjunctions,
+    tidy.drop_or_split_conditions,
     structure.zero_bases,
     structure.factors,
     reduce.lambert,
-    reduce.stairs,
+    reduce.floor_bounds,
     integers.residues,
-    differentiate.constant_along,
+    differentiate.zero_derivative,
     structure.two_sides,
     smt.abstraction,
     bisect.anywhere,
@@ -74,21 +74,21 @@ ANALYSIS = (
     binomials.binomials,
     compare.outer_function,
     structure.zero_bases,
-    reduce.substitution_as_written,
+    reduce.substitution_first,
     structure.factors,
     smt.ranges,
-    reduce.stairs,
+    reduce.floor_bounds,
     reduce.lambert,
     integers.residues,
-    reduce.circle,
-    differentiate.push,
+    reduce.unit_circle,
+    differentiate.monotone_to_bound,
     quadratic.complete_square,
     reduce.substitution,
     integers.threshold,
     stirling.stirling,
     compare.exponentials,
-    compare.powers,
-    compare.radicals,
+    compare.logarithms_first,
+    compare.squares_first,
     localise.localise,
     bounding.multipliers,
     differentiate.differentiate,
@@ -105,7 +105,7 @@ ANALYSIS = (
 
 
 OPENING = (structure.defined_first, *TIDY)
-CASES = (structure.kinks, tidy.disjunctions)
+CASES = (structure.kinks, tidy.drop_or_split_conditions)
 TRANSCENDENTAL = (*OPENING, tidy.kinked_conditions, *CASES, bisect.bounded, *ANALYSIS)
 
 
@@ -122,7 +122,7 @@ def _after_sums(term: Term, *, equation: bool) -> Sequence[Strategy]:
     """Only an integral can be differentiated. Rearranging a sum would just repeat its search."""
     if term.free and "integral" in operations(term):
         return EQUATION if equation else ANALYSIS
-    rest = (structure.normalise, reduce.stairs, bisect.anywhere, integers.enumeration)
+    rest = (structure.normalise, reduce.floor_bounds, bisect.anywhere, integers.enumeration)
     return (*rest, *[structure.two_sides] * equation) if term.free else ()
 
 
@@ -134,7 +134,7 @@ def strategies(goal: Goal) -> Sequence[Strategy]:
     if claim == FALSE:
         return CONTRADICTION
     if kind == "defined" and term.op in BINDERS:
-        return (tidy.equations, sums.existence, *TIDY)
+        return (tidy.substitute_equations, sums.existence, *TIDY)
     if kind == "defined":
         return (structure.definedness, *TIDY)
     if kind == "integer":

@@ -13,6 +13,7 @@ from boundkit.kernel.terms import INFINITIES, Term, substitute
 from boundkit.prover.engine import Prover
 from boundkit.prover.forms import Form, atoms_of, collect, factor, smaller
 from boundkit.prover.kinds import is_algebraic
+from boundkit.prover.memo import Memo
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.solve import End, roots, segment
 from boundkit.prover.strategies.limits import limit_at
@@ -33,6 +34,9 @@ class Slope:
     factors: list[Polynomial]  # those of the derivative's numerator that can change sign
     squares: list[Polynomial]  # and those that cannot
     cost: float
+
+
+_SLOPES = Memo[tuple[Form, Term], list[Slope]]()
 
 
 def difficulty(algebra: Algebra, p: Polynomial) -> float:
@@ -74,9 +78,9 @@ def _divisors(form: Form, x: Term) -> list[Polynomial]:
 
 def slopes(prover: Prover, form: Form, x: Term) -> list[Slope]:
     """For a form that is a polynomial in its atoms. The simplest derivatives come first."""
-    key = ("slopes", form, x)
-    if key in prover.memory:
-        return prover.memory[key]  # type: ignore[no-any-return]
+    remembered = _SLOPES.of(prover)
+    if (form, x) in remembered:
+        return remembered[form, x]
     algebra, found, seen = form.algebra, [], set()
     for candidate in _divisors(form, x):
         parts = [(algebra.polynomial_term(p), k) for p, k in algebra.factors(candidate)[1]]
@@ -99,8 +103,8 @@ def slopes(prover: Prover, form: Form, x: Term) -> list[Slope]:
         cost += sum(not is_algebraic(term) and term.op != "exp" for term, _ in parts)
         even = [p for p, k in factors if k > 0 and not k % 2]
         found.append(Slope(x, [t for t, _ in parts], divisor, quotient, slope, odd, even, cost))
-    prover.memory[key] = sorted(found, key=lambda slope: slope.cost)
-    return prover.memory[key]  # type: ignore[no-any-return]
+    remembered[form, x] = sorted(found, key=lambda slope: slope.cost)
+    return remembered[form, x]
 
 
 def stationary(goal: Goal, form: Form, slope: Slope) -> list[Term]:

@@ -27,6 +27,7 @@ from boundkit.kernel.terms import (
 from boundkit.prover.engine import Prover
 from boundkit.prover.forms import algebra_under, collect, monomial_term
 from boundkit.prover.kinds import has_binder
+from boundkit.prover.memo import Memo
 from boundkit.prover.samples import Sample, sample
 
 INVERSES: dict[str, Callable[[Term], list[Term]]] = {
@@ -181,10 +182,13 @@ def solved_bound(prover: Prover, goal: Goal, term: Term, x: Term) -> tuple[int, 
     return None
 
 
+_SPANS = Memo[tuple[frozenset[Prop], Term], Span]()
+
+
 def span(prover: Prover, goal: Goal, x: Term) -> Span:
     """Bounds that another makes needless, at all the samples, are left out."""
-    key = ("span", goal.conditions, x)
-    if key not in prover.memory:
+    spans, key = _SPANS.of(prover), (goal.conditions, x)
+    if key not in spans:
         ends: dict[int, list[End]] = {1: [], -1: []}
         others = []
         for prop in ordered(goal.conditions):
@@ -198,8 +202,8 @@ def span(prover: Prover, goal: Goal, x: Term) -> Span:
             else:
                 others.append(prop)
         lows, highs = (_active(sample(goal), ends[side], side) for side in (1, -1))
-        prover.memory[key] = Span(lows or [End(MINUS_OO, False)], highs or [End(OO, False)], others)
-    return prover.memory[key]  # type: ignore[no-any-return]
+        spans[key] = Span(lows or [End(MINUS_OO, False)], highs or [End(OO, False)], others)
+    return spans[key]
 
 
 def _active(points: Sample, ends: list[End], side: int) -> list[End]:

@@ -10,9 +10,7 @@ from functools import partial
 from flint import arb, ctx, fmpq
 
 from boundkit.kernel.terms import INFINITIES, OO, Term, app, num, subterms
-from boundkit.kernel.work import (
-    metered_cache,
-)
+from boundkit.kernel.work import metered_cache
 from boundkit.numeric.numbers import Number, Value, as_term, from_fraction
 from boundkit.numeric.pieces import limits
 from boundkit.numeric.points.region import domain

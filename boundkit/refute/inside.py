@@ -9,10 +9,7 @@ from flint import fmpq
 
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import Term
-from boundkit.kernel.work import (
-    MS,
-    work_done,
-)
+from boundkit.kernel.work import MS, work_done
 from boundkit.numeric.numbers import (
     TEN,
     Point,

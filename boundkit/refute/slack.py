@@ -10,9 +10,7 @@ from flint import arb
 
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.terms import Term, app
-from boundkit.kernel.work import (
-    work_done,
-)
+from boundkit.kernel.work import work_done
 from boundkit.numeric.descent import Walkers
 from boundkit.numeric.numbers import Point, as_terms
 from boundkit.numeric.points.region import Sign

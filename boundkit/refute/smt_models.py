@@ -8,10 +8,7 @@ from typing import Any
 
 from boundkit.kernel.rules.arithmetic import Z3_START, Z3_STEP, z3_steps
 from boundkit.kernel.terms import Term, subterms
-from boundkit.kernel.work import (
-    spend,
-    work_left,
-)
+from boundkit.kernel.work import spend, work_left
 from boundkit.numeric.floats import rational
 from boundkit.numeric.numbers import Point, from_fraction
 from boundkit.numeric.placing import rational_near, settle

@@ -9,11 +9,7 @@ import numpy as np
 
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.terms import Term
-from boundkit.kernel.work import (
-    MS,
-    spend,
-    work_done,
-)
+from boundkit.kernel.work import MS, spend, work_done
 from boundkit.numeric.descent import Walkers
 from boundkit.numeric.numbers import Point, roundings
 from boundkit.numeric.placing import rational_near

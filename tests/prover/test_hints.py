@@ -26,7 +26,7 @@ def certificate(text):
 def algebra_only(goal):
     if goal.conclusion.kind == "defined":
         return (structure.definedness,)
-    return (structure.defined_first, tidy.equations, structure.normalise, smt.polynomial)
+    return (structure.defined_first, tidy.substitute_equations, structure.normalise, smt.polynomial)
 
 
 @pytest.fixture

@@ -12,13 +12,11 @@ from boundkit.kernel.intervals import NIL, Interval
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.rules.enclose import Box, Cell
-from boundkit.kernel.work import (
-    MS,
-    spend,
-)
+from boundkit.kernel.work import MS, spend
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import form_of
 from boundkit.prover.kinds import has_binder
+from boundkit.prover.memo import Memo
 from boundkit.prover.samples import sample
 
 PRECISIONS = (64, 160, 512, 2048, 8192)
@@ -135,21 +133,25 @@ class Subdivision:
         return tuple(self.moves)
 
 
+STUCK = Memo[Goal, dict[str, arb]]()  # the point near which no enclosure showed the sign
+_SUBDIVISIONS = Memo[tuple[Goal, int], Subdivision]()  # by goal and precision
+
+
 def enclose(prover: Prover, goal: Goal) -> bool:
     """Search for the boxes, at rising precision. Where it sticks is remembered for others."""
-    if ("stuck", goal) in prover.memory or not prover.prove(goal.to(defined(goal.prop.term))):
+    if goal in STUCK.of(prover) or not prover.prove(goal.to(defined(goal.prop.term))):
         return False
     for bits in PRECISIONS[: 2 if goal.free or has_binder(goal.prop.term) else None]:
         try:
             with ctx.workprec(bits):
-                search = prover.memory.setdefault(("boxes", goal, bits), Subdivision(goal))
+                search = _SUBDIVISIONS.of(prover).setdefault((goal, bits), Subdivision(goal))
                 step = Step("enclose", {"bits": bits, "moves": search.finish()})
             return prover.record(goal, step, [goal.to(defined(goal.prop.term))])
         except Stuck as stuck:
             point = stuck.point
             if not stuck.blurred:
                 break
-    prover.memory["stuck", goal] = point
+    STUCK.of(prover)[goal] = point
     return False
 
 

@@ -15,9 +15,13 @@ from boundkit.kernel.terms import ZERO, Term, num, var
 from boundkit.prover.engine import Attempt, Options, Prover
 from boundkit.prover.forms import Form, collect, form_of, monomial_term, simplified
 from boundkit.prover.kinds import is_algebraic, operations
+from boundkit.prover.memo import Memo
 from boundkit.prover.samples import sample
 
 HALF = Fraction(1, 2)
+
+
+_COMPARED_BY = Memo[Goal, str]()  # "log" or "exp"
 
 
 def _through(prover: Prover, goal: Goal, name: str, a: Term, b: Term) -> bool:
@@ -28,8 +32,8 @@ def _through(prover: Prover, goal: Goal, name: str, a: Term, b: Term) -> bool:
 
 def _recently(prover: Prover, goal: Goal, what: str, other: str) -> bool:
     """Note this strategy's use, unless that would only undo the last use of its inverse."""
-    marks = [prover.memory.get(("compared", g)) for g in prover.stack[:-1][-3:]]
-    prover.memory["compared", goal] = what
+    marks = [_COMPARED_BY.of(prover).get(g) for g in prover.stack[:-1][-3:]]
+    _COMPARED_BY.of(prover)[goal] = what
     return other in marks
 
 
@@ -44,7 +48,7 @@ def _two_sides(form: Form) -> list[tuple[Monomial, Polynomial]]:
     return collect(form.algebra, form.top, lambda atom: bool(atom.free)) * (len(form.top) == 2)
 
 
-def powers(prover: Prover, goal: Goal) -> Options:
+def logarithms_first(prover: Prover, goal: Goal) -> Options:
     """The goals for which logarithms are the first thing to try."""
     form = form_of(prover, goal)
     algebra, sides = form.algebra, _two_sides(form)
@@ -145,7 +149,7 @@ def _squared(prover: Prover, goal: Goal, large: Term, small: Term) -> bool:
     return prover.instance(goal, lemma, {"u": large, "v": small})
 
 
-def radicals(prover: Prover, goal: Goal) -> Options:
+def squares_first(prover: Prover, goal: Goal) -> Options:
     """The goals for which squaring is the first thing to try."""
     form = form_of(prover, goal)
     radicands = [atom for atom in form.atoms if atom.free and atom.op in ("add", "sub")]

@@ -184,7 +184,7 @@ def differentiate(prover: Prover, goal: Goal) -> Options:
         yield from islice(_cheapest_first(prover, goal, form), 5 + 3 * prover.effort)
 
 
-def push(prover: Prover, goal: Goal) -> Options:
+def monotone_to_bound(prover: Prover, goal: Goal) -> Options:
     """Move a variable to a bound that other variables set, if that is plainly the worst case."""
     form, points = form_of(prover, goal), sample(goal)
     for prop in reversed(ordered(goal.conditions)) if form.ratio.d.is_one() else ():
@@ -205,7 +205,7 @@ def push(prover: Prover, goal: Goal) -> Options:
                         return
 
 
-def constant_along(prover: Prover, goal: Goal) -> Options:
+def zero_derivative(prover: Prover, goal: Goal) -> Options:
     """An identity that the laws miss, because its derivative is 0 and it holds at one point."""
     term = goal.prop.term
     for x in map(var, sorted(term.free)):

@@ -12,11 +12,7 @@ from boundkit.kernel.errors import Rejected
 from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, defined, ordered
 from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.terms import BINDERS, Term, subterms, var
-from boundkit.kernel.work import (
-    MS,
-    work_done,
-    work_left,
-)
+from boundkit.kernel.work import MS, work_done, work_left
 from boundkit.prover import matching
 from boundkit.prover.engine import Attempt, Commit, Options, Prover, Signs, Strategy
 from boundkit.prover.forms import atoms_of, collect, form_of

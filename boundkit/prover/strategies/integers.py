@@ -10,10 +10,14 @@ from boundkit.kernel.intervals import Interval
 from boundkit.kernel.linear import linear, rational
 from boundkit.kernel.terms import Term, num, subterms, var
 from boundkit.prover.engine import Commit, Options, Prover
+from boundkit.prover.memo import Memo
 from boundkit.prover.samples import integers_of, plausible
 from boundkit.prover.strategies.tidy import whole_form
 
 MAX_ENUMERATED = 64
+
+
+_BY_INDUCTION = Memo[Goal, bool]()
 
 
 def _ends(goal: Goal, n: Term) -> tuple[int | None, int | None]:
@@ -79,7 +83,7 @@ def induction(prover: Prover, goal: Goal) -> Options:
             for t in subterms(goal.prop.term)
             if t.op in ("pow", "factorial", "binomial")
         )
-        nested = any(prover.memory.get(("induction", g)) for g in prover.stack[:-1])
+        nested = any(g in _BY_INDUCTION.of(prover) for g in prover.stack[:-1])
         if low is not None and growing and not nested:
-            prover.memory["induction", goal] = True
+            _BY_INDUCTION.of(prover)[goal] = True
             yield partial(prover.by, goal, "induct", n=n, base=num(low))

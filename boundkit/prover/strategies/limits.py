@@ -35,9 +35,7 @@ from boundkit.kernel.terms import (
     substitute,
     var,
 )
-from boundkit.kernel.work import (
-    spend,
-)
+from boundkit.kernel.work import spend
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import (
     algebra_under,
@@ -48,12 +46,17 @@ from boundkit.prover.forms import (
     simplified,
     smaller,
 )
+from boundkit.prover.memo import Memo
 from boundkit.prover.samples import sample
 from boundkit.prover.solve import span
 
 GAMMAS = ("loggamma", "digamma", *POLYGAMMAS)
 ARITHMETIC = ("add", "sub", "neg", "mul", "div")
 MAX_RULES = 9  # nested uses of l'Hôpital's rule
+
+
+# The limit of each term, by conditions, variable, point and round.
+_LIMITS = Memo[tuple[frozenset[Prop], Term, Term, int], dict[Term, Term | None]]()
 
 
 class Approach:
@@ -64,8 +67,8 @@ class Approach:
         self.goal = Goal(rest.conditions, defined(x + rest.conclusion.term)).given(
             *above(x, low), *below(x, high)
         )
-        self.found: dict[Term, Term | None] = prover.memory.setdefault(
-            ("limits", self.goal.conditions, x, point, prover.effort), {}
+        self.found = _LIMITS.of(prover).setdefault(
+            (self.goal.conditions, x, point, prover.effort), {}
         )
         self.mixed: set[Term] = set()  # their limits do not follow from those of their parts
         self.rules = self.nesting = 0

@@ -19,18 +19,22 @@ from boundkit.kernel.terms import ONE, Term, num, substitute, var
 from boundkit.prover.engine import Attempt, Commit, Options, Prover
 from boundkit.prover.forms import Form, collect, divided, form_of, monomial_term
 from boundkit.prover.kinds import operations
+from boundkit.prover.memo import Memo
 from boundkit.prover.samples import Array, Sample
 from boundkit.prover.slopes import Slope, along, difficulty, slopes, stationary, turning_zeros
 from boundkit.prover.solve import End, segment, span
-from boundkit.prover.strategies.bisect import briefly
+from boundkit.prover.strategies.bisect import STUCK, briefly
 from boundkit.prover.strategies.differentiate import Ranked, equality_points
-from boundkit.prover.strategies.vanishing_order import climb, derivatives
+from boundkit.prover.strategies.vanishing_order import derivatives, from_last_derivative
 from boundkit.refute import closed_forms
 
 MAX_ORDER = 10  # derivatives in a row
 ALGEBRAIC_COST = 3  # a derivative that costs less has nothing transcendental left
 Ends = tuple[End, End]
 Route = Callable[[Goal, Ends], bool]
+
+
+_LOCALISED = Memo[Goal, bool]()
 
 
 def position(end: End, default: float) -> float:
@@ -179,13 +183,13 @@ def localise(prover: Prover, goal: Goal) -> Options:
     if not hard:
         normal = goal.to(Prop(kind, form.term))
         yield lambda: briefly(prover, normal, 3) and prover.via(goal, form.term)
-        stuck = prover.memory.get(("stuck", normal))
+        stuck = STUCK.of(prover).get(normal)
         if stuck and (exact := _touching_point(form.term, x, stuck[x.name])):
             yield partial(prover.split, goal, relate(x, ">=", exact))
         return
     ranked = []
-    if sum(prover.memory.get(("localised", g), False) for g in prover.stack[:-1]) < MAX_ORDER:
-        prover.memory["localised", goal] = True
+    if sum(g in _LOCALISED.of(prover) for g in prover.stack[:-1]) < MAX_ORDER:
+        _LOCALISED.of(prover)[goal] = True
         ranked = sorted(_near_end(prover, goal, points, (low, high), hard[0]), key=lambda r: r[0])
     ranked = ranked[: 2 + prover.effort]
     yield from (attempt for cost, attempt in ranked if cost < ALGEBRAIC_COST)
@@ -227,7 +231,7 @@ def _near_end(prover: Prover, goal: Goal, points: Array, ends: Ends, at_low: boo
         if cut is None and not ends[at_low].finite:
             cut = num(round(position(end, 0)) + (2 if at_low else -2))
         if trend > 0:
-            yield 4, piece(lambda g, e: climb(prover, g, x, chain, e, at_low), cut)
+            yield 4, piece(lambda g, e: from_last_derivative(prover, g, x, chain, e, at_low), cut)
     waves = not operations(form.term).isdisjoint(("sin", "cos"))
     for slope in slopes(prover, form, x):
         for root in turning_zeros(goal, form, slope) + stationary(goal, form, slope) * (

@@ -87,7 +87,7 @@ def substitution(prover: Prover, goal: Goal) -> Options:
                 break
 
 
-def substitution_as_written(prover: Prover, goal: Goal) -> Options:
+def substitution_first(prover: Prover, goal: Goal) -> Options:
     """Clearing an exponential from the denominator would hide that a subterm repeats."""
     form = form_of(prover, goal)
     if any(a.op == "exp" and len(a.free) > 1 for a in atoms_of(form.algebra, form.ratio.d)):
@@ -104,7 +104,7 @@ def generalise(prover: Prover, goal: Goal, terms: list[Term], known: list[Prop])
     return plausible(lemma) and prover.instance(goal, lemma, values)
 
 
-def circle(prover: Prover, goal: Goal) -> Options:
+def unit_circle(prover: Prover, goal: Goal) -> Options:
     """A periodic term on an endless range, as one in a point of the unit circle."""
     term = form_of(prover, goal).term
     for angle in dict.fromkeys(t.args[0] for t in subterms(term) if t.op in ("sin", "cos")):
@@ -129,7 +129,7 @@ def lambert(prover: Prover, goal: Goal) -> Options:
             return
 
 
-def stairs(prover: Prover, goal: Goal) -> Options:
+def floor_bounds(prover: Prover, goal: Goal) -> Options:
     """A floor or ceiling is an integer within 1 of its argument."""
     terms = [goal.prop.term, *(p.term for p in ordered(goal.conditions))]
     step = next((t for t in subterms(*terms) if t.op in ("floor", "ceil") and t.free), None)

@@ -15,13 +15,15 @@ from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.arithmetic import Instance
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import ONE, ZERO, Term, fresh, subterms, var
-from boundkit.kernel.work import (
-    MS,
-)
+from boundkit.kernel.work import MS
 from boundkit.prover.engine import Options, Prover, Signs
 from boundkit.prover.forms import form_of, simplified
 from boundkit.prover.kinds import ALGEBRAIC, has_binder, is_algebraic, operations
+from boundkit.prover.memo import Memo
 from boundkit.prover.samples import Sample, sample
+
+# By goal, number of instances and `integers`: the calls made, or None once Z3 has found a model.
+_TRIES = Memo[tuple[Goal, int, bool], int | None]()
 
 
 def arithmetic(
@@ -33,17 +35,17 @@ def arithmetic(
     patience: float = 1,
 ) -> bool:
     """One call of Z3, with the work that this round allows. Signs that it needs must be known."""
-    key, hurried = ("Z3", goal, len(instances), integers), prover.hurried
-    if (tries := prover.memory.get(key, 0)) is None:  # it has found a model
+    key, cut_short = (goal, len(instances), integers), prover.cut_short
+    if (tries := _TRIES.of(prover).get(key, 0)) is None:  # it has found a model
         return False
     # More work goes to the goals that keep coming back, not to each new one of a late round.
     work = patience * 150 * MS * 3 ** min(prover.effort, tries + prover.effort // 3)
     signs = Signs(prover, goal, search=False)
     step = partial(prover.by, goal, "arithmetic", instances=instances, signs=signs, bits=40)
-    prover.memory[key] = tries + 1
+    _TRIES.of(prover)[key] = tries + 1
     proved = prover.attempt(partial(step, integers=integers), 1, work)
-    if not proved and hurried == prover.hurried:
-        prover.memory[key] = None
+    if not proved and cut_short == prover.cut_short:
+        _TRIES.of(prover)[key] = None
     return proved
 
 

@@ -16,9 +16,12 @@ from boundkit.kernel.terms import BINDERS, INFINITIES, ZERO, Term, num, subterms
 from boundkit.prover.engine import Commit, Options, Prover
 from boundkit.prover.forms import form_of
 from boundkit.prover.kinds import has_binder, is_algebraic
+from boundkit.prover.memo import Memo
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.strategies.smt import arithmetic, signed
 from boundkit.prover.strategies.tidy import branches, is_bound
+
+_DENIED = Memo[Goal, bool]()  # whether `contrapose` has assumed the negation of its conclusion
 
 
 def definedness(prover: Prover, goal: Goal) -> Options:
@@ -193,13 +196,13 @@ def zero_bases(prover: Prover, goal: Goal) -> Options:
                     yield Commit(partial(prover.split, goal, case))
 
 
-def impossible(prover: Prover, goal: Goal) -> Options:
+def contradictory_conditions(prover: Prover, goal: Goal) -> Options:
     """Conditions that no sample meets may contradict each other."""
     if goal.conclusion != FALSE and goal.conditions and (not goal.free or sample(goal).empty):
         yield partial(prover.by, goal, "have", props=(FALSE,))
 
 
-def domains(prover: Prover, goal: Goal) -> Options:
+def outside_domain(prover: Prover, goal: Goal) -> Options:
     """A contradiction, because a subterm of a condition cannot be in its domain."""
     signs = Goal(frozenset(p for p in goal.conditions if p.kind != "defined"), FALSE)
 
@@ -221,9 +224,9 @@ def domains(prover: Prover, goal: Goal) -> Options:
 def contrapose(prover: Prover, goal: Goal) -> Options:
     """Refute the most involved condition, from the others and the conclusion's negation."""
     denial = [] if goal.prop == FALSE else [negation(goal.prop)]
-    if denial and any(prover.memory.get(("contrapose", g)) for g in prover.stack):
+    if denial and any(_DENIED.of(prover).get(g) for g in prover.stack):
         return
-    prover.memory["contrapose", goal] = bool(denial)
+    _DENIED.of(prover)[goal] = bool(denial)
     for prop in ordered(goal.conditions)[::-1][:4]:
         if prop.kind not in SIGNS or (denial and is_algebraic(prop.term) and is_bound(prop)):
             continue

@@ -16,9 +16,12 @@ from boundkit.kernel.terms import Term, subterms, var
 from boundkit.prover.engine import Commit, Options, Prover
 from boundkit.prover.forms import algebra_under, factor
 from boundkit.prover.kinds import has_binder, is_algebraic, operations
+from boundkit.prover.memo import Memo
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.solve import plain_bound, roots, solved_bound, span
 from boundkit.prover.strategies.smt import arithmetic
+
+_TIDIED = Memo[frozenset[Prop], frozenset[Prop]]()
 
 
 def is_bound(prop: Prop) -> bool:
@@ -34,7 +37,7 @@ def _connected(goal: Goal) -> frozenset[Prop]:
     return frozenset(kept)
 
 
-def equations(prover: Prover, goal: Goal) -> Options:
+def substitute_equations(prover: Prover, goal: Goal) -> Options:
     """Substitute for a variable that the conditions pin down."""
     weak = [p for p in ordered(goal.conditions) if p.kind == ">="]
     lines = [direction(p.term) for p in weak]
@@ -113,22 +116,22 @@ def _restated(prover: Prover, goal: Goal, prop: Prop) -> list[Prop] | None:
     return None
 
 
-def conditions(prover: Prover, goal: Goal) -> Options:
+def simplify_conditions(prover: Prover, goal: Goal) -> Options:
     """Drop or simplify conditions. Nothing is lost, unless those dropped are contradictory."""
     if goal.conclusion == FALSE:
         return
     if (kept := _connected(goal)) != goal.conditions and plausible(Goal(kept, goal.conclusion)):
         yield Commit(partial(prover.under, goal, kept))
-    key = ("tidy", goal.conditions)
-    if key not in prover.memory:
-        prover.memory[key] = goal.conditions  # proving the new ones must not tidy again
+    remembered, key = _TIDIED.of(prover), goal.conditions
+    if key not in remembered:
+        remembered[key] = goal.conditions  # proving the new ones must not tidy again
         tidy = goal
         for prop in reversed(ordered(goal.conditions)):
             new = _restated(prover, tidy, prop)
             if new is not None and prover.attempt(partial(prover.all, map(goal.to, new)), 0.5):
                 tidy = Goal(tidy.conditions - {prop}, goal.conclusion).given(*new)
-        prover.memory[key] = tidy.conditions
-    if (tidied := prover.memory[key]) != goal.conditions:
+        remembered[key] = tidy.conditions
+    if (tidied := remembered[key]) != goal.conditions:
         if all(g.conditions != tidied or g.conclusion != goal.conclusion for g in prover.stack):
             yield Commit(partial(prover.under, goal, tidied))
 
@@ -141,7 +144,7 @@ def projected(prover: Prover, goal: Goal, x: Term) -> list[Prop]:
     return [p for p in found if p.term.free and arithmetic(prover, goal.to(p))]
 
 
-def bystanders(prover: Prover, goal: Goal) -> Options:
+def drop_other_variables(prover: Prover, goal: Goal) -> Options:
     """Forget a variable that only the conditions mention."""
     for x in map(var, sorted(goal.free - goal.conclusion.term.free)):
         rest = goal.without(x)
@@ -164,7 +167,7 @@ def kinked_conditions(prover: Prover, goal: Goal) -> Options:
             yield Commit(partial(_unkinked, prover, goal, prop, kinks[0]))
 
 
-def disjunctions(prover: Prover, goal: Goal) -> Options:
+def drop_or_split_conditions(prover: Prover, goal: Goal) -> Options:
     """Drop an awkward condition if the goal seems to survive that, or else split it into cases."""
     for prop in reversed(ordered(goal.conditions)):
         if prop.kind not in SIGNS or is_bound(prop):

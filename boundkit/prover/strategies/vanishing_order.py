@@ -34,7 +34,7 @@ def derivatives(term: Term, x: Term, end: End, *, at_low: bool) -> list[Term]:
     return []
 
 
-def climb(
+def from_last_derivative(
     prover: Prover, goal: Goal, x: Term, chain: list[Term], ends: tuple[End, End], at_low: bool
 ) -> bool:
     """Enclose the last derivative on the segment; each one before it then grows from 0."""

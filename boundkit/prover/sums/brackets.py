@@ -13,10 +13,9 @@ from boundkit.kernel.intervals import ball
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.terms import OO, Term
-from boundkit.kernel.work import (
-    OutOfWork,
-)
+from boundkit.kernel.work import OutOfWork
 from boundkit.prover.kinds import is_algebraic
+from boundkit.prover.memo import Memo
 from boundkit.prover.sums.cases import inner_binders, one_sided
 from boundkit.prover.sums.closed_forms import closed_values
 from boundkit.prover.sums.decay import FAR, Approach
@@ -98,22 +97,26 @@ def _from(frame: Frame, estimates: list[Estimate], tolerance: arb) -> Bracket | 
     return found
 
 
+BRACKETS = Memo[Term, tuple[Bracket, arb]]()  # each binder's best, and the tolerance asked for
+_HALVINGS = Memo[Term, int]()  # how often an integral is still to be halved
+
+
 def _with_tail(
     frame: Frame, point: Term, upward: bool, estimates: list[Estimate], tolerance: arb
 ) -> Bracket | None:
     outer = frame.parts(point)[upward]
     if (found := _from(outer, estimates, tolerance / 4)) is None:
         return None
-    frame.prover.memory["bracket", outer.binder] = found, tolerance / 8
+    BRACKETS.of(frame.prover)[outer.binder] = found, tolerance / 8
     return _from(frame, [frame.cut(point)], tolerance / 2)
 
 
 def _by_quadrature(frame: Frame, tolerance: arb) -> Bracket | None:
     """If the work ran out on this before, go by halves: what is done of them stays done."""
-    memory, key = frame.prover.memory, ("halvings", frame.binder)
+    memory, key = _HALVINGS.of(frame.prover), frame.binder
     if memory.get(key) and (point := middle(frame)):
         for half in frame.parts(point):
-            memory.setdefault(("halvings", half.binder), memory[key] - 1)
+            memory.setdefault(half.binder, memory[key] - 1)
         return _from(frame, [frame.cut(point)], tolerance)
     try:
         return computed(frame, frame.binder, tolerance, quadrature_bits(frame, tolerance))
@@ -193,12 +196,12 @@ def _without_first_factors(frame: Frame) -> list[Estimate]:
 
 def bracket(frame: Frame, tolerance: arb) -> Bracket | None:
     """Proved bounds, about as close as the tolerance if that is within reach."""
-    memory, key = frame.prover.memory, ("bracket", frame.binder)
+    memory, key = BRACKETS.of(frame.prover), frame.binder
     best, asked = memory.get(key, (None, None))
-    if best and (best.width <= tolerance or asked <= tolerance):
-        return best  # type: ignore[no-any-return]
+    if best and asked is not None and (best.width <= tolerance or asked <= tolerance):
+        return best
     found = next(filter(None, _attempts(frame, tolerance)), None)
     if found is None or (best and best.high - best.low < found.high - found.low):
-        return best  # type: ignore[no-any-return]
+        return best
     memory[key] = found, tolerance
     return found

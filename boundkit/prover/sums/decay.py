@@ -14,9 +14,7 @@ from boundkit.kernel.intervals import Interval
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import INFINITIES, ONE, OO, Term, num, subterms, var
-from boundkit.kernel.work import (
-    spend,
-)
+from boundkit.kernel.work import spend
 from boundkit.prover.sums.ends import is_alternating
 from boundkit.prover.sums.frames import Frame
 

@@ -14,7 +14,7 @@ from boundkit.kernel.rules.enclose import Cell
 from boundkit.kernel.terms import Term
 from boundkit.numeric.floats import evaluate
 from boundkit.prover.engine import Prover
-from boundkit.prover.sums.brackets import bracket
+from boundkit.prover.sums.brackets import BRACKETS, bracket
 from boundkit.prover.sums.direct import Bracket
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.sums.rationals import interval
@@ -42,7 +42,7 @@ def magnitude(prover: Prover, binder: Term) -> arb:
     """About how large the value is. Bounds that are far apart say little of that."""
     if found := guess(binder):
         return abs(found).lo
-    known, _ = prover.memory.get(("bracket", binder), (None, None))
+    known, _ = BRACKETS.of(prover).get(binder, (None, None))
     size = abs(interval(*known)) if known else UNIT
     return size.lo if 4 * size.lo > size.hi else max(min(size.hi, UNIT.hi), arb(2) ** -1000)
 

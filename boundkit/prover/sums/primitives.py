@@ -13,11 +13,13 @@ from boundkit.kernel.calculus import derivative
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.field import UNITY, Monomial, Polynomial, Ratio
 from boundkit.kernel.functions import cos, log, sin, sqrt
+from boundkit.kernel.goals import Goal
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.terms import ONE, ZERO, Term, app, num, subterms
 from boundkit.kernel.work import spend
 from boundkit.prover.forms import algebra_under, atoms_of, collect, monomial_term
 from boundkit.prover.kinds import has_binder, operations
+from boundkit.prover.memo import Memo
 from boundkit.prover.samples import sample
 from boundkit.prover.sums.frames import Frame
 
@@ -198,15 +200,18 @@ def _combination(algebra: Algebra, vectors: list[Vector]) -> dict[int, Ratio] | 
     return None
 
 
+_REDUCTIONS = Memo[tuple[Goal, Term], tuple[Term, Term] | None]()
+
+
 def reduction(frame: Frame, reference: Term = ZERO) -> tuple[Term, Term] | None:
     """(F, c) such that the body is the increment of F, plus c times the reference."""
-    key = ("reduction", frame.over, reference)
-    if key not in frame.prover.memory:
+    reductions, key = _REDUCTIONS.of(frame.prover), (frame.over, reference)
+    if key not in reductions:
         try:
-            frame.prover.memory[key] = _reduce(frame, reference)
+            reductions[key] = _reduce(frame, reference)
         except Rejected:
-            frame.prover.memory[key] = None
-    return frame.prover.memory[key]  # type: ignore[no-any-return]
+            reductions[key] = None
+    return reductions[key]
 
 
 def _reduce(frame: Frame, reference: Term) -> tuple[Term, Term] | None:
