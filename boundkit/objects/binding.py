@@ -17,6 +17,7 @@ from boundkit.objects.nodes import (
     Node,
     Operand,
     Symbol,
+    everything,
     node,
     rebuilt,
     substitute,
@@ -101,15 +102,25 @@ def renamed(term: Node) -> Node:
     return node(term.op, renamed(at(term, index)), index, renamed(term.args[2]))
 
 
-def is_finite(collection: Node) -> bool:
-    """Whether a set is finite by its shape. One that is summed over, and unknown, is taken so."""
-    if collection.op == "range":
-        return not any(end in INFINITIES for end in collection.args)
+def finiteness(collection: Node) -> list[Node] | None:
+    """What it takes for a set to be finite, or None if its shape does not say that it may be."""
     if collection.op == "such_that":
-        return is_finite(collection.args[2])
-    if collection.op == "everything":
-        return collection.sort.parts[0] == POINT
-    return collection.op in ("finite_set", "symbol")
+        return finiteness(collection.args[2])
+    if collection.op == "range":
+        return None if any(end in INFINITIES for end in collection.args) else []
+    if collection.op == "symbol" or collection is everything(POINT):
+        return [node("has_value", node("size", collection))]
+    return [] if collection.op == "finite_set" else None
+
+
+def is_finite(collection: Node) -> bool:
+    """Whether a sum over the set has finitely many terms, if it is defined."""
+    return finiteness(collection) is not None
+
+
+def is_limit_of_sums(term: Node) -> bool:
+    """Whether the term is an integral or a series, which may fail to converge."""
+    return term.op == "integral" or (term.op == "sum" and not is_finite(term.args[2]))
 
 
 def is_explicit(binder: Node) -> bool:
@@ -119,7 +130,10 @@ def is_explicit(binder: Node) -> bool:
         return False
     if domain.op == "such_that" and not is_explicit(domain):
         return False
-    unknown = any(t.op == "symbol" and t.args and bound.symbol in t.free for t in subterms(body))
+    varying = [t for t in subterms(body) if bound.symbol in t.free and t.args]
+    slopes = [t.args[0] for t in varying if t.op in ("derivative", "gradient")]
+    unknown = any(t.op in ("symbol", "entry") or t.op in BINDS_OUTCOME for t in varying)
+    unknown = unknown or any(f.op != "mapping" or not is_explicit(f) for f in slopes)
     return not unknown and bound.sort != POINT
 
 

@@ -1,0 +1,147 @@
+"""Certificates of claims about objects. Only `replay` makes a Proof.
+
+A step names earlier steps as its premises, so none can rest on itself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from boundkit.kernel.errors import Rejected, require
+from boundkit.kernel.work import spend
+from boundkit.objects.binding import BINDS_OUTCOME, is_random, is_reserved, renamed
+from boundkit.objects.encoding import NodeReader, NodeWriter
+from boundkit.objects.nodes import FALSE, Node, Sequent, subterms
+from boundkit.objects.premises import always, dimensions, existence, sizes_in, states_every_size
+from boundkit.objects.rules import Checked, Step, check
+from boundkit.objects.sorts import BINDER_RULES
+
+FORMAT, METHOD = 2, "laws"
+MAX_STEPS = 50_000
+STEP_WORK = 100
+NORMAL_FORMS = "the normal forms of objects"
+_EXPECTATIONS = BINDS_OUTCOME & {"expectation", "expectation_given", "variance", "covariance"}
+_MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, ArithmeticError)
+
+
+@dataclass(frozen=True)
+class Proof:
+    sequent: Sequent
+    verdict: str  # "proved", or "vacuous" if the hypotheses contradict each other
+    steps: tuple[Step, ...]
+    ends: tuple[Step, ...]  # those that show the conclusions
+    used: tuple[int, ...]  # the places of the hypotheses that it rests on
+    taken: tuple[str, ...]  # what it takes to exist, in words
+    trusted: tuple[str, ...]
+    certificate: dict[str, Any]
+
+
+def write(sequent: Sequent, verdict: str, steps: Sequence[Step]) -> dict[str, Any]:
+    """`steps` has each premise before the step that rests on it."""
+    writer, places = NodeWriter(), {step: place for place, step in enumerate(steps)}
+    claim, entries = writer.write_sequent(sequent), []
+    for step in steps:
+        entry = {
+            "law": step.law,
+            "terms": [*map(writer.write, step.terms)],
+            "given": [*map(writer.write, step.given)],
+            "from": [places[premise] for premise in step.premises],
+            "scalar": step.scalar,
+        }
+        head = {"shows": writer.write(step.conclusion), "rule": step.rule}
+        entries.append(head | {name: value for name, value in entry.items() if value})
+    fields = {"verdict": verdict, "sequent": claim, "steps": entries, "nodes": writer.rows}
+    return {"format": FORMAT, "method": METHOD, **fields}
+
+
+def read(certificate: Any) -> tuple[Sequent, list[Step], list[Node]]:
+    """What a certificate asserts, its steps and all its terms, none of it checked."""
+    require(isinstance(certificate, dict), "this is no certificate")
+    known = type(certificate.get("format")) is int and certificate["format"] == FORMAT
+    require(known and certificate.get("method") == METHOD, "this is no proof about objects")
+    steps: list[Step] = []
+    try:
+        reader = NodeReader(certificate["nodes"])
+        require(len(certificate["steps"]) <= MAX_STEPS, "there are too many steps")
+        for entry in certificate["steps"]:
+            places, rule, law = entry.get("from", []), entry["rule"], entry.get("law", "")
+            earlier = all(type(place) is int and 0 <= place < len(steps) for place in places)
+            require(earlier, "a premise is not an earlier step")
+            require(type(rule) is str and type(law) is str, "a rule or a law has a name")
+            terms, given = (reader.read_all(entry.get(name, [])) for name in ("terms", "given"))
+            premises, shows = tuple(steps[place] for place in places), reader.read(entry["shows"])
+            steps.append(Step(shows, rule, terms, given, premises, law, entry.get("scalar")))
+        return reader.read_sequent(certificate["sequent"]), steps, reader.nodes
+    except _MALFORMED as error:
+        raise Rejected(f"the certificate is malformed ({error!r:.200})") from error
+
+
+def _require_fixed_sizes(nodes: list[Node], steps: list[Step]) -> None:
+    """Substitution does not reach into sorts, so nothing may vary a dimension."""
+    sizes = sizes_in(nodes)
+    varied = [t.args[1] for t in nodes if t.op in BINDER_RULES]
+    varied += [x for step in steps if step.rule == "generalise" for x in step.terms]
+    in_sizes = frozenset().union(*(size.free for size in sizes))
+    require(all(in_sizes.isdisjoint(x.free) for x in varied), "a dimension is a bound variable")
+    require(not any(map(is_reserved, in_sizes)), "a dimension is a bound variable")
+    require(not any(map(is_random, sizes)), "a dimension is random")
+
+
+def _taken_words(term: Node) -> str:
+    return f"{term.args[0]} is finite" if term.op == "size" else f"{term} exists"
+
+
+def _account_for(
+    assumptions: frozenset[Node], sequent: Sequent, nodes: list[Node]
+) -> tuple[list[int], list[str]]:
+    """The hypotheses among the assumptions, and what is taken to exist. Nothing else may be."""
+    left, used, taken = set(assumptions), [], []
+    if states_every_size(nodes):
+        left -= {renamed(fact) for fact in dimensions(sequent)}
+    for place, hypothesis in enumerate(sequent.hypotheses):
+        if (key := renamed(always(hypothesis))) in left:
+            left.remove(key)
+            used.append(place)
+    for statement in (*sequent.conclusions, *sequent.hypotheses) if left else ():
+        with suppress(Rejected):  # a hypothesis that cannot be read gives nothing
+            for term, assumption in existence(statement):
+                if renamed(assumption) in left:
+                    left.remove(renamed(assumption))
+                    taken.append(_taken_words(term))
+    require(not left, "the proof assumes something that the claim does not")
+    return used, list(dict.fromkeys(taken))
+
+
+def replay(certificate: Any) -> Proof:
+    """Check every step. Raises Rejected if one fails, or OutOfWork."""
+    sequent, steps, nodes = read(certificate)
+    verdict, place = certificate.get("verdict"), "the claim"
+    checked: dict[Step, Checked] = {}
+    try:
+        require(verdict in ("proved", "vacuous"), "the verdict is not one that a proof can give")
+        require(not any(map(is_reserved, sequent.free)), "a bound variable's name is used")
+        _require_fixed_sizes(nodes, steps)
+        for number, step in enumerate(steps, 1):
+            place = f"step {number} ({step.law or step.rule:.50})"
+            spend(STEP_WORK)
+            checked[step] = check(step, [checked[premise] for premise in step.premises])
+        place = "the claim"
+        last = {renamed(step.conclusion): step for step in steps}
+        goals = [*map(renamed, sequent.conclusions if verdict == "proved" else [FALSE])]
+        require(all(goal in last for goal in goals), "no step shows the conclusion")
+        ends = tuple(last[goal] for goal in goals)
+        assumptions = frozenset().union(*(checked[end].assumptions for end in ends))
+        used, taken = _account_for(assumptions, sequent, nodes)
+    except (Rejected, RecursionError, *_MALFORMED) as error:
+        raise Rejected(f"{place}: {error}") from error
+    if any(t.op in _EXPECTATIONS for t in subterms(*(step.conclusion for step in steps))):
+        taken.append("every expectation exists")
+    kernels = [name for result in checked.values() for name in result.trusted]
+    laws = sorted({f"law: {step.law}" for step in steps if step.rule == "law"})
+    trusted = tuple(dict.fromkeys([NORMAL_FORMS, *kernels, *laws]))
+    return Proof(
+        sequent, verdict, tuple(steps), ends, tuple(used), tuple(taken), trusted, certificate
+    )

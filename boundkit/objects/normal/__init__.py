@@ -1,0 +1,10 @@
+"""Normal forms: a term as a polynomial in the parts that algebra cannot look into.
+
+Wherever a term is defined and what its normal form `needs` is true, the two have one value. The
+layers are polynomials, functions of reals, products of matrices, sums and expectations, and logic.
+"""
+
+from boundkit.objects.normal.algebra import Algebra, algebra_for
+from boundkit.objects.normal.polynomials import Form, Monomial
+
+__all__ = ["Algebra", "Form", "Monomial", "algebra_for"]

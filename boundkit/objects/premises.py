@@ -1,0 +1,84 @@
+"""What a proof of a claim may assume: its hypotheses, its dimensions, and that what it writes
+of unknown functions and sets exists."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from boundkit.kernel.errors import Rejected
+from boundkit.objects.binding import is_explicit, is_finite, is_limit_of_sums, is_random
+from boundkit.objects.domains import conditions
+from boundkit.objects.nodes import Node, Sequent, node, rebuilt, subterms
+from boundkit.objects.normal import algebra_for
+from boundkit.objects.sorts import BINDER_RULES, REAL, Sort
+
+
+def always(statement: Node) -> Node:
+    """A random hypothesis holds almost surely; the other outcomes are left out of the space."""
+    return node("surely", statement) if is_random(statement) else statement
+
+
+def core(condition: Node) -> Node:
+    """A condition without the quantifiers and guards around it."""
+    while condition.op in ("forall", "implies", "surely"):
+        condition = condition.args[1 if condition.op == "implies" else 0]
+    return condition
+
+
+def _with_core(condition: Node, new: Node) -> Node:
+    if condition is core(condition):
+        return new
+    args, place = list(condition.args), 1 if condition.op == "implies" else 0
+    args[place] = _with_core(args[place], new)
+    return rebuilt(condition, tuple(args))
+
+
+def _may_be_taken(term: Node) -> bool:
+    """Whether the term's existence turns on something unknown. Otherwise it must be proved."""
+    if term.op == "size":
+        return is_finite(term.args[0])
+    binder = term if term.op in BINDER_RULES else term.args[0]
+    return binder.op in BINDER_RULES and not is_explicit(binder)
+
+
+def existence(statement: Node) -> Iterator[tuple[Node, Node]]:
+    """(term, assumption): each term that the statement takes to exist, where its arguments are
+    defined. A series or an integral is taken to exist term by term."""
+    for condition in conditions(statement):
+        if core(condition).op != "has_value" or not _may_be_taken(term := core(condition).args[0]):
+            continue
+        try:
+            pieces = algebra_for(()).pieces(term) if is_limit_of_sums(term) else None
+        except Rejected:
+            pieces = None
+        for part in (term, *(pieces or ())):
+            taken = _with_core(condition, node("has_value", part))
+            earlier = conditions(taken)
+            yield term, always(node("implies", node("and", *earlier), taken) if earlier else taken)
+
+
+def sizes_of(sort: Sort) -> Iterator[Node | None]:
+    yield from sort.sizes
+    for part in sort.parts:
+        yield from sizes_of(part)
+
+
+def sizes_in(terms: Iterable[Node]) -> list[Node]:
+    found = (size for term in terms for size in sizes_of(term.sort) if size is not None)
+    return list(dict.fromkeys(found))
+
+
+def states_every_size(terms: Iterable[Node]) -> bool:
+    """Whether no number depends on a dimension that is left open. Only then may a proof use
+    dimensions: otherwise it could take an open one to be 2 in one step, and 3 in the next."""
+    for term in terms:
+        looked_at = [term] if term.op == "symbol" else term.args if term.sort == REAL else []
+        arrays = [part for part in looked_at if part.sort.kind in ("vector", "matrix")]
+        if any(None in part.sort.sizes for part in arrays):
+            return False
+    return True
+
+
+def dimensions(sequent: Sequent) -> list[Node]:
+    terms = subterms(*sequent.conclusions, *sequent.hypotheses)
+    return [node("dimension", size) for size in sizes_in(terms)]
