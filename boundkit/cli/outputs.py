@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from boundkit.errors import InputError
+from boundkit.files import within
 
 HEAD_BYTES = 1000  # of a file, which are enough to tell its kind
 # A later run would take a file of such a name for a source, even one that does not exist yet.
@@ -40,6 +41,8 @@ def refuse_harmful(options: Namespace, inputs: Iterable[Path] = ()) -> None:
         target = Path(os.path.realpath(name))
         if os.path.isdir(name):
             cause = "this is a folder"
+        elif _leads_away(Path(name)) and not _starts_as(target, kind):
+            cause = f"this link leads out of its folder, and not to {kind.name} from boundkit"
         elif os.path.exists(name) and not os.path.isfile(name):  # such as /dev/stdout
             continue
         elif str(target) in read:
@@ -56,13 +59,21 @@ def refuse_harmful(options: Namespace, inputs: Iterable[Path] = ()) -> None:
         raise InputError(f"{cause}: give --{option} another name", file=name)
 
 
+def _leads_away(path: Path) -> bool:
+    """A stranger's folder may hold a link named report.html, to any file of ours."""
+    return os.path.islink(path) and not (within(path, path.parent) or path.is_relative_to("/dev"))
+
+
 def _is_of_kind(path: Path, kind: Format) -> bool:
     """An empty file is of every kind, as `mktemp` makes one to be written."""
-    if path.suffix.lower() in kind.suffixes:
-        return True
+    return path.suffix.lower() in kind.suffixes or not path.stat().st_size or _starts_as(path, kind)
+
+
+def _starts_as(path: Path, kind: Format) -> bool:
+    if not os.path.isfile(path):
+        return False
     try:
         with path.open("rb") as file:
-            head = file.read(HEAD_BYTES)
+            return re.match(kind.start, file.read(HEAD_BYTES)) is not None
     except OSError:
         return False
-    return not head or re.match(kind.start, head) is not None

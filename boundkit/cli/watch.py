@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
-from boundkit import worker
+from boundkit import files, worker
 from boundkit.cli.session import Session
 from boundkit.errors import InputError
 from boundkit.ledger import folders
@@ -28,6 +29,7 @@ class Changed(Exception):
 
 def watch(session: Session) -> NoReturn:
     watcher = Watcher(session.paths, session.root)
+    first = True
     while True:
         if session.out.is_terminal and not session.options.json:
             session.out.clear()
@@ -38,8 +40,11 @@ def watch(session: Session) -> NoReturn:
                     ledgers = session.load()
                     watcher.sources = {path for ledger in ledgers for path in ledger.sources}
                 session.run(ledgers, watcher.look)
-            except InputError as error:  # the next save may mend it
+            except InputError as error:
+                if first:  # it is about the options, which no save will mend
+                    raise
                 print(f"error: {error}", file=sys.stderr)
+            first = False
             print(FINISHED, file=sys.stderr, flush=True)
             worker.warm_up()
             while True:
@@ -47,45 +52,62 @@ def watch(session: Session) -> NoReturn:
                 watcher.look()
 
 
+class Version(NamedTuple):
+    modified: int  # in nanoseconds
+    size: int
+    inode: int
+    digest: bytes
+
+
 class Watcher:
-    """Looks at the times and sizes of files, which works on every system and on network drives."""
+    """Looks at the files again and again, which works on every system and on network drives.
+
+    Only a change of content counts, or a Python ledger that writes a table would never finish.
+    """
 
     def __init__(self, named: Callable[[], Iterable[str]], root: Path | None) -> None:
         self.named, self.root = named, root
         self.sources: set[Path] = set()  # all that the last run read
-        self._stamps: dict[Path, tuple[int, int, int]] = {}
+        self._read: dict[Path, bytes] = {}  # the digests of the files as that run found them
+        self._seen: dict[Path, Version] = {}
         self._next_look = 0.0
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[None]:
         """Take note of the files, such that a save while they are being read is not missed."""
         started = time.time_ns()
-        self._stamps = before = self._look()
+        self._read = before = self._digests()
         yield
-        self._stamps = {}
-        for path, stamp in self._look().items():
-            if path in before:
-                self._stamps[path] = before[path]
-            elif stamp[0] < started:  # one that is left out counts as changed
-                self._stamps[path] = stamp
+        # A file that is first met here, and is newer than that, is left out: it counts as changed.
+        self._read = {
+            path: before.get(path, digest)
+            for path, digest in self._digests().items()
+            if path in before or self._seen[path].modified < started
+        }
 
     def look(self) -> None:
         """Raise Changed if a file is new, gone or altered."""
         if (start := time.monotonic()) < self._next_look:
             return
-        stamps = self._look()
+        digests = self._digests()
         self._next_look = start + (time.monotonic() - start) / POLL_SHARE
-        if stamps != self._stamps:
+        if digests != self._read:
             raise Changed
 
-    def _look(self) -> dict[Path, tuple[int, int, int]]:
-        stamps = {}
-        for path in self._paths():
-            with contextlib.suppress(OSError):
-                if path.is_file():
-                    status = path.stat()
-                    stamps[path] = status.st_mtime_ns, status.st_size, status.st_ino
-        return stamps
+    def _digests(self) -> dict[Path, bytes]:
+        seen = {}
+        for path in filter(os.path.isfile, self._paths()):
+            with contextlib.suppress(OSError, InputError):
+                seen[path] = self._version(path)
+        self._seen = seen
+        return {path: version.digest for path, version in seen.items()}
+
+    def _version(self, path: Path) -> Version:
+        status, old = path.stat(), self._seen.get(path)
+        stamp = status.st_mtime_ns, status.st_size, status.st_ino
+        if old and old[:3] == stamp:
+            return old
+        return Version(*stamp, hashlib.sha256(files.read_bytes(path)).digest())
 
     def _paths(self) -> set[Path]:
         paths = set(self.sources)

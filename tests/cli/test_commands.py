@@ -166,6 +166,18 @@ def test_an_output_replaces_no_file_of_another_kind_and_no_input(run, write, arg
     assert {name: Path(name).read_text() for name in os.listdir()} == contents
 
 
+@linux
+def test_an_output_follows_a_link_out_of_its_folder_only_to_an_earlier_output(run, write):
+    check = ("check", write("paper/a.bounds", "cite a: A"), "--report")
+    write("index.html", "mine")
+    assert run(*check, "earlier.html")[0] == 0
+    for target, status in [("index.html", 2), (".profile", 2), ("earlier.html", 0)]:
+        Path("paper/r.html").symlink_to(f"../{target}")
+        assert run(*check, "paper/r.html")[0] == status
+        Path("paper/r.html").unlink()
+    assert (Path("index.html").read_text(), Path(".profile").exists()) == ("mine", False)
+
+
 def test_an_output_of_any_name_replaces_the_last_one(run, write):
     check = ("check", write("a.bounds", "a: 1 < 2"), "--report", "r", "--junit", write("j", ""))
     check += ("--sarif", "s.json")

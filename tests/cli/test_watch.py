@@ -34,8 +34,9 @@ def test_a_save_of_any_file_that_matters_is_noticed(write, named, saved):
     watcher = watching(named, sources=["p/main.tex", "macros/m.def"])
     for name in ("p/main.aux", "p/report.html", "p/.#main.tex"):
         write(name, "of no concern")
+    write("macros/m.def", "old")
     watcher.look()
-    write(saved, "new")
+    write(saved, "newer")
     with pytest.raises(watch.Changed):
         watcher.look()
 
@@ -110,3 +111,7 @@ def test_the_manuals_problem_matcher_finds_each_failure_once(write, capsys):
     ]
     assert re.match(matcher["background"]["beginsPattern"], watch.STARTED)
     assert re.match(matcher["background"]["endsPattern"], watch.FINISHED)
+
+
+def test_a_bad_option_ends_the_watch(write):
+    assert main(["check", str(write("a.bounds", "a: 1 < 2")), "--watch", "--jobs", "0"]) == 2
