@@ -21,7 +21,6 @@ from boundkit.sparsity.problem import Problem
 # sparse product gains more from sharing the table's rows between many trials.
 COUNTS_BLOCK, PRODUCTS_BLOCK = 2**14, 2**17
 FEWEST_TRIALS = 8
-LARGE_TABLE = 2**20  # from this many entries on, reading the atoms is most of the work
 BINOMIAL_COST = 8  # one binomial variate costs about this many single draws
 
 
@@ -92,9 +91,7 @@ class _ExcessSampler:
             return
         # Centred, the table's rounding is relative to the deviations and not to the predictions.
         atoms -= mixture.mean_atom
-        table = atoms.T
-        single = size <= self.features and table.size >= LARGE_TABLE
-        self.table = np.ascontiguousarray(table, np.float32 if single else np.float64)
+        self.table = np.ascontiguousarray(atoms.T)
 
     def __call__(self, rng: np.random.Generator, count: int) -> Array:
         excess = np.zeros(count)
@@ -104,7 +101,7 @@ class _ExcessSampler:
             block = max(FEWEST_TRIALS, room // max(draws, self.points))
             for start in range(0, count, block):
                 sums = inputs.dense(self._sums(rng, min(block, count - start)))
-                deviations = np.multiply(sums, self.mixture.norm / self.size, dtype=float)
+                deviations = sums * (self.mixture.norm / self.size)
                 if inputs.is_sparse(self.table):  # centring would have filled it in
                     deviations -= self.mixture.norm * self.mixture.mean_atom.T
                 excess[start : start + block] = self.problem.rise(deviations[:, None])
@@ -123,7 +120,7 @@ class _ExcessSampler:
             return counts.reshape(trials, features).astype(float) @ self.table
         from scipy.sparse import csr_array
 
-        ones, starts = np.ones(drawn.size, self.table.dtype), np.arange(0, drawn.size + 1, size)
+        ones, starts = np.ones(drawn.size), np.arange(0, drawn.size + 1, size)
         counts = csr_array((ones, drawn.ravel(), starts), shape=(trials, features))
         # By columns, a row of the table is read once for all the trials that drew it.
         return (counts.tocsc() if drawn.size > features else counts) @ self.table

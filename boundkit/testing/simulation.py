@@ -5,9 +5,9 @@ from __future__ import annotations
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, Future
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,20 @@ Summary = TypeVar("Summary")
 BATCHES, SMALLEST_BATCH, LARGEST_BATCH = 64, 256, 2**16
 IN_FLIGHT = 256
 QUIET_SECONDS = 2.0
+
+
+class Batch(NamedTuple):
+    """What one call of a sampler drew. `precision` is the rounding unit of its own number type."""
+
+    values: Array
+    weights: Array | None
+    precision: float
+
+    @property
+    def unweighted(self) -> Array:
+        if self.weights is not None:
+            raise InputError("only check_tail and check_tails take a sampler that returns weights")
+        return self.values
 
 
 def simulate(
@@ -39,17 +53,22 @@ def simulate(
     >>> simulate(lambda rng, count: rng.normal(size=count), 1000).shape
     (1000,)
     """
-    return np.concatenate(list(summaries(sampler, np.array, trials, rng, executor, progress)))
+    batches = summaries(sampler, _copied, trials, rng, executor, progress)
+    return np.concatenate(list(batches))
+
+
+def _copied(batch: Batch) -> Array:
+    return batch.unweighted.copy()  # the sampler may fill the same array again
 
 
 def summaries(
     sampler: Sampler,
-    summarise: Callable[[Array], Summary],
+    summarise: Callable[[Batch], Summary],
     trials: int,
     rng: Seed,
     executor: Executor | None,
     progress: bool | None,
-) -> Iterator[Summary]:
+) -> Generator[Summary, None, None]:
     """Each batch's summary, in order. Batches and their seeds are fixed before any is run."""
     trials = inputs.whole("trials", trials)
     if not callable(sampler):
@@ -73,10 +92,16 @@ def summaries(
 
 
 def _run(
-    sampler: Sampler, summarise: Callable[[Array], Summary], seed: list[int], count: int
+    sampler: Sampler, summarise: Callable[[Batch], Summary], seed: list[int], count: int
 ) -> Summary:
-    values = sampler(np.random.default_rng(seed), count)
-    return summarise(inputs.vector("sampler(rng, count)", values, count))
+    drawn, weights = sampler(np.random.default_rng(seed), count), None
+    if isinstance(drawn, tuple) and len(drawn) == 2 and hasattr(drawn[0], "__len__"):
+        drawn, weights = drawn[0], inputs.vector("the sampler's weights", drawn[1], count)
+        inputs.positive("the sampler's weights", weights.min(), or_zero=True)
+    values = inputs.vector("sampler(rng, count)", drawn, count)
+    single = getattr(drawn, "dtype", None) == np.float32
+    precision = float(np.finfo(np.float32 if single else np.float64).eps)
+    return summarise(Batch(values, weights, precision))
 
 
 def _submitted(executor: Executor, jobs: Iterator[tuple[Any, ...]]) -> Iterator[Any]:

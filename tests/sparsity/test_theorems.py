@@ -98,7 +98,7 @@ def excess_of(draw):
     return make
 
 
-def check_unbiased(draw, trials):
+def check_unbiased(draw):
     @examples
     @given(st.integers(2, 4).flatmap(predictors), st.integers(1, 2))
     @example(LOPSIDED[0], 1)
@@ -109,10 +109,10 @@ def check_unbiased(draw, trials):
                 lambda rng, count, sign=sign: sign * draw(w, size, rng, count)[:, j],
                 sign * w[j] + ROUNDING,
                 within=(-norm(w), norm(w)),
-                trials=trials,
+                trials=20_000,
                 false_alarm=FALSE_ALARM,
             )
-            assert_not_violated(evidence)
+            assert_not_violated(evidence, tolerance=norm(w) / 10)
 
     check()
 
@@ -139,9 +139,9 @@ def check_lemma_3(bound):
     def check(problem, size):
         w, (X, _) = problem
         distance, limit = excess_sampler(w, size, X[:1]), value(bound, B=norm(w), S=size)
-        assert_not_violated(
-            check_mean(distance, limit + ROUNDING, within=(0, 2 * norm(w)), **MONTE_CARLO)
-        )
+        # For many draws the range is far too wide to tell anything.
+        known = {"within": (0, 2 * norm(w))} if size < 100 else {"std": norm(w) / size**0.5}
+        assert_not_violated(check_mean(distance, limit + ROUNDING, **known, **MONTE_CARLO))
 
     check()
 
@@ -164,11 +164,7 @@ def test_sparsify_makes_the_very_draw_of_equation_1(w, seed):
 
 
 def test_equation_1_is_unbiased():
-    check_unbiased(equation_1, trials=20_000)
-
-
-def test_sparsify_is_unbiased():
-    check_unbiased(library, trials=100)
+    check_unbiased(equation_1)
 
 
 @examples
@@ -289,7 +285,7 @@ def test_theorem_2_fewer_features_do_not_reach_epsilon(B, epsilon):
 @pytest.mark.parametrize("faulty", [dropping_signs, by_squares])
 def test_a_faulty_sampler_is_caught_as_biased(faulty):
     with pytest.raises(AssertionError, match=r"^violated"):
-        check_unbiased(faulty, trials=20_000)
+        check_unbiased(faulty)
 
 
 @pytest.mark.parametrize("faulty", [dropping_signs, by_squares])

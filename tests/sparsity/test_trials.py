@@ -33,12 +33,12 @@ def test_every_route_draws_from_the_binomial_law(size, kind):
         assert low < binom.sf(hits, size, 0.3) < high
 
 
-def test_single_precision_changes_only_rounding(monkeypatch):
-    rng = np.random.default_rng(0)
-    w, X = rng.normal(size=300), rng.uniform(-1, 1, (20, 300))
-    double = simulate(excess_sampler(w, 50, X), 500)
-    monkeypatch.setattr(trials, "LARGE_TABLE", 1)
-    np.testing.assert_allclose(simulate(excess_sampler(w, 50, X), 500), double, rtol=1e-6)
+def test_a_tie_stays_a_tie_on_a_large_table():
+    # Each draw moves every prediction by exactly 0.7, so the tail beyond 0.7 is empty.
+    X = np.tile([0.7, -0.7], (128, 4096))
+    sampler = excess_sampler(np.full(8192, 1 / 8192), 1, X)
+    tails = [check_tail(sampler, 0.7, 1, relation=r, trials=100).estimate for r in (">", ">=")]
+    assert tails == [0, 1]
 
 
 def test_memory_does_not_grow_with_the_trials():

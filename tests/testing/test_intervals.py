@@ -41,3 +41,17 @@ def test_a_small_variance_narrows_the_interval():
 def test_the_median_has_just_enough_groups(risk):
     groups = intervals.groups_needed(risk)
     assert binom.sf(groups // 2, groups, 0.1) <= risk < binom.sf(groups // 2 - 1, groups - 2, 0.1)
+
+
+@pytest.mark.parametrize("expected", [0, 0.02, 0.5])
+def test_a_confidence_sequence_errs_within_the_risk_however_often_it_is_looked_at(expected):
+    # Follow the law of the number of hits exactly, removing the paths on which p was excluded.
+    risk, looks, step = 0.1, 12, 5
+    for p in (0.03, 0.3, 0.9):
+        alive = np.ones(1)
+        for trials in range(step, looks * step + 1, step):
+            alive = np.convolve(alive, binom.pmf(range(step + 1), step, p))
+            for hits in np.flatnonzero(alive > 1e-9):
+                low, high = intervals.confidence_sequence(hits / trials, trials, risk, expected)
+                alive[hits] *= low <= p <= high
+        assert 0 < 1 - alive.sum() <= risk

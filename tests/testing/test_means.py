@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from boundkit import InputError
-from boundkit.testing import check_mean, check_tail, intervals, simulate
+from boundkit.testing import check_mean, intervals, simulate
 
 
 def normal(rng, count):
@@ -14,21 +14,6 @@ def normal(rng, count):
 
 def uniform(rng, count):
     return rng.uniform(2, 4, count)
-
-
-def test_the_three_outcomes_of_a_tail():
-    checks = [check_tail(uniform, 3.8, p) for p in (0.09, 0.1, 0.2)]
-    assert [c.outcome for c in checks] == ["violated", "inconclusive", "supported"]
-    assert (bool(checks[0]), bool(checks[2])) == (False, True)
-    assert 1.85 < checks[2].looseness < 2
-    with pytest.raises(TypeError, match="neither true nor false"):
-        bool(checks[1])
-
-
-def test_the_tail_is_strict_and_one_hit_refutes_probability_zero():
-    assert check_tail(lambda rng, count: np.ones(count), 1, 0.001).estimate == 0
-    assert check_tail(normal, 4, 0).outcome == "violated"
-    assert check_tail(uniform, 4, 0).outcome == "inconclusive"
 
 
 @pytest.mark.parametrize("known", [{"within": (2, 4)}, {"std": 0.6}])
@@ -45,7 +30,30 @@ def test_batch_summaries_give_what_the_whole_sample_would():
     assert (evidence.estimate, evidence.largest) == (pytest.approx(values.mean()), values.max())
     groups = intervals.groups_needed(1e-6)
     median = np.median([values[g::groups].mean() for g in range(groups)])
-    assert check_mean(uniform, 3, std=1, trials=5001).estimate == pytest.approx(median)
+    grouped = check_mean(uniform, 3, std=1, trials=5001)
+    assert np.mean(grouped.interval) == pytest.approx(median, abs=1e-3)
+    assert grouped.estimate == pytest.approx(values.mean())
+
+
+def test_a_std_that_the_sample_disproves_is_refused():
+    def heavy(rng, count):  # mean 90
+        return rng.lognormal(0, 3, count)
+
+    with pytest.raises(InputError, match=r"std = 10 is contradicted .* deviation is 2\d\d\d"):
+        check_mean(heavy, 85, std=10)
+    with pytest.raises(InputError, match="contradicted"):
+        check_mean(normal, 0, std=0.3)
+
+
+def test_a_std_that_the_sample_puts_in_doubt_is_not_leant_on():
+    def spiked(rng, count):  # mean 10, though most groups see no spike
+        return 1e5 * (rng.random(count) < 1e-4)
+
+    evidence = check_mean(spiked, 5, std=1, trials=50_000)
+    assert evidence.estimate == pytest.approx(simulate(spiked, 50_000).mean())
+    assert evidence.outcome == "inconclusive" and evidence.interval[1] > 10
+    doubted, right = (check_mean(normal, 0, std=std).interval for std in (0.4, 1))
+    assert doubted == pytest.approx(right, abs=1e-3)
 
 
 def test_a_rare_large_value_is_not_overlooked():
@@ -55,17 +63,6 @@ def test_a_rare_large_value_is_not_overlooked():
     for known in ({"within": (0, 1e6)}, {"std": 1000}):
         evidence = check_mean(lottery, 0.5, trials=1000, **known)
         assert (evidence.estimate, evidence.outcome) == (0, "inconclusive")
-
-
-def test_false_alarms_come_at_most_at_the_stated_rate():
-    def alarms(rng, count):
-        checks = (
-            check_tail(normal, 0, 0.5, trials=100, false_alarm=0.1, rng=rng) for _ in range(count)
-        )
-        return [check.outcome == "violated" for check in checks]
-
-    low, high = check_tail(alarms, 0.5, 0.1, trials=500).interval
-    assert 0.02 < low <= 0.1 < high  # the exact test spends nearly all of its allowance
 
 
 def test_evidence_is_plain_data():
@@ -81,9 +78,7 @@ def test_evidence_is_plain_data():
         (lambda: check_mean(normal, 0, within=(1, -1)), "low < high"),
         (lambda: check_mean(normal, 0, within=(0, math.inf)), r"within\[1\] is inf"),
         (lambda: check_mean(normal, 0, std=1, trials=5), "trials must be an integer of at least"),
-        (lambda: check_tail(normal, math.nan, 0.1), "threshold must be a finite number"),
-        (lambda: check_tail(normal, 0, -0.1), "probability must be at least 0"),
-        (lambda: check_tail(normal, 0, 0.1, false_alarm=0.95), "between 0 and 0.5"),
+        (lambda: check_mean(lambda rng, n: (np.ones(n), np.ones(n)), 0, std=1), "only check_tail"),
     ],
 )
 def test_bad_input_is_named(call, message):
