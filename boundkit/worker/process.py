@@ -86,7 +86,8 @@ class Process:
             os.close(theirs)
         assert self._child.stdin and self._child.stdout
         self._calls, self._answers = self._child.stdin, self._child.stdout
-        self._watched: Any = None  # its psutil.Process, once it has started
+        self._started = False
+        self._watched: Any = None  # its psutil.Process
         self._first_bytes = 0
         self.reusable = True  # no call is under way, and none has left it in a bad state
 
@@ -97,7 +98,7 @@ class Process:
     def call(self, call: bytes, seconds: float) -> Any:
         """Run a pickled call, and return what it returns."""
         self.reusable = False
-        if self._watched is None:
+        if not self._started:
             self._await_start()
         start = time.perf_counter()
         late = f"stopped at the time limit of {seconds:.3g} s"
@@ -114,11 +115,9 @@ class Process:
 
         # On Windows our child may be a virtual environment's launcher, so the worker names itself.
         _, pid = self._exchange(b"", START_SECONDS, "the worker process did not start")
-        try:
+        with contextlib.suppress(psutil.Error):  # a sandbox may hide it
             self._watched = psutil.Process(pid)
-        except psutil.NoSuchProcess:
-            raise Stopped(self._cause()) from None
-        self._first_bytes = self._bytes()
+        self._started, self._first_bytes = True, self._bytes()
 
     def _exchange(self, message: bytes, seconds: float, late: str) -> tuple[str, Any]:
         """Send a message and wait for the answer, with an eye on the clock and on the memory.
@@ -126,26 +125,28 @@ class Process:
         Another thread waits on the pipes, since on Windows that cannot be timed or interrupted.
         """
         answers: list[bytearray] = []
+        done = threading.Event()
 
         def converse() -> None:
             with contextlib.suppress(EOFError, OSError):
                 wire.send(self._calls.fileno(), message)
                 answers.append(wire.receive(self._answers.fileno()))
+            done.set()
 
         thread = threading.Thread(target=converse, daemon=True)
         start = time.perf_counter()
         thread.start()
         try:
-            while thread.is_alive():
-                if (left := start + seconds - time.perf_counter()) <= 0:
+            while not done.wait(min(POLL_SECONDS, start + seconds - time.perf_counter())):
+                if time.perf_counter() >= start + seconds:
                     raise TimedOut(late, seconds)
-                thread.join(min(left, POLL_SECONDS))
-                if thread.is_alive() and self._bytes() > MEMORY_BYTES:
+                if self._bytes() > MEMORY_BYTES:
                     raise _out_of_memory(start)
         except BaseException:
             self.kill()
-            thread.join()
             raise
+        finally:
+            thread.join()
         if not answers:
             raise Stopped(self._cause(), time.perf_counter() - start)
         kind, value = pickle.loads(answers[0])

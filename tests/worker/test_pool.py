@@ -15,7 +15,7 @@ import pytest
 from boundkit import worker
 from boundkit.kernel.terms import app, var
 from boundkit.notation.sizes import MAX_DEPTH
-from boundkit.worker import process
+from boundkit.worker import machine, process
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's process controls")
 
@@ -69,9 +69,24 @@ def test_a_worker_that_has_grown_is_retired(monkeypatch):
     assert not psutil.pid_exists(first)
 
 
-@pytest.mark.parametrize(("cores", "gigabytes", "workers"), [(8, 64, 8), (8, 4, 2), (8, 1, 1)])
-def test_workers_are_as_many_as_cores_and_memory_allow(monkeypatch, cores, gigabytes, workers):
-    monkeypatch.setattr(psutil, "cpu_count", lambda logical=True: cores * 2 if logical else cores)
+@pytest.mark.parametrize(
+    ("gigabytes", "quotas", "workers"),
+    [
+        (64, {}, 8),
+        (4, {}, 2),
+        (1, {}, 1),
+        (64, {"cpu.max": "max 100000", "memory.max": "max"}, 8),
+        (64, {"cpu.max": "250000 100000"}, 2),
+        (64, {"memory.max": "6000000000"}, 3),
+    ],
+)
+def test_workers_are_as_many_as_cores_and_memory_allow(
+    monkeypatch, tmp_path, gigabytes, quotas, workers
+):
+    for name, text in quotas.items():
+        (tmp_path / name).write_text(text)
+    monkeypatch.setattr(machine, "CGROUP", tmp_path)
+    monkeypatch.setattr(psutil, "cpu_count", lambda logical=True: 16 if logical else 8)
     monkeypatch.delattr(psutil.Process, "cpu_affinity", raising=False)
     memory = types.SimpleNamespace(total=gigabytes * 10**9)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
