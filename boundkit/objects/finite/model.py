@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
 from boundkit.objects.nodes import Node, Symbol, node, subterms
+from boundkit.objects.premises import sizes_of
 from boundkit.objects.sorts import POINT, REAL, Sort
 
 POINT_NUMBERED = Symbol("_point", POINT, (REAL,))  # the points are numbered from 0
@@ -27,6 +27,17 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Recurrence:
+    """symbol(t + lead) = value, for every integer t from `start` on. It overrides the entries."""
+
+    symbol: Symbol
+    t: Node
+    start: int
+    lead: int
+    value: Node
+
+
+@dataclass(frozen=True)
 class Model:
     """A symbol means the first of its entries whose condition holds.
 
@@ -39,8 +50,7 @@ class Model:
     points: int = 1
     # Values to try for a bound variable, where its set is infinite.
     witnesses: tuple[tuple[Node, Node], ...] = ()
-    # The hypotheses, by number, that define a sequence by recursion for ever.
-    recurrences: tuple[int, ...] = ()
+    recurrences: tuple[Recurrence, ...] = ()
 
 
 def draw(sort: Sort) -> Symbol:
@@ -54,17 +64,11 @@ def cube(x: Node, centre: Node, radius: Node) -> Node:
     return node("<=", distance, radius)
 
 
-def _sizes(sort: Sort) -> Iterator[Node | None]:
-    yield from sort.sizes
-    for part in sort.parts:
-        yield from _sizes(part)
-
-
-def sizes_in(*terms: Node) -> list[Node | None]:
-    """Every size in the terms' sorts, once each."""
+def all_sizes(*terms: Node) -> list[Node | None]:
+    """Every size in the terms' sorts, once each; None if some are not stated."""
     found: dict[Node | None, None] = {}
     for term in subterms(*terms):
         arguments = term.symbol.arguments if term.op == "symbol" else ()
         for sort in (term.sort, *arguments):
-            found.update(dict.fromkeys(_sizes(sort)))
+            found.update(dict.fromkeys(sizes_of(sort)))
     return list(found)

@@ -1,5 +1,6 @@
 """Small models of claims about objects, found in doubles. Nothing here is trusted."""
 
+from boundkit.refute.models.counterexamples import counterexamples, models_of
 from boundkit.refute.models.sampling import Sample, sample, tight
 
-__all__ = ["Sample", "sample", "tight"]
+__all__ = ["Sample", "counterexamples", "models_of", "sample", "tight"]

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from boundkit.objects.binding import INFINITIES, at, is_random
-from boundkit.objects.finite.model import sizes_in
+from boundkit.objects.finite.model import all_sizes
 from boundkit.objects.nodes import Node, Symbol, node, subterms
 from boundkit.objects.sorts import BINDER_RULES, POINT, REAL
 from boundkit.refute.models.definitions import Clause, Definitions, clauses, shift
@@ -79,7 +79,7 @@ class Roles:
         parts = [c for c in parts if not any(a in INFINITIES for a in c.atom.args)]
         everything = [*(c.statement() for c in parts), *terms]
         self.nodes = list(subterms(*everything))
-        stated = sizes_in(*everything)
+        stated = all_sizes(*everything)
         self.has_unstated_size = None in stated
         in_sizes = subterms(*(size for size in stated if size is not None))
         self.sizes = [t.symbol for t in in_sizes if t.is_variable]
@@ -100,7 +100,8 @@ class Roles:
         self.identical: set[Symbol] = set()
         self._find_sets()
         self._read(parts)
-        self.definitions = Definitions(frozenset().union(*(t.free for t in everything)))
+        self.free = frozenset[Symbol]().union(*(t.free for t in everything))
+        self.definitions = Definitions(self.free)
         self._define(parts)
         self._find_indices()
         self._find_factors(parts)

@@ -34,6 +34,7 @@ MAX_COLUMNS = 150
 class Constraint(NamedTuple):
     truth: Node
     may_bind: bool = True  # whether models on its boundary are of interest
+    margin: float = 0  # by which a strict inequality must hold, to be more than rounding
 
 
 def surely(truth: Node) -> Node:
@@ -61,11 +62,10 @@ class Problem:
             t.args[2:] and t.args[2].sort.kind == "set" and not roles.is_finite(t.args[2])
             for t in roles.nodes
         ) or any(t.op == "subset" for t in roles.nodes)
-        bound = {t.args[1] for t in roles.nodes if t.args[2:] and t.args[2].sort.kind == "set"}
         self._variables = [
             t
             for t in roles.nodes
-            if t.is_variable and t.sort.linear and t not in bound and not t.symbol.random
+            if t.is_variable and t.sort.linear and t.symbol in roles.free and not t.symbol.random
         ]
 
     def batch(self, numbers: Array) -> Batch:
@@ -77,11 +77,16 @@ class Problem:
             for variable in self._variables:
                 batch.note(batch.root, batch.root(variable))
         batch.close()
+        for variable in self._variables:  # so that each has its columns, if only bounds speak of it
+            batch.root(variable)
         return batch
 
     def gaps(self, batch: Batch) -> tuple[Gaps, Mask]:
         """The gaps of all the constraints, and which of them may bind."""
-        parts = [gaps(constraint.truth, batch.root) for constraint in self.constraints]
+        parts = []
+        for constraint in self.constraints:
+            values, kinds = gaps(constraint.truth, batch.root)
+            parts.append(Gaps(values - constraint.margin * (kinds == STRICT), kinds))
         may_bind = np.repeat([c.may_bind for c in self.constraints], [len(p.kinds) for p in parts])
         return joined(parts, len(batch.numbers)), may_bind.astype(bool)
 
@@ -143,7 +148,7 @@ class Problem:
                 break
         return self.layout.filled(numbers), solved
 
-    def _hard_bounds(self, columns: Array) -> tuple[Array, ...]:
+    def hard_bounds(self, columns: Array) -> tuple[Array, ...]:
         """Those of a variable; a sequence's may hold for only some of its terms."""
         rows = [(-math.inf, math.inf, False, False)]
         for (symbol, _), (_, block) in self.layout.blocks.items():
@@ -153,14 +158,14 @@ class Problem:
     def _sizes(self, numbers: Array, columns: Array) -> Array:
         """The scale on which each number moves: small near an end that it must not reach."""
         x = numbers[:, columns]
-        low, high, open_low, open_high = self._hard_bounds(columns)
+        low, high, open_low, open_high = self.hard_bounds(columns)
         room = np.minimum(
             np.where(open_low, x - low, np.inf), np.where(open_high, high - x, np.inf)
         )
         return np.minimum(abs(x) + 0.5, 2 * room + 1e-9)
 
     def _within_bounds(self, x: Array, moves: Array, columns: Array) -> Array:
-        low, high, open_low, open_high = self._hard_bounds(columns)
+        low, high, open_low, open_high = self.hard_bounds(columns)
         floor = np.where(open_low, low + (x - low) / 10, low)
         ceiling = np.where(open_high, high - (high - x) / 10, high)
         return np.clip(x + moves, floor, ceiling)
