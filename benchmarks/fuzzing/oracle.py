@@ -72,15 +72,30 @@ _DOMAINS = {
     "tan": lambda x: sign(mp.cos(real(x))) != 0,
     "lambertw": lambda x: sign(real(x) + 1 / mp.e) > 0,
     "zeta": lambda x: sign(x - 1) != 0,
+    "harmonic": lambda x: sign(x + 1) > 0,
+    "E1": lambda x: sign(x) > 0,
+    "Ei": lambda x: sign(x) != 0,
+    "beta": lambda a, b: sign(a) > 0 and sign(b) > 0,
+    "uppergamma": lambda a, x: sign(x) > 0 or (sign(x) == 0 and sign(a) > 0),
+    "lowergamma": lambda a, x: sign(a) > 0 and sign(x) >= 0,
+    "expint": lambda n, x: sign(x) > 0 or (sign(x) == 0 and sign(n - 1) > 0),
+    "polygamma": lambda n, x: is_integer(n) and n >= 0 and _off_poles(x),
 }
 _FUNCTIONS = {
     "log2": lambda x: mp.log(x, 2),
     "lambertw": lambda x: mp.lambertw(x).real,
+    "normcdf": mp.ncdf,
+    "E1": mp.e1,
+    "Ei": mp.ei,
+    "uppergamma": lambda a, x: mp.gammainc(a, x, mp.inf),
+    "lowergamma": lambda a, x: mp.gammainc(a, 0, x) if x else x,
+    "expint": lambda n, x: mp.expint(n, x) if x else 1 / (n - 1),
+    "polygamma": lambda n, x: mp.polygamma(int(n), x),
     **{f"polygamma{n}": partial(mp.polygamma, n) for n in range(1, 7)},
 }
 _ODD = ("sin", "tan", "asin", "atan", "sinh", "tanh", "asinh", "atanh", "erf")
 _EXACT = {
-    **{(name, 0): 0 for name in (*_ODD, "lambertw")},
+    **{(name, 0): 0 for name in (*_ODD, "lambertw", "harmonic")},
     **{(name, 0): 1 for name in ("exp", "cos", "cosh", "erfc")},
     **{(name, 1): 0 for name in ("log", "log2", "log10", "acos", "acosh", "loggamma")},
 }
@@ -91,6 +106,8 @@ _OPERATIONS |= {"div": operator.truediv, "min": min, "max": max}
 def _unary(op: str, x: Number) -> Number:
     if op in ("neg", "abs"):
         return -x if op == "neg" else abs(x)
+    if op == "sign":
+        return Fraction(sign(x))
     if op == "sqrt":
         return _power(x, Fraction(1, 2))
     if op == "factorial":
@@ -105,6 +122,13 @@ def _unary(op: str, x: Number) -> Number:
     if op in ("zeta", "gamma", "digamma") and x < -100:  # slow
         raise Unsure
     return (_FUNCTIONS.get(op) or getattr(mp, op))(real(x))
+
+
+def _binary(op: str, a: Number, b: Number) -> Number:
+    _need(_DOMAINS[op](a, b))
+    if abs(a) > 100 or abs(b) > 100:  # slow
+        raise Unsure
+    return (_FUNCTIONS.get(op) or getattr(mp, op))(real(a), real(b))
 
 
 def _power(base: Number, power: Number) -> Number:
@@ -180,6 +204,8 @@ def value(term: Term, point: Point) -> Number:
             result = _unary(t.op, done[t.args[0]])
         elif t.op in ("pow", "binomial"):
             result = (_power if t.op == "pow" else _binomial)(*(done[a] for a in t.args))
+        elif t.op in _DOMAINS:
+            result = _binary(t.op, *(done[a] for a in t.args))
         else:
             _need(t.op != "div" or sign(done[t.args[1]]) != 0)
             result = _OPERATIONS[t.op](*_alike(*(done[a] for a in t.args)))

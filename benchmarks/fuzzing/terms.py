@@ -7,7 +7,7 @@ from fractions import Fraction
 from random import Random
 
 from boundkit.kernel.goals import KINDS, Prop, relate
-from boundkit.kernel.terms import PI, POLYGAMMAS, UNARY, E, Term, app, num, var
+from boundkit.kernel.terms import BINARY, PI, POLYGAMMAS, UNARY, E, Term, app, num, var
 from fuzzing.oracle import Point, Undefined, Unsure, holds, value
 
 X, Y, K = map(var, "xyk")
@@ -34,7 +34,7 @@ def term(rng: Random, depth: int, leaves: Sequence[Term] = (X, Y), binders: floa
         return app(rng.choice(rng.choice([COMMON, UNARY, [*UNARY, POLYGAMMAS[0]]])), part())
     if roll < 0.55:
         return part() ** (num(rng.choice(POWERS)) if roll < 0.5 else part())
-    rare = ["min", "max", "binomial"]
+    rare = ["min", "max", "binomial", rng.choice(BINARY)]
     return app(rng.choice(rare if roll < 0.62 else ["add", "sub", "mul", "div"]), part(), part())
 
 

@@ -10,17 +10,37 @@ from boundkit.kernel.goals import Prop, defined
 from boundkit.kernel.linear import rational
 from boundkit.kernel.terms import BINDERS, ONE, ZERO, Term, app, num, substitute, subterms
 
+# These three drop zeros and ones. Certificates depend on the shape that they give a derivative.
+
 
 def _plus(a: Term, b: Term) -> Term:
-    return b if a is ZERO else a if b is ZERO else a + b
+    if a is ZERO:
+        return b
+    return a if b is ZERO else a + b
 
 
 def _minus(a: Term, b: Term) -> Term:
-    return a if b is ZERO else -b if a is ZERO else a - b
+    if b is ZERO:
+        return a
+    return -b if a is ZERO else a - b
 
 
 def _times(a: Term, b: Term) -> Term:
-    return ZERO if ZERO in (a, b) else b if a is ONE else a if b is ONE else a * b
+    if ZERO in (a, b):
+        return ZERO
+    if a is ONE:
+        return b
+    return a if b is ONE else a * b
+
+
+def _chain_rule(term: Term, x: Term) -> Term:
+    total = ZERO
+    for partial, argument in zip(FUNCTIONS[term.op].partials, term.args, strict=True):
+        if x.name in argument.free:
+            if partial is None:
+                raise Rejected(f"{term.op} has no derivative here")
+            total = _plus(total, _times(partial(*term.args), derivative(argument, x)))
+    return total
 
 
 def body_at(binder: Term, point: Term) -> Term:
@@ -49,10 +69,12 @@ def derivative(term: Term, x: Term) -> Term:
             for t in term.args[2:]
         )
         return _minus(high, low)
-    a, b = term.args[0], term.args[-1]
-    da, db = derivative(a, x), derivative(b, x)
+    if op in FUNCTIONS:
+        return _chain_rule(term, x)
     if op == "neg":
-        return _minus(ZERO, da)
+        return _minus(ZERO, derivative(term.args[0], x))
+    a, b = term.args
+    da, db = derivative(a, x), derivative(b, x)
     if op in ("add", "sub"):
         return _plus(da, db) if op == "add" else _minus(da, db)
     if op == "mul":
@@ -67,8 +89,6 @@ def derivative(term: Term, x: Term) -> Term:
     if op in ("min", "max"):
         kink = _times((a - b) / app("abs", a - b), _minus(da, db))
         return (_plus if op == "max" else _minus)(_plus(da, db), kink) / 2
-    if op in FUNCTIONS and (outer := FUNCTIONS[op].derivative):
-        return _times(outer(a), da)
     raise Rejected(f"{op} has no derivative here")
 
 
@@ -96,8 +116,10 @@ def smoothness(term: Term, x: Term) -> tuple[Prop, ...]:
             elif power < 0:
                 needs.append(Prop("!=", t.args[0]))
         else:
-            require(t.op in FUNCTIONS and not FUNCTIONS[t.op].jumps, f"{t.op} is not smooth")
-            needs += FUNCTIONS[t.op].smooth(t.args[0])
+            f = FUNCTIONS[t.op]
+            require(not f.jumps, f"{t.op} is not smooth")
+            require(not (f.order and x.name in t.args[0].free), "an order must be fixed")
+            needs += f.smooth(*t.args)
     return tuple(dict.fromkeys(needs))
 
 

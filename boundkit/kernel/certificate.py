@@ -17,7 +17,7 @@ from boundkit.kernel.errors import Rejected, require
 from boundkit.kernel.goals import FALSE, Goal, Prop, defined, links, negation
 from boundkit.kernel.known import Known
 from boundkit.kernel.rules import RULES, Step, apply
-from boundkit.kernel.terms import BINDERS, INFINITIES, POLYGAMMAS, Term, substitute, subterms, var
+from boundkit.kernel.terms import BINDERS, INFINITIES, Term, substitute, subterms, var
 
 FORMAT = 1
 MAX_STEPS = 200_000
@@ -100,7 +100,7 @@ def _require_notation(statement: Statement) -> None:
     terms += [*map(var, claim.integers), *statement.witness.values()]
     for term in subterms(*terms, bodies=True):
         plain = term.name.isascii() and term.name not in _READ_AS_INFINITY
-        require(plain and term.op not in POLYGAMMAS, "the claim is not in the notation")
+        require(plain, "the claim is not in the notation")
         if term not in INFINITIES:
             terms += term.args[:1] if term.op in BINDERS else term.args
     # The kernel takes `x < oo` to be undefined, and a reader takes it to be true.

@@ -132,7 +132,7 @@ class Context(Ranges):
         return self._whole[term]
 
     def _is_integer(self, term: Term) -> bool:
-        if Prop("integer", term) in self.stated or term.op in ("floor", "ceil"):
+        if Prop("integer", term) in self.stated or term.op in ("floor", "ceil", "sign"):
             return True
         if term.op in ("neg", "add", "sub", "mul", "abs", "min", "max", "factorial", "binomial"):
             if all(map(self.is_integer, term.args)):

@@ -1,142 +1,199 @@
-"""The table of functions: each one's domain, shape, derivative and value. Add a row to add one."""
+"""The table of functions: the elementary rows, and those of `special.py`. See `row.Function`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
-from flint import acb, arb
+from flint import arb, arb_series
 
 from boundkit.kernel.goals import Prop, defined, relate
-from boundkit.kernel.terms import MINUS_OO, ONE, OO, PI, POLYGAMMAS, ZERO, E, Term, app
+from boundkit.kernel.intervals import NIL, Interval
+from boundkit.kernel.row import (
+    Domain,
+    Function,
+    Holds,
+    cos,
+    exp,
+    log,
+    positive,
+    right_of_zero,
+    sin,
+    sqrt,
+    where_positive,
+)
+from boundkit.kernel.special import SPECIAL
+from boundkit.kernel.terms import ONE, OO, PI, ZERO, Term, app
 
-Domain = list[list[Prop]]  # holds exactly when all the propositions of some entry do
-
-
-@dataclass(frozen=True)
-class Function:
-    """A function of one variable. Unless it `jumps`, it is continuous on its domain."""
-
-    value: Callable[[arb], arb]  # an enclosure; not finite outside the domain
-    derivative: Callable[[Term], Term] | None
-    domain: Callable[[Term], Domain] = lambda u: [[]]
-    smooth: Callable[[Term], list[Prop]] = lambda u: []  # enough for it to be analytic near u
-    # From `start` on, it is strictly "rising" or "falling" between the limits `ends`, or it falls
-    # and then rises (a "valley"), or it is a "wave" or a "stair".
-    shape: str = "rising"
-    start: Term = MINUS_OO
-    ends: tuple[Term, Term] | None = (MINUS_OO, OO)
-    wider: bool = False  # the domain has points before `start`
-    root: Term | None = None  # where a monotone function is 0, or where a valley turns
-    means: Callable[[Term], Term] | None = None  # equal to it, and defined, on its domain
-
-    @property
-    def jumps(self) -> bool:
-        return self.shape == "stair"
-
-
-exp, log, sqrt, sin, cos = (partial(app, name) for name in ("exp", "log", "sqrt", "sin", "cos"))
-
-
-def _positive(u: Term) -> list[Prop]:
-    return [Prop(">", u)]
+__all__ = ["FUNCTIONS", "cos", "definition", "domain", "exp", "log", "sin", "sqrt"]
 
 
 def _unit(u: Term, relation: str = ">") -> list[Prop]:
     return [Prop(relation, 1 - u), Prop(relation, 1 + u)]
 
 
-def _off_poles(u: Term) -> Domain:
-    return [_positive(u), [Prop("!=", u - app("floor", u))]]
-
-
 def _logarithm(base: int) -> Function:
     return Function(
-        lambda x: x.log_base(base), lambda u: 1 / (u * log(base)), lambda u: [_positive(u)],
-        _positive, start=ZERO, root=ONE, means=lambda u: log(u) / log(base),
-    )  # fmt: skip
+        lambda x: x.log_base(base),
+        (lambda u: 1 / (u * log(base)),),
+        domain=where_positive,
+        smooth=positive,
+        means=lambda u: log(u) / log(base),
+        start=ZERO,
+        root=ONE,
+    )
 
 
-def _polygamma(order: int) -> Function:
-    return Function(
-        lambda x: acb(x).polygamma(order).real if x > 0 and x.is_finite() else arb.nan(),
-        partial(app, POLYGAMMAS[order]) if order < len(POLYGAMMAS) else None,
-        lambda u: [_positive(u)], _positive, "falling" if order % 2 else "rising", ZERO,
-        (OO if order % 2 else MINUS_OO, ZERO),
-    )  # fmt: skip
+def _sign_law(holds: Holds, u: Term) -> Term | None:
+    if u is ZERO:
+        return ZERO
+    if holds(Prop(">", u)):
+        return ONE
+    if holds(Prop(">", -u)):
+        return -ONE
+    return u / app("abs", u) if holds(Prop("!=", u)) else None
 
 
-# fmt: off
-FUNCTIONS = {
-    "exp": Function(arb.exp, exp, ends=(ZERO, OO)),
-    "log": Function(arb.log, lambda u: 1 / u, lambda u: [_positive(u)], _positive, start=ZERO,
-                    root=ONE),
+def _sign_image(x: Interval) -> Interval:
+    def least(side: Interval) -> arb:
+        if side.has(">"):
+            return arb(1)
+        return NIL if side.has(">=") else arb(-1)
+
+    return Interval(least(x), -least(-x), x.avoids_zero)
+
+
+ELEMENTARY = {
+    "exp": Function(arb.exp, (exp,), series=arb_series.exp, ends=(ZERO, OO)),
+    "log": Function(
+        arb.log,
+        (lambda u: 1 / u,),
+        domain=where_positive,
+        smooth=positive,
+        series=right_of_zero(arb_series.log),
+        start=ZERO,
+        root=ONE,
+    ),
     "log2": _logarithm(2),
     "log10": _logarithm(10),
-    "sqrt": Function(arb.sqrt, lambda u: 1 / (2 * sqrt(u)), lambda u: [[Prop(">=", u)]], _positive,
-                     start=ZERO, ends=(ZERO, OO), root=ZERO, means=lambda u: u ** (ONE / 2)),
-    "abs": Function(abs, lambda u: u / app("abs", u), smooth=lambda u: [Prop("!=", u)],
-                    shape="valley", ends=(OO, OO), root=ZERO),
-    "sin": Function(arb.sin, cos, shape="wave", ends=None),
-    "cos": Function(arb.cos, lambda u: -sin(u), shape="wave", ends=None),
-    "tan": Function(arb.tan, lambda u: 1 / cos(u) ** 2, lambda u: [[Prop("!=", cos(u))]],
-                    lambda u: [Prop("!=", cos(u))], "wave", ends=None,
-                    means=lambda u: sin(u) / cos(u)),
-    "asin": Function(arb.asin, lambda u: 1 / sqrt(1 - u**2), lambda u: [_unit(u, ">=")], _unit,
-                     start=-ONE, ends=(-PI / 2, PI / 2), root=ZERO),
-    "acos": Function(arb.acos, lambda u: -1 / sqrt(1 - u**2), lambda u: [_unit(u, ">=")], _unit,
-                     "falling", -ONE, (PI, ZERO), root=ONE,
-                     means=lambda u: PI / 2 - app("asin", u)),
-    "atan": Function(arb.atan, lambda u: 1 / (1 + u**2), ends=(-PI / 2, PI / 2), root=ZERO),
-    "sinh": Function(arb.sinh, partial(app, "cosh"), root=ZERO,
-                     means=lambda u: (exp(u) - exp(-u)) / 2),
-    "cosh": Function(arb.cosh, partial(app, "sinh"), shape="valley", ends=(OO, OO), root=ZERO,
-                     means=lambda u: (exp(u) + exp(-u)) / 2),
-    "tanh": Function(arb.tanh, lambda u: 1 / app("cosh", u) ** 2, ends=(-ONE, ONE), root=ZERO,
-                     means=lambda u: 1 - 2 / (exp(2 * u) + 1)),
-    "asinh": Function(arb.asinh, lambda u: 1 / sqrt(1 + u**2), root=ZERO,
-                      means=lambda u: log(u + sqrt(1 + u**2))),
-    "acosh": Function(arb.acosh, lambda u: 1 / sqrt(u**2 - 1), lambda u: [[Prop(">=", u - 1)]],
-                      lambda u: _positive(u - 1), start=ONE, ends=(ZERO, OO), root=ONE,
-                      means=lambda u: log(u + sqrt(u**2 - 1))),
-    "atanh": Function(arb.atanh, lambda u: 1 / (1 - u**2), lambda u: [_unit(u)], _unit, start=-ONE,
-                      root=ZERO, means=lambda u: (log(1 + u) - log(1 - u)) / 2),
-    "erf": Function(arb.erf, lambda u: 2 * exp(-(u**2)) / sqrt(PI), ends=(-ONE, ONE), root=ZERO,
-                    means=lambda u: 1 - app("erfc", u)),
-    "erfc": Function(arb.erfc, lambda u: -2 * exp(-(u**2)) / sqrt(PI), shape="falling",
-                     ends=(ONE + 1, ZERO)),
-    "gamma": Function(arb.gamma, lambda u: app("gamma", u) * app("digamma", u), _off_poles,
-                      _positive, "valley", ZERO, (OO, OO), wider=True),
-    "factorial": Function(lambda x: (x + 1).gamma(),
-                          lambda u: app("factorial", u) * app("digamma", u + 1),
-                          lambda u: _off_poles(u + 1), lambda u: _positive(u + 1), "valley", -ONE,
-                          (OO, OO), wider=True, means=lambda u: app("gamma", u + 1)),
-    "loggamma": Function(arb.lgamma, partial(app, "digamma"), lambda u: [_positive(u)], _positive,
-                         "valley", ZERO, (OO, OO)),
-    "digamma": Function(arb.digamma, partial(app, POLYGAMMAS[0]), _off_poles, _positive,
-                        start=ZERO, wider=True),
-    **{name: _polygamma(order) for order, name in enumerate(POLYGAMMAS, 1)},
-    "floor": Function(arb.floor, None, shape="stair"),
-    "ceil": Function(arb.ceil, None, shape="stair", means=lambda u: -app("floor", -u)),
-    "lambertw": Function(arb.lambertw, lambda u: 1 / (u + exp(app("lambertw", u))),
-                         lambda u: [[Prop(">=", u + 1 / E)]], lambda u: _positive(u + 1 / E),
-                         start=-1 / E, ends=(-ONE, OO), root=ZERO),
-    "zeta": Function(arb.zeta, None, lambda u: [[Prop("!=", u - 1)]], lambda u: _positive(u - 1),
-                     "falling", ONE, (OO, ONE), wider=True),
+    "sqrt": Function(
+        arb.sqrt,
+        (lambda u: 1 / (2 * sqrt(u)),),
+        domain=lambda u: [[Prop(">=", u)]],
+        smooth=positive,
+        series=right_of_zero(arb_series.sqrt),
+        means=lambda u: u ** (ONE / 2),
+        start=ZERO,
+        ends=(ZERO, OO),
+        root=ZERO,
+    ),
+    "abs": Function(
+        abs,
+        (lambda u: u / app("abs", u),),
+        smooth=lambda u: [Prop("!=", u)],
+        shape="valley",
+        ends=(OO, OO),
+        image=abs,
+    ),
+    "sin": Function(arb.sin, (cos,), series=arb_series.sin, shape="wave", ends=None),
+    "cos": Function(arb.cos, (lambda u: -sin(u),), series=arb_series.cos, shape="wave", ends=None),
+    "tan": Function(
+        arb.tan,
+        (lambda u: 1 / cos(u) ** 2,),
+        domain=lambda u: [[Prop("!=", cos(u))]],
+        smooth=lambda u: [Prop("!=", cos(u))],
+        series=arb_series.tan,
+        means=lambda u: sin(u) / cos(u),
+        shape="wave",
+        ends=None,
+    ),
+    "asin": Function(
+        arb.asin,
+        (lambda u: 1 / sqrt(1 - u**2),),
+        domain=lambda u: [_unit(u, ">=")],
+        smooth=_unit,
+        series=arb_series.asin,
+        start=-ONE,
+        ends=(-PI / 2, PI / 2),
+        root=ZERO,
+    ),
+    "acos": Function(
+        arb.acos,
+        (lambda u: -1 / sqrt(1 - u**2),),
+        domain=lambda u: [_unit(u, ">=")],
+        smooth=_unit,
+        series=arb_series.acos,
+        means=lambda u: PI / 2 - app("asin", u),
+        shape="falling",
+        start=-ONE,
+        ends=(PI, ZERO),
+        root=ONE,
+    ),
+    "atan": Function(
+        arb.atan,
+        (lambda u: 1 / (1 + u**2),),
+        series=arb_series.atan,
+        ends=(-PI / 2, PI / 2),
+        root=ZERO,
+    ),
+    "sinh": Function(
+        arb.sinh, (partial(app, "cosh"),), means=lambda u: (exp(u) - exp(-u)) / 2, root=ZERO
+    ),
+    "cosh": Function(
+        arb.cosh,
+        (partial(app, "sinh"),),
+        means=lambda u: (exp(u) + exp(-u)) / 2,
+        shape="valley",
+        ends=(OO, OO),
+        turn=lambda: NIL,
+    ),
+    "tanh": Function(
+        arb.tanh,
+        (lambda u: 1 / app("cosh", u) ** 2,),
+        means=lambda u: 1 - 2 / (exp(2 * u) + 1),
+        ends=(-ONE, ONE),
+        root=ZERO,
+    ),
+    "asinh": Function(
+        arb.asinh,
+        (lambda u: 1 / sqrt(1 + u**2),),
+        means=lambda u: log(u + sqrt(1 + u**2)),
+        root=ZERO,
+    ),
+    "acosh": Function(
+        arb.acosh,
+        (lambda u: 1 / sqrt(u**2 - 1),),
+        domain=lambda u: [[Prop(">=", u - 1)]],
+        smooth=lambda u: positive(u - 1),
+        means=lambda u: log(u + sqrt(u**2 - 1)),
+        start=ONE,
+        ends=(ZERO, OO),
+        root=ONE,
+    ),
+    "atanh": Function(
+        arb.atanh,
+        (lambda u: 1 / (1 - u**2),),
+        domain=lambda u: [_unit(u)],
+        smooth=_unit,
+        means=lambda u: (log(1 + u) - log(1 - u)) / 2,
+        start=-ONE,
+        root=ZERO,
+    ),
+    "floor": Function(arb.floor, (None,), shape="stair"),
+    "ceil": Function(arb.ceil, (None,), means=lambda u: -app("floor", -u), shape="stair"),
+    "sign": Function(
+        arb.sgn, (None,), law=_sign_law, shape="stair", ends=(-ONE, ONE), image=_sign_image
+    ),
 }
-# fmt: on
+FUNCTIONS = ELEMENTARY | SPECIAL
 
 
 def domain(term: Term) -> Domain:
     """Exactly when a term that is not a binder is defined, given that its arguments are."""
     op, args = term.op, term.args
     if op in FUNCTIONS:
-        return FUNCTIONS[op].domain(args[0])
+        return FUNCTIONS[op].domain(*args)
     if op == "div":
         return [[Prop("!=", args[1])]]
-    if op == "binomial":
-        return [[Prop(">=", args[0])]]
     if op == "pow":
         base, power = args
         if power.op == "num" and power.value.denominator == 1:

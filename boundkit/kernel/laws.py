@@ -7,18 +7,20 @@ atoms that are defined there. A law that needs more, such as a sign, asks `holds
 from __future__ import annotations
 
 import math
+import operator
 from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 
-from flint import fmpq, fmpz
+from flint import fmpz
 
 from boundkit.kernel.calculus import body_at
 from boundkit.kernel.errors import require
-from boundkit.kernel.field import ROOT, Field, Monomial, Ratio, fraction
+from boundkit.kernel.field import ROOT, Field, Monomial, Ratio
 from boundkit.kernel.functions import FUNCTIONS, exp, log, sin, sqrt
 from boundkit.kernel.goals import Prop, difference
 from boundkit.kernel.linear import rational
+from boundkit.kernel.special import MAX_SHIFT
 from boundkit.kernel.terms import (
     BINDERS,
     INFINITIES,
@@ -34,7 +36,21 @@ from boundkit.kernel.terms import (
 )
 
 HALF = Fraction(1, 2)
-MAX_MULTIPLE, MAX_SHIFT, MAX_UNROLLED = 64, 24, 24
+# These limits decide what a normal form is, so they are part of the certificate format.
+MAX_MULTIPLE = 64  # exp(k*u) is a power of exp(u) up to this k ...
+MAX_DIVISOR = 12  # ... and exp(u/k) a root of it
+MAX_ANGLES = 8  # sin(k*u) is written in sin(u) and cos(u) up to this k
+MAX_UNROLLED = 24  # a sum or product of so many terms is written out
+MAX_FACTORED_BITS, PRIME_BITS = 400, 12  # a shorter integer is split into primes this short
+MAX_FACTORIAL, MAX_LOG_FACTORIAL = 2_000, 60  # gamma and loggamma are exact up to here
+MAX_CHOSEN = 200  # binomial(n, k) is a polynomial in n up to this k
+_ARITHMETIC: dict[str, Callable[..., Ratio]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "div": operator.truediv,
+    "neg": operator.neg,
+}
 # sin(k*pi) for the angles of the first quadrant that have simple sines.
 SINES = {
     Fraction(0): ZERO,
@@ -82,25 +98,41 @@ class Algebra(Field):
             return self.atom(term)
         if op in BINDERS:
             return self._binder(term)
-        if op in ("min", "max"):
-            gap = app("abs", args[0] - args[1])
-            return self.form((args[0] + args[1] + (gap if op == "max" else -gap)) / 2)
         if op in FUNCTIONS and (means := FUNCTIONS[op].means):
-            return self.form(means(args[0]))
-        if op in ("pow", "abs", "binomial"):
-            return getattr(self, f"_{op}")(*args)  # type: ignore[no-any-return]
-        u, v = self.form(args[0]), self.form(args[-1])
-        if op in ("add", "sub", "neg"):
-            return u + v if op == "add" else u - v if op == "sub" else -u
-        if op in ("mul", "div"):
-            return u * v if op == "mul" else u / v
-        if op in ("sin", "cos"):
-            return self._circular(u)[op == "cos"]
-        if op in ("asin", "atan", "erfc"):
-            return self._odd(op, u)
+            return self.form(means(*args))
+        if op in _ARITHMETIC:
+            return _ARITHMETIC[op](*map(self.form, args))
+        match op:
+            case "min" | "max":
+                gap = app("abs", args[0] - args[1])
+                return self.form((args[0] + args[1] + (gap if op == "max" else -gap)) / 2)
+            case "pow":
+                return self._pow(*args)
+            case "abs":
+                return self._abs(*args)
+            case "binomial":
+                return self._binomial(*args)
+        return self._function(op, *map(self.form, args))
+
+    def _function(self, op: str, *args: Ratio) -> Ratio:
+        """The laws that need polynomial arithmetic are here, and the others in the table's rows."""
+        match op:
+            case "exp":
+                return self._exp(*args)
+            case "log":
+                return self._log(*args)
+            case "sin" | "cos":
+                sine, cosine = self._circular(*args)
+                return sine if op == "sin" else cosine
+            case "asin" | "atan" | "erfc":
+                return self._odd(op, *args)
+            case "floor":
+                return self._floor(*args)
         if op in ("gamma", "loggamma", "digamma", *POLYGAMMAS):
-            return self._gamma(op, u)
-        return getattr(self, f"_{op}")(u)  # type: ignore[no-any-return]
+            return self._gamma(op, *args)
+        law = FUNCTIONS[op].law
+        simpler = law(self.holds, *map(self.term, args)) if law else None
+        return self._opaque(op, *args) if simpler is None else self.form(simpler)
 
     def _opaque(self, op: str, *args: Ratio) -> Ratio:
         return self.atom(app(op, *map(self.term, args)))
@@ -147,7 +179,8 @@ class Algebra(Field):
                 return self._bases(u, ">")
             bases.append((self.term(rest if scale > 0 else -rest), Fraction(1)))
         for whole, sign in ((abs(scale.numerator), 1), (scale.denominator, -1)):
-            primes = fmpz(whole).factor_smooth(12) if whole.bit_length() < 400 else [(whole, 1)]
+            short = whole.bit_length() < MAX_FACTORED_BITS
+            primes = fmpz(whole).factor_smooth(PRIME_BITS) if short else [(whole, 1)]
             bases += [(num(int(p)), Fraction(sign * int(k))) for p, k in primes]
         return bases
 
@@ -206,7 +239,7 @@ class Algebra(Field):
         result = self.number(1)
         for logarithm, share in groups.items():
             for c, part in self._summands(share / under):
-                moderate = abs(c) <= MAX_MULTIPLE and c.denominator <= 12
+                moderate = abs(c) <= MAX_MULTIPLE and c.denominator <= MAX_DIVISOR
                 moderate = moderate and (c * ROOT).denominator == 1
                 if part.constant == 1 and logarithm is not ONE and abs(c) <= MAX_MULTIPLE:
                     result *= self._root(logarithm.args[0], c)
@@ -248,20 +281,21 @@ class Algebra(Field):
                 ds, dc = self.form(SINES[rest]), self.form(SINES[HALF - rest])
                 for _ in range(quarters % 4):
                     ds, dc = dc, -ds
-            elif angle.op in ("asin", "atan") and multiple in range(-8, 9):
+            elif angle.op in ("asin", "atan") and multiple in range(-MAX_ANGLES, MAX_ANGLES + 1):
                 x, count = angle.args[0], int(multiple)
                 dc = self.form(sqrt(1 - x**2) if angle.op == "asin" else 1 / sqrt(1 + x**2))
                 ds = self.form(x) * (1 if angle.op == "asin" else dc)
             else:
                 unit = self.angles.get(angle, abs(multiple))
                 unit /= (multiple / unit).denominator
-                if abs(multiple) <= 8 * unit and self.angles.get(angle, unit) <= 8 * unit:
+                if max(abs(multiple), self.angles.get(angle, unit)) <= MAX_ANGLES * unit:
                     self.angles[angle] = unit
                 else:
                     unit = abs(multiple)
                 count = int(multiple / unit)
                 ds, dc = self._opaque("sin", part * unit), self._opaque("cos", part * unit)
-            ds *= 1 if count > 0 else -1
+            if count < 0:
+                ds = -ds
             for _ in range(abs(count)):
                 s, c = s * dc + c * ds, c * dc - s * ds
         return s, c
@@ -269,14 +303,16 @@ class Algebra(Field):
     def _odd(self, op: str, u: Ratio) -> Ratio:
         """asin, atan and 1 - erfc are odd."""
         if not u.n:
-            return self.number(int(op == "erfc"))
+            return self.number(1 if op == "erfc" else 0)
         looks_negative = self.leading(u.n) / self.leading(u.d) < 0
         if not self._positive(u, ">=") and (looks_negative or self._positive(-u, ">=")):
             return -self._odd_value(op, -u) + (2 if op == "erfc" else 0)
         return self._odd_value(op, u)
 
     def _odd_value(self, op: str, u: Ratio) -> Ratio:
-        for angle, sine in SINES.items() if op != "erfc" and not self.term(u).free else ():
+        if op == "erfc" or self.term(u).free:
+            return self._opaque(op, u)
+        for angle, sine in SINES.items():
             cosine = self.form(SINES[HALF - angle]) if op == "atan" else 1
             if not (u * cosine - self.form(sine)).n:
                 return self.atom(PI) * angle
@@ -286,7 +322,8 @@ class Algebra(Field):
         """The recurrence gamma(u + 1) = u*gamma(u), its logarithm and its derivatives."""
         value, offset = u.constant, self._offset(u)
         if op in ("gamma", "loggamma") and value is not None:
-            whole = value.denominator == 1 and 0 < value <= (2_000 if op == "gamma" else 60)
+            most = MAX_FACTORIAL if op == "gamma" else MAX_LOG_FACTORIAL
+            whole = value.denominator == 1 and 0 < value <= most
             if whole or value == HALF:
                 exact = num(math.factorial(int(value) - 1)) if whole else sqrt(PI)
                 return self.form(exact if op == "gamma" else log(exact))
@@ -299,17 +336,20 @@ class Algebra(Field):
         other = self._gamma(op, low if down else u + 1)
         if op == "gamma":
             return other * low if down else other / low
-        order = POLYGAMMAS.index(op) + 1 if op in POLYGAMMAS else 0
-        step = (
-            self._log(low) if op == "loggamma" else (-low) ** -order / low * math.factorial(order)
-        )
+        if op == "loggamma":
+            step = self._log(low)
+        else:
+            order = ["digamma", *POLYGAMMAS].index(op)
+            step = (-low) ** -order / low * math.factorial(order)
         return other + step if down else other - step
 
     def _binomial(self, n: Term, k: Term) -> Ratio:
         for side in (self.form(k).constant, self.form(n - k).constant):
-            if side is not None and side.denominator == 1 and side <= 200:
+            if side is not None and side.denominator == 1 and side <= MAX_CHOSEN:
+                if side < 0:
+                    return self.number(0)
                 factors = ((self.form(n) - i) / (i + 1) for i in range(int(side)))
-                return math.prod(factors, start=self.number(int(side >= 0)))
+                return math.prod(factors, start=self.number(1))
         if self._positive(self.form(k + 1)) and self._positive(self.form(n - k + 1)):
             return self.form(app("gamma", n + 1) / (app("gamma", k + 1) * app("gamma", n - k + 1)))
         return self._opaque("binomial", self.form(n), self.form(k))
@@ -321,17 +361,6 @@ class Algebra(Field):
         if self.holds(Prop("integer", self.term(u - whole))):
             return u
         return self._opaque("floor", u - whole) + whole
-
-    def _lambertw(self, u: Ratio) -> Ratio:
-        return self._opaque("lambertw", u) if u.n else u
-
-    def _zeta(self, u: Ratio) -> Ratio:
-        """Euler's values at the even integers."""
-        if u.constant not in range(2, 41, 2):
-            return self._opaque("zeta", u)
-        s = int(u.constant or 0)
-        weight = Fraction(2**s, 2 * math.factorial(s))
-        return self.atom(PI, s) * abs(fraction(fmpq.bernoulli(s))) * weight
 
     def _binder(self, term: Term) -> Ratio:
         body, index, *limits = term.args

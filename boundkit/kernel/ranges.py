@@ -24,6 +24,7 @@ from boundkit.kernel.intervals import (
     up,
 )
 from boundkit.kernel.linear import rational
+from boundkit.kernel.special import SPECIAL
 from boundkit.kernel.taylor import expansion
 from boundkit.kernel.terms import BINDERS, INFINITIES, MINUS_OO, OO, ZERO, Term, app, var
 from boundkit.kernel.work import (
@@ -33,15 +34,16 @@ from boundkit.kernel.work import (
 
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 _ARITHMETIC["div"] = operator.truediv
-_SPECIAL = frozenset(["gamma", "loggamma", "digamma", "factorial", "zeta", "erf", "erfc"])
-_HUGE = arb(2**60)
-FEW_TERMS, MAX_TERMS, MAX_PIECES = 40, 2_000_000, 20_000
+_CONSTANTS = {"pi": arb.pi, "e": arb.const_e}
+_HUGE = arb(2**60)  # Arb gives up on exp beyond this
+FEW_TERMS, MAX_TERMS = 40, 2_000_000  # of a sum that is added up: as a rule, and if `thorough`
+MAX_PIECES, MAX_MODEL_ORDER, MAX_QUADRATURE_BITS = 20_000, 30, 900  # of an integral
 
 
 def arb_cost(op: str) -> float:
     """The work of one operation on balls, at the working precision."""
     words = ctx.prec / 1024
-    if op in _SPECIAL:
+    if op in SPECIAL:
         return 40 + (1_500 if op == "zeta" else 150) * words**2
     return 15 + 12 * words**1.5 if op in FUNCTIONS or op == "pow" else 6 + 2 * words
 
@@ -72,20 +74,19 @@ class Ranges:
             return self.box.get(term.name, WHOLE)
         if op == "neg":
             return -self(args[0])
+        if op == "binomial":  # its range depends on how the arguments are related
+            return self._binomial(*args)
         if op in FUNCTIONS:
-            return image(op, self(args[0]))
+            return image(op, *map(self, args))
         if op == "pow":
             return _power(self(args[0]), self(args[1]))
-        if op in ("min", "max"):
-            a, b, pick = self(args[0]), self(args[1]), min if op == "min" else max
-            inward = [(x if op == "max" else -x).has(">") for x in (a, b)]
-            outward = [(-x if op == "max" else x).has(">") for x in (a, b)]
-            return Interval(pick(a.lo, b.lo), pick(a.hi, b.hi), any(inward) or all(outward))
-        if op == "binomial":
-            return self._binomial(*args)
+        if op == "max":
+            return _greater(self(args[0]), self(args[1]))
+        if op == "min":
+            return -_greater(-self(args[0]), -self(args[1]))
         if op in BINDERS:
             return self._binder(term)
-        return {"pi": Interval.around(arb.pi()), "e": Interval.around(arb.const_e())}.get(op, WHOLE)
+        return Interval.around(_CONSTANTS[op]()) if op in _CONSTANTS else WHOLE
 
     def _binomial(self, n: Term, k: Term) -> Interval:
         if self(k + 1).has(">") and self(n - k + 1).has(">"):
@@ -139,7 +140,8 @@ class Ranges:
             mean = inside(body)
             area = Interval(mean.lo, mean.hi) * Interval.around(hi - lo)
             # An even order keeps the remainder's weight of one sign.
-            if model := expansion(body, x, piece, min(2 * (ctx.prec // 16) + 4, 30), inside):
+            order = min(2 * (ctx.prec // 16) + 4, MAX_MODEL_ORDER)
+            if model := expansion(body, x, piece, order, inside):
                 left, right = lo - model[0], hi - model[0]
                 parts = (c * (right**k - left**k) / k for k, c in enumerate(model[1], 1))
                 area = area.meet(Interval.around(sum(parts, NIL)))
@@ -148,7 +150,8 @@ class Ranges:
         pieces = [over(low.hi, high.lo)] if low.hi < high.lo else []
         while 0 < len(pieces) < MAX_PIECES:
             size = sum(float(abs(piece[3]).lo) for piece in pieces)
-            if -sum(piece[0] for piece in pieces) <= size * 2.0 ** -min(ctx.prec // 2, 900):
+            width = -sum(piece[0] for piece in pieces)
+            if width <= size * 2.0 ** -min(ctx.prec // 2, MAX_QUADRATURE_BITS):
                 break
             _, lo, hi, _ = pieces[0]
             if not lo < ((lo + hi) / 2).mid() < hi or hi - lo < (high.lo - low.hi) / 2**ctx.prec:
@@ -177,23 +180,32 @@ def _end(term: Term) -> Interval:
     return WHOLE if term in INFINITIES else _constant(term, ctx.prec, False)
 
 
-def image(name: str, x: Interval) -> Interval:
-    """The values of a function of the table on an interval."""
+def _greater(a: Interval, b: Interval) -> Interval:
+    nonzero = a.has(">") or b.has(">") or ((-a).has(">") and (-b).has(">"))
+    return Interval(max(a.lo, b.lo), max(a.hi, b.hi), nonzero)
+
+
+def image(name: str, *args: Interval) -> Interval:
+    """The values of a function of the table on intervals."""
     f = FUNCTIONS[name]
-    if name == "abs":
-        return abs(x)
+    if f.image:
+        return f.image(*args)
+    (x,) = args
     if f.shape == "wave":
         return _wave(name, x)
     if f.wider and not x.lo >= _end(f.start).hi:
         return Interval.around(f.value(x.ball()))
     at_lo, at_hi = (f.value(end) if end.is_finite() else arb.nan() for end in (x.lo, x.hi))
-    if name == "exp":  # far out, Arb gives up; a nearer point serves as well
-        at_lo, at_hi = at_lo if x.lo < _HUGE else _HUGE.exp(), max(x.hi, -_HUGE).exp()
-    if f.shape == "valley":
-        turn = _end(f.root).ball() if f.root else arb("1.461632144968362341 +/- 1e-18")
-        turn -= name == "factorial"
-        least = at_lo if x.lo >= turn else at_hi if x.hi <= turn else f.value(turn)
-        return Interval(max(down(least), down(f.value(turn))), max(up(at_lo), up(at_hi)))
+    if name == "exp":  # far out, a nearer point serves as well
+        at_lo, at_hi = (at_lo if x.lo < _HUGE else _HUGE.exp()), max(x.hi, -_HUGE).exp()
+    if f.turn:
+        turn = f.turn()
+        lowest = down(f.value(turn))
+        if x.lo >= turn:
+            lowest = max(lowest, down(at_lo))
+        elif x.hi <= turn:
+            lowest = max(lowest, down(at_hi))
+        return Interval(lowest, max(up(at_lo), up(at_hi)))
     assert f.ends is not None
     first, last = map(_end, f.ends)
     if f.shape == "falling":
@@ -203,7 +215,8 @@ def image(name: str, x: Interval) -> Interval:
     if f.root is not None:
         side = sign_of(x if f.root is ZERO else x - _end(f.root))
         result = result.meet(side if f.shape == "rising" else -side)
-    result.nonzero |= f.root is None and not f.jumps and (first.has(">=") or (-last).has(">="))
+    elif not f.jumps and (first.has(">=") or (-last).has(">=")):
+        result.nonzero = True  # with no root, it does not reach an end at 0
     return WHOLE if result.empty else result
 
 

@@ -10,18 +10,12 @@ from flint import arb, arb_series, ctx
 from boundkit.kernel.functions import FUNCTIONS, exp, log
 from boundkit.kernel.intervals import Interval
 from boundkit.kernel.linear import rational
-from boundkit.kernel.terms import Term
-from boundkit.kernel.work import (
-    spend,
-)
+from boundkit.kernel.terms import BINDERS, Term
+from boundkit.kernel.work import spend
 
 MAX_ORDER = 40
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
-_SERIES = {
-    **{name: name for name in ("exp", "log", "sqrt", "sin", "cos", "tan", "asin", "acos", "atan")},
-    **{name: name for name in ("erf", "erfc", "gamma", "lambertw", "zeta")},
-    "loggamma": "lgamma",
-}
+MAX_POWER = 10_000  # a higher one is taken by logarithms
 
 
 class _Rough(Exception):
@@ -56,32 +50,40 @@ def coefficients(
         return 1 if head > 0 else -1
 
     def expand(t: Term) -> arb_series:
-        op, a, b = t.op, t.args[0], t.args[-1]
-        if op in _ARITHMETIC:
-            return _ARITHMETIC[op](series(a), series(b))  # type: ignore[no-any-return]
-        if op == "neg":
-            return -series(a)
-        if op == "div":
+        if t.op == "neg":
+            return -series(t.args[0])
+        if t.op == "abs":
+            return series(t.args[0]) * sign(t.args[0])
+        if t.op in FUNCTIONS:
+            return function(t)
+        if t.op in BINDERS:
+            raise _Rough
+        a, b = t.args
+        if t.op == "div":
             sign(b)  # Arb would cancel a common zero
             return series(a) / series(b)
-        if op == "abs":
-            return series(a) * sign(a)
-        if op in ("min", "max"):
-            return series(a if (sign(a - b) > 0) == (op == "max") else b)
-        if op == "pow":
-            power = rational(b)
-            if power is None or power.denominator != 1 or abs(power) > 10_000:
-                return series(exp(b * log(a)))
-            if power < 0:
-                return series(1 / a ** (-power))
-            half = series(a ** (power // 2)) if power > 1 else series(a) * 0 + 1
-            return half * half * series(a) if power % 2 else half * half
-        if op in ("log", "sqrt", "loggamma") and sign(a) < 0:
-            raise _Rough
-        if op in _SERIES:
-            return getattr(series(a), _SERIES[op])()  # type: ignore[no-any-return]
-        if op in FUNCTIONS and (means := FUNCTIONS[op].means):
-            return series(means(a))
+        if t.op in ("min", "max"):
+            larger, smaller = (a, b) if sign(a - b) > 0 else (b, a)
+            return series(larger if t.op == "max" else smaller)
+        if t.op == "pow":
+            return power(a, b)
+        return _ARITHMETIC[t.op](series(a), series(b))  # type: ignore[no-any-return]
+
+    def power(base: Term, exponent: Term) -> arb_series:
+        n = rational(exponent)
+        if n is None or n.denominator != 1 or abs(n) > MAX_POWER:
+            return series(exp(exponent * log(base)))
+        if n < 0:
+            return series(1 / base ** (-n))
+        half = series(base ** (n // 2)) if n > 1 else series(base) * 0 + 1
+        return half * half * series(base) if n % 2 else half * half
+
+    def function(t: Term) -> arb_series:
+        f, (*others, last) = FUNCTIONS[t.op], t.args
+        if f.series and not any(x.name in other.free for other in others):
+            return f.series(*(constant(other).ball() for other in others), series(last))
+        if f.means:
+            return series(f.means(*t.args))
         raise _Rough
 
     ctx.cap = max(ctx.cap, MAX_ORDER + 1)

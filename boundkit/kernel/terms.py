@@ -14,16 +14,18 @@ from hashlib import blake2b
 from typing import Any, TypeAlias
 
 BINDERS = ("sum", "product", "integral")
+# The names of the functions, so that text can be read without Arb. `functions.py` has their rows.
 UNARY = (  # noqa: SIM905
     "exp log log2 log10 sqrt abs sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh "
-    "erf erfc gamma loggamma digamma factorial floor ceil lambertw zeta"
+    "erf erfc gamma loggamma digamma factorial floor ceil lambertw zeta sign normcdf harmonic E1 Ei"
 ).split()
-# Derivatives of digamma. Proofs need them; the notation does not offer them.
+BINARY = ["binomial", "beta", "uppergamma", "lowergamma", "expint", "polygamma"]
+# The first derivatives of digamma, right of 0: the normal forms of polygamma(1, x) and so on.
 POLYGAMMAS = [f"polygamma{order}" for order in range(1, 7)]
 ARITY = {
     **dict.fromkeys(("pi", "e", "oo"), 0),
     **dict.fromkeys(("neg", *UNARY, *POLYGAMMAS), 1),
-    **dict.fromkeys(("add", "sub", "mul", "div", "pow", "min", "max", "binomial"), 2),
+    **dict.fromkeys(("add", "sub", "mul", "div", "pow", "min", "max", *BINARY), 2),
     **dict.fromkeys(BINDERS, 4),
 }
 

@@ -16,6 +16,8 @@ import sympy
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import (
+    ARITY,
+    BINARY,
     BINDERS,
     MINUS_OO,
     ONE,
@@ -37,15 +39,9 @@ from boundkit.notation.reader import parse_conditions, parse_term
 from boundkit.notation.sizes import MAX_DEPTH, MAX_DIGITS, checked, fold
 
 _RENAMED = {"abs": "Abs", "ceil": "ceiling", "lambertw": "LambertW", "min": "Min", "max": "Max"}
-_FUNCTIONS = {
-    op: getattr(sympy, _RENAMED.get(op, op))
-    for op in (*UNARY, "binomial", "min", "max")
-    if op not in ("log2", "log10")
-}
 _BINDERS = dict(zip(BINDERS, (sympy.Sum, sympy.Product, sympy.Integral), strict=True))
-_OPS = {function: op for op, function in (_FUNCTIONS | _BINDERS).items()}
-_SYMPY: dict[str, Callable[..., Any]] = {
-    **_FUNCTIONS,
+# What SymPy has no function of its own for.
+_SPELLED_OUT: dict[str, Callable[..., Any]] = {
     **{op: lambda x, n=n: sympy.polygamma(n, x) for n, op in enumerate(POLYGAMMAS, 1)},
     "pi": lambda: sympy.pi,
     "e": lambda: sympy.E,
@@ -58,7 +54,16 @@ _SYMPY: dict[str, Callable[..., Any]] = {
     "pow": lambda x, y: x**y,
     "log2": lambda x: sympy.log(x, 2),
     "log10": lambda x: sympy.log(x, 10),
+    "normcdf": lambda x: sympy.erfc(-x / sympy.sqrt(2)) / 2,
+    "E1": lambda x: sympy.expint(1, x),
 }
+_FUNCTIONS = {
+    op: getattr(sympy, name)
+    for op in (*UNARY, *BINARY, "min", "max")
+    if op not in _SPELLED_OUT and hasattr(sympy, name := _RENAMED.get(op, op))
+}
+_OPS = {function: op for op, function in (_FUNCTIONS | _BINDERS).items()}
+_SYMPY = _FUNCTIONS | _SPELLED_OUT
 _CONSTANTS = {
     sympy.pi: PI,
     sympy.E: E,
@@ -74,6 +79,7 @@ _DERIVED: dict[Any, Callable[[Term], Term]] = {
     sympy.coth: lambda x: app("cosh", x) / app("sinh", x),
     sympy.sech: lambda x: 1 / app("cosh", x),
     sympy.csch: lambda x: 1 / app("sinh", x),
+    sympy.li: lambda x: app("Ei", app("log", x)),
     sympy.UnevaluatedExpr: lambda x: x,
 }
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
@@ -135,8 +141,10 @@ def to_sympy(formula: Term | Chain, symbols: Mapping[str, Any] | None = None) ->
             symbol = sympy.Symbol(index.name, **{kind: True})
             inner = to_sympy(body, {**symbols, index.name: symbol})
             done[term] = _BINDERS[term.op](inner, (symbol, done[low], done[high]))
-        else:
+        elif term.op in _SYMPY:
             done[term] = _SYMPY[term.op](*(done[arg] for arg in term.args))
+        else:
+            raise InputError(f"SymPy has no function {term.op}")
     return done[formula]
 
 
@@ -289,8 +297,10 @@ class _Translation:
                 return fold(first, [(op, term) for term in rest])
             if op == "log" and rest:
                 return app("log", first) / app("log", rest[0])
-            if op == "binomial" or not rest:
-                return app(op, *args) if op else _DERIVED[node.func](first)
+            if op and len(args) == ARITY[op]:
+                return app(op, *args)
+            if not op and not rest:
+                return _DERIVED[node.func](first)
         raise InputError(f"{node} has no meaning in boundkit's notation, whose values are real")
 
     def product(self, factors: Sequence[Any]) -> Term:

@@ -5,19 +5,54 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from boundkit.kernel.terms import BINDERS, POLYGAMMAS, UNARY, Term, app, num
+from boundkit.kernel.terms import (
+    ARITY,
+    BINARY,
+    BINDERS,
+    PI,
+    POLYGAMMAS,
+    UNARY,
+    Term,
+    app,
+    num,
+)
 
 TRIGONOMETRIC = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
-PLAIN_FUNCTIONS = frozenset([*UNARY, *POLYGAMMAS, *BINDERS, "min", "max", "binomial"])
+# Spellings that are good names for variables too, each with its key in FUNCTIONS. One of these is
+# the function only if it is called, is not defined by `let`, and is no variable of the claim.
+UNRESERVED = {
+    spelling: name
+    for name, spellings in {
+        "sign": "sign Sign sgn signum",
+        "normcdf": "normcdf ndtr pnorm ncdf",
+        "normpdf": "normpdf dnorm npdf",
+        "harmonic": "harmonic HarmonicNumber",
+        "beta": "beta Beta",
+        "uppergamma": "uppergamma",
+        "lowergamma": "lowergamma",
+        "E1": "E1 exp1",
+        "Ei": "Ei expi ExpIntegralEi",
+        "expint": "expint expn ExpIntegralE",
+        "li": "li LogIntegral",
+        "trigamma": "trigamma",
+    }.items()
+    for spelling in spellings.split()
+}
 
 
 class Function(NamedTuple):
     arity: int
     build: Callable[..., Term]
+    optional: int = 0  # how many of the arguments may be left out
 
 
-def _primitive(op: str, arity: int = 1) -> Function:
-    return Function(arity, lambda *args: app(op, *args))
+def _primitive(op: str) -> Function:
+    return Function(ARITY[op], lambda *args: app(op, *args))
+
+
+def _polygamma(*args: Term) -> Term:
+    """With no order it is digamma, as in Mathematica."""
+    return app("polygamma" if len(args) == 2 else "digamma", *args)
 
 
 def logarithm(x: Term, base: Term) -> Term:
@@ -30,10 +65,12 @@ def root(x: Term, degree: Term) -> Term:
 
 
 FUNCTIONS = {
-    **{op: _primitive(op) for op in (*UNARY, *POLYGAMMAS)},
-    "binomial": _primitive("binomial", 2),
-    "pow": _primitive("pow", 2),
-    "Rational": _primitive("div", 2),
+    **{op: _primitive(op) for op in (*UNARY, *BINARY, *POLYGAMMAS, "pow")},
+    "Rational": _primitive("div"),
+    "polygamma": Function(2, _polygamma, optional=1),
+    "trigamma": Function(1, lambda x: app("polygamma", 1, x)),
+    "normpdf": Function(1, lambda x: app("exp", -(x**2) / 2) / app("sqrt", 2 * PI)),
+    "li": Function(1, lambda x: app("Ei", app("log", x))),
     "log1p": Function(1, lambda x: app("log", 1 + x)),
     "expm1": Function(1, lambda x: app("exp", x) - 1),
     "exp2": Function(1, lambda x: num(2) ** x),
@@ -50,6 +87,11 @@ FUNCTIONS = {
     "csch": Function(1, lambda x: 1 / app("sinh", x)),
 }
 
+# The names that `let` cannot take. It can take "polygamma".
+PLAIN_FUNCTIONS = frozenset(
+    {*UNARY, *POLYGAMMAS, *BINDERS, "min", "max", "binomial"}.difference(UNRESERVED)
+)
+
 _ALIASES = {
     "log": "ln",
     "abs": "fabs absolute",
@@ -60,7 +102,6 @@ _ALIASES = {
     "Rational": "fraction",
     "binomial": "binom comb choose",
     "loggamma": "lgamma gammaln lngamma",
-    "digamma": "polygamma",
     "lambertw": "productlog",
     "expit": "logisticsigmoid",
     "sum": "summation nsum",
@@ -70,7 +111,11 @@ _ALIASES = {
 }
 # Keyed in lower case, since Mathematica's and SymPy's names differ from these only by capitals.
 NAMES = {
-    **{name.lower(): name for name in (*FUNCTIONS, *PLAIN_FUNCTIONS, "lg")},
+    **{
+        name.lower(): name
+        for name in (*FUNCTIONS, *PLAIN_FUNCTIONS, "lg")
+        if name not in UNRESERVED
+    },
     **{alias: name for name, aliases in _ALIASES.items() for alias in aliases.split()},
 }
 # These may stand before their argument with no brackets, as in `2 sin x cos x`.

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable
 
-from flint import acb, arb, ctx, fmpq
+from flint import arb, ctx, fmpq
 
+from boundkit.kernel.functions import FUNCTIONS, domain
+from boundkit.kernel.goals import Prop
 from boundkit.kernel.ranges import arb_cost
-from boundkit.kernel.terms import BINDERS, INFINITIES, OO, POLYGAMMAS, Term, substitute
+from boundkit.kernel.terms import BINDERS, INFINITIES, OO, Term, substitute
 from boundkit.kernel.work import (
     metered_cache,
     spend,
 )
+from boundkit.numeric.functions import numerics
 from boundkit.numeric.numbers import Number, as_term, from_fraction, integer_in, middle
 from boundkit.numeric.pieces import estimate
 
@@ -21,43 +23,8 @@ EXACT_BITS = 12_000  # a longer rational becomes a ball
 QUICK_BITS = 256  # up to this precision, a long sum is left to doubles
 QUICK_WORK, FULL_WORK = 500, 40_000  # nodes visited in a sum that is added term by term
 NOTHING = arb.nan()
-
-
-def _erfc(x: arb) -> arb:
-    """Far out, Arb's own erfc gives only a crude bound."""
-    return (x * x).gamma_upper(arb(0.5)) / arb.const_sqrt_pi() if x > 100 else x.erfc()
-
-
-def _zeta(x: arb) -> arb:
-    if x > ctx.prec + 1:  # Arb is slow to see that the terms after the first are negligible
-        return arb(1, arb(2) ** -ctx.prec)
-    with ctx.workprec(min(ctx.prec, 512)):  # it takes a second at thousands of bits
-        return x.zeta()
-
-
+LARGEST_FACTORIAL = 200  # gamma is exact up to here
 ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
-METHODS: dict[str, Callable[[arb], Number]] = {
-    "log2": lambda x: x.log() / arb.const_log2(),
-    "log10": lambda x: x.log() / arb.const_log10(),
-    "loggamma": arb.lgamma,
-    "erfc": _erfc,
-    "zeta": _zeta,
-    **{
-        name: lambda x, order=order: acb(x).polygamma(acb(order)).real
-        for order, name in enumerate(POLYGAMMAS, 1)
-    },
-}
-OUTSIDE: dict[str, Callable[[Number], bool]] = {
-    **dict.fromkeys(("log", "log2", "log10", "loggamma"), lambda x: x <= 0),
-    **dict.fromkeys(("asin", "acos"), lambda x: abs(x) > 1),
-    **dict.fromkeys(("gamma", "digamma", *POLYGAMMAS), lambda x: is_integer(x) and x <= 0),
-    "sqrt": lambda x: x < 0,
-    "acosh": lambda x: x < 1,
-    "atanh": lambda x: abs(x) >= 1,
-    "zeta": lambda x: x == 1,
-    "lambertw": lambda x: x < -arb(-1).exp(),
-}
-SATURATING = ("erf", "erfc", "tanh", "zeta")  # these come very near an integer without reaching it
 
 
 class Undefined(Exception):
@@ -110,7 +77,7 @@ class Scope:
             return NOTHING
         if whole is None:
             return value
-        return NOTHING if term.op in SATURATING else whole
+        return NOTHING if numerics(term.op).saturates else whole
 
     def _apply(self, term: Term) -> Number:
         op = term.op
@@ -119,10 +86,13 @@ class Scope:
         if not term.args:
             constants = {"pi": arb.pi, "e": arb.const_e, "oo": arb.nan}
             return from_fraction(term.value) if op == "num" else constants[op]()
-        a = self(term.args[0])
-        if len(term.args) == 1:
-            return self._unary(term, a)
-        b = self(term.args[1])
+        if op == "binomial":
+            return _binomial(term, *map(self, term.args))
+        if op in FUNCTIONS:
+            return self._function(term)
+        if op == "neg":
+            return -self(term.args[0])
+        a, b = map(self, term.args)
         if op in ARITHMETIC:
             return ARITHMETIC[op](a, b)
         if op == "div":
@@ -131,31 +101,25 @@ class Scope:
             return a / b
         if op == "pow":
             return _power(term, a, b)
-        if op == "binomial":
-            return _binomial(term, a, b)
         if a <= b or b <= a:
             return a if (a <= b) == (op == "min") else b
         return getattr(arb(a), op)(arb(b))
 
-    def _unary(self, term: Term, x: Number) -> Number:
-        op = term.op
-        if op == "neg":
-            return -x
-        if op == "abs":
-            return abs(x)
-        if op in ("floor", "ceil") and isinstance(x, fmpq):
-            return fmpq(getattr(x, op)())
-        if op == "factorial":
-            op, x = "gamma", x + 1
-        if op in OUTSIDE and OUTSIDE[op](x):
+    def _function(self, term: Term) -> Number:
+        op, args = term.op, [*map(self, term.args)]
+        if (exact := _exactly(op, args[0])) is not None:
+            return exact
+        value = (numerics(op).precise or FUNCTIONS[op].value)(*map(arb, args))
+        if not value.is_finite() and all(any(map(self._fails, case)) for case in domain(term)):
             raise Undefined(term)
-        if op == "gamma" and is_integer(x) and x < 200:
-            return fmpq(math.factorial(int(x.p) - 1))
-        if op == "tan" and self.snap and self._snapped(term, arb(x).cos()) == 0:
-            raise Undefined(term)
-        if op == "loggamma" and not x > 0:
-            return NOTHING
-        return METHODS[op](arb(x)) if op in METHODS else getattr(arb(x), op)()
+        return value
+
+    def _fails(self, prop: Prop) -> bool:
+        """Whether a condition of a domain is surely false."""
+        value = self(prop.term)
+        if prop.kind == "integer":
+            return not (is_integer(value) or _may_be_integer(value))
+        return bool({">": value <= 0, ">=": value < 0, "!=": value == 0}[prop.kind])
 
     def _binder(self, term: Term) -> Number:
         body, _, *limits = term.args
@@ -213,6 +177,20 @@ class Scope:
 def _constant(term: Term, bits: int, snap: bool) -> Number:
     """`bits`, the working precision, is part of the cache's key."""
     return Scope({}, snap=snap)._compute(term)
+
+
+def _exactly(op: str, x: Number) -> Number | None:
+    """The value of a function where it needs no rounding."""
+    if op == "abs":
+        return abs(x)
+    if not isinstance(x, fmpq):
+        return None
+    if op in ("floor", "ceil"):
+        return fmpq(x.floor() if op == "floor" else x.ceil())
+    n = x - 1 if op == "gamma" else x
+    if op in ("gamma", "factorial") and is_integer(n) and 0 <= n < LARGEST_FACTORIAL:
+        return fmpq(math.factorial(int(n.p)))
+    return None
 
 
 def _is_extreme(value: Number) -> bool:

@@ -10,6 +10,7 @@ from boundkit.kernel.field import UNITY, Polynomial
 from boundkit.kernel.goals import Goal, Prop, defined, in_order, relate
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.terms import INFINITIES, Term, substitute
+from boundkit.numeric.functions import NUMERICS
 from boundkit.prover.engine import Prover
 from boundkit.prover.forms import Form, atoms_of, collect, factor, smaller
 from boundkit.prover.kinds import is_algebraic
@@ -19,7 +20,7 @@ from boundkit.prover.solve import End, roots, segment
 from boundkit.prover.strategies.limits import limit_at
 
 # The derivative of each of these has one transcendental atom fewer.
-PRIMITIVES = ("log", "atan", "asin", "erfc", "integral", "loggamma", "digamma", "lambertw")
+PRIMITIVES = ("integral", *(name for name, row in NUMERICS.items() if row.primitive))
 
 
 @dataclass

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple, cast
 
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.field import Polynomial, Ratio, sum_of
-from boundkit.kernel.functions import exp, log, sin, sqrt
+from boundkit.kernel.functions import exp, log, sqrt
 from boundkit.kernel.goals import Goal, Prop, above, below, ordered
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.linear import linear
@@ -17,28 +17,17 @@ from boundkit.kernel.terms import (
     MINUS_OO,
     ONE,
     OO,
-    PI,
     ZERO,
     Term,
-    app,
     num,
     substitute,
 )
+from boundkit.numeric.functions import numerics
 from boundkit.prover.engine import Prover
 from boundkit.prover.forms import algebra_under, collect, monomial_term
 from boundkit.prover.kinds import has_binder
 from boundkit.prover.memo import Memo
 from boundkit.prover.samples import Sample, sample
-
-INVERSES: dict[str, Callable[[Term], list[Term]]] = {
-    "exp": lambda v: [log(v)],
-    "log": lambda v: [exp(v)],
-    "abs": lambda v: [v, -v],
-    "atan": lambda v: [app("tan", v)],
-    "asin": lambda v: [sin(v)],
-    "sin": lambda v: [app("asin", v), PI - app("asin", v)],
-    "cos": lambda v: [app("acos", v), -app("acos", v)],
-}
 
 
 def roots(algebra: Algebra, points: Sample, p: Polynomial, x: Term, depth: int = 4) -> list[Term]:
@@ -91,8 +80,8 @@ def _equations(algebra: Algebra, points: Sample, p: Polynomial, x: Term) -> Iter
         for value in _values(weights):
             if atom is x or atom.op in ("add", "sub", "mul", "neg"):
                 yield atom - value
-            elif atom.op in INVERSES:
-                yield from (atom.args[0] - v for v in INVERSES[atom.op](value))
+            elif inverse := numerics(atom.op).inverse:
+                yield from (atom.args[0] - v for v in inverse(value))
     elif len(groups) == 2 and any(atom.op == "exp" for atom in atoms):
         sides = [c * monomial_term(powers) for (powers, _), c in zip(groups, terms, strict=True)]
         yield log(-sides[0] / sides[1])

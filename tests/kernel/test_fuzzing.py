@@ -46,7 +46,7 @@ def _weak_for_strict(span, sign, has=Interval.has):
     return has(span, ">=" if sign == ">" else sign)
 
 
-WRONG_COSINE = replace(FUNCTIONS["cos"], derivative=sin)
+WRONG_COSINE = replace(FUNCTIONS["cos"], partials=(sin,))
 FAULTS = {
     values.ranges: lambda m: m.setattr(Interval, "__abs__", lambda span: span),
     values.contexts: lambda m: m.setattr(Interval, "has", _weak_for_strict),

@@ -106,7 +106,7 @@ REFUSALS = [
     ("sum(1, i, 1, x) > 0", "monotone", ENDS, "may make it jump"),
     ("integral(x, t, 0, 1) > 0", "monotone", ENDS, "may make it jump"),
     ("ceil(x)/x tends to 1" + AT_0, "lhopital", ENDS | {"size": "0"}, "not smooth"),
-    ("binomial(2, x)/x tends to 1" + AT_0, "lhopital", ENDS | {"size": "0"}, "not smooth"),
+    ("polygamma(x, 2)/x tends to 1" + AT_0, "lhopital", ENDS | {"size": "0"}, "must be fixed"),
     (ANY, "continuous", {}, "only to a limit"),
     ("x tends to x" + AT_0, "continuous", {}, "must not depend"),
     ("x tends to 0 as x tends to x", "continuous", {}, "must not depend"),

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise, product
 
 import pytest
@@ -15,8 +16,23 @@ from boundkit.kernel.facts import FACTS
 from boundkit.kernel.functions import FUNCTIONS, definition
 from boundkit.kernel.goals import defined
 from boundkit.kernel.intervals import Interval, ball
+from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules.limits import combination
-from boundkit.kernel.terms import BINDERS, INFINITIES, MINUS_OO, OO, app, subterms, var
+from boundkit.kernel.taylor import coefficients
+from boundkit.kernel.terms import (
+    ARITY,
+    BINARY,
+    BINDERS,
+    INFINITIES,
+    MINUS_OO,
+    OO,
+    POLYGAMMAS,
+    UNARY,
+    app,
+    num,
+    subterms,
+    var,
+)
 from boundkit.notation import parse_term
 
 x, y = var("x"), var("y")
@@ -27,23 +43,74 @@ def close(a, b, digits=40):
     return abs(real(a) - real(b)) <= 10.0**-digits * (1 + abs(real(b)))
 
 
+PAIRS = [*product(map(Fraction, ["-3/2", "-1", "0", "1/3", "1/2", "1", "2", "7/2"]), repeat=2)]
+
+
+def samples(name):
+    """The function of x, or of x and y, and points for it."""
+    if ARITY[name] == 1:
+        return app(name, x), [{"x": point} for point in POINTS]
+    return app(name, x, y), [{"x": a, "y": b} for a, b in PAIRS]
+
+
+def test_each_function_has_a_row_with_its_arity():
+    assert {name: f.arity for name, f in FUNCTIONS.items()} == {
+        name: ARITY[name] for name in (*UNARY, *POLYGAMMAS, *BINARY)
+    }
+
+
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_a_function_has_the_stated_domain_value_meaning_and_derivative(name):
-    f, term, step = FUNCTIONS[name], app(name, x), Fraction(1, 10**30)
-    for point in POINTS:
-        at = {"x": point}
+def test_a_function_has_the_stated_domain_value_meaning_and_derivatives(name):
+    f, (term, points), step = FUNCTIONS[name], samples(name), Fraction(1, 10**30)
+    for at in points:
         inside = holds(defined(term), at)
         assert any(all(holds(p, at) for p in case) for case in definition(term)) == inside
         with ctx.workprec(200):
-            enclosure = f.value(ball(point))
+            enclosure = f.value(*map(ball, at.values()))
             assert inside or not enclosure.is_finite()
-            if inside:
-                require_within(Interval.around(enclosure), term, at, "Arb's ball")
-        if inside and f.means:
-            assert close(value(f.means(x), at), value(term, at))
-        if inside and f.derivative and all(holds(p, at) for p in f.smooth(x)):
-            change = real(value(term, {"x": point + step})) - real(value(term, {"x": point - step}))
-            assert close(change / real(2 * step), value(f.derivative(x), at))
+            if not inside:
+                continue
+            require_within(Interval.around(enclosure), term, at, "Arb's ball")
+        if f.means:
+            assert close(value(f.means(*term.args), at), value(term, at))
+        if not all(holds(p, at) for p in f.smooth(*term.args)) or (f.arity > 1 and at["y"] < 2):
+            continue
+        for slope, v in zip(f.partials, at, strict=True):
+            if slope:
+                left, right = (real(value(term, at | {v: at[v] + h})) for h in (-step, step))
+                assert close((right - left) / real(2 * step), value(slope(*term.args), at))
+
+
+@pytest.mark.parametrize("name", [name for name, f in FUNCTIONS.items() if f.law])
+def test_a_law_keeps_the_value(name):
+    (term, points), used = samples(name), 0
+    for at in (at for at in points if holds(defined(term), at)):
+        # As numbers, the arguments meet the special values; as sums, the recurrences.
+        sums = [var(v) + 1 if at[v] > 0 else var(v) - 1 for v in at]
+        there = {v: at[v] - 1 if at[v] > 0 else at[v] + 1 for v in at}
+        for args in ([*map(num, at.values())], sums):
+            if (simpler := FUNCTIONS[name].law(partial(holds, point=there), *args)) is not None:
+                assert close(value(simpler, there), value(term, at)), (at, simpler)
+                used += 1
+    assert used
+
+
+@pytest.mark.parametrize("name", [name for name, f in FUNCTIONS.items() if f.series])
+def test_a_series_starts_with_the_value_and_the_slope(name):
+    (term, points), step, used = samples(name), Fraction(1, 10**30), 0
+    v = term.args[-1].name
+    for at in points[:: FUNCTIONS[name].arity ** 2 - FUNCTIONS[name].arity + 1]:
+        with ctx.workprec(120):
+            box = Ranges({n: Interval.around(ball(q)) for n, q in at.items()})
+            found = coefficients(term, var(v), ball(at[v]), 3, box)
+            if found is None:
+                continue
+            left, right = (real(value(term, at | {v: at[v] + h})) for h in (-step, step))
+            assert close(mp.mpf(found[0].mid().str(30, radius=False)), left, 20)
+            slope = mp.mpf(found[1].mid().str(30, radius=False))
+            assert close(slope, (right - left) / real(2 * step), 20)
+            used += 1
+    assert used
 
 
 @pytest.mark.parametrize("op", ["div", "pow", "binomial"])
@@ -54,7 +121,7 @@ def test_the_domain_of_an_operation_is_exact(op):
         assert stated == holds(defined(term), at)
 
 
-@pytest.mark.parametrize("name", [name for name, f in FUNCTIONS.items() if f.shape != "wave"])
+@pytest.mark.parametrize("name", [name for name, f in FUNCTIONS.items() if f.ends])
 def test_a_function_has_the_stated_shape(name):
     f, term = FUNCTIONS[name], app(name, x)
     start = -mp.inf if f.start is MINUS_OO else real(value(f.start, {}))
@@ -65,7 +132,8 @@ def test_a_function_has_the_stated_shape(name):
     pattern = {"rising": "/", "stair": "/", "falling": "\\", "valley": "\\/"}[f.shape]
     assert "".join(dict.fromkeys(moves)) == pattern
     assert "/\\" not in moves
-    if f.root and f.shape != "valley":
+    if f.root:
+        assert not f.wider
         assert value(app(name, f.root), {}) == 0
 
 
@@ -91,10 +159,10 @@ def _limit_is_right(term, limit, needs):
     return None
 
 
-@pytest.mark.parametrize("op", [*FUNCTIONS, "neg", "add", "sub", "mul", "div", "pow", "min", "max"])
+@pytest.mark.parametrize("op", [op for op, n in ARITY.items() if n in (1, 2) and op not in BINARY])
 def test_the_limit_of_each_operation(op):
     verdicts = {}
-    for parts in product(APPROACHES, repeat=1 if op in (*FUNCTIONS, "neg") else 2):
+    for parts in product(APPROACHES, repeat=ARITY[op]):
         term = app(op, *(parse_term(text) for text, _ in parts))
         for up in (True, False):
             with suppress(Rejected, Undefined):
@@ -102,6 +170,15 @@ def test_the_limit_of_each_operation(op):
                 verdicts[term, limit] = _limit_is_right(term, limit, needs)
     assert [case for case, right in verdicts.items() if right is False] == []
     assert any(verdicts.values())
+
+
+@pytest.mark.parametrize("name", [name for name, f in FUNCTIONS.items() if f.fades])
+def test_a_surface_fades_only_while_its_first_argument_converges(name):
+    term = app(name, 3 + 1 / x, x)
+    assert combination(term, x, (num(3), OO), True) == (num(0), [])
+    assert 0 < value(term, {"x": Fraction(90)}) < 1e-30
+    with pytest.raises(Rejected):
+        combination(app(name, x, x), x, (OO, OO), True)
 
 
 def _has_infinity(fact):

@@ -69,8 +69,7 @@ def test_a_printed_term_reads_back_with_the_same_meaning():
     leaves = [x, y, num(Fraction(-2, 3)), num(Fraction(3, 10**9)), num(10**12), num(-2)]
     for _ in range(600):
         term, at = terms.term(rng, 3, leaves, binders=0), terms.point(rng)
-        if "polygamma" not in str(term):
-            assert outcome(parse_term(str(term)), at) == outcome(term, at), term
+        assert outcome(parse_term(str(term)), at) == outcome(term, at), term
 
 
 def test_every_argument_of_a_function_is_free_and_can_be_replaced(monkeypatch):

@@ -146,7 +146,9 @@ def test_conditions_alone_keep_assumptions():
 
 @pytest.mark.parametrize("function", UNARY)
 def test_functions_go_there_and_back(function):
-    text = {"log2": "log(x)/log(2)", "log10": "log(x)/log(10)"}.get(function, f"{function}(x)")
+    others = {"log2": "log(x)/log(2)", "log10": "log(x)/log(10)", "E1": "expint(1, x)"}
+    others["normcdf"] = "1 - erfc(x*sqrt(2)/2)/2"
+    text = others.get(function, f"{function}(x)")
     assert to_term(to_sympy(parse_term(f"{function}(x)"))) is parse_term(text)
 
 

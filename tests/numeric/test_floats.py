@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from boundkit.kernel.terms import POLYGAMMAS, UNARY, app, num, var
+from boundkit.kernel.terms import BINARY, POLYGAMMAS, UNARY, app, num, var
 from boundkit.notation import parse_term
 from boundkit.numeric.floats import evaluate, rational
 from boundkit.numeric.points import admissible
@@ -45,6 +45,14 @@ def test_each_function_is_within_its_error(name):
     assert compare_with_arb(app(name, var("x") / 3 + num(Fraction(1, 7))), points) >= 3
     value, error = evaluate(app(name, var("x")), {"x": np.array([0.7, 1.7])})
     assert (error <= 1e-13 * (1 + abs(value))).any()
+
+
+@pytest.mark.parametrize("name", BINARY)
+def test_each_function_of_two_arguments_is_within_its_error(name):
+    first, second = np.meshgrid([-2.5, 0, 0.3, 1, 2, 7, 40.5], [-1.5, 0, 1e-9, 0.4, 3, 25, 160])
+    points = {"x": first.ravel(), "y": second.ravel()}
+    assert compare_with_arb(app(name, var("x"), var("y")), points) >= 15
+    assert compare_with_arb(app(name, var("x"), var("y") / 3), points) >= 15
 
 
 def random_term(rng, depth):

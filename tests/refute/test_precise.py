@@ -9,6 +9,7 @@ from boundkit.notation import parse_term
 from boundkit.refute import closed_forms, value_at
 
 OWN_NAMES = {"abs": abs, "log2": lambda x: mpmath.log(x, 2)}
+OWN_NAMES |= {"normcdf": mpmath.ncdf, "E1": mpmath.e1, "Ei": mpmath.ei}
 
 
 @pytest.mark.parametrize("name", UNARY)

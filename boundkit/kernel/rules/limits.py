@@ -77,6 +77,8 @@ def combination(term: Term, x: Term, limits: tuple[Term, ...], up: bool) -> tupl
         require(a is OO or (power is not None and power.denominator == 1), "the sign is unknown")
         odd = a is MINUS_OO and power is not None and power % 2 == 1
         return ((MINUS_OO if odd else OO), [Prop(">", b)]) if up else (ZERO, [Prop(">", -b)])
+    if f and f.fades and a not in INFINITIES and b is OO:
+        return ZERO, []
     if f and f.ends and (a is OO or a is f.start):
         return f.ends[a is OO], []
     raise Rejected(f"the limit of this {op} does not follow from those of its parts")
@@ -91,7 +93,7 @@ def combine(goal: Goal, *, limits: tuple[Term, ...], up: bool) -> list[Goal]:
 
     Premises: the term and a finite result are defined, and the signs that `combination` asks for.
     Finite limits pass through an operation that is continuous within its domain. Infinite ones
-    follow extended arithmetic and the table's `ends`.
+    follow extended arithmetic and the table's `ends` and `fades`.
     """
     term, x, point, _ = goal.tends
     require(

@@ -5,7 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from boundkit.kernel.terms import BINDERS, ONE, Term, num, var
-from boundkit.notation.functions import BARE, FUNCTIONS, NAMES, TRIGONOMETRIC, logarithm, root
+from boundkit.notation.functions import (
+    BARE,
+    FUNCTIONS,
+    NAMES,
+    TRIGONOMETRIC,
+    UNRESERVED,
+    logarithm,
+    root,
+)
 from boundkit.notation.grammar import binders
 from boundkit.notation.sizes import fold
 from boundkit.notation.tokens import BIG_OPERATORS, BRACKETS, Token
@@ -102,7 +110,8 @@ def _apply(
     if op == "log" and len(args) == 2 and not scripts:
         # Mathematica puts the base first; Python and SymPy put it last.
         return logarithm(*(args[::-1] if reader.source.mathematica else args))
-    _check_count(reader, token, args, FUNCTIONS[op].arity)
+    if not 0 < FUNCTIONS[op].arity - len(args) <= FUNCTIONS[op].optional:
+        _check_count(reader, token, args, FUNCTIONS[op].arity)
     return logarithm(args[0], scripts["_"]) if "_" in scripts else FUNCTIONS[op].build(*args)
 
 
@@ -228,10 +237,15 @@ def unknown(reader: TermReader, token: Token, opening: int) -> Term:
     """A name with no definition, followed by what look like arguments."""
     name, first = token.text, reader.tokens[opening + 1]
     single = reader.closing[opening] == opening + 2
-    if name in NAMED_FUNCTIONS and name not in reader.variables - {"Gamma"}:
+    op = NAMED_FUNCTIONS.get(name) if name not in reader.variables - {"Gamma"} else None
+    if name in UNRESERVED and reader.tokens[opening].kind == "(":
+        listed = "," in reader.inside[opening]
+        if listed == (FUNCTIONS[UNRESERVED[name]].arity > 1):
+            op = UNRESERVED[name] if listed or name not in reader.variables else None
+    if op:
         scripts = _scripts(reader, name)
         args = arguments(reader)
-        term = _apply(reader, token, NAMED_FUNCTIONS[name], args, scripts)
+        term = _apply(reader, token, op, args, scripts)
         return term ** scripts["^"] if scripts else term
     if reader.kind == "[" and single and first.text.isdigit() and not token.tex:
         reader.position += 3

@@ -6,19 +6,22 @@ import math
 import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import TypeAlias
 
 import numpy as np
 
+from boundkit.kernel.functions import FUNCTIONS, domain
+from boundkit.kernel.goals import Prop
 from boundkit.kernel.terms import BINDERS, Term
 from boundkit.kernel.work import (
     metered_cache,
     spend,
 )
 from boundkit.numeric.floats.binders import binder
-from boundkit.numeric.floats.functions import binomial, unary
+from boundkit.numeric.floats.functions import applied, binomial
 from boundkit.numeric.floats.rounding import EPS, EXACT, MARGIN, TINY, Array, Estimate, either
+from boundkit.numeric.functions import numerics
 
 __all__ = ["Array", "Cache", "evaluate", "rational"]
 
@@ -34,16 +37,18 @@ def evaluate(
 ) -> tuple[Array, Array]:
     """The values of `term` at the points, and estimates of their absolute errors.
 
-    A value is nan only where the term is surely undefined. Where doubles cannot tell (overflow,
-    the edge of a domain, a sum that is too long) the value is 0 and the error is inf. So
-    `value < -4*error` means that the term is negative, if it is defined.
+        A value is nan only where the term is surely undefined. Where doubles cannot tell (overflow,
+        the edge of a domain, a sum that is too long) the value is 0 and the error is inf. So
+        `value < -4*error` means that the term is negative, if it is defined.
 
-    `cache` starts empty and serves any number of calls with one `point`. The results have the
-    shape of the point's arrays, or one element if there are none. Do not write to them.
+        `cache` starts empty and serves any number of calls with one `point`. The results have the
+        shape of the point's arrays, or one element if there are none. Do not write to them.
 
-    >>> from boundkit.kernel.terms import app, var
-    >>> evaluate(app("sqrt", var("x")), {"x": np.array([4.0, -1.0])})[0].tolist()
-    [2.0, nan]
+        >>> from boundkit.kernel.functions import FUNCTIONS, domain
+    from boundkit.kernel.goals import Prop
+    from boundkit.kernel.terms import app, var
+        >>> evaluate(app("sqrt", var("x")), {"x": np.array([4.0, -1.0])})[0].tolist()
+        [2.0, nan]
     """
     spend(35)
     with np.errstate(all="ignore"):
@@ -121,9 +126,33 @@ def _compute(term: Term, point: Mapping[str, Array], cache: Cache) -> Estimate:
         return -a[0], a[1], a[2]
     if op == "abs":
         return abs(a[0]), a[1], a[2]
-    if op == "factorial":
-        return unary("gamma", _add(a, (np.float64(1), EXACT, None)))
-    return unary(op, a)
+    return _function(term, lambda part: _estimate(part, point, cache))
+
+
+def _function(term: Term, estimate: Callable[[Term], Estimate]) -> Estimate:
+    means = None if numerics(term.op).doubles else FUNCTIONS[term.op].means
+    if means:
+        value, error, undefined = estimate(means(*term.args))
+    else:
+        value, error, undefined = applied(term.op, *map(estimate, term.args))
+    if means or not np.isfinite(value).all():
+        outside: Array = True
+        for case in domain(term):
+            outside = outside & reduce(operator.or_, (_fails(p, estimate) for p in case), np.False_)
+        if outside.any():
+            undefined = either(undefined, outside)
+    return value, error, undefined
+
+
+def _fails(prop: Prop, estimate: Callable[[Term], Estimate]) -> Array:
+    """Where a condition of a domain is surely false."""
+    value, error, _ = estimate(prop.term)
+    if prop.kind == "integer":
+        return abs(value - np.rint(value)) > MARGIN * error
+    if prop.kind == "!=":
+        return (value == 0) & (error == 0)
+    below = value < -MARGIN * error
+    return below | ((value == 0) & (error == 0)) if prop.kind == ">" else below
 
 
 def _rounded_sum(value: Array, a: Estimate, b: Estimate) -> Estimate:

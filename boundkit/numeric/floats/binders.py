@@ -16,7 +16,7 @@ from boundkit.kernel.terms import INFINITIES, OO, Term, app, substitute
 from boundkit.kernel.work import (
     spend,
 )
-from boundkit.numeric.floats.functions import unary
+from boundkit.numeric.floats.functions import applied
 from boundkit.numeric.floats.rounding import EPS, EXACT, MARGIN, TINY, Array, Estimate, either
 
 Walk: TypeAlias = Callable[[Term, Mapping[str, Array], dict[Term, Estimate]], Estimate]
@@ -138,7 +138,7 @@ def _short_product(terms: Array, errors: Array, present: Array) -> tuple[Array, 
 
 def _long_product(body: Body, first: Array, last: Array) -> tuple[Array, Array]:
     logarithm = _long_sum(replace(body, term=app("log", body.term)), first, last)
-    return unary("exp", (*logarithm, None))[:2]
+    return applied("exp", (*logarithm, None))[:2]
 
 
 def _long_sum(body: Body, first: Array, last: Array) -> tuple[Array, Array]:

@@ -2,32 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
+from boundkit.kernel.functions import FUNCTIONS
 from boundkit.kernel.terms import ONE, ZERO, Term, app, num, var
 from boundkit.kernel.work import (
     metered_cache,
 )
 from boundkit.numeric.floats import evaluate, rational
+from boundkit.numeric.functions import numerics
 
 MINUS_ONE = num(-1)
-
-# Each function is increasing. Where the other side is out of its range the inverse is
-# undefined or out of the domain, and so bounds nothing.
-INVERSES: dict[str, Callable[[Term], Term]] = {
-    "exp": lambda r: app("log", r),
-    "log": lambda r: app("exp", r),
-    "log2": lambda r: num(2) ** r,
-    "log10": lambda r: num(10) ** r,
-    "sqrt": lambda r: r**2 if _sign(r) is ONE else r * app("abs", r),
-    "sinh": lambda r: app("asinh", r),
-    "asinh": lambda r: app("sinh", r),
-    "tanh": lambda r: app("atanh", r),
-    "atanh": lambda r: app("tanh", r),
-}
 
 
 @dataclass(frozen=True)
@@ -87,6 +74,11 @@ def _sign(term: Term) -> Term:
     return ONE if value > error else MINUS_ONE if value < -error else term
 
 
+def _is_onto(op: str) -> bool:
+    """Whether the function rises, and its inverse has no values beyond the function's range."""
+    return FUNCTIONS[op].shape == "rising" and op not in ("asin", "atan")
+
+
 def _undo(term: Term, other: Term, side: Term, relation: str, name: str) -> Cases | None:
     """Solve `side * (term - other) relation 0`."""
     if term.op == "var":
@@ -112,8 +104,12 @@ def _undo(term: Term, other: Term, side: Term, relation: str, name: str) -> Case
         return solve(a, _negated(other), MINUS_ONE)
     if op == "abs":
         return even(a, other)
-    if op in INVERSES:
-        return solve(a, INVERSES[op](other))
+    # Where the other side is out of a rising function's range, its inverse there is undefined or
+    # out of the domain, and so bounds nothing.
+    if op == "sqrt":
+        return solve(a, other**2 if _sign(other) is ONE else other * app("abs", other))
+    if (inverse := numerics(op).inverse) and _is_onto(op):
+        return solve(a, inverse(other)[0])
     if op in ("min", "max") and relation != "=" and side is (ONE if op == "min" else MINUS_ONE):
         free: Cases = [()]
         return both(*(solve(part, other) if name in part.free else free for part in (a, b)))

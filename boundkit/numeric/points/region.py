@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from boundkit.kernel.claims import Chain
-from boundkit.kernel.terms import INFINITIES, ONE, ZERO, Term, app, subterms, var
+from boundkit.kernel.functions import FUNCTIONS
+from boundkit.kernel.goals import IMPLIES, SIGNS, Prop
+from boundkit.kernel.terms import INFINITIES, ONE, ZERO, Term, subterms, var
 from boundkit.kernel.work import (
     metered_cache,
 )
@@ -50,23 +52,20 @@ def sign_of(link: Chain) -> Sign:
     return Sign(left if right is ZERO else left - right, relation)
 
 
+def _said(props: list[Prop], term: Term) -> set[str]:
+    return {kind for prop in props if prop.term is term for kind in IMPLIES[prop.kind]}
+
+
 def domain(term: Term) -> Iterator[Sign]:
     """What the outermost operation asks of its arguments, as far as signs can say it."""
     op, args = term.op, term.args
     if op == "div":
         yield Sign(args[1], "!=")
-    elif op in ("log", "log2", "log10", "loggamma"):
-        yield Sign(args[0], ">")
-    elif op in ("sqrt", "binomial"):
-        yield Sign(args[0], ">=")
-    elif op in ("asin", "acos", "atanh"):
-        yield from (Sign(t, ">" if op == "atanh" else ">=") for t in (1 - args[0], 1 + args[0]))
-    elif op in ("acosh", "zeta"):
-        yield Sign(args[0] - 1, ">=" if op == "acosh" else "!=")
-    elif op == "lambertw":
-        yield Sign(args[0] + app("exp", -1), ">=")
-    elif op == "tan":
-        yield Sign(app("cos", args[0]), "!=")
+    elif op in FUNCTIONS:
+        first, *others = FUNCTIONS[op].domain(*args)
+        for prop in first:
+            shared = IMPLIES[prop.kind].intersection(*(_said(case, prop.term) for case in others))
+            yield from [Sign(prop.term, kind) for kind in SIGNS if kind in shared][:1]
     elif op == "pow" and (exponent := rational(args[1])) is not None:
         if exponent.denominator > 1:
             yield Sign(args[0], ">=" if exponent > 0 else ">")

@@ -36,6 +36,7 @@ from boundkit.kernel.terms import (
     var,
 )
 from boundkit.kernel.work import spend
+from boundkit.numeric.functions import NUMERICS
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import (
     algebra_under,
@@ -51,6 +52,8 @@ from boundkit.prover.samples import sample
 from boundkit.prover.solve import span
 
 GAMMAS = ("loggamma", "digamma", *POLYGAMMAS)
+DECAYING = tuple(name for name, row in NUMERICS.items() if row.decays)
+TAILS = tuple(name for name in DECAYING if NUMERICS[name].primitive)
 ARITHMETIC = ("add", "sub", "neg", "mul", "div")
 MAX_RULES = 9  # nested uses of l'Hôpital's rule
 
@@ -233,7 +236,7 @@ class Approach:
             """Whether it blows up, oscillates, or vanishes in a way that derivatives keep."""
             if self.x.name not in atom.free:
                 return False
-            stubborn = atom.op in ("exp", "erfc") or atom in roots
+            stubborn = atom.op in DECAYING or atom in roots
             return self.limit(atom) in (None, *INFINITIES, *[ZERO] * stubborn)
 
         def groups(p: Polynomial, chosen: Callable[[Term], bool]) -> list[tuple[Monomial, Term]]:
@@ -299,9 +302,9 @@ class Approach:
             return (
                 limit if self.prover.via(self.tends(term, limit), whole) or term is whole else None
             )
-        for op in ("erfc", "log", "loggamma", "digamma"):
+        for op in (*TAILS, "Ei", "log", "loggamma", "digamma"):
             if chosen := {a: k for a, k in powers.items() if a.op == op}:
-                if fast is ONE or op == "erfc" or self.limit(fast) not in (ZERO, OO):
+                if fast is ONE or op in (*TAILS, "Ei") or self.limit(fast) not in (ZERO, OO):
                     rising = {a: k for a, k in chosen.items() if k > 0}
                     special, rest = split(chosen := rising or chosen)
                     if min(chosen.values()) < 0:
