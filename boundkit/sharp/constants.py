@@ -13,16 +13,19 @@ from boundkit.api.proving import as_claim
 from boundkit.api.result import Result, evidence, point
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
+from boundkit.notation import parse_term
 from boundkit.numeric.decimals import decimal, rounded
+from boundkit.numeric.probe import value_at
 from boundkit.sharp import literals
 from boundkit.sharp.bracket import Bracket, witness
 from boundkit.sharp.budget import Budget
+from boundkit.sharp.exactness import Exactness, Optimum, exactness
 from boundkit.sharp.family import Family
 from boundkit.sharp.monotone import escapes, first_proved, monotonicity, one_counterexample
 
 TOLERANCE = 1e-6
 FINEST = 1e-15
-RESERVE = 0.1  # of the time, kept back for monotonicity
+RESERVE = 0.1  # of the time, kept back for monotonicity and exactness
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -43,15 +46,16 @@ class Best:
     side: str | None  # "least" or "greatest": which of the values that work is sought
     holds_at: str | None
     fails_at: str | None
-    exact: str | None  # a closed form that matches the optimum, and at which the claim is proved
-    sharp: bool  # found, and proved monotone in the constant: so no better value works at all
-    estimate: float | None  # of the optimum; numerical, like `extreme` and `remarks`
-    extreme: str | None  # where it is reached or approached
+    exact: str | None  # `holds_at`, if it is proved that every value beyond it fails
+    sharp: bool  # found, and it is proved that no value beyond `fails_at` works
+    estimate: float | None  # of the optimum; numerical
+    extreme: str | None  # where it is reached or approached; "apparently" so, unless that is proved
     remarks: tuple[str, ...]
     proof: Result | None
     refutation: Result | None
     lemmas: tuple[Result, ...]  # the proofs of what is said of all values, such as monotonicity
     seconds: float
+    interrupted: bool  # the clock, or a fault, stopped part of the search
 
     def to_dict(self) -> dict[str, Any]:
         """The answer as JSON data, with every certificate."""
@@ -84,9 +88,7 @@ class Best:
         if self.status == "none":
             yield f"no value of {name} works"
         elif self.status == "found" and self.side:
-            value = self.exact or f"about {self.holds_at}"
-            extent = ", and is sharp" if self.sharp else "" if self.lemmas else ", locally"
-            yield f"the {self.side} {name} is {value}{extent}"
+            yield self._headline()
         if self.proof is not None:
             yield f"proved at {name} = {self.holds_at}{self._digits()}"
         if self.refutation is not None and self.refutation.verdict != "refuted":
@@ -99,10 +101,29 @@ class Best:
             yield f"the extreme is {self.extreme}"
         yield from self.remarks
 
+    def _headline(self) -> str:
+        name, ends = self.constant, [self.fails_at, self.holds_at]
+        low, high = ends if self.side == "least" else reversed(ends)
+        if self.exact:
+            return f"the {self.side} {name} is {self.exact}, and is sharp"
+        if self.sharp:
+            return f"the best {name} is between {low} and {high}"
+        return f"an edge of the values of {name} that work is between {low} and {high}"
+
     def _digits(self) -> str:
         """Those of a closed form that is more than a decimal."""
-        plain = (self.exact or "0").lstrip("-").replace(".", "").isdigit()
-        return "" if plain else f" ({self.estimate:.10g})"
+        term = parse_term(self.holds_at or "0")
+        is_decimal = term.op == "num" or (term.op == "neg" and term.args[0].op == "num")
+        value = None if is_decimal else value_at(term, {})
+        return "" if value is None else f" ({_plain(value.str(10, radius=False))})"
+
+
+def _plain(digits: str) -> str:
+    """A decimal with no zeros at the end of its fraction."""
+    mantissa, mark, exponent = digits.partition("e")
+    if "." in mantissa:
+        mantissa = mantissa.rstrip("0").rstrip(".")
+    return mantissa + mark + exponent.removeprefix("+")
 
 
 def best(
@@ -169,7 +190,10 @@ def search(
     elif holds and bracket.for_all is not None and bracket.always:
         status, lemmas = "found", (bracket.for_all,)
     bounded = found if found and found.bounded else None
-    exact = holds and bounded and bracket.tight and (family.integer or holds.term is bounded.form)
+    sharp = bracket.tight and bool(lemmas)
+    exact = _exactness(bracket, budget, monotone=bool(monotone)) if sharp else None
+    extreme = f"apparently {bounded.extreme}" if bounded and bounded.extreme else None
+    remarks = _remarks(bracket, status, bool(monotone), bool(lemmas), exact=bool(exact))
     return Best(
         claim=family.claim,
         constant=family.constant,
@@ -178,18 +202,35 @@ def search(
         holds_at=str(holds.term) if holds else None,
         fails_at=str(fails.term) if fails else None,
         exact=str(holds.term) if holds and exact else None,
-        sharp=bracket.tight and bool(monotone),
+        sharp=sharp,
         estimate=float(bounded.value) if bounded else None,
-        extreme=str(bounded.extreme) if bounded and bounded.extreme else None,
-        remarks=() if hopeless else tuple(_remarks(bracket, status, bool(monotone), bool(lemmas))),
+        extreme=(exact and exact.extreme) or extreme,
+        remarks=() if hopeless else tuple(remarks),
         proof=holds.result if holds else None,
         refutation=refutation,
-        lemmas=lemmas,
+        lemmas=lemmas + (exact.lemmas if exact else ()),
         seconds=budget.spent,
+        interrupted=budget.interrupted,
     )
 
 
-def _remarks(bracket: Bracket, status: str, monotone: bool, general: bool) -> Iterator[str]:
+def _exactness(bracket: Bracket, budget: Budget, *, monotone: bool) -> Exactness | None:
+    """For a tight bracket, beyond which no value works: that none inside it does either."""
+    holds, fails, found = bracket.holds, bracket.fails, bracket.estimate
+    if bracket.family.integer:
+        return Exactness((), None)
+    if not (holds and fails and found and holds.term is found.form):
+        return None
+    extreme, places = found.extreme, [witness(fails.result)]
+    if extreme and not extreme.limits and extreme.point | extreme.exact not in places:
+        places.insert(0, extreme.point | extreme.exact)
+    optimum = Optimum(bracket.family, bracket.direction, holds.term)
+    return exactness(optimum, places, extreme if monotone else None, budget)
+
+
+def _remarks(
+    bracket: Bracket, status: str, monotone: bool, general: bool, *, exact: bool
+) -> Iterator[str]:
     """What was established short of a sharp constant, and what the numerical search suggests."""
     name, found, holds = bracket.family.constant, bracket.estimate, bracket.holds
     worse = "smaller" if bracket.direction > 0 else "larger"
@@ -197,23 +238,26 @@ def _remarks(bracket: Bracket, status: str, monotone: bool, general: bool) -> It
         yield f"every {name} allowed {'is proved' if general else 'seems'} to work"
     elif bracket.fails and monotone and status == "partial":
         yield f"the claim is monotone in {name}, so it fails for every {worse} {name} too"
-    elif bracket.fails and not monotone:
+    elif bracket.fails and not (monotone or exact):
         unshown = f"the claim was not shown to be monotone in {name}"
         if general:
             yield f"{unshown}, but that counterexample is proved to serve for every {worse} {name}"
         else:
             yield f"{unshown}, so a {worse} {name} might work"
     if found and not found.alone:
-        yield f"the values that work have another edge, which a condition on {name} can select"
+        yield f"the values that work seem to have another edge: a condition on {name} can select it"
     if found and not found.bounded:
         if status != "none":
             yield f"no {name} seems to work"
         if found.extreme and found.extreme.limits and found.value not in bracket.family.ends:
-            yield f"ever more is needed of {name} {str(found.extreme).removeprefix('approached ')}"
+            where = str(found.extreme).removeprefix("approached ")
+            yield f"ever more seems to be needed of {name} {where}"
     elif found and found.form and not (holds and holds.term is found.form):
         failed = any(t.term is found.form and t.result.witness is not None for t in bracket.trials)
         fate = "the claim fails" if failed else "the claim was not proved"
         yield f"the edge seems to be {found.form}, at which {fate}"
+    elif found and found.form and not exact:
+        yield f"the edge seems to be {found.form} itself, but that is not proved"
     elif found and status != "found":
         yield f"the edge seems to be near {decimal(rounded(found.value, 8))}"
     if status in ("partial", "unknown") and (not found or found.bounded):

@@ -23,6 +23,7 @@ from boundkit.sharp.constants import Best, search
 from boundkit.sharp.family import Family
 from boundkit.sharp.literals import new_constant
 
+VALUELESS = ("undefined", "vacuous")
 CONSTANT_DIGITS, RANGE_DIGITS = 15, 7
 MOST_DIGITS, MOST_RANGE_DIGITS = 5000, 15
 
@@ -82,12 +83,17 @@ def enclose(
         raise InputError(f"digits must be a whole number from 1 to {most}, not {digits!r}")
     text = str(defined).removeprefix(f"{term} = ")
     check = budget.decide(defined, min(FIRST_SHARE, budget.left / 4))
-    if check.verdict in ("undefined", "vacuous"):
-        remarks = tuple(evidence(check))
-        return Enclosure(text, check.verdict, None, None, remarks, (check,), budget.spent)
+    if check.verdict in VALUELESS:
+        return _valueless(text, check, budget)
     if defined.variables:
         return _range(text, defined, digits or RANGE_DIGITS, budget)
     return _digits(text, defined, digits or CONSTANT_DIGITS, budget)
+
+
+def _valueless(text: str, shown: Result, budget: Budget) -> Enclosure:
+    return Enclosure(
+        text, shown.verdict, None, None, tuple(evidence(shown)), (shown,), budget.spent
+    )
 
 
 def _read(expression: object, conditions: tuple[object, ...]) -> Claim:
@@ -147,6 +153,9 @@ def _range(text: str, defined: Claim, digits: int, budget: Budget) -> Enclosure:
     for sign, share in ((">=", 0.5), ("<=", 1.0)):
         family = Family(replace(defined, relation=Chain((term, constant), (sign,))), constant.name)
         ends.append(search(family, budget.share(share), Fraction(1, 10 ** (digits - 1) + 1)))
+        # The first look may have missed this, and then a failure says nothing of the range.
+        if (failure := ends[-1].refutation) is not None and failure.verdict in VALUELESS:
+            return _valueless(text, failure, budget)
     low, high = ends
     settled = all(end.status in ("found", "none") for end in ends)
     status = "found" if settled else "partial" if low.holds_at or high.holds_at else "unknown"
@@ -158,9 +167,11 @@ def _range(text: str, defined: Claim, digits: int, budget: Budget) -> Enclosure:
 
 
 def _about(end: Best, bound: str, extreme: str) -> str:
+    past = f"the expression goes past {end.fails_at}"
     if end.status == "none":
         return f"there is no {bound} bound"
-    if end.status == "found":
+    if end.exact:
         return f"the {bound} bound is sharp" + (f", and is {end.extreme}" if end.extreme else "")
-    past = f"; the expression goes past {end.fails_at}" if end.fails_at else ""
-    return f"the {extreme} value was not settled{past}"
+    if end.status == "found":
+        return f"the {bound} bound is close: {past}"
+    return f"the {extreme} value was not settled" + (f"; {past}" if end.fails_at else "")

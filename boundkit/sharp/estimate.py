@@ -27,12 +27,13 @@ from boundkit.refute.problem import Problem
 from boundkit.sharp.ascent import Ascent
 from boundkit.sharp.chart import Chart
 from boundkit.sharp.critical import BITS, NEVER_FAILS
-from boundkit.sharp.extreme import Extreme, forms, locate
+from boundkit.sharp.extreme import Extreme, attained, forms, locate
 from boundkit.sharp.family import Family
 from boundkit.sharp.scan import Edge, Level, Scan
 
 DIGITS = 24  # enough to recognise a closed form by
 FAR = Fraction(10**12)  # where no value works, the kernel is asked about this one
+UNSEEN = 1e-15  # a relative difference that an ascent may not see
 NEGLIGIBLE = Fraction(1, 10**45)  # a failing value this small is taken to be on its way to 0
 
 
@@ -132,8 +133,11 @@ def _summary(ascent: Ascent, edge: Edge, digits: int) -> Estimate:
     elif bounded and digits == DIGITS:
         found = forms(family, ascent.value * direction, ascent.critical.accuracy, extreme)
         closed = min(found, key=lambda form: len(str(form)), default=None)
-        if closed and (exact := value_at(closed, {})) is not None:
-            value = _fraction(exact)
+    if closed and extreme:
+        size = arb(from_fraction(abs(value) or Fraction(1))) * UNSEEN
+        closed = attained(family, extreme, closed, size)
+    if closed and (exact := value_at(closed, {})) is not None:
+        value = _fraction(exact)
     if not ascent.value.is_finite():
         furthest = [direction * FAR, *family.ends, *(end - direction / FAR for end in family.ends)]
         value = max(filter(family.allows, furthest), key=lambda v: v * direction, default=value)

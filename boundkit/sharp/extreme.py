@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -23,6 +24,7 @@ from boundkit.sharp.ascent import FAR, Ascent
 from boundkit.sharp.family import Family, number, slacks
 
 SURELY_FAR = 25.0
+FINE_BITS = 2048
 LONGEST_FORM = 60  # characters
 SHORT_FORM = 9  # only a form this short is believed on the strength of a dozen digits
 
@@ -56,14 +58,13 @@ def locate(ascent: Ascent) -> Extreme | None:
     for axis, name in enumerate(chart.spans):
         z, bounded = place[axis], ascent.value.is_finite()
         out = math.copysign(math.inf, z)
-        *ends, beyond = ([*place[:axis], to, *place[axis + 1 :]] for to in (out, -out, z * 1.1))
+        ends = ([*place[:axis], to, *place[axis + 1 :]] for to in (out, -out))
         if bounded and (at_end := next(filter(ascent.keeps, ends), None)):
             place = at_end
-        elif (
-            abs(z) > SURELY_FAR or (abs(z) > FAR and ascent.keeps(beyond))
-            if bounded
-            else 2 * abs(z) >= max(map(abs, place))
-        ):
+        elif not bounded:
+            if 2 * abs(z) >= max(map(abs, place)):
+                receding.append((name, z))
+        elif _recedes(ascent, place, axis, constant):
             receding.append((name, z))
     if constant is None or not family.variables or not (found := chart.point(place, constant)):
         return None
@@ -78,10 +79,36 @@ def locate(ascent: Ascent) -> Extreme | None:
             end = high if z > 0 or not low else low
             x = point[name] if end is None or end.moves else end.near
             limits[name] = _named(x) or _short(x)
-    if not limits and exact and not _constant_matters(family, exact, point):
+    if not limits and exact and not constant_matters(family, point | exact):
         limits = exact  # the claim is an equality there for every constant, as x^2 <= C*x^2 is at 0
     from_below = frozenset(name for name, z in receding if z > 0 or not chart.spans[name].low)
     return Extreme({name: _short(x) for name, x in point.items()}, limits, exact, from_below)
+
+
+def _recedes(ascent: Ascent, place: list[float], axis: int, constant: fmpq | None) -> bool:
+    """Whether a coordinate is on its way to an open end or to infinity.
+
+    The ascent may stop early: tanh(x) is 1 to thirty digits from x = 40 on. But then the slack, in
+    high precision, still falls further out.
+    """
+    z = place[axis]
+    beyond, further, far = (
+        [*place[:axis], z + math.copysign(step, z), *place[axis + 1 :]]
+        for step in (z / 10, 1, SURELY_FAR)
+    )
+    if abs(z) > SURELY_FAR or (abs(z) > FAR and ascent.keeps(beyond)):
+        return True
+    if constant is None:
+        return False
+    points = [ascent.chart.point(where, constant) for where in (place, further)]
+    if not (points[0] and points[1] and ascent.keeps(further) and ascent.keeps(far)):
+        return False
+    with suppress(Undefined):
+        return any(
+            Probe(points[1]).value(term, FINE_BITS) < Probe(points[0]).value(term, FINE_BITS)
+            for term, _ in slacks(ascent.chart.family.claim.relation)
+        )
+    return False
 
 
 def _short(x: fmpq) -> Term:
@@ -95,10 +122,11 @@ def _named(x: fmpq) -> Term | None:
     return next((form for form in forms if len(str(form)) <= SHORT_FORM + 6), None)
 
 
-def _constant_matters(family: Family, exact: dict[str, Term], point: Point) -> bool:
+def constant_matters(family: Family, point: Point) -> bool:
+    """Whether the claim seems to depend on the constant at the point."""
     if family.moves_conditions:
         return True
-    probes = [Probe({**point, **exact, family.constant: fmpq(k, 7)}) for k in (3, 11)]
+    probes = [Probe({**point, family.constant: fmpq(k, 7)}) for k in (3, 11)]
     try:
         return any(
             probe.sign(term) != 0 for probe in probes for term, _ in slacks(family.claim.relation)
@@ -130,6 +158,18 @@ def forms(family: Family, value: arb, accuracy: arb, extreme: Extreme | None) ->
     )
 
 
+def attained(family: Family, extreme: Extreme, guess: Term, size: arb) -> Term:
+    """The guess at the best value; or else, if the extreme is reached and solving there gives a
+    number that is only within `size` of the guess, that one. exp(-1000) is not 0."""
+    if extreme.limits or extreme.exact.keys() != extreme.point.keys():
+        return guess
+    for form in _at_extreme(family, extreme):
+        gap = value_at(form - guess, {}, 3)
+        if gap is not None and 0 < abs(gap) < size and len(str(form)) <= LONGEST_FORM:
+            return _as_read(form)
+    return guess
+
+
 def _at_extreme(family: Family, extreme: Extreme) -> Iterator[Term]:
     """The constant solved for, at the extreme point."""
     point = extreme.exact | extreme.limits
@@ -137,7 +177,7 @@ def _at_extreme(family: Family, extreme: Extreme) -> Iterator[Term]:
         cases = isolate(term, "=", family.constant) if family.constant in term.free else None
         for root in (substitute(bound.root, point) for case in cases or () for bound in case):
             if not root.free and not any(t.op in (*BINDERS, "oo") for t in subterms(root)):
-                yield _folded(root)
+                yield min(_folded(root), root, key=lambda form: len(str(form)))
 
 
 def _folded(term: Term) -> Term:

@@ -82,14 +82,15 @@ def escapes(family: Family, direction: int, value: Term, extreme: Extreme) -> It
         if rate:
             for name, limit in extreme.limits.items():
                 whole, below = name in family.integers, name in extreme.from_below
-                path[name] = _on_the_way(limit, rate, whole, below)
+                path[name] = on_the_way(limit, rate, whole, below)
         conditions = [chain.substitute(path) for chain in family.conditions]
         for link in family.claim.relation.links:
             chains = [negated(link).substitute(path), *conditions]
             yield [Claim(chain, given, integers) for chain in chains]
 
 
-def _on_the_way(limit: Term, rate: Term, integer: bool, from_below: bool) -> Term:
+def on_the_way(limit: Term, rate: Term, integer: bool, from_below: bool) -> Term:
+    """A term that tends to the limit as the rate grows."""
     if limit in INFINITIES:
         place = rate if limit is OO else -rate
     else:

@@ -1,4 +1,4 @@
-"""The smallest changes that turn a refuted or undefined claim into a proved one."""
+"""Small changes that turn a refuted or undefined claim into a proved one."""
 
 from __future__ import annotations
 
@@ -52,7 +52,9 @@ class Repair:
 
 
 def repairs(claim: object, *, timeout: float = 30) -> list[Repair]:
-    """Proved claims near a failing one, the smallest change first; none if it does not fail.
+    """Proved claims near a failing one, the plainest kind of change first.
+
+    There are none unless the claim is shown to fail, and some may be missed.
 
     >>> [repair.change for repair in repairs("exp(x) <= 1 + x + x^2 for x <= 1.8")][:1]
     ['require x <= 1.79']

@@ -46,6 +46,26 @@ def test_digits_are_right_and_enough_to_differ(digits):
         assert abs(mpmath.mpf(left) - mpmath.e) < mpmath.mpf(10) ** (2 - len(left))
 
 
+@pytest.mark.parametrize(
+    ("link", "expected"),
+    [
+        ("integral(exp(-t) + exp(-(t - 1000)^2), t, 0, oo) <= 0.5", "2.77245"),
+        ("sum(1/k^1.01, k, 1, oo) <= 2", "100.578"),
+    ],
+)
+def test_a_value_that_doubles_get_wrong_is_right(link, expected):
+    assert at(link)[0] == expected
+
+
+def test_a_side_with_no_enclosure_is_shown_as_a_term(monkeypatch):
+    monkeypatch.setattr(side_values, "MOST_WORK", 1 * MS)
+    assert at("sum(1/k^3, k, 1, oo) <= 1") == ("sum(1/k^3, k, 1, oo)", "1")
+
+
+def test_a_tiny_value_is_not_shown_as_zero():
+    assert at("sqrt(1 + x) - 1 <= 0", x="1e-4000")[0] != "0"
+
+
 def test_integral_is_taken_beyond_doubles():
     left, right = at("integral(exp(-t^2), t, 0, 1) < 0.746824132812427025399467436131")
     assert left.startswith("0.7468241328124270253994674361318")
@@ -53,6 +73,6 @@ def test_integral_is_taken_beyond_doubles():
 
 
 def test_sides_that_cannot_be_told_apart_cheaply_are_not_shown_as_equal(monkeypatch):
-    monkeypatch.setattr(side_values, "MOST_WORK", 3 * MS)
+    monkeypatch.setattr(side_values, "BINDER_DIGITS", (8,))
     link = "integral(exp(-t^2), t, 0, 1) <= 0.746824132812427025399467436131"
     assert at(link) == ("0.746824", "slightly less")

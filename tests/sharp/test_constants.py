@@ -47,9 +47,29 @@ def test_every_statement_has_a_certificate_about_the_claim_at_that_value():
     )
     assert (proof.verdict, str(proof.claim)) == ("proved", "x^3 <= 9*x for 0 <= x <= 3")
     assert (refutation.verdict, f"{found.fails_at}*x" in str(refutation.claim)) == ("refuted", True)
-    assert [boundkit.recheck(lemma["certificate"]).verdict for lemma in data["lemmas"]] == [
-        "proved"
-    ]
+    lemmas = [boundkit.recheck(lemma["certificate"]) for lemma in data["lemmas"]]
+    assert {lemma.verdict for lemma in lemmas} == {"proved"}
+    assert "C >= 9 for 3^3 <= C*3" in [str(lemma.claim) for lemma in lemmas]
+
+
+@pytest.mark.parametrize(
+    ("claim", "exact"),
+    [
+        ("exp(-x) >= C for 0 <= x <= 1000", "exp(-1000)"),
+        ("tanh(x) <= C for 0 <= x <= 50", "tanh(50)"),
+        ("1 - 2^(-n) <= C for 1 <= n <= 128, n integer", "1 - 2^(-128)"),
+    ],
+)
+def test_a_value_very_near_a_simple_one_is_not_taken_for_it(claim, exact):
+    found = best(claim, "C")
+    assert value(found.exact) == value(exact)
+
+
+def test_a_closed_form_that_is_only_close_is_not_called_exact():
+    found = best("exp(-x) >= C for 0 <= x < 1000", "C")
+    assert (found.status, found.holds_at, found.exact) == ("found", "0", None)
+    assert "the best C is between 0 and " in str(found)
+    assert found.extreme.startswith("apparently ")
 
 
 def test_a_constant_with_no_closed_form_is_not_called_exact():

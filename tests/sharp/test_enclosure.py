@@ -41,6 +41,18 @@ def test_a_range_has_sharp_ends():
     assert (found.status, found.low, found.high) == ("found", "-1", "9/16")
 
 
+@pytest.mark.parametrize(
+    ("expression", "end"),
+    [
+        ("tanh(x) for x >= 0", 1),
+        ("1 + exp(-x) for x >= 0", 0),
+        ("1 - 2^(-n) for n >= 1, n integer", 1),
+    ],
+)
+def test_a_bound_that_is_only_approached_is_not_said_to_be_reached(expression, end):
+    assert "is sharp, and is approached as" in enclose(expression).remarks[end]
+
+
 def test_an_infinite_end_is_proved_so():
     found = enclose(sp.Symbol("x", positive=True) ** 2 + 1)
     assert (found.status, found.low, found.high) == ("found", "1", None)
