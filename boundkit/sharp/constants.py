@@ -5,14 +5,15 @@ from __future__ import annotations
 import html
 import numbers
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 from boundkit.api.proving import as_claim
 from boundkit.api.result import Result, evidence, point
 from boundkit.errors import InputError
-from boundkit.kernel.claims import Claim
+from boundkit.kernel.claims import Chain, Claim
+from boundkit.kernel.terms import ZERO, var
 from boundkit.notation import parse_term
 from boundkit.numeric.decimals import decimal, rounded
 from boundkit.numeric.probe import value_at
@@ -158,7 +159,12 @@ def slack(claim: object, literal: object, *, timeout: float = 30) -> Best:
     budget = Budget(timeout)
     read = as_claim(claim)
     chosen = literals.chosen(read, str(literal))
-    return search(chosen.freed(read), budget, Fraction(repr(TOLERANCE)), chosen.value)
+    family = chosen.freed(read)
+    if chosen.divides:
+        side = Chain((var(family.constant), ZERO), (">" if chosen.value > 0 else "<",))
+        conditions = (*family.claim.conditions, side)
+        family = Family(replace(family.claim, conditions=conditions), family.constant)
+    return search(family, budget, Fraction(repr(TOLERANCE)), chosen.value)
 
 
 def search(

@@ -36,6 +36,16 @@ class Literal:
     def context(self) -> Term:
         return self.path[-1][0] if self.path else self.term
 
+    @property
+    def divides(self) -> bool:
+        """Whether it is a factor of a denominator, so that its sign cannot change but by a pole."""
+        for term, way in reversed(self.path):
+            if term.op == "div" and way == 1:
+                return True
+            if term.op not in ("mul", "div", "neg"):
+                break
+        return False
+
     def freed(self, claim: Claim) -> Family:
         """The claim with a new constant in this number's place."""
         constant = new_constant(claim)
