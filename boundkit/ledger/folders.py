@@ -18,25 +18,6 @@ SUFFIXES = (*TEXT_SUFFIXES, ".py")
 _WRITES_A_LEDGER = re.compile(r"(?m)\bLedger\(|^ledger\s*[:=]")
 
 
-def root_of(source: Path, given: Path | None) -> Path:
-    """The root given, or else the folder named, or else the file's git work tree or its folder."""
-    folder = Path(os.path.realpath(source if os.path.isdir(source) else source.parent))
-    if given is not None:
-        if not within(folder, given):
-            raise InputError(f"the root must hold every source, and {source} is not in {given}")
-        return Path(os.path.realpath(given))
-    if os.path.isdir(source):
-        return folder
-    home = Path(os.path.expanduser("~"))
-    for tree in (folder, *folder.parents):
-        # Some people keep their whole home in git. That makes no download a part of it.
-        if within(home, tree):
-            break
-        if os.path.exists(tree / ".git"):
-            return tree
-    return folder
-
-
 def walk(folder: Path, root: Path) -> Iterator[Path]:
     """The ledgers in a folder, at any depth, and the folders in it that could not be searched."""
     visited: set[str] = set()

@@ -11,6 +11,7 @@ from boundkit.files import read_text, within
 from boundkit.ledger import bounds, folders, python
 from boundkit.ledger.model import Ledger
 from boundkit.ledger.steps import Step
+from boundkit.paper.trees import root_of
 
 _ARCHIVES = (".zip", ".gz", ".tgz", ".tar")
 _NOT_RUN = "this Python ledger was not run: if you trust it, name it or add --run-python"
@@ -39,7 +40,7 @@ def load(
             continue
         if not isinstance(source, str | os.PathLike):
             raise InputError(f"expected a Ledger or a path, not {source!r:.80}")
-        top = folders.root_of(Path(source), None if root is None else Path(root))
+        top = root_of(Path(source), None if root is None else Path(root))
         paths = list(folders.walk(Path(source), top)) if os.path.isdir(source) else [Path(source)]
         before, repeated = len(found), not seen.isdisjoint(map(os.path.realpath, paths))
         for path in paths:

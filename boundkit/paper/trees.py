@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from boundkit.errors import InputError
-from boundkit.files import read_text
+from boundkit.files import read_text, within
 
 
 class Tree(Protocol):
@@ -35,9 +35,9 @@ class Folder:
         return Path(os.path.realpath(path))
 
     def allows(self, path: Path) -> bool:
-        real = self.identity(path)
         # Git's own files are no part of the work tree, and may hold a password.
-        return real.is_relative_to(self._real) and ".git" not in real.relative_to(self._real).parts
+        inner = self.identity(path).parts[len(self._real.parts) :]
+        return within(path, self.root) and ".git" not in inner
 
     def has(self, path: Path) -> bool:
         return self.allows(path) and os.path.isfile(path)
@@ -66,8 +66,20 @@ class NoFiles:
         raise InputError("no such file", file=str(path))
 
 
-def default_root(source: Path) -> Path:
-    """The git work tree that holds a source, or else its folder."""
-    folder = Path(os.path.realpath(source.parent))
-    trees = (place for place in (folder, *folder.parents) if os.path.exists(place / ".git"))
-    return next(trees, folder)
+def root_of(source: Path, given: Path | None = None) -> Path:
+    """The root given, or else the folder named, or else the file's git work tree or its folder."""
+    folder = Path(os.path.realpath(source if os.path.isdir(source) else source.parent))
+    if given is not None:
+        if not within(folder, given):
+            raise InputError(f"the root must hold every source, and {source} is not in {given}")
+        return Path(os.path.realpath(given))
+    if os.path.isdir(source):
+        return folder
+    home = Path(os.path.expanduser("~"))
+    for tree in (folder, *folder.parents):
+        # Some people keep their whole home in git. That makes no download a part of it.
+        if within(home, tree):
+            break
+        if os.path.exists(tree / ".git"):
+            return tree
+    return folder

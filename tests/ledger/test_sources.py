@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from boundkit import InputError, check
-from boundkit.ledger.folders import root_of
 from boundkit.ledger.sources import load
+from boundkit.paper.trees import root_of
 
 PYTHON = "import boundkit\npaper = boundkit.Ledger()\npaper.claim('a', '1 < 2')\n"
 

@@ -44,7 +44,7 @@ _CAPTIONS = {
 }
 _WITHIN_A_NAME = re.compile(
     "proof|theorem|lemma|proposition|corollary|definition|assumption|remark|example|exercise"
-    "|conjecture|^thm|thm$"
+    "|conjecture|^thm|(?<!ri)thm$"
 )
 _LIST = re.compile(r"(?:compact|inpara|aspara)(?:item|enum|desc)|itemize|enumerate|description")
 _FIGURE = re.compile(

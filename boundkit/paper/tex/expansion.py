@@ -18,7 +18,14 @@ from boundkit.paper.tex.macros import Macro, read_arguments
 from boundkit.paper.tex.meanings import Meanings
 from boundkit.paper.tex.packages import LATEX
 from boundkit.paper.tex.stream import Stream
-from boundkit.paper.tex.tokens import Token, spelled, tokens_at, tokens_of
+from boundkit.paper.tex.tokens import (
+    Token,
+    is_control_word,
+    spelled,
+    tokenize,
+    tokens_at,
+    tokens_of,
+)
 from boundkit.paper.trees import Tree
 
 MAX_EXPANSION = 200_000  # tokens that one use of a macro may lead to
@@ -46,6 +53,7 @@ class Expander:
         self.on_file: Callable[[], None] = lambda: None  # called when a file is entered or left
         self.in_math = False
         self.in_formula = False  # also in a \text inside one
+        self.formulas_are_groups = True
         self.stopped = False
         self.faults = 0  # how many uses of macros could not be expanded
         self.inputs = Inputs(self, tree)
@@ -79,15 +87,17 @@ class Expander:
     @contextmanager
     def apart(self, tokens: Iterable[Token]) -> Iterator[None]:
         """Read some tokens as if they were all that there is."""
-        depth = self.stream.depth
+        depth, waiting = self.stream.depth, (self._held, self.stream.passed)
         with self._nested():
             self.stream.enter(tokens)
+            self._held, self.stream.passed = None, []
             try:
                 yield
             finally:
                 while self.stream.depth > depth:
                     if not self.inputs.leave():
                         self.stream.leave()
+                self._held, self.stream.passed = waiting
 
     @contextmanager
     def _nested(self) -> Iterator[None]:
@@ -157,8 +167,9 @@ class Expander:
             fault = Unread(token.place, error.cause, "macro")
         else:
             fault = Unread(token.place, f"{error.cause} after {token.text}", "unclosed")
-        # A style file holds much that only TeX can follow, and no text.
-        if not self.inputs.in_style and not self.stopped:
+        # Style files and internal commands hold much that only TeX can follow, and no text.
+        is_internal = fault.kind == "unclosed" and "@" in token.text and not self.in_formula
+        if not (self.inputs.in_style or is_internal or self.stopped):
             self.report(fault)
 
     def _expand(self, token: Token, *, braced: bool = False) -> bool:
@@ -231,6 +242,10 @@ class Expander:
             self.insert(token, run)
         elif text[-1] == "}":
             return False
+        elif self.in_formula and "@" in text[2:] and token.written:  # no letter here: \pi@\sigma
+            middle = token.start + text.index("@", 2)
+            head = tokenize(token.source, token.start, middle)
+            self.stream.push([*head, *tokenize(token.source, middle, token.end)])
         elif self.opens_environment(text[1:]) and self._may_delimit(text[1:]):
             self._delimit(token, r"\begin", text[1:], bare=True)
         elif text.startswith(r"\end") and self.opens_environment(text[4:]):
@@ -321,6 +336,8 @@ class Expander:
         result: list[Token] = []
         with self.apart(run):
             while token := self.stream.next():
+                if token.written and is_control_word(token.text):
+                    self.stream.skip_spaces()
                 if token.text in (r"\noexpand", r"\unexpanded"):
                     result += self.stream.argument()
                 elif token.text[0] != "\\" or not self._expand(token):

@@ -104,7 +104,7 @@ class _Collector:
                 doubled = self.display and tex.stream.peek() == "$" and tex.stream.visible()
                 if doubled:
                     token = Token("$$", token.source, token.start, max(token.end, doubled.end))
-                if token.text == self.closing and not self._holds_prose():
+                if token.text == self.closing and not (doubled and holds_prose(self.body)):
                     return token
                 if doubled:
                     tex.hold(token)
@@ -185,16 +185,15 @@ class _Collector:
         if text != "*" or self._previous != r"\tag":
             self._previous = text
 
-    def _holds_prose(self) -> bool:
-        """Whether sentences stand between two `$$`, as when an earlier one lost its partner."""
-        if self.closing != "$$":
-            return False
-        depth, outer = 0, []
-        for token in self.body:
-            depth += (token.text == "{") - (token.text == "}")
-            if depth <= 0:
-                outer.append(token)
-        return any(token.text == "$" for token in outer) or bool(_SENTENCE.search(spelled(outer)))
+
+def holds_prose(body: Sequence[Token]) -> bool:
+    """Whether sentences stand between two `$$`, as when an earlier one lost its partner."""
+    depth, outer = 0, []
+    for token in body:
+        depth += (token.text == "{") - (token.text == "}")
+        if depth <= 0:
+            outer.append(token)
+    return any(token.text == "$" for token in outer) or bool(_SENTENCE.search(spelled(outer)))
 
 
 def read_formula(tex: Expander, opening: Token) -> Collected:
@@ -220,7 +219,10 @@ def read_formula(tex: Expander, opening: Token) -> Collected:
         cause = f"this {what} has no closing {collector.closing}"
         result.fault = Unread(opening.place, cause, "unclosed")
         return result
-    tex.meanings.close("$")
+    if tex.formulas_are_groups:
+        tex.meanings.close("$")
+    else:
+        tex.meanings.dissolve(depth)
     if tex.faults > faults:  # the macro at fault has been reported
         return result
     if sum(len(token.text) for token in collector.body) > MAX_FORMULA:
@@ -230,7 +232,8 @@ def read_formula(tex: Expander, opening: Token) -> Collected:
         cause = f"this {what} depends on a conditional that cannot be decided"
         result.fault = Unread(opening.place, cause, "macro")
     else:
-        result.readings = [_formula(collector, run, closing) for run in readings]
+        formulas = (_formula(collector, run, closing) for run in readings)
+        result.readings = [formula for formula in formulas if formula.text]
     return result
 
 

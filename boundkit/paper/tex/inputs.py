@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,6 +29,7 @@ IMPORTS = tuple(
 _PACKAGES = (r"\usepackage", r"\RequirePackage", r"\RequirePackageWithOptions")
 _CLASSES = (r"\documentclass", r"\documentstyle", r"\LoadClass", r"\LoadClassWithOptions")
 _STYLES = (".sty", ".cls", ".clo", ".def", ".cfg")
+_DRAWINGS = (".pgf", ".tikz", ".pdf_tex", ".pdf_t", ".pstex_t", ".eps_tex")
 # These come with TeX, and hold no text.
 _INSTALLED = re.compile(
     r"(?:glyphtounicode|xy|xypic|epsf|pictex|amssym|amstex|psfig|pdfcolor|insbox|binhex|random"
@@ -58,6 +59,8 @@ class Inputs:
         self.files: dict[Path, Path] = {}  # by identity
         self.loaded: set[str] = set()  # packages and classes
         self.in_style = False
+        # For the suffixes of files that are not LaTeX.
+        self.tokenizers: Mapping[str, Callable[[Source], Iterable[Token]]] = {}
         self.readers = {
             **dict.fromkeys(INPUTS + IMPORTS, self._input),
             **dict.fromkeys(_PACKAGES + _CLASSES, self._package),
@@ -138,6 +141,8 @@ class Inputs:
         self._stream.take("*")
         folder = self._name() if command.text in IMPORTS else ""
         name = self._name()
+        if name.endswith(_DRAWINGS):
+            return
         paths = self._candidates(os.path.join(folder, name), (".tex", ""))
         if path := next(filter(self._tree.has, paths), None):
             moves = command.text in IMPORTS or command.text.startswith(r"\subfile")
@@ -208,7 +213,8 @@ class Inputs:
             if self._characters > MAX_CHARACTERS:
                 self._tex.stop(command, f"the paper has more than {MAX_CHARACTERS:,} characters")
             else:
-                self.enter(path, tokenize(Source(str(path), text)), base)
+                tokenizer = self.tokenizers.get(path.suffix.lower(), tokenize)
+                self.enter(path, tokenizer(Source(str(path), text)), base)
 
     def _end_input(self, command: Token) -> None:
         # In a branch that may not be taken, as in a guard against loading twice, read on.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from boundkit.paper.blocks import Kind
@@ -58,8 +57,13 @@ def may_start(stream: Stream) -> bool:
     return bool(_START.match("".join(ahead)))
 
 
-def is_short(run: Sequence[Token]) -> bool:
-    return len(run) <= _LONGEST
+def closes_soon(stream: Stream, depth: int) -> bool:
+    """Whether the group, of which `depth` braces have been read, is short enough for an opener."""
+    for token in stream.ahead(_LONGEST):
+        depth += (token.text == "{") - (token.text == "}")
+        if token.text == "}" and not depth:
+            return True
+    return False
 
 
 def sentence_goes_on(stream: Stream) -> bool:

@@ -112,6 +112,8 @@ class Outline:
             ):
                 self._end_innermost(begin.place)
         self.blocks.append(begin)
+        if self.open:
+            self.open[-1].has_content = True
         self.open.append(_Open(begin, implicit))
         self.at_paragraph_start, self._after_break = True, False
 
@@ -150,12 +152,13 @@ class Outline:
         self.flush()
         self.blocks.insert(len(self.blocks) if before is None else before, directive)
 
-    def discard_preamble(self, start: int) -> None:
+    def discard_preamble(self) -> None:
         r"""Nothing before \begin{document} is printed, however much it looks like text."""
         self._letters = []
-        self.blocks[start:] = [
+        self.open.clear()
+        self.blocks[:] = [
             block
-            for block in self.blocks[start:]
+            for block in self.blocks
             if isinstance(block, Directive)
             or (isinstance(block, Unread) and block.kind not in ("unclosed", "macro"))
         ]

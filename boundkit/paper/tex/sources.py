@@ -11,8 +11,8 @@ from pathlib import Path
 from boundkit.errors import InputError
 from boundkit.paper.blocks import Begin, Block, Document, End, Unread
 from boundkit.paper.tex.structure import Walk
-from boundkit.paper.tex.tokens import Source, Token, tokenize
-from boundkit.paper.trees import Folder, NoFiles, Tree, default_root
+from boundkit.paper.tex.tokens import Source, tokenize
+from boundkit.paper.trees import Folder, NoFiles, Tree, root_of
 
 _MAGIC_ROOT = re.compile(r"^ *%+ *! *TeX +root *= *(\S.*)", re.IGNORECASE | re.MULTILINE)
 _CLASS = re.compile(
@@ -22,39 +22,22 @@ _CLASS = re.compile(
 
 def read_document(path: Path, root: Path | None = None) -> Document:
     """The blocks of a .tex file, and of the files within `root` that it takes in."""
-    return read_from(Folder(root or default_root(path)), path)
+    return read_from(Folder(root or root_of(path)), path)
 
 
 def read_text(latex: str, name: str = "<text>") -> Document:
     """The blocks of a string, which can take in no files."""
     source = Source(name, latex.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " "))
-    return replace(read_tokens(NoFiles(), Path(name), tokenize(source)), files=())
-
-
-def read_tokens(tree: Tree, path: Path, tokens: Iterable[Token]) -> Document:
-    walk = Walk(tree)
-    walk.tex.inputs.enter(path, tokens)
-    walk.run()
-    files = tuple(walk.tex.inputs.files.values())
-    return Document(tuple(walk.outline.blocks), files, walk.title, walk.expand)
-
-
-def has_class(text: str) -> bool:
-    """Whether a text is a document of its own."""
-    found = _CLASS.search(text)
-    return found is not None and found[2] != "subfiles"
+    return replace(Walk(NoFiles()).read(Path(name), tokenize(source)), files=())
 
 
 def read_from(tree: Tree, path: Path) -> Document:
     source = Source(str(path), tree.read(path))
-    found = None if has_class(source.text) else _CLASS.search(source.text)
-    found = found if found and found[1] else _MAGIC_ROOT.search(source.text)
-    if found is None or has_class(source.text):
-        return read_tokens(tree, path, tokenize(source))
-    name = found[1].strip().strip('"')
-    main = Path(os.path.normpath(path.parent / (name if name.endswith(".tex") else f"{name}.tex")))
-    if tree.identity(main) == tree.identity(path):
-        return read_tokens(tree, path, tokenize(source))
+    found = _main_file(source.text)
+    name = found[1].strip().strip('"') if found else path.name
+    main = Path(os.path.normpath(path.parent / (name if Path(name).suffix else f"{name}.tex")))
+    if not found or tree.identity(main) == tree.identity(path):
+        return Walk(tree).read(path, tokenize(source))
     place = source.place(found.start(1))
     if not tree.allows(main):
         fault = Unread(place, f"the main file {name!r} lies outside the root", "outside")
@@ -65,8 +48,16 @@ def read_from(tree: Tree, path: Path) -> Document:
             return _read_chapter(tree, main, path, source)
         except InputError as error:
             fault = Unread(place, f"{main}: {error.cause}", "undecodable")
-    alone = read_tokens(tree, path, tokenize(source))
+    alone = Walk(tree).read(path, tokenize(source))
     return replace(alone, blocks=(fault, *alone.blocks))
+
+
+def _main_file(text: str) -> re.Match[str] | None:
+    """Where a chapter names its main file. A document with a class of its own needs none."""
+    found = _CLASS.search(text)
+    if found is None:
+        return _MAGIC_ROOT.search(text)
+    return found if found[2] == "subfiles" and found[1] else None
 
 
 def _read_chapter(tree: Tree, main: Path, path: Path, chapter: Source) -> Document:

@@ -71,6 +71,10 @@ class Stream:
                 break
         return token
 
+    def skip_spaces(self) -> None:
+        if token := self.visible():
+            self.push([token])
+
     def peek(self) -> str:
         """The text of the next token that is not a space, which stays where it is."""
         spaces: list[Token] = []

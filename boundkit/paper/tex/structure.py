@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from boundkit.errors import InputError
 from boundkit.paper.blocks import (
@@ -13,6 +14,8 @@ from boundkit.paper.blocks import (
     Block,
     Citation,
     Directive,
+    Document,
+    Formula,
     Heading,
     Item,
     Label,
@@ -73,6 +76,12 @@ class Walk:
             r"\appendix": lambda token: self.tex.counters.begin_appendix(),
         }
 
+    def read(self, path: Path, tokens: Iterable[Token]) -> Document:
+        self.tex.inputs.enter(path, tokens)
+        self.run()
+        files = tuple(self.tex.inputs.files.values())
+        return Document(tuple(self.outline.blocks), files, self.title, self.expand)
+
     def run(self) -> None:
         """Read until the text runs out, and end whatever is still open."""
         while token := self.tex.next():
@@ -111,9 +120,7 @@ class Walk:
 
     def _special(self, token: Token) -> None:
         text, outline = token.text, self.outline
-        if token.final and len(text) == 1 and token.written:  # Markdown's own text
-            outline.write(token, text)
-        elif text == "{":
+        if text == "{":
             self._braces.append(None)
         elif text == "}":
             if self._braces and (closing := self._braces.pop()):
@@ -146,8 +153,8 @@ class Walk:
             outline.write(token, " ")
         elif text in vocabulary.SYMBOLS:
             outline.write(token, symbol := vocabulary.SYMBOLS[text])
-            if len(symbol) == 1 and symbol.isalpha() and spelled(self._stream.ahead(1)) == "":
-                self._stream.push([self._stream.visible() or token])
+            if len(symbol) == 1 and symbol.isalpha():  # a letter within a word: \L ojasiewicz
+                self._stream.skip_spaces()
         elif self._stream.take("{"):
             outline.write(token, text + "{")
             self._open_brace(lambda closing: outline.write(closing, "}"))
@@ -181,7 +188,8 @@ class Walk:
 
     def _keep(self, title: list[Block]) -> None:
         for block in title:
-            if isinstance(block, Label | Citation | Directive | Unread):
+            is_display = isinstance(block, Formula) and block.display
+            if is_display or isinstance(block, Label | Citation | Directive | Unread):
                 self.outline.add(block)
         self.outline.at_paragraph_start = True
 
@@ -253,8 +261,7 @@ class Walk:
     def _begin_document(self) -> None:
         self._braces.clear()
         if self.tex.inputs.begin_document():
-            self.outline.open.clear()
-            self.outline.discard_preamble(0)
+            self.outline.discard_preamble()
             self.body_start = len(self.outline.blocks)
         self._last_display = None
 
@@ -293,10 +300,12 @@ class Walk:
         in_braces = bool(self._braces) if is_switch else stream.peek() == "{"
         if not (self.outline.at_paragraph_start and in_braces and openers.may_start(stream)):
             return
+        if not openers.closes_soon(stream, depth=int(is_switch)):
+            return
         opening = [] if is_switch else [stream.visible() or token]
         run = stream.until("}")
         closing = stream.last or token
-        blocks = self._apart(run) if openers.is_short(run) else []
+        blocks = self._apart(run)
         opener = openers.read(plain_text(blocks))
         if is_switch and opener:
             self.tex.meanings.close("}")

@@ -32,7 +32,7 @@ _FONTS = (
     | _commands(
         "textrm textsf texttt textup textmd textnormal text rm sf tt rmfamily sffamily ttfamily "
         "upshape mdseries normalfont tiny scriptsize footnotesize small normalsize large Large "
-        "LARGE huge Huge boldmath unboldmath selectfont alert structure hl"
+        "LARGE huge Huge boldmath unboldmath selectfont alert structure hl frametitle"
     )
 )
 # In a formula, the argument of these is text.
@@ -47,13 +47,16 @@ LAYOUT = dict.fromkeys(_FONTS, "") | _table(
         "listoffigures listoftables frontmatter mainmatter backmatter nobreak allowbreak sloppy "
         "fussy mbox hbox vbox fbox centerline MakeUppercase MakeLowercase uppercase lowercase "
         "phantomsection qedhere hline toprule midrule bottomrule strut null pause nonumber notag "
-        "onecolumn twocolumn FloatBarrier ignorespacesafterend printindex @ / - ! NoValue",
+        "onecolumn twocolumn FloatBarrier ignorespacesafterend printindex @ / - ! NoValue "
+        "flushleft flushright minitoc endMakeFramed FrameRestore",
         "o": "pagebreak nopagebreak nolinebreak footnotemark printbibliography",
         "m": "pagestyle thispagestyle pagenumbering bibliography bibliographystyle theoremstyle "
         "date thanks phantom hphantom vphantom nocite stepcounter refstepcounter cline linespread "
-        "markright usetikzlibrary tikzset pgfplotsset hypersetup lstset graphicspath sout st "
-        "hypertarget hyperlink selectlanguage foreignlanguage includeonly noalign pageref",
-        "mm": "setlength addtolength addtocounter markboth fontsize addtocontents multicolumn",
+        "markright usetikzlibrary tikzset pgfplotsset hypersetup lstset graphicspath sout "
+        "hypertarget hyperlink selectlanguage foreignlanguage includeonly noalign pageref "
+        "MakeFramed",
+        "mm": "setlength addtolength addtocounter markboth fontsize addtocontents multicolumn "
+        "colorlet multirow",
         "mmm": "addcontentsline definecolor",
         "om": "author address email affiliation institute keywords todo marginpar colorbox "
         "bibitem captionsetup lstinputlisting includepdf rotatebox",
@@ -77,7 +80,10 @@ SPACES = _table(
         "so": "\\",
     }
 ) | {"\\ ": ""}
-BREAKS = _commands("par smallskip medskip bigskip newpage clearpage cleardoublepage vfill")
+BREAKS = _commands(
+    "par smallbreak medbreak bigbreak smallskip medskip bigskip newpage "
+    "clearpage cleardoublepage vfill"
+)
 # Commands that are followed by a length with no braces.
 LENGTHS = _commands("vskip hskip kern parindent parskip itemsep baselineskip looseness")
 
@@ -99,6 +105,8 @@ SYMBOLS = {rf"\{sign}": sign for sign in "%&#_${}"} | _table(
         "–": "textendash",
         "—": "textemdash",
         "/": "slash",
+        "\\ ": "textbackslash",
+        "~": "textasciitilde",
         "TeX": "TeX",
         "LaTeX": "LaTeX",
     }
