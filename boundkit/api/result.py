@@ -171,6 +171,7 @@ def trust(result: Result) -> list[str]:
 
 def trust_line(trusted: tuple[str, ...]) -> str:
     facts = [name.removeprefix("fact: ") for name in trusted if name.startswith("fact: ")]
-    parts = ["the kernel", *(name for name in trusted if not name.startswith("fact: "))]
+    others = [name for name in trusted if name != "Z3" and not name.startswith("fact: ")]
+    parts = ["the kernel", *(name.replace("Z3 version:", "Z3") for name in others)]
     listed = f"; fact{'s' * (len(facts) > 1)}: {', '.join(facts)}" if facts else ""
     return f"trusts {', '.join(parts)}{listed}"

@@ -18,6 +18,7 @@ from boundkit.explain.formulas import (
     simplest,
 )
 from boundkit.explain.outline import Remark, distinct, outline
+from boundkit.explain.polynomials import WORDINGS
 from boundkit.explain.proof_graph import Steps, Use, signs
 from boundkit.kernel.calculus import derivative
 from boundkit.kernel.certificate import Theorem, obligations
@@ -315,6 +316,15 @@ class Narrator(Steps):
         yield Remark(f"{elided(neat(binder))} diverges, {how}")
 
     def _other(self, use: Use, subject: Subject) -> Remarks:
+        if use.rule in WORDINGS:
+            for premise in filter(None, map(self.core, signs(use.subgoals))):
+                if premise.rule == "use" and not self.core(premise.subgoals[-1]):
+                    yield self._lemma(premise.given["lemma"], premise.given["values"])
+            plain = subject == SLACK._replace(simplified=False)
+            yield from WORDINGS[use.rule](
+                use, subject.name if plain else elided(neat(use.goal.prop.term))
+            )
+            return
         if use.rule not in BINDER_RULES:
             yield Remark(f"by the rule {use.rule}", self._premises(use.subgoals, "from "))
             return

@@ -64,7 +64,7 @@ class Steps:
         use = self.core(goal)
         if use and use.rule == "arithmetic":
             return all(self.source(lemma)[0] == "keeps" for lemma, _ in use.given["instances"])
-        return is_algebraic(goal.prop.term)
+        return bool(use and "lines" in use.given) or is_algebraic(goal.prop.term)
 
     def branches(self, use: Use) -> list[tuple[frozenset[Prop], Goal]]:
         """The cases that can occur, with nested ones laid side by side."""

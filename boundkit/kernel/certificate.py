@@ -17,9 +17,17 @@ from boundkit.kernel.errors import Rejected, require
 from boundkit.kernel.goals import FALSE, Goal, Prop, defined, links, negation
 from boundkit.kernel.known import Known
 from boundkit.kernel.rules import RULES, Step, apply
+from boundkit.kernel.rules.arithmetic import dotted, z3_version
 from boundkit.kernel.terms import BINDERS, INFINITIES, Term, substitute, subterms, var
 
-FORMAT = 1
+FORMATS = (1, 2)
+# A certificate is written in format 1, which older releases read, unless it needs another rule.
+RULES_OF_FORMAT_1 = {
+    *("have", "split", "cases", "use", "fact", "rewrite", "replace", "eliminate", "induct"),
+    *("enclose", "arithmetic", "monotone", "continuous", "combine", "squeeze", "near", "lhopital"),
+    *("proper", "inside", "cut", "reindex", "reverse", "logarithm", "termwise", "telescope"),
+    "diverge",
+}
 MAX_STEPS = 200_000
 _READ_AS_INFINITY = ("inf", "Inf", "infty", "infinity", "Infinity")
 
@@ -57,8 +65,11 @@ class Theorem:
     def trusted(self) -> tuple[str, ...]:
         rules = {step.rule for _, step in self.steps}
         facts = {step.arguments["name"] for _, step in self.steps if step.rule == "fact"}
-        names = ["Arb", *["Z3"] * ("arithmetic" in rules)]
-        names += ["the laws of the functions"] * bool(rules & {"arithmetic", "rewrite"})
+        names = ["Arb"]
+        if "arithmetic" in rules:
+            names += ["Z3", f"Z3 version: {dotted(z3_version())}"]
+        if rules & {"arithmetic", "rewrite"} or any(s.arguments.get("laws") for _, s in self.steps):
+            names.append("the laws of the functions")
         return (*names, *(f"fact: {name}" for name in sorted(facts)))
 
 
@@ -113,7 +124,8 @@ def write(statement: Statement, steps: Iterable[tuple[Goal, Step]]) -> dict[str,
     entries = [
         {"goal": goal, "rule": step.rule, "with": dict(step.arguments)} for goal, step in steps
     ]
-    return {"format": FORMAT, **fields, "steps": writer.write(entries), "terms": writer.rows}
+    version = 1 if all(entry["rule"] in RULES_OF_FORMAT_1 for entry in entries) else 2
+    return {"format": version, **fields, "steps": writer.write(entries), "terms": writer.rows}
 
 
 @cache
@@ -126,7 +138,8 @@ def read(certificate: Any) -> tuple[Statement, list[tuple[Goal, Step]]]:
     """What a certificate asserts, and its steps, none of it checked."""
     require(isinstance(certificate, dict) and "format" in certificate, "this is no certificate")
     version = certificate["format"]
-    require(type(version) is int and version == FORMAT, f"only format {FORMAT} is known here")
+    known = type(version) is int and version in FORMATS
+    require(known, f"only formats 1 and 2 are known here, not {version!r:.40}")
     try:
         reader, steps = Reader(certificate["terms"]), []
         kinds = (Claim, str, dict[str, Term], int | None, Term | None)
@@ -137,6 +150,7 @@ def read(certificate: Any) -> tuple[Statement, list[tuple[Goal, Step]]]:
         require(len(entries) <= MAX_STEPS, "there are too many steps")
         for entry in entries:
             rule = reader.read(str, entry["rule"])
+            require(version > 1 or rule in RULES_OF_FORMAT_1, f"format 1 has no rule {rule[:50]!r}")
             require(set(entry["with"]) == set(_signature(rule)), f"{rule} has other arguments")
             given = {k: reader.read(v, entry["with"][k]) for k, v in _signature(rule).items()}
             steps.append((reader.read(Goal, entry["goal"]), Step(rule, given)))

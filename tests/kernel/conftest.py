@@ -68,6 +68,7 @@ def _typed(kind, data):
 DEFAULTS = {
     **{"signs": (), "instances": (), "integers": False, "bits": 64, "k": "j", "up": True},
     **{"x": "x", "from_low": True, "limit": None, "reach": True, "strict": False},
+    **{"variables": (), "facts": (), "lines": (), "laws": False, "coordinates": (), "free": ()},
     **{"lower": None, "upper": None, "mirror": False, "sign": 1},
 }
 

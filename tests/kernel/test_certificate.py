@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import get_type_hints
 
 import pytest
+import z3
 
 from boundkit.kernel import certificate as module
 from boundkit.kernel import encoding
@@ -18,8 +19,9 @@ from boundkit.kernel.work import OutOfWork, work_limit
 from boundkit.notation import parse
 
 FOLDER = Path(__file__).parent / "certificates"
-# These files are format 1. Never write them anew: every later version must accept them.
+# These files are of released formats. Never write them anew: every later version must accept them.
 FIXTURES = {
+    "bernstein": ("proved", "a^3 + b^3 + 1 >= 3*a*b for a >= 0, b >= 0"),
     "bisection": ("proved", "sin(x) + x*exp(-x) > 0.08 for 0.1 <= x <= 3.1"),
     "compound": ("proved", "(1 + 1/x)^x < e for x > 0"),
     "divergent": ("undefined", "sum(1/k, k, 1, oo) > 0"),
@@ -27,9 +29,12 @@ FIXTURES = {
     "inside": ("proved", "x > 0 for sum(log(x), k, 1, n) >= 0, n >= 1"),
     "lhopital": ("proved", "(exp(x) - 1)/x > 0.5 for 0 < x < 1"),
     "logarithm": ("proved", "product(i, i, 1, n) = exp(sum(log(i), i, 1, n)) for n integer"),
+    "products": ("proved", "x + 1/x >= 2*sqrt(y) for x > 0, 0 <= y <= 1"),
     "refuted": ("refuted", "log(1 + x) >= x - x^2 for x >= -0.9"),
     "reindex": ("proved", "sum(1/i, i, 1, n) = sum(1/(i + 1), i, 1 - 1, n - 1) for n integer"),
     "reversed": ("proved", "integral(exp(-t^2), t, 0, x) <= 0 for x <= 0"),
+    "roots": ("proved", "x^6 - 3*x^2 + x + 3.1 > 0"),
+    "rounding": ("proved", "m*(m - 3) >= -2 for m integer"),
     "series": ("proved", "sum(1/k^2, k, 1, oo) < 1.65"),
     "squeeze": ("proved", "sqrt(x)*log(x) < 1 for 0 < x < 0.1"),
     "stirling": ("proved", "factorial(n) >= (n/e)^n for n >= 1, n integer"),
@@ -51,10 +56,11 @@ def rejected(certificate, why):
 
 
 @pytest.mark.parametrize("name", FIXTURES)
-def test_format_1_is_still_read(name):
+def test_a_stored_certificate_is_still_read(name):
     theorem = replay(load(name))
     assert (theorem.verdict, str(theorem.claim)) == FIXTURES[name]
-    assert read(json.loads(json.dumps(write(*read(load(name))))))[0] == theorem.statement
+    again = json.loads(json.dumps(write(*read(load(name)))))
+    assert (again["format"], read(again)[0]) == (load(name)["format"], theorem.statement)
 
 
 def test_the_fixtures_use_every_rule():
@@ -76,9 +82,17 @@ def test_the_facts_of_format_1_are_unchanged():
     assert hashlib.sha256(text.encode()).hexdigest()[:16] == "3bfbc53d67616e1b"
 
 
+@pytest.mark.parametrize("version", [(4, 13, 0, 0), (4, 15, 3, 0), (3, 99, 9, 0)])
+def test_an_old_z3_is_not_believed(monkeypatch, version):
+    monkeypatch.setattr(z3, "get_version", lambda: version)
+    rejected(load("triangle"), "is not trusted; install z3-solver 4.15.4 or later")
+
+
 def test_a_theorem_names_what_it_trusts():
     assert replay(load("bisection")).trusted == ("Arb",)
-    assert "Z3" in replay(load("triangle")).trusted
+    assert {"Z3", f"Z3 version: {z3.get_version_string()}"} < set(replay(load("triangle")).trusted)
+    assert replay(load("bernstein")).trusted == ("Arb",)
+    assert replay(load("products")).trusted == ("Arb", "the laws of the functions")
     assert any("Stirling" in name for name in replay(load("stirling")).trusted)
 
 
@@ -169,8 +183,9 @@ def _doubling(count):
 @pytest.mark.parametrize(
     ("change", "why"),
     [
-        ({"format": 2}, "only format 1"),
-        ({"format": True}, "only format 1"),
+        ({"format": 3}, "only formats 1 and 2"),
+        ({"format": True}, "only formats 1 and 2"),
+        ({"steps": [{"rule": "rounding", "with": {}}]}, "format 1 has no rule"),
         ({"terms": {}}, "unusable"),
         ({"terms": [["neg", 0]]}, "not in the table"),
         ({"terms": [["var", "x"], ["neg", -1]]}, "not in the table"),

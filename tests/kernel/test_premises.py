@@ -34,6 +34,28 @@ DEMANDS = [
         x >= 0
         x*y/y - 1 is defined
         x*y/y > 1"""),
+    ("sqrt(x^2) > 1/y for x > 1/y", "products",
+     {"variables": ["log(z)"], "facts": ["1/y >= sqrt(x^2)", "x > 1/y", "y^2 > 0", "abs(z) >= z"],
+      "lines": [[[[0, 2], "1", "1"], [[1, 2], "1", "1"]]], "laws": True, "signs": ["x >= 0"]}, """
+        abs(z) - z is defined for x > 1/y
+        log(z) is defined for x > 1/y
+        sqrt(x^2) - 1/y is defined for x > 1/y
+        x >= 0 for x > 1/y
+        y^2 > 0 for x > 1/y"""),
+    ("x >= y", "rounding", {}, """
+        x - y + 1 > 0
+        x - y is an integer"""),
+    ("x^2 > 1", "roots",
+     {"variables": ["x"], "facts": ["1 >= x^2", "x > 1"], "coordinate": "v0",
+      "constraints": [[0, "1 - v0^2"], [1, "v0 - 1"]]}, """
+        x > 1
+        x is defined
+        x^2 - 1 is defined"""),
+    ("x^3 > 0", "bernstein",
+     {"facts": ["0 >= x^3", "x > 0"], "coordinates": [1], "constraints": [[0, "-v0^3"]],
+      "moves": ["close"]}, """
+        x > 0
+        x^3 is defined"""),
     ("x + sum(x, i, 1, x) > 0", "replace", {"old": "x", "new": "y"}, """
         x = y
         y + sum(x, i, 1, y) > 0"""),

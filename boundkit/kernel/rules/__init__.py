@@ -7,7 +7,17 @@ from typing import Any, NamedTuple
 
 from boundkit.kernel.errors import require
 from boundkit.kernel.goals import Goal
-from boundkit.kernel.rules import arithmetic, binders, enclose, limits, logic, monotone
+from boundkit.kernel.rules import (
+    arithmetic,
+    bernstein,
+    binders,
+    enclose,
+    limits,
+    logic,
+    monotone,
+    products,
+    roots,
+)
 from boundkit.kernel.work import spend
 
 RULES: dict[str, Callable[..., list[Goal]]] = {
@@ -16,6 +26,7 @@ RULES: dict[str, Callable[..., list[Goal]]] = {
         *(logic.have, logic.split, logic.cases, logic.use, logic.fact),
         *(logic.rewrite, logic.replace, logic.eliminate, logic.induct),
         *(enclose.enclose, arithmetic.arithmetic, monotone.monotone),
+        *(products.products, products.rounding, roots.roots, bernstein.bernstein),
         *(limits.continuous, limits.combine, limits.squeeze, limits.near, limits.lhopital),
         *(binders.proper, binders.inside, binders.cut, binders.reindex, binders.reverse),
         *(binders.logarithm, binders.termwise, binders.telescope, binders.diverge),

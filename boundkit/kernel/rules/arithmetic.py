@@ -1,4 +1,7 @@
-"""Polynomial arithmetic by Z3, in which each atom has become a variable."""
+"""Polynomial arithmetic by Z3, in which each atom has become a variable.
+
+Z3's answer is not checked, so the search turns to this rule last.
+"""
 
 from __future__ import annotations
 
@@ -11,22 +14,31 @@ from flint import arb
 from boundkit.kernel.context import Context, context
 from boundkit.kernel.errors import require
 from boundkit.kernel.field import ROOT, Polynomial, fraction
-from boundkit.kernel.functions import cos, sin
 from boundkit.kernel.goals import SIGNS, Goal, Prop, defined, negation, ordered
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.printer import digits_of
+from boundkit.kernel.rules.consequences import axioms
 from boundkit.kernel.rules.logic import algebra_for, instantiate
 from boundkit.kernel.terms import Term, num
-from boundkit.kernel.work import (
-    MS,
-    OutOfWork,
-    spend,
-    work_left,
-)
+from boundkit.kernel.work import MS, OutOfWork, spend, work_left
 
 Instance = tuple[Goal, dict[str, Term]]
 MAX_DEGREE = 200
+LARGEST_END = 2**300  # of a range, and the inverse of the smallest, that is written as a fraction
 Z3_START, Z3_CHARACTER, Z3_STEP = 3 * MS, 0.5, 0.6  # units of work
+# Releases before this one call some satisfiable polynomial systems unsatisfiable.
+OLDEST_Z3 = (4, 15, 4)
+
+
+def z3_version() -> tuple[int, ...]:
+    """That of the library that is loaded, which need not be that of the installed package."""
+    import z3
+
+    return tuple(z3.get_version()[:3])
+
+
+def dotted(version: tuple[int, ...]) -> str:
+    return ".".join(map(str, version))
 
 
 def z3_steps(work: float) -> int:
@@ -35,32 +47,30 @@ def z3_steps(work: float) -> int:
     return max(math.ceil(steps), 1) if steps < 2**31 else 0
 
 
-def _outward(end: arb, sign: int, bits: int) -> Fraction | None:
+def outward(end: arb, sign: int, bits: int) -> Fraction | None:
     """A short rational at or beyond the end of a range: below it for sign -1, above for +1."""
-    if not abs(end) < 2**300 or (not end.is_zero() and abs(end) * 2**300 < 1):
+    if not abs(end) < LARGEST_END or (not end.is_zero() and abs(end) * LARGEST_END < 1):
         return Fraction(0) if end * sign < 0 else None
     mantissa, exponent = map(int, end.man_exp())
     excess = max(mantissa.bit_length() - bits, 0)
-    return -sign * (-sign * mantissa >> excess) * Fraction(2) ** (exponent + excess)
+    rounded = math.floor if sign < 0 else math.ceil
+    return rounded(Fraction(mantissa, 2**excess)) * Fraction(2) ** (exponent + excess)
 
 
-def _axioms(atom: Term, known: Context, bits: int) -> Iterator[list[Prop]]:
+def _clauses(atom: Term, known: Context, bits: int) -> Iterator[list[Prop]]:
     """Clauses that are true of an atom wherever it is defined."""
     if atom.op != "var":
         span = known.range(atom)
-        if (low := _outward(span.lo, -1, bits)) is not None:
+        if (low := outward(span.lo, -1, bits)) is not None:
             yield [Prop(">=", atom - num(low))]
-        if (high := _outward(span.hi, 1, bits)) is not None:
+        if (high := outward(span.hi, 1, bits)) is not None:
             yield [Prop(">=", num(high) - atom)]
         if span.avoids_zero:
             yield [Prop("!=", atom)]
     if atom.op == "abs":
         yield [Prop("=", atom - atom.args[0]), Prop("=", atom + atom.args[0])]
-    if atom.op == "cos":
-        yield [Prop("=", sin(atom.args[0]) ** 2 + cos(atom.args[0]) ** 2 - 1)]
-    if atom.op == "floor":
-        yield [Prop(">=", atom.args[0] - atom)]
-        yield [Prop(">", atom + 1 - atom.args[0])]
+    else:
+        yield from ([fact] for fact in axioms(atom))
 
 
 def _script(algebra: Algebra, clauses: list[list[Prop]], whole: list[Term]) -> str:
@@ -110,6 +120,10 @@ def _script(algebra: Algebra, clauses: list[list[Prop]], whole: list[Term]) -> s
 def _contradictory(script: str, *, integers: bool) -> bool:
     import z3
 
+    require(
+        z3_version() >= OLDEST_Z3,
+        f"Z3 {dotted(z3_version())} is not trusted; install z3-solver {dotted(OLDEST_Z3)} or later",
+    )
     spend(Z3_START + Z3_CHARACTER * len(script))
     tactic = "(then simplify solve-eqs smt)" if integers else "qfnra-nlsat"
     own = z3.Context()  # a fresh one answers the same in search and in replay
@@ -154,7 +168,7 @@ def arithmetic(
         for prop in clause:
             algebra.normal(prop.term)
     atoms = list(algebra.atoms)
-    clauses += [clause for atom in atoms for clause in _axioms(atom, known, max(bits, 1))]
+    clauses += [clause for atom in atoms for clause in _clauses(atom, known, max(bits, 1))]
     whole = [atom for atom in atoms if integers and atom.op != "num" and known.is_integer(atom)]
     script = _script(algebra, clauses, whole)
     require(_contradictory(script, integers=integers), "Z3 finds that this does not follow")

@@ -1,7 +1,9 @@
-"""Handing a goal to Z3, with each exp, log and so on as a variable of which a little is known."""
+"""Polynomial arithmetic, with each exp, log and so on as a variable of which a little is known."""
 
 from __future__ import annotations
 
+import math
+from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 
@@ -20,33 +22,85 @@ from boundkit.prover.engine import Options, Prover, Signs
 from boundkit.prover.forms import form_of, simplified
 from boundkit.prover.kinds import ALGEBRAIC, has_binder, is_algebraic, operations
 from boundkit.prover.memo import Memo
+from boundkit.prover.polynomial.refuter import Refuter
 from boundkit.prover.samples import Sample, sample
 
-# By goal, number of instances and `integers`: the calls made, or None once Z3 has found a model.
-_TRIES = Memo[tuple[Goal, int, bool], int | None]()
+Z3_WORK = 150 * MS  # for its first try at a goal
+Z3_ROUND = 1  # the first round in which it is asked
+LEVEL_WORK = (150 * MS, 1_500 * MS, math.inf)  # for a certificate, at each level of the search
+
+
+@dataclass
+class _Tried:
+    """What has been spent on one goal, to no avail."""
+
+    level: int = -1  # the highest at which the search for a certificate ran to its end
+    calls: int = 0  # of Z3
+    hopeless: bool = False  # the polynomial constraints have a solution
+
+
+_TRIED = Memo[tuple[Goal, int], _Tried]()  # by goal and number of instances
+
+
+def _tried(prover: Prover, goal: Goal, instances: tuple[Instance, ...]) -> _Tried:
+    return _TRIED.of(prover).setdefault((goal, len(instances)), _Tried())
+
+
+def certified(prover: Prover, goal: Goal, level: int, instances: tuple[Instance, ...] = ()) -> bool:
+    """Prove the goal by steps that exact arithmetic checks."""
+    tried, level = _tried(prover, goal, instances), min(level, len(LEVEL_WORK) - 1)
+    if tried.hopeless or tried.level >= level:
+        return False
+
+    def search() -> bool:
+        refuter, cut_short = Refuter(prover, goal, instances, level), prover.cut_short
+        if refuter.prove():
+            return True
+        tried.hopeless = refuter.decided
+        if cut_short == prover.cut_short or level == 0:
+            tried.level = level
+        return False
+
+    return prover.attempt(search, 1, LEVEL_WORK[level])
+
+
+def _by_z3(prover: Prover, goal: Goal, instances: tuple[Instance, ...], patience: float) -> bool:
+    """Signs that the laws need must be known."""
+    tried, cut_short = _tried(prover, goal, instances), prover.cut_short
+    # More work goes to the goals that keep coming back, not to each new one of a late round.
+    work = patience * Z3_WORK * 3 ** min(prover.effort, tried.calls + prover.effort // 3)
+    tried.calls += 1
+
+    def ask(integers: bool) -> bool:
+        signs = Signs(prover, goal, search=False)
+        return prover.by(
+            goal, "arithmetic", instances=instances, signs=signs, integers=integers, bits=40
+        )
+
+    if prover.attempt(partial(ask, False), 1, work):
+        return True
+    if _is_discrete(goal) and prover.attempt(partial(ask, True), 1, work / 3):
+        return True
+    tried.hopeless = cut_short == prover.cut_short
+    return False
 
 
 def arithmetic(
-    prover: Prover,
-    goal: Goal,
-    instances: tuple[Instance, ...] = (),
-    *,
-    integers: bool = False,
-    patience: float = 1,
+    prover: Prover, goal: Goal, instances: tuple[Instance, ...] = (), *, patience: float = 1
 ) -> bool:
-    """One call of Z3, with the work that this round allows. Signs that it needs must be known."""
-    key, cut_short = (goal, len(instances), integers), prover.cut_short
-    if (tries := _TRIES.of(prover).get(key, 0)) is None:  # it has found a model
+    """Prove the goal by polynomial arithmetic: with a certificate or, failing that, by Z3.
+
+    Z3's answer is not checked, so it is asked only once a whole round has gone by without it.
+    """
+    level = prover.effort if patience >= 1 else prover.effort // 2
+    if certified(prover, goal, 0, instances) or certified(prover, goal, level, instances):
+        return True
+    if _tried(prover, goal, instances).hopeless:
         return False
-    # More work goes to the goals that keep coming back, not to each new one of a late round.
-    work = patience * 150 * MS * 3 ** min(prover.effort, tries + prover.effort // 3)
-    signs = Signs(prover, goal, search=False)
-    step = partial(prover.by, goal, "arithmetic", instances=instances, signs=signs, bits=40)
-    _TRIES.of(prover)[key] = tries + 1
-    proved = prover.attempt(partial(step, integers=integers), 1, work)
-    if not proved and cut_short == prover.cut_short:
-        _TRIES.of(prover)[key] = None
-    return proved
+    if prover.effort < Z3_ROUND:
+        prover.cut_short += 1
+        return False
+    return _by_z3(prover, goal, instances, patience)
 
 
 def _terms(goal: Goal) -> list[Term]:
@@ -59,11 +113,9 @@ def _is_discrete(goal: Goal) -> bool:
 
 
 def polynomial(prover: Prover, goal: Goal) -> Options:
-    """An algebraic conclusion, which Z3 decides if the conditions are algebraic too."""
+    """An algebraic conclusion, such as `a^3 + b^3 >= a*b*(a + b) for a >= 0, b >= 0`."""
     if is_algebraic(goal.prop.term):
         yield partial(arithmetic, prover, goal)
-        if _is_discrete(goal):
-            yield partial(arithmetic, prover, goal, integers=True, patience=0.3)
 
 
 def _orderings(atoms: list[Term]) -> tuple[Instance, ...]:
