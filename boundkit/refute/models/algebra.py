@@ -7,8 +7,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from boundkit.kernel.functions import FUNCTIONS
+from boundkit.kernel.terms import app, var
 from boundkit.kernel.work import spend
-from boundkit.numeric.floats.functions import FUNCTIONS
+from boundkit.numeric.floats import evaluate
 from boundkit.objects.binding import is_random
 from boundkit.objects.finite.model import POINT_NUMBERED
 from boundkit.objects.nodes import Node
@@ -18,6 +20,7 @@ from boundkit.refute.models.layout import Array, Indices, Unsupported
 
 MAX_DEPTH = 40  # of definitions within definitions, and so of a recurrence
 RELATIVE, ABSOLUTE = 1e-10, 1e-11  # differences below these are taken for rounding
+COMMON = ("exp", "log", "sqrt", "floor", "ceil", "sign")  # these need no estimate of their error
 WORST_CONDITION = 1e7
 NORM_ORDERS = np.array([2, 1, np.inf])  # the norms that points name, in turn
 
@@ -122,12 +125,15 @@ def _alike(function: Callable[[Array, Array], Array]) -> Operation:
 
 
 def _function(name: str) -> Operation:
-    def value(x: Array) -> Array:
-        if name in ("floor", "ceil"):
+    def value(x: Array, *more: Array) -> Array:
+        if name in ("floor", "ceil", "sign"):
             x = np.where(difference(x, np.rint(x)) == 0, np.rint(x), x)
         elif name in ("sqrt", "log"):
             x = np.where(abs(x) < 1e-15, 0.0, x)
-        return finite(np.asarray(FUNCTIONS[name].value(x), float)) if len(x) else x
+        if name in COMMON or not len(x):
+            return finite(getattr(np, name)(x)) if len(x) else x
+        point = dict(zip("uv", (x, *more), strict=False))
+        return finite(evaluate(app(name, *map(var, point)), point)[0])
 
     return _of_values(value)
 
@@ -146,12 +152,6 @@ def _quotient(a: Array, b: Array) -> Array:
 
 def _power(a: Array, b: Array) -> Array:
     return finite(a**b + 0 * (a + b))  # NumPy takes nan^0 and 1^nan to be 1
-
-
-def _binomial(n: Array, k: Array) -> Array:
-    from scipy.special import binom
-
-    return finite(np.where(n >= 0, binom(n, k), np.nan))
 
 
 def square(a: Array) -> Array:
@@ -266,7 +266,6 @@ OPERATIONS: dict[str, Operation] = {
     "mul": _of_values(_product),
     "div": _of_values(_quotient),
     "pow": _of_values(_power),
-    "binomial": _of_values(_binomial),
     "inner": _alike(lambda a, b: (a * b).sum(1)),
     "outer": _of_values(lambda a, b: a[:, :, None] * b[:, None, :]),
     "transpose": _of_values(lambda a: a.swapaxes(1, 2)),
