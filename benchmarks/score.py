@@ -1,6 +1,8 @@
 """Score boundkit on corpus files, by class, beside Z3 alone and SymPy alone.
 
-    python benchmarks/score.py CORPUS.jsonl... [--tools boundkit,z3,sympy] [--timeout 10]
+    python benchmarks/score.py [CORPUS.jsonl...] [--tools boundkit,z3,sympy] [--timeout 10]
+
+By default it takes the files of scalar claims in corpus/.
 
 A row has an "id", a "claim", its "truth" (true, false, undefined or vacuous) and "tags". Each tool
 runs in a process that is killed and replaced when it overruns. The baselines are charged only for
@@ -21,6 +23,10 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
+CLAIM_FILES = [
+    Path(__file__).parent / "corpus" / f"{name}.jsonl"
+    for name in ("paper", "provers", "reports", "research", "rules", "traps")
+]
 TOOLS = {"boundkit": "boundkit", "z3": "Z3 alone", "sympy": "SymPy alone"}
 RIGHT = {
     "true": ("proved",),
@@ -31,6 +37,15 @@ RIGHT = {
 FAULTS = ("wrong", "crash", "overrun")
 GRACE_SECONDS = 2
 WARM_UP = "sqrt(x^2 + 1) + exp(x) >= x for x > 0"
+
+
+def read_rows(paths):
+    return [
+        json.loads(line) | {"file": path.stem}
+        for path in paths
+        for line in path.read_text(encoding="utf-8").splitlines()
+        if line.strip()
+    ]
 
 
 def boundkit_answers(claim, timeout):
@@ -183,19 +198,14 @@ def table(rows, results):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("files", nargs="*", type=Path, default=CLAIM_FILES)
     parser.add_argument("--tools", default=",".join(TOOLS), help="default: %(default)s")
     parser.add_argument("--timeout", type=float, default=10, help="seconds a claim")
     options = parser.parse_args()
     tools = options.tools.split(",")
     if not set(tools) <= set(TOOLS):
         parser.error(f"the tools are {', '.join(TOOLS)}")
-    rows = [
-        json.loads(line) | {"file": path.stem}
-        for path in options.files
-        for line in path.read_text(encoding="utf-8").splitlines()
-        if line.strip()
-    ]
+    rows = read_rows(options.files)
     results = {tool: run(tool, rows, options.timeout) for tool in tools}
     print(table(rows, results), end="\n\n")
     for tool, (answers, _) in results.items():

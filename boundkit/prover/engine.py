@@ -18,6 +18,7 @@ from boundkit.prover.samples import plausible, sample
 Attempt = Callable[[], bool]
 Options = Iterator["Attempt | Commit"]
 Strategy = Callable[["Prover", Goal], Options]
+Schedule = Callable[[Goal], Sequence[Strategy]]
 MAX_DEPTH, MAX_SIZE = 60, 4_000
 SHARE = 0.75  # of the work left, for an attempt that may be a dead end
 LEAST_SLICE = 350 * MS  # shares of shares would leave a deep proof nothing
@@ -52,7 +53,7 @@ class Signs:
 
 
 class Prover:
-    def __init__(self, strategies: Callable[[Goal], Sequence[Strategy]]) -> None:
+    def __init__(self, strategies: Schedule) -> None:
         self.strategies = strategies
         self.known = Known()
         self.steps: dict[Goal, tuple[Step, list[Goal]]] = {}

@@ -23,7 +23,7 @@ from boundkit.kernel.errors import Rejected
 from boundkit.kernel.goals import FALSE, Goal, links
 from boundkit.kernel.terms import Term
 from boundkit.kernel.work import MS, OutOfWork, work_done, work_left, work_limit
-from boundkit.prover.engine import Prover
+from boundkit.prover.engine import Prover, Schedule
 from boundkit.prover.samples import sample
 from boundkit.prover.schedule import strategies
 from boundkit.prover.strategies.hints import Hints
@@ -51,9 +51,13 @@ RECURSION_LIMIT = 12_000
 
 class Search:
     def __init__(
-        self, claim: Claim, lemmas: Sequence[Certificate], hint: Mapping[str, Term] | None
-    ):
-        self.claim, self.prover = claim, Prover(strategies)
+        self,
+        claim: Claim,
+        lemmas: Sequence[Certificate],
+        hint: Mapping[str, Term] | None,
+        schedule: Schedule,
+    ) -> None:
+        self.claim, self.prover = claim, Prover(schedule)
         self.goals = [Goal(conditions_of(claim), link) for link in links(claim.relation)]
         self.candidates: Iterator[Candidate | None] = counterexamples(claim)
         self.suspects: list[Statement] = []  # seem true, but are not confirmed yet
@@ -139,19 +143,21 @@ def settle(
     prove: bool = True,
     lemmas: Sequence[Certificate] = (),
     hint: Mapping[str, Term] | None = None,
+    schedule: Schedule | None = None,
 ) -> Answer:
     """Search in this process with so many units of work, and replay what is found.
 
     `refute` and `prove` say which halves of the search to run. `lemmas` are certificates of proved
-    claims, and `hint` is a point to try as a counterexample. The replay is not taken from `work`,
-    but an enclosing `work_limit` is charged for everything.
+    claims, and `hint` is a point to try as a counterexample. `schedule` replaces the usual
+    strategies. The replay is not taken from `work`, but an enclosing `work_limit` pays for all.
 
     >>> from boundkit.notation import parse
     >>> settle(parse("x/(1 + x) < 1 for x > 0"), 50 * MS, refute=False).verdict
     'proved'
     """
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-    search, lemma_work = Search(claim, lemmas, hint), work * LEMMA_SHARE if lemmas else 0
+    search = Search(claim, lemmas, hint, schedule or strategies)
+    lemma_work = work * LEMMA_SHARE if lemmas else 0
     try:
         with work_limit(math.inf):  # one count, so that the replay finds the search's caches
             with work_limit(work + lemma_work):
