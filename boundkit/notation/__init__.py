@@ -4,6 +4,7 @@ from boundkit.notation.definitions import Definition, Definitions
 from boundkit.notation.grammar.sentences import Conditions
 from boundkit.notation.latex import latex
 from boundkit.notation.reader import parse, parse_conditions, parse_definition, parse_term
+from boundkit.notation.sequents import parse_sequent
 
 __all__ = [
     "Conditions",
@@ -13,5 +14,6 @@ __all__ = [
     "parse",
     "parse_conditions",
     "parse_definition",
+    "parse_sequent",
     "parse_term",
 ]

@@ -49,6 +49,7 @@ class Source:
     plain: bool = False  # wholly in the plain notation, where nothing is ambiguous
     tex: bool = False
     typeset: bool = False  # a display of a paper, whose author has seen it in print
+    structured: bool = False  # for the tree: labels, tags and invisible brackets are kept
     mathematica: bool = False
     flattened: bool = False  # pasted from a PDF, with no sign that superscripts survived
 

@@ -41,6 +41,8 @@ _OPTION = re.compile(r"\*?(?:\[\s*[-+]?[0-9.]+\s*(?:[a-z]{2}|\\[a-z]+)?\s*\])?")
 _OPENING = re.compile(r"\*?\s*\{")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
+_LENGTH = re.compile(r"\s*[-+]?\s*[0-9.]*\s*(?:[a-z]{2}|\\[a-z]+)")
+_COMMANDS = re.compile(r"\\\w*ref\{[^{}]*\}|\\[A-Za-z]+|\(\w+\)|[A-Za-z]{4,}")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ESCAPE = re.compile(r"\\\[(Capital|Curly)?([A-Z][A-Za-z]+)\]")
 _ESCAPED = {"element": "in", "lessequal": "le", "greaterequal": "ge", "infinity": "infty"}
@@ -166,6 +168,8 @@ class _Scanner:
             role, self.math = self.braces.pop() if self.braces else ("group", self.math)
             if role in ("group", "labelled"):
                 self.emit("}")
+            if role == "intertext":
+                self.emit("row")
             if role == "labelled" and self.match(re.compile(r"\s*[_^]")):
                 self.argument()
 
@@ -213,6 +217,8 @@ class _Scanner:
         found = self.match(_COMMAND)
         assert found
         name = found[1]
+        if self.source.structured and self.structure(name):
+            return
         if found[0] in SIGNS:
             self.emit(*SIGNS[found[0]])
         elif name in THIN_SPACES or not name.strip():
@@ -233,6 +239,40 @@ class _Scanner:
             self.environment(name)
         else:
             self.layout(name)
+
+    def structure(self, name: str) -> bool:
+        """Keep what the command adds to a formula, if it is one of those that may."""
+        if name in ("tag", "intertext", "shortintertext"):
+            self.emit("gap" if name == "tag" else "row")
+            if name != "tag":
+                self.emit("intertext")
+            if not self.enter("upright" if name == "tag" else "intertext"):
+                self.argument()
+            else:
+                self.math = False
+        elif name in ("kern", "mkern", "hskip", "mskip"):
+            self.match(_LENGTH)
+        elif name in ("overset", "underset", "stackrel"):
+            start = self.position
+            label, sign = self.argument(), SIGNS.get(self.argument().strip(" {}"), ("", ""))
+            if sign == ("relation", "=") and re.search(r"def|Delta|triangle", label):
+                self.emit("relation", ":=")
+            elif sign == ("relation", "=") and re.search(
+                r"[dD?!]|law", re.sub(_COMMANDS, "", label)
+            ):
+                self.emit("relation", "labelled =")  # in distribution, or only asked
+            elif sign[0] in ("relation", "unrelated", "then", "word"):
+                self.emit(*sign)
+            else:
+                self.position = start
+                self.emit("underset" if name == "underset" else "overset")
+        elif name in ("left", "right") and self.match(re.compile(r"\s*\.")):
+            self.emit(".(" if name == "left" else ").")
+        elif name == "label" or name.endswith("ref"):
+            self.argument()
+        else:
+            return False
+        return True
 
     def layout(self, name: str) -> None:
         if name in ("\\", "intertext", "shortintertext"):

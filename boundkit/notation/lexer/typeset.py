@@ -1,0 +1,169 @@
+"""The tokens of a formula as it is typeset: each italic letter alone, and words kept whole."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from boundkit.notation.lexer.layout import outward_brackets
+from boundkit.notation.lexer.scanner import scan
+from boundkit.notation.tokens import Source, Token
+
+# Names that authors also type in italics, with no backslash.
+_ITALIC_NAMES = re.compile(r"log|ln|exp|sin|cos|tan|min|max|sup|inf|lim|det|Var|var|Cov|cov|Pr")
+_CONNECTIVES = re.compile(
+    r"(?i)and|or|if|for|where|with|when|whenever|since|because|by|as|so|then|thus|hence|"
+    r"otherwise|else|iff|using|from|is|are|in|on|let|i\.e\.?"
+)
+_LOOSE_WORDS = re.compile(
+    r"(?i)and|or|if|for|all|any|let|be|is|are|as|in|we|[a-z]*[aeiou][a-z]*(?<=....)"
+)
+_RELATIONS = {
+    "⪯": r"⪯ \preceq \preccurlyeq",
+    "⪰": r"⪰ \succeq \succcurlyeq",
+    "≺": r"≺ \prec",
+    "≻": r"≻ \succ",
+    "⊆": r"⊂ ⊆ \subset \subseteq",
+    "∉": r"∉ \notin",
+    "→": r"→ ⟶ -> \to \rightarrow \longrightarrow",
+    "∼": r"∼ \sim",
+    "≡": r"≡ \equiv",
+    "↦": r"↦ \mapsto \longmapsto",
+    "←": r"← \gets \leftarrow",
+}
+_RELATION_OF = {spelling: sign for sign, row in _RELATIONS.items() for spelling in row.split()}
+_OTHER_RELATIONS = re.compile(
+    r"\\(?:n(?:less|gtr|mid|sim|cong|subseteq)|su[bp]setneq|sqsu[bp]seteq|lessapprox|gtrapprox|"
+    r"downarrow|uparrow|searrow|nearrow|rightsquigarrow|hookrightarrow|xrightarrow|ni|models|"
+    r"vdash|longmapsto|leftrightarrow|rightharpoonup|lessgtr|gtrless|precsim|succsim|not)"
+)
+_SIGNS = {
+    **dict.fromkeys([r"\cup", "∪"], "∪"),
+    **dict.fromkeys([r"\cap", "∩"], "∩"),
+    **dict.fromkeys([r"\bigcup", "⋃"], "⋃"),
+    **dict.fromkeys([r"\bigcap", "⋂"], "⋂"),
+    **dict.fromkeys([r"\top", r"\intercal", "⊤"], "⊤"),
+    **dict.fromkeys([r"\vdots", r"\ddots", r"\dotsm", r"\dotsi", r"\dotso"], "…"),
+    **dict.fromkeys([r"\circ", "∘", "°"], "∘"),
+    **dict.fromkeys([r"\otimes", "⊗"], "⊗"),
+    **dict.fromkeys([r"\odot", "⊙"], "⊙"),
+    r"\mp": "±",
+    r"\dagger": "†",
+    r"\Longleftarrow": "iff",
+    r"\Leftarrow": "iff",
+    r"\impliedby": "iff",
+    r"\therefore": "then",
+}
+
+
+def typeset_tokens(
+    source: Source, variants: Collection[str] = (), *, loose_words: bool = False
+) -> list[Token]:
+    r"""`variants` names the Greek letters whose \var form is another letter."""
+    tokens = [_classified(source, t, variants) for t in _with_text(source, scan(source))]
+    for place, token in enumerate(tokens if loose_words else ()):
+        around = source.text[token.start - 1 : token.start] + source.text[token.end :][:1]
+        if (
+            token.kind == "letters"
+            and _LOOSE_WORDS.fullmatch(token.text)
+            and not around.strip(" ,.")
+        ):
+            tokens[place] = token.becomes("text", token.text)
+    return outward_brackets(list(_letter_by_letter(tokens)))
+
+
+def _classified(source: Source, token: Token, variants: Collection[str]) -> Token:
+    spelling = source.text[token.start : token.end]
+    if token.kind == "unrelated" or _OTHER_RELATIONS.fullmatch(token.text):
+        return token.becomes("relation", _RELATION_OF.get(spelling, spelling))
+    if token.kind == "in":
+        return token.becomes("relation", "∈")
+    if spelling in ("=:", r"\eqqcolon"):
+        return token.becomes("relation", "=:")
+    if spelling == r"\times":
+        return token.becomes("*", "×")
+    if spelling in ("*", r"\ast"):
+        return token.becomes("*", "∗")
+    if spelling == r"\mid":
+        return token.becomes("|", "∣")
+    if token.kind == "word":
+        return token.becomes(token.text)
+    if token.kind == "name" and token.text in variants and spelling.startswith(r"\var"):
+        return token.becomes("name", f"var{token.text}")
+    if spelling == r"\e":  # some authors' e, and others' ε
+        return token.becomes("other", spelling)
+    if token.kind != "other":
+        return token
+    if found := re.fullmatch(r"\\(begin|end)\{(.*)\}", token.text):
+        return token.becomes(f"\\{found[1]}", found[2])
+    return token.becomes(_SIGNS[token.text]) if token.text in _SIGNS else token
+
+
+def _with_text(source: Source, tokens: Sequence[Token]) -> Iterator[Token]:
+    """Each upright run as words of the sentence, or as the name of an operator or a quantity."""
+    position = 0
+    while position < len(tokens):
+        end = position + 1
+        if not _upright(tokens[position]):
+            if tokens[position].text != "$":
+                yield tokens[position]
+            position = end
+            continue
+        while end < len(tokens) and _upright(tokens[end]):
+            between = source.text[tokens[end - 1].end : tokens[end].start]
+            if "}" in between and "{" not in between.partition("}")[0]:
+                break
+            end += 1
+        run = tokens[position:end]
+        beside_dollar = any(t.text == "$" for t in tokens[max(position - 1, 0) : end + 1])
+        yield from _upright_run(source, run, beside_dollar)
+        position = end
+
+
+def _upright(token: Token) -> bool:
+    return token.prose and token.text != "$"
+
+
+def _upright_run(source: Source, run: Sequence[Token], beside_dollar: bool) -> Iterator[Token]:
+    whole = replace(run[0], end=run[-1].end)
+    text = source.text[whole.start : whole.end]
+    words = [token.text for token in run if token.kind == "letters"]
+    name = re.sub(r"^arg(?:\\?[ ,;!])*(?=m)", "arg", text)
+    long_words = any(len(word) > 1 for word in words)
+    if not beside_dollar and re.fullmatch(r"[A-Za-z][-A-Za-z0-9]+", name):
+        yield whole.becomes("text" if _CONNECTIVES.fullmatch(name) else "operator", name)
+    elif beside_dollar or long_words or re.fullmatch(r"\(\w\)|(?:\w\.)+\w?", text):
+        yield whole.becomes("text", text)
+    else:
+        for token in run:
+            lone = token.kind == "letters" and token.text not in ("d", "e", "i")
+            yield token.becomes("operator", token.text) if lone else token
+
+
+def _letter_by_letter(tokens: Sequence[Token]) -> Iterator[Token]:
+    for position, token in enumerate(tokens):
+        before = [t.kind for t in tokens[max(position - 2, 0) : position]]
+        taken_singly = before[-1:] in (["_"], ["^"], ["frac"], ["sqrt"], ["accent"])
+        if token.kind == "number" and taken_singly and len(token.text) > 1:
+            # x^23 is x^2 times 3.
+            yield replace(token, text=token.text[0], end=token.start + 1)
+            yield replace(token, text=token.text[1:], start=token.start + 1, spaced=False)
+        elif token.kind not in ("letters", "letter"):
+            yield token
+        elif not taken_singly and _is_word(
+            token.text, in_script=before in (["_", "{"], ["^", "{"])
+        ):
+            yield token.becomes("operator", token.text)
+        else:
+            for offset, letter in enumerate(token.text):
+                start = token.start + offset
+                yield Token("name", letter, start, start + 1, token.spaced and not offset, True)
+
+
+def _is_word(letters: str, *, in_script: bool) -> bool:
+    """Whether italic letters side by side spell a name, and are no product."""
+    if _ITALIC_NAMES.fullmatch(letters) or not letters.isalpha():
+        return True
+    pronounced = letters[1:].islower() and re.search("[aeou]", letters) is not None
+    return pronounced and len(letters) >= (3 if in_script else 4)

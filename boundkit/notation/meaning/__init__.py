@@ -1,0 +1,1 @@
+"""`Expr` to sorted terms: what each letter is, and what each construction means."""

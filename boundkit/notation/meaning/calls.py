@@ -1,0 +1,224 @@
+"""Functions at their arguments: the elementary ones, those of probability, and unknown ones."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from boundkit.kernel.terms import Term, var
+from boundkit.notation.expr import EMPTY, Expr, items, listed, name_of, scripts, unbracketed
+from boundkit.notation.functions import FUNCTIONS, TRIGONOMETRIC
+from boundkit.notation.meaning import calculus, terms
+from boundkit.notation.meaning.faults import Meaningless, Unreadable
+from boundkit.notation.meaning.patterns import progression
+from boundkit.notation.meaning.ranges import bound
+from boundkit.notation.meaning.vocabulary import arguments
+from boundkit.notation.tree import heads
+from boundkit.objects.nodes import E, Node, drawn_from, node, number, variable
+from boundkit.objects.sorts import POINT
+
+if TYPE_CHECKING:
+    from boundkit.notation.meaning.reading import Reading
+
+_NONNEGATIVE = re.compile(r"(?i)(?:d_)?(?:kl|tv)_?|dist|diam|vol|rank|dim|deg|card")
+_SEPARATORS = {",": "", ";": "semicolon", "|": "given", "‖": "against", ":": "colon"}
+_EIGENVALUES = ("lambda_max", "lambda_min")
+
+
+def call(reading: Reading, expr: Expr) -> Node:
+    head, argument = expr.args
+    if heads.asymptotic(head) is not None and heads.stem(head) not in reading.vocabulary.functions:
+        raise Meaningless("asymptotic notation hides a constant", expr)
+    if operator := heads.operator(head, argument):
+        return _operator(reading, operator, expr)
+    if heads.elementary(head):
+        return _elementary(reading, expr)
+    letter, given = reading.vocabulary.letter(head), arguments(expr)
+    if letter is None:
+        raise Unreadable("this function is not in the notation", head)
+    if letter.name in _EIGENVALUES and not letter.power and len(given) == 1:
+        return node(letter.name, reading.term(given[0]))
+    if letter.key == "Gamma" and not letter.power and "Gamma" not in reading.vocabulary.variables:
+        return node("gamma", *map(reading.real, given))
+    if letter.key in reading.vocabulary.projections and len(given) == 1:
+        point = reading.term(given[0])
+        onto = reading.collection(reading.vocabulary.projections[letter.key], point.sort)
+        return node("projection", point, onto)
+    if (slope := calculus.primed(reading, expr)) is not None:
+        return slope
+    value = unknown(reading, head, argument, given)
+    return node("abs", value) if _NONNEGATIVE.fullmatch(letter.name) else value
+
+
+def unknown(reading: Reading, head: Expr, argument: Expr, given: Sequence[Expr | Node]) -> Node:
+    """An unknown function. f^2 and f^{-1} are other functions, as are f(x; y) and f(x | y)."""
+    letter = reading.vocabulary.letter(head)
+    assert letter is not None
+    name, key = letter.name, f"{letter.key}()"
+    if letter.key in reading.bound or (reading.strict and head.text.startswith("\\")):
+        raise Unreadable(f"{name} cannot be read as a function here", head)
+    inner = unbracketed(argument)
+    signs = [sign.text for sign in inner.args[1::2]] if inner.kind == "listing" else []
+    if not all(given) or any(sign not in _SEPARATORS for sign in signs):
+        raise Unreadable("these arguments are not in the notation", argument)
+    marks = [f"_{_SEPARATORS[sign]}{place}" for place, sign in enumerate(signs) if sign != ","]
+    if reading.strict and (marks or letter.power):
+        raise Unreadable("this function is not in the notation", head)
+    tags = [
+        i for i in letter.indices if name_of(i) in reading.vocabulary.functions - {*reading.bound}
+    ]
+    indices = [i for i in (*letter.indices, letter.power) if i and i not in tags]
+    name += "".join(f"_{name_of(tag)}" for tag in tags) + "_power" * bool(letter.power)
+    args = [
+        each if isinstance(each, Node) else terms.index(reading, each)
+        for each in (*indices, *given)
+    ]
+    return reading.applied(name + "".join(marks), reading.sort_of(key), args, key)
+
+
+def _elementary(reading: Reading, expr: Expr) -> Node:
+    head, given = expr.args[0], arguments(expr)
+    name, (_, below, above) = heads.elementary(head), scripts(head)
+    if name in ("min", "max"):
+        return _extreme(reading, name, given, expr)
+    if above.text == "neg" and name in TRIGONOMETRIC and above.args[0].text == "1":
+        name, above = f"a{name}", EMPTY
+    if (above and above.kind not in ("number", "letter", "frac")) or (below and name != "log"):
+        raise Unreadable("this script on a function is not in the notation", head)
+    values = [reading.real(each) for each in given]
+    if name in ("log", "lg") and len(values) == 1:
+        value = _logarithm(reading, head, values[0])
+    elif name != "lg" and len(values) == FUNCTIONS[name].arity:
+        parameters = [var(f"x{place}") for place in range(len(values))]
+        value = _lifted(
+            FUNCTIONS[name].build(*parameters), dict(zip(parameters, values, strict=True))
+        )
+    else:
+        raise Unreadable(f"{name} cannot take {len(values)} arguments", expr)
+    return value ** reading.real(above) if above else value
+
+
+def _logarithm(reading: Reading, head: Expr, x: Node) -> Node:
+    base = E
+    if below := scripts(head)[1]:
+        base = reading.real(below)
+    elif heads.spelled(head) == "lg":
+        if reading.strict:
+            raise Unreadable("lg may be to base 2 or to base 10", head)
+        base = number(reading.vocabulary.log_base or 2)
+    elif heads.spelled(head) == "log" and reading.vocabulary.log_base:
+        base = number(reading.vocabulary.log_base)
+    op = {E: "log", number(2): "log2", number(10): "log10"}.get(base)
+    return node(op, x) if op else node("log", x) / node("log", base)
+
+
+def _lifted(term: Term, values: dict[Term, Node]) -> Node:
+    if term.op == "num":
+        return number(term.value)
+    return values.get(term) or node(term.op, *(_lifted(arg, values) for arg in term.args))
+
+
+def _extreme(reading: Reading, name: str, given: Sequence[Expr], expr: Expr) -> Node:
+    inner = unbracketed(expr.args[1])
+    if run := progression(given):
+        op = f"{name}imum"
+        return bound(reading, op, [run.index.text], [run.condition], run.member, reading.real)
+    if len(items(inner)) < 2 or expr.args[0].kind == "script":
+        raise Unreadable(f"it is not clear over what this {name} is taken", expr)
+    total, *rest = map(reading.real, given)
+    for value in rest:
+        total = node(name, total, value)
+    return total
+
+
+def indicator(reading: Reading, event: Expr) -> Node:
+    return node("indicator", reading.event(event))
+
+
+def _operator(reading: Reading, operator: str, expr: Expr) -> Node:
+    head, argument = expr.args
+    _, below, above = scripts(head)
+    if operator == "gradient":
+        return calculus.gradient(reading, expr)
+    if operator in ("trace", "det", "indicator"):
+        if head.kind == "script":
+            raise Unreadable("this script is not in the notation", head)
+        if operator == "indicator":
+            return indicator(reading, argument)
+        return node(operator, reading.term(argument))
+    if above:
+        raise Unreadable("this superscript is not in the notation", head)
+    body, given = _conditional(unbracketed(argument))
+    if below.kind == "chain" and below.args[1].text == "∼" and not given:
+        return _average(reading, operator, body, below)
+    if below and below not in reading.vocabulary.sole_measure:
+        if given or not _conditions_on(reading, below):
+            return _under_another_measure(reading, operator, expr)
+        given = below
+    if reading.outcome is not None:
+        raise Unreadable("expectations under several measures are nested", expr)
+    if operator == "covariance" and len(items(body)) == 2 and not given:
+        return node("covariance", *map(reading.real, items(body)))
+    if operator == "variance" and not given:
+        return node("variance", reading.real(body))
+    if operator not in ("expectation", "probability"):
+        raise Unreadable("this is not in the notation", expr)
+    value = reading.event(body) if operator == "probability" else reading.term(body)
+    if not given:
+        return node(operator, value)
+    return node(f"{operator}_given", value, _information(reading, given, scripted=given is below))
+
+
+def _conditional(inner: Expr) -> tuple[Expr, Expr]:
+    """What stands before and after the bar of E[X | Y]."""
+    bars = [n for n, part in enumerate(inner.args) if part.is_sign("|")]
+    if inner.kind != "listing" or len(bars) != 1:
+        return inner, EMPTY
+    before, after = inner.args[: bars[0]], inner.args[bars[0] + 1 :]
+    return tuple(p[0] if len(p) == 1 else inner.with_args(*p) for p in (before, after))  # type: ignore[return-value]
+
+
+def _conditions_on(reading: Reading, below: Expr) -> bool:
+    """Whether E_t or E_X is taken under the one measure, with the past or all else held fixed."""
+    keys = [reading.vocabulary.key(member) for member in items(below) if not member.is_sign("…")]
+    times = below.letters and below.letters <= set("ijknst")
+    return bool(times) or all(key in reading.vocabulary.random for key in keys)
+
+
+def _information(reading: Reading, given: Expr, *, scripted: bool) -> Node:
+    if not scripted and all(member.kind == "chain" for member in items(given)):
+        return reading.event(given)
+    key = reading.vocabulary.key(given)
+    if not scripted and key in reading.vocabulary.random and "_cal" not in (key or ""):
+        return reading.term(given)
+    what = listed([Expr("word", "over"), given]) if scripted else given
+    return reading.atom(
+        what, POINT, Unreadable("a σ-field is not in the notation", given), random=True
+    )
+
+
+def _average(reading: Reading, operator: str, body: Expr, below: Expr) -> Node:
+    """E_{x ~ P}: the variable is bound, and the distribution is known only by its name."""
+    name = name_of(below.args[0])
+    if name is None or len(below.args) != 3 or operator not in ("expectation", "probability"):
+        raise Unreadable("this is not in the notation", below)
+    read = reading.term if operator == "expectation" else lambda event: indicator(reading, event)
+    value, drawn = reading.under(name, body, read)
+    law = reading.atom(
+        below.args[2], POINT, Unreadable("a distribution is not in the notation", below)
+    )
+    return node("average", value, drawn, drawn_from(law, drawn.sort))
+
+
+def _under_another_measure(reading: Reading, operator: str, expr: Expr) -> Node:
+    """E_θ is linear and monotone, and nothing ties it to E: its outcome is its own variable."""
+    below = scripts(expr.args[0])[1]
+    body, given = _conditional(unbracketed(expr.args[1]))
+    if given or operator not in ("expectation", "probability"):
+        raise Unreadable("this is not in the notation", expr)
+    law = reading.atom(below, POINT, Unreadable("a distribution is not in the notation", below))
+    outcome = variable("outcome", POINT)
+    with reading.sampling(outcome):
+        value = reading.term(body) if operator == "expectation" else indicator(reading, body)
+    return node("average", value, outcome, drawn_from(law, POINT))

@@ -1,0 +1,287 @@
+"""Sums, integrals, maxima, limits and quantifiers, with the sets that their variables run over."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from boundkit.notation.expr import DOTS, Expr, items, name_of, relation, scripts, walk
+from boundkit.notation.meaning.faults import Unreadable
+from boundkit.notation.meaning.patterns import integers, progression
+from boundkit.notation.tree import heads
+from boundkit.notation.tree.rows import statements
+from boundkit.objects import sorts
+from boundkit.objects.nodes import MINUS_OO, OO, TRUE, Node, everything, node, number, variable
+
+if TYPE_CHECKING:
+    from boundkit.notation.meaning.reading import Reading
+
+OPERATIONS = {"sum": "sum", "product": "product", "max": "maximum", "min": "minimum"}
+OPERATIONS |= {"sup": "sup", "inf": "inf", "union": "exists", "intersection": "forall"}
+QUANTIFIERS = ("forall", "exists")
+_REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_COUNTING_LETTERS = frozenset("ijklmn")
+
+
+def end_point(reading: Reading, expr: Expr) -> Node:
+    """A real number, or an infinity."""
+    if expr.is_sign("∞"):
+        return OO
+    if expr.kind == "operation" and expr.text == "neg" and expr.args[0].is_sign("∞"):
+        return MINUS_OO
+    return reading.real(expr)
+
+
+def big(reading: Reading, expr: Expr) -> Node:
+    head, body = expr.args[:2]
+    name = heads.big_operator(head)
+    if name == "integral":
+        return _integral(reading, expr)
+    if name == "lim":
+        return _limit(reading, head, body)
+    if name not in OPERATIONS:
+        raise Unreadable(f"{name} is not in the notation", expr)
+    op = OPERATIONS[name]
+    names, conditions = subscript(head, body)
+    read = reading.event if op in QUANTIFIERS else reading.term
+    return bound(reading, op, names, conditions, body, read, stated=False)
+
+
+def subscript(head: Expr, body: Expr) -> tuple[list[str], list[Expr]]:
+    """The letters that an operator binds, in order, and the conditions on them."""
+    _, below, above = scripts(head)
+    parts = [part for part in statements(below) if isinstance(part, Expr)]
+    if not parts or any(
+        part not in (",", ":", "and") for part in statements(below) if isinstance(part, str)
+    ):
+        raise Unreadable("it is not clear over what this is taken", head)
+    first = parts[0]
+    letters = heads.bound_letters(first)
+    if (
+        first.kind == "chain"
+        and len(first.args) == 3
+        and first.args[1].text in ("<", "<=", ">", ">=", "!=")
+    ):
+        if not letters & body.letters:  # as in \sum_{1 \le k}
+            letters = frozenset(filter(None, [name_of(first.args[2])]))
+    names = [n for n in dict.fromkeys(map(name_of, walk(first))) if n and n in letters]
+    if not names or len(names) != len(letters):
+        raise Unreadable("it is not clear what is bound here", head)
+    conditions = [part for part in parts if part.kind == "chain"]
+    if len(conditions) + (first.kind != "chain") != len(parts):
+        raise Unreadable("it is not clear what is bound here", head)
+    if above:
+        if len(first.args) != 3 or first.args[1].text not in ("=", ">="):
+            raise Unreadable("this range is not in the notation", head)
+        conditions[0] = relation(first.args[0], "∈", integers(first.args[2], above))
+    elif first.kind == "chain" and first.args[1].text == "=" and DOTS not in items(first.args[2]):
+        raise Unreadable("this range has no end", head)
+    return names, conditions
+
+
+def bound(
+    reading: Reading,
+    op: str,
+    names: Sequence[str],
+    conditions: Sequence[Expr],
+    body: Expr,
+    read: Callable[[Expr], Node],
+    *,
+    stated: bool = True,
+) -> Node:
+    """`op` over each letter in turn. Unless `stated`, a range may be left to be understood."""
+    name, later = names[0], frozenset(names[1:])
+    own, rest = _for_one_letter(name, later, conditions)
+    x = reading.new_variable(name)
+    counts = op in ("sum", "product") or is_index(name, body)
+    counts |= not stated and name in _COUNTING_LETTERS
+    domain, own = _domain(reading, x, own, counts=counts and x.sort == sorts.REAL)
+    if domain is None and (stated or (not counts and own)):
+        domain = everything(x.sort)
+    elif domain is None:
+        if reading.strict and (own or op not in ("sum", "product")):
+            raise Unreadable(f"say over what {name} runs", body)
+        domain = variable(f"range_of_{name}", sorts.set_of(x.sort))
+    unseen = op not in ("sum", "product", *QUANTIFIERS) and name not in body.letters
+    with reading.binding({name: x}, hidden=unseen):
+        guards = [guard for guard in map(reading.truth, own) if guard is not TRUE]
+        value = (
+            bound(reading, op, names[1:], rest, body, read, stated=stated) if later else read(body)
+        )
+    if op == "forall" and value is TRUE:
+        return TRUE
+    if guards:
+        domain = node(
+            "such_that", guards[0] if len(guards) == 1 else node("and", *guards), x, domain
+        )
+    return node(op, value, x, domain)
+
+
+def is_index(name: str, expr: Expr) -> bool:
+    """Whether the letter stands in a letter's subscript."""
+    return any(
+        inner.kind == "script"
+        and heads.stem(inner) is not None
+        and not heads.is_word(inner)
+        and (
+            name in inner.args[1].letters
+            or (inner.args[2].kind == "bracket" and name in inner.args[2].letters)
+        )
+        and name in _COUNTING_LETTERS | set("stTNhr")
+        for inner in walk(expr)
+    )
+
+
+def _for_one_letter(
+    name: str, later: frozenset[str], conditions: Sequence[Expr]
+) -> tuple[list[Expr], list[Expr]]:
+    """The links that speak of this letter and of none bound after it, and the others."""
+    own: list[Expr] = []
+    rest: list[Expr] = []
+    for condition in conditions:
+        for link in _links(condition, later | {name}):
+            (rest if link.letters & later else own).append(link)
+    return own, rest
+
+
+def _links(condition: Expr, names: frozenset[str]) -> list[Expr]:
+    """Relations between two terms. In 1 <= i < j <= n both i and j lie between the ends."""
+    if condition.kind != "chain":
+        return [condition]
+    sides, signs = condition.args[::2], [sign.text for sign in condition.args[1::2]]
+    if signs == ["="] and (run := progression(items(sides[1]))) and run.member == run.index:
+        sides, signs = (sides[0], integers(run.low, run.high)), ["∈"]
+    if any(DOTS in items(side) for side in sides) or sides[0].kind == "bracket":
+        return [condition]
+    links = [
+        relation(left, sign, right)
+        for place, sign in enumerate(signs)
+        for left in items(sides[place])
+        for right in items(sides[place + 1])
+    ]
+    if len(sides) > 3 and all(sign in ("<", "<=") for sign in signs):
+        links += [relation(side, "<=", sides[-1]) for side in sides[1:-2] if name_of(side) in names]
+    return links
+
+
+def _domain(
+    reading: Reading, x: Node, links: Sequence[Expr], *, counts: bool
+) -> tuple[Node | None, list[Expr]]:
+    """The set that some of the links give for x, if they do, and the links that are left."""
+    name, left = x.symbol.name, list(links)
+    lower: tuple[Expr, str, Expr] | None = None
+    upper: tuple[Expr, str, Expr] | None = None
+    for link in links:
+        if link.kind == "quality" and link.text == "integer":
+            counts = True
+            left.remove(link)
+        if link.kind != "chain" or len(link.args) != 3:
+            continue
+        near, sign, far = link.args[0], link.args[1].text, link.args[2]
+        if name_of(far) == name and sign in _REVERSED:
+            near, sign, far = far, _REVERSED[sign], near
+        if name_of(near) != name or name in far.letters:
+            continue
+        if sign == "∈":
+            left.remove(link)
+            return reading.collection(far, x.sort), [
+                *left,
+                *(e for e in links if e.kind == "quality" and e not in left),
+            ]
+        if sign in (">", ">="):
+            lower = lower or (link, sign, far)
+        elif sign in ("<", "<="):
+            upper = upper or (link, sign, far)
+    if not counts:
+        if lower and upper and (lower[1], upper[1]) == (">=", "<="):
+            ends = (end_point(reading, lower[2]), end_point(reading, upper[2]))
+            return node("closed_interval", *ends), [
+                e for e in left if e not in (lower[0], upper[0])
+            ]
+        return None, left
+    if lower is None:
+        return (node("range", MINUS_OO, OO) if len(left) < len(links) else None), left
+    low, high = end_point(reading, lower[2]), OO
+    if (
+        lower[1] == ">="
+        or (low.op == "number" and low.value.denominator == 1)
+        or (low.is_variable and low.symbol.name in _COUNTING_LETTERS)
+    ):
+        left.remove(lower[0])
+        low = low if lower[1] == ">=" else number(low.value + 1) if low.op == "number" else low + 1
+    if upper:
+        high = end_point(reading, upper[2])
+        if upper[1] == "<=" or high is OO:
+            left.remove(upper[0])
+    return node("range", low, high), left
+
+
+def _integral(reading: Reading, expr: Expr) -> Node:
+    head, body, letter = expr.args
+    _, below, above = scripts(head)
+    name = name_of(letter)
+    if name is None or name in reading.vocabulary.measures:
+        raise Unreadable("an integral against a measure is not in the notation", expr)
+    bare = reading.vocabulary.functions & body.letters - {
+        name_of(e.args[0]) for e in walk(body) if e.kind == "call"
+    }
+    x = reading.new_variable(name)
+    constant = all(letter in reading.vocabulary.declared for letter in body.letters)
+    with reading.binding(
+        {name: x}, hidden=bool(bare) or (name not in body.letters and not constant)
+    ):
+        value = reading.term(body)
+    if below and above:
+        if below.kind == "chain" and name_of(below.args[0]) == name:
+            below = below.args[2]
+        domain = node("between", end_point(reading, below), end_point(reading, above))
+    elif below and below.kind != "chain":
+        domain = reading.collection(below, x.sort)
+    else:
+        raise Unreadable("the integral has no limits", expr)
+    return node("integral", value, x, domain)
+
+
+def approach(reading: Reading, tends: Expr, *, counts: bool) -> tuple[Node, Node, Node]:
+    """The variable, the set through which it moves and the point, from `x -> 0^+`."""
+    arrows = ("→", r"\downarrow", r"\searrow", r"\uparrow", r"\nearrow")
+    if tends.kind != "chain" or len(tends.args) != 3 or tends.args[1].text not in arrows:
+        raise Unreadable("it is not clear what tends to what", tends)
+    name, arrow, target = name_of(tends.args[0]), tends.args[1].text, tends.args[2]
+    if name is None:
+        raise Unreadable("it is not clear what tends to what", tends)
+    side = ">" if arrow in arrows[1:3] else "<" if arrow in arrows[3:] else ""
+    base, below, above = scripts(target)
+    if (mark := heads.label(above or below)) in ("plus", "minus"):
+        side, target = (
+            ">" if mark == "plus" else "<",
+            target.with_args(base, below, Expr("empty")) if above and below else base,
+        )
+    x, point = variable(name), end_point(reading, target)
+    if point is OO and counts:
+        return x, node("range", 1, OO), point
+    if side and point not in (OO, MINUS_OO):
+        return x, node("such_that", node(side, x, point), x, everything(x.sort)), point
+    return x, everything(x.sort), point
+
+
+def takes_integers(reading: Reading, name: str, expr: Expr) -> bool:
+    """Whether a letter that grows does so through the integers."""
+    if name in reading.vocabulary.integers or is_index(name, expr):
+        return True
+    for inner in walk(expr):
+        if inner.kind == "big" and heads.big_operator(inner.args[0]) in ("sum", "product"):
+            if name in inner.args[0].letters:
+                return True
+        elif (inner.kind == "binom" or inner.text == "!") and name in inner.letters:
+            return True
+    return False
+
+
+def _limit(reading: Reading, head: Expr, body: Expr) -> Node:
+    tends = scripts(head)[1]
+    name = name_of(tends.args[0]) if tends.kind == "chain" else None
+    x, domain, point = approach(reading, tends, counts=takes_integers(reading, name or "", body))
+    with reading.binding({x.symbol.name: x}, hidden=name not in body.letters):
+        value = reading.real(body)
+    return node("limit", node("mapping", value, x, domain), point)

@@ -1,0 +1,167 @@
+"""Putting statements together into a claim, and what is understood without being said."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from fractions import Fraction
+
+from boundkit.notation.expr import DOTS, EMPTY, Expr, name_of, scripts, spanning, walk
+from boundkit.notation.meaning.vocabulary import arguments
+from boundkit.notation.tree import heads
+from boundkit.objects.binding import INFINITIES
+from boundkit.objects.nodes import Node, Sequent, Symbol, node, rebuilt, subterms
+from boundkit.objects.sorts import BINDER_RULES
+
+INDEX_LETTERS = frozenset("ijklmnst")
+
+
+def links(chain: Expr) -> list[Expr]:
+    """Each relation with its two sides; but a chain with dots, or `f : A -> B`, whole."""
+    if DOTS in chain.args[::2] or chain.args[1].text == ":":
+        return [chain]
+    return [spanning("chain", "", chain.args[n : n + 3]) for n in range(0, len(chain.args) - 1, 2)]
+
+
+def conjuncts(truth: Node) -> tuple[Node, ...]:
+    return tuple(p for a in truth.args for p in conjuncts(a)) if truth.op == "and" else (truth,)
+
+
+def defined_side(expr: Expr) -> Expr:
+    """The letter, or the function at its parameters, to which an equation may give a meaning."""
+    if expr.kind != "chain" or expr.args[1].text not in ("=", ":=", "=:", "≡"):
+        return EMPTY
+    side, value = (expr.args[2], expr.args[0]) if expr.args[1].text == "=:" else expr.args[:3:2]
+    if not value or value.kind == "listing":
+        return EMPTY
+    if side.kind == "call":
+        plain = all(heads.stem(each) and not scripts(each)[2] for each in arguments(side))
+        built_in = heads.elementary(side.args[0]) or heads.operator(*side.args)
+        return side if plain and heads.stem(side.args[0]) and not built_in else EMPTY
+    return (
+        side if heads.stem(side) and scripts(side)[2].kind not in ("number", "operation") else EMPTY
+    )
+
+
+def bound_letters(expr: Expr) -> frozenset[str]:
+    """The letters that sums, integrals and the like bind somewhere in it."""
+    bound: set[str] = set()
+    for inner in walk(expr):
+        if inner.kind == "big" and heads.big_operator(inner.args[0]) == "integral":
+            bound |= inner.args[2].letters
+        elif inner.kind == "big":
+            bound |= heads.bound_letters(scripts(inner.args[0])[1])
+    return frozenset(bound)
+
+
+def free_indices(expr: Expr) -> frozenset[str]:
+    """The i of a_i and the t of x_{t+1}; not the n of a_1, ..., a_n."""
+    found: set[str] = set()
+    pending = [expr]
+    while pending:
+        inner = pending.pop()
+        if DOTS in inner.args or (
+            inner.kind == "script"
+            and inner.args[0].kind == "bracket"
+            and inner.args[1].kind == "chain"
+        ):
+            continue
+        if (
+            inner.kind == "script"
+            and name_of(inner.args[0])
+            and not heads.big_operator(inner)
+            and heads.spelled(inner) not in ("I", "I_bold")
+        ):
+            found |= inner.args[1].letters
+            found |= inner.args[2].letters if inner.args[2].kind == "bracket" else set()
+        pending += inner.args
+    return frozenset(found & INDEX_LETTERS) - bound_letters(expr)
+
+
+def closed(expr: Expr, bound: Collection[str], conditions: Iterable[Expr]) -> Expr:
+    """That the statement holds at all values of some letters that meet the conditions."""
+    stated = [c for c in conditions if c.kind in ("chain", "quality")]
+    order = [
+        name for part in (*stated, expr) for e in walk(part) if (name := name_of(e) or "") in bound
+    ]
+    names = list(dict.fromkeys(order))
+    if not names and not stated:
+        return expr
+    return Expr("forall", " ".join(names), (expr, *stated), expr.start, expr.end)
+
+
+def understood(sequent: Sequent) -> Sequent:
+    """With what goes without saying: the end of a range is an integer, and a list is not empty."""
+    implied: list[Node] = []
+    for term in subterms(*sequent.conclusions, *sequent.hypotheses):
+        if term.op != "range":
+            continue
+        for end in term.args:
+            shifted = end.op in ("add", "sub") and end.args[1].op == "number"
+            counter = end.args[0] if shifted and end.args[1].value.denominator == 1 else end
+            if counter.free and counter.free <= sequent.free and counter not in INFINITIES:
+                implied.append(node("integer", counter))
+                if term.args[0].op == "number" and counter.op == "symbol":
+                    shift = 0 if counter is end else end.args[1].value
+                    least = term.args[0].value + (shift if end.op == "sub" else -shift)
+                    implied.append(node(">=", counter, min(least, Fraction(1))))
+    known = set(sequent.hypotheses)
+    ranged = {h.args[0] for h in known if h.op in (">", ">=") and h.args[1].op == "number"}
+    more = [h for h in implied if h not in known and not (h.op == ">=" and h.args[0] in ranged)]
+    return Sequent(sequent.conclusions, (*sequent.hypotheses, *dict.fromkeys(more)))
+
+
+def flattened(sequent: Sequent, sequences: Collection[Symbol]) -> Sequent:
+    """With x_0 and x_1 as plain variables, where no other member of their sequence is used."""
+    names = plain_members(sequent, sequences, letters=False)
+    return replaced(sequent, names)
+
+
+def plain_members(
+    sequent: Sequent, sequences: Collection[Symbol], *, letters: bool
+) -> dict[Node, Node]:
+    """A variable for each member of the sequences that have only fixed numbers as indices.
+
+    With `letters`, a free letter counts as fixed too, and so C_n and C_m are unrelated.
+    """
+    parts = list(subterms(*sequent.conclusions, *sequent.hypotheses))
+    bound = {part.args[1] for part in parts if part.op in BINDER_RULES}
+    members = [part for part in parts if part.op == "symbol" and part.symbol in sequences]
+
+    def fixed(index: Node) -> bool:
+        return index.op == "number" or (letters and index.is_variable and index not in bound)
+
+    general = {member.symbol for member in members if not all(map(fixed, member.args))}
+    taken = {part.symbol.name for part in parts if part.op == "symbol"}
+    names = {}
+    for member in (member for member in members if member.symbol not in general):
+        name = member_name(member)
+        while name in taken:
+            name += "_"
+        taken.add(name)
+        names[member] = Symbol(name, member.sort, random=member.symbol.random)()
+    return names
+
+
+def member_name(member: Node) -> str:
+    """x_1, x_hat_t and x_t_prime: the accents, then the indices, then the primes and stars."""
+    found = re.fullmatch(r"(.*?)((?:_prime|_star)*)", member.symbol.name)
+    assert found
+    indices = [re.sub(r"\W+", "_", str(index)) for index in member.args]
+    joined = "".join(indices) if all(len(index) == 1 for index in indices) else "_".join(indices)
+    return f"{found[1]}_{joined}{found[2]}"
+
+
+def replaced(sequent: Sequent, values: Mapping[Node, Node]) -> Sequent:
+    """Put terms in the place of others, none of which has a bound variable."""
+    if not values:
+        return sequent
+    done = dict(values)
+    for part in subterms(*sequent.conclusions, *sequent.hypotheses):
+        if part not in done:
+            done[part] = rebuilt(part, tuple(done[arg] for arg in part.args))
+
+    def all_of(truths: Sequence[Node]) -> tuple[Node, ...]:
+        return tuple(done[truth] for truth in truths)
+
+    return Sequent(all_of(sequent.conclusions), all_of(sequent.hypotheses))

@@ -1,0 +1,366 @@
+"""Numbers, letters, arithmetic, brackets and scripts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts, spanning, walk
+from boundkit.notation.meaning import calculus, calls, ranges
+from boundkit.notation.meaning.faults import Meaningless, Unreadable
+from boundkit.notation.meaning.letters import Letter
+from boundkit.notation.meaning.patterns import progression
+from boundkit.notation.meaning.vocabulary import ARRAYS, factors_of
+from boundkit.notation.sizes import MAX_DIGITS
+from boundkit.notation.tree import heads
+from boundkit.objects.nodes import OO, PI, ZERO, E, Node, identity, node, number, variable, zero
+from boundkit.objects.sorts import POINT, REAL, IllSorted
+
+if TYPE_CHECKING:
+    from boundkit.notation.meaning.reading import Reading
+
+Array = tuple[Node, bool]  # a term, and whether it is the transpose of that vector
+SOME_NORM = variable("norm", POINT)
+MAX_MATRIX_POWER = 6
+_GROUPS = ("( )", "[ ]", "\\{ \\}", "{ }", "reach")
+_ROUNDINGS = {"⌊ ⌋": "floor", "⌈ ⌉": "ceil"}
+
+
+def array(reading: Reading, expr: Expr) -> Array:
+    kind = expr.kind
+    if kind == "operation":
+        return _operation(reading, expr)
+    if kind == "bracket":
+        return _bracket(reading, expr)
+    if kind == "frac":
+        above, is_row = reading.array(expr.args[0])
+        return above / reading.real(expr.args[1]), is_row
+    if kind == "script":
+        return _script(reading, expr)
+    return _column(reading, expr), False
+
+
+def _column(reading: Reading, expr: Expr) -> Node:
+    kind = expr.kind
+    if kind == "number":
+        return number_of(expr)
+    if name_of(expr) is not None:
+        return lone_letter(reading, expr)
+    if kind == "call":
+        return calls.call(reading, expr)
+    if kind == "big":
+        return ranges.big(reading, expr)
+    if kind == "derivative":
+        return calculus.derivative(reading, expr)
+    if kind == "scalar":  # a function of the plain notation
+        return node(expr.text, *map(reading.real, expr.args))
+    if kind == "root":
+        radicand, degree = reading.real(expr.args[0]), expr.args[1]
+        return radicand ** (1 / reading.real(degree)) if degree else node("sqrt", radicand)
+    if kind == "binom":
+        return node("binomial", *map(reading.real, expr.args))
+    if kind == "postfix" and expr.text != "at":
+        operand = reading.real(expr.args[0])
+        return node("factorial", operand) if expr.text == "!" else operand / 100
+    if kind == "accent" and expr.text == "bold" and expr.args[0].text == "0":
+        return ZERO
+    if kind == "loose" and {sign.text for sign in expr.args[1::2]} in ({"∧"}, {"∨"}):
+        return _extreme(reading, expr)
+    if kind == "environment" and expr.text in ("pmatrix", "bmatrix"):
+        return _entries(reading, expr)
+    if kind == "ambiguous" and expr.text == "dots":
+        return _sum_with_dots(reading, expr)
+    raise Unreadable(expr.text if kind == "ambiguous" else "this is not in the notation", expr)
+
+
+def number_of(expr: Expr) -> Node:
+    digits, _, exponent = expr.text.lower().partition("e")
+    if len(exponent) > 9 or len(digits) + abs(int(exponent or 0)) > MAX_DIGITS + 1:
+        raise Meaningless(f"this number has more than {MAX_DIGITS:,} digits", expr)
+    return number(Fraction(Decimal(expr.text)))
+
+
+def lone_letter(reading: Reading, expr: Expr) -> Node:
+    found = reading.vocabulary.letter(expr)
+    assert found is not None
+    if reading.strict and expr.kind == "word" and expr.text.startswith("\\"):
+        raise Unreadable(f"{expr.text} is not in the notation", expr)
+    return indexed(reading, found)
+
+
+def indexed(reading: Reading, letter: Letter) -> Node:
+    """A letter at its indices, without its exponent."""
+    vocabulary, key = reading.vocabulary, letter.key
+    if key in reading.bound:
+        return reading.bound[key]
+    if key in ("e", "pi") and key not in vocabulary.variables:
+        return E if key == "e" else PI
+    sort = reading.sort_of(key)
+    if letter.name in ("I", "I_bold", "Id", "I_bb") and sort.kind == "matrix" and not letter.above:
+        if key not in vocabulary.variables and len(letter.below) <= 1:
+            sized = letter.below and letter.below[0].kind == "letter"
+            return identity(reading.real(letter.below[0]) if sized else None)
+    indices = [index(reading, each) for each in letter.indices]
+    if (entry := _entry(reading, letter, indices)) is not None:
+        return entry
+    made = reading.applied(letter.name, sort, indices, key)
+    if indices and len(made.args) == len(indices):
+        reading.sequences.add(made.symbol)
+    return made
+
+
+def index(reading: Reading, expr: Expr) -> Node:
+    """An index or an argument, of whatever sort it has."""
+    if expr.is_sign("∞"):
+        return variable("infinity", POINT)
+    return reading.event(expr) if expr.kind == "chain" and all(expr.args) else reading.term(expr)
+
+
+def _entry(reading: Reading, letter: Letter, indices: Sequence[Node]) -> Node | None:
+    """x_i is an entry of the vector x where i runs up to x's dimension; elsewhere, unknown."""
+    vocabulary = reading.vocabulary
+    sizes = vocabulary.sizes.get(letter.name, ())
+    if len(sizes) != len(indices) or not sizes or letter.above or letter.key in vocabulary.declared:
+        return None
+    if vocabulary.known(letter.key) in ARRAYS or vocabulary.known(letter.name) not in ARRAYS:
+        return None
+    if any(
+        vocabulary.limits.get(name_of(i) or "") != s
+        for i, s in zip(letter.below, sizes, strict=True)
+    ):
+        return None
+    whole = indexed(reading, Letter(letter.name, (), (), EMPTY))
+    return node("entry", whole, *indices)
+
+
+def _operation(reading: Reading, expr: Expr) -> Array:
+    op = expr.text
+    if op == "mul":
+        return _product(reading, factors_of(expr))
+    left, is_row = reading.array(_visible(expr.args[0]) if op != "add" else expr.args[0])
+    if op == "neg":
+        return -left, is_row
+    if op == "div":
+        return left / reading.real(_visible(expr.args[1])), is_row
+    right, right_is_row = reading.array(_visible(expr.args[1]) if op != "add" else expr.args[1])
+    if op in ("add", "sub"):
+        if is_row != right_is_row:
+            raise Unreadable("a row and a column cannot be added", expr)
+        return node(op, *alike(left, right)), is_row
+    if op == "dot" and left.sort.kind == right.sort.kind == "vector" and not is_row | right_is_row:
+        return node("inner", left, right), False
+    if op == "dot" or (op == "cross" and REAL in (left.sort, right.sort)):
+        return _times((left, is_row), (right, right_is_row))
+    if op == "star" and any(side.op == "number" for side in (left, right)):
+        return _times((left, is_row), (right, right_is_row))
+    raise Unreadable("this product sign has several meanings", expr)
+
+
+def _visible(operand: Expr) -> Expr:
+    """Bare braces group for the author, but not for a reader of the page."""
+    if (
+        operand.kind == "bracket"
+        and operand.text == "{ }"
+        and operand.args[0].text in ("add", "sub")
+    ):
+        raise Unreadable("braces are invisible in print; use round brackets for a group", operand)
+    return operand
+
+
+def alike(left: Node, right: Node) -> tuple[Node, Node]:
+    """Beside a vector or a matrix, 0 is the zero of that sort."""
+    if left is ZERO and right.sort.kind in ARRAYS:
+        return zero(right.sort), right
+    if right is ZERO and left.sort.kind in ARRAYS:
+        return left, zero(left.sort)
+    return left, right
+
+
+def _product(reading: Reading, factors: Sequence[Expr]) -> Array:
+    values = []
+    for place, factor in enumerate(factors):
+        before_factor = any(later.letters for later in factors[place + 1 :])
+        if inner := reading.inference.transposed(factor, before_factor=before_factor):
+            values.append(_transpose(reading.array(inner), factor))
+        else:
+            values.append(reading.array(_visible(factor)))
+    return reduce(_times, _with_inner_products(values))
+
+
+def _with_inner_products(factors: Sequence[Array]) -> list[Array]:
+    """Each run `x^T A y` as the one number that it is."""
+    done: list[Array] = []
+    for factor in factors:
+        rows = [place for place, (_, is_row) in enumerate(done) if is_row]
+        if rows and factor[0].sort.kind == "vector" and not factor[1]:
+            column = reduce(_times, [*done[rows[-1] + 1 :], factor])
+            done[rows[-1] :] = [_times(done[rows[-1]], column)]
+        else:
+            done.append(factor)
+    return done
+
+
+def _times(first: Array, second: Array) -> Array:
+    (left, left_is_row), (right, right_is_row) = first, second
+    if left.sort == REAL or right.sort == REAL:
+        return left * right, left_is_row or right_is_row
+    if left_is_row and not right_is_row:
+        if right.sort.kind == "vector":
+            return node("inner", left, right), False
+        return node("transpose", right) * left, True
+    if right_is_row and not left_is_row:
+        return node("outer", left, right), False
+    if right_is_row:
+        raise IllSorted("two rows cannot be multiplied")
+    return left * right, False
+
+
+def _transpose(operand: Array, expr: Expr) -> Array:
+    value, is_row = operand
+    if value.sort.kind == "vector":
+        return value, not is_row
+    if value.sort == REAL and not heads.is_transpose_mark(scripts(expr)[2]):
+        raise Unreadable("T may be an exponent or a transpose's mark", expr)
+    return value if value.sort == REAL else node("transpose", value), False
+
+
+def _bracket(reading: Reading, expr: Expr) -> Array:
+    inner = expr.args[0]
+    if expr.text in _GROUPS and inner.kind not in ("listing", "chain", "empty"):
+        return reading.array(inner)
+    if expr.text in _ROUNDINGS:
+        return node(_ROUNDINGS[expr.text], reading.real(inner)), False
+    if expr.text == "‖ ‖":
+        return _norm(reading, expr, EMPTY), False
+    if expr.text == "| |":
+        value = reading.array(inner)[0]
+        if value.sort.kind == "matrix":
+            raise Unreadable("bars round a matrix may be its determinant or a norm", expr)
+        if value.sort.kind == "vector":
+            return _norm(reading, expr, EMPTY), False
+        if value.sort == REAL:
+            return node("abs", value), False
+        return node("abs", reading.atom(expr, REAL, Unreadable("the size of a set", expr))), False
+    if expr.text == "⟨ ⟩" and len(items(inner)) == 2:
+        left, right = alike(*map(reading.term, items(inner)))
+        if left.sort.kind == "matrix":
+            return node("trace", node("transpose", left) * right), False
+        if reading.vocabulary.complex:
+            raise Unreadable("a complex inner product is not symmetric", expr)
+        return node("inner", left, right), False
+    raise Unreadable("these brackets hold no one term", expr)
+
+
+def _norm(reading: Reading, bars: Expr, below: Expr) -> Node:
+    vocabulary, value = reading.vocabulary, reading.array(bars.args[0])[0]
+    keys = {vocabulary.key(inner) for inner in walk(bars) if inner.kind != "call"}
+    called = {vocabulary.key(inner.args[0]) for inner in walk(bars) if inner.kind == "call"}
+    of_function = not vocabulary.functions.isdisjoint(keys - called)
+    tag = heads.label(below) or name_of(below) or below.text
+    usual = not of_function and not vocabulary.complex and value.sort.kind in ARRAYS
+    if usual and (tag in ("2", "op") or (not below and vocabulary.euclidean)):
+        return node("norm", value)
+    if usual and value.sort.kind == "matrix" and tag in ("F", "Fro", "HS"):
+        return node("frobenius", value)
+    if usual and value.sort.kind == "vector":
+        if tag == "star":
+            return node("dual_norm", value, SOME_NORM)
+        if tag == "oo":
+            return node("p_norm", value, OO)
+        if below.kind == "number" or tag in ("p", "q"):
+            return node("p_norm", value, reading.real(below))
+        if below and reading.inference.kind(below) == "matrix":
+            return node("sqrt", node("inner", value, reading.term(below) * value))
+    if not below:
+        return node("some_norm", value, SOME_NORM)
+    name = reading.atom(
+        below if below.kind != "sign" else Expr("word", tag),
+        POINT,
+        Unreadable("this norm is not in the notation", below),
+    )
+    return node("some_norm", value, name)
+
+
+def _script(reading: Reading, expr: Expr) -> Array:
+    base, below, above = expr.args
+    if (found := reading.vocabulary.letter(expr)) is not None:
+        if heads.operator(expr, EMPTY) == "indicator":
+            return calls.indicator(reading, below), False
+        if found.name == "e" and found.power and heads.is_word(expr):
+            return node("exp", reading.real(above)), False
+        operand, above = (indexed(reading, found), False), found.power
+    elif heads.operator(expr, EMPTY) == "indicator":
+        operand = calls.indicator(reading, below), False
+    elif base.kind == "bracket" and base.text == "‖ ‖":
+        operand = _norm(reading, base, below), False
+    elif base.text == "at" or (
+        base.text == "[ ]" and below and above and heads.label(below) is None
+    ):
+        return calculus.evaluated(reading, expr), False
+    elif heads.label(below or above) == "plus" and base.kind == "bracket":
+        operand = node("max", reading.real(base), ZERO), False
+        above = above if below else EMPTY
+    elif below:
+        if not above:
+            raise Unreadable("this subscript is not in the notation", expr)
+        operand = reading.array(spanning("script", "", [base, below, EMPTY]))
+    else:
+        operand = reading.array(_visible(base))
+    return _raised(reading, operand, above, expr) if above else operand
+
+
+def _raised(reading: Reading, operand: Array, above: Expr, expr: Expr) -> Array:
+    value = operand[0]
+    is_t = above.kind == "letter" and above.text == "T"
+    if heads.is_transpose_mark(above) or (is_t and value.sort.kind in ARRAYS):
+        return _transpose(operand, expr)
+    if above.is_sign("∘") and value.op == "number":
+        return value * PI / 180, False
+    if value.sort.kind == "matrix":
+        return _matrix_power(value, above), False
+    exponent = reading.real(above)
+    return node("exp", exponent) if value is E else value**exponent, False
+
+
+def _matrix_power(value: Node, above: Expr) -> Node:
+    if above.kind == "operation" and above.text == "neg":
+        above, value = above.args[0], node("inverse", value)
+        if heads.is_transpose_mark(above) or above.text == "T":
+            return node("transpose", value)
+    if not (above.text.isdigit() and 1 <= int(above.text[:3]) <= MAX_MATRIX_POWER):
+        raise Unreadable("this power of a matrix is not in the notation", above)
+    total = value
+    for _ in range(int(above.text) - 1):
+        total *= value
+    return total
+
+
+def _extreme(reading: Reading, loose: Expr) -> Node:
+    if any(part.text in ("add", "sub") for part in loose.args[::2]):
+        raise Unreadable("add brackets, to show what ∧ or ∨ applies to", loose)
+    total, *rest = map(reading.real, loose.args[::2])
+    for part in rest:
+        total = node("min" if loose.args[1].text == "∧" else "max", total, part)
+    return total
+
+
+def _entries(reading: Reading, expr: Expr) -> Node:
+    if (
+        any(cell.is_sign("…") or not cell for row in expr.args for cell in row.args)
+        or not expr.args
+    ):
+        raise Unreadable("the matrix is not given whole", expr)
+    rows = [[reading.real(cell) for cell in row.args] for row in expr.args]
+    if all(len(row) == 1 for row in rows):
+        return node("column", *(row[0] for row in rows))
+    return node("rows", *(node("column", *row) for row in rows))
+
+
+def _sum_with_dots(reading: Reading, expr: Expr) -> Node:
+    run = progression(expr.args[::2])
+    if run is None or any(sign.text != "+" for sign in expr.args[1::2]):
+        raise Unreadable("it is not clear what the dots stand for", expr)
+    return ranges.bound(reading, "sum", [run.index.text], [run.condition], run.member, reading.term)

@@ -1,0 +1,306 @@
+"""Relations, events, quantified statements, and the properties that prose states."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, relation, unbracketed, walk
+from boundkit.notation.meaning import calculus, ranges, terms
+from boundkit.notation.meaning.collections import conjunction, member, optimisers
+from boundkit.notation.meaning.faults import Meaningless, Unreadable
+from boundkit.notation.meaning.patterns import integers, progression, subjects, successor
+from boundkit.notation.meaning.vocabulary import complemented
+from boundkit.notation.tree import heads
+from boundkit.notation.tree.operators import operation
+from boundkit.notation.tree.rows import statements
+from boundkit.objects.binding import at, bind
+from boundkit.objects.nodes import ONE, RELATIONS, TRUE, ZERO, Node, identity, node
+from boundkit.objects.sorts import REAL, TRUTH
+
+if TYPE_CHECKING:
+    from boundkit.notation.meaning.reading import Reading
+
+DEFINING = (":=", "=:")
+_SEMIDEFINITE = {"⪯": "semidefinite", "⪰": "semidefinite", "≺": "definite", "≻": "definite"}
+_OF_FUNCTIONS = ("convex", "concave", "differentiable", "increasing", "decreasing")
+_WITH_A_CONSTANT = ("strongly_convex", "smooth", "lipschitz")
+_SORTS = ("real", "vector", "matrix", "event", "random", "function", "constant", "set", "complex")
+
+
+def truth(reading: Reading, expr: Expr) -> Node:
+    expr = unbracketed(expr)
+    if expr.kind == "chain":
+        return _chain(reading, expr)
+    if expr.kind == "quality":
+        return _quality(reading, expr)
+    if expr.kind == "all of":
+        return conjunction(*map(reading.truth, expr.args))
+    if expr.kind == "tending":
+        return _asymptotic(reading, expr)
+    if expr.kind in ranges.QUANTIFIERS:
+        body, *conditions = expr.args
+        if expr.text:
+            return ranges.bound(
+                reading, expr.kind, expr.text.split(), conditions, body, reading.truth
+            )
+        guard = conjunction(*map(reading.truth, conditions))
+        return reading.truth(body) if guard is TRUE else node("implies", guard, reading.truth(body))
+    if expr.kind == "listing":
+        return _listed_events(reading, expr)
+    if expr.kind == "loose":
+        return _combined_events(reading, expr)
+    if inner := complemented(expr):
+        return node("not", reading.event(inner))
+    if expr.kind == "big" or reading.vocabulary.key(expr):
+        if (event := reading.term(expr)).sort == TRUTH:
+            return event
+    raise Unreadable("this is not a statement", expr)
+
+
+def _combined_events(reading: Reading, loose: Expr) -> Node:
+    signs = {sign.text for sign in loose.args[1::2]}
+    parts = [reading.event(part) for part in loose.args[::2]]
+    if signs == {"∖"} and len(parts) == 2:
+        return node("and", parts[0], node("not", parts[1]))
+    if signs in ({"∩"}, {"∧"}, {"∪"}, {"∨"}):
+        return node("and" if signs <= {"∩", "∧"} else "or", *parts)
+    raise Unreadable("add brackets, to show what each sign applies to", loose)
+
+
+def _listed_events(reading: Reading, listing: Expr) -> Node:
+    """`A, B`, `A or B`, and `∃ i ∈ S : A`."""
+    said = [part.strip().lower() if isinstance(part, str) else part for part in statements(listing)]
+    parts = [part for part in said if isinstance(part, Expr)]
+    words = [part for part in said if isinstance(part, str)]
+    if said[0] in ("all", "exists") and len(parts) == 2 and words[1:] in ([":"], [","]):
+        names = sorted(heads.bound_letters(parts[0]))
+        conditions = parts[:1] if parts[0].kind == "chain" else []
+        op = "forall" if said[0] == "all" else "exists"
+        if names:
+            return ranges.bound(
+                reading, op, names, conditions, parts[1], reading.event, stated=False
+            )
+    if len(words) == len(parts) - 1 and (set(words) <= {",", "and"} or set(words) == {"or"}):
+        return node("or" if "or" in words else "and", *map(reading.event, parts))
+    raise Unreadable("this event is not in the notation", listing)
+
+
+def _chain(reading: Reading, chain: Expr) -> Node:
+    sides, signs = list(chain.args[::2]), [sign.text for sign in chain.args[1::2]]
+    if signs == [":", "→"]:
+        return _values_of_function(reading, sides[0], sides[2])
+    if signs == ["="] and (run := progression(items(sides[1]))) and run.member == run.index:
+        sides, signs = [sides[0], integers(run.low, run.high)], ["∈"]
+    if DOTS in sides:
+        return _chain_with_dots(reading, sides, signs)
+    return conjunction(*map(lambda *link: _link(reading, *link), sides, signs, sides[1:]))
+
+
+def _values_of_function(reading: Reading, heads_: Expr, values: Expr) -> Node:
+    parts = []
+    for head in items(heads_):
+        function = calculus.mapping(reading, head)
+        target = reading.collection(values, function.args[0].sort)
+        if member(function.args[0], target) is not TRUE and target.op != "symbol":
+            parts.append(node("forall", member(function.args[0], target), *function.args[1:]))
+    return conjunction(*parts)
+
+
+def _chain_with_dots(reading: Reading, sides: Sequence[Expr], signs: Sequence[str]) -> Node:
+    """a_1 >= a_2 >= ... >= a_n, perhaps with other terms at its ends."""
+    place = sides.index(DOTS)
+    for start in range(place):
+        run = progression(sides[start : place + 2])
+        if run and len(set(signs[start : place + 1])) == 1 and DOTS not in sides[place + 1 :]:
+            last = (
+                run.high
+                if run.high.is_sign("∞")
+                else operation("sub", run.high, Expr("number", "1"))
+            )
+            step = relation(run.member, signs[start], run.at(successor(run.index)))
+            within = relation(run.index, "∈", integers(run.low, last))
+            ends = [n for n in range(len(signs)) if not start <= n <= place]
+            return conjunction(
+                reading.truth(Expr("forall", run.index.text, (step, within))),
+                *(_link(reading, sides[n], signs[n], sides[n + 1]) for n in ends),
+            )
+    raise Unreadable("it is not clear what the dots stand for", sides[place])
+
+
+def each(reading: Reading, side: Expr, statement: Callable[[Expr], Node]) -> Node:
+    """The statement about each thing that a list names."""
+    if (named := subjects(side)) is None:
+        raise Unreadable("it is not clear what the dots stand for", side)
+    if not named:
+        raise Meaningless("one side of the relation is not in this formula", side)
+    parts = []
+    for subject, within in named:
+        if not within:
+            parts.append(statement(subject))
+            continue
+        names = sorted(heads.bound_letters(within))
+        parts.append(ranges.bound(reading, "forall", names, [within], subject, statement))
+    return conjunction(*parts)
+
+
+def _link(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
+    if sign in ("∈", "∉"):
+        inside = each(reading, left, lambda subject: _membership(reading, subject, right))
+        return inside if sign == "∈" else node("not", inside)
+    if sign not in (*RELATIONS, *DEFINING, *_SEMIDEFINITE, "⊆"):
+        raise Meaningless(f"{sign} is not a relation that can be checked")
+    return each(
+        reading, left, lambda a: each(reading, right, lambda b: _related(reading, a, sign, b))
+    )
+
+
+def _membership(reading: Reading, subject: Expr, target: Expr) -> Node:
+    x = reading.term(subject)
+    return member(x, reading.collection(target, x.sort))
+
+
+def _related(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
+    if right.kind == "big" and heads.big_operator(right.args[0]) in ("argmin", "argmax"):
+        if sign in ("=", ":=") and reading.vocabulary.key(left):
+            return member(reading.term(left), optimisers(reading, right))
+    if sign == "⊆":
+        if reading.vocabulary.known(f"{reading.vocabulary.key(left)}#0") in ("vector", "matrix"):
+            return TRUE
+        return node("implies", reading.truth(left), reading.truth(right))
+    if any(
+        e.is_sign("∞") for side in (left, right) for e in (side, *side.args[: side.text == "neg"])
+    ):
+        raise Meaningless("it says only that something is finite, or is not")
+    (a, a_is_row), (b, b_is_row) = reading.array(left), reading.array(right)
+    a, b = terms.alike(a, b)
+    if a_is_row != b_is_row and "zero" not in (a.op, b.op):
+        raise Unreadable("a row and a column cannot be compared")
+    if sign in _SEMIDEFINITE:
+        small, large = (a, b) if sign in "⪯≺" else (b, a)
+        return node(_SEMIDEFINITE[sign], large if small.op == "zero" else large - small)
+    return node("=" if sign in DEFINING else sign, a, b)
+
+
+def order_term(side: Expr) -> tuple[Expr, Expr]:
+    """The g and the call of `g + O(h)`; the call is `EMPTY` if the side does not end so."""
+    if side.kind == "call" and heads.asymptotic(side.args[0]):
+        return EMPTY, side
+    if (
+        side.kind == "operation"
+        and side.text == "add"
+        and not (found := order_term(side.args[1]))[0]
+    ):
+        return side.args[0], found[1]
+    return side, EMPTY
+
+
+def has_order_term(expr: Expr) -> bool:
+    return any(e.kind == "call" and heads.asymptotic(e.args[0]) is not None for e in walk(expr))
+
+
+def _asymptotic(reading: Reading, expr: Expr) -> Node:
+    """`f = g + O(h)` as a letter tends to a point, uniformly in the letters that follow."""
+    link, tends, *uniform = expr.args
+    left, sign, right = link.args
+    main, order = order_term(right)
+    if sign.text != "=" or not order or has_order_term(left):
+        raise Meaningless("asymptotic notation hides a constant", link)
+    counts = ranges.takes_integers(reading, name_of(tends.args[0]) or "", link)
+    x, domain, point = ranges.approach(reading, tends, counts=counts)
+    with reading.binding({x.symbol.name: x}):
+        rest = reading.real(left) - reading.real(main) if main else reading.real(left)
+        size = reading.real(order.args[1])
+    if x.symbol not in rest.free:
+        raise Meaningless(f"it is not clear what depends on {x}", link)
+    functions = (node("mapping", body, x, domain) for body in (rest, size))
+    op = heads.asymptotic(order.args[0]) or ""
+    return node(op, *functions, point, *map(reading.real, uniform))
+
+
+def _quality(reading: Reading, expr: Expr) -> Node:
+    quality, (side, *parameters) = expr.text, expr.args
+    if quality in _SORTS:
+        return TRUE
+    if quality in ("independent", "iid"):
+        return _independence(reading, side, identical=quality == "iid")
+    if quality == "distribution":
+        return _distribution(reading, side)
+    return each(reading, side, lambda subject: _property(reading, quality, subject, parameters))
+
+
+def _property(reading: Reading, quality: str, subject: Expr, parameters: Sequence[Expr]) -> Node:
+    if quality in (*_OF_FUNCTIONS, *_WITH_A_CONSTANT):
+        if reading.vocabulary.known(reading.vocabulary.key(subject) or "") == "set":
+            raise Unreadable("a convex set must be closed and not empty", subject)
+        return node(quality, calculus.mapping(reading, subject), *map(reading.real, parameters))
+    if quality == "closed_convex":
+        key = reading.vocabulary.key(subject) or ""
+        return node("convex_set", reading.collection(subject, reading.sort_of(f"{key}#0")))
+    if quality in ("minimiser", "maximiser"):
+        return _optimiser(reading, "<=" if quality == "minimiser" else ">=", subject, *parameters)
+    if quality == "projection":
+        return TRUE
+    x = reading.term(subject)
+    if quality in ("integer", "semidefinite", "definite", "invertible"):
+        return node(quality, x)
+    if quality == "symmetric":
+        return node("=", node("transpose", x), x)
+    if quality == "orthogonal" and x.sort.kind == "matrix":
+        one, turned = identity(x.sort.sizes[0]), node("transpose", x)
+        return conjunction(node("=", turned * x, one), node("=", x * turned, one))
+    if quality == "full_column_rank":
+        return node("invertible", node("transpose", x) * x)
+    if quality == "unit":
+        return node("=", node("norm", x), ONE)
+    if quality in ("mean", "variance"):
+        moment = node("expectation" if quality == "mean" else "variance", x)
+        return node("=", *terms.alike(moment, reading.term(parameters[0])))
+    raise Unreadable(f"{quality} is not in the notation here", subject)
+
+
+def _optimiser(
+    reading: Reading, sign: str, subject: Expr, objective: Expr, over: Expr = EMPTY
+) -> Node:
+    """Of a named function, over a set or its domain; or of a term, over `u ∈ S`."""
+    x = reading.term(subject)
+    if over.kind == "chain":
+        names = sorted(heads.bound_letters(over))
+        function = ranges.bound(reading, "mapping", names[:1], [over], objective, reading.real)
+    else:
+        function = calculus.mapping(reading, objective)
+    domain = reading.collection(over, x.sort) if over and over.kind != "chain" else function.args[2]
+    best = bind("forall", domain, lambda y: node(sign, at(function, x), at(function, y)))
+    return conjunction(member(x, domain), best)
+
+
+def _family(reading: Reading, side: Expr) -> Node | None:
+    named = subjects(unbracketed(side))
+    if named is None or len(named) != 1 or not named[0][1]:
+        return None
+    subject, within = named[0]
+    names = sorted(heads.bound_letters(within))
+    return ranges.bound(reading, "mapping", names, [within], subject, reading.term)
+
+
+def _independence(reading: Reading, side: Expr, *, identical: bool) -> Node:
+    if (family := _family(reading, side)) is not None:
+        alike = [node("identically_distributed", family)] if identical else []
+        return conjunction(node("independent_family", family), *alike)
+    if len(items(side)) < 2 or DOTS in items(side) or (identical and reading.strict):
+        raise Unreadable("it is not clear what is independent of what", side)
+    return node("independent", *map(reading.term, items(side)))
+
+
+def _distribution(reading: Reading, side: Expr) -> Node:
+    """Weights that are not negative, and sum to 1."""
+    parts = []
+    for subject in items(side) if DOTS not in items(side) else (side,):
+        if (family := _family(reading, subject)) is None or family.args[0].sort != REAL:
+            raise Unreadable("the weights are not listed", subject)
+        weight, *rest = family.args
+        parts += [
+            node("forall", node(">=", weight, ZERO), *rest),
+            node("=", node("sum", *family.args), ONE),
+        ]
+    return conjunction(*parts)

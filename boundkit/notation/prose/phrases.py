@@ -1,0 +1,185 @@
+"""The tables of ordinary words that the reading of prose rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from boundkit.notation.tree.rows import Item
+
+Phrases = Mapping[tuple[str, ...], str]
+_LONGEST = 6
+
+
+def table(rows: Mapping[str, str]) -> dict[tuple[str, ...], str]:
+    """From {meaning: "a phrase, another phrase"}."""
+    return {tuple(p.split()): meaning for meaning, row in rows.items() for p in row.split(", ")}
+
+
+def words(row: str) -> frozenset[str]:
+    return frozenset(row.split())
+
+
+def phrase_at(said: Sequence[Item], place: int, phrases: Phrases) -> tuple[str | None, int]:
+    """The meaning of the longest phrase that starts here, and where it ends."""
+    for end in range(min(place + _LONGEST, len(said)), place, -1):
+        run = tuple(said[place:end])
+        if all(isinstance(word, str) for word in run) and run in phrases:
+            return phrases[run], end  # type: ignore[index]
+    return None, place
+
+
+# Words that give a role to the formulas after them.
+OPENERS = table(
+    {
+        "let": "let, letting, fix, fixing, consider, considering, given, denote, denoting, denotes",
+        "choose": "take, taking, choose, choosing, pick, picking, set, setting, put, putting, "
+        "define, defining, defined, write, writing, substituting, plugging, introduce",
+        "suppose": "suppose, supposing, assume, assuming, assumed, require, requiring",
+        "if": "if, when, whenever, provided, as long as, so long as, in the case, in case, case, "
+        "in the other case, on the event, conditioned on, conditional on, conditionally on, "
+        "under the assumption, under the condition, once",
+        "for": "for, for all, for any, for every, for each, every, any, each, over all",
+        "uniformly": "uniformly in, uniformly over all, uniformly over, uniformly for all",
+        "where": "where, with, here, in which",
+        "such": "such that, s.t., satisfying, for which, subject to",
+        "some": "for some, there exists, there exist, there is, there are, exists",
+        "then": "then, hence, thus, therefore, so, consequently, whence, finally, but, clearly, "
+        "similarly, moreover, furthermore, indeed, we have, one has, we get, get, gets, obtain, "
+        "obtains, we find, we see, see that, conclude, deduce, it holds, there holds, it follows, "
+        "follows, implies, imply, implying, gives, give, giving, yields, yield, yielding, "
+        "leads to, leaving, shows, showed, shown, proved, proves, note that, notice that, "
+        "noting that, observe, recall, remember, know, means, equivalently, in particular, "
+        "we can bound, we can write, arrive at, becomes, i.e.",
+        "since": "since, because, using, use, used, uses, by, from, due to, the fact that",
+        "goal": "to show, to prove, to check, to verify, to establish, suffices, will show, "
+        "will prove, we show, we prove, we claim, we need, we want, want to, whether, "
+        "is equivalent, are equivalent, equivalent to, amounts to, reduces to, show that, "
+        "prove that, to ensure, to guarantee, to get, to obtain, to have, in order, would, could, "
+        "might, should, solve, solving, solves, solution, solutions, conjecture, ideally",
+        "not": "not, cannot, never, neither, nor, unless, false, fails, fail, violated, violates, "
+        "contradicts, contradicting, incorrect, wrong, instead of, rather than, doesn't, don't, "
+        "isn't, can't, need not",
+        "iff": "iff, if and only if, only if, only when",
+        "or": "or, either",
+        "chance": "with probability, with high probability, w.h.p., w.p., with a probability, "
+        "with overwhelming probability",
+        "surely": "almost surely, a.s., with probability one",
+        "": "with respect to, for example, for instance, for simplicity, for convenience, "
+        "for brevity, for short, by definition, as well, the set, a set, so far, of course, "
+        "without loss of generality, in this case, in any case, in both cases, given by, "
+        "given in, defined in, with equality, together with, combined with, combining with, "
+        "for now, that is, any real, so on",
+    }
+)
+# Words that may stand between a claim's opener and its formula, which is then still asserted.
+ASSERTING = words(
+    "that and also , ; : ( now here further again directly easily immediately indeed course "
+    "satisfies satisfy obeys inequality identity bound estimate relation fact equality as is have "
+    "has"
+)
+# After one of these, "that" opens a description and asserts nothing.
+DESCRIBED = words(
+    "probability event chance condition case requirement constraint hypothesis property"
+)
+# A display that these announce is a condition or a problem, and no claim.
+POSING = words(
+    "condition conditions constraint constraints minimize minimise maximize maximise problem "
+    "equation equations system program hypothesis event"
+)
+CONTRADICTION = words(
+    "contradiction contrary absurd contradict contradicts contradicting contrapositive"
+)
+NEW_CASE = table(
+    {
+        "new": "otherwise, conversely, on the other hand, in the other case, case, now suppose, "
+        "now assume, suppose now, assume now, next suppose, next assume, suppose next, "
+        "suppose instead, assume instead, finally suppose, finally assume, now consider, "
+        "in general, for the general case, if instead, for the converse"
+    }
+)
+# Words that add nothing to a claim that is typed.
+FILLERS = words(
+    "that and , ; : . ( ) the a an holds hold true we one it always following inequality also "
+    "both two three satisfies satisfy obeys obey"
+)
+COPULAS = table(
+    {
+        "is": "be, is, are, being, a, an, any, the",
+        "in": "in, lies in, lie in, lying in, belongs to, belong to, takes values in, "
+        "take values in, taking values in, with values in, is in, are in, be in, points of, "
+        "points in, point in, point of, elements of",
+        "has": "has, have, having, with",
+        "minimiser": "minimise, minimises, minimize, minimizes",
+        "maximiser": "maximise, maximises, maximize, maximizes",
+    }
+)
+QUALITIES = table(
+    {
+        ">": "positive, strictly positive",
+        ">=": "nonnegative, non-negative",
+        "<": "negative, strictly negative",
+        "<=": "nonpositive, non-positive",
+        "!=": "nonzero, non-zero",
+        "entries": "positive entries, strictly positive entries",
+        "real": "real, reals, number, numbers, scalar, scalars, real-valued, sequence, sequences, "
+        "weights",
+        "integer": "integer, integers",
+        "constant": "constant, constants, fixed, deterministic, parameter, parameters",
+        "vector": "vector, vectors",
+        "vector unit": "unit vector, unit vectors",
+        "distribution": "probability vector, probability vectors",
+        "matrix": "matrix, matrices",
+        "symmetric": "symmetric",
+        "semidefinite": "positive semidefinite, positive semi-definite, psd, p.s.d.",
+        "definite": "positive definite, positive-definite",
+        "invertible": "invertible, nonsingular, non-singular",
+        "orthogonal matrix": "orthogonal matrix, orthogonal matrices",
+        "full_column_rank": "full column rank",
+        "complex": "complex, hermitian, unitary",
+        "random": "random, random variable, random variables, estimator",
+        "event": "event, events",
+        "independent": "independent, mutually independent",
+        "iid": "i.i.d., iid, independent and identically distributed",
+        "function": "function, functions, map, mapping, continuous",
+        "convex": "convex",
+        "concave": "concave",
+        "differentiable": "differentiable, continuously differentiable, twice differentiable, "
+        "twice continuously differentiable",
+        "increasing": "increasing, nondecreasing, non-decreasing, strictly increasing, "
+        "monotonically increasing",
+        "decreasing": "decreasing, nonincreasing, non-increasing, strictly decreasing, "
+        "monotonically decreasing",
+        "set": "set, sets, subset, subsets",
+        "set closed_convex": "closed convex set, closed convex subset, closed and convex, "
+        "convex and closed, compact convex set, convex compact set, closed , convex set",
+        "zero_mean": "zero-mean, mean-zero, mean zero, zero mean, centred, centered",
+        "": "a, an, the, arbitrary, given, nonempty, non-empty, both, all, two, three, also, "
+        "integrable, square-integrable, almost surely, a.s., global, square",
+    }
+)
+# A quality that comes with a constant before it, as in "$L$-smooth".
+MEASURED = table(
+    {
+        "smooth": "-smooth, -lipschitz gradient, -lipschitz gradients, "
+        "-lipschitz continuous gradient, -lipschitz continuous gradients, -lipschitz smooth",
+        "lipschitz": "-lipschitz, -lipschitz continuous",
+        "strongly_convex": "-strongly convex, -strongly-convex",
+    }
+)
+# A quality that a formula follows, as in "with mean $p$".
+RELATIONAL = table(
+    {
+        "mean": "mean, expectation, expected value",
+        "variance": "variance",
+        "minimiser": "minimiser of, minimizer of",
+        "maximiser": "maximiser of, maximizer of",
+        "has_minimiser": "minimiser, minimizer, a minimiser, a minimizer, a global minimiser, "
+        "a global minimizer, global minimiser, global minimizer",
+        "projection": "projection onto, euclidean projection onto, orthogonal projection onto",
+    }
+)
+# After one of these nouns, the adjective before it is not said of the subject.
+CHANGING_THE_SENSE = words(
+    "part parts combination combinations space spaces norm norms hull ball cone field of "
+    "conjugate rearrangement relaxation program product group difference envelope from"
+)

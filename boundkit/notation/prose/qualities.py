@@ -1,0 +1,302 @@
+"""What the words round a letter say of it: "a positive integer $n$", "$f$ is $L$-smooth"."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from boundkit.notation.expr import DOTS, EMPTY, Expr, items, listed, relation, scripts, spanning
+from boundkit.notation.meaning.patterns import subjects
+from boundkit.notation.prose import phrases
+from boundkit.notation.prose.phrases import phrase_at
+from boundkit.notation.tree import heads
+from boundkit.notation.tree.rows import Item
+
+_ZERO = Expr("number", "0")
+_SIGNS = (">", ">=", "<", "<=", "!=")
+_NAMING = ("∈", ":", "⊆", "<", "<=", ">", ">=", "=", ":=")
+_OF_FUNCTIONS = (
+    "convex",
+    "concave",
+    "differentiable",
+    "increasing",
+    "decreasing",
+    "function",
+    "smooth",
+    "lipschitz",
+    "strongly_convex",
+)
+_REACH = 8  # words before a letter that may describe it
+
+
+@dataclass
+class Description:
+    """Of the formula at one place in a sentence."""
+
+    facts: list[Expr] = field(default_factory=list)
+    vague: bool = False  # further words, which were not understood, say more of it
+
+
+def quality(name: str, subject: Expr, *parameters: Expr) -> Expr:
+    return spanning("quality", name, [subject, *parameters])
+
+
+def subject_of(item: Item) -> Expr:
+    """The letters that a formula names, if it is only that, or says where they lie."""
+    if isinstance(item, str):
+        return EMPTY
+    side = item
+    if item.kind == "chain":
+        if item.args[1].text not in _NAMING:
+            return EMPTY
+        side = item.args[2] if len(item.args) == 5 and item.args[1].text[0] == "<" else item.args[0]
+    if side.kind == "bracket" and DOTS in items(side.args[0]):
+        return side
+    base = scripts(side)[0]
+    named = [base.args[0]] if base.kind == "bracket" and side is not base else items(side)
+    lone = all(member == DOTS or _is_named(member) for member in named)
+    return side if named and lone else EMPTY
+
+
+def _is_named(member: Expr) -> bool:
+    if member.kind == "factors" and len(member.args) == 2:  # b(t), in "b(t) is nondecreasing"
+        return heads.stem(member.args[0]) is not None and member.args[1].text == "( )"
+    return heads.stem(member) is not None and scripts(member)[2].kind != "number"
+
+
+def describe(said: Sequence[Item]) -> tuple[dict[int, Description], set[int]]:
+    """The description of each formula that has one, and the places of all that these took in."""
+    reader = _Descriptions(said)
+    for place, item in enumerate(said):
+        if place not in reader.taken and subject_of(item):
+            reader.read(place)
+    return reader.found, reader.taken
+
+
+class _Descriptions:
+    def __init__(self, said: Sequence[Item]) -> None:
+        self.said = said
+        self.found: dict[int, Description] = {}
+        self.taken: set[int] = set()
+
+    def at(self, place: int) -> Item:
+        return self.said[place] if 0 <= place < len(self.said) else ""
+
+    def formula(self, place: int) -> Expr:
+        item = self.at(place)
+        return item if isinstance(item, Expr) else EMPTY
+
+    def read(self, place: int) -> None:
+        if phrase_at(self.said, place + 1, phrases.MEASURED)[0]:
+            return
+        self.found.setdefault(place, Description())
+        self.read_before(place)
+        self.minimiser_of_last_function(place)
+        copula, after = phrase_at(self.said, place + 1, phrases.COPULAS)
+        if copula is None:
+            return
+        plural = self.at(place + 1) in ("be", "are", "lie", "have", "take", "belong")
+        group = self.group(place, -1) if plural else [place]
+        if copula in ("minimiser", "maximiser"):
+            end = self.optimiser(copula, place, after)
+        else:
+            end = self.read_after(group, after if copula == "is" else place + 1)
+        if end > after:
+            self.taken.update(n for n in range(place + 1, end) if n not in self.found)
+        elif copula == "is":
+            for member in group:
+                self.found[member].vague = True
+
+    def minimiser_of_last_function(self, place: int) -> None:
+        """As in "..., with a minimiser $x^*$", some way after the function."""
+        starts = [n for n in range(max(place - 3, 1), place) if self.at(n - 1) in ("with", "has")]
+        functions = [f for d in self.found.values() for f in d.facts if f.text in _OF_FUNCTIONS]
+        for start in starts if len({f.args[0] for f in functions}) == 1 else ():
+            if phrase_at(self.said, start, phrases.RELATIONAL) == ("has_minimiser", place):
+                self.found[place].facts.append(
+                    quality("minimiser", self.formula(place), functions[0].args[0])
+                )
+                self.taken.update(range(start, place))
+                return
+
+    def group(self, place: int, step: int) -> list[int]:
+        """The formulas, joined to this one by "and" or commas, that the same words describe."""
+        places = [place]
+        while True:
+            other = places[-1] + step
+            while self.at(other) in ("and", ","):
+                other += step
+            this, that = self.formula(place), self.formula(other)
+            alike = that.kind != "chain" or (this.kind == "chain" and _same_space(this, that))
+            if (
+                other == places[-1] + step
+                or other in self.taken
+                or not (subject_of(that) and alike)
+            ):
+                return sorted(places)
+            if step > 0 and phrase_at(self.said, other + 1, phrases.COPULAS)[0] == "is":
+                return sorted(places)
+            self.found.setdefault(other, Description())
+            places.append(other)
+
+    def read_before(self, place: int) -> None:
+        for start in range(max(place - _REACH, 0), place):
+            if self.taken.isdisjoint(range(start, place)) and self.at(start) not in ("and", ","):
+                names, end = self.adjectives(start, joined=False)
+                if end == place and any(names):
+                    self.taken.update(range(start, place))
+                    self.give(self.group(place, 1), names)
+                    return
+
+    def adjectives(self, place: int, *, joined: bool) -> tuple[list[tuple[str, Expr]], int]:
+        """The run of qualities that starts here, each with its constant, and where it ends."""
+        names: list[tuple[str, Expr]] = []
+        end = place
+        while True:
+            name, after = phrase_at(self.said, place, phrases.QUALITIES)
+            measured, beyond = phrase_at(self.said, place + 1, phrases.MEASURED)
+            if (name is not None and self.at(place) != "all") or (name is not None and joined):
+                if self.at(after) in phrases.CHANGING_THE_SENSE and name not in (
+                    "set",
+                    "real",
+                    "function",
+                    "random",
+                    "vector",
+                    "matrix",
+                    "integer",
+                ):
+                    return names, end
+                if self.at(after) in ("part", "space", "norm", "field") or (
+                    name == "constant" and self.at(after) == "point"
+                ):
+                    return names, end
+                names += [(part, EMPTY) for part in name.split()]
+                place = end = after
+            elif measured and self.formula(place):
+                names.append((measured, self.formula(place)))
+                place = end = beyond
+            elif _is_shape(self.formula(place)) and "matri" in " ".join(
+                w for w in self.said[place : place + 5] if isinstance(w, str)
+            ):
+                names.append(("shape", self.formula(place)))
+                place = end = place + 1
+            elif (
+                self.at(place) in ("and", ",")
+                and names
+                and self.at(place + 1) not in ("a", "an", "the")
+            ):
+                place += 1
+            else:
+                return names, end
+
+    def read_after(self, group: Sequence[int], place: int) -> int:
+        """Take in what follows a copula, and return where that ends."""
+        end = place
+        while True:
+            copula, after = phrase_at(self.said, place, phrases.COPULAS)
+            if copula == "in" and self.formula(after) and self.formula(after).kind != "chain":
+                self.give(group, [("in", self.formula(after))])
+                place = end = after + 1
+                continue
+            relational, beyond = phrase_at(self.said, place, phrases.RELATIONAL)
+            if relational and (stop := self.relational(relational, group, beyond)) > beyond:
+                place = end = stop
+                continue
+            names, stop = self.adjectives(place, joined=True)
+            if stop > place:
+                self.give(group, names)
+                place = stop
+                end = stop if names else end
+            elif self.at(place) == "," and self.at(place + 1) == "with":
+                place += 1
+            elif copula == "has" or (self.at(place) == "and" and place == end):
+                place = after if copula == "has" else place + 1
+            else:
+                break
+        following = self.at(end)
+        if isinstance(following, str) and following.isalpha() and following not in ("and", "with"):
+            if (
+                phrase_at(self.said, end, phrases.OPENERS)[0] is None
+                and following not in phrases.FILLERS
+            ):
+                for member in group:
+                    self.found[member].vague = True
+        return end
+
+    def relational(self, name: str, group: Sequence[int], place: int) -> int:
+        if name in ("minimiser", "maximiser"):
+            return self.optimiser(name, group[-1], place)
+        subject = subject_of(self.said[group[-1]])
+        if name == "projection":
+            names, target = self.adjectives(place, joined=False)
+            if not (onto := subject_of(self.at(target))):
+                return place
+            self.found[group[-1]].facts += [
+                quality("function", subject),
+                quality(name, subject, onto),
+            ]
+            if self.formula(target).kind == "chain" or names:
+                self.found[target] = Description()
+                self.give([target], names)
+            return target + 1
+        if not (value := self.formula(place)) or value.kind == "chain":
+            return place
+        if name == "has_minimiser":
+            self.found[group[-1]].facts.append(quality("minimiser", value, _head(subject)))
+        else:
+            self.give(group, [(name, value)])
+        return place + 1
+
+    def optimiser(self, name: str, subject: int, place: int) -> int:
+        if not (objective := self.formula(place)) or objective.kind == "chain":
+            return place
+        over = self.formula(place + 2) if self.at(place + 1) in ("over", "on") else EMPTY
+        if self.at(place + 1) in ("over", "on", "subject", "among", "in") and not over:
+            return place
+        parameters = [objective, over] if over else [_head(objective)]
+        self.found[subject].facts.append(quality(name, subject_of(self.said[subject]), *parameters))
+        return place + (3 if over else 1)
+
+    def give(self, group: Sequence[int], names: Sequence[tuple[str, Expr]]) -> None:
+        sides = [subject_of(self.said[place]) for place in group]
+        for name, value in names:
+            if name in ("independent", "iid"):
+                together = listed([member for side in sides for member in items(side)])
+                self.found[group[-1]].facts.append(quality(name, together))
+                continue
+            for place, side in zip(group, sides, strict=True):
+                self.found[place].facts += _facts(name, side, value)
+
+
+def _facts(name: str, side: Expr, value: Expr) -> list[Expr]:
+    if name in _SIGNS:
+        return [relation(side, name, _ZERO)]
+    if name == "entries":
+        return [relation(side.args[0], ">", _ZERO)] if side.kind == "bracket" else []
+    if name == "in":
+        return [relation(side, "∈", value)]
+    if name == "shape":
+        reals = Expr("accent", "bb", (Expr("letter", "R"),))
+        return [relation(side, "∈", Expr("script", "", (reals, EMPTY, value)))]
+    if name == "zero_mean":
+        return [quality("mean", side, _ZERO)]
+    if name in _OF_FUNCTIONS:
+        side = _head(side)
+    return [quality(name, side, *filter(None, [value]))] if subjects(side) else []
+
+
+def _head(side: Expr) -> Expr:
+    """The f of f(x)."""
+    return side.args[0] if side.kind == "factors" and _is_named(side) else side
+
+
+def _is_shape(expr: Expr) -> bool:
+    return expr.kind == "factors" and len(expr.args) == 3 and expr.args[1].is_sign("×")
+
+
+def _same_space(this: Expr, that: Expr) -> bool:
+    def shape(chain: Expr) -> tuple[str, str, bool]:
+        above = scripts(chain.args[2])[2]
+        return chain.args[1].text, above.kind if above.kind == "factors" else "", bool(above)
+
+    return shape(this) == shape(that) and this.args[1].text in ("∈", ":")

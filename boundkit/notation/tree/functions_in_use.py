@@ -1,0 +1,102 @@
+"""Whether `a(b + c)` is a product or a function's value, by how the text uses `a` elsewhere."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from boundkit.notation.expr import Expr, items, name_of, scripts, walk
+from boundkit.notation.tree import heads
+from boundkit.notation.tree.operators import bracket_of
+
+_ORDER = ("<", "<=", ">", ">=")
+_NUMBER_SETS = ("R_bb", "N_bb", "Z_bb")
+
+
+@dataclass
+class Uses:
+    """The stems that a stretch of text applies as in f(x), and those that it computes with."""
+
+    wider: Uses | None = None  # of the text round it, which decides where this is silent
+    applied: set[str] = field(default_factory=set)
+    alone: set[str] = field(default_factory=set)
+
+    def note(self, formulas: Iterable[Expr]) -> None:
+        for expr in (inner for formula in formulas for inner in walk(formula)):
+            if expr.kind == "factors":
+                self._note_factors(expr.args)
+            elif expr.kind in ("terms", "frac", "root"):
+                self._add(self.alone, expr.args)
+            elif expr.kind == "script" and heads.label(expr.args[2]) is None:
+                self._add(self.alone, expr.args[1:] if heads.big_operator(expr) else ())
+            elif expr.kind == "chain":
+                self._note_chain(expr)
+
+    def _note_factors(self, factors: tuple[Expr, ...]) -> None:
+        for factor, following in zip(factors, (*factors[1:], None), strict=True):
+            bracket = bracket_of(following) if following else None
+            if not bracket:
+                self._add(self.alone, [factor])
+            elif _holds_arguments(bracket):
+                self._add(self.applied, [factor])
+
+    def _note_chain(self, chain: Expr) -> None:
+        sign, members = chain.args[1].text, items(chain.args[0])
+        target = scripts(chain.args[2])[0]
+        if sign == ":":
+            self._add(self.applied, members)
+        elif sign == "∈" and (name_of(target) in _NUMBER_SETS or target.kind == "bracket"):
+            self._add(self.alone, members)
+        elif sign in _ORDER:
+            self._add(self.alone, [member for side in chain.args[::2] for member in items(side)])
+
+    @staticmethod
+    def _add(stems: set[str], exprs: Iterable[Expr]) -> None:
+        stems.update(stem for expr in exprs if (stem := heads.stem(expr)))
+
+    def is_applied(self, stem: str) -> bool:
+        if stem in self.applied or stem in self.alone:
+            return stem in self.applied
+        return self.wider is not None and self.wider.is_applied(stem)
+
+    def is_factor(self, stem: str) -> bool:
+        if stem in self.applied or stem in self.alone:
+            return stem not in self.applied
+        return self.wider.is_factor(stem) if self.wider else stem in ("e", "pi")
+
+    def is_function(self, head: Expr, bracket: Expr) -> bool:
+        """With no evidence it is one, since an unknown function assumes less than a product."""
+        if (stem := heads.stem(head)) is None:
+            return bool(bracket_of(head)) and self._is_composite(head, bracket)
+        if heads.spelled(head) == "e" and scripts(head)[2]:
+            return False
+        if heads.is_word(head) or (heads.asymptotic(head) is not None and not self.is_factor(stem)):
+            return True
+        if _holds_arguments(bracket):
+            return True
+        family = stem.rstrip("_")
+        if stem not in self.applied and stem not in self.alone and family in self.applied:
+            return True
+        return not self.is_factor(stem)
+
+    def _is_composite(self, head: Expr, bracket: Expr) -> bool:
+        """As in (f + g)(x) and (f ∘ g)(x + y)."""
+        inner = bracket_of(head).args[0]
+        if _holds_arguments(bracket) and bracket.args[0].kind != "factors":
+            return True
+        for expr in walk(inner):
+            if expr.is_sign("∘", "⊗", "∗"):
+                return True
+        parts = inner.args if inner.kind in ("terms", "factors") else (inner,)
+        return any(heads.stem(part) in self.applied for part in parts[-1:])
+
+
+def _holds_arguments(bracket: Expr) -> bool:
+    """Whether the brackets would be pointless, or meaningless, round a factor."""
+    inner = bracket.args[0]
+    if inner.kind == "factors":  # f(g(x)), but not a(b(c + d))
+        pair = len(inner.args) == 2 and heads.stem(inner.args[0]) and bracket_of(inner.args[1])
+        return bool(pair) and inner.args[1].kind == "bracket" and _holds_arguments(inner.args[1])
+    if inner.kind == "script" and scripts(inner)[2].kind == "number":
+        return False
+    return inner.kind in ("listing", "chain", "number", "empty") or heads.stem(inner) is not None
