@@ -107,7 +107,7 @@ def _account_for(
             used.append(place)
     for statement in (*sequent.conclusions, *sequent.hypotheses) if left else ():
         with suppress(Rejected):  # a hypothesis that cannot be read gives nothing
-            for term, assumption in existence(statement):
+            for term, _, assumption in existence(statement):
                 if renamed(assumption) in left:
                     left.remove(renamed(assumption))
                     taken.append(_taken_words(term))

@@ -41,9 +41,9 @@ def _may_be_taken(term: Node) -> bool:
     return binder.op in BINDER_RULES and not is_explicit(binder)
 
 
-def existence(statement: Node) -> Iterator[tuple[Node, Node]]:
-    """(term, assumption): each term that the statement takes to exist, where its arguments are
-    defined. A series or an integral is taken to exist term by term."""
+def existence(statement: Node) -> Iterator[tuple[Node, Node, Node]]:
+    """(term, condition, assumption): each term that the statement takes to exist, the condition
+    that it does, and that this holds if it is defined. A series or an integral is taken to exist term by term."""
     for condition in conditions(statement):
         if core(condition).op != "has_value" or not _may_be_taken(term := core(condition).args[0]):
             continue
@@ -54,7 +54,11 @@ def existence(statement: Node) -> Iterator[tuple[Node, Node]]:
         for part in (term, *(pieces or ())):
             taken = _with_core(condition, node("has_value", part))
             earlier = conditions(taken)
-            yield term, always(node("implies", node("and", *earlier), taken) if earlier else taken)
+            yield (
+                term,
+                taken,
+                always(node("implies", node("and", *earlier), taken) if earlier else taken),
+            )
 
 
 def sizes_of(sort: Sort) -> Iterator[Node | None]:

@@ -1,0 +1,137 @@
+"""Relations: by combining facts, then their instances, then laws, then by cases or the kernel.
+
+It wins `|x + y|^2 <= 2|x|^2 + 2|y|^2`, as the square of `x - y`, and most steps of a chain.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+
+from flint import fmpq
+
+from boundkit.objects.binding import at_most
+from boundkit.objects.nodes import FALSE, Node
+from boundkit.objects.normal import Form, Monomial
+from boundkit.objects.normal.algebra import gap
+from boundkit.objects.normal.polynomials import as_node, is_compound, scaled, value_of
+from boundkit.objects.rules import Step
+from boundkit.objects.sorts import REAL
+from boundkit.prover.objects import cases, offers, scalars
+from boundkit.prover.objects.context import GROUND, INSTANCES, LAWFUL, UNUSABLE, Context
+from boundkit.prover.objects.products import Products, Row, weights
+from boundkit.prover.objects.space import Space
+
+MAX_GUESSES, MAX_MULTIPLIERS = 10, 6
+
+
+def _coefficients(form: Form) -> Iterator[tuple[Monomial, Form]]:
+    """Each part of the form that is no plain variable, with the polynomial that multiplies it."""
+    grouped: dict[Monomial, Form] = defaultdict(dict)
+    for (powers, word), c in form.items():
+        plain = tuple((a, k) for a, k in powers if a.is_variable or is_compound(a))
+        main = tuple(item for item in powers if item not in plain)
+        grouped[main, word][plain, ()] = c
+    return ((main, part) for main, part in grouped.items() if main[0] and len(part) > 1)
+
+
+def _multipliers(space: Space, products: Products, target: Form) -> None:
+    for main, part in list(_coefficients(target))[:MAX_MULTIPLIERS]:
+        for signed in (part, scaled(part, -1)):
+            statement = at_most(0, as_node(signed))
+            if not space.algebra.sign(scaled(signed, -1)):
+                fact = space.context.guess(statement, INSTANCES)
+                products.with_multiplier(Row(signed, ">=", (fact,)), main)
+
+
+def _attempt(space: Space, goal: Node, rows: list[Row], target: Form) -> Step | None:
+    """Find weights, and prove the guesses that they use. A wrong one is dropped."""
+    kind = ">" if goal is FALSE else gap(goal)[0]
+    for _ in range(MAX_GUESSES):
+        if (found := weights(rows, target, kind)) is None:
+            return None
+        if not all(row.sure for row, _ in found):
+            found = weights([row for row in rows if row.sure], target, kind) or found
+        facts = sorted({f: None for row, _ in found for f in row.facts}, key=lambda f: f.sure)
+        if all(fact.step() for fact in facts):
+            return space.linear(goal, found, space.given)
+        if not any(fact.failed for fact in facts):  # one of them is being proved further up
+            rows = [row for row in rows if all(f not in facts or f.step() for f in row.facts)]
+    return None
+
+
+def combine(space: Space, goal: Node, *, nonlinear: bool = True) -> Step | None:
+    """The goal as a combination of the facts at hand, their multiples and their products."""
+    kind, target = (">", {}) if goal is FALSE else (gap(goal)[0], space.form(gap(goal)[1]))
+    if kind != ">" and space.algebra.is_zero(target):
+        return space.linear(goal, [], space.given)
+    rows = space.rows()
+    state = ("combined", goal, len(space.facts), len(space.given), nonlinear)
+    if not space.is_new(*state):
+        return None
+    rows += space.identities([target, *(row.form for row in rows)])
+    products = Products(space.algebra, rows)
+    wanted = [target, scaled(target, -1)] if kind == "=" else [target]
+    if not target or (value_of(target) or 0) < 0:  # only a contradiction will do
+        recent = [row for row in rows if row.facts and row.facts[0].sure]
+        wanted += [scaled(row.form, -1) for row in recent[: cases.MAX_RECENT]]
+        wanted += [{((), ()): fmpq(-1)}]
+    for form in wanted:
+        products.want(form)
+    products.close(multiples=False)
+    if (step := _attempt(space, goal, products.rows(), target)) or not nonlinear:
+        return step
+    count = len(products.found)
+    products.restart()
+    products.close(multiples=True)
+    if kind != "=":
+        if len(products.found) > count and (step := _attempt(space, goal, products.rows(), target)):
+            return step
+        count = len(products.found)
+        if space.depth > INSTANCES:
+            _multipliers(space, products, target)
+        products.widen()
+    return _attempt(space, goal, products.rows(), target) if len(products.found) > count else None
+
+
+def _stages(space: Space) -> Iterator[None]:
+    """Each time that it yields, the space holds more."""
+    yield
+    space.find_signs()
+    yield
+    if space.depth == GROUND:
+        return
+    offers.unfold(space)
+    yield
+    if space.depth < LAWFUL or not space.context.seems_true(space.goal):
+        space.depth = INSTANCES
+        return
+    offers.laws(space)
+    yield
+    offers.pointwise(space)
+    yield
+    offers.reductions(space)
+    yield
+
+
+def prove_relation(context: Context, goal: Node, depth: int) -> Step | None:
+    """An equation or an inequality, or a contradiction."""
+    space = Space(context, goal, depth)
+    for _ in _stages(space):
+        if step := combine(space, goal):
+            return step
+    if goal.op == "=" and (step := cases.two_sides(space, goal)):
+        return step
+    if space.depth < LAWFUL:
+        return None
+    real = goal is FALSE or goal.args[0].sort == REAL
+    if step := cases.split(space, goal) or (scalars.by_kernel(space, goal) if real else None):
+        return step
+    if depth > LAWFUL:
+        with suppress(*UNUSABLE):
+            for grow in (offers.laws, offers.pointwise):
+                grow(space)
+                if step := combine(space, goal):
+                    return step
+    return None

@@ -1,0 +1,121 @@
+"""Proof by cases, by two inequalities, and by induction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from boundkit.objects.binding import at, at_most, below, bind, is_random
+from boundkit.objects.laws import LAWS
+from boundkit.objects.nodes import Node, node, number, substitute, subterms
+from boundkit.objects.normal.polynomials import value_of
+from boundkit.objects.rules import Step
+from boundkit.objects.sorts import REAL
+from boundkit.prover.objects.context import GROUND, LAWFUL, Context, Fact
+from boundkit.prover.objects.matching import ground_terms
+from boundkit.prover.objects.space import Space, atoms_of
+
+MAX_CASES = 5  # within each other
+MAX_RECENT = 12  # the facts from which a contradiction is sought
+MAX_TRIED = 2
+
+
+def supposing(context: Context, p: Node, q: Node, depth: int) -> Step | None:
+    """That p implies q."""
+    inner = context.assuming(p).exactly(q, depth)
+    step = inner and Step(node("implies", p, q), "suppose", premises=(inner,))
+    return step and context.supported(step, [], depth)
+
+
+def two_sides(space: Space, goal: Node) -> Step | None:
+    """An equation between reals as two inequalities, or between vectors as a norm that is 0."""
+    context, (left, right) = space.context, goal.args
+    if left.sort == REAL:
+        halves = [
+            context.guess(at_most(a, b), space.depth) for a, b in ((left, right), (right, left))
+        ]
+        return context.follows(goal, halves) if all(half.step() for half in halves) else None
+    if left.sort.kind != "vector" or space.depth < LAWFUL:
+        return None
+    norm = node("norm", left - right)
+    small = context.guess(at_most(norm, 0), space.depth)
+    if not small.step():
+        return None
+    (either,) = LAWS["definiteness"].statement(norm)[1]
+    law = Fact(either, lambda: context.by_law(either, "definiteness", (norm,), GROUND))
+    return context.follows(goal, [law, small])
+
+
+def _by_cases(space: Space, goal: Node, fact: Fact | None, options: list[Node]) -> Step | None:
+    context, branches = space.context, []
+    for option in options:
+        inner = context.assuming(option)
+        inner.opened = context.opened | {*options, *([fact.statement] if fact else [])}
+        if (step := supposing(context, option, goal, space.depth)) is None:
+            return None
+        branches.append(context.proved(step))
+    return context.follows(goal, [*([fact] if fact else []), *branches])
+
+
+def _by_choice(space: Space, goal: Node, fact: Fact) -> Step | None:
+    context, statement = space.context, fact.statement
+    x, inner = context.member(statement.args[2])
+    inner.assuming(at(statement, x)).opened = context.opened | {statement}
+    return context.by_law(goal, "choice", (statement, goal), space.depth, [fact])
+
+
+def _alternatives(space: Space) -> Iterator[tuple[Fact | None, list[Node]]]:
+    target = space.target
+    atoms = list(ground_terms(*atoms_of(target)))
+    for atom in atoms:
+        if atom.op == "indicator":
+            (either,) = LAWS["indicator"].statement(atom.args[0])[1]
+            justify = partial(space.context.by_law, either, "indicator", atom.args, GROUND)
+            yield Fact(either, justify), list(either.args)
+    for fact in space.stated("exists", "or"):
+        if fact.sure:
+            yield fact, list(fact.statement.args) if fact.statement.op == "or" else []
+    if not target or value_of(target) is not None:
+        atoms = [atom for row in space.rows(sure=True)[:MAX_RECENT] for atom in atoms_of(row.form)]
+    for atom in atoms:
+        if atom.op == "abs":
+            yield None, [at_most(0, atom.args[0]), below(atom.args[0], 0)]
+
+
+def split(space: Space, goal: Node) -> Step | None:
+    """By the cases of an indicator, a disjunction or an absolute value, or by choosing a value."""
+    context = space.context
+    if len(context.opened) >= 3 * MAX_CASES:
+        return None
+    for fact, options in _alternatives(space):
+        key = fact.statement if fact else options[0]
+        if key not in context.opened:  # cases lose nothing, so that no other need be tried
+            if fact and not options:
+                return _by_choice(space, goal, fact)
+            return _by_cases(space, goal, fact, options)
+    return None
+
+
+def by_induction(context: Context, goal: Node, depth: int) -> Step | None:
+    """On the upper end of a range or on an index, with the hypotheses kept as they are.
+
+    It wins `m_T = (1 - b) sum(b^(T - t) g_t)` for `m_t = b m_(t-1) + (1 - b) g_t`.
+    """
+    parts = list(subterms(goal))
+    recurrence = any(fact.statement.op == "forall" for fact in context.facts.values())
+    places = [t.args[1] for t in parts if t.op == "range"]
+    places += [a for t in parts if t.op == "symbol" and recurrence for a in t.args]
+    ends = (x for place in places for x in subterms(place) if x.is_variable and x.sort == REAL)
+    candidates = [x for x in dict.fromkeys(ends) if x.symbol in goal.free and not is_random(x)]
+    whole = [x for x in candidates if context.prove(node("integer", x), GROUND)]
+    for n in whole[:MAX_TRIED]:
+        for start in map(number, (0, 1, 2)):
+            base = substitute(goal, {n.symbol: start})
+            if context.prove(at_most(start, n), GROUND) and context.prove(base, depth - 1):
+                domain = node("range", start, n)
+                claim = bind("forall", domain, lambda m: substitute(goal, {n.symbol: m}))  # noqa: B023
+                if step := context.by_law(claim, "induction", (claim,), depth):
+                    return context.by_law(
+                        goal, "instance", (claim, n), GROUND, [context.proved(step)]
+                    )
+    return None

@@ -1,0 +1,266 @@
+"""What is known at one place in a proof, and how a step is put together from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from boundkit.kernel.errors import Rejected
+from boundkit.kernel.work import spend
+from boundkit.objects.binding import is_random, renamed
+from boundkit.objects.domains import conditions, meaning
+from boundkit.objects.laws import LAWS
+from boundkit.objects.nodes import TRUE, Node, Symbol, fresh, node
+from boundkit.objects.normal import algebra_for
+from boundkit.objects.rules import DIRECT, Step, shown_by
+from boundkit.objects.sorts import IllSorted
+
+# How hard a goal is tried: from the facts at hand, with instances of the quantified ones too, or
+# with laws too. Each level above that lets the guard of a law be proved by a further law.
+GROUND, INSTANCES, LAWFUL, FULL = 0, 1, 2, 4
+UNUSABLE = (Rejected, IllSorted, RecursionError)
+GOAL_WORK = 60
+_INDEX_NAMES = {"real": "k", "vector": "x", "matrix": "M"}
+Justification = Callable[[], "Step | None"]
+Prover = Callable[["Context", Node, int], "Step | None"]
+
+
+class Fact:
+    """A statement whose proof is made only if it is used. One that is not `sure` is a guess."""
+
+    def __init__(self, statement: Node, justify: Justification, *, sure: bool = True) -> None:
+        self.statement, self.sure = statement, sure
+        self.local = False  # it rests on an assumption about the outcome
+        self.failed = False
+        self.by_law = False  # it was offered, and not stated
+        self._justify: Justification | None = justify
+        self._step: Step | None = None
+
+    def step(self) -> Step | None:
+        """A step that shows the statement, or that it is a condition of its conclusion."""
+        if (justify := self._justify) is not None:
+            self._justify = None  # so that it cannot rest on itself
+            try:
+                self._step = justify()
+            except UNUSABLE:
+                self._step = None
+            except BaseException:  # out of work: it may be tried again
+                self._justify = justify
+                raise
+            self.failed = self._step is None
+            self.sure = not self.failed
+        return self._step
+
+
+def assumption(statement: Node) -> Fact:
+    return Fact(statement, partial(Step, statement, "assume"))
+
+
+class Context:
+    def __init__(self, prover: Prover, names: frozenset[Symbol]) -> None:
+        self.prover, self.names = prover, names
+        self.operations: frozenset[str] = frozenset()  # those in the claim
+        self.parent: Context | None = None
+        self.assumed: tuple[Node, ...] = ()  # within the proof, and not the claim's hypotheses
+        self.facts: dict[Node, Fact] = {}
+        self.shown: dict[Node, Fact] = {}  # all the facts, and what has been proved here
+        self.opened: frozenset[Node] = frozenset()  # the cases that have been taken
+        self._guesses: dict[tuple[Node, int], Fact] = {}
+        self._always: dict[Fact, Fact] = {}
+        self.seems_true: Callable[[Node | None], bool] = lambda _: True
+        self._failed: dict[Node, int] = {}
+        self._children: dict[Node, Context] = {}
+
+    @property
+    def local(self) -> bool:
+        return any(map(is_random, self.assumed))
+
+    def copy(self) -> Context:
+        other = Context(self.prover, self.names)
+        other.parent, other.assumed, other.opened = self, self.assumed, self.opened
+        other.facts, other.operations = dict(self.facts), self.operations
+        return other
+
+    def assuming(self, statement: Node) -> Context:
+        if statement not in self._children:
+            child = self._children[statement] = self.copy()
+            child.assumed += (statement,)
+            child.names |= statement.free
+            child.add(assumption(statement))
+        return self._children[statement]
+
+    def member(self, domain: Node) -> tuple[Node, Context]:
+        """A new variable, and the context in which it is in the domain."""
+        sort = domain.sort.parts[0]
+        x = fresh(Symbol(_INDEX_NAMES.get(sort.kind, "z"), sort), self.names)()
+        return x, self.assuming(node("in", x, domain))
+
+    def at_any_outcome(self) -> Context:
+        """The context without its assumptions about the outcome."""
+        if not self.local or self.parent is None:
+            return self
+        outer, own = self.parent.at_any_outcome(), self.assumed[len(self.parent.assumed) :]
+        for statement in own:
+            outer = outer if is_random(statement) else outer.assuming(statement)
+        if not self.names <= outer.names:  # a variable that was fixed in a random set
+            outer = outer.copy()
+            outer.names = self.names
+        return outer
+
+    def add(self, fact: Fact) -> None:
+        for part in self.parts(fact):
+            self.keep(part)
+
+    def keep(self, fact: Fact) -> None:
+        if (key := renamed(fact.statement)) not in self.facts:
+            self.facts[key] = self.shown[key] = fact
+
+    def parts(self, fact: Fact, *, with_conditions: bool = True) -> Iterator[Fact]:
+        """The fact, and the simpler ones that it gives at once, its being defined among them."""
+        statement, op = fact.statement, fact.statement.op
+        try:
+            needed = conditions(statement)
+            plainer = [] if op in ("or", "forall") else _plainer(statement)
+        except UNUSABLE:
+            return
+        fact.local = self.local
+        yield fact
+        for part in plainer:
+            if op == "surely":
+                justify = partial(self.by_law, part, "at_this_outcome", (part,), GROUND, [fact])
+            else:
+                justify = partial(self.follows, part, [fact])
+            yield from self.parts(Fact(part, justify, sure=fact.sure), with_conditions=False)
+        for condition in needed if with_conditions else ():
+            yield from self.parts(Fact(condition, fact.step, sure=fact.sure), with_conditions=False)
+
+    def known(self, statement: Node) -> Fact | None:
+        key, context = renamed(statement), self
+        while key not in context.shown and context.parent is not None:
+            context = context.parent
+        return context.shown.get(key)
+
+    def prove(self, goal: Node, depth: int) -> Step | None:
+        """A step that shows the goal, perhaps only as a condition of its conclusion."""
+        if (fact := self.known(goal)) and (step := fact.step()):
+            return step
+        key = renamed(goal)
+        if self._failed.get(key, -1) >= (depth := max(depth, GROUND)):
+            return None
+        spend(GOAL_WORK)
+        before, self._failed[key] = self._failed.get(key, -1), depth
+        try:
+            found = self.prover(self, goal, depth)
+        except UNUSABLE:
+            return None
+        except BaseException:
+            self._failed[key] = before
+            raise
+        if found:
+            self.shown[key] = Fact(goal, lambda: found)
+        return found
+
+    def exactly(self, goal: Node, depth: int) -> Step | None:
+        """A step whose conclusion is the goal."""
+        step = self.prove(goal, depth)
+        return step and self.restated(goal, step)
+
+    def restated(self, goal: Node, step: Step) -> Step | None:
+        if renamed(step.conclusion) is renamed(goal):
+            return step
+        return self.follows(goal, [Fact(goal, lambda: step)])
+
+    def stated(self, op: str) -> list[Fact]:
+        return [fact for fact in self.facts.values() if fact.statement.op == op]
+
+    def mentions(self, op: str) -> bool:
+        return op in self.operations
+
+    @staticmethod
+    def proved(step: Step) -> Fact:
+        return Fact(step.conclusion, lambda: step)
+
+    def guess(self, statement: Node, depth: int) -> Fact:
+        made = Fact(statement, partial(self.prove, statement, depth), sure=False)
+        return self._guesses.setdefault((statement, depth), made)
+
+    def supported(
+        self, step: Step, required: Iterable[Node], depth: int, using: Sequence[Fact] = ()
+    ) -> Step | None:
+        """The step, with further premises that show what it requires and that it is defined."""
+        at_hand = {renamed(fact.statement): fact for fact in using}
+        defined = _to_be_defined(step)
+        premises: list[Step] = []
+        shown: set[Node] = set()
+        for statement, effort in [*((r, depth) for r in required), *((c, LAWFUL) for c in defined)]:
+            if (key := renamed(statement)) not in shown:
+                premise = at_hand[key].step() if key in at_hand else self.prove(statement, effort)
+                if premise is None:
+                    return None
+                premises.append(premise)
+                shown |= shown_by([premise])
+        return replace(step, premises=(*step.premises, *premises))
+
+    def by_law(
+        self, goal: Node, name: str, terms: tuple[Node, ...], depth: int, using: Sequence[Fact] = ()
+    ) -> Step | None:
+        guards, _ = LAWS[name].statement(*terms)
+        return self.supported(Step(goal, "law", terms, law=name), guards, depth, using)
+
+    def by_algebra(self, step: Step, using: Sequence[Fact], given: Sequence[Fact]) -> Step | None:
+        """A step by a rule that uses normal forms, with as few of the given facts as will do."""
+
+        def attempt(statements: Sequence[Node]) -> list[Node] | None:
+            try:
+                return DIRECT[step.rule](replace(step, given=tuple(statements)))
+            except UNUSABLE:
+                return None
+
+        kept: list[Node] = []
+        if (required := attempt(kept)) is None:
+            offered = [fact.statement for fact in given]
+            if not offered or (required := attempt(offered)) is None:
+                return None
+            kept = [statement for statement in offered if statement in required]
+            if (required := attempt(kept)) is None:
+                return None
+            for statement in kept[::-1] if len(kept) > 1 else ():
+                fewer = [other for other in kept if other is not statement]
+                if (found := attempt(fewer)) is not None:
+                    kept, required = fewer, found
+        return self.supported(replace(step, given=tuple(kept)), required, LAWFUL, [*using, *given])
+
+    def follows(self, goal: Node, facts: Sequence[Fact], given: Sequence[Fact] = ()) -> Step | None:
+        terms = tuple(fact.statement for fact in facts)
+        return self.by_algebra(Step(goal, "follows", terms), facts, given)
+
+    def always(self, fact: Fact) -> Fact:
+        """The fact as one that holds at every outcome, if it does."""
+        if fact.local or not is_random(fact.statement):
+            return fact
+        statement = node("surely", fact.statement)
+
+        def justify() -> Step | None:
+            inner = (step := fact.step()) and self.at_any_outcome().restated(fact.statement, step)
+            return inner and Step(statement, "surely", premises=(inner,))
+
+        return self._always.setdefault(fact, self.known(statement) or Fact(statement, justify))
+
+
+def _plainer(statement: Node) -> list[Node]:
+    op = statement.op
+    if op in ("and", "surely"):
+        return list(statement.args)
+    other = meaning(statement)
+    if op == "not":
+        other = algebra_for(()).normal(statement)
+    return [] if other in (statement, TRUE) or other.op == "not" else [other]
+
+
+def _to_be_defined(step: Step) -> tuple[Node, ...]:
+    if step.rule == "suppose":
+        return conditions(step.conclusion.args[0])
+    if step.rule == "generalise":
+        return conditions(step.conclusion.args[2])
+    return conditions(step.conclusion)

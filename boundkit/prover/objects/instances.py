@@ -1,0 +1,103 @@
+"""Instances of the facts that hold for all values, at the terms that the goal speaks of."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from boundkit.objects.binding import INFINITIES, at, renamed
+from boundkit.objects.nodes import Node, Symbol, node
+from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Fact
+from boundkit.prover.objects.matching import Values, assignments, triggers
+from boundkit.prover.objects.space import Space
+
+MAX_INSTANCES, MAX_DEFAULTS = 14, 4
+
+
+def _opened(statement: Node) -> tuple[list[tuple[Symbol, Node]], Node]:
+    """A new variable for each leading quantifier, with its binder, and the body in them."""
+    variables: list[tuple[Symbol, Node]] = []
+    while statement.op == "forall":
+        x = Symbol(f"#x{len(variables)}", statement.args[1].sort)
+        variables.append((x, statement))
+        statement = at(statement, x())
+    return variables, statement
+
+
+def _defaults(space: Space, binder: Node, *, matched: bool) -> list[Node]:
+    """Values to try whether or not they match: the variable's namesake, and known members."""
+    bound, domain = binder.args[1:]
+    found = list(space.heads.get(("symbol", bound.symbol), ()))
+    members = [fact.statement.args for fact in space.stated("in")]
+    found += [x for x, collection in members if renamed(collection) is renamed(domain)]
+    if domain.op == "finite_set":
+        found += domain.args
+    if not matched and domain.op == "range":
+        found += [end for end in domain.args if end not in INFINITIES]
+    if not matched and bound.sort.kind != "real":
+        found += [t for t in space.terms if t.op == "symbol" and t.sort.kind == bound.sort.kind]
+    return list(dict.fromkeys(found))[:MAX_DEFAULTS]
+
+
+def _instance(space: Space, fact: Fact, values: Sequence[Node]) -> Fact | None:
+    context = space.context
+    for value in values:
+        statement = fact.statement
+        membership = node("in", value, statement.args[2])
+        known = space.facts.get(renamed(membership))
+        if not (known and known.sure) and not context.prove(
+            membership, min(space.depth - 1, INSTANCES)
+        ):
+            return None
+        shown, using = at(statement, value), [fact, *([known] if known else [])]
+        justify = partial(context.by_law, shown, "instance", (statement, value), GROUND, using)
+        fact = Fact(shown, justify, sure=fact.sure)
+    return fact
+
+
+def _values(space: Space, statement: Node) -> list[list[Node]]:
+    variables, body = _opened(statement)
+    symbols = [x for x, _ in variables]
+    patterns = triggers(body, frozenset(symbols))
+    defaults = {
+        x: _defaults(space, binder, matched=any(x in p.free for p in patterns))
+        for x, binder in variables
+    }
+    found: list[Values] = assignments(patterns, symbols, space.heads, defaults)
+    return [[values[x] for x in symbols] for values in found[:MAX_INSTANCES]]
+
+
+def instantiate(space: Space) -> None:
+    """Add instances at the terms that are at hand now, and the consequents of implications."""
+    planned = []
+    for fact in space.stated("forall"):
+        if space.is_new("matched", fact, len(space.terms)):
+            with suppress(*UNUSABLE):
+                planned += [(fact, values) for values in _values(space, fact.statement)]
+    for fact, values in planned:
+        if space.is_new("instance", fact, *values):
+            with suppress(*UNUSABLE):
+                if made := _instance(space, fact, values):
+                    space.add(made, rewrite=True)
+    for fact in space.stated("implies", "or"):
+        if space.is_new("detached", fact):
+            _detach(space, fact)
+
+
+def _detach(space: Space, fact: Fact) -> None:
+    """From "p implies q", or "not p, or q", the fact q if p is easily proved."""
+    context, statement = space.context, fact.statement
+    if statement.op == "implies":
+        options = [statement.args]
+    elif len(statement.args) == 2:
+        options = [(node("not", p), q) for p, q in (statement.args, statement.args[::-1])]
+    else:
+        return
+    for condition, result in options:
+        premise = space.facts.get(renamed(condition)) or context.guess(condition, space.depth - 1)
+        easy = premise.sure or bool(context.prove(condition, min(space.depth - 1, INSTANCES)))
+        if easy or (statement.op == "implies" and space.depth > INSTANCES):
+            justify = partial(context.follows, result, [fact, premise])
+            space.add(Fact(result, justify, sure=easy and fact.sure), rewrite=True)
+            return

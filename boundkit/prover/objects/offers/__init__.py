@@ -1,0 +1,115 @@
+"""Which laws are tried, and at which terms. Each function adds facts to a goal's space."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from boundkit.prover.objects.context import INSTANCES, UNUSABLE
+from boundkit.prover.objects.instances import instantiate
+from boundkit.prover.objects.offers import (
+    functions,
+    lifting,
+    matrices,
+    means,
+    norms,
+    probability,
+    ranges,
+    reals,
+    squares,
+)
+from boundkit.prover.objects.offers.functions import combinations
+from boundkit.prover.objects.offers.matrices import margins
+from boundkit.prover.objects.offers.means import known_curvature
+from boundkit.prover.objects.space import Space
+
+__all__ = [
+    "combinations",
+    "known_curvature",
+    "laws",
+    "margins",
+    "pointwise",
+    "reductions",
+    "unfold",
+]
+
+Offer = Callable[[Space], None]
+UNFOLDING_ROUNDS = 3
+# What only makes normal forms more alike, or says what a term means.
+DEFINITIONS: Sequence[Offer] = (
+    ranges.extremes,
+    instantiate,
+    reals.integers,
+    ranges.align,
+    ranges.counts,
+    matrices.equations,
+    functions.definitions,
+)
+LAWS: Sequence[Offer] = (
+    functions.properties,
+    matrices.bounds,
+    probability.events,
+    probability.independence,
+    ranges.rearrangements,
+    ranges.products,
+    means.jensen,
+    means.cauchy_schwarz,
+    norms.products,
+    norms.comparisons,
+    norms.triangles,
+    reals.absolute_values,
+    reals.exponentials,
+    reals.congruences,
+    squares.completed,
+    squares.of_facts,
+)
+# Each guesses a fact from which the goal follows, and whose proof is a smaller goal.
+REDUCTIONS: Sequence[Offer] = (lifting.gather, reals.isolate, squares.of_goal)
+
+
+def _run(space: Space, offers: Sequence[Offer]) -> None:
+    for offer in offers:
+        with suppress(*UNUSABLE):
+            offer(space)
+
+
+def unfold(space: Space) -> None:
+    for _ in range(UNFOLDING_ROUNDS if space.depth > INSTANCES else UNFOLDING_ROUNDS - 1):
+        count = len(space.facts)
+        _run(space, DEFINITIONS)
+        if len(space.facts) == count:
+            return
+        space.refresh()
+        space.find_signs()
+
+
+def laws(space: Space) -> None:
+    space.rows()  # which notes their atoms
+    _run(space, LAWS)
+    _run(space, DEFINITIONS)
+    space.refresh()
+
+
+def pointwise(space: Space) -> None:
+    """What holds of each term of a sum, or at each outcome, gives a fact about the total."""
+    count = len(space.facts)
+    with suppress(*UNUSABLE):
+        lifting.lift(space, _grow_inside)
+    if len(space.facts) > count:
+        space.rows()
+        unfold(space)
+
+
+def _grow_inside(space: Space) -> None:
+    space.find_signs()
+    unfold(space)
+    laws(space)
+    if space.depth > INSTANCES:
+        pointwise(space)
+
+
+def reductions(space: Space) -> None:
+    _run(space, REDUCTIONS)
+    space.rows()
+    _run(space, (ranges.counts,))
+    space.refresh()

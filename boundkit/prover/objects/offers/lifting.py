@@ -1,0 +1,338 @@
+"""Comparing sums, integrals and expectations by their terms.
+
+`lift` goes forward: whatever is known of the k-th term is summed. `gather` goes backward: the
+goal's totals are made one, whose terms are then to be shown >= 0.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial, reduce
+
+from flint import fmpq
+
+from boundkit.objects.binding import at, bind, equal, is_determined, is_finite, is_random, renamed
+from boundkit.objects.nodes import ZERO, Node, Symbol, node, substitute, zero
+from boundkit.objects.normal import Form, algebra_for
+from boundkit.objects.normal.algebra import gap
+from boundkit.objects.normal.matrices import LINEAR_OPERATORS
+from boundkit.objects.normal.polynomials import as_node, scaled
+from boundkit.objects.normal.totals import Hole, linear_places
+from boundkit.objects.sorts import BINDER_RULES, REAL, TRUTH
+from boundkit.prover.objects.context import INSTANCES, LAWFUL, UNUSABLE, Context, Fact
+from boundkit.prover.objects.offers.reals import remainders
+from boundkit.prover.objects.products import Products, Row
+from boundkit.prover.objects.space import Space, atoms_of
+
+MAX_OPERATORS, MAX_SEEDS, MAX_LIFTED, MAX_NESTING = 3, 14, 45, 4
+OPENED = (*LINEAR_OPERATORS, "probability")
+
+
+@dataclass(frozen=True)
+class Operator:
+    """A sum over one domain, or the like: a total without its body."""
+
+    op: str
+    rest: tuple[Node, ...]  # the domain, or the condition
+
+    @staticmethod
+    def of(space: Space, total: Node) -> Operator:
+        if total.op in BINDER_RULES:
+            return Operator(total.op, (space.algebra.normal(total.args[2]),))
+        return Operator(total.op.replace("probability", "expectation"), total.args[1:])
+
+    def applied(self, body: Callable[[Node], Node]) -> Node:
+        if self.op in BINDER_RULES:
+            return bind(self.op, self.rest[0], body)
+        return node(self.op, body(ZERO), *self.rest)
+
+    def inside(self, context: Context) -> tuple[Node, Context]:
+        """A typical index, and what is known of it."""
+        if self.op in BINDER_RULES:
+            return context.member(self.rest[0])
+        return ZERO, context.at_any_outcome()
+
+    def takes_in(self, term: Node) -> bool:
+        """Whether the term is a constant for this operator."""
+        known = [given for given in self.rest if given.sort != TRUTH]
+        return self.op in BINDER_RULES or is_determined(term, known)
+
+    def mass(self, space: Space) -> Form | None:
+        """The operator's value at 1, if that is finite."""
+        if self.op == "sum" and not is_finite(self.rest[0]):
+            return None
+        form = space.form(self.applied(lambda _: ZERO + 1))
+        return None if any(atom.op == "integral" for atom in atoms_of(form)) else form
+
+
+def body_of(total: Node, index: Node) -> Node:
+    if total.op in BINDER_RULES:
+        return at(total, index)
+    return node("indicator", total.args[0]) if total.op == "probability" else total.args[0]
+
+
+def summands(term: Node) -> list[Node]:
+    """Terms that add up to this one, with its products spread over sums that hold totals."""
+    op, args = term.op, term.args
+    if op in ("add", "sub"):
+        return [*summands(args[0]), *(t if op == "add" else -t for t in summands(args[1]))]
+    if op == "neg":
+        return [-t for t in summands(args[0])]
+    if op in ("mul", "div") and len(parts := summands(args[0])) > 1 and _has_total(parts):
+        return [t for part in parts for t in summands(node(op, part, args[1]))]
+    if op == "mul" and len(parts := summands(args[1])) > 1 and _has_total(parts):
+        return [args[0] * part for part in parts]
+    return [term]
+
+
+def _has_total(parts: list[Node]) -> bool:
+    return any(next(linear_places(part, OPENED), None) for part in parts)
+
+
+Opened = dict[Operator, list[tuple[Node, Hole, Node]]]  # (total, the summand around it, summand)
+
+
+def opened(space: Space, term: Node) -> tuple[Opened, list[Node]]:
+    """For each operator, the summands that are linear in one of its totals; and all summands."""
+    found: Opened = {}
+    parts = summands(term)
+    for part in parts:
+        seen = set()
+        for total, hole in linear_places(part, OPENED):
+            operator = Operator.of(space, total)
+            if operator not in seen and operator.takes_in(hole(Symbol("#", total.sort)())):
+                seen.add(operator)
+                found.setdefault(operator, []).append((total, hole, part))
+    return found, parts
+
+
+def _added(parts: list[Node], like: Node) -> Node:
+    return reduce(lambda a, b: a + b, parts) if parts else zero(like.sort)
+
+
+def _one_total(
+    operator: Operator, places: list[tuple[Node, Hole, Node]], extra: list[Node]
+) -> Node:
+    def body(index: Node) -> Node:
+        return _added([*(hole(body_of(t, index)) for t, hole, _ in places), *extra], places[0][2])
+
+    return operator.applied(body)
+
+
+def _absorbed(space: Space, operator: Operator, rest: list[Node]) -> list[Node] | None:
+    """The other summands as a constant term of the total."""
+    if not rest:
+        return []
+    mass = operator.mass(space)
+    if not mass or not all(map(operator.takes_in, rest)):
+        return None
+    form = space.algebra.times(space.algebra.power(mass, -1), space.form(_added(rest, rest[0])))
+    return [as_node(form, rest[0].sort)]
+
+
+def as_one_total(space: Space, term: Node) -> Iterator[Node]:
+    """Totals that are equal to the term."""
+    for spelling in dict.fromkeys((term, space.algebra.normal(term))):
+        found, parts = opened(space, spelling)
+        for operator, places in found.items():
+            rest = [part for part in parts if all(part is not place[2] for place in places)]
+            if (extra := _absorbed(space, operator, rest)) is not None:
+                yield _one_total(operator, places, extra)
+                return
+
+
+def _gathered(space: Space, term: Node) -> Iterator[Node]:
+    """Totals that the term exceeds by little or nothing."""
+    found, parts = opened(space, term)
+    for operator, places in list(found.items())[:MAX_OPERATORS]:
+        rest = [part for part in parts if all(part is not place[2] for place in places)]
+        if (extra := _absorbed(space, operator, rest)) is not None:
+            yield _one_total(operator, places, extra)
+        if rest and operator.op in BINDER_RULES and (mass := operator.mass(space)):
+            counted = [
+                part
+                for part in rest
+                if not set(atoms_of(mass)).isdisjoint(atoms_of(space.form(part)))
+            ]
+            if counted and counted != rest and (extra := _absorbed(space, operator, counted)):
+                yield _one_total(operator, places, extra)
+        if rest and len(places) > 1:
+            yield _one_total(operator, places, [])
+
+
+def gather(space: Space) -> None:
+    """It wins Markov's inequality, and `sum(log(x_i)) <= sum(x_i - 1)`."""
+    goal = space.goal
+    if goal is None or not goal.args or len(space.context.assumed) > 2 * MAX_NESTING:
+        return
+    kind, difference = gap(goal)
+    # Equations for totals would hide them, so here they serve to cancel other terms instead.
+    kept = [f.statement for f in space.given if not _is_about_total(f.statement)]
+    algebra = algebra_for(tuple(kept))
+    rows = []
+    for fact in space.stated("<", "<=", ">", ">=", "="):
+        with suppress(*UNUSABLE):
+            if fact.sure and not fact.by_law and fact.statement.args[0].sort == REAL:
+                relation, other = gap(fact.statement)
+                form = algebra.form(other)
+                if any(atom.op in LINEAR_OPERATORS for atom in atoms_of(form)):
+                    rows.append(Row(form, relation, (fact,)))
+    forms = remainders(space, algebra.form(difference), rows) if kind != "=" else []
+    spellings = [difference, as_node(space.target, difference.sort), *map(as_node, forms)]
+    seen = set()
+    for spelling in dict.fromkeys(spellings):
+        with suppress(*UNUSABLE):
+            for total in _gathered(space, spelling):
+                if (key := algebra.with_normal_parts(total)) not in seen:
+                    seen.add(key)
+                    nothing = Operator.of(space, total).applied(lambda _: zero(difference.sort))
+                    law = "same_terms" if kind == "=" else "comparison"
+                    space.offer(law, nothing, _at_domain(total, nothing), depth=space.depth)
+                    if kind == ">":
+                        ones = Operator.of(space, total).applied(lambda _: ZERO + 1)
+                        space.offer("positive_mean", ones, total, depth=space.depth)
+    if kind == ">":
+        _positive_means(space, difference)
+    left, right = goal.args
+    if kind == "=" and left.op == right.op and left.op in (*BINDER_RULES, "expectation"):
+        space.offer("same_terms", left, right, depth=space.depth)
+
+
+def _at_domain(total: Node, other: Node) -> Node:
+    return total if total.op not in BINDER_RULES else node(total.op, *total.args[:2], other.args[2])
+
+
+def _positive_means(space: Space, term: Node) -> None:
+    for total in as_one_total(space, term):
+        for weights, values in weightings(space, total):
+            space.offer("positive_mean", weights, values)
+
+
+def weightings(space: Space, total: Node) -> Iterator[tuple[Node, Node]]:
+    """Totals of w and of x, where the body is w*x and the total of w is at hand."""
+    operator, index = Operator.of(space, total), Symbol("#w", REAL)()
+    if total.op in BINDER_RULES:
+        index = Symbol("#w", total.args[1].sort)()
+    plain = algebra_for(())
+    body = plain.form(body_of(total, index))
+    shared = dict(plain.content(body)[0]) if body else {}
+    for other in space.having(total.op)[:MAX_SEEDS]:
+        if other.sort == REAL and Operator.of(space, other) == operator:
+            form = plain.form(body_of(other, index))
+            if len(form) == 1 and (powers := next(iter(form))[0]):
+                if all(0 < k <= shared.get(atom, 0) for atom, k in powers):
+                    values = as_node(plain.times(body, plain.power(form, -1)), total.sort)
+                    parts = partial(body_of, other), partial(_at, values, index)
+                    yield operator.applied(parts[0]), operator.applied(parts[1])
+
+
+def _is_about_total(statement: Node) -> bool:
+    return (
+        statement.op == "="
+        and statement.args[0].op in OPENED
+        and statement.args[0].sort == REAL
+        and statement.args[0].args[0].op != "number"
+        and not _is_alignment(statement)
+    )
+
+
+def _is_alignment(statement: Node) -> bool:
+    left, right = statement.args
+    return left.op == "sum" and any(t.op == "sum" for t in summands(right))
+
+
+def _seeds(space: Space) -> dict[Operator, list[Callable[[Node], Node]]]:
+    """For each operator, the bodies of its totals in the goal and in the facts."""
+    found: dict[Operator, list[Callable[[Node], Node]]] = {}
+    forms = [space.target, *(space.form(s) for s in space.seeds if s.sort.linear)]
+    forms += [row.form for row in space.rows()]
+    parts = dict.fromkeys(
+        as_node({(((atom, k if atom.op == "norm" and k == 2 else 1),), ()): fmpq(1)})
+        for form in forms
+        for powers, _ in form
+        for atom, k in powers
+    )
+    for part in (*parts, *space.having(*OPENED)):
+        for total, hole in linear_places(part, OPENED):
+            operator = Operator.of(space, total)
+            if operator.takes_in(hole(Symbol("#", total.sort)())):
+                found.setdefault(operator, []).append(partial(_filled, total, hole))
+    return found
+
+
+def _filled(total: Node, hole: Hole, index: Node) -> Node:
+    return hole(body_of(total, index))
+
+
+def lift(space: Space, grow: Callable[[Space], None]) -> None:
+    """It wins `sum(w_i x_i) <= sum(w_i y_i)` for `w_i >= 0` and `x_i <= y_i`."""
+    if len(space.context.assumed) > MAX_NESTING:
+        return
+    for operator, bodies in list(_seeds(space).items())[:MAX_OPERATORS]:
+        index, context = operator.inside(space.context)
+        seeds = list(dict.fromkeys(body(index) for body in bodies))[:MAX_SEEDS]
+        if space.is_new("lifted", operator, *seeds):
+            with suppress(*UNUSABLE):
+                nested = min(space.depth, LAWFUL) - (space.goal is None)
+                inner = Space(context, None, max(nested, INSTANCES), seeds)
+                grow(inner)
+                _lift_rows(space, operator, index, inner)
+
+
+def _lift_rows(space: Space, operator: Operator, index: Node, inner: Space) -> None:
+    def varies(term: Node) -> bool:
+        return (
+            index.symbol in term.free
+            if operator.op in BINDER_RULES
+            else not operator.takes_in(term)
+        )
+
+    rows = inner.rows()
+    products = Products(inner.algebra, [*rows, *inner.identities(row.form for row in rows)])
+    for seed in inner.seeds:
+        form = inner.form(seed)
+        if form != space.form(seed) or (is_random(seed) and operator.op not in BINDER_RULES):
+            _lift(space, operator, index, inner, equal(seed, as_node(form, seed.sort)), None)
+        products.want(form)
+        products.want(scaled(form, -1))
+    products.close(multiples=True)
+    products.widen()
+    useful = [
+        row
+        for row in products.rows()
+        if any(map(varies, atoms_of(row.form))) and all(not word for _, word in row.form)
+    ]
+    useful.sort(key=lambda row: (not row.sure, products.rank(row)))
+    for row in useful[:MAX_LIFTED]:
+        if row.facts or not space.algebra.sign(
+            space.form(operator.applied(partial(_at, as_node(row.form), index)))
+        ):
+            _lift(
+                space,
+                operator,
+                index,
+                inner,
+                node("=" if row.kind == "=" else "<=", 0, as_node(row.form)),
+                row,
+            )
+
+
+def _at(term: Node, index: Node, value: Node) -> Node:
+    return term if index is ZERO else substitute(term, {index.symbol: value})
+
+
+def _lift(
+    space: Space, operator: Operator, index: Node, inner: Space, relation: Node, row: Row | None
+) -> None:
+    """Add the relation between totals that this one between their terms gives."""
+    with suppress(*UNUSABLE):
+        left, right = (operator.applied(partial(_at, side, index)) for side in relation.args)
+        if not space.form(left - right):
+            return
+        combination = [(row, fmpq(-1 if relation.op == "=" else 1))] if row else []
+        fact = Fact(relation, partial(inner.linear, relation, combination, inner.given))
+        inner.context.shown.setdefault(renamed(relation), fact)
+        law = "same_terms" if relation.op == "=" else "comparison"
+        space.offer(law, left, right, depth=INSTANCES, sure=row is None or row.sure)

@@ -1,0 +1,109 @@
+"""Symmetry, inverses, the semidefinite order, eigenvalues and operator norms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations_with_replacement, permutations
+
+from boundkit.objects.nodes import Node, node
+from boundkit.objects.normal.polynomials import as_node, is_compound, word_node, word_of
+from boundkit.prover.objects.context import UNUSABLE
+from boundkit.prover.objects.offers.norms import distinct
+from boundkit.prover.objects.space import Space
+
+MAX_VECTORS, MAX_MATRICES = 4, 4
+
+
+def equations(space: Space) -> None:
+    """A semidefinite matrix is symmetric, and a sum of matrices cancels against its inverse."""
+    for fact in space.stated("definite"):
+        if fact.sure and fact.statement.args[0].op != "inverse":
+            space.establish("definite", *fact.statement.args)
+    for fact in space.stated("semidefinite"):
+        if fact.sure:
+            space.establish("semidefinite_spectrum", *fact.statement.args, only=0)
+    for term in space.having("inverse"):
+        (matrix,) = term.args
+        if len(space.form(matrix)) > 1:
+            space.establish("inverse", space.algebra.normal(matrix))
+        elif is_compound(matrix) and matrix.op == "mul" and matrix.args[0].sort.kind == "matrix":
+            space.establish("inverse_of_product", *matrix.args, only=1)
+
+
+def margins(space: Space, matrix: Node) -> Iterator[Node]:
+    """Numbers c for which the matrix may be at least c*I."""
+    form = space.form(matrix)
+    if multiple := {m: c for m, c in form.items() if not m[1]}:
+        yield as_node(multiple)
+    for (powers, word), c in form.items():
+        if len(word) == 1 and c > 0:
+            yield as_node({(powers, ()): c}) * node("lambda_min", word[0])
+
+
+def _vectors(space: Space) -> list[Node]:
+    sides = [side for t in space.having("inner") for side in t.args]
+    sides += [t.args[0] for t in space.having("norm") if t.args[0].sort.kind == "vector"]
+    ends = [word_of(side)[-1] for side in sides]
+    tails = [s for s in sides if s.op == "mul" and s.args[0].op == "inverse"]
+    return distinct(space, [*ends, *tails])[:MAX_VECTORS]
+
+
+def bounds(space: Space) -> None:
+    if not any(term.sort.kind == "matrix" for term in space.terms):
+        return
+    vectors = _vectors(space)
+    positive = [fact.statement.args[0] for fact in space.stated("semidefinite") if fact.sure]
+    positive += [t for t in space.having("inverse") if node("definite", t) in space.facts]
+    spectra = distinct(space, [t.args[0] for t in space.having("lambda_max", "lambda_min")])
+    sized = [t.args[0] for t in space.having("norm") if t.args[0].sort.kind == "matrix"]
+    traced = [t.args[0] for t in space.having("trace")]
+    for matrix in distinct(space, positive)[:MAX_MATRICES]:
+        for x in vectors:
+            space.offer("semidefinite", matrix, x)
+        if spectra or sized or traced:
+            space.offer("semidefinite_spectrum", matrix)
+        for x, y in combinations_with_replacement(vectors, 2):
+            if x is not y:
+                space.offer("semidefinite_cauchy_schwarz", matrix, x, y)
+                space.offer("semidefinite", matrix, x - y)
+                space.offer("semidefinite", matrix, x + y)
+    for matrix in distinct(space, [*spectra, *sized])[:MAX_MATRICES]:
+        symmetric = False
+        with suppress(*UNUSABLE):
+            symmetric = not space.form(node("transpose", matrix) - matrix)
+        for x in vectors:
+            if symmetric:
+                space.offer("rayleigh", matrix, x)
+            if matrix in sized:
+                space.offer("submultiplicative", matrix, x)
+                with suppress(*UNUSABLE):
+                    for y in vectors:
+                        space.note(node("inner", y, matrix * x))
+        if symmetric:
+            space.offer("spectrum", matrix)
+            space.offer("trace_of_eigenvalues", matrix)
+    _products(space, traced, positive)
+
+
+def _products(space: Space, traced: list[Node], positive: list[Node]) -> None:
+    for term in space.having("norm", "frobenius"):
+        inside = term.args[0]
+        if inside.op == "mul" and inside.args[0].sort.kind == "matrix":
+            space.offer(
+                "submultiplicative" if term.op == "norm" else "frobenius_of_product", *inside.args
+            )
+        if inside.sort.kind == "matrix":
+            space.offer("operator_norm", inside.args[0] if inside.op == "transpose" else inside)
+    for product in traced:
+        if product.op == "mul" and len(word := word_of(product)) == 2:
+            for first, second in permutations(word):
+                if second in positive:
+                    space.offer("trace_bounds", first, second)
+                    space.offer("spectrum", first)
+            if space.having("frobenius"):
+                space.offer("trace_cauchy_schwarz", node("transpose", word[0]), word_node(word[1:]))
+    for term in space.having("det"):
+        if term.args[0].op == "mul" and len(space.having("det")) > 1:
+            if all(node("det", factor) in space.terms for factor in term.args[0].args):
+                space.offer("determinant", *term.args[0].args)

@@ -1,0 +1,191 @@
+"""Squares: those that complete a quadratic, and those of the two sides of an inequality."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from flint import fmpq
+
+from boundkit.objects.nodes import Node, node
+from boundkit.objects.normal import Form
+from boundkit.objects.normal.polynomials import (
+    as_node,
+    letter,
+    minus,
+    scaled,
+    total,
+    value_of,
+    word_of,
+)
+from boundkit.objects.sorts import REAL
+from boundkit.prover.objects.context import INSTANCES
+from boundkit.prover.objects.space import Space, atoms_of
+
+MAX_WRITTEN, MAX_PIVOTS, MAX_FORMS, MAX_TERMS = 5, 4, 6, 8
+HALF = fmpq(1, 2)
+
+
+def _offer(space: Space, form: Form, like: Node) -> None:
+    if 1 < len(form) <= MAX_TERMS or (form and like.sort != REAL):
+        term = as_node(form, like.sort)
+        space.offer("square", term if like.sort == REAL else node("norm", term))
+
+
+def _quadratic(space: Space, form: Form, x: Node) -> tuple[Form, Form]:
+    """(a, w): the form is a*x^2 + w*x, or a*|x|^2 + <w, x>, and terms of other kinds."""
+    square = x if x.sort == REAL else node("norm", x)
+    leading, linear = [], []
+    for (powers, _), c in form.items():
+        for atom, k in powers:
+            rest: Form = {(tuple(item for item in powers if item[0] is not atom), ()): c}
+            if atom is square and k == 2:
+                leading.append(rest)
+            elif atom is x and k == 1:
+                linear.append(rest)
+            elif atom.op == "inner" and k in (1, 2) and x in atom.args:
+                other = atom.args[atom.args[0] is x]
+                rest = space.algebra.times(rest, letter(atom)) if k == 2 else rest
+                linear.append(space.algebra.times(rest, {((), word_of(other)): fmpq(1)}))
+                break
+    return total(leading), total(linear)
+
+
+def divided(space: Space, form: Form, divisor: Form) -> Form | None:
+    """form/divisor, if that brings in no denominator that might be 0."""
+    algebra = space.algebra
+    if len(divisor) == 1 and algebra.powers_sign(next(iter(divisor))[0]) == ">":
+        return algebra.times(form, algebra.power(divisor, -1))
+    quotient: Form = {}
+    top = max(divisor, key=_degree)
+    for _ in range(MAX_TERMS):
+        if not form:
+            return quotient
+        (powers, word), c = max(form.items(), key=lambda item: _degree(item[0]))
+        left = dict(powers)
+        for atom, k in top[0]:
+            left[atom] = left.get(atom, 0) - k
+        if any(k < 0 and algebra.power_sign(a, 1) != ">" for a, k in left.items()):
+            return None
+        part = {(p, word): d * c / divisor[top] for (p, _), d in algebra.monomial(left).items()}
+        quotient, form = total([quotient, part]), minus(form, algebra.times(part, divisor))
+    return None
+
+
+def _degree(monomial: tuple[tuple[tuple[Node, object], ...], object]) -> tuple[object, ...]:
+    powers = monomial[0]
+    return sum(k for _, k in powers), [(atom.key, k) for atom, k in powers]  # type: ignore[misc]
+
+
+def _unknowns(form: Form) -> Iterator[Node]:
+    for powers, _ in form:
+        for atom, k in powers:
+            if atom.op == "norm" and k == 2 and atom.args[0].sort.kind == "vector":
+                yield atom.args[0]
+            elif atom.op == "inner":
+                yield from (side for side in atom.args if side.op != "mul")
+            if k == 2:
+                yield atom
+
+
+def _complete(space: Space, form: Form, *, repeat: bool) -> None:
+    """Offer the square that takes up all terms in one unknown; with `repeat`, go on from there."""
+    algebra, rest = space.algebra, form
+    for x in list(dict.fromkeys(_unknowns(form)))[: 2 * MAX_PIVOTS]:
+        for source in [form] if rest == form else [form, rest]:
+            a, w = _quadratic(space, source, x)
+            if not w:
+                continue
+            if (
+                not a
+                or len(dict.fromkeys(_unknowns(w))) > 0
+                or any(p for p, _ in w if x.sort != REAL)
+            ):
+                if x.sort != REAL and (unit := divided(space, w, a) if a else w):
+                    _offer(space, total([letter(x), unit]), x)
+            if a and (shift := divided(space, scaled(w, HALF), a)):
+                root = total([letter(x), shift])
+                _offer(space, root, x)
+                if repeat and source is rest:
+                    square = (
+                        algebra.times(root, root) if x.sort == REAL else algebra.inner(root, root)
+                    )
+                    rest = minus(rest, algebra.times(a, square))
+
+
+def completed(space: Space) -> None:
+    """It wins Young's inequality, `<u, v> <= e|u|^2/2 + |v|^2/(2e)`."""
+    written = [t for t in space.having("norm") if t.args[0].sort.kind == "vector"]
+    vectors = list(dict.fromkeys(space.algebra.normal(t).key for t in written))
+    chosen = {space.algebra.normal(t).key: t.args[0] for t in reversed(written)}
+    for key in vectors[: 2 * MAX_WRITTEN]:
+        space.offer("square", node("norm", chosen[key]))
+    for term in space.having("frobenius"):
+        space.offer("square", term)
+    for term in space.having("pow"):
+        if term.args[1].op == "number" and term.args[1].value == 2 and len(space.form(term)) > 1:
+            space.offer("square", term.args[0])
+    sources = [space.target, *(space.form(seed) for seed in space.seeds if seed.sort == REAL)]
+    for form in filter(None, sources[:MAX_FORMS]):
+        _complete(space, form, repeat=True)
+    rows = [row for row in space.rows() if not _is_square(row.facts[0].statement)]
+    for row in [row for row in rows if any(_unknowns(row.form))][:MAX_FORMS]:
+        _complete(space, row.form, repeat=False)
+    for u, v in combinations([chosen[key] for key in vectors[:MAX_WRITTEN]], 2):
+        if u.sort.sizes == v.sort.sizes or None in (*u.sort.sizes, *v.sort.sizes):
+            space.offer("square", node("norm", u + v))
+            space.offer("square", node("norm", u - v))
+    for u, v in combinations([t.args[0] for t in space.having("frobenius")][: MAX_WRITTEN - 2], 2):
+        space.offer("square", node("frobenius", u + v))
+        space.offer("square", node("frobenius", u - v))
+
+
+def _is_square(statement: Node) -> bool:
+    return (
+        statement.op == "<=" and statement.args[0].op == "number" and statement.args[1].op == "pow"
+    )
+
+
+def _has_root(form: Form) -> bool:
+    return any(
+        k.denominator != 1 or (atom.op in ("norm", "abs", "frobenius") and k % 2 == 1)
+        for powers, _ in form
+        for atom, k in powers
+    )
+
+
+def _sides(form: Form) -> tuple[Node, Node]:
+    """(a, b): the form is b - a, and neither has a negative term."""
+    return as_node({m: -c for m, c in form.items() if c < 0}), as_node(
+        {m: c for m, c in form.items() if c > 0}
+    )
+
+
+def of_facts(space: Space) -> None:
+    """From `|g| <= G`, that `|g|^2 <= G^2`."""
+    squared = {
+        a
+        for form in (space.target, *(space.form(s) for s in space.seeds if s.sort == REAL))
+        for a in atoms_of(form)
+    }
+    for row in space.rows(sure=True):
+        fact = row.facts[0]
+        if (
+            _has_root(row.form)
+            and 1 < len(row.form) <= 3
+            and squared
+            and value_of(row.form) is None
+        ):
+            if not fact.by_law:
+                small, large = _sides(row.form)
+                space.offer("squares", small, large, depth=INSTANCES)
+                if row.kind == "=":
+                    space.offer("squares", large, small, depth=INSTANCES)
+
+
+def of_goal(space: Space) -> None:
+    """`a <= b` from `a^2 <= b^2`, if there are roots or norms to be rid of."""
+    if _has_root(target := space.target) and len(target) <= MAX_TERMS:
+        space.offer("roots", *_sides(target))
+        if len(target) == 1:
+            space.offer("roots", _sides(target)[0], as_node({}))

@@ -1,0 +1,221 @@
+"""Which multiples and products of known relations could add up to a goal, and their weights.
+
+Each monomial of the goal must come from some relation, whose other monomials must then be
+cancelled in turn. So `x <= y` is multiplied by `w` only if `w*x` or `w*y` is wanted.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from flint import fmpq
+
+from boundkit.kernel.work import spend
+from boundkit.objects.nodes import Node
+from boundkit.objects.normal import Algebra, Form, Monomial
+from boundkit.objects.normal.polynomials import UNIT, Exponent, Powers, Word, constant, scaled
+from boundkit.prover.objects import simplex
+from boundkit.prover.objects.context import Fact
+
+MAX_ROWS, MAX_LEVEL, MAX_SHORT, MAX_PAIRED = 350, 2, 4, 60
+TRIAL_WORK = 4
+_STRICT: Monomial = (((None, 0),), ())  # type: ignore[assignment]  # counts the strict rows used
+
+
+@dataclass(eq=False)
+class Row:
+    """`form`, the weight times the gaps of the facts, is > 0, >= 0 or = 0."""
+
+    form: Form
+    kind: str
+    facts: tuple[Fact, ...] = ()
+    weight: Form = field(default_factory=lambda: constant(1))
+
+    @property
+    def sure(self) -> bool:
+        return all(fact.sure for fact in self.facts)
+
+    @property
+    def failed(self) -> bool:
+        return any(fact.failed for fact in self.facts)
+
+
+def _kind_of_product(*kinds: str) -> str:
+    return "=" if "=" in kinds else ">=" if ">=" in kinds else ">"
+
+
+class Products:
+    def __init__(self, algebra: Algebra, rows: Sequence[Row]) -> None:
+        self.algebra, self.base = algebra, rows
+        self.found: dict[object, Row] = {}
+        self.levels: dict[tuple[Monomial, bool], int] = {}  # each wanted monomial, with its sign
+        self.seen: set[Monomial] = {UNIT}
+        self._queue: deque[tuple[Monomial, bool]] = deque()
+        self._exact: dict[Monomial, list[Row]] = defaultdict(list)
+        self._by_atom: dict[Node, list[tuple[Row, Monomial]]] = defaultdict(list)
+        for row in rows:
+            for monomial in row.form:
+                self._exact[monomial].append(row)
+                for atom in (*(a for a, _ in monomial[0]), *monomial[1][-1:]):
+                    self._by_atom[atom].append((row, monomial))
+        spend(TRIAL_WORK * len(self._exact))
+
+    def want(self, form: Form, level: int = 0) -> None:
+        for monomial, c in form.items():
+            self.seen.add(monomial)
+            if self.levels.get((monomial, c > 0), MAX_LEVEL + 1) > level:
+                self.levels[monomial, c > 0] = level
+                self._queue.append((monomial, c > 0))
+
+    def restart(self) -> None:
+        """Look again at every wanted monomial."""
+        self._queue.extend(self.levels)
+
+    def take(self, key: object, row: Row, level: int) -> None:
+        if key not in self.found and row.form and len(self.found) < MAX_ROWS:
+            self.found[key] = row
+            self.want(scaled(row.form, -1), level)
+            if row.kind == "=":
+                self.want(row.form, level)
+
+    def _quotient(self, whole: Monomial, part: Monomial) -> tuple[Powers, Word] | None:
+        """whole/part, if all that it divides by is positive."""
+        if part[1] and part[1] != whole[1]:
+            return None
+        powers: dict[Node, Exponent] = dict(whole[0])
+        for atom, k in part[0]:
+            have = powers.get(atom, 0)
+            covered = have >= k > 0 or have <= k < 0
+            if not covered and self.algebra.power_sign(atom, k) != ">":
+                return None
+            powers[atom] = have - k
+        kept = sorted(((a, k) for a, k in powers.items() if k), key=lambda item: item[0].key)
+        return tuple(kept), () if part[1] else whole[1]
+
+    def _multiple(self, factor: Monomial, *rows: Row) -> Row | None:
+        kind = _kind_of_product(*(row.kind for row in rows))
+        if kind != "=":
+            sign = "" if factor[1] else self.algebra.powers_sign(factor[0])
+            if not sign:
+                return None
+            kind = _kind_of_product(kind, sign)
+        weight = {(p, factor[1]): c for (p, _), c in self.algebra.monomial(dict(factor[0])).items()}
+        form = weight
+        for row in rows:
+            form, weight = (
+                self.algebra.times(form, row.form),
+                self.algebra.times(weight, row.weight),
+            )
+        return Row(form, kind, tuple(fact for row in rows for fact in row.facts), weight)
+
+    def _divisors(self, monomial: Monomial) -> Iterator[tuple[Row, Monomial, Monomial]]:
+        """(row, its monomial, the quotient), for those that share an atom with this one."""
+        atoms = (*(a for a, _ in monomial[0]), *monomial[1][-1:])
+        entries = dict.fromkeys(entry for atom in atoms for entry in self._by_atom.get(atom, ()))
+        spend(TRIAL_WORK * len(entries))
+        for row, part in entries:
+            if (quotient := self._quotient(monomial, part)) is not None:
+                yield row, part, quotient
+
+    def _novelty(self, row: Row) -> int:
+        return sum(monomial not in self.seen for monomial in row.form)
+
+    def _is_about_parameters(self, monomial: Monomial) -> bool:
+        return not monomial[1] and all(
+            self.algebra.power_sign(a, k) == ">" and (a.is_variable or k < 0)
+            for a, k in monomial[0]
+        )
+
+    def close(self, *, multiples: bool) -> None:
+        while self._queue:
+            monomial, positive = self._queue.popleft()
+            level = self.levels[monomial, positive]
+            for row in self._exact.get(monomial, ()):
+                if row.kind == "=" or (row.form[monomial] > 0) == positive:
+                    self.take((UNIT, row), row, level)
+            if not multiples or len(self.found) >= MAX_ROWS:
+                continue
+            for row, part, factor in self._divisors(monomial):
+                helps = row.kind == "=" or (row.form[part] > 0) == positive
+                if helps and (factor, row) not in self.found:
+                    if made := self._multiple(factor, row):
+                        idle = self._is_about_parameters(part) and row.kind != "="
+                        cost = bool(self._novelty(made)) * (MAX_LEVEL if idle else 1)
+                        if level + cost <= MAX_LEVEL:
+                            self.take((factor, row), made, level + cost)
+
+    def widen(self) -> None:
+        """Add multiples of short rows, and products of two rows, that bring in little."""
+        short = [row for row in self.base if len(row.form) <= MAX_SHORT and row.kind != "="]
+        by_constant = [row for row in short if UNIT in row.form and len(row.form) > 1]
+        wanted = sorted(self.levels.items(), key=lambda item: item[1])[:MAX_PAIRED]
+        for (monomial, positive), level in wanted:
+            allowed = int(level == 0)
+            first = [*self._divisors(monomial), *((row, UNIT, monomial) for row in by_constant)]
+            for row, part, factor in first:
+                agrees = (row.form[part] > 0) == positive
+                if part == UNIT and agrees:
+                    self._take_if_near(factor, (row,), allowed)
+                if part == UNIT or len(row.form) == 1 or row.kind == "=":
+                    continue
+                second = [*self._divisors(factor), *((r, UNIT, factor) for r in by_constant)]
+                for other, piece, rest in second:
+                    if (other.form[piece] > 0) == agrees and 1 < len(other.form) <= MAX_SHORT:
+                        if other.kind != "=" and (rest, other, row) not in self.found:
+                            self._take_if_near(rest, (row, other), allowed)
+        self.close(multiples=True)
+
+    def _take_if_near(self, factor: Monomial, rows: tuple[Row, ...], allowed: int) -> None:
+        if (key := (factor, *rows)) not in self.found and len(self.found) < MAX_ROWS:
+            if (made := self._multiple(factor, *rows)) and self._novelty(made) <= allowed:
+                self.take(key, made, 1)
+
+    def with_multiplier(self, multiplier: Row, main: Monomial) -> None:
+        """The goal has `main` times a polynomial: multiply by that the rows that have `main`."""
+        for row, part, factor in self._divisors(main):
+            if len(row.form) > 1 and not self._is_about_parameters(part) and row.kind != "=":
+                if made := self._multiple(factor, row, multiplier):
+                    self.take((factor, row, multiplier), made, 1)
+        if made := self._multiple(main, multiplier):
+            self.take((main, multiplier), made, 1)
+
+    def rank(self, row: Row) -> tuple[int, bool]:
+        """Less for a row that is nearer to what was first wanted, or that is stated."""
+        signs = (True, False)
+        far = sum(
+            min(self.levels.get((m, s), 0) for s in signs if (m, s) in self.levels) > 0
+            for m in row.form
+            if m != UNIT
+        )
+        return far + max(len(row.facts) - 1, 0), any(fact.by_law for fact in row.facts)
+
+    def rows(self) -> list[Row]:
+        """Those that were found, and each monomial that is evidently >= 0."""
+        signs = {m: self.algebra.powers_sign(m[0]) for m, _ in self.levels if not m[1]} | {
+            UNIT: ">"
+        }
+        alone = [Row({m: fmpq(1)}, s, weight={m: fmpq(1)}) for m, s in signs.items() if s]
+        return [*alone, *self.found.values()]
+
+
+def weights(rows: Iterable[Row], goal: Form, kind: str) -> list[tuple[Row, fmpq]] | None:
+    """A combination of the rows that is the goal, and has the sign that `kind` asks for."""
+    usable = [row for row in rows if not row.failed and (kind != "=" or row.kind == "=")]
+    usable.sort(key=lambda row: (not row.sure, len(row.facts)))
+    signed = [(row, s) for row in usable for s in ((1, -1) if row.kind == "=" else (1,))]
+    columns = [scaled(row.form, sign) for row, sign in signed]
+    target = goal
+    if kind == ">":  # the strict rows weigh at least 1, in some multiple >= 1 of the goal
+        for column, (row, _) in zip(columns, signed, strict=True):
+            if row.kind == ">":
+                column[_STRICT] = fmpq(1)
+        columns += [{_STRICT: fmpq(-1)}, scaled(goal, -1)]
+        target = goal | {_STRICT: fmpq(1)}
+    if (found := simplex.solve(columns, target)) is None:
+        return None
+    multiple = 1 + found.get(len(signed) + 1, fmpq(0))
+    return [
+        (signed[j][0], signed[j][1] * w / multiple) for j, w in found.items() if j < len(signed)
+    ]

@@ -1,0 +1,207 @@
+"""From a claim to a replayed proof."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from boundkit.kernel.work import OutOfWork, work_left, work_limit
+from boundkit.objects import certificate
+from boundkit.objects.binding import is_reserved
+from boundkit.objects.certificate import Proof
+from boundkit.objects.domains import conditions
+from boundkit.objects.laws import LAWS
+from boundkit.objects.nodes import FALSE, RELATIONS, Node, Sequent, subterms
+from boundkit.objects.premises import (
+    always,
+    core,
+    dimensions,
+    existence,
+    sizes_in,
+    states_every_size,
+)
+from boundkit.objects.rules import Step
+from boundkit.prover.objects import cases, logic, scalars
+from boundkit.prover.objects.context import (
+    FULL,
+    GROUND,
+    INSTANCES,
+    LAWFUL,
+    UNUSABLE,
+    Context,
+    Fact,
+    assumption,
+)
+from boundkit.prover.objects.space import Space
+from boundkit.prover.search import RECURSION_LIMIT
+from boundkit.refute.models import sample
+
+DIRECT_SHARE = 0.6  # of the work, before induction is tried
+CLEAR_FAILURE = -1e-6  # a slack that rounding does not explain
+
+
+def _context(sequent: Sequent) -> Context:
+    """The hypotheses, and all else that a proof may assume."""
+    statements = (*sequent.conclusions, *sequent.hypotheses)
+    terms = list(subterms(*statements))
+    names = frozenset().union(*(t.free for t in (*terms, *sizes_in(terms))))
+    context = Context(logic.prove, names)
+    context.operations = frozenset(term.op for term in terms)
+    for hypothesis in sequent.hypotheses:
+        context.add(assumption(always(hypothesis)))
+    for size in dimensions(sequent) if states_every_size(terms) else ():
+        context.add(fact := assumption(size))
+        for shown in LAWS["dimension"].statement(*size.args)[1] if size.free else ():
+            justify = partial(context.by_law, shown, "dimension", size.args, GROUND, [fact])
+            context.add(Fact(shown, justify))
+    return context
+
+
+def _with_existence(context: Context, sequent: Sequent) -> Context:
+    """Add what is taken to exist. Each is assumed only if it cannot be proved."""
+    inner = context.copy()
+
+    def justify(condition: Node, taken: Node) -> Step | None:
+        if step := context.prove(condition, INSTANCES):
+            return step
+        fact = assumption(taken)
+        if taken is not (event := taken.args[0] if taken.op == "surely" else taken):
+            fact = Fact(
+                event, partial(context.by_law, event, "at_this_outcome", (event,), GROUND, [fact])
+            )
+        if event is condition:
+            return fact.step()
+        return inner.follows(condition, [fact, inner.guess(event.args[0], LAWFUL)])
+
+    for statement in (*sequent.conclusions, *sequent.hypotheses):
+        with suppress(*UNUSABLE):
+            for _, condition, taken in existence(statement):
+                for part in inner.parts(
+                    Fact(condition, partial(justify, condition, taken)), with_conditions=False
+                ):
+                    inner.keep(part)
+    return inner
+
+
+def _with_definedness(context: Context, conclusion: Node, missing: list[Node] | None) -> Context:
+    """Add that the conclusion is defined, which is proved only once the rest has been."""
+
+    def justify(earlier: Context, condition: Node) -> Step | None:
+        step = earlier.prove(condition, FULL - 1)
+        if step or missing is None or core(condition).op == "has_value":
+            return step
+        missing.append(condition)
+        fact = assumption(always(condition))
+        if fact.statement is condition:
+            return fact.step()
+        return earlier.by_law(condition, "at_this_outcome", (condition,), GROUND, [fact])
+
+    for condition in conditions(conclusion):
+        if not context.known(condition):
+            earlier, context = context, context.copy()
+            context.add(Fact(condition, partial(justify, earlier, condition)))
+    return context
+
+
+def _screen(sequent: Sequent, conclusion: Node) -> Callable[[Node | None], bool]:
+    """A test, made at most once, that no small model of the hypotheses fails the conclusion."""
+    answers: list[bool] = []
+
+    def seems_true(goal: Node | None) -> bool:
+        if goal is not conclusion or conclusion.op not in RELATIONS:
+            return True
+        if not answers:
+            models = sample(sequent.hypotheses, [conclusion])
+            fails = (
+                len(models) and not models.ignored and (models.slack(goal) < CLEAR_FAILURE).any()
+            )
+            answers.append(not fails)
+        return answers[0]
+
+    return seems_true
+
+
+def _prove(base: Context, sequent: Sequent, goal: Node, missing: list[Node] | None) -> Step | None:
+    context = _with_definedness(base, goal, missing).copy()
+    context.seems_true = _screen(sequent, goal)
+    step = None
+    with suppress(OutOfWork), work_limit(work_left() * DIRECT_SHARE):
+        step = context.exactly(goal, FULL)
+    if step is None and context.seems_true(goal):
+        step = cases.by_induction(context, goal, FULL - 1) or context.exactly(goal, FULL)
+    return step
+
+
+def _in_order(ends: Iterable[Step]) -> list[Step]:
+    """Each step that these rest on, after its premises."""
+    found: dict[Step, None] = {}
+    stack = [(step, False) for step in reversed(list(ends))]
+    while stack:
+        step, finished = stack.pop()
+        if finished:
+            found[step] = None
+        elif step not in found:
+            stack += [(step, True), *((premise, False) for premise in reversed(step.premises))]
+    return list(found)
+
+
+def _replayed(sequent: Sequent, verdict: str, ends: list[Step]) -> Proof:
+    # The last step with a conclusion is the one that counts, so the ends are put last.
+    steps = [*_in_order(p for end in ends for p in end.premises), *map(replace, ends)]
+    return certificate.replay(certificate.write(sequent, verdict, steps))
+
+
+def _search(sequent: Sequent, missing: list[Node] | None) -> Proof | None:
+    if any(map(is_reserved, sequent.free)):
+        return None
+    base, ends = _with_existence(_context(sequent), sequent), []
+    for conclusion in sequent.conclusions:
+        if (step := _prove(base, sequent, conclusion, missing)) is None:
+            return None
+        ends.append(step)
+    whole = Sequent(sequent.conclusions, (*sequent.hypotheses, *dict.fromkeys(missing or ())))
+    proof = _replayed(whole, "proved", ends)
+    if not proof.used:
+        return proof
+    used = _context(Sequent(sequent.conclusions, tuple(whole.hypotheses[i] for i in proof.used)))
+    if absurd := used.exactly(FALSE, INSTANCES):
+        return _replayed(whole, "vacuous", [absurd])
+    return proof if scalars.has_admissible_point(Space(used, FALSE, GROUND)) else None
+
+
+def search(sequent: Sequent, work: float, *, assume_defined: bool = False) -> Proof | None:
+    """A replayed proof that the claim holds, or that its hypotheses contradict each other."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+    with suppress(OutOfWork, *UNUSABLE), work_limit(math.inf), work_limit(work):
+        return _search(sequent, [] if assume_defined else None)
+    return None
+
+
+def prove_sequent(sequent: Sequent, work: float) -> Proof | None:
+    """A replayed proof, found in this process with so many units of work.
+
+    `used` has the places of the hypotheses that it rests on. As far as their named quantities
+    show, those do not contradict each other.
+
+    >>> from boundkit.objects.nodes import node, variable
+    >>> from boundkit.objects.sorts import vector
+    >>> x, y = (node("norm", variable(name, vector())) for name in "xy")
+    >>> claim = Sequent((node("<=", x**2, 4),), (node("<=", y, 1), node("<=", x, 2)))
+    >>> prove_sequent(claim, 1e6).used
+    (1,)
+    """
+    proof = search(sequent, work)
+    return proof if proof and proof.verdict == "proved" else None
+
+
+def holds_if(sequent: Sequent, work: float) -> tuple[Proof, tuple[Node, ...]] | None:
+    """As `prove_sequent`, with the conditions for the conclusions to be defined that had to be
+    assumed. They follow the claim's own hypotheses in the proof's sequent."""
+    proof = search(sequent, work, assume_defined=True)
+    if proof is None or proof.verdict != "proved":
+        return None
+    return proof, proof.sequent.hypotheses[len(sequent.hypotheses) :]

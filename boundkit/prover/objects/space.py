@@ -1,0 +1,345 @@
+"""The facts, terms and normal forms with which one goal is attempted."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from flint import fmpq
+
+from boundkit.kernel.work import spend
+from boundkit.objects.binding import equal, renamed
+from boundkit.objects.laws import LAWS
+from boundkit.objects.nodes import FALSE, RELATIONS, ZERO, Node, node, subterms
+from boundkit.objects.normal import Form, algebra_for
+from boundkit.objects.normal.algebra import gap
+from boundkit.objects.normal.polynomials import (
+    as_node,
+    constant,
+    is_compound,
+    letter,
+    minus,
+    rank,
+    scaled,
+    value_of,
+    word_node,
+)
+from boundkit.objects.rules import Step
+from boundkit.objects.sorts import REAL
+from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Context, Fact
+from boundkit.prover.objects.matching import ground_terms
+from boundkit.prover.objects.products import Products, Row, weights
+
+MAX_TERMS, MAX_FACTS, MAX_HOPS = 600, 400, 3
+SMALL = 25  # the size of a fact that may bear on a goal about plain variables
+MAX_SIGNED = 4  # the monomials of an inequality that is kept as the sign of a polynomial
+FACT_WORK = 20
+Combination = list[tuple[Row, fmpq]]
+
+
+def atoms_of(form: Form) -> list[Node]:
+    return list(dict.fromkeys(a for powers, word in form for a in (*(p for p, _ in powers), *word)))
+
+
+def is_relation(statement: Node) -> bool:
+    return statement.op in RELATIONS and statement.op != "!=" and statement.args[0].sort.linear
+
+
+class Space:
+    def __init__(self, context: Context, goal: Node | None, depth: int, seeds: Sequence[Node] = ()):
+        self.context, self.goal, self.depth = context, goal, depth
+        self.facts: dict[Node, Fact] = {}
+        self.terms: dict[Node, None] = {}  # outside binders; the goal's first
+        self.heads: dict[object, list[Node]] = defaultdict(list)
+        self.done: set[object] = set()  # what has been offered or instantiated
+        self.equations: list[Fact] = []  # those that normal forms apply
+        self.given: list[Fact] = []
+        self.algebra = algebra_for(())
+        self._pending: list[Fact] = []  # equations that may yet be applied
+        self._rows: dict[Fact, Row | None] = {}
+        self._noted: set[Node] = set()
+        self.seeds = [*([goal] if goal else []), *seeds]
+        self.note(*self.seeds)
+        for fact in self._relevant():
+            self._store(fact, rewrite=True)
+        self.refresh()
+
+    def _relevant(self) -> list[Fact]:
+        """The facts that are linked to the goal by shared symbols, the nearest first."""
+        facts = [fact for fact in reversed(self.context.facts.values()) if not fact.failed]
+        symbols = frozenset().union(*(seed.free for seed in self.seeds))
+        if self.depth == GROUND and all(not s.arguments and s.sort == REAL for s in symbols):
+            if not any(t.op == "probability" or t.op == "expectation" for t in self.terms):
+                facts = [fact for fact in facts if fact.statement.size <= SMALL]
+        symbols = symbols.union(*(statement.free for statement in self.context.assumed))
+        spend(FACT_WORK + len(facts))
+        found: dict[Fact, None] = {}
+        for _ in range(MAX_HOPS):
+            near = [f for f in facts if f not in found and not f.statement.free.isdisjoint(symbols)]
+            near.sort(key=lambda fact: len(fact.statement.free - symbols))
+            found |= dict.fromkeys(near)
+            symbols = symbols.union(*(fact.statement.free for fact in near))
+        return facts if self.goal is FALSE and not self.context.assumed else list(found)
+
+    def note(self, *terms: Node) -> None:
+        for term in ground_terms(*terms):
+            if term not in self.terms and len(self.terms) < MAX_TERMS:
+                self.terms[term] = None
+                self.heads[term.op, term.leaf].append(term)
+
+    def having(self, *ops: str) -> list[Node]:
+        return [term for op in ops for term in self.heads.get((op, None), ())]
+
+    def stated(self, *ops: str) -> list[Fact]:
+        return [f for f in self.facts.values() if f.statement.op in ops and not f.failed]
+
+    def _store(self, fact: Fact, *, rewrite: bool) -> None:
+        statement = fact.statement
+        if (key := renamed(statement)) not in self.facts and len(self.facts) < MAX_FACTS:
+            self.facts[key] = fact
+            if statement.op not in ("forall", "exists", "surely"):
+                self.note(statement)
+            if rewrite and fact.sure and statement.op == "=":
+                self._pending.append(fact)
+
+    def add(self, fact: Fact, *, rewrite: bool = False) -> None:
+        """With `rewrite`, an equation is applied in normal forms from the next `refresh`."""
+        spend(FACT_WORK)
+        for part in self.context.parts(fact, with_conditions=rewrite):
+            self._store(part, rewrite=rewrite)
+
+    def is_new(self, *key: object) -> bool:
+        new = key not in self.done
+        self.done.add(key)
+        return new
+
+    def offer(
+        self,
+        law: str,
+        *terms: Node,
+        depth: int | None = None,
+        only: int | None = None,
+        sure: bool = False,
+    ) -> None:
+        """Add a law's conclusions, or `only` one. Its guards are proved if it turns out useful."""
+        if self.is_new(law, terms, only):
+            with suppress(*UNUSABLE):
+                guards, shown = LAWS[law].statement(*terms)
+                using = [fact for g in guards if (fact := self.facts.get(renamed(g)))]
+                sure = sure or (len(using) == len(guards) and all(fact.sure for fact in using))
+                effort = max(self.depth - 1 if depth is None else depth, GROUND)
+                for statement in shown if only is None else [shown[only]]:
+                    justify = partial(self.context.by_law, statement, law, terms, effort, using)
+                    fact = Fact(statement, justify, sure=sure)
+                    fact.by_law = True
+                    self.add(fact)
+
+    def establish(
+        self, law: str, *terms: Node, only: int | None = None, rewrite: bool = True
+    ) -> bool:
+        """Add a law's conclusions if its guards are easily proved. Equations are then applied."""
+        if not self.is_new("established", law, terms, only):
+            return False
+        try:
+            guards, shown = LAWS[law].statement(*terms)
+        except UNUSABLE:
+            return False
+        using = [fact for g in guards if (fact := self.facts.get(renamed(g))) and fact.sure]
+        at_hand = {renamed(fact.statement) for fact in using}
+        effort = min(self.depth - 1, INSTANCES)
+        if not all(renamed(g) in at_hand or self.context.prove(g, effort) for g in guards):
+            return False
+        for statement in shown if only is None else [shown[only]]:
+            justify = partial(self.context.by_law, statement, law, terms, effort, using)
+            self.add(Fact(statement, justify), rewrite=rewrite)
+        return True
+
+    def form(self, term: Node) -> Form:
+        return self.algebra.form(term)
+
+    @property
+    def target(self) -> Form:
+        """The form that the goal says is > 0, >= 0 or 0."""
+        goal = self.goal
+        return self.form(gap(goal)[1]) if goal and goal.op in RELATIONS else {}
+
+    def refresh(self) -> None:
+        """Let normal forms use the equations and signs that are known by now."""
+        pending, self._pending = sorted(self._pending, key=lambda f: f.statement.args[0].size), []
+        for fact in pending:
+            with suppress(*UNUSABLE):
+                if oriented := self._oriented(fact):
+                    self.equations.append(self.context.always(oriented))
+                    self.equations.sort(key=lambda f: _left_side(f.statement).size)
+        others = [fact for fact in self.facts.values() if fact.sure and _opens_laws(fact.statement)]
+        given = [*self.equations, *map(self.context.always, others)]
+        if given != self.given:
+            with suppress(*UNUSABLE):
+                self.algebra = algebra_for(tuple(fact.statement for fact in given))
+                self.given, self._rows = given, {}
+        for seed in self.seeds:
+            with suppress(*UNUSABLE):
+                self._note_atoms(self.form(gap(seed)[1] if seed.op in RELATIONS else seed))
+
+    def _note_atoms(self, form: Form) -> None:
+        fresh = [atom for atom in atoms_of(form) if atom not in self._noted]
+        self._noted.update(fresh)
+        self.note(*fresh)
+
+    def _oriented(self, fact: Fact) -> Fact | None:
+        """An equation as one that replaces an atom or a word by something without it."""
+        algebra = algebra_for(tuple(f.statement for f in self.equations))
+        left, right = fact.statement.args
+        if left.sort.linear and not algebra.form(left - right):
+            return None
+        sides = [(left, right), (right, left)]
+        if right.is_variable and left.op in ("size", "number"):
+            sides = sides[:1]
+        for old, new in sides:
+            key = algebra.replaceable(old) if old.op != "number" else None
+            if key is None or (isinstance(key, Node) and _has_expansion(key)):
+                continue
+            parts = set(subterms(algebra.normal(new)))
+            if (key if isinstance(key, Node) else word_node(key)) not in parts:
+                if isinstance(key, Node) or new.size < old.size:
+                    turned = equal(old, new)
+                    return fact if old is left else self._derived(turned, fact, algebra_free=True)
+        if left.sort == REAL or not left.sort.linear:
+            return None
+        return self._solved(fact, algebra.form(left - right))
+
+    def _derived(self, statement: Node, fact: Fact, *, algebra_free: bool = False) -> Fact:
+        given = [] if algebra_free else list(self.equations)
+        made = Fact(statement, partial(self.context.follows, statement, [fact], given))
+        made.local = fact.local or any(f.local for f in given)
+        return made
+
+    def _solved(self, fact: Fact, form: Form) -> Fact | None:
+        """An equation between vectors or matrices, solved for its longest word."""
+        plain = [m for m in form if not m[0] and m[1]]
+        for monomial in sorted(plain, key=rank, reverse=True):
+            rest = scaled({m: c for m, c in form.items() if m != monomial}, -1 / form[monomial])
+            old, new = word_node(monomial[1]), as_node(rest, gap(fact.statement)[1].sort)
+            longest = all(len(word) <= len(monomial[1]) for _, word in rest)
+            if old not in set(subterms(new)) and (longest or len(monomial[1]) == 1):
+                return self._derived(equal(old, new), fact)
+        return None
+
+    def row(self, fact: Fact) -> Row | None:
+        if fact not in self._rows:
+            self._rows[fact] = None
+            if is_relation(fact.statement):
+                kind, difference = gap(fact.statement)
+                with suppress(*UNUSABLE):
+                    if form := self.form(difference):
+                        self._rows[fact] = Row(form, kind, (fact,))
+                        self._note_atoms(form)
+        return self._rows[fact]
+
+    def rows(self, *, sure: bool = False) -> list[Row]:
+        facts = [f for f in self.facts.values() if not f.failed and (f.sure or not sure)]
+        return [row for fact in facts if (row := self.row(fact))]
+
+    def identities(self, forms: Iterable[Form]) -> Iterator[Row]:
+        """That each denominator, multiplied out and divided by itself, is 1."""
+        under = dict.fromkeys(a for form in forms for powers, _ in form for a, k in powers if k < 0)
+        for atom in under:
+            if rule := self.algebra.expansion(atom):
+                whole = self.algebra.times(rule[1], {(((atom, -rule[0]),), ()): fmpq(1)})
+                yield Row(minus(whole, constant(1)), "=", weight={})
+
+    def linear(self, goal: Node, combination: Combination, given: Sequence[Fact]) -> Step | None:
+        """The step by which the goal is this combination of rows."""
+        merged: dict[tuple[Fact, ...], list[Form]] = defaultdict(list)
+        for row, weight in combination:
+            if row.weight:
+                merged[row.facts].append(scaled(row.weight, weight))
+        sort = ZERO.sort if goal is FALSE else gap(goal)[1].sort
+        terms = []
+        for facts, forms in merged.items():
+            real = all(fact.statement.args[0].sort == REAL for fact in facts)
+            for form in forms:
+                terms += [
+                    as_node(form, sort if real else REAL),
+                    node("and", *(f.statement for f in facts)),
+                ]
+        using = [fact for facts in merged for fact in facts]
+        return self.context.by_algebra(Step(goal, "linear", tuple(terms)), using, given)
+
+    def find_signs(self) -> None:
+        """Work out the sign of each atom, denominator and argument that a law might ask about."""
+        rows = [row for row in self.rows(sure=True) if not any(word for _, word in row.form)]
+        bounded = {m for row in rows for m, c in row.form.items() if c > 0 or row.kind == "="}
+        mentioned = {m for row in rows for m in row.form}
+        forms = [letter(m[0][0][0]) for m in mentioned_atoms(rows) if m in bounded]
+        for term in list(self.terms):
+            inside = term.args[-1] if term.op == "div" else term.args[0] if term.args else term
+            if term.op in ("abs", "log", "sqrt", "div") or (
+                term.op == "pow" and not _is_whole(term)
+            ):
+                with suppress(*UNUSABLE):
+                    if inside.sort == REAL and (form := self.form(inside)):
+                        rest = self.algebra.content(form)[1]
+                        forms += [form] if len(rest) == 1 else [rest, scaled(rest, -1)]
+        for form in forms:
+            known = self.algebra.sign(form)
+            if known == ">" or value_of(form) is not None or not any(m in mentioned for m in form):
+                continue
+            if self.is_new("sign", term := as_node(form), len(rows)):
+                products = Products(self.algebra, rows)
+                products.want(form)
+                products.close(multiples=False)
+                for kind in (">",) if known else (">", ">="):
+                    if found := weights(products.rows(), form, kind):
+                        statement = node(kind, term, 0)
+                        fact = Fact(statement, partial(self.linear, statement, found, self.given))
+                        self.add(fact)
+                        break
+        self.refresh()
+
+    def by_logic(self, goal: Node) -> Step | None:
+        """The goal, if it is true by its normal form or has that of a fact."""
+        wanted = self.algebra.normal(goal)
+        if (
+            step := wanted.op == "and"
+            and not wanted.args
+            and self.context.follows(goal, [], self.given)
+        ):
+            return step
+        for fact in self.stated(goal.op):
+            with suppress(*UNUSABLE):
+                if self.algebra.normal(fact.statement) is wanted:
+                    if step := self.context.follows(goal, [fact], self.given):
+                        return step
+        return None
+
+
+def mentioned_atoms(rows: Sequence[Row]) -> list[tuple[tuple[tuple[Node, object], ...], object]]:
+    """The monomials of the rows that are a single atom."""
+    found = dict.fromkeys(m for row in rows for m in row.form)
+    return [m for m in found if len(m[0]) == 1 and m[0][0][1] == 1]
+
+
+def _is_whole(power: Node) -> bool:
+    exponent = power.args[1]
+    return exponent.op == "number" and exponent.value.denominator == 1 and exponent.value >= 0
+
+
+def _left_side(statement: Node) -> Node:
+    return _left_side(statement.args[0]) if statement.op == "surely" else statement.args[0]
+
+
+def _has_expansion(atom: Node) -> bool:
+    """Replacing such an atom would cut it off from the square that it stands for."""
+    return atom.op in ("abs", "frobenius") or (atom.op == "norm" and is_compound(atom.args[0]))
+
+
+def _opens_laws(statement: Node) -> bool:
+    if statement.op in ("<", "<=", ">", ">="):
+        try:
+            return len(algebra_for(()).form(gap(statement)[1])) <= MAX_SIGNED
+        except UNUSABLE:
+            return False
+    return statement.op in ("integer", "measurable")
