@@ -76,6 +76,14 @@ def reindex(t: Node, shift: Node) -> Instance:
     return [*guards, node("integer", shift)], [equal(t, shifted), equal(t, mirrored)]
 
 
+@law("telescoping", CONCRETE, (_SUM,))
+def telescope(t: Node) -> Instance:
+    shaped(t, "sum")
+    low, high, guards = _ends(t)
+    steps = bind("sum", t.args[2], lambda i: at(t, i + 1) - at(t, i))
+    return [*guards, at_most(low - 1, high)], [equal(steps, at(t, high + 1) - at(t, low))]
+
+
 @law("counting the terms", CONCRETE, (m, n))
 def count(low: Node, high: Node) -> Instance:
     guards = [node("integer", low), node("integer", high), at_most(low - 1, high)]

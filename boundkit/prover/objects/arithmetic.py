@@ -8,22 +8,23 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from flint import fmpq
 
 from boundkit.objects.binding import at_most
-from boundkit.objects.nodes import FALSE, Node
+from boundkit.objects.nodes import FALSE, Node, node
 from boundkit.objects.normal import Form, Monomial
 from boundkit.objects.normal.algebra import gap
-from boundkit.objects.normal.polynomials import as_node, is_compound, scaled, value_of
+from boundkit.objects.normal.polynomials import as_node, is_compound, minus, scaled, total, value_of
 from boundkit.objects.rules import Step
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects import cases, offers, scalars
 from boundkit.prover.objects.context import GROUND, INSTANCES, LAWFUL, UNUSABLE, Context
 from boundkit.prover.objects.products import Products, Row, weights
-from boundkit.prover.objects.space import Space
+from boundkit.prover.objects.space import Space, atoms_of, is_explicit_real
 
-MAX_GUESSES, MAX_MULTIPLIERS = 10, 6
+MAX_GUESSES, MAX_MULTIPLIERS, MAX_ELIMINATIONS = 10, 6, 3
 
 
 def _coefficients(form: Form) -> Iterator[tuple[Monomial, Form]]:
@@ -95,7 +96,7 @@ def combine(space: Space, goal: Node, *, nonlinear: bool = True) -> Step | None:
     return _attempt(space, goal, products.rows(), target) if len(products.found) > count else None
 
 
-def _stages(space: Space) -> Iterator[None]:
+def _stages(space: Space, goal: Node) -> Iterator[None]:
     """Each time that it yields, the space holds more."""
     yield
     space.find_signs()
@@ -104,7 +105,7 @@ def _stages(space: Space) -> Iterator[None]:
         return
     offers.unfold(space)
     yield
-    if space.depth < LAWFUL or not space.context.seems_true(space.goal):
+    if space.depth < LAWFUL or not space.context.seems_true(goal):
         space.depth = INSTANCES
         return
     offers.laws(space)
@@ -115,16 +116,58 @@ def _stages(space: Space) -> Iterator[None]:
     yield
 
 
+def _from_contradiction(context: Context, goal: Node, depth: int) -> Step | None:
+    absurd = context.guess(FALSE, depth)
+    return absurd.step() and context.follows(goal, [absurd])
+
+
+def _by_elimination(space: Space, goal: Node) -> Step | None:
+    """Cancel all that is unknown, and leave what is explicit to the kernel.
+
+    It wins `sum(a_t/sqrt(t)) <= 2*sqrt(T)` for `a_t <= 1`.
+    """
+    kind, target = gap(goal)[0], space.target
+    if kind == "=" or not (unknown := _unknown_part(target)):
+        return None
+    products = Products(space.algebra, space.rows())
+    products.want(unknown)
+    products.close(multiples=True)
+    whole = {replace(row, form=_unknown_part(row.form)): row for row in products.rows()}
+    for _ in range(MAX_ELIMINATIONS):
+        if (found := weights([row for row in whole if row.form], unknown, ">=")) is None:
+            return None
+        used = [(whole[row], weight) for row, weight in found]
+        rest = minus(target, total(scaled(row.form, weight) for row, weight in used))
+        left = space.context.guess(node(kind, as_node(rest), 0), space.depth)
+        if space.context.seems_true(left.statement) and left.step():
+            if all(fact.step() for row, _ in used for fact in row.facts):
+                return space.linear(goal, [*used, (Row(rest, kind, (left,)), fmpq(1))], space.given)
+        elif found:  # try without the fact that is least likely to be meant
+            del whole[max((row for row, _ in found), key=lambda row: (not row.facts, row.size))]
+    return None
+
+
+def _unknown_part(form: Form) -> Form:
+    return {m: c for m, c in form.items() if not all(is_explicit_real(a) for a in atoms_of({m: c}))}
+
+
 def prove_relation(context: Context, goal: Node, depth: int) -> Step | None:
     """An equation or an inequality, or a contradiction."""
     space = Space(context, goal, depth)
-    for _ in _stages(space):
+    if goal is not FALSE and space.algebra.normal(goal) is FALSE:
+        return _from_contradiction(context, goal, depth) if context.assumed else None
+    for _ in _stages(space, goal):
         if step := combine(space, goal):
             return step
     if goal.op == "=" and (step := cases.two_sides(space, goal)):
         return step
+    if context.opened and goal is not FALSE:
+        if step := _from_contradiction(context, goal, min(depth, INSTANCES)):
+            return step
     if space.depth < LAWFUL:
         return None
+    if goal is not FALSE and (step := _by_elimination(space, goal)):
+        return step
     real = goal is FALSE or goal.args[0].sort == REAL
     if step := cases.split(space, goal) or (scalars.by_kernel(space, goal) if real else None):
         return step

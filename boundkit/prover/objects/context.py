@@ -15,6 +15,7 @@ from boundkit.objects.nodes import TRUE, Node, Symbol, fresh, node
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.rules import DIRECT, Step, shown_by
 from boundkit.objects.sorts import IllSorted
+from boundkit.prover.objects.screen import Screen
 
 # How hard a goal is tried: from the facts at hand, with instances of the quantified ones too, or
 # with laws too. Each level above that lets the guard of a law be proved by a further law.
@@ -58,8 +59,8 @@ def assumption(statement: Node) -> Fact:
 
 
 class Context:
-    def __init__(self, prover: Prover, names: frozenset[Symbol]) -> None:
-        self.prover, self.names = prover, names
+    def __init__(self, prover: Prover, screen: Screen, names: frozenset[Symbol]) -> None:
+        self.prover, self.screen, self.names = prover, screen, names
         self.operations: frozenset[str] = frozenset()  # those in the claim
         self.parent: Context | None = None
         self.assumed: tuple[Node, ...] = ()  # within the proof, and not the claim's hypotheses
@@ -68,7 +69,7 @@ class Context:
         self.opened: frozenset[Node] = frozenset()  # the cases that have been taken
         self._guesses: dict[tuple[Node, int], Fact] = {}
         self._always: dict[Fact, Fact] = {}
-        self.seems_true: Callable[[Node | None], bool] = lambda _: True
+        self.fixed: frozenset[Node] = frozenset()  # the assumptions that brought in a variable
         self._failed: dict[Node, int] = {}
         self._children: dict[Node, Context] = {}
 
@@ -77,7 +78,8 @@ class Context:
         return any(map(is_random, self.assumed))
 
     def copy(self) -> Context:
-        other = Context(self.prover, self.names)
+        other = Context(self.prover, self.screen, self.names)
+        other.fixed = self.fixed
         other.parent, other.assumed, other.opened = self, self.assumed, self.opened
         other.facts, other.operations = dict(self.facts), self.operations
         return other
@@ -86,6 +88,8 @@ class Context:
         if statement not in self._children:
             child = self._children[statement] = self.copy()
             child.assumed += (statement,)
+            if statement.op == "in" and not statement.args[0].free <= self.names:
+                child.fixed |= {statement}
             child.names |= statement.free
             child.add(assumption(statement))
         return self._children[statement]
@@ -134,6 +138,9 @@ class Context:
             yield from self.parts(Fact(part, justify, sure=fact.sure), with_conditions=False)
         for condition in needed if with_conditions else ():
             yield from self.parts(Fact(condition, fact.step, sure=fact.sure), with_conditions=False)
+
+    def seems_true(self, goal: Node) -> bool:
+        return self.screen.passes(goal, tuple((p, p in self.fixed) for p in self.assumed))
 
     def known(self, statement: Node) -> Fact | None:
         key, context = renamed(statement), self

@@ -65,6 +65,9 @@ def _values(space: Space, statement: Node) -> list[list[Node]]:
         for x, binder in variables
     }
     found: list[Values] = assignments(patterns, symbols, space.heads, defaults)
+    if not found and space.depth > INSTANCES:  # any instance may bound a constant
+        defaults = {x: _defaults(space, binder, matched=False)[:1] for x, binder in variables}
+        found = assignments([], symbols, space.heads, defaults)
     return [[values[x] for x in symbols] for values in found[:MAX_INSTANCES]]
 
 

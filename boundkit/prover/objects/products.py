@@ -38,6 +38,10 @@ class Row:
         return all(fact.sure for fact in self.facts)
 
     @property
+    def size(self) -> int:
+        return sum(fact.statement.size for fact in self.facts)
+
+    @property
     def failed(self) -> bool:
         return any(fact.failed for fact in self.facts)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,7 +15,7 @@ from boundkit.objects.binding import is_reserved
 from boundkit.objects.certificate import Proof
 from boundkit.objects.domains import conditions
 from boundkit.objects.laws import LAWS
-from boundkit.objects.nodes import FALSE, RELATIONS, Node, Sequent, subterms
+from boundkit.objects.nodes import FALSE, Node, Sequent, subterms
 from boundkit.objects.premises import (
     always,
     core,
@@ -36,12 +36,11 @@ from boundkit.prover.objects.context import (
     Fact,
     assumption,
 )
+from boundkit.prover.objects.screen import Screen
 from boundkit.prover.objects.space import Space
 from boundkit.prover.search import RECURSION_LIMIT
-from boundkit.refute.models import sample
 
 DIRECT_SHARE = 0.6  # of the work, before induction is tried
-CLEAR_FAILURE = -1e-6  # a slack that rounding does not explain
 
 
 def _context(sequent: Sequent) -> Context:
@@ -49,7 +48,7 @@ def _context(sequent: Sequent) -> Context:
     statements = (*sequent.conclusions, *sequent.hypotheses)
     terms = list(subterms(*statements))
     names = frozenset().union(*(t.free for t in (*terms, *sizes_in(terms))))
-    context = Context(logic.prove, names)
+    context = Context(logic.prove, Screen(sequent), names)
     context.operations = frozenset(term.op for term in terms)
     for hypothesis in sequent.hypotheses:
         context.add(assumption(always(hypothesis)))
@@ -107,27 +106,8 @@ def _with_definedness(context: Context, conclusion: Node, missing: list[Node] | 
     return context
 
 
-def _screen(sequent: Sequent, conclusion: Node) -> Callable[[Node | None], bool]:
-    """A test, made at most once, that no small model of the hypotheses fails the conclusion."""
-    answers: list[bool] = []
-
-    def seems_true(goal: Node | None) -> bool:
-        if goal is not conclusion or conclusion.op not in RELATIONS:
-            return True
-        if not answers:
-            models = sample(sequent.hypotheses, [conclusion])
-            fails = (
-                len(models) and not models.ignored and (models.slack(goal) < CLEAR_FAILURE).any()
-            )
-            answers.append(not fails)
-        return answers[0]
-
-    return seems_true
-
-
-def _prove(base: Context, sequent: Sequent, goal: Node, missing: list[Node] | None) -> Step | None:
+def _prove(base: Context, goal: Node, missing: list[Node] | None) -> Step | None:
     context = _with_definedness(base, goal, missing).copy()
-    context.seems_true = _screen(sequent, goal)
     step = None
     with suppress(OutOfWork), work_limit(work_left() * DIRECT_SHARE):
         step = context.exactly(goal, FULL)
@@ -160,7 +140,7 @@ def _search(sequent: Sequent, missing: list[Node] | None) -> Proof | None:
         return None
     base, ends = _with_existence(_context(sequent), sequent), []
     for conclusion in sequent.conclusions:
-        if (step := _prove(base, sequent, conclusion, missing)) is None:
+        if (step := _prove(base, conclusion, missing)) is None:
             return None
         ends.append(step)
     whole = Sequent(sequent.conclusions, (*sequent.hypotheses, *dict.fromkeys(missing or ())))

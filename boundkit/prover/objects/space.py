@@ -9,8 +9,10 @@ from functools import partial
 
 from flint import fmpq
 
+from boundkit.kernel.terms import ARITY
 from boundkit.kernel.work import spend
 from boundkit.objects.binding import equal, renamed
+from boundkit.objects.domains import INTERVALS
 from boundkit.objects.laws import LAWS
 from boundkit.objects.nodes import FALSE, RELATIONS, ZERO, Node, node, subterms
 from boundkit.objects.normal import Form, algebra_for
@@ -41,6 +43,14 @@ Combination = list[tuple[Row, fmpq]]
 
 def atoms_of(form: Form) -> list[Node]:
     return list(dict.fromkeys(a for powers, word in form for a in (*(p for p, _ in powers), *word)))
+
+
+def is_explicit_real(term: Node) -> bool:
+    """Whether the kernel can read all of a term, with no name for any part."""
+    plain = (
+        t.op in ARITY or t.op in ("number", *INTERVALS) or t.is_variable for t in subterms(term)
+    )
+    return all(plain) and all(s.sort == REAL for s in term.free)
 
 
 def is_relation(statement: Node) -> bool:

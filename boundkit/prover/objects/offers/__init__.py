@@ -51,6 +51,7 @@ LAWS: Sequence[Offer] = (
     probability.events,
     probability.independence,
     ranges.rearrangements,
+    ranges.closed_forms,
     ranges.products,
     means.jensen,
     means.cauchy_schwarz,
@@ -98,6 +99,7 @@ def pointwise(space: Space) -> None:
     if len(space.facts) > count:
         space.rows()
         unfold(space)
+        _run(space, (ranges.closed_forms,))
 
 
 def _grow_inside(space: Space) -> None:

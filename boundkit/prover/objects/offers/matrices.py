@@ -49,9 +49,25 @@ def _vectors(space: Space) -> list[Node]:
     return distinct(space, [*ends, *tails])[:MAX_VECTORS]
 
 
+def _sandwiches(space: Space) -> None:
+    """<x, U^T U x> is a square, and <x, U^T A U x> is >= 0 if A is semidefinite."""
+    for term in space.having("inner", "trace"):
+        word = word_of(term.args[-1])
+        half = word[(len(word) - (term.op == "inner")) // 2 :]
+        if term.op == "trace":
+            if len(word) % 2 == 0:
+                space.offer("square", node("frobenius", word_node(half)))
+        elif term.args[0] is word[-1] and len(word) > 2:
+            if len(word) % 2:
+                space.offer("square", node("norm", word_node(half)))
+            else:
+                space.offer("semidefinite", half[0], word_node(half[1:]))
+
+
 def bounds(space: Space) -> None:
     if not any(term.sort.kind == "matrix" for term in space.terms):
         return
+    _sandwiches(space)
     vectors = _vectors(space)
     positive = [fact.statement.args[0] for fact in space.stated("semidefinite") if fact.sure]
     positive += [t for t in space.having("inverse") if node("definite", t) in space.facts]

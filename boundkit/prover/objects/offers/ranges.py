@@ -11,7 +11,7 @@ from itertools import permutations
 from flint import fmpq
 
 from boundkit.objects.binding import at, bind, is_finite
-from boundkit.objects.domains import EXTREMES
+from boundkit.objects.domains import EXTREMES, rational
 from boundkit.objects.laws import LAWS
 from boundkit.objects.laws.totals import total_of
 from boundkit.objects.nodes import Node, Symbol, node, number, subterms
@@ -23,7 +23,7 @@ from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import INSTANCES, UNUSABLE, Fact
 from boundkit.prover.objects.matching import ground_terms, match, triggers
 from boundkit.prover.objects.offers.lifting import as_one_total
-from boundkit.prover.objects.space import Space, atoms_of
+from boundkit.prover.objects.space import Space, atoms_of, is_explicit_real
 
 MAX_PEELED, MAX_TOTALS, MAX_POINTS = 3, 24, 3
 _INDEX = Symbol("#k")
@@ -149,6 +149,19 @@ def rearrangements(space: Space) -> None:
                     space.offer("term_below_sum", total, point)
             for point in _single_terms(space, total):
                 space.offer("one_term", total, point)
+
+
+def closed_forms(space: Space) -> None:
+    """Geometric sums, and sums of powers, telescope."""
+    for total in _over_ranges(space):
+        body, index, domain = total.args
+        if total.op == "sum" and is_explicit_real(total):
+            degree = rational(body.args[1]) if body.op == "pow" and body.args[0] is index else None
+            if body.op == "exp":
+                space.offer("telescope", total)
+            elif body is index or degree in (2, 3):
+                for power in range(2, int(degree or 1) + 2):
+                    space.offer("telescope", node("sum", index**power, index, domain))
 
 
 def _offer_related(space: Space, s: Node, t: Node, *, ranged: bool) -> None:

@@ -18,7 +18,7 @@ from boundkit.objects.sorts import BINDER_RULES, REAL
 from boundkit.prover.objects.context import GROUND, INSTANCES, LAWFUL
 from boundkit.prover.objects.matching import ground_terms
 from boundkit.prover.objects.products import Row
-from boundkit.prover.objects.space import SMALL, Space, atoms_of
+from boundkit.prover.objects.space import SMALL, Space, atoms_of, is_explicit_real
 
 MAX_COMPARED, MAX_PAIRS, MAX_VARIANTS = 5, 8, 4
 
@@ -173,8 +173,8 @@ def _offer_bound(space: Space, atom: Node, upper: bool, bound: Node) -> None:
     same_depth = space.depth if space.depth > INSTANCES else GROUND
     if op in EXTREMES and upper == (op in ("maximum", "sup")):
         space.offer("extreme_is_tightest", atom, bound, depth=same_depth)
-    elif op == "log" and first.free:
-        other = node("exp", bound)
+    elif op == "log" and not is_explicit_real(first):
+        other = space.algebra.normal(node("exp", bound))
         space.offer("log_increasing", *((first, other) if upper else (other, first)))
     elif op.startswith("lambda") and upper == (op == "lambda_max"):
         space.offer("largest_eigenvalue" if upper else "least_eigenvalue", first, bound)
