@@ -43,7 +43,8 @@ def _may_be_taken(term: Node) -> bool:
 
 def existence(statement: Node) -> Iterator[tuple[Node, Node, Node]]:
     """(term, condition, assumption): each term that the statement takes to exist, the condition
-    that it does, and that this holds if it is defined. A series or an integral is taken to exist term by term."""
+    that it does, and that this holds if it is defined. A series or an integral is taken to
+    exist term by term."""
     for condition in conditions(statement):
         if core(condition).op != "has_value" or not _may_be_taken(term := core(condition).args[0]):
             continue

@@ -1,4 +1,4 @@
-"""Small models of the hypotheses, in doubles, which show many a subgoal false before it is tried."""
+"""Small models of the hypotheses, in doubles, which show false subgoals for what they are."""
 
 from __future__ import annotations
 
