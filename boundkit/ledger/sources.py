@@ -33,7 +33,8 @@ def load(
     found: list[tuple[Path | None, Ledger]] = []
     seen: set[str] = set()
     sources = list(sources)
-    named = {os.path.realpath(s) for s in sources if isinstance(s, str | os.PathLike)}
+    # With its suffix, since naming main.tex must not run the Python file that it is a link to.
+    named = {_identity(Path(s)) for s in sources if isinstance(s, str | os.PathLike)}
     for source in sources:
         if isinstance(source, Ledger):
             found.append((None, source))
@@ -50,12 +51,14 @@ def load(
                 found.append((None, _unread(path, _OUTSIDE, withheld=not os.path.isdir(path))))
             elif real in seen:
                 continue
-            elif path.suffix.lower() == ".py" and not (run_python or real in named):
+            elif path.suffix.lower() == ".py" and not (run_python or _identity(path) in named):
                 seen.add(real)
                 found.append((None, _unread(path, _NOT_RUN, withheld=True)))
             else:
                 seen.add(real)
-                found += [(path, ledger) for ledger in _read(path, top, named=real in named)]
+                found += [
+                    (path, ledger) for ledger in _read(path, top, named=_identity(path) in named)
+                ]
         if len(found) == before and not repeated:
             cause = "this folder has no ledger: no .bounds, .tex or .py file with steps"
             found.append((None, _failed(Path(source), InputError(cause))))
@@ -65,6 +68,10 @@ def load(
         if owner and os.path.realpath(owner) not in parts:
             parts |= set(map(os.path.realpath, ledger.sources)) - {os.path.realpath(owner)}
     return [ledger for at, ledger in found if at is None or os.path.realpath(at) not in parts]
+
+
+def _identity(path: Path) -> tuple[str, str]:
+    return os.path.realpath(path), path.suffix.lower()
 
 
 def _read(path: Path, root: Path, *, named: bool) -> list[Ledger]:

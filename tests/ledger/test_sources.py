@@ -144,3 +144,11 @@ def test_a_root_that_cannot_serve_is_refused(write, root, cause):
     write("q/a.txt", "")
     with pytest.raises(InputError, match=cause):
         load([write("p/a.bounds", "a: 1 < 2")], root=root)
+
+
+@links
+def test_naming_a_link_to_a_python_file_does_not_run_it(write):
+    write("p/a.py", PYTHON + "open('ran', 'w').close()")
+    Path("p/main.tex").symlink_to("a.py")
+    assert places("p", "p/main.tex") == [("p/a.py", 0, "unchecked")]
+    assert not Path("ran").exists()
