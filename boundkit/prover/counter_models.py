@@ -2,27 +2,36 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.goals import Goal
 from boundkit.kernel.rules import Step
 from boundkit.kernel.work import MS, OutOfWork, work_left, work_limit
-from boundkit.objects.finite.certificate import Refutation, failure, replay, write
+from boundkit.objects.calculus import certificate as calculus
+from boundkit.objects.calculus.limits import ORDERS
+from boundkit.objects.finite.certificate import METHOD, Refutation, failure, replay, write
 from boundkit.objects.finite.evaluation import meeting
 from boundkit.objects.finite.model import Model
 from boundkit.objects.kernel_goals import check_goals, write_steps
-from boundkit.objects.nodes import Node, Sequent
+from boundkit.objects.nodes import Node, Sequent, node, number, subterms
+from boundkit.objects.sorts import REAL
+from boundkit.prover.calculus.rewriting import Rewriting, is_analytic
 from boundkit.prover.engine import Prover
 from boundkit.prover.schedule import strategies
-from boundkit.prover.search import RECURSION_LIMIT
-from boundkit.refute.models import counterexamples, models_of
+from boundkit.prover.search import RECURSION_LIMIT, Certificate
+from boundkit.refute.models import counterexamples, models_of, sample
 
 CONFIRMING = 400 * MS  # at most, for one model; the next may be easier
 DETOURS = 1
+SPECIAL_VALUES = tuple(map(Fraction, ("1", "2", "1/2", "0", "-1", "3", "3/2", "10")))
+MAX_SPECIAL = 12
 
 
 def steps_for(goals: Iterable[Goal], work: float) -> list[tuple[Goal, Step]] | None:
@@ -41,6 +50,54 @@ def _confirmed(sequent: Sequent, link: int, model: Model) -> list[tuple[Goal, St
         return None
 
 
+def _by_model(sequent: Sequent, share: float = 1) -> Certificate | None:
+    with suppress(OutOfWork), work_limit(share * work_left()):
+        for link, model in counterexamples(sequent):
+            if (steps := _confirmed(sequent, link, model)) is not None:
+                return write(sequent, link, model, steps)
+    return None
+
+
+def _special_values(sequent: Sequent) -> Iterator[list[tuple[Node, Node]]]:
+    """No values at first; then short ones for the parameters of limits and orders of growth."""
+    yield []
+    terms = [t for t in subterms(*sequent.conclusions) if is_analytic(t)]
+    uniform = {u for t in terms if t.op in ORDERS for u in t.args[3:]}
+    free = frozenset().union(*(t.free for t in terms)) & sequent.free
+    letters = [t for t in subterms(*terms) if t.is_variable and t.symbol in free and t.sort == REAL]
+    if letters := [t for t in letters if t not in uniform and not t.symbol.random]:
+        choices = itertools.product(SPECIAL_VALUES, repeat=len(letters))
+        for values in sorted(
+            itertools.islice(choices, 500), key=lambda v: sum(map(SPECIAL_VALUES.index, v))
+        )[:MAX_SPECIAL]:
+            pairs = list(zip(letters, map(number, values), strict=True))
+            if len(sample([*sequent.hypotheses, *(node("=", *pair) for pair in pairs)], (), 4)):
+                yield pairs
+
+
+def _after_calculus(sequent: Sequent) -> Certificate | None:
+    """Replace what no model can evaluate by its value, and refute what is left."""
+    for values in _special_values(sequent):
+        rewriting = Rewriting(calculus.specialised(sequent, values), refuting=True)
+        with suppress(OutOfWork), work_limit(0.6 * work_left()):
+            rewriting.run()
+        left = rewriting.sequent
+        ops = {t.op for t in subterms(*left.hypotheses)} | {
+            t.op for t in subterms(*left.conclusions[:1])
+        }
+        if len(left.conclusions) == 1 and not ops.isdisjoint(("limit", *ORDERS)):
+            continue
+        settled = not any(map(is_analytic, subterms(*left.conclusions)))
+        if values or rewriting.rewrites:
+            if rest := _by_model(left, 1 if settled else 0.3):
+                return calculus.write(sequent, rewriting.rewrites, rewriting.steps(), rest, values)
+        elif found := _by_model(sequent, 0.7):
+            return found
+        if settled and not values:
+            break
+    return None
+
+
 def refute(sequent: Sequent, work: float) -> Refutation | None:
     """The smallest model found that meets the hypotheses and fails a conclusion, replayed.
 
@@ -56,12 +113,14 @@ def refute(sequent: Sequent, work: float) -> Refutation | None:
     try:
         with work_limit(math.inf):
             with work_limit(work):
-                for link, model in counterexamples(sequent):
-                    if (steps := _confirmed(sequent, link, model)) is not None:
-                        break
-                else:
-                    return None
-            return replay(write(sequent, link, model, steps))
+                analytic = any(
+                    map(is_analytic, subterms(*sequent.conclusions, *sequent.hypotheses))
+                )
+                written = _after_calculus(sequent) if analytic else _by_model(sequent)
+            if written is None:
+                return None
+            found = replay(written) if written["method"] == METHOD else calculus.replay(written)
+            return found if isinstance(found, Refutation) else None
     except (OutOfWork, Rejected):
         return None
 

@@ -32,13 +32,15 @@ class Refutation:
     sides: tuple[str, ...]  # of the conclusion, if it is a relation
     trusted: tuple[str, ...]
     certificate: dict[str, Any]
+    notes: tuple[str, ...] = ()  # what was found of its limits, extrema and orders of growth
     verdict: str = "refuted"
 
     def __str__(self) -> str:
         model = ", ".join(f"{term} = {value}" for term, value in self.assignments)
         if self.outcomes:
             model += f", on outcomes of probability {', '.join(self.outcomes)}"
-        return ": ".join(filter(None, [model, " against ".join(self.sides)])) or "it is false"
+        parts = [model, "; ".join(self.notes), " against ".join(self.sides)]
+        return ": ".join(filter(None, parts)) or "it is false"
 
 
 def failure(sequent: Sequent, link: int, model: Model) -> tuple[Evaluator, Place]:

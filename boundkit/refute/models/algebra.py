@@ -133,7 +133,8 @@ def _function(name: str) -> Operation:
         if name in COMMON or not len(x):
             return finite(getattr(np, name)(x)) if len(x) else x
         point = dict(zip("uv", (x, *more), strict=False))
-        return finite(evaluate(app(name, *map(var, point)), point)[0])
+        values, errors = evaluate(app(name, *map(var, point)), point)
+        return np.where(errors < np.inf, values, np.nan)
 
     return _of_values(value)
 

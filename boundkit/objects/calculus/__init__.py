@@ -1,0 +1,1 @@
+"""Trusted: derivatives, limits, extrema and orders of growth, each replaced by what it equals."""
