@@ -140,6 +140,13 @@ def lipschitz(fact: Node, x: Node, y: Node) -> Instance:
     return guards, [at_most(length(at(function, x) - at(function, y)), bound * length(x - y))]
 
 
+@law("the Lipschitz condition", DEFINITION, (node("lipschitz", _H, c),), (_SMOOTH,))
+def lipschitz_constant(fact: Node) -> Instance:
+    function, bound = shaped(fact, "lipschitz", "smooth")
+    _on_whole_space(function)
+    return [fact], [at_most(0, bound)]
+
+
 @law("monotonicity", DEFINITION, (node("increasing", _F), a, b), (node("decreasing", _F), a, b))
 def monotone(fact: Node, x: Node, y: Node) -> Instance:
     (function,) = shaped(fact, "increasing", "decreasing")

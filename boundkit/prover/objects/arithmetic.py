@@ -108,6 +108,8 @@ def _stages(space: Space, goal: Node) -> Iterator[None]:
     if space.depth < LAWFUL or not space.context.seems_true(goal):
         space.depth = INSTANCES
         return
+    if any(atom.op == "indicator" for atom in atoms_of(space.target)):
+        return  # its cases come first
     offers.laws(space)
     yield
     offers.pointwise(space)
@@ -166,6 +168,8 @@ def prove_relation(context: Context, goal: Node, depth: int) -> Step | None:
             return step
     if space.depth < LAWFUL:
         return None
+    if any(atom.op == "indicator" for atom in atoms_of(space.target)):
+        return cases.split(space, goal)
     if goal is not FALSE and (step := _by_elimination(space, goal)):
         return step
     real = goal is FALSE or goal.args[0].sort == REAL

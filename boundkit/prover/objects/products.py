@@ -7,7 +7,7 @@ cancelled in turn. So `x <= y` is multiplied by `w` only if `w*x` or `w*y` is wa
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from flint import fmpq
@@ -58,12 +58,15 @@ class Products:
         self.seen: set[Monomial] = {UNIT}
         self._queue: deque[tuple[Monomial, bool]] = deque()
         self._exact: dict[Monomial, list[Row]] = defaultdict(list)
-        self._by_atom: dict[Node, list[tuple[Row, Monomial]]] = defaultdict(list)
+        self._by_atom: dict[Node, list[Monomial]] = defaultdict(list)
+        self._divided: dict[Monomial, list[tuple[Row, Monomial, Monomial]]] = {}
+        self._refused: set[object] = set()
         for row in rows:
             for monomial in row.form:
                 self._exact[monomial].append(row)
-                for atom in (*(a for a, _ in monomial[0]), *monomial[1][-1:]):
-                    self._by_atom[atom].append((row, monomial))
+        for monomial in self._exact:
+            for atom in (*(a for a, _ in monomial[0]), *monomial[1][-1:]):
+                self._by_atom[atom].append(monomial)
         spend(TRIAL_WORK * len(self._exact))
 
     def want(self, form: Form, level: int = 0) -> None:
@@ -114,14 +117,17 @@ class Products:
             )
         return Row(form, kind, tuple(fact for row in rows for fact in row.facts), weight)
 
-    def _divisors(self, monomial: Monomial) -> Iterator[tuple[Row, Monomial, Monomial]]:
+    def _divisors(self, monomial: Monomial) -> list[tuple[Row, Monomial, Monomial]]:
         """(row, its monomial, the quotient), for those that share an atom with this one."""
-        atoms = (*(a for a, _ in monomial[0]), *monomial[1][-1:])
-        entries = dict.fromkeys(entry for atom in atoms for entry in self._by_atom.get(atom, ()))
-        spend(TRIAL_WORK * len(entries))
-        for row, part in entries:
-            if (quotient := self._quotient(monomial, part)) is not None:
-                yield row, part, quotient
+        if monomial not in self._divided:
+            atoms = (*(a for a, _ in monomial[0]), *monomial[1][-1:])
+            parts = dict.fromkeys(part for atom in atoms for part in self._by_atom.get(atom, ()))
+            spend(TRIAL_WORK * len(parts))
+            quotients = ((part, self._quotient(monomial, part)) for part in parts)
+            self._divided[monomial] = [
+                (row, part, q) for part, q in quotients if q for row in self._exact[part]
+            ]
+        return self._divided[monomial]
 
     def _novelty(self, row: Row) -> int:
         return sum(monomial not in self.seen for monomial in row.form)
@@ -152,27 +158,31 @@ class Products:
 
     def widen(self) -> None:
         """Add multiples of short rows, and products of two rows, that bring in little."""
-        short = [row for row in self.base if len(row.form) <= MAX_SHORT and row.kind != "="]
-        by_constant = [row for row in short if UNIT in row.form and len(row.form) > 1]
+        short = {
+            row: None for row in self.base if 1 < len(row.form) <= MAX_SHORT and row.kind != "="
+        }
+        by_constant = [row for row in short if UNIT in row.form]
         wanted = sorted(self.levels.items(), key=lambda item: item[1])[:MAX_PAIRED]
         for (monomial, positive), level in wanted:
             allowed = int(level == 0)
-            first = [*self._divisors(monomial), *((row, UNIT, monomial) for row in by_constant)]
-            for row, part, factor in first:
-                agrees = (row.form[part] > 0) == positive
-                if part == UNIT and agrees:
-                    self._take_if_near(factor, (row,), allowed)
-                if part == UNIT or len(row.form) == 1 or row.kind == "=":
+            for row in by_constant:
+                if (row.form[UNIT] > 0) == positive and monomial != UNIT:
+                    self._take_if_near(monomial, (row,), allowed)
+            for row, part, factor in self._divisors(monomial):
+                if len(row.form) == 1 or row.kind == "=" or factor == UNIT:
                     continue
-                second = [*self._divisors(factor), *((r, UNIT, factor) for r in by_constant)]
+                agrees = (row.form[part] > 0) == positive
+                spend(len(second := self._divisors(factor)))
                 for other, piece, rest in second:
-                    if (other.form[piece] > 0) == agrees and 1 < len(other.form) <= MAX_SHORT:
-                        if other.kind != "=" and (rest, other, row) not in self.found:
+                    if other in short and (other.form[piece] > 0) == agrees:
+                        if (rest, other, row) not in self.found:
                             self._take_if_near(rest, (row, other), allowed)
         self.close(multiples=True)
 
     def _take_if_near(self, factor: Monomial, rows: tuple[Row, ...], allowed: int) -> None:
-        if (key := (factor, *rows)) not in self.found and len(self.found) < MAX_ROWS:
+        key = (factor, *rows)
+        if key not in self.found and key not in self._refused and len(self.found) < MAX_ROWS:
+            self._refused.add(key)
             if (made := self._multiple(factor, *rows)) and self._novelty(made) <= allowed:
                 self.take(key, made, 1)
 

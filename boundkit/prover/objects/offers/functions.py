@@ -77,6 +77,9 @@ def definitions(space: Space) -> None:
     """A projection lies in its set, and the gradient is 0 at a least or greatest value."""
     for term in space.having("projection"):
         space.establish("projection_member", *term.args)
+    for fact in space.stated("lipschitz", "smooth"):
+        if not space.algebra.sign(space.form(fact.statement.args[1])):
+            space.establish("lipschitz_constant", fact.statement)
     if space.depth > INSTANCES:
         for function, x, sign in _extremes(space):
             if function.args[2].op == "everything" and _slopes(space, function):

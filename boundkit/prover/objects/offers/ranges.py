@@ -264,8 +264,9 @@ def as_products(space: Space, exponential: Node) -> list[Node]:
 
 def _constant_bounds(space: Space, product: Node) -> list[Node]:
     """The bases of the powers whose exponent is the number of factors."""
-    count = space.form(node("size", product.args[2]))
-    return [t.args[0] for t in space.having("pow") if space.form(t.args[1]) == count]
+    domain = product.args[2]
+    count = domain.args[1] - domain.args[0] + 1 if domain.op == "range" else node("size", domain)
+    return [t.args[0] for t in space.having("pow") if not space.form(t.args[1] - count)]
 
 
 def extremes(space: Space) -> None:
