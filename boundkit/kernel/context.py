@@ -4,47 +4,62 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 
-from flint import ctx
+from flint import arb, ctx, fmpq
 
 from boundkit.kernel.functions import FUNCTIONS, domain
 from boundkit.kernel.goals import IMPLIES, SIGNS, Prop, ordered
-from boundkit.kernel.intervals import INF, MINUS_INF, NIL, WHOLE, Interval, ball
+from boundkit.kernel.intervals import INF, MINUS_INF, NIL, WHOLE, Interval
 from boundkit.kernel.linear import direction, linear, rational
 from boundkit.kernel.ranges import Ranges, sign_of
 from boundkit.kernel.terms import BINDERS, INFINITIES, Term, subterms, var
 from boundkit.kernel.work import metered_cache, spend
 
 BITS = 64
+# How far the reasoning goes. Certificates rely on what is evident, so none of these may shrink.
+MAX_LINKS, MAX_SUMS, MAX_PARTS = 12, 40, 5
+_SATISFYING = {
+    ">": Interval(NIL, INF, True),
+    ">=": Interval(NIL, INF),
+    "=": Interval(NIL, NIL),
+    "!=": Interval(MINUS_INF, INF, True),
+}
 
 
-def _exact(value: Fraction) -> Interval:
-    return Interval.around(ball(value))
+def _exact(value: Fraction | int) -> Interval:
+    return _enclosure(*value.as_integer_ratio(), ctx.prec)
 
 
-def _satisfying(sign: str) -> Interval:
-    return Interval(
-        MINUS_INF if sign == "!=" else NIL, NIL if sign == "=" else INF, sign in (">", "!=")
-    )
+@lru_cache(maxsize=2_000)
+def _enclosure(numerator: int, denominator: int, bits: int) -> Interval:
+    """`bits`, the working precision, is part of the cache's key."""
+    return Interval.around(arb(fmpq(numerator, denominator)))
+
+
+def _cancelling_sums(first: Prop, second: Prop) -> Iterator[Prop]:
+    """first plus a positive multiple of second, for each part that this can cancel."""
+    weights = dict(linear(second.term)[0])
+    kind = ">" if ">" in (first.kind, second.kind) else ">="
+    for part, weight in linear(first.term)[0]:
+        if part in weights and (weight.numerator > 0) != (weights[part].numerator > 0):
+            yield Prop(kind, first.term + second.term * (-weight / weights[part]))
 
 
 def _chained(signs: list[Prop]) -> list[Prop]:
     """The signs, and the short sums of two or three of them in which a part cancels."""
     found = {direction(p.term): p for p in signs if p.kind in (">", ">=")}
     links, newest = [p for p in found.values() if len(linear(p.term)[0]) > 1], [*found.values()]
-    for _ in range(2 if len(links) <= 12 else 0):
-        spend(8 * len(links) * len(newest))
-        sums = []
-        for first, second in product(links, newest):
-            weights = dict(linear(second.term)[0])
-            for part, weight in linear(first.term)[0]:
-                if weight * weights.get(part, 0) < 0:
-                    total = first.term + second.term * (-weight / weights[part])
-                    sums.append(Prop(min(first.kind, second.kind, key=len), total))
+    if not 0 < len(links) <= MAX_LINKS:
+        return signs
+    for _ in range(2):
+        spend(4 * len(links) * len(newest))
+        sums = [p for pair in product(links, newest) for p in _cancelling_sums(*pair)]
         short = [p for p in sums if len(linear(p.term)[0]) <= 2 and direction(p.term) not in found]
-        newest = [found.setdefault(direction(p.term), p) for p in short[:40]]
+        newest = [found.setdefault(direction(p.term), p) for p in short[:MAX_SUMS]]
     return list(dict.fromkeys([*signs, *found.values()]))
 
 
@@ -54,11 +69,11 @@ class Context(Ranges):
     def __init__(self, conditions: frozenset[Prop], bits: int) -> None:
         spend(40 + 40 * len(conditions))
         super().__init__({})
-        self.bits = bits
+        self.bits, in_order = bits, ordered(conditions)
         self.stated = {Prop(kind, p.term) for p in conditions for kind in IMPLIES[p.kind]}
-        self.present = set(subterms(*(p.term for p in conditions))).difference(INFINITIES)
+        self.present = set(subterms(*(p.term for p in in_order))).difference(INFINITIES)
         self.absurd = False  # no point satisfies the conditions
-        self.signs = [p for p in ordered(conditions) if p.kind in SIGNS]
+        self.signs = [p for p in in_order if p.kind in SIGNS]
         self._defined: dict[Term, bool] = {}
         self._whole: dict[Term, bool] = {}
         self._bounds: dict[Term, Interval] = {}
@@ -69,7 +84,7 @@ class Context(Ranges):
             self._parallel[name].append((prop.kind, scale, offset))
         with ctx.workprec(bits):
             self._propagate()
-            for prop in ordered(conditions):  # so that `absurd` does not depend on later questions
+            for prop in in_order:  # so that `absurd` does not depend on later questions
                 values = self(prop.term)
                 self.absurd |= prop.kind == "integer" and values.integers().empty
 
@@ -78,10 +93,13 @@ class Context(Ranges):
         for _ in range(2):
             for prop in self.signs:
                 parts, constant = linear(prop.term)
-                for part, weight in parts if 1 < len(parts) <= 5 and prop.kind != "!=" else ():
-                    rest = _satisfying(prop.kind) - _exact(constant)
+                if not 1 < len(parts) <= MAX_PARTS or prop.kind == "!=":
+                    continue
+                for part, weight in parts:
+                    rest = _SATISFYING[prop.kind] - _exact(constant)
                     for other, share in parts:
-                        rest = rest if other is part else rest - _exact(share) * self(other)
+                        if other is not part:
+                            rest -= _exact(share) * self(other)
                     self._bounds[part] = self._bounds.get(part, WHOLE).meet(rest / _exact(weight))
                     self.known.pop(part, None)
             if self._bounds:
@@ -91,18 +109,21 @@ class Context(Ranges):
 
     def compute(self, term: Term) -> Interval:
         spend(12)
+        if term.op == "num" and () not in self._parallel:  # no condition is about numbers alone
+            return _exact(term.value)
         natural = result = super().compute(term)
         name, scale, offset = direction(term)
         if not name:
             result = _exact(-offset)
         for kind, their_scale, their_offset in self._parallel.get(name, ()):
             # their term = their_scale*(d - their_offset), and ours = scale*(d - offset)
-            shift = scale * (their_offset - offset)
-            bound = _satisfying(kind) if scale / their_scale > 0 else -_satisfying(kind)
+            shift = 0 if their_offset == offset else scale * (their_offset - offset)
+            same_way = (scale.numerator > 0) == (their_scale.numerator > 0)
+            bound = _SATISFYING[kind] if same_way else -_SATISFYING[kind]
             result = result.meet(bound + _exact(shift) if shift else bound)
             if kind == ">" and term.op == "var" and self.is_integer(term):
-                step = math.floor(shift) + 1 if bound.lo >= NIL else math.ceil(shift) - 1
-                result = result.meet(Interval(bound.lo, bound.hi) + _exact(Fraction(step)))
+                step = math.floor(shift) + 1 if same_way else math.ceil(shift) - 1
+                result = result.meet(Interval(bound.lo, bound.hi) + _exact(step))
         if term in self._bounds:
             result = result.meet(self._bounds[term])
         f = FUNCTIONS.get(term.op)
@@ -119,8 +140,11 @@ class Context(Ranges):
     def range(self, term: Term) -> Interval:
         if (result := self.known.get(term)) is not None:
             return result
-        with ctx.workprec(self.bits):
+        outer, ctx.prec = ctx.prec, self.bits  # `workprec` would cost as much as the rest
+        try:
             return self(term)
+        finally:
+            ctx.prec = outer
 
     def variables(self, names: frozenset[str]) -> dict[str, Interval]:
         return {name: self.range(var(name)) for name in sorted(names)}
@@ -143,6 +167,8 @@ class Context(Ranges):
         return value is not None and value.denominator == 1
 
     def is_defined(self, term: Term) -> bool:
+        if term.op in ("num", "var"):
+            return True
         if term not in self._defined:
             self._defined[term] = term in self.present or (
                 term.op not in BINDERS

@@ -10,16 +10,20 @@ import re
 from collections.abc import Container
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from typing import Any, get_args, get_origin
 
 from boundkit.kernel.claims import Chain, Claim
-from boundkit.kernel.errors import require
+from boundkit.kernel.errors import Rejected, require
 from boundkit.kernel.goals import KINDS, Goal, Prop, Tends, ordered
 from boundkit.kernel.printer import digits_of
-from boundkit.kernel.terms import Term, app, num, subterms, var
+from boundkit.kernel.terms import Term, app, num, var
 from boundkit.kernel.work import spend
 
 MAX_ROWS, MAX_DEPTH, MAX_SIZE, MAX_DIGITS = 2_000_000, 600, 5_000_000, 100_000
+_PLAIN = (str, int, bool, list)
+_ONE_TEXT, _TEXTS = tuple[str], tuple[str, ...]
+_CLAIM = tuple[Chain, tuple[Chain, ...], _TEXTS]
 
 
 class Writer:
@@ -29,11 +33,9 @@ class Writer:
 
     def write(self, value: Any) -> Any:
         if isinstance(value, Term):
-            for term in () if value in self._places else subterms(value, bodies=True):
-                if term not in self._places:
-                    self._places[term] = len(self.rows)
-                    self.rows.append([term.op, *self._contents(term)])
-            return self._places[value]
+            return self._places[value] if value in self._places else self._add(value)
+        if isinstance(value, (tuple, list)):
+            return [*map(self.write, value)]
         if isinstance(value, Claim):
             return self.write((value.relation, value.conditions, value.integers))
         if isinstance(value, Chain):
@@ -42,7 +44,19 @@ class Writer:
             return {name: self.write(item) for name, item in value.items()}
         if isinstance(value, frozenset):
             return self.write(ordered(value))
-        return [*map(self.write, value)] if isinstance(value, tuple | list) else value
+        return value
+
+    def _add(self, term: Term) -> int:
+        """Give the term a row, after those of its arguments."""
+        places, todo = self._places, [term]
+        while todo:
+            last = todo[-1]
+            if missing := [a for a in reversed(last.args) if a not in places]:
+                todo += missing
+            elif todo.pop() not in places:
+                places[last] = len(self.rows)
+                self.rows.append([last.op, *self._contents(last)])
+        return places[term]
 
     def _contents(self, term: Term) -> list[Any]:
         if term.op == "num":
@@ -57,49 +71,73 @@ class Reader:
         require(isinstance(rows, list) and len(rows) <= MAX_ROWS, "the table of terms is unusable")
         self._terms: list[Term] = []
         for op, *contents in rows:
-            spend(15)
+            spend(5)
             if op == "num":
-                term = num(_number(self.read(tuple[str], contents)[0]))
+                term = num(_number(*self.read(_ONE_TEXT, contents)))
             elif op == "var":
-                term = var(self.read(tuple[str], contents)[0])
+                term = var(*self.read(_ONE_TEXT, contents))
             else:
-                term = app(op, *self.read(tuple[Term, ...], contents))
+                term = app(op, *map(self._term, contents))
             require(term.depth <= MAX_DEPTH and term.size <= MAX_SIZE, "a term is too large")
             self._terms.append(term)
 
     def read(self, kind: Any, data: Any) -> Any:
-        origin, parts = get_origin(kind), get_args(kind)
         if kind is Term:
-            require(self.read(int, data) in range(len(self._terms)), "a term is not in the table")
-            return self._terms[data]
+            return self._term(data)
         if kind is Prop:
-            prop = Prop(*self.read(tuple[str, Term], data))
-            require(prop.kind in KINDS, "there is no such kind of proposition")
-            return prop
+            return self._prop(data)
+        if kind in _PLAIN and type(data) is kind:
+            return data
         if kind is Goal:
-            spend(50)
-            conditions, conclusion = data
-            if len(conclusion) == len(Tends._fields):
-                claim = Goal(frozenset(), Tends(*self.read(tuple[Term, ...], conclusion))).tends
-                return Goal(self.read(Container[Prop], conditions), claim)
-            return Goal(*self.read(tuple[Container[Prop], Prop], data))
+            return self._goal(data)
         if kind is Chain:
-            return Chain(*self.read(tuple[tuple[Term, ...], tuple[str, ...]], data))
+            terms, relations = _list(data)
+            return Chain(tuple(map(self._term, _list(terms))), self.read(_TEXTS, relations))
         if kind is Claim:
-            return Claim(*self.read(tuple[Chain, tuple[Chain, ...], tuple[str, ...]], data))
+            return Claim(*self.read(_CLAIM, data))
+        origin, parts = _origin_and_parts(kind)
         if type(None) in parts:
             return None if data is None else self.read(parts[0], data)
         if origin is Container:
-            return frozenset(self.read(tuple[Prop, ...], data))
+            return frozenset(map(self._prop, _list(data)))
         if origin is dict:
             require(isinstance(data, dict), "a table of names was expected")
             return {self.read(str, name): self.read(parts[1], item) for name, item in data.items()}
+        if origin is tuple and parts[-1] is Ellipsis:
+            return tuple([self.read(parts[0], item) for item in _list(data)])
         if origin is tuple:
-            require(isinstance(data, list), "a list was expected")
-            kinds = [parts[0]] * len(data) if parts[-1] is Ellipsis else parts
-            return tuple(self.read(k, item) for k, item in zip(kinds, data, strict=True))
-        require(type(data) is kind, f"a {kind.__name__} was expected")
-        return data
+            return tuple([self.read(*pair) for pair in zip(parts, _list(data), strict=True)])
+        raise Rejected(f"a {kind.__name__} was expected")
+
+    def _term(self, row: Any) -> Term:
+        if type(row) is not int or not 0 <= row < len(self._terms):
+            raise Rejected("a term is not in the table")
+        return self._terms[row]
+
+    def _prop(self, data: Any) -> Prop:
+        kind, row = _list(data)
+        require(type(kind) is str and kind in KINDS, "there is no such kind of proposition")
+        return Prop(kind, self._term(row))
+
+    def _goal(self, data: Any) -> Goal:
+        spend(20)
+        conditions, conclusion = _list(data)
+        given = frozenset(map(self._prop, _list(conditions)))
+        if len(_list(conclusion)) == len(Tends._fields):
+            return Goal(given, Goal(given, Tends(*map(self._term, conclusion))).tends)
+        return Goal(given, self._prop(conclusion))
+
+
+@cache
+def _origin_and_parts(kind: Any) -> tuple[Any, tuple[Any, ...]]:
+    """What a type is made of: `tuple` and `(str, ...)` for `tuple[str, ...]`."""
+    return get_origin(kind), get_args(kind)
+
+
+def _list(data: Any) -> list[Any]:
+    if not isinstance(data, list):
+        raise Rejected("a list was expected")
+    return data
 
 
 def _number(text: str) -> Fraction:

@@ -18,13 +18,20 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from boundkit.kernel.errors import require
 from boundkit.kernel.functions import exp, sqrt
-from boundkit.kernel.terms import ZERO, Term, num
+from boundkit.kernel.terms import ONE, ZERO, Term, num
 from boundkit.kernel.work import spend
 
 ROOT, MAX_ATOMS, MAX_MONOMIALS = 120, 32, 4_000
+MAX_BITS, MAX_DEGREE, MAX_POWER = 2**20, 2**22, 2_000
+MONOMIAL_BITS, MAX_TOTAL_BITS = 1_000, 2**32  # for the memory that a product takes
+MAX_FACTORED_DEGREE, MAX_FACTORED_MONOMIALS = 60, 600
+SHALLOW_SUM = 24  # a longer sum is written as two halves, to keep its tree shallow
 RING = fmpq_mpoly_ctx.get(("g", MAX_ATOMS), "lex")
 GENERATORS = RING.gens()
 UNITY = RING.constant(1)
+
+_HALF, _MINUS_ONE = num(Fraction(1, 2)), num(-1)
+_SMALL_FIRST = operator.attrgetter("size", "key")
 
 T = TypeVar("T")
 Polynomial = fmpq_mpoly
@@ -32,18 +39,29 @@ Monomial = dict[Term, Fraction]  # atoms and their exponents
 
 
 def fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
+    return _fraction(int(value.p), int(value.q))
+
+
+_fraction = lru_cache(maxsize=2_000)(Fraction)  # most are small, and making one is slow
 
 
 def _times(p: Polynomial, q: Polynomial) -> Polynomial:
     """p*q, unless that could exhaust the memory: FLINT would end the process."""
-    if p.is_one() or q.is_one():
-        return p * q
-    bits = sum([max(map(fmpq.height_bits, r.coeffs()), default=0) for r in (p, q)])
-    small = bits < 2**20 and p.total_degree() + q.total_degree() < 2**22
-    require(small and len(p) * len(q) * (bits + 1_000) < 2**32, "the product is too large")
-    spend(5 + len(p) * len(q) * (0.05 + bits / 20_000))
+    if p.is_one():
+        return q
+    if q.is_one():
+        return p
+    bits, products = _height(p) + _height(q), len(p) * len(q)
+    small = bits < MAX_BITS and p.total_degree() + q.total_degree() < MAX_DEGREE
+    fits = products * (bits + MONOMIAL_BITS) < MAX_TOTAL_BITS
+    require(small and fits, "the product is too large")
+    spend(5 + products * (0.05 + bits / 20_000))
     return p * q
+
+
+def _height(p: Polynomial) -> int:
+    """The length in bits of the longest coefficient."""
+    return int(max(map(fmpq.height_bits, p.coeffs()))) if p else 0
 
 
 @lru_cache(maxsize=1_000)
@@ -54,11 +72,17 @@ def _exponent(steps: int) -> Fraction:
 def _remembered(method: Callable[[Field, Polynomial], T]) -> Callable[[Field, Polynomial], T]:
     @wraps(method)
     def remembering(field: Field, p: Polynomial) -> T:
-        if (key := (method, str(p))) not in field.memory:
-            field.memory[key] = method(field, p)
-        return cast(T, field.memory[key])
+        key = method, str(p)  # a polynomial has no hash
+        if (found := field.memory.get(key)) is None:
+            found = field.memory[key] = method(field, p)
+        return cast(T, found)
 
     return remembering
+
+
+@lru_cache(maxsize=1_000)
+def _ring_without(unused: tuple[str, ...]) -> fmpq_mpoly_ctx:
+    return RING.drop_gens(unused)
 
 
 @lru_cache(maxsize=5_000)
@@ -66,9 +90,9 @@ def _irreducible(text: str) -> tuple[Fraction, list[tuple[Polynomial, int]]]:
     """The factors of a polynomial, with no root of an atom that it does not have itself."""
     p = fmpq_mpoly(text, RING)
     strides = [math.gcd(int(s), ROOT) for s in p.deflation()[1]]
-    if (plain := p.deflate(strides)).total_degree() > 60:
+    if (plain := p.deflate(strides)).total_degree() > MAX_FACTORED_DEGREE:
         return Fraction(1), [(p, 1)]
-    small = RING.drop_gens(plain.unused_gens())  # far quicker in a small ring
+    small = _ring_without(tuple(plain.unused_gens()))  # far quicker in a small ring
     number, parts = plain.project_to_context(small).factor()
     return fraction(number), [(q.project_to_context(RING).inflate(strides), k) for q, k in parts]
 
@@ -112,7 +136,7 @@ class Ratio:
         return self.field.ratio(_times(self.n, other.d), _times(self.d, other.n))
 
     def __pow__(self, power: int) -> Ratio:
-        require(abs(power) <= 2_000, "the power is too high to expand")
+        require(abs(power) <= MAX_POWER, "the power is too high to expand")
         if power < 0:
             return self.field.number(1) / self**-power
         if power <= 1:
@@ -142,10 +166,12 @@ class Field:
             n, d = n % relation, d % relation
         require(d, "a denominator is 0")
         require(len(n) + len(d) <= MAX_MONOMIALS, "the expansion is too large")
-        if not d.is_one():
-            common = n.gcd(d)
+        if d.is_one():
+            return Ratio(self, n, d)
+        if not (common := n.gcd(d)).is_one():
             n, d = n / common, d / common
-            n, d = n / d.leading_coefficient(), d / d.leading_coefficient()
+        if (lead := d.leading_coefficient()) != 1:
+            n, d = n / lead, d / lead
         return Ratio(self, n, d)
 
     def atom(self, term: Term, power: Fraction | int = 1) -> Ratio:
@@ -153,10 +179,10 @@ class Field:
         if term not in self.atoms:
             require(len(self.atoms) < MAX_ATOMS, "there are too many different subterms")
             self.atoms[term] = MAX_ATOMS - 1 - len(self.atoms)
-        steps = power * ROOT
-        require(steps.denominator == 1, "the root is too high")
-        monomial = GENERATORS[self.atoms[term]] ** abs(steps.numerator)
-        return self.ratio(monomial) if power >= 0 else self.ratio(UNITY, monomial)
+        steps, remainder = divmod(power.numerator * ROOT, power.denominator)
+        require(not remainder, "the root is too high")
+        monomial = GENERATORS[self.atoms[term]] ** abs(steps)
+        return self.ratio(monomial) if steps >= 0 else self.ratio(UNITY, monomial)
 
     @_remembered
     def monomials(self, p: Polynomial) -> list[tuple[Fraction, Monomial]]:
@@ -169,7 +195,9 @@ class Field:
 
     def leading(self, p: Polynomial) -> Fraction:
         """A coefficient that is chosen without regard to the order of the generators."""
-        return min(self.monomials(p), key=_rank, default=(Fraction(1),))[0]
+        if len(p) <= 1:
+            return fraction(p.leading_coefficient()) if p else Fraction(1)
+        return min(self.monomials(p), key=_rank)[0]
 
     @_remembered
     def factors(self, p: Polynomial) -> tuple[Fraction, list[tuple[Polynomial, Fraction]]]:
@@ -177,12 +205,15 @@ class Field:
         if not p:
             return Fraction(0), []
         shared = p.term_content()
-        (_, powers), rest = self.monomials(shared)[0], p / shared
+        powers, rest = ({}, p) if shared.is_one() else (self.monomials(shared)[0][1], p / shared)
         found = [(GENERATORS[self.atoms[a]] ** ROOT, k) for a, k in powers.items()]
         if rest.is_constant():
             return fraction(rest.leading_coefficient()), found
         spend(100 + 30 * len(rest))  # whether or not an earlier claim has factored it
-        scale, parts = _irreducible(str(rest)) if len(rest) <= 600 else (Fraction(1), [(rest, 1)])
+        if len(rest) <= MAX_FACTORED_MONOMIALS:
+            scale, parts = _irreducible(str(rest))
+        else:
+            scale, parts = Fraction(1), [(rest, 1)]
         for part, count in parts:
             if self.leading(part) < 0:
                 part, scale = -part, scale * (-1) ** count
@@ -203,32 +234,42 @@ class Field:
         return self.polynomial_term(r.n / unit) / self.polynomial_term(r.d / unit)
 
 
-def _rank(item: tuple[Fraction, Monomial]) -> tuple[bool, list[tuple[int, int, Fraction]]]:
-    return not item[1], sorted((atom.size, atom.key, -k) for atom, k in item[1].items())
+def _rank(item: tuple[Fraction, Monomial]) -> tuple[bool, list[tuple[int, int, float]]]:
+    """Small atoms and high powers first, and the constant last."""
+    powers = item[1].items()
+    return not powers, sorted([(a.size, a.key, -k.numerator / k.denominator) for a, k in powers])
 
 
 def product_of(scale: Fraction, powers: Monomial) -> Term:
     parts, exponents = [], []
-    for atom in sorted(powers, key=lambda a: (a.size, a.key)):
-        k = powers[atom]
+    for atom in sorted(powers, key=_SMALL_FIRST):
+        k = num(powers[atom])
         if atom.op == "exp":
-            exponents.append(atom.args[0] if k == 1 else num(k) * atom.args[0])
+            exponents.append(atom.args[0] if k is ONE else k * atom.args[0])
+        elif k is _HALF:
+            parts.append(sqrt(atom))
         else:
-            parts.append(atom if k == 1 else sqrt(atom) if 2 * k == 1 else atom ** num(k))
+            parts.append(atom if k is ONE else atom**k)
     if exponents:
         parts.append(exp(reduce(operator.add, exponents)))
-    if abs(scale) != 1 or not parts:
-        return reduce(operator.mul, parts, num(scale))
-    return reduce(operator.mul, parts) if scale == 1 else -product_of(-scale, powers)
+    number = num(scale)
+    if parts and number is ONE:
+        return reduce(operator.mul, parts)
+    if parts and number is _MINUS_ONE:
+        return -reduce(operator.mul, parts)
+    return reduce(operator.mul, parts, number)
 
 
 def sum_of(monomials: list[tuple[Fraction, Monomial]]) -> Term:
-    monomials = sorted(monomials, key=lambda item: (item[0] < 0, _rank(item)))
-    if len(monomials) > 24:  # keep the tree shallow
+    if len(monomials) > 1:
+        monomials = sorted(monomials, key=lambda item: (item[0].numerator < 0, _rank(item)))
+    if len(monomials) > SHALLOW_SUM:
         half = len(monomials) // 2
         return sum_of(monomials[:half]) + sum_of(monomials[half:])
     total = product_of(*monomials[0]) if monomials else ZERO
     for scale, powers in monomials[1:]:
-        part = product_of(abs(scale), powers)
-        total = total + part if scale > 0 else total - part
+        if scale.numerator > 0:
+            total += product_of(scale, powers)
+        else:
+            total -= product_of(-scale, powers)
     return total

@@ -13,6 +13,7 @@ from flint import arb, fmpq
 INF = arb.pos_inf()
 MINUS_INF = arb.neg_inf()
 NIL = arb(0)
+_MODERATE = arb(2**62)
 
 
 def ball(value: Fraction) -> arb:
@@ -41,7 +42,7 @@ class Interval:
 
     @staticmethod
     def around(x: arb) -> Interval:
-        return Interval(down(x), up(x))
+        return Interval(x.lower(), x.upper()) if x.is_finite() else Interval(MINUS_INF, INF)
 
     def __repr__(self) -> str:
         return f"[{float(self.lo)}, {float(self.hi)}]{' without 0' * self.nonzero}"
@@ -71,12 +72,13 @@ class Interval:
 
     def excludes(self, sign: str) -> bool:
         """Whether `x sign 0` holds nowhere."""
-        opposite = {">": ">=", ">=": ">", "=": "!=", "!=": "="}.get(sign)
-        return opposite is not None and (-self).has(opposite)
+        if sign in ("=", "!="):
+            return self.has("!=" if sign == "=" else "=")
+        return self.hi <= NIL and (sign == ">" or (sign == ">=" and self.avoids_zero))
 
     def integer(self) -> int | None:
         """Its only point, if that is an integer of moderate size."""
-        if self.lo == self.hi and self.lo.is_integer() and abs(self.lo) < 2**62:
+        if self.lo == self.hi and self.lo.is_integer() and abs(self.lo) < _MODERATE:
             return int(self.lo.unique_fmpz() or 0)  # it would abort on an extreme exponent
         return None
 
@@ -106,7 +108,11 @@ class Interval:
         return Interval(lo, hi, strict)
 
     def __sub__(self, other: Interval) -> Interval:
-        return self + -other
+        lo, hi = (self.lo - other.hi).lower(), (self.hi - other.lo).upper()
+        strict = (self.nonzero or other.nonzero) and (
+            (self.lo >= NIL and other.hi <= NIL) or (self.hi <= NIL and other.lo >= NIL)
+        )
+        return Interval(lo, hi, strict)
 
     def __mul__(self, other: Interval) -> Interval:
         a, b, c, d = self.lo, self.hi, other.lo, other.hi

@@ -10,6 +10,7 @@ import threading
 import weakref
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, TypeAlias
 
@@ -46,34 +47,34 @@ class Term:
     key: int  # a digest that orders normal forms, and so is part of the certificate format
 
     def __add__(self, other: Operand) -> Term:
-        return app("add", self, other)
+        return _node("add", (self, _term(other)))
 
     def __radd__(self, other: Operand) -> Term:
-        return app("add", other, self)
+        return _node("add", (_term(other), self))
 
     def __sub__(self, other: Operand) -> Term:
-        return app("sub", self, other)
+        return _node("sub", (self, _term(other)))
 
     def __rsub__(self, other: Operand) -> Term:
-        return app("sub", other, self)
+        return _node("sub", (_term(other), self))
 
     def __mul__(self, other: Operand) -> Term:
-        return app("mul", self, other)
+        return _node("mul", (self, _term(other)))
 
     def __rmul__(self, other: Operand) -> Term:
-        return app("mul", other, self)
+        return _node("mul", (_term(other), self))
 
     def __truediv__(self, other: Operand) -> Term:
-        return app("div", self, other)
+        return _node("div", (self, _term(other)))
 
     def __rtruediv__(self, other: Operand) -> Term:
-        return app("div", other, self)
+        return _node("div", (_term(other), self))
 
     def __pow__(self, other: Operand) -> Term:
-        return app("pow", self, other)
+        return _node("pow", (self, _term(other)))
 
     def __neg__(self) -> Term:
-        return app("neg", self)
+        return _node("neg", (self,))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _intern, (self.op, self.args, self.value, self.name)
@@ -90,33 +91,53 @@ _NO_VALUE = Fraction(0)
 
 
 def _intern(op: str, args: tuple[Term, ...], value: Fraction = _NO_VALUE, name: str = "") -> Term:
-    identity = (op, args or name or (value.numerator, value.denominator))
+    identity = (op, args or name or value.as_integer_ratio())
     with _LOCK:
-        if (term := _TERMS.get(identity)) is not None:
-            return term
-        term = Term()
-        term.op, term.args, term.value, term.name = op, args, value, name
-        if op in BINDERS:
-            term.free = (args[0].free - args[1].free) | args[2].free | args[3].free
-        elif args:
-            term.free = frozenset().union(*[a.free for a in args])
-        else:
-            term.free = frozenset([name] if name else [])
-        term.depth = 1 + max([a.depth for a in args], default=0)
-        term.size = 1 + sum([a.size for a in args])
-        numbers = map(hex, [a.key for a in args] or value.as_integer_ratio())
-        label = " ".join([op, name, *numbers]).encode()
-        term.key = int.from_bytes(blake2b(label, digest_size=7).digest())
-        _TERMS[identity] = term
+        if (term := _TERMS.get(identity)) is None:
+            term = _TERMS[identity] = _new(op, args, value, name)
         return term
 
 
+def _new(op: str, args: tuple[Term, ...], value: Fraction, name: str) -> Term:
+    free, depth, size = frozenset([name] if name else []), 0, 0
+    label = f"{op} {name}"
+    for arg in args:
+        free = free | arg.free if free else arg.free
+        depth, size = max(depth, arg.depth), size + arg.size
+        label = f"{label} {arg.key:#x}"
+    if not args:
+        label = f"{label} {value.numerator:#x} {value.denominator:#x}"
+    elif op in BINDERS:
+        free = (args[0].free - args[1].free) | args[2].free | args[3].free
+    term = Term()
+    term.op, term.args, term.value, term.name = op, args, value, name
+    term.free, term.depth, term.size = free, depth + 1, size + 1
+    term.key = int.from_bytes(blake2b(label.encode(), digest_size=7).digest())
+    return term
+
+
+# A search builds the same terms again and again. These caches keep the recent ones alive.
+@lru_cache(maxsize=50_000)
+def _node(op: str, args: tuple[Term, ...]) -> Term:
+    return _intern(op, args)
+
+
+@lru_cache(maxsize=2_000)
+def _number(numerator: int, denominator: int) -> Term:
+    return _intern("num", (), Fraction(numerator, denominator))
+
+
+def _term(operand: Operand) -> Term:
+    return operand if isinstance(operand, Term) else num(operand)
+
+
 def num(value: int | Fraction) -> Term:
-    if not isinstance(value, int | Fraction):
+    if not isinstance(value, (int, Fraction)):
         raise TypeError(f"a number must be exact, not {value!r}")
-    return _intern("num", (), Fraction(value))
+    return _number(*value.as_integer_ratio())
 
 
+@lru_cache(maxsize=2_000)
 def var(name: str) -> Term:
     if not name.isidentifier() or name in ("pi", "e", "oo"):
         raise ValueError(f"{name!r} cannot name a variable")
@@ -125,10 +146,10 @@ def var(name: str) -> Term:
 
 def app(op: str, *operands: Operand) -> Term:
     """`op` applied to operands: `app("log", x)`, `app("sum", body, k, 1, n)`."""
-    args = tuple([a if isinstance(a, Term) else num(a) for a in operands])
+    args = tuple(map(_term, operands))
     if ARITY.get(op) != len(args) or (op in BINDERS and args[1].op != "var"):
         raise ValueError(f"{op!r} cannot take these {len(args)} arguments")
-    return _intern(op, args)
+    return _node(op, args)
 
 
 ZERO, ONE = num(0), num(1)
@@ -139,17 +160,26 @@ INFINITIES = (OO, MINUS_OO)
 
 def subterms(*terms: Term, bodies: bool = False) -> Iterator[Term]:
     """Each distinct subterm, innermost first; those under a binder only with `bodies`."""
-    seen: set[Term] = set()
-    stack = [(term, False) for term in reversed(terms)]
+    return iter(_subterms(terms, bodies))
+
+
+@lru_cache(maxsize=2_000)
+def _subterms(terms: tuple[Term, ...], bodies: bool) -> tuple[Term, ...]:
+    done: dict[Term, None] = {}
+    stack: list[tuple[Term, Iterator[Term]]] = [(ZERO, iter(terms))]  # the first only holds them
     while stack:
-        term, finished = stack.pop()
-        if finished:
-            yield term
-        elif term not in seen:
-            seen.add(term)
-            stack.append((term, True))
-            inner = term.args[2:] if term.op in BINDERS and not bodies else term.args
-            stack.extend([(a, False) for a in reversed(inner)])
+        for term in stack[-1][1]:
+            if not term.args:
+                done[term] = None
+            elif term not in done:
+                inner = term.args[2:] if term.op in BINDERS and not bodies else term.args
+                stack.append((term, iter(inner)))
+                break
+        else:
+            finished, _ = stack.pop()
+            if stack:
+                done[finished] = None
+    return tuple(done)
 
 
 def fresh(stem: str, taken: frozenset[str] | set[str]) -> Term:
@@ -180,7 +210,7 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
                     inner[index.name], index = renamed, renamed
                 done[t] = app(t.op, substitute(body, inner), index, visit(low), visit(high))
             else:
-                done[t] = _intern(t.op, tuple([visit(a) for a in t.args]))
+                done[t] = _node(t.op, tuple(map(visit, t.args)))
         return done[t]
 
     return visit(term)
