@@ -151,9 +151,7 @@ def _letter_by_letter(tokens: Sequence[Token]) -> Iterator[Token]:
             yield replace(token, text=token.text[1:], start=token.start + 1, spaced=False)
         elif token.kind not in ("letters", "letter"):
             yield token
-        elif not taken_singly and _is_word(
-            token.text, in_script=before in (["_", "{"], ["^", "{"])
-        ):
+        elif not taken_singly and is_word(token.text, in_script=before in (["_", "{"], ["^", "{"])):
             yield token.becomes("operator", token.text)
         else:
             for offset, letter in enumerate(token.text):
@@ -161,7 +159,7 @@ def _letter_by_letter(tokens: Sequence[Token]) -> Iterator[Token]:
                 yield Token("name", letter, start, start + 1, token.spaced and not offset, True)
 
 
-def _is_word(letters: str, *, in_script: bool) -> bool:
+def is_word(letters: str, *, in_script: bool = False) -> bool:
     """Whether italic letters side by side spell a name, and are no product."""
     if _ITALIC_NAMES.fullmatch(letters) or not letters.isalpha():
         return True

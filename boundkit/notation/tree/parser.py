@@ -202,8 +202,10 @@ class _Parser:
                 raise _Unparsed
             else:
                 above = script
-            base = replace(base, start=start, end=self.tokens[self.position - 1].end)
-        return _with_scripts(base, below, above)
+            end = self.tokens[self.position - 1].end
+            if not below and not above:
+                base = replace(base, start=start, end=end)
+        return replace(_with_scripts(base, below, above), end=end) if below or above else base
 
     def argument(self) -> Expr:
         """What TeX gives to a command or a script: a group in braces, or one token."""
