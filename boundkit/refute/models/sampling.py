@@ -10,7 +10,7 @@ import numpy as np
 from boundkit.objects.binding import is_random
 from boundkit.objects.nodes import RELATIONS, Node, node
 from boundkit.objects.sorts import REAL, TRUTH
-from boundkit.refute.models.algebra import at_outcomes, difference
+from boundkit.refute.models.algebra import at_outcomes
 from boundkit.refute.models.batch import Batch, flat
 from boundkit.refute.models.frames import frames, typical_frames
 from boundkit.refute.models.layout import Array, Unsupported
@@ -24,6 +24,8 @@ STEPS = 10
 BOUNDARY = (1.0, 0.0, 0.5, 0.0)  # in turn, the share of a model's inequalities that are made tight
 TIGHT_FRAMES, TIGHT_MODELS, TIGHT_STEPS = 6, 16, 40
 NOT_ZERO = 0.02  # a variable that is smaller may be on its way to 0
+# A model meets its hypotheses only to rounding, and what follows from them a little less closely.
+ROUNDING, SMALL = 1e-7, 1e-2
 EQUAL_SIDES = 1e-7  # as a share of the larger side
 
 
@@ -47,6 +49,8 @@ class Sample:
         with np.errstate(all="ignore"):
             parts = [evaluated(term, batch.root) for batch in self.batches]
             values = np.concatenate([np.empty(0), *parts])
+            if term.op in ("<=", ">=", "=") and (values < 0).any():
+                values = np.where(self.slack(term) == 0, 0, values)
             return (values >= 0) + 0 * np.sign(values) if term.sort == TRUTH else values
 
     def slack(self, relation: Node) -> Array:
@@ -61,7 +65,10 @@ def _slack(relation: Node, batch: Batch) -> Array:
             return np.clip(evaluated(relation, batch.root), -1, 1)
         read = (lambda t: at_outcomes(t, batch.root)) if is_random(relation) else batch.root
         left, right = (flat(read(side)) for side in relation.args)
-        share = difference(left, right) / (abs(left) + abs(right) + 1e-300)
+        if left.shape != right.shape:
+            raise Unsupported("the sizes differ")
+        gap, size = left - right, abs(left) + abs(right)
+        share = np.where(abs(gap) < ROUNDING * (size + SMALL), 0, gap / size)
     except Unsupported:
         return np.full(len(batch.numbers), np.nan)
     if relation.op in ("=", "!="):

@@ -184,7 +184,7 @@ def _integer(term: Node, scope: Scope) -> Gaps:
 
 
 def _has_value(term: Node, scope: Scope) -> Gaps:
-    return _gaps(np.where(np.isnan(flat(scope(term.args[0]))).any(1), -1.0, 1.0), WEAK)
+    return _gaps(np.where(np.isnan(flat(scope(term.args[0]))).any(1), np.nan, 1.0), WEAK)
 
 
 GAPS: dict[str, Callable[[Node, Scope], Gaps]] = {
