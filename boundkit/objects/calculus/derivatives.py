@@ -139,8 +139,17 @@ class Differentiation:
             for side in fact.args:
                 self.pull(side, ONE)
 
+    def _is_counting(self, power: Node) -> bool:
+        """Whether the facts say that an exponent is a positive integer."""
+        least = (f.args[1] for f in self.setting.facts if f.op == ">=" and f.args[0] is power)
+        whole = node("integer", power) in self.setting.facts
+        return whole and any((rational(bound) or 0) >= 1 for bound in least)
+
     def _scalar(self, term: Node, w: Node) -> list[tuple[Node, Node]]:
         """By the kernel's table of derivatives, and of where they are valid."""
+        base, power = term.args[0], term.args[-1]
+        if term.op == "pow" and self._is_counting(power):  # the base may then have any sign
+            return [(base, _times(w, power * base ** (power - 1)))]
         values, found = dict(zip("uv", term.args, strict=False)), []
         known = {name: rational(arg) for name, arg in values.items()}
         shape = app(term.op, *(var(n) if c is None else num(c) for n, c in known.items()))

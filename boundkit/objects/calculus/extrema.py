@@ -36,8 +36,10 @@ def _value_at(setting: Setting, term: Node, point: Node) -> Node:
 
 
 def extremum(setting: Setting) -> Node:
-    """An extremum is a bound on the body that is reached at a point of the set. For a supremum or
-    an infimum it is enough that the body tends to it within the set."""
+    """An extremum is a bound on the body that is reached at a point of the set, or one of two.
+
+    For a supremum or an infimum it is enough that the body tends to it within the set.
+    """
     term, value, point = setting.target, setting["value"], setting["point"]
     _bounded_by(setting, term, value)
     if "radius" in setting.rewrite.terms:
@@ -46,7 +48,12 @@ def extremum(setting: Setting) -> Node:
         for region in near.regions(all_sides=False).values():
             near.tends(term.args[0], value, region)
     else:
-        setting.need(node("=", _value_at(setting, term, point), value))
+        reached = _value_at(setting, term, point)
+        if "other point" in setting.rewrite.terms:
+            other = _value_at(setting, term, setting["other point"])
+            reached = node("max" if term.op in GREATEST else "min", reached, other)
+            point = node("finite_set", point, setting["other point"])
+        setting.need(node("=", reached, value))
     how = "approached" if "radius" in setting.rewrite.terms else "reached"
     setting.notes.append(f"{term} = {value}, {how} at {term.args[1]} = {point}")
     return value

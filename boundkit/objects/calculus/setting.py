@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from boundkit.kernel import terms
+from boundkit.kernel.calculus import body_at
 from boundkit.kernel.context import context
 from boundkit.kernel.errors import Rejected, require
 from boundkit.kernel.goals import Goal, Prop, Tends, defined, relate
@@ -55,6 +56,21 @@ def _guard(parent: Node, place: int) -> Node | None:
     if parent.op in ("and", "implies") and place:
         return node("and", *parent.args[:place])
     return None
+
+
+def _with_plain_indices(term: Term, depth: int = 0) -> Term:
+    """The same term with each index named by its depth, so that one sum is always one term.
+
+    `Naming` gives no name that starts with an underscore, so nothing is captured.
+    """
+    if term.op not in terms.BINDERS:
+        args = [_with_plain_indices(arg, depth) for arg in term.args]
+        return terms.app(term.op, *args) if args else term
+    index, ends = (
+        terms.var(f"_k{depth}"),
+        (_with_plain_indices(end, depth) for end in term.args[2:]),
+    )
+    return terms.app(term.op, _with_plain_indices(body_at(term, index), depth + 1), index, *ends)
 
 
 class Setting:
@@ -127,7 +143,7 @@ class Setting:
         """
         if term in INFINITIES:
             return terms.INFINITIES[INFINITIES.index(term)]
-        made = self.naming.term(term, scope)
+        made = _with_plain_indices(self.naming.term(term, scope))
         for atom, name in self.naming.names.items():
             if name.name in made.free and not (exists and atom is renamed(exists)):
                 plain = all(map(self._is_evident, conditions(atom)))

@@ -110,8 +110,8 @@ def has_kinks(statement: Node, model: Model) -> bool:
 
 def _property(model: Evaluator, term: Node, place: Place) -> bool:
     require(model.holds(properties.presupposed(term), place), f"{term.op} has no meaning here")
-    by_gradients = not has_kinks(term, model.model)
-    return model.holds(properties.meaning(term, by_gradients=by_gradients), place)
+    by_curvature = not has_kinks(term, model.model)
+    return model.holds(properties.meaning(term, by_curvature=by_curvature), place)
 
 
 def _has_value(model: Evaluator, term: Node, place: Place) -> bool:

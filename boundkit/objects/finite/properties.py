@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from boundkit.kernel.errors import require
 from boundkit.objects.binding import at, bind
-from boundkit.objects.nodes import Node, node
+from boundkit.objects.nodes import ZERO, Node, everything, node
 from boundkit.objects.sorts import REAL
 
 CURVED = ("convex", "concave", "strongly_convex")
@@ -42,11 +42,17 @@ def presupposed(statement: Node) -> Node:
     return node("and")
 
 
-def meaning(statement: Node, *, by_gradients: bool) -> Node:
-    """The definition. For convexity on a whole space, `by_gradients` gives instead that the
-    gradient is monotone, which is the same wherever that is defined, and has one variable less."""
+def _curvature(f: Node, x: Node, v: Node) -> Node:
+    """The second derivative of f at x, along v."""
+    line = bind("mapping", everything(REAL), lambda t: at(f, x + t * v))
+    return _slope(bind("mapping", everything(REAL), lambda t: _slope(line, t)), ZERO)
+
+
+def meaning(statement: Node, *, by_curvature: bool) -> Node:
+    """The definition. On a whole space, `by_curvature` gives convexity and smoothness by the second
+    derivative along each line. Where that is defined throughout, it says the same."""
     op, f = statement.op, statement.args[0]
-    domain = f.args[2]
+    domain, constant = f.args[2], statement.args[-1] if statement.args[1:] else ZERO
     if op == "differentiable":
         return bind("forall", domain, lambda x: node("has_value", _slope(f, x)))
     if op in ("increasing", "decreasing"):
@@ -54,22 +60,23 @@ def meaning(statement: Node, *, by_gradients: bool) -> Node:
         return _for_pairs(
             domain, lambda x, y: node("implies", node("<=", x, y), node(order, at(f, x), at(f, y)))
         )
-    if op in ("smooth", "lipschitz"):
-        image, bound = (_slope if op == "smooth" else at), statement.args[1]
-        return _for_pairs(
-            domain,
-            lambda x, y: node("<=", _square(image(f, x) - image(f, y)), bound**2 * _square(x - y)),
-        )
-    order, modulus = (">=" if op == "concave" else "<="), statement.args[1:] or (0,)
+    order = ">=" if op == "concave" else "<="
 
-    def monotone(x: Node, y: Node) -> Node:
-        change = node("mul" if x.sort == REAL else "inner", _slope(f, x) - _slope(f, y), x - y)
-        return node(order, modulus[0] * _square(x - y), change)
+    def curved(x: Node, v: Node) -> Node:
+        curvature, scale = _curvature(f, x, v), constant * _square(v)
+        if op == "smooth":
+            return node("and", node("<=", curvature, scale), node("<=", -scale, curvature))
+        return node(order, scale, curvature)
+
+    def close(x: Node, y: Node) -> Node:
+        image = _slope if op == "smooth" else at
+        return node("<=", _square(image(f, x) - image(f, y)), constant**2 * _square(x - y))
 
     def below_chord(x: Node, y: Node, t: Node) -> Node:
-        sag = modulus[0] * t * (1 - t) * _square(x - y) / 2
+        sag = constant * t * (1 - t) * _square(x - y) / 2
         return node(order, at(f, t * x + (1 - t) * y) + sag, t * at(f, x) + (1 - t) * at(f, y))
 
-    if by_gradients and domain.op == "everything" and f.args[1].sort.kind != "matrix":
-        return _for_pairs(domain, monotone)
-    return _on_segments(domain, below_chord)
+    plain = domain.op == "everything" and f.args[1].sort.kind != "matrix"
+    if by_curvature and plain and op != "lipschitz":
+        return _for_pairs(domain, curved)
+    return _on_segments(domain, below_chord) if op in CURVED else _for_pairs(domain, close)

@@ -20,7 +20,7 @@ from boundkit.objects.finite.model import POINT_NUMBERED, Entry, Model, Recurren
 from boundkit.objects.nodes import Node, Symbol
 from boundkit.objects.sorts import REAL, Sort
 
-MAX_SIZE, MAX_OUTCOMES, MAX_DEPTH = 8, 1_000, 60
+MAX_SIZE, MAX_OUTCOMES, MAX_DEPTH = 32, 1_000, 60
 
 
 @dataclass(frozen=True, eq=False)

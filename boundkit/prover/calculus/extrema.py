@@ -12,7 +12,7 @@ import numpy as np
 from boundkit.kernel.calculus import derivative
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.goals import Prop
-from boundkit.kernel.terms import INFINITIES, MINUS_OO, OO, ZERO, Term, substitute, subterms
+from boundkit.kernel.terms import INFINITIES, MINUS_OO, OO, ZERO, Term, app, substitute, subterms
 from boundkit.objects import nodes
 from boundkit.objects.calculus.extrema import GREATEST
 from boundkit.objects.calculus.limits import Neighbourhood
@@ -85,6 +85,12 @@ class Landscape:
                 if all(math.isfinite(estimate(value, p)) for p in self.parameters):
                     yield self.place.simplified(value), {"point": self.place.node(point)}
 
+    def either(self) -> Iterator[tuple[Term, Terms]]:
+        """The better of two values, where parameters decide which that is."""
+        for (a, first), (b, second) in itertools.combinations(self.reached(), 2):
+            terms = first | {"other point": second["point"]}
+            yield app("max" if self.sign > 0 else "min", a, b), terms
+
     def approached(self) -> Iterator[tuple[Term, Terms]]:
         for end in self.ends():
             if end in INFINITIES or not self._is_inside(end):
@@ -138,6 +144,7 @@ def extrema(place: Workplace, target: Node) -> Iterator[Proposal]:
     candidates = landscape.reached()
     if target.op in ("sup", "inf"):
         candidates = itertools.chain(candidates, landscape.approached())
+    candidates = itertools.chain(candidates, landscape.either())
     fitting = ((value, terms) for value, terms in candidates if landscape.may_bound(value))
     for value, terms in itertools.islice(fitting, OFFERS):
         yield "extremum", terms | {"value": place.node(value)}

@@ -10,17 +10,22 @@ from functools import partial
 
 from boundkit.kernel import terms
 from boundkit.kernel.goals import Prop, Tends
-from boundkit.kernel.terms import INFINITIES, MINUS_OO, OO, ZERO, Term, app, num
+from boundkit.kernel.rules.logic import replaced
+from boundkit.kernel.terms import BINDERS, INFINITIES, MINUS_OO, OO, ZERO, Term, app, num, subterms
 from boundkit.objects.calculus.limits import SIDES, Neighbourhood, opened
 from boundkit.objects.nodes import TRUE, Node
 from boundkit.prover.calculus.workplace import Proposal, Terms, Workplace, estimate, round_up
 from boundkit.prover.kinds import has_binder
 from boundkit.prover.samples import sample
 from boundkit.prover.strategies.limits import limit_at
+from boundkit.prover.sums.closed_forms import closed_values
 from boundkit.prover.sums.ends import limit_along
+from boundkit.prover.sums.frames import Frame
 
 NEAR = (Fraction(1), Fraction(1, 2), Fraction(1, 10), Fraction(1, 1000))  # radii, widest first
 FAR = (1, 2, 3, 16, 1000, 10**6)
+SHORT_LIMIT = 12  # the largest denominator of a limit that is guessed
+DRIFT = 1.03  # a ratio that moves by less over the last factor of ten is taken to have settled
 STEPS = (1, 2, 3, 10, 100, 1_000, 10_000)  # how many times closer than the radius
 
 
@@ -55,12 +60,13 @@ class Surroundings:
         sign = 1 if side == "above" else -1
         return [point + self.radius * Fraction(sign * 99, 100 * step) for step in STEPS]
 
-    def limit(self, term: Term, side: str) -> Term | None:
-        """Find the limit, and prove it."""
+    def limit(self, term: Term, side: str, *, guess: bool = True) -> Term | None:
+        """Find the limit, and prove it. With `guess`, one that digits suggest is tried too."""
         x, point, prover = self.near.x, self.near.point, self.place.prover
         goal = self.place.goal(term, opened(self.region(side)))
-        if has_binder(term) and (squeezed := self._squeezed(term, side)):
-            return squeezed
+        if has_binder(term):
+            if found := self._by_closed_form(term, side) or (guess and self._squeezed(term, side)):
+                return found
         if point in INFINITIES:
             ends = (self.radius, OO) if point is OO else (MINUS_OO, -self.radius)
         else:
@@ -69,30 +75,41 @@ class Surroundings:
             return found
         return limit_at(prover, goal, term, x, *ends, point)
 
+    def _by_closed_form(self, term: Term, side: str) -> Term | None:
+        """The limit of a term in which the first sum or integral has a closed form."""
+        prover, goal = self.place.prover, self.place.goal(term, opened(self.region(side)))
+        binder = next(t for t in subterms(term) if t.op in BINDERS)
+        for found in closed_values(Frame(prover, goal, binder)):
+            if (
+                limit := self.limit(replaced(term, binder, found.value), side, guess=False)
+            ) is not None:
+                tends = goal.to(Tends(term, self.near.x, self.near.point, limit))
+                if prover.by(tends, "replace", old=binder, new=found.value):
+                    return limit
+        return None
+
     def _squeezed(self, term: Term, side: str) -> Term | None:
-        """A term with a sum or an integral, if it stays within c/sqrt(x) of a short number."""
-        x, prover = self.near.x, self.place.prover
+        """A term that stays within c/sqrt(x), or c/log(x), of a short number."""
+        x, prover, close = self.near.x, self.place.prover, self.closeness(side)
+        points = [{x.name: value} for value in self.ladder(side)]
         if term.free != {x.name}:
             return None
-        points = [{x.name: value} for value in self.ladder(side)]
         values = [estimate(term, point) for point in points]
-        if not all(map(math.isfinite, values)):
-            return None
-        guess = Fraction(values[-1]).limit_denominator(12)
-        width = 1 / app("sqrt", self.closeness(side))
-        errors = [abs(v - guess) / estimate(width, p) for v, p in zip(values, points, strict=True)]
-        if errors[-1] > 1.05 * max(errors[:-1]) + 1e-6:
-            return None
-        margin = round_up(1.5 * max(errors) + 1e-3) * width
-        goal = self.place.goal(term, opened(self.region(side))).to(
-            Tends(term, x, self.near.point, num(guess))
-        )
-        bounds = {"lower": guess - margin, "upper": guess + margin}
-        return (
-            num(guess)
-            if prover.attempt(partial(prover.by, goal, "squeeze", **bounds), 0.7)
-            else None
-        )
+        for width in (1 / app("sqrt", close), 1 / app("log", 1 + close)):
+            widths = [estimate(width, point) for point in points]
+            slope = (values[-1] - values[-2]) / (widths[-1] - widths[-2])
+            if not all(map(math.isfinite, [slope, *values])):
+                return None
+            guess = Fraction(values[-1] - slope * widths[-1]).limit_denominator(SHORT_LIMIT)
+            errors = [abs(value - guess) / w for value, w in zip(values, widths, strict=True)]
+            if errors[-1] <= DRIFT * max(errors[:-1]) + 1e-6:
+                margin = round_up(1.5 * max(errors) + 1e-3) * width
+                tends = Tends(term, x, self.near.point, num(guess))
+                goal = self.place.goal(term, opened(self.region(side))).to(tends)
+                bounds = {"lower": guess - margin, "upper": guess + margin}
+                if prover.attempt(partial(prover.by, goal, "squeeze", **bounds), 0.5):
+                    return num(guess)
+        return None
 
 
 def _radii(place: Workplace, near: Neighbourhood, inside: list[Term]) -> Iterator[Term]:

@@ -13,13 +13,11 @@ from boundkit.objects import nodes
 from boundkit.objects.binding import at
 from boundkit.objects.calculus.limits import FAILS_IF, HOLDS_IF, Neighbourhood
 from boundkit.objects.nodes import TRUE, Node, node
-from boundkit.prover.calculus.limits import Surroundings, surroundings
+from boundkit.prover.calculus.limits import DRIFT, Surroundings, surroundings
 from boundkit.prover.calculus.workplace import Proposal, Terms, Workplace, estimate, round_up
-from boundkit.prover.kinds import has_binder
 from boundkit.prover.samples import sample
 
 ROOM = 1.2  # between the values seen and the constant that is offered
-DRIFT = 1.03  # a ratio that moves by less over the last factor of ten is taken to have settled
 RADII = 3  # that are tried
 
 
@@ -41,9 +39,7 @@ class Ratio:
     @property
     def limit(self) -> Term | None:
         if not self._limit:
-            self._limit.append(
-                None if has_binder(self.term) else self.around.limit(self.term, self.side)
-            )
+            self._limit.append(self.around.limit(self.term, self.side, guess=False))
         return self._limit[0]
 
     def by_limit(self, kind: str) -> Terms | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+
 import numpy as np
 
 from boundkit.objects.nodes import Node, subterms
@@ -57,6 +59,7 @@ def hessians(function: Node, points: Array, scope: Scope) -> Array:
     size = int(np.prod(shape))
     x = points.reshape(places, count, size)
     step = np.maximum(abs(x).max(2, initial=0), 1)[:, :, None, None] / 32
+    step = np.full_like(step, STEP) if scope.batch.frame.style == "wavy" else step
     pairs = np.eye(size)[:, None, :], np.eye(size)[None, :, :]
     signs = np.array([[1, 1], [-1, -1], [1, -1], [-1, 1]])
     moves = np.stack([a * pairs[0] + b * pairs[1] for a, b in signs], 2)
@@ -157,9 +160,14 @@ def extreme_point(term: Node, scope: Scope) -> tuple[Array, Array]:
 def curvatures(function: Node, scope: Scope) -> Array:
     """The eigenvalues of the Hessian at the test points of a mapping's domain; inf elsewhere."""
     body, x, domain = function.args
-    if scope.batch.is_quadratic(body, x):
-        origin = np.zeros((len(scope), 1, *scope.batch.shape(x.sort)))
-        return eigenvalues(hessians(function, origin, scope)[:, 0])
+    style, shape = scope.batch.frame.style, scope.batch.shape(x.sort)
+    if scope.batch.is_bare(body, x) and style not in ("kinked", "quartic"):
+        # A quadratic's Hessian is constant, and a wave's is extreme at multiples of pi.
+        size, turns = int(np.prod(shape)), (0, np.pi) if style == "wavy" else (0,)
+        corners = np.array(list(itertools.product(turns, repeat=size)), float).reshape(-1, *shape)
+        points = np.broadcast_to(corners, (len(scope), *corners.shape))
+        matrices = hessians(function, points, scope).reshape(-1, size, size)
+        return eigenvalues(matrices).reshape(len(scope), len(corners) * size)
     found = members(domain, scope)
     points = np.where(spread_over(found.present, found.values), found.values, 0)
     matrices = hessians(function, points, scope)

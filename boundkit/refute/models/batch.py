@@ -24,9 +24,9 @@ from boundkit.refute.models.layout import (
 )
 from boundkit.refute.models.roles import CONTINUUM, SMOOTH, Bounds
 
-MAX_ROWS, MAX_SLOTS, MAX_SEEN, MAX_SIZE = 300_000, 64, 7, 8
+MAX_ROWS, MAX_SLOTS, MAX_SEEN, MAX_SIZE = 300_000, 64, 7, 32
 SAME_KEY = 1e-10
-KINK = -1  # among the coordinates of a monomial: take the absolute value of the other
+KINK, WAVE = -1, -2  # after a coordinate in a monomial: its absolute value, and its cosine
 _MIXERS = np.sqrt(np.arange(2.0, 400.0) * math.pi) % 1 + 0.5
 
 
@@ -165,7 +165,15 @@ def _monomials(count: int, style: str) -> list[tuple[int, ...]]:
         found += itertools.combinations_with_replacement(coordinates, 2)
     if style == "quartic":
         found += [(k,) * power for power in (3, 4) for k in coordinates]
+    if style == "wavy":
+        found += [(k, WAVE) for k in coordinates]
     return found
+
+
+def _monomial(x: Array, monomial: tuple[int, ...]) -> Array:
+    if monomial[-1] in (KINK, WAVE):
+        return (np.abs if KINK in monomial else np.cos)(x[:, monomial[0]])
+    return x[:, monomial].prod(1)
 
 
 class Batch:
@@ -186,12 +194,11 @@ class Batch:
         """From now on a quantified symbol has its default at every new argument."""
         self.closed, self.root = True, Scope(self, self.root.rows)
 
-    def is_quadratic(self, body: Node, x: Node) -> bool:
-        """Whether the body is a symbol at x, and of degree at most 2 in every model."""
+    def is_bare(self, body: Node, x: Node) -> bool:
+        """Whether the body is a symbol at x, and so a function of the frame's style."""
         if body.op != "symbol" or body.symbol in self.roles.definitions.of:
             return False
-        plain = all(arg is x or x.symbol not in arg.free for arg in body.args)
-        return plain and self.frame.style not in ("kinked", "quartic")
+        return all(arg is x or x.symbol not in arg.free for arg in body.args)
 
     def size(self, size: Node | None) -> int:
         if size is None or (size.is_variable and size.symbol not in self.layout.sizes):
@@ -318,7 +325,6 @@ class Batch:
         if form.smooth:
             x = np.hstack([flat(args[k]) for k in form.smooth])
             for place, monomial in enumerate(form.monomials[1:], 1):
-                factor = abs(x[:, monomial[0]]) if KINK in monomial else x[:, monomial].prod(1)
-                values = values + weights[:, place] * factor[:, None]
+                values = values + weights[:, place] * _monomial(x, monomial)[:, None]
             spend(len(form.monomials) * (10 + len(scope) / 30))
         return np.where(unknown[:, None], np.nan, values).reshape(len(scope), *form.shape)

@@ -17,13 +17,14 @@ from boundkit.objects.finite.model import Model
 from boundkit.objects.nodes import Node, Sequent, Symbol, fresh, node
 from boundkit.refute.models.exact import Writing
 from boundkit.refute.models.frames import frames
-from boundkit.refute.models.layout import Array, Frame, Unsupported
+from boundkit.refute.models.layout import UNEVEN, Array, Frame, Unsupported
 from boundkit.refute.models.roles import Roles
 from boundkit.refute.models.rounding import Shortening
 from boundkit.refute.models.solver import Constraint, Problem, constraints_of, surely
 
 DRAWS, FEW_DRAWS = 384, 64  # few, where each model is looked at in many test points
-STARTS, STEPS = 12, 12
+STARTS, STEPS, GENERATIONS = 12, 12, 8
+JUMPS = ("probability", "probability_given", "indicator", "size", "floor", "ceil")
 LATTICE_SHARES = (0.65, 0.2, 0.5)  # one for each pass over the frames
 MARGIN = 1e-7  # a smaller failure may only be what is left of the error in a hypothesis
 TRIES = 2  # models of one frame that are offered
@@ -72,7 +73,7 @@ def _ways_to_fail(target: Target) -> Iterator[Target]:
         wider, body = _opened(target, claim)
         yield from _ways_to_fail(wider._replace(fails=body))
     elif claim.op in properties.PROPERTIES and claim.args[0].op == "mapping":
-        meaning = properties.meaning(claim, by_gradients=not has_kinks(claim, Model(())))
+        meaning = properties.meaning(claim, by_curvature=not has_kinks(claim, Model(())))
         constant = [properties.presupposed(claim)] if claim.op in ("smooth", "lipschitz") else []
         yield from _ways_to_fail(Target((*target.hypotheses, *constant), meaning, target.witnesses))
     else:
@@ -88,12 +89,17 @@ def _solutions(problem: Problem, seed: int) -> Array:
     count = FEW_DRAWS if problem.has_test_points else DRAWS
     numbers, solved = problem.draws(seed, count, count)
     if len(numbers) and not solved.any():
-        numbers, solved = problem.solve(numbers[:STARTS], STEPS)
+        # The rows that fail least may be degenerate, so half the starts are taken from all.
+        spaced = numbers[STARTS // 2 :: max(2 * len(numbers) // STARTS, 1)]
+        starts = np.vstack([numbers[: STARTS // 2], spaced[: STARTS // 2]])
+        numbers, solved = problem.solve(starts, STEPS)
+        if not solved.any() and any(t.op in JUMPS for t in problem.roles.nodes):
+            numbers, solved = problem.mutated(starts, seed, GENERATIONS)
     return _simplest_first(numbers[solved])
 
 
 def _in_frame(target: Target, roles: Roles, frame: Frame, attempt: int) -> Iterator[Model]:
-    constraints = constraints_of(roles)
+    constraints = constraints_of(roles, convex=frame.style not in UNEVEN)
     if target.fails is not None:
         strict = target.fails.op not in ("<=", ">=", "=", "semidefinite")
         constraints.append(

@@ -23,7 +23,7 @@ from boundkit.objects.nodes import (
 )
 from boundkit.objects.sorts import POINT, REAL, TRUTH, Sort
 from boundkit.refute.models.analysis import extreme_point
-from boundkit.refute.models.batch import KINK, Batch
+from boundkit.refute.models.batch import KINK, WAVE, Batch
 from boundkit.refute.models.definitions import Definition, parameters_of, shift
 from boundkit.refute.models.layout import DEFAULT, WEIGHTS, Array, Unsupported
 from boundkit.refute.models.rounding import fraction_near
@@ -109,8 +109,8 @@ class Writing:
                 coordinates.append(node("entry", parameters[k], *place) if place else parameters[k])
 
         def product(monomial: tuple[int, ...]) -> Node:
-            if KINK in monomial:
-                return node("abs", coordinates[monomial[0]])
+            if monomial[-1] in (KINK, WAVE):
+                return node("abs" if KINK in monomial else "cos", coordinates[monomial[0]])
             if len(monomial) > 1 and len(set(monomial)) == 1:
                 return coordinates[monomial[0]] ** len(monomial)
             return reduce(lambda a, b: a * b, (coordinates[k] for k in monomial))

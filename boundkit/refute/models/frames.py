@@ -4,13 +4,23 @@ from __future__ import annotations
 
 import itertools
 
+from boundkit.objects.nodes import everything
 from boundkit.objects.sorts import POINT
 from boundkit.refute.models.batch import MAX_SIZE
 from boundkit.refute.models.layout import Frame, first_index
 from boundkit.refute.models.roles import CONTINUUM, SMOOTH, Roles
 
 LARGEST = 5  # of a dimension, of a length, and of a coin, counted from its least value
-STYLE_COSTS = {"table": 0.0, "quadratic": 0.4, "affine": 0.6, "kinked": 1.3, "quartic": 1.2}
+STYLE_COSTS = {
+    "table": 0.0,
+    "quadratic": 0.4,
+    "affine": 0.6,
+    "kinked": 1.3,
+    "quartic": 1.2,
+    "wavy": 1.5,
+}
+# Some bounds hold until a dimension or a length is large. Each is tried while the other is least.
+LONG = (7, 10, 14, 24)
 
 
 def has_lengths(roles: Roles) -> bool:
@@ -27,7 +37,13 @@ def styles(roles: Roles) -> list[str]:
     )
     if not (smooth or loose):
         return ["table"]
-    return [style for style in STYLE_COSTS if loose or style != "quadratic"]
+    useless = set() if loose else {"quadratic"}
+    if any(
+        t.op == "smooth" and everything(t.args[0].sort.parts[0]) in t.args[0].args
+        for t in roles.nodes
+    ):
+        useless |= {"quartic", "kinked"}  # their curvature has no bound
+    return [style for style in STYLE_COSTS if style not in useless]
 
 
 def frame(roles: Roles, steps: tuple[int, ...], length: int, sides: int, style: str) -> Frame:
@@ -58,9 +74,16 @@ def frames(roles: Roles) -> list[Frame]:
     def cost(choice: tuple[tuple[int, ...], int, int, str]) -> float:
         step, length, sides, style = choice
         uneven = 0.5 if len(set(step)) > 1 else 0
-        return max(step) + uneven + 0.9 * length + 0.8 * sides + STYLE_COSTS[style]
+        size, span = (min(n, LARGEST + n / LONG[-1]) for n in (max(step), length))
+        return size + uneven + 0.9 * span + 0.8 * sides + STYLE_COSTS[style]
 
-    return list(dict.fromkeys(frame(roles, *choice) for choice in sorted(choices, key=cost)))
+    long = []
+    if count and not any(t.sort.kind == "matrix" or t.op == "mapping" for t in roles.nodes):
+        long += [((size - 1,) * count, 1, 2, "table") for size in LONG]
+    if has_lengths(roles) and not roles.families:
+        long += [((0,) * max(count, 1), size, 2, "table") for size in LONG]
+    ordered = sorted([*choices, *long], key=cost)
+    return list(dict.fromkeys(frame(roles, *choice) for choice in ordered))
 
 
 def typical_frames(roles: Roles) -> list[Frame]:
@@ -68,10 +91,11 @@ def typical_frames(roles: Roles) -> list[Frame]:
     count = max(len(roles.sizes), 1)
     has_sizes = bool(roles.sizes) or roles.has_unstated_size
     sides = 2 if roles.factor or roles.families else 3
+    exact = [style for style in styles(roles) if style != "wavy"]  # test points can miss a wave
     shapes = [(1, 3, sides), (0, 2, 2), (2, 4, sides), (0, 1, 2)]
     found = [
         frame(roles, (step * has_sizes,) * count, length, coin, style)
-        for (step, length, coin), style in zip(shapes, itertools.cycle(styles(roles)))
+        for (step, length, coin), style in zip(shapes, itertools.cycle(exact))
     ]
-    found += [frame(roles, (0,) * count, 2, 2, style) for style in styles(roles)]
+    found += [frame(roles, (0,) * count, 2, 2, style) for style in exact]
     return list(dict.fromkeys(found))

@@ -20,7 +20,8 @@ WEIGHTS = Symbol("_weights")  # of the sides of a coin, before they are scaled t
 DEFAULT = -1  # the slot of a table that holds its value at all other arguments
 MAX_COINS = 3
 LATTICE = np.array([0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 0.5, 3])
-STYLES = ("table", "affine", "quadratic", "quartic", "kinked")
+UNEVEN = ("quartic", "wavy")  # styles of function in which a minimum does not imply convexity
+LEVEL_SHARE = 0.06  # of the rows have one value for all the entries of a vector or a sequence
 
 
 class Unsupported(Exception):
@@ -66,11 +67,15 @@ class Layout:
         self.coins = min(max(fixed + (frame.length if roles.families else 0), 1), MAX_COINS)
         self.outcomes = frame.sides**self.coins
         self.width = 1
+        self._firsts: dict[int, int] = {}  # for each block, the first column of its symbol
         self.blocks: dict[tuple[Symbol, int], tuple[int, Block]] = {}
 
     def start(self, symbol: Symbol, slot: int, block: Block) -> int:
         if (symbol, slot) not in self.blocks:
             self.blocks[symbol, slot] = self.width, block
+            self._firsts[self.width] = min(
+                s for (t, _), (s, _) in self.blocks.items() if t == symbol
+            )
             self.width += block.width
         return self.blocks[symbol, slot][0]
 
@@ -95,23 +100,22 @@ class Layout:
         spend(150 * len(new) + len(numbers) * self.width / 30)
         return np.hstack([numbers, *(self._draw(numbers[:, 0], *item) for item in new)])
 
-    def _signed(self, seeds: Array, start: int, width: int) -> tuple[Array, Mask]:
+    def _signed(self, seeds: Array, start: int, width: int, first: int) -> tuple[Array, Mask]:
         """Numbers of any sign and many scales, and the rows that have only short ones."""
-        manner = _uniform(seeds, 0, 3, 0)
-        short, spread = (
-            manner[:, :1] < self.lattice_share,
-            np.where(manner[:, 1:2] < 0.6, 0.45, 1.2),
-        )
-        u = _uniform(seeds, start, width, 1)
+        manner = _uniform(seeds, 0, 4, 0)
+        short = manner[:, :1] < self.lattice_share
+        spread = np.where(manner[:, 1:2] < 0.6, 0.45, 1.2)
+        level = short & (manner[:, 3:] < LEVEL_SHARE)
+        u = np.where(level, _uniform(seeds, first, 1, 1), _uniform(seeds, start, width, 1))
         size = np.where(short, LATTICE[(u * len(LATTICE)).astype(int)], (u / (1 - u)) ** spread)
-        negative = (_uniform(seeds, start, width, 2) < 0.45) & (manner[:, 2:] < 0.7)
+        negative = (_uniform(seeds, start, width, 2) < 0.45) & (manner[:, 2:3] < 0.7) & ~level
         return np.where(negative, -size, size) + 0.0, short
 
     def _draw(self, seeds: Array, start: int, block: Block) -> Array:
         kind, width, (low, high, open_low, open_high), side = block
         if kind == "gram":
             count = width // (side * (side + 1) // 2)
-            roots = self._signed(seeds, 4 * start, count * side * side)[0]
+            roots = self._signed(seeds, 4 * start, count * side * side, start)[0]
             roots = roots.reshape(len(seeds), count, side, side)
             upper = np.triu_indices(side)
             return (roots @ roots.swapaxes(2, 3))[:, :, upper[0], upper[1]].reshape(-1, width)
@@ -119,9 +123,10 @@ class Layout:
             u = _uniform(seeds, start, width, 3)
             if kind == "truth":
                 return np.where(u < 0.6, 1.0, -1.0)
-            steps = np.floor(u * self.frame.length)
+            # Indices lean to the frame's length, since shorter frames have their own turn.
+            steps = np.floor((u if kind == "point" else u**0.6) * self.frame.length)
             return steps if kind == "point" else np.minimum(first_index(block.bounds) + steps, high)
-        value, short = self._signed(seeds, start, width)
+        value, short = self._signed(seeds, start, width, self._firsts[start])
         if kind == "weight":
             return np.where(short, 1.0, abs(value))
         if kind == "integer":

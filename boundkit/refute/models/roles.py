@@ -282,10 +282,9 @@ class Roles:
                     self.factor.update((s, number) for s in group if s not in shared)
 
 
-def first_order_conditions(clause: Clause, roles: Roles) -> list[Node] | None:
-    """For "s minimises F on C" and smooth F: that F is convex and does not fall from s.
-
-    Test points could show only that s is nearly a minimiser.
+def first_order_conditions(clause: Clause, roles: Roles, *, convex: bool) -> list[Node] | None:
+    """For "s minimises F on C" and smooth F: that F does not fall from s, and is convex
+    or else passes the test points. Those alone show only that s is nearly a minimiser.
     """
     atom = clause.atom
     if atom.op not in ("<=", ">=") or not clause.bound or clause.guards or is_random(atom):
@@ -304,5 +303,6 @@ def first_order_conditions(clause: Clause, roles: Roles) -> list[Node] | None:
             change = slope * (x - s) if x.sort == REAL else node("inner", slope, x - s)
             rises = node("forall", node(">=" if shape == "convex" else "<=", change, 0), x, domain)
             level = node("=", slope, 0 * slope) if domain.op == "everything" else rises
-            return [outer.statement(node(shape, function)), outer.statement(level)]
+            everywhere = outer.statement(node(shape, function)) if convex else clause.statement()
+            return [everywhere, outer.statement(level)]
     return None

@@ -150,7 +150,7 @@ class Shortening:
         for _ in range(MAX_ROUNDS):
             self.row = self.problem.layout.filled(self.row[None])[0]
             self._blocks = self.problem.layout.columns()
-            self._bounds = np.array(self.problem.hard_bounds(np.arange(len(self.row))))
+            self._bounds = self.problem.bounds(np.arange(len(self.row)))
             if not (self._step_alone() or self._step_in_scale() or self._step_together()):
                 break
         return self.row

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,8 +12,8 @@ from boundkit.objects.binding import is_random
 from boundkit.objects.nodes import Node, node
 from boundkit.refute.models import algebra, analysis, chance, sets, truths
 from boundkit.refute.models.batch import Batch, Scope
-from boundkit.refute.models.layout import Array, Frame, Layout, Mask, Unsupported
-from boundkit.refute.models.roles import Roles, first_order_conditions
+from boundkit.refute.models.layout import Array, Frame, Indices, Layout, Mask, Unsupported
+from boundkit.refute.models.roles import Bounds, Roles, first_order_conditions
 from boundkit.refute.models.truths import EQUAL, STRICT, WEAK, Gaps, gaps, joined
 
 OPERATIONS = {
@@ -29,6 +28,7 @@ NUDGE = 1e-6  # of a number's size, for a derivative
 LONGEST_STEP = 6.0  # in units of a number's size
 PULLS = 5  # the first steps, in which chosen inequalities are taken for equations
 MAX_COLUMNS = 150
+CHILDREN, MUTATIONS = 16, 2  # of each row in a generation; numbers redrawn in each, on average
 
 
 class Constraint(NamedTuple):
@@ -41,11 +41,14 @@ def surely(truth: Node) -> Node:
     return node("surely", truth) if is_random(truth) else truth
 
 
-def constraints_of(roles: Roles) -> list[Constraint]:
-    """What is left to meet of the hypotheses, once the draws and definitions have met theirs."""
+def constraints_of(roles: Roles, *, convex: bool = True) -> list[Constraint]:
+    """What is left to meet of the hypotheses, once the draws and definitions have met theirs.
+
+    `convex` makes each smooth function that has a minimiser convex, which is surer to be met.
+    """
     found = []
     for clause in roles.clauses:
-        statements = first_order_conditions(clause, roles) or [clause.statement()]
+        statements = first_order_conditions(clause, roles, convex=convex) or [clause.statement()]
         found += [Constraint(surely(s), not roles.is_bound(clause)) for s in statements]
     return list(dict.fromkeys(found))
 
@@ -142,33 +145,62 @@ class Problem:
             numbers[retreat] = (numbers[retreat] + 2 * previous[retreat]) / 3
             previous[advance] = numbers[advance]
             place = np.ix_(advance, columns)
-            numbers[place] = self._within_bounds(numbers[place], moves[going & ~lost], columns)
+            numbers[place] = self._moved(numbers[advance], moves[going & ~lost], columns)
             solved[active[~going & (least >= 0)]] = True
             if not len(active := active[going]):
                 break
         return self.layout.filled(numbers), solved
 
-    def hard_bounds(self, columns: Array) -> tuple[Array, ...]:
-        """Those of a variable; a sequence's may hold for only some of its terms."""
-        rows = [(-math.inf, math.inf, False, False)]
+    def bounds(self, columns: Indices, *, of_sequences: bool = False) -> Array:
+        """Low, high, and whether each is open. A sequence's may hold for only some of its terms."""
+        rows = [Bounds()]
         for (symbol, _), (_, block) in self.layout.blocks.items():
-            rows += [rows[0] if symbol.arguments else block.bounds] * block.width
-        return tuple(np.array(rows, float)[columns].T)
+            applies = of_sequences or not symbol.arguments
+            rows += [block.bounds if applies else Bounds()] * block.width
+        return np.array(rows, float)[columns].T
 
-    def _sizes(self, numbers: Array, columns: Array) -> Array:
+    def _row_bounds(self, numbers: Array, columns: Indices) -> Array:
+        """Two rows in three keep every term of a sequence in its bounds; the others may stray."""
+        keeps = (numbers[:, :1] % 3 > 0)[None]
+        kept, loose = (self.bounds(columns, of_sequences=flag)[:, None] for flag in (True, False))
+        x = numbers[:, columns]
+        return np.where(keeps & (kept[0] <= x) & (x <= kept[1]), kept, loose)
+
+    def _sizes(self, numbers: Array, columns: Indices) -> Array:
         """The scale on which each number moves: small near an end that it must not reach."""
         x = numbers[:, columns]
-        low, high, open_low, open_high = self.hard_bounds(columns)
+        low, high, open_low, open_high = self._row_bounds(numbers, columns)
         room = np.minimum(
             np.where(open_low, x - low, np.inf), np.where(open_high, high - x, np.inf)
         )
         return np.minimum(abs(x) + 0.5, 2 * room + 1e-9)
 
-    def _within_bounds(self, x: Array, moves: Array, columns: Array) -> Array:
-        low, high, open_low, open_high = self.hard_bounds(columns)
+    def _moved(self, numbers: Array, moves: Array, columns: Indices) -> Array:
+        x = numbers[:, columns]
+        low, high, open_low, open_high = self._row_bounds(numbers, columns)
         floor = np.where(open_low, low + (x - low) / 10, low)
         ceiling = np.where(open_high, high - (high - x) / 10, high)
         return np.clip(x + moves, floor, ceiling)
+
+    def mutated(self, numbers: Array, seed: int, generations: int) -> tuple[Array, Mask]:
+        """Redraw a few numbers at a time, and keep the rows that come nearest to the constraints.
+
+        This moves what has no derivative: events, indices and members of sets.
+        """
+        random, kept = np.random.default_rng(seed), len(numbers)
+        for generation in range(generations):
+            parents = np.repeat(self.layout.filled(numbers), CHILDREN, 0)
+            seeds = seed + (generation + 1) * len(parents) + np.arange(len(parents), dtype=float)
+            redrawn = random.random(parents.shape) * parents.shape[1] < MUTATIONS
+            children = np.where(redrawn, self.layout.filled(seeds[:, None]), parents)
+            children, found = self.measure(np.vstack([children, parents[::CHILDREN]]))
+            misses = np.where(found.kinds == EQUAL, abs(found.values), -found.values).clip(0)
+            distance = np.nan_to_num((misses / (1 + misses)).sum(1), nan=np.inf)
+            order = np.lexsort((found.least < 0, distance))[:kept]
+            numbers, solved = children[order], found.least[order] >= 0
+            if solved.any():
+                break
+        return numbers, solved
 
     def _differences(self, numbers: Array, columns: Array, sizes: Array) -> tuple[Array, ...]:
         """The gaps at each row, and then with each of its numbers nudged in turn."""
