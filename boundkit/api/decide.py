@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from boundkit.explain import OUT_OF_WORK, established, left_open
 from boundkit.explain.proof import proof
 from boundkit.kernel.certificate import replay
 from boundkit.kernel.claims import Claim
+from boundkit.kernel.errors import require
 from boundkit.kernel.terms import Term
 from boundkit.kernel.work import budget, work_done, work_limit
+from boundkit.objects.encoding import is_about_objects
+from boundkit.objects.lemmas import Lemma
+from boundkit.objects.nodes import Sequent
 from boundkit.prover.outcome import Outcome
 from boundkit.prover.search import Certificate, settle
 
@@ -19,17 +23,25 @@ DIAGNOSIS_SHARE = 0.15  # on top of the search's budget, to say why a claim is u
 
 
 def decide(
-    claim: Claim,
+    claim: Claim | Sequent,
     timeout: float,
     *,
     lemmas: Sequence[Certificate] = (),
+    statements: Sequence[Lemma] = (),
     hint: Mapping[str, Term] | None = None,
     refute: bool = True,
     prove: bool = True,
 ) -> Outcome:
-    """As `settle`, with the budget of work that `timeout` allows. No clock stops it."""
+    """As `settle`, with the budget of work that `timeout` allows. No clock stops it.
+
+    `lemmas` serve a claim about real numbers, and `statements` one about objects.
+    """
     with work_limit(math.inf):
         start, work = work_done(), budget(timeout)
+        if isinstance(claim, Sequent):
+            from boundkit.api import sequents
+
+            return replace(sequents.decide(claim, work, statements), work=work_done() - start)
         answer = settle(claim, work, refute=refute, prove=prove, lemmas=lemmas, hint=hint)
         trouble = OUT_OF_WORK if answer.exhausted else None
         if answer.theorem and answer.certificate:
@@ -45,13 +57,28 @@ def decide(
         return replace(outcome, work=work_done() - start)
 
 
-def replay_outcome(certificate: Certificate) -> Outcome:
-    """What a certificate establishes. Raises Rejected if it is not valid."""
+def replayed(
+    certificate: Certificate, citations: Iterable[Sequent] = ()
+) -> tuple[Claim | Sequent, Outcome]:
+    """A certificate's claim, and what it establishes. Raises Rejected if it is not valid, or if
+    it cites a statement that is not among `citations`."""
     with work_limit(math.inf):
-        return established(replay(certificate), certificate)
+        if is_about_objects(certificate):
+            from boundkit.api import sequents
+
+            found = sequents.replay(certificate)
+            outcome = sequents.outcome_of(found)
+            require(set(outcome.cited) <= set(citations), "it cites another statement")
+            return found.sequent, outcome
+        theorem = replay(certificate)
+        return theorem.claim, established(theorem, certificate)
 
 
 def narrate(certificate: Certificate) -> tuple[str, ...]:
     """A valid certificate in a few lines, indented by depth."""
     with work_limit(math.inf):
+        if is_about_objects(certificate):
+            from boundkit.api import sequents
+
+            return sequents.narrate(certificate)
         return proof(replay(certificate))

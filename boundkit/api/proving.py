@@ -10,17 +10,20 @@ from dataclasses import replace
 from typing import Any
 
 from boundkit import notation, worker
+from boundkit.api.reading import sequent_instead, with_scalars
 from boundkit.api.result import Result
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.work import budget
+from boundkit.objects.lemmas import Lemma, as_sequent
+from boundkit.objects.nodes import Sequent
 from boundkit.prover.outcome import Outcome
 
 TIMEOUT = 10.0
 MAX_TIMEOUT = 1_000_000
 
 
-def parse(claim: object, *conditions: object) -> Claim:
+def parse(claim: object, *conditions: object) -> Claim | Sequent:
     r"""The claim as `prove` would read it. `str()` of it is the plain notation.
 
     >>> print(parse("log(1+x) <= x", "x > -1"))
@@ -29,13 +32,13 @@ def parse(claim: object, *conditions: object) -> Claim:
     Traceback (most recent call last):
     boundkit.errors.InputError: ...
     """
-    return as_claim(claim, *conditions)
+    return as_any_claim(claim, *conditions)
 
 
 def prove(
     claim: object, *conditions: object, timeout: float = TIMEOUT, uses: object = ()
 ) -> Result:
-    """Prove or refute a claim, within `timeout` seconds.
+    r"""Prove or refute a claim, within `timeout` seconds.
 
     The claim and its conditions are text or SymPy relations. `uses` gives lemmas to apply at
     suitable terms: proved results, or claims, which are proved first.
@@ -44,15 +47,17 @@ def prove(
     'proved'
     >>> prove("x^2 > 0", "-1 <= x <= 1").witness
     {'x': '0'}
+    >>> prove(r"For $x, y \in \mathbb{R}^d$, $2 x^\top y \le \|x\|^2 + \|y\|^2$.").verdict
+    'proved'
     """
     timeout = checked_timeout(timeout)
     worker.warm_up()
-    goal = as_claim(claim, *conditions)
+    goal = as_any_claim(claim, *conditions)
     given = uses if isinstance(uses, list | tuple) else [uses]
-    lemmas = [lemma if isinstance(lemma, Result) else as_claim(lemma) for lemma in given]
+    lemmas = [lemma if isinstance(lemma, Result) else as_any_claim(lemma) for lemma in given]
     spent, left, results = 0.0, timeout, []  # seconds by the clock, and of the budget
     for lemma in lemmas:
-        if isinstance(lemma, Claim):
+        if not isinstance(lemma, Result):
             # Half of what is left, so that the claim itself always has some.
             lemma = attempt(lemma, left / 2)
             spent += lemma.seconds
@@ -74,6 +79,24 @@ def checked_timeout(timeout: Any) -> float:
             f"timeout must be more than 0 and at most {MAX_TIMEOUT:,} seconds, not {timeout!r}"
         )
     return float(timeout)
+
+
+def as_any_claim(
+    claim: object,
+    *conditions: object,
+    definitions: notation.Definitions | None = None,
+    constant: str | None = None,
+) -> Claim | Sequent:
+    """As `as_claim`; but text that is not about real numbers alone is read as about objects."""
+    if not isinstance(claim, Sequent):
+        try:
+            return as_claim(claim, *conditions, definitions=definitions, constant=constant)
+        except InputError as refusal:
+            if not isinstance(claim, str):
+                raise
+            claim = sequent_instead(claim, refusal)
+    stated = as_conditions(*conditions, definitions=definitions)
+    return with_scalars(claim, stated, definitions or {})
 
 
 def as_claim(
@@ -123,7 +146,11 @@ def _flat(items: Sequence[object]) -> list[object]:
 
 
 def attempt(
-    claim: Claim, timeout: float, lemmas: Sequence[Result] = (), *, kill_after: float | None = None
+    claim: Claim | Sequent,
+    timeout: float,
+    lemmas: Sequence[Result | Lemma] = (),
+    *,
+    kill_after: float | None = None,
 ) -> Result:
     """As `search`, but a search that is stopped gives an interrupted "unknown"."""
     try:
@@ -133,17 +160,49 @@ def attempt(
 
 
 def search(
-    claim: Claim, timeout: float, lemmas: Sequence[Result] = (), *, kill_after: float | None = None
+    claim: Claim | Sequent,
+    timeout: float,
+    lemmas: Sequence[Result | Lemma] = (),
+    *,
+    kill_after: float | None = None,
 ) -> Result:
     """Decide `claim` in a worker, with the budget of work that `timeout` allows.
 
     The result is the same in every run. Raises `Stopped` if the clock or a fault ends the search.
     """
-    certificates = [lemma.certificate for lemma in lemmas]
-    return worker.run(_decide, claim, timeout, certificates, timeout=kill_after or timeout)
+    results = [lemma for lemma in lemmas if isinstance(lemma, Result)]
+    certificates = [r.certificate for r in results if isinstance(r.claim, Claim)]
+    statements = []
+    if isinstance(claim, Sequent) or len(certificates) < len(lemmas):
+        statements = [_as_lemma(lemma) for lemma in lemmas if _is_usable(lemma)]
+    arguments = claim, timeout, certificates, statements
+    return worker.run(_decide, *arguments, timeout=kill_after or timeout)
 
 
-def broken_off(claim: Claim, stop: worker.Stopped) -> Result:
+def stated(lemma: Result | Lemma) -> str:
+    """A lemma as text that says all that a search can depend on."""
+    return str(lemma.claim) if isinstance(lemma, Result) else f"{lemma.name}: {lemma.sequent}"
+
+
+def citations(lemmas: Sequence[Result | Lemma]) -> list[Sequent]:
+    """The statements that a proof from these lemmas may take on trust."""
+    found = [lemma.sequent for lemma in lemmas if isinstance(lemma, Lemma)]
+    return found + [s for r in lemmas if isinstance(r, Result) for s in r.outcome.cited]
+
+
+def _is_usable(lemma: Result | Lemma) -> bool:
+    """A proof by calculus cannot yet be carried within another."""
+    return isinstance(lemma, Lemma) or (lemma.certificate or {}).get("method", "laws") == "laws"
+
+
+def _as_lemma(lemma: Result | Lemma) -> Lemma:
+    if isinstance(lemma, Lemma):
+        return lemma
+    stated = lemma.claim if isinstance(lemma.claim, Sequent) else as_sequent(lemma.claim)
+    return Lemma(stated, lemma.certificate)
+
+
+def broken_off(claim: Claim | Sequent, stop: worker.Stopped) -> Result:
     reason, advice = str(stop), "try smaller numbers and powers, or split the claim into steps"
     if isinstance(stop, worker.TimedOut):
         reason = f"interrupted before its budget of work was used: {stop}"
@@ -152,13 +211,20 @@ def broken_off(claim: Claim, stop: worker.Stopped) -> Result:
     return Result(claim, outcome, stop.seconds)
 
 
-def _decide(claim: Claim, timeout: float, lemmas: list[Any]) -> Result:
+def _decide(
+    claim: Claim | Sequent, timeout: float, lemmas: list[Any], statements: list[Lemma]
+) -> Result:
     """Runs in the worker."""
     start = time.perf_counter()
     try:
         from boundkit.api.decide import decide
 
-        outcome = decide(claim, timeout, lemmas=lemmas)
+        shared = bool(statements) and isinstance(claim, Claim)
+        share = timeout / 2 if shared else timeout
+        outcome = decide(claim, share, lemmas=lemmas, statements=statements)
+        if shared and isinstance(claim, Claim) and outcome.verdict == "unknown":
+            other = decide(as_sequent(claim), share, statements=statements)
+            outcome = other if other.verdict == "proved" else outcome
     except MemoryError:
         raise
     except Exception as error:  # a fault in the search costs a proof, and no more

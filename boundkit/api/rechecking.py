@@ -13,6 +13,8 @@ from boundkit.api.result import point, trust_line
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
 from boundkit.notation.sizes import checked
+from boundkit.objects.encoding import is_about_objects
+from boundkit.objects.nodes import Sequent
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,16 +26,22 @@ class Recheck:
     """
 
     status: str  # "valid", "invalid" or "out of time"
-    claim: Claim | None = None
+    claim: Claim | Sequent | None = None
     verdict: str | None = None
     witness: dict[str, str] | None = None
     trusted: tuple[str, ...] = ()
     reason: str | None = None
+    notes: tuple[str, ...] = ()  # what a claim about objects takes to exist, or cites
 
     def to_dict(self) -> dict[str, Any]:
         """The same as JSON data."""
         claim = None if self.claim is None else str(self.claim)
-        return {**vars(self), "claim": claim, "trusted": list(self.trusted)}
+        return {
+            **vars(self),
+            "claim": claim,
+            "trusted": list(self.trusted),
+            "notes": list(self.notes),
+        }
 
     def __bool__(self) -> bool:
         return self.status == "valid"
@@ -43,7 +51,7 @@ class Recheck:
             return f"{self.status}: {self.reason}"
         at = [f"at {point(self.witness)}"] if self.witness else []
         lines = [f"valid: it shows that this claim is {self.verdict}", str(self.claim), *at]
-        return "\n  ".join([*lines, trust_line(self.trusted)])
+        return "\n  ".join([*lines, *self.notes, trust_line(self.trusted)])
 
     def _repr_html_(self) -> str:
         from boundkit.notation.typeset import badge, mathml
@@ -72,6 +80,16 @@ def recheck(certificate: object, *, timeout: float = 30) -> Recheck:
         return Recheck("invalid", reason="a certificate is plain JSON data, and this is not")
 
 
+def _about_objects(certificate: Any) -> Recheck:
+    """A proof that cites a statement shows only that the claim is "implied" by it."""
+    from boundkit.api import sequents
+
+    outcome = sequents.outcome_of(found := sequents.replay(certificate))
+    notes = (*outcome.notes, *(f"by the cited statement {cited}" for cited in outcome.cited))
+    verdict = "implied" if outcome.cited else outcome.verdict
+    return Recheck("valid", found.sequent, verdict, outcome.witness, outcome.trusted, notes=notes)
+
+
 def _replay(certificate: Any) -> Recheck:
     """Runs in the worker."""
     from boundkit.kernel.certificate import replay
@@ -79,6 +97,8 @@ def _replay(certificate: Any) -> Recheck:
     from boundkit.kernel.work import OutOfWork
 
     try:
+        if is_about_objects(certificate):
+            return _about_objects(certificate)
         theorem = replay(certificate)
         for chain in (theorem.claim.relation, *theorem.claim.conditions):
             for term in chain.terms:

@@ -9,7 +9,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from boundkit import follow_ups, worker
+from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
+from boundkit.objects.nodes import Node, Sequent
 from boundkit.prover.outcome import Outcome
 
 if TYPE_CHECKING:
@@ -32,7 +34,7 @@ class Result:
     ('refuted', {'x': '0'}, False)
     """
 
-    claim: Claim
+    claim: Claim | Sequent
     outcome: Outcome
     seconds: float
 
@@ -68,18 +70,27 @@ class Result:
 
     def repairs(self, *, timeout: float = 30) -> list[Repair]:
         """The smallest changes found that turn a refuted or undefined claim into a proved one."""
-        if self.witness is None:
+        if self.witness is None or isinstance(self.claim, Sequent):
             return []
         return cast("list[Repair]", follow_ups.ask("repairs", self.claim, timeout=timeout))
 
     def slack(self, literal: str, *, timeout: float = 30) -> Best:
         """How far a number in the claim could move: "45", or "45#2" for the second 45."""
-        return cast("Best", follow_ups.ask("slack", self.claim, literal, timeout=timeout))
+        return cast(
+            "Best", follow_ups.ask("slack", self._scalar("slack"), literal, timeout=timeout)
+        )
 
     def plot(self) -> Figure:
         """Both sides and the slack for one variable, or a map of the slack for two."""
         link = self.outcome.link
-        return cast("Figure", follow_ups.ask("plot", self.claim, self.witness, link=link))
+        return cast(
+            "Figure", follow_ups.ask("plot", self._scalar("a plot"), self.witness, link=link)
+        )
+
+    def _scalar(self, what: str) -> Claim:
+        if isinstance(self.claim, Sequent):
+            raise InputError(f"{what} is only for a claim about real numbers")
+        return self.claim
 
     def to_dict(self) -> dict[str, Any]:
         """The result as JSON data. Every key is always there."""
@@ -93,6 +104,7 @@ class Result:
             "values": list(outcome.values),
             "subterm": outcome.subterm,
             "admissible": outcome.witness if self.verdict == "proved" else None,
+            "notes": list(outcome.notes),
             "reason": outcome.reason,
             "least_slack": slack if slack is not None and math.isfinite(slack) else None,
             "slack_at": outcome.slack_at or None,
@@ -128,9 +140,13 @@ def _narrate(certificate: dict[str, Any]) -> tuple[str, ...]:
     return narrate(certificate)
 
 
-def _link(result: Result) -> Chain | None:
+def _links(claim: Claim | Sequent) -> tuple[Chain | Node, ...]:
+    return claim.conclusions if isinstance(claim, Sequent) else claim.relation.links
+
+
+def _link(result: Result) -> Chain | Node | None:
     index = result.outcome.link
-    return None if index is None else result.claim.relation.links[index]
+    return None if index is None else _links(result.claim)[index]
 
 
 def point(values: dict[str, str]) -> str:
@@ -140,7 +156,7 @@ def point(values: dict[str, str]) -> str:
 def evidence(result: Result) -> list[str]:
     """Why the verdict is what it is, a line for each finding."""
     outcome, lines = result.outcome, []
-    links = len(result.claim.relation.relations)
+    links = len(_links(result.claim))
     if outcome.link is not None and links > 1:
         fate = {"unknown": "is open", "undefined": "is undefined"}.get(result.verdict, "fails")
         lines.append(f"link {outcome.link + 1} of {links} {fate}: {_link(result)}")
@@ -154,6 +170,7 @@ def evidence(result: Result) -> list[str]:
         lines.append("the conditions contradict each other, so the claim says nothing")
     elif at:
         lines.append(f"{at}the relation fails")
+    lines += outcome.notes
     if outcome.reason:
         lines.append(outcome.reason)
     if outcome.least_slack is not None:
@@ -170,8 +187,10 @@ def trust(result: Result) -> list[str]:
 
 
 def trust_line(trusted: tuple[str, ...]) -> str:
-    facts = [name.removeprefix("fact: ") for name in trusted if name.startswith("fact: ")]
-    others = [name for name in trusted if name != "Z3" and not name.startswith("fact: ")]
-    parts = ["the kernel", *(name.replace("Z3 version:", "Z3") for name in others)]
-    listed = f"; fact{'s' * (len(facts) > 1)}: {', '.join(facts)}" if facts else ""
-    return f"trusts {', '.join(parts)}{listed}"
+    kinds = {"fact": "fact", "law": "law", "cited": "citation"}
+    plain = [name for name in trusted if name.partition(": ")[0] not in kinds]
+    parts = [f"trusts {', '.join(['the kernel', *plain])}"]
+    for prefix, noun in kinds.items():
+        if names := [n.removeprefix(f"{prefix}: ") for n in trusted if n.startswith(f"{prefix}: ")]:
+            parts.append(f"{noun}{'s' if len(names) > 1 else ''}: {', '.join(names)}")
+    return "; ".join(parts)

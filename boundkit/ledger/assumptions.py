@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
+from boundkit.api.reading import real_letters, with_scalars
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
+from boundkit.notation import Conditions
+from boundkit.objects.nodes import Sequent
 
 
 class Assumptions:
@@ -29,18 +33,30 @@ class Assumptions:
         self._conditions += [c for c in dict.fromkeys(conditions) if c not in self._conditions]
         self._integers += [name for name in integers if name not in self._integers]
 
-    def join(self, claim: Claim) -> Claim:
-        """Add each assumption that shares a variable with `claim`, or with one that was added."""
-        variables, known = set(claim.variables), -1
+    def _linked(self, names: Iterable[str]) -> Conditions:
+        """Each assumption that shares a variable with these, or with one that was added."""
+        variables, known = set(names), -1
         while known < len(variables):
             known = len(variables)
             for condition in self._conditions:
                 if not variables.isdisjoint(condition.free):
                     variables |= condition.free
-        conditions = [c for c in self._conditions if c.free <= variables]
-        integers = [name for name in self._integers if name in variables]
+        conditions = tuple(c for c in self._conditions if c.free <= variables)
+        return Conditions(conditions, tuple(name for name in self._integers if name in variables))
+
+    def join(self, claim: Claim) -> Claim:
+        conditions, integers = self._linked(claim.variables)
         return replace(
             claim,
             conditions=tuple(dict.fromkeys([*claim.conditions, *conditions])),
             integers=tuple(dict.fromkeys([*claim.integers, *integers])),
         )
+
+    def join_objects(self, claim: Sequent) -> Sequent:
+        """Assumptions are about real numbers, so a vector of the same name is another letter."""
+        letters = real_letters(claim)
+        others = {symbol.name for symbol in claim.free} - letters.keys()
+        conditions, integers = self._linked(letters)
+        kept = tuple(c for c in conditions if others.isdisjoint(c.free))
+        whole = tuple(name for name in integers if name not in others)
+        return with_scalars(claim, Conditions(kept, whole), {})

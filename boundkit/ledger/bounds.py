@@ -17,7 +17,7 @@ _SETTINGS = ("format", "title", "section", "let", "assume")
 _DETAILS = {
     "": ("uses", "note", "find"),
     "erratum": ("uses", "note", "repair"),
-    "cite": (),
+    "cite": (">",),  # the lines of its formal statement
     "argue": ("uses",),
     "theorem": ("uses",),
 }
@@ -113,7 +113,7 @@ class _Reader(Ledger):
         elif entry.keyword == "erratum":
             self.erratum(name, text, repairs=entry.names("repair"), uses=uses, note=note)
         elif entry.keyword == "cite":
-            self.cite(name, text)
+            self.cite(name, text, statement=" ".join(entry.details.get(">", [])) or None)
         elif entry.keyword == "argue":
             self.argue(name, text, uses=uses)
         else:

@@ -18,6 +18,8 @@ from boundkit.api import proving
 from boundkit.api.result import Result
 from boundkit.kernel.claims import Claim
 from boundkit.ledger import store
+from boundkit.objects.lemmas import Lemma
+from boundkit.objects.nodes import Sequent
 from boundkit.prover.outcome import Outcome
 
 
@@ -37,13 +39,16 @@ class Cache:
     interrupted: bool = field(default=False, init=False)  # a search was cut short
     trouble: str | None = field(default=None, init=False)  # why an entry could not be written
 
-    def decide(self, claim: Claim, timeout: float, lemmas: Sequence[Result] = ()) -> Result:
+    def decide(
+        self, claim: Claim | Sequent, timeout: float, lemmas: Sequence[Result | Lemma] = ()
+    ) -> Result:
         """The result of one claim: replayed, remembered as unknown, or searched for."""
         entry = store.read(self.folder, str(claim)) if self.folder else {}
-        known = _replayed([entry["certificate"]], timeout) if "certificate" in entry else None
+        found = [entry["certificate"]] if "certificate" in entry else []
+        known = _replayed(found, timeout, proving.citations(lemmas))
         if known and known[0].claim == claim:
             return known[0]
-        question = "\nusing ".join([str(claim), *(str(lemma.claim) for lemma in lemmas)])
+        question = "\nusing ".join([str(claim), *map(proving.stated, lemmas)])
         if undecided := self.recall(question, timeout):
             return Result(claim, _remembered(undecided.notes), 0.0)
         result = proving.attempt(claim, timeout, lemmas)
@@ -90,24 +95,25 @@ def _remembered(fields: dict[str, Any]) -> Outcome:
     return replace(outcome, reason=reason)
 
 
-def _replayed(certificates: Sequence[Any], timeout: float) -> list[Result] | None:
+def _replayed(
+    certificates: Sequence[Any], timeout: float, citations: Sequence[Sequent] = ()
+) -> list[Result] | None:
     """What the certificates establish, unless one of them establishes nothing."""
     if not certificates:
         return []
     try:
-        return worker.run(_replay, certificates, timeout=timeout * len(certificates))
+        return worker.run(_replay, certificates, citations, timeout=timeout * len(certificates))
     except Exception:  # whatever is wrong with the entry, a search replaces it
         return None
 
 
-def _replay(certificates: Sequence[Any]) -> list[Result]:
+def _replay(certificates: Sequence[Any], citations: Sequence[Sequent]) -> list[Result]:
     """Runs in the worker."""
-    from boundkit.api.decide import replay_outcome
-    from boundkit.kernel.certificate import read
+    from boundkit.api.decide import replayed
 
     results = []
     for certificate in certificates:
         start = time.perf_counter()
-        claim, outcome = read(certificate)[0].claim, replay_outcome(certificate)
+        claim, outcome = replayed(certificate, citations)
         results.append(Result(claim, outcome, time.perf_counter() - start))
     return results

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 from boundkit import worker
-from boundkit.api.proving import TIMEOUT, checked_timeout
+from boundkit.api.proving import TIMEOUT, checked_timeout, stated
+from boundkit.api.result import Result
 from boundkit.errors import InputError
 from boundkit.ledger import store
 from boundkit.ledger.deciding import Options, decide_step
@@ -25,6 +26,8 @@ from boundkit.ledger.python import explain
 from boundkit.ledger.report import Report
 from boundkit.ledger.sources import load
 from boundkit.ledger.steps import Step, Table
+from boundkit.objects.lemmas import Lemma
+from boundkit.objects.nodes import Sequent
 
 # Findings by what was asked: a placeless step, and the claims of its lemmas.
 Asked: TypeAlias = tuple[Step, tuple[str, ...]]
@@ -191,8 +194,12 @@ class _Run:
 
     def _submit(self, i: int) -> None:
         used = [self.own[j] for j in self.lemmas[i]]
-        lemmas = [f.result for f in used if f.result is not None and f.verdict == "proved"]
-        self.asked[i] = self.steps[i].placeless(), tuple(str(lemma.claim) for lemma in lemmas)
+        lemmas: list[Result | Lemma] = [
+            f.result for f in used if f.result is not None and f.verdict == "proved"
+        ]
+        cited = [self.steps[j] for j in self.graph.uses[i] if self.steps[j].kind == "citation"]
+        lemmas += [Lemma(s.claim, name=s.name) for s in cited if isinstance(s.claim, Sequent)]
+        self.asked[i] = self.steps[i].placeless(), tuple(map(stated, lemmas))
         if known := self.memory.get(self.asked[i]):
             self.running[i] = Future()
             self.running[i].set_result(replace(known, cached=True))

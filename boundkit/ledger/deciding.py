@@ -10,6 +10,8 @@ from boundkit.kernel.claims import Claim
 from boundkit.ledger.cache import Answer, Cache
 from boundkit.ledger.findings import Finding
 from boundkit.ledger.steps import Step
+from boundkit.objects.lemmas import Lemma
+from boundkit.objects.nodes import Sequent
 
 # Most displays of a paper rest on its prose, and no amount of time will decide them.
 DOUBTED_SHARE = 0.25
@@ -22,7 +24,7 @@ class Options:
     repair: bool
 
 
-def decide_step(step: Step, lemmas: list[Result], options: Options) -> Finding:
+def decide_step(step: Step, lemmas: list[Result | Lemma], options: Options) -> Finding:
     """What the step comes to by itself, before the steps beneath it are taken into account."""
     assert step.claim is not None
     cache = Cache(options.cache)
@@ -49,7 +51,9 @@ def decide_step(step: Step, lemmas: list[Result], options: Options) -> Finding:
     )
 
 
-def _find_constant(step: Step, claim: Claim, name: str, timeout: float, cache: Cache) -> Finding:
+def _find_constant(
+    step: Step, claim: Claim | Sequent, name: str, timeout: float, cache: Cache
+) -> Finding:
     """A proof at one value, or a failure at one with the lemmas that extend it to all."""
     question = f"find {name}: {claim}"
     if (answer := cache.recall(question, timeout)) is None:

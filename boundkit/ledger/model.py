@@ -10,12 +10,15 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from boundkit import notation
-from boundkit.api.proving import as_claim, as_conditions
+from boundkit.api.proving import as_any_claim, as_conditions
+from boundkit.api.reading import with_constant
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.terms import fresh
 from boundkit.ledger.assumptions import Assumptions
 from boundkit.ledger.steps import Kind, Rows, Step, Table, Trial
+from boundkit.objects.lemmas import as_sequent
+from boundkit.objects.nodes import Sequent
 
 Names: TypeAlias = str | Iterable[str]
 _UP_TO_A_CONSTANT = re.compile(r"[<>]~|[≲≳]|\\lesssim|\\gtrsim")
@@ -101,10 +104,18 @@ class Ledger:
             self._add(name, "claim", note, uses, claim=read, erratum=True, repairs=_names(repairs))
         return name
 
-    def cite(self, name: str, source: str) -> str:
-        """A theorem from the literature. It is taken on trust, and reported as cited."""
+    def cite(self, name: str, source: str, *, statement: object = None) -> str:
+        """A theorem from the literature. It is taken on trust, and reported as cited.
+
+        With a formal `statement`, a claim that `uses` it may take it at any values of its letters.
+        No `assume` line joins the statement.
+        """
         with self._recording_errors(name):
-            self._add(name, "citation", source, ())
+            read = None
+            if statement is not None:
+                read = as_any_claim(statement, definitions=self._definitions)
+            stated = as_sequent(read) if isinstance(read, Claim) else read
+            self._add(name, "citation", source, (), claim=stated)
         return name
 
     def argue(self, name: str, argument: str, *, uses: Names = ()) -> str:
@@ -170,10 +181,13 @@ class Ledger:
 
     def _read(
         self, claim: object, conditions: Sequence[object], find: str | None
-    ) -> tuple[Claim, str | None]:
+    ) -> tuple[Claim | Sequent, str | None]:
         implied = isinstance(claim, str) and _UP_TO_A_CONSTANT.search(claim)
         constant = (find or _UNNAMED) if implied else None
-        read = as_claim(claim, *conditions, definitions=self._definitions, constant=constant)
+        read = as_any_claim(claim, *conditions, definitions=self._definitions, constant=constant)
+        if isinstance(read, Sequent):
+            read = read if find is None else with_constant(read, find)
+            return self._assumptions.join_objects(read), find
         read = self._assumptions.join(read)
         if constant == _UNNAMED:
             renamed = {_UNNAMED: fresh("C", set(read.variables))}

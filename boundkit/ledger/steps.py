@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Protocol, TypeAlias
 
 from boundkit.kernel.claims import Claim
+from boundkit.objects.nodes import Sequent
 
 Kind: TypeAlias = Literal[
     "claim",  # for the kernel
@@ -38,7 +39,7 @@ class Step:
     section: str = ""
     text: str = ""  # the statement in words; for a claim or a test, a note
     uses: tuple[str, ...] = ()
-    claim: Claim | None = None  # with the assumptions that joined it
+    claim: Claim | Sequent | None = None  # with the assumptions that joined it; or what is cited
     constant: str | None = None  # the variable of `claim` for which a value must be found
     erratum: bool = False  # the claim is recorded as false, and `text` gives the consequences
     repairs: tuple[str, ...] = ()  # the steps that take an erratum's place

@@ -8,6 +8,7 @@ from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import BINDERS, Term
 from boundkit.notation.greek import GREEK
 from boundkit.notation.latex import ATOM, BINDER, POWER, PRODUCT, SIGNED, SUM
+from boundkit.objects.nodes import Sequent
 
 MAX_PARTS = 2000  # a larger term is shown as text
 
@@ -49,13 +50,15 @@ def unfolding(title: str, text: str) -> str:
     return f"<details><summary>{escape(title)}</summary>{body}</details>" if text else ""
 
 
-def mathml(formula: Term | Chain | Claim) -> str:
+def mathml(formula: Term | Chain | Claim | Sequent) -> str:
     """The formula as HTML. A line can break before each relation and each condition.
 
     >>> from boundkit.notation import parse_term
     >>> mathml(parse_term("alpha^2"))
     '<math displaystyle="true"><msup><mi>α</mi><mn>2</mn></msup></math>'
     """
+    if isinstance(formula, Sequent):
+        return f"<code>{escape(str(formula))}</code>"
     if isinstance(formula, Term):
         return _math(_side(formula))
     if isinstance(formula, Chain):

@@ -10,10 +10,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from boundkit.kernel import certificate as kernel
 from boundkit.kernel.errors import Rejected, require
 from boundkit.kernel.work import spend
 from boundkit.objects.binding import BINDS_OUTCOME, is_random, is_reserved, renamed
-from boundkit.objects.encoding import NodeReader, NodeWriter
+from boundkit.objects.encoding import NodeReader, NodeWriter, is_about_objects
+from boundkit.objects.lemmas import Lemma, as_sequent
 from boundkit.objects.nodes import FALSE, Node, Sequent, subterms
 from boundkit.objects.premises import always, dimensions, existence, sizes_in, states_every_size
 from boundkit.objects.rules import Checked, Step, check
@@ -35,8 +37,37 @@ class Proof:
     ends: tuple[Step, ...]  # those that show the conclusions
     used: tuple[int, ...]  # the places of the hypotheses that it rests on
     taken: tuple[str, ...]  # what it takes to exist, in words
+    cited: tuple[Lemma, ...]  # the verdict holds only if these statements do
     trusted: tuple[str, ...]
     certificate: dict[str, Any]
+
+
+def _write_lemma(lemma: Lemma, writer: NodeWriter) -> dict[str, Any]:
+    sequent = writer.write_sequent(lemma.sequent)
+    return {"name": lemma.name, "sequent": sequent, "certificate": lemma.certificate}
+
+
+def _read_lemma(data: Any, reader: NodeReader) -> Lemma:
+    name = data["name"]
+    require(type(name) is str and name.isprintable(), "a lemma's name is text")
+    return Lemma(reader.read_sequent(data["sequent"]), data["certificate"], name)
+
+
+def _established(lemma: Lemma) -> tuple[tuple[str, ...], tuple[Lemma, ...]]:
+    """What a lemma trusts and what it cites, once its own certificate is replayed."""
+    if lemma.certificate is None:
+        return (f"cited: {lemma.name or lemma.sequent}",), (lemma,)
+    if is_about_objects(lemma.certificate):
+        proof = replay(lemma.certificate)
+        require(proof.sequent == lemma.sequent, "a lemma's certificate is for another claim")
+        return proof.trusted, proof.cited
+    theorem = kernel.replay(lemma.certificate)
+    shown = theorem.verdict == "proved" and as_sequent(theorem.claim) == lemma.sequent
+    require(shown, "a lemma's certificate does not prove it")
+    # The kernel's sum has integer ends, so that in a condition it says more than ours does.
+    sums = [t for t in subterms(*lemma.sequent.hypotheses) if t.op in BINDER_RULES]
+    require(not sums, "a lemma about real numbers has a sum among its conditions")
+    return theorem.trusted, ()
 
 
 def write(sequent: Sequent, verdict: str, steps: Sequence[Step]) -> dict[str, Any]:
@@ -50,6 +81,7 @@ def write(sequent: Sequent, verdict: str, steps: Sequence[Step]) -> dict[str, An
             "given": [*map(writer.write, step.given)],
             "from": [places[premise] for premise in step.premises],
             "scalar": step.scalar,
+            "lemma": step.lemma and _write_lemma(step.lemma, writer),
         }
         head = {"shows": writer.write(step.conclusion), "rule": step.rule}
         entries.append(head | {name: value for name, value in entry.items() if value})
@@ -73,7 +105,8 @@ def read(certificate: Any) -> tuple[Sequent, list[Step], list[Node]]:
             require(type(rule) is str and type(law) is str, "a rule or a law has a name")
             terms, given = (reader.read_all(entry.get(name, [])) for name in ("terms", "given"))
             premises, shows = tuple(steps[place] for place in places), reader.read(entry["shows"])
-            steps.append(Step(shows, rule, terms, given, premises, law, entry.get("scalar")))
+            lemma = _read_lemma(entry["lemma"], reader) if "lemma" in entry else None
+            steps.append(Step(shows, rule, terms, given, premises, law, entry.get("scalar"), lemma))
         return reader.read_sequent(certificate["sequent"]), steps, reader.nodes
     except _MALFORMED as error:
         raise Rejected(f"the certificate is malformed ({error!r:.200})") from error
@@ -135,13 +168,17 @@ def replay(certificate: Any) -> Proof:
         ends = tuple(last[goal] for goal in goals)
         assumptions = frozenset().union(*(checked[end].assumptions for end in ends))
         used, taken = _account_for(assumptions, sequent, nodes)
+        place = "a lemma"
+        lemmas = [_established(step.lemma) for step in steps if step.lemma]
     except (Rejected, RecursionError, *_MALFORMED) as error:
         raise Rejected(f"{place}: {error}") from error
     if any(t.op in _EXPECTATIONS for t in subterms(*(step.conclusion for step in steps))):
         taken.append("every expectation exists")
     kernels = [name for result in checked.values() for name in result.trusted]
+    kernels += [name for trusted, _ in lemmas for name in trusted]
+    cited = tuple({c.sequent: c for _, found in lemmas for c in found}.values())
     laws = sorted({f"law: {step.law}" for step in steps if step.rule == "law"})
     trusted = tuple(dict.fromkeys([NORMAL_FORMS, *kernels, *laws]))
     return Proof(
-        sequent, verdict, tuple(steps), ends, tuple(used), tuple(taken), trusted, certificate
+        sequent, verdict, tuple(steps), ends, tuple(used), tuple(taken), cited, trusted, certificate
     )

@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from boundkit.kernel.errors import require
 from boundkit.kernel.functions import FUNCTIONS, domain
-from boundkit.kernel.terms import ARITY, Term, app, var
+from boundkit.kernel.terms import ARITY, app, var
 from boundkit.objects.binding import (
     BINDS_OUTCOME,
     CACHED,
@@ -26,7 +26,8 @@ from boundkit.objects.binding import (
     finiteness,
     is_random,
 )
-from boundkit.objects.nodes import FALSE, MINUS_OO, OO, TRUE, Node, node, number
+from boundkit.objects.lemmas import from_kernel
+from boundkit.objects.nodes import FALSE, MINUS_OO, OO, TRUE, Node, node
 from boundkit.objects.sorts import BINDER_RULES, TRUTH
 
 INTERVALS = ("range", "closed_interval", "between")
@@ -44,15 +45,6 @@ def rational(term: Node) -> Fraction | None:
     if term.op == "div" and (top := rational(term.args[0])) and (bottom := rational(term.args[1])):
         return top / bottom
     return None
-
-
-def from_kernel(term: Term, values: dict[str, Node]) -> Node:
-    """A kernel's term with no binder, with values for its variables."""
-    if term.op == "num":
-        return number(term.value)
-    if term.op == "var":
-        return values[term.name]
-    return node(term.op, *(from_kernel(a, values) for a in term.args))
 
 
 def _scalar_conditions(term: Node) -> list[Node]:

@@ -24,6 +24,10 @@ _SHAPES = {"real": (0, 0), "truth": (0, 0), "point": (0, 0), "vector": (1, 0), "
 _SHAPES |= {"set": (0, 1), "function": (0, 2)}
 
 
+def is_about_objects(certificate: Any) -> bool:
+    return isinstance(certificate, dict) and "method" in certificate
+
+
 class NodeWriter:
     def __init__(self) -> None:
         self.rows: list[list[Any]] = []

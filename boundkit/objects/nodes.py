@@ -200,6 +200,11 @@ def rebuilt(term: Node, args: tuple[Node, ...]) -> Node:
     return term.symbol(*args) if term.op == "symbol" else node(term.op, *args)
 
 
+def resorted(term: Node, args: tuple[Node, ...], sort: Sort) -> Node:
+    """A term that states its sort, such as a zero or an identity, with other sizes."""
+    return _intern(term.op, args, sort)
+
+
 ZERO, ONE = number(0), number(1)
 PI, E, OO = node("pi"), node("e"), node("oo")
 MINUS_OO = -OO

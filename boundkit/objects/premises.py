@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from boundkit.kernel.errors import Rejected
 from boundkit.objects.binding import is_explicit, is_finite, is_limit_of_sums, is_random
 from boundkit.objects.domains import conditions
-from boundkit.objects.nodes import Node, Sequent, node, rebuilt, subterms
+from boundkit.objects.nodes import Node, Sequent, Symbol, node, rebuilt, subterms
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.sorts import BINDER_RULES, REAL, Sort
 
@@ -82,6 +82,16 @@ def states_every_size(terms: Iterable[Node]) -> bool:
         if any(None in part.sort.sizes for part in arrays):
             return False
     return True
+
+
+def letters_of(sequent: Sequent) -> list[Symbol]:
+    """The claim's free symbols and dimensions, in the order in which they are written."""
+    terms = list(subterms(*sequent.conclusions, *sequent.hypotheses))
+    takes = [sort for t in terms if t.op == "symbol" for sort in t.symbol.arguments]
+    sizes = [*sizes_in(terms), *filter(None, (size for sort in takes for size in sizes_of(sort)))]
+    free = sequent.free.union(*(size.free for size in sizes))
+    symbols = (t.symbol for t in (*terms, *subterms(*sizes)) if t.op == "symbol")
+    return [symbol for symbol in dict.fromkeys(symbols) if symbol in free]
 
 
 def dimensions(sequent: Sequent) -> list[Node]:

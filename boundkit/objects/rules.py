@@ -9,17 +9,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from boundkit.kernel import certificate as kernel
 from boundkit.kernel.errors import Rejected, require
 from boundkit.objects.binding import at, is_limit_of_sums, is_random, renamed
 from boundkit.objects.domains import conditions
 from boundkit.objects.laws import LAWS
+from boundkit.objects.lemmas import Lemma, instantiated, require_fitting
 from boundkit.objects.naming import Naming
 from boundkit.objects.nodes import FALSE, RELATIONS, ZERO, Node, node
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.algebra import gap
+from boundkit.objects.premises import always, dimensions, existence, letters_of
 from boundkit.objects.sorts import REAL, TRUTH
 
 MAX_QUOTED = 100
@@ -34,6 +36,7 @@ class Step:
     premises: tuple[Step, ...] = ()
     law: str = ""
     scalar: Any = None  # the kernel's certificate
+    lemma: Lemma | None = None
 
 
 class Checked(NamedTuple):
@@ -46,6 +49,30 @@ def law(step: Step) -> list[Node]:
     require(step.law in LAWS, f"there is no law {step.law[:50]!r}")
     guards, shown = LAWS[step.law].statement(*step.terms)
     require(renamed(step.conclusion) in map(renamed, shown), "the law does not say this")
+    return guards
+
+
+def lemma_instance(lemma: Lemma, terms: tuple[Node, ...]) -> tuple[list[Node], list[Node]]:
+    """The guards and the conclusions, with the terms for the lemma's letters in order.
+
+    The guards are all that its proof might assume. Its random hypotheses hold at every outcome.
+    """
+    claim = lemma.sequent
+    values = dict(zip(letters_of(claim), terms, strict=True))
+    require_fitting(values)
+    parts = (*claim.conclusions, *claim.hypotheses)
+    guards = [*map(always, claim.hypotheses), *dimensions(claim)]
+    guards += [taken for part in parts for _, _, taken in existence(part)]
+    return [instantiated(g, values) for g in guards], [
+        instantiated(c, values) for c in claim.conclusions
+    ]
+
+
+def lemma(step: Step) -> list[Node]:
+    """An instance of a lemma. That it is proved, or cited, is checked with the certificate."""
+    require(step.lemma, "the step names no lemma")
+    guards, shown = lemma_instance(cast(Lemma, step.lemma), step.terms)
+    require(renamed(step.conclusion) in map(renamed, shown), "the lemma does not say this")
     return guards
 
 
@@ -150,7 +177,7 @@ def surely(step: Step, inner: Step, assumed: frozenset[Node]) -> tuple[frozenset
 
 
 DIRECT: dict[str, Callable[[Step], list[Node]]] = {
-    rule.__name__: rule for rule in (law, follows, linear, termwise)
+    rule.__name__: rule for rule in (law, lemma, follows, linear, termwise)
 }
 # Each discharges an assumption of its first premise, and names a term that must be defined.
 DISCHARGING = {rule.__name__: rule for rule in (suppose, generalise, surely)}

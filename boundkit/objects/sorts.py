@@ -30,6 +30,10 @@ class Sort:
     sizes: tuple[Size, ...] = ()  # a vector's dimension; a matrix's rows and columns
     parts: tuple[Sort, ...] = ()  # a set's members; a function's argument and value
 
+    def without_sizes(self) -> Sort:
+        parts = tuple(part.without_sizes() for part in self.parts)
+        return Sort(self.kind, (None,) * len(self.sizes), parts)
+
     @property
     def linear(self) -> bool:
         return self.kind in ("real", "vector", "matrix")

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+from boundkit.objects.nodes import Sequent
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -17,6 +19,8 @@ class Outcome:
     link: int | None = None  # the link of the chain, from 0, that fails or stays open
     values: tuple[str, ...] = ()  # refuted: that link's sides, with digits enough to differ
     subterm: str | None = None  # undefined: the subterm with no value
+    notes: tuple[str, ...] = ()  # about objects: what is taken to exist, or more of a model
+    cited: tuple[Sequent, ...] = ()  # proved: the statements that it takes on trust
     reason: str | None = None  # unknown: why, and the subgoal left open
     least_slack: float | None = None  # unknown: the least slack seen ...
     slack_at: dict[str, str] = field(default_factory=dict)  # ... and where

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from boundkit.api.proving import as_claim
+from boundkit.api.proving import as_any_claim, as_claim
 from boundkit.api.result import Result, evidence, point
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
@@ -17,12 +17,14 @@ from boundkit.kernel.terms import ZERO, var
 from boundkit.notation import parse_term
 from boundkit.numeric.decimals import decimal, rounded
 from boundkit.numeric.probe import value_at
+from boundkit.objects.nodes import Sequent
 from boundkit.sharp import literals
 from boundkit.sharp.bracket import Bracket, witness
 from boundkit.sharp.budget import Budget
 from boundkit.sharp.exactness import Exactness, Optimum, exactness
 from boundkit.sharp.family import Family
 from boundkit.sharp.monotone import escapes, first_proved, monotonicity, one_counterexample
+from boundkit.sharp.objects import Edge, edge_of
 
 TOLERANCE = 1e-6
 FINEST = 1e-15
@@ -41,7 +43,7 @@ class Best:
     ('found', 'least', '1', True)
     """
 
-    claim: Claim
+    claim: Claim | Sequent
     constant: str
     status: str
     side: str | None  # "least" or "greatest": which of the values that work is sought
@@ -146,8 +148,33 @@ def best(
     name = "C" if find is None else getattr(find, "name", find)  # a SymPy symbol has a name
     if not isinstance(name, str) or not name.isidentifier() or name in ("e", "pi", "oo"):
         raise InputError(f"the constant to find must be a variable's name, such as C, not {find!r}")
-    family = Family(as_claim(claim, constant=name), name)
-    return search(family, budget, Fraction(repr(float(tolerance))))
+    read, within = as_any_claim(claim, constant=name), Fraction(repr(float(tolerance)))
+    if isinstance(read, Sequent):
+        return _best_for_objects(edge_of(read, name, budget, within), within)
+    return search(Family(read, name), budget, within)
+
+
+def _best_for_objects(edge: Edge, tolerance: Fraction) -> Best:
+    holds, fails, tight = edge.holds, edge.fails, edge.is_within(tolerance)
+    monotone = edge.monotone() if tight else None
+    return Best(
+        claim=edge.claim,
+        constant=edge.constant.name,
+        status="found" if tight else "partial" if holds or fails else "unknown",
+        side=("least" if fails.size < holds.size else "greatest") if holds and fails else None,
+        holds_at=str(holds.value) if holds else None,
+        fails_at=str(fails.value) if fails else None,
+        exact=None,
+        sharp=monotone is not None,
+        estimate=holds.size if holds and tight else None,
+        extreme=None,
+        remarks=(),
+        proof=holds.result if holds else None,
+        refutation=fails.result if fails else None,
+        lemmas=() if monotone is None else (monotone,),
+        seconds=edge.budget.spent,
+        interrupted=edge.budget.interrupted,
+    )
 
 
 def slack(claim: object, literal: object, *, timeout: float = 30) -> Best:

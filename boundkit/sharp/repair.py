@@ -66,6 +66,7 @@ def repairs(claim: object, *, timeout: float = 30) -> list[Repair]:
 
 class _Workshop:
     def __init__(self, failure: Result, budget: Budget) -> None:
+        assert isinstance(failure.claim, Claim)
         self.claim, self.budget = failure.claim, budget
         self.point, self.link = witness(failure), failure.outcome.link or 0
         self.found: list[Repair] = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from boundkit.api.proving import parse
+from boundkit.api.proving import as_claim
 from boundkit.arrays import inputs
 from boundkit.arrays.inputs import Array
 from boundkit.arrays.losses import LOSSES, Loss, pinball
@@ -93,7 +93,7 @@ def admissible_points(claim: object, *conditions: object) -> st.SearchStrategy[d
     >>> point["x"] > 1, type(point["n"])
     (True, <class 'int'>)
     """
-    read = parse(claim, *conditions)
+    read = as_claim(claim, *conditions)
     names = read.variables
     if not names:
         return st.builds(dict)

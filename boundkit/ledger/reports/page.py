@@ -12,6 +12,7 @@ from importlib import resources
 
 from boundkit import __version__
 from boundkit.api.result import Result, trust
+from boundkit.kernel.claims import Claim
 from boundkit.ledger.findings import FilledTable, Finding, Findings, Part, counts
 from boundkit.ledger.reports import wording
 from boundkit.notation.typeset import badge, mathml, unfolding
@@ -107,7 +108,7 @@ def _table(table: FilledTable) -> str:
 
 def _plot(result: Result) -> str:
     """The plot as an image that the page carries, if the claim can be drawn."""
-    if not 1 <= len(result.claim.variables) <= 2:
+    if not isinstance(result.claim, Claim) or not 1 <= len(result.claim.variables) <= 2:
         return ""
     if importlib.util.find_spec("matplotlib") is None:
         return '<p class="aside">A plot needs matplotlib: pip install ".[plot]"</p>'

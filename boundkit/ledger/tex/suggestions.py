@@ -52,7 +52,7 @@ _LANDMARKS = (-1.0, 0.0, 0.0, 0.5, 1.0, 1.0, 2.0)
 
 def suggest(step: Step, decide: Callable[[Claim, float], Outcome]) -> str | None:
     """An `assume` line under which the step's claim is proved, if one is found quickly."""
-    claim = step.claim
+    claim = step.claim if isinstance(step.claim, Claim) else None
     if claim is None or not 0 < len(claim.variables) <= _MAX_VARIABLES:
         return None
     points = _samples(claim)

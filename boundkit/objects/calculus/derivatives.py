@@ -9,7 +9,8 @@ from boundkit.kernel.errors import Rejected, require
 from boundkit.kernel.terms import ARITY, BINDERS, app, num, var
 from boundkit.objects.binding import at, bind, is_finite, renamed
 from boundkit.objects.calculus.setting import SLOPES, Setting, conjuncts, membership
-from boundkit.objects.domains import conditions, from_kernel, rational
+from boundkit.objects.domains import conditions, rational
+from boundkit.objects.lemmas import from_kernel
 from boundkit.objects.nodes import (
     ONE,
     Node,

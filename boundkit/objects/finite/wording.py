@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from boundkit.kernel.context import context
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.terms import Term
-from boundkit.objects.domains import from_kernel
 from boundkit.objects.finite.arrays import Grid
 from boundkit.objects.finite.binders import corners, members
 from boundkit.objects.finite.model import POINT_NUMBERED, Entry
 from boundkit.objects.finite.symbols import Collection, Evaluator, Place, Value
+from boundkit.objects.lemmas import from_kernel
 from boundkit.objects.nodes import Node, Symbol, substitute
 from boundkit.objects.sorts import POINT, Sort
 

@@ -11,6 +11,7 @@ from boundkit.kernel.work import spend
 from boundkit.objects.binding import is_random, renamed
 from boundkit.objects.domains import conditions, meaning
 from boundkit.objects.laws import LAWS
+from boundkit.objects.lemmas import Lemma
 from boundkit.objects.nodes import TRUE, Node, Symbol, fresh, node
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.rules import DIRECT, Step, shown_by
@@ -62,6 +63,7 @@ class Context:
     def __init__(self, prover: Prover, screen: Screen, names: frozenset[Symbol]) -> None:
         self.prover, self.screen, self.names = prover, screen, names
         self.operations: frozenset[str] = frozenset()  # those in the claim
+        self.lemmas: Sequence[Lemma] = ()
         self.parent: Context | None = None
         self.assumed: tuple[Node, ...] = ()  # within the proof, and not the claim's hypotheses
         self.facts: dict[Node, Fact] = {}
@@ -79,7 +81,7 @@ class Context:
 
     def copy(self) -> Context:
         other = Context(self.prover, self.screen, self.names)
-        other.fixed = self.fixed
+        other.fixed, other.lemmas = self.fixed, self.lemmas
         other.parent, other.assumed, other.opened = self, self.assumed, self.opened
         other.facts, other.operations = dict(self.facts), self.operations
         return other

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from boundkit.kernel.terms import ARITY
 from boundkit.kernel.work import spend
 from boundkit.objects.binding import BINDS_OUTCOME, at, renamed
-from boundkit.objects.nodes import RELATIONS, Node, Symbol, substitute, subterms
+from boundkit.objects.lemmas import generic, instantiated
+from boundkit.objects.nodes import RELATIONS, Node, Symbol, everything, node, substitute, subterms
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.polynomials import as_node, letter, scaled
@@ -50,6 +51,20 @@ def _solved(difference: Node, x: Symbol) -> Node | None:
     return None if x in value.free else value
 
 
+def _put(pattern: Node, found: Values) -> Node:
+    functions = any(symbol.arguments for symbol in found)
+    return instantiated(pattern, found) if functions else substitute(pattern, found)
+
+
+def _as_value(pattern: Node, term: Node) -> Node | None:
+    """What an unknown must be: for a function at bound variables, the mapping of those."""
+    if not all(a.is_variable and a.symbol.name.startswith("#i") for a in pattern.args):
+        return None
+    for argument in reversed(pattern.args):
+        term = renamed(node("mapping", term, argument, everything(argument.sort)))
+    return term
+
+
 def match(pattern: Node, term: Node, unknown: frozenset[Symbol], found: Values) -> Values | None:
     """`found`, with more values for the unknowns, at which the pattern is the term."""
     spend(MATCH_WORK)
@@ -57,17 +72,17 @@ def match(pattern: Node, term: Node, unknown: frozenset[Symbol], found: Values) 
     try:
         common(pattern.sort, term.sort)
         if not left:
-            return found if same(substitute(pattern, found), term) else None
-        if pattern.is_variable:
-            return found | {pattern.symbol: term}
-        if len(left) == 1 and (x := next(iter(left))).sort.linear:
+            return found if same(_put(pattern, found), term) else None
+        if pattern.leaf in left and (value := _as_value(pattern, term)):
+            return found | {pattern.symbol: value}
+        if len(left) == 1 and (x := next(iter(left))).sort.linear and not x.arguments:
             difference = None
             if pattern.op in ARITHMETIC:
                 difference = pattern - term
             elif pattern.op in RELATIONS and term.op in RELATIONS:
                 (kind, mine), (other, theirs) = gap(pattern), gap(term)
                 difference = mine - theirs if kind == other else None
-            if difference and (value := _solved(substitute(difference, found), x)):
+            if difference and (value := _solved(_put(difference, found), x)):
                 return found | {x: value}
         return _match_parts(pattern, term, unknown, found)
     except UNUSABLE:
@@ -77,11 +92,18 @@ def match(pattern: Node, term: Node, unknown: frozenset[Symbol], found: Values) 
 def _match_parts(
     pattern: Node, term: Node, unknown: frozenset[Symbol], found: Values
 ) -> Values | None:
-    if (pattern.op, pattern.leaf, len(pattern.args)) != (term.op, term.leaf, len(term.args)):
+    if pattern.op != term.op or len(pattern.args) != len(term.args):
+        return None
+    if pattern.leaf in unknown and term.op == "symbol":  # one function for another
+        function = generic(term.symbol, term.symbol.name)
+        if found.get(pattern.symbol, function) is not function:
+            return None
+        found = found | {pattern.symbol: function}
+    elif pattern.leaf != term.leaf:
         return None
     pairs, index = list(zip(pattern.args, term.args, strict=True)), None
     if pattern.op in BINDER_RULES:
-        index = Symbol(f"#{pattern.size}", pattern.args[1].sort)
+        index = Symbol(f"#i{pattern.size}", term.args[1].sort)
         pairs = [pairs[2], (at(pattern, index()), at(term, index()))]
     values: Values | None = found
     for mine, theirs in pairs:
@@ -106,16 +128,30 @@ def _covered(term: Node, found: Sequence[Node], unknown: frozenset[Symbol]) -> b
     return term.free & unknown <= frozenset().union(*(t.free for t in found))
 
 
+def _like(
+    pattern: Node, heads: Mapping[object, Sequence[Node]], unknown: frozenset[Symbol]
+) -> Sequence[Node]:
+    if pattern.leaf in unknown:
+        return [t for terms in heads.values() for t in terms if t.op == "symbol" and t.args]
+    return heads.get((pattern.op, pattern.leaf), ())
+
+
 def assignments(
     patterns: Sequence[Node],
     variables: Sequence[Symbol],
     heads: Mapping[object, Sequence[Node]],
     defaults: Mapping[Symbol, Sequence[Node]],
+    starts: Sequence[Values] = ({},),
 ) -> list[Values]:
     """Values for all the variables, those at which most patterns are terms at hand first."""
     unknown = frozenset(variables)
     hits = [
-        [values for t in heads.get((p.op, p.leaf), ()) if (values := match(p, t, unknown, {}))]
+        [
+            values
+            for start in starts
+            for t in _like(p, heads, unknown)
+            if (values := match(p, t, unknown, start))
+        ]
         for p in patterns
     ]
     pieces = [values for found in hits for values in found]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,6 +15,7 @@ from boundkit.objects.binding import is_reserved
 from boundkit.objects.certificate import Proof
 from boundkit.objects.domains import conditions
 from boundkit.objects.laws import LAWS
+from boundkit.objects.lemmas import Lemma
 from boundkit.objects.nodes import FALSE, Node, Sequent, subterms
 from boundkit.objects.premises import (
     always,
@@ -135,10 +136,13 @@ def _replayed(sequent: Sequent, verdict: str, ends: list[Step]) -> Proof:
     return certificate.replay(certificate.write(sequent, verdict, steps))
 
 
-def _search(sequent: Sequent, missing: list[Node] | None) -> Proof | None:
+def _search(
+    sequent: Sequent, missing: list[Node] | None, lemmas: Sequence[Lemma] = ()
+) -> Proof | None:
     if any(map(is_reserved, sequent.free)):
         return None
     base, ends = _with_existence(_context(sequent), sequent), []
+    base.lemmas = lemmas
     for conclusion in sequent.conclusions:
         if (step := _prove(base, conclusion, missing)) is None:
             return None
@@ -153,11 +157,13 @@ def _search(sequent: Sequent, missing: list[Node] | None) -> Proof | None:
     return proof if scalars.has_admissible_point(Space(used, FALSE, GROUND)) else None
 
 
-def search(sequent: Sequent, work: float, *, assume_defined: bool = False) -> Proof | None:
+def search(
+    sequent: Sequent, work: float, *, assume_defined: bool = False, lemmas: Sequence[Lemma] = ()
+) -> Proof | None:
     """A replayed proof that the claim holds, or that its hypotheses contradict each other."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     with suppress(OutOfWork, *UNUSABLE), work_limit(math.inf), work_limit(work):
-        return _search(sequent, [] if assume_defined else None)
+        return _search(sequent, [] if assume_defined else None, lemmas)
     return None
 
 

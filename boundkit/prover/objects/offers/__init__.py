@@ -9,6 +9,7 @@ from boundkit.prover.objects.context import INSTANCES, UNUSABLE
 from boundkit.prover.objects.instances import instantiate
 from boundkit.prover.objects.offers import (
     functions,
+    lemmas,
     lifting,
     matrices,
     means,
@@ -46,6 +47,7 @@ DEFINITIONS: Sequence[Offer] = (
     functions.definitions,
 )
 LAWS: Sequence[Offer] = (
+    lemmas.instances,
     functions.properties,
     matrices.bounds,
     probability.events,

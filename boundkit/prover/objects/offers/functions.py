@@ -11,7 +11,7 @@ from boundkit.objects.binding import at, renamed
 from boundkit.objects.laws.functions import slope
 from boundkit.objects.nodes import ONE, Node, Symbol, node, subterms
 from boundkit.objects.normal import Form
-from boundkit.objects.normal.polynomials import as_node, minus
+from boundkit.objects.normal.polynomials import Word, as_node, minus
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import INSTANCES, UNUSABLE
 from boundkit.prover.objects.matching import match, triggers
@@ -50,6 +50,10 @@ def points_of(space: Space, function: Node) -> list[Node]:
     return found
 
 
+def _coefficient(form: Form, word: Word) -> Form:
+    return {(powers, ()): c for (powers, other), c in form.items() if other == word}
+
+
 def combinations(
     space: Space, z: Node, points: Sequence[Node]
 ) -> Iterator[tuple[Node, Node, Node]]:
@@ -61,11 +65,7 @@ def combinations(
             if not (along and offset and space.form(z - x)):
                 continue
             word = next(iter(along))[1]
-            top: Form
-            bottom: Form
-            top, bottom = (
-                {(p, ()): c for (p, w), c in f.items() if w == word} for f in (offset, along)
-            )
+            top, bottom = _coefficient(offset, word), _coefficient(along, word)
             if z.sort == REAL and (quotient := divided(space, offset, along)):
                 top, bottom = quotient, space.form(ONE)
             share = algebra.times(top, algebra.power(bottom, -1))

@@ -1,0 +1,92 @@
+"""Reading text as a claim about objects, once the reader of real numbers has refused it."""
+
+from __future__ import annotations
+
+import re
+
+from boundkit import notation
+from boundkit.errors import InputError
+from boundkit.kernel.claims import Chain, Claim
+from boundkit.kernel.terms import ARITY, ZERO
+from boundkit.objects.binding import bind
+from boundkit.objects.lemmas import as_sequent, from_kernel, instantiated
+from boundkit.objects.nodes import RELATIONS, Node, Sequent, Symbol, everything, subterms
+from boundkit.objects.sorts import REAL
+
+_SCALAR = {*ARITY, *RELATIONS, "number", "range", "between", "integer", "and"}
+# Signs that the text is meant to be about objects, so that the other reader's message is the help.
+_OF_OBJECTS = re.compile(
+    r"\\mathbb\s*\{?\s*(R\s*\}?\s*\^|[EP]\b)|\\(nabla|langle|top|lim|preceq|succeq|Pr)\b"
+    r"|\b(random|vectors?|matri(x|ces)|convex|events?)\b"
+)
+
+
+def _is_scalar(sequent: Sequent) -> bool:
+    terms = subterms(*sequent.conclusions, *sequent.hypotheses)
+    return all(t.op in _SCALAR or t.leaf == Symbol(getattr(t.leaf, "name", "")) for t in terms)
+
+
+def sequent_instead(text: str, refusal: InputError) -> Sequent:
+    """A claim about real numbers alone stays refused: the refusal may be of an ambiguity."""
+    try:
+        sequent = notation.parse_sequent(text)
+    except InputError as error:
+        raise (error if _OF_OBJECTS.search(text) else refusal) from None
+    if _is_scalar(sequent):
+        raise refusal
+    return sequent
+
+
+def real_letters(sequent: Sequent) -> dict[str, Node]:
+    """By name, the real variables and dimensions that a condition on real numbers can speak of."""
+    terms = list(subterms(*sequent.conclusions, *sequent.hypotheses))
+    sizes = [size for t in terms for size in t.sort.sizes if size is not None]
+    free = [t for t in terms if t.is_variable and t.symbol in sequent.free]
+    return {
+        t.symbol.name: t for t in (*subterms(*sizes), *free) if t.is_variable and t.sort == REAL
+    }
+
+
+def _value_of(definition: notation.Definition, letters: dict[str, Node], done: int = 0) -> Node:
+    if done == len(definition.parameters):
+        return from_kernel(definition.body, letters)
+    name = definition.parameters[done]
+    return bind(
+        "mapping", everything(REAL), lambda x: _value_of(definition, letters | {name: x}, done + 1)
+    )
+
+
+def _with_values(sequent: Sequent, values: dict[Symbol, Node]) -> Sequent:
+    parts = (sequent.conclusions, sequent.hypotheses)
+    return Sequent(*(tuple(instantiated(t, values) for t in part) for part in parts))
+
+
+def with_constant(sequent: Sequent, name: str) -> Sequent:
+    """The claim in which this letter is known to be a number, so that `C(a + b)` is a product."""
+    if (applied := Symbol(name, REAL, (REAL,))) in sequent.free:
+        times = bind("mapping", everything(REAL), lambda x: Symbol(name)() * x)
+        sequent = _with_values(sequent, {applied: times})
+    if Symbol(name) not in sequent.free:
+        raise InputError(f"the constant {name} does not occur in the claim as a real number")
+    return sequent
+
+
+def with_scalars(
+    sequent: Sequent, conditions: notation.Conditions, definitions: notation.Definitions
+) -> Sequent:
+    """The claim with the `let` definitions of real numbers put in, and with more conditions."""
+    letters = real_letters(sequent)
+    values = {
+        symbol: _value_of(definition, letters)
+        for symbol in sequent.free
+        if (definition := definitions.get(symbol.name))
+        and symbol == Symbol(symbol.name, REAL, (REAL,) * len(definition.parameters))
+    }
+    if values:
+        sequent = _with_values(sequent, values)
+    others = {symbol.name for symbol in sequent.free} - letters.keys() - {s.name for s in values}
+    stated = Claim(Chain((ZERO, ZERO), ("=",)), *conditions)
+    if clash := sorted(others.intersection(stated.variables) - real_letters(sequent).keys()):
+        raise InputError(f"a condition takes {clash[0]} for a real number, and the claim does not")
+    more = as_sequent(stated, letters).hypotheses
+    return Sequent(sequent.conclusions, tuple(dict.fromkeys([*sequent.hypotheses, *more])))

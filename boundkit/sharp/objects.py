@@ -1,0 +1,131 @@
+"""The best constant in a claim about objects, between a proof and a counterexample."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from boundkit.api.reading import with_constant
+from boundkit.api.result import Result
+from boundkit.kernel.work import budget as work_of
+from boundkit.objects.nodes import Node, Sequent, Symbol, fresh, node, number, substitute
+from boundkit.prover.outcome import Outcome
+from boundkit.sharp.budget import Budget
+
+FIRST_VALUES = tuple(map(Fraction, ("1", "2", "1/2", "4", "1/4", "0", "16", "1/16", "-1", "256")))
+TRIAL_SHARE, MAX_TRIALS, MAX_DENOMINATOR = 0.15, 24, 64
+
+
+@dataclass(frozen=True)
+class Trial:
+    value: Node
+    size: float
+    result: Result
+
+
+@dataclass
+class Edge:
+    """The nearest values at which the claim is proved and refuted."""
+
+    claim: Sequent
+    constant: Symbol
+    budget: Budget
+    holds: Trial | None = None
+    fails: Trial | None = None
+    tried: set[Node] = field(default_factory=set)
+
+    def at(self, value: Node) -> Sequent:
+        parts = (self.claim.conclusions, self.claim.hypotheses)
+        return Sequent(*(tuple(substitute(t, {self.constant: value}) for t in p) for p in parts))
+
+    def decide(self, claim: Sequent) -> Result:
+        start = self.budget.spent
+        outcome = self.budget.run(_decide, TRIAL_SHARE * self.budget.timeout, claim)
+        return Result(claim, outcome or Outcome("unknown"), self.budget.spent - start)
+
+    def attempt(self, value: Node, size: float) -> str:
+        self.tried.add(value)
+        trial = Trial(value, size, self.decide(self.at(value)))
+        if trial.result.verdict == "proved" and _is_nearer(trial, self.holds, self.fails):
+            self.holds = trial
+        if trial.result.verdict == "refuted" and _is_nearer(trial, self.fails, self.holds):
+            self.fails = trial
+        return trial.result.verdict
+
+    def is_within(self, tolerance: Fraction) -> bool:
+        if not (self.holds and self.fails):
+            return False
+        return abs(self.holds.size - self.fails.size) <= tolerance * (abs(self.holds.size) or 1)
+
+    def close(self, tolerance: Fraction) -> None:
+        for value in FIRST_VALUES:
+            if not (self.holds and self.fails) and self.budget.left:
+                self.attempt(number(value), float(value))
+        while self.holds and self.fails and self.budget.left and len(self.tried) < MAX_TRIALS:
+            if self.is_within(tolerance):
+                return
+            options = [_just_beyond(self.holds, self.fails, tolerance)]
+            options += _simple_between(*sorted((self.holds.size, self.fails.size)))
+            if not (fresh_ones := [option for option in options if option[0] not in self.tried]):
+                return
+            self.attempt(*fresh_ones[0])
+
+    def monotone(self) -> Result | None:
+        """The proof that, where the claim holds for a value, it does for any on the safe side."""
+        assert self.holds and self.fails
+        own, other = self.constant(), fresh(self.constant, self.claim.free)()
+        if any(self.constant in h.free for h in self.claim.hypotheses):
+            return None
+        order = node("<=" if self.holds.size > self.fails.size else ">=", own, other)
+        given = (*self.claim.hypotheses, *self.claim.conclusions, order)
+        result = self.decide(Sequent(self.at(other).conclusions, given))
+        return result if result.verdict == "proved" else None
+
+
+def _is_nearer(trial: Trial, rival: Trial | None, opposite: Trial | None) -> bool:
+    if rival is None or opposite is None:
+        return rival is None
+    return abs(trial.size - opposite.size) < abs(rival.size - opposite.size)
+
+
+def _just_beyond(holds: Trial, fails: Trial, tolerance: Fraction) -> tuple[Node, float]:
+    """A short decimal on the failing side of the value that holds, and within the tolerance."""
+    unit = Fraction(10) ** math.floor(math.log10(tolerance * (abs(holds.size) or 1)))
+    steps = Fraction(holds.size).limit_denominator(10**12) / unit
+    value = unit * (math.ceil(steps) - 1 if fails.size < holds.size else math.floor(steps) + 1)
+    return number(value), float(value)
+
+
+def _fractions_between(low: float, high: float) -> Iterator[Fraction]:
+    """For each denominator in turn, the fraction nearest to the middle."""
+    for denominator in range(1, MAX_DENOMINATOR + 1):
+        value = Fraction(round((low + high) / 2 * denominator), denominator)
+        if low + 1e-12 < value < high - 1e-12:
+            yield value
+
+
+def _simple_between(low: float, high: float) -> list[tuple[Node, float]]:
+    """Short fractions, and their square roots, the simplest first."""
+    found = [
+        (float(value.denominator), number(value), float(value))
+        for value in _fractions_between(low, high)
+    ]
+    for square in _fractions_between(low**2, high**2) if low >= 0 else ():
+        if Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator)) ** 2 != square:
+            found.append((2 * square.denominator + 0.5, node("sqrt", square), math.sqrt(square)))
+    return [(value, size) for _, value, size in sorted(found, key=lambda item: item[0])]
+
+
+def _decide(work: float, claim: Sequent) -> Outcome:
+    """Runs in the worker."""
+    from boundkit.api.decide import decide
+
+    return decide(claim, work / work_of(1))
+
+
+def edge_of(claim: Sequent, name: str, budget: Budget, tolerance: Fraction) -> Edge:
+    edge = Edge(with_constant(claim, name), Symbol(name), budget)
+    edge.close(tolerance)
+    return edge
