@@ -6,7 +6,7 @@ python benchmarks/soundness.py [--seed N] [--scale FACTOR]
 import argparse
 import time
 
-from fuzzing import certificates, claims, rules, run, values
+from fuzzing import certificates, claims, integrals, rules, run, values
 
 TRIALS = {
     "interval enclosures": (values.ranges, 70_000),
@@ -18,6 +18,9 @@ TRIALS = {
     "normal forms": (values.normal_forms, 5_000),
     "random steps on false goals": (rules.steps, 3_000),
     "random steps on sums and products": (rules.binder_steps, 3_000),
+    "strict comparisons of sums": (integrals.strict_sums, 1_000),
+    "changes of variable": (integrals.changes_of_variable, 200),
+    "exact computations": (integrals.computations, 10_000),
     "damaged certificates": (certificates.certificates, 3_000),
     "proofs of a true neighbour": (claims.neighbours, 3_000),
     "untrue claims": (claims.claims, 20_000),

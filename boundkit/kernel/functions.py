@@ -44,12 +44,12 @@ def _logarithm(base: int) -> Function:
 
 
 def _sign_law(holds: Holds, u: Term) -> Term | None:
-    if u is ZERO:
-        return ZERO
     if holds(Prop(">", u)):
         return ONE
     if holds(Prop(">", -u)):
         return -ONE
+    if holds(Prop("=", u)):
+        return ZERO
     return u / app("abs", u) if holds(Prop("!=", u)) else None
 
 

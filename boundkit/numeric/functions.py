@@ -70,8 +70,13 @@ def by_arb(name: str, *args: Array) -> Array:
         return _each(one, *args)
 
 
+def _choose(condition: Array, first: Array, second: Array) -> Array:
+    """`np.where`, but a scalar stays one."""
+    return np.where(condition, first, second)[()]
+
+
 def _only(inside: Array, x: Array) -> Array:
-    return np.where(inside, x, np.nan)[()]
+    return _choose(inside, x, np.nan)
 
 
 def is_pole(x: Array) -> Array:
@@ -92,7 +97,7 @@ def _polygamma(n: Array, x: Array) -> Array:
     value = _scipy("polygamma")(np.where(whole, n, 0), _only(whole & (x > 0), x))[()]
     if not np.any(left := whole & (x < 0) & (x > LEFTMOST_POLE)):
         return value
-    return np.where(left, by_arb("polygamma", n, _only(left, x)), value)[()]
+    return _choose(left, by_arb("polygamma", n, _only(left, x)), value)
 
 
 def _polygamma_of_order(order: int) -> Numerics:
@@ -104,14 +109,14 @@ def _digamma(x: Array) -> Array:
     if not np.any(x < 0):
         return value
     reflected = _scipy("digamma")(1 - x) - np.pi / np.tan(np.pi * (x - np.rint(x)))
-    return np.where(x < 0, reflected, value)[()]
+    return _choose(x < 0, reflected, value)
 
 
 def _zeta(x: Array) -> Array:
     value = _scipy("zeta")(_only(x > 1, x))
     if not np.any(left := (x < 1) & (x > LEFTMOST_POLE)):
         return value
-    return np.where(left, by_arb("zeta", _only(left, x)), value)[()]
+    return _choose(left, by_arb("zeta", _only(left, x)), value)
 
 
 def _incomplete(name: str, scipy_name: str, a: Array, x: Array) -> Array:
@@ -120,7 +125,7 @@ def _incomplete(name: str, scipy_name: str, a: Array, x: Array) -> Array:
     value = _only((share > SMALLEST_SHARE) | (x == 0), share) * _gamma(_only(a > 0, a))
     if not np.any(rest := (a <= 0) & (x > 0)):
         return value
-    return np.where(rest, by_arb(name, a, _only(rest, x)), value)[()]
+    return _choose(rest, by_arb(name, a, _only(rest, x)), value)
 
 
 def _precise_erfc(x: arb) -> arb:

@@ -15,11 +15,13 @@ from boundkit.prover.strategies import (
     bounding,
     compare,
     differentiate,
+    factorials,
     integers,
     limits,
     localise,
     quadratic,
     reduce,
+    signs,
     smt,
     stirling,
     structure,
@@ -33,8 +35,10 @@ TIDY = (
     structure.contradictory_conditions,
     tidy.drop_other_variables,
 )
+HIDDEN_CASES = (signs.sign_cases, factorials.outside_range, signs.negative_powers)
 CONTRADICTION = (
     tidy.substitute_equations,
+    signs.sign_cases,
     structure.outside_domain,
     sums.contradiction,
     smt.polynomial,
@@ -53,6 +57,7 @@ EQUATION = (
     structure.defined_first,
     structure.normalise,
     *TIDY,
+    *HIDDEN_CASES,
     smt.polynomial,
     structure.kinks,
     tidy.drop_or_split_conditions,
@@ -74,6 +79,7 @@ ANALYSIS = (
     binomials.binomials,
     compare.outer_function,
     structure.zero_bases,
+    factorials.by_ratios,
     reduce.substitution_first,
     structure.factors,
     smt.ranges,
@@ -106,7 +112,14 @@ ANALYSIS = (
 
 OPENING = (structure.defined_first, *TIDY)
 CASES = (structure.kinks, tidy.drop_or_split_conditions)
-TRANSCENDENTAL = (*OPENING, tidy.kinked_conditions, *CASES, bisect.bounded, *ANALYSIS)
+TRANSCENDENTAL = (
+    *OPENING,
+    *HIDDEN_CASES,
+    tidy.kinked_conditions,
+    *CASES,
+    bisect.bounded,
+    *ANALYSIS,
+)
 
 
 def _algebraic(term: Term) -> Sequence[Strategy]:
@@ -115,7 +128,7 @@ def _algebraic(term: Term) -> Sequence[Strategy]:
         solvers.reverse()
     if term.size <= 8:  # then the conditions are the hard part
         solvers.append(smt.abstraction)
-    return (*OPENING, structure.evident_factors, *solvers, *CASES, *ANALYSIS)
+    return (*OPENING, signs.sign_cases, structure.evident_factors, *solvers, *CASES, *ANALYSIS)
 
 
 def _after_sums(term: Term, *, equation: bool) -> Sequence[Strategy]:

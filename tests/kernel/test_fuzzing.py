@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 import pytest
-from fuzzing import Unsound, certificates, claims, rules, run, values
+from fuzzing import Unsound, certificates, claims, integrals, rules, run, values
 
 from boundkit.kernel import calculus, certificate, context, laws, ranges
 from boundkit.kernel.functions import FUNCTIONS, sin
 from boundkit.kernel.intervals import Interval
-from boundkit.kernel.rules import RULES, binders, enclose
+from boundkit.kernel.rules import RULES, binders, compute, enclose
+from boundkit.kernel.rules import integrals as integral_rules
+from boundkit.kernel.terms import ONE
 
 TRIALS = {
     values.ranges: 4_000,
@@ -20,6 +22,9 @@ TRIALS = {
     values.normal_forms: 300,
     rules.steps: 250,
     rules.binder_steps: 300,
+    integrals.strict_sums: 60,
+    integrals.changes_of_variable: 10,
+    integrals.computations: 300,
     certificates.certificates: 300,
     claims.neighbours: 80,
     claims.claims: 150,
@@ -54,7 +59,12 @@ FAULTS = {
     values.derivatives: lambda m: m.setitem(FUNCTIONS, "cos", WRONG_COSINE),
     values.normal_forms: lambda m: m.setattr(laws.Algebra, "_positive", lambda *_: True),
     rules.steps: lambda m: m.setitem(RULES, "enclose", lambda goal, **_: []),
-    rules.binder_steps: lambda m: m.setattr(binders, "_whole", lambda _: []),
+    rules.binder_steps: lambda m: m.setattr(binders, "whole_limits", lambda _: []),
+    integrals.strict_sums: lambda m: m.setattr(integral_rules, "in_order", lambda *_, **__: []),
+    integrals.changes_of_variable: lambda m: m.setattr(
+        integral_rules, "derivative", lambda *_: ONE
+    ),
+    integrals.computations: lambda m: m.setitem(compute._OPERATIONS, "floor", int),
     certificates.certificates: lambda m: m.setattr(certificate, "obligations", lambda _: []),
     claims.neighbours: lambda m: m.setattr(certificate, "obligations", lambda _: []),
     claims.claims: lambda m: m.setattr(context.Context, "is_defined", lambda *_: True),

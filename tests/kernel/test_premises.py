@@ -42,6 +42,32 @@ DEMANDS = [
         sqrt(x^2) - 1/y is defined for x > 1/y
         x >= 0 for x > 1/y
         y^2 > 0 for x > 1/y"""),
+    ("x > 0", "strictly", {"parts": [["c", "sum(1/i, i, m, n)"], ["2", "sum(i, i, m, n)"]]}, """
+        0 + c*(1/j) + 2*j > 0 for j >= m, j is an integer, n >= j
+        2 is defined
+        c is defined
+        m is an integer
+        n >= m
+        n is an integer
+        sum(1/i, i, m, n) is defined
+        sum(i, i, m, n) is defined
+        x > 0 for 0 + c*sum(1/i, i, m, n) + 2*sum(i, i, m, n) > 0"""),
+    ("x > 0", "strictly", {"parts": [["1", "integral(t, t, a, b)"]]}, """
+        0 + 1*j > 0 for b > j, j > a
+        1 is defined
+        b > a
+        integral(t, t, a, b) is defined
+        x > 0 for 0 + 1*integral(t, t, a, b) > 0"""),
+    ("x > 0", "substitution", {"binder": "integral(t, t, a, oo)", "change": "log(j)", "low": "c", "high": "oo"}, """
+        1/j > 0 for j > c
+        a is defined
+        c is defined
+        integral(log(j)*(1/j), j, c, oo) is defined
+        j > 0 for j > c
+        log(j) is defined for j > c
+        log(j) tends to a as j tends to c for j > c
+        log(j) tends to oo as j tends to oo for j > c
+        x > 0 for integral(t, t, a, oo) = integral(log(j)*(1/j), j, c, oo)"""),
     ("x >= y", "rounding", {}, """
         x - y + 1 > 0
         x - y is an integer"""),
@@ -331,4 +357,4 @@ def test_a_rule_leaves_exactly_these_subgoals(kit, goal, rule, arguments, lines)
 
 
 def test_every_rule_with_premises_is_listed():
-    assert {rule for _, rule, _, _ in DEMANDS} == set(RULES) - {"fact"}
+    assert {rule for _, rule, _, _ in DEMANDS} == set(RULES) - {"fact", "compute"}

@@ -181,6 +181,9 @@ def test_a_surface_fades_only_while_its_first_argument_converges(name):
         combination(app(name, x, x), x, (OO, OO), True)
 
 
+BASES = (-1, "-1/4", 0, 1, 2, 3)
+
+
 def _has_infinity(fact):
     return any(t.op in BINDERS and t.args[3] is OO for t in subterms(fact.goal.prop.term))
 
@@ -205,7 +208,7 @@ def test_a_series_or_integral_has_the_stated_value(name):
     goal = FACTS[name].goal
     binder, total = goal.prop.term.args
     body, index, low, _ = binder.args
-    points = [{"x": Fraction(a), "y": Fraction(b, 2)} for a, b in product((-1, 0, 1, 2, 3), (0, 3))]
+    points = [{"x": Fraction(a), "y": Fraction(b, 2)} for a, b in product(BASES, (0, 3))]
     points = [at for at in points if all(holds(p, at) for p in goal.conditions)]
     for at in points:
 
@@ -220,3 +223,17 @@ def test_a_series_or_integral_has_the_stated_value(name):
             found = (mp.nsum if binder.op == "sum" else mp.quad)(f, [int(low.value), mp.inf])
         assert close(found, value(total, at), 15), at
     assert points
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in FACTS if " remainder " in name or "tail" in name]
+)
+def test_a_remainder_is_bounded_far_out_and_at_higher_orders(name):
+    goal, met = FACTS[name].goal, 0
+    for point, order in product(map(Fraction, ["-44/7", "-9/10", "9/10", "44/7"]), (0, 1, 2, 7)):
+        at = {"x": point, "n": Fraction(order)}
+        with suppress(Unsure):
+            if all(holds(p, at) for p in goal.conditions):
+                assert holds(goal.prop, at), at
+                met += 1
+    assert met

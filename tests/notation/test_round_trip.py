@@ -8,7 +8,6 @@ import pytest
 from boundkit.kernel.claims import RELATIONS, Chain, Claim
 from boundkit.kernel.terms import BINDERS, MINUS_OO, OO, PI, UNARY, E, app, num, var
 from boundkit.notation import latex, parse, parse_term
-from boundkit.notation.functions import PLAIN_FUNCTIONS
 
 NAMES = ["x", "y", "n", "d", "E", "I", "x1", "x_1", "eps", "gamma", "lambda", "Delta", "a_max"]
 NUMBERS = [0, 1, 2, 10, 1000, Fraction(1, 2), Fraction(1, 3), Fraction(1, 10**7), 3 * 10**20, -2]
@@ -31,7 +30,7 @@ def random_term(rng, depth):
     if kind < 0.72:
         return -below()
     if kind < 0.9:
-        return app(rng.choice([name for name in UNARY if name in PLAIN_FUNCTIONS]), below())
+        return app(rng.choice(UNARY), below())
     if kind < 0.95:
         return app(rng.choice(["min", "max", "binomial"]), below(), below())
     ends = rng.choice([below(), MINUS_OO]), rng.choice([below(), OO])

@@ -26,36 +26,40 @@ from boundkit.kernel.terms import (
 Primitive = tuple[Term, Term, Term]  # F, and its values or limits at the two ends of a range
 
 
-def _limits(binder: Term, *kinds: str) -> tuple[Term, Term]:
+def limits_of(binder: Term, *kinds: str) -> tuple[Term, Term]:
     require(binder.op in (kinds or BINDERS), f"this rule does not apply to {binder.op}")
     return binder.args[2], binder.args[3]
 
 
 def _member(binder: Term, k: Term) -> list[Prop]:
     """That k is in the range, where the body must be defined."""
-    low, high = _limits(binder)
+    low, high = limits_of(binder)
     discrete = binder.op != "integral"
     ends = [*above(k, low, closed=discrete), *below(k, high, closed=discrete)]
     return [*ends, Prop("integer" if discrete else "defined", k)]
 
 
-def _over(goal: Goal, binder: Term, k: Term) -> Goal:
+def over_range(goal: Goal, binder: Term, k: Term) -> Goal:
+    """The goal with a new variable k in the binder's range."""
     require(k.op == "var" and k.name not in goal.free | binder.free, "the index must be new")
     return goal.given(*(p for p in _member(binder, k) if p.kind != "defined"))
 
 
-def _whole(binder: Term) -> list[Prop]:
+def whole_limits(binder: Term) -> list[Prop]:
     """That the finite limits of a sum or product are integers."""
-    ends = [end for end in _limits(binder) if end not in INFINITIES]
+    ends = [end for end in limits_of(binder) if end not in INFINITIES]
     return [Prop("integer", end) for end in ends if binder.op != "integral"]
 
 
 def _forward(binder: Term, *, closed: bool = False) -> list[Prop]:
     """That the range runs the usual way; that of a sum may be just empty."""
-    low, high = _limits(binder)
+    low, high = limits_of(binder)
     if binder.op == "integral":
         return in_order(low, high, closed=closed)
-    return [*_whole(binder), *in_order(low, high if high in INFINITIES else high + 1, closed=True)]
+    return [
+        *whole_limits(binder),
+        *in_order(low, high if high in INFINITIES else high + 1, closed=True),
+    ]
 
 
 def _between(binder: Term, low: Term, high: Term) -> Term:
@@ -68,10 +72,10 @@ def proper(goal: Goal, *, binder: Term, k: Term) -> list[Goal]:
     Premises: a sum's limits are integers; an integral runs forward, and its integrand is
     continuous on the closed range, hence integrable.
     """
-    low, high = _limits(binder)
+    low, high = limits_of(binder)
     require(low not in INFINITIES and high not in INFINITIES, "the range is infinite")
-    over, body = _over(goal, binder, k), body_at(binder, k)
-    premises = [*map(goal.to, _whole(binder)), over.to(defined(body))]
+    over, body = over_range(goal, binder, k), body_at(binder, k)
+    premises = [*map(goal.to, whole_limits(binder)), over.to(defined(body))]
     if binder.op == "integral":
         over = goal.given(*above(k, low, closed=True), *below(k, high, closed=True))
         premises = [*map(over.to, [defined(body), *continuity(body, k)])]
@@ -85,17 +89,17 @@ def inside(goal: Goal, *, binder: Term, point: Term | None) -> list[Goal]:
 
     Premises: the binder is defined, and the point is in its range. This only unfolds "defined".
     """
-    premises, shown = [defined(binder)], _whole(binder)
+    premises, shown = [defined(binder)], whole_limits(binder)
     if point is not None:
         premises += _member(binder, point)
         shown.append(defined(body_at(binder, point)))
-        # A factor 0 makes a product converge whatever follows it.
-        shown += map(defined, parts_at(binder, point) if binder.op != "product" else ())
+        if binder.op != "product":  # a factor 0 makes a product converge whatever follows it
+            shown += map(defined, parts_at(binder, point))
     return [*map(goal.to, premises), goal.given(*shown)]
 
 
 def parts_at(binder: Term, point: Term) -> tuple[Term, Term]:
-    low, high = _limits(binder)
+    low, high = limits_of(binder)
     after = point if binder.op == "integral" else point + 1
     return _between(binder, low, point), _between(binder, after, high)
 
@@ -106,9 +110,10 @@ def cut(goal: Goal, *, binder: Term, point: Term) -> list[Goal]:
     Premises: both parts are defined and run forward, and an integrand is defined at the point.
     So the body is defined on the whole range, and each end converges as it does in its part.
     """
-    discrete = binder.op != "integral"
     left, right = parts_at(binder, point)
-    premises = [defined(point), *([] if discrete else [defined(body_at(binder, point))])]
+    premises = [defined(point)]
+    if binder.op == "integral":
+        premises.append(defined(body_at(binder, point)))
     premises += [p for t in (left, right) for p in (defined(t), *_forward(t, closed=True))]
     whole = left * right if binder.op == "product" else left + right
     return [*map(goal.to, premises), goal.given(relate(binder, "=", whole))]
@@ -117,13 +122,12 @@ def cut(goal: Goal, *, binder: Term, point: Term) -> list[Goal]:
 def reindexed(binder: Term, shift: Term, mirror: bool) -> Term:
     """The binder in the index j, where the old one is j + shift, or shift - j if mirrored."""
     j = fresh(binder.args[1].name, binder.free | shift.free)
-    flip = {OO: MINUS_OO, MINUS_OO: OO}
-    low, high = (
-        flip.get(end, shift - end) if mirror else end if end in flip else end - shift
-        for end in _limits(binder)
-    )
-    low, high = (high, low) if mirror else (low, high)
-    return app(binder.op, body_at(binder, shift - j if mirror else j + shift), j, low, high)
+    if mirror:
+        flip = {OO: MINUS_OO, MINUS_OO: OO}
+        high, low = (flip.get(end, shift - end) for end in limits_of(binder))
+        return app(binder.op, body_at(binder, shift - j), j, low, high)
+    low, high = (end if end in INFINITIES else end - shift for end in limits_of(binder))
+    return app(binder.op, body_at(binder, j + shift), j, low, high)
 
 
 def reindex(goal: Goal, *, binder: Term, shift: Term, mirror: bool) -> list[Goal]:
@@ -141,7 +145,7 @@ def reverse(goal: Goal, *, binder: Term) -> list[Goal]:
 
     Premise: the result is defined.
     """
-    low, high = _limits(binder, "integral")
+    low, high = limits_of(binder, "integral")
     other = _between(binder, high, low)
     return [goal.to(defined(other)), goal.given(relate(binder, "=", -other))]
 
@@ -151,9 +155,21 @@ def logarithm(goal: Goal, *, binder: Term) -> list[Goal]:
 
     Premise: that is defined. Then the partial products agree, and exp is continuous.
     """
-    low, high = _limits(binder, "product")
+    low, high = limits_of(binder, "product")
     other = exp(app("sum", log(binder.args[0]), binder.args[1], low, high))
     return [goal.to(defined(other)), goal.given(relate(binder, "=", other))]
+
+
+def combined(parts: tuple[tuple[Term, Term], ...], k: Term) -> tuple[Term, Term]:
+    """A combination of sums or integrals over one range, and the same of their bodies at k."""
+    require(parts, "a comparison needs parts")
+    first = parts[0][1]
+    limits, total, bodies = limits_of(first, "sum", "integral"), ZERO, ZERO
+    for weight, binder in parts:
+        require(limits_of(binder, first.op) == limits, "the ranges differ")
+        require(k.name not in weight.free | binder.free, "the index must be new")
+        total, bodies = total + weight * binder, bodies + weight * body_at(binder, k)
+    return total, bodies
 
 
 def termwise(goal: Goal, *, kind: str, parts: tuple[tuple[Term, Term], ...], k: Term) -> list[Goal]:
@@ -164,16 +180,13 @@ def termwise(goal: Goal, *, kind: str, parts: tuple[tuple[Term, Term], ...], k: 
     with coefficient 1 converges because the others do, so it is excused.
     """
     require(parts and kind in (">=", "="), "a comparison needs parts and a weak sign")
+    total, bodies = combined(parts, k)
     first = parts[0][1]
-    limits, total, bodies = _limits(first, "sum", "integral"), ZERO, ZERO
-    for weight, binder in parts:
-        require(_limits(binder, first.op) == limits, "the ranges differ")
-        require(k.name not in weight.free | binder.free, "the index must be new")
-        total, bodies = total + weight * binder, bodies + weight * body_at(binder, k)
     excused = kind == "=" and len(parts) > 1 and parts[0][0] is ONE
-    premises = [defined(t) for part in parts[1 if excused else 0 :] for t in part]
-    premises += _forward(first, closed=True) if first.op == "integral" else []
-    compared = _over(goal, first, k).to(Prop(kind, bodies))
+    premises = [defined(t) for part in (parts[1:] if excused else parts) for t in part]
+    if first.op == "integral":
+        premises += _forward(first, closed=True)
+    compared = over_range(goal, first, k).to(Prop(kind, bodies))
     return [*map(goal.to, premises), compared, goal.given(Prop(kind, total))]
 
 
@@ -195,9 +208,11 @@ def telescope(
     converges, as body - increment of the lower F is >= 0 with bounded partial sums or integrals.
     One bound alone does not show that, so then it is a premise.
     """
-    low, high = _limits(binder, "sum", "integral")
-    over, shown = _over(goal, binder, k), []
-    premises = [*map(goal.to, [*_forward(binder), *([] if lower and upper else [defined(binder)])])]
+    low, high = limits_of(binder, "sum", "integral")
+    over, shown = over_range(goal, binder, k), []
+    premises = [*map(goal.to, _forward(binder))]
+    if not (lower and upper):
+        premises.append(goal.to(defined(binder)))
     for primitive, relation in ((lower, ">="), (upper, "<=")):
         if primitive is None:
             continue
@@ -225,7 +240,7 @@ def diverge(
     the direction that makes the total +oo. With sign 0, a series' terms instead stay at least
     `primitive` > 0 in size, so they do not tend to 0.
     """
-    low, high = _limits(binder, "sum", "integral")
+    low, high = limits_of(binder, "sum", "integral")
     premises = [defined(binder), *_member(binder, point)]
     require(binder.op == "integral" or end in INFINITIES, "a sum diverges only at infinity")
     upward = end is not low
@@ -233,7 +248,7 @@ def diverge(
         require(end not in INFINITIES, "the range does not go so far")
         premises += _member(binder, end)
     tail = _between(binder, point, end) if upward else _between(binder, end, point)
-    over, body = _over(goal, tail, k), body_at(binder, k)
+    over, body = over_range(goal, tail, k), body_at(binder, k)
     require(k.name not in binder.free, "the index must be new")
     premises += _forward(tail)
     if sign == 0:

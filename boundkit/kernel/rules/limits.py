@@ -35,7 +35,7 @@ def continuous(goal: Goal) -> list[Goal]:
 
 
 def _opposite(limit: Term) -> Term:
-    return MINUS_OO if limit is OO else OO if limit is MINUS_OO else -limit
+    return {OO: MINUS_OO, MINUS_OO: OO}.get(limit, -limit)
 
 
 def combination(term: Term, x: Term, limits: tuple[Term, ...], up: bool) -> tuple[Term, list[Prop]]:
@@ -76,11 +76,14 @@ def combination(term: Term, x: Term, limits: tuple[Term, ...], up: bool) -> tupl
         power = rational(b)
         require(a is OO or (power is not None and power.denominator == 1), "the sign is unknown")
         odd = a is MINUS_OO and power is not None and power % 2 == 1
-        return ((MINUS_OO if odd else OO), [Prop(">", b)]) if up else (ZERO, [Prop(">", -b)])
+        if not up:
+            return ZERO, [Prop(">", -b)]
+        return MINUS_OO if odd else OO, [Prop(">", b)]
     if f and f.fades and a not in INFINITIES and b is OO:
         return ZERO, []
     if f and f.ends and (a is OO or a is f.start):
-        return f.ends[a is OO], []
+        at_start, at_infinity = f.ends
+        return at_infinity if a is OO else at_start, []
     raise Rejected(f"the limit of this {op} does not follow from those of its parts")
 
 
@@ -145,7 +148,8 @@ def lhopital(goal: Goal, *, low: Term, high: Term, size: Term) -> list[Goal]:
     n, d = term.args
     ends = [*above(x, low), *below(x, high)]
     premises: list[Prop | Tends] = [defined(term), *smoothness(term, x), Tends(d, x, point, size)]
-    premises += [Tends(n, x, point, ZERO)] if size is ZERO else []
+    if size is ZERO:
+        premises.append(Tends(n, x, point, ZERO))
     quotient = derivative(n, x) / derivative(d, x)
     premises += [defined(quotient), Tends(quotient, x, point, limit)]
     return [*map(goal.to, ends), *map(goal.without(x).given(*ends).to, premises)]

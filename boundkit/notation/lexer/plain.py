@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 
 from boundkit.kernel.claims import RELATIONS
-from boundkit.notation.functions import PLAIN_FUNCTIONS
+from boundkit.notation.functions import PLAIN_FUNCTIONS, UNRESERVED
 from boundkit.notation.lexer.spellings import INFINITY
 from boundkit.notation.tokens import Token
 
@@ -32,7 +32,7 @@ def plain_tokens(text: str, known: Collection[str]) -> list[Token] | None:
         elif after_operand and token.text in ("for", "integer"):
             token.kind = "for" if token.text == "for" else "quality"
         if token.kind == "(" and tokens and tokens[-1].kind == "name":
-            if tokens[-1].text not in known:
+            if tokens[-1].text not in known and tokens[-1].text not in UNRESERVED:
                 if tokens[-1].text not in PLAIN_FUNCTIONS:
                     return None
                 tokens[-1].kind = "function"

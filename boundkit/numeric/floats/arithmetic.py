@@ -44,9 +44,7 @@ def evaluate(
         `cache` starts empty and serves any number of calls with one `point`. The results have the
         shape of the point's arrays, or one element if there are none. Do not write to them.
 
-        >>> from boundkit.kernel.functions import FUNCTIONS, domain
-    from boundkit.kernel.goals import Prop
-    from boundkit.kernel.terms import app, var
+    >>> from boundkit.kernel.terms import app, var
         >>> evaluate(app("sqrt", var("x")), {"x": np.array([4.0, -1.0])})[0].tolist()
         [2.0, nan]
     """

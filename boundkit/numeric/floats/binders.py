@@ -22,11 +22,10 @@ from boundkit.numeric.floats.rounding import EPS, EXACT, MARGIN, TINY, Array, Es
 Walk: TypeAlias = Callable[[Term, Mapping[str, Array], dict[Term, Estimate]], Estimate]
 
 CELLS = 20_000  # values of the body that one call aims to need
-MOST_POINTS, MOST_CELLS = (
-    20_000,
-    400_000,
-)  # beyond these, as when binders nest deeply, nothing is said
+# Beyond these, as when binders nest deeply, nothing is said.
+MOST_POINTS, MOST_CELLS = 20_000, 400_000
 FEWEST_TERMS = 48
+NEGLIGIBLE = 1e-9  # of an integral: a last node this small need not be seen to fall
 RIM = 24  # terms added one by one at each end of a long sum
 
 
@@ -163,6 +162,9 @@ def _long_sum(body: Body, first: Array, last: Array) -> tuple[Array, Array]:
         value -= third * 17 / 5760
         error += (errors + 4 * EPS * abs(terms)).sum(1) + abs(np.diff(terms[:, -6:], 5)[:, 0])
     middle, middle_error, _ = _quadrature(body, first + rim - 0.5, last - rim + 0.5)
+    # The integral says nothing of a summand that is smaller at the integers than between them.
+    left, between, right = abs(body.at(first[:, None] + rim + np.array([0, 0.5, 1]))[0]).T
+    middle_error = np.where(between > 2 * np.maximum(left, right), np.inf, middle_error)
     if not np.isfinite(middle + middle_error).all():
         # A summand such as (-1)^k/k! has no integral; bound the rest by its sizes at integers.
         offsets = np.rint(rim * 1.5 ** np.arange(80))
@@ -181,7 +183,8 @@ def _fade_out(terms: Array, errors: Array) -> tuple[Array, Array, Array]:
     known = np.logical_and.accumulate(np.isfinite(terms + errors), 1)
     sizes, count = np.where(known, abs(terms), 0), known.sum(1)
     last = sizes[np.arange(len(sizes)), count - 1]
-    over = ~known[:, -1] & (last > 0) & (last < EPS**2 * sizes.sum(1))
+    least = np.where(sizes > 0, sizes, np.inf).min(1)  # the last may have underflowed
+    over = ~known[:, -1] & (np.maximum(last, least) < EPS**2 * sizes.sum(1))
     dropped = ~known & over[:, None]
     return np.where(dropped, 0, terms), np.where(dropped, 0, errors), over
 
@@ -246,6 +249,10 @@ def _quadrature(body: Body, low: Array, high: Array) -> tuple[Array, Array, Arra
     size = abs(terms).sum(1)
     error = errors.sum(1) + 8 * EPS * size + unresolved + 2 * density * cut
     trusted = (np.minimum(before, after) > density) & (10 * unresolved + cut < 0.1 * size)
+    # Near a pole, such as that of t^-0.9999, most of the integral lies beyond the outermost node.
+    for edge, inward in ((centre - before + 1, density // 2), (centre + after - 1, -density // 2)):
+        last, earlier = (abs(terms[rows, (edge + i).clip(0, len(offset) - 1)]) for i in (0, inward))
+        trusted &= (2 * last <= earlier) | (last <= NEGLIGIBLE * size)
     empty = (width == 0)[:, 0]
     error = np.where(empty, 0, np.where(trusted, error, np.inf))
     return terms.sum(1), error, (undefined & (abs(offset) > 1e-6)).any(1) & ~empty

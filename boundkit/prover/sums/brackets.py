@@ -32,6 +32,7 @@ from boundkit.prover.sums.direct import (
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.sums.rationals import outward
 from boundkit.prover.sums.series import accelerated
+from boundkit.prover.sums.substitution import regularised
 from boundkit.prover.sums.tails import Cut, Tail, tail_of
 from boundkit.prover.sums.waves import by_parts
 from boundkit.prover.tactics import (
@@ -135,6 +136,9 @@ def _improper_integral(frame: Frame, tolerance: arb) -> Iterator[Bracket | None]
     if frame.high is OO and (waves := by_parts(frame, tolerance)):
         yield _with_tail(frame, waves[0], True, [waves[1]], tolerance)
     upward = not is_regular(frame, frame.high)
+    if change := regularised(frame, upward=upward):
+        both = upward and not is_regular(frame, frame.low) and middle(frame)
+        yield _from(frame, [frame.cut(both) if both else change], tolerance)
     tail = tail_of(Approach(frame, frame.high if upward else frame.low, upward=upward))
     cut = tail and tail.plan(tolerance / 2, FAR // 2)
     if tail and cut and cut.width <= tolerance:

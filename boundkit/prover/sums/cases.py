@@ -52,7 +52,7 @@ def orientation(frame: Frame) -> Move | None:
         if isinstance(order, Prop):
             return order
         if order == 0:
-            return Estimate(ZERO, EXACT, lambda: identity(prover, frame.states(EXACT, ZERO)))
+            return frame.vanishing(lambda: identity(prover, frame.states(EXACT, ZERO)))
         return frame.reversed() if order < 0 else None
     if short := frame.unrolled(MAX_UNROLLED if frame.binder.free else 0):
         return short
@@ -61,7 +61,7 @@ def orientation(frame: Frame) -> Move | None:
     if not holds(prover, frame.goal.to(Prop(">", low - high))):
         return forward
     if frame.binder.op == "sum":
-        return frame.termwise(EXACT)
+        return frame.vanishing(frame.termwise(EXACT).prove)
     return frame.logarithmic()
 
 
@@ -94,6 +94,23 @@ def kinks(frame: Frame) -> Iterator[Move]:
             if move := _interior(frame, root if whole else app("floor", root)):
                 yield move
                 return
+
+
+def supports(frame: Frame) -> Iterator[Move]:
+    """A binomial coefficient is 0 past its top, so cut a sum there, and drop what follows."""
+    prover = frame.prover
+    for choice in subterms(frame.body) if frame.binder.op == "sum" else ():
+        if choice.op != "binomial" or frame.moves(choice.args[0]):
+            continue
+        last = frame.simplified(choice.args[0] - choice.args[1] + frame.k)
+        if frame.moves(last) or not holds(prover, frame.goal.to(Prop("integer", last))):
+            continue
+        if frame.high is not OO and holds(prover, frame.goal.to(relate(frame.high, "<=", last))):
+            continue
+        if not holds(prover, frame.goal.to(relate(frame.low, ">", last))):
+            yield from filter(None, [_interior(frame, last)])
+        elif sample(frame.over).sign(frame.body) == 0:
+            yield frame.vanishing(frame.termwise(EXACT).prove)
 
 
 def inner_binders(frame: Frame) -> Iterator[Estimate]:

@@ -6,19 +6,26 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from boundkit.kernel.calculus import derivative
+from boundkit.kernel.errors import Rejected
 from boundkit.kernel.facts import FACTS
 from boundkit.kernel.goals import Prop, relate
 from boundkit.kernel.linear import rational
+from boundkit.kernel.rules.compute import exact_value
 from boundkit.kernel.terms import MINUS_OO, ONE, OO, ZERO, Term, app, num, subterms
+from boundkit.kernel.work import MS, OutOfWork, work_limit
 from boundkit.prover.forms import algebra_under, atoms_of
 from boundkit.prover.kinds import operations
 from boundkit.prover.samples import plausible
 from boundkit.prover.sums.comparison import vanishes
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.sums.primitives import Ansatz, has_factorials, primitive, reduction
+from boundkit.prover.sums.substitution import to_euler_integral
 from boundkit.prover.tactics import EXACT, Estimate, binders_in, holds
 
 MAX_UNROLLED = 20
+COMPUTING_WORK = 300 * MS
+LONGEST_VALUE = 40_000  # bits
+STAIRS = ("floor", "ceil", "sign")
 
 
 class Reference(NamedTuple):
@@ -62,6 +69,18 @@ def _geometric(frame: Frame) -> tuple[Term, Term] | None:
     return None if frame.moves(x * y) else (frame.simplified(x), frame.simplified(y))
 
 
+def _beta(frame: Frame) -> Reference | None:
+    """For t^(x - 1)*(1 - t)^(y - 1), whose logarithmic derivative tells x and y."""
+    body, k = frame.body, frame.k
+    if binders_in(body) or not operations(body).isdisjoint(STAIRS):
+        return None
+    rate = Ansatz(frame, ONE).coefficients(k * (1 - k) * derivative(body, k) / body)
+    if not rate or len(rate) > 2:
+        return None
+    x, y = rate[0] + 1, 1 - sum(rate[1:], rate[0])
+    return Reference("beta integral", {"x": frame.simplified(x), "y": frame.simplified(y)})
+
+
 def reference(frame: Frame) -> Reference | None:
     """The fact whose body is most like this one."""
     body, k = frame.body, frame.k
@@ -69,11 +88,18 @@ def reference(frame: Frame) -> Reference | None:
         if (bases := _geometric(frame)) is None:
             return None
         x, y = bases
-        for t in subterms(body):
-            if t.op == "binomial" and frame.moves(t) and not frame.moves(t.args[0]):
-                return Reference("binomial theorem", {"n": t.args[0], "x": x, "y": y})
+        choices = [t for t in subterms(body) if t.op == "binomial" and frame.moves(t)]
+        tops = [t.args[0] for t in choices if not frame.moves(t.args[0])]
+        if tops and (len(tops) == 2 or choices[0] ** 2 in subterms(body)):
+            return Reference(
+                "Vandermonde's identity", {"n": frame.high, "x": tops[0], "y": tops[-1]}
+            )
+        if tops:
+            return Reference("binomial theorem", {"n": tops[0], "x": x, "y": y})
         return Reference("exponential series", {"x": x})
-    if frame.high is not OO or binders_in(body) or operations(body) & {"floor", "ceil"}:
+    if not frame.discrete and (frame.low, frame.high) == (ZERO, ONE):
+        return _beta(frame)
+    if frame.high is not OO or binders_in(body) or not operations(body).isdisjoint(STAIRS):
         return None
     line = frame.continuous()
     rate = Ansatz(line, ONE).coefficients(k * derivative(body, k) / body) or []
@@ -165,6 +191,32 @@ def closed_values(frame: Frame) -> Iterator[Estimate]:
         if holds(frame.prover, frame.goal.to(relate(frame.high, ">=", frame.low))):
             if estimate := _whole_fact(head):
                 yield _written_out(frame, frame.refined(frame.cut(point), (head.binder, estimate)))
+
+
+def special_values(frame: Frame) -> Iterator[Estimate]:
+    """Values that need a special function or a change of variable, where no other is found."""
+    if frame.binder.op == "product" or binders_in(frame.body):
+        return
+    if (found := primitive(frame, special=True)) and (estimate := frame.exact(found)):
+        yield estimate
+    for other, change in to_euler_integral(frame):
+        if estimate := _whole_fact(other):
+            yield frame.refined(change, (other.binder, estimate))
+
+
+def computed_value(frame: Frame) -> Estimate | None:
+    """A finite sum or product of rational numbers, worked out if that is quick."""
+    if frame.binder.free or frame.endless or not frame.discrete:
+        return None
+    try:
+        with work_limit(COMPUTING_WORK):
+            value = exact_value(frame.binder, {})
+    except (Rejected, OutOfWork):
+        return None
+    if value.denominator.bit_length() + value.numerator.bit_length() > LONGEST_VALUE:
+        return None
+    stated = frame.states(EXACT, num(value))
+    return Estimate(num(value), EXACT, lambda: frame.prover.by(stated, "compute"))
 
 
 def _written_out(frame: Frame, estimate: Estimate) -> Estimate:

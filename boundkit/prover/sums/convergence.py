@@ -13,9 +13,11 @@ from boundkit.kernel.terms import BINDERS, INFINITIES, ONE, OO, ZERO, num
 from boundkit.prover.engine import Commit, Options, Prover
 from boundkit.prover.sums import cases
 from boundkit.prover.sums.brackets import bracket
-from boundkit.prover.sums.closed_forms import by_fact, closed_values
+from boundkit.prover.sums.closed_forms import by_fact, closed_values, computed_value, special_values
 from boundkit.prover.sums.estimates import by_integral, dominated, geometric
 from boundkit.prover.sums.frames import Frame
+from boundkit.prover.sums.remainders import as_partial_sums
+from boundkit.prover.sums.waves import by_abel
 from boundkit.prover.tactics import ABOVE, Estimate, holds, least_integer, oriented
 
 ANY_WIDTH = arb(2) ** 64
@@ -26,13 +28,14 @@ def _moved(frame: Frame, goal: Goal, move: cases.Move) -> bool:
 
 
 def _comparisons(frame: Frame) -> Iterator[Estimate]:
-    if fact := by_fact(frame):
+    if fact := by_fact(frame) or as_partial_sums(frame):
         yield fact
     if frame.discrete:
         yield from by_integral(frame, ABOVE, 1) or by_integral(frame, ABOVE, 2)
         yield from geometric(frame)[:1]
     for estimates in dominated(frame):
         yield from estimates[:1]
+    yield from by_abel(frame, ABOVE)[:1] if frame.endless else ()
     # The two ends may need different majorants.
     if not frame.discrete and frame.high is OO and frame.low is ZERO:
         yield frame.cut(ONE)
@@ -67,6 +70,8 @@ def existence(prover: Prover, goal: Goal) -> Options:
     if (binder := goal.prop.term).op not in BINDERS:
         return
     frame = Frame(prover, goal, binder)
+    if computed_value(frame):
+        yield Commit(partial(prover.by, frame.goal, "compute"))
     if not frame.endless:
         proper = partial(prover.by, frame.goal, "proper", binder=binder, k=frame.k)
         if frame.discrete:
@@ -93,5 +98,5 @@ def existence(prover: Prover, goal: Goal) -> Options:
     for move in cases.constant_factors(frame):
         yield partial(_moved, frame, goal, move)
     yield from _by_constant(frame, goal)
-    for estimate in _comparisons(frame):
+    for estimate in chain(_comparisons(frame), special_values(frame)):
         yield estimate.prove

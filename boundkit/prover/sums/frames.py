@@ -24,7 +24,7 @@ from boundkit.kernel.terms import (
     num,
     substitute,
 )
-from boundkit.prover.engine import Prover
+from boundkit.prover.engine import Attempt, Prover
 from boundkit.prover.forms import algebra_under, factor, simplified
 from boundkit.prover.kinds import is_algebraic
 from boundkit.prover.sums.ends import limit_along
@@ -108,13 +108,20 @@ class Frame:
     def simplified(self, term: Term) -> Term:
         return simplified(self.prover, self.over if self.moves(term) else self.goal, term)
 
-    def _equals(self, value: Term, rule: str, **arguments: object) -> Estimate:
+    def equals(self, value: Term, rule: str, **arguments: object) -> Estimate:
+        """The value that a rule gives for the binder."""
+
         def prove() -> bool:
             stated = self.states(EXACT, value)
             shown = self.prover.by(stated, rule, binder=self.binder, **arguments)
             return shown and self.defines(self.binder, stated.prop)
 
         return Estimate(value, EXACT, prove)
+
+    def vanishing(self, prove: Attempt) -> Estimate:
+        """The value 0, which the kernel states as `binder = 0` with no subtraction."""
+        plain = self.goal.to(Prop("=", self.binder))
+        return Estimate(ZERO, EXACT, lambda: prove() and self.prover.via(plain, self.binder - ZERO))
 
     def parts(self, point: Term) -> tuple[Frame, Frame]:
         left, right = parts_at(self.binder, point)
@@ -123,7 +130,7 @@ class Frame:
     def cut(self, point: Term) -> Estimate:
         left, right = parts_at(self.binder, point)
         whole = left * right if self.binder.op == "product" else left + right
-        return self._equals(whole, "cut", point=point)
+        return self.equals(whole, "cut", point=point)
 
     def remainder(self, point: Term, *, first: bool) -> tuple[Frame, Estimate]:
         """The first or the second part at a point of the range, as the whole less the other."""
@@ -168,14 +175,14 @@ class Frame:
 
     def reindexed(self, shift: Term, *, mirror: bool) -> Estimate:
         other = reindexed(self.binder, shift, mirror)
-        return self._equals(other, "reindex", shift=shift, mirror=mirror)
+        return self.equals(other, "reindex", shift=shift, mirror=mirror)
 
     def reversed(self) -> Estimate:
-        return self._equals(-self.between(self.high, self.low).binder, "reverse")
+        return self.equals(-self.between(self.high, self.low).binder, "reverse")
 
     def logarithmic(self) -> Estimate:
         logs = app("sum", app("log", self.binder.args[0]), *self.binder.args[1:])
-        return self._equals(app("exp", logs), "logarithm")
+        return self.equals(app("exp", logs), "logarithm")
 
     def refined(self, first: Estimate, *later: tuple[Term, Estimate]) -> Estimate:
         return refined(self.prover, self.goal, self.binder, first, *later)

@@ -13,7 +13,7 @@ from boundkit.prover.engine import Attempt, Prover
 from boundkit.prover.forms import simplified
 from boundkit.prover.kinds import has_binder
 from boundkit.prover.samples import plausible, sample
-from boundkit.prover.sums.closed_forms import by_fact, closed_values, reference
+from boundkit.prover.sums.closed_forms import by_fact, closed_values, reference, special_values
 from boundkit.prover.sums.comparison import alternation
 from boundkit.prover.sums.decay import Approach
 from boundkit.prover.sums.estimates import by_constant, by_integral, geometric, simpler
@@ -24,6 +24,9 @@ from boundkit.prover.sums.numeric import refinements
 from boundkit.prover.sums.pairs import joint_bounds
 from boundkit.prover.sums.plans import BINDER_COST, Plan, cheapest_first, cost, fitting
 from boundkit.prover.sums.primitives import has_factorials
+from boundkit.prover.sums.remainders import by_remainder
+from boundkit.prover.sums.strict import by_strict_bodies
+from boundkit.prover.sums.waves import by_abel
 from boundkit.prover.tactics import (
     ABOVE,
     Estimate,
@@ -108,6 +111,14 @@ def _geometric(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
     yield from fitting(frame, goal, [e for e in geometric(frame) if e.side == side], 2)
 
 
+def _abel(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
+    yield from fitting(frame, goal, [e for e in by_abel(frame, side) if e.side == side], 3)
+
+
+def _special(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
+    yield from fitting(frame, goal, special_values(frame), 3)
+
+
 def _completed(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
     """A partial sum or integral, as the whole less its tail. It is cheap if the tail can go."""
     whole = Frame(frame.prover, goal, frame.between(frame.low, OO).binder, keep=True)
@@ -190,11 +201,11 @@ def estimated(
     yield from cheapest_first(
         [
             (0, chain(exact, each(_uniform))),
-            (2, inductions(prover, goal)),
-            (3, each(_integral_test)),
+            (2, chain(each(by_remainder), inductions(prover, goal))),
+            (3, chain(each(by_strict_bodies), each(_integral_test))),
             (4, chain(joint, _by_logarithms(frames, goal), each(_completed), each(_geometric))),
-            (6, each(_chernoff)),
+            (6, chain(each(_chernoff), each(_abel))),
             (9, each(_simpler)),
-            (12, chain(each(_finer_integral_test, most=1), each(_jensen))),
+            (12, chain(each(_finer_integral_test, most=1), each(_jensen), each(_special))),
         ]
     )

@@ -52,6 +52,11 @@ def joint_bounds(prover: Prover, goal: Goal, frames: list[Frame]) -> Iterator[At
             if longer:
                 cut = frame.cut(other.high)
                 yield partial(through, prover, goal, frame.binder, cut)
+        elif frame.high is other.high and other.low not in INFINITIES:
+            earlier = Prop(">=", other.low - frame.low)
+            if frame.low in INFINITIES or holds(prover, goal.to(earlier)):
+                cut = frame.cut(other.low - 1 if frame.discrete else other.low)
+                yield partial(through, prover, goal, frame.binder, cut)
 
 
 def _by_branches(prover: Prover, goal: Goal, kink: Term, chosen: list[int], side: int) -> bool:

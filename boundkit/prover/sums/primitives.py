@@ -5,6 +5,7 @@ This is the method of Risch and Norman, with the kernel's normal form for a diff
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, product
@@ -15,16 +16,18 @@ from boundkit.kernel.field import UNITY, Monomial, Polynomial, Ratio
 from boundkit.kernel.functions import cos, log, sin, sqrt
 from boundkit.kernel.goals import Goal
 from boundkit.kernel.laws import Algebra
+from boundkit.kernel.linear import rational
 from boundkit.kernel.terms import ONE, ZERO, Term, app, num, subterms
 from boundkit.kernel.work import spend
 from boundkit.prover.forms import algebra_under, atoms_of, collect, monomial_term
-from boundkit.prover.kinds import has_binder, operations
+from boundkit.prover.kinds import has_binder, is_algebraic, operations
 from boundkit.prover.memo import Memo
 from boundkit.prover.samples import sample
 from boundkit.prover.sums.frames import Frame
 
 MAX_GUESSES, MAX_OFFERS, MAX_SHIFT = 70, 600, 6
-_INTEGRALS = ("log", "atan", "asin", "erfc", "digamma")  # each is one itself, of something simpler
+# Each is an antiderivative itself, of something simpler.
+_INTEGRALS = ("log", "atan", "asin", "erfc", "digamma", "E1", "Ei", "uppergamma")
 Vector = dict[object, Ratio]
 
 
@@ -85,7 +88,8 @@ class Ansatz:
                 lower = [j - i for i in range(int(j) + 1)] if j > 0 else [j]
                 choices.append([{atom: i} for i in [*lower, j + 1]])
             elif atom is not self.k:
-                choices.append([{atom: j}])
+                raised = [j + 1] if j < 0 and j.denominator > 1 and is_algebraic(atom) else []
+                choices.append([{atom: i} for i in [*raised, j]])
         for chosen in product(*choices):
             spend(40 + 15 * len(chosen))
             yield {a: j for part in chosen for a, j in part.items() if j}
@@ -115,6 +119,13 @@ class Ansatz:
         shift, rest = (self.frame.simplified(t) for t in (b / (2 * a), c - b**2 / (4 * a)))
         return a, self.k if shift is ZERO else self.k + shift, rest
 
+    def _root_pair(self, atom: Term) -> tuple[Term, Term, Term] | None:
+        """The same for its product with another root: the laws split sqrt(1 - t^2) in two."""
+        others = (other for other in self.atoms if other is not atom and is_algebraic(other))
+        squares = (self._square(atom * other) for other in others if is_algebraic(atom))
+        falling = (s for s in squares if s and sample(self.frame.over).sign(s[0]) == -1)
+        return next(falling, None)
+
     def _new_functions(self) -> Iterator[Term]:
         """What integration brings in: logarithms, arctangents, arcsines and error functions."""
         frame, algebra, points = self.frame, self.algebra, sample(self.frame.over)
@@ -136,7 +147,7 @@ class Ansatz:
                 yield app("atan", atom)
             elif atom.op == "log":
                 poles[atom.args[0]] = None
-            elif square := self._square(atom):  # under a root
+            elif square := self._square(atom) or self._root_pair(atom):  # under a root
                 a, u, c = square
                 if points.sign(a) == -1 and points.sign(c) == 1:
                     yield app("asin", u * frame.simplified(sqrt(-a / c)))
@@ -151,6 +162,30 @@ class Ansatz:
             exponent = sum((num(j) * a.args[0] for a, j in powers.items() if a.op == "exp"), ZERO)
             if (square := self._square(exponent)) and points.sign(square[0]) == -1:
                 yield app("erfc", square[1] * algebra.term(algebra.normal(sqrt(-square[0]))))
+
+    def special_functions(self) -> Iterator[Term]:
+        """What else summation and integration bring in: polygamma functions from poles, and
+        exponential integrals or incomplete gamma functions from powers times exponentials."""
+        frame, k, points = self.frame, self.k, sample(self.frame.over)
+        lowest = min((powers.get(k, Fraction(0)) for powers in self.monomials), default=0)
+        orders = {k: -math.floor(lowest), **self.poles}
+        roots = {}
+        for pole, order in orders.items():
+            if order > 0 and len(line := self.coefficients(pole) or []) == 2:
+                roots[frame.simplified(pole / line[1])] = order
+        if frame.discrete:
+            for root, order in roots.items():
+                yield from (app("polygamma", j, root) for j in range(order))
+            return
+        for powers in self.monomials:
+            if powers.get(log(k), 0) < 0:
+                yield app("Ei", num(powers.get(k, Fraction(0)) + 1) * log(k))
+            term = monomial_term(powers)
+            rate = self.coefficients(k * derivative(term, k) / term) or []
+            if len(rate) == 2:
+                yield from (app("Ei", rate[1] * root) for root in roots)
+                if points.sign(rate[1] * k) == -1 and rational(rate[0]) not in range(-99, 0):
+                    yield app("uppergamma", frame.simplified(rate[0] + 1), -rate[1] * k)
 
     def guesses(self) -> Iterator[Term]:
         fractions = self._fractions()
@@ -200,21 +235,23 @@ def _combination(algebra: Algebra, vectors: list[Vector]) -> dict[int, Ratio] | 
     return None
 
 
-_REDUCTIONS = Memo[tuple[Goal, Term], tuple[Term, Term] | None]()
+_REDUCTIONS = Memo[tuple[Goal, Term, bool], tuple[Term, Term] | None]()
 
 
-def reduction(frame: Frame, reference: Term = ZERO) -> tuple[Term, Term] | None:
+def reduction(
+    frame: Frame, reference: Term = ZERO, *, special: bool = False
+) -> tuple[Term, Term] | None:
     """(F, c) such that the body is the increment of F, plus c times the reference."""
-    reductions, key = _REDUCTIONS.of(frame.prover), (frame.over, reference)
+    reductions, key = _REDUCTIONS.of(frame.prover), (frame.over, reference, special)
     if key not in reductions:
         try:
-            reductions[key] = _reduce(frame, reference)
+            reductions[key] = _reduce(frame, reference, special=special)
         except Rejected:
             reductions[key] = None
     return reductions[key]
 
 
-def _reduce(frame: Frame, reference: Term) -> tuple[Term, Term] | None:
+def _reduce(frame: Frame, reference: Term, *, special: bool) -> tuple[Term, Term] | None:
     ansatz = Ansatz(frame, frame.body if reference is ZERO else frame.body / reference)
     algebra, offered = ansatz.algebra, [*islice(ansatz.guesses(), MAX_OFFERS)]
     guesses = sorted(dict.fromkeys(offered), key=lambda term: term.size)
@@ -222,6 +259,10 @@ def _reduce(frame: Frame, reference: Term) -> tuple[Term, Term] | None:
         powers = (t for t in subterms(frame.body) if t.op == "pow" and not frame.moves(t.args[1]))
         raised = (t.args[0] ** (t.args[1] + 1) for t in powers if frame.moves(t))
         guesses = [*islice(raised, 1), *guesses]
+    if special:
+        if not (extra := [*dict.fromkeys(ansatz.special_functions())]):
+            return None
+        guesses = [*extra, *guesses]
     if reference is not ZERO:
         guesses = [reference * guess for guess in guesses]
     elif frame.discrete and has_factorials(frame.body):
@@ -239,8 +280,9 @@ def _reduce(frame: Frame, reference: Term) -> tuple[Term, Term] | None:
     return sum(parts[1:], parts[0]) if parts else ZERO, share
 
 
-def primitive(frame: Frame) -> Term | None:
-    found = reduction(frame)
+def primitive(frame: Frame, *, special: bool = False) -> Term | None:
+    """With `special`, one that needs a special function beyond those that are always tried."""
+    found = reduction(frame, special=special)
     return found and found[0]
 
 

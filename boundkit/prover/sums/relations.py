@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, tee
 
 from boundkit.kernel.goals import Goal, Prop
-from boundkit.kernel.terms import Term, var
+from boundkit.kernel.terms import OO, Term, var
 from boundkit.prover.engine import Attempt, Commit, Options, Prover
-from boundkit.prover.kinds import is_algebraic
+from boundkit.prover.forms import form_of
+from boundkit.prover.kinds import has_binder, is_algebraic, operations
 from boundkit.prover.samples import integers_of
 from boundkit.prover.sums import cases
-from boundkit.prover.sums.closed_forms import closed_values
+from boundkit.prover.sums.closed_forms import closed_values, computed_value, special_values
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.sums.methods import estimated
 from boundkit.prover.sums.numeric import digits_needed, numerically
 from boundkit.prover.sums.pairs import outer_kinks
 from boundkit.prover.sums.plans import Plan, fitting
+from boundkit.prover.sums.remainders import as_partial_sums
 from boundkit.prover.tactics import (
     binders_in,
     case_by_case,
@@ -26,6 +28,18 @@ from boundkit.prover.tactics import (
 )
 
 MAX_CASES = 70
+# A goal that mentions one of these may be about the sum or integral that it stands for.
+INTEGRALS = (
+    "E1",
+    "Ei",
+    "expint",
+    "uppergamma",
+    "lowergamma",
+    "beta",
+    "harmonic",
+    "digamma",
+    "polygamma",
+)
 EASY = 10  # a closed form that costs more waits for simple bounds
 
 
@@ -45,18 +59,35 @@ def _few_values(prover: Prover, goal: Goal, binders: list[Term]) -> Iterator[Att
 
 
 def _exact(frame: Frame, goal: Goal) -> Iterator[Plan]:
-    for move in chain(cases.inner_binders(frame), cases.kinks(frame)):
+    yield from fitting(frame, goal, filter(None, [computed_value(frame)]))
+    for move in chain(cases.inner_binders(frame), cases.kinks(frame), cases.supports(frame)):
         yield Plan(0, partial(_moved, frame, goal, move))
     if (case := next(cases.exceptions(frame), None)) is not None:
         yield Plan(0 if is_algebraic(case.term) else 3 * EASY, partial(_moved, frame, goal, case))
-    else:
-        yield from fitting(frame, goal, closed_values(frame))
+        return
+    values, others = tee(closed_values(frame))
+    yield from fitting(frame, goal, values)
+    if any(others):
+        return
+    if frame.high is OO and (series := as_partial_sums(frame)) and not has_binder(series.value):
+        yield from fitting(frame, goal, [series])
+    elif goal.prop.kind == "=" or not operations(goal.prop.term).isdisjoint(INTEGRALS):
+        yield from fitting(frame, goal, special_values(frame))
+
+
+def _cancelled(prover: Prover, goal: Goal, binders: list[Term]) -> Iterator[Attempt]:
+    """A binder that occurs twice may cancel."""
+    if len(binders) > 1:
+        term = form_of(prover, goal).term
+        if len(binders_in(term)) < len(binders):
+            yield partial(prover.via, goal, term)
 
 
 def relation(prover: Prover, goal: Goal) -> Options:
     binders, constant = binders_in(goal.prop.term), not goal.prop.term.free
     if clear := constant and digits_needed(goal):
         yield partial(numerically, prover, goal)
+    yield from map(Commit, _cancelled(prover, goal, binders))
     frames, hard = [Frame(prover, goal, binder) for binder in binders], []
     for frame in frames:
         if turn := cases.orientation(frame):
