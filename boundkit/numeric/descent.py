@@ -10,23 +10,24 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from boundkit.kernel.goals import Prop
 from boundkit.kernel.terms import ZERO
 from boundkit.numeric.floats import Array, Cache, evaluate
-from boundkit.numeric.points.region import Region, Sign
+from boundkit.numeric.points.region import Region
 from boundkit.numeric.points.sampling import Points, place
 
 
-def has_sides(target: Sign) -> bool:
+def has_sides(target: Prop) -> bool:
     """Whether there are two sides for the slack to be relative to."""
     return target.term.op == "sub" and ZERO not in target.term.args
 
 
-def objective(target: Sign, points: Points, relative: Array) -> Array:
+def objective(target: Prop, points: Points, relative: Array) -> Array:
     """The slack at its largest, so that rounding noise attracts nobody; inf where unknown."""
     cache: Cache = {}
     value, error = evaluate(target.term, points, cache)
-    if target.relation in ("=", "!="):
-        value = abs(value) if target.relation == "!=" else -abs(value)
+    if target.kind in ("=", "!="):
+        value = abs(value) if target.kind == "!=" else -abs(value)
     with np.errstate(all="ignore"):
         slack = value + 4 * error
         if has_sides(target) and np.any(relative):
@@ -39,7 +40,7 @@ class Walkers:
     """`relative` says, for each walker, whether it descends the slack relative to the sides."""
 
     def __init__(
-        self, space: Region, target: Sign, sample: Points, relative: Array, seed: int
+        self, space: Region, target: Prop, sample: Points, relative: Array, seed: int
     ) -> None:
         self.space, self.target, self.relative = space, target, relative
         self.rng = np.random.default_rng(seed)

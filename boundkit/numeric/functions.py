@@ -72,7 +72,8 @@ def by_arb(name: str, *args: Array) -> Array:
 
 def _choose(condition: Array, first: Array, second: Array) -> Array:
     """`np.where`, but a scalar stays one."""
-    return np.where(condition, first, second)[()]
+    chosen: Array = np.where(condition, first, second)
+    return chosen[()]
 
 
 def _only(inside: Array, x: Array) -> Array:

@@ -11,6 +11,7 @@ from flint import arb, fmpq
 
 from boundkit.kernel.terms import Term, num
 from boundkit.numeric.floats import rational
+from boundkit.numeric.short import nearby_fraction, roundings
 
 Number: TypeAlias = Any  # an exact fmpq, or an arb ball
 Value: TypeAlias = Any  # a coordinate: an fmpq, or a closed Term if it is not rational
@@ -64,24 +65,6 @@ def integer_in(ball: arb) -> fmpq | None:
         return None
     whole = nearest_integer(centre)
     return whole if ball.contains(whole.p) else None
-
-
-def decade(value: fmpq) -> int:
-    """About the floor of log10 |value|, for a value that is not 0."""
-    return math.floor(math.log10(abs(int(value.p))) - math.log10(int(value.q)) + 1e-12)
-
-
-def roundings(value: fmpq, digits: int) -> list[fmpq]:
-    """The two neighbours of `value` with so many significant digits, the nearer one first."""
-    if value == 0:
-        return [value]
-    unit = TEN ** (decade(value) + 1 - digits)
-    below, above = (value / unit).floor() * unit, (value / unit).ceil() * unit
-    return [below, above] if value - below <= above - value else [above, below]
-
-
-def nearby_fraction(value: fmpq, denominator: int) -> fmpq:
-    return from_fraction(to_fraction(value).limit_denominator(denominator))
 
 
 def complexity(value: Value) -> float:

@@ -25,7 +25,7 @@ from boundkit.numeric.zeros import simplified
 
 
 @dataclass(frozen=True)
-class End:
+class StretchEnd:
     """One end of a variable's range, once the earlier variables have values."""
 
     near: fmpq  # the end if it is rational, and otherwise a rational just within it
@@ -40,16 +40,16 @@ class End:
         return self.near if value is None else value
 
 
-class Span(NamedTuple):
-    low: End | None
-    high: End | None
+class Stretch(NamedTuple):
+    low: StretchEnd | None
+    high: StretchEnd | None
 
     def holds(self, x: fmpq) -> bool:
         low, high = self
         above = low is None or x > low.near or (x == low.near and not low.is_open)
         return above and (high is None or x < high.near or (x == high.near and not high.is_open))
 
-    def nearest(self, x: fmpq) -> End | None:
+    def nearest(self, x: fmpq) -> StretchEnd | None:
         return min(filter(None, self), key=lambda end: abs(end.near - x), default=None)
 
     def distance(self, x: fmpq) -> fmpq:
@@ -57,7 +57,7 @@ class Span(NamedTuple):
         return fmpq(0) if end is None or self.holds(x) else abs(end.near - x)
 
 
-Chooser = Callable[[Axis, list[Span], Point], "Value | None"]
+Chooser = Callable[[Axis, list[Stretch], Point], "Value | None"]
 
 
 def place(space: Region, choose: Chooser, bits: int = 128) -> Point | None:
@@ -78,7 +78,7 @@ def place(space: Region, choose: Chooser, bits: int = 128) -> Point | None:
     return point
 
 
-def spans_of(axis: Axis, earlier: Point, bits: int = 128) -> list[Span]:
+def spans_of(axis: Axis, earlier: Point, bits: int = 128) -> list[Stretch]:
     """The ranges open to a variable, given the earlier ones."""
     with ctx.workprec(min(bits + 2 * height(earlier), LAST_RESORT)):
         scope = scope_at(earlier)
@@ -89,11 +89,11 @@ def rational_near(value: Value, bits: int = 256) -> fmpq:
     return middle(Probe({}).value(value, bits) if isinstance(value, Term) else value) or fmpq(0)
 
 
-def closest(spans: list[Span], x: fmpq) -> Span:
+def closest(spans: list[Stretch], x: fmpq) -> Stretch:
     return spans[0] if len(spans) == 1 else min(spans, key=lambda span: span.distance(x))
 
 
-def clamp(spans: list[Span], value: Value, earlier: Point) -> Value | None:
+def clamp(spans: list[Stretch], value: Value, earlier: Point) -> Value | None:
     """The value if it is in range, and otherwise the nearest end if that is closed."""
     x = rational_near(value)
     span = closest(spans, x)
@@ -103,7 +103,7 @@ def clamp(spans: list[Span], value: Value, earlier: Point) -> Value | None:
     return None if end is None or end.is_open else end.exact(earlier)
 
 
-def _span(bounds: tuple[Bound, ...], scope: Scope, *, integer: bool) -> Iterator[Span]:
+def _span(bounds: tuple[Bound, ...], scope: Scope, *, integer: bool) -> Iterator[Stretch]:
     """The range that the bounds leave, if any."""
     low = high = None
     for bound in bounds:
@@ -121,12 +121,12 @@ def _span(bounds: tuple[Bound, ...], scope: Scope, *, integer: bool) -> Iterator
             low = end
         if side < 0 and (high is None or (-end.near, end.is_open) > (-high.near, high.is_open)):
             high = end
-    span = Span(low, high)
+    span = Stretch(low, high)
     if low is None or high is None or low.near < high.near or span.holds(low.near):
         yield span
 
 
-def _end(bound: Bound, root: arb | fmpq, inward: int, *, integer: bool) -> End:
+def _end(bound: Bound, root: arb | fmpq, inward: int, *, integer: bool) -> StretchEnd:
     is_open, moves = bound.relation == ">", bool(bound.root.free)
     if integer and isinstance(root, arb) and (whole := integer_in(root)) is not None:
         root = whole
@@ -134,11 +134,11 @@ def _end(bound: Bound, root: arb | fmpq, inward: int, *, integer: bool) -> End:
     near = fmpq(0) if near is None else near
     if integer:
         first = near.ceil() if inward > 0 else near.floor() if inward else nearest_integer(near)
-        return End(fmpq(first + inward * (is_open and first == near)), False, None, moves)
-    return End(near, is_open, None if isinstance(root, fmpq) else bound.root, moves)
+        return StretchEnd(fmpq(first + inward * (is_open and first == near)), False, None, moves)
+    return StretchEnd(near, is_open, None if isinstance(root, fmpq) else bound.root, moves)
 
 
-def _is_fixed(span: Span) -> bool:
+def _is_fixed(span: Stretch) -> bool:
     return span.low is not None and span.high is not None and span.low.near == span.high.near
 
 

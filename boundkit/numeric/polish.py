@@ -12,11 +12,12 @@ from dataclasses import dataclass
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq
 
+from boundkit.kernel.goals import Prop
 from boundkit.kernel.terms import Term
 from boundkit.numeric.descent import has_sides
 from boundkit.numeric.numbers import Point, Value, from_fraction, middle
-from boundkit.numeric.placing import Span, closest, place, rational_near, settle
-from boundkit.numeric.points.region import Axis, Region, Sign
+from boundkit.numeric.placing import Stretch, closest, place, rational_near, settle
+from boundkit.numeric.points.region import Axis, Region
 from boundkit.numeric.precise import Undefined
 from boundkit.numeric.probe import scope_at
 from boundkit.numeric.recognise import closed_forms
@@ -39,13 +40,13 @@ class Chart:
 
 
 class Polish:
-    def __init__(self, space: Region, target: Sign, start: Point, *, relative: bool) -> None:
+    def __init__(self, space: Region, target: Prop, start: Point, *, relative: bool) -> None:
         self.space, self.target, self.relative = space, target, relative
         self.charts: dict[str, Chart] = {}
         self.z: list[arb] = []
         self.free: list[str] = []
 
-        def survey(axis: Axis, spans: list[Span], _: Point) -> Value:
+        def survey(axis: Axis, spans: list[Stretch], _: Point) -> Value:
             x = rational_near(start[axis.name])
             span = closest(spans, x)
             end = span.nearest(x)
@@ -72,7 +73,7 @@ class Polish:
     def _point(self, z: list[arb]) -> Point | None:
         logs = dict(zip(self.free, z, strict=True))
 
-        def choose(axis: Axis, spans: list[Span], _: Point) -> Value | None:
+        def choose(axis: Axis, spans: list[Stretch], _: Point) -> Value | None:
             chart = self.charts[axis.name]
             span = closest(spans, chart.start)
             end = None if chart.end is None else span[chart.end]
@@ -86,10 +87,10 @@ class Polish:
     def _objective(self, z: list[arb]) -> arb:
         if not all(abs(x) < FARTHEST for x in z) or (point := self._point(z)) is None:
             return WORST
-        scope, (term, relation) = scope_at(point), self.target
+        scope, (relation, term) = scope_at(point), self.target
         scope.values |= {name: arb(scope.values[name]) for name in self.free}  # for speed
         try:
-            if any(scope(t) < 0 for t, r in self.space.conditions if r in (">", ">=")):
+            if any(scope(t) < 0 for r, t in self.space.conditions if r in (">", ">=")):
                 return WORST
             value = arb(scope(term))
             if relation in ("=", "!="):

@@ -17,13 +17,11 @@ from boundkit.numeric.numbers import (
     Point,
     Value,
     complexity,
-    decade,
-    nearby_fraction,
-    roundings,
 )
-from boundkit.numeric.placing import Span, clamp, closest, place, rational_near
+from boundkit.numeric.placing import Stretch, clamp, closest, place, rational_near
 from boundkit.numeric.points.region import Axis, Region
 from boundkit.numeric.probe import height
+from boundkit.numeric.short import exponent, nearby_fraction, roundings
 
 FAVOURITES = tuple(map(fmpq, ("0", "1", "-1", "2", "1/2", "3", "-2", "-1/2", "10", "1/10")))
 DIGITS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 22, 28, 35, 45, 60, 80, 110, 150)
@@ -37,7 +35,7 @@ class Rounding:
         self.space, self.point, self.keeps = space, point, keeps
         self.stop = work_done() + MOST_WORK
         self.tried: set[tuple[Value, ...]] = set()
-        self.spans: dict[str, Span] = {}
+        self.spans: dict[str, Stretch] = {}
         self._measure()
 
     def run(self) -> Point:
@@ -51,17 +49,17 @@ class Rounding:
         return self.point
 
     def _measure(self) -> None:
-        def record(axis: Axis, spans: list[Span], _: Point) -> Value:
+        def record(axis: Axis, spans: list[Stretch], _: Point) -> Value:
             self.spans[axis.name] = closest(spans, rational_near(self.point[axis.name]))
             return self.point[axis.name]
 
-        self.spans = {axis.name: Span(None, None) for axis in self.space.axes}
+        self.spans = {axis.name: Stretch(None, None) for axis in self.space.axes}
         place(self.space, record)
 
     def _attempt(self, changes: Point, *, follow: bool = False) -> bool:
         """Make the changes. With `follow`, other coordinates keep their distance from an end."""
 
-        def choose(axis: Axis, spans: list[Span], earlier: Point) -> Value | None:
+        def choose(axis: Axis, spans: list[Stretch], earlier: Point) -> Value | None:
             value = changes.get(axis.name, self.point[axis.name])
             if follow and axis.name not in changes:
                 x, old = rational_near(value), self.spans[axis.name]
@@ -142,9 +140,9 @@ class Rounding:
     def _retreat(self, name: str, anchor: fmpq) -> bool:
         """Bring the distance from the anchor to the mildest power of ten that will do."""
         offset = rational_near(self.point[name], 256 + 2 * height(self.point)) - anchor
-        if offset == 0 or abs(decade(offset)) < 2 or (anchor != 0 and abs(offset) > 1):
+        if offset == 0 or abs(exponent(offset)) < 2 or (anchor != 0 and abs(offset) > 1):
             return False
-        sign, works, fails, moved = 1 if offset > 0 else -1, decade(offset), 0, False
+        sign, works, fails, moved = 1 if offset > 0 else -1, exponent(offset), 0, False
         works += 1 if works > 0 else -1
         while abs(works - fails) > 1:
             halfway = (works + fails) // 2

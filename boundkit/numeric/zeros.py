@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from contextlib import suppress
 
 from flint import arb, ctx, fmpq, fmpq_poly
 
@@ -17,17 +18,19 @@ from boundkit.numeric.numbers import (
     from_float,
     from_fraction,
     middle,
-    nearby_fraction,
     to_float,
 )
 from boundkit.numeric.points.isolate import isolate
 from boundkit.numeric.precise import Scope, Undefined
 from boundkit.numeric.probe import Probe
 from boundkit.numeric.recognise import closed_forms, quadratic_roots
+from boundkit.numeric.short import nearby_fraction
 
 MOST_ZEROS = 6
 MOST_DEGREE = 60
 BITS = 1024
+NEWTON_STEPS, ACCURACY = 8, 1e-45
+LONGEST_STEP, SMALL = 0.01, 1e-6  # a step beyond this share of |x| + SMALL leads to another zero
 RING = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 
 
@@ -99,25 +102,35 @@ def _algebraic(term: Term) -> list[Value | None] | None:
     return roots
 
 
-def _sharpened(term: Term, name: str, start: float) -> Value | None:
-    """Newton's method on f/f', which converges as fast at a multiple zero; then a guess."""
+def _newton(term: Term, name: str, start: float) -> arb | None:
+    """A ball around a zero near `start`, by Newton's method on f/f', which converges as fast at a
+    multiple zero."""
     if any(t.op in BINDERS for t in subterms(term)):
+        return None
+    with ctx.workprec(BITS), suppress(Undefined):
+        x, step, h = arb(start), arb(1), arb(2) ** -(BITS // 4)
+        for _ in range(NEWTON_STEPS):
+            left, f, right = (arb(Scope({name: x + k * h})(term)).mid() for k in (-1, 0, 1))
+            slope, bend = (right - left) / (2 * h), (right - 2 * f + left) / (h * h)
+            step = (f * slope / (slope * slope - f * bend)).mid() if f != 0 else arb(0)
+            if not abs(step) < LONGEST_STEP * (abs(x) + SMALL):
+                return None
+            x = (x - step).mid()
+            if abs(step) < ACCURACY * abs(x):
+                break
+        return x + arb(0, 1) * (abs(step) + ACCURACY * abs(x))
+    return None
+
+
+def exact_zero(term: Term, name: str, start: float) -> Value | None:
+    """The zero near `start`, if it has a closed form that is recognised."""
+    ball = _newton(term, name, start)
+    return None if ball is None else _recognised(ball, term, name)
+
+
+def _sharpened(term: Term, name: str, start: float) -> Value | None:
+    if (ball := _newton(term, name, start)) is None:
         return from_float(start)
-    with ctx.workprec(BITS):
-        x, step, h = arb(start), arb(1), arb(2) ** -250
-        try:
-            for _ in range(8):
-                left, f, right = (arb(Scope({name: x + k * h})(term)).mid() for k in (-1, 0, 1))
-                slope, bend = (right - left) / (2 * h), (right - 2 * f + left) / (h * h)
-                step = (f * slope / (slope * slope - f * bend)).mid() if f != 0 else arb(0)
-                if not abs(step) < 0.01 * (abs(x) + 1e-6):
-                    return from_float(start)
-                x = (x - step).mid()
-                if abs(step) < 1e-45 * abs(x):
-                    break
-        except Undefined:
-            return from_float(start)
-        ball = x + arb(0, 1) * (abs(step) + 1e-45 * abs(x))
     exact = _recognised(ball, term, name)
     return middle(ball) if exact is None else exact
 

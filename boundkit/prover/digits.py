@@ -16,10 +16,10 @@ from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules.enclose import MAX_BITS
 from boundkit.kernel.terms import ONE, ZERO, Term
 from boundkit.kernel.work import OutOfWork, work_limit
+from boundkit.numeric.short import outward
 from boundkit.prover.engine import Prover
 from boundkit.prover.schedule import strategies
 from boundkit.prover.sums.numeric import refinements
-from boundkit.prover.sums.rationals import interval, outward
 from boundkit.prover.tactics import ABOVE, BELOW, binders_in, named
 
 EFFORT = DETOURS = 2
@@ -53,7 +53,7 @@ def enclosure(
         for count, brackets in zip(counts, found, strict=False):
             bits = min(int(count * math.log2(10)) + GUARD_BITS, MAX_BITS)
             with ctx.workprec(bits):
-                box = {name: interval(*brackets[binder]) for name, binder in values.items()}
+                box = {name: brackets[binder].interval for name, binder in values.items()}
                 value = Ranges(box)(shape.prop.term)
                 close = (value.hi - value.lo) * arb(10) ** digits <= abs(value).lo
             low, high = outward(value.lo, BELOW, bits), outward(value.hi, ABOVE, bits)

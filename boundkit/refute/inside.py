@@ -15,14 +15,13 @@ from boundkit.numeric.numbers import (
     Point,
     Value,
     as_terms,
-    decade,
     from_terms,
     nearest_integer,
-    roundings,
 )
-from boundkit.numeric.placing import Span, place
+from boundkit.numeric.placing import Stretch, place
 from boundkit.numeric.points.region import Axis
 from boundkit.numeric.probe import Probe
+from boundkit.numeric.short import exponent, roundings
 from boundkit.numeric.simplest import simplest
 from boundkit.refute.problem import Problem
 from boundkit.refute.screening import Proposals, admissible_sample, exact_point
@@ -82,7 +81,7 @@ def _proposals(problem: Problem) -> Proposals:
                 return
 
 
-def _plain(variation: int, axis: Axis, spans: list[Span], earlier: Point) -> Value:
+def _plain(variation: int, axis: Axis, spans: list[Stretch], earlier: Point) -> Value:
     """A simple value strictly inside the range, or else its only point."""
     low, high = span = spans[variation % len(spans)]
     inner = [
@@ -97,7 +96,7 @@ def _plain(variation: int, axis: Axis, spans: list[Span], earlier: Point) -> Val
         if low.near == high.near:
             return low.near
         share = fmpq(1 + (variation + 1) % 3, 4)
-        unit = TEN ** decade((high.near - low.near) / 3)
+        unit = TEN ** exponent((high.near - low.near) / 3)
         return nearest_integer((low.near + share * (high.near - low.near)) / unit) * unit
     edge, outward = (low.near, 1) if low else (high.near, -1) if high else (fmpq(0), 1)
     return roundings(edge + outward * (1 + variation) * max(abs(edge) / 4, fmpq(1)), 2)[0]

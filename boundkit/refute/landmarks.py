@@ -15,7 +15,7 @@ from flint import fmpq
 from boundkit.kernel.terms import BINDERS, Term, substitute, subterms
 from boundkit.numeric.numbers import TEN, Point, Value, as_terms, nearest_integer, to_float
 from boundkit.numeric.pieces import turning_terms
-from boundkit.numeric.placing import Span, clamp, place, rational_near, spans_of
+from boundkit.numeric.placing import Stretch, clamp, place, rational_near, spans_of
 from boundkit.numeric.points.isolate import isolate
 from boundkit.numeric.points.region import Axis, domain
 from boundkit.numeric.probe import height
@@ -36,7 +36,7 @@ def corners(problem: Problem, count: int) -> Proposals:
 
 
 def _corner(problem: Problem, number: int) -> Point | None:
-    def choose(axis: Axis, spans: list[Span], earlier: Point) -> Value:
+    def choose(axis: Axis, spans: list[Stretch], earlier: Point) -> Value:
         upper = number >> len(earlier) & 1
         end, inward = spans[-upper][upper], -1 if upper else 1
         if end is None:
@@ -86,7 +86,7 @@ class Landmarks:
         common = deepest ** rng.random() ** 0.6
         exactness = rng.choice((0.1, 0.5, 0.5, 0.8, 1))
 
-        def choose(axis: Axis, spans: list[Span], earlier: Point) -> Value | None:
+        def choose(axis: Axis, spans: list[Stretch], earlier: Point) -> Value | None:
             span = rng.choice(spans)
             decades = round(common * rng.choice((1, 1, 1, 2, 0.5, rng.random())))
             mark = self._random_mark(rng, axis, span, earlier, decades)
@@ -103,7 +103,7 @@ class Landmarks:
         return place(self.problem.region, choose, 128 + 8 * round(common))
 
     def _random_mark(
-        self, rng: random.Random, axis: Axis, span: Span, earlier: Point, decades: int
+        self, rng: random.Random, axis: Axis, span: Stretch, earlier: Point, decades: int
     ) -> Value:
         ends = [end for end in span if end]
         kind = rng.random()
@@ -128,7 +128,7 @@ class Landmarks:
         return distance + sum(end.near for end in ends)
 
     def _random_zero(
-        self, rng: random.Random, axis: Axis, span: Span, earlier: Point
+        self, rng: random.Random, axis: Axis, span: Stretch, earlier: Point
     ) -> Value | None:
         known = {*earlier, axis.name}
         terms = [t for t in self.terms if axis.name in t.free and t.free <= known]
@@ -146,7 +146,7 @@ def _beside(mark: Value, step: fmpq | int, decades: int) -> fmpq:
     return rational_near(mark, 128 + 4 * decades) + step
 
 
-def _doubles(span: Span) -> tuple[float, float]:
+def _doubles(span: Stretch) -> tuple[float, float]:
     low, high = span
     return to_float(low.near) if low else -math.inf, to_float(high.near) if high else math.inf
 
@@ -159,7 +159,7 @@ def _critical_terms(problem: Problem) -> Iterator[Term]:
         yield from (link.term for link in problem.links.values())
     yield from turning_terms(*problem.sides)
     yield from (t for t in conditions if not any(isolate(t, "=", name) for name in t.free))
-    yield from (t for t, relation in problem.region.conditions if relation == "!=")
+    yield from (t for relation, t in problem.region.conditions if relation == "!=")
     for term in subterms(*problem.sides, *conditions):
         if term.op in ("floor", "ceil"):
             yield from (term.args[0] - k for k in (*STEPS, -1))

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from boundkit.kernel.claims import Claim
+from boundkit.kernel.goals import Prop
 from boundkit.kernel.terms import BINDERS, INFINITIES, Term, substitute, subterms
 from boundkit.numeric.numbers import Point, as_terms
-from boundkit.numeric.points.region import Sign, domain, region, sign_of
+from boundkit.numeric.points.region import domain, region, sign_of
 from boundkit.numeric.precise import Undefined, is_integer
 from boundkit.numeric.probe import HOLDS, Probe
 from boundkit.refute.divergence import seems_undefined
@@ -52,18 +53,18 @@ class Problem:
         self.is_slow = bool(self.binders) or any(term.op in BINDERS for term in conditions)
 
     @cached_property
-    def guards(self) -> list[Sign]:
+    def guards(self) -> list[Prop]:
         """What must hold for the sides to be defined, but for what the conditions state."""
         needed = [sign for term in subterms(*self.sides) for sign in domain(term) if sign.term.free]
         stated = {*self.region.conditions}
-        stated |= {Sign(t, weaker) for t, r in stated if r == ">" for weaker in (">=", "!=")}
+        stated |= {Prop(weaker, t) for r, t in stated if r == ">" for weaker in (">=", "!=")}
         return [sign for sign in dict.fromkeys(needed) if sign not in stated]
 
     def admits(self, probe: Probe) -> bool:
         if not all(is_integer(probe.point[name]) for name in self.claim.integers):
             return False
         try:
-            return all(probe.sign(t) in HOLDS[relation] for t, relation in self.region.conditions)
+            return all(probe.sign(t) in HOLDS[relation] for relation, t in self.region.conditions)
         except Undefined:
             return False
 
@@ -83,7 +84,7 @@ class Problem:
         failed = [
             number
             for number, sign in signs.items()
-            if sign is not None and sign not in HOLDS[self.links[number].relation]
+            if sign is not None and sign not in HOLDS[self.links[number].kind]
         ]
         if not failed:
             return None

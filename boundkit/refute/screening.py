@@ -36,7 +36,7 @@ def samples(problem: Problem, count: int, doubts: int, seed: int) -> Proposals:
 
 def lattice(problem: Problem, count: int) -> Proposals:
     """Integers, halves and quarters, at which a strict claim is the likeliest to be an equality."""
-    if problem.is_slow or all(link.relation in (">=", "=") for link in problem.links.values()):
+    if problem.is_slow or all(link.kind in (">=", "=") for link in problem.links.values()):
         return
     spread, cases = spreader(problem.region, count, 0)
     fineness = 2.0 ** (np.arange(count) % 3)
@@ -54,7 +54,7 @@ def screen(problem: Problem, points: Points, doubts: int) -> Proposals:
     failed: Array = False
     tied: Array = False
     doubtful: Array = False
-    for term, relation in problem.links.values():
+    for relation, term in problem.links.values():
         value, error = evaluate(term, points, cache)
         close = abs(value) <= 4 * error
         wrong = False if relation == "!=" else ~close & ((value < 0) | (relation == "="))

@@ -9,11 +9,11 @@ import numpy as np
 from flint import arb
 
 from boundkit.kernel.claims import Claim
+from boundkit.kernel.goals import Prop
 from boundkit.kernel.terms import Term, app
 from boundkit.kernel.work import work_done
 from boundkit.numeric.descent import Walkers
 from boundkit.numeric.numbers import Point, as_terms
-from boundkit.numeric.points.region import Sign
 from boundkit.numeric.polish import named_points
 from boundkit.numeric.probe import Probe, value_at
 from boundkit.numeric.simplest import simplest
@@ -33,7 +33,7 @@ def least_slack(claim: Claim, work: float) -> Slack | None:
     """By how little the claim was seen to hold, at a simple point, and in which link."""
     problem, deadline = Problem(claim), work_done() + work
     slacks = []
-    for done, (number, (term, relation)) in enumerate(problem.links.items()):
+    for done, (number, (relation, term)) in enumerate(problem.links.items()):
         slack = {"=": -app("abs", term), "!=": app("abs", term)}.get(relation, term)
         share = (deadline - work_done()) / (len(problem.links) - done)
         if found := _least(problem, slack, work_done() + 0.7 * share):
@@ -78,7 +78,7 @@ def _wins(later: arb, best: arb) -> bool:
 
 
 def _resting_places(problem: Problem, term: Term, deadline: float) -> Proposals:
-    space, target = problem.region, Sign(term, ">=")
+    space, target = problem.region, Prop(">=", term)
     if not space.axes:
         yield {}
         return

@@ -6,13 +6,13 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from boundkit.kernel.goals import Prop
 from boundkit.kernel.rules.arithmetic import Z3_START, Z3_STEP, z3_steps
 from boundkit.kernel.terms import Term, subterms
 from boundkit.kernel.work import spend, work_left
 from boundkit.numeric.floats import rational
 from boundkit.numeric.numbers import Point, from_fraction
 from boundkit.numeric.placing import rational_near, settle
-from boundkit.numeric.points.region import Sign
 from boundkit.numeric.polish import named_points
 from boundkit.numeric.zeros import simplified
 from boundkit.refute.problem import Problem
@@ -22,7 +22,7 @@ FIELD = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": o
 RELATIONS = {">": operator.gt, ">=": operator.ge, "=": operator.eq, "!=": operator.ne}
 
 
-def models(problem: Problem, broken: Sequence[Sign], work: float) -> Iterator[Point | None]:
+def models(problem: Problem, broken: Sequence[Prop], work: float) -> Iterator[Point | None]:
     """Points that meet the polynomial conditions and break one of `broken`, if any is given."""
     usable = [sign for sign in broken if _degree(sign.term) <= MOST_DEGREE]
     if broken and not usable:
@@ -84,8 +84,8 @@ class _Translation:
             return self.z3.ToReal(self.z3.Int(name, self.context))
         return self.z3.Real(name, self.context)
 
-    def sign(self, sign: Sign) -> Any:
-        return RELATIONS[sign.relation](self.term(sign.term), 0)
+    def sign(self, sign: Prop) -> Any:
+        return RELATIONS[sign.kind](self.term(sign.term), 0)
 
     def term(self, term: Term) -> Any:
         if term not in self.known:

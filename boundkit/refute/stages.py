@@ -8,14 +8,15 @@ from itertools import product
 import numpy as np
 
 from boundkit.kernel.claims import Claim
+from boundkit.kernel.goals import Prop
 from boundkit.kernel.terms import Term
 from boundkit.kernel.work import MS, spend, work_done
 from boundkit.numeric.descent import Walkers
-from boundkit.numeric.numbers import Point, roundings
+from boundkit.numeric.numbers import Point
 from boundkit.numeric.placing import rational_near
-from boundkit.numeric.points.region import Sign
 from boundkit.numeric.polish import Polish, named_points
 from boundkit.numeric.probe import Probe
+from boundkit.numeric.short import roundings
 from boundkit.numeric.simplest import simplest
 from boundkit.refute import integer_points
 from boundkit.refute.landmarks import Landmarks, corners
@@ -87,7 +88,7 @@ def _constant_faults(problem: Problem) -> Iterator[Candidate]:
         yield fault.candidate()
     elif problem.binders and problem.admits(probe := Probe({})):
         # Doubles cannot settle every sum or integral, and the kernel may.
-        for number, (term, relation) in problem.links.items():
+        for number, (relation, term) in problem.links.items():
             close = probe.sign(term) is None and probe.value(term, 128).is_finite()
             if close and relation in (">", ">="):
                 yield Candidate({}, number)
@@ -142,7 +143,7 @@ def _stages(problem: Problem) -> Iterator[tuple[Proposals, float]]:
         yield samples(problem, 8000, 40, seed=1 + seed), 150 * MS
 
 
-def _descend(problem: Problem, target: Sign, seed: int) -> Proposals:
+def _descend(problem: Problem, target: Prop, seed: int) -> Proposals:
     """Descent in doubles, then in high precision from the best resting places."""
     is_link = target in problem.links.values()
     sample = admissible_sample(problem, 1500 if is_link else 300, seed)

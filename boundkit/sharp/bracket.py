@@ -13,10 +13,10 @@ from fractions import Fraction
 from boundkit import notation
 from boundkit.api.result import Result
 from boundkit.kernel.terms import Term, subterms
-from boundkit.numeric.decimals import decimal, rounded, shortest
 from boundkit.numeric.floats import rational
+from boundkit.numeric.short import decimal, rounded, shortest
 from boundkit.sharp.budget import Budget
-from boundkit.sharp.estimate import FAR, Estimate, counterexample, estimate
+from boundkit.sharp.estimate import FAR, EstimatedEdge, counterexample, estimate
 from boundkit.sharp.family import Family
 
 FIRST_SHARE = 3.0  # seconds for a first try at a proof
@@ -42,7 +42,7 @@ def witness(result: Result) -> dict[str, Term]:
 class Bracket:
     def __init__(self, family: Family, budget: Budget, tolerance: Fraction) -> None:
         self.family, self.budget, self.tolerance = family, budget, tolerance
-        self.estimate: Estimate | None = None
+        self.estimate: EstimatedEdge | None = None
         self.trials: list[Trial] = []
         self.for_all: Result | None = None  # the verdict with the constant left free
 
@@ -134,7 +134,7 @@ class Bracket:
         )
         return self.trials[-1]
 
-    def _confirm(self, found: Estimate) -> Trial | None:
+    def _confirm(self, found: EstimatedEdge) -> Trial | None:
         """Put the estimate to the kernel. Returns a refutation that shows it to fall short."""
         if not found.bounded:
             self._refute_far(found)
@@ -160,7 +160,7 @@ class Bracket:
     def _fails_up_to(self, value: Fraction) -> bool:
         return self.fails is not None and (self.fails.value - value) * self.direction >= 0
 
-    def _neighbours(self, found: Estimate, tolerance: Fraction) -> tuple[Fraction, Fraction]:
+    def _neighbours(self, found: EstimatedEdge, tolerance: Fraction) -> tuple[Fraction, Fraction]:
         """Short decimals on the failing and the safe side of the estimate."""
         value, sign = found.value, found.direction
         if self.family.integer:
@@ -171,7 +171,7 @@ class Bracket:
         unsafe = shortest(value - width * 2 / 5, value - width / 100)
         return unsafe, shortest(value + width / 4, unsafe + width)
 
-    def _loosen(self, found: Estimate) -> Trial | None:
+    def _loosen(self, found: EstimatedEdge) -> Trial | None:
         """Settle for less on a side where the tight value is still undecided."""
         for tolerance in (t for t in LOOSER if t > self.tolerance):
             unsafe, safe = self._neighbours(found, tolerance)
@@ -183,7 +183,7 @@ class Bracket:
                     return trial
         return None
 
-    def _refute_far(self, found: Estimate) -> None:
+    def _refute_far(self, found: EstimatedEdge) -> None:
         """No value seems to work: refute one that is as far out as the kernel can follow."""
         reached = max(-FAR, min(found.value, FAR))
         for value in (reached, found.trail[0][0]):

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from flint import fmpq
 
 from boundkit.numeric.numbers import Point, Value, from_float, to_float
-from boundkit.numeric.placing import Span, closest, place, rational_near
+from boundkit.numeric.placing import Stretch, closest, place, rational_near
 from boundkit.numeric.points.region import Axis, region
 from boundkit.sharp.family import Family
 
@@ -28,10 +28,10 @@ class Chart:
         self.family, self.start = family, start
         names = (family.constant, *family.variables)
         self.region = region(family.conditions, frozenset(family.integers), names, names[0])
-        self.spans: dict[str, Span] = {}
+        self.spans: dict[str, Stretch] = {}
         self.origin: list[float] = []
 
-        def survey(axis: Axis, spans: list[Span], _: Point) -> Value:
+        def survey(axis: Axis, spans: list[Stretch], _: Point) -> Value:
             x = rational_near(start[axis.name])
             span = closest(spans, x)
             if axis.name != family.constant and not (all(span) and _width(span) == 0):
@@ -45,7 +45,7 @@ class Chart:
         """An infinite coordinate stands for the end itself."""
         given = dict(zip(self.spans, coordinates, strict=True))
 
-        def choose(axis: Axis, spans: list[Span], _: Point) -> Value | None:
+        def choose(axis: Axis, spans: list[Stretch], _: Point) -> Value | None:
             if axis.name == self.family.constant:
                 return constant
             span = closest(spans, rational_near(self.start[axis.name]))
@@ -60,13 +60,13 @@ class Chart:
         return None if x is None or not span.holds(x + step) else _coordinate(span, x + step, True)
 
 
-def _width(span: Span) -> fmpq:
+def _width(span: Stretch) -> fmpq:
     assert span.low
     assert span.high
     return span.high.near - span.low.near
 
 
-def _position(span: Span, z: float, integer: bool) -> fmpq | None:
+def _position(span: Stretch, z: float, integer: bool) -> fmpq | None:
     low, high = span
     if math.isinf(z):
         end = (low if z < 0 else high) if low and high else (low or high) if z < 0 else None
@@ -83,7 +83,7 @@ def _position(span: Span, z: float, integer: bool) -> fmpq | None:
     return from_float(round(math.sinh(z)) if integer else math.sinh(z))
 
 
-def _coordinate(span: Span, x: fmpq, integer: bool) -> float:
+def _coordinate(span: Stretch, x: fmpq, integer: bool) -> float:
     def log_distance(end: fmpq) -> float:
         distance = to_float(abs(x - end)) + integer / 2
         return math.log(distance) if distance else -NEAREST_START

@@ -15,8 +15,8 @@ from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import ZERO, var
 from boundkit.notation import parse_term
-from boundkit.numeric.decimals import decimal, rounded
 from boundkit.numeric.probe import value_at
+from boundkit.numeric.short import decimal, rounded
 from boundkit.objects.nodes import Sequent
 from boundkit.sharp import literals
 from boundkit.sharp.bracket import Bracket, witness

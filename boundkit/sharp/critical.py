@@ -29,8 +29,10 @@ Slack = Callable[[arb], arb]
 class Critical:
     def __init__(self, chart: Chart, edge: Edge, digits: int) -> None:
         family, direction = chart.family, edge.direction
-        self.haven = (
-            None if edge.haven is None else arb(from_fraction(edge.haven) * direction).mid()
+        self.safe_value = (
+            None
+            if edge.safe_value is None
+            else arb(from_fraction(edge.safe_value) * direction).mid()
         )
         self.chart, self.family, self.direction = chart, family, direction
         self.slacks = slacks(family.claim.relation)
@@ -74,7 +76,7 @@ class Critical:
     def _least(self, scope: Scope) -> arb:
         """An upper bound on the slack: negative only where the claim surely fails."""
         try:
-            for term, relation in self.chart.region.conditions:
+            for relation, term in self.chart.region.conditions:
                 value = scope(term)
                 if (value < 0 and relation in (">", ">=")) or (
                     value == 0 and relation in (">", "!=")
@@ -107,8 +109,8 @@ class Critical:
         failing = at_a < 0
         for attempt in range(60 if failing else 8):
             b = self._whole(a + step if failing else a - step)
-            if self.haven is not None and (a - self.haven) * (b - self.haven) < 0:
-                b = self.haven  # the values that work may be few: do not step over them
+            if self.safe_value is not None and (a - self.safe_value) * (b - self.safe_value) < 0:
+                b = self.safe_value  # the values that work may be few: do not step over them
                 step = abs(b - a)
             if not self._allowed(b):
                 step /= 4

@@ -10,9 +10,9 @@ from itertools import combinations, permutations
 
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import ZERO, Term, subterms, var
-from boundkit.numeric.decimals import decimal, significant
 from boundkit.numeric.floats import rational
 from boundkit.numeric.points.region import domain
+from boundkit.numeric.short import decimal, significant
 from boundkit.sharp.family import Family
 from boundkit.sharp.literals import Literal, literals, new_constant
 
@@ -28,7 +28,7 @@ class Edit:
 
 
 @dataclass(frozen=True)
-class Dial:
+class Tunable:
     """A number to be tuned: it is `start` now, and `edit` makes the change for another value."""
 
     family: Family
@@ -88,7 +88,7 @@ def missing_conditions(claim: Claim) -> Iterator[Edit]:
     """Conditions that authors leave unsaid: a sign, a function's domain, an order."""
     names = [var(name) for name in claim.variables]
     needed = [
-        Chain((sign.term, ZERO), (sign.relation,))
+        Chain((sign.term, ZERO), (sign.kind,))
         for term in subterms(*claim.relation.terms)
         for sign in domain(term)
         if sign.term.free
@@ -139,7 +139,7 @@ def _within(end: Term, old: Term, sign: str) -> bool:
     return (new_value > old_value) == (sign[0] == ">")
 
 
-def ranges(claim: Claim, witness: Mapping[str, Term]) -> Iterator[Dial]:
+def ranges(claim: Claim, witness: Mapping[str, Term]) -> Iterator[Tunable]:
     """A lower and an upper bound on each variable, to be moved in from the counterexample."""
     constant = new_constant(claim)
     for name, value in witness.items():
@@ -151,7 +151,7 @@ def ranges(claim: Claim, witness: Mapping[str, Term]) -> Iterator[Dial]:
                 Claim(claim.relation, claim.conditions + bounds, integers), constant.name
             )
             edit = partial(_bounded, claim, name, sign)
-            yield Dial(family, start or Fraction(0), edit, 0, _digits_of_bounds(claim, name))
+            yield Tunable(family, start or Fraction(0), edit, 0, _digits_of_bounds(claim, name))
 
 
 def _digits_of_bounds(claim: Claim, name: str) -> int:
@@ -172,7 +172,7 @@ def shifted_limits(claim: Claim) -> Iterator[Edit]:
                 yield edit
 
 
-def numbers(claim: Claim) -> Iterator[Dial]:
+def numbers(claim: Claim) -> Iterator[Tunable]:
     """Each number that could be a slip: not a whole exponent, nor the end of a variable's range."""
     for literal in literals(claim):
         parent, way = literal.path[-1] if literal.path else (literal.term, 0)
@@ -187,7 +187,9 @@ def numbers(claim: Claim) -> Iterator[Dial]:
             likely = literal.counts or not literal.path or (not whole and literal.term.op != "div")
             rank = 0 if likely and not (plain and literal.path) else 1 + plain
             edit = partial(_changed, claim, literal)
-            yield Dial(literal.freed(claim), literal.value, edit, rank, significant(literal.value))
+            yield Tunable(
+                literal.freed(claim), literal.value, edit, rank, significant(literal.value)
+            )
 
 
 def _changed(claim: Claim, literal: Literal, value: Fraction) -> Edit | None:
@@ -204,7 +206,7 @@ def _changed(claim: Claim, literal: Literal, value: Fraction) -> Edit | None:
     return Edit("number", change, literal.freed(claim).at(decimal(value)))
 
 
-def allowances(claim: Claim, link: int) -> Iterator[Dial]:
+def allowances(claim: Claim, link: int) -> Iterator[Tunable]:
     """A new factor or offset on the right of the failing link."""
     constant, terms = new_constant(claim), claim.relation.terms
     side = terms[link + 1]
@@ -222,5 +224,5 @@ def allowances(claim: Claim, link: int) -> Iterator[Dial]:
         change = f"add {size} to {side}" if value > 0 else f"subtract {size} from {side}"
         return Edit("offset", change, with_side(side + size if value > 0 else side - size))
 
-    yield Dial(Family(with_side(constant * side), constant.name), Fraction(1), scaled, 3)
-    yield Dial(Family(with_side(side + constant), constant.name), Fraction(0), shifted, 3)
+    yield Tunable(Family(with_side(constant * side), constant.name), Fraction(1), scaled, 3)
+    yield Tunable(Family(with_side(side + constant), constant.name), Fraction(0), shifted, 3)

@@ -16,7 +16,7 @@ from boundkit.api.result import Result, evidence
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import Term
-from boundkit.numeric.decimals import decimal, rounded, shortest
+from boundkit.numeric.short import decimal, rounded, shortest
 from boundkit.sharp.bracket import FIRST_SHARE
 from boundkit.sharp.budget import Budget
 from boundkit.sharp.constants import Best, search

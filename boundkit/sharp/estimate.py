@@ -11,7 +11,6 @@ from boundkit.kernel.terms import ZERO, Term, num
 from boundkit.kernel.work import (
     work_done,
 )
-from boundkit.numeric.decimals import rounded
 from boundkit.numeric.numbers import (
     Point,
     as_terms,
@@ -21,6 +20,7 @@ from boundkit.numeric.numbers import (
     middle,
     to_fraction,
 )
+from boundkit.numeric.short import rounded
 from boundkit.numeric.simplest import simplest
 from boundkit.refute import value_at
 from boundkit.refute.problem import Problem
@@ -38,7 +38,7 @@ NEGLIGIBLE = Fraction(1, 10**45)  # a failing value this small is taken to be on
 
 
 @dataclass(frozen=True)
-class Estimate:
+class EstimatedEdge:
     direction: int  # 1 if the values that work lie above those that fail, and -1 if below
     value: Fraction  # the edge between them; if not `bounded`, the furthest seen to fail
     bounded: bool
@@ -48,7 +48,7 @@ class Estimate:
     start: dict[str, Term]  # of the chart ...
     trail: tuple[tuple[Fraction, list[float]], ...]  # ... in which these points fail up to a value
 
-    def beyond(self, other: Estimate) -> bool:
+    def beyond(self, other: EstimatedEdge) -> bool:
         further = (self.value - other.value) * self.direction > abs(other.value) / 10**9
         return further or self.direction != other.direction or other.bounded > self.bounded
 
@@ -59,7 +59,7 @@ def estimate(
     near: Fraction | None = None,
     suspect: dict[str, Term] | None = None,
     digits: int = DIGITS,
-) -> Estimate | None:
+) -> EstimatedEdge | None:
     """The edge, or of several the one nearest `near`. None if no value was seen to fail.
 
     `suspect` is a known counterexample for the value `near`.
@@ -82,8 +82,11 @@ def estimate(
             value = _fraction(best.value) * edge.direction
             step = Fraction(1) if family.integer else abs(value or Fraction(1)) / 10**7
             safe = rounded(value + step * edge.direction, 15)
-            if edge.haven is not None and (value - edge.haven) * (safe - edge.haven) <= 0:
-                safe = edge.haven
+            if (
+                edge.safe_value is not None
+                and (value - edge.safe_value) * (safe - edge.safe_value) <= 0
+            ):
+                safe = edge.safe_value
             level = scan.level(safe, dense=True)
             if not level.fails:
                 break
@@ -119,7 +122,7 @@ def _vanishes(values: list[Fraction]) -> bool:
     return last < NEGLIGIBLE or (last < Fraction(1, 10**15) and last < before * Fraction(99, 100))
 
 
-def _summary(ascent: Ascent, edge: Edge, digits: int) -> Estimate:
+def _summary(ascent: Ascent, edge: Edge, digits: int) -> EstimatedEdge:
     family, direction = ascent.chart.family, ascent.critical.direction
     bounded = not ascent.diverges()
     trail = [(_fraction(v) * direction, place) for v, place in ascent.trail if v.is_finite()]
@@ -142,7 +145,7 @@ def _summary(ascent: Ascent, edge: Edge, digits: int) -> Estimate:
         furthest = [direction * FAR, *family.ends, *(end - direction / FAR for end in family.ends)]
         value = max(filter(family.allows, furthest), key=lambda v: v * direction, default=value)
         trail.append((value, ascent.place))
-    return Estimate(
+    return EstimatedEdge(
         direction,
         value,
         bounded,
@@ -155,7 +158,7 @@ def _summary(ascent: Ascent, edge: Edge, digits: int) -> Estimate:
 
 
 def counterexample(
-    work: float, family: Family, found: Estimate, value: Fraction
+    work: float, family: Family, found: EstimatedEdge, value: Fraction
 ) -> dict[str, Term] | None:
     """A simple point at which the claim seems to fail for `value`, to be the kernel's hint."""
     chart, deadline = Chart(family, from_terms(found.start)), work_done() + work

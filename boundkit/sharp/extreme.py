@@ -12,13 +12,13 @@ from flint import arb, ctx, fmpq
 
 from boundkit import notation
 from boundkit.kernel.terms import BINDERS, MINUS_OO, ONE, OO, E, Term, app, substitute, subterms
-from boundkit.numeric.decimals import decimal, rounded
 from boundkit.numeric.floats import rational
 from boundkit.numeric.numbers import Point, middle, to_fraction
 from boundkit.numeric.placing import rational_near
 from boundkit.numeric.points.isolate import fold, isolate
 from boundkit.numeric.precise import Undefined
 from boundkit.numeric.probe import Probe
+from boundkit.numeric.short import decimal, rounded
 from boundkit.refute import closed_forms, value_at
 from boundkit.sharp.ascent import FAR, Ascent
 from boundkit.sharp.family import Family, number, slacks

@@ -11,9 +11,9 @@ from functools import cached_property
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import Term, app, num
-from boundkit.numeric.decimals import rounded
 from boundkit.numeric.floats import evaluate, rational
 from boundkit.numeric.points.region import sign_of
+from boundkit.numeric.short import rounded
 
 NEGATION = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 COMPARISONS = {
@@ -109,7 +109,7 @@ def slacks(chain: Chain) -> list[tuple[Term, bool]]:
     signs = (sign_of(link) for link in chain.links)
     return [
         (app("abs", term) if relation == "!=" else term, relation in (">", "!="))
-        for term, relation in signs
+        for relation, term in signs
     ]
 
 

@@ -11,13 +11,13 @@ from typing import Any
 from boundkit.api.proving import as_claim
 from boundkit.api.result import Result
 from boundkit.kernel.claims import Chain, Claim
-from boundkit.numeric.decimals import exponent, rounded
 from boundkit.numeric.points import admissible
+from boundkit.numeric.short import exponent, rounded
 from boundkit.sharp import edits
 from boundkit.sharp.bracket import witness
 from boundkit.sharp.budget import Budget
-from boundkit.sharp.edits import Dial, Edit
-from boundkit.sharp.estimate import Estimate, estimate
+from boundkit.sharp.edits import Edit, Tunable
+from boundkit.sharp.estimate import EstimatedEdge, estimate
 
 QUOTA = {"number": 2, "range": 2}  # of other kinds, one repair is offered
 DIGITS = 3  # of a corrected number, unless the original had more
@@ -61,10 +61,10 @@ def repairs(claim: object, *, timeout: float = 30) -> list[Repair]:
     """
     budget = Budget(timeout)
     failure = budget.decide(as_claim(claim), budget.left / 2)
-    return [] if failure.witness is None else _Workshop(failure, budget).run()
+    return [] if failure.witness is None else _RepairSearch(failure, budget).run()
 
 
-class _Workshop:
+class _RepairSearch:
     def __init__(self, failure: Result, budget: Budget) -> None:
         assert isinstance(failure.claim, Claim)
         self.claim, self.budget = failure.claim, budget
@@ -82,15 +82,15 @@ class _Workshop:
         if not self.found and self.verdicts[claim] == "undefined":
             self._offer_each([*edits.missing_conditions(claim), *edits.shifted_limits(claim)])
         if not self.found:  # no change is smaller than those
-            dials = [*edits.numbers(claim), *edits.ranges(claim, point)]
-            self._offer(self._tuned([dial for dial in dials if dial.rank == 0]))
-            self._offer(self._tuned([dial for dial in dials if dial.rank == 1]))
+            tunables = [*edits.numbers(claim), *edits.ranges(claim, point)]
+            self._offer(self._tuned([tunable for tunable in tunables if tunable.rank == 0]))
+            self._offer(self._tuned([tunable for tunable in tunables if tunable.rank == 1]))
             if not any(repair.kind == "range" for repair in self.found):
                 self._offer_each(edits.missing_conditions(claim))
             if not self.found:
                 self._offer_each(edits.reversed_sign(claim, self.link))
             if not self.found:
-                rest = [dial for dial in dials if dial.rank > 1]
+                rest = [tunable for tunable in tunables if tunable.rank > 1]
                 self._offer(self._tuned([*rest, *edits.allowances(claim, self.link)]))
         for ladder in self.undecided:
             for edit in ladder[1:]:
@@ -129,29 +129,29 @@ class _Workshop:
             self.found.append(Repair(edit.kind, edit.change, edit.claim, result))
         return result.verdict
 
-    def _tuned(self, dials: list[Dial]) -> list[list[Edit]]:
-        """For each dial that can mend the claim, a ladder; numbers and small changes first."""
+    def _tuned(self, tunables: list[Tunable]) -> list[list[Edit]]:
+        """For each tunable that can mend the claim, a ladder; numbers and small changes first."""
         share, tuned = self.budget.share(1 / 3), []
-        for dial in dials:
+        for tunable in tunables:
             found = share.run(
-                estimate, ESTIMATE_SHARE, dial.family, dial.start, self.point, ESTIMATE_DIGITS
+                estimate, ESTIMATE_SHARE, tunable.family, tunable.start, self.point, ESTIMATE_DIGITS
             )
-            if not (found and found.bounded) or (found.value - dial.start) * found.direction < 0:
+            if not (found and found.bounded) or (found.value - tunable.start) * found.direction < 0:
                 continue
-            if ladder := list(filter(None, map(dial.edit, _safe_values(dial, found)))):
-                distance = abs(found.value - dial.start) / (
-                    max(abs(dial.start), abs(found.value)) or 1
+            if ladder := list(filter(None, map(tunable.edit, _safe_values(tunable, found)))):
+                distance = abs(found.value - tunable.start) / (
+                    max(abs(tunable.start), abs(found.value)) or 1
                 )
-                tuned.append((dial.rank, ladder[0].kind == "range", distance, ladder))
+                tuned.append((tunable.rank, ladder[0].kind == "range", distance, ladder))
         return [ladder for *_, ladder in sorted(tuned, key=lambda entry: entry[:3])]
 
 
-def _safe_values(dial: Dial, found: Estimate) -> Iterator[Fraction]:
+def _safe_values(tunable: Tunable, found: EstimatedEdge) -> Iterator[Fraction]:
     """The estimate rounded the safe way, and then values with more and more to spare."""
-    digits = min(max(DIGITS, dial.digits), ESTIMATE_DIGITS - 2)
-    first = found.value if dial.family.integer else rounded(found.value, digits, found.direction)
+    digits = min(max(DIGITS, tunable.digits), ESTIMATE_DIGITS - 2)
+    first = found.value if tunable.family.integer else rounded(found.value, digits, found.direction)
     unit = Fraction(10) ** (exponent(first or Fraction(1)) - digits + 1)
-    unit = max(unit, Fraction(1)) if dial.family.integer else unit
+    unit = max(unit, Fraction(1)) if tunable.family.integer else unit
     return (first + found.direction * steps * unit for steps in (0, 1, 10, 50))
 
 

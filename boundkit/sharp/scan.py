@@ -14,10 +14,10 @@ from boundkit.kernel.terms import BINDERS, Term, num, subterms
 from boundkit.kernel.work import (
     work_done,
 )
-from boundkit.numeric.decimals import rounded
 from boundkit.numeric.floats import Array, Cache, evaluate
 from boundkit.numeric.numbers import Point, from_float, from_terms
 from boundkit.numeric.points import admissible
+from boundkit.numeric.short import rounded
 from boundkit.refute.problem import Problem
 from boundkit.sharp.family import Family, slacks
 
@@ -47,7 +47,7 @@ class Edge:
 
     start: Level
     direction: int
-    haven: Fraction | None  # a value on the way that seems to work
+    safe_value: Fraction | None  # a value on the way that seems to work
     alone: bool  # the samples showed no other edge
 
 

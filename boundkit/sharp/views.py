@@ -63,7 +63,7 @@ def survey(claim: Claim, witness: Mapping[str, Term], link: int | None) -> View:
     grids = np.meshgrid(*(axis.values for axis in axes))
     points = {axis.name: grid.ravel() for axis, grid in zip(axes, grids, strict=True)}
     inside = np.ones(grids[0].size, bool)
-    for term, relation in (sign_of(part) for chain in claim.conditions for part in chain.links):
+    for relation, term in (sign_of(part) for chain in claim.conditions for part in chain.links):
         value, error = evaluate(term, points)
         inside &= abs(value) <= 4 * error if relation == "=" else ~np.isnan(value)
         inside &= value >= -4 * error if relation in (">", ">=") else True
@@ -95,7 +95,7 @@ def _slack(links: tuple[Chain, ...]) -> Term:
     signs = [sign_of(link) for link in links if not set(link.terms) & set(INFINITIES)]
     if not signs:
         raise InputError("a comparison with infinity has no slack to plot")
-    first, *others = ({"=": -app("abs", t), "!=": app("abs", t)}.get(r, t) for t, r in signs)
+    first, *others = ({"=": -app("abs", t), "!=": app("abs", t)}.get(r, t) for r, t in signs)
     for other in others:
         first = app("min", first, other)
     return first

@@ -45,7 +45,7 @@ def test_points_satisfy_the_conditions(conditions):
         point = {name: num(Fraction(x)) for name, x in zip(points, row, strict=True)}
         assert all(point[name].value.denominator == 1 for name in claim.integers)
         for link in (link for chain in claim.conditions for link in chain.links):
-            term, relation = sign_of(link)
+            relation, term = sign_of(link)
             value = value_at(term, point)
             assert {">": value > 0, ">=": not value < 0, "!=": value != 0}[relation], point
 

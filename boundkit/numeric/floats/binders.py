@@ -179,7 +179,7 @@ def _long_sum(body: Body, first: Array, last: Array) -> tuple[Array, Array]:
 
 
 def _fade_out(terms: Array, errors: Array) -> tuple[Array, Array, Array]:
-    """End each series that is negligible by the time that a part, such as k!, overflows."""
+    """StretchEnd each series that is negligible by the time that a part, such as k!, overflows."""
     known = np.logical_and.accumulate(np.isfinite(terms + errors), 1)
     sizes, count = np.where(known, abs(terms), 0), known.sum(1)
     last = sizes[np.arange(len(sizes)), count - 1]

@@ -82,7 +82,7 @@ def place(
             column = np.minimum(np.maximum(np.rint(column) if axis.integer else column, low), high)
             kept &= np.isfinite(column)
             points[axis.name] = column + 0.0  # no negative zero
-        for term, relation in space.conditions:
+        for relation, term in space.conditions:
             kept &= _holds(term, relation, points, cache)
     return points, kept
 

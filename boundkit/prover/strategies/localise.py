@@ -10,12 +10,14 @@ from functools import partial
 import numpy as np
 from flint import arb, ctx
 
-from boundkit.kernel.calculus import derivative
 from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop, negation, relate
 from boundkit.kernel.intervals import Interval
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.terms import ONE, Term, num, substitute, var
+from boundkit.numeric.numbers import as_term
+from boundkit.numeric.short import shortest
+from boundkit.numeric.zeros import exact_zero
 from boundkit.prover.engine import Attempt, Commit, Options, Prover
 from boundkit.prover.forms import Form, collect, divided, form_of, monomial_term
 from boundkit.prover.kinds import operations
@@ -26,7 +28,6 @@ from boundkit.prover.solve import End, segment, span
 from boundkit.prover.strategies.bisect import STUCK, briefly
 from boundkit.prover.strategies.differentiate import Ranked, equality_points
 from boundkit.prover.strategies.vanishing_order import derivatives, from_last_derivative
-from boundkit.refute import closed_forms
 
 MAX_ORDER = 10  # derivatives in a row
 ALGEBRAIC_COST = 3  # a derivative that costs less has nothing transcendental left
@@ -65,11 +66,7 @@ def grid(low: End, high: End) -> Array:
 
 def simple_between(a: float, b: float) -> Term:
     """A short dyadic number between two others."""
-    a, b = sorted((a, b))
-    unit = Fraction(2) ** math.ceil(math.log2(max(abs(a), abs(b))))
-    while (point := math.floor(Fraction(b) / unit) * unit) < a:
-        unit /= 2
-    return num(point)
+    return num(shortest(Fraction(min(a, b)), Fraction(max(a, b)), base=2))
 
 
 def is_regular(term: Term, x: Term, end: End) -> bool:
@@ -152,21 +149,6 @@ def _dominant(
                 return
 
 
-def _touching_point(term: Term, x: Term, guess: arb) -> Term | None:
-    """The exact point near a guess at which the term has a double root, if it is recognised."""
-    slope = derivative(term, x)
-    with ctx.workprec(300):
-        point = guess
-        for _ in range(12):
-            at = Ranges({x.name: Interval(point, point)})
-            point = (point - at(slope).ball() / at(derivative(slope, x)).ball()).mid()
-            if not point.is_finite():
-                return None
-        if not abs(Ranges({x.name: Interval(point, point)})(term).ball()) < 2.0**-200:
-            return None
-        return next(closed_forms(point + arb(0, 2.0**-120) * (1 + abs(point))), None)
-
-
 def localise(prover: Prover, goal: Goal) -> Options:
     form = form_of(prover, goal)
     if len(goal.free) != 1 or len(form.free) != 1 or not form.ratio.d.is_one():
@@ -184,8 +166,8 @@ def localise(prover: Prover, goal: Goal) -> Options:
         normal = goal.to(Prop(kind, form.term))
         yield lambda: briefly(prover, normal, 3) and prover.via(goal, form.term)
         stuck = STUCK.of(prover).get(normal)
-        if stuck and (exact := _touching_point(form.term, x, stuck[x.name])):
-            yield partial(prover.split, goal, relate(x, ">=", exact))
+        if stuck and (root := exact_zero(form.term, x.name, float(stuck[x.name]))) is not None:
+            yield partial(prover.split, goal, relate(x, ">=", as_term(root)))
         return
     ranked = []
     if sum(g in _LOCALISED.of(prover) for g in prover.stack[:-1]) < MAX_ORDER:

@@ -14,13 +14,14 @@ from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.terms import OO, Term
 from boundkit.kernel.work import OutOfWork
+from boundkit.numeric.short import outward
 from boundkit.prover.kinds import is_algebraic
 from boundkit.prover.memo import Memo
 from boundkit.prover.sums.cases import inner_binders, one_sided
 from boundkit.prover.sums.closed_forms import closed_values
-from boundkit.prover.sums.decay import FAR, Approach
+from boundkit.prover.sums.decay import FAR, EndOfRange
 from boundkit.prover.sums.direct import (
-    Bracket,
+    RationalBounds,
     bits_for,
     computed,
     is_regular,
@@ -30,7 +31,6 @@ from boundkit.prover.sums.direct import (
     work,
 )
 from boundkit.prover.sums.frames import Frame
-from boundkit.prover.sums.rationals import outward
 from boundkit.prover.sums.series import accelerated
 from boundkit.prover.sums.substitution import regularised
 from boundkit.prover.sums.tails import Cut, Tail, tail_of
@@ -48,7 +48,7 @@ HALVINGS, EARLY_FACTORS = 3, 32
 CHEAP_WORK, MOST_WORK = 6_000, 150_000  # nodes of a summand that are evaluated one by one
 
 
-def term_bracket(frame: Frame, term: Term, tolerance: arb) -> Bracket | None:
+def term_bracket(frame: Frame, term: Term, tolerance: arb) -> RationalBounds | None:
     """Proved bounds on a constant, from bounds within `tolerance` on each binder in it."""
     binders = binders_in(term)
     if not binders:
@@ -66,7 +66,7 @@ def term_bracket(frame: Frame, term: Term, tolerance: arb) -> Bracket | None:
     low, high = outward(value.lo, BELOW, bits - 40), outward(value.hi, ABOVE, bits - 40)
     if low is None or high is None or not frame.prover.prove(lemma):
         return None
-    for fact in (result := Bracket(low, high)).facts(lemma.prop.term):
+    for fact in (result := RationalBounds(low, high)).facts(lemma.prop.term):
         step = Step("enclose", {"bits": bits, "moves": ("range",)})
         frame.prover.record(lemma.to(fact), step, [lemma])
         stated = frame.goal.to(fact.substitute(values))
@@ -75,7 +75,7 @@ def term_bracket(frame: Frame, term: Term, tolerance: arb) -> Bracket | None:
     return result
 
 
-def _from(frame: Frame, estimates: list[Estimate], tolerance: arb) -> Bracket | None:
+def _from(frame: Frame, estimates: list[Estimate], tolerance: arb) -> RationalBounds | None:
     """Bounds from a value, or from a lower and an upper estimate."""
     if not estimates:
         return None
@@ -89,7 +89,7 @@ def _from(frame: Frame, estimates: list[Estimate], tolerance: arb) -> Bracket | 
             return None
     low, high = ends[BELOW], ends[ABOVE]
     assert low and high
-    found = Bracket(low.low, high.high)
+    found = RationalBounds(low.low, high.high)
     for side, estimate in sides.items():
         steps = [(frame.binder, estimate.side, estimate.value)]
         steps += [(estimate.value, side, found.end(side))] * (estimate.value.op != "num")
@@ -98,13 +98,14 @@ def _from(frame: Frame, estimates: list[Estimate], tolerance: arb) -> Bracket | 
     return found
 
 
-BRACKETS = Memo[Term, tuple[Bracket, arb]]()  # each binder's best, and the tolerance asked for
+# Each binder's best, and the tolerance that was asked for.
+BRACKETS = Memo[Term, tuple[RationalBounds, arb]]()
 _HALVINGS = Memo[Term, int]()  # how often an integral is still to be halved
 
 
 def _with_tail(
     frame: Frame, point: Term, upward: bool, estimates: list[Estimate], tolerance: arb
-) -> Bracket | None:
+) -> RationalBounds | None:
     outer = frame.parts(point)[upward]
     if (found := _from(outer, estimates, tolerance / 4)) is None:
         return None
@@ -112,7 +113,7 @@ def _with_tail(
     return _from(frame, [frame.cut(point)], tolerance / 2)
 
 
-def _by_quadrature(frame: Frame, tolerance: arb) -> Bracket | None:
+def _by_quadrature(frame: Frame, tolerance: arb) -> RationalBounds | None:
     """If the work ran out on this before, go by halves: what is done of them stays done."""
     memory, key = _HALVINGS.of(frame.prover), frame.binder
     if memory.get(key) and (point := middle(frame)):
@@ -126,12 +127,12 @@ def _by_quadrature(frame: Frame, tolerance: arb) -> Bracket | None:
         raise
 
 
-def _by_majorant(frame: Frame, tail: Tail, cut: Cut, tolerance: arb) -> Bracket | None:
+def _by_majorant(frame: Frame, tail: Tail, cut: Cut, tolerance: arb) -> RationalBounds | None:
     point, upward = tail.approach.point(cut.step), tail.approach.upward
     return _with_tail(frame, point, upward, tail.estimates(cut), max(tolerance, cut.width))
 
 
-def _improper_integral(frame: Frame, tolerance: arb) -> Iterator[Bracket | None]:
+def _improper_integral(frame: Frame, tolerance: arb) -> Iterator[RationalBounds | None]:
     """One hard end is cut off here, and the other, if it is hard too, from what is left."""
     if frame.high is OO and (waves := by_parts(frame, tolerance)):
         yield _with_tail(frame, waves[0], True, [waves[1]], tolerance)
@@ -139,7 +140,7 @@ def _improper_integral(frame: Frame, tolerance: arb) -> Iterator[Bracket | None]
     if change := regularised(frame, upward=upward):
         both = upward and not is_regular(frame, frame.low) and middle(frame)
         yield _from(frame, [frame.cut(both) if both else change], tolerance)
-    tail = tail_of(Approach(frame, frame.high if upward else frame.low, upward=upward))
+    tail = tail_of(EndOfRange(frame, frame.high if upward else frame.low, upward=upward))
     cut = tail and tail.plan(tolerance / 2, FAR // 2)
     if tail and cut and cut.width <= tolerance:
         yield _by_majorant(frame, tail, cut, tolerance)
@@ -149,8 +150,8 @@ def _improper_integral(frame: Frame, tolerance: arb) -> Iterator[Bracket | None]
         yield _by_majorant(frame, tail, cut, tolerance)
 
 
-def _long_sum(frame: Frame, tolerance: arb) -> Iterator[Bracket | None]:
-    tail = tail_of(Approach(frame, OO, upward=True))
+def _long_sum(frame: Frame, tolerance: arb) -> Iterator[RationalBounds | None]:
+    tail = tail_of(EndOfRange(frame, OO, upward=True))
 
     def cut_within(budget: int) -> Cut | None:
         last = int(math.log2(max(budget / frame.body.size, 1)))
@@ -173,7 +174,7 @@ def _long_sum(frame: Frame, tolerance: arb) -> Iterator[Bracket | None]:
         yield _by_majorant(frame, tail, cut, tolerance)
 
 
-def _attempts(frame: Frame, tolerance: arb) -> Iterator[Bracket | None]:
+def _attempts(frame: Frame, tolerance: arb) -> Iterator[RationalBounds | None]:
     product = frame.binder.op == "product"
     if move := frame.reversed() if frame.backward else one_sided(frame):
         yield _from(frame, [move], tolerance)
@@ -198,7 +199,7 @@ def _without_first_factors(frame: Frame) -> list[Estimate]:
     return [frame.cut(stray[0])] if 0 < len(stray) < EARLY_FACTORS / 2 else []
 
 
-def bracket(frame: Frame, tolerance: arb) -> Bracket | None:
+def bracket(frame: Frame, tolerance: arb) -> RationalBounds | None:
     """Proved bounds, about as close as the tolerance if that is within reach."""
     memory, key = BRACKETS.of(frame.prover), frame.binder
     best, asked = memory.get(key, (None, None))

@@ -11,6 +11,7 @@ from boundkit.kernel.functions import exp, log
 from boundkit.kernel.goals import Goal, Prop, Tends, relate
 from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.terms import ONE, OO, ZERO, Term, app, num, substitute, subterms, var
+from boundkit.numeric.short import outward
 from boundkit.prover.forms import algebra_under, atoms_of, simplified
 from boundkit.prover.kinds import operations
 from boundkit.prover.samples import plausible, sample
@@ -20,7 +21,6 @@ from boundkit.prover.sums.ends import is_alternating
 from boundkit.prover.sums.frames import Frame, Potential
 from boundkit.prover.sums.maclaurin import euler_maclaurin
 from boundkit.prover.sums.primitives import has_factorials, primitive
-from boundkit.prover.sums.rationals import outward
 from boundkit.prover.tactics import ABOVE, BELOW, Estimate, adds_up, bound, identity
 
 

@@ -37,7 +37,7 @@ def simple(value: float, within: float = 1e-6) -> Fraction | None:
     return near if abs(near - value) < within else None
 
 
-class Approach:
+class EndOfRange:
     """Points that tend to one end of a range. Step j is at 2^j, or within 2^-j of a finite end."""
 
     def __init__(self, frame: Frame, end: Term, *, upward: bool) -> None:

@@ -16,8 +16,8 @@ from boundkit.kernel.intervals import NIL, Interval, ball
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.terms import INFINITIES, Term, num
+from boundkit.numeric.short import outward
 from boundkit.prover.sums.frames import Frame
-from boundkit.prover.sums.rationals import outward
 from boundkit.prover.tactics import (
     ABOVE,
     BELOW,
@@ -25,7 +25,7 @@ from boundkit.prover.tactics import (
 )
 
 
-class Bracket(NamedTuple):
+class RationalBounds(NamedTuple):
     low: Fraction
     high: Fraction
 
@@ -34,6 +34,10 @@ class Bracket(NamedTuple):
 
     def facts(self, term: Term) -> list[Prop]:
         return [bound(term, side, self.end(side)) for side in (BELOW, ABOVE)]
+
+    @property
+    def interval(self) -> Interval:
+        return Interval(ball(self.low).lower(), ball(self.high).upper())
 
     @property
     def width(self) -> arb:
@@ -72,7 +76,7 @@ def bits_for(size: arb, tolerance: arb) -> int:
     )
 
 
-def computed(frame: Frame, term: Term, tolerance: arb, bits: int = 48) -> Bracket | None:
+def computed(frame: Frame, term: Term, tolerance: arb, bits: int = 48) -> RationalBounds | None:
     """Proved bounds, at the least precision from `bits` up that meets the tolerance."""
     prover, previous = frame.prover, None
     if not prover.prove(frame.goal.to(defined(term))):
@@ -91,7 +95,7 @@ def computed(frame: Frame, term: Term, tolerance: arb, bits: int = 48) -> Bracke
     low, high = outward(value.lo, BELOW, kept), outward(value.hi, ABOVE, kept)
     if low is None or high is None:
         return None
-    found = Bracket(low, high)
+    found = RationalBounds(low, high)
     for fact in found.facts(term):
         step = Step("enclose", {"bits": bits, "moves": ("range",)})
         prover.record(frame.goal.to(fact), step, [frame.goal.to(defined(fact.term))])

@@ -15,12 +15,12 @@ from boundkit.kernel.goals import Goal, Prop, defined
 from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import BINDERS, INFINITIES, ONE, PI, ZERO, Term, app, num, subterms
+from boundkit.numeric.short import outward
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.sums.comparison import Envelope, alternation, between, by_ratios, wave_factor
 from boundkit.prover.sums.frames import Frame, Potential
 from boundkit.prover.sums.maclaurin import boole, continuum, euler_maclaurin
 from boundkit.prover.sums.primitives import primitive
-from boundkit.prover.sums.rationals import outward
 from boundkit.prover.tactics import ABOVE, BELOW, Estimate, adds_up, bound, chained, holds, named
 
 MAX_SIMPLER = 8

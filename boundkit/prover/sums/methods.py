@@ -15,7 +15,7 @@ from boundkit.prover.kinds import has_binder
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.sums.closed_forms import by_fact, closed_values, reference, special_values
 from boundkit.prover.sums.comparison import alternation
-from boundkit.prover.sums.decay import Approach
+from boundkit.prover.sums.decay import EndOfRange
 from boundkit.prover.sums.estimates import by_constant, by_integral, geometric, simpler
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.sums.induction import inductions
@@ -128,7 +128,7 @@ def _completed(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
         if whole.binder.free:
             converges = any(closed_values(whole))
         else:
-            converges = bool(Approach(whole, OO, upward=True).majorant() or alternation(whole))
+            converges = bool(EndOfRange(whole, OO, upward=True).majorant() or alternation(whole))
         if not converges:
             return
         estimate = whole.remainder(frame.high, first=True)[1]

@@ -15,9 +15,8 @@ from boundkit.kernel.terms import Term
 from boundkit.numeric.floats import evaluate
 from boundkit.prover.engine import Prover
 from boundkit.prover.sums.brackets import BRACKETS, bracket
-from boundkit.prover.sums.direct import Bracket
+from boundkit.prover.sums.direct import RationalBounds
 from boundkit.prover.sums.frames import Frame
-from boundkit.prover.sums.rationals import interval
 from boundkit.prover.tactics import binders_in, named
 
 DIGITS = (
@@ -43,7 +42,7 @@ def magnitude(prover: Prover, binder: Term) -> arb:
     if found := guess(binder):
         return abs(found).lo
     known, _ = BRACKETS.of(prover).get(binder, (None, None))
-    size = abs(interval(*known)) if known else UNIT
+    size = abs(known.interval) if known else UNIT
     return size.lo if 4 * size.lo > size.hi else max(min(size.hi, UNIT.hi), arb(2) ** -1000)
 
 
@@ -62,7 +61,7 @@ def digits_needed(goal: Goal) -> float | None:
 
 def refinements(
     prover: Prover, goal: Goal, binders: list[Term], digits: list[float]
-) -> Iterator[dict[Term, Bracket]]:
+) -> Iterator[dict[Term, RationalBounds]]:
     for count in digits:
         found = {}
         for binder in binders:

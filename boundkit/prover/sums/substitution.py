@@ -13,7 +13,7 @@ from boundkit.kernel.rules.integrals import substituted
 from boundkit.kernel.terms import ONE, OO, PI, ZERO, Term, app, fresh, subterms
 from boundkit.prover.forms import algebra_under, collect
 from boundkit.prover.kinds import has_binder
-from boundkit.prover.sums.decay import Approach, simple
+from boundkit.prover.sums.decay import EndOfRange, simple
 from boundkit.prover.sums.direct import is_regular
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.sums.primitives import Ansatz
@@ -36,7 +36,7 @@ def regularised(frame: Frame, *, upward: bool) -> Estimate | None:
 
     It wins ten digits of `integral(1/sqrt(1 - t^4), t, 0, 1)`.
     """
-    approach = Approach(frame, frame.high if upward else frame.low, upward=upward)
+    approach = EndOfRange(frame, frame.high if upward else frame.low, upward=upward)
     growth = approach.growth() if approach.steps and not frame.endless else None
     power = simple(growth.power) if growth and abs(growth.power) < 1 else None
     if not (power and growth and abs(growth.logs) < 0.02 and power.denominator <= HIGHEST_ROOT):

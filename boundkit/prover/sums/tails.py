@@ -12,11 +12,11 @@ from flint import arb
 from boundkit.kernel.goals import Goal, Prop, relate
 from boundkit.kernel.intervals import NIL, Interval
 from boundkit.kernel.terms import ONE, ZERO, Term, num
+from boundkit.numeric.short import outward
 from boundkit.prover.sums.comparison import Envelope, between, within
-from boundkit.prover.sums.decay import Approach
+from boundkit.prover.sums.decay import EndOfRange
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.sums.primitives import primitive
-from boundkit.prover.sums.rationals import outward
 from boundkit.prover.tactics import ABOVE, BELOW, Estimate
 
 NEGLIGIBLE = arb(2) ** -(2**40)
@@ -33,7 +33,7 @@ class Cut(NamedTuple):
 
 
 class Tail:
-    def __init__(self, approach: Approach, majorant: Term) -> None:
+    def __init__(self, approach: EndOfRange, majorant: Term) -> None:
         self.approach, self.frame, self.majorant = approach, approach.frame, majorant
         # Further out, exponentials are beyond Arb.
         steps = [j for j in approach.steps if j <= 44 or majorant.op != "exp"] or approach.steps
@@ -109,6 +109,6 @@ class Tail:
         return between(self._outer(cut.step), Envelope(self.majorant, low, high, prove))
 
 
-def tail_of(approach: Approach) -> Tail | None:
+def tail_of(approach: EndOfRange) -> Tail | None:
     majorant = approach.majorant() if approach.steps else None
     return Tail(approach, majorant) if majorant else None

@@ -21,12 +21,12 @@ from boundkit.kernel.terms import (
     subterms,
     var,
 )
+from boundkit.numeric.short import outward
 from boundkit.prover.engine import Attempt, Options, Prover
 from boundkit.prover.sums.comparison import Envelope, by_ratios, scaled
-from boundkit.prover.sums.decay import Approach
+from boundkit.prover.sums.decay import EndOfRange
 from boundkit.prover.sums.direct import rough
 from boundkit.prover.sums.frames import Frame
-from boundkit.prover.sums.rationals import outward
 from boundkit.prover.tactics import BELOW, bound, holds
 from boundkit.refute.divergence import hole
 
@@ -58,7 +58,7 @@ def _at_hole(frame: Frame, goal: Goal, point: Term) -> bool:
     return absurd and prover.by(goal, "inside", binder=frame.binder, point=point)
 
 
-def _settled(approach: Approach, shape: Term) -> tuple[int, Term] | None:
+def _settled(approach: EndOfRange, shape: Term) -> tuple[int, Term] | None:
     """A step from which the body over the shape keeps away from 0, and a number in between."""
     ratios = {j: approach.value(approach.envelope / shape, j) for j in approach.steps if j <= 48}
     if not ratios:
@@ -72,7 +72,7 @@ def _settled(approach: Approach, shape: Term) -> tuple[int, Term] | None:
     return None
 
 
-def _unbounded(frame: Frame, goal: Goal, approach: Approach, shape: Term) -> bool:
+def _unbounded(frame: Frame, goal: Goal, approach: EndOfRange, shape: Term) -> bool:
     """By comparison with a shape whose total is infinite."""
     if (found := _settled(approach, shape)) is None:
         return False
@@ -93,7 +93,7 @@ def _unbounded(frame: Frame, goal: Goal, approach: Approach, shape: Term) -> boo
     )
 
 
-def _terms_stay(frame: Frame, goal: Goal, approach: Approach) -> bool:
+def _terms_stay(frame: Frame, goal: Goal, approach: EndOfRange) -> bool:
     """A series whose terms do not tend to 0."""
     prover, size = frame.prover, app("abs", frame.body)
     sizes = {j: abs(approach.value(frame.body, j)).lo for j in approach.steps if j <= 30}
@@ -113,7 +113,7 @@ def _divergences(frame: Frame, goal: Goal) -> Iterator[Attempt]:
     for end, upward in ((frame.high, True), (frame.low, False)):
         if frame.discrete and end not in INFINITIES:
             continue
-        approach, critical = Approach(frame, end, upward=upward), -1 if end in INFINITIES else 1
+        approach, critical = EndOfRange(frame, end, upward=upward), -1 if end in INFINITIES else 1
         if not approach.steps or (growth := approach.growth()) is None or approach.majorant():
             continue
         if frame.discrete and end is OO and growth.power > -1e-6:

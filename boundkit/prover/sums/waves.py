@@ -10,13 +10,13 @@ from boundkit.kernel.calculus import derivative
 from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop
 from boundkit.kernel.terms import ONE, OO, ZERO, Term, num
+from boundkit.numeric.short import outward
 from boundkit.prover.forms import algebra_under, collect
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.sums.comparison import wave_factor
-from boundkit.prover.sums.decay import Approach
+from boundkit.prover.sums.decay import EndOfRange
 from boundkit.prover.sums.frames import Frame, Potential
 from boundkit.prover.sums.primitives import primitive
-from boundkit.prover.sums.rationals import outward
 from boundkit.prover.tactics import ABOVE, BELOW, EXACT, Estimate, adds_up
 
 ROUGH = 0.02  # a majorant meets this tolerance before the waves are too many
@@ -37,7 +37,7 @@ def _integrated(frame: Frame, wave: Term) -> tuple[Term, Term] | None:
 
 def by_parts(frame: Frame, tolerance: arb) -> tuple[Term, Estimate] | None:
     """A point, and the integral beyond it as a number, a steady integral and a small one."""
-    approach, found = Approach(frame, OO, upward=True), wave_factor(frame)
+    approach, found = EndOfRange(frame, OO, upward=True), wave_factor(frame)
     growth = approach.growth() if found and approach.steps else None
     if not (found and growth and TARGET_POWER + 0.5 < growth.power < 0):
         return None

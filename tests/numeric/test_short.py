@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from boundkit.notation import parse_term
-from boundkit.numeric.decimals import decimal, rounded, shortest, significant
+from boundkit.numeric.short import decimal, rounded, shortest, significant
 from boundkit.sharp.family import number
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
