@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import permutations
 
 from boundkit.objects.binding import at_most, below, bind, equal
 from boundkit.objects.laws.norms import stated_size
 from boundkit.objects.laws.table import DEFINITION, HORN, A, B, Instance, c, law, of_kind, u, v
 from boundkit.objects.nodes import Node, everything, identity, node
 from boundkit.objects.sorts import vector
+
+_EXTREMES = ("lambda_min", "lambda_max")
 
 
 def _symmetric(m: Node) -> Node:
@@ -59,7 +62,9 @@ def determinant(m: Node, n: Node) -> Instance:
 @law("positive definiteness", HORN, (A,))
 def definite(m: Node) -> Instance:
     shown = [node("semidefinite", m), node("invertible", m), below(0, node("lambda_min", m))]
-    return [node("definite", m)], [*shown, node("definite", node("inverse", m))]
+    undone = node("inverse", m)
+    shown += [equal(node(mine, undone), 1 / node(its, m)) for mine, its in permutations(_EXTREMES)]
+    return [node("definite", m)], [*shown, node("definite", undone)]
 
 
 @law("a positive quadratic form", HORN, (A, c))
@@ -95,13 +100,13 @@ def semidefinite_cauchy_schwarz(m: Node, x: Node, y: Node) -> Instance:
 @law("the trace of a product with a semidefinite matrix", HORN, (A, B))
 def trace_bounds(m: Node, n: Node) -> Instance:
     product, weight = node("trace", m * n), node("trace", n)
-    low, high = (node(op, m) * weight for op in ("lambda_min", "lambda_max"))
+    low, high = (node(op, m) * weight for op in _EXTREMES)
     return [node("semidefinite", n)], [at_most(low, product), at_most(product, high)]
 
 
 @law("the Rayleigh quotient", HORN, (A, u))
 def rayleigh(m: Node, x: Node) -> Instance:
-    low, high = (node(op, m) * _norm(x) ** 2 for op in ("lambda_min", "lambda_max"))
+    low, high = (node(op, m) * _norm(x) ** 2 for op in _EXTREMES)
     return [], [at_most(low, _quadratic(m, x)), at_most(_quadratic(m, x), high)]
 
 
@@ -126,7 +131,7 @@ def spectrum(m: Node) -> Instance:
 @law("the trace being the sum of the eigenvalues", HORN, (A,))
 def trace_of_eigenvalues(m: Node) -> Instance:
     (size, guard), trace = stated_size(m), node("trace", m)
-    low, high = (size * node(op, m) for op in ("lambda_min", "lambda_max"))
+    low, high = (size * node(op, m) for op in _EXTREMES)
     return [guard], [at_most(low, trace), at_most(trace, high)]
 
 

@@ -210,6 +210,11 @@ class Polynomials:
             parts.append({(p, word): c * d for (p, _), d in rest.items()})
         return shared, total(parts)
 
+    def _raised(self, monomial: Monomial, c: fmpq, atom: Node, k: int) -> Form:
+        powers = dict(monomial[0])
+        powers[atom] = powers.get(atom, 0) + k
+        return self.times(self.monomial(powers), {((), monomial[1]): c})
+
     def is_zero(self, form: Form) -> bool:
         """Whether the form is 0 once its denominators, which are not 0, are cleared."""
         while form:
@@ -222,5 +227,5 @@ class Polynomials:
             if not hidden:
                 return False
             _, depth, _, atom = max(hidden, key=lambda item: item[:3])
-            form = self.times(form, {(((atom, math.ceil(depth)),), ()): fmpq(1)})
+            form = total(self._raised(m, c, atom, math.ceil(depth)) for m, c in form.items())
         return True

@@ -6,7 +6,7 @@ It wins `|x + y|^2 <= 2|x|^2 + 2|y|^2`, as the square of `x - y`, and most steps
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -25,6 +25,8 @@ from boundkit.prover.objects.products import Products, Row, weights
 from boundkit.prover.objects.space import Space, atoms_of, is_explicit_real
 
 MAX_GUESSES, MAX_MULTIPLIERS, MAX_ELIMINATIONS = 10, 6, 3
+GUESS_SHARE = 0.6
+Method = Callable[[Space, Node], "Step | None"]
 
 
 def _coefficients(form: Form) -> Iterator[tuple[Monomial, Form]]:
@@ -55,7 +57,7 @@ def _attempt(space: Space, goal: Node, rows: list[Row], target: Form) -> Step | 
         if not all(row.sure for row, _ in found):
             found = weights([row for row in rows if row.sure], target, kind) or found
         facts = sorted({f: None for row, _ in found for f in row.facts}, key=lambda f: f.sure)
-        if all(fact.step() for fact in facts):
+        if all(fact.within(GUESS_SHARE) for fact in facts):
             return space.linear(goal, found, space.given)
         if not any(fact.failed for fact in facts):  # one of them is being proved further up
             rows = [row for row in rows if all(f not in facts or f.step() for f in row.facts)]
@@ -96,28 +98,6 @@ def combine(space: Space, goal: Node, *, nonlinear: bool = True) -> Step | None:
     return _attempt(space, goal, products.rows(), target) if len(products.found) > count else None
 
 
-def _stages(space: Space, goal: Node) -> Iterator[None]:
-    """Each time that it yields, the space holds more."""
-    yield
-    space.find_signs()
-    yield
-    if space.depth == GROUND:
-        return
-    offers.unfold(space)
-    yield
-    if space.depth < LAWFUL or not space.context.seems_true(goal):
-        space.depth = INSTANCES
-        return
-    if any(atom.op == "indicator" for atom in atoms_of(space.target)):
-        return  # its cases come first
-    offers.laws(space)
-    yield
-    offers.pointwise(space)
-    yield
-    offers.reductions(space)
-    yield
-
-
 def _from_contradiction(context: Context, goal: Node, depth: int) -> Step | None:
     absurd = context.guess(FALSE, depth)
     return absurd.step() and context.follows(goal, [absurd])
@@ -128,9 +108,9 @@ def _by_elimination(space: Space, goal: Node) -> Step | None:
 
     It wins `sum(a_t/sqrt(t)) <= 2*sqrt(T)` for `a_t <= 1`.
     """
-    kind, target = gap(goal)[0], space.target
-    if kind == "=" or not (unknown := _unknown_part(target)):
+    if goal is FALSE or not (unknown := _unknown_part(target := space.target)):
         return None
+    kind = gap(goal)[0]
     products = Products(space.algebra, space.rows())
     products.want(unknown)
     products.close(multiples=True)
@@ -141,7 +121,7 @@ def _by_elimination(space: Space, goal: Node) -> Step | None:
         used = [(whole[row], weight) for row, weight in found]
         rest = minus(target, total(scaled(row.form, weight) for row, weight in used))
         left = space.context.guess(node(kind, as_node(rest), 0), space.depth)
-        if space.context.seems_true(left.statement) and left.step():
+        if space.context.seems_true(left.statement) and left.within(GUESS_SHARE):
             if all(fact.step() for row, _ in used for fact in row.facts):
                 return space.linear(goal, [*used, (Row(rest, kind, (left,)), fmpq(1))], space.given)
         elif found:  # try without the fact that is least likely to be meant
@@ -153,32 +133,64 @@ def _unknown_part(form: Form) -> Form:
     return {m: c for m, c in form.items() if not all(is_explicit_real(a) for a in atoms_of({m: c}))}
 
 
+def _easy(space: Space, goal: Node) -> Step | None:
+    """From the facts as they stand, then with their signs, then with their instances."""
+    if step := combine(space, goal, nonlinear=False):
+        return step
+    space.find_signs()
+    if (step := combine(space, goal)) or space.depth == GROUND:
+        return step
+    offers.unfold(space)
+    return combine(space, goal)
+
+
+def _after(grow: Callable[[Space], None]) -> Method:
+    def method(space: Space, goal: Node) -> Step | None:
+        grow(space)
+        return combine(space, goal)
+
+    return method
+
+
+def _methods(space: Space, goal: Node) -> Iterator[Method]:
+    """Those that use laws, the cheap ones first, and those that lose nothing before guesses."""
+    real = goal is FALSE or goal.args[0].sort == REAL
+    if any(atom.op == "indicator" for atom in atoms_of(space.target)):
+        yield cases.split
+        return
+    yield _after(offers.laws)
+    if goal.op == "=":
+        yield from map(_after, (offers.pointwise, offers.reductions))
+        yield cases.two_sides
+        yield from (cases.split, scalars.by_kernel) if real else ()
+        return
+    yield _after(offers.equivalents)
+    if cases.has_absolute_value_to_bound(space):
+        yield cases.of_absolute_value
+        yield scalars.by_kernel
+        return
+    yield from map(_after, (offers.pointwise, offers.reductions))
+    yield from (_by_elimination, scalars.by_kernel, cases.split)
+    if space.depth > LAWFUL:
+        yield from map(_after, (offers.laws, offers.pointwise))
+
+
 def prove_relation(context: Context, goal: Node, depth: int) -> Step | None:
     """An equation or an inequality, or a contradiction."""
     space = Space(context, goal, depth)
     if goal is not FALSE and space.algebra.normal(goal) is FALSE:
         return _from_contradiction(context, goal, depth) if context.assumed else None
-    for _ in _stages(space, goal):
-        if step := combine(space, goal):
-            return step
-    if goal.op == "=" and (step := cases.two_sides(space, goal)):
+    if step := _easy(space, goal):
         return step
     if context.opened and goal is not FALSE:
         if step := _from_contradiction(context, goal, min(depth, INSTANCES)):
             return step
-    if space.depth < LAWFUL:
+    if depth < LAWFUL:
+        return cases.two_sides(space, goal) if goal.op == "=" else None
+    if not context.seems_true(goal):
         return None
-    if any(atom.op == "indicator" for atom in atoms_of(space.target)):
-        return cases.split(space, goal)
-    if goal is not FALSE and (step := _by_elimination(space, goal)):
-        return step
-    real = goal is FALSE or goal.args[0].sort == REAL
-    if step := cases.split(space, goal) or (scalars.by_kernel(space, goal) if real else None):
-        return step
-    if depth > LAWFUL:
+    for method in _methods(space, goal):
         with suppress(*UNUSABLE):
-            for grow in (offers.laws, offers.pointwise):
-                grow(space)
-                if step := combine(space, goal):
-                    return step
+            if step := method(space, goal):
+                return step
     return None

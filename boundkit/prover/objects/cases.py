@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import combinations
 
-from boundkit.objects.binding import at, at_most, below, bind, is_random
+from boundkit.objects.binding import at, at_most, below, bind, is_random, renamed
 from boundkit.objects.laws import LAWS
 from boundkit.objects.nodes import Node, node, number, substitute, subterms
 from boundkit.objects.normal.polynomials import value_of
@@ -13,6 +14,7 @@ from boundkit.objects.rules import Step
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import GROUND, LAWFUL, Context, Fact
 from boundkit.prover.objects.matching import ground_terms
+from boundkit.prover.objects.offers.functions import points_of
 from boundkit.prover.objects.space import Space, atoms_of
 
 MAX_CASES = 5  # within each other
@@ -50,7 +52,7 @@ def _by_cases(space: Space, goal: Node, fact: Fact | None, options: list[Node]) 
     context, branches = space.context, []
     for option in options:
         inner = context.assuming(option)
-        inner.opened = context.opened | {*options, *([fact.statement] if fact else [])}
+        inner.opened = context.opened | {*options, *([renamed(fact.statement)] if fact else [])}
         if (step := supposing(context, option, goal, space.depth)) is None:
             return None
         branches.append(context.proved(step))
@@ -60,7 +62,7 @@ def _by_cases(space: Space, goal: Node, fact: Fact | None, options: list[Node]) 
 def _by_choice(space: Space, goal: Node, fact: Fact) -> Step | None:
     context, statement = space.context, fact.statement
     x, inner = context.member(statement.args[2])
-    inner.assuming(at(statement, x)).opened = context.opened | {statement}
+    inner.assuming(at(statement, x)).opened = context.opened | {renamed(statement)}
     return context.by_law(goal, "choice", (statement, goal), space.depth, [fact])
 
 
@@ -80,6 +82,41 @@ def _alternatives(space: Space) -> Iterator[tuple[Fact | None, list[Node]]]:
     for atom in atoms:
         if atom.op == "abs":
             yield None, [at_most(0, atom.args[0]), below(atom.args[0], 0)]
+    for fact in space.stated("increasing", "decreasing"):
+        for x, y in combinations(points_of(space, fact.statement.args[0])[:MAX_TRIED], 2):
+            if space.form(x - y):
+                yield None, [at_most(x, y), below(y, x)]
+    for term in space.having("maximum", "minimum"):
+        (reached,) = LAWS["extreme_is_reached"].statement(term)[1]
+        yield (
+            Fact(
+                reached,
+                partial(space.context.by_law, reached, "extreme_is_reached", (term,), LAWFUL),
+            ),
+            [],
+        )
+
+
+def _bounded_sizes(space: Space) -> list[Node]:
+    """The absolute values that the goal bounds from above."""
+    return [
+        atom
+        for (powers, _), c in space.target.items()
+        for atom, k in powers
+        if c < 0
+        and k == 1
+        and atom.op == "abs"
+        and at_most(0, atom.args[0]) not in space.context.opened
+    ]
+
+
+def has_absolute_value_to_bound(space: Space) -> bool:
+    return 0 < len(_bounded_sizes(space)) <= MAX_TRIED
+
+
+def of_absolute_value(space: Space, goal: Node) -> Step | None:
+    inside = _bounded_sizes(space)[0].args[0]
+    return _by_cases(space, goal, None, [at_most(0, inside), below(inside, 0)])
 
 
 def split(space: Space, goal: Node) -> Step | None:
@@ -88,7 +125,7 @@ def split(space: Space, goal: Node) -> Step | None:
     if len(context.opened) >= 3 * MAX_CASES:
         return None
     for fact, options in _alternatives(space):
-        key = fact.statement if fact else options[0]
+        key = renamed(fact.statement) if fact else options[0]
         if key not in context.opened:  # cases lose nothing, so that no other need be tried
             if fact and not options:
                 return _by_choice(space, goal, fact)
@@ -111,7 +148,12 @@ def by_induction(context: Context, goal: Node, depth: int) -> Step | None:
     for n in whole[:MAX_TRIED]:
         for start in map(number, (0, 1, 2)):
             base = substitute(goal, {n.symbol: start})
-            if context.prove(at_most(start, n), GROUND) and context.prove(base, depth - 1):
+            least = not context.prove(at_most(start + 1, n), GROUND) or start is number(2)
+            if (
+                least
+                and context.prove(at_most(start, n), GROUND)
+                and context.prove(base, depth - 1)
+            ):
                 domain = node("range", start, n)
                 claim = bind("forall", domain, lambda m: substitute(goal, {n.symbol: m}))  # noqa: B023
                 if step := context.by_law(claim, "induction", (claim,), depth):

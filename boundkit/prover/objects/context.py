@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from boundkit.kernel.errors import Rejected
-from boundkit.kernel.work import spend
+from boundkit.kernel.work import OutOfWork, spend, work_left, work_limit
 from boundkit.objects.binding import is_random, renamed
 from boundkit.objects.domains import conditions, meaning
 from boundkit.objects.laws import LAWS
@@ -53,6 +54,15 @@ class Fact:
             self.failed = self._step is None
             self.sure = not self.failed
         return self._step
+
+    def within(self, share: float) -> Step | None:
+        """As `step`, but a guess that takes more than this share of the work left has failed."""
+        if not self.sure:
+            with suppress(OutOfWork), work_limit(share * work_left()):
+                return self.step()
+            work_left()
+            self._justify, self.failed = None, True
+        return self.step()
 
 
 def assumption(statement: Node) -> Fact:

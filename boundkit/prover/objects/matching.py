@@ -8,7 +8,16 @@ from boundkit.kernel.terms import ARITY
 from boundkit.kernel.work import spend
 from boundkit.objects.binding import BINDS_OUTCOME, at, renamed
 from boundkit.objects.lemmas import generic, instantiated
-from boundkit.objects.nodes import RELATIONS, Node, Symbol, everything, node, substitute, subterms
+from boundkit.objects.nodes import (
+    RELATIONS,
+    Node,
+    Symbol,
+    everything,
+    node,
+    rebuilt,
+    substitute,
+    subterms,
+)
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.polynomials import as_node, letter, scaled
@@ -32,6 +41,10 @@ def ground_terms(*terms: Node) -> Iterator[Node]:
                 stack.append(term.args[2])
             elif term.op not in BINDS_OUTCOME:
                 stack.extend(reversed(term.args))
+
+
+def replaced(term: Node, old: Node, new: Node) -> Node:
+    return new if term is old else rebuilt(term, tuple(replaced(a, old, new) for a in term.args))
 
 
 def same(a: Node, b: Node) -> bool:

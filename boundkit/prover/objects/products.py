@@ -176,7 +176,9 @@ class Products:
                 for other, piece, rest in second:
                     if other in short and (other.form[piece] > 0) == agrees:
                         if (rest, other, row) not in self.found:
-                            self._take_if_near(rest, (row, other), allowed)
+                            stated = not any(f.by_law for f in (*row.facts, *other.facts))
+                            free = stated and rest == UNIT and level == 0 and row in short
+                            self._take_if_near(rest, (row, other), MAX_SHORT if free else allowed)
         self.close(multiples=True)
 
     def _take_if_near(self, factor: Monomial, rows: tuple[Row, ...], allowed: int) -> None:

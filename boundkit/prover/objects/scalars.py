@@ -22,6 +22,7 @@ from boundkit.objects.normal import Algebra
 from boundkit.objects.normal.polynomials import as_node
 from boundkit.objects.rules import Step
 from boundkit.objects.sorts import REAL
+from boundkit.prover.kinds import has_binder
 from boundkit.prover.objects.context import FULL, LAWFUL, UNUSABLE, Fact
 from boundkit.prover.objects.space import Space
 from boundkit.prover.samples import plausible, sample
@@ -114,19 +115,30 @@ def _is_linear(claim: Claim) -> bool:
     return all(part.op == "var" for prop in props for part, _ in linear(prop.term)[0])
 
 
+def _has_binder(claim: Claim) -> bool:
+    return any(map(has_binder, claim.relation.terms))
+
+
 def by_kernel(space: Space, goal: Node) -> Step | None:
     context = space.context
     shown = goal if goal is FALSE else exposed(space.algebra, goal)
     facts = candidates(space, shown)
     whole, _ = _claim(shown, facts)
-    if shown.size > MAX_SIZE or _is_linear(whole) or not _seems_to_follow(shown, facts):
+    if shown.size > MAX_SIZE:
+        return None
+    if goal.op != "has_value" and (_is_linear(whole) or not _seems_to_follow(shown, facts)):
         return None
     if goal is not FALSE and not context.assumed and sample(_kernel_goal(whole)).empty:
         facts = [fact for fact in facts if _names(fact.statement).keys() <= _names(shown).keys()]
-    few = list(facts)
+    # Samples say little of a sum or an integral, so the facts about its letters are kept.
+    few, own = list(facts), _names(shown).keys() if _has_binder(whole) else set()
     for fact in reversed(facts):
         fewer = [other for other in few if other is not fact]
-        if fact.statement.op != "integer" and _seems_to_follow(shown, fewer):
+        if (
+            fact.statement.op != "integer"
+            and _names(fact.statement).keys() - own
+            and _seems_to_follow(shown, fewer)
+        ):
             few = fewer
     present = {
         name

@@ -44,6 +44,10 @@ from boundkit.prover.search import RECURSION_LIMIT
 DIRECT_SHARE = 0.6  # of the work, before induction is tried
 
 
+class _NotShownDefined(Exception):
+    """The conclusion may be undefined, so that no other way of proving it would help."""
+
+
 def _context(sequent: Sequent) -> Context:
     """The hypotheses, and all else that a proof may assume."""
     statements = (*sequent.conclusions, *sequent.hypotheses)
@@ -92,8 +96,10 @@ def _with_definedness(context: Context, conclusion: Node, missing: list[Node] | 
 
     def justify(earlier: Context, condition: Node) -> Step | None:
         step = earlier.prove(condition, FULL - 1)
-        if step or missing is None or core(condition).op == "has_value":
+        if step:
             return step
+        if missing is None or core(condition).op == "has_value":
+            raise _NotShownDefined
         missing.append(condition)
         fact = assumption(always(condition))
         if fact.statement is condition:
@@ -162,7 +168,7 @@ def search(
 ) -> Proof | None:
     """A replayed proof that the claim holds, or that its hypotheses contradict each other."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-    with suppress(OutOfWork, *UNUSABLE), work_limit(math.inf), work_limit(work):
+    with suppress(OutOfWork, _NotShownDefined, *UNUSABLE), work_limit(math.inf), work_limit(work):
         return _search(sequent, [] if assume_defined else None, lemmas)
     return None
 

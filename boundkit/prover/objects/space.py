@@ -205,7 +205,7 @@ class Space:
         if left.sort.linear and not algebra.form(left - right):
             return None
         sides = [(left, right), (right, left)]
-        if right.is_variable and left.op in ("size", "number"):
+        if right.sort == REAL and right.is_variable:  # it names the left side, or bounds it
             sides = sides[:1]
         for old, new in sides:
             key = algebra.replaceable(old) if old.op != "number" else None

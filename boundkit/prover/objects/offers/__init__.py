@@ -26,6 +26,7 @@ from boundkit.prover.objects.space import Space
 
 __all__ = [
     "combinations",
+    "equivalents",
     "known_curvature",
     "laws",
     "margins",
@@ -54,6 +55,8 @@ LAWS: Sequence[Offer] = (
     probability.independence,
     ranges.rearrangements,
     ranges.closed_forms,
+    ranges.potentials,
+    matrices.chains,
     ranges.products,
     means.jensen,
     means.cauchy_schwarz,
@@ -67,7 +70,7 @@ LAWS: Sequence[Offer] = (
     squares.of_facts,
 )
 # Each guesses a fact from which the goal follows, and whose proof is a smaller goal.
-REDUCTIONS: Sequence[Offer] = (lifting.gather, reals.isolate, squares.of_goal)
+REDUCTIONS: Sequence[Offer] = (lifting.gather, probability.markov, squares.of_goal)
 
 
 def _run(space: Space, offers: Sequence[Offer]) -> None:
@@ -110,6 +113,10 @@ def _grow_inside(space: Space) -> None:
     laws(space)
     if space.depth > INSTANCES:
         pointwise(space)
+
+
+def equivalents(space: Space) -> None:
+    _run(space, (reals.isolate,))
 
 
 def reductions(space: Space) -> None:

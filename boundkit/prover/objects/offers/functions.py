@@ -83,7 +83,8 @@ def definitions(space: Space) -> None:
     if space.depth > INSTANCES:
         for function, x, sign in _extremes(space):
             if function.args[2].op == "everything" and _slopes(space, function):
-                if any(not space.form(x - y) for y in _slopes(space, function)):
+                written = any(not space.form(x - y) for y in _slopes(space, function))
+                if written or space.stated("differentiable", "smooth"):
                     space.establish("stationary", function, x, sign)
 
 

@@ -19,7 +19,9 @@ def equations(space: Space) -> None:
     """A semidefinite matrix is symmetric, and a sum of matrices cancels against its inverse."""
     for fact in space.stated("definite"):
         if fact.sure and fact.statement.args[0].op != "inverse":
-            space.establish("definite", *fact.statement.args)
+            spectral = space.context.mentions("lambda_min") or space.context.mentions("lambda_max")
+            for place in range(6) if spectral else (0, 1, 5):
+                space.establish("definite", *fact.statement.args, only=place)
     for fact in space.stated("semidefinite"):
         if fact.sure:
             space.establish("semidefinite_spectrum", *fact.statement.args, only=0)
@@ -100,6 +102,22 @@ def bounds(space: Space) -> None:
             space.offer("spectrum", matrix)
             space.offer("trace_of_eigenvalues", matrix)
     _products(space, traced, positive)
+
+
+def chains(space: Space) -> None:
+    """A product of norms bounds the norm of a product, in the order in which that is at hand."""
+    known = {
+        space.algebra.normal(t) for t in space.having("norm") if t.args[0].sort.kind == "matrix"
+    }
+    for powers, _ in space.target if known else ():
+        factors = [
+            a.args[0] for a, k in powers if a.op == "norm" and k in (1, 2) for _ in range(int(k))
+        ]
+        for word in permutations(factors) if 1 < len(factors) <= MAX_MATRICES else ():
+            with suppress(*UNUSABLE):
+                if space.algebra.normal(node("norm", word_node(word))) in {*known, *space.terms}:
+                    for place in range(len(word) - 1):
+                        space.offer("submultiplicative", word[place], word_node(word[place + 1 :]))
 
 
 def _products(space: Space, traced: list[Node], positive: list[Node]) -> None:

@@ -23,7 +23,7 @@ from boundkit.prover.objects.offers.functions import points_of
 from boundkit.prover.objects.offers.lifting import Operator, as_one_total, weightings
 from boundkit.prover.objects.space import Space
 
-MAX_MEANS, MAX_TOTALS = 6, 5
+MAX_MEANS, MAX_TOTALS = 8, 5
 Use = tuple[str, tuple[Node, ...]]
 
 
@@ -133,7 +133,10 @@ def cauchy_schwarz(space: Space) -> None:
         if term.sort.kind != "matrix"
         for total in as_one_total(space, term)
     ]
-    means += [node("expectation", *t.args) for t in space.having("variance")]
+    spread = [t.args[0] for t in space.having("variance")]
+    simple = [x for x in spread if x.op not in ("add", "sub")][:3]
+    spread += [z for x, y in combinations(simple, 2) for z in (x - y, x + y)]
+    means = [*(node("expectation", x) for x in spread), *means]
     for total in list(dict.fromkeys(means))[:MAX_MEANS]:
         operator = Operator.of(space, total)
         if operator.mass(space):

@@ -8,10 +8,11 @@ from functools import partial
 from flint import fmpq
 
 from boundkit.objects.binding import INFINITIES, at, bind, is_determined, is_random
-from boundkit.objects.nodes import OO, Node, everything, node, rebuilt, subterms
+from boundkit.objects.nodes import OO, Node, everything, node, subterms
 from boundkit.objects.normal.polynomials import as_node, word_of
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import UNUSABLE
+from boundkit.prover.objects.matching import replaced
 from boundkit.prover.objects.offers.lifting import as_one_total
 from boundkit.prover.objects.space import Space
 
@@ -34,6 +35,18 @@ def events(space: Space) -> None:
         if bound.args[2].args[-1:] == (OO,):
             for y in means:
                 _offer_tails(space, y, bound)
+
+
+def markov(space: Space) -> None:
+    """P(a >= b) is at most E[a]/b, and E[a^2]/b^2."""
+    for term in space.having("probability"):
+        event = term.args[0]
+        if event.op in ("<", "<=", ">", ">=") and space.having("expectation", "variance"):
+            large, small = event.args[:: 1 if event.op[0] == ">" else -1]
+            if is_random(large) and not is_random(small):
+                chance = node("expectation", node("indicator", event))
+                for bound in (large / small, large**2 / small**2):
+                    space.offer("comparison", chance, node("expectation", bound), depth=space.depth)
 
 
 def _offer_tails(space: Space, y: Node, bound: Node) -> None:
@@ -120,10 +133,6 @@ def _offer_same(space: Space, fact: Node) -> None:
         if first is not None and len(indices) == 1 and indices[0] is not first:
             member = at(family, indices[0])
             function = bind(
-                "mapping", everything(member.sort), partial(_with, mean.args[0], member)
+                "mapping", everything(member.sort), partial(replaced, mean.args[0], member)
             )
             space.offer("same_distribution", fact, function, indices[0], first)
-
-
-def _with(term: Node, old: Node, new: Node) -> Node:
-    return new if term is old else rebuilt(term, tuple(_with(a, old, new) for a in term.args))

@@ -14,14 +14,14 @@ from boundkit.objects.binding import at, bind, is_finite
 from boundkit.objects.domains import EXTREMES, rational
 from boundkit.objects.laws import LAWS
 from boundkit.objects.laws.totals import total_of
-from boundkit.objects.nodes import Node, Symbol, node, number, subterms
+from boundkit.objects.nodes import Node, Symbol, node, number, rebuilt, subterms
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.polynomials import UNIT, letter, value_of
 from boundkit.objects.normal.totals import linear_places
 from boundkit.objects.rules import Step
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import INSTANCES, UNUSABLE, Fact
-from boundkit.prover.objects.matching import ground_terms, match, triggers
+from boundkit.prover.objects.matching import ground_terms, match, replaced, same, triggers
 from boundkit.prover.objects.offers.lifting import as_one_total
 from boundkit.prover.objects.space import Space, atoms_of, is_explicit_real
 
@@ -149,6 +149,32 @@ def rearrangements(space: Space) -> None:
                     space.offer("term_below_sum", total, point)
             for point in _single_terms(space, total):
                 space.offer("one_term", total, point)
+
+
+def potentials(space: Space) -> None:
+    """A term at the first index of a sum may be what a recurrence makes telescope.
+
+    It wins the regret bound of online gradient descent, by `|x_t - u|^2`.
+    """
+    if space.goal is None or not any(f.statement.args[0].op == "=" for f in space.stated("forall")):
+        return
+    written = list(ground_terms(space.goal))
+    for domain in dict.fromkeys(
+        t.args[2] for t in written if t.op == "sum" and t.args[2].op == "range"
+    ):
+        low, high = domain.args
+        firsts = [t for t in written if t.op == "symbol" and t.args and same(t.args[-1], low)]
+        for first in firsts[:1] if is_finite(domain) else ():
+            squares = [t for t in written if t.op == "pow" and first in subterms(t.args[0])]
+            for term in (squares or [first])[:2]:
+                member = partial(_at_index, term, first)
+                space.note(
+                    bind("sum", domain, lambda k, member=member: member(k + 1)), member(high + 1)
+                )
+
+
+def _at_index(term: Node, member: Node, index: Node) -> Node:
+    return replaced(term, member, rebuilt(member, (*member.args[:-1], index)))
 
 
 def closed_forms(space: Space) -> None:

@@ -10,7 +10,7 @@ from flint import fmpq
 from boundkit.objects.binding import bind
 from boundkit.objects.domains import EXTREMES
 from boundkit.objects.nodes import OO, ZERO, Node, everything, node, rebuilt
-from boundkit.objects.normal import Form
+from boundkit.objects.normal import Form, Monomial
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
 from boundkit.objects.normal.polynomials import as_node, minus, scaled, value_of
@@ -73,6 +73,7 @@ def exponentials(space: Space) -> None:
         space.offer("log_increasing", x, y, depth=effort)
     for x in arguments:
         space.offer("log_tangent", x)
+        space.offer("log_tangent", 1 / x)
 
 
 def congruences(space: Space) -> None:
@@ -113,15 +114,17 @@ def _one_argument_apart(
                     yield s, t
 
 
+def _unknowns(monomial: Monomial) -> set[Node]:
+    return {atom for atom, _ in monomial[0] if not is_explicit_real(atom)}
+
+
 def remainders(space: Space, target: Form, rows: list[Row]) -> list[Form]:
     """The goal, and what is left of it once a multiple of a fact has cancelled a monomial."""
     found = [target]
     for row in rows:
         for part, c in row.form.items():
             for monomial, d in target.items():
-                shares = {a for a, _ in part[0] if not a.is_variable} == {
-                    a for a, _ in monomial[0] if not a.is_variable and a.op != "exp"
-                }
+                shares = _unknowns(part) == _unknowns(monomial)
                 if shares and part[1] == monomial[1] and (row.kind == "=" or c * d > 0):
                     if all(
                         space.algebra.power_sign(a, k) == ">" or (a, k) in monomial[0]
@@ -178,7 +181,7 @@ def _offer_bound(space: Space, atom: Node, upper: bool, bound: Node) -> None:
         space.offer("log_increasing", *((first, other) if upper else (other, first)))
     elif op.startswith("lambda") and upper == (op == "lambda_max"):
         space.offer("largest_eigenvalue" if upper else "least_eigenvalue", first, bound)
-    elif op == "norm" and upper and first.sort.kind == "matrix":
+    elif op == "norm" and upper and first.sort.kind == "matrix" and len(space.having("norm")) < 4:
         space.offer("least_operator_bound", first, bound)
     elif op == "p_norm" and upper and atom.args[1] is OO:
         space.offer("largest_entry", first, bound)

@@ -116,6 +116,7 @@ def _complete(space: Space, form: Form, *, repeat: bool) -> None:
 def completed(space: Space) -> None:
     """It wins Young's inequality, `<u, v> <= e|u|^2/2 + |v|^2/(2e)`."""
     written = [t for t in space.having("norm") if t.args[0].sort.kind == "vector"]
+    written += [node("norm", t.args[0]) for t in space.having("inner") if t.args[0] is t.args[1]]
     vectors = list(dict.fromkeys(space.algebra.normal(t).key for t in written))
     chosen = {space.algebra.normal(t).key: t.args[0] for t in reversed(written)}
     for key in vectors[: 2 * MAX_WRITTEN]:
@@ -148,7 +149,8 @@ def _is_square(statement: Node) -> bool:
 
 def _has_root(form: Form) -> bool:
     return any(
-        k.denominator != 1 or (atom.op in ("norm", "abs", "frobenius") and k % 2 == 1)
+        (k.denominator != 1 and atom.op != "exp")
+        or (atom.op in ("norm", "abs", "frobenius") and k % 2 == 1)
         for powers, _ in form
         for atom, k in powers
     )
