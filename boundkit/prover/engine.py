@@ -19,8 +19,9 @@ Attempt = Callable[[], bool]
 Options = Iterator["Attempt | Commit"]
 Strategy = Callable[["Prover", Goal], Options]
 Schedule = Callable[[Goal], Sequence[Strategy]]
-MAX_DEPTH, MAX_SIZE = 60, 4_000
+MAX_DEPTH, MAX_SIZE = 60, 4_000  # goals inside one another, and nodes of a goal's term
 SHARE = 0.75  # of the work left, for an attempt that may be a dead end
+SIGN_SHARE = 0.4  # and for a sign that would let a law apply
 LEAST_SLICE = 350 * MS  # shares of shares would leave a deep proof nothing
 _FACT_NAMES = {fact.goal: name for name, fact in FACTS.items()}
 
@@ -46,30 +47,39 @@ class Signs:
         if not found and self.search and prop.kind != "integer":
             points = sample(wanted)
             if points.allows(prop) and (points.empty or points.sign(prop.term)):
-                found = self.prover.attempt(lambda: self.prover.prove(wanted), 0.4)
+                found = self.prover.attempt(lambda: self.prover.prove(wanted), SIGN_SHARE)
         if found:
             self.used[prop] = None
         return found
 
 
 class Prover:
+    """One search: the goals that are proved, with their steps, and those that have failed.
+
+    `prove` runs the strategies on a goal. They build proofs from `by`, which applies one rule, and
+    from the derived rules `via`, `evident`, `under`, `instance` and `split`. Each returns whether
+    the goal is now proved, and searches for whichever of its premises is not proved yet.
+    """
+
     def __init__(self, strategies: Schedule) -> None:
         self.strategies = strategies
+        self.stated: frozenset[Prop] = frozenset()  # the claim's conditions, not the search's own
         self.known = Known()
-        self.steps: dict[Goal, tuple[Step, list[Goal]]] = {}
+        self.steps: dict[Goal, tuple[Step, list[Goal]]] = {}  # each with the goals that it rests on
         self.lemmas: list[Goal] = []  # the user's
         self.borrowed: dict[Goal, Sequence[tuple[Goal, Step]]] = {}  # their proofs
         self.parents: dict[Goal, Goal | None] = {}  # for which each goal was first searched
-        self.effort = 0  # the round: leaf solvers may take longer in later ones
-        self.cut_short = 0  # counts the attempts that a limit cut short
-        self.stack: list[Goal] = []
+        self.stack: list[Goal] = []  # the goals being searched, outermost first
         self.memos: dict[object, dict[Any, Any]] = {}  # the tables of `memo.Memo`
+        self.effort = 0  # the round, from 0: strategies try more in later ones
         self.detours = 0  # how many more failed attempts are allowed on the way to a goal
         self.opened = 0  # goals searched so far
+        self.cut_short = 0  # failures so far that a limit caused, and that more effort might mend
         # For a goal and a round, the work and the detours with which it was tried.
         self._failed: dict[tuple[Goal, int], tuple[float, int]] = {}
 
     def knows(self, goal: Goal) -> bool:
+        """Whether the goal is evident, or follows at once from one that is proved."""
         return self.known.reasons(goal) is not None
 
     def record(self, goal: Goal, step: Step, subgoals: list[Goal]) -> bool:
@@ -88,10 +98,11 @@ class Prover:
             return False
         except OutOfWork:
             self.cut_short += 1
-            work_left()
+            work_left()  # raises if it is an enclosing limit that was reached
             return False
 
     def prove(self, goal: Goal) -> bool:
+        """Search, unless the goal is known, seems false, or has failed with nearly as much."""
         if self.knows(goal):
             return True
         if goal in _FACT_NAMES:
@@ -126,7 +137,8 @@ class Prover:
                     opened = self.opened
                     if self.attempt(option, SHARE):
                         return True
-                    self.detours -= self.opened > opened + 1
+                    if self.opened > opened + 1:
+                        self.detours -= 1
                     if self.detours < 0:
                         self.cut_short += 1
                         return False
@@ -152,14 +164,20 @@ class Prover:
         return self.all(subgoals) and self.record(goal, Step(rule, arguments), subgoals)
 
     def via(self, goal: Goal, term: Term) -> bool:
-        """Prove the conclusion about a term with the same normal form."""
+        """Prove the goal from the same conclusion about `term`, which has the same normal form.
+
+        `x^2 - 2*x + 1 >= 0` goes via `(x - 1)^2`.
+        """
         other = goal.to(goal.conclusion._replace(term=term))
         if other == goal:
             return self.knows(goal)
         return self.prove(other) and self.by(goal, "rewrite", term=term, signs=Signs(self, goal))
 
     def evident(self, goal: Goal, term: Term, props: Sequence[Prop]) -> bool:
-        """Prove `props`. From them the conclusion must be evident, once rewritten as `term`."""
+        """Prove `props`. From them the conclusion must be evident, once rewritten as `term`.
+
+        `x*y - x >= 0` is evident as `x*(y - 1)`, from `x >= 0` and `y - 1 >= 0`.
+        """
         if not self.all(map(goal.to, props)):
             return False
         shaped = goal.to(Prop(goal.prop.kind, term))
@@ -169,7 +187,10 @@ class Prover:
         return self.by(shaped, "have", props=tuple(props)) and self.via(goal, term)
 
     def under(self, goal: Goal, conditions: Iterable[Prop], how: Attempt | None = None) -> bool:
-        """Prove the conclusion under other conditions, which follow from the goal's."""
+        """Prove the conclusion under other conditions, which follow from the goal's.
+
+        `how` proves that other goal, in place of a search. `x > 1, y > x` may give way to `y > 1`.
+        """
         other = Goal(frozenset(conditions), goal.conclusion)
         if not (self.knows(other) or (how() if how else self.prove(other))):
             return False
@@ -187,6 +208,7 @@ class Prover:
         return self.knows(goal) or self.via(goal, shown.term)
 
     def split(self, goal: Goal, prop: Prop) -> bool:
+        """Prove the goal where a sign holds, and where it does not."""
         return self.by(goal, "split", prop=prop)
 
     def adopt(self, lemma: Goal, steps: Sequence[tuple[Goal, Step]]) -> None:

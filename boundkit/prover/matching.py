@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations, islice, product
+from typing import NamedTuple
 
 from boundkit.kernel.calculus import body_at
 from boundkit.kernel.functions import exp, log
+from boundkit.kernel.goals import Goal, Prop, ordered
 from boundkit.kernel.linear import rational
 from boundkit.kernel.terms import BINDERS, INFINITIES, Term, app, fresh, substitute, subterms, var
 from boundkit.kernel.work import spend
@@ -15,6 +17,21 @@ from boundkit.numeric.points.isolate import isolate
 Values = dict[str, Term]
 PLAIN = ("var", "num", "neg", "add", "sub", "mul", "div")
 MOST_ANCHORS, MOST_TARGETS, MOST_PARTIAL = 6, 40, 60
+
+
+class Instance(NamedTuple):
+    """A lemma, with a term for each of its variables."""
+
+    lemma: Goal
+    values: Values
+
+    @property
+    def prop(self) -> Prop:
+        return self.lemma.prop.substitute(self.values)
+
+    @property
+    def guards(self) -> list[Prop]:
+        return [prop.substitute(self.values) for prop in ordered(self.lemma.conditions)]
 
 
 def _is_atom(term: Term) -> bool:
@@ -61,6 +78,9 @@ def _match(
     if not left:
         yield values
         return
+    if pattern.op == "var" and target not in INFINITIES:
+        yield values | {pattern.name: target}
+        return
     if pattern.op == target.op and pattern.args:
         parts, theirs = pattern.args, target.args
         if pattern.op in BINDERS:
@@ -75,6 +95,14 @@ def _match(
         (name,) = left
         cases = isolate(substitute(pattern, values) - target, "=", name) or ()
         yield from (values | {name: bound.root} for case in cases[:2] for bound in case)
+
+
+def match(pattern: Term, target: Term) -> Values | None:
+    """The values of its variables at which the pattern is this very term, if there are any."""
+    if pattern.op != target.op:
+        return None
+    found = _match(pattern, target, pattern.free, {})
+    return next((values for values in found if substitute(pattern, values) is target), None)
 
 
 def instances(
@@ -94,7 +122,7 @@ def instances(
         pairs = product(partial, [term for term in terms if term.op == anchor.op])
         more = (new for old, term in pairs for new in _match(anchor, term, unknown, old))
         kept = (v for v in more if all(value.free <= free for value in v.values()))
-        partial = [*map(dict, dict.fromkeys(frozenset(v.items()) for v in [*kept, *partial]))]
+        partial = [*map(dict, dict.fromkeys(tuple(sorted(v.items())) for v in [*kept, *partial]))]
         partial = sorted(partial, key=len, reverse=True)[:MOST_PARTIAL]
     for values in filter(None, partial):
         choices = [

@@ -7,23 +7,23 @@ from collections.abc import Sequence
 from boundkit.kernel.goals import FALSE, Goal, Tends
 from boundkit.kernel.terms import BINDERS, Term
 from boundkit.prover import sums
+from boundkit.prover.bounds import choosing
 from boundkit.prover.engine import Strategy
 from boundkit.prover.kinds import has_binder, is_algebraic, operations
 from boundkit.prover.strategies import (
-    binomials,
     bisect,
-    bounding,
     compare,
     differentiate,
     factorials,
     integers,
     limits,
     localise,
+    parameters,
     quadratic,
     reduce,
     signs,
+    slack,
     smt,
-    stirling,
     structure,
     tidy,
 )
@@ -76,7 +76,9 @@ EQUATION = (
 ANALYSIS = (
     structure.normalise,
     structure.fewer_variables,
-    binomials.binomials,
+    choosing.binomials,
+    choosing.elementary,
+    parameters.widen,
     compare.outer_function,
     structure.zero_bases,
     factorials.by_ratios,
@@ -91,18 +93,17 @@ ANALYSIS = (
     quadratic.complete_square,
     reduce.substitution,
     integers.threshold,
-    stirling.stirling,
+    choosing.stirling,
     compare.exponentials,
     compare.logarithms_first,
     compare.squares_first,
     localise.localise,
-    bounding.multipliers,
+    slack.multipliers,
     differentiate.differentiate,
     smt.abstraction,
     compare.squares,
     compare.logarithms,
-    bounding.tangents,
-    bounding.spare_terms,
+    slack.spare_terms,
     structure.contrapose,
     bisect.anywhere,
     integers.enumeration,
@@ -111,7 +112,7 @@ ANALYSIS = (
 
 
 OPENING = (structure.defined_first, *TIDY)
-CASES = (structure.kinks, tidy.drop_or_split_conditions)
+CASES = (structure.kinks, parameters.to_bound, tidy.drop_or_split_conditions)
 TRANSCENDENTAL = (
     *OPENING,
     *HIDDEN_CASES,

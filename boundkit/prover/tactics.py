@@ -62,7 +62,7 @@ def identity(prover: Prover, goal: Goal) -> bool:
 
 
 def holds(prover: Prover, goal: Goal, share: float = 0.3) -> bool:
-    """A side condition, which is not worth much time."""
+    """A side condition, which is not worth much work."""
     return prover.knows(goal) or prover.attempt(lambda: prover.prove(goal), share)
 
 
@@ -119,8 +119,13 @@ def with_value(goal: Goal, part: Term, value: Term) -> Goal:
     return goal.to(Prop(goal.prop.kind, replaced(goal.prop.term, part, value)))
 
 
-def exchange(prover: Prover, goal: Goal, part: Term, side: int, value: Term) -> bool:
-    """Prove the goal from a bound on `part`, and the goal with that bound in its place."""
+def exchange(
+    prover: Prover, goal: Goal, part: Term, side: int, value: Term, *, strict: bool = False
+) -> bool:
+    """Prove the goal from a bound on `part`, and the goal with that bound in its place.
+
+    With `strict` the bound is strict, the goal is linear in the part, and what is left may be 0.
+    """
     if prover.knows(goal):
         return True
     if side == EXACT:
@@ -129,7 +134,9 @@ def exchange(prover: Prover, goal: Goal, part: Term, side: int, value: Term) -> 
         return _through_function(prover, goal, part, side, value)
     (shape, values), kind, u, v = found, goal.prop.kind, var("u"), var("v")
     slope, other, gap = side * derivative(shape, u), substitute(shape, {"u": v}), bound(u, side, v)
-    lemma = Goal(frozenset([Prop(kind, other), gap, Prop(">=", slope)]), Prop(kind, shape))
+    rest, steep = (">=", ">") if strict else (kind, ">=")
+    conditions = [Prop(rest, other), Prop(steep, gap.term), Prop(steep, slope)]
+    lemma = Goal(frozenset(conditions), Prop(kind, shape))
     signs = Signs(prover, lemma, search=False)
     if not prover.by(lemma, "rewrite", term=other + slope * gap.term, signs=signs):
         return False

@@ -6,38 +6,20 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain, zip_longest
-from typing import NamedTuple
 
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, defined, ordered
-from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.terms import BINDERS, Term, subterms, var
-from boundkit.kernel.work import MS, work_done, work_left
+from boundkit.kernel.work import work_done, work_left
 from boundkit.prover import matching
-from boundkit.prover.engine import Attempt, Commit, Options, Prover, Signs, Strategy
+from boundkit.prover.engine import Attempt, Commit, Options, Prover, Strategy
 from boundkit.prover.forms import atoms_of, collect, form_of
 from boundkit.prover.kinds import has_binder, is_algebraic
+from boundkit.prover.matching import Instance
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.strategies.smt import arithmetic
 
 MOST_TRIED, MOST_INSTANCES = 30, 8
-Z3_WORK = 150 * MS
-
-
-class Instance(NamedTuple):
-    lemma: Goal
-    values: dict[str, Term]
-
-    @property
-    def prop(self) -> Prop:
-        return self.lemma.prop.substitute(self.values)
-
-    @property
-    def guards(self) -> list[Prop]:
-        return [prop.substitute(self.values) for prop in ordered(self.lemma.conditions)]
-
-    def establish(self, prover: Prover, goal: Goal) -> bool:
-        return prover.by(goal.to(self.prop), "use", lemma=self.lemma, values=self.values)
 
 
 def _namesakes(lemmas: Sequence[Goal], goal: Goal) -> list[Instance]:
@@ -93,24 +75,6 @@ def _restates(prover: Prover, goal: Goal, instance: Instance) -> bool:
     return same and prover.instance(goal, instance.lemma, instance.values)
 
 
-def _by_arithmetic(prover: Prover, goal: Goal, instances: list[Instance]) -> bool:
-    """By Z3, from as few of the instances as will do."""
-
-    def suffice(some: list[Instance]) -> bool:
-        signs = Signs(prover, goal, search=False)
-        step = Step(
-            "arithmetic", {"instances": some, "signs": signs, "integers": False, "bits": 40}
-        )
-        return prover.attempt(lambda: bool(apply(goal, step)), 1, Z3_WORK)
-
-    if not suffice(instances):
-        return False
-    for instance in instances[::-1]:
-        if suffice(fewer := [other for other in instances if other is not instance]):
-            instances = fewer
-    return arithmetic(prover, goal, tuple((lemma, values) for lemma, values in instances))
-
-
 def _multiples(prover: Prover, goal: Goal, instance: Instance) -> Iterator[tuple[Term, Term]]:
     """(m, rest): the goal's term less m times the instance's has lost one of its summands."""
     form = form_of(prover, goal)
@@ -138,9 +102,15 @@ def _by_subtraction(prover: Prover, goal: Goal, instance: Instance) -> Iterator[
         else:
             ways = [[Prop(">", m), Prop(">=", rest)]] if kind == given == ">" else []
             ways.append([Prop(">=", m), Prop(kind, rest)])
-        for props in [way for way in ways if all(plausible(goal.to(p)) for p in way)][:1]:
-            finish = partial(prover.evident, goal, rest + m * term, [instance.prop, *props])
-            yield partial(lambda then: instance.establish(prover, goal) and then(), finish)
+        if props := next((way for way in ways if all(plausible(goal.to(p)) for p in way)), None):
+            yield partial(_with_multiple, prover, goal, instance, rest + m * term, props)
+
+
+def _with_multiple(
+    prover: Prover, goal: Goal, instance: Instance, term: Term, props: list[Prop]
+) -> bool:
+    shown = prover.instance(goal.to(instance.prop), *instance)
+    return shown and prover.evident(goal, term, [instance.prop, *props])
 
 
 def _attempts(prover: Prover, goal: Goal) -> Iterator[Attempt]:
@@ -154,7 +124,7 @@ def _attempts(prover: Prover, goal: Goal) -> Iterator[Attempt]:
     usable = [instance for instance, failing in found if not failing]
     yield from (partial(_restates, prover, goal, instance) for instance in usable)
     if usable:
-        yield partial(_by_arithmetic, prover, goal, usable)
+        yield partial(arithmetic, prover, goal, tuple(usable))
     for instance in usable:
         yield from _by_subtraction(prover, goal, instance)
     # A lemma may hold on only a part of the region.

@@ -21,6 +21,8 @@ from boundkit.prover.samples import plausible, sample
 from boundkit.prover.solve import plain_bound, roots, solved_bound, span
 from boundkit.prover.strategies.smt import arithmetic
 
+PARTIAL = ("log", "log2", "log10", "sqrt", "asin", "acos", "div")  # each has one way to be defined
+SHORT_ARGUMENT = 7  # nodes
 _TIDIED = Memo[frozenset[Prop], frozenset[Prop]]()
 
 
@@ -59,17 +61,19 @@ def substitute_equations(prover: Prover, goal: Goal) -> Options:
 
 
 def implied_domains(prover: Prover, goal: Goal) -> Options:
-    """A condition on log(u) says that u > 0, so state that too."""
+    """A condition on log(u) says that u > 0, and one on 1/u that u != 0: state that too.
+
+    It wins `log(r) < r for r >= 0, T <= 1/r`.
+    """
     known = context(goal.conditions)
     for term in subterms(*(p.term for p in known.signs if p.term.size > 1)):
-        if term.op in ("log", "log2", "log10", "sqrt", "asin", "acos") and term.free:
-            (way,) = domain(term)
-            if not all(prover.knows(goal.to(p)) for p in way) and term.args[0].size <= 7:
-                wider = Goal(
-                    frozenset(p for p in goal.conditions if term not in subterms(p.term)), way[0]
-                )
-                if not all(plausible(wider.to(p)) for p in way):
-                    yield Commit(partial(prover.by, goal, "cases", term=term))
+        if term.op not in PARTIAL or not term.args[-1].free or term.args[-1].size > SHORT_ARGUMENT:
+            continue
+        (way,) = domain(term)
+        if not all(prover.knows(goal.to(p)) for p in way):
+            others = frozenset(p for p in goal.conditions if term not in subterms(p.term))
+            if not all(plausible(Goal(others, p)) for p in way):
+                yield Commit(partial(prover.by, goal, "cases", term=term))
 
 
 def whole_form(term: Term) -> tuple[Fraction, Fraction]:

@@ -1,0 +1,1 @@
+"""Known bounds on functions: the table, the one way to apply a row, and who chooses the rows."""

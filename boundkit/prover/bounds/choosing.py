@@ -1,0 +1,139 @@
+"""The strategies that choose rows. The samples say which bounds leave a goal that is still true."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+
+from boundkit.kernel.goals import Goal, Prop, relate
+from boundkit.kernel.terms import Term, num, subterms, var
+from boundkit.prover.bounds.applying import Replacement, by_replacing, left_by, replacements
+from boundkit.prover.bounds.rows import (
+    BINOMIAL,
+    ELEMENTARY,
+    GAMMAS,
+    STIRLING_LENGTHS,
+    Row,
+    stirling_rows,
+)
+from boundkit.prover.engine import Options, Prover
+from boundkit.prover.forms import collect, form_of
+from boundkit.prover.kinds import has_binder, is_algebraic
+from boundkit.prover.matching import atoms
+from boundkit.prover.samples import plausible, sample
+from boundkit.prover.solve import span
+from boundkit.prover.tactics import side_wanted
+
+MOST_PARTS = 5  # of a goal, for which bounds are sought
+MOST_COMBINATIONS = 12  # of replacements, that are looked at
+SHIFTS = (0, 1, 2, 4)  # of the argument of Stirling's series
+FAR_OUT = (1, 2, 4, 8, 16, 64)  # where that series may begin to be close enough
+_BOUNDED = frozenset(row.subject.op for row in ELEMENTARY)
+
+
+def _affordable(goal: Goal, part: Term, rows: Iterable[Row]) -> Iterator[Replacement]:
+    """The replacements of the part after which the goal seems still to hold."""
+    if part in subterms(goal.prop.term) and (side := side_wanted(goal, part)):
+        for step in replacements(goal, part, side, rows):
+            if plausible(step.leaves(goal)):
+                yield step
+
+
+def _combinations(goal: Goal, parts: Sequence[Term]) -> Iterator[list[Replacement]]:
+    """Ways to replace some of the parts, those that replace the first ones first."""
+    if not parts:
+        yield []
+        return
+    for step in _affordable(goal, parts[0], ELEMENTARY):
+        yield from ([step, *later] for later in _combinations(step.leaves(goal), parts[1:]))
+    yield from _combinations(goal, parts[1:])
+
+
+def _is_simple(goal: Goal) -> bool:
+    """Whether its functions, if it has any, are all of one variable, or it is an identity."""
+    term = goal.prop.term
+    names = {name for atom in atoms(term) if not is_algebraic(atom) for name in atom.free}
+    return len(names) <= 1 or sample(goal).vanishes(term)
+
+
+def elementary(prover: Prover, goal: Goal) -> Options:
+    """Functions of several variables, with slack enough for bounds such as exp(u) >= 1 + u.
+
+    It leaves an identity, or a goal whose functions are of one variable. It wins
+    `exp(a*b) + exp(c*d) + exp(-a*b - c*d) + z^2 >= 3`.
+    """
+    term = goal.prop.term
+    parts = [t for t in subterms(term) if t.op in _BOUNDED and t.free][::-1]  # outermost first
+    if not 0 < len(parts) <= MOST_PARTS or len({n for t in parts for n in t.free}) < 2:
+        return
+    if has_binder(term) or sample(goal).empty:
+        return
+    for steps in islice(_combinations(goal, parts), MOST_COMBINATIONS):
+        if steps and _is_simple(left_by(goal, steps)):
+            yield partial(by_replacing, prover, goal, steps)
+            return
+
+
+def binomials(prover: Prover, goal: Goal) -> Options:
+    """A binomial coefficient in two variables. It leaves powers, which are easier than gammas.
+
+    It wins `binomial(n, k) <= 2^n for 0 <= k <= n, k integer, n integer`.
+    """
+    found = [t for t in subterms(goal.prop.term) if t.op == "binomial" and len(t.free) > 1]
+    # The search proves most rows, and must not prove one from another.
+    if len(found) == 1 and not any(row.lemma in prover.stack for row in BINOMIAL):
+        for step in _affordable(goal, found[0], BINOMIAL):
+            yield partial(by_replacing, prover, goal, [step])
+
+
+def _linear_in_gammas(prover: Prover, goal: Goal) -> tuple[Term, dict[Term, int]] | None:
+    """The normal form as a sum of weights times gamma atoms, and the sign of each weight."""
+    form, summands, signs = form_of(prover, goal), [], {}
+    if not form.ratio.d.is_one() or not any(a.op in GAMMAS and a.free for a in form.atoms):
+        return None
+    for powers, c in collect(form.algebra, form.top, lambda t: t.op in GAMMAS and bool(t.free)):
+        weight = form.algebra.polynomial_term(c)
+        if not powers:
+            summands.append(weight)
+        elif list(powers.values()) == [1] and (sign := sample(goal).sign(weight)):
+            (atom,) = powers
+            signs[atom] = sign
+            summands.append(weight * atom)
+        else:
+            return None
+    return sum(summands[1:], summands[0]), signs
+
+
+def _shortest_series(goal: Goal, sides: dict[Term, int], shift: int) -> list[Replacement]:
+    """Stirling's series for each atom, with the fewest terms that seem to be enough, if any do."""
+    for length in STIRLING_LENGTHS:
+        rows = stirling_rows(length, shift)
+        steps = [s for atom, side in sides.items() for s in replacements(goal, atom, side, rows)]
+        if len(steps) == len(sides) and plausible(left_by(goal, steps)):
+            return steps
+    return []
+
+
+def stirling(prover: Prover, goal: Goal) -> Options:
+    """A goal that is linear in log Γ and its derivatives. It leaves logarithms and fractions.
+
+    It wins `digamma(x) > log(x + 1/2) - 1/x for x > 0`.
+    """
+    if (found := _linear_in_gammas(prover, goal)) is None:
+        return
+    term, sides = found
+    linear = goal.to(Prop(goal.prop.kind, term))
+
+    def attempt(steps: list[Replacement]) -> bool:
+        return by_replacing(prover, linear, steps) and prover.via(goal, term)
+
+    if steps := next(filter(None, (_shortest_series(linear, sides, s) for s in SHIFTS)), None):
+        yield partial(attempt, steps)
+    x = var(min(goal.free))
+    if len(goal.free) == 1 and not span(prover, goal, x).highs[0].finite:
+        for start in FAR_OUT:  # the series is good far out, and the rest is bounded
+            far = relate(x, ">=", num(start))
+            if not prover.knows(goal.to(far)) and _shortest_series(linear.given(far), sides, 0):
+                yield partial(prover.split, goal, far)
+                return

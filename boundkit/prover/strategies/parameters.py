@@ -1,0 +1,89 @@
+"""The bounds on parameters: chains of hypotheses, and ranges that are needlessly narrow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from boundkit.kernel.context import context
+from boundkit.kernel.goals import Goal, Prop, ordered
+from boundkit.kernel.terms import ZERO, Term, substitute, var
+from boundkit.prover.engine import Options, Prover
+from boundkit.prover.kinds import has_binder, is_algebraic
+from boundkit.prover.samples import plausible, sample
+from boundkit.prover.solve import plain_bound
+from boundkit.prover.tactics import ABOVE, BELOW, bound, coefficient, exchange, with_value
+
+INEQUALITIES = (">", ">=")
+
+
+def _bounds_on(goal: Goal, x: Term, side: int) -> Iterator[tuple[Prop, Term, Term]]:
+    """(c, w, b) for each condition c that is w > 0 times the gap between x and a bound b."""
+    known = context(goal.conditions)
+    for prop in reversed(known.signs):
+        if prop.kind not in INEQUALITIES or not x.free < prop.term.free or has_binder(prop.term):
+            continue
+        if (slope := coefficient(prop.term, x)) is None:
+            continue
+        weight = slope if side == BELOW else -slope
+        if known.shows(Prop(">", weight)):
+            plain, at_zero = plain_bound(prop.term, x), substitute(prop.term, {x.name: ZERO})
+            yield prop, weight, plain[1] if plain else -at_zero / slope
+
+
+def _at_bound(
+    prover: Prover, goal: Goal, x: Term, side: int, condition: Prop, weight: Term, value: Term
+) -> bool:
+    strict = goal.prop.kind == condition.kind == ">" and not plausible(with_value(goal, x, value))
+    gap = Prop(condition.kind, bound(x, side, value).term)
+    rest = Prop(">=" if strict else goal.prop.kind, with_value(goal, x, value).prop.term)
+    return (
+        prover.prove(goal.to(rest))
+        and (prover.knows(goal.to(gap)) or prover.via(goal.to(gap), condition.term / weight))
+        and exchange(prover, goal, x, side, value, strict=strict)
+    )
+
+
+def to_bound(prover: Prover, goal: Goal) -> Options:
+    """A goal that is linear in a parameter which other variables bound, as in a chain of estimates.
+
+    It leaves the goal with the bound for the parameter, and so goes down the chain. It wins
+    `a*b*t*exp(-t/2) <= 3*exp(-250) for t >= 1000, a <= 3/t, b >= 0, b*exp(-t/2) <= exp(-t/4)`.
+    """
+    kind, term = goal.prop
+    coupled = [p.term for p in ordered(goal.conditions) if len(p.term.free) > 1]
+    if kind not in INEQUALITIES or has_binder(term) or all(map(is_algebraic, [term, *coupled])):
+        return
+    for x in map(var, sorted(term.free & {name for t in coupled for name in t.free})):
+        if (slope := coefficient(term, x)) is None:
+            continue
+        if (side := sample(goal).sign(slope)) not in (BELOW, ABOVE):
+            continue
+        for condition, weight, value in _bounds_on(goal, x, side):
+            weak = goal.to(Prop(">=", with_value(goal, x, value).prop.term))
+            if plausible(weak):
+                yield partial(_at_bound, prover, goal, x, side, condition, weight, value)
+                return
+
+
+def widen(prover: Prover, goal: Goal) -> Options:
+    """A goal that has withstood a round, whose numerical bounds may only hide where it is tight.
+
+    It leaves the goal with at most a sign for each such bound of the claim's. It wins
+    `erfc(x) >= sqrt(2*e/pi*(b - 1))/b*exp(-b*x^2) for b > 1, 1/8 <= x <= 12`.
+    """
+    if prover.effort == 0:
+        return
+    known, wider = context(goal.conditions), goal
+    for prop in ordered(goal.conditions & prover.stated):
+        if prop.kind not in INEQUALITIES or len(prop.term.free) != 1:
+            continue
+        x = var(min(prop.term.free))
+        if not (limit := plain_bound(prop.term, x)) or limit[1] is ZERO:
+            continue
+        signs = [p for p in (Prop(">", x), Prop(">", -x)) if known.shows(p)]
+        other = Goal(wider.conditions - {prop}, goal.conclusion).given(*signs)
+        if not sample(other).empty and plausible(other):
+            wider = other
+    if not goal.conditions <= wider.conditions:
+        yield partial(prover.under, goal, wider.conditions)
