@@ -45,6 +45,8 @@ BINDER_RULES = {
     "reverse": "swapping the limits",
     "logarithm": "taking logarithms",
     "termwise": "comparing pointwise",
+    "strictly": "comparing pointwise",
+    "substitution": "changing the variable",
 }
 
 
@@ -314,6 +316,9 @@ class Narrator(Steps):
         how = f"by comparison with the {PARTS[binder.op][1]} of {primitive}, which is unbounded"
         how = how if use.given["sign"] else f"as its terms stay at least {primitive} in size"
         yield Remark(f"{elided(neat(binder))} diverges, {how}")
+
+    def _compute(self, use: Use, subject: Subject) -> Remarks:
+        yield Remark("by exact computation")
 
     def _other(self, use: Use, subject: Subject) -> Remarks:
         if use.rule in WORDINGS:

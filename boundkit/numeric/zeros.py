@@ -20,7 +20,7 @@ from boundkit.numeric.numbers import (
     middle,
     to_float,
 )
-from boundkit.numeric.points.isolate import isolate
+from boundkit.numeric.points.isolate import solutions
 from boundkit.numeric.precise import Scope, Undefined
 from boundkit.numeric.probe import Probe
 from boundkit.numeric.recognise import closed_forms, quadratic_roots
@@ -38,13 +38,18 @@ RING = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 def zeros(term: Term, name: str, low: float, high: float) -> tuple[Value, ...]:
     """Some zeros in or about the range; one with no closed form comes as a close rational."""
     found = _algebraic(term) if name in term.free else []
-    if found is None and (cases := isolate(term, "=", name)) is not None:
-        found = [simplified(bound.root) for case in cases for bound in case]
+    if found is None and not _is_periodic(term) and (roots := solutions(term, name)):
+        found = [*map(simplified, roots)]
     if found is None:
         found = [_sharpened(term, name, x) for x in approximate_zeros(term, name, low, high, 4)]
     values = [value for value in dict.fromkeys(found) if value is not None]
     slop = 1e-12 * min(max(abs(low), abs(high)), 1e12)
     return tuple([v for v in values if low - slop <= approximate(v) <= high + slop][:MOST_ZEROS])
+
+
+def _is_periodic(term: Term) -> bool:
+    """Solving gives only the zeros of one period, which may lie outside the range."""
+    return any(t.free and t.op in ("sin", "cos") for t in subterms(term))
 
 
 def approximate(value: Value) -> float:

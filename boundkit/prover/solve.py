@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.field import Polynomial, Ratio, sum_of
-from boundkit.kernel.functions import exp, log, sqrt
+from boundkit.kernel.functions import exp, log
 from boundkit.kernel.goals import Goal, Prop, above, below, ordered
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.linear import linear
@@ -19,10 +19,12 @@ from boundkit.kernel.terms import (
     OO,
     ZERO,
     Term,
+    fresh,
     num,
     substitute,
 )
 from boundkit.numeric.functions import numerics
+from boundkit.numeric.points.isolate import solutions
 from boundkit.prover.engine import Prover
 from boundkit.prover.forms import algebra_under, collect, monomial_term
 from boundkit.prover.kinds import has_binder
@@ -77,7 +79,7 @@ def _equations(algebra: Algebra, points: Sample, p: Polynomial, x: Term) -> Iter
     if len(atoms) == 1:
         atom = atoms[0]
         weights = {powers.get(atom, 0): c for (powers, _), c in zip(groups, terms, strict=True)}
-        for value in _values(weights):
+        for value in _values(weights, algebra.polynomial_term(p).free):
             if atom is x or atom.op in ("add", "sub", "mul", "neg"):
                 yield atom - value
             elif inverse := numerics(atom.op).inverse:
@@ -98,23 +100,17 @@ def _equations(algebra: Algebra, points: Sample, p: Polynomial, x: Term) -> Iter
                 yield a**2 - b**2 * atom
 
 
-def _values(weights: dict[Fraction | int, Term]) -> list[Term]:
+def _values(weights: dict[Fraction | int, Term], taken: frozenset[str]) -> list[Term]:
     """The real solutions A of sum(weight * A^power) = 0, for at most a quadratic in a power."""
-    top = Fraction(max(weights))
     if len(weights) == 1:
-        return [num(0)]
-    if len(weights) == 2:
-        powers = [-weights[0] / weights[top]]
-    elif set(weights) == {0, top / 2, top}:
-        c, b, top = weights[0], weights[top / 2], top / 2
-        a = weights[2 * top]
-        powers = [(-b + s * sqrt(b**2 - 4 * a * c)) / (2 * a) for s in (1, -1)]
-    else:
+        return [ZERO]
+    step, u = min(power for power in weights if power), fresh("u", taken)
+    monomials = {Fraction(0): ONE, step: u, 2 * step: u**2}
+    if not monomials.keys() >= weights.keys():
         return []
-    if top == 1:
-        return powers
-    found = [v ** num(1 / top) for v in powers]
-    return found + [-((v if top % 2 == 0 else -v) ** num(1 / top)) for v in powers]
+    first, *rest = (weight * monomials[power] for power, weight in weights.items())
+    powers = solutions(sum(rest, first), u.name) or []
+    return [root for power in powers for root in solutions(u ** num(step) - power, u.name) or ()]
 
 
 class End(NamedTuple):

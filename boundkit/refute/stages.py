@@ -163,10 +163,7 @@ def _descend(problem: Problem, target: Prop, seed: int) -> Proposals:
         point = exact_point(problem, walkers.points, row)
         if point is not None and not problem.is_slow:
             polish = Polish(problem.region, target, point, relative=bool(row % 2))
-            for _ in polish.run(25 if is_link else 8):
-                yield None
-                if polish.value < 0:
-                    break
+            yield from polish.run(25 if is_link else 8)
             point = polish.point()
         if point is not None:
             yield point

@@ -11,13 +11,15 @@ from flint import arb
 from boundkit.kernel.work import (
     work_done,
 )
-from boundkit.numeric.simplex import climb
-from boundkit.sharp.chart import FARTHEST, Chart
-from boundkit.sharp.critical import NEVER_FAILS, NEVER_MENDED, TINY, Critical
+from boundkit.numeric.chart import FARTHEST, Chart
+from boundkit.numeric.local import LocalSearch, Vector
+from boundkit.sharp.critical import BITS, NEVER_FAILS, NEVER_MENDED, TINY, Critical
+from boundkit.sharp.family import Family
 from boundkit.sharp.scan import Edge
 
 SWEEP = (-40, -15, -6, -3, -1, 0.1, 1, 3, 6, 15, 40)
-ROUGHLY = arb(1e-5)
+ROUGHLY = arb(1e-6)
+EXPLORING_STEPS, FINISHING_STEPS = 4, 25
 FAR = 8.0  # a coordinate beyond this may be on its way to a limit
 
 
@@ -28,8 +30,9 @@ class _Finished(Exception):
 class Ascent:
     """`trail` holds each improvement in turn: a critical value, and its coordinates."""
 
-    def __init__(self, chart: Chart, edge: Edge, digits: int) -> None:
-        self.chart, self.critical = chart, Critical(chart, edge, digits)
+    def __init__(self, family: Family, chart: Chart, edge: Edge, digits: int) -> None:
+        self.family, self.chart = family, chart
+        self.critical = Critical(family, chart, edge, digits)
         self.value, self.place = NEVER_FAILS, chart.origin
         self.trail: list[tuple[arb, list[float]]] = []
         self._deadline = math.inf
@@ -40,14 +43,14 @@ class Ascent:
         with contextlib.suppress(_Finished):
             self._see(self.place)
             self._sweep()
-            self._climb(0.5, ROUGHLY, 25)
+            self._climb(0.5, ROUGHLY, EXPLORING_STEPS)
 
     def finish(self, deadline: float) -> None:
         self._deadline = deadline
         with contextlib.suppress(_Finished):
             for size in (0.1, 0.01, 0.3, 0.001):  # a new simplex undoes the collapse of the last
                 before = self.value
-                self._climb(size, self.critical.accuracy, 150)
+                self._climb(size, self.critical.accuracy, FINISHING_STEPS)
                 self._sweep()
                 if not self._beats(self.value, before):
                     break
@@ -88,15 +91,19 @@ class Ascent:
         return value
 
     def _climb(self, size: float, accuracy: arb, steps: int) -> None:
-        if self.place:
-            climb(self._see, self.place, size, accuracy, steps * len(self.place))
+        def depth(z: Vector) -> arb:
+            return (-self._see([*map(float, z)])).mid()
+
+        search = LocalSearch(depth, self.place, accuracy, BITS)
+        for _ in search.run(steps, size, smooth=not self.family.integers):
+            pass
 
     def _sweep(self) -> None:
         """Look along each axis, since a simplex is blind on a plateau and between integers."""
         for axis, name in enumerate(self.chart.spans):
             for z in SWEEP:
                 self._see(self._with(axis, z))
-            for step in (8, -8, 1, -1) if name in self.chart.family.integers else ():
+            for step in (8, -8, 1, -1) if name in self.family.integers else ():
                 for _ in range(8):
                     before, moved = self.value, self.chart.shifted(self.place[axis], name, step)
                     if moved is None or not self._beats(self._see(self._with(axis, moved)), before):

@@ -11,11 +11,11 @@ from collections.abc import Callable, Sequence
 from flint import arb, ctx, fmpq
 
 from boundkit.kernel.terms import BINDERS, subterms
+from boundkit.numeric.chart import Chart
 from boundkit.numeric.numbers import Point, from_fraction, middle, to_fraction
 from boundkit.numeric.precise import QUICK_BITS, Scope, Undefined
 from boundkit.numeric.probe import height, scope_at
-from boundkit.sharp.chart import Chart
-from boundkit.sharp.family import slacks
+from boundkit.sharp.family import Family, slacks
 from boundkit.sharp.scan import Edge
 
 NEVER_FAILS, NEVER_MENDED = arb.neg_inf(), arb.pos_inf()
@@ -27,13 +27,9 @@ Slack = Callable[[arb], arb]
 
 
 class Critical:
-    def __init__(self, chart: Chart, edge: Edge, digits: int) -> None:
-        family, direction = chart.family, edge.direction
-        self.safe_value = (
-            None
-            if edge.safe_value is None
-            else arb(from_fraction(edge.safe_value) * direction).mid()
-        )
+    def __init__(self, family: Family, chart: Chart, edge: Edge, digits: int) -> None:
+        direction, safe = edge.direction, edge.safe_value
+        self.safe_value = None if safe is None else arb(from_fraction(safe) * direction).mid()
         self.chart, self.family, self.direction = chart, family, direction
         self.slacks = slacks(family.claim.relation)
         terms = [t for chain in (family.claim.relation, *family.conditions) for t in chain.terms]
@@ -56,7 +52,7 @@ class Critical:
             nonlocal scope, bits
             constant = middle(level * self.direction) or fmpq(0)
             if scope is None or self.family.moves_conditions:
-                if (point := self.chart.point(coordinates, constant)) is None:
+                if (point := self.chart.point(coordinates, {name: constant})) is None:
                     return HOLDS
                 bits = self._bits(point)
                 with ctx.workprec(bits):

@@ -25,7 +25,6 @@ from boundkit.numeric.simplest import simplest
 from boundkit.refute import value_at
 from boundkit.refute.problem import Problem
 from boundkit.sharp.ascent import Ascent
-from boundkit.sharp.chart import Chart
 from boundkit.sharp.critical import BITS, NEVER_FAILS
 from boundkit.sharp.extreme import Extreme, attained, forms, locate
 from boundkit.sharp.family import Family
@@ -97,9 +96,9 @@ def _highest(
     family: Family, level: Level, edge: Edge, digits: int, deadline: float
 ) -> Ascent | None:
     charts = [
-        Chart(family, {**p, family.constant: from_fraction(level.value)}) for p in level.points
+        family.chart({**p, family.constant: from_fraction(level.value)}) for p in level.points
     ]
-    ascents = [Ascent(chart, edge, digits) for chart in charts if chart.usable]
+    ascents = [Ascent(family, chart, edge, digits) for chart in charts if chart.usable]
     for done, ascent in enumerate(ascents):
         now = work_done()
         ascent.explore(now + (deadline - now) / (2 * len(ascents) - done))
@@ -123,7 +122,7 @@ def _vanishes(values: list[Fraction]) -> bool:
 
 
 def _summary(ascent: Ascent, edge: Edge, digits: int) -> EstimatedEdge:
-    family, direction = ascent.chart.family, ascent.critical.direction
+    family, direction = ascent.family, ascent.critical.direction
     bounded = not ascent.diverges()
     trail = [(_fraction(v) * direction, place) for v, place in ascent.trail if v.is_finite()]
     value = trail[-1][0] if trail else edge.start.value
@@ -161,7 +160,7 @@ def counterexample(
     work: float, family: Family, found: EstimatedEdge, value: Fraction
 ) -> dict[str, Term] | None:
     """A simple point at which the claim seems to fail for `value`, to be the kernel's hint."""
-    chart, deadline = Chart(family, from_terms(found.start)), work_done() + work
+    chart, deadline = family.chart(from_terms(found.start)), work_done() + work
     problem = Problem(family.at(num(value)))
 
     def fails(point: Point) -> bool:
@@ -169,7 +168,9 @@ def counterexample(
 
     places = [place for reached, place in found.trail if (reached - value) * found.direction >= 0]
     for place in [*places, found.trail[-1][1]]:
-        if (point := chart.point(place, from_fraction(value))) and work_done() < deadline:
+        if (
+            point := chart.point(place, {family.constant: from_fraction(value)})
+        ) and work_done() < deadline:
             del point[family.constant]
             if fails(point):
                 return as_terms(simplest(problem.region, point, fails))

@@ -15,7 +15,7 @@ from boundkit.kernel.terms import BINDERS, MINUS_OO, ONE, OO, E, Term, app, subs
 from boundkit.numeric.floats import rational
 from boundkit.numeric.numbers import Point, middle, to_fraction
 from boundkit.numeric.placing import rational_near
-from boundkit.numeric.points.isolate import fold, isolate
+from boundkit.numeric.points.isolate import fold, solutions
 from boundkit.numeric.precise import Undefined
 from boundkit.numeric.probe import Probe
 from boundkit.numeric.short import decimal, rounded
@@ -51,7 +51,7 @@ class Extreme:
 
 
 def locate(ascent: Ascent) -> Extreme | None:
-    chart, family = ascent.chart, ascent.chart.family
+    chart, family = ascent.chart, ascent.family
     level = ascent.value if ascent.value.is_finite() else ascent.critical.guess
     constant = middle(level * ascent.critical.direction)
     place, receding = list(ascent.place), []
@@ -66,7 +66,11 @@ def locate(ascent: Ascent) -> Extreme | None:
                 receding.append((name, z))
         elif _recedes(ascent, place, axis, constant):
             receding.append((name, z))
-    if constant is None or not family.variables or not (found := chart.point(place, constant)):
+    if (
+        constant is None
+        or not family.variables
+        or not (found := chart.point(place, {family.constant: constant}))
+    ):
         return None
     point = {name: rational_near(found[name]) for name in family.variables}
     exact = {name: form for name, x in point.items() if (form := _named(x)) is not None}
@@ -100,13 +104,15 @@ def _recedes(ascent: Ascent, place: list[float], axis: int, constant: fmpq | Non
         return True
     if constant is None:
         return False
-    points = [ascent.chart.point(where, constant) for where in (place, further)]
+    points = [
+        ascent.chart.point(where, {ascent.family.constant: constant}) for where in (place, further)
+    ]
     if not (points[0] and points[1] and ascent.keeps(further) and ascent.keeps(far)):
         return False
     with suppress(Undefined):
         return any(
             Probe(points[1]).value(term, FINE_BITS) < Probe(points[0]).value(term, FINE_BITS)
-            for term, _ in slacks(ascent.chart.family.claim.relation)
+            for term, _ in slacks(ascent.family.claim.relation)
         )
     return False
 
@@ -174,8 +180,8 @@ def _at_extreme(family: Family, extreme: Extreme) -> Iterator[Term]:
     """The constant solved for, at the extreme point."""
     point = extreme.exact | extreme.limits
     for term, _ in slacks(family.claim.relation):
-        cases = isolate(term, "=", family.constant) if family.constant in term.free else None
-        for root in (substitute(bound.root, point) for case in cases or () for bound in case):
+        roots = solutions(term, family.constant) if family.constant in term.free else None
+        for root in (substitute(general, point) for general in roots or ()):
             if not root.free and not any(t.op in (*BINDERS, "oo") for t in subterms(root)):
                 yield min(_folded(root), root, key=lambda form: len(str(form)))
 

@@ -11,8 +11,10 @@ from functools import cached_property
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import Term, app, num
+from boundkit.numeric.chart import Chart
 from boundkit.numeric.floats import evaluate, rational
-from boundkit.numeric.points.region import sign_of
+from boundkit.numeric.numbers import Point
+from boundkit.numeric.points.region import region, sign_of
 from boundkit.numeric.short import rounded
 
 NEGATION = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
@@ -82,6 +84,12 @@ class Family:
     def moves_conditions(self) -> bool:
         """Whether the constant affects which points are admissible."""
         return any(self.constant in chain.free for chain in self.conditions)
+
+    def chart(self, start: Point) -> Chart:
+        """Coordinates for the admissible points at each value of the constant."""
+        names = (self.constant, *self.variables)
+        space = region(self.conditions, frozenset(self.integers), names, self.constant)
+        return Chart(space, start, given=(self.constant,))
 
     def at(self, value: Term) -> Claim:
         """The claim for one value. The domain stays a condition, for the kernel to check."""

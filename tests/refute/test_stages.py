@@ -56,6 +56,7 @@ def test_near_misses_are_refuted(text, holds):
         ("integral(sin(t)/t, t, 0, x) <= 1.8519 for x > 0", "3.15"),
         ("x*y*z < 1/27 for x + y + z = 1, x > 0, y > 0, z > 0", "1/3, 1/3, 1/3"),
         ("(x - pi)^2 + (y - e)^2 > 0", "pi, e"),
+        ("exp(x)*(x - y)^2 + (y - 1/3)^4 >= 1e-60 for 0 < x < 1, 0 < y < 1", "1/3, 1/3"),
         ("a*b < a^p/p + (p-1)/p*b^(p/(p-1)) for a > 1, b > 1, p > 2.5", "2, 4, 3"),
         ("m^2 - 109*n^2 != 1 for m integer, n integer, n > 0", "158070671986249, 15140424455100"),
         ("integral(exp(-(t - 777)^2), t, 0, oo) < 1", ""),

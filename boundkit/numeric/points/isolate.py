@@ -15,6 +15,8 @@ from boundkit.numeric.floats import evaluate, rational
 from boundkit.numeric.functions import numerics
 
 MINUS_ONE = num(-1)
+SOME_ZEROS = "0"  # in place of a relation: like "=", but some solutions may be left out
+EQUATIONS = ("=", SOME_ZEROS)
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,19 @@ Cases: TypeAlias = list[tuple[Bound, ...]]  # alternatives, in each of which all
 def isolate(term: Term, relation: str, name: str) -> Cases | None:
     """Bounds on `name` that say `term relation 0`, or None if it cannot be isolated."""
     return _undo(term, ZERO, ONE, relation, name)
+
+
+def solutions(term: Term, name: str) -> list[Term] | None:
+    """Values of `name` at which the term may be 0, or None if it cannot be isolated.
+
+    >>> from boundkit.notation import parse_term
+    >>> solutions(parse_term("2*exp(x) - y"), "x")
+    [log(y/2)]
+    """
+    cases = isolate(term, SOME_ZEROS, name)
+    if cases is None:
+        return None
+    return [bound.root for case in cases for bound in case if bound.relation == SOME_ZEROS]
 
 
 def both(first: Cases | None, second: Cases | None) -> Cases | None:
@@ -74,28 +89,23 @@ def _sign(term: Term) -> Term:
     return ONE if value > error else MINUS_ONE if value < -error else term
 
 
-def _is_onto(op: str) -> bool:
-    """Whether the function rises, and its inverse has no values beyond the function's range."""
-    return FUNCTIONS[op].shape == "rising" and op not in ("asin", "atan")
-
-
 def _undo(term: Term, other: Term, side: Term, relation: str, name: str) -> Cases | None:
     """Solve `side * (term - other) relation 0`."""
     if term.op == "var":
-        return [(Bound(other, ONE if relation == "=" else side, relation),)]
+        return [(Bound(other, ONE if relation in EQUATIONS else side, relation),)]
 
     def solve(inner: Term, target: Term, factor: Term = ONE) -> Cases | None:
         return _undo(inner, target, fold("mul", side, _sign(factor)), relation, name)
 
     def by_sign(inner: Term, positive: Cases | None, negative: Cases | None) -> Cases | None:
-        if relation != "=":
+        if relation not in EQUATIONS:
             positive = both(positive, _undo(inner, ZERO, ONE, ">=", name))
             negative = both(negative, _undo(inner, ZERO, MINUS_ONE, ">=", name))
         return None if positive is None or negative is None else positive + negative
 
     def even(inner: Term, radius: Term) -> Cases | None:
         right, left = solve(inner, radius), solve(inner, _negated(radius), MINUS_ONE)
-        if side is MINUS_ONE and relation != "=":
+        if side is MINUS_ONE and relation not in EQUATIONS:
             return both(right, left)
         return by_sign(inner, right, left)
 
@@ -108,9 +118,17 @@ def _undo(term: Term, other: Term, side: Term, relation: str, name: str) -> Case
     # out of the domain, and so bounds nothing.
     if op == "sqrt":
         return solve(a, other**2 if _sign(other) is ONE else other * app("abs", other))
-    if (inverse := numerics(op).inverse) and _is_onto(op):
-        return solve(a, inverse(other)[0])
-    if op in ("min", "max") and relation != "=" and side is (ONE if op == "min" else MINUS_ONE):
+    if inverse := numerics(op).inverse:
+        if relation == SOME_ZEROS:
+            return [case for value in inverse(other) for case in solve(a, value) or ()]
+        # The inverses of these two are periodic, and would give a bound where there is none.
+        if FUNCTIONS[op].shape == "rising" and op not in ("asin", "atan"):
+            return solve(a, inverse(other)[0])
+    if (
+        op in ("min", "max")
+        and relation not in EQUATIONS
+        and side is (ONE if op == "min" else MINUS_ONE)
+    ):
         free: Cases = [()]
         return both(*(solve(part, other) if name in part.free else free for part in (a, b)))
     if op not in ("add", "sub", "mul", "div", "pow"):
@@ -152,6 +170,9 @@ def _undo(term: Term, other: Term, side: Term, relation: str, name: str) -> Case
         return solve(1 / fold("pow", a, num(-exponent)), other) if exponent else None
     if exponent % 2 == 0:
         return even(a, _root(other, exponent))
+    if relation == SOME_ZEROS and exponent > 1:  # whichever of the two is defined
+        roots = _root(other, exponent), -_root(_negated(other), exponent)
+        return [case for root in roots for case in solve(a, root) or ()]
     return solve(a, _odd_root(other, exponent))
 
 
