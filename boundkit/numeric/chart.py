@@ -100,6 +100,7 @@ def _width(span: Stretch) -> fmpq:
 
 def _end_itself(span: Stretch, z: arb) -> fmpq | None:
     """A range with one end has it at minus infinity."""
+    end: StretchEnd | None
     if span.low and span.high:
         end = span.low if z < 0 else span.high
     else:
