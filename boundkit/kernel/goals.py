@@ -27,6 +27,10 @@ class Prop(NamedTuple):
     kind: str
     term: Term
 
+    def __hash__(self) -> int:
+        """The same in every process, and so is the order in which a set of these is visited."""
+        return self.term.key
+
     def substitute(self, values: Mapping[str, Term]) -> Prop:
         return Prop(self.kind, substitute(self.term, values))
 
@@ -88,8 +92,8 @@ class Goal(NamedTuple):
 
     @property
     def free(self) -> frozenset[str]:
-        terms = [t for t in self.conclusion if isinstance(t, Term)]
-        return frozenset().union(*(t.free for t in terms), *(p.term.free for p in self.conditions))
+        names = [t.free for t in self.conclusion if isinstance(t, Term)]
+        return frozenset().union(*names, *[p.term.free for p in self.conditions])
 
     def __str__(self) -> str:
         conditions = ", ".join(map(str, ordered(self.conditions)))
