@@ -1,9 +1,9 @@
 """Text to terms and back. `boundkit.notation.bridge` does the same for SymPy."""
 
 from boundkit.notation.definitions import Definition, Definitions
-from boundkit.notation.grammar.sentences import Conditions
 from boundkit.notation.latex import latex
 from boundkit.notation.reader import parse, parse_conditions, parse_definition, parse_term
+from boundkit.notation.scalars.sentences import Conditions
 from boundkit.notation.sequents import parse_sequent
 
 __all__ = [

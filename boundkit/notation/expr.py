@@ -17,7 +17,7 @@ are functions:
 
 | kind | text | args |
 | --- | --- | --- |
-| operation | add, sub, neg, mul, div, dot | the operands |
+| operation | add, sub, neg, div; mul side by side; dot, cross, star with a sign | the operands |
 | call | | the function or operator, and its argument |
 | big | | an operator such as \sum with its scripts, its body, and an integral's variable |
 | derivative | | the body, the variable and the order |
@@ -29,13 +29,16 @@ Prose adds `quality`, whose text is a property such as "convex" and whose args a
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Expr:
-    """Two trees are equal if they have the same structure, wherever they were printed."""
+    """Two trees are equal if they have the same structure, wherever they were printed.
+
+    A tree is never changed once it is made. It is not frozen only because that triples the cost
+    of making one.
+    """
 
     kind: str
     text: str = ""
@@ -43,29 +46,35 @@ class Expr:
     start: int = field(default=0, compare=False)
     end: int = field(default=0, compare=False)
     spaced: bool = field(default=False, compare=False)  # a visible space comes before it
+    _hash: int | None = field(default=None, init=False, compare=False, repr=False)
+    _letters: frozenset[str] | None = field(default=None, init=False, compare=False, repr=False)
 
     def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash((self.kind, self.text, self.args))
         return self._hash
 
-    @cached_property
-    def _hash(self) -> int:
-        return hash((self.kind, self.text, self.args))
+    def __reduce__(self) -> tuple[object, ...]:
+        """Without the hash, which differs from one process to the next."""
+        return Expr, (self.kind, self.text, self.args, self.start, self.end, self.spaced)
 
     def __bool__(self) -> bool:
         return self.kind != "empty"
 
-    @cached_property
+    @property
     def letters(self) -> frozenset[str]:
         """Every letter in it, with its accents: x_hat and t for \\hat x_t."""
-        if (name := name_of(self)) is not None and self.kind != "word":
-            return frozenset([name])
-        return frozenset().union(*(arg.letters for arg in self.args))
+        if self._letters is None:
+            name = name_of(self) if self.kind != "word" else None
+            inner = [arg.letters for arg in self.args] if name is None else [{name}]
+            self._letters = frozenset().union(*inner)
+        return self._letters
 
     def is_sign(self, *texts: str) -> bool:
         return self.kind == "sign" and self.text in texts
 
     def with_args(self, *args: Expr) -> Expr:
-        return replace(self, args=args)
+        return Expr(self.kind, self.text, args, self.start, self.end, self.spaced)
 
 
 EMPTY = Expr("empty")
@@ -74,9 +83,16 @@ DOTS = Expr("sign", "…")
 
 def spanning(kind: str, text: str, args: Sequence[Expr]) -> Expr:
     """A node that covers just what its arguments do."""
-    placed = [arg for arg in args if arg.end > arg.start] or [EMPTY]
-    start, end = min(arg.start for arg in placed), max(arg.end for arg in placed)
-    return Expr(kind, text, tuple(args), start, end, placed[0].spaced)
+    first, end = EMPTY, 0
+    for arg in args:
+        if arg.end > arg.start:
+            first = arg if not end or arg.start < first.start else first
+            end = max(end, arg.end)
+    return Expr(kind, text, tuple(args), first.start, end, first.spaced)
+
+
+def operation(op: str, *operands: Expr) -> Expr:
+    return spanning("operation", op, operands)
 
 
 def relation(left: Expr, sign: str, right: Expr) -> Expr:

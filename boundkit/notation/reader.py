@@ -11,11 +11,11 @@ from boundkit.kernel.claims import Claim
 from boundkit.kernel.terms import Term
 from boundkit.notation.definitions import Definition, Definitions, define
 from boundkit.notation.functions import PLAIN_FUNCTIONS
-from boundkit.notation.grammar.sentences import Conditions, read_claim, read_conditions
-from boundkit.notation.grammar.terms import TermReader
 from boundkit.notation.infinity import finite
 from boundkit.notation.lexer import tokenize
 from boundkit.notation.lexer.letters import refuse_hidden_products
+from boundkit.notation.scalars.reader import TermReader
+from boundkit.notation.scalars.sentences import Conditions, read_claim, read_conditions
 
 T = TypeVar("T")
 

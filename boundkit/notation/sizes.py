@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from boundkit.errors import InputError
 from boundkit.kernel.terms import Term, app
+
+T = TypeVar("T")
 
 MAX_LENGTH = 200_000  # characters of one claim
 MAX_NESTING = 80  # brackets, exponents and function arguments, one inside another
@@ -27,25 +30,29 @@ def checked(term: Term) -> Term:
 
 
 def fold(first: Term, rest: Sequence[tuple[str, Term]]) -> Term:
-    """`first op term op term ...`, from the left.
+    return folded(first, rest, app)
+
+
+def folded(first: T, rest: Sequence[tuple[str, T]], build: Callable[[str, T, T], T]) -> T:
+    """`first op term op term ...`, from the left, where `build` applies an operation.
 
     A long run is regrouped, which changes neither its value nor where it is defined. Divisors
     are never moved into a numerator, since 1/(a/b) needs b != 0 and b/a does not.
     """
     if len(rest) < LONG_RUN:
         for op, term in rest:
-            first = app(op, first, term)
+            first = build(op, first, term)
         return first
-    groups: dict[str, list[Term]] = {}
+    groups: dict[str, list[T]] = {}
     for op, term in rest:
         groups.setdefault(op, []).append(term)
     for op, terms in groups.items():
-        first = app(op, first, _balanced({"sub": "add", "div": "mul"}.get(op, op), terms))
+        first = build(op, first, _balanced({"sub": "add", "div": "mul"}.get(op, op), terms, build))
     return first
 
 
-def _balanced(op: str, terms: Sequence[Term]) -> Term:
+def _balanced(op: str, terms: Sequence[T], build: Callable[[str, T, T], T]) -> T:
     if len(terms) == 1:
         return terms[0]
     half = (len(terms) + 1) // 2
-    return app(op, _balanced(op, terms[:half]), _balanced(op, terms[half:]))
+    return build(op, _balanced(op, terms[:half], build), _balanced(op, terms[half:], build))

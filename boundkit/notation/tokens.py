@@ -4,20 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from boundkit.errors import InputError
 
 # "|(" and ")|" are bars that say which way they face, such as \lvert and \right|.
 BRACKETS = {"(": ")", "[": "]", "{": "}", "\\{": "\\}", "|(": ")|", "‖(": ")‖", "⌊": "⌋", "⌈": "⌉"}
 BRACKETS["⟨"] = "⟩"
-CLOSERS = frozenset(BRACKETS.values())
-BIG_OPERATORS = frozenset(["∑", "∏", "∫"])
+OPENERS = frozenset([*BRACKETS, "\\begin", ".("])  # the last is \left.
+CLOSERS = frozenset([*BRACKETS.values(), "\\end"])
+_GROUPS = {"}": "{", "\\end": "\\begin"}  # what TeX itself pairs
+SPACING = frozenset(["gap", "row", "&"])
+BIG_OPERATORS = frozenset("∑∏∫⋃⋂")
 OPERAND_STARTS = frozenset(
     ["number", "name", "function", "frac", "binom", "sqrt", "√", "|", "‖", "other", "accent"]
-).union(BRACKETS, BIG_OPERATORS)
+).union(OPENERS, BIG_OPERATORS, ["operator", "underset", "overset"])
 OPERAND_ENDS = CLOSERS | {"number", "name", "set", "|", "‖", "!", "%", "…", "other"}
 # Tokens that belong to a sentence and never to a term.
 CONNECTIVES = frozenset(["for", "all", "then", "and", "is", "quality", "on", "word"])
+
+
+class NotScalar(InputError):
+    """The text is no claim about real numbers, though it may be one about vectors or the like."""
+
+
+class Span(Protocol):
+    """A token, or a tree."""
+
+    start: int
+    end: int
 
 
 @dataclass(slots=True)
@@ -53,27 +68,54 @@ class Source:
     mathematica: bool = False
     flattened: bool = False  # pasted from a PDF, with no sign that superscripts survived
 
-    def error(self, cause: str, first: Token, last: Token | None = None) -> InputError:
+    def error(self, cause: str, first: Span, last: Span | None = None) -> InputError:
         return InputError(cause, text=self.text, start=first.start, end=(last or first).end)
 
-    def spelling(self, first: Token, last: Token | None = None) -> str:
+    def not_scalar(self, cause: str, first: Span, last: Span | None = None) -> NotScalar:
+        return NotScalar(cause, text=self.text, start=first.start, end=(last or first).end)
+
+    def spelling(self, first: Span, last: Span | None = None) -> str:
         """The text as it was typed, on one short line."""
         text = " ".join(self.text[first.start : (last or first).end].split())
         text = "".join(c if c.isprintable() else f"\\u{ord(c):04x}" for c in text[:200])
         return text if len(text) <= 60 else f"{text[:57]}..."
 
-    def ambiguity(self, first: Token, last: Token, *readings: object) -> InputError:
+    def ambiguity(self, first: Span, last: Span, *readings: object) -> InputError:
         options = " or ".join(map(str, readings))
         cause = f"{self.spelling(first, last)} can be {options}; write the one that you mean"
         return self.error(cause, first, last)
 
 
 def partners(tokens: Sequence[Token]) -> dict[int, int]:
-    """Where each bracket closes. Any closer fits any opener, as in the interval (0, 1]."""
-    found, stack = {}, []
+    """Where each bracket closes. Any closer fits any opener, as in (0, 1], within its braces."""
+    found: dict[int, int] = {}
+    stack: list[int] = []
+    waiting = dict.fromkeys(_GROUPS.values(), 0)
     for position, token in enumerate(tokens):
-        if token.kind in BRACKETS:
+        kind = token.kind
+        if kind in OPENERS:
             stack.append(position)
-        elif token.kind in CLOSERS and stack:
-            found[stack.pop()] = position
+            if kind in waiting:
+                waiting[kind] += 1
+        elif kind in _GROUPS:
+            while waiting[_GROUPS[kind]]:
+                inner = tokens[opener := stack.pop()].kind
+                if inner in waiting:
+                    waiting[inner] -= 1
+                if inner == _GROUPS[kind]:
+                    found[opener] = position
+                    break
+        elif kind in CLOSERS and stack and (inner := tokens[stack[-1]].kind) not in waiting:
+            evaluation_bar = kind == ")|" and inner not in ("|(", ".(")
+            if not evaluation_bar:
+                found[stack.pop()] = position
+    return found
+
+
+def outermost(tokens: Sequence[Token]) -> list[int]:
+    """The positions outside all brackets, with those of the outermost opening ones."""
+    closing, found, position = partners(tokens), [], 0
+    while position < len(tokens):
+        found.append(position)
+        position = closing.get(position, position) + 1
     return found

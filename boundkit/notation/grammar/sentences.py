@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from boundkit.errors import InputError, NeedsConstant
 from boundkit.kernel.claims import Chain, Claim
@@ -12,17 +11,11 @@ from boundkit.notation.grammar.sets import read_set
 from boundkit.notation.grammar.statements import Statement, read_statement
 from boundkit.notation.grammar.terms import TermReader
 from boundkit.notation.infinity import bounded, finite
+from boundkit.notation.scalars.sentences import Conditions
 from boundkit.notation.sizes import MAX_CONDITIONS
 from boundkit.notation.tokens import Token
 
 _PUNCTUATION = (",", ";", ".", "gap")
-
-
-class Conditions(NamedTuple):
-    """The last two fields of a `Claim`."""
-
-    chains: tuple[Chain, ...] = ()
-    integers: tuple[str, ...] = ()
 
 
 def read_claim(reader: TermReader, constant: str | None) -> Claim:

@@ -14,12 +14,12 @@ from boundkit.notation.tokens import (
     CONNECTIVES,
     OPERAND_ENDS,
     OPERAND_STARTS,
+    SPACING,
     Source,
     Token,
     partners,
 )
 
-SPACING = frozenset(["gap", "row", "&"])
 _STOPS = CONNECTIVES | {",", ";", ":", ".", "row", "gap"}
 _REASON = re.compile(r"\([-–\w\s.,'’()]+\)\.?|(?:by|from|using|via)\s[-–\w\s.,'’()]+")
 _IN_REASONS = frozenset(["by", "the", "of", "and"])

@@ -150,7 +150,7 @@ class _Letters:
             if called or bare or (text in ("min", "max") and after.kind == "_" and token.tex):
                 if self.source.flattened and text == "log2" and not called:
                     raise self.source.ambiguity(token, token, "log2(...)", "log(...)^2", "log(2)")
-                return "function", text.lower()
+                return "function", "integral" if text == "int" else text.lower()
         if text in INFINITY and not self.source.typeset:
             return "name", "oo"
         if text in _SETS:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from boundkit.notation.expr import Expr, items, name_of, scripts, walk
 from boundkit.notation.tree import heads
-from boundkit.notation.tree.operators import bracket_of
+from boundkit.notation.tree.factors import bracket_of
 
 _ORDER = ("<", "<=", ">", ">=")
 _NUMBER_SETS = ("R_bb", "N_bb", "Z_bb")

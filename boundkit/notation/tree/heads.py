@@ -36,6 +36,22 @@ def is_word(head: Expr) -> bool:
     return base.kind == "word"
 
 
+def wants_operand(factor: Expr) -> bool:
+    r"""Whether it is a sign, or a word in lower case such as \log, with any scripts."""
+    base = scripts(factor)[0]
+    if base.kind == "sign":
+        return base.text not in ("∞", "…")
+    return base.kind == "word" and base.text.strip("\\").islower()
+
+
+def marks_on(expr: Expr) -> int:
+    """How many accents and postfix signs it has, one on another."""
+    count = 0
+    while expr.kind in ("accent", "postfix", "script"):
+        expr, count = expr.args[0], count + 1
+    return count
+
+
 def elementary(head: Expr) -> str:
     r"""The key in `FUNCTIONS` of a head such as \ln or \sin^2, or "lg", "min" or "max"; or ""."""
     name = NAMES.get(spelled(head).lower(), "") if is_word(head) else ""

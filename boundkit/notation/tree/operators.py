@@ -1,355 +1,228 @@
 r"""How far each function and operator reaches, in a run of factors and terms.
 
 `\sum_i a_i \log b_i + c` becomes the sum of `a_i * log(b_i)`, plus `c`. Where readers would differ,
-as over `\log x/2`, the factors stay together in an `ambiguous` node.
+as over `\log x/2`, a paper's factors stay together in an `ambiguous` node, and typed ones are
+refused.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 
-from boundkit.notation.expr import EMPTY, Expr, name_of, scripts, spanning, walk
-from boundkit.notation.tree import heads
+from boundkit.notation.expr import EMPTY, Expr, operation, scripts, spanning
+from boundkit.notation.sizes import LONG_RUN, MAX_NESTING, folded
+from boundkit.notation.tokens import Source
+from boundkit.notation.tree import big_operators, elementary, heads
+from boundkit.notation.tree.factors import (
+    Doubt,
+    around,
+    bracket_of,
+    is_d,
+    is_derivative,
+    is_product_sign,
+)
+from boundkit.notation.tree.sketch import ambiguity, times
+
+__all__ = ["IsFunction", "Reach", "applied", "bracket_of", "operation"]
 
 # Whether a letter, or a bracket, is a function where the bracket after it follows.
 IsFunction = Callable[[Expr, Expr], bool]
-APPLYING = ("( )", "[ ]", "\\{ \\}")
-_ONE = Expr("number", "1")
+_PRODUCTS = {"": "mul", "/": "div", "//": "floor_div", "*": "dot", "×": "cross", "∗": "star"}
 
 
-class _Ambiguous(Exception):
-    pass
+def applied(expr: Expr, is_function: IsFunction, typed: Source | None = None) -> Expr:
+    return Reach(is_function, typed).tree(expr)
 
 
-def operation(op: str, *operands: Expr) -> Expr:
-    return spanning("operation", op, operands)
-
-
-def applied(expr: Expr, is_function: IsFunction) -> Expr:
-    return _Reach(is_function).tree(expr)
-
-
-def bracket_of(factor: Expr) -> Expr:
-    """The bracket under a factor's scripts, primes and factorial sign, if it may hold arguments."""
-    while factor.kind in ("script", "postfix") or (
-        factor.kind == "accent" and factor.text == "prime"
-    ):
-        factor = factor.args[0]
-    if factor.kind == "bracket" and factor.text == "{ }":
-        return bracket_of(factor.args[0])
-    return factor if factor.kind == "bracket" and factor.text in APPLYING else EMPTY
-
-
-def _around(factor: Expr, inner: Expr) -> Expr:
-    """`factor`, with `inner` in the place of its bracket."""
-    if factor.kind == "bracket" and factor.text != "{ }":
-        return inner
-    if factor.kind == "bracket":
-        return _around(factor.args[0], inner)
-    return replace(
-        factor, args=(_around(factor.args[0], inner), *factor.args[1:]), start=inner.start
-    )
-
-
-def _factors(term: Expr) -> list[Expr]:
-    return list(term.args) if term.kind == "factors" else [term]
-
-
-def _is_d(expr: Expr) -> bool:
-    return heads.spelled(expr) in ("d", "partial", "∂") and not scripts(expr)[1]
-
-
-def _differential(factors: Sequence[Expr]) -> int | None:
-    """Where the last `d x` stands, in the line or on top of a fraction."""
-    for place in reversed(range(len(factors))):
-        factor = factors[place]
-        if factor.kind == "frac" and _differential(_factors(factor.args[0])) is not None:
-            if not _is_d(_factors(factor.args[1])[0]):
-                return place
-        elif _is_d(factor) and factors[place + 1 :] and heads.stem(factors[place + 1]):
-            return place
-    return None
-
-
-def _is_derivative(factor: Expr) -> bool:
-    if factor.kind != "frac":
-        return False
-    above, below = map(_factors, factor.args)
-    return _is_d(above[0]) and _is_d(below[0]) and len(below) > 1
-
-
-class _Reach:
-    def __init__(self, is_function: IsFunction) -> None:
-        self.is_function = is_function
+@dataclass
+class Reach:
+    is_function: IsFunction
+    typed: Source | None = None  # the text, if it is no paper, and so its author can be asked
+    scalar: bool = False  # every factor is a number, and a sum sign reaches to the next + or -
+    differentials: Collection[int] | None = None  # where the d of each dx starts, if that is known
 
     def tree(self, expr: Expr) -> Expr:
-        if expr.kind == "terms":
+        kind = expr.kind
+        if not expr.args:
+            return expr
+        if kind == "terms":
             return self.terms(expr)
-        if expr.kind == "factors" or _is_derivative(expr):
-            return self.product(_factors(expr))
-        return expr.with_args(*map(self.tree, expr.args)) if expr.args else expr
+        if kind == "factors":
+            return self.product(expr.args)
+        if kind == "frac" and is_derivative(expr):
+            return self.product([expr])
+        return expr.with_args(*map(self.tree, expr.args))
+
+    def doubtful(self, doubt: Doubt, parts: Sequence[Expr]) -> Expr:
+        """The parts as one `ambiguous` node."""
+        if self.typed is None:
+            inner = [part if is_derivative(part) else self.tree(part) for part in parts]
+            return spanning("ambiguous", doubt.cause, inner)
+        whole = spanning("factors", "", doubt.readings or parts)
+        if doubt.readings:
+            raise ambiguity(self.typed, whole, whole, *doubt.readings)
+        raise (self.typed.not_scalar if self.scalar else self.typed.error)(doubt.cause, whole)
 
     def terms(self, expr: Expr) -> Expr:
-        parts = self.extended(list(expr.args))
-        if any(part.is_sign("…") for part in parts):
-            return spanning("ambiguous", "dots", [self.tree(part) for part in parts])
-        if any(sign.text == "±" for sign in parts[1::2]):
-            return spanning("ambiguous", "±", [self.tree(part) for part in parts])
-        total, negated = self.tree(parts[0]), False
+        try:
+            parts = big_operators.extended(self, expr.args)
+        except Doubt as doubt:
+            return self.doubtful(doubt, expr.args)
+        for mark, cause in (("…", "dots"), ("±", "±")):
+            if any(part.text == mark and part.kind == "sign" for part in parts):
+                return spanning("ambiguous", cause, [self.tree(part) for part in parts])
+        summands: list[tuple[str, Expr]] = [("add", self.tree(parts[0]))] if parts[0] else []
+        signs: list[Expr] = []  # all but the first are the term's own, as in a - -b
         for sign, term in zip(parts[1::2], parts[2::2], strict=True):
-            negated ^= sign.text == "-"
-            if not term:  # as in a + -b
-                continue
-            if total:
-                total = operation("sub" if negated else "add", total, self.tree(term))
-            else:
-                total = self.tree(term)
-                total = replace(operation("neg", total), start=sign.start) if negated else total
-            negated = False
-        return total
-
-    def extended(self, parts: list[Expr]) -> list[Expr]:
-        """Let a sum take in the later terms that use its index, and an integral those to its dx."""
-        for place in range(0, len(parts), 2):
-            factors = _factors(parts[place])
-            for position, head in enumerate(factors):
-                last = _last_term_of(head, factors[position + 1 :], parts, place)
-                if last > place and factors[position + 1 :]:
-                    body = [_product_of(factors[position + 1 :]), *parts[place + 1 : last + 1]]
-                    closing: list[Expr] = []
-                    if heads.big_operator(head) == "integral":
-                        ending = _factors(body[-1])
-                        end = _differential(ending)
-                        if not end:
-                            break
-                        body[-1], closing = _product_of(ending[:end]), ending[end:]
-                    group = spanning("bracket", "reach", [spanning("terms", "", body)])
-                    whole = _product_of([*factors[: position + 1], group, *closing])
-                    return self.extended([*parts[:place], whole, *parts[last + 1 :]])
-        return parts
+            signs.append(sign)
+            if term:
+                op = "sub" if summands and signs[0].text == "-" else "add"
+                summands.append((op, _signed(signs[1:] if summands else signs, self.tree(term))))
+                signs = []
+        if signs:
+            return self.doubtful(Doubt("a term is missing"), parts)
+        return folded(summands[0][1], summands[1:], operation)
 
     def product(self, factors: Sequence[Expr]) -> Expr:
         try:
-            total, _ = self.run(factors, lambda rest: False)
-        except _Ambiguous as doubt:
-            parts = [f if _is_derivative(f) else self.tree(f) for f in factors]
-            return spanning("ambiguous", str(doubt), parts)
+            if len(factors) > 2 * LONG_RUN and not self.scalar:
+                raise Doubt(f"this product has more than {LONG_RUN} factors")
+            return Run(self, factors).product()
+        except Doubt as doubt:
+            return self.doubtful(doubt, factors)
+
+
+def _signed(signs: Sequence[Expr], term: Expr) -> Expr:
+    for sign in reversed(signs):
+        if sign.text == "-":
+            term = Expr("operation", "neg", (term,), sign.start, term.end, sign.spaced)
+    return term
+
+
+class Run:
+    """Factors side by side, read from the left. Each method raises `Doubt` where it cannot."""
+
+    def __init__(self, reach: Reach, factors: Sequence[Expr], depth: int = 0) -> None:
+        self.reach, self.factors, self.depth = reach, factors, depth
+        self.position = 0
+
+    def peek(self, ahead: int = 0) -> Expr:
+        position = self.position + ahead
+        return self.factors[position] if position < len(self.factors) else EMPTY
+
+    def advance(self) -> Expr:
+        self.position += 1
+        return self.peek(-1)
+
+    def part(self, factors: Sequence[Expr]) -> Expr:
+        """The product of some other factors, which stand within these."""
+        return Run(self.reach, factors, self.depth).product()
+
+    def product(self, stops: Callable[[], bool] | None = None) -> Expr:
+        """The product of the factors up to where `stops`, or of all that are left."""
+        total, divided = self.factor(), False
+        while self.position < len(self.factors) and not (stops and stops()):
+            sign = self.advance().text if is_product_sign(self.peek()) else ""
+            if sign not in _PRODUCTS:
+                raise Doubt(f"{sign} is not in the notation")
+            if sign == "/" and is_d(total) and is_d(self.peek()) and heads.stem(self.peek(1)):
+                raise Doubt("write this derivative as a fraction, \\frac{d}{dx}")
+            factor = self.factor()
+            if divided and not sign:
+                self.refuse_slash(total, factor)
+            total, divided = operation(_PRODUCTS[sign], total, factor), sign == "/"
         return total
 
-    def run(
-        self, factors: Sequence[Expr], stops: Callable[[Sequence[Expr]], bool]
-    ) -> tuple[Expr, Sequence[Expr]]:
-        """The product of the factors up to where `stops`, and those that are left."""
-        total, rest = self.factor(factors)
-        divided = False
-        while rest and not stops(rest):
-            sign = rest[0] if _is_product_sign(rest[0]) else EMPTY
-            if sign and sign.text not in ("*", "×", "/", "∗"):
-                raise _Ambiguous(f"{sign.text} is not in the notation")
-            if divided and not sign:
-                raise _Ambiguous("a product after a slash may or may not be in the denominator")
-            if sign.text == "/" and rest[1:] and _is_d(rest[1]) and rest[2:]:
-                raise _Ambiguous("a derivative")
-            factor, rest = self.factor(rest[1:] if sign else rest)
-            op = {"": "mul", "/": "div", "*": "dot", "×": "cross", "∗": "star"}[sign.text]
-            total, divided = operation(op, total, factor), op == "div"
-        return total, rest
+    def refuse_slash(self, quotient: Expr, factor: Expr) -> None:
+        if self.reach.typed and self.reach.typed.mathematica:
+            return
+        above, below = quotient.args
+        cause = "a product after a slash may or may not be in the denominator"
+        raise Doubt(cause, times(quotient, factor), operation("div", above, times(below, factor)))
 
-    def whole(self, factors: Sequence[Expr]) -> Expr:
-        return self.run(factors, lambda rest: False)[0]
-
-    def factor(self, factors: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]]:
-        """The first factor with what it applies to, and the factors after that."""
-        if not factors or _is_product_sign(factors[0]) or factors[0].is_sign("…"):
-            raise _Ambiguous("a factor is missing")
-        head, rest = factors[0], factors[1:]
-        if _is_derivative(head):
-            return self.derivative(head, rest)
-        following = rest[0] if rest and not _is_product_sign(rest[0]) else EMPTY
-        if following and heads.spelled(head) == "arg" and heads.big_operator(following):
-            base, below, _ = scripts(following)
-            word = replace(base, text=f"arg{base.text}", start=head.start)
-            return self.factor([spanning("script", "", [word, below, EMPTY]), *rest[1:]])
-        if following and heads.big_operator(head):
-            return self.big(head, rest)
-        if following and (name := heads.operator(head, following)):
-            if not (name == "indicator" and scripts(head)[1]):
-                return self.operator(name, head, rest)
-        elif following and heads.elementary(head):
-            return self.elementary(head, rest)
-        elif (bracket := bracket_of(following)) and self.is_function(head, bracket):
-            return self.call(head, rest)
-        elif following and _is_unknown_operator(head, following):
-            return spanning("call", "", [self.tree(head), self.whole(rest)]), ()
-        return self.tree(head), rest
-
-    def call(self, head: Expr, rest: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]]:
-        factor = self.tree(rest[0])
-        return _around(factor, spanning("call", "", [self.tree(head), bracket_of(factor)])), rest[
-            1:
-        ]
-
-    def big(self, head: Expr, rest: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]]:
-        name, bound = heads.big_operator(head), heads.bound_letters(scripts(head)[1])
-        if name == "integral":
-            return self.integral(head, rest)
-
-        def stops(later: Sequence[Expr]) -> bool:
-            """Before another operator, or a product sign, unless the index is used after it."""
-            first = later[1] if _is_product_sign(later[0]) and later[1:] else later[0]
-            if not (heads.big_operator(first) or _is_product_sign(later[0])):
-                return False
-            return not _uses(later, bound)
-
-        body, after = self.run(rest, stops)
-        if name == "product" and body.kind == "operation" and not _uses(body.args[-1:], bound):
-            if body.text == "mul":
-                raise _Ambiguous("the last factor may or may not be under the product sign")
-        return spanning("big", "", [self.tree(head), body]), after
-
-    def integral(self, head: Expr, rest: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]]:
-        end = _own_differential(rest)
-        if end is None:
-            raise _Ambiguous("an integral with no differential")
-        body = list(rest[:end])
-        if rest[end].kind == "frac":
-            above = _factors(rest[end].args[0])
-            at = _differential(above) or 0
-            body.append(rest[end].with_args(_product_of(above[:at]) or _ONE, rest[end].args[1]))
-            variable, beyond, after = above[at + 1], above[at + 2 :], rest[end + 1 :]
+    def factor(self) -> Expr:
+        """The next factor, with what it applies to."""
+        head = self.advance()
+        if head.kind == "number":
+            return head
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise Doubt(f"the formula is nested more than {MAX_NESTING} deep")
+        if head.kind == "empty" or is_product_sign(head):
+            raise Doubt("a factor is missing")
+        if head.is_sign("…"):
+            raise Doubt("write the factors left out as a product")
+        if head.is_sign("-", "+"):
+            made = _signed([head], self.factor())
+        elif head.kind == "frac" and is_derivative(head):
+            made = big_operators.derivative(self, head)
+        elif self.peek() and not is_product_sign(self.peek()):
+            made = self.application(head)
         else:
-            variable, beyond, after = rest[end + 1], [], rest[end + 2 :]
-        measured = (
-            after and bracket_of(after[0]) and self.is_function(variable, bracket_of(after[0]))
-        )
-        if beyond or measured or (after and not end and rest[end].kind != "frac"):
-            raise _Ambiguous("an integral against a measure")
-        parts = [self.tree(head), self.whole(body) if body else _ONE, variable]
-        return spanning("big", "", parts), after
+            made = self.reach.tree(head)
+        self.depth -= 1
+        return made
 
-    def derivative(self, fraction: Expr, rest: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]]:
-        (d, *body), (_, variable, *others) = map(_factors, fraction.args)
-        order = scripts(d)[2]
-        base, below, power = scripts(variable)
-        if others or power != order or not (body or rest):
-            raise _Ambiguous("a derivative")
-        variable = variable.with_args(base, below, EMPTY) if below else base
-        term, after = (self.whole(body), rest) if body else (self.whole(rest), ())
-        made = spanning("derivative", "", [term, variable, order or _ONE])
-        return replace(made, start=fraction.start, end=max(made.end, fraction.end)), after
+    def application(self, head: Expr) -> Expr:
+        """What the head makes of the factors after it: nothing, unless it is a function."""
+        following = self.peek()
+        if heads.spelled(head) == "arg" and heads.big_operator(following):
+            base, below, _ = scripts(self.advance())
+            word = replace(base, text=f"arg{base.text}", start=head.start)
+            head, following = spanning("script", "", [word, below, EMPTY]), self.peek()
+        if heads.big_operator(head):
+            return big_operators.big(self, head)
+        if heads.elementary(head):
+            return elementary.applied_function(self, head)
+        if name := heads.operator(head, following):
+            if name == "indicator" and scripts(head)[1]:
+                return self.reach.tree(head)
+            return self.operator(name, head)
+        if (bracket := bracket_of(following)) and self.reach.is_function(head, bracket):
+            return self.call(head, self.advance())
+        if _is_unknown_operator(head, following):
+            return self.called(head, self.product())
+        return self.reach.tree(head)
 
-    def operator(self, name: str, head: Expr, rest: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]]:
-        bracket = bracket_of(rest[0])
+    def called(self, head: Expr, argument: Expr) -> Expr:
+        return spanning("call", "", [self.reach.tree(head), argument])
+
+    def call(self, head: Expr, following: Expr) -> Expr:
+        """The head at the bracket that follows it. That bracket's scripts are the call's."""
+        factor = self.reach.tree(following)
+        return around(factor, self.called(head, bracket_of(factor)))
+
+    def operator(self, name: str, head: Expr) -> Expr:
+        """An expectation, a probability, a trace, a gradient or the like."""
+        following = self.peek()
+        bracket = bracket_of(following)
         if name == "gradient":
-            argument, after = self.factor(rest)
+            argument = self.factor()
             if argument.kind == "script":  # in \nabla f(x)^T the script is the gradient's
-                inner = spanning("call", "", [self.tree(head), argument.args[0]])
-                return spanning("script", "", [inner, *argument.args[1:]]), after
-            return spanning("call", "", [self.tree(head), argument]), after
+                inner = self.called(head, argument.args[0])
+                return replace(argument, args=(inner, *argument.args[1:]), start=head.start)
+            return self.called(head, argument)
         if bracket and name == "expectation" and bracket.args[0].kind == "terms":
-            raised = rest[0] is not bracket and rest[0].kind == "script"
+            raised = following.kind == "script"
             if raised and bracket.text != "( )":
-                raise _Ambiguous("the power may be of the expectation or inside it")
-            if bracket.text == "( )" and (raised or (rest[1:] and bracket_of(rest[1]))):
-                bracket = EMPTY
+                raise Doubt("the power may be of the expectation or inside it")
+            if bracket.text == "( )" and (raised or bracket_of(self.peek(1))):
+                bracket = EMPTY  # E (X - m)^2, and E (X - m)(Y - n)
         if bracket:
-            return self.call(head, rest)
+            return self.call(head, self.advance())
 
-        def stops(later: Sequence[Expr]) -> bool:
-            return _is_product_sign(later[0]) or heads.operator(later[0], EMPTY) == name
+        def stops() -> bool:
+            return is_product_sign(self.peek()) or heads.operator(self.peek(), EMPTY) == name
 
-        body, after = self.run(rest, stops)
-        return spanning("call", "", [self.tree(head), body]), after
-
-    def elementary(self, head: Expr, rest: Sequence[Expr]) -> tuple[Expr, Sequence[Expr]]:
-        if bracket := bracket_of(rest[0]):
-            outside = heads.elementary(head) in ("exp", "min", "max")
-            if rest[0].kind == "postfix" or (rest[0].kind == "script" and not outside):
-                if bracket.args[0].kind in ("terms", "frac", "factors"):
-                    raise _Ambiguous("the power may be of the function or of its argument")
-            return self.call(head, rest)
-        argument, after = self.factor(rest)
-        if argument.kind == "number":  # \log 2n and \sin 2\pi x
-            while after and name_of(after[0]) and not _ends_argument(after[0]):
-                argument, after = operation("mul", argument, after[0]), after[1:]
-        if after and after[0].is_sign("/") and after[1:]:
-            if argument == _ONE:
-                below, after = self.factor(after[1:])
-                argument = operation("div", argument, below)
-            elif not heads.elementary(after[1]) and not argument.letters & after[1].letters:
-                raise _Ambiguous("the slash may divide the function or its argument")
-        if after and not _ends_argument(after[0]):
-            raise _Ambiguous("the next factor may or may not be in the function's argument")
-        return spanning("call", "", [self.tree(head), argument]), after
-
-
-def _is_product_sign(expr: Expr) -> bool:
-    return expr.is_sign("*", "×", "∗", "/", "∘", "⊗", "⊙", "⋆")
-
-
-def _ends_argument(factor: Expr) -> bool:
-    if _is_product_sign(factor) or factor.spaced:
-        return True
-    return bool(heads.elementary(factor) or heads.big_operator(factor))
+        return self.called(head, self.product(stops))
 
 
 def _is_unknown_operator(head: Expr, following: Expr) -> bool:
     r"""A word before another factor, or \Pi_i before something that has an i."""
-    if heads.spelled(head) in ("Pi", "Sigma"):
-        return not scripts(head)[1].letters.isdisjoint(following.letters) or (
-            heads.spelled(head) == "Pi" and bool(scripts(head)[1])
-        )
-    return heads.is_word(head) and not (heads.spelled(head) == "e" and scripts(head)[2])
-
-
-def _product_of(factors: Sequence[Expr]) -> Expr:
-    if len(factors) == 1:
-        return factors[0]
-    return spanning("factors", "", factors) if factors else EMPTY
-
-
-def _uses(factors: Sequence[Expr], bound: frozenset[str]) -> bool:
-    """Whether one of the letters occurs, other than under a later operator that binds it anew."""
-    for factor in factors:
-        if heads.big_operator(factor):
-            own = heads.bound_letters(scripts(factor)[1])
-            if not (bound - own).isdisjoint(factor.letters):
-                return True
-            bound -= own
-        elif factor.kind == "factors":
-            if _uses(factor.args, bound):
-                return True
-        elif name_of(factor) in bound or any(_uses([arg], bound) for arg in _inside(factor)):
-            return True
-    return False
-
-
-def _inside(expr: Expr) -> tuple[Expr, ...]:
-    return () if name_of(expr) else expr.args
-
-
-def _own_differential(factors: Sequence[Expr]) -> int | None:
-    """Where the differential stands that closes an integral begun just before these factors."""
-    depth = 0
-    for place, factor in enumerate(factors):
-        if heads.big_operator(factor) == "integral":
-            depth += 1
-        elif _differential(factors[place : place + (1 if factor.kind == "frac" else 2)]) == 0:
-            if not depth:
-                return place
-            depth -= 1
-    return None
-
-
-def _last_term_of(head: Expr, body: Sequence[Expr], parts: Sequence[Expr], place: int) -> int:
-    name = heads.big_operator(head)
-    later = range(place + 2, len(parts), 2)
-    if name == "integral":
-        if _own_differential(body) is not None:
-            return place
-        return next((n for n in later if _own_differential(_factors(parts[n])) is not None), place)
-    if not name or any(e.text == "reach" for factor in body for e in walk(factor)):
-        return place
-    bound = heads.bound_letters(scripts(head)[1])
-    return max((n for n in later if _uses(_factors(parts[n]), bound)), default=place)
+    name, (_, below, above) = heads.spelled(head), scripts(head)
+    if name == "Pi":
+        return bool(below)
+    if name == "Sigma":
+        return not below.letters.isdisjoint(following.letters)
+    return heads.is_word(head) and not (name == "e" and above)

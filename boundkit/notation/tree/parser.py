@@ -1,79 +1,81 @@
-"""Tokens to a tree. What cannot be parsed stays in it, as an `unread` node."""
+"""Tokens to a tree: the one grammar of terms, for typed claims and for papers.
+
+In a paper, what cannot be parsed stays in the tree as an `unread` node. A `strict` parser refuses
+it instead, and with it the spellings that `tree.doubts` finds to have two readings.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from boundkit.errors import InputError
-from boundkit.notation.expr import EMPTY, Expr, name_of, scripts, spanning
+from boundkit.notation.expr import EMPTY, Expr, scripts, spanning
 from boundkit.notation.sizes import MAX_NESTING
-from boundkit.notation.tokens import Token
+from boundkit.notation.tokens import (
+    BIG_OPERATORS,
+    OPENERS,
+    OPERAND_STARTS,
+    SPACING,
+    Source,
+    Token,
+    outermost,
+)
+from boundkit.notation.tree import doubts, heads
+from boundkit.notation.tree.cursor import Cursor
+from boundkit.notation.tree.decorations import MARKS, accented, marks_in, with_scripts
+from boundkit.notation.tree.factors import product_of
 
-OPENERS = frozenset(["(", "[", "{", "\\{", "|(", "‖(", "⌊", "⌈", "⟨", "\\begin", ".("])
-CLOSERS = frozenset([")", "]", "}", "\\}", ")|", ")‖", "⌋", "⌉", "⟩", "\\end"])
-BIG_OPERATORS = frozenset("∑∏∫⋃⋂")
 SEPARATORS = frozenset(
-    [",", ";", ":", "|", "‖", "and", "or", "all", "exists", "then", "iff", "text"]
+    [",", ";", ":", "|", "‖", "and", "or", "all", "exists", "then", "iff", "text", "for"]
 )
-LOOSE_SIGNS = frozenset("∪∩∖∧∨")
+LOOSE_SIGNS = frozenset(["∪", "∩", "∖", "∧", "∨", ".."])
 SUM_SIGNS = frozenset("+-±")
-PRODUCT_SIGNS = frozenset(["*", "/", "∘", "⊗", "⊙", "⋆"])
-SPACING = frozenset(["gap", "row", "&"])
-OPERAND_STARTS = (
-    OPENERS
-    | BIG_OPERATORS
-    | {"number", "name", "set", "operator", "function", "other", "accent", "…", "⊤", "†"}
-    | {"frac", "binom", "sqrt", "√", "underset", "overset"}
-)
-_MARKS = {"'": "prime", "*": "star", "⋆": "star", "†": "dagger"}
-_FENCES = {r"\norm": "‖ ‖", r"\abs": "| |", r"\floor": "⌊ ⌋", r"\ceil": "⌈ ⌉"}
-_END = Token("end", "", 0, 0)
+PRODUCT_SIGNS = frozenset(["*", "/", "//", "∘", "⊗", "⊙", "⋆"])
+FACTOR_STARTS = OPERAND_STARTS - {"|", "‖"} | {"set", "…", "⊤", "†"}
+
+# The kinds of run, from the loosest to the tightest, and the level at which each sign joins one.
+_RUNS = ("listing", "chain", "loose", "terms")
+LISTING, CHAIN, LOOSE, TERMS = range(len(_RUNS))
+LEVELS = {
+    **dict.fromkeys(SEPARATORS, LISTING),
+    **dict.fromkeys(("relation", "in"), CHAIN),
+    **dict.fromkeys(LOOSE_SIGNS, LOOSE),
+    **dict.fromkeys(SUM_SIGNS, TERMS),
+}
+_SCRIPT_SIGNS = frozenset(["_", "^", "'", "!", "%", "accent after"])
+FENCES = {r"\norm": "‖ ‖", r"\abs": "| |", r"\floor": "⌊ ⌋", r"\ceil": "⌈ ⌉"}
+_BARS = ("|", "‖")
+_AN_OPERAND = "a number, a name or a bracket"
 
 
 class _Unparsed(Exception):
-    """These tokens are no term."""
+    """These tokens of a paper are no term."""
 
 
-def partners(tokens: Sequence[Token]) -> dict[int, int]:
-    r"""Where each bracket closes. Any closer fits any opener, as in (0, 1]; braces apart."""
-    found: dict[int, int] = {}
-    stack: list[int] = []
-    for position, token in enumerate(tokens):
-        if token.kind in OPENERS:
-            stack.append(position)
-        elif token.kind in ("}", "\\end"):
-            opener = "{" if token.kind == "}" else "\\begin"
-            while stack and tokens[stack[-1]].kind != opener:
-                stack.pop()
-            if stack:
-                found[stack.pop()] = position
-        elif token.kind in CLOSERS and stack and tokens[stack[-1]].kind not in ("{", "\\begin"):
-            evaluation_bar = token.kind == ")|" and tokens[stack[-1]].kind not in ("|(", ".(")
-            if not evaluation_bar:
-                found[stack.pop()] = position
-    return found
-
-
-def parse_tokens(tokens: Sequence[Token], depth: int = 0) -> Expr:
+def parse_tokens(source: Source, tokens: Sequence[Token], *, strict: bool = False) -> Expr:
     """A term, a chain of relations, or a list of these."""
-    if depth > MAX_NESTING // 2:
-        raise InputError(f"the formula is nested more than {MAX_NESTING // 2} deep")
-    try:
-        parser = _Parser(tokens, depth)
-        tree = parser.listing()
-        if parser.kind != "end":
-            raise _Unparsed
-    except _Unparsed:
-        return unread(tokens)
-    return tree
+    parser = Parser(source, _without_spacing(tokens), strict=strict)
+    return parser.up_to(len(parser.tokens) - 1)
 
 
-def unread(tokens: Sequence[Token]) -> Expr:
-    kept = [token for token in tokens if token.kind not in SPACING]
-    text = " ".join("#" if token.kind == "name" else token.text for token in kept)
-    letters = tuple(_leaf("letter", token) for token in kept if token.kind == "name")
-    return Expr("unread", text, letters, tokens[0].start, tokens[-1].end)
+def _without_spacing(tokens: Sequence[Token]) -> list[Token]:
+    """Only an environment's own rows and columns are kept."""
+    kept: list[Token] = []
+    enclosing: list[str] = []
+    spaced = False
+    for token in tokens:
+        if token.kind in ("{", "\\begin"):
+            enclosing.append(token.kind)
+        elif token.kind in ("}", "\\end") and enclosing:
+            enclosing.pop()
+        if token.kind in SPACING and (token.kind == "gap" or enclosing[-1:] != ["\\begin"]):
+            spaced = True
+        else:
+            kept.append(replace(token, spaced=True) if spaced else token)
+            spaced = False
+    return kept
 
 
 def _leaf(kind: str, token: Token, text: str | None = None) -> Expr:
@@ -81,277 +83,378 @@ def _leaf(kind: str, token: Token, text: str | None = None) -> Expr:
     return Expr(kind, text, (), token.start, token.end, token.spaced)
 
 
-class _Parser:
-    def __init__(self, tokens: Sequence[Token], depth: int) -> None:
-        self.tokens, self.depth = tokens, depth
-        self.closing = partners(tokens)
-        self.position = 0
-        self.open_bars: list[str] = []  # the plain bars that wait for a partner
+class Parser(Cursor):
+    def __init__(self, source: Source, tokens: Sequence[Token], *, strict: bool) -> None:
+        super().__init__(source, tokens)
+        self.strict = strict
+        self.doubting = strict and not source.plain
+        self.depth = 0
+        self.open_bar = ""  # the plain bar that waits for a partner, within the nearest brackets
 
-    def peek(self) -> Token:
-        while self.position < len(self.tokens) and self.tokens[self.position].kind in SPACING:
-            self.position += 1
-            if self.position < len(self.tokens):
-                self.tokens[self.position].spaced = True
-        return self.tokens[self.position] if self.position < len(self.tokens) else _END
+    def fault(self, wanted: str) -> Exception:
+        return self.unexpected(wanted) if self.strict else _Unparsed()
 
-    @property
-    def kind(self) -> str:
-        return self.peek().kind
-
-    def advance(self) -> Token:
-        token = self.peek()
-        self.position += 1
-        return token
-
-    def node(self, kind: str, text: str, first: Token, *args: Expr) -> Expr:
+    def node(self, kind: str, text: str, first: Token | Expr, *args: Expr) -> Expr:
         """A node from `first` up to here."""
-        last = min(self.position, len(self.tokens)) - 1
-        while self.tokens[last].kind in SPACING:
-            last -= 1
-        return Expr(kind, text, args, first.start, self.tokens[last].end, first.spaced)
+        return Expr(kind, text, args, first.start, self.tokens[self.position - 1].end, first.spaced)
 
-    def joined(self, kind: str, signs: Collection[str], operand: Callable[[], Expr]) -> Expr:
-        parts = [operand()]
-        while self.kind in signs and not (self.open_bars and self.kind in ("|", "‖")):
+    def deeper(self) -> None:
+        self.depth += 1
+        if self.depth > MAX_NESTING + 1:
+            cause = f"the formula is nested more than {MAX_NESTING} deep"
+            raise self.error(cause, self.peek()) if self.strict else InputError(cause)
+
+    def up_to(self, end: int) -> Expr:
+        """All the tokens from here to that position, at which the cursor is left."""
+        start, outer = self.position, (self.depth, self.open_bar)
+        self.open_bar = ""
+        try:
+            tree = self.run(LISTING)
+            if self.kind in ("over", "choose"):
+                kind = "frac" if self.advance().kind == "over" else "binom"
+                tree = spanning(kind, "", [tree, self.run(CHAIN)])
+            if self.position != end:
+                raise self.fault("an operator, or the end of the brackets")
+        except _Unparsed:
+            tree = _unread(self.tokens[start:end])
+            self.seek(end)
+        self.depth, self.open_bar = outer
+        return tree
+
+    def run(self, loosest: int) -> Expr:
+        """Operands with signs between them, as far as the signs are of that level or tighter."""
+        parts, levels, lone_signs = [self.factors()], [], 0
+        while (level := LEVELS.get(self.kind, -1)) >= loosest:
+            if self.open_bar and self.kind in _BARS:
+                break
             token = self.advance()
-            sign = _leaf("text", token) if token.kind == "text" else _leaf("sign", token)
-            parts += [replace(sign, text="|") if token.kind == "|" else sign, operand()]
-        return parts[0] if len(parts) == 1 else spanning(kind, "", parts)
+            spelled = token.text if token.kind in ("text", "relation") else token.kind
+            parts += [_leaf("text" if token.kind == "text" else "sign", token, spelled)]
+            parts.append(self.factors())
+            levels.append(level)
+            if parts[-1]:
+                lone_signs = 0
+            elif level == TERMS:
+                lone_signs += 1
+                self.check_lone_sign(parts[-3], lone_signs)
+        return _grouped(parts, levels) if levels else parts[0]
 
-    def listing(self) -> Expr:
-        tree = self.joined("listing", SEPARATORS, self.chain)
-        if self.kind in ("over", "choose"):
-            kind = "frac" if self.advance().kind == "over" else "binom"
-            return spanning(kind, "", [tree, self.chain()])
-        return tree
-
-    def chain(self) -> Expr:
-        return self.joined("chain", ("relation",), self.loose)
-
-    def loose(self) -> Expr:
-        return self.joined("loose", LOOSE_SIGNS, self.terms)
-
-    def terms(self) -> Expr:
-        tree = self.joined("terms", SUM_SIGNS, self.factors)
-        if tree.kind == "terms" and len(tree.args) == 3 and not any(tree.args[::2]):
-            return tree.args[1]  # a sign alone, as in x^+
-        if tree.kind == "terms" and not tree.args[-1]:
-            raise _Unparsed
-        return tree
+    def check_lone_sign(self, before: Expr, in_a_row: int) -> None:
+        """A sign with no operand after it comes before another, or stands alone as in x^{+}."""
+        if in_a_row > MAX_NESTING:
+            self.depth += in_a_row
+            self.deeper()
+        alone = not before and in_a_row == 1 and LEVELS.get(self.peek(-2).kind) != TERMS
+        if self.kind not in SUM_SIGNS and not alone:
+            raise self.fault(_AN_OPERAND)
 
     def factors(self) -> Expr:
         parts: list[Expr] = []
         while True:
-            if self.kind in PRODUCT_SIGNS:
+            kind = self.kind
+            if kind in PRODUCT_SIGNS or (kind in ("-", "+") and parts and _may_be_signed(parts)):
                 parts.append(_leaf("sign", self.advance()))
-                if len(parts) > 1 and self.kind == "-":
-                    parts.append(spanning("terms", "", [EMPTY, *self.negated()]))
-            elif self.kind in ("|", ")|") and parts and self.is_evaluation_bar():
+            elif kind in ("|", ")|") and parts and self.is_evaluation_bar():
                 self.advance()
-                whole = parts[0] if len(parts) == 1 else spanning("factors", "", parts)
-                parts = [self.scripted(spanning("postfix", "at", [whole]))]
-            elif self.kind in OPERAND_STARTS or self.opens_bar(parts):
-                parts.append(self.scripted(self.primary()))
+                whole = product_of(parts)
+                parts = [self.scripted(self.node("postfix", "at", whole, whole))]
+            elif self.starts_factor(parts):
+                first = self.position
+                factor = self.scripted(self.primary(parts[-1] if parts else EMPTY))
+                if self.doubting and parts:
+                    doubts.check_neighbours(self, parts[-1], first, factor)
+                parts.append(factor)
             else:
                 break
-        _refuse_crossed_bars(parts)
-        return spanning("factors", "", parts) if len(parts) > 1 else parts[0] if parts else EMPTY
+        if len(parts) > 2 and not self.strict and _has_crossed_bars(parts):
+            raise _Unparsed
+        return product_of(parts)
 
-    def negated(self) -> list[Expr]:
-        return [_leaf("sign", self.advance()), self.scripted(self.primary())]
+    def starts_factor(self, before: Sequence[Expr]) -> bool:
+        if self.kind not in _BARS:
+            return self.kind in FACTOR_STARTS
+        if not before or heads.wants_operand(before[-1]):
+            return True
+        if self.peek().text == "∣" or self.open_bar == self.kind:
+            return False
+        return self.position in self.paired_bars
+
+    @cached_property
+    def paired_bars(self) -> set[int]:
+        """The bars with a partner before the next relation. After an operand, any other bar means
+        "given"."""
+        found = set()
+        opening = {closer: opener for opener, closer in self.closing.items()}
+        unpaired: list[set[str]] = [set()]  # for each enclosing bracket, the kinds still unpaired
+        for position in reversed(range(len(self.tokens))):
+            kind = self.tokens[position].kind
+            if position in opening:
+                unpaired.append(set())
+            elif position in self.closing:
+                unpaired.pop()
+            elif kind in ("relation", ","):
+                unpaired[-1].clear()
+            elif kind in _BARS and self.tokens[position].text != "∣":
+                if kind in unpaired[-1]:
+                    found.add(position)
+                unpaired[-1] ^= {kind}
+        return found
 
     def is_evaluation_bar(self) -> bool:
-        after = self.tokens[self.position + 1 : self.position + 2]
-        return not self.open_bars and bool(after) and after[0].kind in ("_", "^")
+        scripted = self.peek(1).kind in ("_", "^")
+        return scripted and not self.open_bar and self.position not in self.closers
 
-    def opens_bar(self, before: Sequence[Expr]) -> bool:
-        bar = self.kind
-        if bar not in ("|", "‖"):
-            return False
-        if not before or _wants_operand(before[-1]):
-            return True
-        if self.peek().text == "∣" or self.open_bars[-1:] == [bar]:
-            return False
-        # After an operand, a bar with no partner before the next relation means "given".
-        count, position = 0, self.position + 1
-        while position < len(self.tokens) and self.tokens[position].kind not in ("relation", ","):
-            count += self.tokens[position].kind == bar
-            position = self.closing.get(position, position) + 1
-        return count % 2 == 1
+    @cached_property
+    def closers(self) -> set[int]:
+        return set(self.closing.values())
+
+    @cached_property
+    def has_integral(self) -> bool:
+        return any(token.kind == "∫" for token in self.tokens)
 
     def scripted(self, base: Expr) -> Expr:
+        if self.kind not in _SCRIPT_SIGNS:
+            return base
         below = above = EMPTY
-        start = base.start
-        while self.kind in ("_", "^", "'", "!", "%", "accent after"):
-            token = self.advance()
-            script = self.argument() if token.kind in ("_", "^") else EMPTY
-            if token.kind == "_":
-                if below:
-                    raise _Unparsed
-                below = script
-            elif token.kind in ("!", "%"):
-                base = _with_scripts(base, below, above)
-                base, below, above = spanning("postfix", token.kind, [base]), EMPTY, EMPTY
-            elif token.kind != "^":
-                base = spanning("accent", _MARKS.get(token.kind, token.text), [base])
-            elif marks := _marks(script):
-                for mark in marks:
-                    base = spanning("accent", mark, [base])
-            elif above:
-                raise _Unparsed
+        while self.kind in _SCRIPT_SIGNS:
+            sign = self.advance()
+            if base.args and heads.marks_on(base) > MAX_NESTING:
+                raise self.repeated(sign)
+            if sign.kind in ("!", "%"):
+                if self.kind == sign.kind:  # n!! is no factorial of a factorial
+                    raise self.repeated(self.peek())
+                base = self.node("postfix", sign.kind, base, with_scripts(base, below, above))
+                below = above = EMPTY
+                continue
+            script = self.script(sign, base) if sign.kind in ("_", "^") else EMPTY
+            marks = marks_in(script) if sign.kind in "_^" else [MARKS.get(sign.kind, sign.text)]
+            if sign.kind == "_" or not marks:
+                if below if sign.kind == "_" else above:
+                    raise self.repeated(sign)
+                below, above = (script, above) if sign.kind == "_" else (below, script)
+            elif len(marks) > MAX_NESTING:
+                raise self.repeated(sign)
             else:
-                above = script
-            end = self.tokens[self.position - 1].end
-            if not below and not above:
-                base = replace(base, start=start, end=end)
-        return replace(_with_scripts(base, below, above), end=end) if below or above else base
+                for mark in marks:
+                    base = self.node("accent", mark, base, base)
+        return with_scripts(base, below, above, self.tokens[self.position - 1].end)
+
+    def repeated(self, sign: Token) -> Exception:
+        cause = f"add brackets, to show what this {sign.kind} applies to"
+        return self.error(cause, sign) if self.strict else _Unparsed()
+
+    def script(self, sign: Token, base: Expr) -> Expr:
+        if sign.tex or self.kind == "{" or not self.strict:
+            if (sign.kind, self.peek().text, base.text) == ("_", "10", "log"):
+                return _leaf("number", self.advance())
+            script = self.argument()
+        elif sign.kind == "_" or heads.wants_operand(base):
+            signed = self.kind in ("-", "+") and self.peek(1).kind in FACTOR_STARTS
+            limit = signed and heads.wants_operand(base)
+            script = _signed(self.advance(), self.argument()) if limit else self.argument()
+        elif self.kind == "+" and self.peek(1).kind not in FACTOR_STARTS:
+            script = self.argument()
+        else:
+            script = self.exponent()
+        if self.doubting and sign.kind == "^":
+            doubts.check_exponent(self, sign, base, script)
+        if not script and self.strict:
+            raise self.error("this script is empty", sign, self.peek(-1))
+        return script
+
+    def exponent(self) -> Expr:
+        """What follows a caret outside TeX: a signed factor, which may have a power of its own."""
+        self.deeper()
+        if self.kind in ("-", "+"):
+            tree = _signed(self.advance(), self.exponent())
+        else:
+            tree = self.operand()
+        self.depth -= 1
+        return tree.args[0] if tree.kind == "bracket" and tree.text == "( )" else tree
+
+    def operand(self) -> Expr:
+        """One factor with its scripts and, if it is a function, the factor after it."""
+        self.deeper()
+        applied = self.at_function()
+        tree = self.scripted(self.primary())
+        if applied and self.starts_factor([tree]):
+            tree = spanning("factors", "", [tree, self.operand()])
+        self.depth -= 1
+        return tree
+
+    def at_function(self) -> bool:
+        """Whether the next token is a function that `primary` leaves without its argument."""
+        return self.kind == "function" and not self.source.plain
 
     def argument(self) -> Expr:
         """What TeX gives to a command or a script: a group in braces, or one token."""
         token = self.peek()
-        if token.kind == "{":
+        if token.kind == "{" or (token.kind == "(" and self.strict):
             return self.enclosed().args[0]
         if token.kind in SUM_SIGNS | PRODUCT_SIGNS | {"'", "relation"}:
             return _leaf("sign", self.advance())
         if token.kind in OPENERS:
-            raise _Unparsed
+            raise self.fault("an argument in braces")
+        if self.strict and token.kind == "number" and token.tex and len(token.text) > 1:
+            readings = f"{{{token.text}}}", f"{{{token.text[0]}}}{token.text[1:]}"
+            raise self.source.ambiguity(token, token, *readings)
         return self.primary()
 
-    def primary(self) -> Expr:
-        self.depth += 1
-        if self.depth > MAX_NESTING:
-            raise InputError(f"the formula is nested more than {MAX_NESTING} deep")
-        tree = self.enclosed() if self.kind in OPENERS else self.unenclosed(self.advance())
-        self.depth -= 1
-        if tree.kind == "bracket" and tree.text == "{ }":
-            inner = tree.args[0]
-            if inner.kind not in ("terms", "factors", "loose", "chain", "listing", "empty"):
-                return replace(inner, start=tree.start, end=tree.end, spaced=tree.spaced)
-        return tree
-
-    def unenclosed(self, token: Token) -> Expr:
-        kind = token.kind
+    def primary(self, before: Expr = EMPTY) -> Expr:
+        kind = self.kind
         if kind == "number":
-            return _leaf("number", token)
+            return _leaf("number", self.advance())
         if kind == "name":
+            token = self.advance()
             return _leaf("sign", token, "∞") if token.text == "oo" else _leaf("letter", token)
+        self.deeper()
+        opening = self.position
+        tree = self.enclosed() if kind in OPENERS else self.unenclosed()
+        self.depth -= 1
+        if kind != "{" or heads.elementary(before):  # after \log, braces hold the argument
+            return tree
+        if self.doubting:
+            doubts.check_braces(self, opening, tree)
+        inner = tree.args[0]
+        if inner.kind in (*_RUNS, "factors", "empty"):
+            return tree
+        return replace(inner, start=tree.start, end=tree.end, spaced=tree.spaced)
+
+    def unenclosed(self) -> Expr:
+        if self.kind not in FACTOR_STARTS and self.kind not in (*_BARS, "text"):
+            raise self.fault(_AN_OPERAND)
+        token = self.advance()
+        kind = token.kind
+        if kind == "function" and self.source.plain:
+            return self.node("call", "", token, _leaf("word", token), self.enclosed())
         if kind == "set":
             return self.node("accent", "bb", token, _leaf("letter", token))
-        if token.text in _FENCES and self.kind == "{":
-            return self.node("bracket", _FENCES[token.text], token, self.argument())
+        if token.text in FENCES and self.kind == "{":
+            return self.node("bracket", FENCES[token.text], token, self.argument())
         if kind in ("operator", "function", "other", "text"):
             return _leaf("word", token)
         if kind in BIG_OPERATORS or kind in ("…", "⊤", "†"):
-            return _leaf("sign", token)
-        if kind in ("|", "‖"):
+            return _leaf("sign", token, kind)
+        if kind in _BARS:
             return self.bars(token)
         if kind == "accent":
-            return _accented(self.node("accent", token.text, token, self.argument()))
+            return accented(self.node("accent", token.text, token, self.argument()))
         if kind in ("frac", "binom"):
             return self.node(kind, "", token, self.argument(), self.argument())
-        if kind in ("sqrt", "√"):
+        if kind == "sqrt":
             degree = self.enclosed().args[0] if self.kind == "[" else EMPTY
-            if kind == "√" and token.text != "2":
-                degree = _leaf("number", token)
             return self.node("root", "", token, self.argument(), degree)
-        if kind in ("underset", "overset"):
-            script, base = self.argument(), self.argument()
-            if base.kind == "factors" and all(part.kind == "word" for part in base.args):
-                base = replace(base, kind="word", text="".join(p.text for p in base.args), args=())
-            if kind == "overset":
-                return self.node("script", "", token, base, EMPTY, script)
-            return self.node("script", "", token, base, script, EMPTY)
-        raise _Unparsed
+        return self.radical(token) if kind == "√" else self.stacked(token)
+
+    def radical(self, sign: Token) -> Expr:
+        """The sign √, which has lost the bar that showed how far it reaches."""
+        degree = EMPTY if sign.text == "2" else _leaf("number", sign)
+        enclosed = self.kind in OPENERS
+        radicand = self.operand() if self.kind == "function" else self.primary()
+        root = self.node("root", "", sign, radicand, degree)
+        if self.doubting and not enclosed:
+            doubts.check_radical(self, root)
+        return root
+
+    def stacked(self, command: Token) -> Expr:
+        r"""\underset{i}{\max} is \max_i."""
+        script, base = self.argument(), self.argument()
+        if base.kind == "factors" and all(part.kind == "word" for part in base.args):
+            base = replace(base, kind="word", text="".join(p.text for p in base.args), args=())
+        below, above = (EMPTY, script) if command.kind == "overset" else (script, EMPTY)
+        return self.node("script", "", command, *scripts(with_scripts(base, below, above)))
 
     def bars(self, opener: Token) -> Expr:
-        self.open_bars.append(opener.kind)
-        inner = self.loose()
-        self.open_bars.pop()
-        if not inner or self.advance().kind not in (opener.kind, f"){opener.kind}"):
-            raise _Unparsed
-        if opener.kind == "|" and inner.kind == "bracket" and inner.text == "| |":
-            return self.node("bracket", "‖ ‖", opener, *inner.args)  # ||x||
-        return self.node("bracket", f"{opener.kind} {opener.kind}", opener, inner)
+        outer, self.open_bar = self.open_bar, opener.kind
+        inner = self.run(LOOSE)
+        self.open_bar = outer
+        facing = self.kind == f"){opener.kind}" and self.position not in self.closers
+        if not inner or not (facing or self.kind == opener.kind):
+            what = "absolute value" if opener.kind == "|" else "norm"
+            raise self.fault(f"the {opener.kind} that closes the {what}" if inner else _AN_OPERAND)
+        self.advance()
+        if self.doubting and opener.kind == "|" and not outer:
+            doubts.check_bars(self, opener)
+        return self.bracket(opener, f"{opener.kind} {opener.kind}", inner)
 
     def enclosed(self) -> Expr:
-        opener, start = self.peek(), self.position
-        if start not in self.closing:
+        if (end := self.closing.get(self.position)) is None:
+            if self.strict:
+                raise self.error(
+                    f"this {self.source.spelling(self.peek())} is never closed", self.peek()
+                )
             raise _Unparsed
-        end = self.closing[start]
-        inside, closer = self.tokens[start + 1 : end], self.tokens[end]
-        self.position = end + 1
+        opener, closer = self.advance(), self.tokens[end]
         if opener.kind == "\\begin":
-            return self.node("environment", opener.text, opener, *self.rows(inside))
-        if [token.kind for token in inside] == ["'"] * len(inside) and inside:
-            inner = spanning("factors", "", [_leaf("sign", token) for token in inside])
+            return self.node("environment", opener.text, opener, *self.rows(end))
+        primes = self.tokens[self.position : end] if self.kind == "'" else []
+        if primes and all(token.kind == "'" for token in primes):
+            inner = spanning("factors", "", [_leaf("sign", token) for token in primes])
         else:
-            inner = parse_tokens(inside, self.depth + 1)
+            inner = self.up_to(end)
+        self.seek(end + 1)
         if opener.kind == ".(" and closer.kind == ")|":
             return self.node("postfix", "at", opener, inner)
-        ends = " ".join(t.kind.strip("()") or t.kind for t in (opener, closer))
+        ends = f"{opener.kind.strip('(') or '('} {closer.kind.strip(')') or ')'}"
+        return self.bracket(opener, ends, inner)
+
+    def bracket(self, opener: Token, ends: str, inner: Expr) -> Expr:
         if ends == "| |" and inner.kind == "bracket" and inner.text == ends:
-            return self.node("bracket", "‖ ‖", opener, *inner.args)
+            return self.node("bracket", "‖ ‖", opener, *inner.args)  # ||x||
         return self.node("bracket", ends, opener, inner)
 
-    def rows(self, tokens: Sequence[Token]) -> list[Expr]:
-        rows = (split(row, "&") for row in split(tokens, "row") if row)
-        depth = self.depth + 1
-        return [spanning("cells", "", [parse_tokens(c, depth) for c in row]) for row in rows]
+    def rows(self, end: int) -> list[Expr]:
+        """The cells of an environment, up to its end and past it."""
+        start = self.position
+        inside = outermost(self.tokens[start:end])
+        breaks = [start + n for n in inside if self.tokens[start + n].kind in ("&", "row")]
+        rows, cells = [], []
+        for stop in (*breaks, end):
+            cells.append(self.up_to(stop))
+            if self.advance().kind != "&":
+                if len(cells) > 1 or cells[0]:
+                    rows.append(spanning("cells", "", cells))
+                cells = []
+        return rows
 
 
-def split(tokens: Sequence[Token], kind: str) -> list[Sequence[Token]]:
-    """The runs between the tokens of that kind that stand outside all brackets."""
-    closing, runs = partners(tokens), []
-    start = position = 0
-    while position < len(tokens):
-        if tokens[position].kind == kind:
-            runs.append(tokens[start:position])
-            start = position + 1
-        position = closing.get(position, position) + 1
-    return [*runs, tokens[start:]]
+def _grouped(parts: list[Expr], levels: list[int]) -> Expr:
+    """The tree of operands with signs between them, where each sign has its level."""
+    if not levels:
+        return parts[0]
+    loosest = min(levels)
+    if loosest == TERMS and len(parts) == 3 and not parts[0] and not parts[2]:
+        return parts[1]  # a sign alone, as in x^{+}
+    if loosest == max(levels):
+        return spanning(_RUNS[loosest], "", parts)
+    members, start = [], 0
+    for place, level in enumerate([*levels, loosest]):
+        if level == loosest:
+            members.append(_grouped(parts[2 * start : 2 * place + 1], levels[start:place]))
+            members += parts[2 * place + 1 : 2 * place + 2]
+            start = place + 1
+    return spanning(_RUNS[loosest], "", members)
 
 
-def _wants_operand(factor: Expr) -> bool:
-    base = scripts(factor)[0]
-    return base.kind == "sign" or (base.kind == "word" and base.text.strip("\\").islower())
+def _signed(sign: Token, operand: Expr) -> Expr:
+    return spanning("terms", "", [EMPTY, _leaf("sign", sign), operand])
 
 
-def _refuse_crossed_bars(factors: Sequence[Expr]) -> None:
+def _may_be_signed(factors: Sequence[Expr]) -> bool:
+    r"""Whether a + or - here is the next factor's own, as in a \cdot -b and \sum_i -p_i."""
+    last = factors[-1]
+    if last.kind == "sign" and last.text not in BIG_OPERATORS:
+        return len(factors) > 1 and last.text not in ("∞", "…", "⊤", "†")
+    return last.kind == "script" and bool(heads.big_operator(last))
+
+
+def _has_crossed_bars(factors: Sequence[Expr]) -> bool:
     """|a|x| - b| is no product of |a|, x and |-b|."""
     barred = [f for f in factors if f.kind == "bracket" and f.text == "| |"]
-    if any(f.args[0].kind == "terms" and not f.args[0].args[0] for f in barred[1:]):
-        raise _Unparsed
+    return any(f.args[0].kind == "terms" and not f.args[0].args[0] for f in barred[1:])
 
 
-def _marks(script: Expr) -> list[str]:
-    """The primes and stars that a superscript consists of, if it has nothing else."""
-    parts = script.args if script.kind == "factors" else (script,)
-    signs = ["*" if part.is_sign("∗") else part.text for part in parts if part.kind == "sign"]
-    if len(signs) == len(parts) and all(sign in _MARKS for sign in signs):
-        return [_MARKS[sign] for sign in signs]
-    return []
-
-
-def _with_scripts(base: Expr, below: Expr, above: Expr) -> Expr:
-    if not below and not above:
-        return base
-    inner, inner_below, inner_above = scripts(base)
-    if not inner_above and not (below and inner_below):  # {x_t}^2, or \underset{i}{\sum}^n
-        return replace(base, kind="script", text="", args=(inner, below or inner_below, above))
-    return replace(base, kind="script", text="", args=(base, below, above))
-
-
-def _accented(accent: Expr) -> Expr:
-    r"""\hat{x_t} is \hat x_t, and \mathbf{Ax} is \mathbf A \mathbf x."""
-    inner = accent.args[0]
-    if inner.kind == "script" and name_of(inner.args[0]) and not inner.args[2]:
-        marked = accent.with_args(inner.args[0])
-        return replace(inner, args=(marked, *inner.args[1:]), start=accent.start, end=accent.end)
-    if accent.text == "bold" and inner.kind == "factors":
-        if all(part.kind == "letter" for part in inner.args):
-            bold = tuple(
-                replace(part, kind="accent", text="bold", args=(part,)) for part in inner.args
-            )
-            return replace(accent, kind="bracket", text="{ }", args=(inner.with_args(*bold),))
-    return accent
+def _unread(tokens: Sequence[Token]) -> Expr:
+    text = " ".join("#" if token.kind == "name" else token.text for token in tokens)
+    letters = tuple(_leaf("letter", token) for token in tokens if token.kind == "name")
+    return Expr("unread", text, letters, tokens[0].start, tokens[-1].end)

@@ -6,15 +6,16 @@ Rows that carry a chain on are joined to it, and what stands beside them follows
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from boundkit.notation.expr import DOTS, EMPTY, Expr, items, listed, name_of, scripts, spanning
 from boundkit.notation.lexer.typeset import typeset_tokens
-from boundkit.notation.tokens import Source, Token
+from boundkit.notation.tokens import CLOSERS, SPACING, Source, Token, partners
 from boundkit.notation.tree import parser
-from boundkit.notation.tree.parser import CLOSERS, OPERAND_STARTS, SPACING, partners
+from boundkit.notation.tree.parser import FACTOR_STARTS as OPERAND_STARTS
 
 Item = Expr | str  # a formula, or a word or punctuation mark in lower case
 
@@ -165,16 +166,16 @@ def _statement(tokens: Sequence[Token]) -> Expr:
         token = tokens[position]
         if token.kind == "relation" and not (position and tokens[position - 1].kind in "_^"):
             sign = Expr("sign", token.text, (), token.start, token.end)
-            parts += [parser.parse_tokens(tokens[start:position]), sign]
+            parts += [parser.parse_tokens(Source(""), tokens[start:position]), sign]
             start = position + 1
-    parts.append(parser.parse_tokens(tokens[start:]))
+    parts.append(parser.parse_tokens(Source(""), tokens[start:]))
     return parts[0] if len(parts) == 1 else spanning("chain", "", parts)
 
 
 def _lines(tokens: Sequence[Token]) -> list[_Line]:
     lines: list[_Line] = []
     interrupted = False
-    for row in parser.split(tokens, "row"):
+    for row in split(tokens, "row"):
         pieces = _pieces(row)
         if pieces and pieces[0].words == ["implies"]:
             pieces[0].words = ["hence"]  # what went before it was asserted
@@ -319,3 +320,8 @@ def _joined(before: Expr, after: Expr) -> Expr:
         return EMPTY
     parts = [*left[:-1], middle, *right[1:]]
     return spanning("chain", "", parts) if len(parts) > 1 else middle
+
+
+def split(tokens: Sequence[Token], kind: str) -> list[Sequence[Token]]:
+    cuts = [-1, *(p for p in _outermost(tokens) if tokens[p].kind == kind), len(tokens)]
+    return [tokens[a + 1 : b] for a, b in itertools.pairwise(cuts)]

@@ -1,0 +1,1 @@
+"""Typed claims about real numbers: their statements, and their trees as kernel terms."""

@@ -1,0 +1,255 @@
+"""A whole claim: which statement is asserted, and which are its conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from boundkit.errors import InputError, NeedsConstant
+from boundkit.kernel.claims import Chain, Claim
+from boundkit.kernel.terms import ZERO, Term, app, subterms, var
+from boundkit.notation.infinity import bounded, finite
+from boundkit.notation.scalars.reader import TermReader
+from boundkit.notation.scalars.sets import read_set
+from boundkit.notation.scalars.statements import Statement, read_statement
+from boundkit.notation.sizes import MAX_CONDITIONS
+from boundkit.notation.tokens import Token
+
+_PUNCTUATION = (",", ";", ".", "gap")
+
+
+class Conditions(NamedTuple):
+    """The last two fields of a `Claim`."""
+
+    chains: tuple[Chain, ...] = ()
+    integers: tuple[str, ...] = ()
+
+
+def read_claim(reader: TermReader, constant: str | None) -> Claim:
+    statements = _statements(reader)
+    goal = _goal(reader, statements)
+    if goal.relation is None:
+        cause = "a claim asserts one chain of relations, and this is a condition"
+        raise reader.error(cause, goal.first, goal.last)
+    try:
+        terms = tuple(finite(reader.finished(term)) for term in goal.relation.terms)
+    except InputError as error:
+        raise reader.error(error.cause, goal.first, goal.last) from None
+    conditions = _conditions(reader, [s for s in statements if s is not goal])
+    claim = Claim(Chain(terms, goal.relation.relations), *conditions)
+    if not goal.asymptotic:
+        return claim
+    if constant is None:
+        cause = "this holds up to a constant; `boundkit best` finds the least one that works"
+        raise NeedsConstant(
+            cause, text=reader.source.text, start=goal.asymptotic.start, end=goal.asymptotic.end
+        )
+    if len(terms) > 2:
+        raise reader.error("each link up to a constant must be a claim of its own", goal.asymptotic)
+    if constant in claim.variables:
+        raise reader.error(
+            f"{constant} names the hidden constant; rename the variable", goal.asymptotic
+        )
+    return up_to_constant(claim, constant)
+
+
+def up_to_constant(claim: Claim, constant: str) -> Claim:
+    """A <= B becomes A <= C*B for C > 0."""
+    (left, right), factor = claim.relation.terms, var(constant)
+    relation = Chain((left, factor * right), claim.relation.relations)
+    return Claim(relation, (*claim.conditions, Chain((factor, ZERO), (">",))), claim.integers)
+
+
+def read_conditions(reader: TermReader) -> Conditions:
+    statements = _statements(reader)
+    for statement in statements:
+        if statement.lead == "then":
+            raise reader.error(
+                "a condition cannot be an implication", statement.first, statement.last
+            )
+    return _conditions(reader, statements)
+
+
+def _statements(reader: TermReader) -> list[Statement]:
+    """The statements, each with the word or sign that leads into it."""
+    statements: list[Statement] = []
+    lead, quantified, parted, brackets, written = "", False, True, 0, 0
+    while (token := reader.peek()).kind != "end":
+        if token.kind == "," and not reader.source.plain and (comma := reader.decimal_comma()):
+            raise comma
+        if token.kind in ("for", "all", "then"):
+            lead, quantified = token.kind.replace("all", "for"), token.kind == "all"
+            if lead == "then":
+                _conclude(reader, statements)
+        elif token.kind in ("and", ":"):
+            lead = lead or token.kind
+        elif reader.starts_clause():
+            brackets += 1
+            leads = [statement.lead for statement in statements]
+            if token.kind == "(" and (leads[:1] == [""] or "then" in leads):
+                lead = lead or "for"  # brackets after the claim hold its conditions
+        elif token.kind in (")", "]", "}") and brackets:
+            brackets -= 1
+        elif token.kind not in _PUNCTUATION:
+            if token.kind == "on" and statements:
+                statement = _on(reader, statements[-1])
+            elif parted:
+                counting = lead == "and" and bool(statements) and statements[-1].plural
+                statement = read_statement(reader, quantified=quantified, counting=counting)
+                statement.lead = lead
+            else:
+                raise reader.unexpected("an operator, a relation or a comma")
+            statements.append(statement)
+            written += max(1, len(statement.chains))
+            if written > MAX_CONDITIONS + 1:
+                raise reader.error(f"there are more than {MAX_CONDITIONS:,} conditions", token)
+            # A set shows where it ends, so "∀x∈ℝ x² ≥ 0" needs no comma.
+            lead, parted = "", quantified and statement.membership
+            continue
+        reader.advance()
+        parted = True
+    if not reader.position:
+        raise InputError("the text is empty")
+    if lead or not statements or (reader.source.plain and parted):
+        raise reader.unexpected("a relation")
+    return statements
+
+
+def _conclude(reader: TermReader, earlier: Sequence[Statement]) -> None:
+    """At "then" or an arrow, all that came before turns out to be conditions."""
+    leads = [statement.lead for statement in earlier]
+    if "then" in leads or (leads[:1] == [""] and "for" in leads):
+        cause = "a claim has one conclusion; write it as `if A and B then C`"
+        raise reader.error(cause, reader.peek())
+    for statement in earlier:
+        statement.lead = "for"
+
+
+def _on(reader: TermReader, previous: Statement) -> Statement:
+    """The range of the only variable, as in "sin x <= x on [0, 1]"."""
+    word = reader.advance()
+    names = previous.relation.free if previous.relation else frozenset()
+    if len(names) != 1:
+        raise reader.error("say which variable this is about, as in `for x in ...`", word)
+    statement = Statement(word, word, lead="for")
+    statement.admit([var(*names)], read_set(reader))
+    statement.last = reader.peek(-1)
+    return statement
+
+
+def _rank(statement: Statement) -> int:
+    """How much it looks like a claim: 0 for a range, 1 for a bound on a variable, else 2."""
+    if statement.relation is None:
+        return 0
+    terms = statement.relation.terms
+    lone = [(t.args[0] if t.op == "abs" else t).op == "var" for t in terms]
+    if not any(lone):
+        return 2
+    return 0 if all(alone or not term.free for alone, term in zip(lone, terms, strict=True)) else 1
+
+
+def _size(statement: Statement) -> int:
+    return sum(term.size for term in statement.relation.terms) if statement.relation else 0
+
+
+def _supports(statement: Statement, goal: Statement) -> bool:
+    """Whether it is evidently a condition of `goal`, and not a claim beside it."""
+    if statement.relation is None or _rank(statement) == 0 < _rank(goal):
+        return True
+    *terms, last = statement.relation.terms
+    linear = all(part.op in ("var", "num", "add", "sub", "mul") for part in subterms(*terms))
+    constraint = not last.free and (linear or statement.relation.relations == ("=",))
+    return _size(statement) < _size(goal) and (_rank(statement) < 2 or constraint)
+
+
+def _goal(reader: TermReader, statements: list[Statement]) -> Statement:
+    """Words decide where they can. Where only commas do, the roles must be evident."""
+    leads = [statement.lead for statement in statements]
+    if "then" in leads:
+        place = leads.index("then")
+    elif leads[0] == "" and ":" not in leads:
+        place = 0
+    else:
+        place = _goal_after_conditions(reader, statements)
+    goal = statements[place]
+    for other in statements[place + 1 :]:
+        if other.lead == "for":
+            break
+        if not _supports(other, goal) or (other.lead == "and" and other is statements[place + 1]):
+            cause = "this can be a condition or a second claim; put `for` before a condition"
+            raise reader.error(cause, other.first, other.last)
+        if _rank(other) == 0:
+            break  # what follows a range is more conditions
+    return goal
+
+
+def _goal_after_conditions(reader: TermReader, statements: list[Statement]) -> int:
+    leads = [statement.lead for statement in statements]
+    start = max((place for place, lead in enumerate(leads) if lead == ":"), default=0)
+    ranks = {
+        place: _rank(statement)
+        for place, statement in enumerate(statements)
+        if place >= start and statement.lead in ("", ":") and statement.relation
+    }
+    if not ranks:
+        cause = "these are all conditions; the claim itself is missing"
+        raise reader.error(cause, statements[-1].first, statements[-1].last)
+    place = max(reversed(ranks), key=ranks.__getitem__)
+    closed = place in (start, max(ranks)) or leads[place + 1] == "for"
+    rivals = [
+        other
+        for other in ranks
+        if other < place
+        and ranks[other] == ranks[place] > 0
+        and ("for" in leads[other:place] or not _supports(statements[other], statements[place]))
+    ]
+    if rivals or not closed:
+        cause = "it is not clear which statement is the claim; put `then` before it"
+        raise reader.error(
+            cause, statements[min([place, *rivals])].first, statements[max(ranks)].last
+        )
+    return place
+
+
+def _conditions(reader: TermReader, statements: Sequence[Statement]) -> Conditions:
+    chains: list[Chain] = []
+    integers: list[str] = []
+    for statement in statements:
+        if statement.asymptotic:
+            raise reader.error("a condition cannot hide a constant", statement.asymptotic)
+        try:
+            for chain in statement.chains:
+                chains += bounded(Chain(tuple(map(reader.finished, chain.terms)), chain.relations))
+            for term in map(finite, map(reader.finished, statement.integers)):
+                if term.op == "var":
+                    integers.append(term.name)
+                else:
+                    chains.append(Chain((term, app("floor", term)), ("=",)))
+        except InputError as error:
+            raise reader.error(error.cause, statement.first, statement.last) from None
+    for statement in statements:
+        for term, token in statement.unclear_zeros:
+            _settle_zero(reader, chains, reader.finished(term), token)
+    distinct = chains if reader.source.plain else dict.fromkeys(chains)
+    return Conditions(tuple(distinct), tuple(dict.fromkeys(integers)))
+
+
+def _settle_zero(reader: TermReader, chains: list[Chain], term: Term, token: Token) -> None:
+    """ℕ and ℝ₊ may or may not hold 0, so some other condition must bound their member below."""
+    weak, strict, nonzero = (Chain((term, ZERO), (sign,)) for sign in (">=", ">", "!="))
+    if weak in chains:
+        chains.remove(weak)
+    bounds = [bound for chain in chains for bound in _lower_bounds(chain, term)]
+    if bounds or nonzero in chains:
+        chains += [] if any(bound.op == "num" for bound in bounds) else [weak]
+    else:
+        raise reader.error(
+            f"authors differ on whether this includes 0; add {strict} or {weak}", token
+        )
+
+
+def _lower_bounds(chain: Chain, term: Term) -> list[Term]:
+    links = [(link.terms, link.relations[0][0]) for link in chain.links]
+    return [
+        terms[sign == ">"] for terms, sign in links if sign in "<>" and terms[sign == "<"] is term
+    ]
