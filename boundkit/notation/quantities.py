@@ -23,7 +23,7 @@ from boundkit.notation.tokens import OPERAND_ENDS, Source, Token
 
 _LONGEST_NAME = 28
 _MOST_TOKENS = 200  # of a term that is given a name
-_OPAQUE = ("bracket", "script", "call", "big", "accent", "operation", "word")
+_NAMED = ("letter", "bracket", "script", "call", "big", "accent", "operation", "word")
 _SAME = {"[": "(", "\\{": "(", "]": ")", "\\}": ")"}
 _WORDS = {"‖(": "norm", "⟨": "inner", "|(": "abs", "∑": "sum", "∏": "prod", "∫": "int"}
 _LAYOUT = ("gap", "row", "&", ".(", ").")
@@ -53,8 +53,10 @@ def named_parts(tree: Expr, text: str, offset: int = 0) -> Iterator[tuple[str, E
         first, last = bisect_left(starts, part.start), bisect_left(starts, part.end)
         return tokens[first:last] if last - first <= _MOST_TOKENS else []
 
+    # The primed letter in x_1' is printed round the subscript, but is not all of that text.
+    split = {id(e.args[0]) for e in walk(tree) if e.kind == "script" and _interleaved(*e.args)}
     for part in walk(tree):
-        if part.kind != "letter" and part.kind not in _OPAQUE:
+        if part.kind not in _NAMED or id(part) in split:
             continue
         printed = within(part)
         yield from ((name, part) for name in _names(source, printed))
@@ -63,6 +65,10 @@ def named_parts(tree: Expr, text: str, offset: int = 0) -> Iterator[tuple[str, E
             caret = bisect_left([t.start + offset for t in printed], above.start)
             unraised = _without_script(printed, caret, len(within(above)))
             yield from ((n, part.with_args(base, below, EMPTY)) for n in _names(source, unraised))
+
+
+def _interleaved(base: Expr, *its_scripts: Expr) -> bool:
+    return any(base.start < script.start < base.end for script in its_scripts)
 
 
 def _letters(tokens: Sequence[Token]) -> Iterator[Token]:
