@@ -123,17 +123,21 @@ def is_limit_of_sums(term: Node) -> bool:
     return term.op == "integral" or (term.op == "sum" and not is_finite(term.args[2]))
 
 
-def is_explicit(binder: Node) -> bool:
-    """Whether nothing unknown varies with the bound variable, nor says where it ranges."""
+def is_explicit(binder: Node, defined: frozenset[Symbol] = frozenset()) -> bool:
+    """Whether nothing unknown varies with the bound variable, nor says where it ranges.
+
+    The functions that are `defined` are not unknown.
+    """
     body, bound, domain = binder.args
     if any(t.op == "symbol" and t.sort.kind == "set" for t in subterms(domain)):
         return False
-    if domain.op == "such_that" and not is_explicit(domain):
+    if domain.op == "such_that" and not is_explicit(domain, defined):
         return False
     varying = [t for t in subterms(body) if bound.symbol in t.free and t.args]
+    varying = [t for t in varying if t.leaf not in defined]
     slopes = [t.args[0] for t in varying if t.op in ("derivative", "gradient")]
     unknown = any(t.op in ("symbol", "entry") or t.op in BINDS_OUTCOME for t in varying)
-    unknown = unknown or any(f.op != "mapping" or not is_explicit(f) for f in slopes)
+    unknown = unknown or any(f.op != "mapping" or not is_explicit(f, defined) for f in slopes)
     return not unknown and bound.sort != POINT
 
 

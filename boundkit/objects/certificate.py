@@ -6,14 +6,13 @@ A step names earlier steps as its premises, so none can rest on itself.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from boundkit.kernel import certificate as kernel
 from boundkit.kernel.errors import Rejected, require
 from boundkit.kernel.work import spend
-from boundkit.objects.binding import BINDS_OUTCOME, is_random, is_reserved, renamed
+from boundkit.objects.binding import is_random, is_reserved, renamed
 from boundkit.objects.encoding import NodeReader, NodeWriter, is_about_objects
 from boundkit.objects.lemmas import Lemma, as_sequent
 from boundkit.objects.nodes import FALSE, Node, Sequent, subterms
@@ -25,7 +24,7 @@ FORMAT, METHOD = 2, "laws"
 MAX_STEPS = 50_000
 STEP_WORK = 100
 NORMAL_FORMS = "the normal forms of objects"
-_EXPECTATIONS = BINDS_OUTCOME & {"expectation", "expectation_given", "variance", "covariance"}
+_EXPECTATIONS = ("expectation", "expectation_given", "variance", "covariance")
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, ArithmeticError)
 
 
@@ -127,6 +126,15 @@ def _taken_words(term: Node) -> str:
     return f"{term.args[0]} is finite" if term.op == "size" else f"{term} exists"
 
 
+def _is_bounded(term: Node) -> bool:
+    simple = term.op in ("add", "sub", "mul", "neg") and all(map(_is_bounded, term.args))
+    return simple or term.op == "indicator" or not is_random(term)
+
+
+def _may_diverge(term: Node) -> bool:
+    return term.op == "average" or (term.op in _EXPECTATIONS and not _is_bounded(term.args[0]))
+
+
 def _account_for(
     assumptions: frozenset[Node], sequent: Sequent, nodes: list[Node]
 ) -> tuple[list[int], list[str]]:
@@ -138,12 +146,10 @@ def _account_for(
         if (key := renamed(always(hypothesis))) in left:
             left.remove(key)
             used.append(place)
-    for statement in (*sequent.conclusions, *sequent.hypotheses) if left else ():
-        with suppress(Rejected):  # a hypothesis that cannot be read gives nothing
-            for term, _, assumption in existence(statement):
-                if renamed(assumption) in left:
-                    left.remove(renamed(assumption))
-                    taken.append(_taken_words(term))
+    for term, _, assumption in existence(sequent) if left else ():
+        if renamed(assumption) in left:
+            left.remove(renamed(assumption))
+            taken.append(_taken_words(term))
     require(not left, "the proof assumes something that the claim does not")
     return used, list(dict.fromkeys(taken))
 
@@ -172,8 +178,8 @@ def replay(certificate: Any) -> Proof:
         lemmas = [_established(step.lemma) for step in steps if step.lemma]
     except (Rejected, RecursionError, *_MALFORMED) as error:
         raise Rejected(f"{place}: {error}") from error
-    if any(t.op in _EXPECTATIONS for t in subterms(*(step.conclusion for step in steps))):
-        taken.append("every expectation exists")
+    if any(map(_may_diverge, subterms(*(step.conclusion for step in steps)))):
+        taken.append("each expectation in the claim and its proof exists")
     kernels = [name for result in checked.values() for name in result.trusted]
     kernels += [name for trusted, _ in lemmas for name in trusted]
     cited = tuple({c.sequent: c for _, found in lemmas for c in found}.values())

@@ -13,12 +13,11 @@ from typing import Any
 from boundkit.kernel.errors import require
 from boundkit.kernel.work import spend
 from boundkit.objects import nodes, sorts
-from boundkit.objects.nodes import Node, Sequent, Symbol
+from boundkit.objects.nodes import STATE_THEIR_SORT, Node, Sequent, Symbol
 from boundkit.objects.sorts import REAL, Sort
 
 MAX_ROWS, MAX_SIZE, MAX_DIGITS, MAX_NAME = 200_000, 200_000, 4_000, 2_000
 ROW_WORK = 20
-_STATES_ITS_SORT = ("zero", "identity", "everything", "drawn_from")
 # For each kind of sort, how many sizes and how many parts it has.
 _SHAPES = {"real": (0, 0), "truth": (0, 0), "point": (0, 0), "vector": (1, 0), "matrix": (2, 0)}
 _SHAPES |= {"set": (0, 1), "function": (0, 2)}
@@ -58,7 +57,7 @@ class NodeWriter:
             symbol = term.symbol
             arguments = [*map(self.write_sort, symbol.arguments)]
             return [symbol.name, self.write_sort(symbol.sort), arguments, symbol.random]
-        return [self.write_sort(term.sort)] if term.op in _STATES_ITS_SORT else []
+        return [self.write_sort(term.sort)] if term.op in STATE_THEIR_SORT else []
 
 
 class NodeReader:
@@ -108,7 +107,7 @@ class NodeReader:
             require(usable and name.isprintable() and type(random) is bool, "a symbol is malformed")
             takes = tuple(map(self.read_sort, arguments))
             return Symbol(name, self.read_sort(sort), takes, random)(*self.read_all(args))
-        if op not in _STATES_ITS_SORT:
+        if op not in STATE_THEIR_SORT:
             return nodes.node(op, *self.read_all(contents))
         stated, args = self.read_sort(contents[0]), contents[1:]
         if op == "zero":

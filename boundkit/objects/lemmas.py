@@ -76,7 +76,7 @@ def instantiated(term: Node, values: Values, *, sizes: bool = True) -> Node:
             require(result.op == "mapping", "the value of a function must be a mapping")
             result = at(result, argument)
         return result
-    if op in ("zero", "identity", "everything", "drawn_from"):
+    if op in nodes.STATE_THEIR_SORT:
         sort = sort_at(term.sort, values) if sizes else term.sort.without_sizes()
         return nodes.resorted(term, args, sort)
     return nodes.rebuilt(term, args)

@@ -17,6 +17,7 @@ from boundkit.objects import sorts
 from boundkit.objects.sorts import BINDER_RULES, REAL, RULES, IllSorted, Sort
 
 Operand: TypeAlias = "Node | int | Fraction"
+STATE_THEIR_SORT = ("zero", "identity", "everything", "drawn_from")
 RELATIONS = ("<", "<=", ">", ">=", "=", "!=")
 
 
@@ -113,10 +114,13 @@ _LOCK = threading.RLock()
 def _intern(
     op: str, args: tuple[Node, ...], sort: Sort, leaf: Symbol | Fraction | None = None
 ) -> Node:
+    # The arguments, or the leaf, settle the sort of all but the operations that state theirs.
+    detail = leaf.as_integer_ratio() if isinstance(leaf, Fraction) else leaf
+    identity = (op, args, sort if op in STATE_THEIR_SORT else detail)
     with _LOCK:
-        if (made := _NODES.get((op, args, sort, leaf))) is not None:
+        if (made := _NODES.get(identity)) is not None:
             return made
-        made = _NODES[op, args, sort, leaf] = Node()
+        made = _NODES[identity] = Node()
         made.op, made.args, made.sort, made.leaf = op, args, sort, leaf
         if op in BINDER_RULES:
             made.free = args[0].free - args[1].free | args[2].free
@@ -174,6 +178,9 @@ def drawn_from(distribution: Node, sort: Sort) -> Node:
 def node(op: str, *operands: Operand) -> Node:
     """`op` applied to operands. Raises `IllSorted` if it does not take them."""
     args = tuple(map(_node, operands))
+    with _LOCK:
+        if (made := _NODES.get((op, args, None))) is not None:
+            return made
     if op == "column":  # a vector, by its entries
         RULES["finite_set"](REAL, *(a.sort for a in args))
         return _intern(op, args, sorts.vector(number(len(args))))

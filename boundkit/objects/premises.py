@@ -3,7 +3,8 @@ of unknown functions and sets exists."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from boundkit.kernel.errors import Rejected
 from boundkit.objects.binding import is_explicit, is_finite, is_limit_of_sums, is_random
@@ -33,26 +34,39 @@ def _with_core(condition: Node, new: Node) -> Node:
     return rebuilt(condition, tuple(args))
 
 
-def _may_be_taken(term: Node) -> bool:
+def explicitly_defined(hypotheses: Sequence[Node]) -> frozenset[Symbol]:
+    """The functions that a hypothesis equates, at all arguments, to explicit terms."""
+    quantified = [h for h in subterms(*hypotheses) if h.op == "forall"]
+    equations = [e for e in map(core, quantified) if e.op == "="]
+    found: frozenset[Symbol] = frozenset()
+    for _ in equations:
+        for left, right in (sides for e in equations for sides in (e.args, e.args[::-1])):
+            if left.op == "symbol" and left.args and not is_random(left):
+                functions = {symbol for symbol in right.free if symbol.arguments or symbol.random}
+                if functions <= found:
+                    found |= {left.symbol}
+    return found
+
+
+def _may_be_taken(term: Node, defined: frozenset[Symbol]) -> bool:
     """Whether the term's existence turns on something unknown. Otherwise it must be proved."""
     if term.op == "size":
         return is_finite(term.args[0])
     binder = term if term.op in BINDER_RULES else term.args[0]
-    return binder.op in BINDER_RULES and not is_explicit(binder)
+    return binder.op in BINDER_RULES and not is_explicit(binder, defined)
 
 
-def existence(statement: Node) -> Iterator[tuple[Node, Node, Node]]:
-    """(term, condition, assumption): each term that the statement takes to exist, the condition
-    that it does, and that this holds if it is defined. A series or an integral is taken to
-    exist term by term."""
+def _existence(statement: Node, defined: frozenset[Symbol]) -> Iterator[tuple[Node, Node, Node]]:
     for condition in conditions(statement):
-        if core(condition).op != "has_value" or not _may_be_taken(term := core(condition).args[0]):
+        if core(condition).op != "has_value":
+            continue
+        if not _may_be_taken(term := core(condition).args[0], defined):
             continue
         try:
             pieces = algebra_for(()).pieces(term) if is_limit_of_sums(term) else None
         except Rejected:
             pieces = None
-        for part in (term, *(pieces or ())):
+        for part in (term, *(p for p in pieces or () if _may_be_taken(p, defined))):
             taken = _with_core(condition, node("has_value", part))
             earlier = conditions(taken)
             yield (
@@ -60,6 +74,17 @@ def existence(statement: Node) -> Iterator[tuple[Node, Node, Node]]:
                 taken,
                 always(node("implies", node("and", *earlier), taken) if earlier else taken),
             )
+
+
+def existence(sequent: Sequent) -> list[tuple[Node, Node, Node]]:
+    """(term, condition, assumption): each term that the claim takes to exist, the condition that
+    it does, and that this holds if it is defined. A series or an integral is taken to exist term
+    by term. A statement with a misplaced infinity gives nothing."""
+    defined, found = explicitly_defined(sequent.hypotheses), []
+    for statement in (*sequent.conclusions, *sequent.hypotheses):
+        with suppress(Rejected):
+            found += list(_existence(statement, defined))
+    return found
 
 
 def sizes_of(sort: Sort) -> Iterator[Node | None]:

@@ -60,9 +60,8 @@ def lemma_instance(lemma: Lemma, terms: tuple[Node, ...]) -> tuple[list[Node], l
     claim = lemma.sequent
     values = dict(zip(letters_of(claim), terms, strict=True))
     require_fitting(values)
-    parts = (*claim.conclusions, *claim.hypotheses)
     guards = [*map(always, claim.hypotheses), *dimensions(claim)]
-    guards += [taken for part in parts for _, _, taken in existence(part)]
+    guards += [taken for _, _, taken in existence(claim)]
     return [instantiated(g, values) for g in guards], [
         instantiated(c, values) for c in claim.conclusions
     ]

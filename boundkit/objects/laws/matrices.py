@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import permutations
 
+from boundkit.kernel.errors import require
 from boundkit.objects.binding import at_most, below, bind, equal
 from boundkit.objects.laws.norms import stated_size
 from boundkit.objects.laws.table import DEFINITION, HORN, A, B, Instance, c, law, of_kind, u, v
@@ -53,6 +54,7 @@ def inverse_of_product(m: Node, n: Node) -> Instance:
 
 @law("the determinant of a product", HORN, (A, B))
 def determinant(m: Node, n: Node) -> Instance:
+    require(None not in (*m.sort.sizes, *n.sort.sizes), "the matrices must be stated to be square")
     return [], [
         equal(node("det", m * n), node("det", m) * node("det", n)),
         equal(node("det", node("transpose", m)), node("det", m)),

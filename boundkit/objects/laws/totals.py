@@ -39,6 +39,7 @@ from boundkit.objects.sorts import BINDER_RULES, REAL
 
 Combination = Callable[..., Node]
 _SUMS = over_indices("sum", f(k)), over_indices("sum", g(k))
+_SUPREMA = over_indices("sup", f(k)), over_indices("sup", g(k))
 _MEANS = node("expectation", X), node("expectation", Y)
 
 
@@ -86,6 +87,12 @@ def _same_at_each_outcome(total: Node, *terms: Node) -> None:
 def same_terms(s: Node, t: Node) -> Instance:
     shaped(s, *LINEAR_OPERATORS, *EXTREMES, "product")
     return [throughout(equal, s, t)], [equal(s, t)]
+
+
+@law("equality term by term", RUDIN, _SUPREMA)
+def same_existence(s: Node, t: Node) -> Instance:
+    shaped(s, "sum", "integral", *EXTREMES)
+    return [throughout(equal, s, t), node("has_value", s)], [node("has_value", t)]
 
 
 @law("comparison term by term", RUDIN, _SUMS, _MEANS)

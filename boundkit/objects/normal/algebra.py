@@ -38,7 +38,7 @@ from boundkit.objects.normal.reals import NORMS
 from boundkit.objects.normal.totals import Hole, Totals
 from boundkit.objects.sorts import BINDER_RULES, REAL, TRUTH
 
-NODE_WORK = 15
+NODE_WORK = 20
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 _WHOLE_NUMBERS = ("floor", "ceil", "size", "indicator")
 Needs = dict[Node, None]  # a set, in a fixed order
@@ -50,6 +50,17 @@ def gap(relation: Node) -> tuple[str, Node]:
     if relation.op in ("<", "<="):
         return relation.op.replace("<", ">"), right - left
     return relation.op, left - right
+
+
+def _is_unsized_identity(term: Node) -> bool:
+    """Such a multiple of I could be of one size in one place, and of another in the next."""
+    if term.sort.kind != "matrix" or None not in term.sort.sizes:
+        return False
+    if term.op in ("mul", "neg"):
+        return all(a.sort == REAL or _is_unsized_identity(a) for a in term.args)
+    return term.op == "identity" or (
+        term.op in ("add", "sub") and all(map(_is_unsized_identity, term.args))
+    )
 
 
 class Algebra(Totals):
@@ -161,6 +172,8 @@ class Algebra(Totals):
             return self.form(value)
 
     def atom(self, term: Node) -> Form:
+        if term.sort.kind == "real" and term.op not in ("symbol", "entry"):
+            require(not any(map(_is_unsized_identity, term.args)), "this depends on the size of I")
         if term not in self._equations:
             return letter(term)
         with self._replaced(term) as value:

@@ -27,8 +27,9 @@ Monomial: TypeAlias = tuple[Powers, Word]
 Form: TypeAlias = dict[Monomial, fmpq]  # never changed once it is made
 
 MAX_MONOMIALS, MAX_POWER, MAX_BITS = 2_000, 64, 20_000
-MONOMIAL_WORK = 3
+MONOMIAL_WORK = 4
 UNIT: Monomial = ((), ())
+_ONE = fmpq(1)
 _ARITHMETIC = ("add", "sub", "neg", "mul", "div", "sqrt")
 
 
@@ -63,6 +64,9 @@ def scaled(form: Form, factor: fmpq | int) -> Form:
 def total(forms: Iterable[Form]) -> Form:
     result: Form = {}
     for form in forms:
+        if not result:
+            result = dict(form)
+            continue
         for m, c in form.items():
             result[m] = result[m] + c if m in result else c
     require(len(result) <= MAX_MONOMIALS, "the expansion is too large")
@@ -71,6 +75,10 @@ def total(forms: Iterable[Form]) -> Form:
 
 def minus(a: Form, b: Form) -> Form:
     return total([a, scaled(b, -1)])
+
+
+def _atom_key(power: tuple[Node, Exponent]) -> int:
+    return power[0].key
 
 
 def rank(monomial: Monomial) -> tuple[int, list[int], list[tuple[int, Exponent]]]:
@@ -168,21 +176,28 @@ class Polynomials:
                 k %= rule[0]
             if k:
                 kept.append((atom, k.numerator if k.denominator == 1 else k))
-        kept.sort(key=lambda item: item[0].key)
+        kept.sort(key=_atom_key)
         return reduce(self.times, factors, {(tuple(kept), ()): fmpq(1)})
 
     def times(self, a: Form, b: Form) -> Form:
         spend(MONOMIAL_WORK * (1 + len(a) * len(b)))
         require(len(a) * len(b) <= 20 * MAX_MONOMIALS, "the product is too large")
-        return total(scaled(self._times(m, n), c * d) for m, c in a.items() for n, d in b.items())
+        result: Form = {}
+        for m, c in a.items():
+            for n, d in b.items():
+                for product, e in self._times(m, n).items():
+                    result[product] = result.get(product, 0) + c * d * e
+        return total([result])
 
     def _times(self, first: Monomial, second: Monomial) -> Form:
         (p, v), (q, w) = first, second
         if v and w:
             return self.times(self._times((p, ()), (q, ())), self.times_words(v, w))
         if not (p and q):
-            return {(p or q, v or w): fmpq(1)}
+            return {(p or q, v or w): _ONE}
         powers = dict(p)
+        if powers.keys().isdisjoint(dict(q)):
+            return {(tuple(sorted(p + q, key=_atom_key)), v or w): _ONE}
         for atom, k in q:
             powers[atom] = powers.get(atom, 0) + k
         return {(r, v or w): c for (r, _), c in self.monomial(powers).items()}
@@ -194,7 +209,7 @@ class Polynomials:
             return constant(value**k)
         require(0 <= k <= MAX_POWER, "the power is too high to expand")
         require(all(c.height_bits() * k <= MAX_BITS for c in base.values()), "it is too large")
-        return reduce(self.times, [base] * k, constant(1))
+        return reduce(self.times, [base] * k) if k else constant(1)
 
     def content(self, form: Form) -> tuple[dict[Node, Exponent], Form]:
         """The powers that all monomials share, and the rest, which has no negative exponent."""

@@ -156,7 +156,10 @@ def _methods(space: Space, goal: Node) -> Iterator[Method]:
     """Those that use laws, the cheap ones first, and those that lose nothing before guesses."""
     real = goal is FALSE or goal.args[0].sort == REAL
     if any(atom.op == "indicator" for atom in atoms_of(space.target)):
-        yield cases.split
+        yield from [cases.split] if space.context.seems_true(goal) else ()
+        return
+    yield _after(offers.summed)
+    if not space.context.seems_true(goal):
         return
     yield _after(offers.laws)
     if goal.op == "=":
@@ -187,7 +190,7 @@ def prove_relation(context: Context, goal: Node, depth: int) -> Step | None:
             return step
     if depth < LAWFUL:
         return cases.two_sides(space, goal) if goal.op == "=" else None
-    if not context.seems_true(goal):
+    if context.screen.is_ready and not context.seems_true(goal):
         return None
     for method in _methods(space, goal):
         with suppress(*UNUSABLE):

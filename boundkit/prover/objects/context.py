@@ -36,7 +36,7 @@ class Fact:
         self.statement, self.sure = statement, sure
         self.local = False  # it rests on an assumption about the outcome
         self.failed = False
-        self.by_law = False  # it was offered, and not stated
+        self.by_law = ""  # the law, if it was offered and not stated
         self._justify: Justification | None = justify
         self._step: Step | None = None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from boundkit.objects.binding import INFINITIES, at, below, is_limit_of_sums, renamed
+from boundkit.objects.binding import INFINITIES, at, below, is_explicit, is_limit_of_sums, renamed
 from boundkit.objects.domains import EXTREMES, disjunction, meaning
 from boundkit.objects.laws import LAWS
 from boundkit.objects.nodes import FALSE, ONE, Node, node, number
@@ -114,6 +114,17 @@ def _by_a_law(space: Space, goal: Node) -> Step | None:
     return None
 
 
+def _written_out(space: Space, total: Node) -> Node | None:
+    """A series or an integral with the definitions of its functions put in, if that is all."""
+    if is_explicit(total):
+        return None
+    x, inside = space.context.member(total.args[2])
+    inner = Space(inside, None, INSTANCES, [at(total, x)])
+    offers.unfold(inner)
+    made = node(total.op, scalars.exposed(inner.algebra, at(total, x)), x, total.args[2])
+    return made if is_explicit(made) else None
+
+
 def _property(context: Context, goal: Node, depth: int) -> Step | None:
     """A statement that is no relation: it is a fact, in some spelling, or a law concludes it."""
     if step := goal.op == "integer" and context.follows(goal, [], context.stated("integer")):
@@ -126,8 +137,11 @@ def _property(context: Context, goal: Node, depth: int) -> Step | None:
         if step := space.by_logic(goal):
             return step
     if goal.op == "has_value" and is_limit_of_sums(goal.args[0]):
-        step = context.by_algebra(Step(goal, "termwise"), [], space.given)
-        return step or (scalars.by_kernel(space, goal) if depth >= LAWFUL else None)
+        if (step := context.by_algebra(Step(goal, "termwise"), [], space.given)) or depth < LAWFUL:
+            return step
+        if (written := _written_out(space, goal.args[0])) is not None:
+            return context.by_law(goal, "same_existence", (written, goal.args[0]), depth)
+        return scalars.by_kernel(space, goal)
     if goal.op == "integer":
         return scalars.by_kernel(space, goal) if depth >= LAWFUL else None
     if goal.op == "!=":

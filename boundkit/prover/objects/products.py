@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 
 from flint import fmpq
 
@@ -20,7 +21,7 @@ from boundkit.prover.objects import simplex
 from boundkit.prover.objects.context import Fact
 
 MAX_ROWS, MAX_LEVEL, MAX_SHORT, MAX_PAIRED = 350, 2, 4, 60
-TRIAL_WORK = 4
+TRIAL_WORK = 6
 _STRICT: Monomial = (((None, 0),), ())  # type: ignore[assignment]  # counts the strict rows used
 
 
@@ -60,6 +61,7 @@ class Products:
         self._exact: dict[Monomial, list[Row]] = defaultdict(list)
         self._by_atom: dict[Node, list[Monomial]] = defaultdict(list)
         self._divided: dict[Monomial, list[tuple[Row, Monomial, Monomial]]] = {}
+        self._made: dict[object, Row] = {}
         self._refused: set[object] = set()
         for row in rows:
             for monomial in row.form:
@@ -108,13 +110,14 @@ class Products:
             if not sign:
                 return None
             kind = _kind_of_product(kind, sign)
+        if (key := (factor, *rows)) not in self._made:
+            self._made[key] = self._product(factor, rows, kind)
+        return self._made[key]
+
+    def _product(self, factor: Monomial, rows: tuple[Row, ...], kind: str) -> Row:
         weight = {(p, factor[1]): c for (p, _), c in self.algebra.monomial(dict(factor[0])).items()}
-        form = weight
-        for row in rows:
-            form, weight = (
-                self.algebra.times(form, row.form),
-                self.algebra.times(weight, row.weight),
-            )
+        form = reduce(self.algebra.times, (row.form for row in rows), weight)
+        weight = weight if all(row.facts for row in rows) else {}  # an identity needs no reason
         return Row(form, kind, tuple(fact for row in rows for fact in row.facts), weight)
 
     def _divisors(self, monomial: Monomial) -> list[tuple[Row, Monomial, Monomial]]:
@@ -148,13 +151,20 @@ class Products:
             if not multiples or len(self.found) >= MAX_ROWS:
                 continue
             for row, part, factor in self._divisors(monomial):
-                helps = row.kind == "=" or (row.form[part] > 0) == positive
+                helps = row.kind == "=" or (len(row.form) > 1 and (row.form[part] > 0) == positive)
                 if helps and (factor, row) not in self.found:
                     if made := self._multiple(factor, row):
-                        idle = self._is_about_parameters(part) and row.kind != "="
-                        cost = bool(self._novelty(made)) * (MAX_LEVEL if idle else 1)
+                        cost = self._cost(made, part, monomial) if self._novelty(made) else 0
                         if level + cost <= MAX_LEVEL:
                             self.take((factor, row), made, level + cost)
+
+    def _cost(self, row: Row, part: Monomial, monomial: Monomial) -> int:
+        """How many levels further out are the new monomials of a multiple."""
+        if not self._is_about_parameters(part) or (row.kind == "=" and not row.facts):
+            return 1
+        divides = all(abs(k) <= abs(dict(monomial[0]).get(atom, 0)) for atom, k in part[0])
+        same_way = all(k * dict(monomial[0]).get(atom, 0) > 0 for atom, k in part[0])
+        return MAX_LEVEL if divides and same_way else MAX_LEVEL + 1
 
     def widen(self) -> None:
         """Add multiples of short rows, and products of two rows, that bring in little."""
@@ -197,15 +207,14 @@ class Products:
         if made := self._multiple(main, multiplier):
             self.take((main, multiplier), made, 1)
 
-    def rank(self, row: Row) -> tuple[int, bool]:
+    def rank(self, row: Row) -> tuple[bool, int]:
         """Less for a row that is nearer to what was first wanted, or that is stated."""
-        signs = (True, False)
-        far = sum(
-            min(self.levels.get((m, s), 0) for s in signs if (m, s) in self.levels) > 0
+        levels = [
+            min(self.levels.get((m, s), MAX_LEVEL) for s in (True, False))
             for m in row.form
             if m != UNIT
-        )
-        return far + max(len(row.facts) - 1, 0), any(fact.by_law for fact in row.facts)
+        ]
+        return any(fact.by_law for fact in row.facts), sum(levels) + len(row.facts)
 
     def rows(self) -> list[Row]:
         """Those that were found, and each monomial that is evidently >= 0."""

@@ -37,6 +37,11 @@ class Screen:
         work_left()
         return None
 
+    @property
+    def is_ready(self) -> bool:
+        """Whether the models have been paid for."""
+        return "models" in vars(self)
+
     def passes(self, goal: Node, assumed: tuple[tuple[Node, bool], ...]) -> bool:
         """False if some model fails the goal. `assumed` says of each assumption of the proof
         whether it brought in a variable."""

@@ -81,13 +81,10 @@ def _with_existence(context: Context, sequent: Sequent) -> Context:
             return fact.step()
         return inner.follows(condition, [fact, inner.guess(event.args[0], LAWFUL)])
 
-    for statement in (*sequent.conclusions, *sequent.hypotheses):
-        with suppress(*UNUSABLE):
-            for _, condition, taken in existence(statement):
-                for part in inner.parts(
-                    Fact(condition, partial(justify, condition, taken)), with_conditions=False
-                ):
-                    inner.keep(part)
+    for _, condition, taken in existence(sequent):
+        fact = Fact(condition, partial(justify, condition, taken))
+        for part in inner.parts(fact, with_conditions=False):
+            inner.keep(part)
     return inner
 
 

@@ -37,7 +37,15 @@ from boundkit.prover.objects.products import Products, Row, weights
 MAX_TERMS, MAX_FACTS, MAX_HOPS = 600, 400, 3
 SMALL = 25  # the size of a fact that may bear on a goal about plain variables
 MAX_SIGNED = 4  # the monomials of an inequality that is kept as the sign of a polynomial
-FACT_WORK = 20
+FACT_WORK = 40
+# What these laws bring in is no reason to try further laws.
+FINAL_LAWS = frozenset(
+    (
+        *("square", "squares", "roots", "absolute_value", "triangle", "cauchy_schwarz"),
+        *("exp_increasing", "log_increasing", "exp_tangent", "log_tangent", "term_below_sum"),
+        *("semidefinite", "semidefinite_cauchy_schwarz", "indicator_sign", "one_term"),
+    )
+)
 Combination = list[tuple[Row, fmpq]]
 
 
@@ -70,6 +78,8 @@ class Space:
         self._pending: list[Fact] = []  # equations that may yet be applied
         self._rows: dict[Fact, Row | None] = {}
         self._noted: set[Node] = set()
+        self.nesting = 0  # the totals within which it is
+        self.equations_only = goal is not None and goal.op == "="
         self.seeds = [*([goal] if goal else []), *seeds]
         self.note(*self.seeds)
         for fact in self._relevant():
@@ -109,7 +119,7 @@ class Space:
         statement = fact.statement
         if (key := renamed(statement)) not in self.facts and len(self.facts) < MAX_FACTS:
             self.facts[key] = fact
-            if statement.op not in ("forall", "exists", "surely"):
+            if fact.by_law not in FINAL_LAWS and statement.op not in ("forall", "exists", "surely"):
                 self.note(statement)
             if rewrite and fact.sure and statement.op == "=":
                 self._pending.append(fact)
@@ -143,7 +153,7 @@ class Space:
                 for statement in shown if only is None else [shown[only]]:
                     justify = partial(self.context.by_law, statement, law, terms, effort, using)
                     fact = Fact(statement, justify, sure=sure)
-                    fact.by_law = True
+                    fact.by_law = law
                     self.add(fact)
 
     def establish(
@@ -245,12 +255,19 @@ class Space:
                 with suppress(*UNUSABLE):
                     if form := self.form(difference):
                         self._rows[fact] = Row(form, kind, (fact,))
-                        self._note_atoms(form)
+                        if fact.by_law not in FINAL_LAWS:
+                            self._note_atoms(form)
         return self._rows[fact]
 
     def rows(self, *, sure: bool = False) -> list[Row]:
         facts = [f for f in self.facts.values() if not f.failed and (f.sure or not sure)]
         return [row for fact in facts if (row := self.row(fact))]
+
+    def forms(self) -> list[Form]:
+        """Those that laws should look at: the goal's first, then those of the facts."""
+        own = [self.target, *(self.form(seed) for seed in self.seeds if seed.sort.linear)]
+        stated = [row.form for row in self.rows() if row.facts[0].by_law not in FINAL_LAWS]
+        return [form for form in (*own, *stated) if form]
 
     def identities(self, forms: Iterable[Form]) -> Iterator[Row]:
         """That each denominator, multiplied out and divided by itself, is 1."""

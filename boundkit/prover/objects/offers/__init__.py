@@ -32,6 +32,7 @@ __all__ = [
     "margins",
     "pointwise",
     "reductions",
+    "summed",
     "unfold",
 ]
 
@@ -47,17 +48,22 @@ DEFINITIONS: Sequence[Offer] = (
     matrices.equations,
     functions.definitions,
 )
-LAWS: Sequence[Offer] = (
+# These may give equations, and the next only inequalities.
+IDENTITIES: Sequence[Offer] = (
     lemmas.instances,
-    functions.properties,
-    matrices.bounds,
     probability.events,
     probability.independence,
     ranges.rearrangements,
     ranges.closed_forms,
-    ranges.potentials,
-    matrices.chains,
     ranges.products,
+    norms.entries,
+    matrices.determinants,
+    reals.congruences,
+)
+BOUNDS: Sequence[Offer] = (
+    functions.properties,
+    matrices.chains,
+    matrices.bounds,
     means.jensen,
     means.cauchy_schwarz,
     norms.products,
@@ -65,7 +71,6 @@ LAWS: Sequence[Offer] = (
     norms.triangles,
     reals.absolute_values,
     reals.exponentials,
-    reals.congruences,
     squares.completed,
     squares.of_facts,
 )
@@ -91,28 +96,43 @@ def unfold(space: Space) -> None:
 
 def laws(space: Space) -> None:
     space.rows()  # which notes their atoms
-    _run(space, LAWS)
+    _run(space, IDENTITIES if space.equations_only else (*IDENTITIES, *BOUNDS))
     _run(space, DEFINITIONS)
     space.refresh()
 
 
-def pointwise(space: Space) -> None:
-    """What holds of each term of a sum, or at each outcome, gives a fact about the total."""
+def _lift(space: Space, grow: Offer) -> None:
     count = len(space.facts)
     with suppress(*UNUSABLE):
-        lifting.lift(space, _grow_inside)
+        lifting.lift(space, grow)
     if len(space.facts) > count:
         space.rows()
         unfold(space)
         _run(space, (ranges.closed_forms,))
 
 
-def _grow_inside(space: Space) -> None:
+def summed(space: Space) -> None:
+    """What is stated of each term of a sum, or at each outcome, gives a fact about the total."""
+    _run(space, (ranges.potentials,))
+    _lift(space, _stated_inside)
+
+
+def pointwise(space: Space) -> None:
+    """As `summed`, for what laws say of each term."""
+    _lift(space, _lawful_inside)
+
+
+def _stated_inside(space: Space) -> None:
+    space.find_signs()
+    unfold(space)
+    summed(space)
+
+
+def _lawful_inside(space: Space) -> None:
     space.find_signs()
     unfold(space)
     laws(space)
-    if space.depth > INSTANCES:
-        pointwise(space)
+    pointwise(space)
 
 
 def equivalents(space: Space) -> None:

@@ -19,6 +19,7 @@ from boundkit.objects.normal import Form, algebra_for
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
 from boundkit.objects.normal.polynomials import as_node, scaled
+from boundkit.objects.normal.reals import is_never_negative
 from boundkit.objects.normal.totals import Hole, linear_places
 from boundkit.objects.sorts import BINDER_RULES, REAL, TRUTH
 from boundkit.prover.objects.context import INSTANCES, LAWFUL, UNUSABLE, Context, Fact
@@ -27,6 +28,7 @@ from boundkit.prover.objects.products import Products, Row
 from boundkit.prover.objects.space import Space, atoms_of
 
 MAX_OPERATORS, MAX_SEEDS, MAX_LIFTED, MAX_NESTING = 3, 14, 45, 4
+MAX_LIFTS = 2  # within each other
 OPENED = (*LINEAR_OPERATORS, "probability")
 
 
@@ -246,8 +248,7 @@ def _is_alignment(statement: Node) -> bool:
 def _seeds(space: Space) -> dict[Operator, list[Callable[[Node], Node]]]:
     """For each operator, the bodies of its totals in the goal and in the facts."""
     found: dict[Operator, list[Callable[[Node], Node]]] = {}
-    forms = [space.target, *(space.form(s) for s in space.seeds if s.sort.linear)]
-    forms += [row.form for row in space.rows()]
+    forms = space.forms()
     parts = dict.fromkeys(
         as_node({(((atom, k if atom.op == "norm" and k == 2 else 1),), ()): fmpq(1)})
         for form in forms
@@ -268,15 +269,15 @@ def _filled(total: Node, hole: Hole, index: Node) -> Node:
 
 def lift(space: Space, grow: Callable[[Space], None]) -> None:
     """It wins `sum(w_i x_i) <= sum(w_i y_i)` for `w_i >= 0` and `x_i <= y_i`."""
-    if len(space.context.assumed) > MAX_NESTING:
+    if len(space.context.assumed) > MAX_NESTING or space.nesting >= MAX_LIFTS:
         return
     for operator, bodies in list(_seeds(space).items())[:MAX_OPERATORS]:
         index, context = operator.inside(space.context)
         seeds = list(dict.fromkeys(body(index) for body in bodies))[:MAX_SEEDS]
-        if space.is_new("lifted", operator, *seeds):
+        if space.is_new("lifted", grow, operator, *seeds):
             with suppress(*UNUSABLE):
-                nested = min(space.depth, LAWFUL) - (space.goal is None)
-                inner = Space(context, None, max(nested, INSTANCES), seeds)
+                inner = Space(context, None, min(space.depth, LAWFUL), seeds)
+                inner.equations_only, inner.nesting = space.equations_only, space.nesting + 1
                 grow(inner)
                 _lift_rows(space, operator, index, inner)
 
@@ -289,7 +290,7 @@ def _lift_rows(space: Space, operator: Operator, index: Node, inner: Space) -> N
             else not operator.takes_in(term)
         )
 
-    rows = inner.rows()
+    rows = [row for row in inner.rows() if row.kind == "=" or not space.equations_only]
     products = Products(inner.algebra, [*rows, *inner.identities(row.form for row in rows)])
     for seed in inner.seeds:
         form = inner.form(seed)
@@ -298,25 +299,16 @@ def _lift_rows(space: Space, operator: Operator, index: Node, inner: Space) -> N
         products.want(form)
         products.want(scaled(form, -1))
     products.close(multiples=True)
-    products.widen()
-    useful = [
-        row
-        for row in products.rows()
-        if any(map(varies, atoms_of(row.form))) and all(not word for _, word in row.form)
-    ]
+    if inner.depth > INSTANCES:
+        products.widen()
+    useful = [row for row in products.rows() if any(map(varies, atoms_of(row.form)))]
     useful.sort(key=lambda row: (not row.sure, products.rank(row)))
     for row in useful[:MAX_LIFTED]:
-        if row.facts or not space.algebra.sign(
-            space.form(operator.applied(partial(_at, as_node(row.form), index)))
-        ):
-            _lift(
-                space,
-                operator,
-                index,
-                inner,
-                node("=" if row.kind == "=" else "<=", 0, as_node(row.form)),
-                row,
-            )
+        words = [word for _, word in row.form if word]
+        term = as_node(row.form, words[0][-1].sort if words else REAL)
+        if row.facts or (row.weight and not space.equations_only and not is_never_negative(term)):
+            relation = node("=" if row.kind == "=" else "<=", zero(term.sort), term)
+            _lift(space, operator, index, inner, relation, row)
 
 
 def _at(term: Node, index: Node, value: Node) -> Node:

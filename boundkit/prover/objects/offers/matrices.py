@@ -137,6 +137,9 @@ def _products(space: Space, traced: list[Node], positive: list[Node]) -> None:
                     space.offer("spectrum", first)
             if space.having("frobenius"):
                 space.offer("trace_cauchy_schwarz", node("transpose", word[0]), word_node(word[1:]))
+
+
+def determinants(space: Space) -> None:
     for term in space.having("det"):
         if term.args[0].op == "mul" and len(space.having("det")) > 1:
             if all(node("det", factor) in space.terms for factor in term.args[0].args):

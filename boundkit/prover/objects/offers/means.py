@@ -16,9 +16,10 @@ from boundkit.objects.laws.totals import total_of
 from boundkit.objects.nodes import ONE, Node, node, number
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
-from boundkit.objects.normal.polynomials import as_node
+from boundkit.objects.normal.polynomials import Exponent, Powers, as_node
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import UNUSABLE
+from boundkit.prover.objects.matching import ground_terms
 from boundkit.prover.objects.offers.functions import points_of
 from boundkit.prover.objects.offers.lifting import Operator, as_one_total, weightings
 from boundkit.prover.objects.space import Space
@@ -124,7 +125,7 @@ def cauchy_schwarz(space: Space) -> None:
         return
     squared = [t.args[0] for t in space.having("pow") if rational(t.args[1]) == 2]
     squared = [t.args[0] if t.op in ("norm", "abs") else t for t in squared]
-    forms = [space.target, *(row.form for row in space.rows(sure=True))]
+    forms = space.forms()
     for powers, _ in dict.fromkeys(m for form in forms for m in form):
         squared += [a.args[0] if a.op == "norm" else a for a, k in powers if k == 2]
     means = [
@@ -146,14 +147,14 @@ def cauchy_schwarz(space: Space) -> None:
     for term in space.having("covariance"):
         centred = [node("expectation", x - node("expectation", x)) for x in term.args]
         space.offer("cauchy_schwarz_for_totals", *centred)
-    nonlinear = any(
-        sum(a.op in LINEAR_OPERATORS for a, _ in powers) > 1
-        or any(k != 1 and not a.is_variable for a, k in powers)
-        for form in forms[:1]
-        for powers, _ in form
-    )
-    if nonlinear:
+    own = forms[: max(len(space.seeds), 1)]
+    if any(_degree_in_totals(powers) not in (0, 1) for form in own for powers, _ in form):
         _offer_pairs(space, totals)
+
+
+def _degree_in_totals(powers: Powers) -> Exponent:
+    inside = [k for atom, k in powers if any(t.op in LINEAR_OPERATORS for t in ground_terms(atom))]
+    return sum(inside) if len(inside) < 2 else 2
 
 
 def _offer_pairs(space: Space, totals: list[Node]) -> None:
@@ -161,7 +162,11 @@ def _offer_pairs(space: Space, totals: list[Node]) -> None:
     roots = [root for total in distinct[: 2 * MAX_TOTALS] if (root := _root(total))]
     roots.sort(key=lambda root: not _is_square(root))
     for s, t in combinations(roots[:MAX_TOTALS], 2):
-        if Operator.of(space, s) == Operator.of(space, t) and s.sort.kind == t.sort.kind:
+        if (
+            _is_square(s) == _is_square(t)
+            and Operator.of(space, s) == Operator.of(space, t)
+            and s.sort.kind == t.sort.kind
+        ):
             with suppress(*UNUSABLE):
                 space.offer("cauchy_schwarz_for_totals", s, t)
                 sizes = [

@@ -57,7 +57,7 @@ def _pairs(space: Space) -> list[tuple[Node, Node]]:
 def products(space: Space) -> None:
     powers = list(dict.fromkeys(t.args[1] for t in space.having("p_norm")))
     names = dict.fromkeys(t.args[1] for t in space.having("dual_norm"))
-    forms = [space.target, *(row.form for row in space.rows(sure=True))]
+    forms = space.forms()
     squared = any(a.op == "inner" and k >= 2 for form in forms for p, _ in form for a, k in p)
     rooted = any(a.op in ("norm", "abs") and k % 2 for form in forms for p, _ in form for a, k in p)
     pairs = _pairs(space)
@@ -84,10 +84,12 @@ def comparisons(space: Space) -> None:
     for u in distinct(space, others)[:MAX_VECTORS]:
         space.offer("norm_order", u)
         space.offer("norm_equivalence", u)
-    entries = [t for t in space.having("entry") if len(t.args) == 2]
-    for t in entries[:MAX_VECTORS]:
+    for t in [t for t in space.having("entry") if len(t.args) == 2][:MAX_VECTORS]:
         space.offer("entry_bound", *t.args)
         space.offer("norm_order", t.args[0])
+
+
+def entries(space: Space) -> None:
     if space.context.mentions("entry"):
         vectors = [
             t.args[0] for t in space.having("norm", "p_norm") if t.args[0].sort.kind == "vector"
@@ -141,17 +143,7 @@ def _splits(space: Space, inside: Node, known: list[Node]) -> Iterator[tuple[Nod
 def triangles(space: Space) -> None:
     """It wins `|x - z| <= |x - y| + |y - z|` for any norm, and `|sum(a_i)| <= sum(|a_i|)`."""
     kinds: dict[object, list[Node]] = defaultdict(list)
-    odd = {
-        a
-        for form in (
-            space.target,
-            *(r.form for r in space.rows(sure=True)),
-            *(space.form(s) for s in space.seeds if s.sort == REAL),
-        )
-        for p, _ in form
-        for a, k in p
-        if k != 2 or a.op != "norm"
-    }
+    odd = {a for form in space.forms() for p, _ in form for a, k in p if k != 2 or a.op != "norm"}
     for term in space.having("abs", *NORMS):
         if term.op != "norm" or not odd.isdisjoint(atoms_of(space.form(term))):
             if term.op != "abs" or term.args[0].op != "inner":

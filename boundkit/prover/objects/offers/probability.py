@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from flint import fmpq
 
 from boundkit.objects.binding import INFINITIES, at, bind, is_determined, is_random
 from boundkit.objects.nodes import OO, Node, everything, node, subterms
 from boundkit.objects.normal.polynomials import as_node, word_of
+from boundkit.objects.normal.totals import linear_places
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import UNUSABLE
-from boundkit.prover.objects.matching import replaced
+from boundkit.prover.objects.matching import ground_terms, replaced
 from boundkit.prover.objects.offers.lifting import as_one_total
 from boundkit.prover.objects.space import Space
 
@@ -30,11 +32,23 @@ def events(space: Space) -> None:
             event = space.algebra.normal(node("not", event) if event.op == "forall" else event)
         if event.op == "exists":
             space.offer("union_bound", event)
+    for total in space.having("sum"):
+        for chance, _ in islice(linear_places(total.args[0], ("probability",)), 1):
+            _offer_union(space, node("exists", chance.args[0], *total.args[1:]))
     means = [t.args[0] for t in space.having("expectation") if t.sort == REAL][:2]
     for bound in space.having("integral", "sum"):
         if bound.args[2].args[-1:] == (OO,):
             for y in means:
                 _offer_tails(space, y, bound)
+
+
+def _offer_union(space: Space, union: Node) -> None:
+    """A sum of chances bounds that of any event which implies one of theirs."""
+    others = [t.args[0] for t in ground_terms(*space.seeds) if t.op == "probability"]
+    for event in others[:2]:
+        space.offer("union_bound", union)
+        sides = (node("expectation", node("indicator", e)) for e in (event, union))
+        space.offer("comparison", *sides, depth=space.depth)
 
 
 def markov(space: Space) -> None:

@@ -31,9 +31,7 @@ _INDEX = Symbol("#k")
 
 def _live(space: Space, *ops: str) -> list[Node]:
     """The atoms with these operations that normal forms have now, the goal's first."""
-    forms = [space.target, *(space.form(s) for s in space.seeds if s.sort.linear)]
-    forms += [row.form for row in space.rows()]
-    atoms = ground_terms(*(atom for form in forms for atom in atoms_of(form)))
+    atoms = ground_terms(*(atom for form in space.forms() for atom in atoms_of(form)))
     return [atom for atom in atoms if atom.op in ops][:MAX_TOTALS]
 
 

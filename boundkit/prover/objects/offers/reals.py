@@ -14,7 +14,7 @@ from boundkit.objects.normal import Form, Monomial
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
 from boundkit.objects.normal.polynomials import as_node, minus, scaled, value_of
-from boundkit.objects.sorts import BINDER_RULES, REAL
+from boundkit.objects.sorts import BINDER_RULES
 from boundkit.prover.objects.context import GROUND, INSTANCES, LAWFUL
 from boundkit.prover.objects.matching import ground_terms
 from boundkit.prover.objects.products import Row
@@ -37,26 +37,20 @@ def integers(space: Space) -> None:
 
 
 def absolute_values(space: Space) -> None:
-    for term in space.having("abs"):
-        space.offer("absolute_value", term.args[0])
+    bounded = [f.statement.args[0] for f in space.stated("<=") if f.by_law == "cauchy_schwarz"]
+    for term in (*space.having("abs"), *bounded):
+        if term.op == "abs":
+            space.offer("absolute_value", term.args[0])
 
 
 def _exponents(space: Space) -> list[Node]:
     """The whole exponent of each monomial that has one, the goal's first."""
     found = []
-    for form in (
-        space.target,
-        *map(space.form, _real_seeds(space)),
-        *(r.form for r in space.rows(sure=True)),
-    ):
+    for form in space.forms():
         for powers, _ in form:
             if part := tuple((a, k) for a, k in powers if a.op == "exp"):
                 found.append(as_node({(part, ()): fmpq(1)}).args[0])
     return list(dict.fromkeys(found))[:MAX_COMPARED]
-
-
-def _real_seeds(space: Space) -> list[Node]:
-    return [seed for seed in space.seeds if seed.sort == REAL]
 
 
 def exponentials(space: Space) -> None:

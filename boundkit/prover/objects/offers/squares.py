@@ -15,12 +15,11 @@ from boundkit.objects.normal.polynomials import (
     minus,
     scaled,
     total,
-    value_of,
     word_of,
 )
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import INSTANCES
-from boundkit.prover.objects.space import Space, atoms_of
+from boundkit.prover.objects.space import Space
 
 MAX_WRITTEN, MAX_PIVOTS, MAX_FORMS, MAX_TERMS = 5, 4, 6, 8
 HALF = fmpq(1, 2)
@@ -129,9 +128,9 @@ def completed(space: Space) -> None:
     sources = [space.target, *(space.form(seed) for seed in space.seeds if seed.sort == REAL)]
     for form in filter(None, sources[:MAX_FORMS]):
         _complete(space, form, repeat=True)
-    rows = [row for row in space.rows() if not _is_square(row.facts[0].statement)]
-    for row in [row for row in rows if any(_unknowns(row.form))][:MAX_FORMS]:
-        _complete(space, row.form, repeat=False)
+    stated = [form for form in space.forms() if form not in sources and any(_unknowns(form))]
+    for form in stated[:MAX_FORMS]:
+        _complete(space, form, repeat=False)
     for u, v in combinations([chosen[key] for key in vectors[:MAX_WRITTEN]], 2):
         if u.sort.sizes == v.sort.sizes or None in (*u.sort.sizes, *v.sort.sizes):
             space.offer("square", node("norm", u + v))
@@ -139,12 +138,6 @@ def completed(space: Space) -> None:
     for u, v in combinations([t.args[0] for t in space.having("frobenius")][: MAX_WRITTEN - 2], 2):
         space.offer("square", node("frobenius", u + v))
         space.offer("square", node("frobenius", u - v))
-
-
-def _is_square(statement: Node) -> bool:
-    return (
-        statement.op == "<=" and statement.args[0].op == "number" and statement.args[1].op == "pow"
-    )
 
 
 def _has_root(form: Form) -> bool:
@@ -165,19 +158,9 @@ def _sides(form: Form) -> tuple[Node, Node]:
 
 def of_facts(space: Space) -> None:
     """From `|g| <= G`, that `|g|^2 <= G^2`."""
-    squared = {
-        a
-        for form in (space.target, *(space.form(s) for s in space.seeds if s.sort == REAL))
-        for a in atoms_of(form)
-    }
     for row in space.rows(sure=True):
         fact = row.facts[0]
-        if (
-            _has_root(row.form)
-            and 1 < len(row.form) <= 3
-            and squared
-            and value_of(row.form) is None
-        ):
+        if _has_root(row.form) and 1 < len(row.form) <= 3:
             if not fact.by_law:
                 small, large = _sides(row.form)
                 space.offer("squares", small, large, depth=INSTANCES)
