@@ -133,6 +133,19 @@ def split(space: Space, goal: Node) -> Step | None:
     return None
 
 
+def is_inductive(context: Context, goal: Node) -> bool:
+    """Whether there is a product or a double sum, or a fact that ties a term to another."""
+    if any(t.op == "product" for t in subterms(goal)):
+        return True
+    if any(t.op == "sum" and t.args[0].op == "sum" for t in subterms(goal)):
+        return True
+    members = (
+        [t for t in ground_terms(fact.statement.args[0]) if t.op == "symbol" and t.args]
+        for fact in context.stated("forall")
+    )
+    return any(len({t.leaf for t in found}) < len(found) for found in members)
+
+
 def by_induction(context: Context, goal: Node, depth: int) -> Step | None:
     """On the upper end of a range or on an index, with the hypotheses kept as they are.
 

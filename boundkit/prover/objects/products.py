@@ -9,18 +9,26 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property, reduce
 
 from flint import fmpq
 
 from boundkit.kernel.work import spend
 from boundkit.objects.nodes import Node
 from boundkit.objects.normal import Algebra, Form, Monomial
-from boundkit.objects.normal.polynomials import UNIT, Exponent, Powers, Word, constant, scaled
+from boundkit.objects.normal.polynomials import (
+    UNIT,
+    Exponent,
+    Powers,
+    Word,
+    constant,
+    leading,
+    scaled,
+)
 from boundkit.prover.objects import simplex
 from boundkit.prover.objects.context import Fact
 
-MAX_ROWS, MAX_LEVEL, MAX_SHORT, MAX_PAIRED = 350, 2, 4, 60
+MAX_ROWS, MAX_LEVEL, MAX_SHORT, MAX_PAIRED = 160, 2, 4, 60
 TRIAL_WORK = 6
 _STRICT: Monomial = (((None, 0),), ())  # type: ignore[assignment]  # counts the strict rows used
 
@@ -37,6 +45,12 @@ class Row:
     @property
     def sure(self) -> bool:
         return all(fact.sure for fact in self.facts)
+
+    @cached_property
+    def key(self) -> object:
+        """The same for rows that are positive multiples of each other."""
+        scale = abs(leading(self.form))
+        return self.kind, frozenset((m, str(c / scale)) for m, c in self.form.items())
 
     @property
     def size(self) -> int:
@@ -62,6 +76,7 @@ class Products:
         self._by_atom: dict[Node, list[Monomial]] = defaultdict(list)
         self._divided: dict[Monomial, list[tuple[Row, Monomial, Monomial]]] = {}
         self._made: dict[object, Row] = {}
+        self.room = MAX_ROWS + len(rows)
         self._refused: set[object] = set()
         for row in rows:
             for monomial in row.form:
@@ -83,7 +98,7 @@ class Products:
         self._queue.extend(self.levels)
 
     def take(self, key: object, row: Row, level: int) -> None:
-        if key not in self.found and row.form and len(self.found) < MAX_ROWS:
+        if key not in self.found and row.form and len(self.found) < self.room:
             self.found[key] = row
             self.want(scaled(row.form, -1), level)
             if row.kind == "=":
@@ -148,7 +163,7 @@ class Products:
             for row in self._exact.get(monomial, ()):
                 if row.kind == "=" or (row.form[monomial] > 0) == positive:
                     self.take((UNIT, row), row, level)
-            if not multiples or len(self.found) >= MAX_ROWS:
+            if not multiples or len(self.found) >= self.room:
                 continue
             for row, part, factor in self._divisors(monomial):
                 helps = row.kind == "=" or (len(row.form) > 1 and (row.form[part] > 0) == positive)
@@ -168,6 +183,7 @@ class Products:
 
     def widen(self) -> None:
         """Add multiples of short rows, and products of two rows, that bring in little."""
+        self.room += MAX_ROWS
         short = {
             row: None for row in self.base if 1 < len(row.form) <= MAX_SHORT and row.kind != "="
         }
@@ -189,17 +205,18 @@ class Products:
                             stated = not any(f.by_law for f in (*row.facts, *other.facts))
                             free = stated and rest == UNIT and level == 0 and row in short
                             self._take_if_near(rest, (row, other), MAX_SHORT if free else allowed)
-        self.close(multiples=True)
+        self.close(multiples=False)
 
     def _take_if_near(self, factor: Monomial, rows: tuple[Row, ...], allowed: int) -> None:
         key = (factor, *rows)
-        if key not in self.found and key not in self._refused and len(self.found) < MAX_ROWS:
+        if key not in self.found and key not in self._refused and len(self.found) < self.room:
             self._refused.add(key)
             if (made := self._multiple(factor, *rows)) and self._novelty(made) <= allowed:
                 self.take(key, made, 1)
 
     def with_multiplier(self, multiplier: Row, main: Monomial) -> None:
         """The goal has `main` times a polynomial: multiply by that the rows that have `main`."""
+        self.room += len(self._divisors(main))
         for row, part, factor in self._divisors(main):
             if len(row.form) > 1 and not self._is_about_parameters(part) and row.kind != "=":
                 if made := self._multiple(factor, row, multiplier):

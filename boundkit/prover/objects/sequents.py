@@ -41,7 +41,7 @@ from boundkit.prover.objects.screen import Screen
 from boundkit.prover.objects.space import Space
 from boundkit.prover.search import RECURSION_LIMIT
 
-DIRECT_SHARE = 0.6  # of the work, before induction is tried
+DIRECT_SHARE, INDUCTIVE_SHARE = 0.7, 0.15  # of the work, before induction is tried
 
 
 class _NotShownDefined(Exception):
@@ -112,8 +112,8 @@ def _with_definedness(context: Context, conclusion: Node, missing: list[Node] | 
 
 def _prove(base: Context, goal: Node, missing: list[Node] | None) -> Step | None:
     context = _with_definedness(base, goal, missing).copy()
-    step = None
-    with suppress(OutOfWork), work_limit(work_left() * DIRECT_SHARE):
+    step, share = None, INDUCTIVE_SHARE if cases.is_inductive(context, goal) else DIRECT_SHARE
+    with suppress(OutOfWork), work_limit(work_left() * share):
         step = context.exactly(goal, FULL)
     if step is None and context.seems_true(goal):
         step = cases.by_induction(context, goal, FULL - 1) or context.exactly(goal, FULL)

@@ -230,6 +230,13 @@ class Space:
             return None
         return self._solved(fact, algebra.form(left - right))
 
+    def restated(self, statement: Node, fact: Fact) -> Fact:
+        """The fact in another spelling."""
+        justify = partial(self.context.follows, statement, [fact], self.given)
+        made = Fact(statement, justify, sure=fact.sure)
+        made.by_law = "squares"
+        return made
+
     def _derived(self, statement: Node, fact: Fact, *, algebra_free: bool = False) -> Fact:
         given = [] if algebra_free else list(self.equations)
         made = Fact(statement, partial(self.context.follows, statement, [fact], given))
@@ -261,7 +268,11 @@ class Space:
 
     def rows(self, *, sure: bool = False) -> list[Row]:
         facts = [f for f in self.facts.values() if not f.failed and (f.sure or not sure)]
-        return [row for fact in facts if (row := self.row(fact))]
+        distinct: dict[object, Row] = {}
+        for row in filter(None, map(self.row, facts)):
+            if row.key not in distinct or (row.sure and not distinct[row.key].sure):
+                distinct[row.key] = row
+        return list(distinct.values())
 
     def forms(self) -> list[Form]:
         """Those that laws should look at: the goal's first, then those of the facts."""

@@ -47,6 +47,7 @@ DEFINITIONS: Sequence[Offer] = (
     ranges.counts,
     matrices.equations,
     functions.definitions,
+    squares.of_facts,
 )
 # These may give equations, and the next only inequalities.
 IDENTITIES: Sequence[Offer] = (

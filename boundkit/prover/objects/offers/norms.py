@@ -59,7 +59,10 @@ def products(space: Space) -> None:
     names = dict.fromkeys(t.args[1] for t in space.having("dual_norm"))
     forms = space.forms()
     squared = any(a.op == "inner" and k >= 2 for form in forms for p, _ in form for a, k in p)
-    rooted = any(a.op in ("norm", "abs") and k % 2 for form in forms for p, _ in form for a, k in p)
+    stated = [space.target, *(row.form for row in space.rows() if not row.facts[0].by_law)]
+    rooted = any(
+        a.op in ("norm", "abs") and k % 2 for form in stated for p, _ in form for a, k in p
+    )
     pairs = _pairs(space)
     for u, v in pairs:
         if rooted or space.goal is None:
@@ -143,7 +146,12 @@ def _splits(space: Space, inside: Node, known: list[Node]) -> Iterator[tuple[Nod
 def triangles(space: Space) -> None:
     """It wins `|x - z| <= |x - y| + |y - z|` for any norm, and `|sum(a_i)| <= sum(|a_i|)`."""
     kinds: dict[object, list[Node]] = defaultdict(list)
+    own = space.forms()[: len(space.seeds)]
     odd = {a for form in space.forms() for p, _ in form for a, k in p if k != 2 or a.op != "norm"}
+    if space.goal and all(
+        k == 2 for form in own for p, _ in form for a, k in p if a.op in ("abs", *NORMS)
+    ):
+        odd = {atom for atom in odd if atom.op != "norm"}  # squares serve such a goal better
     for term in space.having("abs", *NORMS):
         if term.op != "norm" or not odd.isdisjoint(atoms_of(space.form(term))):
             if term.op != "abs" or term.args[0].op != "inner":

@@ -72,7 +72,12 @@ def exponentials(space: Space) -> None:
 
 def congruences(space: Space) -> None:
     """Two applications of one function are equal if their arguments can be shown to be."""
-    equated = {a for row in space.rows(sure=True) if row.kind == "=" for a in atoms_of(row.form)}
+    equated = {
+        a
+        for row in space.rows(sure=True)
+        if row.kind == "=" or space.context.opened
+        for a in atoms_of(row.form)
+    }
     atoms = [
         t for t in ground_terms(*atoms_of(space.target)) if t.args and t.op not in BINDER_RULES
     ]

@@ -7,6 +7,7 @@ from itertools import combinations
 
 from flint import fmpq
 
+from boundkit.objects.binding import at_most
 from boundkit.objects.nodes import Node, node
 from boundkit.objects.normal import Form
 from boundkit.objects.normal.polynomials import (
@@ -131,6 +132,12 @@ def completed(space: Space) -> None:
     stated = [form for form in space.forms() if form not in sources and any(_unknowns(form))]
     for form in stated[:MAX_FORMS]:
         _complete(space, form, repeat=False)
+    squared = dict.fromkeys(
+        a for powers, _ in space.target for a, k in powers if k == 2 and a.op != "norm"
+    )
+    for x, y in combinations([a for a in squared if not a.is_variable][:3], 2):
+        space.offer("square", x - y)
+        space.offer("square", x + y)
     for u, v in combinations([chosen[key] for key in vectors[:MAX_WRITTEN]], 2):
         if u.sort.sizes == v.sort.sizes or None in (*u.sort.sizes, *v.sort.sizes):
             space.offer("square", node("norm", u + v))
@@ -157,15 +164,29 @@ def _sides(form: Form) -> tuple[Node, Node]:
 
 
 def of_facts(space: Space) -> None:
-    """From `|g| <= G`, that `|g|^2 <= G^2`."""
-    for row in space.rows(sure=True):
-        fact = row.facts[0]
-        if _has_root(row.form) and 1 < len(row.form) <= 3:
-            if not fact.by_law:
-                small, large = _sides(row.form)
-                space.offer("squares", small, large, depth=INSTANCES)
-                if row.kind == "=":
-                    space.offer("squares", large, small, depth=INSTANCES)
+    """From `|g| <= G`, that `|g|^2 <= G^2`, if the goal has such squares."""
+    rooted = [row for row in space.rows() if 1 < len(row.form) <= 3 and _has_root(row.form)]
+    wanted = (
+        {
+            atom
+            for form in space.forms()
+            for powers, _ in form
+            for atom, k in powers
+            if k >= 2 or atom.op == "inner"
+        }
+        if rooted
+        else set()
+    )
+    for row in rooted:
+        if row.facts[0].by_law not in FINAL_LAWS and space.is_new(
+            "squared", row.facts, len(wanted)
+        ):
+            small, large = _sides(row.form)
+            if not wanted.isdisjoint(atoms_of(space.form(small**2 - large**2))):
+                for x, y in [(small, large), (large, small)][: 2 if row.kind == "=" else 1]:
+                    space.add(space.restated(at_most(x, y), row.facts[0]))
+                    if not (row.sure and space.establish("squares", x, y)):
+                        space.offer("squares", x, y, depth=INSTANCES)
 
 
 def of_goal(space: Space) -> None:
