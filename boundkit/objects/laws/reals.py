@@ -38,6 +38,11 @@ def positive_integer(x: Node) -> Instance:
     return [node("integer", x), below(0, x)], [at_most(1, x)]
 
 
+@law("taking reciprocals", KERNEL, (a, b))
+def reciprocals(x: Node, y: Node) -> Instance:
+    return [below(0, x), at_most(x, y)], [at_most(1 / y, 1 / x)]
+
+
 @law("exp being increasing", KERNEL, (a, b))
 def exp_increasing(x: Node, y: Node) -> Instance:
     return [at_most(x, y)], [at_most(node("exp", x), node("exp", y))]

@@ -167,7 +167,7 @@ class Products:
                 continue
             for row, part, factor in self._divisors(monomial):
                 helps = row.kind == "=" or (len(row.form) > 1 and (row.form[part] > 0) == positive)
-                if helps and (factor, row) not in self.found:
+                if helps and factor != UNIT and (factor, row) not in self.found:
                     if made := self._multiple(factor, row):
                         cost = self._cost(made, part, monomial) if self._novelty(made) else 0
                         if level + cost <= MAX_LEVEL:

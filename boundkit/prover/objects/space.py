@@ -78,6 +78,7 @@ class Space:
         self._pending: list[Fact] = []  # equations that may yet be applied
         self._rows: dict[Fact, Row | None] = {}
         self._noted: set[Node] = set()
+        self.lawful = False  # laws have been offered
         self.nesting = 0  # the totals within which it is
         self.equations_only = goal is not None and goal.op == "="
         self.seeds = [*([goal] if goal else []), *seeds]

@@ -71,6 +71,7 @@ BOUNDS: Sequence[Offer] = (
     norms.comparisons,
     norms.triangles,
     reals.absolute_values,
+    reals.reciprocals,
     reals.exponentials,
     squares.completed,
     squares.of_facts,
@@ -96,6 +97,7 @@ def unfold(space: Space) -> None:
 
 
 def laws(space: Space) -> None:
+    space.lawful = True
     space.rows()  # which notes their atoms
     _run(space, IDENTITIES if space.equations_only else (*IDENTITIES, *BOUNDS))
     _run(space, DEFINITIONS)

@@ -18,13 +18,13 @@ from boundkit.objects.nodes import ZERO, Node, Symbol, node, substitute, zero
 from boundkit.objects.normal import Form, algebra_for
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
-from boundkit.objects.normal.polynomials import as_node, scaled
+from boundkit.objects.normal.polynomials import UNIT, as_node, scaled
 from boundkit.objects.normal.reals import is_never_negative
 from boundkit.objects.normal.totals import Hole, linear_places
 from boundkit.objects.sorts import BINDER_RULES, REAL, TRUTH
 from boundkit.prover.objects.context import INSTANCES, LAWFUL, UNUSABLE, Context, Fact
 from boundkit.prover.objects.offers.reals import remainders
-from boundkit.prover.objects.products import Products, Row
+from boundkit.prover.objects.products import MAX_LEVEL, Products, Row
 from boundkit.prover.objects.space import Space, atoms_of
 
 MAX_OPERATORS, MAX_SEEDS, MAX_LIFTED, MAX_NESTING = 3, 14, 45, 4
@@ -299,9 +299,17 @@ def _lift_rows(space: Space, operator: Operator, index: Node, inner: Space) -> N
         products.want(form)
         products.want(scaled(form, -1))
     products.close(multiples=True)
-    if inner.depth > INSTANCES:
+    for row in [row for row in rows if any(row.facts == r.facts for r in products.found.values())]:
+        products.take((UNIT, row), row, MAX_LEVEL)
+    if inner.lawful:
         products.widen()
-    useful = [row for row in products.rows() if any(map(varies, atoms_of(row.form)))]
+    # The goal's own search multiplies by constants.
+    useful = [
+        row
+        for row in products.rows()
+        if any(map(varies, atoms_of(row.form)))
+        and (len(row.facts) != 1 or row in rows or any(map(varies, atoms_of(row.weight))))
+    ]
     useful.sort(key=lambda row: (not row.sure, products.rank(row)))
     for row in useful[:MAX_LIFTED]:
         words = [word for _, word in row.form if word]

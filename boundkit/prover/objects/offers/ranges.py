@@ -99,7 +99,7 @@ def _shift(space: Space, totals: list[Node]) -> bool:
         if s.op == t.op and s.key > t.key and s.args[2] is not t.args[2]:
             (low, high), (start, end) = s.args[2].args, t.args[2].args
             if not space.form(high - low - end + start) and _apart(space, low, start) is not None:
-                related = s.free & t.free - s.args[2].free or space.stated("forall")
+                related = any(symbol.arguments for symbol in s.free & t.free)
                 if related and _apart(space, low, start):
                     mover, other = (s, t) if _offset(s) >= _offset(t) else (t, s)
                     shift = _apart(space, other.args[2].args[0], mover.args[2].args[0]) or 0

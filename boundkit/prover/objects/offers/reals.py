@@ -13,7 +13,7 @@ from boundkit.objects.nodes import OO, ZERO, Node, everything, node, rebuilt
 from boundkit.objects.normal import Form, Monomial
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
-from boundkit.objects.normal.polynomials import as_node, minus, scaled, value_of
+from boundkit.objects.normal.polynomials import as_node, is_compound, minus, scaled, value_of
 from boundkit.objects.sorts import BINDER_RULES
 from boundkit.prover.objects.context import GROUND, INSTANCES, LAWFUL
 from boundkit.prover.objects.matching import ground_terms
@@ -41,6 +41,15 @@ def absolute_values(space: Space) -> None:
     for term in (*space.having("abs"), *bounded):
         if term.op == "abs":
             space.offer("absolute_value", term.args[0])
+
+
+def reciprocals(space: Space) -> None:
+    own = space.forms()[: len(space.seeds)]
+    under = dict.fromkeys(a for form in own for powers, _ in form for a, k in powers if k == -1)
+    positive = [atom for atom in under if space.algebra.atom_sign(atom) == ">"]
+    for x, y in permutations(positive[:MAX_COMPARED], 2):
+        if x.free & y.free or is_compound(x) or is_compound(y):
+            space.establish("reciprocals", x, y)
 
 
 def _exponents(space: Space) -> list[Node]:

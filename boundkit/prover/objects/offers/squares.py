@@ -20,7 +20,7 @@ from boundkit.objects.normal.polynomials import (
 )
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import INSTANCES
-from boundkit.prover.objects.space import Space
+from boundkit.prover.objects.space import FINAL_LAWS, Space, atoms_of
 
 MAX_WRITTEN, MAX_PIVOTS, MAX_FORMS, MAX_TERMS = 5, 4, 6, 8
 HALF = fmpq(1, 2)
