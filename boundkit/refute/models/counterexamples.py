@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boundkit.kernel.errors import Rejected
 from boundkit.objects.binding import at, is_random, is_reserved
 from boundkit.objects.finite import properties
 from boundkit.objects.finite.evaluation import has_kinks
@@ -17,7 +16,7 @@ from boundkit.objects.finite.model import Model
 from boundkit.objects.nodes import Node, Sequent, Symbol, fresh, node
 from boundkit.refute.models.exact import Writing
 from boundkit.refute.models.frames import frames
-from boundkit.refute.models.layout import UNEVEN, Array, Frame, Unsupported
+from boundkit.refute.models.layout import UNEVALUABLE, UNEVEN, Array, Frame
 from boundkit.refute.models.roles import Roles
 from boundkit.refute.models.rounding import Shortening
 from boundkit.refute.models.solver import Constraint, Problem, constraints_of, surely
@@ -115,7 +114,7 @@ def _in_frame(target: Target, roles: Roles, frame: Frame, attempt: int) -> Itera
                 problem.gaps(batch)
                 model = Writing(batch).model(target.witnesses)
             yield model
-    except (Unsupported, Rejected):
+    except UNEVALUABLE:
         return
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
@@ -67,6 +68,12 @@ def _sum(weights: Array, terms: Sequence[Node | None]) -> Node:
     return total or _array(weights[0])
 
 
+def _parameters(symbol: Symbol) -> tuple[Node, ...]:
+    """With no stated size, so that they can be compared with vectors that are written out."""
+    sorts = (replace(sort, sizes=(None,) * len(sort.sizes)) for sort in symbol.arguments)
+    return parameters_of(replace(symbol, arguments=tuple(sorts)))
+
+
 class Writing:
     """The entries of the one model of a batch, whose tables are already filled."""
 
@@ -102,9 +109,9 @@ class Writing:
         )
 
     def _monomials(self, symbol: Symbol) -> list[Node | None]:
-        form, parameters, coordinates = self.batch.form(symbol), parameters_of(symbol), []
+        form, parameters, coordinates = self.batch.form(symbol), _parameters(symbol), []
         for k in form.smooth:
-            for index in np.ndindex(self.batch.shape(parameters[k].sort)):
+            for index in np.ndindex(self.batch.shape(symbol.arguments[k])):
                 place = [i + 1 for i in index]
                 coordinates.append(node("entry", parameters[k], *place) if place else parameters[k])
 
@@ -151,13 +158,13 @@ class Writing:
 
     def _condition(self, symbol: Symbol, key: Array) -> Node:
         equations, smooth = [], self.batch.form(symbol).smooth
-        for position, parameter in enumerate(parameters_of(symbol)):
+        for position, parameter in enumerate(_parameters(symbol)):
             if position not in smooth:
                 is_set = parameter.sort.kind == "set"
                 width = (
                     self.batch.frame.length
                     if is_set
-                    else math.prod(self.batch.shape(parameter.sort))
+                    else math.prod(self.batch.shape(symbol.arguments[position]))
                 )
                 equations.append(
                     node("=", parameter, self._argument(symbol, position, key[:width]))
@@ -166,7 +173,7 @@ class Writing:
         return node("and", *equations)
 
     def _table(self, symbol: Symbol) -> Iterator[Entry]:
-        parameters, table = parameters_of(symbol), self.batch.tables.get(symbol)
+        parameters, table = _parameters(symbol), self.batch.tables.get(symbol)
         if table is None:
             yield Entry(symbol, parameters, TRUE, self._values(symbol, 0))
             return

@@ -87,15 +87,17 @@ def frames(roles: Roles) -> list[Frame]:
 
 
 def typical_frames(roles: Roles) -> list[Frame]:
-    """Frames in which few coincidences hide a difference, and then ones that are easier to fill."""
+    """Frames in which few coincidences hide a difference, and then ones that are easier to fill.
+
+    Tables come first, since test points check them fully, and a formula only roughly.
+    """
     count = max(len(roles.sizes), 1)
     has_sizes = bool(roles.sizes) or roles.has_unstated_size
     sides = 2 if roles.factor or roles.families else 3
-    exact = [style for style in styles(roles) if style != "wavy"]  # test points can miss a wave
     shapes = [(1, 3, sides), (0, 2, 2), (2, 4, sides), (0, 1, 2)]
     found = [
-        frame(roles, (step * has_sizes,) * count, length, coin, style)
-        for (step, length, coin), style in zip(shapes, itertools.cycle(exact))
+        frame(roles, (step * has_sizes,) * count, length, coin, "table")
+        for step, length, coin in shapes
     ]
-    found += [frame(roles, (0,) * count, 2, 2, style) for style in exact]
+    found += [frame(roles, (0,) * count, 2, 2, style) for style in styles(roles) if style != "wavy"]
     return list(dict.fromkeys(found))

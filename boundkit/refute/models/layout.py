@@ -7,8 +7,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from boundkit.kernel.errors import Rejected
 from boundkit.kernel.work import spend
 from boundkit.objects.nodes import Symbol
+from boundkit.objects.sorts import IllSorted
 from boundkit.refute.models.roles import Bounds, Roles
 
 # NumPy's own types cannot tell an array from a scalar after a reduction.
@@ -26,6 +28,10 @@ LEVEL_SHARE = 0.06  # of the rows have one value for all the entries of a vector
 
 class Unsupported(Exception):
     """A term cannot be evaluated in models of this frame."""
+
+
+# Building a term on the way may fail too, as when a random value would move under an expectation.
+UNEVALUABLE = (Unsupported, Rejected, IllSorted)
 
 
 class Frame(NamedTuple):

@@ -298,7 +298,7 @@ def first_order_conditions(clause: Clause, roles: Roles, *, convex: bool) -> lis
         if not smooth or roles.is_finite(domain) or x.sort.kind not in ("real", "vector"):
             continue
         points = [t for t in subterms(atom.args[least]) if t.sort == x.sort and t is not x]
-        for s in (s for s in points if at(function, s) is atom.args[least]):
+        for s in (s for s in points if not is_random(s) and at(function, s) is atom.args[least]):
             slope = node("derivative" if x.sort == REAL else "gradient", function, s)
             change = slope * (x - s) if x.sort == REAL else node("inner", slope, x - s)
             rises = node("forall", node(">=" if shape == "convex" else "<=", change, 0), x, domain)

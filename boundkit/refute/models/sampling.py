@@ -13,7 +13,7 @@ from boundkit.objects.sorts import REAL, TRUTH
 from boundkit.refute.models.algebra import at_outcomes
 from boundkit.refute.models.batch import Batch, flat
 from boundkit.refute.models.frames import frames, typical_frames
-from boundkit.refute.models.layout import Array, Unsupported
+from boundkit.refute.models.layout import UNEVALUABLE, Array, Unsupported
 from boundkit.refute.models.roles import Roles
 from boundkit.refute.models.solver import Constraint, Problem, constraints_of, evaluated, surely
 from boundkit.refute.models.truths import gaps
@@ -69,7 +69,7 @@ def _slack(relation: Node, batch: Batch) -> Array:
             raise Unsupported("the sizes differ")
         gap, size = left - right, abs(left) + abs(right)
         share = np.where(abs(gap) < ROUNDING * (size + SMALL), 0, gap / size)
-    except Unsupported:
+    except UNEVALUABLE:
         return np.full(len(batch.numbers), np.nan)
     if relation.op in ("=", "!="):
         return abs(share).max(1) * (-1 if relation.op == "=" else 1) + 0.0
@@ -82,7 +82,7 @@ def _usable(problem: Problem) -> list[Node]:
     for constraint in list(problem.constraints):
         try:
             gaps(constraint.truth, batch.root)
-        except Unsupported:
+        except UNEVALUABLE:
             problem.constraints.remove(constraint)
             dropped.append(constraint.truth)
     return dropped
@@ -124,7 +124,7 @@ def sample(hypotheses: Sequence[Node], terms: Sequence[Node] = (), count: int = 
                 if batches and not set(dropped) <= set(ignored):
                     continue
                 batch = _models(problem, 1 + number * OVERDRAW * share, share)
-            except Unsupported:
+            except UNEVALUABLE:
                 continue
             if len(batch.numbers):
                 batches.append(batch)
@@ -159,7 +159,7 @@ def tight(hypotheses: Sequence[Node], relation: Node) -> bool:
                     numbers, solved = problem.solve(numbers, TIGHT_STEPS)
                 if solved.any() and _agrees(problem, numbers[solved], relation):
                     return True
-            except Unsupported:
+            except UNEVALUABLE:
                 continue
     return False
 

@@ -12,7 +12,14 @@ from boundkit.objects.binding import is_random
 from boundkit.objects.nodes import Node, node
 from boundkit.refute.models import algebra, analysis, chance, sets, truths
 from boundkit.refute.models.batch import Batch, Scope
-from boundkit.refute.models.layout import Array, Frame, Indices, Layout, Mask, Unsupported
+from boundkit.refute.models.layout import (
+    UNEVALUABLE,
+    Array,
+    Frame,
+    Indices,
+    Layout,
+    Mask,
+)
 from boundkit.refute.models.roles import Bounds, Roles, first_order_conditions
 from boundkit.refute.models.truths import EQUAL, STRICT, WEAK, Gaps, gaps, joined
 
@@ -252,5 +259,5 @@ def evaluated(term: Node, scope: Scope) -> Array:
     """The term's value in each model; NaN where it has none, or none that can be worked out."""
     try:
         return algebra.in_every_model(term, scope)
-    except Unsupported:
+    except UNEVALUABLE:
         return np.full(len(scope), np.nan)
