@@ -113,7 +113,8 @@ def sample(hypotheses: Sequence[Node], terms: Sequence[Node] = (), count: int = 
     """
     roles = Roles(hypotheses, terms)
     constraints, options = constraints_of(roles), typical_frames(roles)
-    share = max(count // min(len(options), 2), 1)
+    tables = sum(frame.style == "table" for frame in options)
+    share = max(count // min(tables, 2), 1)
     batches: list[Batch] = []
     ignored: dict[Node, None] = {}
     with np.errstate(all="ignore"):
