@@ -19,11 +19,13 @@ class Chain:
 
     def __post_init__(self) -> None:
         fits = len(self.terms) == len(self.relations) + 1 > 1
-        if not fits or any(r not in RELATIONS for r in self.relations):
+        if not fits or not all(map(RELATIONS.__contains__, self.relations)):
             raise ValueError("a chain alternates terms and relations")
 
     @property
     def links(self) -> tuple[Chain, ...]:
+        if len(self.relations) == 1:
+            return (self,)
         return tuple(Chain(self.terms[i : i + 2], (r,)) for i, r in enumerate(self.relations))
 
     @property
@@ -48,8 +50,8 @@ class Claim:
 
     @property
     def variables(self) -> tuple[str, ...]:
-        chains = (self.relation, *self.conditions)
-        return tuple(sorted(set(self.integers).union(*(chain.free for chain in chains))))
+        names = [term.free for chain in (self.relation, *self.conditions) for term in chain.terms]
+        return tuple(sorted(set(self.integers).union(*names)))
 
     def __str__(self) -> str:
         conditions = [*map(str, self.conditions), *(f"{name} integer" for name in self.integers)]

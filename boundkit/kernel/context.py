@@ -5,15 +5,13 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from fractions import Fraction
-from functools import lru_cache
 from itertools import product
 
-from flint import arb, ctx, fmpq
+from flint import ctx
 
 from boundkit.kernel.functions import FUNCTIONS, domain
 from boundkit.kernel.goals import IMPLIES, SIGNS, Prop, ordered
-from boundkit.kernel.intervals import INF, MINUS_INF, NIL, WHOLE, Interval
+from boundkit.kernel.intervals import INF, MINUS_INF, NIL, WHOLE, Interval, exactly
 from boundkit.kernel.linear import direction, linear, rational
 from boundkit.kernel.ranges import Ranges, sign_of
 from boundkit.kernel.terms import BINDERS, INFINITIES, Term, subterms, var
@@ -28,16 +26,6 @@ _SATISFYING = {
     "=": Interval(NIL, NIL),
     "!=": Interval(MINUS_INF, INF, True),
 }
-
-
-def _exact(value: Fraction | int) -> Interval:
-    return _enclosure(*value.as_integer_ratio(), ctx.prec)
-
-
-@lru_cache(maxsize=2_000)
-def _enclosure(numerator: int, denominator: int, bits: int) -> Interval:
-    """`bits`, the working precision, is part of the cache's key."""
-    return Interval.around(arb(fmpq(numerator, denominator)))
 
 
 def _cancelling_sums(first: Prop, second: Prop) -> Iterator[Prop]:
@@ -96,11 +84,11 @@ class Context(Ranges):
                 if not 1 < len(parts) <= MAX_PARTS or prop.kind == "!=":
                     continue
                 for part, weight in parts:
-                    rest = _SATISFYING[prop.kind] - _exact(constant)
+                    rest = _SATISFYING[prop.kind] - exactly(constant)
                     for other, share in parts:
                         if other is not part:
-                            rest -= _exact(share) * self(other)
-                    self._bounds[part] = self._bounds.get(part, WHOLE).meet(rest / _exact(weight))
+                            rest -= exactly(share) * self(other)
+                    self._bounds[part] = self._bounds.get(part, WHOLE).meet(rest / exactly(weight))
                     self.known.pop(part, None)
             if self._bounds:
                 self.known.clear()
@@ -110,20 +98,20 @@ class Context(Ranges):
     def compute(self, term: Term) -> Interval:
         spend(12)
         if term.op == "num" and () not in self._parallel:  # no condition is about numbers alone
-            return _exact(term.value)
+            return exactly(term.value)
         natural = result = super().compute(term)
         name, scale, offset = direction(term)
         if not name:
-            result = _exact(-offset)
+            result = exactly(-offset)
         for kind, their_scale, their_offset in self._parallel.get(name, ()):
             # their term = their_scale*(d - their_offset), and ours = scale*(d - offset)
             shift = 0 if their_offset == offset else scale * (their_offset - offset)
             same_way = (scale.numerator > 0) == (their_scale.numerator > 0)
             bound = _SATISFYING[kind] if same_way else -_SATISFYING[kind]
-            result = result.meet(bound + _exact(shift) if shift else bound)
+            result = result.meet(bound + exactly(shift) if shift else bound)
             if kind == ">" and term.op == "var" and self.is_integer(term):
                 step = math.floor(shift) + 1 if same_way else math.ceil(shift) - 1
-                result = result.meet(Interval(bound.lo, bound.hi) + _exact(step))
+                result = result.meet(Interval(bound.lo, bound.hi) + exactly(step))
         if term in self._bounds:
             result = result.meet(self._bounds[term])
         f = FUNCTIONS.get(term.op)

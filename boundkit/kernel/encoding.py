@@ -10,7 +10,7 @@ import re
 from collections.abc import Container
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, get_args, get_origin
 
 from boundkit.kernel.claims import Chain, Claim
@@ -22,7 +22,8 @@ from boundkit.kernel.work import spend
 
 MAX_ROWS, MAX_DEPTH, MAX_SIZE, MAX_DIGITS = 2_000_000, 600, 5_000_000, 100_000
 _PLAIN = (str, int, bool, list)
-_ONE_TEXT, _TEXTS = tuple[str], tuple[str, ...]
+_ONE_TEXT = tuple[str]
+_TEXTS = tuple[str, ...]
 _CLAIM = tuple[Chain, tuple[Chain, ...], _TEXTS]
 
 
@@ -140,6 +141,7 @@ def _list(data: Any) -> list[Any]:
     return data
 
 
+@lru_cache(maxsize=2_000)
 def _number(text: str) -> Fraction:
     fits = len(text) <= MAX_DIGITS and re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", text)
     require(fits, "a number is malformed or too long")

@@ -116,7 +116,7 @@ def relate(a: Term, relation: str, b: Term) -> Prop:
 
 
 def links(chain: Chain) -> list[Prop]:
-    return [relate(link.terms[0], link.relations[0], link.terms[1]) for link in chain.links]
+    return list(map(relate, chain.terms, chain.relations, chain.terms[1:]))
 
 
 def defined(term: Term) -> Prop:

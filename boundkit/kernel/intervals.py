@@ -7,8 +7,9 @@ nothing of the others: definedness is a separate obligation. All of it is sound 
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 INF = arb.pos_inf()
 MINUS_INF = arb.neg_inf()
@@ -145,6 +146,17 @@ class Interval:
         base = self if n % 2 else abs(self)
         lo = down(base.lo**n)
         return Interval(lo if n % 2 else max(lo, NIL), up(base.hi**n), self.avoids_zero)
+
+
+def exactly(value: Fraction | int) -> Interval:
+    """The narrowest interval around a rational number, at the working precision."""
+    return _around(*value.as_integer_ratio(), ctx.prec)
+
+
+@lru_cache(maxsize=2_000)
+def _around(numerator: int, denominator: int, bits: int) -> Interval:
+    """`bits` is part of the cache's key."""
+    return Interval.around(arb(fmpq(numerator, denominator)))
 
 
 WHOLE = Interval(MINUS_INF, INF)

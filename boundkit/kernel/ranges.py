@@ -21,16 +21,14 @@ from boundkit.kernel.intervals import (
     Interval,
     ball,
     down,
+    exactly,
     up,
 )
 from boundkit.kernel.linear import rational
 from boundkit.kernel.special import SPECIAL
 from boundkit.kernel.taylor import expansion
 from boundkit.kernel.terms import BINDERS, INFINITIES, MINUS_OO, OO, ZERO, Term, app, var
-from boundkit.kernel.work import (
-    metered_cache,
-    spend,
-)
+from boundkit.kernel.work import metered_cache, spend
 
 _ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 _ARITHMETIC["div"] = operator.truediv
@@ -61,17 +59,18 @@ class Ranges:
         return result
 
     def compute(self, term: Term) -> Interval:
-        if not term.free:
-            return _constant(term, ctx.prec, self.thorough)
-        return self.evaluate(term)
+        if term.free:
+            return self.evaluate(term)
+        return _constant(term, self.thorough)
 
     def evaluate(self, term: Term) -> Interval:
-        spend(arb_cost(term.op))
         op, args = term.op, term.args
-        if op in _ARITHMETIC:
-            return _ARITHMETIC[op](self(args[0]), self(args[1]))  # type: ignore[no-any-return]
         if op == "var":
             return self.box.get(term.name, WHOLE)
+        if op in _ARITHMETIC:
+            spend(7 + ctx.prec / 512)
+            return _ARITHMETIC[op](self(args[0]), self(args[1]))  # type: ignore[no-any-return]
+        spend(arb_cost(op))
         if op == "neg":
             return -self(args[0])
         if op == "binomial":  # its range depends on how the arguments are related
@@ -168,16 +167,20 @@ class Ranges:
         return total
 
 
+def _constant(term: Term, thorough: bool) -> Interval:
+    if (value := rational(term)) is not None:
+        return exactly(value)
+    return _irrational(term, thorough, ctx.prec)
+
+
 @metered_cache(maxsize=50_000)
-def _constant(term: Term, bits: int, thorough: bool) -> Interval:
-    with ctx.workprec(bits):
-        if (value := rational(term)) is not None:
-            return Interval.around(ball(value))
-        return Ranges({}, thorough=thorough).evaluate(term)
+def _irrational(term: Term, thorough: bool, bits: int) -> Interval:
+    """`bits`, the working precision, is part of the cache's key."""
+    return Ranges({}, thorough=thorough).evaluate(term)
 
 
 def _end(term: Term) -> Interval:
-    return WHOLE if term in INFINITIES else _constant(term, ctx.prec, False)
+    return WHOLE if term in INFINITIES else _constant(term, False)
 
 
 def _greater(a: Interval, b: Interval) -> Interval:

@@ -30,18 +30,18 @@ def coefficients(
     f is analytic on the ball, and equals the term wherever that is defined. Arb shows this by
     giving finite coefficients at every node. `constant` encloses the subterms that lack x.
     """
-    length = order + 1
+    length, cost = order + 1, (3 + 0.7 * order) * (1 + ctx.prec / 256)
     done: dict[Term, arb_series] = {x: arb_series([at, 1], prec=length)}
 
     def series(t: Term) -> arb_series:
-        if t not in done:
-            spend((5 + order) * (1 + ctx.prec / 256))
-            free = x.name in t.free
-            done[t] = expand(t) if free else arb_series([constant(t).ball()], prec=length)
+        if (found := done.get(t)) is None:
+            spend(cost)
+            found = expand(t) if x.name in t.free else arb_series([constant(t).ball()], prec=length)
             # Arb cuts a series short at ctx.cap without a word.
-            if done[t].prec < length or not all(c.is_finite() for c in done[t].coeffs()):
+            if found.prec < length or not all(map(arb.is_finite, found.coeffs())):
                 raise _Rough
-        return done[t]
+            done[t] = found
+        return found
 
     def sign(t: Term) -> int:
         head = series(t)[0]
@@ -50,6 +50,8 @@ def coefficients(
         return 1 if head > 0 else -1
 
     def expand(t: Term) -> arb_series:
+        if t.op in _ARITHMETIC:
+            return _ARITHMETIC[t.op](*map(series, t.args))  # type: ignore[no-any-return]
         if t.op == "neg":
             return -series(t.args[0])
         if t.op == "abs":
@@ -65,13 +67,11 @@ def coefficients(
         if t.op in ("min", "max"):
             larger, smaller = (a, b) if sign(a - b) > 0 else (b, a)
             return series(larger if t.op == "max" else smaller)
-        if t.op == "pow":
-            return power(a, b)
-        return _ARITHMETIC[t.op](series(a), series(b))  # type: ignore[no-any-return]
+        return power(a, b)
 
     def power(base: Term, exponent: Term) -> arb_series:
-        n = rational(exponent)
-        if n is None or n.denominator != 1 or abs(n) > MAX_POWER:
+        value = rational(exponent)
+        if value is None or value.denominator != 1 or abs(n := value.numerator) > MAX_POWER:
             return series(exp(exponent * log(base)))
         if n < 0:
             return series(1 / base ** (-n))

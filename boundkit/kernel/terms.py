@@ -193,10 +193,13 @@ def fresh(stem: str, taken: frozenset[str] | set[str]) -> Term:
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Replace free variables, all at once, renaming an index that would capture one."""
+    names = frozenset(values)
+    if names.isdisjoint(term.free):
+        return term
     done: dict[Term, Term] = {}
 
     def visit(t: Term) -> Term:
-        if t.free.isdisjoint(values):
+        if names.isdisjoint(t.free):
             return t
         if t.op == "var":
             return values[t.name]

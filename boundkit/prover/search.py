@@ -20,7 +20,7 @@ from boundkit.kernel.certificate import (
 )
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.errors import Rejected
-from boundkit.kernel.goals import FALSE, Goal, links
+from boundkit.kernel.goals import Goal, links
 from boundkit.kernel.terms import Term
 from boundkit.kernel.work import MS, OutOfWork, work_done, work_left, work_limit
 from boundkit.prover.engine import Prover, Schedule
@@ -94,10 +94,12 @@ class Search:
                 break
         return None
 
+    def _seems_vacuous(self) -> bool:
+        return not self.claim.variables or sample(self.goals[0]).empty
+
     def prove(self, work: float) -> Statement | None:
         vacuous = Statement(self.claim, "vacuous", {})
-        nowhere = not self.claim.variables or sample(self.goals[0].to(FALSE)).empty
-        if self.claim.conditions and nowhere and self.confirm(vacuous, work / 2):
+        if self.claim.conditions and self._seems_vacuous() and self.confirm(vacuous, work / 2):
             return vacuous
         if self.prover.attempt(partial(self.prover.all, self.goals), 1, work):
             for point in admissible_points(self.claim):

@@ -13,7 +13,7 @@ from boundkit.numeric.placing import settle
 from boundkit.numeric.points.sampling import Points, place, sample, spreader
 from boundkit.refute.problem import Problem
 
-# A stage of the search proposes points; None only marks the passing of time.
+# A stage of the search proposes points; None only marks that some work was done.
 Proposals: TypeAlias = Iterator["Point | None"]
 
 MOST_FAILURES = 4
@@ -57,26 +57,36 @@ def screen(problem: Problem, points: Points, doubts: int) -> Proposals:
     for relation, term in problem.links.values():
         value, error = evaluate(term, points, cache)
         close = abs(value) <= 4 * error
-        wrong = False if relation == "!=" else ~close & ((value < 0) | (relation == "="))
-        failed = failed | wrong | np.isnan(value)
-        doubtful = doubtful | close & ((error > 0) | (relation in (">", "!=")))
-        tied = tied | np.isinf(error) | (close & (relation in (">", "!=")))
-    oddity = sum(map(_oddity, points.values()))
-    for chosen, most in ((failed, MOST_FAILURES), (tied & ~failed, doubts)):
-        yield from _plainest(problem, points, oddity, chosen, most)
+        failed = failed | np.isnan(value)
+        tied = tied | np.isinf(error)
+        if relation != "!=":
+            failed |= ~close if relation == "=" else ~close & (value < 0)
+        if relation in (">", "!="):
+            tied |= close
+        else:
+            close &= error > 0
+        doubtful = doubtful | close
+    if not problem.links:
+        return
+    yield from _plainest(problem, points, failed, MOST_FAILURES)
+    yield from _plainest(problem, points, tied & ~failed, doubts)
     # Cancellation hides a failure at any scale, so these are taken as they come.
     for row in np.flatnonzero(doubtful & ~failed)[:doubts]:
         yield exact_point(problem, points, row)
 
 
-def _plainest(
-    problem: Problem, points: Points, oddity: Array, chosen: Array, most: int
-) -> Proposals:
+def _plainest(problem: Problem, points: Points, chosen: Array, most: int) -> Proposals:
+    """The chosen points with the shortest coordinates."""
+    if not np.count_nonzero(chosen):
+        return
     rows = np.flatnonzero(chosen)
-    if len(rows):
-        distinct = np.unique(oddity[rows], return_index=True)[1]
-        for row in rows[distinct[:most]]:
-            yield exact_point(problem, points, row)
+    oddity = _oddity(np.array([column[rows] for column in points.values()])).sum(0)
+    for _ in range(most):
+        least = oddity.argmin()
+        if oddity[least] == np.inf:
+            return
+        oddity[oddity == oddity[least]] = np.inf  # these are mostly the same point
+        yield exact_point(problem, points, rows[least])
 
 
 def _oddity(column: Array) -> Array:

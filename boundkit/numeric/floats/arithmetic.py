@@ -14,10 +14,7 @@ import numpy as np
 from boundkit.kernel.functions import FUNCTIONS, domain
 from boundkit.kernel.goals import Prop
 from boundkit.kernel.terms import BINDERS, Term
-from boundkit.kernel.work import (
-    metered_cache,
-    spend,
-)
+from boundkit.kernel.work import metered_cache, spend
 from boundkit.numeric.floats.binders import binder
 from boundkit.numeric.floats.functions import applied, binomial
 from boundkit.numeric.floats.rounding import EPS, EXACT, MARGIN, TINY, Array, Estimate, either
@@ -37,30 +34,38 @@ def evaluate(
 ) -> tuple[Array, Array]:
     """The values of `term` at the points, and estimates of their absolute errors.
 
-        A value is nan only where the term is surely undefined. Where doubles cannot tell (overflow,
-        the edge of a domain, a sum that is too long) the value is 0 and the error is inf. So
-        `value < -4*error` means that the term is negative, if it is defined.
+    A value is nan only where the term is surely undefined. Where doubles cannot tell (overflow,
+    the edge of a domain, a sum that is too long) the value is 0 and the error is inf. So
+    `value < -4*error` means that the term is negative, if it is defined.
 
-        `cache` starts empty and serves any number of calls with one `point`. The results have the
-        shape of the point's arrays, or one element if there are none. Do not write to them.
+    `cache` starts empty and serves any number of calls with one `point`. The results have the
+    shape of the point's arrays, or one element if there are none. Do not write to them.
 
     >>> from boundkit.kernel.terms import app, var
-        >>> evaluate(app("sqrt", var("x")), {"x": np.array([4.0, -1.0])})[0].tolist()
-        [2.0, nan]
+    >>> evaluate(app("sqrt", var("x")), {"x": np.array([4.0, -1.0])})[0].tolist()
+    [2.0, nan]
     """
-    spend(35)
+    shape = next(iter(point.values())).shape if point else (1,)
+    if not term.free and (exact := _exact(term)) and exact[1] < math.inf:
+        spend(5)
+        return _filled(exact[0], shape), _filled(exact[1], shape)
+    spend(25)
     with np.errstate(all="ignore"):
         value, error, undefined = _estimate(term, point, {} if cache is None else cache)
         known = np.isfinite(value + error)
-    if not known.all():
+    if np.count_nonzero(known) < known.size:
         value, error = np.where(known, value, 0.0), np.where(known, error, np.inf)
-    if undefined is not None:
+    if undefined is not None and np.count_nonzero(undefined):
         value, error = np.where(undefined, np.nan, value), np.where(undefined, np.inf, error)
-    shape = next((column.shape for column in point.values()), (1,))
-    return (
-        value if value.shape == shape else np.full(shape, value),
-        error if error.shape == shape else np.full(shape, error),
-    )
+    return _filled(value, shape), _filled(error, shape)
+
+
+def _filled(values: Array, shape: tuple[int, ...]) -> Array:
+    if values.shape == shape:
+        return values
+    filled = np.empty(shape)  # np.full takes three times as long
+    filled[...] = values
+    return filled
 
 
 @lru_cache(maxsize=8192)
@@ -85,26 +90,35 @@ def _estimate(term: Term, point: Mapping[str, Array], cache: Cache) -> Estimate:
     if result is None:
         if term.op == "var":
             result = point[term.name], EXACT, None
-        else:
-            result = _compute(term, point, cache) if term.free else _constant(term)
+        elif term.free:
+            result = _compute(term, point, cache)
             spend(_cost(term.op, result[0].size))
+        else:
+            result = _exact(term) or _constant(term)
         cache[term] = result
     return result
 
 
-@metered_cache(maxsize=8192)
-def _constant(term: Term) -> Estimate:
-    if (exact := rational(term)) is not None:
-        value = float(exact) if abs(exact) < 2**1023 else math.inf
-        return np.float64(value), EXACT if value == exact else _rounding(value), None
+@lru_cache(maxsize=8192)
+def _exact(term: Term) -> Estimate | None:
+    """A rational number or a named constant, which costs nothing."""
     if term.op in CONSTANTS:
         return np.float64(CONSTANTS[term.op]), _rounding(CONSTANTS[term.op]), None
+    if (exact := rational(term)) is None:
+        return None
+    value = float(exact) if abs(exact) < 2**1023 else math.inf
+    return np.float64(value), EXACT if value == exact else _rounding(value), None
+
+
+@metered_cache(maxsize=8192)
+def _constant(term: Term) -> Estimate:
+    spend(_cost(term.op, 1))
     return _compute(term, {}, {})
 
 
 def _cost(op: str, points: int) -> float:
     """The work of one operation at so many points."""
-    if op in FIELD or op in ("num", "neg", "abs"):
+    if op in FIELD or op in ("neg", "abs"):
         return 10 + 0.012 * points
     return 25 + 0.06 * points
 
@@ -133,7 +147,7 @@ def _function(term: Term, estimate: Callable[[Term], Estimate]) -> Estimate:
         value, error, undefined = estimate(means(*term.args))
     else:
         value, error, undefined = applied(term.op, *map(estimate, term.args))
-    if means or not np.isfinite(value).all():
+    if means or np.count_nonzero(np.isfinite(value)) < np.size(value):
         outside: Array = True
         for case in domain(term):
             outside = outside & reduce(operator.or_, (_fails(p, estimate) for p in case), np.False_)
@@ -219,7 +233,7 @@ def _power(a: Estimate, b: Estimate) -> Estimate:
         most = np.maximum(radius + outward, 0) ** (exponent + upward)
         least = np.maximum(radius - outward, 0) ** (exponent - upward)
         error += np.maximum(abs(most - size), abs(size - least))
-    if not (base > 0).all():
+    if np.count_nonzero(base > 0) < base.size:
         negative = base < -MARGIN * base_error
         fractional = abs(exponent - np.rint(exponent)) > MARGIN * exponent_error
         pole = (base == 0) & (base_error == 0) & (exponent < -MARGIN * exponent_error)

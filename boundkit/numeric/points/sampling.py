@@ -11,7 +11,6 @@ import numpy as np
 from boundkit.kernel.claims import Chain
 from boundkit.kernel.terms import ONE, Term, subterms
 from boundkit.kernel.work import (
-    metered_cache,
     spend,
 )
 from boundkit.numeric.floats import Array, Cache, evaluate, rational
@@ -43,7 +42,7 @@ def admissible(
     """
     space = region(tuple(conditions), frozenset(integers), tuple(variables))
     points, kept = sample(space, count + count // 4, seed)
-    if kept.sum() < count // 3:
+    if np.count_nonzero(kept) < count // 3:
         points, kept = sample(space, 8 * count, seed)
     chosen = np.flatnonzero(kept)[:count]
     return {name: column[chosen] for name, column in points.items()}
@@ -59,7 +58,15 @@ def spreader(space: Region, count: int, seed: int) -> tuple[Chooser, list[Array]
     draws = [_draws(count, seed, position) for position in range(len(space.axes))]
 
     def choose(position: int, low: Array, high: Array, earlier: Points) -> Array:
-        return _spread(draws[position], low, high, earlier)
+        draw = draws[position]
+        if low.ndim or high.ndim:
+            column = _spread(draw, low, high)
+        else:
+            column = _spread_between(count, seed, position, low, high)
+        wish = draw.wish
+        if earlier:
+            wish = np.fmax(wish, draw.twin * next(reversed(earlier.values())))
+        return np.where((low <= wish) & (wish <= high), wish, column)
 
     return choose, [draw.case for draw in draws]
 
@@ -106,7 +113,8 @@ def _ends(
         if bound.root.free:
             above, below = _beside(*evaluate(bound.root, points, cache), bound.relation, integer)
         else:
-            above, below = _beside_constant(bound.root, bound.relation, integer)
+            root, error = evaluate(bound.root, {})
+            above, below = _beside_number(root[0], error[0], bound.relation, integer)
         if bound.relation == "=":
             return above, below
         if bound.side is ONE:
@@ -132,10 +140,9 @@ def _beside(root: Array, error: Array, relation: str, integer: bool) -> tuple[Ar
     return root + gap, root - gap
 
 
-@metered_cache(maxsize=4096)
-def _beside_constant(root: Term, relation: str, integer: bool) -> tuple[Array, Array]:
-    (value,), (error,) = evaluate(root, {})
-    above, below = _beside(value, error, relation, integer)
+@lru_cache(maxsize=4096)
+def _beside_number(root: float, error: float, relation: str, integer: bool) -> tuple[Array, Array]:
+    above, below = _beside(np.float64(root), np.float64(error), relation, integer)
     return above[()], below[()]
 
 
@@ -149,7 +156,7 @@ def _holds(term: Term, relation: str, points: Points, cache: Cache) -> Array:
         return value > error
     holds = value >= error
     ties = ~holds & (value == 0) & (error < 1e-9)
-    if ties.any() and _is_plain(term):
+    if np.count_nonzero(ties) and _is_plain(term):
         # Plain arithmetic on short numbers does not round, whatever the estimate says.
         for name in term.free:
             ties &= (points[name] * 64 % 1 == 0) & (abs(points[name]) < 1e6)
@@ -201,15 +208,17 @@ def _draws(count: int, seed: int, position: int) -> Draws:
     return Draws(share, sign > 0, np.where(end, 0, distance), free, wish, twin, case)
 
 
-def _spread(draws: Draws, low: Array, high: Array, earlier: Points) -> Array:
+@lru_cache(maxsize=256)
+def _spread_between(count: int, seed: int, position: int, low: float, high: float) -> Array:
+    """Between two numbers, which are mostly the same few."""
+    return _spread(_draws(count, seed, position), low, high)
+
+
+def _spread(draws: Draws, low: Array, high: Array) -> Array:
     has_low, has_high = low > -np.inf, high < np.inf
     step = (high - low) * draws.share
     between = np.where(draws.from_high, high - step, low + step)
     end: Array = np.where(has_low, low, high)
     distance = draws.distance * np.where(draws.from_high, 1, np.maximum(abs(end), 1))
     beyond = end + np.where(has_low, distance, -distance)
-    column = np.where(has_low & has_high, between, np.where(has_low | has_high, beyond, draws.free))
-    wish = draws.wish
-    if earlier:
-        wish = np.fmax(wish, draws.twin * next(reversed(earlier.values())))
-    return np.where((low <= wish) & (wish <= high), wish, column)
+    return np.where(has_low & has_high, between, np.where(has_low | has_high, beyond, draws.free))
