@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from boundkit.kernel.goals import FALSE, Goal, Tends
 from boundkit.kernel.terms import BINDERS, Term
 from boundkit.prover import sums
-from boundkit.prover.bounds import choosing
+from boundkit.prover.bounds import choosing, special
 from boundkit.prover.engine import Strategy
 from boundkit.prover.kinds import has_binder, is_algebraic, operations
 from boundkit.prover.strategies import (
@@ -94,6 +94,7 @@ ANALYSIS = (
     reduce.substitution,
     integers.threshold,
     choosing.stirling,
+    special.special_functions,
     compare.exponentials,
     compare.logarithms_first,
     compare.squares_first,

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 
 from boundkit.kernel.goals import Goal, Prop, relate
-from boundkit.kernel.terms import Term, num, subterms, var
+from boundkit.kernel.terms import ONE, Term, num, subterms, var
 from boundkit.prover.bounds.applying import Replacement, by_replacing, left_by, replacements
 from boundkit.prover.bounds.rows import (
     BINOMIAL,
@@ -15,6 +15,7 @@ from boundkit.prover.bounds.rows import (
     GAMMAS,
     STIRLING_LENGTHS,
     Row,
+    one_term,
     stirling_rows,
 )
 from boundkit.prover.engine import Options, Prover
@@ -75,6 +76,16 @@ def elementary(prover: Prover, goal: Goal) -> Options:
             return
 
 
+def _weighted(goal: Goal, choice: Term) -> Iterator[Row]:
+    """The bound for a term of the binomial theorem, if the goal has the rest of that term."""
+    top, bottom = choice.args
+    powers = {t.args[1]: t.args[0] for t in subterms(goal.prop.term) if t.op == "pow"}
+    x, y = powers.get(bottom, ONE), powers.get(top - bottom, ONE)
+    # A row's own variables are n and m, and its values are put for them.
+    if (x, y) != (ONE, ONE) and (x.free | y.free).isdisjoint("nm"):
+        yield one_term(x=x, y=y)
+
+
 def binomials(prover: Prover, goal: Goal) -> Options:
     """A binomial coefficient in two variables. It leaves powers, which are easier than gammas.
 
@@ -83,7 +94,7 @@ def binomials(prover: Prover, goal: Goal) -> Options:
     found = [t for t in subterms(goal.prop.term) if t.op == "binomial" and len(t.free) > 1]
     # The search proves most rows, and must not prove one from another.
     if len(found) == 1 and not any(row.lemma in prover.stack for row in BINOMIAL):
-        for step in _affordable(goal, found[0], BINOMIAL):
+        for step in _affordable(goal, found[0], (*BINOMIAL, *_weighted(goal, found[0]))):
             yield partial(by_replacing, prover, goal, [step])
 
 

@@ -100,15 +100,15 @@ def _prove_one_term(prover: Prover) -> bool:
     )
 
 
-def _one_term(**at: Term) -> Row:
+def one_term(**at: Term) -> Row:
     return _ONE_TERM._replace(value=substitute(_ONE_TERM.value, at), at=at, proof=_prove_one_term)
 
 
 BINOMIAL = (
     _row(_CHOICE, ">=", (n / m) ** m, *_IN_RANGE, Prop(">", m)),
     _row(_CHOICE, "<=", n**m / app("factorial", m), *_IN_RANGE, Prop(">", n)),
-    _one_term(x=ONE, y=ONE),
-    _one_term(x=m, y=n - m),
+    one_term(x=ONE, y=ONE),
+    one_term(x=m, y=n - m),
 )
 
 # log Γ and its derivatives, in order, as far as the kernel has Stirling's series for them.

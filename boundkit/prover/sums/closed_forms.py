@@ -3,15 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
 from boundkit.kernel.calculus import derivative
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.facts import FACTS
+from boundkit.kernel.field import ROOT
 from boundkit.kernel.goals import Prop, relate
 from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.compute import exact_value
-from boundkit.kernel.terms import MINUS_OO, ONE, OO, ZERO, Term, app, num, subterms
+from boundkit.kernel.rules.logic import replaced
+from boundkit.kernel.terms import (
+    MINUS_OO,
+    ONE,
+    OO,
+    ZERO,
+    Term,
+    app,
+    fresh,
+    num,
+    substitute,
+    subterms,
+)
 from boundkit.kernel.work import MS, OutOfWork, work_limit
 from boundkit.prover.forms import algebra_under, atoms_of
 from boundkit.prover.kinds import operations
@@ -167,6 +181,33 @@ def _standard_index(frame: Frame) -> Estimate | None:
     return None
 
 
+def _for_any_exponent(frame: Frame) -> Estimate | None:
+    """The laws cannot relate k^1.01 to k^0.01, but they can k^p to k^(p - 1). So find the value
+    for all exponents near such a one."""
+    powers = (t for t in subterms(frame.body) if t.op == "pow" and frame.moves(t.args[0]))
+    exponents = {t: q for t in powers if (q := rational(t.args[1])) and ROOT % q.denominator}
+    if not exponents:
+        return None
+    (power, exponent), *_ = exponents.items()
+    p, margin = fresh("p", frame.over.free), Fraction(1, 4 * ROOT * exponent.denominator)
+    near = [relate(p, ">", num(exponent - margin)), relate(p, "<", num(exponent + margin))]
+    binder = frame.with_body(replaced(frame.body, power, power.args[0] ** p)).binder
+    general, values = Frame(frame.prover, frame.goal.given(*near), binder), {p.name: power.args[1]}
+    if (found := next(closed_values(general), None)) is None:
+        return None
+    twin, value = frame.of(substitute(binder, values)), substitute(found.value, values)
+
+    def prove() -> bool:
+        stated, lemma = twin.states(EXACT, value), general.states(EXACT, found.value)
+        shown = found.prove() and frame.prover.instance(stated, lemma, values)
+        return shown and twin.defines(twin.binder, stated.prop)
+
+    known = Estimate(value, EXACT, prove)
+    if twin.binder is frame.binder:
+        return known
+    return frame.refined(frame.renamed(twin), (twin.binder, known))
+
+
 def closed_values(frame: Frame) -> Iterator[Estimate]:
     """Values with no binder in them."""
     if frame.binder.op == "product":
@@ -174,6 +215,9 @@ def closed_values(frame: Frame) -> Iterator[Estimate]:
         inner = frame.of(logs.value.args[0])
         if holds(frame.prover, frame.over.to(Prop(">", frame.body))):
             yield from (frame.refined(logs, (inner.binder, e)) for e in closed_values(inner))
+        return
+    if estimate := _for_any_exponent(frame):
+        yield estimate
         return
     if (found := primitive(frame)) is not None:
         if estimate := frame.exact(found):

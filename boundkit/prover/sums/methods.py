@@ -24,7 +24,7 @@ from boundkit.prover.sums.numeric import refinements
 from boundkit.prover.sums.pairs import joint_bounds
 from boundkit.prover.sums.plans import BINDER_COST, Plan, cheapest_first, cost, fitting
 from boundkit.prover.sums.primitives import has_factorials
-from boundkit.prover.sums.remainders import by_remainder
+from boundkit.prover.sums.remainders import by_remainder, by_zeta_tail
 from boundkit.prover.sums.strict import by_strict_bodies
 from boundkit.prover.sums.waves import by_abel
 from boundkit.prover.tactics import (
@@ -201,7 +201,7 @@ def estimated(
     yield from cheapest_first(
         [
             (0, chain(exact, each(_uniform))),
-            (2, chain(each(by_remainder), inductions(prover, goal))),
+            (2, chain(each(by_remainder), each(by_zeta_tail), inductions(prover, goal))),
             (3, chain(each(by_strict_bodies), each(_integral_test))),
             (4, chain(joint, _by_logarithms(frames, goal), each(_completed), each(_geometric))),
             (6, chain(each(_chernoff), each(_abel))),

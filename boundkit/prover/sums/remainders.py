@@ -1,4 +1,4 @@
-"""A sum of terms of a Maclaurin series, as the function less a remainder of symbolic order."""
+"""A sum of terms of a known series, as the function less a remainder of symbolic order."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from boundkit.kernel.facts import FACTS
 from boundkit.kernel.goals import Goal, Prop, defined
 from boundkit.kernel.linear import rational
 from boundkit.kernel.maclaurin_series import SERIES, Series, remainder_fact, series_fact
+from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import MINUS_OO, ONE, OO, ZERO, Term, num, substitute, subterms
 from boundkit.prover.engine import Attempt
 from boundkit.prover.forms import algebra_under
@@ -20,10 +21,11 @@ from boundkit.prover.memo import Memo
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.sums.closed_forms import MAX_UNROLLED, Reference
 from boundkit.prover.sums.frames import Frame
-from boundkit.prover.sums.plans import Plan
+from boundkit.prover.sums.plans import SPECIAL_COST, Plan, fitting
 from boundkit.prover.sums.strict import strictly_through
 from boundkit.prover.tactics import (
     ABOVE,
+    BELOW,
     EXACT,
     Estimate,
     bound,
@@ -205,3 +207,26 @@ def by_remainder(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
             else:
                 attempt = partial(through, prover, goal, frame.binder, Estimate(value, side, prove))
             yield Plan(REMAINDER_COST + number / 8, attempt)
+
+
+def by_zeta_tail(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
+    """Takes the first terms of zeta's series, in a goal that mentions zeta. Leaves the goal with
+    zeta in their place, less Euler and Maclaurin's sum for the rest.
+
+    It wins `sum(1/k^s, k, 1, n) >= zeta(s) - n^(1 - s)/(s - 1) for s > 1` in integers n >= 1.
+    """
+    zetas = [t for t in subterms(goal.prop.term) if t.op == "zeta"]
+    if not (zetas and frame.discrete and frame.low is ONE and frame.high is not OO):
+        return
+    values = {"x": zetas[0].args[0], "n": frame.high}
+    for order in (0, 2) if side == BELOW else (1, 3):
+        fact = FACTS[f"zeta tail {order}"].goal
+        gap = fact.prop.substitute(values).term
+        own = frame.of(next(t for t in subterms(gap) if t.op == "sum"))
+        if sample(frame.over).sign(frame.body - own.at(own.body, frame.k)) != 0:
+            return
+        value = -side * replaced(gap, own.binder, ZERO)
+        shown = Prop(">", bound(own.binder, side, value).term)
+        known = Estimate(value, side, partial(_bounded, own, fact, values, shown))
+        estimate = frame.refined(frame.termwise(EXACT, (ONE, own.binder)), (own.binder, known))
+        yield from fitting(frame, goal, [estimate], order - SPECIAL_COST)
