@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from boundkit import notation, worker
-from boundkit.api.reading import sequent_instead, with_scalars
+from boundkit.api.reading import is_scalar, with_scalars
 from boundkit.api.result import Result
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
@@ -88,14 +88,19 @@ def as_any_claim(
     constant: str | None = None,
 ) -> Claim | Sequent:
     """As `as_claim`; but text that is not about real numbers alone is read as about objects."""
+    more = _flat(conditions)
     if not isinstance(claim, Sequent):
         try:
             return as_claim(claim, *conditions, definitions=definitions, constant=constant)
         except InputError as refusal:
             if not isinstance(claim, str):
                 raise
-            claim = sequent_instead(claim, refusal)
-    stated = as_conditions(*conditions, definitions=definitions)
+            texts = [c for c in more if isinstance(c, str) and not is_scalar(c, definitions)]
+            more = [c for c in more if not (isinstance(c, str) and c in texts)]
+            claim = notation.sequent_instead(
+                refusal, claim, *texts, definitions=definitions, constant=constant
+            )
+    stated = as_conditions(*more, definitions=definitions)
     return with_scalars(claim, stated, definitions or {})
 
 

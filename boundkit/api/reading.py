@@ -2,39 +2,23 @@
 
 from __future__ import annotations
 
-import re
-
 from boundkit import notation
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
-from boundkit.kernel.terms import ARITY, ZERO
+from boundkit.kernel.terms import ZERO
 from boundkit.objects.binding import bind
 from boundkit.objects.lemmas import as_sequent, from_kernel, instantiated
-from boundkit.objects.nodes import RELATIONS, Node, Sequent, Symbol, everything, subterms
+from boundkit.objects.nodes import Node, Sequent, Symbol, everything, subterms
 from boundkit.objects.sorts import REAL
 
-_SCALAR = {*ARITY, *RELATIONS, "number", "range", "between", "integer", "and"}
-# Signs that the text is meant to be about objects, so that the other reader's message is the help.
-_OF_OBJECTS = re.compile(
-    r"\\mathbb\s*\{?\s*(R\s*\}?\s*\^|[EP]\b)|\\(nabla|langle|top|lim|preceq|succeq|Pr)\b"
-    r"|\b(random|vectors?|matri(x|ces)|convex|events?)\b"
-)
 
-
-def _is_scalar(sequent: Sequent) -> bool:
-    terms = subterms(*sequent.conclusions, *sequent.hypotheses)
-    return all(t.op in _SCALAR or t.leaf == Symbol(getattr(t.leaf, "name", "")) for t in terms)
-
-
-def sequent_instead(text: str, refusal: InputError) -> Sequent:
-    """A claim about real numbers alone stays refused: the refusal may be of an ambiguity."""
+def is_scalar(condition: str, definitions: notation.Definitions | None) -> bool:
+    """Whether the text is a condition on real numbers alone."""
     try:
-        sequent = notation.parse_sequent(text)
-    except InputError as error:
-        raise (error if _OF_OBJECTS.search(text) else refusal) from None
-    if _is_scalar(sequent):
-        raise refusal
-    return sequent
+        notation.parse_conditions(condition, definitions=definitions)
+    except InputError:
+        return False
+    return True
 
 
 def real_letters(sequent: Sequent) -> dict[str, Node]:

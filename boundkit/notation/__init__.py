@@ -4,7 +4,7 @@ from boundkit.notation.definitions import Definition, Definitions
 from boundkit.notation.latex import latex
 from boundkit.notation.reader import parse, parse_conditions, parse_definition, parse_term
 from boundkit.notation.scalars.sentences import Conditions
-from boundkit.notation.sequents import parse_sequent
+from boundkit.notation.sequents import parse_sequent, sequent_instead
 
 __all__ = [
     "Conditions",
@@ -16,4 +16,5 @@ __all__ = [
     "parse_definition",
     "parse_sequent",
     "parse_term",
+    "sequent_instead",
 ]

@@ -5,13 +5,16 @@ Every word and every symbol must be understood: a dropped hypothesis would refut
 
 from __future__ import annotations
 
+import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from boundkit.errors import InputError
+from boundkit.errors import InputError, NeedsConstant
+from boundkit.kernel.terms import ARITY
+from boundkit.notation.definitions import Definitions
 from boundkit.notation.expr import Expr, name_of, walk
 from boundkit.notation.lexer.pasted import refuse_eaten_backslash
-from boundkit.notation.meaning.faults import Misread
+from boundkit.notation.meaning.faults import Misread, Unreadable
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.statements import (
     bound_letters,
@@ -26,41 +29,113 @@ from boundkit.notation.meaning.statements import (
 from boundkit.notation.meaning.survey import declared_functions, indexed_above, survey
 from boundkit.notation.meaning.truths import has_order_term
 from boundkit.notation.meaning.vocabulary import Vocabulary
+from boundkit.notation.plain.claims import read_plain
 from boundkit.notation.prose.roles import Clause, Sentence, read_sentence, tends
 from boundkit.notation.sizes import MAX_LENGTH
+from boundkit.notation.tokens import Source
+from boundkit.notation.tree import heads
 from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.notation.tree.operators import applied
 from boundkit.notation.tree.rows import Item, read_formula, variant_letters, words
-from boundkit.objects.nodes import Sequent
+from boundkit.objects.nodes import RELATIONS, Sequent, Symbol, subterms
+from boundkit.objects.tidying import tidied
 
 _MATHEMATICS = re.compile(
     r"\$\$(.+?)\$\$|\$(.+?)\$|\\\[(.+?)\\\]|\\\((.+?)\\\)|(\\begin\{(\w+\*?)\}.*?\\end\{\6\})",
     re.DOTALL,
 )
+_KNOWN_FUNCTIONS = ("Gamma", "lambda_max", "lambda_min")
+# Plain text that starts so is a sentence, and not the plain notation.
+_SENTENCE = re.compile(r"\s*(?i:let|for|if|suppose|assume|given|every|any|as|we|it|fix)\s")
+_DECLARATION = re.compile(r"\w\s*:\s*[(a-zR]")
+_SCALAR = {*ARITY, *RELATIONS, "number", "range", "between", "integer", "and"}
+# Signs that the text is meant to be about objects, and so that this reader's message is the help.
+_OF_OBJECTS = re.compile(
+    r"\\mathbb\s*\{?\s*(R\s*\}?\s*\^|[EP]\b)|\\(nabla|langle|top|lim|preceq|succeq|Pr)\b|\\\||‖"
+    r"|\b(random|vectors?|matri(x|ces)|convex|concave|events?|sequences?|functions?)\b"
+    r"|\b(norm|inner|grad|trace)\(|\bfor\b.*\w:\s*real\b|\bas \w+ ->"
+)
 
 
-def parse_sequent(text: str) -> Sequent:
-    r"""Read hypotheses and one chain of relations, in LaTeX.
+def parse_sequent(
+    text: str,
+    *conditions: str,
+    definitions: Definitions | None = None,
+    constant: str | None = None,
+) -> Sequent:
+    r"""Read hypotheses and one chain of relations, in LaTeX or in the plain notation.
+
+    Each condition has more hypotheses. The names of `definitions`, and `constant`, are known to be
+    functions or numbers; they are not expanded.
 
     >>> print(parse_sequent(r"For $x, y \in \mathbb{R}^d$, $x^\top y \le \|x\| \|y\|$."))
-    inner(x, y) <= norm(x)*norm(y) for x: vector(d), y: vector(d)
+    inner(x, y) <= norm(x)*norm(y) for x, y: vector(d)
+    >>> print(parse_sequent("f(E(X)) <= E(f(X))", "X: random real", "f: real -> real, f convex"))
+    f(E(X)) <= E(f(X)) for X: random real, f: real -> real, f convex
     """
-    if len(text) > MAX_LENGTH:
-        raise InputError(f"the text has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
-    refuse_eaten_backslash(text)
-    sentences = [read_sentence(said) for said in _sentences(text)]
+    whole = "\n".join([text, *conditions])
+    if len(whole) > MAX_LENGTH:
+        raise InputError(f"the text has {len(whole):,} characters; the limit is {MAX_LENGTH:,}")
+    for part in (text, *conditions):
+        refuse_eaten_backslash(part)
+    ends = list(itertools.accumulate(len(part) + 1 for part in (text, *conditions)))
+    spans = [(start, end - 1) for start, end in itertools.pairwise([0, *ends])]
+    arities = {name: len(d.parameters) for name, d in (definitions or {}).items()}
+    arities |= {constant: 0} if constant else {}
     try:
-        return _sequent(text, sentences)
+        if whole.isascii() and not re.search(r"[$\\]", whole) and not _SENTENCE.match(whole):
+            return tidied(read_plain(Source(whole, plain=True), spans, arities))
+        return tidied(_from_sentences(Source(whole, tex=True, typeset=True), spans, arities))
     except Misread as fault:
-        place = {"text": text, "start": fault.expr.start, "end": fault.expr.end}
-        raise InputError(str(fault), **(place if fault.expr.end else {})) from None  # type: ignore[arg-type]
+        if not fault.expr.end:
+            raise InputError(str(fault)) from None
+        raise Source(whole).error(str(fault), fault.expr) from None
     except RecursionError:
         raise InputError("the formula is nested too deeply") from None
 
 
-def _sentences(text: str) -> Iterator[list[Item]]:
+def sequent_instead(
+    refusal: InputError,
+    text: str,
+    *conditions: str,
+    definitions: Definitions | None = None,
+    constant: str | None = None,
+) -> Sequent:
+    """The claim about objects in a text that `parse` has refused, or else the better message.
+
+    A claim about real numbers alone stays refused, since the refusal may be of an ambiguity.
+    """
+    if isinstance(refusal, NeedsConstant):
+        raise refusal
+    try:
+        sequent = parse_sequent(text, *conditions, definitions=definitions, constant=constant)
+    except InputError as error:
+        about_objects = any(map(_OF_OBJECTS.search, (text, *conditions)))
+        raise (error if about_objects else refusal) from None
+    if _is_scalar(sequent) and not _DECLARATION.search(text):
+        raise refusal
+    return sequent
+
+
+def _is_scalar(sequent: Sequent) -> bool:
+    terms = subterms(*sequent.conclusions, *sequent.hypotheses)
+    return all(
+        t.op in _SCALAR or (t.is_variable and t.symbol == Symbol(t.symbol.name)) for t in terms
+    )
+
+
+def _from_sentences(
+    source: Source, spans: Sequence[tuple[int, int]], arities: Mapping[str, int]
+) -> Sequent:
+    claim, *conditions = (list(_items(source, *span)) for span in spans)
+    said = [item for condition in conditions for item in ("suppose", *condition, ".")]
+    sentences = [read_sentence(sentence) for sentence in _sentences([*said, *claim])]
+    return _sequent(source.text, sentences, arities)
+
+
+def _sentences(items: Sequence[Item]) -> Iterator[list[Item]]:
     said: list[Item] = []
-    for item in _items(text):
+    for item in items:
         if item == ".":
             yield said
             said = []
@@ -69,17 +144,18 @@ def _sentences(text: str) -> Iterator[list[Item]]:
     yield said
 
 
-def _items(text: str) -> Iterator[Item]:
-    variants, position = variant_letters([text]), 0
-    if not _MATHEMATICS.search(text):
-        yield from read_formula(text, variants=variants, loose_words=True)
+def _items(source: Source, position: int, end: int) -> Iterator[Item]:
+    text = source.text
+    variants = variant_letters([text])
+    if not _MATHEMATICS.search(text, position, end):
+        yield from read_formula(text[position:end], position, variants, loose_words=True)
         return
-    for found in _MATHEMATICS.finditer(text):
+    for found in _MATHEMATICS.finditer(text, position, end):
         yield from _prose(text, position, found.start())
         group = next(n for n in range(1, 6) if found[n] is not None)
         yield from read_formula(found[group], found.start(group), variants)
         position = found.end()
-    yield from _prose(text, position, len(text))
+    yield from _prose(text, position, end)
 
 
 def _prose(text: str, start: int, end: int) -> list[str]:
@@ -89,7 +165,7 @@ def _prose(text: str, start: int, end: int) -> list[str]:
     return words(text[start:end])
 
 
-def _sequent(text: str, sentences: Sequence[Sentence]) -> Sequent:
+def _sequent(text: str, sentences: Sequence[Sentence], arities: Mapping[str, int]) -> Sequent:
     for word in (word for sentence in sentences for word in sentence.unread):
         found = re.search(rf"(?i)(?<![\\\w]){re.escape(word)}\b", text)
         place = {"text": text, "start": found.start(), "end": found.end()} if found else {}
@@ -98,7 +174,7 @@ def _sequent(text: str, sentences: Sequence[Sentence]) -> Sequent:
     claims = [clause for clause in clauses if clause.role != "hypothesis"]
     if len(claims) != 1 or any(clause.hedged for clause in clauses):
         raise InputError("expected hypotheses, and then one chain of relations", text=text)
-    reading = Reading(_vocabulary(clauses), strict=True)
+    reading = Reading(_vocabulary(clauses, arities), strict=True)
     claim, others = claims[0], [clause for clause in clauses if clause is not claims[0]]
     limits = [clause.expr for clause in others if tends(clause)]
     uniform = [e for c in others if c.opener == "uniformly" for e in _letters(c)]
@@ -116,18 +192,40 @@ def _sequent(text: str, sentences: Sequence[Sentence]) -> Sequent:
         if clause.expr.kind in ("chain", "quality") and not clause.governs
         for part in conjuncts(reading.truth(_generalised(clause, summed, others)))
     ]
+    _refuse_unknown_functions(claim, others, arities)
     sequent = Sequent(tuple(conclusions), tuple(dict.fromkeys(hypotheses)))
     return understood(flattened(sequent, reading.sequences))
+
+
+def _refuse_unknown_functions(
+    claim: Clause, others: Sequence[Clause], defined: Collection[str]
+) -> None:
+    """With nothing said of it, H(p) is a function that the author has in mind, and not any one."""
+    introduced = {heads.stem(e) for clause in others for e in walk(clause.expr)} | {*defined}
+    calls = [expr for expr in walk(claim.expr) if expr.kind == "call"]
+    differentiated = (call.args[1] for call in calls if heads.operator(*call.args) == "gradient")
+    introduced |= {heads.stem(e) for operand in differentiated for e in walk(operand)}
+    introduced |= {*_KNOWN_FUNCTIONS}
+    for head, argument in (call.args for call in calls):
+        built_in = heads.elementary(head) or heads.operator(head, argument)
+        if built_in or heads.asymptotic(head) is not None or not (name := heads.stem(head)):
+            continue
+        if introduced.isdisjoint([name, name.replace("_prime", "")]):
+            name = name.rstrip("_")
+            advice = f"say what it is, or write {name} \\cdot (...) for a product"
+            raise Unreadable(f"unknown function {name}; {advice}", head)
 
 
 def _letters(clause: Clause) -> list[Expr]:
     return [e for e in walk(clause.expr) if e.kind == "letter" and e.text in clause.subjects]
 
 
-def _vocabulary(clauses: Sequence[Clause]) -> Vocabulary:
+def _vocabulary(clauses: Sequence[Clause], arities: Mapping[str, int]) -> Vocabulary:
     uses = Uses()
     uses.note(clause.expr for clause in clauses)
     uses.applied |= declared_functions(clause.expr for clause in clauses)
+    uses.applied |= {name for name, arity in arities.items() if arity}
+    uses.alone |= {name for name, arity in arities.items() if not arity}
     vocabulary = Vocabulary(indexed_above=indexed_above(clause.expr for clause in clauses))
     for clause in clauses:
         clause.expr = applied(clause.expr, uses.is_function)
