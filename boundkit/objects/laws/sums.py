@@ -20,16 +20,18 @@ from boundkit.objects.laws.table import (
     law,
     m,
     n,
+    of_kind,
     over_indices,
     shaped,
 )
 from boundkit.objects.laws.totals import throughout, total_of
-from boundkit.objects.nodes import ONE, Node, Symbol, node, zero
+from boundkit.objects.nodes import ONE, OO, Node, Symbol, node, zero
 from boundkit.objects.sorts import REAL
 
 _SUM, _PRODUCT = over_indices("sum", f(k)), over_indices("product", f(k))
 _MAXIMUM, _MINIMUM = over_indices("maximum", f(k)), over_indices("minimum", f(k))
 _DOUBLE = over_indices("sum", node("sum", Symbol("t", REAL, (REAL, REAL))(k, j), j, INDICES))
+_ORDERS = {"increasing": "<=", "decreasing": ">="}
 
 
 def _ends(t: Node) -> tuple[Node, Node, list[Node]]:
@@ -82,6 +84,30 @@ def telescope(t: Node) -> Instance:
     low, high, guards = _ends(t)
     steps = bind("sum", t.args[2], lambda i: at(t, i + 1) - at(t, i))
     return [*guards, at_most(low - 1, high)], [equal(steps, at(t, high + 1) - at(t, low))]
+
+
+@law("the geometric sum", CONCRETE, (_SUM, c))
+def geometric(t: Node, ratio: Node) -> Instance:
+    shaped(t, "sum")
+    of_kind(ratio, "real")
+    low, high, guards = _ends(t)
+    steps = bind("forall", t.args[2], lambda i: equal(at(t, i + 1), ratio * at(t, i)))
+    value = (at(t, low) - at(t, high + 1)) / (1 - ratio)
+    return [*guards, at_most(low - 1, high), steps, node("!=", ratio, 1)], [equal(t, value)]
+
+
+@law(
+    "each term being in order with the next",
+    "induction",
+    *((node(op, over_indices("mapping", f(k))),) for op in _ORDERS),
+)
+def monotone_sequence(shape: Node) -> Instance:
+    (sequence,) = shaped(shape, *_ORDERS)
+    order = _ORDERS[shape.op]
+    low, high = shaped(shaped(sequence, "mapping")[2], "range")
+    earlier = node("range", low, OO if high is OO else high - 1)
+    steps = bind("forall", earlier, lambda i: node(order, at(sequence, i), at(sequence, i + 1)))
+    return [steps], [shape]
 
 
 @law("counting the terms", CONCRETE, (m, n))

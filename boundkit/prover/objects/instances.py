@@ -46,9 +46,8 @@ def _instance(space: Space, fact: Fact, values: Sequence[Node]) -> Fact | None:
         statement = fact.statement
         membership = node("in", value, statement.args[2])
         known = space.facts.get(renamed(membership))
-        if not (known and known.sure) and not context.prove(
-            membership, min(space.depth - 1, INSTANCES)
-        ):
+        effort = GROUND if statement.args[2].op == "range" else min(space.depth - 1, INSTANCES)
+        if not (known and known.sure) and not context.prove(membership, effort):
             return None
         shown, using = at(statement, value), [fact, *([known] if known else [])]
         justify = partial(context.by_law, shown, "instance", (statement, value), GROUND, using)

@@ -70,7 +70,7 @@ class Products:
         self.algebra, self.base = algebra, rows
         self.found: dict[object, Row] = {}
         self.levels: dict[tuple[Monomial, bool], int] = {}  # each wanted monomial, with its sign
-        self.seen: set[Monomial] = {UNIT}
+        self.seen: dict[Monomial, int] = {UNIT: 0}  # the least level of each, with either sign
         self._queue: deque[tuple[Monomial, bool]] = deque()
         self._exact: dict[Monomial, list[Row]] = defaultdict(list)
         self._by_atom: dict[Node, list[Monomial]] = defaultdict(list)
@@ -88,7 +88,7 @@ class Products:
 
     def want(self, form: Form, level: int = 0) -> None:
         for monomial, c in form.items():
-            self.seen.add(monomial)
+            self.seen[monomial] = min(level, self.seen.get(monomial, level))
             if self.levels.get((monomial, c > 0), MAX_LEVEL + 1) > level:
                 self.levels[monomial, c > 0] = level
                 self._queue.append((monomial, c > 0))
@@ -169,17 +169,20 @@ class Products:
                 helps = row.kind == "=" or (len(row.form) > 1 and (row.form[part] > 0) == positive)
                 if helps and factor != UNIT and (factor, row) not in self.found:
                     if made := self._multiple(factor, row):
-                        cost = self._cost(made, part, monomial) if self._novelty(made) else 0
-                        if level + cost <= MAX_LEVEL:
-                            self.take((factor, row), made, level + cost)
+                        further = level + self._cost(made, part, monomial)
+                        reach = max((self.seen.get(m, further) for m in made.form), default=0)
+                        if reach <= MAX_LEVEL:
+                            self.take((factor, row), made, max(level, min(reach, further)))
 
     def _cost(self, row: Row, part: Monomial, monomial: Monomial) -> int:
         """How many levels further out are the new monomials of a multiple."""
-        if not self._is_about_parameters(part) or (row.kind == "=" and not row.facts):
+        have = dict(monomial[0])
+        covered = [have.get(a, 0) >= k > 0 or have.get(a, 0) <= k < 0 for a, k in part[0]]
+        if row.kind == "=" and not row.facts:
             return 1
-        divides = all(abs(k) <= abs(dict(monomial[0]).get(atom, 0)) for atom, k in part[0])
-        same_way = all(k * dict(monomial[0]).get(atom, 0) > 0 for atom, k in part[0])
-        return MAX_LEVEL if divides and same_way else MAX_LEVEL + 1
+        if self._is_about_parameters(part):
+            return MAX_LEVEL if all(covered) else MAX_LEVEL + 1
+        return 1 if part[1] or any(covered) else MAX_LEVEL + 1
 
     def widen(self) -> None:
         """Add multiples of short rows, and products of two rows, that bring in little."""
@@ -226,11 +229,7 @@ class Products:
 
     def rank(self, row: Row) -> tuple[bool, int]:
         """Less for a row that is nearer to what was first wanted, or that is stated."""
-        levels = [
-            min(self.levels.get((m, s), MAX_LEVEL) for s in (True, False))
-            for m in row.form
-            if m != UNIT
-        ]
+        levels = [self.seen[monomial] for monomial in row.form]
         return any(fact.by_law for fact in row.facts), sum(levels) + len(row.facts)
 
     def rows(self) -> list[Row]:

@@ -17,11 +17,11 @@ from boundkit.kernel.terms import ARITY, BINDERS
 from boundkit.kernel.work import MS, work_left
 from boundkit.objects.binding import at_most, equal, is_explicit
 from boundkit.objects.naming import Naming, is_scalar
-from boundkit.objects.nodes import FALSE, Node, rebuilt
+from boundkit.objects.nodes import FALSE, Node, rebuilt, subterms
 from boundkit.objects.normal import Algebra
 from boundkit.objects.normal.polynomials import as_node
 from boundkit.objects.rules import Step
-from boundkit.objects.sorts import REAL
+from boundkit.objects.sorts import BINDER_RULES, REAL
 from boundkit.prover.kinds import has_binder
 from boundkit.prover.objects.context import FULL, LAWFUL, UNUSABLE, Fact
 from boundkit.prover.objects.space import Space
@@ -76,7 +76,8 @@ def candidates(space: Space, goal: Node) -> list[Fact]:
     pool: dict[Node, tuple[Fact, dict[Node, None]]] = {}
     for fact in space.facts.values():
         statement = fact.statement
-        if fact.sure and (is_scalar(statement) or statement.op == "integer"):
+        lifted = fact.by_law and any(t.op in BINDER_RULES for t in subterms(statement))
+        if fact.sure and not lifted and (is_scalar(statement) or statement.op == "integer"):
             with suppress(*UNUSABLE):
                 made = _restated(space, fact)
                 trivial = is_scalar(statement) and not space.form(

@@ -58,7 +58,7 @@ def is_explicit_real(term: Node) -> bool:
     plain = (
         t.op in ARITY or t.op in ("number", *INTERVALS) or t.is_variable for t in subterms(term)
     )
-    return all(plain) and all(s.sort == REAL for s in term.free)
+    return all(plain) and all(s.sort == REAL and not s.random for s in term.free)
 
 
 def is_relation(statement: Node) -> bool:
@@ -170,7 +170,12 @@ class Space:
         using = [fact for g in guards if (fact := self.facts.get(renamed(g))) and fact.sure]
         at_hand = {renamed(fact.statement) for fact in using}
         effort = min(self.depth - 1, INSTANCES)
-        if not all(renamed(g) in at_hand or self.context.prove(g, effort) for g in guards):
+        easy = (
+            self.context.prove(g, GROUND if _is_about_indices(g) else effort)
+            for g in guards
+            if renamed(g) not in at_hand
+        )
+        if not all(easy):
             return False
         for statement in shown if only is None else [shown[only]]:
             justify = partial(self.context.by_law, statement, law, terms, effort, using)
@@ -359,6 +364,10 @@ def mentioned_atoms(rows: Sequence[Row]) -> list[tuple[tuple[tuple[Node, object]
     """The monomials of the rows that are a single atom."""
     found = dict.fromkeys(m for row in rows for m in row.form)
     return [m for m in found if len(m[0]) == 1 and m[0][0][1] == 1]
+
+
+def _is_about_indices(guard: Node) -> bool:
+    return guard.op == "integer" or (guard.op == "in" and guard.args[1].op == "range")
 
 
 def _is_whole(power: Node) -> bool:

@@ -47,6 +47,7 @@ DEFINITIONS: Sequence[Offer] = (
     ranges.counts,
     matrices.equations,
     functions.definitions,
+    functions.sequences,
     squares.of_facts,
 )
 # These may give equations, and the next only inequalities.
@@ -112,6 +113,7 @@ def _lift(space: Space, grow: Offer) -> None:
         space.rows()
         unfold(space)
         _run(space, (ranges.closed_forms,))
+        space.refresh()
 
 
 def summed(space: Space) -> None:

@@ -7,14 +7,14 @@ from contextlib import suppress
 from itertools import combinations as pairs_of
 from itertools import permutations
 
-from boundkit.objects.binding import at, renamed
+from boundkit.objects.binding import INFINITIES, at, renamed
 from boundkit.objects.laws.functions import slope
-from boundkit.objects.nodes import ONE, Node, Symbol, node, subterms
+from boundkit.objects.nodes import ONE, OO, Node, Symbol, node, substitute, subterms
 from boundkit.objects.normal import Form
 from boundkit.objects.normal.polynomials import Word, as_node, minus
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import INSTANCES, UNUSABLE
-from boundkit.prover.objects.matching import match, triggers
+from boundkit.prover.objects.matching import match, same, triggers
 from boundkit.prover.objects.offers.squares import divided
 from boundkit.prover.objects.space import Space
 
@@ -86,6 +86,42 @@ def definitions(space: Space) -> None:
                 written = any(not space.form(x - y) for y in _slopes(space, function))
                 if written or space.stated("differentiable", "smooth"):
                     space.establish("stationary", function, x, sign)
+
+
+def sequences(space: Space) -> None:
+    """A sequence in which each term is below the next is increasing, so its ends bound it."""
+    for fact in space.stated("forall"):
+        body, index, domain = fact.statement.args
+        if (
+            domain.op == "range"
+            and body.op in ("<", "<=", ">", ">=")
+            and space.is_new("order", fact)
+        ):
+            for (this, following), turned in zip(
+                permutations(body.args), (False, True), strict=True
+            ):
+                shifted = substitute(this, {index.symbol: index + 1})
+                if index.symbol in this.free and same(shifted, following):
+                    low, high = domain.args
+                    whole = node(
+                        "range", low, high if high is OO else space.algebra.normal(high + 1)
+                    )
+                    op = "increasing" if (body.op[0] == "<") != turned else "decreasing"
+                    space.establish(
+                        "monotone_sequence", node(op, node("mapping", this, index, whole))
+                    )
+    for fact in space.stated("increasing", "decreasing"):
+        sequence = fact.statement.args[0]
+        if sequence.op == "mapping" and sequence.args[2].op == "range":
+            low, high = sequence.args[2].args
+            points = _distinct(space, points_of(space, sequence))
+            for x, y in [
+                *permutations(points[:3], 2),
+                *((x, high) for x in points),
+                *((low, x) for x in points),
+            ]:
+                if x not in INFINITIES and y not in INFINITIES and space.form(x - y):
+                    space.establish("monotone", fact.statement, x, y)
 
 
 def _extremes(space: Space) -> Iterator[tuple[Node, Node, Node]]:

@@ -25,7 +25,7 @@ from boundkit.objects.sorts import BINDER_RULES, REAL, TRUTH
 from boundkit.prover.objects.context import INSTANCES, LAWFUL, UNUSABLE, Context, Fact
 from boundkit.prover.objects.offers.reals import remainders
 from boundkit.prover.objects.products import MAX_LEVEL, Products, Row
-from boundkit.prover.objects.space import Space, atoms_of
+from boundkit.prover.objects.space import Space, atoms_of, is_explicit_real
 
 MAX_OPERATORS, MAX_SEEDS, MAX_LIFTED, MAX_NESTING = 3, 14, 45, 4
 MAX_LIFTS = 2  # within each other
@@ -150,6 +150,8 @@ def _gathered(space: Space, term: Node) -> Iterator[Node]:
     found, parts = opened(space, term)
     for operator, places in list(found.items())[:MAX_OPERATORS]:
         rest = [part for part in parts if all(part is not place[2] for place in places)]
+        if rest and operator in opened(space, space.algebra.normal(_added(rest, term)))[0]:
+            continue  # its normal form gathers more
         if (extra := _absorbed(space, operator, rest)) is not None:
             yield _one_total(operator, places, extra)
         if rest and operator.op in BINDER_RULES and (mass := operator.mass(space)):
@@ -309,6 +311,13 @@ def _lift_rows(space: Space, operator: Operator, index: Node, inner: Space) -> N
         for row in products.rows()
         if any(map(varies, atoms_of(row.form)))
         and (len(row.facts) != 1 or row in rows or any(map(varies, atoms_of(row.weight))))
+    ]
+    first = {monomial for seed in inner.seeds for monomial in inner.form(seed)}
+    explicit = [row for row in useful if all(map(is_explicit_real, atoms_of(row.form)))]
+    useful = [
+        row
+        for row in useful
+        if row not in explicit or any(m in first and m != UNIT for m in row.form)
     ]
     useful.sort(key=lambda row: (not row.sure, products.rank(row)))
     for row in useful[:MAX_LIFTED]:

@@ -52,13 +52,17 @@ def counts(space: Space) -> None:
             space.establish("count", *domain.args)
 
 
-def _offset(total: Node) -> int:
-    """The least c for which something unknown is taken at the index plus c."""
+def _offsets(total: Node) -> list[int]:
+    """Each c for which something unknown is taken at the index plus c."""
     (key,) = letter(_INDEX())
     places = [a for t in subterms(at(total, _INDEX())) if t.op == "symbol" for a in t.args]
     forms = [algebra_for(()).form(a) for a in places if _INDEX in a.free and a.sort == REAL]
     constants = [form.get(UNIT, fmpq(0)) for form in forms if form.get(key) == 1]
-    return min((int(c.p) for c in constants if c.q == 1), default=0)
+    return [int(c.p) for c in constants if c.q == 1] or [0]
+
+
+def _offset(total: Node) -> int:
+    return min(_offsets(total))
 
 
 def _apart(space: Space, a: Node, b: Node) -> int | None:
@@ -139,6 +143,10 @@ def rearrangements(space: Space) -> None:
                 _offer_related(space, s, t, ranged=s in ranged and t in ranged)
             elif s in ranged and s.key < t.key:
                 _offer_mirror(space, s, t)
+    own = [t for t in atoms_of(space.target) if t in ranged]
+    for s, t in permutations(own, 2) if not space.equations_only else ():
+        if _offset(s) == _offset(t) and (lead := max(_offsets(s)) - max(_offsets(t))) > 0:
+            space.offer("reindex", s, number(lead), only=0)  # summation by parts
     for total in dict.fromkeys([*sums, *space.having("sum")]):
         with suppress(*UNUSABLE):
             _offer_exchange(space, total)
@@ -181,8 +189,9 @@ def closed_forms(space: Space) -> None:
         body, index, domain = total.args
         if total.op == "sum" and is_explicit_real(total):
             degree = rational(body.args[1]) if body.op == "pow" and body.args[0] is index else None
-            if body.op == "exp":
-                space.offer("telescope", total)
+            ratio = space.algebra.normal(at(total, _INDEX() + 1) / at(total, _INDEX()))
+            if body.op == "exp" and _INDEX not in ratio.free:
+                space.establish("geometric", total, ratio)
             elif body is index or degree in (2, 3):
                 for power in range(2, int(degree or 1) + 2):
                     space.offer("telescope", node("sum", index**power, index, domain))
