@@ -20,6 +20,7 @@ TRIALS = {
     "random steps on sums and products": (rules.binder_steps, 3_000),
     "strict comparisons of sums": (integrals.strict_sums, 1_000),
     "changes of variable": (integrals.changes_of_variable, 200),
+    "integrands that jump": (integrals.stairs, 300),
     "exact computations": (integrals.computations, 10_000),
     "damaged certificates": (certificates.certificates, 3_000),
     "proofs of a true neighbour": (claims.neighbours, 3_000),

@@ -1,4 +1,4 @@
-"""Random uses of `strictly`, `substitution` and `compute`, against the oracle."""
+"""Random uses of the rules of `integrals.py` and `compute.py`, against the oracle."""
 
 from __future__ import annotations
 
@@ -61,6 +61,27 @@ def changes_of_variable(rng: Random) -> int:
     ((_, gap),) = rest.conditions - _at(at).conditions
     if abs(real(value(gap, at))) > 1e-12:
         raise Unsound(f"substitution with {rule} fails at {at}")
+    return 1
+
+
+def stairs(rng: Random) -> int:
+    """Wherever the premises hold, the integrand is defined throughout: a step may hide a pole."""
+    at, step = terms.point(rng), var("n")
+    op, slope = rng.choice(["floor", "ceil"]), num(rng.choice([1, -1, 2, Fraction(1, 2)]))
+    stair = app(op, slope * K + X)
+    body = rng.choice([1 / (stair - Y), app("log", stair + K), 1 / (K - stair + 1), stair**-1 * K])
+    low, high = sorted(rng.randint(-4, 4) for _ in range(2))
+    rule = {"k": J, "stair": substitute(stair, {K.name: J}), "j": step}
+    binder = app("integral", body, K, low, high)
+    *premises, _ = apply(_at(at), Step("piecewise", {"binder": binder, **rule}))
+    grid = [Fraction(j, 4) for j in range(4 * low, 4 * high + 1)]
+    for j in grid:
+        nearest = int(value(rule["stair"], {**at, J.name: j}))
+        points = ({**at, step.name: Fraction(nearest + shift)} for shift in (-1, 0, 1))
+        if not all(_are_true(premises, point, [j]) for point in points):
+            return 0
+    if not all(holds(defined(body), {**at, K.name: j}) for j in grid):
+        raise Unsound(f"piecewise accepts {binder} at {at}")
     return 1
 
 

@@ -43,6 +43,11 @@ def _logarithm(base: int) -> Function:
     )
 
 
+def _floor_series(u: arb_series) -> arb_series:
+    """A constant, on a ball that lies inside one step."""
+    return arb_series([arb.nan() if u[0].contains_integer() else u[0].floor()], prec=u.prec)
+
+
 def _sign_law(holds: Holds, u: Term) -> Term | None:
     if holds(Prop(">", u)):
         return ONE
@@ -178,7 +183,7 @@ ELEMENTARY = {
         start=-ONE,
         root=ZERO,
     ),
-    "floor": Function(arb.floor, (None,), shape="stair"),
+    "floor": Function(arb.floor, (None,), series=_floor_series, shape="stair"),
     "ceil": Function(arb.ceil, (None,), means=lambda u: -app("floor", -u), shape="stair"),
     "sign": Function(
         arb.sgn, (None,), law=_sign_law, shape="stair", ends=(-ONE, ONE), image=_sign_image

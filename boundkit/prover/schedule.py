@@ -11,6 +11,7 @@ from boundkit.prover.bounds import choosing, special
 from boundkit.prover.engine import Strategy
 from boundkit.prover.kinds import has_binder, is_algebraic, operations
 from boundkit.prover.strategies import (
+    angles,
     bisect,
     compare,
     differentiate,
@@ -82,6 +83,7 @@ ANALYSIS = (
     compare.outer_function,
     structure.zero_bases,
     factorials.by_ratios,
+    angles.evident_slope,
     reduce.substitution_first,
     structure.factors,
     smt.ranges,

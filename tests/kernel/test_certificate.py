@@ -27,6 +27,7 @@ FIXTURES = {
     "compute": ("proved", "sum(1/k, k, 1, 30) = 9304682830147/2329089562800"),
     "strictly": ("proved", "integral(sin(t)^n, t, 0, pi) > 0 for n >= 0"),
     "substitution": ("proved", "integral(1/sqrt(1 - t^3), t, 0, 1) < 1.41"),
+    "piecewise": ("proved", "integral(floor(t), t, 0, 3) < 3.1"),
     "divergent": ("undefined", "sum(1/k, k, 1, oo) > 0"),
     "induction": ("proved", "product(1 + 1/k^2, k, 1, n) >= 1 for n >= 1, n integer"),
     "inside": ("proved", "x > 0 for sum(log(x), k, 1, n) >= 0, n >= 1"),

@@ -7,6 +7,7 @@ from fuzzing import Unsound, certificates, claims, integrals, rules, run, values
 
 from boundkit.kernel import calculus, certificate, context, laws, ranges
 from boundkit.kernel.functions import FUNCTIONS, sin
+from boundkit.kernel.goals import Prop
 from boundkit.kernel.intervals import Interval
 from boundkit.kernel.rules import RULES, binders, compute, enclose
 from boundkit.kernel.rules import integrals as integral_rules
@@ -25,6 +26,7 @@ TRIALS = {
     integrals.strict_sums: 60,
     integrals.changes_of_variable: 10,
     integrals.computations: 300,
+    integrals.stairs: 15,
     certificates.certificates: 300,
     claims.neighbours: 80,
     claims.claims: 150,
@@ -64,6 +66,7 @@ FAULTS = {
     integrals.changes_of_variable: lambda m: m.setattr(
         integral_rules, "derivative", lambda *_: ONE
     ),
+    integrals.stairs: lambda m: m.setattr(integral_rules, "defined", lambda _: Prop(">", ONE)),
     integrals.computations: lambda m: m.setitem(compute._OPERATIONS, "floor", int),
     certificates.certificates: lambda m: m.setattr(certificate, "obligations", lambda _: []),
     claims.neighbours: lambda m: m.setattr(certificate, "obligations", lambda _: []),

@@ -68,6 +68,12 @@ DEMANDS = [
         log(j) tends to a as j tends to c for j > c
         log(j) tends to oo as j tends to oo for j > c
         x > 0 for integral(t, t, a, oo) = integral(log(j)*(1/j), j, c, oo)"""),
+    ("x > 0", "piecewise", {"binder": "integral(t^ceil(2*t)*t^t, t, a, b)", "k": "u", "stair": "ceil(2*u)", "j": "j"}, """
+        2*u is defined for b >= u, u >= a
+        b >= a
+        u > 0 for 2*u >= j - 1, b >= u, j - 1 + 1 >= 2*u, j is an integer, u >= a
+        u^j*u^u is defined for 2*u >= j - 1, b >= u, j - 1 + 1 >= 2*u, j is an integer, u >= a
+        x > 0 for integral(t^ceil(2*t)*t^t, t, a, b) is defined"""),
     ("x >= y", "rounding", {}, """
         x - y + 1 > 0
         x - y is an integer"""),

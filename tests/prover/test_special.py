@@ -23,6 +23,8 @@ CLAIMS = [
     ("(-1)^(n + 1)*polygamma(n, x) > factorial(n - {})/x^n for x > 0, n >= 1, n integer", "1", "0",
      "polygamma above"),
     ("sum(1/k^1.01, k, 1, n) <= {} for n >= 1, n integer", "101", "100", "use"),
+    ("integral((t - floor(t))/t^2, t, 1, x) <= {} for x >= 1", "1", "0.4", "piecewise"),
+    ("abs(sin(x + y) - sin(x)) <= {}*abs(y)", "1", "0.9", "monotone"),
     ("sign(x*y) = sign(x){}sign(y)", "*", "+", "split"),
     ("x {} 0 for sign(x) = 1", ">", "<", "split"),
     ("abs(x^n) = {}^n for " + N, "abs(x)", "x", "power of a negative"),

@@ -32,7 +32,7 @@ RULES: dict[str, Callable[..., list[Goal]]] = {
         *(limits.continuous, limits.combine, limits.squeeze, limits.near, limits.lhopital),
         *(binders.proper, binders.inside, binders.cut, binders.reindex, binders.reverse),
         *(binders.logarithm, binders.termwise, binders.telescope, binders.diverge),
-        *(integrals.strictly, integrals.substitution, compute.compute),
+        *(integrals.strictly, integrals.substitution, integrals.piecewise, compute.compute),
     )
 }
 

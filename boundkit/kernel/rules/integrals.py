@@ -1,11 +1,12 @@
-"""Strict comparison of sums and integrals, and a change of variable in an integral."""
+"""Strict comparison of sums and integrals; a change of variable; integrands that jump."""
 
 from __future__ import annotations
 
-from boundkit.kernel.calculus import body_at, derivative, smoothness
+from boundkit.kernel.calculus import body_at, continuity, derivative, smoothness
 from boundkit.kernel.errors import require
-from boundkit.kernel.goals import Goal, Prop, Tends, defined, in_order, relate
+from boundkit.kernel.goals import Goal, Prop, Tends, above, below, defined, in_order, relate
 from boundkit.kernel.rules.binders import combined, limits_of, over_range, whole_limits
+from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import INFINITIES, Term, app
 
 
@@ -50,4 +51,36 @@ def substitution(
         *map(goal.to, [*premises, defined(other)]),
         *map(over_range(goal, other, k).to, inside),
         goal.given(relate(binder, "=", other)),
+    ]
+
+
+def piecewise(goal: Goal, *, binder: Term, k: Term, stair: Term, j: Term) -> list[Goal]:
+    """From the goal given that an integral with finite limits is defined, conclude the goal, if
+    its integrand is continuous but for `stair`, a floor or ceiling of a term in k.
+
+    Premises: the range runs forward, and that term is linear in k. So the range falls into finitely
+    many pieces, on each of which the stair is an integer j. With j in its place, the integrand is
+    defined and continuous on the closed piece, hence integrable.
+    """
+    low, high = limits_of(binder, "integral")
+    require(low not in INFINITIES and high not in INFINITIES, "the range is infinite")
+    require(stair.op in ("floor", "ceil"), "this is no floor or ceiling")
+    taken = goal.free | binder.free
+    new = k.op == j.op == "var" and k is not j and taken.isdisjoint((k.name, j.name))
+    require(new and j.name not in stair.free, "the index and the step must be new")
+    inner, body = stair.args[0], replaced(body_at(binder, k), stair, j)
+    linear = k.name not in derivative(inner, k).free.union(
+        *(p.term.free for p in smoothness(inner, k))
+    )
+    require(linear, "the stair's argument is not linear")
+    foot = j if stair.op == "floor" else j - 1
+    closed = goal.given(*above(k, low, closed=True), *below(k, high, closed=True))
+    piece = closed.given(
+        Prop("integer", j), relate(inner, ">=", foot), relate(inner, "<=", foot + 1)
+    )
+    return [
+        *map(goal.to, in_order(low, high, closed=True)),
+        closed.to(defined(inner)),
+        *map(piece.to, [defined(body), *continuity(body, k)]),
+        goal.given(defined(binder)),
     ]

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from flint import arb
 
 from boundkit.kernel.goals import Goal, Prop
-from boundkit.kernel.terms import BINDERS, INFINITIES, ONE, OO, ZERO, num
+from boundkit.kernel.terms import BINDERS, INFINITIES, ONE, OO, ZERO, fresh, num, subterms
 from boundkit.prover.engine import Commit, Options, Prover
 from boundkit.prover.sums import cases
 from boundkit.prover.sums.brackets import bracket
@@ -21,6 +21,7 @@ from boundkit.prover.sums.waves import by_abel
 from boundkit.prover.tactics import ABOVE, Estimate, holds, least_integer, oriented
 
 ANY_WIDTH = arb(2) ** 64
+PROPER_SHARE = 0.6  # of the work left; the integral may be improper after all
 
 
 def _moved(frame: Frame, goal: Goal, move: cases.Move) -> bool:
@@ -76,9 +77,12 @@ def existence(prover: Prover, goal: Goal) -> Options:
         proper = partial(prover.by, frame.goal, "proper", binder=binder, k=frame.k)
         if frame.discrete:
             yield Commit(proper)
-        if holds(prover, goal.to(Prop(">=", frame.high - frame.low))) and prover.attempt(
-            proper, 0.6
-        ):
+        stairs = [t for t in subterms(frame.body) if t.op in ("floor", "ceil") and frame.moves(t)]
+        if stairs:
+            rule = {"k": frame.k, "stair": stairs[0], "j": fresh("j", frame.over.free)}
+            proper = partial(prover.by, frame.goal, "piecewise", binder=binder, **rule)
+        forward = holds(prover, goal.to(Prop(">=", frame.high - frame.low)))
+        if forward and prover.attempt(proper, PROPER_SHARE):
             yield Commit(lambda: True)
     if move := cases.orientation(frame):
         yield Commit(partial(_moved, frame, goal, move))

@@ -15,7 +15,8 @@ from boundkit.kernel.goals import Prop, defined
 from boundkit.kernel.intervals import NIL, Interval, ball
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
-from boundkit.kernel.terms import INFINITIES, Term, num
+from boundkit.kernel.rules.logic import replaced
+from boundkit.kernel.terms import INFINITIES, Term, num, subterms
 from boundkit.numeric.short import outward
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.tactics import (
@@ -49,9 +50,12 @@ def rough(term: Term) -> Interval:
 
 
 def is_regular(frame: Frame, end: Term) -> bool:
-    """Whether the integrand is evidently continuous up to a finite end."""
+    """Whether the integrand is evidently continuous up to a finite end, but for steps."""
+    body = frame.body
+    for stair in (t for t in subterms(frame.body) if t.op in ("floor", "ceil")):
+        body = replaced(body, stair, stair.args[0])
     try:
-        needs = [defined(frame.body), *continuity(frame.body, frame.k)]
+        needs = [defined(frame.body), *continuity(body, frame.k)]
     except Rejected:
         return False
     shows = context(frozenset(), 128).shows

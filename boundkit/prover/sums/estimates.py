@@ -127,6 +127,12 @@ def _substitutes(frame: Frame, t: Term) -> Iterator[Term]:
             yield from (part * frame.at(t / part, end) for part in (a, b) if frame.moves(part))
         elif t.op == "pow" and rational(b) == 2:
             yield a * frame.at(a, end)
+    if t.op == "pow" and b.free and not frame.moves(b):  # a parameter, at an end of its range
+        yield from (a**extreme for extreme in _extremes(frame, b))
+    yield from _extremes(frame, t)
+
+
+def _extremes(frame: Frame, t: Term) -> Iterator[Term]:
     values = context(frame.over.conditions).range(t)
     for extreme, side in ((values.lo, BELOW), (values.hi, ABOVE)):
         if (value := outward(extreme, side, 20)) is not None:

@@ -19,11 +19,12 @@ from boundkit.prover.sums.methods import estimated
 from boundkit.prover.sums.numeric import digits_needed, numerically
 from boundkit.prover.sums.pairs import outer_kinks
 from boundkit.prover.sums.plans import Plan, fitting
-from boundkit.prover.sums.remainders import as_partial_sums
+from boundkit.prover.sums.remainders import as_partial_sums, by_remainder, matching
 from boundkit.prover.tactics import (
     binders_in,
     case_by_case,
     least_integer,
+    side_wanted,
     through,
 )
 
@@ -83,6 +84,18 @@ def _cancelled(prover: Prover, goal: Goal, binders: list[Term]) -> Iterator[Atte
             yield partial(prover.via, goal, term)
 
 
+def _by_series(frame: Frame, goal: Goal) -> Iterator[Attempt]:
+    """The remainder of a known series is bounded whatever the sign of the variable."""
+    if frame.endless or not matching(frame):
+        return
+    if partial_sums := as_partial_sums(frame):
+        yield partial(_moved, frame, goal, partial_sums)
+    elif kinks := [*outer_kinks(frame.prover, goal)]:
+        yield from kinks
+    elif side := side_wanted(goal, frame.binder):
+        yield from (plan.attempt for plan in islice(by_remainder(frame, goal, side), 1))
+
+
 def relation(prover: Prover, goal: Goal) -> Options:
     binders, constant = binders_in(goal.prop.term), not goal.prop.term.free
     if clear := constant and digits_needed(goal):
@@ -102,6 +115,7 @@ def relation(prover: Prover, goal: Goal) -> Options:
     yield from map(Commit, islice(_few_values(prover, goal, binders), 1))
     for frame in frames if not constant else ():
         if move := next(cases.bases(frame), None) or cases.one_sided(frame):
+            yield from _by_series(frame, goal)
             yield Commit(partial(_moved, frame, goal, move))
         for move in cases.constant_factors(frame) if not hard else ():
             yield partial(_moved, frame, goal, move)
