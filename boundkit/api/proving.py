@@ -88,7 +88,7 @@ def as_any_claim(
     constant: str | None = None,
 ) -> Claim | Sequent:
     """As `as_claim`; but text that is not about real numbers alone is read as about objects."""
-    more = _flat(conditions)
+    more = flat(conditions)
     if not isinstance(claim, Sequent):
         try:
             return as_claim(claim, *conditions, definitions=definitions, constant=constant)
@@ -113,7 +113,7 @@ def as_claim(
     """Text, a SymPy relation or a `Claim`, with more conditions. `constant` serves `<~`."""
     if isinstance(claim, str):
         claim = notation.parse(claim, definitions=definitions, constant=constant)
-    more = _flat(conditions)
+    more = flat(conditions)
     if not isinstance(claim, Claim):
         from boundkit.notation import bridge
 
@@ -132,7 +132,7 @@ def as_conditions(
     *conditions: object, definitions: notation.Definitions | None = None
 ) -> notation.Conditions:
     """Conditions given as text or SymPy relations, or as lists of these."""
-    given = _flat(conditions)
+    given = flat(conditions)
     parts = [
         notation.parse_conditions(c, definitions=definitions) for c in given if isinstance(c, str)
     ]
@@ -146,7 +146,7 @@ def as_conditions(
     )
 
 
-def _flat(items: Sequence[object]) -> list[object]:
+def flat(items: Sequence[object]) -> list[object]:
     return [x for item in items for x in (item if isinstance(item, list | tuple) else [item])]
 
 

@@ -40,19 +40,14 @@ def _value_of(definition: notation.Definition, letters: dict[str, Node], done: i
     )
 
 
-def _with_values(sequent: Sequent, values: dict[Symbol, Node]) -> Sequent:
+def with_values(sequent: Sequent, values: dict[Symbol, Node]) -> Sequent:
     parts = (sequent.conclusions, sequent.hypotheses)
     return Sequent(*(tuple(instantiated(t, values) for t in part) for part in parts))
 
 
-def with_constant(sequent: Sequent, name: str) -> Sequent:
-    """The claim in which this letter is known to be a number, so that `C(a + b)` is a product."""
-    if (applied := Symbol(name, REAL, (REAL,))) in sequent.free:
-        times = bind("mapping", everything(REAL), lambda x: Symbol(name)() * x)
-        sequent = _with_values(sequent, {applied: times})
+def require_constant(sequent: Sequent, name: str) -> None:
     if Symbol(name) not in sequent.free:
         raise InputError(f"the constant {name} does not occur in the claim as a real number")
-    return sequent
 
 
 def with_scalars(
@@ -67,7 +62,7 @@ def with_scalars(
         and symbol == Symbol(symbol.name, REAL, (REAL,) * len(definition.parameters))
     }
     if values:
-        sequent = _with_values(sequent, values)
+        sequent = with_values(sequent, values)
     others = {symbol.name for symbol in sequent.free} - letters.keys() - {s.name for s in values}
     stated = Claim(Chain((ZERO, ZERO), ("=",)), *conditions)
     if clash := sorted(others.intersection(stated.variables) - real_letters(sequent).keys()):

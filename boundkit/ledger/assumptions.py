@@ -2,14 +2,37 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from boundkit.api.reading import real_letters, with_scalars
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
-from boundkit.notation import Conditions
-from boundkit.objects.nodes import Sequent
+from boundkit.notation import Conditions, Definitions, parse, parse_conditions, parse_sequent
+from boundkit.notation.greek import GREEK
+from boundkit.objects.nodes import Sequent, Symbol
+
+_FORMULA = re.compile(r"\$[^$]*\$")
+_NAME = re.compile(r"[^\W\d_]+")
+# Words that two texts may share without being about the same thing.
+_COMMON = frozenset(
+    ("R", "in", "for", "all", "and", "le", "ge", "mathbb", "real", "vector", "random")
+)
+
+
+def _letters(text: str) -> set[str]:
+    """The names in a text that may be letters, erring on the side of more."""
+    names = _NAME.findall(" ".join(_FORMULA.findall(text)) or text)
+    spelt = {GREEK.get(name, name) for name in names}
+    products = {
+        letter
+        for name in spelt
+        if name.isascii() and len(name) == 2 and name != "in"
+        for letter in name
+    }
+    return (spelt | products) - _COMMON
 
 
 class Assumptions:
@@ -18,13 +41,51 @@ class Assumptions:
     def __init__(self) -> None:
         self._conditions: list[Chain] = []
         self._integers: list[str] = []
-        self._preamble: tuple[int, int] | None = None
+        self.texts: list[str] = []  # about objects; each is read again with a claim that it joins
+        self._preamble: tuple[int, int, int] | None = None
 
     def start_section(self) -> None:
         if self._preamble is None:
-            self._preamble = len(self._conditions), len(self._integers)
+            self._preamble = len(self._conditions), len(self._integers), len(self.texts)
         del self._conditions[self._preamble[0] :]
         del self._integers[self._preamble[1] :]
+        del self.texts[self._preamble[2] :]
+
+    def add_text(self, text: str, definitions: Definitions) -> None:
+        """An assumption that is not about real numbers alone, such as "x, y in R^d"."""
+        try:
+            parse_conditions(text, definitions=definitions)
+        except InputError as refusal:
+            nothing = "$0 \\le 0$" if "$" in text else "0 <= 0"
+            earlier = self._texts_about(text)
+            try:
+                parse_sequent(nothing, *earlier, text, definitions=definitions)
+            except InputError:
+                raise refusal from None
+        self.texts.append(text)
+
+    def texts_for(self, claim: object, definitions: Definitions) -> list[str]:
+        """Those that join a claim: none, if read with them it is still about real numbers."""
+        if not isinstance(claim, str) or not (texts := self._texts_about(claim)):
+            return []
+        with suppress(InputError):
+            together = parse_sequent(claim, *texts, definitions=definitions)
+            variables = parse(claim, definitions=definitions).variables
+            statements = (*together.conclusions, *together.hypotheses)
+            linked = [t for t in statements if any(s.name in variables for s in t.free)]
+            if all(s == Symbol(s.name) for t in linked for s in t.free):
+                return []
+        return texts
+
+    def _texts_about(self, claim: str) -> list[str]:
+        """The assumptions about objects that share a letter with a text, or with one that does."""
+        letters, known = _letters(claim), -1
+        while known < len(letters):
+            known = len(letters)
+            for text in self.texts:
+                if not letters.isdisjoint(_letters(text)):
+                    letters |= _letters(text)
+        return [text for text in self.texts if _letters(text) <= letters]
 
     def add(self, conditions: tuple[Chain, ...], integers: tuple[str, ...] = ()) -> None:
         for condition in conditions:

@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from boundkit import notation
-from boundkit.api.proving import as_any_claim, as_conditions
-from boundkit.api.reading import with_constant
+from boundkit.api.proving import as_any_claim, as_conditions, flat
+from boundkit.api.reading import is_scalar, require_constant, with_values
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.terms import fresh
 from boundkit.ledger.assumptions import Assumptions
 from boundkit.ledger.steps import Kind, Rows, Step, Table, Trial
 from boundkit.objects.lemmas import as_sequent
-from boundkit.objects.nodes import Sequent
+from boundkit.objects.nodes import Sequent, Symbol, variable
 
 Names: TypeAlias = str | Iterable[str]
 _UP_TO_A_CONSTANT = re.compile(r"[<>]~|[≲≳]|\\lesssim|\\gtrsim")
@@ -64,7 +64,12 @@ class Ledger:
     def assume(self, *conditions: object) -> None:
         """Assume conditions to the end of the section or, before any section, of the ledger."""
         with self._recording_errors(None):
-            self._assumptions.add(*as_conditions(*conditions, definitions=self._definitions))
+            for condition in flat(conditions):
+                if isinstance(condition, str) and not is_scalar(condition, self._definitions):
+                    self._assumptions.add_text(condition, self._definitions)
+            texts = self._assumptions.texts
+            scalar = [c for c in flat(conditions) if not (isinstance(c, str) and c in texts)]
+            self._assumptions.add(*as_conditions(*scalar, definitions=self._definitions))
 
     def claim(
         self,
@@ -184,9 +189,20 @@ class Ledger:
     ) -> tuple[Claim | Sequent, str | None]:
         implied = isinstance(claim, str) and _UP_TO_A_CONSTANT.search(claim)
         constant = (find or _UNNAMED) if implied else None
-        read = as_any_claim(claim, *conditions, definitions=self._definitions, constant=constant)
+        about_objects = self._assumptions.texts_for(claim, self._definitions)
+        read = as_any_claim(
+            claim,
+            *conditions,
+            *about_objects,
+            definitions=self._definitions,
+            constant=constant or find,
+        )
         if isinstance(read, Sequent):
-            read = read if find is None else with_constant(read, find)
+            if constant == _UNNAMED:
+                find = fresh("C", {symbol.name for symbol in read.free}).name
+                read = with_values(read, {Symbol(_UNNAMED): variable(find)})
+            if find is not None:
+                require_constant(read, find)
             return self._assumptions.join_objects(read), find
         read = self._assumptions.join(read)
         if constant == _UNNAMED:

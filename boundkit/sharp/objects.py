@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from boundkit.api.reading import with_constant
+from boundkit.api.reading import require_constant
 from boundkit.api.result import Result
 from boundkit.kernel.work import budget as work_of
 from boundkit.objects.nodes import Node, Sequent, Symbol, fresh, node, number, substitute
@@ -126,6 +126,7 @@ def _decide(work: float, claim: Sequent) -> Outcome:
 
 
 def edge_of(claim: Sequent, name: str, budget: Budget, tolerance: Fraction) -> Edge:
-    edge = Edge(with_constant(claim, name), Symbol(name), budget)
+    require_constant(claim, name)
+    edge = Edge(claim, Symbol(name), budget)
     edge.close(tolerance)
     return edge

@@ -144,6 +144,30 @@ def triangle_for_totals(norm: Node, t: Node) -> Instance:
     return _positive_operator(t), [at_most(like(norm, t), total_of(lambda x: like(norm, x), t))]
 
 
+_INTEGRAL = node("integral", f(k), k, node("between", a, p))
+
+
+def _between(t: Node, low: Node, high: Node) -> Node:
+    return node("integral", t.args[0], t.args[1], node("between", low, high))
+
+
+def _limits(t: Node) -> tuple[Node, ...]:
+    return shaped(shaped(t, "integral")[2], "between")
+
+
+@law("exchanging the limits", RUDIN, (_INTEGRAL,))
+def reversed_limits(t: Node) -> Instance:
+    low, high = _limits(t)
+    turned = _between(t, high, low)
+    return [node("has_value", t)], [node("has_value", turned), equal(t, -turned)]
+
+
+@law("splitting the range", RUDIN, (_INTEGRAL, q))
+def split_integral(t: Node, point: Node) -> Instance:
+    low, high = _limits(t)
+    return [], [equal(t, _between(t, low, point) + _between(t, point, high))]
+
+
 _CURVE = node("mapping", f(a), a, everything(REAL))
 
 
@@ -167,3 +191,13 @@ def jensen(shape: Node, weights: Node, t: Node) -> Instance:
     values = total_of(lambda w, x: w * at(function, x), weights, t)
     sides = at(function, mean), values
     return guards, [at_most(*sides) if sign > 0 else at_most(*reversed(sides))]
+
+
+@law("the fundamental theorem of calculus", RUDIN, (_CURVE, a, p))
+def fundamental_theorem(function: Node, low: Node, high: Node) -> Instance:
+    """A derivative that exists everywhere and is integrable needs no continuity."""
+    require(shaped(function, "mapping")[2] is everything(REAL), "the domain must be the real line")
+    slopes = bind("integral", node("between", low, high), lambda x: node("derivative", function, x))
+    return [node("differentiable", function)], [
+        equal(slopes, at(function, high) - at(function, low))
+    ]

@@ -21,6 +21,7 @@ from boundkit.objects.rules import Step
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects import cases, offers, scalars
 from boundkit.prover.objects.context import GROUND, INSTANCES, LAWFUL, UNUSABLE, Context
+from boundkit.prover.objects.instances import instantiate
 from boundkit.prover.objects.products import Products, Row, weights
 from boundkit.prover.objects.space import Space, atoms_of, is_explicit_real
 
@@ -140,6 +141,11 @@ def _easy(space: Space, goal: Node) -> Step | None:
     space.find_signs()
     if (step := combine(space, goal)) or space.depth == GROUND:
         return step
+    if space.stated("forall"):
+        instantiate(space, minor=False)
+        space.refresh()
+        if step := combine(space, goal, nonlinear=False):
+            return step
     offers.unfold(space)
     return combine(space, goal)
 
@@ -168,6 +174,7 @@ def _methods(space: Space, goal: Node) -> Iterator[Method]:
         yield from (cases.split, scalars.by_kernel) if real else ()
         return
     yield _after(offers.equivalents)
+    yield cases.of_direction
     if cases.has_absolute_value_to_bound(space):
         yield cases.of_absolute_value
         yield scalars.by_kernel

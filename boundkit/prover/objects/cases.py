@@ -15,6 +15,7 @@ from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import GROUND, LAWFUL, Context, Fact
 from boundkit.prover.objects.matching import ground_terms
 from boundkit.prover.objects.offers.functions import points_of
+from boundkit.prover.objects.offers.integrals import with_finite_limits
 from boundkit.prover.objects.space import Space, atoms_of
 
 MAX_CASES = 5  # within each other
@@ -110,6 +111,16 @@ def _bounded_sizes(space: Space) -> list[Node]:
     ]
 
 
+def of_direction(space: Space, goal: Node) -> Step | None:
+    """By whether an integral runs forward, if that is not known."""
+    for term in with_finite_limits(space)[:1]:
+        low, high = term.args[2].args
+        orders = [at_most(low, high), below(high, low)]
+        if not any(space.context.prove(order, GROUND) for order in orders):
+            return _by_cases(space, goal, None, orders)
+    return None
+
+
 def has_absolute_value_to_bound(space: Space) -> bool:
     return 0 < len(_bounded_sizes(space)) <= MAX_TRIED
 
@@ -142,6 +153,7 @@ def is_inductive(context: Context, goal: Node) -> bool:
     members = (
         [t for t in ground_terms(fact.statement.args[0]) if t.op == "symbol" and t.args]
         for fact in context.stated("forall")
+        if not fact.minor
     )
     return any(len({t.leaf for t in found}) < len(found) for found in members)
 

@@ -35,6 +35,7 @@ class Fact:
     def __init__(self, statement: Node, justify: Justification, *, sure: bool = True) -> None:
         self.statement, self.sure = statement, sure
         self.local = False  # it rests on an assumption about the outcome
+        self.minor = False  # it only says that something is defined
         self.failed = False
         self.by_law = ""  # the law, if it was offered and not stated
         self._justify: Justification | None = justify
@@ -54,6 +55,12 @@ class Fact:
             self.failed = self._step is None
             self.sure = not self.failed
         return self._step
+
+    def giving(self, statement: Node, justify: Justification) -> Fact:
+        """A consequence, of the same standing."""
+        made = Fact(statement, justify, sure=self.sure)
+        made.minor = self.minor
+        return made
 
     def within(self, share: float) -> Step | None:
         """As `step`, but a guess that takes more than this share of the work left has failed."""
@@ -147,9 +154,11 @@ class Context:
                 justify = partial(self.by_law, part, "at_this_outcome", (part,), GROUND, [fact])
             else:
                 justify = partial(self.follows, part, [fact])
-            yield from self.parts(Fact(part, justify, sure=fact.sure), with_conditions=False)
+            yield from self.parts(fact.giving(part, justify), with_conditions=False)
         for condition in needed if with_conditions else ():
-            yield from self.parts(Fact(condition, fact.step, sure=fact.sure), with_conditions=False)
+            minor = fact.giving(condition, fact.step)
+            minor.minor = True
+            yield from self.parts(minor, with_conditions=False)
 
     def seems_true(self, goal: Node) -> bool:
         return self.screen.passes(goal, tuple((p, p in self.fixed) for p in self.assumed))

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
 from boundkit.objects.binding import INFINITIES, at, renamed
-from boundkit.objects.nodes import Node, Symbol, node
+from boundkit.objects.naming import is_scalar
+from boundkit.objects.nodes import ZERO, Node, Symbol, everything, node
+from boundkit.objects.normal import Form, algebra_for
+from boundkit.objects.normal.algebra import gap
+from boundkit.objects.normal.polynomials import as_node
+from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Fact
-from boundkit.prover.objects.matching import Values, assignments, triggers
+from boundkit.prover.objects.matching import Values, assignments, ground_terms, triggers
 from boundkit.prover.objects.space import Space
 
 MAX_INSTANCES, MAX_DEFAULTS = 14, 4
@@ -35,9 +41,33 @@ def _defaults(space: Space, binder: Node, *, matched: bool) -> list[Node]:
         found += domain.args
     if not matched and domain.op == "range":
         found += [end for end in domain.args if end not in INFINITIES]
+    if not matched and domain is everything(REAL):
+        found.append(ZERO)
     if not matched and bound.sort.kind != "real":
         found += [t for t in space.terms if t.op == "symbol" and t.sort.kind == bound.sort.kind]
     return list(dict.fromkeys(found))[:MAX_DEFAULTS]
+
+
+def _best_values(body: Node, x: Symbol) -> list[Node]:
+    """Where a bound, or its exponent, is least: at the vertex of `a x^2 + b x` or `a x + b/x`."""
+    plain, found = algebra_for(()), []
+    exponents = [
+        t.args[-1]
+        for t in ground_terms(body)
+        if t.op == "exp" or (t.op == "pow" and t.args[0].op == "e")
+    ]
+    for term in [gap(body)[1], *exponents] if is_scalar(body) else ():
+        parts: dict[object, Form] = defaultdict(dict)
+        for (powers, word), c in plain.form(term).items():
+            rest = tuple(item for item in powers if item[0] is not x())
+            parts[None if any(x in a.free for a, _ in rest) else dict(powers).get(x(), 0)][
+                rest, word
+            ] = c
+        if parts.keys() - {0} == {1, 2}:
+            found.append(plain.normal(-as_node(parts[1]) / (2 * as_node(parts[2]))))
+        elif parts.keys() - {0} == {1, -1}:
+            found.append(plain.normal(node("sqrt", as_node(parts[-1]) / as_node(parts[1]))))
+    return found
 
 
 def _instance(space: Space, fact: Fact, values: Sequence[Node]) -> Fact | None:
@@ -51,7 +81,7 @@ def _instance(space: Space, fact: Fact, values: Sequence[Node]) -> Fact | None:
             return None
         shown, using = at(statement, value), [fact, *([known] if known else [])]
         justify = partial(context.by_law, shown, "instance", (statement, value), GROUND, using)
-        fact = Fact(shown, justify, sure=fact.sure)
+        fact = fact.giving(shown, justify)
     return fact
 
 
@@ -63,6 +93,8 @@ def _values(space: Space, statement: Node) -> list[list[Node]]:
         x: _defaults(space, binder, matched=any(x in p.free for p in patterns))
         for x, binder in variables
     }
+    if len(symbols) == 1 and symbols[0].sort == REAL and space.depth > INSTANCES:
+        defaults[symbols[0]] += _best_values(body, symbols[0])
     found: list[Values] = assignments(patterns, symbols, space.heads, defaults)
     if not found and space.depth > INSTANCES:  # any instance may bound a constant
         defaults = {x: _defaults(space, binder, matched=False)[:1] for x, binder in variables}
@@ -70,11 +102,11 @@ def _values(space: Space, statement: Node) -> list[list[Node]]:
     return [[values[x] for x in symbols] for values in found[:MAX_INSTANCES]]
 
 
-def instantiate(space: Space) -> None:
+def instantiate(space: Space, *, minor: bool = True) -> None:
     """Add instances at the terms that are at hand now, and the consequents of implications."""
     planned = []
     for fact in space.stated("forall"):
-        if space.is_new("matched", fact, len(space.terms)):
+        if (minor or not fact.minor) and space.is_new("matched", fact, len(space.terms)):
             with suppress(*UNUSABLE):
                 planned += [(fact, values) for values in _values(space, fact.statement)]
     for fact, values in planned:

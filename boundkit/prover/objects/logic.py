@@ -15,6 +15,7 @@ from boundkit.objects.sorts import REAL
 from boundkit.prover.objects import cases, offers, scalars
 from boundkit.prover.objects.arithmetic import prove_relation
 from boundkit.prover.objects.context import GROUND, INSTANCES, LAWFUL, UNUSABLE, Context
+from boundkit.prover.objects.instances import instantiate
 from boundkit.prover.objects.space import Space, is_relation
 
 Use = tuple[str, tuple[Node, ...]]
@@ -133,9 +134,11 @@ def _property(context: Context, goal: Node, depth: int) -> Step | None:
     if step := space.by_logic(goal):
         return step
     if depth > GROUND:
-        offers.unfold(space)
-        if step := space.by_logic(goal):
-            return step
+        for grow in (instantiate, offers.unfold):
+            grow(space)
+            space.refresh()
+            if step := space.by_logic(goal):
+                return step
     if goal.op == "has_value" and is_limit_of_sums(goal.args[0]):
         if (step := context.by_algebra(Step(goal, "termwise"), [], space.given)) or depth < LAWFUL:
             return step

@@ -41,7 +41,8 @@ from boundkit.prover.objects.screen import Screen
 from boundkit.prover.objects.space import Space
 from boundkit.prover.search import RECURSION_LIMIT
 
-DIRECT_SHARE, INDUCTIVE_SHARE = 0.7, 0.15  # of the work, before induction is tried
+DIRECT_SHARE, INDUCTIVE_SHARE = 0.7, 0.2  # of the work, before induction is tried
+INDUCTION_SHARE = 0.6
 
 
 class _NotShownDefined(Exception):
@@ -83,6 +84,7 @@ def _with_existence(context: Context, sequent: Sequent) -> Context:
 
     for _, condition, taken in existence(sequent):
         fact = Fact(condition, partial(justify, condition, taken))
+        fact.minor = True
         for part in inner.parts(fact, with_conditions=False):
             inner.keep(part)
     return inner
@@ -106,18 +108,24 @@ def _with_definedness(context: Context, conclusion: Node, missing: list[Node] | 
     for condition in conditions(conclusion):
         if not context.known(condition):
             earlier, context = context, context.copy()
-            context.add(Fact(condition, partial(justify, earlier, condition)))
+            fact = Fact(condition, partial(justify, earlier, condition))
+            fact.minor = True
+            context.add(fact)
     return context
 
 
 def _prove(base: Context, goal: Node, missing: list[Node] | None) -> Step | None:
     context = _with_definedness(base, goal, missing).copy()
-    step, share = None, INDUCTIVE_SHARE if cases.is_inductive(context, goal) else DIRECT_SHARE
+    share = INDUCTIVE_SHARE if cases.is_inductive(context, goal) else DIRECT_SHARE
     with suppress(OutOfWork), work_limit(work_left() * share):
-        step = context.exactly(goal, FULL)
-    if step is None and context.seems_true(goal):
-        step = cases.by_induction(context, goal, FULL - 1) or context.exactly(goal, FULL)
-    return step
+        if step := context.exactly(goal, FULL):
+            return step
+    if not context.seems_true(goal):
+        return None
+    with suppress(OutOfWork), work_limit(work_left() * INDUCTION_SHARE):
+        if step := cases.by_induction(context, goal, FULL - 1):
+            return step
+    return context.exactly(goal, FULL)
 
 
 def _in_order(ends: Iterable[Step]) -> list[Step]:

@@ -120,7 +120,11 @@ class Space:
         statement = fact.statement
         if (key := renamed(statement)) not in self.facts and len(self.facts) < MAX_FACTS:
             self.facts[key] = fact
-            if fact.by_law not in FINAL_LAWS and statement.op not in ("forall", "exists", "surely"):
+            if (
+                fact.by_law not in FINAL_LAWS
+                and not fact.minor
+                and statement.op not in ("forall", "exists", "surely")
+            ):
                 self.note(statement)
             if rewrite and fact.sure and statement.op == "=":
                 self._pending.append(fact)
@@ -268,7 +272,7 @@ class Space:
                 with suppress(*UNUSABLE):
                     if form := self.form(difference):
                         self._rows[fact] = Row(form, kind, (fact,))
-                        if fact.by_law not in FINAL_LAWS:
+                        if fact.by_law not in FINAL_LAWS and not fact.minor:
                             self._note_atoms(form)
         return self._rows[fact]
 
@@ -283,7 +287,11 @@ class Space:
     def forms(self) -> list[Form]:
         """Those that laws should look at: the goal's first, then those of the facts."""
         own = [self.target, *(self.form(seed) for seed in self.seeds if seed.sort.linear)]
-        stated = [row.form for row in self.rows() if row.facts[0].by_law not in FINAL_LAWS]
+        stated = [
+            row.form
+            for row in self.rows()
+            if row.facts[0].by_law not in FINAL_LAWS and not row.facts[0].minor
+        ]
         return [form for form in (*own, *stated) if form]
 
     def identities(self, forms: Iterable[Form]) -> Iterator[Row]:

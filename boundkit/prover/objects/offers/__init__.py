@@ -9,6 +9,7 @@ from boundkit.prover.objects.context import INSTANCES, UNUSABLE
 from boundkit.prover.objects.instances import instantiate
 from boundkit.prover.objects.offers import (
     functions,
+    integrals,
     lemmas,
     lifting,
     matrices,
@@ -43,8 +44,12 @@ DEFINITIONS: Sequence[Offer] = (
     ranges.extremes,
     instantiate,
     reals.integers,
+    reals.both_sides,
     ranges.align,
     ranges.counts,
+    integrals.forward,
+    norms.multiples,
+    probability.towers,
     matrices.equations,
     functions.definitions,
     functions.sequences,
@@ -59,6 +64,7 @@ IDENTITIES: Sequence[Offer] = (
     ranges.closed_forms,
     ranges.products,
     norms.entries,
+    integrals.identities,
     matrices.determinants,
     reals.congruences,
 )

@@ -10,12 +10,11 @@ from itertools import permutations
 from boundkit.objects.binding import INFINITIES, at, renamed
 from boundkit.objects.laws.functions import slope
 from boundkit.objects.nodes import ONE, OO, Node, Symbol, node, substitute, subterms
-from boundkit.objects.normal import Form
-from boundkit.objects.normal.polynomials import Word, as_node, minus
+from boundkit.objects.normal.polynomials import as_node, minus
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import INSTANCES, UNUSABLE
 from boundkit.prover.objects.matching import match, same, triggers
-from boundkit.prover.objects.offers.squares import divided
+from boundkit.prover.objects.offers.squares import coefficient, divided
 from boundkit.prover.objects.space import Space
 
 MAX_POINTS = 5
@@ -50,10 +49,6 @@ def points_of(space: Space, function: Node) -> list[Node]:
     return found
 
 
-def _coefficient(form: Form, word: Word) -> Form:
-    return {(powers, ()): c for (powers, other), c in form.items() if other == word}
-
-
 def combinations(
     space: Space, z: Node, points: Sequence[Node]
 ) -> Iterator[tuple[Node, Node, Node]]:
@@ -65,7 +60,7 @@ def combinations(
             if not (along and offset and space.form(z - x)):
                 continue
             word = next(iter(along))[1]
-            top, bottom = _coefficient(offset, word), _coefficient(along, word)
+            top, bottom = coefficient(offset, word), coefficient(along, word)
             if z.sort == REAL and (quotient := divided(space, offset, along)):
                 top, bottom = quotient, space.form(ONE)
             share = algebra.times(top, algebra.power(bottom, -1))

@@ -13,12 +13,21 @@ from functools import partial, reduce
 
 from flint import fmpq
 
-from boundkit.objects.binding import at, bind, equal, is_determined, is_finite, is_random, renamed
+from boundkit.objects.binding import (
+    at,
+    bind,
+    equal,
+    is_determined,
+    is_finite,
+    is_limit_of_sums,
+    is_random,
+    renamed,
+)
 from boundkit.objects.nodes import ZERO, Node, Symbol, node, substitute, zero
 from boundkit.objects.normal import Form, algebra_for
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
-from boundkit.objects.normal.polynomials import UNIT, as_node, scaled
+from boundkit.objects.normal.polynomials import UNIT, as_node, minus, scaled
 from boundkit.objects.normal.reals import is_never_negative
 from boundkit.objects.normal.totals import Hole, linear_places
 from boundkit.objects.sorts import BINDER_RULES, REAL, TRUTH
@@ -325,6 +334,16 @@ def _lift_rows(space: Space, operator: Operator, index: Node, inner: Space) -> N
         term = as_node(row.form, words[0][-1].sort if words else REAL)
         if row.facts or (row.weight and not space.equations_only and not is_never_negative(term)):
             relation = node("=" if row.kind == "=" else "<=", zero(term.sort), term)
+            if is_limit_of_sums(operator.applied(lambda _: ZERO)) and row.kind != "=":
+                # A series is split only into parts that are all unknown, or all explicit.
+                known = {
+                    m: c
+                    for m, c in row.form.items()
+                    if all(is_explicit_real(a) or not varies(a) for a in atoms_of({m: c}))
+                }
+                if not first.issuperset(row.form.keys() - known.keys()):
+                    continue  # nothing would show that the other parts exist
+                relation = node("<=", as_node(minus(known, row.form)), as_node(known))
             _lift(space, operator, index, inner, relation, row)
 
 

@@ -15,6 +15,7 @@ from boundkit.objects.normal.reals import NORMS
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import UNUSABLE
 from boundkit.prover.objects.offers.lifting import as_one_total
+from boundkit.prover.objects.offers.squares import coefficient, divided
 from boundkit.prover.objects.space import Space, atoms_of
 
 MAX_VECTORS, MAX_PAIRS, MAX_SPLIT, MAX_TERMS = 7, 10, 14, 8
@@ -99,6 +100,19 @@ def entries(space: Space) -> None:
         ]
         for u, v in [*_pairs(space), *((u, u) for u in distinct(space, vectors)[:MAX_VECTORS])]:
             space.offer("by_entries", u, v)
+
+
+def multiples(space: Space) -> None:
+    """The norm of `(1 - t)*x - (1 - t)*y` is `|1 - t|` times that of `x - y`."""
+    for norm in [t for t in space.having(*NORMS) if t.args[0].op in ("add", "sub")][:MAX_VECTORS]:
+        if space.is_new("multiple", norm):
+            form = space.form(norm.args[0])
+            factors = [coefficient(form, word) for word in dict.fromkeys(word for _, word in form)]
+            if factors and all(len(factor) > 1 for factor in factors):
+                scale = min(factors, key=len)
+                if quotient := divided(space, form, scale):
+                    smaller = like(norm, as_node(quotient, norm.args[0].sort))
+                    space.establish("homogeneity", smaller, as_node(scale), rewrite=False)
 
 
 def _multiples(space: Space, whole: Form, part: Form) -> Iterator[Form]:

@@ -8,15 +8,15 @@ from itertools import islice
 
 from flint import fmpq
 
-from boundkit.objects.binding import INFINITIES, at, bind, is_determined, is_random
+from boundkit.objects.binding import INFINITIES, at, bind, equal, is_determined, is_random
 from boundkit.objects.nodes import OO, Node, everything, node, subterms
 from boundkit.objects.normal.polynomials import as_node, word_of
 from boundkit.objects.normal.totals import linear_places
-from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import UNUSABLE
+from boundkit.objects.sorts import REAL, TRUTH
+from boundkit.prover.objects.context import UNUSABLE, Fact
 from boundkit.prover.objects.matching import ground_terms, replaced
 from boundkit.prover.objects.offers.lifting import as_one_total
-from boundkit.prover.objects.space import Space
+from boundkit.prover.objects.space import Space, atoms_of
 
 MAX_MEANS = 12
 
@@ -49,6 +49,17 @@ def _offer_union(space: Space, union: Node) -> None:
         space.offer("union_bound", union)
         sides = (node("expectation", node("indicator", e)) for e in (event, union))
         space.offer("comparison", *sides, depth=space.depth)
+
+
+def towers(space: Space) -> None:
+    """E[X] is E[E[X | G]], for each G of which a fact speaks."""
+    given = [t.args[1] for t in space.having("expectation_given") if t.args[1].sort != TRUTH]
+    means = [t for t in atoms_of(space.target) if t.op == "expectation"] if given else []
+    for condition in list(dict.fromkeys(given))[:2]:
+        for mean in means[:MAX_MEANS]:
+            if space.is_new("tower", mean, condition):
+                twice = node("expectation", node("expectation_given", mean.args[0], condition))
+                space.add(Fact(same := equal(mean, twice), partial(space.linear, same, [], [])))
 
 
 def markov(space: Space) -> None:

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations, islice, permutations
 
 from flint import fmpq
 
 from boundkit.objects.binding import bind
 from boundkit.objects.domains import EXTREMES
-from boundkit.objects.nodes import OO, ZERO, Node, everything, node, rebuilt
+from boundkit.objects.laws import LAWS
+from boundkit.objects.nodes import ONE, OO, ZERO, Node, everything, node, rebuilt
 from boundkit.objects.normal import Form, Monomial
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
 from boundkit.objects.normal.polynomials import as_node, is_compound, minus, scaled, value_of
+from boundkit.objects.rules import Step
 from boundkit.objects.sorts import BINDER_RULES
-from boundkit.prover.objects.context import GROUND, INSTANCES, LAWFUL
+from boundkit.prover.objects.context import GROUND, INSTANCES, LAWFUL, Fact
 from boundkit.prover.objects.matching import ground_terms
 from boundkit.prover.objects.products import Row
 from boundkit.prover.objects.space import SMALL, Space, atoms_of, is_explicit_real
@@ -34,6 +37,23 @@ def integers(space: Space) -> None:
         if exponent.free and exponent.free <= whole and space.form(exponent).get(((), ()), 0) >= 1:
             if space.algebra.sign(space.form(base)) != ">":
                 space.establish("next_power", base, space.algebra.normal(exponent - 1))
+
+
+def both_sides(space: Space) -> None:
+    """From a stated `|u| <= b`, that `u <= b` and `-u <= b`."""
+    for fact in space.stated("<=", ">=", "<", ">"):
+        op, sides = fact.statement.op, fact.statement.args
+        size, bound = sides if op[0] == "<" else sides[::-1]
+        if size.op == "abs" and fact.sure and not fact.by_law and space.is_new("both sides", fact):
+            for side in LAWS["absolute_value"].statement(*size.args)[1]:
+                law = Fact(
+                    side, partial(space.context.by_law, side, "absolute_value", size.args, GROUND)
+                )
+                statement = node(op.replace(">", "<"), side.args[0], bound)
+                step = Step(
+                    statement, "linear", (ONE, node("and", side), ONE, node("and", fact.statement))
+                )
+                space.add(Fact(statement, partial(space.context.by_algebra, step, [law, fact], [])))
 
 
 def absolute_values(space: Space) -> None:
@@ -72,7 +92,7 @@ def exponentials(space: Space) -> None:
         space.offer("exp_tangent", x)
     arguments = list(dict.fromkeys(space.algebra.normal(t.args[0]) for t in space.having("log")))
     arguments = [x for x in arguments if x.free][:MAX_COMPARED]
-    for x, y in permutations([*arguments, ZERO + 1], 2) if arguments else ():
+    for x, y in permutations([*arguments, ONE], 2) if arguments else ():
         space.offer("log_increasing", x, y, depth=effort)
     for x in arguments:
         space.offer("log_tangent", x)

@@ -11,6 +11,7 @@ from boundkit.objects.binding import at_most
 from boundkit.objects.nodes import Node, node
 from boundkit.objects.normal import Form
 from boundkit.objects.normal.polynomials import (
+    Word,
     as_node,
     letter,
     minus,
@@ -51,6 +52,10 @@ def _quadratic(space: Space, form: Form, x: Node) -> tuple[Form, Form]:
     return total(leading), total(linear)
 
 
+def coefficient(form: Form, word: Word) -> Form:
+    return {(powers, ()): c for (powers, other), c in form.items() if other == word}
+
+
 def divided(space: Space, form: Form, divisor: Form) -> Form | None:
     """form/divisor, if that brings in no denominator that might be 0."""
     algebra = space.algebra
@@ -58,7 +63,7 @@ def divided(space: Space, form: Form, divisor: Form) -> Form | None:
         return algebra.times(form, algebra.power(divisor, -1))
     quotient: Form = {}
     top = max(divisor, key=_degree)
-    for _ in range(MAX_TERMS):
+    for _ in range(2 * MAX_TERMS):
         if not form:
             return quotient
         (powers, word), c = max(form.items(), key=lambda item: _degree(item[0]))
