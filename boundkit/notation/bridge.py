@@ -311,8 +311,10 @@ class _Translation:
             if factor.is_Rational or factor.is_Float:
                 negative ^= bool(factor.is_negative)
                 top, bottom = (factor.p, factor.q) if factor.is_Rational else (factor, 1)
-                above += [self.term(abs(top))] * (abs(top) != 1)
-                below += [self.term(bottom)] * (bottom != 1)
+                if abs(top) != 1:
+                    above.append(self.term(abs(top)))
+                if bottom != 1:
+                    below.append(self.term(bottom))
             elif factor.is_Pow and factor.exp.is_Rational:
                 side = below if factor.exp < 0 else above
                 base, exponent = self.term(factor.base), abs(factor.exp)
@@ -379,4 +381,4 @@ def _assumed(name: str, symbol: Any) -> Conditions:
             f"the assumption {key}={given[key]} on {name} cannot be made a condition; "
             "variables are real numbers or integers"
         )
-    return Conditions(tuple(chains), (name,) * bool(real.is_integer))
+    return Conditions(tuple(chains), (name,) if real.is_integer else ())

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
 
-from boundkit.kernel.terms import INFINITIES, OO, Term, app, num, subterms
+from boundkit.kernel.terms import MINUS_OO, OO, Term, app, num, subterms
 from boundkit.kernel.work import (
     metered_cache,
 )
@@ -31,10 +31,8 @@ def turning_terms(*terms: Term) -> Iterator[Term]:
 
 def limits(binder: Term) -> tuple[float, float]:
     """Those of a closed binder, as doubles."""
-    low, high = (
-        (math.inf if t is OO else -math.inf) if t in INFINITIES else float(evaluate(t, {})[0][0])
-        for t in binder.args[2:]
-    )
+    infinite = {OO: math.inf, MINUS_OO: -math.inf}
+    low, high = (infinite.get(t) or float(evaluate(t, {})[0][0]) for t in binder.args[2:])
     return low, high
 
 

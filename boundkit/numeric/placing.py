@@ -133,8 +133,10 @@ def _end(bound: Bound, root: arb | fmpq, inward: int, *, integer: bool) -> Stret
     near = root if isinstance(root, fmpq) else middle((root + 2 * inward * root.rad()).mid())
     near = fmpq(0) if near is None else near
     if integer:
-        first = near.ceil() if inward > 0 else near.floor() if inward else nearest_integer(near)
-        return StretchEnd(fmpq(first + inward * (is_open and first == near)), False, None, moves)
+        first = {1: fmpq(near.ceil()), -1: fmpq(near.floor()), 0: nearest_integer(near)}[inward]
+        if is_open and first == near:
+            first += inward
+        return StretchEnd(first, False, None, moves)
     return StretchEnd(near, is_open, None if isinstance(root, fmpq) else bound.root, moves)
 
 

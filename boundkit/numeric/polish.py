@@ -75,4 +75,6 @@ def _named(value: Value, tolerance: float) -> Value:
     with ctx.workprec(BITS):
         ball = arb(value) + arb(0, tolerance) * (abs(arb(value)) + 1e-3)
     form = next(closed_forms(ball), None)
-    return value if form is None else from_fraction(form.value) if form.op == "num" else form
+    if form is None:
+        return value
+    return from_fraction(form.value) if form.op == "num" else form

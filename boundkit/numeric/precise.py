@@ -22,6 +22,7 @@ from boundkit.numeric.pieces import estimate
 EXACT_BITS = 12_000  # a longer rational becomes a ball
 QUICK_BITS = 256  # up to this precision, a long sum is left to doubles
 QUICK_WORK, FULL_WORK = 500, 40_000  # nodes visited in a sum that is added term by term
+SERIES_TERMS, TAIL_MARGIN = 300, 1000  # the rest is taken to be within this times the next four
 NOTHING = arb.nan()
 LARGEST_FACTORIAL = 200  # gamma is exact up to here
 ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
@@ -157,10 +158,11 @@ class Scope:
 
     def _fast_series(self, term: Term, first: int, rough: arb) -> arb:
         """A series that converges at least geometrically, taken further than doubles go."""
-        tail = sum(abs(self._fold(term, first + k, first + k)) for k in range(300, 304))
-        if self.snap or not 1e6 * arb(tail) < rough.rad():
+        after = first + SERIES_TERMS
+        tail = sum(abs(self._fold(term, k, k)) for k in range(after, after + 4))
+        if self.snap or not TAIL_MARGIN**2 * arb(tail) < rough.rad():
             return rough
-        total = self._fold(term, first, first + 299) + arb(0, 1) * 1000 * tail
+        total = self._fold(term, first, after - 1) + arb(0, 1) * TAIL_MARGIN * tail
         return total if rough.overlaps(total) else rough
 
     def _estimated(self, term: Term) -> arb:
@@ -208,7 +210,9 @@ def _power(term: Term, base: Number, exponent: Number) -> Number:
     if base == 0:
         if exponent < 0:
             raise Undefined(term)
-        return fmpq(0) if exponent > 0 else fmpq(1) if exponent == 0 else NOTHING
+        if exponent == 0:
+            return fmpq(1)
+        return fmpq(0) if exponent > 0 else NOTHING
     if not is_integer(exponent):
         if base < 0 and not _may_be_integer(exponent):
             raise Undefined(term)
@@ -219,7 +223,9 @@ def _power(term: Term, base: Number, exponent: Number) -> Number:
     if base > 0 or base < 0:
         size = abs(arb(base)) ** arb(n)
         return -size if base < 0 and n % 2 else size
-    return arb(0, 1) * base.abs_upper() ** arb(n) if n > 0 else NOTHING if n else fmpq(1)
+    if n == 0:
+        return fmpq(1)
+    return arb(0, 1) * base.abs_upper() ** arb(n) if n > 0 else NOTHING
 
 
 def _binomial(term: Term, n: Number, k: Number) -> Number:

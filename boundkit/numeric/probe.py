@@ -66,7 +66,9 @@ class Probe:
 
 
 def _sign(value: Number) -> int | None:
-    return 1 if value > 0 else -1 if value < 0 else 0 if value == 0 else None
+    if value > 0 or value < 0:
+        return 1 if value > 0 else -1
+    return 0 if value == 0 else None
 
 
 def value_at(term: Term, point: Mapping[str, Term], digits: int = 30) -> arb | None:

@@ -64,7 +64,8 @@ class Rounding:
             if follow and axis.name not in changes:
                 x, old = rational_near(value), self.spans[axis.name]
                 end = old.nearest(x)
-                new = closest(spans, x)[end is old.high]
+                span = closest(spans, x)
+                new = span.high if end is old.high else span.low
                 if end and new and end.moves and new.near != end.near:
                     moved = new.near + (x - end.near)
                     value = new.exact(earlier) if isinstance(value, Term) else moved

@@ -41,7 +41,9 @@ def roots(algebra: Algebra, points: Sample, p: Polynomial, x: Term, depth: int =
 
 def _roots(algebra: Algebra, points: Sample, p: Polynomial, x: Term, depth: int) -> list[Term]:
     found: dict[Term, None] = {}
-    for part, _ in algebra.factors(p)[1] if depth else ():
+    if not depth:
+        return []
+    for part, _ in algebra.factors(p)[1]:
         try:
             groups = collect(algebra, part, lambda atom: x.name in atom.free)
             if (root := _linear_root(algebra, groups, x)) is not None:
@@ -142,10 +144,14 @@ def plain_bound(term: Term, x: Term) -> tuple[int, Term] | None:
     weight = dict(parts).get(x)
     if weight is None or any(x.name in part.free for part, _ in parts if part is not x):
         return None
-    if term.op == "sub" and x in term.args and x.name not in term.args[term.args[0] is x].free:
-        return (1, term.args[1]) if term.args[0] is x else (-1, term.args[0])
+    if term.op == "sub" and x in term.args:
+        side, other = (1, term.args[1]) if term.args[0] is x else (-1, term.args[0])
+        if x.name not in other.free:
+            return side, other
     rest = [(-w / weight, {part: Fraction(1)}) for part, w in parts if part is not x]
-    return 1 if weight > 0 else -1, sum_of([*rest, *[(-constant / weight, {})] * bool(constant)])
+    if constant:
+        rest.append((-constant / weight, {}))
+    return 1 if weight > 0 else -1, sum_of(rest)
 
 
 def solved_bound(prover: Prover, goal: Goal, term: Term, x: Term) -> tuple[int, Term] | None:

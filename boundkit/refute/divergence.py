@@ -117,7 +117,9 @@ def hole(binder: Term) -> Term | None:
 
 
 def _side(probe: Probe, index: Term, end: Term) -> int | None:
-    return (-1 if end is OO else 1) if end in INFINITIES else probe.sign(index - end)
+    if end in INFINITIES:
+        return -1 if end is OO else 1
+    return probe.sign(index - end)
 
 
 def _suspects(binder: Term) -> Iterator[Value]:

@@ -17,7 +17,8 @@ from boundkit.numeric.zeros import zeros
 from boundkit.refute.problem import Problem
 from boundkit.refute.screening import Proposals, screen
 
-BLOCK = 8192
+BLOCK, SLOW_BLOCK = 8192, 32  # points at a time: as a rule, and with a sum or integral
+REPEATS, SLOW_REPEATS = 128, 4  # draws of the reals for each combination of integers
 FAR = 10**60
 MOST_CONVERGENTS = 60
 
@@ -26,10 +27,13 @@ def scan(problem: Problem, blocks: int, seed: int) -> Proposals:
     """Every combination of integers near the ends of their ranges, with the reals at random."""
     axes = problem.region.axes
     positions = [position for position, axis in enumerate(axes) if axis.integer]
-    block = 32 if problem.is_slow else BLOCK
-    repeats = 1 if len(positions) == len(axes) else 4 if problem.is_slow else 128
-    side = max(round((blocks * block / repeats) ** (1 / len(positions))), 2) if positions else 0
-    for start in range(0, blocks * block if positions else 0, block):
+    if not positions:
+        return
+    block, repeats = (SLOW_BLOCK, SLOW_REPEATS) if problem.is_slow else (BLOCK, REPEATS)
+    if len(positions) == len(axes):
+        repeats = 1
+    side = max(round((blocks * block / repeats) ** (1 / len(positions))), 2)
+    for start in range(0, blocks * block, block):
         numbers = np.arange(start, start + block) // repeats
         counters = {p: numbers // side**rank % side for rank, p in enumerate(positions[:12])}
         yield from screen(problem, _counted(problem, counters, block, seed), 12)

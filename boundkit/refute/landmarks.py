@@ -97,7 +97,7 @@ class Landmarks:
                 step = rng.choice((1, -1)) * rng.choice((1, 1, 2, 5)) * unit * TEN**-decades
                 step = fmpq(rng.randint(-3, 3)) if axis.integer else step
                 moved = [_beside(mark, s, decades + height(earlier)) for s in (step, -step)]
-                mark = moved[not span.holds(moved[0])]
+                mark = moved[0] if span.holds(moved[0]) else moved[1]
             return clamp([span], mark, earlier)
 
         return place(self.problem.region, choose, 128 + 8 * round(common))
@@ -116,7 +116,9 @@ class Landmarks:
         if kind < 0.6 and ends:
             return rng.choice(ends).exact(earlier)
         if 0.6 <= kind < 0.72 and len(ends) < 2:
-            side = 1 if span.low else -1 if span.high else rng.choice((1, -1))
+            side = 1 if span.low else -1
+            if not ends:
+                side = rng.choice((1, -1))
             return side * TEN**decades + sum(end.near for end in ends)
         simple = [x for x in SIMPLE if span.distance(x) == 0]
         if simple and kind < 0.92:

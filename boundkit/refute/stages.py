@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,6 +36,22 @@ PAUSE = 10 * MS  # the work between pauses
 MOST_WORK = 2_000 * MS
 MOST_CANDIDATES = 8
 SOLVER_WORK = 150 * MS
+
+
+class Effort(NamedTuple):
+    """What one descent is given."""
+
+    samples: int
+    walkers: int
+    trials: int  # for each walker and round
+    rounds: int  # for each dimension
+    polished: int  # resting places, of the absolute and of the relative slack
+    polishing_steps: int
+
+
+ON_LINK, ON_DOMAIN = Effort(1500, 12, 32, 10, 2, 25), Effort(300, 4, 24, 5, 1, 8)
+SLOW_WALKERS = 4, 6  # walkers and trials, where each point needs a sum or an integral
+NEAR_ZERO = 1e-3  # a slack that high precision may yet show to be negative
 
 
 def counterexamples(claim: Claim) -> Iterator[Candidate | None]:
@@ -135,7 +152,8 @@ def _stages(problem: Problem) -> Iterator[tuple[Proposals, float]]:
     for seed in range(1, 2 + min(dimension, 4)):
         for target in targets if seed == 1 else problem.links.values():
             yield _descend(problem, target, seed), 250 * MS
-        yield landmarks.scatter(150 * min(dimension, 3), seed, (100, 700)[seed % 2 == 0]), 200 * MS
+        decades = 700 if seed % 2 == 0 else 100  # how near a landmark a point may come
+        yield landmarks.scatter(150 * min(dimension, 3), seed, decades), 200 * MS
         if seed == 1:
             yield integer_points.approximations(problem), 100 * MS
             yield integer_points.scan(problem, 30, seed=2), 300 * MS
@@ -145,25 +163,25 @@ def _stages(problem: Problem) -> Iterator[tuple[Proposals, float]]:
 
 def _descend(problem: Problem, target: Prop, seed: int) -> Proposals:
     """Descent in doubles, then in high precision from the best resting places."""
-    is_link = target in problem.links.values()
-    sample = admissible_sample(problem, 1500 if is_link else 300, seed)
+    effort = ON_LINK if target in problem.links.values() else ON_DOMAIN
+    sample = admissible_sample(problem, effort.samples, seed)
     if not target.term.free or not len(next(iter(sample.values()))):
         return
-    count, trials = (4, 6) if problem.is_slow else (12, 32) if is_link else (4, 24)
+    count, trials = SLOW_WALKERS if problem.is_slow else (effort.walkers, effort.trials)
     walkers = Walkers(problem.region, target, sample, np.arange(count) % 2 == 1, seed)
-    rounds = (12 + 10 * len(sample)) // (1 if is_link else 2)
+    rounds = effort.rounds * (1 + len(sample)) + 2
     for _ in walkers.walk(rounds, trials):
         yield None
         if walkers.score.min() < 0:
             break
     yield from screen(problem, walkers.points, 2)
-    near_zero = [row for row in walkers.ranking() if walkers.score[row] < 1e-3]
-    by_kind = [[row for row in near_zero if row % 2 == kind][: 1 + is_link] for kind in (1, 0)]
+    near_zero = [row for row in walkers.ranking() if walkers.score[row] < NEAR_ZERO]
+    by_kind = [[row for row in near_zero if row % 2 == kind][: effort.polished] for kind in (1, 0)]
     for row in [rows[rank] for rank in (0, 1) for rows in by_kind if rank < len(rows)]:
         point = exact_point(problem, walkers.points, row)
         if point is not None and not problem.is_slow:
             polish = Polish(problem.region, target, point, relative=bool(row % 2))
-            yield from polish.run(25 if is_link else 8)
+            yield from polish.run(effort.polishing_steps)
             point = polish.point()
         if point is not None:
             yield point

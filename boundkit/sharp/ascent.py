@@ -18,6 +18,8 @@ from boundkit.sharp.family import Family
 from boundkit.sharp.scan import Edge
 
 SWEEP = (-40, -15, -6, -3, -1, 0.1, 1, 3, 6, 15, 40)
+STRIDE = 8  # an integer is moved by this, and then by 1, up to so many times
+SIMPLEX_SIZES = (0.1, 0.01, 0.3, 0.001)  # a new simplex undoes the collapse of the last
 ROUGHLY = arb(1e-6)
 EXPLORING_STEPS, FINISHING_STEPS = 4, 25
 FAR = 8.0  # a coordinate beyond this may be on its way to a limit
@@ -48,7 +50,7 @@ class Ascent:
     def finish(self, deadline: float) -> None:
         self._deadline = deadline
         with contextlib.suppress(_Finished):
-            for size in (0.1, 0.01, 0.3, 0.001):  # a new simplex undoes the collapse of the last
+            for size in SIMPLEX_SIZES:
                 before = self.value
                 self._climb(size, self.critical.accuracy, FINISHING_STEPS)
                 self._sweep()
@@ -103,11 +105,15 @@ class Ascent:
         for axis, name in enumerate(self.chart.spans):
             for z in SWEEP:
                 self._see(self._with(axis, z))
-            for step in (8, -8, 1, -1) if name in self.family.integers else ():
-                for _ in range(8):
-                    before, moved = self.value, self.chart.shifted(self.place[axis], name, step)
-                    if moved is None or not self._beats(self._see(self._with(axis, moved)), before):
-                        break
+            if name in self.family.integers:
+                for step in (STRIDE, -STRIDE, 1, -1):
+                    self._walk(axis, name, step)
+
+    def _walk(self, axis: int, name: str, step: int) -> None:
+        for _ in range(STRIDE):
+            before, moved = self.value, self.chart.shifted(self.place[axis], name, step)
+            if moved is None or not self._beats(self._see(self._with(axis, moved)), before):
+                return
 
     def _with(self, axis: int, z: float) -> list[float]:
         return [*self.place[:axis], z, *self.place[axis + 1 :]]

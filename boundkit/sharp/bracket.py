@@ -52,7 +52,9 @@ class Bracket:
         if self.estimate:
             return self.estimate.direction
         good, bad = self._with("proved"), self._with("refuted", "undefined")
-        return (1 if good[0].value > bad[0].value else -1) if good and bad else 0
+        if not (good and bad):
+            return 0
+        return 1 if good[0].value > bad[0].value else -1
 
     @property
     def holds(self) -> Trial | None:

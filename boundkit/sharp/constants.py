@@ -28,6 +28,7 @@ from boundkit.sharp.objects import Edge, edge_of
 
 TOLERANCE = 1e-6
 FINEST = 1e-15
+SIDES = {1: "least", -1: "greatest"}  # by the direction in which the values work
 RESERVE = 0.1  # of the time, kept back for monotonicity and exactness
 
 
@@ -154,14 +155,20 @@ def best(
     return search(Family(read, name), budget, within)
 
 
+def _status(*, tight: bool, decided: bool) -> str:
+    if tight:
+        return "found"
+    return "partial" if decided else "unknown"
+
+
 def _best_for_objects(edge: Edge, tolerance: Fraction) -> Best:
     holds, fails, tight = edge.holds, edge.fails, edge.is_within(tolerance)
     monotone = edge.monotone() if tight else None
     return Best(
         claim=edge.claim,
         constant=edge.constant.name,
-        status="found" if tight else "partial" if holds or fails else "unknown",
-        side=("least" if fails.size < holds.size else "greatest") if holds and fails else None,
+        status=_status(tight=tight, decided=bool(holds or fails)),
+        side=SIDES[1 if fails.size < holds.size else -1] if holds and fails else None,
         holds_at=str(holds.value) if holds else None,
         fails_at=str(fails.value) if fails else None,
         exact=None,
@@ -199,14 +206,12 @@ def search(
 ) -> Best:
     bracket = Bracket(family, budget.share(1 - RESERVE), tolerance)
     bracket.close(near)
-    holds, fails, found, direction = (
-        bracket.holds,
-        bracket.fails,
-        bracket.estimate,
-        bracket.direction,
-    )
-    status = "found" if bracket.tight else "partial" if holds or fails else "unknown"
-    refutation = bracket.for_all if bracket.vacuous else fails.result if fails else None
+    holds, fails = bracket.holds, bracket.fails
+    found, direction = bracket.estimate, bracket.direction
+    status = _status(tight=bracket.tight, decided=bool(holds or fails))
+    refutation = fails.result if fails else None
+    if bracket.vacuous:
+        refutation = bracket.for_all
     hopeless = bracket.vacuous or bracket.never_defined
     monotone: tuple[Result, ...] = ()
     if direction and fails and not hopeless:
@@ -231,7 +236,7 @@ def search(
         claim=family.claim,
         constant=family.constant,
         status=status,
-        side={1: "least", -1: "greatest"}.get(direction),
+        side=SIDES.get(direction),
         holds_at=str(holds.term) if holds else None,
         fails_at=str(fails.term) if fails else None,
         exact=str(holds.term) if holds and exact else None,

@@ -22,6 +22,10 @@ NEVER_FAILS, NEVER_MENDED = arb.neg_inf(), arb.pos_inf()
 FAILS, HOLDS = arb(-1), arb(1)  # in place of a slack, where there is none
 TINY, HUGE = 1e-300, 10**300
 BITS = 128  # of the constant
+FIRST_STEP = 1 / 64  # of the last critical value, in search of the next
+# A point that needs less of the constant than the last is of little interest.
+STEPS_TO_MEND, STEPS_TO_FAIL = 60, 8
+MOST_SECANTS = 300
 
 Slack = Callable[[arb], arb]
 
@@ -98,12 +102,10 @@ class Critical:
     def _root(self, slack: Slack) -> arb:
         """Step out from the last answer until the sign changes, then close in."""
         a = self.guess
-        at_a, step = (
-            slack(a),
-            arb(1) if self.family.integer else (abs(a) + TINY) / 64 if a != 0 else arb(1),
-        )
+        at_a = slack(a)
+        step = arb(1) if self.family.integer or a == 0 else (abs(a) + TINY) * FIRST_STEP
         failing = at_a < 0
-        for attempt in range(60 if failing else 8):
+        for attempt in range(STEPS_TO_MEND if failing else STEPS_TO_FAIL):
             b = self._whole(a + step if failing else a - step)
             if self.safe_value is not None and (a - self.safe_value) * (b - self.safe_value) < 0:
                 b = self.safe_value  # the values that work may be few: do not step over them
@@ -132,7 +134,7 @@ class Critical:
         """The Illinois method, which falls back on halving. Returns a level that fails."""
         enough = arb(1) if self.family.integer else self._resolution(low, high)
         kept, width = 0, 2 * (high - low)
-        for attempt in range(300):
+        for attempt in range(MOST_SECANTS):
             share = at_low / (at_low - at_high)
             if attempt % 3 == 0:
                 share, width = share if high - low < width / 1.5 else arb(0.5), high - low

@@ -43,7 +43,7 @@ def weak_signs(claim: Claim, link: int) -> Iterator[Edit]:
     for weak in WEAKER.get(signs[link], ()):
         yield _with_sign(claim, link, weak, "weak sign")
     if sum(sign in "<>" for sign in signs) > 1:
-        chain = Chain(claim.relation.terms, tuple(s + "=" * (s in "<>") for s in signs))
+        chain = Chain(claim.relation.terms, tuple({"<": "<=", ">": ">="}.get(s, s) for s in signs))
         yield Edit("weak sign", "every strict sign becomes weak", replace(claim, relation=chain))
 
 
@@ -67,7 +67,10 @@ def open_ends(claim: Claim) -> Iterator[Edit]:
         for link, sign in enumerate(chain.relations)
         if sign in ("<=", ">=")
     ]
-    for ends in [[end] for end in closed] + [closed] * (len(closed) > 1):
+    choices = [[end] for end in closed]
+    if len(closed) > 1:
+        choices.append(closed)
+    for ends in choices:
         chains = [
             Chain(c.terms, tuple(s[0] if (n, k) in ends else s for k, s in enumerate(c.relations)))
             for n, c in enumerate(claim.conditions)
@@ -111,10 +114,11 @@ def _narrowed(claim: Claim, bound: Chain) -> Claim:
     for number, chain in enumerate(chains):
         for k, link in enumerate(chain.links):
             flipped = link.terms[1] is x
-            old_end, old_sign = link.terms[not flipped], link.relations[0]
+            place = k if flipped else k + 1  # of the old bound, in the chain
+            old_end, old_sign = chain.terms[place], link.relations[0]
             new_sign = REVERSED.get(sign) if flipped else sign
             alike = x.op == "var" and x in link.terms and sign in REVERSED and not end.free
-            outermost = k + (not flipped) in (0, len(chain.relations))
+            outermost = place in (0, len(chain.relations))
             if (
                 alike
                 and outermost
@@ -123,7 +127,7 @@ def _narrowed(claim: Claim, bound: Chain) -> Claim:
                 and _within(end, old_end, sign)
             ):
                 terms, signs = list(chain.terms), list(chain.relations)
-                terms[k + (not flipped)], signs[k] = end, new_sign
+                terms[place], signs[k] = end, new_sign
                 chains[number] = Chain(tuple(terms), tuple(signs))
                 return replace(claim, conditions=tuple(chains))
     return replace(claim, conditions=tuple(dict.fromkeys([*chains, bound])))
@@ -143,15 +147,16 @@ def ranges(claim: Claim, witness: Mapping[str, Term]) -> Iterator[Tunable]:
     """A lower and an upper bound on each variable, to be moved in from the counterexample."""
     constant = new_constant(claim)
     for name, value in witness.items():
-        start = rational(value)
-        for sign in (">=", "<=") if start is not None else ():
+        if (start := rational(value)) is None:
+            continue
+        integers = (*claim.integers, constant.name) if name in claim.integers else claim.integers
+        for sign in (">=", "<="):
             bounds = Chain((var(name), constant), (sign,)), Chain((constant, value), (sign,))
-            integers = claim.integers + (constant.name,) * (name in claim.integers)
             family = Family(
                 Claim(claim.relation, claim.conditions + bounds, integers), constant.name
             )
             edit = partial(_bounded, claim, name, sign)
-            yield Tunable(family, start or Fraction(0), edit, 0, _digits_of_bounds(claim, name))
+            yield Tunable(family, start, edit, 0, _digits_of_bounds(claim, name))
 
 
 def _digits_of_bounds(claim: Claim, name: str) -> int:
@@ -166,8 +171,8 @@ def _bounded(claim: Claim, name: str, sign: str, value: Fraction) -> Edit:
 
 def shifted_limits(claim: Claim) -> Iterator[Edit]:
     """A sum that starts or stops one term too early or too late."""
-    for literal in literals(claim):
-        for step in (1, -1) if literal.counts else ():
+    for literal in (literal for literal in literals(claim) if literal.counts):
+        for step in (1, -1):
             if edit := _changed(claim, literal, literal.value + step):
                 yield edit
 
@@ -185,7 +190,9 @@ def numbers(claim: Claim) -> Iterator[Tunable]:
         if not (parent.op == "pow" and way == 1 and whole):
             plain = whole and abs(literal.value) <= 2
             likely = literal.counts or not literal.path or (not whole and literal.term.op != "div")
-            rank = 0 if likely and not (plain and literal.path) else 1 + plain
+            rank = 2 if plain else 1
+            if likely and not (plain and literal.path):
+                rank = 0
             edit = partial(_changed, claim, literal)
             yield Tunable(
                 literal.freed(claim), literal.value, edit, rank, significant(literal.value)

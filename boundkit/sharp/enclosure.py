@@ -115,7 +115,9 @@ def _digits(text: str, defined: Claim, digits: int, budget: Budget) -> Enclosure
     term, reason = defined.relation.terms[0], None
     for places in [digits, *(fewer for fewer in (10, 6, 3) if fewer < digits)]:
         ends = budget.run(_candidates, budget.left / 4, term, places)
-        for low, high in _roundings(*ends, places) if ends else ():
+        if ends is None:
+            continue
+        for low, high in _roundings(*ends, places):
             chain = Chain((decimal(low), term, decimal(high)), ("<=", "<="))
             if low == high:
                 chain = Chain((term, decimal(low)), ("=",))
@@ -124,10 +126,8 @@ def _digits(text: str, defined: Claim, digits: int, budget: Budget) -> Enclosure
             if result.verdict == "proved":
                 enough = (high - low) * 10 ** (digits - 1) <= 2 * min(abs(low), abs(high))
                 remarks = () if enough else (f"fewer than {digits} digits were proved",)
-                bounds, status = (
-                    (str(decimal(low)), str(decimal(high))),
-                    "found" if enough else "partial",
-                )
+                bounds = str(decimal(low)), str(decimal(high))
+                status = "found" if enough else "partial"
                 return Enclosure(text, status, *bounds, remarks, (result,), budget.spent)
             reason = result.outcome.reason
     remarks = (reason or "no bounds of a practical size were found",)
@@ -157,8 +157,9 @@ def _range(text: str, defined: Claim, digits: int, budget: Budget) -> Enclosure:
         if (failure := ends[-1].refutation) is not None and failure.verdict in VALUELESS:
             return _valueless(text, failure, budget)
     low, high = ends
-    settled = all(end.status in ("found", "none") for end in ends)
-    status = "found" if settled else "partial" if low.holds_at or high.holds_at else "unknown"
+    status = "partial" if low.holds_at or high.holds_at else "unknown"
+    if all(end.status in ("found", "none") for end in ends):
+        status = "found"
     remarks = _about(low, "lower", "least"), _about(high, "upper", "greatest")
     results = [r for end in ends for r in (end.proof, end.refutation, *end.lemmas) if r is not None]
     return Enclosure(

@@ -153,7 +153,8 @@ def forms(family: Family, value: arb, accuracy: arb, extreme: Extreme | None) ->
         yield _as_read(form.args[1] / form.args[0] if form.op == "div" else 1 / form)
     for form in islice(closed_forms(square), 1):
         yield _as_read(app("sqrt", form) if value > 0 else -app("sqrt", form))
-    for form in _at_extreme(family, extreme) if extreme else ():
+    solved = _at_extreme(family, extreme) if extreme else ()
+    for form in solved:
         found = value_at(form, {})
         if found is not None and found.overlaps(coarse) and len(str(form)) <= LONGEST_FORM:
             yield _as_read(form)

@@ -50,6 +50,10 @@ class Family:
     def integer(self) -> bool:
         return self.constant in self.claim.integers
 
+    def if_integer(self, name: str) -> tuple[str, ...]:
+        """What to declare an integer, for a name that stands for a value of the constant."""
+        return (name,) if self.integer else ()
+
     @cached_property
     def variables(self) -> tuple[str, ...]:
         return tuple(name for name in self.claim.variables if name != self.constant)

@@ -56,7 +56,7 @@ class Literal:
         old = chains[self.chain]
         terms = (*old.terms[: self.side], side, *old.terms[self.side + 1 :])
         chains[self.chain] = Chain(terms, old.relations)
-        integers = claim.integers + (constant.name,) * self.counts
+        integers = (*claim.integers, constant.name) if self.counts else claim.integers
         return Family(Claim(chains[0], tuple(chains[1:]), integers), constant.name)
 
 

@@ -30,7 +30,7 @@ def monotonicity(family: Family, direction: int) -> Iterator[list[Claim]]:
     moved = {name: further}
     order = Chain((var(name), further), ("<" if direction > 0 else ">",))
     given = (order, *family.domain, *(c.substitute(moved) for c in family.claim.conditions))
-    integers = family.claim.integers + (further.name,) * family.integer
+    integers = family.claim.integers + family.if_integer(further.name)
     conditions = (link for chain in family.conditions for link in chain.links)
     admitted = [Claim(link, given, integers) for link in conditions if name in link.free]
     links = [link for link in family.claim.relation.links if name in link.free]
@@ -56,7 +56,7 @@ def one_counterexample(
     family: Family, direction: int, value: Term, point: Mapping[str, Term]
 ) -> list[Claim]:
     """Claims which say that the point, a counterexample for `value`, is one for all before it."""
-    constant, integers = var(family.constant), (family.constant,) * family.integer
+    constant, integers = var(family.constant), family.if_integer(family.constant)
     before = Chain((constant, value), ("<=" if direction > 0 else ">=",))
     conditions = (link.substitute(point) for chain in family.conditions for link in chain.links)
     claims = [Claim(link, (before, *family.domain), integers) for link in conditions if link.free]
@@ -76,7 +76,7 @@ def escapes(family: Family, direction: int, value: Term, extreme: Extreme) -> It
     if not family.allows(Fraction(direction * FAR)):  # as in A >= C*B with C > 0
         size, start = 1 / constant, value
     given = (Chain((constant, start), (sign,)), *family.domain)
-    integers = (family.constant,) * family.integer
+    integers = family.if_integer(family.constant)
     for rate in (size, size**4, app("exp", size**2), None):
         path = dict(extreme.point)
         if rate:

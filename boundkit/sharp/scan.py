@@ -71,8 +71,9 @@ class Scan:
         """The level, after a look at one more point in high precision."""
         if not (fault := Problem(self.family.at(num(level.value))).fault(point)):
             return level
-        state = level.state if level.fails else "undefined" if fault.subterm else "refuted"
-        return replace(level, state=state, points=(point, *level.points))
+        if not level.fails:
+            level = replace(level, state="undefined" if fault.subterm else "refuted")
+        return replace(level, points=(point, *level.points))
 
     def levels(self, near: Fraction | None) -> list[Level]:
         ends = self.family.ends

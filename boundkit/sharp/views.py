@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from flint import arb
 
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
@@ -20,6 +21,8 @@ from boundkit.numeric.points import admissible
 from boundkit.numeric.points.region import sign_of
 from boundkit.refute import least_slack, value_at
 
+# Points along an axis, by the number of axes. A sum or an integral is slow.
+POINTS, SLOW_POINTS = {0: 1, 1: 800, 2: 241}, {0: 1, 1: 200, 2: 30}
 REMOTE = 1e4  # a range that reaches further is cut short, and a tight point further off is a limit
 
 
@@ -55,7 +58,7 @@ def survey(claim: Claim, witness: Mapping[str, Term], link: int | None) -> View:
     if not all(abs(x) < (1e300 if witness else REMOTE) for x in mark.values()):
         mark = {}
     slow = any(t.op in BINDERS and t.free for t in subterms(*claim.relation.terms))
-    count = (200 if slow else 800) if len(sample) == 1 else (30 if slow else 241)
+    count = (SLOW_POINTS if slow else POINTS)[min(len(sample), 2)]
     axes = tuple(
         _window(name, sample[name], mark.get(name), bool(witness), name in claim.integers, count)
         for name in claim.variables
@@ -84,10 +87,14 @@ def survey(claim: Claim, witness: Mapping[str, Term], link: int | None) -> View:
         tuple(map(over_grid, claim.relation.terms)) if len(axes) == 1 else (),
         over_grid(slack),
         mark,
-        np.nan if at_mark is None else 0.0 if at_mark.contains(0) else float(at_mark),
+        np.nan if at_mark is None else _rounded(at_mark),
         ", ".join(f"{name} = {x:.6g}" for name, x in mark.items()),
         (*(sample[axis.name] for axis in axes), evaluate(slack, sample)[0]) if tied else (),
     )
+
+
+def _rounded(value: arb) -> float:
+    return 0.0 if value.contains(0) else float(value)
 
 
 def _slack(links: tuple[Chain, ...]) -> Term:

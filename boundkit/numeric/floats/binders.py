@@ -74,7 +74,7 @@ def binder(
     if not 0 < low.size <= MOST_POINTS:
         return np.zeros(shape), np.full(shape, np.inf), None
     body = Body(inner, index, {n: point[n].ravel() for n in inner.free - {index.name}}, walk)
-    method = _integral if term.op == "integral" else _sum if term.op == "sum" else _product
+    method = {"integral": _integral, "sum": _sum, "product": _product}[term.op]
     value, error, undefined = method(body, low, high, low_error, high_error)
     return (
         value.reshape(shape)[()],

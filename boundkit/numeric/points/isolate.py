@@ -86,7 +86,9 @@ def _sign(term: Term) -> Term:
     if (exact := rational(term)) is not None:
         return num((exact > 0) - (exact < 0))
     (value,), (error,) = evaluate(term, {})
-    return ONE if value > error else MINUS_ONE if value < -error else term
+    if not abs(value) > error:
+        return term
+    return ONE if value > 0 else MINUS_ONE
 
 
 def _undo(term: Term, other: Term, side: Term, relation: str, name: str) -> Cases | None:

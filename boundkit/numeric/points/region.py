@@ -120,7 +120,9 @@ def _without(sign: Prop, name: str) -> Iterator[Prop]:
     if any(term.op in ("min", "max") for term in subterms(sign.term)):
         for other in sorted(sign.term.free - {name}):
             cases = isolate(sign.term, sign.kind, other) or []
-            for bound in cases[0] if len(cases) == 1 else ():
+            if len(cases) != 1:
+                continue
+            for bound in cases[0]:
                 if name not in bound.root.free | bound.side.free:
                     yield Prop(bound.relation, fold("mul", bound.side, var(other) - bound.root))
 

@@ -92,7 +92,8 @@ def _from(frame: Frame, estimates: list[Estimate], tolerance: arb) -> RationalBo
     found = RationalBounds(low.low, high.high)
     for side, estimate in sides.items():
         steps = [(frame.binder, estimate.side, estimate.value)]
-        steps += [(estimate.value, side, found.end(side))] * (estimate.value.op != "num")
+        if estimate.value.op != "num":
+            steps.append((estimate.value, side, found.end(side)))
         if not chained(frame.prover, frame.states(side, found.end(side)), steps):
             return None
     return found
@@ -106,7 +107,7 @@ _HALVINGS = Memo[Term, int]()  # how often an integral is still to be halved
 def _with_tail(
     frame: Frame, point: Term, upward: bool, estimates: list[Estimate], tolerance: arb
 ) -> RationalBounds | None:
-    outer = frame.parts(point)[upward]
+    outer = frame.beyond(point, upward=upward)
     if (found := _from(outer, estimates, tolerance / 4)) is None:
         return None
     BRACKETS.of(frame.prover)[outer.binder] = found, tolerance / 8

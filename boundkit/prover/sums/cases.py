@@ -79,7 +79,9 @@ def _interior(frame: Frame, point: Term) -> Move | None:
 def kinks(frame: Frame) -> Iterator[Move]:
     """Drop an abs, min or max that keeps to one branch, or cut where it changes."""
     prover, points = frame.prover, sample(frame.over)
-    for kink in subterms(frame.body) if frame.binder.op != "product" else ():
+    if frame.binder.op == "product":
+        return
+    for kink in subterms(frame.body):
         if kink.op not in ("abs", "min", "max") or not frame.moves(kink):
             continue
         (case, first), (_, second) = branches(kink)
@@ -99,7 +101,9 @@ def kinks(frame: Frame) -> Iterator[Move]:
 def supports(frame: Frame) -> Iterator[Move]:
     """A binomial coefficient is 0 past its top, so cut a sum there, and drop what follows."""
     prover = frame.prover
-    for choice in subterms(frame.body) if frame.binder.op == "sum" else ():
+    if frame.binder.op != "sum":
+        return
+    for choice in subterms(frame.body):
         if choice.op != "binomial" or frame.moves(choice.args[0]):
             continue
         last = frame.simplified(choice.args[0] - choice.args[1] + frame.k)
@@ -115,7 +119,9 @@ def supports(frame: Frame) -> Iterator[Move]:
 
 def inner_binders(frame: Frame) -> Iterator[Estimate]:
     """Put a closed form for a binder inside the body."""
-    for binder in binders_in(frame.body) if frame.binder.op != "product" else ():
+    if frame.binder.op == "product":
+        return
+    for binder in binders_in(frame.body):
         inner = Frame(frame.prover, frame.over, binder)
         short = inner.unrolled(MAX_UNROLLED)
         for estimate in [short] if short else closed_values(inner):
@@ -127,7 +133,9 @@ def inner_binders(frame: Frame) -> Iterator[Estimate]:
 def constant_factors(frame: Frame) -> Iterator[Move]:
     """Take a parameter out of the body, if it only scales it."""
     body = frame.body
-    for name in sorted(body.free - frame.k.free) if frame.binder.op != "product" else ():
+    if frame.binder.op == "product":
+        return
+    for name in sorted(body.free - frame.k.free):
         other = substitute(body, {name: ONE})
         if sample(frame.over).clear(frame.body / other) and not has_binder(other):
             body = body if frame.moves(frame.simplified(frame.body / other)) else other
@@ -139,15 +147,17 @@ def constant_factors(frame: Frame) -> Iterator[Move]:
 
 def exceptions(frame: Frame) -> Iterator[Prop]:
     """Values of the parameters at which the primitive has none, such as a ratio of 1."""
-    found = primitive(frame) if frame.binder.op != "product" else None
-    for t in subterms(found) if found else ():
+    if frame.binder.op == "product" or (found := primitive(frame)) is None:
+        return
+    for t in subterms(found):
         if t.op == "div" and t.args[1].free and not frame.moves(t.args[1]):
             algebra = algebra_under(frame.prover, frame.goal, search=False)
             for p, _ in algebra.factors(algebra.normal(t.args[1]).n)[1]:
                 factor = algebra.polynomial_term(p)
                 if undecided(frame.prover, frame.goal, Prop("!=", factor)):
                     order = oriented(frame.prover, frame.goal, factor)
-                    yield from [order] if isinstance(order, Prop) else []
+                    if isinstance(order, Prop):
+                        yield order
 
 
 def _without_signs(frame: Frame) -> Iterator[Estimate]:
@@ -186,7 +196,8 @@ def bases(frame: Frame) -> Iterator[Move]:
             yield order
         elif order < 0 and frame.discrete and not is_alternating(atom):
             # A Taylor polynomial is to be matched with its series first.
-            yield from _without_signs(frame) if frame.endless or not by_fact(frame) else ()
+            if frame.endless or not by_fact(frame):
+                yield from _without_signs(frame)
         elif order == 0 and frame.discrete:
             falling = (rational(frame.simplified(frame.increment(power))) or 0) < 0
             end = frame.high if falling else frame.low

@@ -137,7 +137,9 @@ def _piece(whole: Frame, known: Estimate, low: Term, high: Term) -> tuple[Frame,
     ):
         cuts.append((high, True))
     for point, first in cuts:
-        if not holds(whole.prover, whole.goal.to(relate(point + int(first), ">=", whole.low))):
+        if not holds(
+            whole.prover, whole.goal.to(relate(point + (1 if first else 0), ">=", whole.low))
+        ):
             return None
         part, rest = whole.remainder(point, first=first)
         whole, known = part, part.refined(rest, (whole.binder, known))
@@ -173,7 +175,9 @@ def by_fact(frame: Frame) -> Estimate | None:
 
 def _standard_index(frame: Frame) -> Estimate | None:
     """The sum with k - c for its index k, if its summand is made of k + c."""
-    for t in subterms(frame.body) if frame.discrete else ():
+    if not frame.discrete:
+        return None
+    for t in subterms(frame.body):
         if t.op in ("pow", "factorial") and frame.moves(t.args[0]):
             shift = rational(frame.k - t.args[0])
             if shift and shift.denominator == 1:

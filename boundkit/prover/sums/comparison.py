@@ -70,7 +70,7 @@ def vanishes(frame: Frame, term: Term, start: Term) -> bool:
     region = frame.goal.given(relate(k, ">=", start), Prop("integer", k))
     if not by_ratios(frame, region, size, most, start):
         return False
-    ends = [ZERO, sign * most][::sign]
+    ends = [ZERO, sign * most] if sign > 0 else [sign * most, ZERO]
     beyond = frame.over.given(relate(k, ">", start))
     return (
         prover.via(beyond.to(relate(term, "<=" if sign > 0 else ">=", sign * most)), most - size)
@@ -112,7 +112,7 @@ def wave_factor(frame: Frame) -> tuple[Term, Term] | None:
 
 
 def _by_argument(frame: Frame, region: Goal, size: Term, limit: Term, start: Term) -> bool:
-    """The same for the logarithm of a factor near 1, which is about its distance from 1."""
+    """Prove size <= limit where the size is log(u) or -log(u), by way of u - 1 or 1/u - 1."""
     inner, u = size.args[0] if size.op == "neg" else size, var("u")
     if inner.op != "log":
         return False

@@ -36,14 +36,15 @@ def _comparisons(frame: Frame) -> Iterator[Estimate]:
         yield from geometric(frame)[:1]
     for estimates in dominated(frame):
         yield from estimates[:1]
-    yield from by_abel(frame, ABOVE)[:1] if frame.endless else ()
+    if frame.endless:
+        yield from by_abel(frame, ABOVE)[:1]
     # The two ends may need different majorants.
     if not frame.discrete and frame.high is OO and frame.low is ZERO:
         yield frame.cut(ONE)
 
 
 def _as_part(frame: Frame, whole: Frame, *, first: bool) -> bool:
-    point = frame.high if first else frame.simplified(frame.low - int(frame.discrete))
+    point = frame.high if first else frame.simplified(frame.low - (1 if frame.discrete else 0))
     part, estimate = whole.remainder(point, first=first)
     return estimate.prove() and frame.defined_like(part)
 
@@ -55,8 +56,9 @@ def _by_constant(frame: Frame, goal: Goal) -> Options:
     if frame.body.free - frame.k.free or fixed.free or not moving.free:
         return
     side = -1 if first else 1
-    point = num(side * (least_integer(goal, side * moving) or 0) - frame.discrete)
-    if not frame.discrete:
+    if frame.discrete:
+        point = num(side * (least_integer(goal, side * moving) or 0) - 1)
+    else:
         point = frame.simplified(ONE if fixed in INFINITIES else fixed - side)
     ends = (fixed, point) if first else (point, fixed)
     whole = Frame(frame.prover, goal, frame.between(*ends).binder, keep=True)
@@ -68,6 +70,11 @@ def _by_constant(frame: Frame, goal: Goal) -> Options:
 
 
 def existence(prover: Prover, goal: Goal) -> Options:
+    """Takes the goal that a binder is defined. Leaves that its body is, on a finite range; and on
+    another, a closed form or a comparison that shows it to converge.
+
+    It wins `integral(exp(-t)/t, t, x, oo) > 0 for x > 0`.
+    """
     if (binder := goal.prop.term).op not in BINDERS:
         return
     frame = Frame(prover, goal, binder)

@@ -19,7 +19,11 @@ from boundkit.prover.sums.ends import is_alternating
 from boundkit.prover.sums.frames import Frame
 
 FAR = 160  # 2 to this power, and to twice it, are taken for infinity
-NEAR = 10
+NEAR = 10  # up to this step, the precision keeps pace with an exponential
+MANY_TURNS = 1e6  # a sine whose argument gets so large is a wave
+SHARP, LOG_ERROR = 1e-6, 0.02  # how well a power, and a power of the logarithm, are measured
+BORDERLINE = 1e-4  # a power so near the critical one is taken for it
+STEEPEST = -8  # a majorant need fall no faster
 STEPS = (*range(-2, 24), *range(24, 64, 4), *range(64, FAR, 16), FAR, 2 * FAR)
 _WAVE = var("wave_")
 
@@ -31,9 +35,9 @@ class Growth(NamedTuple):
     logs: float
 
 
-def simple(value: float, within: float = 1e-6) -> Fraction | None:
+def simple(value: float, within: float = SHARP) -> Fraction | None:
     """The short fraction that a measured exponent seems to be."""
-    near = Fraction(value).limit_denominator(1000 if within < 1e-5 else 20)
+    near = Fraction(value).limit_denominator(1000 if within <= SHARP else 20)
     return near if abs(near - value) < within else None
 
 
@@ -44,18 +48,19 @@ class EndOfRange:
         self.frame, self.end, self.upward = frame, end, upward
         self.endless = end in INFINITIES
         k = frame.k
-        self.distance = (k if upward else -k) if self.endless else end - k if upward else k - end
+        if self.endless:
+            self.distance = k if upward else -k
+        else:
+            self.distance = end - k if upward else k - end
         self.envelope = frame.body
         for t in reversed(list(subterms(frame.body))):
             if frame.moves(t) and (t.op in ("sin", "cos") or is_alternating(t)):
-                if not abs(self.value(t.args[-1], FAR)).hi < 1e6:
+                if not abs(self.value(t.args[-1], FAR)).hi < MANY_TURNS:
                     self.envelope = replaced(self.envelope, t, _WAVE)
         other = frame.low if upward else frame.high
-        room = (
-            math.inf
-            if other in INFINITIES
-            else float(self._closed(other - (0 if self.endless else end)))
-        )
+        room = math.inf
+        if other not in INFINITIES:
+            room = float(self._closed(other if self.endless else other - end))
         if self.endless:
             reach = room if upward else -room
             first = 1 if other in INFINITIES else math.floor(math.log2(max(reach, 1))) + 1
@@ -76,10 +81,10 @@ class EndOfRange:
 
     def value(self, term: Term, step: int) -> Interval:
         spend(100)
-        # Up to a point, there are bits enough for a difference that is exponentially small.
-        with ctx.workprec(
-            128 + 8 * abs(step) + (4 << step if self.endless and 0 < step <= NEAR else 0)
-        ):
+        bits = 128 + 8 * abs(step)
+        if self.endless and 0 < step <= NEAR:  # enough for a difference that is exponentially small
+            bits += 4 << step
+        with ctx.workprec(bits):
             box = {self.frame.k.name: Ranges({})(self.point(step))}
             return Ranges(box | {_WAVE.name: Interval(arb(-1), arb(1))})(term)
 
@@ -134,12 +139,12 @@ class EndOfRange:
                 rate = Fraction(2) ** math.floor(math.log2(min(late, 2)) - 0.1)
                 return exp(-rate * self.frame.k)
         critical = -1 if self.endless else 1
-        if growth.power < -8:
-            return self.shape(Fraction(-8 if self.endless else 0))
-        if growth.power > critical + 1e-4:
+        if growth.power < STEEPEST:
+            return self.shape(Fraction(STEEPEST if self.endless else 0))
+        if growth.power > critical + BORDERLINE:
             return None
-        power, logs = simple(growth.power), simple(growth.logs, 0.02)
-        if growth.power > critical - 1e-4:
+        power, logs = simple(growth.power), simple(growth.logs, LOG_ERROR)
+        if growth.power > critical - BORDERLINE:
             return self.shape(Fraction(critical), logs) if logs and logs < -1 else None
         if power is not None and logs == 0:
             return self.shape(power if self.endless else max(power, Fraction(0)))

@@ -73,9 +73,11 @@ def geometric(frame: Frame) -> list[Estimate]:
         goal = frame.over.to(bound(frame.body, side, factor * shape))
         if factor is ZERO:
             return prover.prove(goal)
-        parts = [(ONE, Prop(">=", shape - size)), (1 + side * sign, Prop(">=", size))]
+        parts = [(ONE, Prop(">=", shape - size))]
+        if signed:
+            parts.append((1 + side * sign, Prop(">=", size)))
         shown = by_ratios(frame, frame.over, size, shape, frame.low)
-        return shown and adds_up(prover, goal, parts[: 1 + bool(signed)])
+        return shown and adds_up(prover, goal, parts)
 
     return between(frame, Envelope(shape, num(-1) if signed else ZERO, ONE, prove))
 
@@ -152,7 +154,8 @@ class Change(NamedTuple):
         if not (way := sample(frame.over).sign(self.old - self.new)):
             return False
         local = frame.over.to(bound(self.old, way, self.new))
-        for facts in ([], [Prop(">", inner)], [Prop(">=", inner)]) if inner.args else ():
+        known = ([], [Prop(">", inner)], [Prop(">=", inner)]) if inner.args else ()
+        for facts in known:
             lemma, values = named(Goal(frozenset(), local.prop), [inner], facts)
             if len(lemma.free) == 1 and plausible(lemma) and prover.instance(local, lemma, values):
                 break
@@ -174,9 +177,9 @@ def simpler(frame: Frame, side: int) -> list[Change]:
     points, found = sample(frame.over), {}
     own = points.values(frame.body)[0]
     for t in subterms(frame.body):
-        for other in (
-            _substitutes(frame, t) if frame.moves(t) and t.args and t.op not in BINDERS else ()
-        ):
+        if not (frame.moves(t) and t.args) or t.op in BINDERS:
+            continue
+        for other in _substitutes(frame, t):
             body = replaced(frame.body, t, other)
             if points.sign(frame.body - body) == side and points.clear(body):
                 with np.errstate(all="ignore"):
@@ -200,6 +203,6 @@ def dominated(frame: Frame) -> Iterator[list[Estimate]]:
     def prove(shape: Term, side: int, factor: Term) -> bool:
         return holds(prover, frame.over.to(bound(frame.body, side, factor * shape)), 0.7)
 
-    for shapes in ([sized.body] * bool(found), once, twice):
+    for shapes in ([sized.body] if found else [], once, twice):
         for shape in shapes:
             yield between(frame, Envelope(shape, low, high, partial(prove, shape)))

@@ -50,6 +50,9 @@ class Potential(NamedTuple):
 
 
 class Frame:
+    """A sum, product or integral, with a new name `k` for its index. `goal` says that it is
+    defined, and `over` has the conditions under which k is in its range."""
+
     def __init__(self, prover: Prover, goal: Goal, binder: Term, *, keep: bool = False) -> None:
         """The conditions are dropped for a constant, unless they are to be kept for its parts."""
         self.prover, self.binder = prover, binder
@@ -59,7 +62,7 @@ class Frame:
         self.body = body_at(binder, self.k)
         self.discrete = closed = binder.op != "integral"
         ends = [*above(self.k, self.low, closed=closed), *below(self.k, self.high, closed=closed)]
-        whole = [Prop("integer", self.k)] * self.discrete
+        whole = [Prop("integer", self.k)] if self.discrete else []
         self.over = self.goal.given(*ends, *whole).to(defined(self.body + self.k))
         self.endless = self.low in INFINITIES or self.high in INFINITIES
 
@@ -127,6 +130,11 @@ class Frame:
         left, right = parts_at(self.binder, point)
         return self.of(left), self.of(right)
 
+    def beyond(self, point: Term, *, upward: bool) -> Frame:
+        """The part between a point and the high end, or the low end."""
+        lower, upper = self.parts(point)
+        return upper if upward else lower
+
     def cut(self, point: Term) -> Estimate:
         left, right = parts_at(self.binder, point)
         whole = left * right if self.binder.op == "product" else left + right
@@ -135,11 +143,13 @@ class Frame:
     def remainder(self, point: Term, *, first: bool) -> tuple[Frame, Estimate]:
         """The first or the second part at a point of the range, as the whole less the other."""
         parts, cut, prover = self.parts(point), self.cut(point), self.prover
-        part, value = parts[not first], self.binder - parts[first].binder
+        part, other = parts if first else parts[::-1]
+        value = self.binder - other.binder
 
         def prove() -> bool:
-            for piece in parts if prover.prove(self.goal) else ():
-                prover.by(piece.goal, "inside", binder=self.binder, point=point)
+            if prover.prove(self.goal):
+                for piece in parts:
+                    prover.by(piece.goal, "inside", binder=self.binder, point=point)
             stated = self.goal.to(bound(part.binder, EXACT, value))
             return cut.prove() and chained(prover, stated, [(self.binder, EXACT, cut.value)])
 
@@ -170,7 +180,9 @@ class Frame:
             return None
         points = (self.simplified(self.low + j) for j in range(int(length) + 1))
         terms, op = [self.at(self.body, point) for point in points], self.binder.op
-        value = reduce(partial(app, "add" if op == "sum" else "mul"), terms or [num(op != "sum")])
+        value = reduce(
+            partial(app, "add" if op == "sum" else "mul"), terms or [ZERO if op == "sum" else ONE]
+        )
         return Estimate(value, EXACT, lambda: identity(self.prover, self.states(EXACT, value)))
 
     def reindexed(self, shift: Term, *, mirror: bool) -> Estimate:

@@ -20,6 +20,7 @@ from boundkit.prover.tactics import EXACT, binders_in, chained, coefficient, lea
 
 DELAYS = (0, 1, 2, 4, 8, 16, 32)  # how many values may come before the step starts to work
 MAX_STRIDE = 4
+PRODUCT_COST = 8  # just below that of taking logarithms
 
 
 def _unfolds(binder: Term, n: Term) -> bool:
@@ -53,7 +54,8 @@ class Induction:
         self.rest = simplified(prover, self.plain, term - self.factor * goal.prop.term)
         kind = goal.prop.kind
         self.needs = [Prop("=" if kind == "=" else ">=", self.rest)]
-        self.needs += [Prop(kind, self.factor)] * (kind != "=")
+        if kind != "=":
+            self.needs.append(Prop(kind, self.factor))
 
     @property
     def promising(self) -> bool:
@@ -64,7 +66,7 @@ class Induction:
     def cost(self) -> float:
         price = 1 + cost(self.prover, self.plain.to(self.needs[0]))
         # The other way for a product, by logarithms, leaves a goal that is no easier.
-        return min(price, 8) if any(b.op == "product" for b in self.cuts) else price
+        return min(price, PRODUCT_COST) if any(b.op == "product" for b in self.cuts) else price
 
     def prove(self) -> bool:
         prover, shape = self.prover, self.factor * self.goal.prop.term + self.rest
@@ -79,6 +81,8 @@ class Induction:
 
 
 def inductions(prover: Prover, goal: Goal) -> Iterator[Plan]:
+    """Takes sums or products that end at an integer n. Leaves the first case, and a step with one
+    binder fewer. It wins `product(1 + 1/k^2, k, 1, n) >= 1` for integers n >= 1."""
     for n in map(var, integers_of(goal.conditions)):
         binders = [b for b in binders_in(goal.prop.term) if n.name in b.free]
         if not binders or not all(_unfolds(binder, n) for binder in binders):

@@ -109,7 +109,8 @@ def euler_maclaurin(
     for extreme in (0, 1 if order == 1 else fmpq(1, 2)):
         p = bernoulli - bernoulli(extreme)
         weights = [fraction(w(0)) * (-1) ** order for w in _alternating_derivatives(p, order + 1)]
-        weights[1] -= not back
+        if not back:
+            weights[1] -= 1
         potential = _combined(weights, terms)
         # The increment exceeds the summand by (-1)^order times the integral of p*f^(order).
         excess = (-1) ** order * remainder.sign * p.integral()(1)

@@ -80,10 +80,10 @@ def _integral_test(frame: Frame, goal: Goal, side: int, order: int = 1) -> Itera
 
 def _finer_integral_test(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
     yield from _integral_test(frame, goal, side, 2)
-    for count in (
-        HEADS if frame.discrete and not (frame.low.free or has_factorials(frame.body)) else ()
-    ):
-        for order in (1, 2, 4)[: 2 + (count > 4)]:
+    if not frame.discrete or frame.low.free or has_factorials(frame.body):
+        return
+    for count in HEADS:
+        for order in (1, 2, 4) if count > 4 else (1, 2):
             yield from _after_head(frame, goal, side, count, order)
 
 
@@ -92,14 +92,14 @@ def _uniform(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
     ends = [] if frame.endless else frame.binder.args[2:]
     values, term = [ZERO, *(frame.at(frame.body, end) for end in ends)], goal.prop.term
     if ends and (weight := coefficient(term, frame.binder)):
-        length = frame.high - frame.low + int(frame.discrete)
+        length = frame.high - frame.low + (1 if frame.discrete else 0)
         share = -replaced(term, frame.binder, ZERO) / (weight * length)
         values += [] if has_binder(share) else [simplified(frame.prover, goal, share)]
-    for i, value in enumerate(values):
+    for value in values:
         if sample(goal).clear(value):
             for plan in fitting(frame, goal, by_constant(frame, side, value)):
                 pointwise = cost(frame.prover, frame.over.to(bound(frame.body, side, value)))
-                yield plan._replace(cost=plan.cost + pointwise * bool(i))
+                yield plan._replace(cost=plan.cost + (0 if value is ZERO else pointwise))
     if frame.discrete and frame.high is OO and goal.prop.kind == ">":
         head, rest = frame.parts(frame.low)  # one term of a tail makes an inequality strict
         for first, others in zip([head.unrolled(1)], by_constant(rest, side, ZERO), strict=False):
@@ -142,7 +142,9 @@ def _completed(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
 
 
 def _chernoff(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
-    for move in chernoff(frame) if side == ABOVE else ():
+    if side != ABOVE:
+        return
+    for move in chernoff(frame):
         if isinstance(move, Prop):
             yield Plan(BINDER_COST, partial(frame.prover.split, goal, move))
         else:
@@ -198,6 +200,7 @@ def estimated(
     for plan in each(_digits, constants, 1):
         yield plan.attempt
     joint = (Plan(4, attempt) for attempt in joint_bounds(prover, goal, frames))
+    # Each stage of methods comes with the cost below which a plan already found is tried first.
     yield from cheapest_first(
         [
             (0, chain(exact, each(_uniform))),

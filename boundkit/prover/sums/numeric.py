@@ -19,16 +19,8 @@ from boundkit.prover.sums.direct import RationalBounds
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.tactics import binders_in, named
 
-DIGITS = (
-    1.5,
-    3,
-    5,
-    8,
-    13,
-    20,
-    36,
-    70,
-)  # tried in turn where doubles cannot say how many are needed
+# These are tried in turn where doubles cannot say how many are needed.
+DIGITS = (1.5, 3, 5, 8, 13, 20, 36, 70)
 
 
 def guess(binder: Term) -> Interval | None:

@@ -83,5 +83,6 @@ def outer_kinks(prover: Prover, goal: Goal) -> Iterator[Attempt]:
             values = kink.args if kink.op != "abs" else (kink.args[0], -kink.args[0])
             fits = [i for i, value in enumerate(values) if plausible(with_value(goal, kink, value))]
             needs_both = side == (BELOW if kink.op == "min" else ABOVE)
-            if side and len(fits) > needs_both:
-                yield partial(_by_branches, prover, goal, kink, fits[: 1 + needs_both], side)
+            needed = 2 if needs_both else 1
+            if side and len(fits) >= needed:
+                yield partial(_by_branches, prover, goal, kink, fits[:needed], side)

@@ -19,7 +19,7 @@ from boundkit.prover.sums.frames import Frame
 from boundkit.prover.tactics import Estimate, binders_in, through, with_value
 
 BINDER_COST = 12
-SPECIAL_COST = 16  # little is known of loggamma and zeta at symbolic points
+SPECIAL_COST = 16  # loggamma and zeta at symbolic points must be bounded in their turn
 
 
 class Plan(NamedTuple):

@@ -97,7 +97,8 @@ class Ansatz:
     def _fractions(self) -> list[Term]:
         """The partial fractions that the denominator allows."""
         poles = dict(self.poles)
-        for pole, count in self.poles.items() if self.frame.discrete else ():
+        shiftable = self.poles if self.frame.discrete else {}
+        for pole, count in shiftable.items():
             shifts = [self.frame.at(pole, self.k - j) for j in range(1, MAX_SHIFT + 1)]
             others = [self.algebra.normal(other) for other in (*self.poles, self.k)]
             meets = [any((self.algebra.normal(s) / o).constant for o in others) for s in shifts]
@@ -184,7 +185,9 @@ class Ansatz:
             rate = self.coefficients(k * derivative(term, k) / term) or []
             if len(rate) == 2:
                 yield from (app("Ei", rate[1] * root) for root in roots)
-                if points.sign(rate[1] * k) == -1 and rational(rate[0]) not in range(-99, 0):
+                power = rational(rate[0])
+                is_pole = power is not None and power < 0 and power.denominator == 1
+                if points.sign(rate[1] * k) == -1 and not is_pole:
                     yield app("uppergamma", frame.simplified(rate[0] + 1), -rate[1] * k)
 
     def guesses(self) -> Iterator[Term]:
@@ -193,8 +196,9 @@ class Ansatz:
         for powers in self.monomials:
             whole, own = divmod(powers.get(self.k, Fraction(0)), 1)
             # The derivative of a function of sqrt(k) brings half powers.
-            halved = any(sqrt(self.k) in subterms(*atom.args) for atom in powers)
-            roots = [own, (own + Fraction(1, 2)) % 1][: 1 + halved]
+            roots = [own]
+            if any(sqrt(self.k) in subterms(*atom.args) for atom in powers):
+                roots.append((own + Fraction(1, 2)) % 1)
             for relative, root in product(self._relatives(powers), roots):
                 for j in range(min(whole, 0), max(whole + 2, 1)):
                     yield monomial_term(relative | ({self.k: root + j} if root + j else {}))

@@ -96,7 +96,22 @@ def _by_series(frame: Frame, goal: Goal) -> Iterator[Attempt]:
         yield from (plan.attempt for plan in islice(by_remainder(frame, goal, side), 1))
 
 
+def _prepared(frame: Frame, goal: Goal, *, has_closed_form: bool) -> Options:
+    """Before a binder is estimated: the signs of its bases, and its constant factors."""
+    if move := next(cases.bases(frame), None) or cases.one_sided(frame):
+        yield from _by_series(frame, goal)
+        yield Commit(partial(_moved, frame, goal, move))
+    if not has_closed_form:
+        yield from (partial(_moved, frame, goal, move) for move in cases.constant_factors(frame))
+
+
 def relation(prover: Prover, goal: Goal) -> Options:
+    """Takes the sign of a term with a sum, product or integral in it. Leaves the goal with a value
+    or a bound in the binder's place: by digits if it is constant, and else by a closed form, by
+    induction or by comparison.
+
+    It wins `sum(1/k^2, k, 1, n) <= 2 - 1/n for n >= 1, n integer`.
+    """
     binders, constant = binders_in(goal.prop.term), not goal.prop.term.free
     if clear := constant and digits_needed(goal):
         yield partial(numerically, prover, goal)
@@ -113,11 +128,8 @@ def relation(prover: Prover, goal: Goal) -> Options:
     if constant and not clear:
         yield partial(numerically, prover, goal)
     yield from map(Commit, islice(_few_values(prover, goal, binders), 1))
-    for frame in frames if not constant else ():
-        if move := next(cases.bases(frame), None) or cases.one_sided(frame):
-            yield from _by_series(frame, goal)
-            yield Commit(partial(_moved, frame, goal, move))
-        for move in cases.constant_factors(frame) if not hard else ():
-            yield partial(_moved, frame, goal, move)
+    if not constant:
+        for frame in frames:
+            yield from _prepared(frame, goal, has_closed_form=bool(hard))
     yield from outer_kinks(prover, goal)
     yield from estimated(prover, goal, frames, hard)

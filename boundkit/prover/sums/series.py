@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from flint import arb, ctx
@@ -68,12 +69,14 @@ def accelerated(
 ) -> Iterator[tuple[Term, list[Estimate]]]:
     """Points at which to cut, each with bounds on what comes after it."""
     start, signed = least_integer(frame.goal, frame.low), alternation(frame)
+    if start is None:
+        return
     if not signed and any(is_wave(frame, t) for t in subterms(frame.body)):
         return
     function, tried = signed[1] if signed else frame.body, 0
-    for count, order in PLANS if start is not None else ():
-        point = num(max(start or 0, 0) + count)
-        error = _error(frame, function, int(point.value), order, 3.1 if signed else 6.2)
+    for count, order in PLANS:
+        point = num(max(start, 0) + count)
+        error = _error(frame, function, int(point.value), order, math.pi if signed else 2 * math.pi)
         if error is None or (signed and order == 1):
             continue
         if error > tolerance and (count, order) != PLANS[-1]:

@@ -13,7 +13,7 @@ from boundkit.kernel.rules.integrals import substituted
 from boundkit.kernel.terms import ONE, OO, PI, ZERO, Term, app, fresh, subterms
 from boundkit.prover.forms import algebra_under, collect
 from boundkit.prover.kinds import has_binder
-from boundkit.prover.sums.decay import EndOfRange, simple
+from boundkit.prover.sums.decay import LOG_ERROR, EndOfRange, simple
 from boundkit.prover.sums.direct import is_regular
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.sums.primitives import Ansatz
@@ -39,7 +39,9 @@ def regularised(frame: Frame, *, upward: bool) -> Estimate | None:
     approach = EndOfRange(frame, frame.high if upward else frame.low, upward=upward)
     growth = approach.growth() if approach.steps and not frame.endless else None
     power = simple(growth.power) if growth and abs(growth.power) < 1 else None
-    if not (power and growth and abs(growth.logs) < 0.02 and power.denominator <= HIGHEST_ROOT):
+    if not (
+        power and growth and abs(growth.logs) < LOG_ERROR and power.denominator <= HIGHEST_ROOT
+    ):
         return None
     u, length = fresh("u", frame.over.free), frame.high - frame.low
     try:

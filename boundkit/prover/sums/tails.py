@@ -19,6 +19,7 @@ from boundkit.prover.sums.frames import Frame
 from boundkit.prover.sums.primitives import primitive
 from boundkit.prover.tactics import ABOVE, BELOW, Estimate
 
+LAST_EXPONENTIAL = 44  # further out than this step, exponentials are beyond Arb
 NEGLIGIBLE = arb(2) ** -(2**40)
 
 
@@ -33,10 +34,13 @@ class Cut(NamedTuple):
 
 
 class Tail:
+    """The body over a majorant, measured at each step towards one end."""
+
     def __init__(self, approach: EndOfRange, majorant: Term) -> None:
         self.approach, self.frame, self.majorant = approach, approach.frame, majorant
-        # Further out, exponentials are beyond Arb.
-        steps = [j for j in approach.steps if j <= 44 or majorant.op != "exp"] or approach.steps
+        steps = [
+            j for j in approach.steps if j <= LAST_EXPONENTIAL or majorant.op != "exp"
+        ] or approach.steps
         steps = [j for j in steps if not approach.blurred(j)] or steps
         self.ratios = {j: approach.value(approach.envelope / majorant, j) for j in steps}
 
@@ -94,7 +98,7 @@ class Tail:
         return min(filter(None, cuts), key=lambda cut: float(cut.width.log()), default=None)
 
     def _outer(self, step: int) -> Frame:
-        return self.frame.parts(self.approach.point(step))[self.approach.upward]
+        return self.frame.beyond(self.approach.point(step), upward=self.approach.upward)
 
     def estimates(self, cut: Cut) -> list[Estimate]:
         """Bounds on the part of the range beyond the cut."""
@@ -103,7 +107,9 @@ class Tail:
         region = [relate(k, ">=" if approach.upward else "<=", edge)]
         if not approach.endless:
             region.append(relate(k, "<" if approach.upward else ">", approach.end))
-        whole = Goal(frozenset(region + [Prop("integer", k)] * frame.discrete), Prop(">=", ONE))
+        if frame.discrete:
+            region.append(Prop("integer", k))
+        whole = Goal(frozenset(region), Prop(">=", ONE))
         low, high = (num(factor) if factor else ZERO for factor in cut.factors)
         prove = partial(within, frame, whole, self.majorant, edge)
         return between(self._outer(cut.step), Envelope(self.majorant, low, high, prove))

@@ -24,7 +24,7 @@ from boundkit.kernel.terms import (
 from boundkit.numeric.short import outward
 from boundkit.prover.engine import Attempt, Options, Prover
 from boundkit.prover.sums.comparison import Envelope, by_ratios, scaled
-from boundkit.prover.sums.decay import EndOfRange
+from boundkit.prover.sums.decay import BORDERLINE, LOG_ERROR, SHARP, EndOfRange
 from boundkit.prover.sums.direct import rough
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.tactics import BELOW, bound, holds
@@ -116,10 +116,10 @@ def _divergences(frame: Frame, goal: Goal) -> Iterator[Attempt]:
         approach, critical = EndOfRange(frame, end, upward=upward), -1 if end in INFINITIES else 1
         if not approach.steps or (growth := approach.growth()) is None or approach.majorant():
             continue
-        if frame.discrete and end is OO and growth.power > -1e-6:
+        if frame.discrete and end is OO and growth.power > -SHARP:
             yield partial(_terms_stay, frame, goal, approach)
-        slow = growth.power < critical + 1e-4 and growth.logs < -0.02
-        shape = approach.shape(Fraction(critical), Fraction(-slow))
+        slow = growth.power < critical + BORDERLINE and growth.logs < -LOG_ERROR
+        shape = approach.shape(Fraction(critical), Fraction(-1 if slow else 0))
         yield partial(_unbounded, frame, goal, approach, shape)
 
 
@@ -131,12 +131,17 @@ def _turned(frame: Frame, goal: Goal) -> bool:
 
 
 def contradiction(prover: Prover, goal: Goal) -> Options:
+    """Takes conditions that say that a constant binder is defined. Leaves a point of its range at
+    which the body is not, or a comparison with a body whose total is infinite.
+
+    It wins the verdict "undefined" for `sum(1/k, k, 1, oo) > 0`.
+    """
     for binder in subterms(*(p.term for p in ordered(goal.conditions) if p.kind == "defined")):
         if binder.op not in BINDERS or binder.free:
             continue
         frame = Frame(prover, goal, binder)
-        for end in binder.args[2:] if frame.discrete else ():
-            if end not in INFINITIES and rough(end).integers().empty:
+        for end in binder.args[2:]:
+            if frame.discrete and end not in INFINITIES and rough(end).integers().empty:
                 yield partial(_fractional_limit, prover, goal, binder, end)
         if frame.backward:
             yield partial(_turned, frame, goal)

@@ -36,7 +36,10 @@ def _integrated(frame: Frame, wave: Term) -> tuple[Term, Term] | None:
 
 
 def by_parts(frame: Frame, tolerance: arb) -> tuple[Term, Estimate] | None:
-    """A point, and the integral beyond it as a number, a steady integral and a small one."""
+    """A point, and the integral beyond it as a number, a steady integral and a small one.
+
+    It wins `integral(sin(t)^2/t^2, t, 0, oo) >= 1.57`.
+    """
     approach, found = EndOfRange(frame, OO, upward=True), wave_factor(frame)
     growth = approach.growth() if found and approach.steps else None
     if not (found and growth and TARGET_POWER + 0.5 < growth.power < 0):
@@ -54,7 +57,7 @@ def by_parts(frame: Frame, tolerance: arb) -> tuple[Term, Estimate] | None:
     changes = tail.with_body(derivative(potential, tail.k))
     if (exact := changes.exact(potential)) is None:
         return None
-    bodies = [wave * size, *[steady] * (steady is not ZERO)]
+    bodies = [wave * size] if steady is ZERO else [wave * size, steady]
     parts = [(ONE, other.binder) for other in (changes, *map(tail.with_body, bodies))]
     return point, tail.refined(tail.termwise(EXACT, *parts), (changes.binder, exact))
 
