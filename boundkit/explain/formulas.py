@@ -32,6 +32,8 @@ LARGEST = 1_500  # nodes of a term that is worth tidying
 WIDTH = 90
 LONG_DECIMAL = re.compile(r"(\.0*\d{8})\d{9,}")
 ALGEBRA_WORK = 100 * MS
+MOST_COMPARED = 12  # conditions, among which needless ones are sought
+SHORT_DENOMINATOR, MOST_PLACES = 32, 400  # of a number written as a fraction, and as a decimal
 
 
 def elided(formula: Term | Chain, width: int = WIDTH) -> str:
@@ -87,7 +89,7 @@ def _quotient(scale: Fraction, factors: Weighted) -> Term:
         powers.append((app("exp", exponent), 1))
     above, below = [t for t, k in powers if k > 0], [t for t, k in powers if k < 0]
     size = abs(scale)
-    decimal = size.denominator > 32 and 10**400 % size.denominator == 0
+    decimal = size.denominator > SHORT_DENOMINATOR and 10**MOST_PLACES % size.denominator == 0
     if decimal or size.numerator != 1 or not above:
         above.insert(0, num(size if decimal else size.numerator))
     if not decimal and size.denominator != 1:
@@ -177,10 +179,11 @@ def relation(kind: str, term: Term) -> Chain:
         return Chain((only, rest), (kind if scale > 0 else MIRROR[kind],))
     left = _sum([(scale, factors) for scale, factors in summands if scale > 0])
     right = _sum([(-scale, factors) for scale, factors in summands if scale < 0])
-    for scale, factors in summands if len(summands) == 2 and len(term.free) == 1 else ():
-        only = _lone(scale, factors)
-        if only and only.op == "var" and not (end := neat(only - term / num(scale))).free:
-            return Chain((only, end), (kind if scale > 0 else MIRROR[kind],))
+    if len(summands) == 2 and len(term.free) == 1:
+        for scale, factors in summands:
+            only = _lone(scale, factors)
+            if only and only.op == "var" and not (end := neat(only - term / num(scale))).free:
+                return Chain((only, end), (kind if scale > 0 else MIRROR[kind],))
     if (right.op == "var" and left.op != "var") or (right.free and not left.free):
         return Chain((right, left), (MIRROR[kind],))
     return Chain((left, right), (kind,))
@@ -204,10 +207,11 @@ def conditions(props: Iterable[Prop]) -> list[Chain]:
         if key not in tightest or reach > tightest[key][0]:
             tightest[key] = reach, prop
     kept = [prop for _, prop in tightest.values()]
-    for prop in kept[::-1] if len(kept) <= 12 else ():
-        others = context(frozenset(kept) - {prop})
-        if not others.absurd and others.shows(prop):
-            kept.remove(prop)
+    if len(kept) <= MOST_COMPARED:
+        for prop in kept[::-1]:
+            others = context(frozenset(kept) - {prop})
+            if not others.absurd and others.shows(prop):
+                kept.remove(prop)
     chains = sorted((relation(*prop) for prop in kept), key=lambda c: (c.terms[0].size, str(c)))
     return [chain for chain, _ in joined(chains)]
 

@@ -31,6 +31,7 @@ from boundkit.prover.kinds import is_algebraic, operations
 
 Remarks = Iterator[Remark]
 MOST_CASES = 6
+USUAL_BITS = 64
 SHORT = 14  # nodes of a term
 EVIDENT = "by the ranges of the terms"
 ALGEBRA = "by algebra"
@@ -181,7 +182,8 @@ class Narrator(Steps):
     def _lemma(self, lemma: Goal, values: Mapping[str, Term]) -> Remark:
         (kind, name), at = self.source(lemma), _instance(values)
         if kind == "lemma":
-            return Remark(f"lemma{f' (for {at})' * bool(at)}: {in_full(lemma)}", self.why(lemma))
+            label = f"lemma (for {at})" if at else "lemma"
+            return Remark(f"{label}: {in_full(lemma)}", self.why(lemma))
         shown = elided(relation(*lemma.prop.substitute(values)))
         return Remark(f"{shown}, by {_citation(kind, name)}")
 
@@ -242,8 +244,10 @@ class Narrator(Steps):
     def _enclose(self, use: Use, subject: Subject) -> Remarks:
         moves = [move.split()[0] for move in use.given["moves"]]
         boxes = len(moves) - moves.count("cut") - moves.count("face")
-        text = "by interval arithmetic" + f" on {boxes:,} boxes" * (boxes > 1)
-        yield Remark(text + f" at {use.given['bits']} bits" * (use.given["bits"] > 64))
+        text, bits = "by interval arithmetic", use.given["bits"]
+        if boxes > 1:
+            text += f" on {boxes:,} boxes"
+        yield Remark(f"{text} at {bits} bits" if bits > USUAL_BITS else text)
 
     def _arithmetic(self, use: Use, subject: Subject) -> Remarks:
         monotone, lemmas = set(), []
@@ -259,7 +263,7 @@ class Narrator(Steps):
         if monotone:
             method += f" and the monotonicity of {_listed(sorted(monotone))}"
         elif not lemmas and (ranged := sorted(atoms - {"neg", "sqrt", "abs", "floor", "ceil"})):
-            method += f" and the range{'s' * (len(ranged) > 1)} of {_listed(ranged)}"
+            method += f" and the {'ranges' if len(ranged) > 1 else 'range'} of {_listed(ranged)}"
         yield from lemmas
         yield Remark(f"by {method}")
 
@@ -278,7 +282,7 @@ class Narrator(Steps):
         scale = subject.sign * factor
         shown = simplest(slope, scale * derivative(use.goal.prop.term, x))
         text = "its derivative" if name == "it" else f"the derivative of {name}"
-        sign = f", which is {inner.relation(slope.prop.kind)} 0" * (rational(shown) is None)
+        sign = f", which is {inner.relation(slope.prop.kind)} 0" if rational(shown) is None else ""
         yield Remark(f"{text} in {x} is {elided(shown)}{sign}", self.why(slope, inner))
         value = ZERO if self.vanishes(end) else simplest(end, scale * end.prop.term)
         text, why = elided(value), self.why(end, Subject("it", subject.sign, factor))
@@ -305,7 +309,8 @@ class Narrator(Steps):
         bounds = [Chain((neat(binder), simplest(use.goal, b - a)), (s,)) for (_, a, b), s in ends]
         primitives = [elided(neat(f), 60) for (f, _, _), _ in ends if f.free] or ["0"]
         body, change = PARTS[binder.op]
-        how = f"{body}{' compared with' * (lower != upper)} the {change} of {_listed(primitives)}"
+        lead = body if lower == upper else f"{body} compared with"
+        how = f"{lead} the {change} of {_listed(primitives)}"
         text = f"{elided(joined(bounds)[0][0])}: {how}"
         compared = [g for g in use.subgoals[:-1] if use.given["k"].name in g.free]
         yield Remark(text, () if lower == upper else self._premises(compared, "as "))

@@ -1,4 +1,4 @@
-"""The replayed steps as a graph, with a view through the bookkeeping."""
+"""The replayed steps as a graph: which step settled a goal, skipping those not worth a line."""
 
 from __future__ import annotations
 

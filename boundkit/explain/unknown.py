@@ -79,7 +79,7 @@ def _lemmas(route: Sequence[Goal]) -> Iterator[Claim]:
 
 
 def _is_slow(claim: Claim) -> bool:
-    """One sample of a sum of sums can take seconds, and cannot be interrupted."""
+    """One sample of a sum of sums would take more than all the work for a diagnosis."""
     terms = (term for chain in (claim.relation, *claim.conditions) for term in chain.terms)
     return any(t.op in BINDERS and has_binder(t.args[0]) for t in subterms(*terms))
 
@@ -144,7 +144,8 @@ def _advice(route: Sequence[Goal], slack: Slack | None, lemma: str, trouble: str
         return "split the identity into a chain of smaller steps"
     if slack and slack.point and slack.slack < TIGHT:
         return f"it is tight{_near(slack)}: leave that part out, loosen a constant, or {lemma}"
-    return f"{'allow more time, ' * (trouble == OUT_OF_WORK)}narrow the ranges, or {lemma}"
+    advice = f"narrow the ranges, or {lemma}"
+    return f"allow more time, {advice}" if trouble == OUT_OF_WORK else advice
 
 
 def _diagnosis(
@@ -190,6 +191,7 @@ def _diagnosis(
 
 
 def _slack(claim: Claim, link: int, deadline: float) -> Slack | None:
+    """Here, as everywhere, a deadline is a value of `work_done()`."""
     claim = replace(claim, relation=claim.relation.links[link])
     return None if _is_slow(claim) else least_slack(claim, deadline - work_done())
 

@@ -229,6 +229,7 @@ class Prover:
                 todo += self.steps[goal][1]
         found: dict[Goal, Step] = {}
         for goal, (step, _) in self.steps.items():
-            for entry in (*self.borrowed.get(goal, ()), (goal, step)) if goal in needed else ():
-                found.setdefault(*entry)
+            if goal in needed:
+                for entry in (*self.borrowed.get(goal, ()), (goal, step)):
+                    found.setdefault(*entry)
         return list(found.items())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from boundkit.kernel.calculus import continuity, derivative
@@ -9,18 +10,21 @@ from boundkit.kernel.errors import Rejected
 from boundkit.kernel.field import UNITY, Polynomial
 from boundkit.kernel.goals import Goal, Prop, defined, in_order, relate
 from boundkit.kernel.laws import Algebra
-from boundkit.kernel.terms import INFINITIES, Term, substitute
+from boundkit.kernel.terms import INFINITIES, POLYGAMMAS, Term, substitute
 from boundkit.numeric.functions import NUMERICS
 from boundkit.prover.engine import Prover
 from boundkit.prover.forms import Form, atoms_of, collect, factor, smaller
 from boundkit.prover.kinds import is_algebraic
 from boundkit.prover.memo import Memo
-from boundkit.prover.samples import plausible, sample
+from boundkit.prover.samples import Sample, plausible, sample
 from boundkit.prover.solve import End, roots, segment
 from boundkit.prover.strategies.limits import limit_at
 
 # The derivative of each of these has one transcendental atom fewer.
 PRIMITIVES = ("integral", *(name for name, row in NUMERICS.items() if row.primitive))
+HIGH_POLYGAMMAS = POLYGAMMAS[2:]  # differentiating these seldom leads anywhere
+MOST_EXPONENTIALS = 4  # different ones in a sum, for each to be tried as a divisor
+END_SHARE = 0.3  # of the work, to show that a term has a value at an end
 
 
 @dataclass
@@ -36,12 +40,19 @@ class Slope:
     squares: list[Polynomial]  # and those that cannot
     cost: float
 
+    def divisor_sign(self, points: Sample) -> int | None:
+        return 1 if self.divided_by is None else points.sign(self.divided_by)
+
 
 _SLOPES = Memo[tuple[Form, Term], list[Slope]]()
 
 
 def difficulty(algebra: Algebra, p: Polynomial) -> float:
-    """A rough measure of how hard the sign of a polynomial in atoms is to prove."""
+    """A rough measure of how hard the sign of a polynomial in atoms is to prove.
+
+    An algebraic one costs about 1. Each transcendental atom, each group of monomials that share
+    such atoms and each variable adds 2 or 3. The weights were tuned on the corpus.
+    """
     atoms = atoms_of(algebra, p)
     hard = [atom for atom in atoms if not is_algebraic(atom)]
     names = frozenset().union(*(atom.free for atom in atoms))
@@ -51,7 +62,7 @@ def difficulty(algebra: Algebra, p: Polynomial) -> float:
         roots = sum(bool(atom.free) and atom.op != "var" for atom in atoms)
         return 0.5 + (0.02 + 0.05 * roots) * len(p) * len(names) + roots
     groups = collect(algebra, p, set(hard).__contains__)
-    nested = sum(atom.op.startswith("polygamma") * int(atom.op[-1:] > "2") * 2 for atom in hard)
+    nested = 2 * sum(atom.op in HIGH_POLYGAMMAS for atom in hard)
     nested += sum(not is_algebraic(atom.args[0]) for atom in hard if atom.args)
     return 2 * len(groups) + 2 * len(hard) + 2 * nested + 3 * len(names) + 0.15 * len(p)
 
@@ -66,11 +77,10 @@ def _divisors(form: Form, x: Term) -> list[Polynomial]:
             groups = collect(algebra, top, {atom}.__contains__)
             found.append(max(groups, key=lambda group: group[0].get(atom, 0))[1])
     groups = collect(algebra, top, lambda atom: atom in moving and atom.op == "exp")
-    for powers, c in groups if 1 < len(groups) <= 4 else ():
-        monomial = UNITY
-        for atom, k in powers.items():
-            monomial *= algebra.atom(atom, k).n
-        found += [monomial, monomial * c]
+    if 1 < len(groups) <= MOST_EXPONENTIALS:
+        for powers, c in groups:
+            monomial = math.prod((algebra.atom(a, k).n for a, k in powers.items()), start=UNITY)
+            found += [monomial, monomial * c]
     if len(form.free) > 1 or any(atom.op not in ("var", "sin", "cos") for atom in moving):
         degrees = [m.get(x, 0) for m, _ in collect(algebra, top, {x}.__contains__)]
         found += [algebra.atom(x, k).n for k in sorted(degrees)[-2:] if k]
@@ -157,14 +167,14 @@ def grows(prover: Prover, goal: Goal, x: Term, low: End, high: End, *, from_low:
 
 def _evaluates(prover: Prover, goal: Goal, props: list[Prop]) -> bool:
     goals = [goal.to(prop) for prop in props]
-    return all(map(plausible, goals)) and prover.attempt(lambda: prover.all(goals), 0.3)
+    return all(map(plausible, goals)) and prover.attempt(lambda: prover.all(goals), END_SHARE)
 
 
 def along(prover: Prover, goal: Goal, slope: Slope, low: End, high: End, *, from_low: bool) -> bool:
     """Prove the goal from the growth of its quotient. An end where that has no value, or where
     the divisor is 0, is split off."""
     x, kind = slope.x, goal.prop.kind
-    sign = 1 if slope.divided_by is None else sample(goal).sign(slope.divided_by)
+    sign = slope.divisor_sign(sample(goal))
     if not sign:
         return False
     for end, relation in ((low, ">"), (high, "<")):

@@ -112,7 +112,9 @@ def side_wanted(goal: Goal, part: Term) -> int | None:
     u = next(var(name) for name, value in values.items() if value is part)
     slope = substitute(derivative(shape.prop.term, u), values)
     known = context(goal.conditions).range(slope)
-    return BELOW if known.has(">=") else ABOVE if (-known).has(">=") else sample(goal).sign(slope)
+    if known.has(">="):
+        return BELOW
+    return ABOVE if known.excludes(">") else sample(goal).sign(slope)
 
 
 def with_value(goal: Goal, part: Term, value: Term) -> Goal:

@@ -1,4 +1,4 @@
-"""Each method on a claim that needs it, and on a false neighbour that it must leave alone."""
+"""Claims of each kind that the search proves, each with a false neighbour."""
 
 import json
 
@@ -6,9 +6,12 @@ import pytest
 
 from boundkit.api.decide import decide
 from boundkit.kernel.certificate import replay
+from boundkit.kernel.goals import links
 from boundkit.notation import parse
+from boundkit.prover import samples
+from boundkit.prover.search import settle
 
-PATIENCE = 120  # seconds; far more than any of these needs, so that a busy machine does no harm
+TIMEOUT = 10  # the default; in this process it only sets the budget
 
 # A true claim, and the change (old text, new text) that makes it false.
 METHODS = {
@@ -76,25 +79,41 @@ METHODS = {
     ),
     "a ceiling": ("2^ceil(log2(x)) < 2*x for x > 0", "2*x", "1.99*x"),
     "Lambert's W": ("lambertw(x) <= log(1 + x) for x >= 0", "1 + x", "1 + 0.99*x"),
+    "several known bounds at once": ("exp(a*b) + exp(c) + exp(-a*b - c) >= 3", "3", "3.001"),
+    "a known bound that is strict": ("digamma(x) < log(x) - 1/(2*x) for x > 0", "2*x", "1.99*x"),
+    "a chain of hypotheses": (
+        "a*b*t*exp(-t/2) <= 3*exp(-250) for t >= 1000, a <= 3/t, b >= 0, b*exp(-t/2) <= exp(-t/4)",
+        "t >= 1000",
+        "t >= 0",
+    ),
+    "a strict hypothesis": ("a*exp(x) < 2 for a*exp(2*x) < 2*exp(x)", "x) < 2*", "x) <= 2*"),
+    "a denominator in a condition": ("log(r) < r for r >= 0, T <= 1/r", "< r for", "< r - 1 for"),
+    "order from powers": ("a < b for 3^a < 3^b", "3^a < 3^b", "3^a <= 3^b"),
+    "equality from a condition": ("x = y for exp(x) = exp(y)", "exp(y)", "exp(y) + 1"),
+    "an equation that rounds": (
+        "1/(3 - c) > 0 for a > 0, b > 0, c > 0, a + b + c = 3",
+        "= 3",
+        "= 5",
+    ),
     "a constant derivative": ("atan(x) + atan(1/x) = pi/2 for x > 0", "x > 0", "x != 0"),
 }
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_the_claim_is_proved_and_its_certificate_replays(method):
-    claim = parse(METHODS[method][0])
-    outcome = decide(claim, PATIENCE)
+def test_the_claim_is_proved_and_its_false_neighbour_never_is(method, monkeypatch):
+    text, old, new = METHODS[method]
+    claim, neighbour = parse(text), parse(text.replace(old, new))
+    outcome = decide(claim, TIMEOUT)
     assert outcome.verdict == "proved", outcome.reason
     assert replay(json.loads(json.dumps(outcome.certificate))).claim == claim
-
-
-@pytest.mark.parametrize("method", METHODS)
-def test_the_false_neighbour_is_refuted_and_never_proved(method):
-    text, old, new = METHODS[method]
-    assert old in text
-    neighbour = parse(text.replace(old, new))
-    assert decide(neighbour, PATIENCE).verdict == "refuted"
-    assert decide(neighbour, 0.3, refute=False).verdict == "unknown"
+    assert decide(neighbour, TIMEOUT).verdict == "refuted"
+    # With twice the work that the true claim took, and no sample to tell it that this is false.
+    allows, false = samples.Sample.allows, links(neighbour.relation)
+    monkeypatch.setattr(
+        samples.Sample, "allows", lambda self, prop: prop in false or allows(self, prop)
+    )
+    answer = settle(neighbour, 2 * outcome.work, refute=False)
+    assert (answer.verdict, answer.rejection) == ("unknown", None)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +126,7 @@ def test_the_false_neighbour_is_refuted_and_never_proved(method):
     ],
 )
 def test_an_undefined_side_is_named(text, subterm):
-    outcome = decide(parse(text), PATIENCE)
+    outcome = decide(parse(text), TIMEOUT)
     assert (outcome.verdict, outcome.subterm) == ("undefined", subterm)
 
 
@@ -116,11 +135,11 @@ def test_an_undefined_side_is_named(text, subterm):
     ["exp(x) < x", "355/113 <= x <= pi", "sqrt(x) >= 0, x < 0", "1 < 2*x < 2, x integer"],
 )
 def test_contradictory_conditions_are_vacuous(conditions):
-    assert decide(parse(f"x > 5 for {conditions}"), PATIENCE).verdict == "vacuous"
+    assert decide(parse(f"x > 5 for {conditions}"), TIMEOUT).verdict == "vacuous"
 
 
 def test_the_failing_link_of_a_chain_is_named():
-    outcome = decide(parse("x/(1 + x) <= log(1 + x) <= x/2 <= x for x >= 0"), PATIENCE)
+    outcome = decide(parse("x/(1 + x) <= log(1 + x) <= x/2 <= x for x >= 0"), TIMEOUT)
     assert (outcome.verdict, outcome.link) == ("refuted", 1)
 
 

@@ -19,6 +19,10 @@ from boundkit.prover.memo import Memo
 from boundkit.prover.samples import sample
 
 HALF = Fraction(1, 2)
+SHORT_FACTOR, LONG_ARGUMENT = 9, 12  # nodes
+LOW_POWER = 3  # up to this, differentiating gets rid of a power soon enough
+MOST_WEIGHT = 12  # of a logarithm, which becomes an exponent
+RECENT = 3  # goals, within which a comparison is not undone
 
 
 _COMPARED_BY = Memo[Goal, str]()  # "log" or "exp"
@@ -32,7 +36,7 @@ def _through(prover: Prover, goal: Goal, name: str, a: Term, b: Term) -> bool:
 
 def _recently(prover: Prover, goal: Goal, what: str, other: str) -> bool:
     """Note this strategy's use, unless that would only undo the last use of its inverse."""
-    marks = [_COMPARED_BY.of(prover).get(g) for g in prover.stack[:-1][-3:]]
+    marks = [_COMPARED_BY.of(prover).get(g) for g in prover.stack[:-1][-RECENT:]]
     _COMPARED_BY.of(prover)[goal] = what
     return other in marks
 
@@ -40,31 +44,41 @@ def _recently(prover: Prover, goal: Goal, what: str, other: str) -> bool:
 def _two_sides(form: Form) -> list[tuple[Monomial, Polynomial]]:
     """The polynomial as two terms that differ in their exponentials, or in any way if need be."""
     for op in ("exp", "pow"):
-        groups = collect(
-            form.algebra, form.top, {a for a in form.atoms if a.op == op and a.free}.__contains__
-        )
+        chosen = {atom for atom in form.atoms if atom.op == op and atom.free}
+        groups = collect(form.algebra, form.top, chosen.__contains__)
         if len(groups) == 2:
             return groups
-    return collect(form.algebra, form.top, lambda atom: bool(atom.free)) * (len(form.top) == 2)
+    if len(form.top) != 2:
+        return []
+    return collect(form.algebra, form.top, lambda atom: bool(atom.free))
 
 
 def logarithms_first(prover: Prover, goal: Goal) -> Options:
-    """The goals for which logarithms are the first thing to try."""
+    """Two products of powers and exponentials, with short factors. It leaves their logarithms.
+
+    These are the goals on which `logarithms` does better than differentiating. It wins
+    `a^a*b^b >= a^b*b^a for a > 0, b > 0`.
+    """
     form = form_of(prover, goal)
     algebra, sides = form.algebra, _two_sides(form)
     exponents = [atom.args[0] for atom in form.atoms if atom.op == "exp" and atom.free]
     atoms = [(a, k) for _, m in algebra.monomials(form.top) for a, k in m.items() if a.free]
-    plain = all(a.op == "exp" or is_algebraic(a) or k > 3 for a, k in atoms)
+    plain = all(a.op == "exp" or is_algebraic(a) or k > LOW_POWER for a, k in atoms)
     parts = [algebra.polynomial_term(p) for _, c in sides for p, _ in algebra.factors(c)[1]]
-    short = all(part.size <= 9 and sample(goal).sign(part) for part in parts)
+    short = all(part.size <= SHORT_FACTOR and sample(goal).sign(part) for part in parts)
     # In one variable, dividing by the exponential and differentiating is as good, and quicker.
-    gentle = len(form.free) == 1 and all(a.op in ("var", "exp") and k <= 3 for a, k in atoms)
+    gentle = len(form.free) == 1 and all(
+        a.op in ("var", "exp") and k <= LOW_POWER for a, k in atoms
+    )
     if (plain and short and not gentle) or not all(map(is_algebraic, exponents)):
         yield from logarithms(prover, goal)
 
 
 def logarithms(prover: Prover, goal: Goal) -> Options:
-    """Two products of powers. Where a factor of one is 0 or changes sign, cases come first."""
+    """Two products of powers. It leaves the same inequality between their logarithms.
+
+    Where a factor is 0 or changes sign, it leaves the cases of that instead. It wins `XXX`.
+    """
     form, points = form_of(prover, goal), sample(goal)
     algebra, groups = form.algebra, _two_sides(form)
     if len(groups) != 2 or not form.ratio.d.is_one() or _recently(prover, goal, "log", "exp"):
@@ -87,14 +101,16 @@ def logarithms(prover: Prover, goal: Goal) -> Options:
             if part.op != "pow" and not prover.knows(goal.to(negation(case))):
                 yield partial(prover.split, goal, case)
             return
-    large, (powers, c) = sides[signs[0] != 1], groups[signs[0] == 1]
-    yield partial(
-        _through, prover, goal, "log", large, algebra.polynomial_term(-c) * monomial_term(powers)
-    )
+    large, (powers, c) = (sides[0], groups[1]) if signs[0] == 1 else (sides[1], groups[0])
+    small = algebra.polynomial_term(-c) * monomial_term(powers)
+    yield partial(_through, prover, goal, "log", large, small)
 
 
 def exponentials(prover: Prover, goal: Goal) -> Options:
-    """A sum of logarithms with rational weights, or logarithms that undo exponentials."""
+    """A sum of logarithms with rational weights, or of logarithms that undo exponentials.
+
+    It leaves the same inequality between the exponentials. It wins `log(1 + x^2 + exp(x)) > x`.
+    """
     form = form_of(prover, goal)
     groups = collect(form.algebra, form.top, lambda atom: bool(atom.free))
     logs = [(m, c) for m, c in groups if m and all(a.op == "log" and k == 1 for a, k in m.items())]
@@ -106,7 +122,8 @@ def exponentials(prover: Prover, goal: Goal) -> Options:
     if None in weights or (rest and not (softened and all(map(is_algebraic, set().union(*rest))))):
         return
     scale = math.lcm(*(w.denominator for w in weights if w))
-    if max(abs(w) for w in weights if w) * scale > 12 or _recently(prover, goal, "exp", "log"):
+    heaviest = max(abs(w) for w in weights if w) * scale
+    if heaviest > MOST_WEIGHT or _recently(prover, goal, "exp", "log"):
         return
     lead = form.algebra.polynomial_term(logs[0][1])
     unit = lead * num(Fraction(sample(goal).sign(lead) or 1, scale))
@@ -120,13 +137,18 @@ def exponentials(prover: Prover, goal: Goal) -> Options:
 
 
 def outer_function(prover: Prover, goal: Goal) -> Options:
-    """One side, as it was written, is an exp or a root of something large: undo it before the
-    normal form takes it apart."""
+    """A side that is, as written, the exp or the root of a long term.
+
+    It leaves the logarithms or the squares, before the normal form takes that term apart. It wins
+    `XXX`.
+    """
     (parts, _), points = linear(goal.prop.term), sample(goal)
     outer = [(t, w) for t, w in parts if t.op in ("exp", "sqrt") and t.free]
-    if len(outer) != 1 or (part := outer[0][0]).size < 12 or _recently(prover, goal, "log", "exp"):
+    if len(outer) != 1:
         return
-    weight = outer[0][1]
+    ((part, weight),) = outer
+    if part.size < LONG_ARGUMENT or _recently(prover, goal, "log", "exp"):
+        return
     other = simplified(prover, goal, part - goal.prop.term / weight)
     a, b = (part, other) if weight > 0 else (other, part)
     scaled = Prop(goal.prop.kind, a - b)
@@ -150,7 +172,11 @@ def _squared(prover: Prover, goal: Goal, large: Term, small: Term) -> bool:
 
 
 def squares_first(prover: Prover, goal: Goal) -> Options:
-    """The goals for which squaring is the first thing to try."""
+    """A goal with the root of a sum, which is algebraic or has a transcendental radicand.
+
+    These are the goals on which `squares` does better than differentiating. It wins
+    `sqrt(1 + (x*y)^2) <= sqrt(1 + x^2)*sqrt(1 + y^2)`.
+    """
     form = form_of(prover, goal)
     radicands = [atom for atom in form.atoms if atom.free and atom.op in ("add", "sub")]
     if radicands and (form.algebraic or not all(map(is_algebraic, radicands))):
@@ -158,7 +184,10 @@ def squares_first(prover: Prover, goal: Goal) -> Options:
 
 
 def squares(prover: Prover, goal: Goal) -> Options:
-    """a + b*sqrt(u), where the two terms differ in sign."""
+    """a + b*sqrt(u) >= 0, where the two terms differ in sign. It leaves a sign of a^2 - b^2*u.
+
+    It wins `XXX`.
+    """
     form, points, kind = form_of(prover, goal), sample(goal), goal.prop.kind
     if not form.ratio.d.is_one():
         return

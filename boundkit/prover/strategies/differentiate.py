@@ -18,7 +18,17 @@ from boundkit.prover.solve import End, plain_bound, roots, segment, span
 from boundkit.prover.strategies.smt import signed
 from boundkit.prover.strategies.tidy import projected
 
-Ranked = Iterator[tuple[float, Attempt]]
+Ranked = Iterator[tuple[float, Attempt]]  # attempts, each with a guess at its cost
+
+# What each way on adds to the `difficulty` of a derivative. The cheapest is tried first.
+FROM_VALUE, FROM_LIMIT = 3, 4  # starting from an end where the term is not 0, or from infinity
+SOLVED_END, UNSOLVED_CONDITION = 3, 3  # a long end that no condition states; one that is no bound
+AT_STATIONARY_POINT, AT_ZERO, AT_EQUALITY, BY_PARAMETER = -1, 1, 1.5, 2  # cases
+AT_TURNING_POINT, AT_POLE, AS_ARCH, BY_BINDING_END = 4, 4, 5, 6
+SHORT = 5  # nodes of an end, or of a condition
+# In the first round, and more in each later one:
+HARDER, MORE_HARDER = 2, 3  # by how much a derivative may be harder than the goal
+ATTEMPTS, MORE_ATTEMPTS = 5, 3
 
 
 def equality_points(prover: Prover, goal: Goal, form: Form, x: Term) -> list[Term]:
@@ -48,15 +58,20 @@ def _from_ends(prover: Prover, goal: Goal, slope: Slope, rising: bool) -> Ranked
         start = low if rising else high
         value = substitute(slope.quotient, {x.name: start.term})
         settled = start.finite and sample(goal).vanishes(value)
-        price = 0 if settled else 3 if start.finite else 4
+        price = FROM_VALUE if start.finite else FROM_LIMIT
+        if settled:
+            price = 0
         route = partial(along, prover, here, slope, low, high, from_low=rising)
-        price += (
-            3 * all(start.term not in p.term.args for p in goal.conditions) * (start.term.size > 5)
-        )
-        yield price + 3 * len(others), partial(prover.under, goal, here.conditions, route)
+        if start.term.size > SHORT and all(start.term not in p.term.args for p in goal.conditions):
+            price += SOLVED_END
+        price += UNSOLVED_CONDITION * len(others)
+        yield price, partial(prover.under, goal, here.conditions, route)
     for ends in (starts, highs if rising else lows):
         if len(ends) > 1:  # which of them binds depends on the other variables
-            yield 6, partial(prover.split, goal, relate(ends[0].term, ">=", ends[1].term))
+            yield (
+                BY_BINDING_END,
+                partial(prover.split, goal, relate(ends[0].term, ">=", ends[1].term)),
+            )
 
 
 def _turning(prover: Prover, goal: Goal, form: Form, slope: Slope) -> Ranked:
@@ -66,18 +81,16 @@ def _turning(prover: Prover, goal: Goal, form: Form, slope: Slope) -> Ranked:
     for p in changing:
         term = algebra.polynomial_term(p)
         if x.name not in term.free:
-            yield 2, partial(prover.split, goal, Prop(">", term))
+            yield BY_PARAMETER, partial(prover.split, goal, Prop(">", term))
             continue
         for root in roots(algebra, points, p, x):
             if points.sign(x - root) is None:
                 settled = points.vanishes(substitute(form.term, {x.name: root}))
-                yield (
-                    1 if settled else 4 + root.size / 8,
-                    partial(prover.split, goal, relate(x, ">=", root)),
-                )
+                price = AT_ZERO if settled else AT_TURNING_POINT + root.size / 8
+                yield price, partial(prover.split, goal, relate(x, ">=", root))
     lows, highs, others = span(prover, goal, x)
     if len(changing) == 1 and len(lows) == len(highs) == 1 and not others:
-        sign = 1 if slope.divided_by is None else points.sign(slope.divided_by)
+        sign = slope.divisor_sign(points)
         rate = algebra.polynomial_term(changing[0])
         agreement = set(points.signs(rate) * points.signs(slope.derivative)) - {0}
         if sign and len(agreement) == 1:
@@ -88,17 +101,18 @@ def _turning(prover: Prover, goal: Goal, form: Form, slope: Slope) -> Ranked:
                 shape = next(_falling(prover, goal, shapes, x), None)
                 return bool(shape and _arch(prover, goal, slope, sign, shape, lows[0], highs[0]))
 
-            yield 5, as_arch
+            yield AS_ARCH, as_arch
 
 
 def _falling(prover: Prover, goal: Goal, shapes: list[Term], x: Term) -> Iterator[Term]:
     """Terms with the sign of the derivative that seem to fall as x grows."""
     points = sample(goal)
     form = form_of(prover, goal.to(Prop(">=", shapes[1])))
-    for slope in slopes(prover, form, x) if x.name in form.free and form.ratio.d.is_one() else ():
-        sign = 1 if slope.divided_by is None else points.sign(slope.divided_by)
-        if sign and points.sign(slope.derivative) == -sign:
-            yield slope.quotient if sign > 0 else -slope.quotient
+    if x.name in form.free and form.ratio.d.is_one():
+        for slope in slopes(prover, form, x):
+            sign = slope.divisor_sign(points)
+            if sign and points.sign(slope.derivative) == -sign:
+                yield slope.quotient if sign > 0 else -slope.quotient
     if points.sign(derivative(shapes[0], x)) == -1:
         yield shapes[0]
 
@@ -145,29 +159,31 @@ def _arch(
 def _options(prover: Prover, goal: Goal, form: Form, slope: Slope) -> Ranked:
     """What can be done with one derivative, each way with what it adds to the cost."""
     points, x = sample(goal), slope.x
-    sign = 1 if slope.divided_by is None else points.sign(slope.divided_by)
+    sign = slope.divisor_sign(points)
     if sign is None:
         for part in slope.divisor:
             for root in roots(form.algebra, points, form.algebra.normal(part).n, x):
                 if points.sign(x - root) is None:
-                    yield 4, partial(prover.split, goal, relate(x, ">=", root))
+                    yield AT_POLE, partial(prover.split, goal, relate(x, ">=", root))
     elif (trend := points.sign(slope.derivative)) is None:
         yield from _turning(prover, goal, form, slope)
     else:
-        for root in stationary(goal, form, slope) if goal.prop.kind == ">" else ():
-            yield -1, partial(prover.split, goal, relate(x, ">=", root))
+        if goal.prop.kind == ">":
+            for root in stationary(goal, form, slope):
+                yield AT_STATIONARY_POINT, partial(prover.split, goal, relate(x, ">=", root))
         yield from _from_ends(prover, goal, slope, (trend or 1) * (sign or 1) > 0)
 
 
 def _cheapest_first(prover: Prover, goal: Goal, form: Form) -> Iterator[Attempt]:
     """A derivative is looked into only once nothing cheaper is left."""
     own, waiting, ready = difficulty(form.algebra, form.top), [], []
+    hardest = own + HARDER + MORE_HARDER * prover.effort
     for x in map(var, sorted(form.free)):
         ways = slopes(prover, form, x)
-        waiting += [slope for slope in ways if slope.cost <= own + 2 + 3 * prover.effort]
+        waiting += [slope for slope in ways if slope.cost <= hardest]
         for point in equality_points(prover, goal, form, x):
             split: Attempt = partial(prover.split, goal, relate(x, ">=", point))
-            ready.append(((ways[0].cost if ways else own) + 1.5, split))
+            ready.append(((ways[0].cost if ways else own) + AT_EQUALITY, split))
     waiting.sort(key=lambda slope: -slope.cost)
     while waiting or ready:
         ready.sort(key=lambda item: item[0])
@@ -179,34 +195,46 @@ def _cheapest_first(prover: Prover, goal: Goal, form: Form) -> Iterator[Attempt]
 
 
 def differentiate(prover: Prover, goal: Goal) -> Options:
+    """A polynomial in its atoms, which is monotone in some variable once it is divided by a part.
+
+    It leaves the sign of that derivative and the value at an end, or else cases at a turning point.
+    It wins `erfc(x) <= exp(-x^2)/(x*sqrt(pi)) for x > 0`.
+    """
     form = form_of(prover, goal)
     if form.ratio.d.is_one() and not sample(goal).empty:
-        yield from islice(_cheapest_first(prover, goal, form), 5 + 3 * prover.effort)
+        most = ATTEMPTS + MORE_ATTEMPTS * prover.effort
+        yield from islice(_cheapest_first(prover, goal, form), most)
 
 
 def monotone_to_bound(prover: Prover, goal: Goal) -> Options:
-    """Move a variable to a bound that other variables set, if that is plainly the worst case."""
+    """A goal that is plainly monotone in a variable which a long condition bounds.
+
+    It leaves the derivative's sign, and the goal at that bound. It wins
+    `H*(1 - c)^m <= d for H >= 1, 0 < c < 1, 0 < d < 1, m >= log(H/d)/c`.
+    """
     form, points = form_of(prover, goal), sample(goal)
-    for prop in reversed(ordered(goal.conditions)) if form.ratio.d.is_one() else ():
-        if prop.kind not in (">", ">=") or prop.term.size <= 5:
+    if not form.ratio.d.is_one():
+        return
+    for prop in reversed(ordered(goal.conditions)):
+        if prop.kind not in (">", ">=") or prop.term.size <= SHORT:
             continue
         for x in map(var, sorted(prop.term.free & form.free)):
-            if (bound := plain_bound(prop.term, x)) and bound[1].free:
-                own = difficulty(form.algebra, form.top)
-                for slope in slopes(prover, form, x)[:2]:
-                    sign = 1 if slope.divided_by is None else points.sign(slope.divided_by)
-                    if (
-                        slope.cost <= own / 2
-                        and sign
-                        and points.sign(slope.derivative) == sign * bound[0]
-                    ):
-                        options = _from_ends(prover, goal, slope, bound[0] > 0)
-                        yield min(options, key=lambda item: item[0])[1]
-                        return
+            if not (bound := plain_bound(prop.term, x)) or not bound[1].free:
+                continue
+            side, own = bound[0], difficulty(form.algebra, form.top)
+            for slope in slopes(prover, form, x)[:2]:
+                sign = slope.divisor_sign(points)
+                if slope.cost <= own / 2 and sign and points.sign(slope.derivative) == sign * side:
+                    options = _from_ends(prover, goal, slope, side > 0)
+                    yield min(options, key=lambda item: item[0])[1]
+                    return
 
 
 def zero_derivative(prover: Prover, goal: Goal) -> Options:
-    """An identity that the laws miss, because its derivative is 0 and it holds at one point."""
+    """An identity that the laws miss. It leaves that its derivative is 0, and one value.
+
+    It wins `atan(x) + atan(1/x) = pi/2 for x > 0`.
+    """
     term = goal.prop.term
     for x in map(var, sorted(term.free)):
         lows, highs, _ = span(prover, goal, x)

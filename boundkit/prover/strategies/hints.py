@@ -19,7 +19,9 @@ from boundkit.prover.matching import Instance
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.strategies.smt import arithmetic
 
-MOST_TRIED, MOST_INSTANCES = 30, 8
+MOST_TRIED, MOST_INSTANCES = 30, 8  # that are rated for each lemma, and that are used in all
+MOST_MONOMIALS = 8  # of an instance, that are tried as the one to cancel
+ATTEMPT_SHARE = 0.6  # of the work that is left for lemmas
 
 
 def _namesakes(lemmas: Sequence[Goal], goal: Goal) -> list[Instance]:
@@ -82,7 +84,7 @@ def _multiples(prover: Prover, goal: Goal, instance: Instance) -> Iterator[tuple
     seen = set()
     for chosen in (lambda a: not is_algebraic(a) and bool(a.free or has_binder(a)), lambda a: True):
         ours = collect(algebra, form.top, chosen)
-        for powers, coefficient in collect(algebra, theirs.n, chosen)[:8]:
+        for powers, coefficient in collect(algebra, theirs.n, chosen)[:MOST_MONOMIALS]:
             for mine in (c for monomial, c in ours if powers and monomial == powers):
                 weight = algebra.ratio(mine, form.ratio.d) / algebra.ratio(coefficient, theirs.d)
                 if (m := algebra.term(weight)) not in seen:
@@ -163,4 +165,4 @@ class Hints:
 
 
 def _any(prover: Prover, attempts: Iterator[Attempt]) -> bool:
-    return any(prover.attempt(attempt, 1, 0.6 * work_left()) for attempt in attempts)
+    return any(prover.attempt(attempt, 1, ATTEMPT_SHARE * work_left()) for attempt in attempts)

@@ -14,7 +14,8 @@ from boundkit.prover.memo import Memo
 from boundkit.prover.samples import integers_of, plausible
 from boundkit.prover.strategies.tidy import whole_form
 
-MAX_ENUMERATED = 64
+MAX_ENUMERATED, MAX_RESIDUE = 64, 6
+THRESHOLDS = (1, 2, 3, 5, 10, 20, 40, MAX_ENUMERATED)  # counted from the least value
 
 
 _BY_INDUCTION = Memo[Goal, bool]()
@@ -30,7 +31,11 @@ def _variables(goal: Goal) -> list[Term]:
 
 
 def threshold(prover: Prover, goal: Goal) -> Options:
-    """Where the claim fails between the integers, find from where on it holds for the reals."""
+    """A goal about an integer that fails for reals between its first few values.
+
+    It leaves those values, and the range beyond them, where it seems to hold for reals. It wins
+    `n^(1/n) <= 3^(1/3) for n >= 1, n integer`.
+    """
     for n in _variables(goal):
         real = Goal(goal.conditions - {Prop("integer", n)}, goal.conclusion)
         low, high = _ends(goal, n)
@@ -45,7 +50,7 @@ def threshold(prover: Prover, goal: Goal) -> Options:
             if high is None:
                 yield Commit(partial(prover.split, goal, Prop(">=", n)))
             continue
-        for step in (1, 2, 3, 5, 10, 20, 40, MAX_ENUMERATED):
+        for step in THRESHOLDS:
             beyond = relate(n, ">=", num(low + step))
             if (high is None or low + step < high) and plausible(real.given(beyond)):
                 yield partial(prover.split, goal, beyond)
@@ -53,7 +58,10 @@ def threshold(prover: Prover, goal: Goal) -> Options:
 
 
 def enumeration(prover: Prover, goal: Goal) -> Options:
-    """Halve a short range. On a long one, the first values are often special."""
+    """A goal about an integer. It leaves the halves of a short range, or 0 and 1 and the rest.
+
+    It wins `XXX`.
+    """
     for n in _variables(goal):
         low, high = _ends(goal, n)
         if low is not None and high is not None and low == high:
@@ -65,17 +73,24 @@ def enumeration(prover: Prover, goal: Goal) -> Options:
 
 
 def residues(prover: Prover, goal: Goal) -> Options:
-    """A combination of integers with few values, such as n - 2*floor(n/2), one value at a time."""
+    """A goal with a combination of integers that has few values, such as n - 2*floor(n/2).
+
+    It leaves the least value, and the others. It wins
+    `floor(n/2)*ceil(n/2) <= n^2/4 for n integer`.
+    """
     known = context(goal.conditions)
     for prop in known.signs:
         parts, _ = linear(prop.term)
         if prop.kind == ">=" and len(parts) > 1 and all(known.is_integer(p) for p, _ in parts):
-            if 0 < known.range(prop.term).hi * float(whole_form(prop.term)[0]) <= 6:
+            if 0 < known.range(prop.term).hi * float(whole_form(prop.term)[0]) <= MAX_RESIDUE:
                 yield Commit(partial(prover.split, goal, Prop(">", prop.term)))
 
 
 def induction(prover: Prover, goal: Goal) -> Options:
-    """For powers and factorials that the reals cannot stand in for."""
+    """A goal with an integer in an exponent or a factorial. It leaves a base and a step.
+
+    It wins `XXX`.
+    """
     for n in _variables(goal):
         low, _ = _ends(goal, n)
         growing = any(

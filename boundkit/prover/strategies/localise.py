@@ -31,6 +31,11 @@ from boundkit.prover.strategies.vanishing_order import derivatives, from_last_de
 
 MAX_ORDER = 10  # derivatives in a row
 ALGEBRAIC_COST = 3  # a derivative that costs less has nothing transcendental left
+FEWEST_POINTS = 8  # of the grid; a range with fewer is too narrow or too remote for doubles
+BY_ORDER_COST = 4  # that of differentiating until the term no longer vanishes
+HARDER = 4  # by how much a derivative may be harder than the goal, in each round
+REMOTE = 1e100  # doubles say little of an end beyond this
+MANY_WAVES = 100  # a cut beyond this would leave too many periods to bisect
 Ends = tuple[End, End]
 Route = Callable[[Goal, Ends], bool]
 
@@ -48,17 +53,18 @@ def grid(low: End, high: End) -> Array:
     steps = np.concatenate(
         [10.0 ** np.array([-200, -80, -30, -15]), 2.0 ** np.arange(-36, -5, 1.5)]
     )
-    if not (abs(a) < 1e100 or not low.finite) or not (abs(b) < 1e100 or not high.finite):
+    if not (abs(a) < REMOTE or not low.finite) or not (abs(b) < REMOTE or not high.finite):
         return np.zeros(0)
     if low.finite and high.finite:
         inner = np.linspace(0, 1, 49)
         points = [a + (b - a) * steps, a + (b - a) * inner, b - (b - a) * steps]
-        points += [np.geomspace(a, b, 60)] if 0 < a < b / 100 or a / 100 < b < 0 else []
+        if 0 < a < b / 100 or a / 100 < b < 0:
+            points.append(np.geomspace(a, b, 60))
     else:
         out = np.concatenate(
             [steps, 2.0 ** np.arange(-5, 8, 0.2), 1 / steps, 1e20 ** np.arange(1, 11)]
         )
-        start = a if low.finite else b if high.finite else 0
+        start = next((end for end in (a, b) if math.isfinite(end)), 0)
         points = [start + side * out * max(1, abs(start)) for side in (1, -1)]
     found = np.unique(np.concatenate(points))
     return found[(found > a) & (found < b)]
@@ -90,7 +96,8 @@ def _reach(
             return 0, None
         if len(changes := np.flatnonzero(signs == -signs[clear[0]])):
             last = min(last, int(clear[clear < changes[0]][-1]))
-        sign *= int(signs[clear[0]]) if number < 2 else 1
+        if number < 2:
+            sign *= int(signs[clear[0]])
     if last == len(points):
         return sign, None
     if last < 3:
@@ -117,7 +124,7 @@ def _nearer(points: Array, at_low: bool, end: End) -> Iterator[Term]:
             reach = min(abs(inward[-1] - inward[0]), 2) / distance
             near, far = (inward[0] + (1 if at_low else -1) * reach * s for s in (0.5, 0.99))
         else:
-            start = max(abs(inward[-1]) if abs(inward[-1]) < 1e100 else 0, 1)
+            start = max(abs(inward[-1]) if abs(inward[-1]) < REMOTE else 0, 1)
             near, far = ((-1 if at_low else 1) * start * distance * s for s in (0.8, 1.6))
         if near != far:
             yield simple_between(near, far)
@@ -150,15 +157,22 @@ def _dominant(
 
 
 def localise(prover: Prover, goal: Goal) -> Options:
+    """A goal in one variable, which is tight or singular at a few points.
+
+    It leaves cases at each point of equality. Near a hard end it leaves a derivative's sign, or a
+    term over its dominant part; elsewhere it bisects. It wins
+    `cosh(x)*cos(x) <= 1 - x^4/7 for 0 < x < 2`.
+    """
     form = form_of(prover, goal)
     if len(goal.free) != 1 or len(form.free) != 1 or not form.ratio.d.is_one():
         return
     x, kind = var(min(form.free)), goal.prop.kind
     (low, *_), (high, *_), _ = span(prover, goal, x)
-    if len(points := grid(low, high)) < 8:
+    if len(points := grid(low, high)) < FEWEST_POINTS:
         return
     for point in equality_points(prover, goal, form, x):
         yield Commit(partial(_outward, prover, goal, points, (low, high), point))
+    # For each end where the term is not plainly positive, whether it is the low one.
     hard = [end is low for end in (low, high) if not is_regular(form.term, x, end)]
     if kind == ">" and any((low if at_low else high).closed for at_low in hard):
         return
@@ -192,7 +206,9 @@ def _outward(prover: Prover, goal: Goal, points: Array, ends: Ends, zero: Term) 
     ]
     for slope in slopes(prover, form_of(prover, goal), x)[:1]:
         divisors = [slope.divided_by, *slope.divisor] if slope.divided_by else []
-        for case, part, piece, rising in sides if slope.cost < ALGEBRAIC_COST else ():
+        if slope.cost >= ALGEBRAIC_COST:
+            break
+        for case, part, piece, rising in sides:
             if _reach(part, x, slope.derivative, divisors, rising) == (1 if rising else -1, None):
                 prover.attempt(partial(_along, prover, slope, rising, goal.given(case), piece), 0.5)
     return prover.split(goal, right)
@@ -201,7 +217,7 @@ def _outward(prover: Prover, goal: Goal, points: Array, ends: Ends, zero: Term) 
 def _near_end(prover: Prover, goal: Goal, points: Array, ends: Ends, at_low: bool) -> Ranked:
     """The ways to deal with one hard end, each with a guess at its cost."""
     form, x, kind = form_of(prover, goal), var(min(goal.free)), goal.prop.kind
-    own, end = difficulty(form.algebra, form.top), ends[not at_low]
+    own, (end, other) = difficulty(form.algebra, form.top), ends if at_low else ends[::-1]
 
     def piece(route: Route, cut: Term | None) -> Attempt:
         if cut is None:
@@ -210,22 +226,29 @@ def _near_end(prover: Prover, goal: Goal, points: Array, ends: Ends, at_low: boo
 
     if chain := derivatives(form.term, x, end, at_low=at_low):
         trend, cut = _reach(points, x, chain[-1], [], at_low)
-        if cut is None and not ends[at_low].finite:
+        if cut is None and not other.finite:
             cut = num(round(position(end, 0)) + (2 if at_low else -2))
         if trend > 0:
-            yield 4, piece(lambda g, e: from_last_derivative(prover, g, x, chain, e, at_low), cut)
+            yield (
+                BY_ORDER_COST,
+                piece(lambda g, e: from_last_derivative(prover, g, x, chain, e, at_low), cut),
+            )
     waves = not operations(form.term).isdisjoint(("sin", "cos"))
     for slope in slopes(prover, form, x):
-        for root in turning_zeros(goal, form, slope) + stationary(goal, form, slope) * (
-            kind == ">"
-        ):
+        roots = turning_zeros(goal, form, slope)
+        if kind == ">":
+            roots += stationary(goal, form, slope)
+        for root in roots:
             yield slope.cost - 1, partial(prover.split, goal, relate(x, ">=", root))
         divisors = [slope.divided_by, *slope.divisor] if slope.divided_by else []
         trend, cut = _reach(points, x, slope.derivative, divisors, at_low)
-        far_out = cut is not None and not end.finite and waves and abs(cut.value) > 100
-        if trend and not far_out and slope.cost <= own + 4 + 4 * prover.effort:
+        far_out = cut is not None and not end.finite and waves and abs(cut.value) > MANY_WAVES
+        if trend and not far_out and slope.cost <= own + HARDER * (1 + prover.effort):
             route = partial(_along, prover, slope, trend > 0)
-            yield slope.cost + (cut is not None) + 2 * bool(chain and divisors), piece(route, cut)
+            cost = slope.cost if cut is None else slope.cost + 1
+            if chain and divisors:  # a divisor would turn a smooth end into a limit
+                cost += 2
+            yield cost, piece(route, cut)
 
 
 def _along(prover: Prover, slope: Slope, rising: bool, goal: Goal, ends: Ends) -> bool:

@@ -20,18 +20,23 @@ from boundkit.prover.samples import plausible, sample
 from boundkit.prover.solve import roots
 from boundkit.prover.strategies.smt import arithmetic
 
+MOST_VARIABLES, MOST_PAIRED = 5, 4  # of a goal, and of one whose variables are tried in pairs
+MOST_CANDIDATES, LONGEST_CANDIDATE = 10, 14  # subterms that are tried as a variable; their nodes
+# A rate is constant if more than so many samples, each this accurate, are this close together.
+FEW_SAMPLES, ACCURATE, CLOSE = 8, 1e-6, 1e-4
+
 
 def _candidates(goal: Goal, form: Form) -> Iterator[Term]:
     """Subterms of several variables that might be all that the goal depends on."""
     inner = [t.args[0] for t in subterms(goal.prop.term, form.term) if len(t.args) == 1]
     if not form.algebraic:
         inner += [t for t in subterms(goal.prop.term) if t.op in ("mul", "div")]
-    several = [t for t in inner if len(t.free) > 1 and t.size <= 14 and is_algebraic(t)]
-    for term in several[:10]:
+    several = [t for t in inner if len(t.free) > 1 and t.size <= LONGEST_CANDIDATE]
+    for term in list(filter(is_algebraic, several))[:MOST_CANDIDATES]:
         parts, _ = linear(term)
         yield parts[0][0] if len(parts) == 1 else term
     for a, b in permutations(map(var, sorted(form.free)), 2):
-        if a.name < b.name and len(form.free) <= 4:
+        if a.name < b.name and len(form.free) <= MOST_PAIRED:
             yield from (a / b, b / a, a * b, a - b)
 
 
@@ -42,8 +47,8 @@ def _invariant(goal: Goal, x: Term, name: Term) -> bool:
     for y in map(var, sorted(name.free - x.free)):
         drift = derivative(name, y) / derivative(name, x)
         value, error = points.values((derivative(f, y) - derivative(f, x) * drift) * y / f)
-        sure = value[error < 1e-6]
-        if len(sure) > 8 and sure.max() - sure.min() < 1e-4:
+        sure = value[error < ACCURATE]
+        if len(sure) > FEW_SAMPLES and sure.max() - sure.min() < CLOSE:
             return True
     return False
 
@@ -55,7 +60,8 @@ def change(prover: Prover, goal: Goal, x: Term, u: Term, inverse: Term, name: Te
         p for p in ordered(goal.conditions) if p.kind in SIGNS or x.name not in p.term.free
     ]
     kept = [p for p in (Prop(k, name) for k in (">", ">=")) if prover.knows(goal.to(p))][:1]
-    kept += [p for p in [Prop(">", -name)] if prover.knows(goal.to(p))]
+    if prover.knows(goal.to(negative := Prop(">", -name))):
+        kept.append(negative)
     extra = [Prop(p.kind, replaced(p.term, name, u)) for p in kept]
     lemma = Goal(frozenset(p.substitute(there) for p in conditions), goal.prop.substitute(there))
     if not prover.prove(lemma := lemma.given(*extra)):
@@ -68,8 +74,13 @@ def change(prover: Prover, goal: Goal, x: Term, u: Term, inverse: Term, name: Te
 
 
 def substitution(prover: Prover, goal: Goal) -> Options:
+    """A goal in several variables that depends only on a combination, such as x/y or x - y.
+
+    It leaves the goal with that combination for one of them, so that another cancels. It wins
+    `XXX`.
+    """
     form = form_of(prover, goal)
-    if not 1 < len(form.free) <= 5 or sample(goal).empty or len(form.top) <= 2:
+    if not 1 < len(form.free) <= MOST_VARIABLES or sample(goal).empty or len(form.top) <= 2:
         return
     u, points, tried = fresh("u", goal.free), sample(goal), 0
     for name in dict.fromkeys(_candidates(goal, form)):
@@ -77,7 +88,7 @@ def substitution(prover: Prover, goal: Goal) -> Options:
             if not (points.clear(name) and _invariant(goal, x, name)):
                 continue
             algebra = algebra_under(prover, goal, search=False)
-            side = [Prop(">", sign * u) for sign in [points.sign(name)] if sign]
+            side = [Prop(">", sign * u)] if (sign := points.sign(name)) else []
             wide = sample(goal.to(Prop("defined", u + form.term + name)).given(*side))
             inverses = roots(algebra, wide, algebra.normal(name - u).n, x, 1)
             if len(inverses) == 1 and points.clear(substitute(inverses[0], {u.name: name})):
@@ -88,7 +99,10 @@ def substitution(prover: Prover, goal: Goal) -> Options:
 
 
 def substitution_first(prover: Prover, goal: Goal) -> Options:
-    """Clearing an exponential from the denominator would hide that a subterm repeats."""
+    """As `substitution`, where an exponential of several variables is in the denominator.
+
+    Clearing it first would hide that a subterm repeats. It wins `XXX`.
+    """
     form = form_of(prover, goal)
     if any(a.op == "exp" and len(a.free) > 1 for a in atoms_of(form.algebra, form.ratio.d)):
         yield from substitution(prover, goal)
@@ -105,7 +119,10 @@ def generalise(prover: Prover, goal: Goal, terms: list[Term], known: list[Prop])
 
 
 def unit_circle(prover: Prover, goal: Goal) -> Options:
-    """A periodic term on an endless range, as one in a point of the unit circle."""
+    """A periodic goal on an endless range. It leaves one about a point of the unit circle.
+
+    It wins `cos(sin(x)) > sin(cos(x)) + 0.1`.
+    """
     term = form_of(prover, goal).term
     for angle in dict.fromkeys(t.args[0] for t in subterms(term) if t.op in ("sin", "cos")):
         s, c = app("sin", angle), app("cos", angle)
@@ -114,12 +131,20 @@ def unit_circle(prover: Prover, goal: Goal) -> Options:
             known = [Prop(">=", 1 + sign * t) for t in (s, c) for sign in (1, -1)]
             known.append(Prop("=", s**2 + c**2 - 1))
             normal = goal.to(Prop(goal.prop.kind, term))
-            general = partial(generalise, prover, normal, [s, c], known)
-            yield partial(lambda general: general() and prover.via(goal, term), general)
+            yield partial(_on_circle, prover, goal, normal, [s, c], known)
+
+
+def _on_circle(
+    prover: Prover, goal: Goal, normal: Goal, point: list[Term], known: list[Prop]
+) -> bool:
+    return generalise(prover, normal, point, known) and prover.via(goal, normal.prop.term)
 
 
 def lambert(prover: Prover, goal: Goal) -> Options:
-    """Take w = lambertw(u) as the variable, with u = w*exp(w)."""
+    """A goal with w = lambertw(u). It leaves one in the variable w, given u = w*exp(w).
+
+    It wins `lambertw(x) >= log(x) - log(log(x)) for x >= e`.
+    """
     for w in subterms(goal.prop.term):
         if w.op == "lambertw" and w.free:
             fact, values = FACTS["Lambert's equation"].goal, {"x": w.args[0]}
@@ -130,7 +155,10 @@ def lambert(prover: Prover, goal: Goal) -> Options:
 
 
 def floor_bounds(prover: Prover, goal: Goal) -> Options:
-    """A floor or ceiling is an integer within 1 of its argument."""
+    """A goal with a floor or a ceiling. It leaves one about an integer within 1 of the argument.
+
+    It wins `floor(n/2)*ceil(n/2) <= n^2/4 for n integer`.
+    """
     terms = [goal.prop.term, *(p.term for p in ordered(goal.conditions))]
     step = next((t for t in subterms(*terms) if t.op in ("floor", "ceil") and t.free), None)
     if step is None:

@@ -53,13 +53,18 @@ def _relaxed(prover: Prover, goal: Goal, wider: Goal, c: Term, condition: Prop) 
 
 
 def spare_terms(prover: Prover, goal: Goal) -> Options:
-    """Drop a summand that is not needed, or take a sum apart where its variables separate."""
+    """A sum in several variables with a positive summand to spare. It leaves the others.
+
+    It wins `x^x + y^y + exp(x*y)*sin(x*y)^2 >= 1.38 for x > 0, y > 0`.
+    """
     points, kind, f = sample(goal), goal.prop.kind, goal.prop.term
     if points.empty or len(f.free) < 2:
         return
     parts, constant = linear(f)
-    summands = [num(w) * part for part, w in parts] + [num(constant)] * bool(constant)
-    for summand in sorted(summands, key=lambda t: -t.size if t.free else -10_000)[:MOST_SUMMANDS]:
+    summands = [num(w) * part for part, w in parts]
+    if constant:
+        summands.append(num(constant))
+    for summand in sorted(summands, key=lambda t: (bool(t.free), -t.size))[:MOST_SUMMANDS]:
         if (
             len(summands) > 2
             and points.sign(summand) == 1

@@ -21,11 +21,18 @@ from boundkit.prover.samples import plausible, sample
 from boundkit.prover.strategies.smt import arithmetic, signed
 from boundkit.prover.strategies.tidy import branches, is_bound
 
+MOST_FACTORED = 150  # nodes of a term that is factored before anything else is tried
+MOST_CONTRAPOSED = 4  # conditions, the longest first
+EMPTY_CASE_SHARE, EVERYWHERE_SHARE = 0.5, 0.7  # of the work, for a shortcut at a kink
 _DENIED = Memo[Goal, bool]()  # whether `contrapose` has assumed the negation of its conclusion
 
 
 def definedness(prover: Prover, goal: Goal) -> Options:
-    """A term is defined if its arguments are, and lie in its domain in one way or another."""
+    """That a term is defined.
+
+    It leaves the same of its parts, and one of the ways to be in its domain. It wins
+    `sqrt(exp(x) - 1 - x) >= 0`.
+    """
     term = goal.prop.term
     if term.op in BINDERS:
         return
@@ -35,14 +42,21 @@ def definedness(prover: Prover, goal: Goal) -> Options:
     ways = domain(term)
     for way in ways:
         if all(plausible(goal.to(prop)) for prop in way):
-            yield partial(lambda way: prover.all(map(goal.to, way)) and prover.knows(goal), way)
+            yield partial(_in_this_way, prover, goal, way)
     for prop in (p for way in ways[1:] for p in way if p.kind in SIGNS):
         if not (prover.knows(goal.to(prop)) or prover.knows(goal.to(negation(prop)))):
             yield Commit(partial(prover.split, goal, prop))
 
 
+def _in_this_way(prover: Prover, goal: Goal, way: list[Prop]) -> bool:
+    return prover.all(map(goal.to, way)) and prover.knows(goal)
+
+
 def defined_first(prover: Prover, goal: Goal) -> Options:
-    """The laws presume that the term is defined, and every proof needs that anyway."""
+    """Any sign. It first proves that the term is defined, which the laws presume.
+
+    If that fails, so does the goal: every proof would need it.
+    """
     if not prover.prove(goal.to(defined(goal.prop.term))):
         yield Commit(lambda: False)
     if prover.knows(goal):
@@ -50,7 +64,10 @@ def defined_first(prover: Prover, goal: Goal) -> Options:
 
 
 def normalise(prover: Prover, goal: Goal) -> Options:
-    """The normal form may be evident, or be that of a condition."""
+    """A goal whose normal form is evident, or is that of a condition. It leaves nothing.
+
+    It wins `sin(2*x) = 2*sin(x)*cos(x)`.
+    """
     form = form_of(prover, goal)
     known = context(goal.conditions)
     if known.suggests(Prop(goal.prop.kind, form.term)):
@@ -65,8 +82,13 @@ def normalise(prover: Prover, goal: Goal) -> Options:
 
 
 def fewer_variables(prover: Prover, goal: Goal) -> Options:
+    """A goal in whose normal form a variable or a binder cancels. It leaves that form.
+
+    It wins `exp(x + y)*exp(-y)*cos(x) <= 1.551 for 0 <= x <= 1.5`.
+    """
     form = form_of(prover, goal)
-    if form.free < goal.prop.term.free or has_binder(goal.prop.term) > has_binder(form.term):
+    term = goal.prop.term
+    if form.free < term.free or (has_binder(term) and not has_binder(form.term)):
         yield Commit(partial(prover.via, goal, form.term))
 
 
@@ -76,7 +98,11 @@ def _product(scale: Fraction, factors: list[tuple[Term, Fraction]]) -> Term:
 
 
 def factors(prover: Prover, goal: Goal) -> Options:
-    """The sign of a product, from those of its factors."""
+    """A goal whose normal form is a product or a quotient.
+
+    It leaves the sign of each factor, which the samples choose. It wins
+    `exp(-a) <= 1 - a + a^2/2 for 0 < a < 1`.
+    """
     form, points, kind = form_of(prover, goal), sample(goal), goal.prop.kind
     scale, parts = form.factors
     if not parts or (len(parts) == 1 and parts[0][1] == 1):
@@ -96,7 +122,9 @@ def factors(prover: Prover, goal: Goal) -> Options:
 
     def guess(p: Polynomial) -> int | None:
         values = known.range(text(p))
-        return 1 if values.has(">=") else -1 if (-values).has(">=") else points.sign(text(p))
+        if values.has(">="):
+            return 1
+        return -1 if values.excludes(">") else points.sign(text(p))
 
     signs = [1 if k % 2 == 0 else guess(p) for p, k in parts]
     if mixed := [text(p) for (p, _), sign in zip(parts, signs, strict=True) if sign is None]:
@@ -105,24 +133,27 @@ def factors(prover: Prover, goal: Goal) -> Options:
         return
     if signs.count(0) == 1:  # the other factors say what this one must be
         signs[signs.index(0)] = reduce(operator.mul, filter(None, signs), 1 if scale > 0 else -1)
-    props, signed = [], []
+    props, powers = [], []
     for (p, k), sign in sorted(zip(parts, signs, strict=True), key=lambda item: len(item[0][0])):
         term = text(p * (sign or 1))
         scale *= sign or 1
-        signed.append((term, k))
+        powers.append((term, k))
         if k % 2:
             props.append(Prop(">" if k < 0 else kind, term))
         elif k < 0 or kind == ">":
             props.append(Prop("!=", term))
     if scale > 0:
-        attempt = partial(prover.evident, goal, _product(scale, signed), props)
+        attempt = partial(prover.evident, goal, _product(scale, powers), props)
         hard = [p for p in props if not is_algebraic(p.term) and not prover.knows(goal.to(p))]
         yield Commit(attempt) if len(hard) <= 1 and not points.empty else attempt
 
 
 def evident_factors(prover: Prover, goal: Goal) -> Options:
-    """The same, if no factor needs a search: that is quicker than Z3."""
-    if goal.prop.term.size <= 150:
+    """An algebraic goal whose factors all have evident signs. It leaves nothing.
+
+    It wins `x^301*y^2 + x^300*y^2 >= 0 for x > -1`.
+    """
+    if goal.prop.term.size <= MOST_FACTORED:
         form, known = form_of(prover, goal), context(goal.conditions)
         parts = [form.algebra.polynomial_term(p) for p, k in form.factors[1] if k % 2]
         if all(known.range(t).has(">=") or (-known.range(t)).has(">=") for t in parts):
@@ -131,7 +162,10 @@ def evident_factors(prover: Prover, goal: Goal) -> Options:
 
 
 def two_sides(prover: Prover, goal: Goal) -> Options:
-    """An equation as two inequalities; a term as not 0 because it has a sign."""
+    """An equation, which leaves two inequalities; or a term that is not 0, which leaves a sign.
+
+    It wins `x = 1 for log(x) >= x - 1`.
+    """
     kind, term = goal.prop
     up, down = Prop(">=", term), negation(Prop(">", term))
     if kind == "=":
@@ -145,7 +179,11 @@ def two_sides(prover: Prover, goal: Goal) -> Options:
 
 
 def kinks(prover: Prover, goal: Goal) -> Options:
-    """Cases for an abs, min or max. A branch that holds everywhere does not need its condition."""
+    """A goal with an abs, min or max. It leaves the goal with each branch, in that branch's case.
+
+    A branch that holds everywhere is proved without its case. It wins
+    `abs(atan(x) - x/(1 + 0.28*x^2)) < 0.005 for 0 <= x <= 1`.
+    """
     kind, term = goal.prop
     found = [t for t in subterms(term) if t.op in ("abs", "min", "max")]
     if not found:
@@ -160,10 +198,11 @@ def kinks(prover: Prover, goal: Goal) -> Options:
             here, everywhere = goal.given(case), goal.to(Prop(kind, smooth))
             if sample(here).empty and not points.empty:
                 shown = partial(prover.prove, goal.to(negation(case)))
-                if prover.attempt(shown, 0.5) and prover.by(here, "have", props=(negation(case),)):
+                empty = prover.attempt(shown, EMPTY_CASE_SHARE)
+                if empty and prover.by(here, "have", props=(negation(case),)):
                     continue
             if plausible(everywhere):
-                prover.attempt(partial(prover.prove, everywhere), 0.7)
+                prover.attempt(partial(prover.prove, everywhere), EVERYWHERE_SHARE)
             if not prover.prove(everywhere.given(case)):
                 return False
             same = here.to(Prop("=", kink - value))
@@ -185,7 +224,11 @@ def kinks(prover: Prover, goal: Goal) -> Options:
 
 
 def zero_bases(prover: Prover, goal: Goal) -> Options:
-    """A power is an exponential only where its base is positive, so split off the rest."""
+    """A power with a variable exponent, whose base may be 0 or negative.
+
+    It leaves the case of a positive base, where the power is an exponential, and the other case. It
+    wins `exp(-d)/(1 - d)^(1 - d) <= exp(-d^2/2) for 0 <= d <= 1`.
+    """
     form = form_of(prover, goal)
     for power in subterms(*form.atoms):
         if power.op == "pow" and power.free and rational(power.args[1]) is None:
@@ -197,13 +240,20 @@ def zero_bases(prover: Prover, goal: Goal) -> Options:
 
 
 def contradictory_conditions(prover: Prover, goal: Goal) -> Options:
-    """Conditions that no sample meets may contradict each other."""
+    """A goal whose conditions no sample meets. It leaves that they contradict each other.
+
+    It wins `floor(x/sinh(x)) = 0 for 0 < x <= 1`.
+    """
     if goal.conclusion != FALSE and goal.conditions and (not goal.free or sample(goal).empty):
         yield partial(prover.by, goal, "have", props=(FALSE,))
 
 
 def outside_domain(prover: Prover, goal: Goal) -> Options:
-    """A contradiction, because a subterm of a condition cannot be in its domain."""
+    """A contradiction, where a subterm of a condition seems never to be in its domain.
+
+    It leaves the contradiction, given each way to be in that domain. It wins
+    `x > 1 for sqrt(x - 2) >= 0, log(1 - x) < 5`.
+    """
     signs = Goal(frozenset(p for p in goal.conditions if p.kind != "defined"), FALSE)
 
     def possible(way: list[Prop]) -> bool:
@@ -222,12 +272,16 @@ def outside_domain(prover: Prover, goal: Goal) -> Options:
 
 
 def contrapose(prover: Prover, goal: Goal) -> Options:
-    """Refute the most involved condition, from the others and the conclusion's negation."""
+    """A goal whose difficulty lies in a condition.
+
+    It leaves the negation of that condition, given the others and the conclusion's negation. It
+    wins `x = 1 for log(x) >= x - 1`.
+    """
     denial = [] if goal.prop == FALSE else [negation(goal.prop)]
     if denial and any(_DENIED.of(prover).get(g) for g in prover.stack):
         return
     _DENIED.of(prover)[goal] = bool(denial)
-    for prop in ordered(goal.conditions)[::-1][:4]:
+    for prop in ordered(goal.conditions)[::-1][:MOST_CONTRAPOSED]:
         if prop.kind not in SIGNS or (denial and is_algebraic(prop.term) and is_bound(prop)):
             continue
         kept = frozenset(p for p in goal.conditions if p != prop and p.kind != "defined")

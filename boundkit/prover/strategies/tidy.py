@@ -23,6 +23,8 @@ from boundkit.prover.strategies.smt import arithmetic
 
 PARTIAL = ("log", "log2", "log10", "sqrt", "asin", "acos", "div")  # each has one way to be defined
 SHORT_ARGUMENT = 7  # nodes
+RESTATING_SHARE = 0.5  # of the work, to show that a simpler condition follows
+KINKS = ("abs", "min", "max")
 _TIDIED = Memo[frozenset[Prop], frozenset[Prop]]()
 
 
@@ -40,7 +42,10 @@ def _connected(goal: Goal) -> frozenset[Prop]:
 
 
 def substitute_equations(prover: Prover, goal: Goal) -> Options:
-    """Substitute for a variable that the conditions pin down."""
+    """A goal whose conditions fix a variable. It leaves the goal with its value in its place.
+
+    It wins `floor(n/2)*ceil(n/2) <= n^2/4 for n integer`.
+    """
     weak = [p for p in ordered(goal.conditions) if p.kind == ">="]
     lines = [direction(p.term) for p in weak]
     pinned = [p.term for p in ordered(goal.conditions) if p.kind == "="]
@@ -53,7 +58,9 @@ def substitute_equations(prover: Prover, goal: Goal) -> Options:
         for x in map(var, names):
             if bound := plain_bound(term, x):
                 yield Commit(partial(prover.by, goal, "eliminate", x=x, value=bound[1]))
-        for x in map(var, names) if not has_binder(term) else ():
+        if has_binder(term):
+            continue
+        for x in map(var, names):
             algebra = algebra_under(prover, goal, search=False)
             for root in roots(algebra, sample(goal), algebra.normal(term).n, x):
                 if sample(goal).vanishes(x - root):
@@ -61,9 +68,9 @@ def substitute_equations(prover: Prover, goal: Goal) -> Options:
 
 
 def implied_domains(prover: Prover, goal: Goal) -> Options:
-    """A condition on log(u) says that u > 0, and one on 1/u that u != 0: state that too.
+    """A condition on log(u), which says that u > 0, or on 1/u, which says that u != 0.
 
-    It wins `log(r) < r for r >= 0, T <= 1/r`.
+    It leaves the goal with that stated. It wins `x = 1 for log(x) >= x - 1`.
     """
     known = context(goal.conditions)
     for term in subterms(*(p.term for p in known.signs if p.term.size > 1)):
@@ -113,15 +120,21 @@ def _restated(prover: Prover, goal: Goal, prop: Prop) -> list[Prop] | None:
         side = sample(goal).sign(rest) or 0
         if side and (len(factors) > 1 or is_bound(Prop(kind, rest))) and scale:
             return [Prop(kind, algebra.polynomial_term(unsigned[0][0] * side))]
-    if len(term.free) == 1 and (
-        bound := solved_bound(prover, goal, term, x := var(min(term.free)))
-    ):
-        return [relate(x, kind if bound[0] > 0 else kind.replace(">", "<"), bound[1])]
-    return None
+    if len(term.free) != 1:
+        return None
+    x = var(min(term.free))
+    if not (bound := solved_bound(prover, goal, term, x)):
+        return None
+    side, end = bound
+    return [relate(x, kind, end) if side > 0 else relate(end, kind, x)]
 
 
 def simplify_conditions(prover: Prover, goal: Goal) -> Options:
-    """Drop or simplify conditions. Nothing is lost, unless those dropped are contradictory."""
+    """A goal with conditions that are idle, or that can be solved for a variable.
+
+    It leaves the goal without the first, and with bounds for the second. Nothing is lost, unless
+    those dropped are contradictory. It wins `XXX`.
+    """
     if goal.conclusion == FALSE:
         return
     if (kept := _connected(goal)) != goal.conditions and plausible(Goal(kept, goal.conclusion)):
@@ -132,7 +145,9 @@ def simplify_conditions(prover: Prover, goal: Goal) -> Options:
         tidy = goal
         for prop in reversed(ordered(goal.conditions)):
             new = _restated(prover, tidy, prop)
-            if new is not None and prover.attempt(partial(prover.all, map(goal.to, new)), 0.5):
+            if new is None:
+                continue
+            if prover.attempt(partial(prover.all, map(goal.to, new)), RESTATING_SHARE):
                 tidy = Goal(tidy.conditions - {prop}, goal.conclusion).given(*new)
         remembered[key] = tidy.conditions
     if (tidied := remembered[key]) != goal.conditions:
@@ -149,7 +164,11 @@ def projected(prover: Prover, goal: Goal, x: Term) -> list[Prop]:
 
 
 def drop_other_variables(prover: Prover, goal: Goal) -> Options:
-    """Forget a variable that only the conditions mention."""
+    """A goal with a variable that only its conditions mention.
+
+    It leaves the goal under what those say about the other variables. It wins
+    `sin(x)^2*tan(x) >= x^3 for 0 < x < y, y < z, z < pi/2`.
+    """
     for x in map(var, sorted(goal.free - goal.conclusion.term.free)):
         rest = goal.without(x)
         mentions = goal.conditions - rest.conditions
@@ -164,15 +183,22 @@ def drop_other_variables(prover: Prover, goal: Goal) -> Options:
 
 
 def kinked_conditions(prover: Prover, goal: Goal) -> Options:
-    """Cases for an abs, min or max in a condition that is otherwise simple."""
+    """An algebraic condition with an abs, min or max. It leaves the goal with each branch.
+
+    It wins `asin(x) <= 2*x + 1/2 for abs(2*x - 1) <= abs(x)`.
+    """
     for prop in ordered(goal.conditions):
-        kinks = [t for t in subterms(prop.term) if t.op in ("abs", "min", "max")]
+        kinks = [t for t in subterms(prop.term) if t.op in KINKS]
         if kinks and prop.kind in SIGNS and not is_bound(prop) and is_algebraic(prop.term):
             yield Commit(partial(_unkinked, prover, goal, prop, kinks[0]))
 
 
 def drop_or_split_conditions(prover: Prover, goal: Goal) -> Options:
-    """Drop an awkward condition if the goal seems to survive that, or else split it into cases."""
+    """A goal with a condition that is no bound on a variable.
+
+    It leaves the goal without that, if the samples allow it, or else the cases of a `!=` or a kink.
+    It wins `x*log(x/y) > x - y for x > 0, y > 0, x != y`.
+    """
     for prop in reversed(ordered(goal.conditions)):
         if prop.kind not in SIGNS or is_bound(prop):
             continue
@@ -181,8 +207,8 @@ def drop_or_split_conditions(prover: Prover, goal: Goal) -> Options:
             yield partial(prover.under, goal, rest.conditions)
         if prop.kind == "!=" and is_algebraic(prop.term):
             yield Commit(partial(_either_side, prover, goal, prop))
-        if not operations(prop.term).isdisjoint(("abs", "min", "max")):
-            kink = next(t for t in subterms(prop.term) if t.op in ("abs", "min", "max"))
+        if not operations(prop.term).isdisjoint(KINKS):
+            kink = next(t for t in subterms(prop.term) if t.op in KINKS)
             yield Commit(partial(_unkinked, prover, goal, prop, kink))
 
 

@@ -13,7 +13,7 @@ from boundkit.prover.engine import Prover
 from boundkit.prover.solve import End, segment
 from boundkit.prover.strategies.bisect import briefly
 
-MAX_ORDER = 14
+MAX_ORDER, BITS = 14, 256
 
 
 def derivatives(term: Term, x: Term, end: End, *, at_low: bool) -> list[Term]:
@@ -21,7 +21,7 @@ def derivatives(term: Term, x: Term, end: End, *, at_low: bool) -> list[Term]:
 
     Empty unless the term is smooth there and the earlier ones seem to be exactly 0.
     """
-    with ctx.workprec(256):
+    with ctx.workprec(BITS):
         constants = Ranges({})
         series = end.finite and coefficients(
             term, x, constants(end.term).ball(), MAX_ORDER, constants
@@ -39,16 +39,16 @@ def from_last_derivative(
 ) -> bool:
     """Enclose the last derivative on the segment; each one before it then grows from 0."""
     low, high = ends
-    kind, start = goal.prop.kind, ends[not at_low].term
+    kind, (start, finish) = goal.prop.kind, ends if at_low else ends[::-1]
     interior = goal.without(x).given(*segment(x, End(low.term, False), End(high.term, False)))
     if not briefly(prover, interior.to(Prop(kind, chain[-1])), 2):
         return False
     step = {"x": x, "low": low.term, "high": high.term, "from_low": at_low, "limit": None}
     for term in reversed(chain[:-1]):
-        value = Goal(frozenset(), Prop("=", substitute(term, {x.name: start})))
+        value = Goal(frozenset(), Prop("=", substitute(term, {x.name: start.term})))
         if not (prover.knows(value) or prover.via(value, ZERO)):
             return False
-        here, reach = (goal, ends[at_low].closed) if term is chain[0] else (interior, False)
+        here, reach = (goal, finish.closed) if term is chain[0] else (interior, False)
         if not prover.by(
             here.to(Prop(kind, term)), "monotone", reach=reach, strict=kind == ">", **step
         ):
