@@ -59,7 +59,9 @@ def _multiply(term: Term, power: int, factors: Weighted) -> Fraction:
     if op in ("mul", "div"):
         scale = _multiply(args[0], power, factors)
         return scale * _multiply(args[1], power if op == "mul" else -power, factors)
-    exponent = rational(args[1]) if op == "pow" else HALF if op == "sqrt" else None
+    exponent = HALF if op == "sqrt" else None
+    if op == "pow":
+        exponent = rational(args[1])
     weight: Fraction | int = power
     if exponent in (1, -1):
         return _multiply(args[0], power * int(exponent or 0), factors)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from fuzzing import Unsound, certificates, claims, integrals, rules, run, values
 
-from boundkit.kernel import calculus, certificate, context, laws, ranges
+from boundkit.kernel import calculus, certificate, context, intervals, laws, ranges
 from boundkit.kernel.functions import FUNCTIONS, sin
 from boundkit.kernel.goals import Prop
 from boundkit.kernel.intervals import Interval
@@ -41,7 +41,7 @@ def test_nothing_false_is_accepted(trial):
 @pytest.fixture
 def plant(monkeypatch):
     """Plant a fault, and let no cache outlive it."""
-    caches = (context.context, ranges._constant, calculus.derivative)
+    caches = (context.context, ranges._irrational, intervals._around, calculus.derivative)
     for cache in caches:
         cache.cache_clear()
     yield monkeypatch

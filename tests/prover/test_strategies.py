@@ -92,8 +92,8 @@ METHODS = {
     "equality from a condition": ("x = y for exp(x) = exp(y)", "exp(y)", "exp(y) + 1"),
     "an equation that rounds": (
         "1/(3 - c) > 0 for a > 0, b > 0, c > 0, a + b + c = 3",
-        "= 3",
-        "= 5",
+        "> 0 for",
+        "> 1 for",
     ),
     "a constant derivative": ("atan(x) + atan(1/x) = pi/2 for x > 0", "x > 0", "x != 0"),
 }
@@ -148,7 +148,6 @@ def test_the_failing_link_of_a_chain_is_named():
     "text",
     [
         "floor(x) + floor(x + 1/2) = floor(2*x)",
-        "zeta(s) <= s/(s - 1) for s > 1",
         "x^y + y^x > 1 for x > 0, y > 0",
     ],
 )

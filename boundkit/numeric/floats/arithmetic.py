@@ -17,12 +17,12 @@ from boundkit.kernel.terms import BINDERS, Term
 from boundkit.kernel.work import metered_cache, spend
 from boundkit.numeric.floats.binders import binder
 from boundkit.numeric.floats.functions import applied, binomial
-from boundkit.numeric.floats.rounding import EPS, EXACT, MARGIN, TINY, Array, Estimate, either
+from boundkit.numeric.floats.rounding import EPS, EXACT, MARGIN, TINY, Array, Rounded, either
 from boundkit.numeric.functions import numerics
 
 __all__ = ["Array", "Cache", "evaluate", "rational"]
 
-Cache: TypeAlias = dict[Term, Estimate]
+Cache: TypeAlias = dict[Term, Rounded]
 
 FIELD = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv}
 CONSTANTS = {"pi": math.pi, "e": math.e, "oo": math.inf}
@@ -85,7 +85,7 @@ def rational(term: Term) -> Fraction | None:
     return -a if term.op == "neg" else Fraction(FIELD[term.op](a, b))
 
 
-def _estimate(term: Term, point: Mapping[str, Array], cache: Cache) -> Estimate:
+def _estimate(term: Term, point: Mapping[str, Array], cache: Cache) -> Rounded:
     result = cache.get(term)
     if result is None:
         if term.op == "var":
@@ -100,7 +100,7 @@ def _estimate(term: Term, point: Mapping[str, Array], cache: Cache) -> Estimate:
 
 
 @lru_cache(maxsize=8192)
-def _exact(term: Term) -> Estimate | None:
+def _exact(term: Term) -> Rounded | None:
     """A rational number or a named constant, which costs nothing."""
     if term.op in CONSTANTS:
         return np.float64(CONSTANTS[term.op]), _rounding(CONSTANTS[term.op]), None
@@ -111,7 +111,7 @@ def _exact(term: Term) -> Estimate | None:
 
 
 @metered_cache(maxsize=8192)
-def _constant(term: Term) -> Estimate:
+def _constant(term: Term) -> Rounded:
     spend(_cost(term.op, 1))
     return _compute(term, {}, {})
 
@@ -127,7 +127,7 @@ def _rounding(value: float) -> Array:
     return np.float64(EPS * abs(value) + TINY)
 
 
-def _compute(term: Term, point: Mapping[str, Array], cache: Cache) -> Estimate:
+def _compute(term: Term, point: Mapping[str, Array], cache: Cache) -> Rounded:
     op = term.op
     if op in BINDERS:
         return binder(term, point, cache, _estimate)
@@ -141,7 +141,7 @@ def _compute(term: Term, point: Mapping[str, Array], cache: Cache) -> Estimate:
     return _function(term, lambda part: _estimate(part, point, cache))
 
 
-def _function(term: Term, estimate: Callable[[Term], Estimate]) -> Estimate:
+def _function(term: Term, estimate: Callable[[Term], Rounded]) -> Rounded:
     means = None if numerics(term.op).doubles else FUNCTIONS[term.op].means
     if means:
         value, error, undefined = estimate(means(*term.args))
@@ -156,7 +156,7 @@ def _function(term: Term, estimate: Callable[[Term], Estimate]) -> Estimate:
     return value, error, undefined
 
 
-def _fails(prop: Prop, estimate: Callable[[Term], Estimate]) -> Array:
+def _fails(prop: Prop, estimate: Callable[[Term], Rounded]) -> Array:
     """Where a condition of a domain is surely false."""
     value, error, _ = estimate(prop.term)
     if prop.kind == "integer":
@@ -167,7 +167,7 @@ def _fails(prop: Prop, estimate: Callable[[Term], Estimate]) -> Array:
     return below | ((value == 0) & (error == 0)) if prop.kind == ">" else below
 
 
-def _rounded_sum(value: Array, a: Estimate, b: Estimate) -> Estimate:
+def _rounded_sum(value: Array, a: Rounded, b: Rounded) -> Rounded:
     error = EPS * abs(value)
     if a[1] is not EXACT:
         error += a[1]
@@ -176,15 +176,15 @@ def _rounded_sum(value: Array, a: Estimate, b: Estimate) -> Estimate:
     return value, error, either(a[2], b[2])
 
 
-def _add(a: Estimate, b: Estimate) -> Estimate:
+def _add(a: Rounded, b: Rounded) -> Rounded:
     return _rounded_sum(a[0] + b[0], a, b)
 
 
-def _subtract(a: Estimate, b: Estimate) -> Estimate:
+def _subtract(a: Rounded, b: Rounded) -> Rounded:
     return _rounded_sum(a[0] - b[0], a, b)
 
 
-def _underflow(value: Array, a: Estimate, b: Estimate | None = None) -> Array:
+def _underflow(value: Array, a: Rounded, b: Rounded | None = None) -> Array:
     """What underflow may have cost, which is nothing where a factor is exactly 0."""
     if np.count_nonzero(value) == value.size:
         return TINY
@@ -192,7 +192,7 @@ def _underflow(value: Array, a: Estimate, b: Estimate | None = None) -> Array:
     return TINY * (inexact & np.logical_or(b[0], b[1]) if b else inexact)
 
 
-def _multiply(a: Estimate, b: Estimate) -> Estimate:
+def _multiply(a: Rounded, b: Rounded) -> Rounded:
     value = a[0] * b[0]
     error = EPS * abs(value) + _underflow(value, a, b)
     if a[1] is not EXACT:
@@ -202,7 +202,7 @@ def _multiply(a: Estimate, b: Estimate) -> Estimate:
     return value, error, either(a[2], b[2])
 
 
-def _divide(a: Estimate, b: Estimate) -> Estimate:
+def _divide(a: Rounded, b: Rounded) -> Rounded:
     value = a[0] / b[0]
     size = abs(value)
     error = EPS * size + _underflow(value, a)
@@ -216,7 +216,7 @@ def _divide(a: Estimate, b: Estimate) -> Estimate:
     return value, error, undefined
 
 
-def _power(a: Estimate, b: Estimate) -> Estimate:
+def _power(a: Rounded, b: Rounded) -> Rounded:
     (base, base_error, _), (exponent, exponent_error, _) = a, b
     value = base**exponent
     size = abs(value)
@@ -242,8 +242,8 @@ def _power(a: Estimate, b: Estimate) -> Estimate:
     return value, error, undefined
 
 
-def _extreme(pick: Callable[[Array, Array], Array]) -> Callable[[Estimate, Estimate], Estimate]:
-    def apply(a: Estimate, b: Estimate) -> Estimate:
+def _extreme(pick: Callable[[Array, Array], Array]) -> Callable[[Rounded, Rounded], Rounded]:
+    def apply(a: Rounded, b: Rounded) -> Rounded:
         value = pick(a[0], b[0])
         apart = abs(a[0] - b[0]) > MARGIN * (a[1] + b[1])
         error = np.where(apart, np.where(value == a[0], a[1], b[1]), np.maximum(a[1], b[1]))
@@ -252,7 +252,7 @@ def _extreme(pick: Callable[[Array, Array], Array]) -> Callable[[Estimate, Estim
     return apply
 
 
-BINARY: dict[str, Callable[[Estimate, Estimate], Estimate]] = {
+BINARY: dict[str, Callable[[Rounded, Rounded], Rounded]] = {
     "add": _add,
     "sub": _subtract,
     "mul": _multiply,

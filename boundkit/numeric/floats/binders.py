@@ -17,9 +17,9 @@ from boundkit.kernel.work import (
     spend,
 )
 from boundkit.numeric.floats.functions import applied
-from boundkit.numeric.floats.rounding import EPS, EXACT, MARGIN, TINY, Array, Estimate, either
+from boundkit.numeric.floats.rounding import EPS, EXACT, MARGIN, TINY, Array, Rounded, either
 
-Walk: TypeAlias = Callable[[Term, Mapping[str, Array], dict[Term, Estimate]], Estimate]
+Walk: TypeAlias = Callable[[Term, Mapping[str, Array], dict[Term, Rounded]], Rounded]
 
 CELLS = 20_000  # values of the body that one call aims to need
 # Beyond these, as when binders nest deeply, nothing is said.
@@ -58,11 +58,11 @@ class Body:
 
 
 def binder(
-    term: Term, point: Mapping[str, Array], known: dict[Term, Estimate], walk: Walk
-) -> Estimate:
+    term: Term, point: Mapping[str, Array], known: dict[Term, Rounded], walk: Walk
+) -> Rounded:
     inner, index, *limits = term.args
     shape = next((point[name].shape for name in term.free), ())
-    ends: list[Estimate] = [
+    ends: list[Rounded] = [
         (np.float64(np.inf if t is OO else -np.inf), EXACT, None)
         if t in INFINITIES
         else walk(t, point, known)

@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from boundkit.numeric.floats.rounding import EPS, EXACT, MARGIN, TINY, Estimate, either
+from boundkit.numeric.floats.rounding import EPS, EXACT, MARGIN, TINY, Rounded, either
 from boundkit.numeric.functions import by_arb, is_pole, log_abs_gamma, numerics
 
 WIDEST_WAVE = 0.01  # over a wider interval, a function may turn or have a pole
 
 
-def applied(name: str, *args: Estimate) -> Estimate:
+def applied(name: str, *args: Rounded) -> Rounded:
     """Each argument's error is carried through by the values at both ends of its interval.
 
     Outside the function's domain the value is not finite, but the mask does not say so.
@@ -37,7 +37,7 @@ def applied(name: str, *args: Estimate) -> Estimate:
     return value, error, undefined
 
 
-def binomial(top: Estimate, bottom: Estimate) -> Estimate:
+def binomial(top: Rounded, bottom: Rounded) -> Rounded:
     (n, n_error, _), (k, k_error, _) = top, bottom
     arguments = np.stack(np.broadcast_arrays(n + 1, k + 1, n - k + 1))
     logs = log_abs_gamma(arguments)

@@ -10,7 +10,7 @@ Array: TypeAlias = Any  # an array, or a NumPy scalar that stands for a constant
 
 # (value, absolute error, where it is surely undefined or None). A value or error that is not
 # finite means only that doubles cannot tell; the mask alone says "undefined".
-Estimate: TypeAlias = tuple[Array, Array, "Array | None"]
+Rounded: TypeAlias = tuple[Array, Array, "Array | None"]
 
 EPS = 2.0**-52
 TINY = 2.0**-1000  # more than is lost to underflow

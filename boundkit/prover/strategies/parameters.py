@@ -9,6 +9,7 @@ from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop, ordered
 from boundkit.kernel.terms import ZERO, Term, substitute, var
 from boundkit.prover.engine import Options, Prover
+from boundkit.prover.forms import simplified
 from boundkit.prover.kinds import has_binder, is_algebraic
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.solve import plain_bound
@@ -17,7 +18,7 @@ from boundkit.prover.tactics import ABOVE, BELOW, bound, coefficient, exchange, 
 INEQUALITIES = (">", ">=")
 
 
-def _bounds_on(goal: Goal, x: Term, side: int) -> Iterator[tuple[Prop, Term, Term]]:
+def _bounds_on(prover: Prover, goal: Goal, x: Term, side: int) -> Iterator[tuple[Prop, Term, Term]]:
     """(c, w, b) for each condition c that is w > 0 times the gap between x and a bound b."""
     known = context(goal.conditions)
     for prop in reversed(known.signs):
@@ -28,15 +29,16 @@ def _bounds_on(goal: Goal, x: Term, side: int) -> Iterator[tuple[Prop, Term, Ter
         weight = slope if side == BELOW else -slope
         if known.shows(Prop(">", weight)):
             plain, at_zero = plain_bound(prop.term, x), substitute(prop.term, {x.name: ZERO})
-            yield prop, weight, plain[1] if plain else -at_zero / slope
+            yield prop, weight, plain[1] if plain else simplified(prover, goal, -at_zero / slope)
 
 
 def _at_bound(
     prover: Prover, goal: Goal, x: Term, side: int, condition: Prop, weight: Term, value: Term
 ) -> bool:
-    strict = goal.prop.kind == condition.kind == ">" and not plausible(with_value(goal, x, value))
+    there = with_value(goal, x, value).prop.term
+    strict = goal.prop.kind == condition.kind == ">" and sample(goal).touches(there)
     gap = Prop(condition.kind, bound(x, side, value).term)
-    rest = Prop(">=" if strict else goal.prop.kind, with_value(goal, x, value).prop.term)
+    rest = Prop(">=" if strict else goal.prop.kind, there)
     return (
         prover.prove(goal.to(rest))
         and (prover.knows(goal.to(gap)) or prover.via(goal.to(gap), condition.term / weight))
@@ -59,7 +61,7 @@ def to_bound(prover: Prover, goal: Goal) -> Options:
             continue
         if (side := sample(goal).sign(slope)) not in (BELOW, ABOVE):
             continue
-        for condition, weight, value in _bounds_on(goal, x, side):
+        for condition, weight, value in _bounds_on(prover, goal, x, side):
             weak = goal.to(Prop(">=", with_value(goal, x, value).prop.term))
             if plausible(weak):
                 yield partial(_at_bound, prover, goal, x, side, condition, weight, value)
