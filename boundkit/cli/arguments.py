@@ -76,6 +76,12 @@ def _parser() -> argparse.ArgumentParser:
     cache = check.add_mutually_exclusive_group().add_argument
     cache("--cache", metavar="FOLDER", help="keep certificates here, not in the user's cache")
     cache("--no-cache", action="store_true", help="search everything afresh, and keep nothing")
+    add(
+        "--verbose",
+        "-v",
+        action="store_true",
+        help="list every link of a paper, not only the slips",
+    )
     add("--proof", action="store_true", help="show each claim in full, and its proof")
     add("--repair", action="store_true", help="offer repairs for the claims that fail")
     add("--report", metavar="FILE", help="write a self-contained HTML page; implies --repair")

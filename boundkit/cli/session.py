@@ -83,6 +83,8 @@ class Session:
     def _print(self, report: Findings, width: int) -> None:
         *others, errors = wording.GROUPS
         if not self.options.json:
+            verbose, proofs = self.options.verbose, self.options.proof
+            self.out.lines(terminal.links(report, width, verbose=verbose, proofs=proofs))
             self.out.lines(terminal.overview(report, width))
             self.out.lines(terminal.details(report, others, width))
         self.err.lines(terminal.details(report, [errors], width))

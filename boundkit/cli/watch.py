@@ -20,7 +20,7 @@ from boundkit.ledger import folders
 STARTED, FINISHED = "checking...", "watching for changes; Ctrl-C stops"
 POLL_SECONDS = 0.1
 POLL_SHARE = 0.1  # of the time, at most, is spent looking at a large folder
-_NEIGHBOURS = (*folders.SUFFIXES, ".sty")  # a source may take these in, once they exist
+_NEIGHBOURS = (*folders.TEXT_SUFFIXES, ".py", ".sty")  # a source may take these in, once they exist
 
 
 class Changed(Exception):

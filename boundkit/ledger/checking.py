@@ -19,7 +19,7 @@ from boundkit.api.result import Result
 from boundkit.errors import InputError
 from boundkit.ledger import store
 from boundkit.ledger.deciding import Options, decide_step
-from boundkit.ledger.findings import FAILED, OPEN, FilledTable, Finding, Part
+from boundkit.ledger.findings import FilledTable, Finding, Part
 from boundkit.ledger.graph import Graph, members
 from boundkit.ledger.model import Ledger
 from boundkit.ledger.python import explain
@@ -50,7 +50,7 @@ def check(
     root: str | os.PathLike[str] | None = None,
     run_python: bool = False,
 ) -> Report:
-    """Check ledgers: `Ledger` objects, .bounds, .py and .tex files, and folders of them.
+    """Check ledgers: `Ledger` objects, .bounds and .py files, papers, and folders of them.
 
     Each claim has `timeout` seconds. `jobs` of them are searched at once (by default one a core),
     or as many as `executor` takes. Certificates are kept in the folder `cache`, or with `True` in
@@ -132,7 +132,13 @@ def run(
                 else:
                     tables.append(table)
             file = str(ledger.sources[0]) if ledger.sources else ""
-            parts.append(Part(str(ledger.title), file, tuple(findings), tuple(tables)))
+            if ledger.document is not None:
+                from boundkit.ledger.links import connected
+
+                findings = connected(findings)
+            parts.append(
+                Part(str(ledger.title), file, tuple(findings), tuple(tables), ledger.document)
+            )
     finally:
         for each in runs:
             each.cancel()
@@ -228,7 +234,7 @@ class _Run:
     def _settle(self, i: int, finding: Finding) -> None:
         self.own[i] = finding
         self.settled |= 1 << i
-        if finding.verdict in (*FAILED, *OPEN, "not checked"):
+        if finding.is_weak:
             self.weak |= 1 << i
 
     def _names(self, steps: int) -> tuple[str, ...]:

@@ -13,9 +13,6 @@ from boundkit.ledger.steps import Step
 from boundkit.objects.lemmas import Lemma
 from boundkit.objects.nodes import Sequent
 
-# Most displays of a paper rest on its prose, and no amount of time will decide them.
-DOUBTED_SHARE = 0.25
-
 
 @dataclass(frozen=True)
 class Options:
@@ -26,25 +23,26 @@ class Options:
 
 def decide_step(step: Step, lemmas: list[Result | Lemma], options: Options) -> Finding:
     """What the step comes to by itself, before the steps beneath it are taken into account."""
-    assert step.claim is not None
-    cache = Cache(options.cache)
-    timeout = options.timeout * (DOUBTED_SHARE if step.doubt else 1)
+    cache, timeout = Cache(options.cache), options.timeout
     failed = None  # a result with a counterexample
-    if step.constant:
+    if step.claim is None:
+        from boundkit.ledger.links import decide_link
+
+        assert step.question is not None
+        finding = decide_link(step, step.question, timeout, cache)
+        if (
+            finding.verdict in FAILURES
+            and finding.result is not None
+            and finding.result.witness is not None
+        ):
+            failed = finding.result
+    elif step.constant:
         finding = _find_constant(step, step.claim, step.constant, timeout, cache)
     else:
         result = cache.decide(step.claim, timeout, lemmas)
         finding = Finding(step, result.verdict, result)
         failed = None if result.witness is None else result
-    if step.doubt and finding.verdict in FAILURES:
-        detail = f"{finding.detail}\n{step.doubt}".strip()
-        finding = replace(finding, verdict="needs assumptions", detail=detail)
-        if failed is not None:
-            from boundkit.ledger.tex import suggest
-
-            line = suggest(step, lambda claim, seconds: cache.decide(claim, seconds).outcome)
-            finding = replace(finding, suggestion=line)
-    elif failed is not None and options.repair and not step.repairs:
+    if failed is not None and options.repair and not step.repairs:
         finding = replace(finding, repairs=tuple(failed.repairs(timeout=options.timeout)))
     return replace(
         finding, cached=not cache.searches, interrupted=cache.interrupted, warning=cache.trouble
@@ -66,7 +64,7 @@ def _find_constant(
             answer = Answer([found.refutation, *found.lemmas], {"value": found.fails_at})
         else:
             return Finding(step, "unknown", detail=str(found))
-        if found.status in ("found", "none"):  # anything less may be the work of the clock
+        if not found.interrupted:
             cache.keep(question, timeout, answer)
     (result, *lemmas), value = answer.results, answer.notes["value"]
     if result.verdict == "proved":

@@ -13,9 +13,12 @@ from boundkit.errors import InputError
 from boundkit.ledger.steps import Step
 
 if TYPE_CHECKING:
+    from boundkit.paper.blocks import Document
+    from boundkit.paper.questions import Source
     from boundkit.sharp import Repair
 
 FAILED = (*FAILURES, "test failed", "error")
+FLAGGED = (*FAILURES, "suspect")
 OPEN = ("unknown", "needs assumptions", "suspect")
 FAIL_ON = ("refuted", "suspect", "open")  # each fails a build on more than the one before
 _AS_WRITTEN = ("proved", "supported", "cited", "argued", "tested", "erratum", "unproved")
@@ -44,6 +47,9 @@ class Finding:
     suggestion: str | None = None  # an `assume` line under which the claim is proved
     undermined_by: tuple[str, ...] = ()  # the steps beneath it that fail or are open
     basis: str = ""  # of a theorem: all that it rests on, in words
+    premises: tuple[Source, ...] = ()  # of a link: the statements that its verdict rests on
+    caveats: tuple[str, ...] = ()  # that pass from those to it, such as "with some probability"
+    answer: dict[str, Any] | None = None  # of a link, as the worker gave it
     cached: bool = False
     interrupted: bool = False  # a search was cut short, so another run may find more
     warning: str | None = None
@@ -60,11 +66,26 @@ class Finding:
         return "erratum" if recorded else self.verdict
 
     @property
+    def is_open(self) -> bool:
+        """A link that could not be read is open too, unless the user has waived it."""
+        unread = self.verdict == "not checked" and self.step.link is not None
+        return self.verdict in OPEN or (unread and not self.step.waived)
+
+    @property
+    def is_weak(self) -> bool:
+        """Whether it marks the steps that rest on it."""
+        return self.verdict in (*FAILED, *OPEN, "not checked")
+
+    @property
+    def is_decided(self) -> bool:
+        return self.verdict in ("proved", *FLAGGED) or self.suggestion is not None
+
+    @property
     def status(self) -> int:
         """The exit status that this step alone would give."""
         if self.verdict == "error":
             return 2
-        if self.verdict in OPEN or self.step.withheld:
+        if self.is_open or self.step.withheld:
             return 3
         if self.step.erratum:
             return int(self.label != "erratum")
@@ -77,6 +98,12 @@ class Finding:
         data |= self.result.to_dict() if self.result is not None else {}
         data |= {
             "column": step.column,
+            "latex": step.link and step.link.quote,
+            "premises": [
+                {"file": p.place.file, "line": p.place.line, "role": p.role, "latex": p.quote}
+                for p in self.premises
+            ],
+            "caveats": list(self.caveats),
             "section": step.section,
             "text": step.text if step.text != self.detail else None,
             "uses": list(step.uses),
@@ -115,6 +142,7 @@ class Part:
     file: str
     findings: tuple[Finding, ...]
     tables: tuple[FilledTable, ...]
+    document: Document | None = None  # the paper that it was read from
 
     @cached_property
     def _by_name(self) -> dict[str, Finding]:
@@ -132,10 +160,11 @@ class Part:
         return above
 
     def coverage(self) -> tuple[int, int]:
-        """Of the displays of a .tex source: how many had a link checked, and how many there are."""
-        steps = [f.step for f in self.findings if f.step.display is not None]
-        checked = {step.display for step in steps if step.kind == "claim"}
-        return len(checked), len({step.display for step in steps})
+        """Of the displays of a .tex source: how many are wholly decided, and how many there are."""
+        links = [finding for finding in self.findings if finding.step.display is not None]
+        displays = {finding.step.display for finding in links}
+        undecided = {finding.step.display for finding in links if not finding.is_decided}
+        return len(displays - undecided), len(displays)
 
 
 def counts(findings: Iterable[Finding]) -> dict[str, int]:
@@ -175,11 +204,18 @@ class Findings:
         failing = {"refuted": (), "suspect": ("suspect",), "open": OPEN}[fail_on]
         if any(finding.verdict in failing or finding.step.withheld for finding in findings):
             return 3
+        if fail_on == "open" and any(finding.is_open for finding in findings):
+            return 3
         return 3 if all(finding.verdict == "not checked" for finding in findings) else 0
 
     @property
+    def links(self) -> list[Finding]:
+        """The steps that are links of a paper."""
+        return [finding for finding in self.steps if finding.step.link is not None]
+
+    @property
     def coverage(self) -> tuple[int, int]:
-        """How many displays of .tex sources were checked, and how many there are."""
+        """How many displays of papers have every link decided, and how many have links."""
         pairs = [part.coverage() for part in self.parts]
         return sum(checked for checked, _ in pairs), sum(total for _, total in pairs)
 
@@ -210,7 +246,12 @@ class Findings:
         return {
             "status": self.status,
             "counts": counts(self.steps),
-            "coverage": {"checked": checked, "displays": displays},
+            "coverage": {
+                "checked": checked,
+                "displays": displays,
+                "decided": sum(f.is_decided for f in self.links),
+                "links": len(self.links),
+            },
             "seconds": round(self.seconds, 4),
             "steps": [finding.to_dict() for finding in self.steps],
             "tables": tables,

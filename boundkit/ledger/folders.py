@@ -13,8 +13,8 @@ from pathlib import Path
 from boundkit.errors import InputError
 from boundkit.files import read_text, within
 
-TEXT_SUFFIXES = (".bounds", ".tex")  # of the ledgers that never run code
-SUFFIXES = (*TEXT_SUFFIXES, ".py")
+# What a folder is searched for, besides Python. A README or a notebook is read only if it is named.
+TEXT_SUFFIXES = (".bounds", ".tex", ".qmd")
 _WRITES_A_LEDGER = re.compile(r"(?m)\bLedger\(|^ledger\s*[:=]")
 
 

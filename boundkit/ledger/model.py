@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from boundkit import notation
 from boundkit.api.proving import as_any_claim, as_conditions, flat
@@ -19,6 +19,9 @@ from boundkit.ledger.assumptions import Assumptions
 from boundkit.ledger.steps import Kind, Rows, Step, Table, Trial
 from boundkit.objects.lemmas import as_sequent
 from boundkit.objects.nodes import Sequent, Symbol, variable
+
+if TYPE_CHECKING:
+    from boundkit.paper.blocks import Document
 
 Names: TypeAlias = str | Iterable[str]
 _UP_TO_A_CONSTANT = re.compile(r"[<>]~|[≲≳]|\\lesssim|\\gtrsim")
@@ -45,6 +48,7 @@ class Ledger:
         self.title = title
         self.steps: list[Step] = []
         self.tables: list[Table] = []
+        self.document: Document | None = None  # the paper that it was read from
         self.sources: list[Path] = []  # the files that it was read from
         self._section = ""
         self._definitions: dict[str, notation.Definition] = {}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeAlias
 
 from boundkit.errors import InputError
 from boundkit.files import read_text, within
@@ -13,13 +14,13 @@ from boundkit.ledger.model import Ledger
 from boundkit.ledger.steps import Step
 from boundkit.paper.trees import root_of
 
-_ARCHIVES = (".zip", ".gz", ".tgz", ".tar")
+Source: TypeAlias = Ledger | str | os.PathLike[str]
 _NOT_RUN = "this Python ledger was not run: if you trust it, name it or add --run-python"
 _OUTSIDE = "this link leads out of the root, and was not followed: --root widens the root"
 
 
 def load(
-    sources: Iterable[Ledger | str | os.PathLike[str]],
+    sources: Iterable[Source],
     *,
     root: str | os.PathLike[str] | None = None,
     run_python: bool = False,
@@ -32,7 +33,8 @@ def load(
         raise InputError("the root must be a folder", file=os.fspath(root))
     found: list[tuple[Path | None, Ledger]] = []
     seen: set[str] = set()
-    sources = list(sources)
+    counted: set[tuple[str, int, int]] = set()
+    sources = _without_named_chapters(list(sources), root)
     # With its suffix, since naming main.tex must not run the Python file that it is a link to.
     named = {_identity(Path(s)) for s in sources if isinstance(s, str | os.PathLike)}
     for source in sources:
@@ -42,7 +44,9 @@ def load(
         if not isinstance(source, str | os.PathLike):
             raise InputError(f"expected a Ledger or a path, not {source!r:.80}")
         top = root_of(Path(source), None if root is None else Path(root))
-        paths = list(folders.walk(Path(source), top)) if os.path.isdir(source) else [Path(source)]
+        paths = [Path(source)]
+        if os.path.isdir(source):
+            paths = _without_chapters(list(folders.walk(Path(source), top)), top)
         before, repeated = len(found), not seen.isdisjoint(map(os.path.realpath, paths))
         for path in paths:
             real = os.path.realpath(path)
@@ -57,48 +61,85 @@ def load(
             else:
                 seen.add(real)
                 found += [
-                    (path, ledger) for ledger in _read(path, top, named=_identity(path) in named)
+                    (path, ledger)
+                    for ledger in _read(path, top, counted, named=_identity(path) in named)
                 ]
         if len(found) == before and not repeated:
             cause = "this folder has no ledger: no .bounds, .tex or .py file with steps"
             found.append((None, _failed(Path(source), InputError(cause))))
-    # A file that another one takes in (by \input, or as the .bounds beside it) is read with that.
-    parts: set[str] = set()
-    for owner, ledger in found:
-        if owner and os.path.realpath(owner) not in parts:
-            parts |= set(map(os.path.realpath, ledger.sources)) - {os.path.realpath(owner)}
-    return [ledger for at, ledger in found if at is None or os.path.realpath(at) not in parts]
+    # The .bounds file beside a paper's file is read with the paper.
+    papers = (ledger for _, ledger in found if ledger.document is not None)
+    beside = {
+        os.path.realpath(p) for paper in papers for p in paper.sources if p.suffix == ".bounds"
+    }
+    return [ledger for at, ledger in found if at is None or os.path.realpath(at) not in beside]
 
 
 def _identity(path: Path) -> tuple[str, str]:
     return os.path.realpath(path), path.suffix.lower()
 
 
-def _read(path: Path, root: Path, *, named: bool) -> list[Ledger]:
+def _without_named_chapters(
+    sources: list[Source], root: str | os.PathLike[str] | None
+) -> list[Source]:
+    """As for `boundkit check *.tex`."""
+    files = [Path(s) for s in sources if isinstance(s, str | os.PathLike) and os.path.isfile(s)]
+    if len(files) < 2:
+        return sources
+    chapters = set(files) - set(
+        _without_chapters(files, root_of(files[0], None if root is None else Path(root)))
+    )
+    return [s for s in sources if not isinstance(s, str | os.PathLike) or Path(s) not in chapters]
+
+
+def _without_chapters(paths: list[Path], root: Path) -> list[Path]:
+    """A file that another takes in is read through that, with its macros and its scope."""
+    sources = [path for path in paths if path.suffix.lower() == ".tex" and within(path, root)]
+    if len(sources) < 2:
+        return paths
+    from boundkit.paper.documents import main_files
+
+    chapters = set(sources) - set(main_files(sources, root))
+    return [path for path in paths if path not in chapters]
+
+
+def _read(
+    path: Path, root: Path, counted: set[tuple[str, int, int]], *, named: bool
+) -> list[Ledger]:
     """The ledgers of a file. One that was only come across in a folder may rightly have none."""
-    suffix = path.suffix.lower()
+    suffix, before = path.suffix.lower(), len(counted)
     try:
         if os.path.isdir(path):
             raise InputError("this folder could not be searched")
-        if os.path.exists(path) and suffix not in folders.SUFFIXES:
-            advice = ": unpack this archive, and check its folder" if suffix in _ARCHIVES else ""
-            raise InputError(f"a ledger is a .bounds, .py or .tex file{advice}")
-        if not read_text(path).strip() and (named or suffix == ".bounds"):
+        is_text = suffix in (".py", ".bounds", ".tex")
+        if is_text and not read_text(path).strip() and (named or suffix == ".bounds"):
             raise InputError("the file is empty")
         if suffix == ".py":
             ledgers = python.read(path)
             absent = "no global variable holds a boundkit.Ledger with steps"
-        elif suffix == ".tex":
-            from boundkit.ledger import tex
-
-            ledgers, absent = [tex.read(path)], "the file has no displayed formula"
-        else:
+        elif suffix == ".bounds":
             ledgers, absent = [bounds.read(path)], "the file has no steps"
-        if not any(ledger.steps for ledger in ledgers) and (named or suffix == ".bounds"):
+        else:
+            ledgers = _papers(path, root, counted)
+            absent = "no formula in this file asserts a relation"
+        if not any(ledger.steps for ledger in ledgers) and (
+            suffix == ".bounds" or (named and not before)
+        ):
             raise InputError(absent)
     except InputError as error:
         return [_failed(path, error)]
     return [ledger for ledger in ledgers if ledger.steps or ledger.tables]
+
+
+def _papers(path: Path, root: Path, counted: set[tuple[str, int, int]]) -> list[Ledger]:
+    from boundkit.ledger.papers import ledger_of
+    from boundkit.paper import documents
+
+    if path.suffix.lower() not in documents.SUFFIXES:
+        if not os.path.exists(path):
+            raise InputError("there is no such file or folder")
+        raise InputError("expected a .tex, .md, .qmd, .ipynb, .bounds or .py file, or an archive")
+    return [ledger_of(paper, root, counted) for paper in documents.read_all(path, root)]
 
 
 def _failed(path: Path, error: InputError) -> Ledger:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
 from boundkit.kernel.claims import Claim
 from boundkit.objects.nodes import Sequent
+
+if TYPE_CHECKING:
+    from boundkit.paper.questions import Link, Question
 
 Kind: TypeAlias = Literal[
     "claim",  # for the kernel
@@ -15,7 +18,7 @@ Kind: TypeAlias = Literal[
     "argument",  # in words, taken on trust
     "theorem",  # a statement in words, as certain as the steps that it uses
     "test",  # Monte Carlo
-    "unchecked",  # a display that could not be read as a claim; `text` says why
+    "unchecked",  # a link or a file that could not be read; `text` says why
     "error",  # bad input; `text` says why
 ]
 Rows: TypeAlias = Iterable[Sequence[object]]
@@ -45,18 +48,21 @@ class Step:
     repairs: tuple[str, ...] = ()  # the steps that take an erratum's place
     trial: Callable[[], Trial] | None = None
     display: int | None = None  # steps from one display of a .tex source share this number
-    doubt: str | None = None  # why a counterexample would only show that assumptions are missing
-    withheld: bool = False  # unchecked: a file that was not safe to read, so the run stays open
+    link: Link | None = None  # of a paper: the relation as it is printed, and its premises' places
+    question: Question | None = None  # what is asked of that link, in the place of a `claim`
+    waived: bool = False  # unchecked, as the user asks
+    withheld: bool = False  # unchecked: a file or a part of one that was not read
 
     @property
     def place(self) -> str:
+        if self.link is not None:
+            return str(self.link.place)
         return f"{self.file}:{self.line}" if self.line else self.file
 
     def placeless(self) -> Step:
         """The step without its name, place and words: all that deciding it can depend on."""
-        return replace(
-            self, name="", file="", line=0, column=None, section="", text="", uses=(), display=None
-        )
+        unplaced = replace(self, file="", line=0, column=None, section="", display=None, link=None)
+        return replace(unplaced, name="", text="", uses=())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,7 @@ from boundkit.api.result import Result
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.numeric.points import admissible
 from boundkit.numeric.short import exponent, rounded
+from boundkit.objects.nodes import Sequent
 from boundkit.sharp import edits
 from boundkit.sharp.bracket import witness
 from boundkit.sharp.budget import Budget
@@ -36,7 +37,7 @@ class Repair:
 
     kind: str  # "weak sign", "open end", "number", "range", "condition", "factor", ...
     change: str
-    claim: Claim
+    claim: Claim | Sequent
     proof: Result
 
     def to_dict(self) -> dict[str, Any]:

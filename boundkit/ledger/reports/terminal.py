@@ -9,7 +9,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from boundkit.api.result import trust
-from boundkit.ledger.findings import FilledTable, Finding, Findings, Part
+from boundkit.ledger.findings import FLAGGED, FilledTable, Finding, Findings, Part
 from boundkit.ledger.reports import wording
 from boundkit.ledger.reports.wording import listed, printable
 from boundkit.notation.typeset import tone
@@ -20,7 +20,7 @@ _STYLES = {"good": "green", "bad": "bold red", "open": "yellow", "plain": "cyan"
 
 
 def styled(verdict: str, width: int = 0) -> Text:
-    style = "bold magenta" if verdict == "suspect" else _STYLES[tone(verdict)]
+    style = {"suspect": "bold magenta", "holds if": "green"}.get(verdict) or _STYLES[tone(verdict)]
     return Text(verdict.ljust(width), style)
 
 
@@ -51,6 +51,8 @@ class Listing:
 
     def lines(self, ledger: object, title: str, finding: Finding) -> Iterator[Text]:
         step = finding.step
+        if wording.of_a_paper(finding) or step.withheld:
+            return  # see `links` and `details`
         if ledger is not self._ledger:
             if self._ledger is not None:
                 yield Text()
@@ -62,9 +64,7 @@ class Listing:
             yield _text(f"-- {step.section}", "bold")
         line = Text.assemble(
             _text(f"{step.place}: ".ljust(len(step.file) + 6), "dim"),
-            styled(
-                finding.label, len("supported" if step.display is None else "needs assumptions")
-            ),
+            styled(finding.label, len("supported")),
             _text(f" {step.name}", "bold"),
         )
         if finding.undermined_by:
@@ -87,21 +87,24 @@ def _heading(title: str) -> list[Text]:
 
 def _headline(finding: Finding) -> Text:
     place, name = _text(f"{finding.step.place}: ", "dim"), _text(f" {finding.name}", "bold")
-    return Text.assemble(place, styled(finding.verdict), name)
+    if finding.step.link is None:
+        return Text.assemble(place, styled(finding.verdict), name)
+    quote = _text(f": {finding.step.link.quote}")
+    return Text.assemble(place, styled(wording.shown(finding)), quote)
 
 
 def account(finding: Finding, part: Part, dependants: Sequence[str], width: int) -> Iterator[Text]:
     """All there is to say about a step that fails or is open."""
     step = finding.step
     yield _headline(finding)
-    if step.kind == "claim":
+    if step.kind == "claim" and step.link is None:
         yield _text(f"    {wording.subject(finding)}")
     for line in wording.explanation(finding):
         # The lines of an error keep their length, since one may be a caret under another.
         yield from [_text(f"    {line}")] if step.kind == "error" else _wrapped(line, width)
     if step.text != finding.detail:
         yield from _wrapped(step.text, width)
-    for repair in finding.repairs:
+    for repair in finding.repairs if finding.verdict != "suspect" else ():
         yield _text(f"    repair: {repair.change}: {repair.claim}")
     for other in part.named(step.repairs):
         yield _text(f"    repair: {other.name} ({other.label}): {wording.subject(other)}")
@@ -121,11 +124,44 @@ def _table(table: FilledTable, width: int) -> Iterator[Text]:
     yield from _wrapped(table.note, width, "")
 
 
+def links(
+    report: Findings, width: int = WIDTH, *, verbose: bool = False, proofs: bool = False
+) -> Iterator[Text]:
+    """The links of papers that fail or are suspect, the worst first; or all, in their order."""
+    found = [(f, part) for part in report.parts for f in part.findings if f.step.link is not None]
+    if not verbose and not proofs:
+        flagged = [pair for pair in found if pair[0].verdict in (*FLAGGED, "error")]
+        found = sorted(
+            flagged, key=lambda pair: (pair[0].verdict == "suspect", not pair[0].repairs)
+        )
+    dependants = {part: part.dependants() for part in report.parts}
+    for finding, part in found:
+        resting = dependants[part].get(finding.name, ()) if finding.verdict in FLAGGED else ()
+        yield from account(finding, part, resting, width)
+        if proofs and finding.result is not None and finding.result.verdict == "proved":
+            for words in [*finding.result.proof.splitlines(), *trust(finding.result)]:
+                yield _text(f"    {words}", "dim")
+    theorems = [f for f in report.steps if f.step.kind == "theorem" and wording.of_a_paper(f)]
+    if found and theorems:
+        yield Text()
+    flagged_names = {finding.name for finding in report.links if finding.verdict in FLAGGED}
+    for theorem in theorems:
+        elsewhere = [
+            n for n in theorem.undermined_by if n in flagged_names and n not in theorem.step.uses
+        ]
+        beneath = f"; rests on {listed(elsewhere, 3)}" if elsewhere else ""
+        place = _text(f"{theorem.step.place}: ", "dim")
+        yield Text.assemble(
+            place, _text(theorem.name, "bold"), _text(f": {theorem.basis}{beneath}")
+        )
+
+
 def details(report: Findings, groups: Sequence[str], width: int = WIDTH) -> Iterator[Text]:
-    """An account of each step in one of `groups`."""
+    """An account of each step in one of `groups`, but for the links of papers."""
     dependants = {part: part.dependants() for part in report.parts}
     for group in groups:
-        found = [(f, p) for p in report.parts for f in p.findings if wording.group(f) == group]
+        steps = ((f, part) for part in report.parts for f in part.findings if f.step.link is None)
+        found = [(finding, part) for finding, part in steps if wording.group(finding) == group]
         if found:
             yield from _heading(group)
         for finding, part in found:
@@ -137,7 +173,9 @@ def overview(report: Findings, width: int = WIDTH) -> Iterator[Text]:
     for part in report.parts:
         for table in part.tables:
             yield from _table(table, width)
-    if theorems := [finding for finding in report.steps if finding.basis]:
+    if theorems := [
+        finding for finding in report.steps if finding.basis and not wording.of_a_paper(finding)
+    ]:
         yield from _heading("Theorems")
     for finding in theorems:
         yield _headline(finding)
@@ -148,7 +186,7 @@ def overview(report: Findings, width: int = WIDTH) -> Iterator[Text]:
 
 def summary(report: Findings) -> Iterator[Text]:
     yield Text()
-    yield from map(_text, [*wording.remarks(report), wording.totals(report)])
+    yield from map(_text, [*wording.remarks(report), *wording.totals(report).splitlines()])
     yield Text(
         wording.conclusion(report), f"bold {('green', 'red', 'red', 'yellow')[report.status]}"
     )
@@ -162,5 +200,5 @@ def plain(report: Findings) -> str:
         for finding in part.findings
         for line in listing.lines(part, part.title, finding)
     ]
-    lines += [*overview(report), *details(report, wording.GROUPS), *summary(report)]
+    lines += [*links(report), *overview(report), *details(report, wording.GROUPS), *summary(report)]
     return "\n".join(line.plain for line in lines)

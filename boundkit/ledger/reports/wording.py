@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 from boundkit.api.result import evidence
-from boundkit.ledger.findings import Finding, Findings, counts
+from boundkit.ledger.findings import FLAGGED, LABELS, Finding, Findings, counts
+from boundkit.ledger.reports import links
 
 MAX_NAMES = 30
-_PLURALS = {"erratum": "errata", "error": "errors", "needs assumptions": "need assumptions"}
+_PLURALS = {
+    "erratum": "errata",
+    "error": "errors",
+    "needs assumptions": "need assumptions",
+    "holds if": "hold under mild conditions",
+}
 _CONCLUSIONS = (
     "All that was checked holds.",
     "Something fails.",
@@ -25,7 +33,8 @@ MEANINGS = {
     "erratum": "fails, as the ledger records",
     "unproved": "rests on a step that fails or is open; it may still be true",
     "unknown": "neither proved nor refuted",
-    "needs assumptions": "fails at a point that the prose may rule out",
+    "needs assumptions": "does not follow from what was read",
+    "holds if": "is proved under mild conditions that the paper does not state",
     "suspect": "fails at a point that the paper seems to allow, and looks like a slip",
     "refuted": "fails at an exact point",
     "undefined": "a side has no real value at an exact point",
@@ -35,7 +44,7 @@ MEANINGS = {
     "not checked": "not read as a claim, for the reason given",
 }
 # The findings that deserve more than a line, the most urgent last, as in a test run.
-GROUPS = ("Errata, as recorded", "Open", "Suspects", "Failures", "Errors")
+GROUPS = ("Errata, as recorded", "Open", "Not read", "Suspects", "Failures", "Errors")
 
 
 def group(finding: Finding) -> str | None:
@@ -43,7 +52,14 @@ def group(finding: Finding) -> str | None:
         return GROUPS[0]
     if finding.verdict == "suspect":
         return "Suspects"
+    if finding.step.withheld and finding.status == 3:
+        return "Not read"
     return {3: "Open", 1: "Failures", 2: "Errors"}.get(finding.status)
+
+
+def shown(finding: Finding) -> str:
+    """The verdict as a reader is told it."""
+    return "holds if" if finding.suggestion else finding.label
 
 
 def printable(text: str) -> str:
@@ -61,6 +77,8 @@ def listed(names: Sequence[str], most: int = MAX_NAMES) -> str:
 
 def subject(finding: Finding) -> str:
     """The step itself, in a line: its claim as read, or its words."""
+    if finding.step.link is not None:
+        return finding.step.link.quote
     if finding.step.kind == "claim":
         return str(finding.step.claim)
     return (finding.detail or finding.step.text).partition("\n")[0]
@@ -68,6 +86,8 @@ def subject(finding: Finding) -> str:
 
 def explanation(finding: Finding) -> list[str]:
     """Why a step has its verdict, and what might be done about it."""
+    if finding.step.link is not None and finding.step.claim is None:
+        return links.explanation(finding, finding.step.link)
     lines = []
     if finding.step.erratum and finding.status == 1:
         lines.append(f"it is recorded as an erratum, but it is {finding.verdict}")
@@ -76,8 +96,6 @@ def explanation(finding: Finding) -> list[str]:
     if finding.result is not None:
         lines += evidence(finding.result)
     lines += finding.detail.splitlines()
-    if finding.suggestion:
-        lines.append(f"it is proved with: {finding.suggestion}")
     return lines
 
 
@@ -96,18 +114,36 @@ def tally(label: str, count: int) -> str:
     return f"{count} {_PLURALS.get(label, label) if count > 1 else label}"
 
 
+def link_tallies(findings: Sequence[Finding]) -> str:
+    seen = Counter(map(shown, findings))
+    order = ("proved", "holds if", *FLAGGED, *LABELS)
+    words = {"holds if": "holds under mild conditions", "cited": "accepted"}
+    tallies = (tally(label, seen[label]) for label in dict.fromkeys(order) if seen[label])
+    return ", ".join(re.sub("|".join(words), lambda found: words[found[0]], t) for t in tallies)
+
+
+def of_a_paper(finding: Finding) -> bool:
+    """Whether it is a link or a theorem that was read from a paper's source."""
+    return finding.step.column is not None
+
+
 def totals(report: Findings) -> str:
-    steps = report.steps
-    tallies = ", ".join(tally(label, count) for label, count in counts(steps).items())
-    cached = sum(finding.cached for finding in steps)
+    """A line for the links of papers, and one for the other steps."""
+    lines, steps = [], [finding for finding in report.steps if not of_a_paper(finding)]
+    if found := report.links:
+        decided = sum(finding.is_decided for finding in found)
+        lines.append(
+            f"{decided} of {len(found)} link{'s' * (len(found) > 1)} decided: {link_tallies(found)}"
+        )
+    if steps or not found:
+        tallies = ", ".join(tally(label, count) for label, count in counts(steps).items())
+        lines.append(
+            f"{len(steps)} {'other ' * bool(found)}step{'s' * (len(steps) > 1)}: {tallies}"
+        )
+    cached = sum(finding.cached for finding in report.steps)
     replayed = f", {cached} from the cache" if cached else ""
-    return (
-        f"{len(steps)} step{'s' * (len(steps) > 1)}: {tallies} ({report.seconds:.1f} s{replayed})"
-    )
+    return "\n".join(lines) + f" ({report.seconds:.1f} s{replayed})"
 
 
 def remarks(report: Findings) -> list[str]:
-    """The coverage of .tex sources, and any warnings."""
-    checked, displays = report.coverage
-    lines = [f"coverage: {checked} of {displays} displays checked"] if displays else []
-    return lines + sorted({f"warning: {f.warning}" for f in report.steps if f.warning})
+    return sorted({f"warning: {f.warning}" for f in report.steps if f.warning})

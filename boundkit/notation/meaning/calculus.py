@@ -82,11 +82,12 @@ def gradient(reading: Reading, expr: Expr) -> Node:
     nabla, operand = expr.args
     _, below, above = scripts(nabla)
     operand = unbracketed(operand)
-    of_named = operand.kind == "call" and reading.vocabulary.key(operand)
+    of_named = reading.vocabulary.key(operand) if operand.kind == "call" else None
     if above:
         raise Unreadable("a Hessian is not in the notation", expr)
     if of_named and len(arguments(operand)) == 1 and below in (EMPTY, arguments(operand)[0]):
         function, point = mapping(reading, operand.args[0]), reading.term(arguments(operand)[0])
+        point = calls.argument_of(reading, of_named, 0, point)
         return node("derivative" if point.sort == REAL else "gradient", function, point)
     candidates = [name_of(below)] if below else sorted(operand.letters & reading.vocabulary.moving)
     if len(candidates) != 1 or candidates[0] is None or of_named:

@@ -15,7 +15,7 @@ from boundkit.notation.meaning.patterns import progression
 from boundkit.notation.meaning.ranges import bound
 from boundkit.notation.meaning.vocabulary import arguments
 from boundkit.notation.tree import heads
-from boundkit.objects.nodes import E, Node, drawn_from, node, number, variable
+from boundkit.objects.nodes import ZERO, E, Node, drawn_from, node, number, variable, zero
 from boundkit.objects.sorts import POINT
 
 if TYPE_CHECKING:
@@ -74,7 +74,15 @@ def unknown(reading: Reading, head: Expr, argument: Expr, given: Sequence[Expr |
         each if isinstance(each, Node) else terms.index(reading, each)
         for each in (*indices, *given)
     ]
+    first = len(args) - len(given)
+    args[first:] = [argument_of(reading, key, place, arg) for place, arg in enumerate(args[first:])]
     return reading.applied(name + "".join(marks), reading.sort_of(key), args, key)
+
+
+def argument_of(reading: Reading, key: str, place: int, value: Node) -> Node:
+    """In f(0), the 0 is that of the space on which f is defined."""
+    sort = reading.sort_of(f"{key}#{place}")
+    return zero(sort) if value is ZERO and sort.linear else value
 
 
 def _elementary(reading: Reading, expr: Expr) -> Node:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from boundkit.notation.expr import DOTS, Expr, items, name_of, relation, scripts, walk
+from boundkit.notation.expr import DOTS, Expr, items, name_of, relation, scripts, unbracketed, walk
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.patterns import integers, progression
 from boundkit.notation.tree import heads
@@ -272,6 +272,9 @@ def takes_integers(reading: Reading, name: str, expr: Expr) -> bool:
     for inner in walk(expr):
         if inner.kind == "big" and heads.big_operator(inner.args[0]) in ("sum", "product"):
             if name in inner.args[0].letters:
+                return True
+        elif inner.kind == "script" and unbracketed(inner.args[0]).text == "neg":
+            if name in inner.args[2].letters:
                 return True
         elif (inner.kind == "binom" or inner.text == "!") and name in inner.letters:
             return True

@@ -38,9 +38,9 @@ def defined_side(expr: Expr) -> Expr:
         plain = all(heads.stem(each) and not scripts(each)[2] for each in arguments(side))
         built_in = heads.elementary(side.args[0]) or heads.operator(*side.args)
         return side if plain and heads.stem(side.args[0]) and not built_in else EMPTY
-    return (
-        side if heads.stem(side) and scripts(side)[2].kind not in ("number", "operation") else EMPTY
-    )
+    above = scripts(side)[2]
+    is_power = above and above.kind != "bracket" and heads.label(above) is None
+    return side if heads.stem(side) and not is_power else EMPTY
 
 
 def bound_letters(expr: Expr) -> frozenset[str]:
@@ -152,14 +152,18 @@ def member_name(member: Node) -> str:
     return f"{found[1]}_{joined}{found[2]}"
 
 
-def replaced(sequent: Sequent, values: Mapping[Node, Node]) -> Sequent:
-    """Put terms in the place of others, none of which has a bound variable."""
-    if not values:
-        return sequent
+def replacement(sequent: Sequent, values: Mapping[Node, Node]) -> dict[Node, Node]:
+    """What each term of the claim becomes."""
     done = dict(values)
     for part in subterms(*sequent.conclusions, *sequent.hypotheses):
         if part not in done:
             done[part] = rebuilt(part, tuple(done[arg] for arg in part.args))
+    return done
+
+
+def replaced(sequent: Sequent, values: Mapping[Node, Node]) -> Sequent:
+    """Put terms in the place of others, none of which has a bound variable."""
+    done = replacement(sequent, values)
 
     def all_of(truths: Sequence[Node]) -> tuple[Node, ...]:
         return tuple(done[truth] for truth in truths)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from boundkit.notation.expr import Expr, items, name_of, scripts, unbracketed, walk
+from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, scripts, unbracketed, walk
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.meaning.randomness import is_average, settle_randomness
 from boundkit.notation.meaning.statements import bound_letters
@@ -71,6 +71,10 @@ def survey(
             vocabulary.functions.add(name)
         elif expr.kind == "script" and expr.args[1] and name_of(expr.args[0]) == "pi":
             vocabulary.variables.add("pi")
+    for declaration in declarations:
+        if declaration.kind == "chain" and (end := _upper_end(declaration)):
+            for name in heads.bound_letters(declaration):
+                ends.setdefault(name, set()).add(end)
     vocabulary.limits = {name: next(iter(found)) for name, found in ends.items() if len(found) == 1}
     measures = {scripts(expr.args[0])[1] for expr in nodes if is_average(expr)}
     if len(measures) == 1 and not any(
@@ -85,6 +89,8 @@ def survey(
 
 
 def _note_declaration(vocabulary: Vocabulary, declaration: Expr) -> None:
+    if declaration.kind == "quality" and declaration.text == "norm":
+        vocabulary.euclidean = False
     side = declaration.args[0] if declaration.kind in ("chain", "quality") else declaration
     if declaration.kind == "chain" and len(declaration.args) == 5 and not side.letters - {"pi"}:
         side = declaration.args[2]
@@ -125,6 +131,14 @@ def _defines_function(declaration: Expr) -> bool:
     )
 
 
+def _upper_end(condition: Expr) -> Expr:
+    """The n of `i in [n]`, `i = 1, ..., n` and `1 <= i <= n`; or `EMPTY`."""
+    last = items(unbracketed(condition.args[-1]))
+    by_bounds = len(condition.args) == 5 and condition.args[0].kind == "number"
+    counted = by_bounds or DOTS in last or (condition.args[-1].text == "[ ]" and len(last) == 1)
+    return last[-1] if counted and last else EMPTY
+
+
 def _note_operator(vocabulary: Vocabulary, expr: Expr, ends: dict[str, set[Expr]]) -> None:
     _, below, above = scripts(expr.args[0])
     if heads.big_operator(expr.args[0]) == "integral":
@@ -136,8 +150,8 @@ def _note_operator(vocabulary: Vocabulary, expr: Expr, ends: dict[str, set[Expr]
                 else vocabulary.integrated
             ).add(name)
         return
-    if below.kind == "chain" and below.args[1].text == "∈":
-        above = unbracketed(below.args[2])
+    if below.kind == "chain" and not above:
+        above = _upper_end(below)
     for name in heads.bound_letters(below):
         ends.setdefault(name, set()).add(above)
 

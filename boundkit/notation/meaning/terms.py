@@ -88,6 +88,8 @@ def lone_letter(reading: Reading, expr: Expr) -> Node:
     assert found is not None
     if reading.strict and expr.kind == "word" and expr.text.startswith("\\"):
         raise Unreadable(f"{expr.text} is not in the notation", expr)
+    if expr.kind == "word" and found.name == "e":  # an undefined \e is as often ε as e
+        return variable("e_macro")
     return indexed(reading, found)
 
 
@@ -120,20 +122,10 @@ def index(reading: Reading, expr: Expr) -> Node:
 
 
 def _entry(reading: Reading, letter: Letter, indices: Sequence[Node]) -> Node | None:
-    """x_i is an entry of the vector x where i runs up to x's dimension; elsewhere, unknown."""
-    vocabulary = reading.vocabulary
-    sizes = vocabulary.sizes.get(letter.name, ())
-    if len(sizes) != len(indices) or not sizes or letter.above or letter.key in vocabulary.declared:
-        return None
-    if vocabulary.known(letter.key) in ARRAYS or vocabulary.known(letter.name) not in ARRAYS:
-        return None
-    if any(
-        vocabulary.limits.get(name_of(i) or "") != s
-        for i, s in zip(letter.below, sizes, strict=True)
-    ):
+    if letter.key not in reading.vocabulary.entries or letter.above:
         return None
     whole = indexed(reading, Letter(letter.name, (), (), EMPTY))
-    return node("entry", whole, *indices)
+    return node("entry", whole, *indices) if len(whole.sort.sizes) == len(indices) else None
 
 
 def _operation(reading: Reading, expr: Expr) -> Array:
@@ -154,7 +146,7 @@ def _operation(reading: Reading, expr: Expr) -> Array:
         return node("inner", left, right), False
     if op == "dot" or (op == "cross" and REAL in (left.sort, right.sort)):
         return _times((left, is_row), (right, right_is_row))
-    if op == "star" and any(side.op == "number" for side in (left, right)):
+    if op == "star" and (reading.strict or "number" in (left.op, right.op)):
         return _times((left, is_row), (right, right_is_row))
     raise Unreadable("this product sign has several meanings", expr)
 

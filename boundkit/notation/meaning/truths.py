@@ -168,6 +168,8 @@ def _related(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
         if reading.vocabulary.known(f"{reading.vocabulary.key(left)}#0") in ("vector", "matrix"):
             return TRUE
         return node("implies", reading.truth(left), reading.truth(right))
+    if sign == "=" and left.kind == "big" and heads.big_operator(left.args[0]) == "lim":
+        return node("=", reading.real(left), ranges.end_point(reading, right))
     if any(
         e.is_sign("∞") for side in (left, right) for e in (side, *side.args[: side.text == "neg"])
     ):
@@ -220,7 +222,7 @@ def _asymptotic(reading: Reading, expr: Expr) -> Node:
 
 def _quality(reading: Reading, expr: Expr) -> Node:
     quality, (side, *parameters) = expr.text, expr.args
-    if quality in _SORTS:
+    if quality in (*_SORTS, "norm"):
         return TRUE
     if quality in ("independent", "iid"):
         return _independence(reading, side, identical=quality == "iid")
@@ -251,6 +253,9 @@ def _property(reading: Reading, quality: str, subject: Expr, parameters: Sequenc
         return conjunction(node("=", turned * x, one), node("=", x * turned, one))
     if quality == "full_column_rank":
         return node("invertible", node("transpose", x) * x)
+    if quality == "independent_entries" and x.sort.kind == "vector" and x.sort.sizes[0] is not None:
+        places = node("range", 1, x.sort.sizes[0])
+        return node("independent_family", bind("mapping", places, lambda i: node("entry", x, i)))
     if quality == "unit":
         return node("=", node("norm", x), ONE)
     if quality in ("mean", "variance"):

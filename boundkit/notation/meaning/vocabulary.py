@@ -39,6 +39,7 @@ class Vocabulary:
     depends: dict[str, frozenset[str]] = field(default_factory=dict)
     differentiable: set[str] = field(default_factory=set)  # so that a prime is a derivative
     projections: dict[str, Expr] = field(default_factory=dict)  # each with its set
+    entries: set[str] = field(default_factory=set)  # "x_", if x_i is an entry of the vector x
     integers: set[str] = field(default_factory=set)
     limits: dict[str, Expr] = field(default_factory=dict)  # the one end to which an index runs
     integrated: set[str] = field(default_factory=set)  # the variables of integrals
@@ -90,6 +91,10 @@ class Vocabulary:
         for declaration in declarations:
             inference.declare(declaration)
         for statement in statements:
+            inference.share_sizes(statement)
+        for statement in statements:
+            inference.mark_entries(statement)
+        for statement in statements:
             inference.mark_reals(statement)
         for _ in range(_PASSES):
             before = dict(self.kinds)
@@ -119,6 +124,12 @@ def arguments(call: Expr) -> tuple[Expr, ...]:
 def factors_of(expr: Expr) -> list[Expr]:
     if expr.kind == "operation" and expr.text == "mul":
         return [*factors_of(expr.args[0]), *factors_of(expr.args[1])]
+    return [expr]
+
+
+def _summands(expr: Expr) -> list[Expr]:
+    if expr.kind == "operation" and expr.text in ("add", "sub", "neg"):
+        return [term for operand in expr.args for term in _summands(operand)]
     return [expr]
 
 
@@ -193,7 +204,7 @@ class Inference:
         vocabulary = self.vocabulary
         if (key := vocabulary.key(subject)) is None:
             return
-        if quality in ("random", "event", "independent", "iid"):
+        if quality in ("random", "event", "independent", "independent_entries", "iid"):
             vocabulary.random.add(key)
         if quality == "constant":
             vocabulary.fixed.add(key)
@@ -208,6 +219,37 @@ class Inference:
             self._declare(key, kinds.get(quality) or ("set" if quality == "set" else "point"), ())
         elif quality in ("real", "integer") and key not in vocabulary.kinds:
             vocabulary.kinds[key] = "real"
+
+    def share_sizes(self, statement: Expr) -> None:
+        """In `r = w - Z g`, r has the sort and the size of w."""
+        vocabulary = self.vocabulary
+        if statement.kind != "chain" or statement.args[1].text not in EQUALITIES:
+            return
+        keys = [
+            key
+            for side in statement.args[::2]
+            for term in _summands(side)
+            if (key := vocabulary.key(term))
+        ]
+        sized = next((key for key in keys if key in vocabulary.sizes), None)
+        for key in keys if sized and vocabulary.kinds.get(sized) in ARRAYS else ():
+            if sized and key not in vocabulary.declared:
+                self._declare(key, vocabulary.kinds[sized], vocabulary.sizes[sized])
+
+    def mark_entries(self, statement: Expr) -> None:
+        """x_i is an entry of the vector x if i runs up to x's dimension, and else unknown."""
+        vocabulary = self.vocabulary
+        for expr in walk(statement):
+            found = vocabulary.letter(expr) if expr.kind == "script" else None
+            if found is None or not found.below or found.above or found.key in vocabulary.declared:
+                continue
+            ends = tuple(vocabulary.limits.get(name_of(index) or "") for index in found.below)
+            if (
+                ends == vocabulary.sizes.get(found.name)
+                and vocabulary.kinds.get(found.name) in ARRAYS
+            ):
+                vocabulary.entries.add(found.key)
+                self._declare(found.key, "real", ())
 
     def mark_reals(self, statement: Expr) -> None:
         """Letters that stand where only a number can: in a denominator, an exponent or an order."""

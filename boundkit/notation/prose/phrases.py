@@ -45,7 +45,7 @@ OPENERS = table(
         "some": "for some, there exists, there exist, there is, there are, exists",
         "then": "then, hence, thus, therefore, so, consequently, whence, finally, but, clearly, "
         "similarly, moreover, furthermore, indeed, we have, one has, we get, get, gets, obtain, "
-        "obtains, we find, we see, see that, conclude, deduce, it holds, there holds, it follows, "
+        "obtains, we find, see that, conclude, deduce, it holds, there holds, it follows, "
         "follows, implies, imply, implying, gives, give, giving, yields, yield, yielding, "
         "leads to, leaving, shows, showed, shown, proved, proves, note that, notice that, "
         "noting that, observe, recall, remember, know, means, equivalently, in particular, "
@@ -139,6 +139,9 @@ QUALITIES = table(
         "random": "random, random variable, random variables, estimator",
         "event": "event, events",
         "independent": "independent, mutually independent",
+        "independent_entries": "independent entries, independent coordinates, independent "
+        "components",
+        "norm": "norm",
         "iid": "i.i.d., iid, independent and identically distributed",
         "function": "function, functions, map, mapping, continuous",
         "convex": "convex",
@@ -183,3 +186,15 @@ CHANGING_THE_SENSE = words(
     "part parts combination combinations space spaces norm norms hull ball cone field of "
     "conjugate rearrangement relaxation program product group difference envelope from"
 )
+NOUNS = table(
+    {
+        "function": "function, functions, map, mapping, functional",
+        "vector": "vector, vectors",
+        "matrix": "matrix, matrices, operator, operators, hessian, jacobian, laplacian",
+        "random": "random variable, random variables, martingale, estimator, process",
+        "event": "event, events",
+        "set": "set, sets, subset, subsets, collection, family",
+        "complex": "group element, group elements, string, strings, quaternion",
+    }
+)
+AFTER_A_NOUN = words("of in on for with that which and such to from over at by between as is are")

@@ -26,6 +26,8 @@ _OF_FUNCTIONS = (
     "lipschitz",
     "strongly_convex",
 )
+_OF_TERMS = ("invertible", "symmetric", "semidefinite", "definite", "norm")
+_NOUN_PHRASE = 5  # words, at most, from a copula to its noun
 _REACH = 8  # words before a letter that may describe it
 
 
@@ -70,6 +72,8 @@ def describe(said: Sequence[Item]) -> tuple[dict[int, Description], set[int]]:
     for place, item in enumerate(said):
         if place not in reader.taken and subject_of(item):
             reader.read(place)
+        elif place not in reader.taken and isinstance(item, Expr) and item.kind != "chain":
+            reader.read_of_term(item, place)
     return reader.found, reader.taken
 
 
@@ -101,15 +105,38 @@ class _Descriptions:
             end = self.optimiser(copula, place, after)
         else:
             end = self.read_after(group, after if copula == "is" else place + 1)
+        if copula == "is":
+            self.give(group, self.head_noun(max(end, after)))
         if end > after:
             self.taken.update(n for n in range(place + 1, end) if n not in self.found)
         elif copula == "is":
             for member in group:
                 self.found[member].vague = True
 
+    def head_noun(self, place: int) -> list[tuple[str, Expr]]:
+        """The sort that a noun gives after unknown words, as in "the design matrix"."""
+        for start in range(place, place + _NOUN_PHRASE):
+            word = self.at(start)
+            if not isinstance(word, str) or word in phrases.AFTER_A_NOUN or not word[:1].isalpha():
+                break
+            noun, end = phrase_at(self.said, start, phrases.NOUNS)
+            if noun and self.at(end) not in ("space", "norm", "value", "size", "length"):
+                return [(noun, EMPTY)]
+        return []
+
+    def read_of_term(self, term: Expr, place: int) -> None:
+        r"""As in "with $X^\top X$ invertible", and "let $\|\cdot\|$ be a norm"."""
+        start = place + 1 + (self.at(place + 1) in ("is", "be"))
+        names, end = self.adjectives(start, joined=True)
+        if names and all(name in _OF_TERMS for name, _ in names):
+            self.found[place] = Description([quality(name, term) for name, _ in names])
+            self.taken.update(range(place + 1, end))
+
     def minimiser_of_last_function(self, place: int) -> None:
         """As in "..., with a minimiser $x^*$", some way after the function."""
-        starts = [n for n in range(max(place - 3, 1), place) if self.at(n - 1) in ("with", "has")]
+        starts = [
+            n for n in range(max(place - 3, 1), place) if self.at(n - 1) in ("with", "has", "and")
+        ]
         functions = [f for d in self.found.values() for f in d.facts if f.text in _OF_FUNCTIONS]
         for start in starts if len({f.args[0] for f in functions}) == 1 else ():
             if phrase_at(self.said, start, phrases.RELATIONAL) == ("has_minimiser", place):
@@ -166,7 +193,7 @@ class _Descriptions:
                     "integer",
                 ):
                     return names, end
-                if self.at(after) in ("part", "space", "norm", "field") or (
+                if (self.at(after) in ("part", "space", "norm", "field") and name) or (
                     name == "constant" and self.at(after) == "point"
                 ):
                     return names, end
@@ -278,6 +305,8 @@ def _facts(name: str, side: Expr, value: Expr) -> list[Expr]:
     if name == "shape":
         reals = Expr("accent", "bb", (Expr("letter", "R"),))
         return [relation(side, "∈", Expr("script", "", (reals, EMPTY, value)))]
+    if name == "norm":  # "the norm $x$" says nothing of x
+        return []
     if name == "zero_mean":
         return [quality("mean", side, _ZERO)]
     if name in _OF_FUNCTIONS:

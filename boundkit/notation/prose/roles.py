@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, scripts
+from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, scripts, walk
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.prose import phrases
 from boundkit.notation.prose.phrases import phrase_at
@@ -293,6 +293,12 @@ class _Reader:
                 and self.mode != "where"
             ):
                 self.switch("then")
+        if (
+            self.mode in ("let", "choose")
+            and _is_relation(expr)
+            and not self.is_brought_in(expr, place)
+        ):
+            self.switch("then")
         supposed = self.mode in SUPPOSING
         if _is_relation(expr):
             self.add(Clause(expr, self.role(expr, place), self.mode, vague=description.vague))
@@ -304,6 +310,17 @@ class _Reader:
             if not self.doubt or (self.doubt == "goal" and supposed):
                 opener = self.mode if supposed else "said"
                 self.add(Clause(fact, "hypothesis", opener, vague=description.vague))
+
+    def is_brought_in(self, chain: Expr, place: int) -> bool:
+        """Whether "let" or "take" speaks of this relation; not so in "take logarithms: ..."."""
+        before = self.at(place - 1)
+        if before in ("that", "with", "satisfy", "satisfies", "satisfying", "where", "let", "by"):
+            return True
+        return (
+            bool(subject_of(chain))
+            or (bool(self.group) and before in ("and", ","))
+            or chain.args[1].text in ("∈", ":=", "=:")
+        )
 
     def names(self, place: int, description: Description) -> bool:
         """Whether a bare letter is brought in here, and not only mentioned."""
@@ -337,6 +354,9 @@ class _Reader:
         side = subject_of(expr)
         lone = side and DOTS not in items(side) and all(map(name_of, items(side)))
         spoken_of = any(side.letters & clause.expr.letters for clause in self.governed)
+        if all(clause.role == "hypothesis" for clause in self.governed) and expr.kind == "chain":
+            is_index = any(side.letters & _subscripts(clause.expr) for clause in self.governed)
+            spoken_of &= is_index or expr.args[1].text == "∈"
         described = phrase_at(self.said, place + 1, phrases.COPULAS)[0] == "is"
         return bool(lone and spoken_of and not described)
 
@@ -408,6 +428,10 @@ def _bears_on(condition: Clause, hypothesis: Clause) -> bool:
     return condition.opener == "if" or (
         condition.opener == "for" and bool(bound & hypothesis.expr.letters)
     )
+
+
+def _subscripts(expr: Expr) -> frozenset[str]:
+    return frozenset().union(*(e.args[1].letters for e in walk(expr) if e.kind == "script"))
 
 
 def _is_relation(item: Item) -> bool:

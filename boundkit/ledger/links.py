@@ -1,0 +1,151 @@
+"""Deciding a link of a paper, and wording what was found in the paper's own terms."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from boundkit import worker
+from boundkit.api.result import Result
+from boundkit.ledger.cache import Answer, Cache
+from boundkit.ledger.findings import FLAGGED, Finding
+from boundkit.ledger.graph import members
+from boundkit.ledger.steps import Step
+from boundkit.paper.questions import Link, Question
+
+# A link may take several searches, each within a share of the timeout's budget.
+PATIENCE = 3
+_RESTS_ON_A_SUSPECT = "it fails too, as it rests on {}"
+
+
+def decide_link(step: Step, question: Question, timeout: float, cache: Cache) -> Finding:
+    """It depends on the question alone; `connected` adds the places and the spellings."""
+    if (answer := cache.recall(question.text, timeout)) is None:
+        try:
+            answer = worker.run(_judge, question, timeout, timeout=PATIENCE * timeout)
+        except (worker.Stopped, worker.TimedOut) as stop:
+            cache.interrupted = True
+            return Finding(step, "unknown", detail=str(stop))
+        cache.keep(question.text, timeout, answer)
+    notes, results = answer.notes, answer.results
+    return Finding(
+        step,
+        notes["verdict"],
+        results[0] if results else None,
+        detail=notes["detail"],
+        lemmas=tuple(results[1:]),
+        answer=notes,
+    )
+
+
+def _judge(question: Question, timeout: float) -> Answer:
+    """Runs in the worker."""
+    from boundkit.paper.judging import judge
+
+    start = time.perf_counter()
+    try:
+        judgement = judge(question, timeout)
+    except MemoryError:
+        raise
+    except Exception as error:  # a fault in the search costs a verdict, and no more
+        cause = f"the search failed with {type(error).__name__}: {str(error)[:200]}"
+        raise worker.Stopped(cause, time.perf_counter() - start) from error
+    seconds = time.perf_counter() - start
+    results = [
+        Result(claim, outcome, seconds)
+        for claim, outcome in judgement.results
+        if outcome.certificate
+    ]
+    return Answer(results, judgement.notes)
+
+
+def connected(findings: Sequence[Finding]) -> list[Finding]:
+    """The findings of one ledger, each link with its premises and with what it rests on."""
+    done = [_worded(f, f.step.link) if f.step.link and f.answer else f for f in findings]
+    places = {finding.name: place for place, finding in reversed(list(enumerate(done)))}
+    uses = [[places[name] for name in finding.step.uses if name in places] for finding in done]
+    beneath = _closure(uses)
+    flagged = sum(1 << place for place, finding in enumerate(done) if finding.verdict in FLAGGED)
+    for place, finding in enumerate(done):
+        before = places.get(finding.step.link.follows or "") if finding.step.link else None
+        causes = beneath[place] & flagged or (0 if before is None else flagged & 1 << before)
+        if finding.verdict == "suspect" and causes:  # only the first of a run is flagged
+            detail = _RESTS_ON_A_SUSPECT.format(done[next(members(causes))].name)
+            done[place] = replace(finding, verdict="needs assumptions", detail=detail, repairs=())
+            beneath[place] |= causes
+    weak = sum(1 << place for place, finding in enumerate(done) if finding.is_weak)
+    return [
+        _resting(
+            finding,
+            [done[n] for n in members(beneath[place])],
+            [done[n] for n in members(beneath[place] & weak)],
+        )
+        for place, finding in enumerate(done)
+    ]
+
+
+def _closure(uses: Sequence[Sequence[int]]) -> list[int]:
+    """For each step, the bits of those that it rests on. A theorem comes before its proof."""
+    beneath, changed = [0] * len(uses), True
+    while changed:
+        changed = False
+        for place, used in enumerate(uses):
+            total = beneath[place]
+            for other in used:
+                total |= beneath[other] | 1 << other
+            changed |= total != beneath[place]
+            beneath[place] = total
+    return [bits & ~(1 << place) for place, bits in enumerate(beneath)]
+
+
+def _resting(finding: Finding, beneath: Sequence[Finding], weak: Sequence[Finding]) -> Finding:
+    step = finding.step
+    if step.link is None and not (step.kind == "theorem" and step.column):
+        return finding
+    caveats = dict.fromkeys(caveat for other in (finding, *beneath) for caveat in other.caveats)
+    finding = replace(finding, undermined_by=tuple(other.name for other in weak))
+    if step.link is not None:
+        return replace(finding, caveats=tuple(caveats))
+    own = [other for other in beneath if other.name in step.uses]
+    return replace(finding, verdict="unproved" if weak else "supported", basis=_basis(own))
+
+
+def _basis(links: Sequence[Finding]) -> str:
+    from boundkit.ledger.reports.wording import link_tallies
+
+    return f"{len(links)} link{'s' * (len(links) > 1)}: {link_tallies(links)}"
+
+
+def _worded(finding: Finding, link: Link) -> Finding:
+    notes: dict[str, Any] = finding.answer or {}
+    premises = dict.fromkeys(source for n in notes["used"] if (source := link.sources[n]))
+    uses = tuple(dict.fromkeys(source.step for source in premises if source.step))
+    caveats = dict.fromkeys(filter(None, [link.caveat, *(source.caveat for source in premises)]))
+    finding = replace(
+        finding,
+        step=replace(finding.step, uses=uses),
+        premises=tuple(premises),
+        caveats=tuple(caveats),
+    )
+    if notes["conditions"]:
+        return replace(
+            finding, suggestion=f"% boundkit: assume {_without_atoms(notes['conditions'], link)}"
+        )
+    if notes["edit"] is None or link.question is None:
+        return finding
+    from boundkit.paper.edits import edits
+    from boundkit.sharp import Repair
+
+    edit, (proof,) = edits(link.question.link)[notes["edit"]], finding.lemmas
+    return replace(
+        finding,
+        repairs=(Repair(edit.kind, edit.worded(link.spelled), proof.claim, proof),),
+        lemmas=(),
+    )
+
+
+def _without_atoms(conditions: str, link: Link) -> str:
+    return re.sub(r"\batom_\w+", lambda name: f"${link.named(name[0])}$", conditions)

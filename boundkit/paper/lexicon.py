@@ -1,0 +1,104 @@
+"""What the letters of each passage are, from that passage and from the paper round it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from copy import copy
+
+from boundkit.notation.expr import Expr
+from boundkit.notation.meaning.statements import defined_side
+from boundkit.notation.meaning.survey import declared_functions, indexed_above, survey
+from boundkit.notation.meaning.vocabulary import Vocabulary
+from boundkit.notation.prose.roles import Clause
+from boundkit.notation.tree.functions_in_use import Uses
+from boundkit.notation.tree.operators import applied
+from boundkit.paper.passages import Atlas, Event, Said
+
+_LOG = r"\blog(?:s|arithms?)?\b"
+_BASE = r"\bbase[- ]+(2|two|10|ten)\b"
+_STATED_BASE = re.compile(
+    rf"{_LOG}[^.]{{0,60}}?{_BASE}|{_BASE}[^.]{{0,30}}{_LOG}|\b(binary) logarithm"
+)
+_OTHER_NORMS = re.compile(
+    r"\b(?:dual|arbitrary|general|any|some|given a|be a|supremum|uniform|sup) norm\b"
+    r"|\bnormed\b|\bbanach\b"
+)
+_COMPLEX = re.compile(r"\\mathbb\s*\{?C\b|\\overline\{?z\b")
+
+
+def clauses_of(passage: Sequence[Event]) -> list[Clause]:
+    return [c for event in passage if isinstance(event, Said) for c in event.sentence.clauses]
+
+
+class Lexicon:
+    """Carries from one passage to the next what a reader would remember."""
+
+    def __init__(self, stream: Sequence[Event], atlas: Atlas) -> None:
+        formulas = [clause.expr for clause in clauses_of(stream)]
+        self.uses = Uses()
+        self.uses.note(formulas)
+        self.atlas = atlas
+        prose = " . ".join(_prose(event, atlas) for event in stream if isinstance(event, Said))
+        base = _STATED_BASE.search(prose)
+        self.remembered = Vocabulary(
+            indexed_above=indexed_above(formulas),
+            log_base=base and (10 if {"10", "ten"} & set(base.groups()) else 2),
+            euclidean=not _OTHER_NORMS.search(prose),
+        )
+
+    def start_section(self) -> None:
+        """A letter's sort is remembered further than the rest, since to forget it is less safe."""
+        self.remembered.domains, self.remembered.projections = {}, {}
+        self.remembered.sizes = {}
+
+    def vocabulary(
+        self, passage: Sequence[Event], more: Sequence[Expr], declared: Sequence[Expr]
+    ) -> Vocabulary:
+        """Give the passage's formulas their operators, and settle its letters.
+
+        `more` has statements from elsewhere that belong to it, such as those of a proof's theorem;
+        of these, the `declared` bring letters in.
+        """
+        clauses, uses = clauses_of(passage), Uses(self.uses)
+        uses.note(clause.expr for clause in clauses)
+        uses.applied |= declared_functions([*declared, *(clause.expr for clause in clauses)])
+        for clause in clauses:
+            clause.expr = applied(clause.expr, uses.is_function)
+        before = self.remembered
+        numbers = {n for event in passage if isinstance(event, Said) for n in event.formulas}
+        vocabulary = Vocabulary(
+            earlier=Vocabulary(kinds=copy(before.kinds)),
+            sizes={},
+            domains=copy(before.domains),
+            indexed_above=before.indexed_above,
+            variables=copy(before.variables),
+            depends=copy(before.depends),
+            differentiable=copy(before.differentiable),
+            projections=copy(before.projections),
+            complex=any(_COMPLEX.search(self.atlas.formulas[n].text) for n in numbers),
+            log_base=before.log_base,
+            euclidean=before.euclidean,
+        )
+        declarations = [c.expr for c in clauses if c.expr and _brings_in(c)]
+        survey(vocabulary, [*more, *(c.expr for c in clauses)], [*declared, *declarations])
+        before.kinds |= vocabulary.kinds
+        for name in ("domains", "variables", "depends", "differentiable", "projections"):
+            setattr(before, name, copy(getattr(vocabulary, name)))
+        return vocabulary
+
+
+def _brings_in(clause: Clause) -> bool:
+    marked = clause.expr.kind == "chain" and clause.expr.args[1].text in (":=", "=:", ":")
+    return clause.role == "hypothesis" or (
+        marked and bool(defined_side(clause.expr) or clause.expr.args[1].text == ":")
+    )
+
+
+def _prose(said: Said, atlas: Atlas) -> str:
+    """The sentence's words, with the formulas that are only a number or the sign of a logarithm."""
+    short = [atlas.formulas[n].text.strip("\\ ") for n in said.formulas]
+    tail = [text for text in short if text in ("2", "10")] if "base" in said.words else []
+    head = ["log"] if "log" in short else []
+    spoken = [f"base {tail[0]}" if word == "base" and tail else word for word in said.words]
+    return " ".join([*head, *spoken])

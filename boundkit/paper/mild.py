@@ -1,0 +1,74 @@
+"""Conditions so mild that a paper may leave them unsaid, such as that a step is positive."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from boundkit.objects.nodes import Node, node, subterms
+from boundkit.objects.premises import core
+from boundkit.refute.models import Sample
+
+# By custom these letters count something, and those are small. No paper has n <= 1 or ε >= 2.
+COUNTS = frozenset(["n", "m", "k", "N", "M", "K", "T", "d", "t", "i", "j"])
+SMALL = frozenset(
+    ["delta", "epsilon", "varepsilon", "alpha", "beta", "gamma", "eta", "theta", "rho", "p", "q"]
+)
+LEAST_WITNESSES = 4  # samples that must meet a condition before it seems to rescue anything
+MAX_RESCUES = 2
+
+
+def _root(parameter: Node) -> str:
+    return parameter.symbol.name.split("_")[0]
+
+
+def positive(parameters: Sequence[Node]) -> list[Node]:
+    return [node(">", parameter, 0) for parameter in parameters]
+
+
+def customary(parameters: Sequence[Node]) -> Iterator[list[Node]]:
+    """The ranges that the letters have by custom, on top of being positive."""
+    counts = [p for p in parameters if _root(p) in COUNTS]
+    small = [p for p in parameters if _root(p) in SMALL]
+    whole = [node("integer", p) for p in counts]
+    for least, sign in ((1, "<="), (2, "<")) if counts or small else ():
+        yield [*(node(">=", p, least) for p in counts), *whole, *(node(sign, p, 1) for p in small)]
+
+
+def rescues(models: Sample, link: Node, parameters: Sequence[Node]) -> Iterator[list[Node]]:
+    """One or two conditions, at odds with no custom, under which no model fails the link."""
+    holds = models.values(link) == 1
+    options = []
+    for parameter in parameters:
+        values = models.values(parameter)
+        root = _root(parameter) if parameter.is_variable else ""
+        if root not in COUNTS:
+            options.append((node("<=", parameter, 1), values <= 1))
+        if root not in SMALL:
+            options += [(node(">=", parameter, least), values >= least) for least in (1, 2)]
+    for count in range(1, MAX_RESCUES + 1):
+        for chosen in itertools.combinations(options, count):
+            conditions, masks = zip(*chosen, strict=True)
+            met = np.logical_and.reduce(masks)
+            distinct = len({condition.args[0] for condition in conditions}) == count
+            if distinct and met.sum() >= LEAST_WITNESSES and holds[met].all():
+                yield list(conditions)
+
+
+def is_denominator(condition: Node, link: Node) -> bool:
+    """Whether a condition for the link to be defined says only that something is not 0."""
+    return core(condition).op == "!=" and any(t.op in ("div", "pow") for t in subterms(link))
+
+
+def restates(conditions: Sequence[Node], link: Node) -> bool:
+    """Whether the link is itself only the range of a letter."""
+    return bool(conditions) and len(link.free) == 1 and link.size <= 3
+
+
+def worded(conditions: Sequence[Node]) -> str:
+    """In the plain notation, without those that others imply."""
+    bounded = {c.args[0] for c in conditions if c.op == ">=" and c.args[1].op == "number"}
+    needed = [c for c in conditions if not (c.op == ">" and c.args[0] in bounded)]
+    return ", ".join(f"{c.args[0]} integer" if c.op == "integer" else str(core(c)) for c in needed)

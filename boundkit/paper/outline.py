@@ -1,0 +1,51 @@
+"""What reading a paper gives: its links under their names, and its theorems."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from boundkit.paper.blocks import Place, Unread
+from boundkit.paper.questions import Link
+from boundkit.paper.scope import Fact
+
+
+@dataclass(eq=False)
+class Entry:
+    name: str
+    section: str
+    link: Link
+    display: bool = True
+    waived: str | None = None  # "skipped" or "accepted", by the user
+    reason: str = ""
+
+
+@dataclass(eq=False)
+class Conclusion:
+    """A link of a theorem's statement, which is posed again once the proof has been read."""
+
+    fact: Fact
+    entry: Entry
+    cited: list[Fact]
+    asserted: bool
+
+
+@dataclass(eq=False)
+class Theorem:
+    name: str
+    place: Place
+    section: str
+    title: str = ""
+    labels: list[str] = field(default_factory=list)
+    hypotheses: list[Fact] = field(default_factory=list)
+    conclusions: list[Conclusion] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)  # of its statement and its proof
+    assumed: list[Fact] = field(default_factory=list)  # by comments inside either
+    complete: bool = True  # every formula of its statement was given a role
+
+
+@dataclass
+class Outline:
+    entries: list[Entry] = field(default_factory=list)
+    theorems: list[Theorem] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
+    errors: list[tuple[Place, str]] = field(default_factory=list)  # in the user's own lines

@@ -1,0 +1,312 @@
+"""A paper's blocks as sentences, and as passages within which a letter keeps its sort."""
+
+from __future__ import annotations
+
+import bisect
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from boundkit.errors import InputError
+from boundkit.notation.expr import Expr
+from boundkit.notation.prose.roles import Sentence, read_sentence
+from boundkit.notation.tree.rows import Item as Spoken
+from boundkit.notation.tree.rows import read_formula, variant_letters, words
+from boundkit.paper import blocks
+from boundkit.paper.blocks import Begin, Block, Break, End, Formula, Heading, Place, Words
+
+MAX_FORMULA = 20_000  # characters, with its macros expanded
+MAX_SENTENCE = 400  # words and formulas; a longer one is cut there
+_ABBREVIATIONS = frozenset(
+    [
+        "eq",
+        "eqs",
+        "eqn",
+        "thm",
+        "lem",
+        "prop",
+        "cor",
+        "fig",
+        "sec",
+        "ch",
+        "cf",
+        "resp",
+        "viz",
+        "al",
+        "vs",
+        "def",
+        "p",
+        "pp",
+    ]
+)
+_REFERENCE = re.compile(r"\\(?:eq|c|C|auto|v)?ref\*?\s*\{([^{}]*)\}")
+_LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
+_SUPPOSING = frozenset(
+    ["assume", "suppose", "assumptions", "conditions", "satisfying", "satisfies", "satisfy"]
+)
+_POSING = frozenset(["equivalent", "either", "whether", "one", "cases"])
+
+
+class Atlas:
+    """The paper's formulas laid end to end, so that one number gives a place in any of them."""
+
+    def __init__(self) -> None:
+        self.formulas: list[Formula] = []
+        self.starts: list[int] = []
+        self._end = 1
+
+    def add(self, formula: Formula) -> int:
+        self.formulas.append(formula)
+        self.starts.append(self._end)
+        self._end += len(formula.text) + 1
+        return self.starts[-1]
+
+    def number(self, offset: int) -> int:
+        return bisect.bisect_right(self.starts, offset) - 1
+
+    def place(self, offset: int) -> Place:
+        formula = self.formulas[number := self.number(offset)]
+        return formula.places[min(offset - self.starts[number], len(formula.places) - 1)]
+
+    def quote(self, expr: Expr) -> str:
+        """The author's own LaTeX for a tree, without the marks that only align it."""
+        if not expr.end:
+            return ""
+        number = self.number(expr.start)
+        start = self.starts[number]
+        text = self.formulas[number].quote(expr.start - start, expr.end - start)
+        text = re.sub(r"\\(?:label|tag\*?)\{[^{}]*\}|\\(?:nonumber|notag)\b", " ", text)
+        if r"\begin" not in text:
+            text = re.sub(r"\\\\(?:\[[^\]]*\])?|(?<!\\)&", " ", text)
+        return " ".join(text.split())
+
+    def label(self, offset: int) -> str | None:
+        """The label of the row that holds this place, or else of a later or an earlier row."""
+        number = self.number(offset)
+        text, at = self.formulas[number].text, offset - self.starts[number]
+        row = text.rfind("\\\\", 0, at) + 1
+        found = _LABEL.search(text, row) or next(reversed([*_LABEL.finditer(text)]), None)
+        return found[1] if found else None
+
+
+@dataclass(eq=False)
+class Said:
+    """A sentence where it stands."""
+
+    sentence: Sentence
+    place: Place
+    words: list[str]
+    references: list[str]
+    formulas: list[int]  # their numbers in the atlas
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A formula that could not be taken apart at all."""
+
+    formula: Formula
+    cause: str
+
+
+Event: TypeAlias = Block | Said | Skipped
+
+
+@dataclass
+class _Draft:
+    said: list[Spoken] = field(default_factory=list)
+    displays: set[int] = field(default_factory=set)
+    references: list[str] = field(default_factory=list)
+    formulas: list[int] = field(default_factory=list)
+    place: Place | None = None
+
+
+def events(document: Sequence[Block], atlas: Atlas) -> list[Event]:
+    """Figures, tables and algorithms assert nothing. A footnote comes after its sentence."""
+    variants = variant_letters(b.text for b in document if isinstance(b, Formula))
+    return list(_Sentences(atlas, variants).read(document))
+
+
+class _Sentences:
+    def __init__(self, atlas: Atlas, variants: frozenset[str]) -> None:
+        self.atlas, self.variants = atlas, variants
+        self.draft = _Draft()
+        self.waiting: list[Event] = []  # what stood inside the sentence that is not finished
+        self.leads: list[
+            list[str]
+        ] = []  # for each open list, the word that its items carry on from
+
+    def read(self, document: Sequence[Block]) -> Iterator[Event]:
+        position = 0
+        while position < len(document):
+            block = document[position]
+            if isinstance(block, Begin) and block.kind in ("figure", "footnote"):
+                end = _end_of(document, position)
+                inside = document[position + 1 : end]
+                if block.kind == "footnote":
+                    note = _Sentences(self.atlas, self.variants).read(inside)
+                    self.waiting += [block, *note, document[end]]
+                else:
+                    self.waiting += [b for b in inside if isinstance(b, blocks.Unread)]
+                position = end
+            else:
+                yield from self.block(block, document[position + 1 : position + 4])
+            position += 1
+        yield from self.finish()
+
+    def block(self, block: Block, following: Sequence[Block]) -> Iterator[Event]:
+        draft = self.draft
+        if isinstance(block, Words):
+            yield from self.words(block)
+        elif isinstance(block, Formula):
+            yield from self.formula(block)
+        elif isinstance(block, blocks.Reference):
+            draft.references += block.labels
+            draft.said.append("that-statement")
+        elif (
+            isinstance(block, blocks.Directive)
+            and draft.formulas
+            and block.keyword not in ("skip", "accept")
+            and not block.attached
+            and len(draft.said) - 1 in draft.displays
+        ):
+            yield from self.finish()
+            yield block
+        elif isinstance(block, blocks.Label | blocks.Directive | blocks.Unread):
+            yield block
+        elif (isinstance(block, Begin | End) and block.kind == "other") or (
+            isinstance(block, Break) and self.goes_on(following)
+        ):
+            pass
+        elif not isinstance(block, blocks.Citation):
+            yield from self.boundary(block)
+
+    def boundary(self, block: Block) -> Iterator[Event]:
+        """A list of hypotheses opens no scope of its own, since they outlast their items."""
+        of_list = isinstance(block, Begin | End) and block.kind == "list"
+        if of_list and isinstance(block, Begin):
+            self.leads.append(_lead(self.draft.said))
+        yield from self.finish()
+        lead = self.leads[-1] if self.leads and (of_list or isinstance(block, blocks.Item)) else []
+        if isinstance(block, blocks.Item):
+            self.draft.said += lead
+        if of_list and isinstance(block, End):
+            self.leads.pop()
+        if lead != ["suppose"]:
+            yield block
+
+    def goes_on(self, following: Sequence[Block]) -> bool:
+        """Whether a blank line only sets off a display, in the middle of a sentence."""
+        upcoming = next(
+            (b for b in following if not (isinstance(b, Words) and not b.text.strip())), None
+        )
+        if not self.draft.said:
+            return False
+        if isinstance(upcoming, Formula) and upcoming.display:
+            return True
+        after_display = len(self.draft.said) - 1 in self.draft.displays
+        return (
+            after_display and isinstance(upcoming, Words) and upcoming.text.lstrip()[:1].islower()
+        )
+
+    def words(self, block: Words) -> Iterator[Event]:
+        after_display = len(self.draft.said) - 1 in self.draft.displays
+        if after_display and block.text.lstrip()[:1].isupper():
+            yield from self.finish()
+        for word in words(block.text):
+            said = self.draft.said
+            self.draft.place = self.draft.place or block.place
+            if word == "." and said and said[-1] in _ABBREVIATIONS:
+                continue
+            if word == "?":
+                said.insert(0, "whether")
+                self.draft.displays = {place + 1 for place in self.draft.displays}
+            if word in (".", "!", "?") or len(said) >= MAX_SENTENCE:
+                yield from self.finish()
+            else:
+                said.append(word)
+
+    def formula(self, formula: Formula) -> Iterator[Event]:
+        try:
+            if len(formula.text) > MAX_FORMULA:
+                raise InputError(f"it has more than {MAX_FORMULA:,} characters")
+            spoken = read_formula(formula.text, self.atlas.add(formula), self.variants)
+        except (InputError, RecursionError) as error:
+            cause = error.cause if isinstance(error, InputError) else "it is nested too deeply"
+            self.draft.said.append("unread-formula")
+            yield Skipped(formula, cause)
+            return
+        references = [
+            name.strip() for found in _REFERENCE.findall(formula.text) for name in found.split(",")
+        ]
+        for item in spoken:
+            draft = self.draft
+            draft.place = draft.place or formula.place
+            if len(self.atlas.formulas) - 1 not in draft.formulas[-1:]:
+                draft.formulas.append(len(self.atlas.formulas) - 1)
+                draft.references += references
+            if item == "." or len(draft.said) >= MAX_SENTENCE:
+                yield from self.finish()
+            if item != ".":
+                if formula.display:
+                    self.draft.displays.add(len(self.draft.said))
+                self.draft.said.append(item)
+
+    def finish(self) -> Iterator[Event]:
+        draft, self.draft = self.draft, _Draft()
+        if draft.said and draft.place:
+            sentence = read_sentence(draft.said, frozenset(draft.displays))
+            spoken = [item for item in draft.said if isinstance(item, str)]
+            yield Said(sentence, draft.place, spoken, draft.references, draft.formulas)
+        yield from self.waiting
+        self.waiting = []
+
+
+def labels_in(formula: Formula) -> list[str]:
+    return _LABEL.findall(formula.text)
+
+
+def _end_of(document: Sequence[Block], position: int) -> int:
+    depth = 0
+    for end in range(position, len(document)):
+        depth += isinstance(document[end], Begin) - isinstance(document[end], End)
+        if not depth:
+            return end
+    return len(document) - 1
+
+
+def _lead(said: Sequence[Spoken]) -> list[str]:
+    """What an unfinished sentence makes of the items of the list that follows it."""
+    spoken = [word for word in said if isinstance(word, str)]
+    since_then = spoken[len(spoken) - spoken[::-1].index("then") :] if "then" in spoken else spoken
+    if not _POSING.isdisjoint(since_then[-6:]):
+        return ["whether"]
+    supposing = not _SUPPOSING.isdisjoint(since_then) and "then" not in spoken
+    return (
+        ["suppose"]
+        if supposing or since_then[-3:-1] == ["such", "that"] or "if" in since_then[-2:]
+        else []
+    )
+
+
+def passages(stream: Sequence[Event]) -> Iterator[list[Event]]:
+    """A theorem with its proof is one passage; so is the prose between those and headings."""
+    passage: list[Event] = []
+    depth, after_theorem = 0, False
+    for event in stream:
+        opens = isinstance(event, Begin) and event.kind not in ("list", "footnote")
+        closes = isinstance(event, End) and event.kind not in ("list", "footnote")
+        own_proof = isinstance(event, Begin) and event.kind == "proof" and after_theorem
+        prose_resumes = after_theorem and isinstance(event, Said)
+        if (
+            passage
+            and not depth
+            and ((opens and not own_proof) or isinstance(event, Heading) or prose_resumes)
+        ):
+            yield passage
+            passage, after_theorem = [], False
+        passage.append(event)
+        depth += opens - closes
+        if opens or closes:
+            after_theorem = closes and not depth
+    yield passage

@@ -1,0 +1,275 @@
+"""From a link in its scope to the question that is asked of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from boundkit.notation.expr import Expr, walk
+from boundkit.notation.meaning.faults import Misread
+from boundkit.notation.meaning.reading import Reading, is_atom
+from boundkit.notation.meaning.statements import plain_members, replacement, understood
+from boundkit.notation.meaning.truths import has_order_term
+from boundkit.notation.tree import heads
+from boundkit.objects.nodes import RELATIONS, TRUE, Node, Sequent, Symbol, subterms
+from boundkit.objects.sorts import REAL
+from boundkit.paper.definitions import unfolded
+from boundkit.paper.passages import Atlas
+from boundkit.paper.premises import Premise, Setting, choose
+from boundkit.paper.questions import Link, Question, Source
+from boundkit.paper.scope import Fact
+
+_ARROWS = ("→", r"\downarrow", r"\uparrow", r"\searrow", r"\nearrow")
+
+
+def pose(
+    setting: Setting,
+    atlas: Atlas,
+    link: Fact,
+    *,
+    cited: Sequence[Fact],
+    reasons: Sequence[Fact],
+    stated: Sequence[Fact] | None,
+    asserted: bool,
+) -> Link:
+    """`stated` has the hypotheses of the link's theorem; it is `None` if some were not read."""
+    unposed = Link(
+        link.place, link.quote, caveat=link.caveat, formula=atlas.number(link.expr.args[1].start)
+    )
+    try:
+        truth = setting.reading.truth(_with_its_limit(setting, link))
+    except Misread as fault:
+        return replace(unposed, cause=str(fault))
+    except RecursionError:
+        return replace(unposed, cause="the formula is nested too deeply")
+    if truth is TRUE:
+        return replace(unposed, cause="it says only what kind of thing a letter is")
+    premises = _connected(truth, choose(setting, link, truth, cited, reasons))
+    whole = understood(Sequent((truth,), tuple(premise.truth for premise in premises)))
+    plain = replacement(whole, _plain_names(setting.reading, whole))
+    roles = [p.fact.opener if p.fact.role == "assumed" else p.fact.role for p in premises]
+    roles += ["understood"] * (len(whole.hypotheses) - len(premises))
+    question = Question(
+        link=plain[truth],
+        premises=tuple(plain[hypothesis] for hypothesis in whole.hypotheses),
+        roles=tuple(roles),
+        distant=frozenset(
+            n for n, premise in enumerate(premises) if not premise.near or premise.unchecked
+        ),
+        asserted=asserted,
+        up_to_constant="~" in link.expr.args[1].text,
+        natural_logarithms=_logarithms(setting.reading, whole, plain),
+        decimals=_decimals(link.expr),
+    )
+    question = replace(
+        question,
+        parameters=_parameters(question),
+        self_contained=stated is not None
+        and _is_self_contained(setting, link, truth, premises, stated),
+        stated_by_user=_is_stated_by_user(setting, truth, premises),
+    )
+    printed = setting.reading.printed
+    shown = (t for t in plain if t in printed and (t.op == "symbol" or t in set(subterms(truth))))
+    return replace(
+        unposed,
+        question=question,
+        sources=[*map(_source, premises), *[None] * (len(whole.hypotheses) - len(premises))],
+        spellings={plain[t]: quote for t in shown if (quote := atlas.quote(printed[t]))},
+        notes=_notes(setting.reading, truth),
+    )
+
+
+def _connected(truth: Node, premises: Sequence[Premise]) -> list[Premise]:
+    """Those that share a symbol with the link, or with another that does."""
+    symbols, kept = set(truth.free), set[Premise]()
+    while more := [p for p in premises if p not in kept and not symbols.isdisjoint(p.truth.free)]:
+        kept.update(more)
+        symbols.update(*(premise.truth.free for premise in more))
+    return [premise for premise in premises if premise in kept]
+
+
+def _with_its_limit(setting: Setting, link: Fact) -> Expr:
+    """A link with an O(...) needs an "as n -> oo" on one of its letters."""
+    left, sign, *rest = link.expr.args
+    if "~" in sign.text:
+        return link.expr.with_args(left, Expr("sign", sign.text.replace("~", "=")), *rest)
+    if not has_order_term(link.expr):
+        return link.expr
+    for fact in (*link.conditions, *setting.scope.hypotheses()):
+        expr = fact.expr
+        if (
+            expr.kind == "chain"
+            and expr.args[1].text in _ARROWS
+            and expr.args[0].letters & link.expr.letters
+        ):
+            return Expr("tending", "", (link.expr, expr))
+    return link.expr
+
+
+def _source(premise: Premise) -> Source:
+    fact = premise.fact
+    caveat = fact.caveat or "under conditions in words" * (premise.unchecked or fact.hedged)
+    return Source(fact.place, fact.quote, fact.role, fact.step, caveat)
+
+
+def _plain_names(reading: Reading, sequent: Sequent) -> dict[Node, Node]:
+    """Variables for the atoms and members of sequences that need not be functions here."""
+    symbols = [
+        t.symbol for t in subterms(*sequent.conclusions, *sequent.hypotheses) if t.op == "symbol"
+    ]
+    atoms = dict.fromkeys(symbol for symbol in symbols if is_atom(symbol))
+    equated = {
+        side for h in sequent.hypotheses if h.op == "=" for side in h.args if side.is_variable
+    }
+    # If i = j is known, then so is x_i = x_j, which two plain names would forget.
+    tied = {
+        t.symbol
+        for t in subterms(*sequent.conclusions, *sequent.hypotheses)
+        if t.op == "symbol" and equated.intersection(t.args)
+    }
+    return plain_members(sequent, (reading.sequences - tied) | set(atoms), letters=True)
+
+
+def is_plain(term: Node) -> bool:
+    return (
+        term.is_variable
+        and term.sort == REAL
+        and not term.symbol.random
+        and not is_atom(term.symbol)
+    )
+
+
+def _parameters(question: Question) -> tuple[Node, ...]:
+    """The plain letters of the link and its premises that no hypothesis bounds or defines."""
+    bounded: set[Node] = set()
+    for premise, role in zip(question.premises, question.roles, strict=True):
+        if role in ("claim", "understood") or premise.op not in RELATIONS:
+            continue
+        left, right = premise.args
+        if role in ("definition", "let"):
+            bounded.add(left)
+        elif not right.free or not left.free:
+            lone = left if left.free else right
+            from_below = (premise.op[0] == ">") == (lone is left) or premise.op == "="
+            if lone.op == "abs" or (from_below and premise.op != "!="):
+                bounded.update(lone.args if lone.op == "abs" else [lone])
+            elif (
+                premise.op != "!="
+                and (left if lone is right else right).op in ("neg", "number")
+                and not _is_positive(left if lone is right else right)
+            ):
+                bounded.add(lone)
+        elif premise.op != "=" and any(side.op == "neg" for side in premise.args):
+            bounded.update(premise.args)
+    free = question.sequent.free
+    found = [
+        t for t in subterms(question.link, *question.premises) if is_plain(t) and t.symbol in free
+    ]
+    return tuple(t for t in found if t not in bounded)
+
+
+def _is_positive(term: Node) -> bool:
+    return term.op == "number" and term.value > 0
+
+
+def _is_self_contained(
+    setting: Setting, link: Fact, truth: Node, premises: Sequence[Premise], stated: Sequence[Fact]
+) -> bool:
+    """Whether the link's sentence or theorem says all that there is to know of its letters."""
+    own = [*stated, *link.conditions]
+    if link.hedged or link.caveat or any(f.hedged or _is_unread(setting, f) for f in own):
+        return False
+    open_cases = [f for f in link.context if f.is_supposition and f not in own]
+    if any(f.vague or setting.truth(f.expr) is None for f in open_cases):
+        return False
+    definitions = [p.truth for p in premises if p.fact.role == "definition" and p.near]
+    bare = unfolded(truth, definitions)
+    if any(is_atom(s) or (s.arguments and s not in setting.reading.sequences) for s in bare.free):
+        return False
+    ranged = {
+        stem.rstrip("_"): fact
+        for fact in own
+        if fact.says_something or fact.opener == "for"
+        for stem in fact.subjects
+    }
+    if not all(symbol.name in ranged for symbol in bare.free):
+        return False
+    described = {
+        stem.rstrip("_") for fact in (*own, *link.context) if fact.vague for stem in fact.subjects
+    }
+    if described.isdisjoint(symbol.name for symbol in bare.free):
+        return True
+    # Words may tie such letters together, but hardly so as to equate two formulas in them.
+    if truth.op not in RELATIONS or any(
+        side.op == "symbol" or not side.free for side in truth.args
+    ):
+        return False
+    left, right = (side.free for side in truth.args)
+    return left <= right or right <= left
+
+
+def _is_unread(setting: Setting, fact: Fact) -> bool:
+    is_limit = fact.expr.kind == "chain" and fact.expr.args[1].text in _ARROWS
+    return fact.says_something and not is_limit and setting.truth(fact.expr) is None
+
+
+def _is_stated_by_user(setting: Setting, truth: Node, premises: Sequence[Premise]) -> bool:
+    definitions = [p.truth for p in premises if p.fact.role == "assumed" and p.fact.opener == "let"]
+    stems = {stem.rstrip("_") for fact in setting.assumed for stem in fact.stems}
+    bare = unfolded(truth, definitions)
+    plain = all(
+        t.op != "symbol"
+        or (not is_atom(t.symbol) and (not t.args or t.symbol in setting.reading.sequences))
+        for t in subterms(bare)
+    )
+    return plain and all(symbol.name in stems and symbol.sort == REAL for symbol in bare.free)
+
+
+def _logarithms(reading: Reading, sequent: Sequent, plain: Mapping[Node, Node]) -> tuple[Node, ...]:
+    r"""Those printed as \log, with no base stated."""
+    found = []
+    for term in subterms(*sequent.conclusions, *sequent.hypotheses):
+        printed = reading.printed.get(term) if term.op == "log" else None
+        if term.op == "log" and not (
+            printed and printed.kind == "call" and heads.spelled(printed.args[0]) == "ln"
+        ):
+            found.append(plain[term])
+    return () if reading.vocabulary.log_base else tuple(found)
+
+
+def _decimals(link: Expr) -> int | None:
+    """The digits after the point of the shortest decimal in an equation."""
+    digits = [
+        len(found[1])
+        for e in walk(link)
+        if e.kind == "number" and (found := re.search(r"\.(\d+)", e.text))
+    ]
+    return min(digits) if digits and link.args[1].text == "=" else None
+
+
+def _notes(reading: Reading, truth: Node) -> list[str]:
+    """What the reading took for granted."""
+    vocabulary, notes = reading.vocabulary, []
+    parts = list(subterms(truth))
+    reals = _names(
+        t
+        for t in parts
+        if t.op == "symbol"
+        and t.sort == REAL
+        and t.symbol in truth.free
+        and not _said(vocabulary.kinds, t.symbol)
+    )
+    if reals:
+        notes.append(f"taken to be real: {', '.join(reals)}")
+    if any(t.op == "norm" and t.args[0].sort.kind == "vector" for t in parts):
+        notes.append("a norm with no subscript is taken to be Euclidean")
+    return notes
+
+
+def _said(kinds: Collection[str], symbol: Symbol) -> bool:
+    return is_atom(symbol) or any(f"{symbol.name}{end}" in kinds for end in ("", "_", "()", "_()"))
+
+
+def _names(terms: Iterable[Node]) -> list[str]:
+    return list(dict.fromkeys(term.symbol.name for term in terms))

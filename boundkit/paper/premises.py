@@ -1,0 +1,304 @@
+"""The few statements from which a link may follow, each in the form in which it now holds."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from boundkit.kernel.terms import ARITY
+from boundkit.notation.expr import Expr, name_of, walk
+from boundkit.notation.meaning.faults import Misread
+from boundkit.notation.meaning.reading import Reading
+from boundkit.notation.meaning.statements import closed, conjuncts, defined_side, free_indices
+from boundkit.notation.tree import heads
+from boundkit.objects.binding import BINDS_OUTCOME, is_random, renamed
+from boundkit.objects.nodes import RELATIONS, Node, subterms
+from boundkit.paper.scope import Fact, Scope
+
+MAX_CLAIMS = 6  # chains that are taken for being near; cited ones come on top
+MAX_CITED = 16  # links
+MAX_HYPOTHESES = 24
+MAX_SIZE = 600  # of one premise, in parts
+ROUNDS = 3  # a definition may bring in letters with definitions of their own
+_TRANSPARENT = frozenset([*ARITY, *RELATIONS, "number", "and", "implies"]) - {
+    "sum",
+    "product",
+    "integral",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Premise:
+    truth: Node
+    fact: Fact
+    near: bool  # it is cited, or stands in the same proof or passage
+    unchecked: bool = False  # some of its conditions could not be read, and were taken to hold
+
+
+@dataclass
+class Setting:
+    """What a link's premises are chosen from."""
+
+    scope: Scope
+    reading: Reading
+    assumed: Sequence[Fact]
+    first_near: int = 0  # the order of the first fact of this passage
+    barred: Collection[Expr] = ()  # the conclusions of the theorem that is being proved
+    proof_start: int = 0  # the order of the last fact before that proof
+    _truths: dict[Expr, Node | None] = field(default_factory=dict)
+
+    def truth(self, expr: Expr) -> Node | None:
+        if expr not in self._truths:
+            try:
+                self._truths[expr] = self.reading.truth(expr)
+            except (Misread, RecursionError):
+                self._truths[expr] = None
+        return self._truths[expr]
+
+
+def quantities(truth: Node) -> frozenset[Node]:
+    """The terms that its arithmetic treats as unknowns: letters, f(x), norms, sums."""
+    found, pending = set(), [truth]
+    while pending:
+        term = pending.pop()
+        if term.op in _TRANSPARENT:
+            pending += term.args
+        else:
+            found.add(renamed(term))
+            if term.op in ("forall", "expectation", "norm", "sum", "inner"):
+                pending.append(term.args[0])
+    return frozenset(found)
+
+
+def choose(
+    setting: Setting, link: Fact, truth: Node, cited: Sequence[Fact], reasons: Sequence[Fact]
+) -> list[Premise]:
+    return _Choice(setting, link, truth).make(cited, reasons)
+
+
+class _Choice:
+    def __init__(self, setting: Setting, link: Fact, truth: Node) -> None:
+        self.setting, self.scope, self.link = setting, setting.scope, link
+        self.chosen: dict[Fact, list[Premise]] = {}
+        self.in_force = {*self.scope.hypotheses(), *link.conditions}
+        self.stems = set(link.stems)
+        self.quantities = set(quantities(truth))
+        self.averages = any(term.op in BINDS_OUTCOME for term in subterms(truth))
+        self.own_indices = free_indices(link.expr)
+
+    def make(self, cited: Sequence[Fact], reasons: Sequence[Fact]) -> list[Premise]:
+        for condition in self.link.conditions:
+            self.take(condition)
+        for fact in [*cited[:MAX_CITED], *reasons]:
+            self.take(fact, cited=True)
+        self.take_hypotheses(rounds=1, only_definitions=True)
+        self.take_claims()
+        self.take_hypotheses(rounds=ROUNDS)
+        unique = {
+            premise.truth: premise for parts in reversed(self.chosen.values()) for premise in parts
+        }
+        return list(reversed(unique.values()))
+
+    def take_claims(self) -> None:
+        chains: dict[int, list[Fact]] = {}
+        for fact in self.scope.recent():
+            if fact.role == "claim" and fact.chain != self.link.chain:
+                chains.setdefault(fact.chain, []).append(fact)
+        taken = 0
+        for _ in range(2):  # what the first pass takes may call for more
+            for links in chains.values():
+                if (
+                    taken < MAX_CLAIMS
+                    and links[0] not in self.chosen
+                    and any(map(self.bears, links))
+                ):
+                    taken += sum(map(self.take, links[:MAX_CITED])) > 0
+
+    def bears(self, fact: Fact) -> bool:
+        """Whether a claim shares a quantity with the link, or speaks of nothing but its letters."""
+        if self.stems.isdisjoint(fact.stems) or (truth := self.setting.truth(fact.expr)) is None:
+            return False
+        own = quantities(truth)
+        shared = own & self.quantities
+        sides = truth.args if truth.op in RELATIONS else ()
+        if any(not term.is_variable or term in sides for term in shared):
+            return True
+        letters = (
+            fact.stems - free_indices(fact.expr) - {s for c in fact.conditions for s in c.subjects}
+        )
+        return letters <= self.stems
+
+    def take_hypotheses(self, *, rounds: int, only_definitions: bool = False) -> None:
+        candidates = [*reversed(self.setting.assumed), *self.scope.hypotheses()]
+        for _ in range(rounds):
+            stems = frozenset(self.stems)
+            distant = [fact for stem in sorted(stems) for fact in self.scope.distant(stem)]
+            for fact in (*candidates, *distant):
+                if len(self.chosen) >= MAX_HYPOTHESES + MAX_CLAIMS + MAX_CITED:
+                    return
+                if fact not in self.chosen and (fact.role == "definition" or not only_definitions):
+                    if self.concerns(fact, stems):
+                        self.take(fact)
+
+    def concerns(self, fact: Fact, stems: frozenset[str]) -> bool:
+        if fact.role == "definition":
+            if fact.subjects & stems:
+                return True
+            truth = self.setting.truth(
+                fact.expr
+            )  # or it names a quantity that the link has in full
+            return truth is not None and len(fact.stems) > 2 and fact.stems - fact.subjects <= stems
+        named = fact.subjects or fact.stems
+        return not named.isdisjoint(stems) or (
+            len(fact.stems) > 1
+            and fact.stems - fact.subjects <= stems
+            and bool(fact.stems - fact.subjects)
+        )
+
+    def take(self, fact: Fact, *, cited: bool = False) -> bool:
+        if fact in self.chosen or fact is self.link or not fact.says_something:
+            return False
+        if (
+            fact.role == "claim"
+            and fact.order <= self.setting.proof_start
+            and fact.expr in self.setting.barred
+        ):
+            return False
+        self.chosen[fact] = []
+        if (form := self.present_form(fact, cited)) is None:
+            return False
+        statement, unchecked = form
+        truth = self.setting.truth(statement)
+        if truth is None or truth.size > MAX_SIZE:
+            return False
+        # What holds on an event does not hold almost surely, and so says nothing of an average.
+        if self.averages and is_random(truth) and (fact.opener == "if" or fact.caveat):
+            return False
+        near = (
+            cited
+            or fact.order >= self.setting.first_near
+            or fact in self.in_force
+            or fact.role == "assumed"
+        )
+        self.chosen[fact] = [Premise(part, fact, near, unchecked) for part in conjuncts(truth)]
+        self.stems |= fact.stems - (
+            frozenset(statement.text.split()) if statement.kind == "forall" else set()
+        )
+        if fact.role in ("claim", "definition"):
+            self.quantities |= quantities(truth)
+        return True
+
+    def present_form(self, fact: Fact, cited: bool) -> tuple[Expr, bool] | None:
+        """The fact under those of its hypotheses that have lapsed, and as general as it may be.
+
+        With it goes whether some of those were in words.
+        """
+        own = fact in self.link.conditions
+        if fact.role == "assumed" or own:
+            return closed(fact.expr, self.parameters(fact), ()), False
+        if fact.hedged and not cited and fact.paragraph != self.scope.paragraph:
+            return None
+        lapsed = [
+            h
+            for h in (*fact.conditions, *fact.context)
+            if h not in self.in_force and not self.still_holds(h)
+        ]
+        unread = [
+            h
+            for h in lapsed
+            if (h.vague and h.is_supposition)
+            or (h.says_something and self.setting.truth(h.expr) is None)
+        ]
+        described = {stem for h in lapsed if h.vague for stem in h.subjects}
+        if (unread or described & self.scope.stale_letters(fact)) and not cited:
+            return None
+        free = self.general_letters(fact, lapsed)
+        if (
+            self.scope.stale_letters(fact) - free - {s for h in lapsed for s in h.subjects}
+            and not cited
+        ):
+            return None
+        ranges = [
+            h for h in fact.context if h in self.in_force and h.subjects and h.subjects <= free
+        ]
+        guards = [
+            closed(h.expr, self.parameters(h), [c.expr for c in h.conditions])
+            for h in (*lapsed, *ranges)
+            if h not in unread and h.says_something
+        ]
+        return closed(fact.expr, free, dict.fromkeys(guards)), bool(
+            unread or (fact.hedged and cited)
+        )
+
+    def still_holds(self, hypothesis: Fact) -> bool:
+        """As a definition from an earlier section does, or a hypothesis that was stated again."""
+        if any(hypothesis.expr == other.expr and not other.conditions for other in self.in_force):
+            return not hypothesis.conditions and hypothesis.opener != "for"
+        return any(hypothesis in self.scope.distant(stem) for stem in hypothesis.subjects)
+
+    def parameters(self, fact: Fact) -> frozenset[str]:
+        """The letters that a hypothesis is stated for all values of."""
+        quantified = {s for c in fact.conditions if c.opener == "for" for s in c.subjects}
+        side = defined_side(fact.expr) if fact.role in ("definition", "assumed") else None
+        if side and side.kind == "call":
+            value = fact.expr.args[0 if fact.expr.args[1].text == "=:" else 2]
+            fixed = {s for h in fact.context if h.role == "definition" for s in h.subjects}
+            quantified |= (side.args[1].letters & value.letters) - fixed
+        return frozenset(name for name in quantified if not name.endswith("_"))
+
+    def general_letters(self, fact: Fact, lapsed: Iterable[Fact]) -> frozenset[str]:
+        """Those that it holds for all values of, and that an instance can be matched on.
+
+        A letter outside every function's argument stays as it is: in "for all T, R <= sqrt(T)",
+        R may depend on T.
+        """
+        arbitrary = {
+            s
+            for h in lapsed
+            if h.opener in ("for", "let") and not h.vague and h.role == "hypothesis"
+            for s in h.subjects
+        }
+        special = {
+            s
+            for h in (*fact.context, *fact.conditions)
+            if h.vague or h.role == "definition" or h.opener in ("some", "choose", "suppose", "if")
+            for s in h.subjects
+        }
+        indices = free_indices(fact.expr)
+        if fact.role == "definition":
+            indices &= fact.expr.args[2].letters
+        if indices <= self.own_indices and self.has_same_members(fact):
+            indices = frozenset()
+        candidates = (arbitrary | indices) - special - self.setting.reading.vocabulary.random
+        return (
+            (frozenset(candidates) & _arguments(fact.expr)) | self.parameters(fact)
+            if fact.role != "claim"
+            else frozenset(candidates) & _arguments(fact.expr)
+        )
+
+    def has_same_members(self, fact: Fact) -> bool:
+        """Whether the link uses the fact's sequences only at indices that the fact itself has."""
+        theirs = _members(fact.expr)
+        families = {heads.stem(member) for member in theirs}
+        return all(m in theirs for m in _members(self.link.expr) if heads.stem(m) in families)
+
+
+def _members(expr: Expr) -> set[Expr]:
+    scripted = (e for e in walk(expr) if e.kind == "script" and e.args[1] and heads.stem(e))
+    return {Expr("script", "", (*e.args[:2], Expr("empty"))) for e in scripted}
+
+
+def _arguments(expr: Expr) -> frozenset[str]:
+    """The letters in subscripts, and in the arguments of unknown functions."""
+    found: set[str] = set()
+    for inner in walk(expr):
+        if (
+            inner.kind == "call"
+            and not heads.elementary(inner.args[0])
+            and not heads.operator(*inner.args)
+        ):
+            found |= inner.args[1].letters
+        elif inner.kind == "script" and name_of(inner.args[0]):
+            found |= inner.args[1].letters
+            found |= inner.args[2].letters if inner.args[2].kind == "bracket" else set()
+    return frozenset(found)

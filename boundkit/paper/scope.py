@@ -1,0 +1,187 @@
+"""What holds at a place in a paper: the hypotheses in force, and what has been claimed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from boundkit.notation.expr import Expr, walk
+from boundkit.notation.tree import heads
+from boundkit.paper.blocks import Place
+
+# "assumed" is the user's word, from a comment or a sidecar; the others are the paper's.
+Role = Literal["hypothesis", "definition", "claim", "assumed"]
+REACH = 150  # the latest facts among which premises are sought
+
+
+@dataclass(eq=False)
+class Fact:
+    expr: Expr  # a link, a quality, or only letters that were brought in
+    role: Role
+    place: Place
+    quote: str  # in the author's LaTeX
+    opener: str = ""
+    subjects: frozenset[str] = frozenset()  # the stems that it brings in, or gives a range
+    conditions: tuple[Fact, ...] = ()  # of its own sentence
+    context: tuple[Fact, ...] = ()  # the hypotheses in force on which it may depend
+    vague: bool = False  # words that were not read say more of its subjects
+    hedged: bool = False  # words that were not read limit where it holds
+    caveat: str = ""  # such as "with some probability"; it passes on to what uses the fact
+    chain: int = 0  # the links of one chain share this
+    paragraph: int = 0
+    order: int = 0
+    step: str | None = None  # its name, if it is checked itself
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return stems_of(self.expr)
+
+    @property
+    def is_supposition(self) -> bool:
+        """Whether all that follows it may depend on it, whatever letters it has."""
+        return self.role == "hypothesis" and self.opener in ("suppose", "if")
+
+    @property
+    def says_something(self) -> bool:
+        return self.expr.kind in ("chain", "quality", "forall")
+
+
+def stems_of(expr: Expr) -> frozenset[str]:
+    found: set[str] = set()
+    bases: set[int] = set()
+    for inner in walk(expr):
+        if id(inner) in bases:
+            bases.update(map(id, inner.args))
+        elif stem := heads.stem(inner):
+            if not heads.elementary(inner) and not heads.big_operator(inner):
+                found.add(stem)
+            if inner.args:
+                bases.add(id(inner.args[0]))
+    return frozenset(found)
+
+
+@dataclass
+class Frame:
+    kind: str
+    start: int  # the number of facts before it
+    hidden: set[Fact] = field(default_factory=set)  # outer facts come back when it closes
+    renewed: dict[str, int] = field(default_factory=dict)  # when each letter started afresh
+
+
+class Scope:
+    """A stack of frames: a section, a theorem, a proof, an item."""
+
+    def __init__(self) -> None:
+        self.facts: list[Fact] = []
+        self.frames = [Frame("section", 0)]
+        self.lasting: dict[str, list[Fact]] = {}  # by stem: what outlives its section
+        self.labelled: dict[str, list[Fact]] = {}
+        self.count = 0
+        self.paragraph = 0
+
+    def open(self, kind: str) -> None:
+        self.frames.append(Frame(kind, len(self.facts)))
+
+    def close(self) -> list[Fact]:
+        """Leave a frame, and return those of its facts that were still in force."""
+        own = [fact for fact in self.facts[self.frames[-1].start :] if self.is_live(fact)]
+        del self.facts[self.frames.pop().start :]
+        return own
+
+    def start_section(self, *, minor: bool) -> None:
+        """Under a minor heading, only suppositions end."""
+        if len(self.frames) > 1:
+            return
+        if minor:
+            self.hide(fact for fact in self.recent() if fact.is_supposition)
+            return
+        self.keep(fact for fact in self.facts if self.is_live(fact) and _outlives_section(fact))
+        self.facts, self.frames = [], [Frame("section", 0)]
+
+    def keep(self, facts: Iterable[Fact]) -> None:
+        """Let facts hold for the rest of the paper, until their letters start afresh."""
+        for fact in facts:
+            for stem in fact.subjects or fact.stems:
+                self.lasting[stem] = [*self.lasting.get(stem, [])[-3:], fact]
+
+    def end_paragraph(self) -> None:
+        self.paragraph += 1
+        if self.frames[-1].kind != "theorem":
+            self.hide(f for f in self.own() if f.role == "hypothesis" and f.opener == "for")
+
+    def add(self, fact: Fact) -> Fact:
+        self.stamp(fact)
+        self.facts.append(fact)
+        return fact
+
+    def stamp(self, fact: Fact) -> Fact:
+        """Record when the fact was stated, and under what."""
+        self.count += 1
+        fact.order, fact.paragraph = self.count, self.paragraph
+        stems, context = set(fact.stems), []
+        for other in self.hypotheses():
+            if other.is_supposition or not stems.isdisjoint(other.subjects or other.stems):
+                context.append(other)
+                if other.role == "definition":
+                    stems |= other.stems
+        fact.context = tuple(context)
+        return fact
+
+    def hide(self, facts: Iterable[Fact]) -> None:
+        self.frames[-1].hidden.update(list(facts))
+
+    def renew(self, stems: frozenset[str], *, unrelated: bool) -> None:
+        """Letters start afresh. Unless they are `unrelated` to the old, they are a special case."""
+        old = [*self.hypotheses(), *(f for stem in stems for f in self.lasting.get(stem, ()))]
+        self.hide(fact for fact in old if not stems.isdisjoint(fact.subjects))
+        if len(self.frames) == 1:
+            for stem in stems:
+                self.lasting.pop(stem, None)
+        if unrelated:
+            self.frames[-1].renewed.update(dict.fromkeys(stems, self.count + 1))
+
+    def is_live(self, fact: Fact) -> bool:
+        return not any(fact in frame.hidden for frame in self.frames)
+
+    def stale_letters(self, fact: Fact) -> frozenset[str]:
+        """Its letters that have started afresh since it was stated."""
+        return frozenset(
+            stem
+            for frame in self.frames
+            for stem in fact.stems
+            if frame.renewed.get(stem, 0) > fact.order
+        )
+
+    def own(self) -> list[Fact]:
+        return self.facts[max(self.frames[-1].start, len(self.facts) - REACH) :]
+
+    def recent(self) -> Iterator[Fact]:
+        """The facts in force, the latest first."""
+        return (fact for fact in reversed(self.facts[-REACH:]) if self.is_live(fact))
+
+    def hypotheses(self) -> list[Fact]:
+        return [fact for fact in self.recent() if fact.role in ("hypothesis", "definition")]
+
+    def distant(self, stem: str) -> list[Fact]:
+        return [fact for fact in reversed(self.lasting.get(stem, ())) if self.is_live(fact)]
+
+    def knows(self, stem: str) -> bool:
+        """Whether a letter is in use, so that an equation for it is a claim and no definition."""
+        return bool(self.distant(stem)) or any(stem in fact.stems for fact in self.recent())
+
+
+def _outlives_section(fact: Fact) -> bool:
+    """A definition in terms of other letters does; a value chosen for an example does not."""
+    if fact.role == "definition":
+        return (
+            len(fact.stems) > 1
+            and not fact.hedged
+            and not any(h.is_supposition for h in fact.context)
+        )
+    return (
+        fact.expr.kind == "quality"
+        and fact.opener != "if"
+        and fact.expr.text in ("convex", "concave", "smooth", "lipschitz", "strongly_convex")
+    )
