@@ -101,13 +101,15 @@ def test_the_manuals_problem_matcher_finds_each_failure_once(write, capsys):
     (task,) = json.loads(page.partition("```json")[2].partition("```")[0])["tasks"]
     matcher = task["problemMatcher"]
     write("my paper.bounds", "a: 1 < 2\nLemma 2: 2 < 1\nc: 1/x != 0\nd: x >\nerratum e: 3 < 1")
-    main(["check", "my paper.bounds"])
+    write("note.tex", r"\[ 1 < 2 \] \[ 3 < 2 \]")
+    main(["check", "my paper.bounds", "note.tex"])
     lines = "".join(capsys.readouterr()).splitlines()
     found = [re.match(matcher["pattern"]["regexp"], line) for line in lines]
-    assert [(match[1], match[2], match[3].split()[0]) for match in found if match] == [
+    assert [(match[1], match[2], match[4].split()[0].rstrip(":")) for match in found if match] == [
         ("my paper.bounds", "2", "refuted"),
         ("my paper.bounds", "3", "undefined"),
         ("my paper.bounds", "4", "error"),
+        ("note.tex", "1", "refuted"),
     ]
     assert re.match(matcher["background"]["beginsPattern"], watch.STARTED)
     assert re.match(matcher["background"]["endsPattern"], watch.FINISHED)

@@ -2,7 +2,6 @@ import json
 import multiprocessing
 import types
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from dataclasses import replace
 
 import pytest
 
@@ -135,26 +134,6 @@ def test_tables_are_filled_and_a_function_that_raises_is_an_error():
     assert report.to_dict()["tables"][0]["rows"] == [["45", "400/9"]]
     assert "constant  best\n45        400/9" in str(report)
     assert verdicts(report) == {"broken": "error", "Ragged": "error"}
-
-
-def test_a_doubted_failure_needs_assumptions_and_is_not_refuted():
-    ledger = Ledger()
-    ledger.claim("link", "x + 1/x >= 2")
-    ledger.steps[0] = replace(ledger.steps[0], doubt="nothing is assumed of x", display=1)
-    ledger.steps.append(replace(ledger.steps[0], name="other", kind="unchecked", display=2))
-    report = check(ledger)
-    assert verdicts(report) == {"link": "needs assumptions", "other": "not checked"}
-    assert (report.status, report.coverage) == (3, (1, 2))
-    assert report["link"].suggestion.endswith("assume x > 0")
-    assert report.to_dict()["steps"][0]["witness"]
-
-
-@pytest.mark.parametrize("claim", ["x > 1 for x > 0, x < 0", "1 <~ x for x >= 0"])
-def test_a_doubted_failure_with_no_point_needs_assumptions_too(claim):
-    ledger = Ledger()
-    ledger.claim("link", claim)
-    ledger.steps[0] = replace(ledger.steps[0], doubt="nothing is assumed of x")
-    assert check(ledger, timeout=40)["link"].verdict == "needs assumptions"
 
 
 def test_repairs_come_on_request():

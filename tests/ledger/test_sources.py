@@ -67,7 +67,7 @@ def test_a_python_ledger_imports_its_neighbours_and_is_not_main(write):
         ("a.bounds", "# only this\nassume x > 0", "no steps"),
         ("a.py", "x = 1", "boundkit.Ledger"),
         ("a.py", "x = (", "SyntaxError"),
-        ("a.pdf", "%PDF", "a .bounds, .py or .tex file"),
+        ("a.pdf", "%PDF", ".bounds or .py file"),
         ("a.zip", "PK\0", "archive"),
         ("folder/a.txt", "", "no ledger"),
     ],
