@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from boundkit.kernel.goals import FALSE, Goal, Tends
+from boundkit.kernel.goals import FALSE, Goal, Prop, Tends
+from boundkit.kernel.linear import linear
 from boundkit.kernel.terms import BINDERS, Term
 from boundkit.prover import sums
 from boundkit.prover.bounds import choosing, special
@@ -21,6 +22,7 @@ from boundkit.prover.strategies import (
     localise,
     parameters,
     quadratic,
+    radicals,
     reduce,
     signs,
     slack,
@@ -28,6 +30,8 @@ from boundkit.prover.strategies import (
     structure,
     tidy,
 )
+
+SHORT = 8  # nodes of a conclusion
 
 TIDY = (
     tidy.substitute_equations,
@@ -57,6 +61,7 @@ CONSTANT = (
 EQUATION = (
     structure.defined_first,
     structure.normalise,
+    smt.quickly,
     *TIDY,
     *HIDDEN_CASES,
     smt.polynomial,
@@ -117,7 +122,9 @@ ANALYSIS = (
 OPENING = (structure.defined_first, *TIDY)
 CASES = (structure.kinks, parameters.to_bound, tidy.drop_or_split_conditions)
 TRANSCENDENTAL = (
-    *OPENING,
+    structure.defined_first,
+    radicals.tangent_lines,
+    *TIDY,
     *HIDDEN_CASES,
     tidy.kinked_conditions,
     *CASES,
@@ -126,13 +133,25 @@ TRANSCENDENTAL = (
 )
 
 
-def _algebraic(term: Term) -> Sequence[Strategy]:
-    solvers: list[Strategy] = [smt.polynomial, bisect.bounded]
-    if len(term.free) > 3:  # Z3 slows down far sooner than bisection does
-        solvers.reverse()
-    if term.size <= 8:  # then the conditions are the hard part
+def _is_surface(condition: Prop, term: Term) -> bool:
+    """Whether it is an equation among the term's variables, and more than a line in a plane."""
+    names = condition.term.free
+    is_line = len(names) <= 2 and all(part.op == "var" for part, _ in linear(condition.term)[0])
+    return condition.kind == "=" and len(names) > 1 and names <= term.free and not is_line
+
+
+def _algebraic(goal: Goal) -> Sequence[Strategy]:
+    first: list[Strategy] = [structure.defined_first, smt.quickly]
+    sharp = [radicals.tangent_lines, radicals.holder, smt.thoroughly]
+    solvers: list[Strategy] = [structure.evident_factors, bisect.bounded]
+    if any(_is_surface(p, goal.prop.term) for p in goal.conditions):
+        first += sharp  # substituting for a variable would break the symmetry, or bring in a root
+    else:
+        solvers += sharp
+    solvers.append(smt.polynomial)
+    if goal.prop.term.size <= SHORT:  # then the conditions are the hard part
         solvers.append(smt.abstraction)
-    return (*OPENING, signs.sign_cases, structure.evident_factors, *solvers, *CASES, *ANALYSIS)
+    return (*first, *TIDY, signs.sign_cases, *solvers, *CASES, *ANALYSIS)
 
 
 def _after_sums(term: Term, *, equation: bool) -> Sequence[Strategy]:
@@ -140,7 +159,9 @@ def _after_sums(term: Term, *, equation: bool) -> Sequence[Strategy]:
     if term.free and "integral" in operations(term):
         return EQUATION if equation else ANALYSIS
     rest = (structure.normalise, reduce.floor_bounds, bisect.anywhere, integers.enumeration)
-    return (*rest, *[structure.two_sides] * equation) if term.free else ()
+    if not term.free:
+        return ()
+    return (*rest, structure.two_sides) if equation else rest
 
 
 def strategies(goal: Goal) -> Sequence[Strategy]:
@@ -163,4 +184,4 @@ def strategies(goal: Goal) -> Sequence[Strategy]:
         return (*CONSTANT, structure.two_sides) if kind == "!=" else CONSTANT
     if equation:
         return EQUATION
-    return _algebraic(term) if is_algebraic(term) else TRANSCENDENTAL
+    return _algebraic(goal) if is_algebraic(term) else TRANSCENDENTAL

@@ -38,3 +38,14 @@ def on_sign(
     if (first := holds(yes)) is None or prop not in first.facts:
         return first
     return Cases(prop, first, second)
+
+
+def on_zero(system: System, p: Polynomial, zero: Branch, nonzero: Branch) -> Refutation | None:
+    """Cases for p = 0, p > 0 and -p > 0."""
+    equation = Row(p, "=", Prop("=", system.term(p)))
+    above, below = (Prop(">", system.term(q)) for q in (p, -p))
+    return on_prop(
+        above,
+        lambda: nonzero(Row(p, ">", above)),
+        lambda: on_prop(below, lambda: nonzero(Row(-p, ">", below)), lambda: zero(equation)),
+    )

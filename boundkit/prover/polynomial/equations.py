@@ -98,7 +98,7 @@ class Balance(NamedTuple):
         if len(classes := self.classes(row.polynomial)) != 1:
             return None
         (parts,) = classes.values()
-        raised = substituted(parts, self.high * (low.polynomial / self.low), low.polynomial)
+        raised = substituted(parts, self.high, self.low)
         scaled = product([row, *[low] * (len(parts) - 1)], self.low**0)
         return congruent(scaled, raised, self.equation)
 
@@ -108,7 +108,8 @@ def balance(equation: Row, centre: Centre) -> Balance | None:
     if len(parts) != 2:
         return None
     high, low = max(parts), min(parts)
-    sign = 1 if parts[high].leading_coefficient() > 0 else -1
+    lead = parts[high].leading_coefficient() if low else -parts[low].leading_coefficient()
+    sign = 1 if lead > 0 else -1  # so that both are likely to be positive
     return Balance(equation, centre, parts[high] * sign, parts[low] * -sign, high - low)
 
 

@@ -6,16 +6,15 @@ Both need a region with an interior, so equations are removed first.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 
 from flint import fmpq
 
 from boundkit.kernel.field import Polynomial
-from boundkit.kernel.rules.quotients import times
+from boundkit.kernel.rules.quotients import power, times
 from boundkit.kernel.rules.roots import solvable
-from boundkit.prover.polynomial.branching import on_sign
-from boundkit.prover.polynomial.charts import chart, simplices, size_of
+from boundkit.kernel.work import spend
+from boundkit.prover.polynomial.branching import Branch, on_sign, on_zero
 from boundkit.prover.polynomial.equations import (
     Balance,
     Centre,
@@ -27,14 +26,14 @@ from boundkit.prover.polynomial.equations import (
 )
 from boundkit.prover.polynomial.products import linear_combination, products_up_to
 from boundkit.prover.polynomial.proofs import Leaf, Refutation
-from boundkit.prover.polynomial.rows import Part, Row, congruent, renumbered, total_of
-from boundkit.prover.polynomial.subdivision import Solvable, subdivide
+from boundkit.prover.polynomial.rows import Part, Row, congruent, renumbered, total_of, variables_in
 from boundkit.prover.polynomial.system import System
 
-MOST_VARIABLES, MOST_FREE = 10, 5
+MOST_VARIABLES = 10
 FEW_PRODUCTS = 150  # for the case that cannot occur, of a sign that should hold
 
 Way = Callable[[], Refutation | None]
+Method = Callable[[list[Row], Centre], Refutation | None]
 
 
 def tidied(rows: Sequence[Row]) -> list[Row]:
@@ -61,10 +60,6 @@ def without_linear_equations(rows: Sequence[Row]) -> list[Row]:
     return tidied(rows)
 
 
-def variables_in(rows: Sequence[Row]) -> frozenset[int]:
-    return frozenset().union(*(row.variables for row in rows))
-
-
 def on_a_line(rows: Sequence[Row], one: Polynomial) -> Leaf | None:
     """For rows in one variable, this decides whether they have a solution."""
     (variable,) = variables_in(rows)
@@ -85,11 +80,10 @@ def _is_squared(p: Polynomial, variable: int) -> bool:
 
 
 class Geometry:
-    """The search, within limits on the coefficients of a polynomial and on the moves."""
+    """The search, with a `method` for rows in several variables that have no equation."""
 
-    def __init__(self, system: System, coefficients: int, moves: int) -> None:
-        self.system, self.one = system, system.one
-        self.most_coefficients, self.most_moves = coefficients, moves
+    def __init__(self, system: System, method: Method) -> None:
+        self.system, self.one, self.method = system, system.one, method
 
     def refute(self, rows: Sequence[Row], centre: Centre | None = None) -> Refutation | None:
         """First from the rows about the first one's variables alone, which is a smaller problem.
@@ -120,7 +114,7 @@ class Geometry:
         equations = [row for row in rows if row.kind == "="]
         # The bounds on a constant such as sqrt(2) mostly say enough.
         if all(len(row.variables) == 1 for row in equations):
-            if found := self._subdivide([row for row in rows if row.kind != "="], centre):
+            if found := self.method([row for row in rows if row.kind != "="], centre):
                 return found
         if equations:
             equation = max(equations, key=lambda row: (len(row.variables) > 1, max(row.variables)))
@@ -131,23 +125,13 @@ class Geometry:
                 return self.refute([row for row in rows if row is not equation], centre)
         return None
 
-    def _subdivide(self, rows: list[Row], centre: Centre) -> Refutation | None:
-        counts = set()
-        with suppress(Solvable):
-            for jointly in (True, False):
-                parts = simplices(rows, self.one, centre, jointly=jointly)
-                if len(parts) in counts or sum(len(part.free) for part in parts) > MOST_FREE:
-                    break
-                counts.add(len(parts))
-                if all(size_of(row.polynomial, parts) <= self.most_coefficients for row in rows):
-                    if found := subdivide(chart(rows, parts, self.one), self.most_moves):
-                        return found
-        return None
-
     def _ways_without(self, rows: list[Row], equation: Row) -> Iterator[Way]:
         """Searches that do without the equation, by scaling, by slopes or by solving it."""
         others = [row for row in rows if row is not equation]
         if not others:
+            return
+        if factored := self._one_factor(equation):
+            yield partial(self._by_factor, others, equation, *factored)
             return
         scaling = balance(equation, dict.fromkeys(sorted(equation.variables), fmpq(0)))
         classes = len(scaling.classes(others[0].polynomial)) if scaling else 0
@@ -155,21 +139,43 @@ class Geometry:
         squared = [i for i in variables if _is_squared(equation.polynomial, i)]
         # The equation of a root of what is no constant is not one to scale by.
         is_root = any(self.system.variables[i].op == "pow" for i in squared[:1])
-        if ends := [balance(equation, point) for point in rational_points(equation)]:
-            if classes == 1:
+        if ends := [
+            *filter(None, (balance(equation, point) for point in rational_points(equation)))
+        ]:
+            if scaling and classes == 1:
                 yield partial(self._homogenise, others, scaling)
-            yield partial(self._homogenise, others, *ends)
+            lowest = [congruent(r, r.polynomial % equation.polynomial, equation) for r in others]
+            yield partial(self._homogenise, lowest, *ends)
         elif scaling and len(variables) > 1 and not is_root:
             if classes == 1:
                 yield partial(self._homogenise, others, scaling)
-            elif scaling.gap == 2 and scaling.low.is_constant() and len(variables) > 2:
+            elif classes == 2 and scaling.gap in (2, 3) and len(variables) > 2:
                 yield partial(self._without_scale, others, scaling)
-                return
+                if scaling.gap == 2:
+                    return
         if squared:
             yield partial(self._without_root, others, equation, squared[0])
         elif linear := [i for i in variables if degrees[i] == 1]:
             variable = min(linear, key=lambda i: len(equation.polynomial.derivative(i)))
             yield partial(self._solve_for, rows, equation, variable)
+
+    def _one_factor(self, equation: Row) -> tuple[Polynomial, Row] | None:
+        """The equation as a factor times what is evidently positive."""
+        spend(60 + 30 * len(equation.polynomial))
+        for factor, _ in equation.polynomial.factor()[1]:
+            rest = equation.polynomial / factor
+            for sign in (1, -1):
+                if not rest.is_constant() and (positive := self.system.evident(rest * sign, ">")):
+                    return factor, positive
+        return None
+
+    def _by_factor(
+        self, rows: list[Row], equation: Row, factor: Polynomial, positive: Row
+    ) -> Refutation | None:
+        def nonzero(side: Row) -> Refutation | None:
+            return linear_combination([self.system.product(side, positive), equation], self.one)
+
+        return on_zero(self.system, factor, lambda row: self.refute([*rows, row]), nonzero)
 
     def _impossible(self, rows: Sequence[Row]) -> Refutation | None:
         """A case that should contradict the simplest of the rows."""
@@ -186,48 +192,68 @@ class Geometry:
         def opposite(weak: Row) -> Refutation | None:
             if found := self._impossible([weak, *rows]):
                 return found
-            flat = partial(self._flat, [*rows, weak])
-            return on_sign(self.system, -slope, ">", solved, flat)
+            return on_sign(
+                self.system, -slope, ">", solved, lambda row: self._impossible([row, weak, *rows])
+            )
 
         return on_sign(self.system, slope, ">", solved, opposite)
 
-    def _flat(self, rows: list[Row], last: Row) -> Refutation | None:
-        return self._impossible([last, *rows])
+    def _with_low(
+        self, rows: list[Row], scaling: Balance, positive: Branch, otherwise: Branch
+    ) -> Refutation | None:
+        """Cases for whether an equation's low part is positive, as it should be."""
+        if scaling.low.is_constant():
+            return positive(Row(scaling.low, ">", [Part((), scaling.low.leading_coefficient())]))
+
+        def fails(row: Row) -> Refutation | None:
+            return self._impossible([row, scaling.equation, *rows]) or otherwise(row)
+
+        return on_sign(self.system, scaling.low, ">", positive, fails)
 
     def _homogenise(
-        self, rows: list[Row], scaling: Balance | None, opposite: Balance | None = None
+        self, rows: list[Row], scaling: Balance, opposite: Balance | None = None
     ) -> Refutation | None:
-        """Scale the equation away. Where its lower part is 0, an ellipse is seen from opposite."""
-        assert scaling
+        """Scale the equation away. Where its low part is 0, an ellipse is seen from opposite."""
 
         def scaled(low: Row) -> Refutation | None:
-            high = congruent(low, scaling.high * (low.polynomial / scaling.low), scaling.equation)
+            high = congruent(low, scaling.high, scaling.equation)
             restated = filter(None, (scaling.homogeneous(row, low) for row in rows))
             return self.refute([*restated, high, low], scaling.centre)
 
         def otherwise(row: Row) -> Refutation | None:
-            if found := self._impossible([row, scaling.equation, *rows]):
-                return found
             return opposite and self._homogenise([*rows, row], opposite)
 
-        if scaling.low.is_constant():
-            size = abs(scaling.low.leading_coefficient())
-            return scaled(Row(self.one * size, ">", [Part((), size)]))
-        return on_sign(self.system, scaling.low, ">", scaled, otherwise)
+        return self._with_low(rows, scaling, scaled, otherwise)
 
     def _without_scale(self, rows: list[Row], scaling: Balance) -> Refutation | None:
-        """With a quadratic form fixed, the odd part of a row has that form's root for a factor."""
-        unit, form = Row(self.one, ">", [Part(())]), scaling.high / scaling.low
-        level = Balance(scaling.equation, scaling.centre, form, self.one, 2)
-        classes = level.classes(rows[0].polynomial)
-        (top, a), (lower, b) = (
-            (k, substituted(parts, form, self.one)) for k, parts in classes.items()
-        )
-        b = times(b, form ** ((top - lower) // 2))
-        kept = [*filter(None, (level.homogeneous(row, unit) for row in rows[1:]))]
-        kept.append(congruent(unit, form, scaling.equation))
-        row = congruent(rows[0], a + b, scaling.equation)
-        return self._conjugates(row, a, b, unit, form, scaling.equation, kept, scaling.centre)
+        """The first row has two classes of degrees. To be homogeneous, the lower needs a factor
+        that is a root of the equation's high part over its low part; its norm has none."""
+        equation, high = scaling.equation, scaling.high
+
+        def scaled(low: Row) -> Refutation | None:
+            (top, first), (lower, second) = scaling.classes(rows[0].polynomial).items()
+            steps, deficit = divmod(top - lower, scaling.gap)
+            classes = [first, [high * 0] * steps + second]
+            length = max(map(len, classes))
+            padded = (parts + [high * 0] * (length - len(parts)) for parts in classes)
+            a, b = (substituted(parts, high, low.polynomial) for parts in padded)
+            # The sum a + b is the row. Times `low`, b has for its factor a root of `radicand`.
+            a = times(a, low.polynomial)
+            row = self.system.product(rows[0], *[low] * length)
+            row = congruent(row, a + times(b, low.polynomial), equation)
+            radicand = times(high**deficit, low.polynomial ** (scaling.gap - deficit))
+            kept = [*filter(None, (scaling.homogeneous(other, low) for other in rows[1:]))]
+            kept += [congruent(low, high, equation), low]
+            if scaling.gap == 2:
+                return self._conjugates(row, a, b, low, radicand, equation, kept, scaling.centre)
+            # x^3 + y^3 is x + y times (x + y)^2/4 + 3*(x - y)^2/4.
+            gap = a - times(b, low.polynomial)
+            parts = [Part((row,) * 3, fmpq(1, 4)), Part((row,), fmpq(3, 4), gap)]
+            cubes = Row(power(a, 3) + power(row.polynomial - a, 3), row.kind, parts)
+            norm = power(a, 3) + times(power(b, 3), radicand)
+            return self.refute([congruent(cubes, norm, equation), *kept], scaling.centre)
+
+        return self._with_low(rows, scaling, scaled, lambda row: None)
 
     def _without_root(self, rows: list[Row], equation: Row, variable: int) -> Refutation | None:
         """Remove a variable whose square is known from the first row that is no mere bound."""

@@ -29,6 +29,7 @@ from boundkit.prover.polynomial.rows import (
     packed_product,
     terms_of,
     unpack,
+    variables_in,
 )
 
 FEW_SQUARES = 6  # of monomials in a goal, up to which the square of each difference is offered
@@ -156,7 +157,7 @@ def _solve(products: Sequence[_Product], one: Polynomial) -> Leaf | None:
 def matching_pairs(rows: Sequence[Row], one: Polynomial) -> Leaf | None:
     """A contradiction from squares, and from products of two rows that make a monomial which
     occurs already. There are few of those even among many rows."""
-    variables = sorted(frozenset().union(*(row.variables for row in rows)))
+    variables = sorted(variables_in(rows))
     units = {1 << BITS_PER_EXPONENT * i: i for i in variables}
     wanted = {m for row in rows for m in row.packed if m and m not in units}
     products = [*_alone(rows), *_squares(rows, thorough=False)]
@@ -192,7 +193,7 @@ def _all_products(rows: Sequence[Row], degree: int) -> Iterator[_Product]:
 def products_up_to(rows: Sequence[Row], one: Polynomial, degree: int, most: int) -> Leaf | None:
     """A contradiction from at most so many products, of at most this degree."""
     products = list(islice(_all_products(rows, degree), most))
-    variables = sorted(frozenset().union(*(row.variables for row in rows)))
+    variables = sorted(variables_in(rows))
     for equation in rows:
         if equation.kind == "=":
             products += _alone([equation])[1:]

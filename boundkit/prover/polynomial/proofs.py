@@ -9,10 +9,14 @@ from typing import Any
 
 from boundkit.kernel.field import Polynomial
 from boundkit.kernel.goals import Goal, Prop, negation
+from boundkit.kernel.rules import Step
+from boundkit.kernel.rules.consequences import Consequences
 from boundkit.kernel.work import spend
 from boundkit.prover.engine import Signs
 from boundkit.prover.polynomial.rows import Part, Row, ancestors, renumbered, variables_of
 from boundkit.prover.polynomial.system import System
+
+FEW_MOVES = 8
 
 
 @dataclass(frozen=True)
@@ -109,4 +113,11 @@ def establish(system: System, goal: Goal, refutation: Refutation) -> bool:
     for fact in arguments["facts"]:
         if fact in system.routes and not system.routes[fact](goal.to(fact)):
             return False
-    return prover.by(goal, refutation.rule, signs=Signs(prover, goal, search=False), **arguments)
+    signs = Signs(prover, goal, search=False)
+    if len(refutation.moves) <= FEW_MOVES:
+        return prover.by(goal, refutation.rule, signs=signs, **arguments)
+    # The search made these moves with the kernel's cones, and the replay will make them again.
+    shared = {name: arguments[name] for name in ("variables", "facts", "lines", "laws")}
+    premises = Consequences(goal, signs=signs, **shared).premises
+    step = Step(refutation.rule, arguments | {"signs": tuple(signs.used)})
+    return prover.all(premises) and prover.record(goal, step, premises)

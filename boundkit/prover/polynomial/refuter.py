@@ -7,64 +7,57 @@ one that the solution falls between.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import partial
-from itertools import filterfalse
 from typing import NamedTuple
 
 from flint import fmpq
 
 from boundkit.kernel.errors import Rejected
-from boundkit.kernel.field import Polynomial
+from boundkit.kernel.field import ROOT, Polynomial
 from boundkit.kernel.goals import SIGNS, Goal, Prop, negation, ordered
 from boundkit.kernel.rules.arithmetic import Instance
 from boundkit.kernel.rules.logic import instantiate
-from boundkit.kernel.terms import ZERO, Term
-from boundkit.kernel.work import MS, OutOfWork, work_left, work_limit
+from boundkit.kernel.terms import ZERO, Term, num
+from boundkit.kernel.work import OutOfWork, work_left, work_limit
 from boundkit.prover.engine import Prover
 from boundkit.prover.polynomial.branching import on_prop, on_sign
 from boundkit.prover.polynomial.geometry import (
-    Geometry,
     on_a_line,
-    variables_in,
     without_linear_equations,
 )
+from boundkit.prover.polynomial.methods import Methods
 from boundkit.prover.polynomial.products import (
     linear_combination,
     linear_combination_or_values,
     matching_pairs,
-    products_up_to,
 )
 from boundkit.prover.polynomial.proofs import Leaf, Refutation, establish
-from boundkit.prover.polynomial.rows import Packed, Part, Row, constant_of, holds, pack
+from boundkit.prover.polynomial.rows import (
+    Packed,
+    Part,
+    Row,
+    constant_of,
+    holds,
+    pack,
+    variables_in,
+)
 from boundkit.prover.polynomial.system import System
 
 MOST_INTEGER_CUTS = 8  # on one branch
-SHORT = 12  # terms of a goal for which an identity is sought before a subdivision
+METHOD_SHARE = 0.7  # of the work that is left
+SHORT = 12  # terms of a goal for which an identity is sought before its roots
 
 
-class Limits(NamedTuple):
-    """How far each method goes."""
-
-    coefficients: int
-    moves: int
-    products: int
-    extra_degree: int
-    work: float  # for one method
-
-
-LIMITS = (
-    Limits(3_000, 150, 120, 1, 50 * MS),
-    Limits(30_000, 5_000, 600, 2, 700 * MS),
-    Limits(200_000, 200_000, 2_500, 2, math.inf),
-)
+Search = Callable[[list[Row]], Refutation | None]
 
 
 class Case(NamedTuple):
     """A disjunction: whether some values of the monomials meet it, and the search in each case."""
 
     met: Callable[[Packed], bool]
-    split: Callable[[list[Row], Callable[[list[Row]], Refutation | None]], Refutation | None]
+    split: Callable[[list[Row], Search], Refutation | None]
     blindly: bool = True  # whether to split even where the linear program meets it
 
 
@@ -76,34 +69,38 @@ def _meets(row: Row, values: Packed) -> bool:
     return holds(row.kind, _value(row.packed, values))
 
 
-def _is_curved(row: Row) -> bool:
-    """Whether it bounds the region by a curve. A denominator's factor only leaves out points."""
-    of_denominator = isinstance(row.source, Prop) and row.source.kind != row.kind
-    return (
-        row.degree > 1
-        and row.kind != "="
-        and len(row.variables) > 1
-        and not of_denominator
-        and min(row.polynomial.coeffs()) < 0
-    )
-
-
 class Refuter:
     def __init__(
-        self, prover: Prover, goal: Goal, instances: Sequence[Instance], level: int
+        self,
+        prover: Prover,
+        goal: Goal,
+        instances: Sequence[Instance],
+        level: int,
+        roots: Sequence[Term] = (),
     ) -> None:
         clauses = [instantiate(lemma, values) for lemma, values in instances]
         props = [p for guards, last in clauses for p in (*guards, last) if p.kind in SIGNS]
-        self.system = system = System(prover, goal, [p.term for p in props], patient=level > 0)
-        self.prover, self.level, self.limits = prover, level, LIMITS[level]
+        self.system = system = System(
+            prover, goal, [*(p.term for p in props), *roots], patient=level > 0
+        )
+        self.prover, self.methods = prover, Methods(system, level)
         self.decided = True  # while every failure so far has been a solution of the rows
         self.integers = {i for i, v in enumerate(system.variables) if system.known.is_integer(v)}
         self.cases = [
-            *(self._kink(i, v) for i, v in enumerate(system.variables) if v.op == "abs"),
+            *(self._kink(v) for v in system.variables if v.op == "abs"),
             *map(self._lemma, instances),
             *(self._sides(*entry) for entry in system.nonzero),
             *filter(None, map(self._rounded, system.rows)),
         ]
+
+    @property
+    def size(self) -> float:
+        """How hard the nonlinear rows are: their degree to the power of their number of variables,
+        times a tenth of their terms."""
+        curved = [row for row in self.system.rows if row.degree > 1]
+        degree = max((row.degree for row in curved), default=1)
+        terms = sum(len(row.polynomial) for row in curved)
+        return math.pow(degree, min(len(variables_in(curved)), 100)) * (1 + terms / 10)
 
     def prove(self) -> bool:
         found = self.refute(self.system.rows, self.cases, 0)
@@ -111,6 +108,18 @@ class Refuter:
             return False
         self.decided = False
         return establish(self.system, self.system.goal, found)
+
+    def roots_of_a_product(self) -> list[Term]:
+        """Where a product of n variables is fixed, their nth roots: in those, the equation has the
+        degree 1 in the scale, so that anything can be made homogeneous."""
+        system = self.system
+        for row in system.rows:
+            if row.kind == "=" and len(row.polynomial) == 2 and constant_of(row.polynomial):
+                factors = [system.variables[i] for i in sorted(row.variables)]
+                if row.degree == len(factors) > 2 and ROOT % row.degree == 0:
+                    if all(system.known.range(x).has(">=") for x in factors):
+                        return [x ** num(Fraction(1, row.degree)) for x in factors]
+        return []
 
     def refute(self, rows: list[Row], cases: Sequence[Case], cuts: int) -> Refutation | None:
         if not cases and not self.integers:
@@ -146,13 +155,12 @@ class Refuter:
         if not plain or all(row.degree <= 1 for row in plain):
             return linear_combination(plain, one)
         if len(variables_in(plain)) == 1:
-            return (len(plain[0].packed) <= SHORT and matching_pairs(plain, one)) or on_a_line(
-                plain, one
-            )
+            identity = matching_pairs(plain, one) if len(plain[0].polynomial) <= SHORT else None
+            return identity or on_a_line(plain, one)
         self.decided = False
-        for method in self._methods(rows, plain):
+        for method in self.methods.in_order(rows, plain):
             try:
-                with work_limit(min(self.limits.work, work_left() * 0.8)):
+                with work_limit(min(self.methods.limits.work, work_left() * METHOD_SHARE)):
                     if found := method():
                         return found
             except Rejected:  # something grew too large
@@ -161,30 +169,7 @@ class Refuter:
                 self.prover.cut_short += 1
         return None
 
-    def _methods(
-        self, rows: list[Row], plain: list[Row]
-    ) -> Iterator[Callable[[], Refutation | None]]:
-        one, limits = self.system.one, self.limits
-        degree = max(row.degree for row in plain)
-        yield partial(matching_pairs, plain, one)
-        geometry = Geometry(self.system, limits.coefficients, limits.moves)
-        products = [
-            partial(products_up_to, plain, one, degree + extra, limits.products)
-            for extra in range(limits.extra_degree + 1)
-        ]
-        # Cells cannot follow a curved boundary, so products go first where there is one.
-        if any(map(_is_curved, plain[1:])):
-            yield partial(geometry.refute, [plain[0], *filterfalse(_is_curved, plain[1:])])
-            yield from products
-            yield partial(geometry.refute, plain)
-        else:
-            yield partial(geometry.refute, plain)
-            yield from products
-        if max(row.degree for row in rows) != degree or len(rows) > len(plain):
-            degree = max(row.degree for row in rows)
-            yield partial(products_up_to, rows, one, degree + limits.extra_degree, limits.products)
-
-    def _kink(self, place: int, size: Term) -> Case:
+    def _kink(self, size: Term) -> Case:
         """abs(u) is u or -u."""
         system, (inner,) = self.system, size.args
         sign = Prop(">=", inner)
@@ -201,9 +186,7 @@ class Refuter:
         """What is not 0 is positive or negative."""
         system, vector = self.system, pack(p)
 
-        def split(
-            rows: list[Row], search: Callable[[list[Row]], Refutation | None]
-        ) -> Refutation | None:
+        def split(rows: list[Row], search: Search) -> Refutation | None:
             def signed(side: Row) -> Refutation | None:
                 return search([side if row is square else row for row in rows] + [side])
 
@@ -230,9 +213,7 @@ class Refuter:
         ]
         shown, guarding = system.row(conclusion), [*map(system.row, guards)]
 
-        def split(
-            rows: list[Row], search: Callable[[list[Row]], Refutation | None], done: int = 0
-        ) -> Refutation | None:
+        def split(rows: list[Row], search: Search, done: int = 0) -> Refutation | None:
             if done == len(guards):
                 use = partial(self.prover.by, lemma=lemma, values=values)
                 system.routes[conclusion] = lambda goal: use(goal, "use")
@@ -272,9 +253,7 @@ class Refuter:
                 return n - value.ceil()
         return None
 
-    def _cut(
-        self, p: Polynomial, rows: list[Row], search: Callable[[list[Row]], Refutation | None]
-    ) -> Refutation | None:
+    def _cut(self, p: Polynomial, rows: list[Row], search: Search) -> Refutation | None:
         """An integer is at least 0, or at most -1."""
         system = self.system
         above, below = Prop(">=", system.term(p)), Prop(">=", system.term(-p - 1))

@@ -70,7 +70,11 @@ def renumbered(p: Polynomial, size: int, places: Mapping[int, int]) -> Polynomia
     ring = ring_of(size)
     if p.is_constant():
         return ring.constant(constant_of(p))
-    return p.project_to_context(ring, mapping={**places})
+    return p.project_to_context(ring, mapping=dict[str | int, str | int](places.items()))
+
+
+def variables_in(rows: Iterable[Row]) -> frozenset[int]:
+    return frozenset().union(*(row.variables for row in rows))
 
 
 def terms_of(p: Polynomial) -> list[tuple[tuple[int, ...], fmpq]]:
@@ -122,6 +126,13 @@ def total_of(*rows: Row) -> Row:
     polynomial = sum((row.polynomial for row in rows[1:]), rows[0].polynomial)
     kind = ">" if any(row.kind == ">" for row in rows) else ">="
     return Row(polynomial, kind, [Part((row,)) for row in rows])
+
+
+def at_least(equation: Row, sign: int) -> Row:
+    """An equation times a sign, as an inequality. Adding the square of 0 makes it one."""
+    one = equation.polynomial**0
+    parts = [Part((equation,), UNIT, one * sign), Part((), UNIT, one * 0)]
+    return Row(equation.polynomial * sign, ">=", parts)
 
 
 def congruent(row: Row, polynomial: Polynomial, equation: Row) -> Row:

@@ -7,7 +7,8 @@ closes only if the zeros of its polynomial are at its vertices, so cuts are aime
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
@@ -15,14 +16,17 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_mpoly
 
 from boundkit.kernel.rules.bernstein import Cone, orthants
-from boundkit.kernel.work import spend
-from boundkit.prover.polynomial.charts import Chart
+from boundkit.kernel.work import metered_cache, spend
+from boundkit.prover.polynomial.charts import Chart, chart, simplices, size_of
+from boundkit.prover.polynomial.equations import Centre
 from boundkit.prover.polynomial.proofs import Leaf
+from boundkit.prover.polynomial.rows import Row
 
 Cut = tuple[int, int, fmpq]  # along x_i = ratio*x_j
 Exponents = tuple[int, ...]
 Point = list[fmpq]
 DEPTH, DEPTH_PER_COORDINATE = 20, 8
+MOST_FREE = 5  # variables of unknown sign, each of which doubles the work
 INSPECTED = 40  # of the coefficients that have the wrong sign
 DENOMINATORS = (3, 12, 100)  # of the zeros that are looked for
 LOOK_EVERY = 3  # cuts
@@ -181,6 +185,9 @@ class _Orthant:
 
     def __init__(self, cone: Cone, groups: Sequence[Sequence[int]]) -> None:
         self.cone, self.groups, self.size = cone, groups, sum(map(len, groups))
+        rays = tuple([fmpq(int(i == j)) for j in range(self.size)] for i in range(self.size))
+        self.cells = [_Cell(cone, rays, 0)]  # still open, the next one last
+        self.moves: list[str] = []
         self.zeros: list[Point] = []
         self._try_zero([fmpq(1)] * self.size)
 
@@ -222,35 +229,58 @@ class _Orthant:
                         return inside[0], inside[1], at[inside[0]] / at[inside[1]]
         return None
 
-    def moves(self) -> Iterator[str | None]:
-        """In the kernel's order. None means that it has failed."""
-        rays = tuple([fmpq(int(i == j)) for j in range(self.size)] for i in range(self.size))
-        cells = [_Cell(self.cone, rays, 0)]
-        while cells:
-            cell = cells.pop()
-            if (zeros := cell.cone.open_face()) is None:
-                yield "close"
-                continue
-            if cell.depth and cell.depth % LOOK_EVERY == 0:
-                self._look_for_zeros(cell)
-            cut = _Face(cell, zeros, self.groups).cut()
-            cut = self._towards_zero(cell) or cut
-            too_deep = cell.depth > DEPTH + DEPTH_PER_COORDINATE * self.size
-            if too_deep or cut is None or cut[2].height_bits() > LONGEST_RATIO:
-                yield None
-                return
-            yield f"cut {cut[0]} {cut[1]} {cut[2].p} {cut[2].q}"
-            cells += reversed(cell.halves(*cut))
+    def advance(self) -> bool:
+        """Make one move, in the kernel's order. False if there is none to make."""
+        cell = self.cells[-1]
+        if (zeros := cell.cone.open_face()) is None:
+            self.moves.append("close")
+            self.cells.pop()
+            return True
+        if cell.depth and cell.depth % LOOK_EVERY == 0:
+            self._look_for_zeros(cell)
+        cut = _Face(cell, zeros, self.groups).cut()
+        cut = self._towards_zero(cell) or cut
+        too_deep = cell.depth > DEPTH + DEPTH_PER_COORDINATE * self.size
+        if too_deep or cut is None or cut[2].height_bits() > LONGEST_RATIO:
+            return False
+        self.cells[-1:] = reversed(cell.halves(*cut))
+        self.moves.append(f"cut {cut[0]} {cut[1]} {cut[2].p} {cut[2].q}")
+        return True
 
 
-def subdivide(chart: Chart, most: int) -> Leaf | None:
+@metered_cache(maxsize=30)
+def _begun(description: str) -> list[_Orthant]:
+    """The orthants of a chart so far, so that a later round goes on where an earlier stopped."""
+    return []
+
+
+def _subdivide(chart: Chart, most: int) -> Leaf | None:
     """A refutation in at most so many moves. Raises Solvable if there can be none."""
     kinds = [row.kind for row in chart.coordinates]
     system = [(row.kind, p) for row, p in chart.constraints]
-    moves: list[str] = []
-    for cone in orthants(kinds, len(chart.free), system):
-        for move in _Orthant(cone, chart.groups).moves():
-            if move is None or len(moves) >= most:
+    spend(sum(len(p) for _, p in system))
+    begun, moves = _begun(f"{kinds} {chart.groups} {system}"), list[str]()
+    for number, cone in enumerate(orthants(kinds, len(chart.free), system)):
+        if number == len(begun):
+            begun.append(_Orthant(cone, chart.groups))
+        orthant = begun[number]
+        while orthant.cells:
+            if len(moves) + len(orthant.moves) >= most or not orthant.advance():
                 return None
-            moves.append(move)
+        moves += orthant.moves
     return Leaf("bernstein", (), chart.constraints, chart.coordinates, chart.free, moves)
+
+
+def by_bernstein(rows: list[Row], centre: Centre, *, coefficients: int, moves: int) -> Leaf | None:
+    """A refutation of inequalities, within limits on a polynomial's size and on the moves."""
+    one, counts = rows[0].polynomial ** 0, set()
+    with suppress(Solvable):
+        for jointly in (True, False):
+            parts = simplices(rows, one, centre, jointly=jointly)
+            if len(parts) in counts or sum(len(part.free) for part in parts) > MOST_FREE:
+                break
+            counts.add(len(parts))
+            if all(size_of(row.polynomial, parts) <= coefficients for row in rows):
+                if found := _subdivide(chart(rows, parts, one), moves):
+                    return found
+    return None

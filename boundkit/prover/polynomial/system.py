@@ -147,7 +147,13 @@ class System:
     def _cleared(self, row: Row, bottom: Polynomial) -> Row:
         """A row whose value is its polynomial over `bottom`, times positive factors of that."""
         spend(60 + 30 * len(bottom))
-        scale, factors = bottom.factor()
+        # In the roots of variables, factors would be less plain than in the variables themselves.
+        strides = [
+            int(k) if v.op != "var" and k else 1
+            for k, v in zip(bottom.deflation()[1], self.variables, strict=True)
+        ]
+        scale, deflated = bottom.deflate(strides).factor()
+        factors = [(factor.inflate(strides), count) for factor, count in deflated]
         multipliers, top = [], row.polynomial / scale
         for factor, count in factors:
             positive, sign = self._factor(factor)

@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -14,19 +15,23 @@ from boundkit.kernel.facts import FACTS
 from boundkit.kernel.functions import FUNCTIONS
 from boundkit.kernel.goals import SIGNS, Goal, Prop
 from boundkit.kernel.linear import rational
+from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.rules.arithmetic import Instance
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import ONE, ZERO, Term, fresh, subterms, var
 from boundkit.kernel.work import MS
-from boundkit.prover.engine import Options, Prover, Signs
+from boundkit.prover.engine import Attempt, Options, Prover, Signs
 from boundkit.prover.forms import form_of, simplified
 from boundkit.prover.kinds import ALGEBRAIC, has_binder, is_algebraic, operations
 from boundkit.prover.memo import Memo
 from boundkit.prover.polynomial.refuter import Refuter
+from boundkit.prover.polynomial.system import BITS
 from boundkit.prover.samples import Sample, sample
 
 Z3_WORK = 150 * MS  # for its first try at a goal
-Z3_ROUND = 1  # the first round in which it is asked
+# For each round, the largest `Refuter.size` that Z3 is asked about. On larger problems, its own
+# count of steps does not stop it in time.
+Z3_SIZES = (0, 2_000, 2_000, 100_000, math.inf)
 LEVEL_WORK = (150 * MS, 1_500 * MS, math.inf)  # for a certificate, at each level of the search
 
 
@@ -35,6 +40,7 @@ class _Tried:
     """What has been spent on one goal, to no avail."""
 
     level: int = -1  # the highest at which the search for a certificate ran to its end
+    size: float = math.inf  # as in Z3_SIZES
     calls: int = 0  # of Z3
     hopeless: bool = False  # the polynomial constraints have a solution
 
@@ -54,7 +60,12 @@ def certified(prover: Prover, goal: Goal, level: int, instances: tuple[Instance,
 
     def search() -> bool:
         refuter, cut_short = Refuter(prover, goal, instances, level), prover.cut_short
+        tried.size = refuter.size
         if refuter.prove():
+            return True
+        if (roots := refuter.roots_of_a_product()) and Refuter(
+            prover, goal, instances, level, roots
+        ).prove():
             return True
         tried.hopeless = refuter.decided
         if cut_short == prover.cut_short or level == 0:
@@ -64,43 +75,50 @@ def certified(prover: Prover, goal: Goal, level: int, instances: tuple[Instance,
     return prover.attempt(search, 1, LEVEL_WORK[level])
 
 
-def _by_z3(prover: Prover, goal: Goal, instances: tuple[Instance, ...], patience: float) -> bool:
-    """Signs that the laws need must be known."""
+def _ask_z3(
+    prover: Prover, goal: Goal, instances: tuple[Instance, ...], patience: float
+) -> Attempt | None:
+    """If Z3 says that the goal follows, the attempt that proves it on Z3's word."""
     tried, cut_short = _tried(prover, goal, instances), prover.cut_short
     # More work goes to the goals that keep coming back, not to each new one of a late round.
     work = patience * Z3_WORK * 3 ** min(prover.effort, tried.calls + prover.effort // 3)
     tried.calls += 1
+    signs, premises = Signs(prover, goal, search=False), list[Goal]()
 
-    def ask(integers: bool) -> bool:
-        signs = Signs(prover, goal, search=False)
-        return prover.by(
-            goal, "arithmetic", instances=instances, signs=signs, integers=integers, bits=40
-        )
+    def ask(arguments: dict[str, Any]) -> bool:
+        premises.extend(apply(goal, Step("arithmetic", arguments | {"signs": signs})))
+        return True
 
-    if prover.attempt(partial(ask, False), 1, work):
-        return True
-    if _is_discrete(goal) and prover.attempt(partial(ask, True), 1, work / 3):
-        return True
-    tried.hopeless = cut_short == prover.cut_short
-    return False
+    readings = (False, True) if _is_discrete(goal) else (False,)
+    for integers in readings:
+        arguments = {"instances": instances, "integers": integers, "bits": BITS}
+        if prover.attempt(partial(ask, arguments), 1, work / 3 if integers else work):
+            break
+    else:
+        tried.hopeless = cut_short == prover.cut_short
+        return None
+    step = Step("arithmetic", arguments | {"signs": tuple(signs.used)})
+    return lambda: prover.all(premises) and prover.record(goal, step, premises)
 
 
 def arithmetic(
     prover: Prover, goal: Goal, instances: tuple[Instance, ...] = (), *, patience: float = 1
 ) -> bool:
-    """Prove the goal by polynomial arithmetic: with a certificate or, failing that, by Z3.
+    """Prove the goal by polynomial arithmetic: with a certificate or, failing that, on Z3's word.
 
-    Z3's answer is not checked, so it is asked only once a whole round has gone by without it.
+    Z3 is first asked in the second round. A model from it saves a longer search for a certificate,
+    and its word is taken only after that search has failed.
     """
-    level = prover.effort if patience >= 1 else prover.effort // 2
-    if certified(prover, goal, 0, instances) or certified(prover, goal, level, instances):
+    if certified(prover, goal, 0, instances):
         return True
-    if _tried(prover, goal, instances).hopeless:
+    if (tried := _tried(prover, goal, instances)).hopeless:
         return False
-    if prover.effort < Z3_ROUND:
+    level = prover.effort if patience >= 1 else prover.effort // 2
+    if tried.size > Z3_SIZES[prover.effort]:
         prover.cut_short += 1
-        return False
-    return _by_z3(prover, goal, instances, patience)
+    elif on_trust := _ask_z3(prover, goal, instances, patience):
+        return prover.attempt(partial(certified, prover, goal, 1, instances), 0.2) or on_trust()
+    return certified(prover, goal, level, instances)
 
 
 def _terms(goal: Goal) -> list[Term]:
@@ -110,6 +128,22 @@ def _terms(goal: Goal) -> list[Term]:
 def _is_discrete(goal: Goal) -> bool:
     stairs = any(operations(term) & {"floor", "ceil"} for term in _terms(goal))
     return stairs or any(p.kind == "integer" for p in goal.conditions)
+
+
+def quickly(prover: Prover, goal: Goal) -> Options:
+    """An algebraic goal that has a small certificate as it stands, so that it needs no tidying."""
+    if all(map(is_algebraic, _terms(goal))):
+        yield partial(certified, prover, goal, 0)
+
+
+def thoroughly(prover: Prover, goal: Goal) -> Options:
+    """A claim that is algebraic from the start gets the next round's search for a certificate,
+    since little else could prove it. It wins `(a^2 + b^2 + c^2)^2 >= 3*(a^3*b + b^3*c + c^3*a)`."""
+    claim = prover.stack[0]
+    smooth = operations(goal.prop.term).isdisjoint(("abs", "min", "max"))
+    if smooth and len(goal.free) > 1 and isinstance(claim.conclusion, Prop):
+        if all(map(is_algebraic, [*_terms(claim), *_terms(goal)])):
+            yield partial(certified, prover, goal, prover.effort + 1)
 
 
 def polynomial(prover: Prover, goal: Goal) -> Options:
