@@ -1,4 +1,4 @@
-"""The polynomial rules in words. An identity is shown where it is short."""
+"""The rules about polynomials, in words. An identity is shown where it is short."""
 
 from __future__ import annotations
 
@@ -133,6 +133,12 @@ def _bernstein(use: Use, name: str) -> Iterator[Remark]:
     yield Remark(f"by the signs of Bernstein coefficients{where}")
 
 
+def _taylor_models(use: Use, name: str) -> Iterator[Remark]:
+    boxes = sum(not move.startswith("halve") for move in use.given["moves"])
+    where = f" on {boxes:,} boxes" if boxes > 1 else ""
+    yield Remark(f"by Taylor models{where}")
+
+
 def _rounding(use: Use, name: str) -> Iterator[Remark]:
     yield Remark("by rounding to an integer")
 
@@ -143,4 +149,5 @@ WORDINGS: dict[str, Callable[[Use, str], Iterator[Remark]]] = {
     "roots": _roots,
     "bernstein": _bernstein,
     "rounding": _rounding,
+    "taylor_models": _taylor_models,
 }

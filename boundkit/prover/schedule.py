@@ -14,6 +14,7 @@ from boundkit.prover.kinds import has_binder, is_algebraic, operations
 from boundkit.prover.strategies import (
     angles,
     bisect,
+    boxes,
     compare,
     differentiate,
     factorials,
@@ -32,6 +33,7 @@ from boundkit.prover.strategies import (
 )
 
 SHORT = 8  # nodes of a conclusion
+POLYNOMIAL = {"var", "num", "neg", "add", "sub", "mul", "div", "pow"}
 
 TIDY = (
     tidy.substitute_equations,
@@ -75,7 +77,7 @@ EQUATION = (
     differentiate.zero_derivative,
     structure.two_sides,
     smt.abstraction,
-    bisect.anywhere,
+    bisect.unbounded,
     integers.enumeration,
     integers.induction,
 )
@@ -113,7 +115,7 @@ ANALYSIS = (
     compare.logarithms,
     slack.spare_terms,
     structure.contrapose,
-    bisect.anywhere,
+    bisect.unbounded,
     integers.enumeration,
     integers.induction,
 )
@@ -124,6 +126,7 @@ CASES = (structure.kinks, parameters.to_bound, tidy.drop_or_split_conditions)
 TRANSCENDENTAL = (
     structure.defined_first,
     radicals.tangent_lines,
+    boxes.taylor_models,
     *TIDY,
     *HIDDEN_CASES,
     tidy.kinked_conditions,
@@ -143,9 +146,13 @@ def _is_surface(condition: Prop, term: Term) -> bool:
 def _algebraic(goal: Goal) -> Sequence[Strategy]:
     first: list[Strategy] = [structure.defined_first, smt.quickly]
     sharp = [radicals.tangent_lines, radicals.holder, smt.thoroughly]
-    solvers: list[Strategy] = [structure.evident_factors, bisect.bounded]
+    solvers: list[Strategy] = [structure.evident_factors, boxes.taylor_models, bisect.bounded]
     if any(_is_surface(p, goal.prop.term) for p in goal.conditions):
         first += sharp  # substituting for a variable would break the symmetry, or bring in a root
+    elif (
+        operations(goal.prop.term) <= POLYNOMIAL
+    ):  # on a box, its own coefficients do better than models
+        solvers[1:1] = sharp
     else:
         solvers += sharp
     solvers.append(smt.polynomial)
@@ -158,7 +165,7 @@ def _after_sums(term: Term, *, equation: bool) -> Sequence[Strategy]:
     """Only an integral can be differentiated. Rearranging a sum would just repeat its search."""
     if term.free and "integral" in operations(term):
         return EQUATION if equation else ANALYSIS
-    rest = (structure.normalise, reduce.floor_bounds, bisect.anywhere, integers.enumeration)
+    rest = (structure.normalise, reduce.floor_bounds, bisect.unbounded, integers.enumeration)
     if not term.free:
         return ()
     return (*rest, structure.two_sides) if equation else rest
@@ -174,7 +181,7 @@ def strategies(goal: Goal) -> Sequence[Strategy]:
     if kind == "defined" and term.op in BINDERS:
         return (tidy.substitute_equations, sums.existence, *TIDY)
     if kind == "defined":
-        return (structure.definedness, *TIDY)
+        return (boxes.taylor_models, structure.definedness, *TIDY)
     if kind == "integer":
         return (structure.defined_first, structure.normalise, *TIDY)
     equation = kind in ("=", "!=")

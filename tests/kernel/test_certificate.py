@@ -42,6 +42,7 @@ FIXTURES = {
     "series": ("proved", "sum(1/k^2, k, 1, oo) < 1.65"),
     "squeeze": ("proved", "sqrt(x)*log(x) < 1 for 0 < x < 0.1"),
     "stirling": ("proved", "factorial(n) >= (n/e)^n for n >= 1, n integer"),
+    "taylor": ("proved", "sin(x + y) > x*z for 0.5 <= x <= 1, 0 <= y <= 1, 0 <= z <= 0.8"),
     "termwise": ("proved", "integral(exp(t) - 1 - t, t, 0, x) >= 0 for x >= 0"),
     "triangle": ("proved", "abs(x) + abs(y) >= abs(x + y)"),
     "undefined": ("undefined", "sqrt(x - 1e-30) >= 0 for x >= 0"),

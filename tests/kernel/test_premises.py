@@ -74,6 +74,8 @@ DEMANDS = [
         u > 0 for 2*u >= j - 1, b >= u, j - 1 + 1 >= 2*u, j is an integer, u >= a
         u^j*u^u is defined for 2*u >= j - 1, b >= u, j - 1 + 1 >= 2*u, j is an integer, u >= a
         x > 0 for integral(t^ceil(2*t)*t^t, t, a, b) is defined"""),
+    ("sqrt(x) > -1 for x >= -1, 1 >= x", "taylor_models", {"moves": ["holds 2 28"]}, """
+        sqrt(x) - (-1) is defined for 1 >= x, x >= -1"""),
     ("x >= y", "rounding", {}, """
         x - y + 1 > 0
         x - y is an integer"""),

@@ -44,6 +44,8 @@ PROOFS = [
      {"facts": ["x*y*(x + y) > x^3 + y^3", "x >= 0", "y >= 0"], "coordinates": [1, 2],
       "constraints": [[0, "v0^2*v1 + v0*v1^2 - v0^3 - v1^3"]],
       "moves": ["cut 0 1 1 1", "close", "close"]}),
+    ("exp(x*y) - x*y > {} for -1 <= x <= 1, 0 <= y <= 1", "0.9", "1", "taylor_models",
+     {"moves": ["halve x", "holds 6 28", "holds 6 28"]}),
     ("exp(x) {} 1 + x for x >= 0", ">=", ">", "monotone", {"low": "0", "high": "oo"}),
     ("cos(x) tends to {}" + AT_0, "1", "0", "continuous", {}),
     ("1/x tends to {}" + AT_OO, "0", "oo", "combine", {"limits": ["1", "oo"]}),

@@ -19,6 +19,7 @@ from boundkit.kernel.rules import (
     monotone,
     products,
     roots,
+    taylor_models,
 )
 from boundkit.kernel.work import spend
 
@@ -29,6 +30,7 @@ RULES: dict[str, Callable[..., list[Goal]]] = {
         *(logic.rewrite, logic.replace, logic.eliminate, logic.induct),
         *(enclose.enclose, arithmetic.arithmetic, monotone.monotone),
         *(products.products, products.rounding, roots.roots, bernstein.bernstein),
+        taylor_models.taylor_models,
         *(limits.continuous, limits.combine, limits.squeeze, limits.near, limits.lhopital),
         *(binders.proper, binders.inside, binders.cut, binders.reindex, binders.reverse),
         *(binders.logarithm, binders.termwise, binders.telescope, binders.diverge),

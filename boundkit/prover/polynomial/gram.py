@@ -51,7 +51,8 @@ class _Face(NamedTuple):
         basis = np.array([[float(x) for x in vector] for vector in self.basis])
         spend(30 + 0.5 * basis.size + 0.002 * self.table.size * len(basis))
         rows, columns = triangle(len(basis))
-        return (basis @ self.table @ basis.T)[:, rows, columns] * np.where(rows == columns, 1, 2)
+        entries: Array = (basis @ self.table @ basis.T)[:, rows, columns]
+        return entries * np.where(rows == columns, 1, 2)
 
 
 class GramProblem:

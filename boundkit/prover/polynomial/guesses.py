@@ -131,7 +131,7 @@ class Guesses:
 
     def _losses(self, guesses: Array, steps: int, where: Array) -> Array:
         """For each weight, the greatest share of the slack that its bounds lose."""
-        values, index, side = self.values[:, where], self.first.index, self.orbit.side
+        values, index, side = self.values[:, where], self.first.order, self.orbit.side
         spend(0.03 * guesses.size * (1 + steps))
         bounds = guesses if steps else tangent(values**index, guesses, index, side)
         for _ in range(steps):
@@ -158,7 +158,7 @@ class Guesses:
     def _choice(self, loss: float, guesses: Sequence[Term], steps: int) -> Choice:
         pairs = zip(self.orbit.radicals, guesses, strict=True)
         bounds = [Bound(radical, self.orbit.side, guess, steps) for radical, guess in pairs]
-        degree = (_degree(guesses[0]) + _degree(self.first.radicand)) * self.first.index**steps
+        degree = (_degree(guesses[0]) + _degree(self.first.radicand)) * self.first.order**steps
         return Choice(loss, degree, bounds)
 
     def shares_of(self, total: Term, count: int) -> Iterator[Choice]:
@@ -177,7 +177,7 @@ class Guesses:
 
     def exact_at_sharpest(self, steps: int, count: int) -> Iterator[Choice]:
         """Guesses that are scaled to be right at the sharpest point, and of the right degree."""
-        points, index = self.points, self.first.index
+        points, index = self.points, self.first.order
         sharpest, sums = np.array([points.sharpest]), np.abs(points.coordinates).sum(axis=0)
         total = reduce(operator.add, map(var, points.names))
         gaps = (

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from functools import partial
-from itertools import filterfalse, islice
+from itertools import chain, filterfalse, islice
 from typing import NamedTuple
 
 from boundkit.kernel.goals import Prop
@@ -114,14 +114,15 @@ class Methods:
             for sign in (-1, 1):
                 yield partial(self._cells, [at_least(first, sign), *others])
         squares, products = self._by_squares(plain), [self._products(plain, k) for k in (0, 1)]
+        cells: list[Way] = [partial(self._cells, plain)]
         if any(map(_is_curved, others)):  # cells cannot follow a curved boundary
             yield partial(self._cells, [first, *filterfalse(_is_curved, others)])
             yield partial(Geometry(self.system, self._straight_bernstein).refute, plain)
-            yield from (*products, *squares, partial(self._cells, plain))
+            yield from chain(products, squares, cells)
         elif self.level and first.degree <= LOW_DEGREE:
-            yield from (*squares, partial(self._cells, plain), *products)
+            yield from chain(squares, cells, products)
         else:
-            yield from (partial(self._cells, plain), *products, *squares)
+            yield from chain(cells, products, squares)
         if self.limits.extra_degree > 1:
             yield self._products(plain, self.limits.extra_degree)
         if len(rows) > len(plain) and any(row.kind == "=" and row.degree > 1 for row in rows):

@@ -12,7 +12,10 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from boundkit.kernel.goals import Goal, Prop
 from boundkit.kernel.linear import linear, rational
@@ -21,20 +24,20 @@ from boundkit.prover.engine import Prover
 from boundkit.prover.tactics import ABOVE, bound
 
 HIGHEST_ROOT = 6
-Value = TypeVar("Value", Term, Any)
+Value = TypeVar("Value", Term, NDArray[np.float64])
 Powers = dict[Term, Fraction]
 
 
 class Radical(NamedTuple):
-    """A product of powers of rational functions, whose power `index` is rational."""
+    """A product of powers of rational functions, whose power `order` is rational."""
 
     term: Term
     powers: Powers
-    index: int
+    order: int
 
     @property
     def radicand(self) -> Term:
-        return product_of({base: k * self.index for base, k in self.powers.items()})
+        return product_of({base: k * self.order for base, k in self.powers.items()})
 
 
 def product_of(powers: Powers) -> Term:
@@ -78,10 +81,10 @@ def powers_of(term: Term) -> Powers:
 
 def as_radical(term: Term) -> Radical | None:
     powers = powers_of(term)
-    index = math.lcm(*(k.denominator for k in powers.values()))
-    if index > HIGHEST_ROOT or any(map(has_root, powers)):
+    order = math.lcm(*(k.denominator for k in powers.values()))
+    if order > HIGHEST_ROOT or any(map(has_root, powers)):
         return None
-    return Radical(term, powers, index)
+    return Radical(term, powers, order)
 
 
 def radicals_in(term: Term) -> Iterator[Radical]:
@@ -92,7 +95,7 @@ def radicals_in(term: Term) -> Iterator[Radical]:
                 for base in powers_of(part):
                     if base is not part:
                         yield from radicals_in(base)
-            elif radical.index > 1:
+            elif radical.order > 1:
                 yield radical
 
 
@@ -100,18 +103,18 @@ def _power(x: Value, exponent: int) -> Value:
     return x if exponent == 1 else x**exponent
 
 
-def estimate(radicand: Value, guess: Value, index: int, side: int) -> Value:
+def estimate(radicand: Value, guess: Value, order: int, side: int) -> Value:
     """The arithmetic mean above, or the harmonic mean below. It serves terms and arrays alike."""
     if side == ABOVE:
-        return ((index - 1) * guess + radicand / _power(guess, index - 1)) / index
-    return index * radicand * guess / ((index - 1) * radicand + guess**index)
+        return ((order - 1) * guess + radicand / _power(guess, order - 1)) / order
+    return order * radicand * guess / ((order - 1) * radicand + guess**order)
 
 
-def tangent(radicand: Value, guess: Value, index: int, side: int) -> Value:
+def tangent(radicand: Value, guess: Value, order: int, side: int) -> Value:
     """The bound that is linear in the radicand above, and in its inverse below."""
     if side == ABOVE:
-        return estimate(radicand, guess, index, side)
-    return ((index + 1) * guess - guess ** (index + 1) / radicand) / index
+        return estimate(radicand, guess, order, side)
+    return ((order + 1) * guess - guess ** (order + 1) / radicand) / order
 
 
 class Bound(NamedTuple):
@@ -128,9 +131,9 @@ class Bound(NamedTuple):
 
     def _from(self, radicand: Term, guess: Term) -> Term:
         if not self.steps:
-            return tangent(radicand, guess, self.radical.index, self.side)
+            return tangent(radicand, guess, self.radical.order, self.side)
         for _ in range(self.steps):
-            guess = estimate(radicand, guess, self.radical.index, self.side)
+            guess = estimate(radicand, guess, self.radical.order, self.side)
         return guess
 
     @property
@@ -142,6 +145,6 @@ class Bound(NamedTuple):
     def prove(self, prover: Prover, goal: Goal) -> bool:
         r, t = var("r"), var("t")
         signs = [Prop(">" if len(self.needs) > 1 else ">=", r), Prop(">", t)]
-        lemma = Goal(frozenset(signs), bound(r, self.side, self._from(r**self.radical.index, t)))
+        lemma = Goal(frozenset(signs), bound(r, self.side, self._from(r**self.radical.order, t)))
         wanted = goal.to(bound(self.radical.term, self.side, self.value))
         return prover.instance(wanted, lemma, {"r": self.radical.term, "t": self.guess})

@@ -39,7 +39,7 @@ def cost(equations: int, sizes: Sequence[int]) -> float:
     """The work of one solution."""
     entries = [size * (size + 1) // 2 for size in sizes]
     cubic = sum((count + equations / 2) ** 2 * count for count in entries)
-    return 1_500 + 150 * len(sizes) + 4 * equations * sum(entries) ** 0.5 + 0.003 * cubic
+    return 1_500 + 150 * len(sizes) + 4 * equations * math.sqrt(sum(entries)) + 0.003 * cubic
 
 
 def independent_columns(matrix: Array) -> list[int]:
@@ -129,7 +129,7 @@ def rational_kernel(matrix: Array, scale: float, tolerance: float) -> list[list[
 def orthogonal_to(vectors: Sequence[Sequence[fmpq]], size: int) -> list[list[fmpq]]:
     """A basis of the vectors of this size that are orthogonal to all of these."""
     spend(20 + size * (size + 3 * len(vectors)))
-    echelon, rank = fmpq_mat(vectors or [[0] * size]).rref()
+    echelon, rank = fmpq_mat(vectors or [[fmpq(0)] * size]).rref()
     rows = echelon.tolist()[:rank]
     pivots = [next(j for j, x in enumerate(row) if x) for row in rows]
     basis = []

@@ -96,7 +96,7 @@ def _simple_zeros(rows: Sequence[Row]) -> list[Point]:
         total, error = parts.sum(0), 1e-12 * np.abs(parts).sum(0)
         kept = np.abs(total) <= error if row is rows[0] or row.kind == "=" else total >= -error
         choices, points = choices[kept], points[kept]
-    found = []
+    found: list[Point] = []
     for choice in choices[:: len(choices) // MOST_ZEROS + 1].tolist():
         at = dict(zip(variables, choice, strict=True))
         point = [values[at[i]] if i in at else fmpq(0) for i in range(size)]

@@ -20,6 +20,7 @@ from boundkit.prover.memo import Memo
 from boundkit.prover.samples import sample
 
 PRECISIONS = (64, 160, 512, 2048, 8192)
+FIRST_WORK, GROWTH = 70 * MS, 6
 
 
 class Stuck(Exception):
@@ -155,24 +156,29 @@ def enclose(prover: Prover, goal: Goal) -> bool:
     return False
 
 
-def briefly(prover: Prover, goal: Goal, patience: float = 1) -> bool:
-    most = patience * 70 * MS * 6**prover.effort if goal.free else math.inf
+def enclose_briefly(prover: Prover, goal: Goal, patience: float = 1) -> bool:
+    """`enclose`, with work that grows from round to round. A constant may take all there is."""
+    most = patience * FIRST_WORK * GROWTH**prover.effort if goal.free else math.inf
     return prover.attempt(partial(enclose, prover, goal), 1, most)
 
 
 def bounded(prover: Prover, goal: Goal) -> Options:
-    """A box with room to spare, where the term as it was written usually encloses best."""
+    """A sign on a bounded box, if no sample is near equality. It leaves nothing but definedness.
+
+    The term is taken as written, which usually encloses best. It wins
+    `sin(x) + x*exp(-x) > 0.08 for 0.1 <= x <= 3.1`.
+    """
     box, points, term = Cell.whole(goal).box, sample(goal), goal.prop.term
     if all(side.bounded for side in box.values()):
         sharp = points.touches(term) and points.sign(term) != 0
         if not goal.free or (not sharp and (Ranges(box)(term).bounded or len(box) > 1)):
-            yield partial(briefly, prover, goal, 1 if len(box) < 4 else 6)
+            yield partial(enclose_briefly, prover, goal, 1 if len(box) < 4 else 3)
 
 
-def anywhere(prover: Prover, goal: Goal) -> Options:
-    """A last resort: any box, with the term as written and in normal form."""
+def unbounded(prover: Prover, goal: Goal) -> Options:
+    """The same on any box, with the term as written and in normal form. It is a last resort."""
     if goal.free:
-        yield partial(briefly, prover, goal, 0.5)
+        yield partial(enclose_briefly, prover, goal, 0.5)
         if (term := form_of(prover, goal).term) is not goal.prop.term:
             other = goal.to(goal.prop._replace(term=term))
-            yield lambda: briefly(prover, other, 0.5) and prover.via(goal, term)
+            yield lambda: enclose_briefly(prover, other, 0.5) and prover.via(goal, term)

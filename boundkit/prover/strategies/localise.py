@@ -25,7 +25,7 @@ from boundkit.prover.memo import Memo
 from boundkit.prover.samples import Array, Sample
 from boundkit.prover.slopes import Slope, along, difficulty, slopes, stationary, turning_zeros
 from boundkit.prover.solve import End, segment, span
-from boundkit.prover.strategies.bisect import STUCK, briefly
+from boundkit.prover.strategies.bisect import STUCK, enclose_briefly
 from boundkit.prover.strategies.differentiate import Ranked, equality_points
 from boundkit.prover.strategies.vanishing_order import derivatives, from_last_derivative
 
@@ -178,7 +178,7 @@ def localise(prover: Prover, goal: Goal) -> Options:
         return
     if not hard:
         normal = goal.to(Prop(kind, form.term))
-        yield lambda: briefly(prover, normal, 3) and prover.via(goal, form.term)
+        yield lambda: enclose_briefly(prover, normal, 3) and prover.via(goal, form.term)
         stuck = STUCK.of(prover).get(normal)
         if stuck and (root := exact_zero(form.term, x.name, float(stuck[x.name]))) is not None:
             yield partial(prover.split, goal, relate(x, ">=", as_term(root)))

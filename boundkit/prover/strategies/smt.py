@@ -31,7 +31,8 @@ from boundkit.prover.samples import Sample, sample
 Z3_WORK = 150 * MS  # for its first try at a goal
 # For each round, the largest `Refuter.size` that Z3 is asked about. On larger problems, its own
 # count of steps does not stop it in time.
-Z3_SIZES = (0, 2_000, 2_000, 100_000, math.inf)
+Z3_SIZES = (0, 1_100, 1_100, 10_000, 100_000)
+Z3_EASY_SIZE, Z3_BRIEF_WORK = 100, 30 * MS  # above this size, its later steps can take minutes
 LEVEL_WORK = (150 * MS, 1_500 * MS, math.inf)  # for a certificate, at each level of the search
 
 
@@ -82,6 +83,8 @@ def _ask_z3(
     tried, cut_short = _tried(prover, goal, instances), prover.cut_short
     # More work goes to the goals that keep coming back, not to each new one of a late round.
     work = patience * Z3_WORK * 3 ** min(prover.effort, tried.calls + prover.effort // 3)
+    if tried.size > Z3_EASY_SIZE:
+        work = min(work, Z3_BRIEF_WORK)
     tried.calls += 1
     signs, premises = Signs(prover, goal, search=False), list[Goal]()
 
@@ -130,6 +133,11 @@ def _is_discrete(goal: Goal) -> bool:
     return stairs or any(p.kind == "integer" for p in goal.conditions)
 
 
+def _is_smooth(goal: Goal) -> bool:
+    """Otherwise a long search is better spent on each of its cases."""
+    return operations(goal.prop.term).isdisjoint(("abs", "min", "max"))
+
+
 def quickly(prover: Prover, goal: Goal) -> Options:
     """An algebraic goal that has a small certificate as it stands, so that it needs no tidying."""
     if all(map(is_algebraic, _terms(goal))):
@@ -140,8 +148,7 @@ def thoroughly(prover: Prover, goal: Goal) -> Options:
     """A claim that is algebraic from the start gets the next round's search for a certificate,
     since little else could prove it. It wins `(a^2 + b^2 + c^2)^2 >= 3*(a^3*b + b^3*c + c^3*a)`."""
     claim = prover.stack[0]
-    smooth = operations(goal.prop.term).isdisjoint(("abs", "min", "max"))
-    if smooth and len(goal.free) > 1 and isinstance(claim.conclusion, Prop):
+    if _is_smooth(goal) and len(goal.free) > 1 and isinstance(claim.conclusion, Prop):
         if all(map(is_algebraic, [*_terms(claim), *_terms(goal)])):
             yield partial(certified, prover, goal, prover.effort + 1)
 
@@ -149,7 +156,7 @@ def thoroughly(prover: Prover, goal: Goal) -> Options:
 def polynomial(prover: Prover, goal: Goal) -> Options:
     """An algebraic conclusion, such as `a^3 + b^3 >= a*b*(a + b) for a >= 0, b >= 0`."""
     if is_algebraic(goal.prop.term):
-        yield partial(arithmetic, prover, goal)
+        yield partial(arithmetic, prover, goal, patience=1 if _is_smooth(goal) else 0.5)
 
 
 def _orderings(atoms: list[Term]) -> tuple[Instance, ...]:

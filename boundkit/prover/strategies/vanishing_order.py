@@ -11,7 +11,7 @@ from boundkit.kernel.taylor import coefficients
 from boundkit.kernel.terms import ZERO, Term, substitute
 from boundkit.prover.engine import Prover
 from boundkit.prover.solve import End, segment
-from boundkit.prover.strategies.bisect import briefly
+from boundkit.prover.strategies.bisect import enclose_briefly
 
 MAX_ORDER, BITS = 14, 256
 
@@ -41,7 +41,7 @@ def from_last_derivative(
     low, high = ends
     kind, (start, finish) = goal.prop.kind, ends if at_low else ends[::-1]
     interior = goal.without(x).given(*segment(x, End(low.term, False), End(high.term, False)))
-    if not briefly(prover, interior.to(Prop(kind, chain[-1])), 2):
+    if not enclose_briefly(prover, interior.to(Prop(kind, chain[-1])), 2):
         return False
     step = {"x": x, "low": low.term, "high": high.term, "from_low": at_low, "limit": None}
     for term in reversed(chain[:-1]):
