@@ -1,7 +1,7 @@
 """Taylor models: a polynomial on the cube [-1, 1]^n, and a bound on its distance from a value.
 
-All of it is arithmetic on integers, with one power of 2 for the scale of each model. Where digits or
-terms of high degree are dropped, their greatest size joins the error.
+All of it is arithmetic on integers, with one power of 2 for the scale of each model. Where digits
+or terms of high degree are dropped, their greatest size joins the error.
 """
 
 from __future__ import annotations

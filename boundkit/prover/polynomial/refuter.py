@@ -155,6 +155,7 @@ class Refuter:
         if not plain or all(row.degree <= 1 for row in plain):
             return linear_combination(plain, one)
         if len(variables_in(plain)) == 1:
+            self.decided &= not self.integers
             identity = matching_pairs(plain, one) if len(plain[0].polynomial) <= SHORT else None
             return identity or on_a_line(plain, one)
         self.decided = False

@@ -134,6 +134,7 @@ class System:
 
     def row(self, fact: Prop) -> Row:
         """The fact, times what clears its denominator."""
+        spend(40)
         top, bottom = self._forms(fact.term)
         exact = Row(top, fact.kind, fact)
         if fact.kind == "!=":

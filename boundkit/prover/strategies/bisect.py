@@ -166,7 +166,7 @@ def bounded(prover: Prover, goal: Goal) -> Options:
     """A sign on a bounded box, if no sample is near equality. It leaves nothing but definedness.
 
     The term is taken as written, which usually encloses best. It wins
-    `sin(x) + x*exp(-x) > 0.08 for 0.1 <= x <= 3.1`.
+    `exp(1e-40) > 1 + 1e-40`.
     """
     box, points, term = Cell.whole(goal).box, sample(goal), goal.prop.term
     if all(side.bounded for side in box.values()):
@@ -176,7 +176,10 @@ def bounded(prover: Prover, goal: Goal) -> Options:
 
 
 def unbounded(prover: Prover, goal: Goal) -> Options:
-    """The same on any box, with the term as written and in normal form. It is a last resort."""
+    """The same on any box, with the term as written and in normal form. It is a last resort.
+
+    It wins `x^2 + y^2 + sin(x + y) + sin(x*y) >= -1.3 for x > -5, y > -5`.
+    """
     if goal.free:
         yield partial(enclose_briefly, prover, goal, 0.5)
         if (term := form_of(prover, goal).term) is not goal.prop.term:

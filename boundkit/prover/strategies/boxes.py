@@ -167,8 +167,9 @@ def _by_models(prover: Prover, goal: Goal) -> bool:
 def taylor_models(prover: Prover, goal: Goal) -> Options:
     """A sign with room to spare, or that a large term is defined, on a box in several variables.
 
-    It leaves that the term is defined. It wins the inequalities of the Flyspeck project about the
-    angles of a tetrahedron with six bounded sides.
+    It leaves that the term is defined. It wins
+    `atan(x*y/z) + sqrt(x + w)*cos(y - w) - log(x*z + y) > 0.1 for 1 < x < 2, 1 < y < 2, 1 < z < 2,
+    1 < w < 2`.
     """
     kind, term = goal.prop
     if not FEWEST_VARIABLES <= len(term.free) <= MOST_VARIABLES or has_binder(term):

@@ -157,8 +157,8 @@ def _by_bounds(prover: Prover, goal: Goal, bounds: Sequence[Bound]) -> bool:
 def holder(prover: Prover, goal: Goal) -> Options:
     """Put a rational bound for each radical of a sum, and leave a rational inequality.
 
-    It wins `a/sqrt(a^2 + 8*b*c) + b/sqrt(b^2 + 8*c*a) + c/sqrt(c^2 + 8*a*b) >= 1` for positive
-    a, b and c.
+    It wins `a/sqrt(a^2 + 8*b*c) + b/sqrt(b^2 + 8*c*a) + c/sqrt(c^2 + 8*a*b) >= 1 for a > 0, b > 0,
+    c > 0`.
     """
     if goal not in _PLANS.of(prover):
         radicals = list({r.term: r for r in radicals_in(goal.prop.term)}.values())

@@ -18,9 +18,10 @@ from boundkit.kernel.linear import rational
 from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.rules.arithmetic import Instance
 from boundkit.kernel.rules.logic import replaced
+from boundkit.kernel.rules.quotients import unknowns
 from boundkit.kernel.terms import ONE, ZERO, Term, fresh, subterms, var
 from boundkit.kernel.work import MS
-from boundkit.prover.engine import Attempt, Options, Prover, Signs
+from boundkit.prover.engine import Attempt, Commit, Options, Prover, Signs
 from boundkit.prover.forms import form_of, simplified
 from boundkit.prover.kinds import ALGEBRAIC, has_binder, is_algebraic, operations
 from boundkit.prover.memo import Memo
@@ -139,9 +140,18 @@ def _is_smooth(goal: Goal) -> bool:
 
 
 def quickly(prover: Prover, goal: Goal) -> Options:
-    """An algebraic goal that has a small certificate as it stands, so that it needs no tidying."""
-    if all(map(is_algebraic, _terms(goal))):
-        yield partial(certified, prover, goal, 0)
+    """An algebraic goal that has a small certificate as it stands, so that it needs no tidying.
+
+    If the goal turns out to be false, no other strategy is tried. It wins
+    `1/(c^3*(a + b)) + 1/(a^3*(b + c)) + 1/(b^3*(c + a)) >= 3/2 for a > 0, b > 0, c > 0, a*b*c = 1`.
+    """
+    if not all(map(is_algebraic, _terms(goal))):
+        return
+    yield partial(certified, prover, goal, 0)
+    rational_only = all(u.op == "var" for term in _terms(goal) for u in unknowns(term))
+    seen = all(p.kind in SIGNS or p.term.op == "var" for p in goal.conditions)
+    if rational_only and seen and _tried(prover, goal, ()).hopeless:
+        yield Commit(lambda: False)
 
 
 def thoroughly(prover: Prover, goal: Goal) -> Options:
@@ -154,7 +164,10 @@ def thoroughly(prover: Prover, goal: Goal) -> Options:
 
 
 def polynomial(prover: Prover, goal: Goal) -> Options:
-    """An algebraic conclusion, such as `a^3 + b^3 >= a*b*(a + b) for a >= 0, b >= 0`."""
+    """An algebraic conclusion, whatever the conditions are, with more work in each round.
+
+    It wins `x^2 + 1 > 2*y for y < x - exp(y)`.
+    """
     if is_algebraic(goal.prop.term):
         yield partial(arithmetic, prover, goal, patience=1 if _is_smooth(goal) else 0.5)
 
@@ -201,7 +214,10 @@ def _survives(goal: Goal, term: Term) -> bool:
 
 
 def ranges(prover: Prover, goal: Goal) -> Options:
-    """A transcendental goal that needs only the ranges of its atoms, and the conditions on them."""
+    """A transcendental goal that needs only the ranges of its atoms, and the conditions on them.
+
+    It wins `a < b for sinh(a) < sinh(b)`.
+    """
     terms = _terms(goal)
     if is_algebraic(terms[0]) or any(map(has_binder, terms)):
         return
@@ -213,7 +229,7 @@ def ranges(prover: Prover, goal: Goal) -> Options:
 
 
 def abstraction(prover: Prover, goal: Goal) -> Options:
-    """A transcendental goal, from the order of its atoms."""
+    """A transcendental goal, from the order of its atoms. It wins `a < b for 3^a < 3^b`."""
     terms = _terms(goal)
     if all(map(is_algebraic, terms)) or any(map(has_binder, terms)):
         return
