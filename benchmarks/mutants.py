@@ -1,6 +1,6 @@
-"""Remove each guard and premise of the kernel in turn, and list those that no test misses.
+"""Remove each guard and premise of the trusted code in turn, and list those that no test misses.
 
-    python benchmarks/mutants.py [FILE ...]     # such as rules/limits.py
+    python benchmarks/mutants.py [FILE ...]     # such as rules/limits.py, or objects
 
 It works on a temporary copy, and needs `os.fork`. Exit status 1 if a mutant survives.
 """
@@ -31,6 +31,28 @@ LIKELY = {
     "functions": ["tables"],
 }
 ORDER = ["enclosures", "premises", "rules", "laws", "certificate"]
+# The layer of objects: its files, each with the tests that should notice.
+OBJECTS = {
+    "laws": ["forged_laws"],
+    **{
+        name: ["normal_forms", "forged_proofs", "forged_laws"]
+        for name in ("normal", "domains", "binding")
+    },
+    **{
+        name: ["forged_proofs"] for name in ("rules", "certificate", "premises", "naming", "lemmas")
+    },
+}
+# Its checks that are calls by themselves, and the question whose "yes" opens a law.
+CHECKS = {"shaped", "of_kind", "not_random", "need", "require_sizes", "require_fitting"}
+CHECKS |= {"_on_whole_space", "_finite_product", "_same_at_each_outcome", "_require_fixed_sizes"}
+QUESTIONS |= {
+    "_is_root_of_power",
+    "is_finite",
+    "is_determined",
+    "states_every_size",
+    "_may_be_taken",
+}
+LISTS = ("[Goal]", "[Prop", "list[Node]")
 CPU_SECONDS = 15  # the tests take a third of this
 TRUE, PASS = ast.Constant(True), ast.Pass()
 
@@ -47,7 +69,9 @@ def _removals(node: ast.AST, lists: bool) -> Iterator[tuple[ast.AST, ast.AST | N
         yield from ((part, TRUE) for part in (condition.values if both else [condition]))
     elif _is_call(node, QUESTIONS):
         yield node, TRUE
-    elif isinstance(node, ast.Raise) and "_Rough" in ast.unparse(node):
+    elif (isinstance(node, ast.Expr) and _is_call(node.value, CHECKS)) or (
+        isinstance(node, ast.Raise) and "_Rough" in ast.unparse(node)
+    ):
         yield node, PASS
     elif lists and isinstance(node, ast.List) and isinstance(node.ctx, ast.Load):
         yield from ((item, None) for item in node.elts)
@@ -63,7 +87,7 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
         node
         for function in ast.walk(tree)
         if isinstance(function, ast.FunctionDef) and function.returns
-        if any(kind in ast.unparse(function.returns) for kind in ("[Goal]", "[Prop"))
+        if any(kind in ast.unparse(function.returns) for kind in LISTS)
         for statement in function.body
         for node in ast.walk(statement)
     }
@@ -74,15 +98,38 @@ def mutants(source: str) -> Iterator[tuple[str, str]]:
             yield f"{old.lineno}: {ast.unparse(old)}", ast.unparse(mutant)
 
 
-def passes(folder: Path, first: list[str]) -> bool:
-    """Run the kernel's quick tests in a child, which has the large libraries loaded already."""
-    for names in (first, [name for name in ORDER if name not in first]):
+def _batches(place: Path) -> list[list[str]]:
+    """The test files for a trusted file, those most likely to notice first."""
+    part = place.parts[1].removesuffix(".py")
+    if place.parts[0] == "objects":
+        return [[f"objects/test_{name}"] for name in OBJECTS[part]]
+    first = LIKELY.get(part, [])
+    return [
+        [f"kernel/test_{n}" for n in names]
+        for names in (first, [n for n in ORDER if n not in first])
+    ]
+
+
+def _files(package: Path, wanted: list[str]) -> list[Path]:
+    found = []
+    for name in wanted or ["."]:
+        path = package / name if name.startswith("objects") else package / "kernel" / name
+        found += sorted(path.rglob("*.py")) if path.is_dir() else [path]
+    places = [path.relative_to(package) for path in found]
+    return [
+        p for p in places if p.parts[0] == "kernel" or p.parts[1].removesuffix(".py") in OBJECTS
+    ]
+
+
+def passes(folder: Path, batches: list[list[str]]) -> bool:
+    """Run quick tests in a child, which has the large libraries loaded already."""
+    for names in batches:
         if names and not (child := os.fork()):
             os.chdir(folder)
             sys.path[:0] = [str(folder), str(folder / "benchmarks")]
             signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)  # a mutant that hangs is noticed
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            files = [f"tests/kernel/test_{name}.py" for name in names]
+            files = [f"tests/{name}.py" for name in names]
             options = ["-x", "--tb=no", "--assert=plain", "-p", "no:cacheprovider"]
             os._exit(pytest.main([*options, *files]))
         if names and os.waitpid(child, 0)[1]:
@@ -92,7 +139,7 @@ def passes(folder: Path, first: list[str]) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("files", nargs="*", help="files of the kernel; by default all")
+    parser.add_argument("files", nargs="*", help="of the kernel, by default all; or of objects/")
     wanted = parser.parse_args().files
     os.environ |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
     for library in ("flint", "mpmath", "numpy", "z3"):
@@ -100,19 +147,22 @@ def main() -> int:
     sys.dont_write_bytecode, tried, survivors = False, 0, 0
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for part in ("boundkit", "benchmarks", "docs", "tests/kernel"):
+        for part in ("boundkit", "benchmarks", "docs", "tests/kernel", "tests/objects"):
             shutil.copytree(ROOT / part, folder / part)
         shutil.copy(ROOT / "pyproject.toml", folder)
-        if not passes(folder, []):
+        package = folder / "boundkit"
+        places = _files(package, wanted)
+        tests = {name: None for place in places for batch in _batches(place) for name in batch}
+        if not passes(folder, [[name] for name in tests]):
             sys.exit("the tests fail with nothing removed")
-        kernel = folder / "boundkit" / "kernel"
-        for path in [kernel / file for file in wanted] or sorted(kernel.rglob("*.py")):
-            source, place = path.read_text(encoding="utf-8"), path.relative_to(kernel)
+        for place in places:
+            path = package / place
+            source = path.read_text(encoding="utf-8")
             for number, (removed, mutant) in enumerate(mutants(source)):
                 path.write_text(mutant, encoding="utf-8")
                 os.utime(path, (number, number))  # or stale bytecode could be taken for it
                 tried += 1
-                if passes(folder, LIKELY.get(place.parts[0].removesuffix(".py"), [])):
+                if passes(folder, _batches(place)):
                     survivors += 1
                     print(f"survives: {place}:{removed}", flush=True)
             path.write_text(source, encoding="utf-8")

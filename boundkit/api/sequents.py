@@ -16,7 +16,7 @@ from boundkit.objects.lemmas import Lemma
 from boundkit.objects.nodes import Sequent
 from boundkit.prover import calculus
 from boundkit.prover.counter_models import refute
-from boundkit.prover.objects.sequents import search
+from boundkit.prover.objects.sequents import contradiction, search
 from boundkit.prover.outcome import Outcome
 
 Established = laws.Proof | analysis.Calculation | models.Refutation
@@ -75,6 +75,8 @@ def _prove(sequent: Sequent, work: float, lemmas: Sequence[Lemma]) -> Establishe
 
 def decide(sequent: Sequent, work: float, lemmas: Sequence[Lemma] = ()) -> Outcome:
     """Call it within a `work_limit`."""
+    if vacuous := contradiction(sequent, LEAST_TURN):
+        return outcome_of(vacuous)
     exhausted = dict.fromkeys(("prove", "refute"), True)
     for half, share in CALCULUS_TURNS if calculus.applies(sequent) else TURNS:
         if exhausted[half]:  # else it has tried all that it can

@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from boundkit.kernel.errors import require
-from boundkit.kernel.functions import FUNCTIONS, domain
+from boundkit.kernel.functions import domain
 from boundkit.kernel.terms import ARITY, app, var
 from boundkit.objects.binding import (
     BINDS_OUTCOME,
@@ -28,12 +28,13 @@ from boundkit.objects.binding import (
 )
 from boundkit.objects.lemmas import from_kernel
 from boundkit.objects.nodes import FALSE, MINUS_OO, OO, TRUE, Node, node
-from boundkit.objects.sorts import BINDER_RULES, TRUTH
+from boundkit.objects.sorts import BINDER_RULES, REAL, TRUTH
 
 INTERVALS = ("range", "closed_interval", "between")
 EXTREMES = ("maximum", "minimum", "sup", "inf")
 # These look at a function only near a point, so it need not be defined on all its domain.
 LOCAL = ("derivative", "gradient", "limit", "big_o", "little_o", "big_omega", "big_theta")
+_TOTAL = ("add", "sub", "mul", "neg")
 
 
 def rational(term: Node) -> Fraction | None:
@@ -59,7 +60,7 @@ def _scalar_conditions(term: Node) -> list[Node]:
             return [] if power >= 0 else [node("!=", base, 0)]
         if power is not None:
             return [node(">=" if power > 0 else ">", base, 0)]
-    values = dict(zip("uv", term.args, strict=False))
+    values = {f"x{place}": arg for place, arg in enumerate(term.args)}
     cases = []
     for case in domain(app(term.op, *map(var, values))):
         sides = [(kind, from_kernel(side, values)) for kind, side in case]
@@ -69,12 +70,27 @@ def _scalar_conditions(term: Node) -> list[Node]:
     return [node("or", *(node("and", *case) if len(case) > 1 else case[0] for case in cases))]
 
 
+def _leaves(array: Node) -> set[str]:
+    """The kinds of vector and matrix from which this one is made."""
+    parts = [a for a in array.args if a.sort.kind in ("vector", "matrix") and array.op != "symbol"]
+    return set().union(*map(_leaves, parts)) if parts else {array.op}
+
+
+def require_sizes(term: Node) -> None:
+    """A number made of an I of unstated size could be one thing here, and another there."""
+    if term.sort == REAL and term.op not in ("symbol", "entry"):
+        unsized = [a for a in term.args if a.sort.kind == "matrix" and None in a.sort.sizes]
+        made_of_i = any(_leaves(a) - {"zero"} == {"identity"} for a in unsized)
+        require(not made_of_i, "this depends on the size of I, which is not stated")
+
+
 def _own_conditions(term: Node) -> list[Node]:
     """What the operation needs, once its arguments are defined."""
     op, args = term.op, term.args
     require(op != "oo", "oo can only be the end of a range")
     require(op not in LOCAL or len(args) <= 3, "a bound that is uniform in a variable binds it")
-    if op in FUNCTIONS or op in ("div", "pow", "binomial"):
+    require_sizes(term)
+    if op in ARITY and op not in (*BINDER_RULES, *_TOTAL):
         return _scalar_conditions(term)
     if op in ("sum", "product", "size"):
         finite = finiteness(args[-1])

@@ -18,7 +18,14 @@ from boundkit.objects.binding import (
     is_reserved,
     renamed,
 )
-from boundkit.objects.domains import conditions, conjunction, disjunction, meaning, rational
+from boundkit.objects.domains import (
+    conditions,
+    conjunction,
+    disjunction,
+    meaning,
+    rational,
+    require_sizes,
+)
 from boundkit.objects.nodes import FALSE, RELATIONS, TRUE, Node, node, rebuilt
 from boundkit.objects.normal.matrices import plain_word
 from boundkit.objects.normal.polynomials import (
@@ -50,17 +57,6 @@ def gap(relation: Node) -> tuple[str, Node]:
     if relation.op in ("<", "<="):
         return relation.op.replace("<", ">"), right - left
     return relation.op, left - right
-
-
-def _is_unsized_identity(term: Node) -> bool:
-    """Such a multiple of I could be of one size in one place, and of another in the next."""
-    if term.sort.kind != "matrix" or None not in term.sort.sizes:
-        return False
-    if term.op in ("mul", "neg"):
-        return all(a.sort == REAL or _is_unsized_identity(a) for a in term.args)
-    return term.op == "identity" or (
-        term.op in ("add", "sub") and all(map(_is_unsized_identity, term.args))
-    )
 
 
 class Algebra(Totals):
@@ -172,8 +168,7 @@ class Algebra(Totals):
             return self.form(value)
 
     def atom(self, term: Node) -> Form:
-        if term.sort.kind == "real" and term.op not in ("symbol", "entry"):
-            require(not any(map(_is_unsized_identity, term.args)), "this depends on the size of I")
+        require_sizes(term)
         if term not in self._equations:
             return letter(term)
         with self._replaced(term) as value:

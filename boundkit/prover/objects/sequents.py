@@ -178,6 +178,15 @@ def search(
     return None
 
 
+def contradiction(sequent: Sequent, work: float) -> Proof | None:
+    """A replayed proof that the hypotheses plainly contradict each other."""
+    with suppress(OutOfWork, *UNUSABLE), work_limit(math.inf), work_limit(work):
+        return (absurd := _context(sequent).exactly(FALSE, INSTANCES)) and _replayed(
+            sequent, "vacuous", [absurd]
+        )
+    return None
+
+
 def prove_sequent(sequent: Sequent, work: float) -> Proof | None:
     """A replayed proof, found in this process with so many units of work.
 
