@@ -69,6 +69,11 @@ def _exponent(steps: int) -> Fraction:
     return Fraction(steps, ROOT)
 
 
+@lru_cache(maxsize=1_000)
+def _constant(numerator: int, denominator: int) -> Polynomial:
+    return RING.constant(fmpq(numerator, denominator))
+
+
 def _remembered(method: Callable[[Field, Polynomial], T]) -> Callable[[Field, Polynomial], T]:
     @wraps(method)
     def remembering(field: Field, p: Polynomial) -> T:
@@ -92,6 +97,9 @@ def _irreducible(text: str) -> tuple[Fraction, list[tuple[Polynomial, int]]]:
     strides = [math.gcd(int(s), ROOT) for s in p.deflation()[1]]
     if (plain := p.deflate(strides)).total_degree() > MAX_FACTORED_DEGREE:
         return Fraction(1), [(p, 1)]
+    if plain.total_degree() == 1:  # as FLINT gives it: with coprime integers, the first positive
+        content = reduce(fmpq.gcd, p.coeffs()) * (1 if p.leading_coefficient() > 0 else -1)
+        return fraction(content), [(p / content, 1)]
     small = _ring_without(tuple(plain.unused_gens()))  # far quicker in a small ring
     number, parts = plain.project_to_context(small).factor()
     return fraction(number), [(q.project_to_context(RING).inflate(strides), k) for q, k in parts]
@@ -158,16 +166,18 @@ class Field:
         self.memory: dict[object, object] = {}
 
     def number(self, value: Fraction | int) -> Ratio:
-        return Ratio(self, RING.constant(fmpq(value.numerator, value.denominator)), UNITY)
+        return Ratio(self, _constant(*value.as_integer_ratio()), UNITY)
 
     def ratio(self, n: Polynomial, d: Polynomial = UNITY) -> Ratio:
-        spend(18 + (len(n) + len(d)) * (1 if d.is_one() else 5))
+        spend(12 + (len(n) + len(d)) * (1 if d.is_one() else 5))
         for relation in reversed(self.relations):
             n, d = n % relation, d % relation
-        require(d, "a denominator is 0")
         require(len(n) + len(d) <= MAX_MONOMIALS, "the expansion is too large")
         if d.is_one():
             return Ratio(self, n, d)
+        require(d, "a denominator is 0")
+        if d.is_constant():
+            return Ratio(self, n / d, UNITY)
         if not (common := n.gcd(d)).is_one():
             n, d = n / common, d / common
         if (lead := d.leading_coefficient()) != 1:
@@ -186,7 +196,7 @@ class Field:
 
     @_remembered
     def monomials(self, p: Polynomial) -> list[tuple[Fraction, Monomial]]:
-        spend(15 + 30 * len(p))
+        spend(15 + 20 * len(p))
         places = self.atoms.items()
         return [
             (fraction(c), {a: _exponent(int(powers[i])) for a, i in places if powers[i]})
