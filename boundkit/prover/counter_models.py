@@ -22,7 +22,7 @@ from boundkit.objects.finite.model import Model
 from boundkit.objects.kernel_goals import check_goals, write_steps
 from boundkit.objects.nodes import Node, Sequent, node, number, subterms
 from boundkit.objects.sorts import REAL
-from boundkit.prover.calculus.rewriting import Rewriting, is_analytic
+from boundkit.prover.calculus.rewriting import Rewriting, is_analytic, needs_calculus
 from boundkit.prover.engine import Prover
 from boundkit.prover.schedule import strategies
 from boundkit.prover.search import RECURSION_LIMIT, Certificate
@@ -82,10 +82,8 @@ def _after_calculus(sequent: Sequent) -> Certificate | None:
         with suppress(OutOfWork), work_limit(0.6 * work_left()):
             rewriting.run()
         left = rewriting.sequent
-        ops = {t.op for t in subterms(*left.hypotheses)} | {
-            t.op for t in subterms(*left.conclusions[:1])
-        }
-        if len(left.conclusions) == 1 and not ops.isdisjoint(("limit", *ORDERS)):
+        undecided = (t.op in ORDERS for t in subterms(*left.hypotheses, *left.conclusions))
+        if len(left.conclusions) == 1 and any(undecided):
             continue
         settled = not any(map(is_analytic, subterms(*left.conclusions)))
         if values or rewriting.rewrites:
@@ -113,9 +111,7 @@ def refute(sequent: Sequent, work: float) -> Refutation | None:
     try:
         with work_limit(math.inf):
             with work_limit(work):
-                analytic = any(
-                    map(is_analytic, subterms(*sequent.conclusions, *sequent.hypotheses))
-                )
+                analytic = needs_calculus(sequent)
                 written = _after_calculus(sequent) if analytic else _by_model(sequent)
             if written is None:
                 return None

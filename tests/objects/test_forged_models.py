@@ -261,6 +261,26 @@ CASES = {
         model(given(f, 1, where=node("=", u, 0)), given(f, 0), given(a, 1)),
         model(given(f, 1, where=node("=", u, 0)), given(f, 0), given(a, 0)),
     ),
+    "a limit is the same from both sides": (
+        meeting(node("=", node("limit", F, 0), 1)),
+        model(given(f, 0, where=node("=", u, 0)), given(f, 1)),
+        model(given(f, 0, where=node("<", u, 0)), given(f, 1)),
+    ),
+    "the domain comes to a limit's point": (
+        meeting(
+            node(
+                "has_value",
+                node("limit", node("mapping", f(t), t, node("closed_interval", 0, 1)), a),
+            )
+        ),
+        model(given(f, 1), given(a, 1)),
+        model(given(f, 1), given(a, 2)),
+    ),
+    "a limit is of a function that is constant nearby": (
+        meeting(node("has_value", node("limit", F, OO))),
+        model(given(f, 1)),
+        model(given(f, u)),
+    ),
     "a series converges": (
         meeting(node("has_value", node("sum", f(k), k, COUNTING))),
         model(given(f, 1, where=node("=", u, 1)), given(f, 0)),

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from boundkit.kernel.work import work_done, work_limit
+from boundkit.kernel.work import MS, work_done, work_limit
 from boundkit.notation import parse_sequent
 from boundkit.objects.nodes import Symbol, node, variable
 from boundkit.objects.sorts import REAL
@@ -54,6 +54,20 @@ def test_a_later_term_still_meets_a_hypothesis_for_all_values():
     everywhere = node("forall", node("<=", f(c), b), c, node("closed_interval", -9, 9))
     models = sample([everywhere], [f(a)])
     assert len(models) and (models.values(node("<=", f(7), b)) == 1).all()
+
+
+def test_a_long_chain_is_met_by_construction():
+    chain = [node("<=", node("exp", f(k)), f(k + 1) / a) for k in range(12, 15)]
+    chain += [node("<", f(k) * b, f(k + 1)) for k in range(12)]
+    with work_limit(150 * MS):
+        models = sample([*chain, node(">", a, 0)])
+    assert len(models) >= 12 and all((models.values(link) == 1).all() for link in chain)
+
+
+def test_arguments_that_happen_to_be_equal_spoil_only_their_own_models():
+    equations = [node("=", f(a), f(b) + 1), node("=", f(c), 2 * f(a))]
+    models = sample(equations)
+    assert len(models) >= 32 and all((models.values(each) == 1).all() for each in equations)
 
 
 def test_an_undefined_term_has_no_value():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial, reduce
 
 from boundkit.kernel.errors import Rejected, require
@@ -17,6 +18,7 @@ from boundkit.objects.nodes import Node
 from boundkit.objects.sorts import POINT, REAL
 
 MAX_MEMBERS, MAX_FIRST_TERMS = 2_000, 12
+FAR = 10**6  # a limit looks beyond this, or within its reciprocal of the point
 
 
 def _ends(model: Evaluator, collection: Collection) -> tuple[Term, Term]:
@@ -93,6 +95,13 @@ def contains(model: Evaluator, collection: Collection, x: Grid) -> bool:
     )
 
 
+def _base(model: Evaluator, collection: Collection) -> Collection:
+    """The set that is left when all conditions on the members are dropped."""
+    while collection.term.op == "such_that":
+        collection = model.collection(collection.term.args[2], collection.place)
+    return collection
+
+
 def _witnesses(model: Evaluator, binder: Node, place: Place) -> Iterator[Grid]:
     """The model's values for the bound variable that are in its set."""
     domain = model.collection(binder.args[2], place)
@@ -104,11 +113,9 @@ def _witnesses(model: Evaluator, binder: Node, place: Place) -> Iterator[Grid]:
 def _require_of_all(model: Evaluator, binder: Node, place: Place, check: Operation) -> None:
     """Leave goals which say that the check is true of the body throughout an infinite set."""
     body, variable, domain = binder.args
-    collection = base = model.collection(domain, place)
-    while base.term.op == "such_that":
-        base = model.collection(base.term.args[2], base.place)
+    collection = model.collection(domain, place)
     x = model.arbitrary(variable.sort, place)
-    whole = [Prop("integer", x.number)] if base.term.op == "range" else []
+    whole = [Prop("integer", x.number)] if _base(model, collection).term.op == "range" else []
     inside = place.given(variable, x)
     model.everywhere(
         lambda: not contains(model, collection, x) or check(model, body, inside) is True, whole
@@ -208,6 +215,29 @@ def _integral(model: Evaluator, term: Node, place: Place) -> Grid:
     return model.entrywise("neg", total) if backwards else total
 
 
+def _limit(model: Evaluator, term: Node, place: Place) -> Grid:
+    """The value of a function that is constant near the point, on each side that its domain has."""
+    function, point = term.args
+    require(function.op == "mapping", "the function has no formula")
+    domain, k, values = model.collection(function.args[2], place), model.variable(), []
+    if point in INFINITIES:
+        whole = [Prop("integer", k)] if _base(model, domain).term.op == "range" else []
+        sides = [[Prop(">", (k if point is nodes.OO else -k) - FAR), *whole]]
+    else:
+        offset = k - model.number(point, place)
+        sides = [
+            [Prop(">", step), Prop(">", Fraction(1, FAR) - step)] for step in (offset, -offset)
+        ]
+    for side in sides:
+        if model.throughout(k, side, partial(contains, model, domain, scalar(k))):
+            inside = _bound(model, function, place, scalar(k))
+            values.append(model.throughout(k, side, partial(model.grid, function.args[0], inside)))
+    require(len(set(values)) == 1, "the function has no one value near the point")
+    require(k.name not in values[0].number.free, "the function is not constant near the point")
+    found: Grid = values[0]
+    return found
+
+
 def _size(model: Evaluator, term: Node, place: Place) -> Grid:
     if (found := members(model, model.collection(term.args[0], place))) is None:
         raise Rejected("only a finite set has a size")
@@ -263,6 +293,7 @@ OPERATIONS: dict[str, Operation] = {
     **dict.fromkeys(("maximum", "minimum", "sup", "inf"), _extremum),
     **dict.fromkeys(("sum", "product"), _sum),
     "integral": _integral,
+    "limit": _limit,
     "size": _size,
     "in": lambda m, t, p: contains(m, m.collection(t.args[1], p), m.grid(t.args[0], p)),
     "subset": lambda m, t, p: is_subset(m, *(m.collection(arg, p) for arg in t.args)),

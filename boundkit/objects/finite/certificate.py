@@ -140,6 +140,7 @@ def _refutation(
     named = [t.symbol for t in subterms(conclusion, *parts) if t.op == "symbol"]
     symbols = [s for s in named if s in sequent.free and (s not in sizes or s in conclusion.free)]
     symbols += [entry.symbol for entry in model.entries if entry.symbol not in {*named, *sizes}]
+    symbols = [s for s in symbols if s in sequent.free or not s.name.startswith("_slack")]
     assignments = tuple(wording.assignments(evaluator, list(dict.fromkeys(symbols))))
     outcomes = tuple(map(str, model.weights)) if len(model.weights) > 1 else ()
     return Refutation(sequent, link, assignments, outcomes, sides, trusted, certificate)

@@ -61,15 +61,22 @@ def _defined_symbols(sequent: Sequent) -> set[Symbol]:
     return found
 
 
+def needs_calculus(sequent: Sequent) -> bool:
+    """Whether the claim has an order of growth, or a limit or an extremum of a formula."""
+    defined = _defined_symbols(sequent)
+    for term in filter(is_analytic, subterms(*sequent.conclusions, *sequent.hypotheses)):
+        binder = term.args[0] if term.op == "limit" else term
+        if term.op in ORDERS or term.free & defined or (binder.args and is_explicit(binder)):
+            return True
+    return False
+
+
 def applies(sequent: Sequent) -> bool:
-    """Whether the claim has a limit, an order of growth, an extremum of an explicit term, or a
-    derivative of anything but an unknown function."""
+    """Whether the claim `needs_calculus`, or has a derivative of more than an unknown function."""
+    if needs_calculus(sequent):
+        return True
     defined = _defined_symbols(sequent)
     for term in subterms(*sequent.conclusions, *sequent.hypotheses):
-        if term.op in ("limit", *ORDERS):
-            return True
-        if _is_extremum(term) and (is_explicit(term) or term.free & defined):
-            return True
         if term.op in SLOPES and term.args[0].op == "mapping":
             body, x, _ = term.args[0].args
             while body.op in SLOPES and body.args[1] is x and body.args[0].op == "mapping":

@@ -14,9 +14,10 @@ from boundkit.numeric.floats import evaluate
 from boundkit.objects.binding import is_random
 from boundkit.objects.finite.model import POINT_NUMBERED
 from boundkit.objects.nodes import Node
-from boundkit.objects.sorts import REAL, TRUTH
+from boundkit.objects.sorts import POINT, REAL, TRUTH
 from boundkit.refute.models.batch import Operation, Scope, flat
-from boundkit.refute.models.layout import Array, Indices, Unsupported
+from boundkit.refute.models.definitions import Definition
+from boundkit.refute.models.layout import Array, Indices, Mask, Unsupported
 
 MAX_DEPTH = 40  # of definitions within definitions, and so of a recurrence
 RELATIVE, ABSOLUTE = 1e-10, 1e-11  # differences below these are taken for rounding
@@ -48,7 +49,13 @@ def code(term: Node, scope: Scope) -> Array:
         return (scope(term) >= 0) + 0 * np.sign(scope(term))
     if term.sort.kind != "set":
         return scope(term)
-    if term.op != "symbol" or term.symbol in scope.batch.roles.definitions.of:
+    roles, discrete = scope.batch.roles, term.sort.parts[0] in (REAL, POINT)
+    if (
+        term.op != "symbol"
+        or term.symbol in roles.definitions.of
+        or term.symbol in roles.convex_sets
+        or not discrete
+    ):
         raise Unsupported("a set as an argument")
     return np.sign(scope(term))
 
@@ -62,16 +69,45 @@ def _defined_at(scope: Scope, chosen: Indices, names: tuple[Node, ...], args: li
     return inner
 
 
+def _by_definition(
+    definition: Definition, args: list[Array], left: Indices, scope: Scope
+) -> tuple[Mask, Array | None]:
+    """At which of the places that are left the definition applies, and its values there."""
+    clause, root = definition.clause, scope.batch.root
+    if not (clause.bound or clause.guards or is_random(definition.value)):  # one value a model
+        applies, rows = np.ones(len(left), bool), scope.rows[left]
+        for arg, key in zip(args, definition.target.args, strict=True):
+            applies &= ~flat(difference(arg[left], code(key, root)[rows]) != 0).any(1)
+            if not applies.any():
+                return applies, None
+        batch, target = scope.batch, definition.target
+        if definition.value not in root.known and batch.defining:
+            # Where two arguments happen to be equal, a definition may come back to itself.
+            if batch.roles.definitions.leads_to(definition, batch.defining):
+                return applies, np.full((applies.sum(), *batch.shape(target.sort)), np.nan)
+        batch.defining.add(target)
+        try:
+            return applies, root(definition.value)[rows[applies]]
+        finally:
+            batch.defining.discard(target)
+    spend(40)
+    inner = _defined_at(scope, left, definition.parameters, args)
+    applies = inner(definition.guard) >= 0
+    if not applies.all():
+        inner = _defined_at(scope, left[applies], definition.parameters, args)
+    return applies, inner(definition.value) if len(inner) else None
+
+
 def _symbol(term: Node, scope: Scope) -> Array:
     batch, symbol = scope.batch, term.symbol
     args = [code(a, scope) for a in term.args]
     if symbol == POINT_NUMBERED:
         return args[0]
-    for arg, sort, given in zip(args, symbol.arguments, term.args, strict=True):
+    for place, (arg, sort) in enumerate(zip(args, symbol.arguments, strict=True)):
         if sort.linear and arg.shape[1:] != batch.shape(sort):
             raise Unsupported("the sizes differ")
-        if symbol in batch.roles.quantified and given.sort.linear:
-            batch.note(scope, arg)
+        if sort.linear and batch.roles.reach.level.get((symbol, place)):
+            batch.note(((symbol, place), arg.shape[1:]), scope, arg)
     definitions = batch.roles.definitions.of.get(symbol)
     if not definitions:
         return batch.look_up(symbol, args, scope)
@@ -81,22 +117,19 @@ def _symbol(term: Node, scope: Scope) -> Array:
     batch.depth += 1
     try:
         for definition in definitions:
-            if not len(left):
-                return values
-            spend(40)
-            inner = _defined_at(scope, left, definition.parameters, args)
-            applies = inner(definition.guard) >= 0
-            if not applies.all():
-                inner = _defined_at(scope, left[applies], definition.parameters, args)
-            if len(inner):
-                if inner(definition.value).shape[1:] != values.shape[1:]:
+            spend(25)
+            applies, given = (
+                _by_definition(definition, args, left, scope) if len(left) else (left, None)
+            )
+            if given is not None:
+                if given.shape[1:] != values.shape[1:]:
                     raise Unsupported("the sizes differ")
-                values[left[applies]] = inner(definition.value)
-            left = left[~applies]
+                values[left[applies]], left = given, left[~applies]
     finally:
         batch.depth -= 1
     if len(left):
-        values[left] = batch.look_up(symbol, [arg[left] for arg in args], scope.within(left))
+        rest = scope if len(left) == len(scope) else scope.within(left)
+        values[left] = batch.look_up(symbol, [arg[left] for arg in args], rest)
     return values
 
 

@@ -73,7 +73,10 @@ def hessians(function: Node, points: Array, scope: Scope) -> Array:
 
 def _slope(term: Node, scope: Scope) -> Array:
     point = scope(term.args[1])
-    scope.batch.note(scope, point)
+    if term.args[0].op == "mapping":
+        for position in scope.batch.roles.reach.positions.get(term.args[0].args[1], ()):
+            if position[0].arguments[position[1]].kind == term.args[1].sort.kind:
+                scope.batch.note((position, point.shape[1:]), scope, point)
     slope = jacobians(term.args[0], point[:, None], scope).reshape(point.shape)
     return np.where(abs(slope) < 1e-11, 0.0, slope)
 
@@ -136,7 +139,7 @@ def extreme_point(term: Node, scope: Scope) -> tuple[Array, Array]:
     """Where a maximum, minimum, supremum or infimum is reached or approached, and its value."""
     sign = 1.0 if term.op in ("maximum", "sup") else -1.0
     body, x, domain = term.args
-    found = members(domain, scope)
+    found = members(domain, scope, x)
     if scope.batch.roles.is_finite(domain):
         values = found.padded(sign * found.bound(x, scope)(body), -np.inf)
         return found.values[np.arange(len(scope)), values.argmax(1)], sign * finite(values.max(1))
@@ -155,6 +158,22 @@ def extreme_point(term: Node, scope: Scope) -> tuple[Array, Array]:
         radius = radius / 5
     settled = (abs(point) < FAR / 100) & (abs(value - earlier) < 1e-9 * (1 + abs(value)))
     return point, np.where(settled, sign * value, np.nan)
+
+
+def _limit(term: Node, scope: Scope) -> Array:
+    """Of a term that varies only through tables, and so is constant near the point."""
+    function, point = term.args[0], scope(term.args[1])[:, None]
+    if function.op != "mapping" or not scope.batch.roles.reach.only_indexes(function):
+        raise Unsupported("the limit of a formula")
+    if not scope.batch.closed:
+        return np.full(len(scope), np.nan)
+    near = np.where(np.isinf(point), np.sign(point) * FAR * abs(OFFSETS), point + OFFSETS / FAR)
+    found = among(near, function.args[2], scope)
+    values = found.padded(
+        found.bound(function.args[1], scope, probing=True)(function.args[0]), np.nan
+    )
+    low, high = np.fmin.reduce(values, 1), np.fmax.reduce(values, 1)
+    return np.where(low == high, low, np.nan)
 
 
 def curvatures(function: Node, scope: Scope) -> Array:
@@ -194,6 +213,7 @@ OPERATIONS: dict[str, Operation] = {
     "derivative": _slope,
     "gradient": _slope,
     "integral": _integral,
+    "limit": _limit,
     **dict.fromkeys(
         ("maximum", "minimum", "sup", "inf"), lambda term, scope: extreme_point(term, scope)[1]
     ),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -18,11 +18,13 @@ from boundkit.refute.models.layout import (
     WEIGHTS,
     Array,
     Block,
+    Form,
     Indices,
     Layout,
     Unsupported,
 )
-from boundkit.refute.models.roles import CONTINUUM, SMOOTH, Bounds
+from boundkit.refute.models.reach import CONTINUUM, SMOOTH
+from boundkit.refute.models.roles import Bounds
 
 MAX_ROWS, MAX_SLOTS, MAX_SEEN, MAX_SIZE = 300_000, 64, 7, 32
 SAME_KEY = 1e-10
@@ -145,17 +147,6 @@ class Scope:
 Operation: TypeAlias = Callable[[Node, Scope], Array]
 
 
-class Form(NamedTuple):
-    """How a symbol's numbers are arranged: by outcome, then by monomial, then by coordinate."""
-
-    shape: tuple[int, ...]
-    smooth: list[int]  # the arguments in which it is a polynomial; the rest are a table's key
-    monomials: list[tuple[int, ...]]
-    stored: int  # coordinates of a value; only the upper triangle of a symmetric matrix
-    versions: int  # one for each outcome, or side of its coin
-    block: Block
-
-
 def _monomials(count: int, style: str) -> list[tuple[int, ...]]:
     coordinates = range(count)
     found: list[tuple[int, ...]] = [(), *((k,) for k in coordinates)]
@@ -184,15 +175,19 @@ class Batch:
         self.layout, self.roles, self.frame = layout, layout.roles, layout.frame
         self.numbers = layout.filled(numbers)
         self.tables: dict[Symbol, Keys] = {}
-        self.seen: dict[tuple[int, ...], Keys] = {}  # test points, by their shape
+        self.seen: dict[object, Keys] = {}  # test points, by the position that they were in
         self.closed = False  # whether quantified symbols take no new keys
-        self.forms: dict[Symbol, Form] = {}
+        self.forms = layout.forms
+        self.test_points: dict[Node, Array] = {}  # for each bound variable, in each model
         self.depth = 0  # of definitions within definitions
+        self.defining: set[Node] = set()  # the targets of those that are being worked out
         self.root = Scope(self, np.arange(len(numbers)))
 
     def close(self) -> None:
         """From now on a quantified symbol has its default at every new argument."""
+        known, probing = self.root.known, self.roles.reach.has_test_points
         self.closed, self.root = True, Scope(self, self.root.rows)
+        self.root.known = {term: values for term, values in known.items() if not probing(term)}
 
     def is_bare(self, body: Node, x: Node) -> bool:
         """Whether the body is a symbol at x, and so a function of the frame's style."""
@@ -218,10 +213,10 @@ class Batch:
             raise Unsupported(f"a {sort.kind} as a value")
         return tuple(map(self.size, sort.sizes))
 
-    def note(self, scope: Scope, values: Array) -> None:
+    def note(self, position: object, scope: Scope, values: Array) -> None:
         """Remember values as test points for quantifiers."""
         if not self.closed and not scope.probes:
-            keys = self.seen.setdefault(values.shape[1:], Keys(len(self.numbers)))
+            keys = self.seen.setdefault(position, Keys(len(self.numbers)))
             keys.slots(scope.rows, flat(values), MAX_SEEN)
 
     def read(self, symbol: Symbol, slots: Indices, block: Block) -> Indices:
@@ -269,6 +264,8 @@ class Batch:
             shape, kind = self.shape(symbol.sort), "real"
         if symbol.sort in (POINT, TRUTH):
             kind = symbol.sort.kind
+        elif symbol in roles.slacks:
+            kind = "slack"
         elif not smooth and (symbol in roles.indices or symbol in roles.integers):
             kind = "index" if symbol in roles.indices else "integer"
         elif not smooth and symbol in roles.semidefinite:
@@ -312,8 +309,15 @@ class Batch:
         """The values of a symbol that no definition gives."""
         if symbol in self.layout.sizes:
             return np.full(len(scope), float(self.layout.sizes[symbol]))
-        spend(60)
+        spend(15)
         form, slots = self.form(symbol), np.zeros(len(scope), np.intp)
+        if not args and not symbol.random and symbol not in self.roles.symmetric:
+            start = self.layout.start(symbol, 0, form.block)
+            self.numbers = self.layout.filled(self.numbers)
+            return self.numbers[scope.rows, start : start + form.stored].reshape(
+                len(scope), *form.shape
+            )
+        spend(120)
         unknown = np.zeros(len(scope), bool)
         if key := [flat(a) for k, a in enumerate(args) if k not in form.smooth]:
             keys, quantified = np.hstack(key), symbol in self.roles.quantified

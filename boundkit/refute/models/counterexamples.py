@@ -13,7 +13,8 @@ from boundkit.objects.binding import at, is_random, is_reserved
 from boundkit.objects.finite import properties
 from boundkit.objects.finite.evaluation import has_kinks
 from boundkit.objects.finite.model import Model
-from boundkit.objects.nodes import Node, Sequent, Symbol, fresh, node
+from boundkit.objects.nodes import Node, Sequent, Symbol, fresh, node, subterms
+from boundkit.refute.models.definitions import Clause
 from boundkit.refute.models.exact import Writing
 from boundkit.refute.models.frames import frames
 from boundkit.refute.models.layout import UNEVALUABLE, UNEVEN, Array, Frame
@@ -23,6 +24,8 @@ from boundkit.refute.models.solver import Constraint, Problem, constraints_of, s
 
 DRAWS, FEW_DRAWS = 384, 64  # few, where each model is looked at in many test points
 STARTS, STEPS, GENERATIONS = 12, 12, 8
+CROWDED = 4  # hypotheses to meet, from which on inequalities are first met by definitions
+PARTIAL = ("div", "log", "log2", "log10", "sqrt", "pow", "inverse", "maximum", "minimum")
 JUMPS = ("probability", "probability_given", "indicator", "size", "floor", "ceil")
 LATTICE_SHARES = (0.65, 0.2, 0.5)  # one for each pass over the frames
 MARGIN = 1e-7  # a smaller failure may only be what is left of the error in a hypothesis
@@ -91,14 +94,23 @@ def _solutions(problem: Problem, seed: int) -> Array:
         # The rows that fail least may be degenerate, so half the starts are taken from all.
         spaced = numbers[STARTS // 2 :: max(2 * len(numbers) // STARTS, 1)]
         starts = np.vstack([numbers[: STARTS // 2], spaced[: STARTS // 2]])
-        numbers, solved = problem.solve(starts, STEPS)
+        numbers, solved = problem.solve(starts, STEPS, enough=0.1)
         if not solved.any() and any(t.op in JUMPS for t in problem.roles.nodes):
             numbers, solved = problem.mutated(starts, seed, GENERATIONS)
     return _simplest_first(numbers[solved])
 
 
+def _may_be_undefined(clause: Clause) -> bool:
+    return any(t.op in PARTIAL for t in subterms(clause.atom))
+
+
 def _in_frame(target: Target, roles: Roles, frame: Frame, attempt: int) -> Iterator[Model]:
     constraints = constraints_of(roles, convex=frame.style not in UNEVEN)
+    constraints += [
+        Constraint(surely(clause.statement()))
+        for clause in roles.settled
+        if _may_be_undefined(clause)
+    ]
     if target.fails is not None:
         strict = target.fails.op not in ("<=", ">=", "=", "semidefinite")
         constraints.append(
@@ -120,8 +132,14 @@ def _in_frame(target: Target, roles: Roles, frame: Frame, attempt: int) -> Itera
 
 def _models(target: Target) -> Iterator[Model | None]:
     """With a None after each frame, so that a caller may turn to something else."""
-    roles = Roles(target.hypotheses, [] if target.fails is None else [target.fails])
+    terms = [] if target.fails is None else [target.fails]
+    roles = Roles(target.hypotheses, terms)
+    crowded = (
+        sum(not roles.is_bound(c) and c.atom.op != "integer" for c in roles.clauses) >= CROWDED
+    )
     for attempt in range(len(LATTICE_SHARES)):
+        if crowded or attempt:
+            roles = Roles(target.hypotheses, terms, eager=crowded == (attempt != 1))
         for frame in frames(roles):
             yield from _in_frame(target, roles, frame, attempt)
             yield None

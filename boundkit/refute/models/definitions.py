@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
 from boundkit.objects.binding import INFINITIES, is_random
-from boundkit.objects.nodes import Node, Symbol, everything, node, substitute, subterms
+from boundkit.objects.nodes import TRUE, Node, Symbol, everything, node, substitute, subterms
 from boundkit.objects.sorts import REAL
 
 
@@ -42,6 +42,12 @@ def clauses(statement: Node, within: Clause | None = None) -> Iterator[Clause]:
             yield from clauses(part, here)
     elif statement.op == "implies":
         yield from clauses(args[1], here._replace(guards=(*guards, args[0])))
+    elif (
+        statement.op == "forall"
+        and args[2].op == "everything"
+        and args[1].symbol not in args[0].free
+    ):
+        yield from clauses(args[0], here)
     elif statement.op == "forall" and not any(args[1].symbol in g.free for g in guards):
         yield from clauses(args[0], here._replace(bound=(*bound, (args[1], args[2]))))
     else:
@@ -117,6 +123,8 @@ def _as_definition(clause: Clause, target: Node, value: Node) -> Definition | No
             guards.append(node("=", parameter, arg))
         elif variable.is_variable and variable.symbol not in solved:
             solved[variable.symbol] = parameter - offset if offset else parameter
+        elif arg.free & clause.variables <= set(solved):
+            guards.append(node("=", parameter, arg))
         else:
             return None
     if set(solved) != clause.variables or any(map(is_random, clause.guards)):
@@ -128,7 +136,7 @@ def _as_definition(clause: Clause, target: Node, value: Node) -> Definition | No
         if unknown.op == "symbol" and unknown.symbol not in clause.variables:
             other = _lead(unknown, clause)
             if lead is None or other is None or other >= lead:
-                needs.append(unknown)
+                needs.append(substitute(unknown, solved))
     guard, value = substitute(guard, solved), substitute(value, solved)
     return Definition(target, parameters, guard, value, clause, tuple(needs))
 
@@ -146,34 +154,47 @@ class Definitions:
         self._free = free
         self.of: dict[Symbol, list[Definition]] = {}
 
-    def _is_circular(self, new: Definition) -> bool:
-        todo, seen = list(new.needs), set(new.needs)
+    def _needed(self, definition: Definition) -> Iterator[Node]:
+        """The unknowns on which a definition rests, directly or through others."""
+        todo, seen = list(definition.needs), set(definition.needs)
         while todo:
-            unknown = todo.pop()
-            if _may_define(new, unknown, self._free):
-                return True
+            yield (unknown := todo.pop())
             for old in self.of.get(unknown.symbol, ()):
                 if _may_define(old, unknown, self._free):
                     todo += [need for need in old.needs if need not in seen]
                     seen.update(old.needs)
-        return False
+
+    def _is_circular(self, new: Definition) -> bool:
+        return any(_may_define(new, unknown, self._free) for unknown in self._needed(new))
+
+    def leads_to(self, definition: Definition, targets: set[Node]) -> bool:
+        return definition.target in targets or not targets.isdisjoint(self._needed(definition))
 
     def _is_taken(self, new: Definition) -> bool:
-        return any(old.target is new.target for old in self.of.get(new.target.symbol, ()))
+        olds = self.of.get(new.target.symbol, ())
+        return any(old.target is new.target or old.guard is TRUE for old in olds)
 
-    def solve(self, equations: Sequence[Clause], allowed: Callable[[Node, Node], bool]) -> None:
-        """Add what each equation defines, if anything, of a target that may take that value."""
-        for clause in equations:
-            left, right = clause.atom.args
-            ways = [*_isolated(left, right), *_isolated(right, left)]
-            ways.sort(key=lambda way: (-(_lead(way[1], clause) or 0), way[0]))
-            for _, target, value in ways:
-                if target.symbol in clause.variables or not allowed(target, value):
-                    continue
-                new = _as_definition(clause, target, value)
-                if new and not self._is_taken(new) and not self._is_circular(new):
-                    self.of.setdefault(target.symbol, []).append(new)
-                    break
+    def solve(
+        self, equation: Clause, source: Clause, allowed: Callable[[Node, Node], bool]
+    ) -> bool:
+        """Add what the equation defines, if anything, of a target that may take that value."""
+        left, right = equation.atom.args
+
+        def rank(way: tuple[int, Node, Node]) -> tuple[Fraction, bool, int]:
+            depth, target, _ = way
+            overridden = any(old.clause.bound for old in self.of.get(target.symbol, ()))
+            return -(_lead(target, equation) or Fraction(0)), overridden, depth
+
+        for _, target, value in sorted(
+            [*_isolated(left, right), *_isolated(right, left)], key=rank
+        ):
+            if target.symbol in equation.variables or not allowed(target, value):
+                continue
+            new = _as_definition(source, target, value)
+            if new and not self._is_taken(new) and not self._is_circular(new):
+                self.of.setdefault(target.symbol, []).append(new)
+                return True
+        return False
 
     def settled(self) -> set[Clause]:
         """The quantified clauses that hold by construction, since no other one overrides them."""

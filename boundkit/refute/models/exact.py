@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
@@ -177,14 +178,14 @@ class Writing:
         if table is None:
             yield Entry(symbol, parameters, TRUE, self._values(symbol, 0))
             return
-        default = self._values(symbol, DEFAULT) if symbol in self.roles.quantified else None
+        default = self._values(symbol, DEFAULT)
         for slot in range(table.counts[0]):
-            if (values := self._values(symbol, slot)) != default:
+            values = self._values(symbol, slot)
+            if values != default or symbol not in self.roles.quantified:
                 yield Entry(
                     symbol, parameters, self._condition(symbol, table.keys[slot][0]), values
                 )
-        if default:
-            yield Entry(symbol, parameters, TRUE, default)
+        yield Entry(symbol, parameters, TRUE, default)
 
     def _is_recursive(self, symbol: Symbol) -> bool:
         todo, seen = [symbol], set[Symbol]()
@@ -220,7 +221,7 @@ class Writing:
         for term in self.roles.nodes:
             if term.op in EXTREMA and not self.roles.is_finite(term.args[2]):
                 scope = root.outcomes() if is_random(term) else root
-                found = members(term.args[2], scope)
+                found = members(term.args[2], scope, term.args[1])
                 points = [
                     p
                     for p in found.values[found.present]
@@ -243,12 +244,17 @@ class Writing:
                     values = (definition.value,)
                     entries.append(Entry(symbol, definition.parameters, definition.guard, values))
         found = tuple(dict.fromkeys([*witnesses, *self._witnesses()]))
-        for term in self.roles.nodes:  # such a variable may have had no constraint to meet
-            if term.is_variable and term.symbol in self.roles.free and term.sort.kind != "function":
-                if term.symbol not in definitions and term.symbol not in batch.layout.sizes:
-                    batch.form(term.symbol)
-        for symbol in list(batch.forms):
-            entries += self._table(symbol)
+        unknowns = (
+            t.symbol for t in self.roles.nodes if t.op == "symbol" and t.symbol in self.roles.free
+        )
+        for symbol in dict.fromkeys(
+            [*batch.forms, *unknowns, *sorted(self.roles.slacks, key=lambda s: s.name)]
+        ):
+            if symbol not in batch.layout.sizes and all(
+                d.guard is not TRUE for d in definitions.get(symbol, ())
+            ):
+                with suppress(Unsupported):  # then the claim had better not need it
+                    entries += list(self._table(symbol))
         return Model(
             tuple(entries),
             self._weights(),

@@ -8,7 +8,8 @@ from boundkit.objects.nodes import everything
 from boundkit.objects.sorts import POINT
 from boundkit.refute.models.batch import MAX_SIZE
 from boundkit.refute.models.layout import Frame, first_index
-from boundkit.refute.models.roles import CONTINUUM, SMOOTH, Roles
+from boundkit.refute.models.reach import CONTINUUM, SMOOTH
+from boundkit.refute.models.roles import Roles
 
 LARGEST = 5  # of a dimension, of a length, and of a coin, counted from its least value
 STYLE_COSTS = {
@@ -30,7 +31,7 @@ def has_lengths(roles: Roles) -> bool:
 
 def styles(roles: Roles) -> list[str]:
     """The styles that differ. In the first, smooth functions are quadratic and others tables."""
-    free = [s for s, _ in roles.reach if s not in roles.definitions.of]
+    free = [s for s, _ in roles.reach.level if s not in roles.definitions.of]
     smooth = any(roles.smooth_positions(s, SMOOTH) for s in free)
     loose = any(
         roles.smooth_positions(s, CONTINUUM) != roles.smooth_positions(s, SMOOTH) for s in free

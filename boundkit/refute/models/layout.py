@@ -23,6 +23,7 @@ DEFAULT = -1  # the slot of a table that holds its value at all other arguments
 MAX_COINS = 3
 LATTICE = np.array([0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 0.5, 3])
 UNEVEN = ("quartic", "wavy")  # styles of function in which a minimum does not imply convexity
+TIGHT_SHARES = (1.0, 0.0, 0.5, 0.0)  # row by row, of the inequalities that are met with no slack
 LEVEL_SHARE = 0.06  # of the rows have one value for all the entries of a vector or a sequence
 
 
@@ -47,10 +48,21 @@ class Frame(NamedTuple):
 class Block(NamedTuple):
     """Columns that are drawn together."""
 
-    kind: str  # "real", "integer", "index", "point", "truth", "weight" or "gram"
+    kind: str  # "real", "integer", "index", "point", "truth", "weight", "slack" or "gram"
     width: int
     bounds: Bounds = Bounds()
     side: int = 0  # of the matrices whose upper triangles a "gram" block holds
+
+
+class Form(NamedTuple):
+    """How a symbol's numbers are arranged: by outcome, then by monomial, then by coordinate."""
+
+    shape: tuple[int, ...]
+    smooth: list[int]  # the arguments in which it is a polynomial; the rest are a table's key
+    monomials: list[tuple[int, ...]]
+    stored: int  # coordinates of a value; only the upper triangle of a symmetric matrix
+    versions: int  # one for each outcome, or side of its coin
+    block: Block
 
 
 def _uniform(seeds: Array, first: int, count: int, stream: int) -> Array:
@@ -72,6 +84,7 @@ class Layout:
         fixed = len(set(roles.factor.values()))
         self.coins = min(max(fixed + (frame.length if roles.families else 0), 1), MAX_COINS)
         self.outcomes = frame.sides**self.coins
+        self.forms: dict[Symbol, Form] = {}
         self.width = 1
         self._firsts: dict[int, int] = {}  # for each block, the first column of its symbol
         self.blocks: dict[tuple[Symbol, int], tuple[int, Block]] = {}
@@ -133,6 +146,11 @@ class Layout:
             steps = np.floor((u if kind == "point" else u**0.6) * self.frame.length)
             return steps if kind == "point" else np.minimum(first_index(block.bounds) + steps, high)
         value, short = self._signed(seeds, start, width, self._firsts[start])
+        if kind == "slack":
+            tight = _uniform(seeds, start, width, 4) < tight_share(seeds)[:, None]
+            return np.where(
+                tight & (not open_low), 0, np.where((value == 0) & open_low, 1, abs(value))
+            )
         if kind == "weight":
             return np.where(short, 1.0, abs(value))
         if kind == "integer":
@@ -147,6 +165,10 @@ class Layout:
             return low + size if high == math.inf else high - size
         share = np.where((size == 3) & (not open_high), 1.0, size / (1 + size))
         return low + (high - low) * share
+
+
+def tight_share(seeds: Array) -> Array:
+    return np.array(TIGHT_SHARES)[seeds.astype(int) % len(TIGHT_SHARES)]
 
 
 def first_index(bounds: Bounds) -> int:

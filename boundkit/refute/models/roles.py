@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from boundkit.objects.binding import INFINITIES, at, is_random
@@ -15,12 +15,11 @@ from boundkit.objects.finite.model import all_sizes
 from boundkit.objects.nodes import Node, Symbol, node, subterms
 from boundkit.objects.sorts import BINDER_RULES, POINT, REAL
 from boundkit.refute.models.definitions import Clause, Definitions, clauses, shift
+from boundkit.refute.models.reach import COUNTABLE, FINITE, SMOOTH, Reach
 
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 POLYNOMIAL = ("add", "sub", "mul", "neg", "number", "symbol")
 OF_A_FAMILY = ("independent_family", "identically_distributed")
-# How a bound variable ranges, in order of what it asks of the functions that it is passed to.
-FINITE, COUNTABLE, CONTINUUM, SMOOTH = range(4)
 
 
 class Bounds(NamedTuple):
@@ -73,7 +72,10 @@ def _polynomial_unknowns(term: Node) -> Iterator[Symbol]:
 class Roles:
     """The analysis of some hypotheses, and of the terms that will be evaluated under them."""
 
-    def __init__(self, hypotheses: Sequence[Node], terms: Sequence[Node]) -> None:
+    def __init__(
+        self, hypotheses: Sequence[Node], terms: Sequence[Node], *, eager: bool = False
+    ) -> None:
+        """`eager` meets inequalities by definitions too. It is quicker, and the numbers longer."""
         self.terms = tuple(terms)
         parts = list(dict.fromkeys(c for h in hypotheses for c in clauses(h)))
         parts = [c for c in parts if not any(a in INFINITIES for a in c.atom.args)]
@@ -94,20 +96,28 @@ class Roles:
         self.semidefinite: set[Symbol] = set()
         self.lipschitz: set[Symbol] = set()  # of polynomials, only the affine ones are
         self.convex_sets: set[Symbol] = set()
-        self.reach: dict[tuple[Symbol, int], int] = {}  # how far each argument of a symbol ranges
+        self.slacks: set[Symbol] = set()
         self.factor: dict[Symbol, int] = {}  # independent symbols read different coins
         self.families: set[Symbol] = set()  # and so do the terms of these
         self.identical: set[Symbol] = set()
         self._find_sets()
         self._read(parts)
         self.free = frozenset[Symbol]().union(*(t.free for t in everything))
+        free = (t for t in self.nodes if t.is_variable and t.symbol in self.free)
+        self.variables = [t for t in free if t.sort.linear and not t.symbol.random]
         self.definitions = Definitions(self.free)
+        self.reach = Reach(self.definitions, self.is_finite)
         self._define(parts)
         self._find_indices()
         self._find_factors(parts)
+        if eager:
+            self._construct(parts)
         settled = self.definitions.settled()
         self.clauses = [c for c in parts if c not in settled and not self._is_drawn(c)]
-        self.quantified = {symbol for (symbol, _), how in self.reach.items() if how > FINITE}
+        # These hold wherever their terms are defined.
+        self.settled = [c for c in parts if c in settled and c.atom.args[0].sort.linear]
+        self._follow(parts)
+        self.quantified = {symbol for (symbol, _), how in self.reach.level.items() if how > FINITE}
 
     def is_finite(self, domain: Node) -> bool:
         if domain.op == "such_that":
@@ -125,9 +135,9 @@ class Roles:
 
     def smooth_positions(self, symbol: Symbol, level: int) -> list[int]:
         """The arguments of the symbol that range at least so far."""
-        linear = symbol.sort.linear
+        linear = symbol.sort.linear and symbol not in self.slacks
         positions = (k for k, s in enumerate(symbol.arguments) if linear and s.linear)
-        return [k for k in positions if self.reach.get((symbol, k), FINITE) >= level]
+        return [k for k in positions if self.reach.level.get((symbol, k), FINITE) >= level]
 
     def _is_drawn(self, clause: Clause) -> bool:
         """Whether every draw meets the clause, so that it need not be evaluated."""
@@ -140,10 +150,12 @@ class Roles:
         return bounds.low < bounds.high and not exact and symbol not in self.definitions.of
 
     def _find_sets(self) -> None:
-        counted, continuous = set[Symbol](), set[Symbol]()
+        counted, continuous, tested = set[Symbol](), set[Symbol](), set[Symbol]()
         for term in self.nodes:
             if term.op in ("sum", "product", "size"):
                 counted |= term.args[-1].free
+            elif term.op == "in" and term.args[0].free and term.args[1].op == "symbol":
+                tested.add(term.args[1].symbol)
             elif term.op in ("convex_set", "projection", "integral"):
                 continuous |= term.args[-1].free
             elif term.op in ("convex", "concave", "strongly_convex", "gradient", "derivative"):
@@ -151,7 +163,8 @@ class Roles:
         for term in self.nodes:
             if term.op == "symbol" and term.sort.kind == "set":
                 kind = term.sort.parts[0].kind
-                uncounted = kind == "vector" and term.symbol not in counted
+                roomy = kind == "vector" or (kind == "real" and term.symbol in tested)
+                uncounted = roomy and term.symbol not in counted
                 if uncounted or (term.symbol in continuous and kind in ("real", "vector")):
                     self.convex_sets.add(term.symbol)
 
@@ -182,6 +195,11 @@ class Roles:
                     if a.op == "transpose" and a.args[0] is b and b.op == "symbol":
                         self.symmetric.add(b.symbol)
 
+    def _follow(self, parts: Sequence[Clause]) -> None:
+        self.reach = Reach(self.definitions, self.is_finite)
+        for term in (*(clause.statement() for clause in parts), *self.terms):
+            self.reach.follow(term, {})
+
     def _define(self, parts: Sequence[Clause]) -> None:
         """Functions first: only then is it known which must be smooth, and have no exceptions."""
 
@@ -194,50 +212,55 @@ class Roles:
             return value.free <= self.integers and all(t.op != "div" for t in subterms(value))
 
         equations = [c for c in parts if c.atom.op == "="]
-        self.definitions.solve([c for c in equations if c.bound], allowed)
+        for clause in (c for c in equations if c.bound):
+            self.definitions.solve(clause, clause, allowed)
         settled = self.definitions.settled()
-        seen: set[object] = set()
-        for term in (*(c.statement() for c in parts if c not in settled), *self.terms):
-            self._follow(term, {}, seen)
-        self.definitions.solve([c for c in equations if not c.bound], allowed)
+        self._follow([c for c in parts if c not in settled])
+        for clause in (c for c in equations if not c.bound):
+            self.definitions.solve(clause, clause, allowed)
 
-    def _range_of(self, binder: Node) -> int:
-        domain = binder.args[2]
-        if self.is_finite(domain):
-            return FINITE
-        while domain.op == "such_that":
-            domain = domain.args[2]
-        if domain.op == "range":
-            return COUNTABLE
-        return SMOOTH if binder.op in ("mapping", "integral") else CONTINUUM
+    def _take_up_slack(self, clause: Clause) -> None:
+        """Meet a <= b by solving a + slack = b, for an unknown that nothing else holds in place."""
+        atom, used = clause.atom, clause.atom.free
+        small, large = atom.args if atom.op[0] == "<" else atom.args[::-1]
+        variables = [variable for variable, _ in clause.bound if variable.symbol in used]
+        sorts = tuple(variable.sort for variable in variables)
+        slack = Symbol(f"_slack{len(self.slacks)}", REAL, sorts, is_random(atom))
+        fixed = (
+            self.sizes,
+            self.integers,
+            self.indices,
+            self.factor,
+            self.families,
+            self.identical,
+        )
 
-    def _follow(self, term: Node, ranging: Mapping[Symbol, int], seen: set[object]) -> None:
-        """Note which arguments of which symbols the bound variables reach."""
-        ranging = {symbol: how for symbol, how in ranging.items() if symbol in term.free}
-        if (state := (term, frozenset(ranging.items()))) in seen:
-            return
-        seen.add(state)
-        if term.op in BINDER_RULES:
-            self._follow(term.args[2], ranging, seen)
-            self._follow(term.args[0], {**ranging, term.args[1].symbol: self._range_of(term)}, seen)
-            return
-        for arg in term.args:
-            self._follow(arg, ranging, seen)
-        if term.op != "symbol":
-            return
-        levels = [max((ranging.get(s, -1) for s in a.free), default=-1) for a in term.args]
-        for position, level in enumerate(levels):
-            if level > self.reach.get((term.symbol, position), -1):
-                self.reach[term.symbol, position] = level
-        for definition in self.definitions.of.get(term.symbol, ()):
-            given = zip(definition.parameters, levels, strict=True)
-            self._follow(definition.value, {p.symbol: n for p, n in given if n >= 0}, seen)
+        def allowed(target: Node, _value: Node) -> bool:
+            symbol, bounds = target.symbol, self.bounds[target.symbol]
+            if symbol == slack or any(symbol in each for each in fixed):
+                return False
+            if self.smooth_positions(symbol, SMOOTH) or target.sort != REAL:
+                return False
+            rises = bounds.high == math.inf and (target is large or bounds.low == -math.inf)
+            return rises or (bounds.low == -math.inf and target is small)
+
+        equation = clause._replace(atom=node("=", small + slack(*variables), large))
+        if self.definitions.solve(equation, clause, allowed):
+            self.slacks.add(slack)
+            self.bounds[slack] = Bounds(0, open_low="=" not in atom.op)
+
+    def _construct(self, parts: Sequence[Clause]) -> None:
+        inequalities = [c for c in parts if c.atom.op in MIRRORED and not self.is_bound(c)]
+        for clause in sorted(inequalities, key=lambda c: not c.bound):
+            self._take_up_slack(clause)
 
     def _find_indices(self) -> None:
         counters = {
             t.args[1].symbol
             for t in self.nodes
-            if t.op in BINDER_RULES and t.args[1].sort == REAL and self._range_of(t) <= COUNTABLE
+            if t.op in BINDER_RULES
+            and t.args[1].sort == REAL
+            and self.reach.range_of(t) <= COUNTABLE
         }
         applied = [t for t in self.nodes if t.op == "symbol" and t.args]
         counted = {

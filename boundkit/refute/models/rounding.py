@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from boundkit.kernel.work import spend
+from boundkit.kernel.work import spend, work_done, work_left
 from boundkit.refute.models.layout import Array, Block, Mask, first_index
 from boundkit.refute.models.solver import MOVABLE, Problem
 
@@ -15,6 +15,7 @@ DENOMINATOR, CLOSE = 720, 1e-9  # a double this close to such a fraction is take
 LONG = 40.0  # the cost of a number that is no such fraction
 SIMPLE = (0.0, 1.0, -1.0, 2.0, -2.0, 0.5, -0.5, 3.0)
 SCALES = (1, 2, 3, 4, 6, 10)
+SHARE = 0.3  # of the work that is left; after that, long numbers stay long
 PIN_STEPS, MAX_ROUNDS = 14, 60
 
 
@@ -147,7 +148,10 @@ class Shortening:
 
     def run(self) -> Array:
         self.row = self._tidiest(self.row)
+        until = work_done() + SHARE * work_left()
         for _ in range(MAX_ROUNDS):
+            if work_done() > until:
+                break
             self.row = self.problem.layout.filled(self.row[None])[0]
             self._blocks = self.problem.layout.columns()
             self._bounds = self.problem.bounds(np.arange(len(self.row)))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from boundkit.kernel.work import MS, OutOfWork, work_done, work_left, work_limit
 from boundkit.objects.binding import is_random
 from boundkit.objects.nodes import RELATIONS, Node, node
 from boundkit.objects.sorts import REAL, TRUTH
@@ -21,7 +22,10 @@ from boundkit.refute.models.truths import gaps
 LATTICE_SHARE = 0.15  # of the draws have only short numbers, and so coincidences
 OVERDRAW = 4
 STEPS = 10
-BOUNDARY = (1.0, 0.0, 0.5, 0.0)  # in turn, the share of a model's inequalities that are made tight
+FEW, ENOUGH = 12, 0.7  # models that will do if more are dear; the share of rows worth waiting for
+MOVING = 12  # times the work of drawing
+MOVED_NUMBERS = 600  # at most, in all the rows that are moved
+FRAME_SHARE, DEAR = 0.6, 60 * MS  # of the work that is left; work after which one frame will do
 TIGHT_FRAMES, TIGHT_MODELS, TIGHT_STEPS = 6, 16, 40
 NOT_ZERO = 0.02  # a variable that is smaller may be on its way to 0
 # A model meets its hypotheses only to rounding, and what follows from them a little less closely.
@@ -89,11 +93,21 @@ def _usable(problem: Problem) -> list[Node]:
 
 
 def _models(problem: Problem, seed: int, count: int) -> Batch:
+    started = work_done()
     numbers, solved = problem.draws(seed, OVERDRAW * count, count)
-    if len(numbers) and not (solved.all() and not any(c.may_bind for c in problem.constraints)):
-        moved, met = problem.solve(numbers, STEPS, pulled=np.resize(BOUNDARY, len(numbers)))
-        numbers = np.where(met[:, None], moved, problem.layout.filled(numbers))
-        solved |= met
+    # Moving a row costs an evaluation for each of its numbers, so large models are moved in few.
+    affordable = work_left() > MOVING * (work_done() - started)
+    loose = solved.all() and not any(c.may_bind for c in problem.constraints)
+    if len(numbers) and not loose and (affordable or solved.sum() < FEW):
+        rows = max(FEW, min(count, MOVED_NUMBERS // problem.layout.width))
+        chosen = (
+            np.argsort(solved, kind="stable")[:rows]
+            if solved.sum() < count / 2
+            else np.arange(len(numbers))[:rows]
+        )
+        moved, met = problem.solve(numbers[chosen], STEPS, pulls=True, enough=ENOUGH)
+        numbers = problem.layout.filled(numbers)
+        numbers[chosen[met]], solved[chosen[met]] = moved[met], True
     batch = problem.batch(numbers[solved])
     problem.gaps(batch)  # the tables fill in the order in which they did for the solver
     return batch
@@ -111,7 +125,7 @@ def sample(hypotheses: Sequence[Node], terms: Sequence[Node] = (), count: int = 
     >>> bool((models.values(b) >= 0).all()), bool((models.values(a) >= 0).all())
     (True, False)
     """
-    roles = Roles(hypotheses, terms)
+    roles = Roles(hypotheses, terms, eager=True)
     constraints, options = constraints_of(roles), typical_frames(roles)
     tables = sum(frame.style == "table" for frame in options)
     share = max(count // min(tables, 2), 1)
@@ -119,18 +133,20 @@ def sample(hypotheses: Sequence[Node], terms: Sequence[Node] = (), count: int = 
     ignored: dict[Node, None] = {}
     with np.errstate(all="ignore"):
         for number, frame in enumerate(options if len(options) > 1 else options * 2):
-            problem = Problem(roles, frame, constraints, LATTICE_SHARE)
+            problem, started = Problem(roles, frame, constraints, LATTICE_SHARE), work_done()
             try:
-                dropped = _usable(problem)
-                if batches and not set(dropped) <= set(ignored):
-                    continue
-                batch = _models(problem, 1 + number * OVERDRAW * share, share)
-            except UNEVALUABLE:
+                with work_limit(FRAME_SHARE * work_left()):
+                    dropped = _usable(problem)
+                    if batches and not set(dropped) <= set(ignored):
+                        continue
+                    batch = _models(problem, 1 + number * OVERDRAW * share, share)
+            except (*UNEVALUABLE, OutOfWork):
                 continue
             if len(batch.numbers):
                 batches.append(batch)
                 ignored.update(dict.fromkeys(dropped))
-            if sum(len(b.numbers) for b in batches) > 0.55 * count:
+            found, cost = sum(len(b.numbers) for b in batches), work_done() - started
+            if found > 0.55 * count or (found >= FEW and (cost > DEAR or number)):
                 break
     return Sample(tuple(batches), tuple(ignored))
 
@@ -144,7 +160,7 @@ def tight(hypotheses: Sequence[Node], relation: Node) -> bool:
     if relation.op not in RELATIONS or not relation.args[0].sort.linear:
         return False
     left, right = relation.args
-    roles = Roles(hypotheses, [relation])
+    roles = Roles(hypotheses, [relation], eager=True)
     free = frozenset().union(relation.free, *(h.free for h in hypotheses))
     variables = [t for t in roles.nodes if t.is_variable and t.sort == REAL and t.symbol in free]
     moderate = [_moderate(v) for v in variables if v.symbol in relation.free]
@@ -157,7 +173,7 @@ def tight(hypotheses: Sequence[Node], relation: Node) -> bool:
                 _usable(problem)
                 numbers, solved = problem.draws(1, 16 * TIGHT_MODELS, TIGHT_MODELS)
                 if len(numbers) and not solved.all():
-                    numbers, solved = problem.solve(numbers, TIGHT_STEPS)
+                    numbers, solved = problem.solve(numbers, TIGHT_STEPS, enough=0.1)
                 if solved.any() and _agrees(problem, numbers[solved], relation):
                     return True
             except UNEVALUABLE:

@@ -13,12 +13,14 @@ from boundkit.objects.nodes import Node, node, substitute, subterms
 from boundkit.objects.sorts import POINT, REAL
 from boundkit.refute.models.algebra import OPERATIONS as ALGEBRA
 from boundkit.refute.models.algebra import at_outcomes, difference, spread
-from boundkit.refute.models.batch import Operation, Scope, flat
+from boundkit.refute.models.batch import MAX_SEEN, Keys, Operation, Scope, flat
 from boundkit.refute.models.layout import Array, Mask, Unsupported
 
 MAX_RANGE = 40  # members; a longer sum is left unevaluated
 TEST_POINTS = (20, 11, 5, 3)  # at most, by how many quantifiers are already open
-NUMBERS = (0.0, 1.0, -1.3, 37.0, -41.0, 0.37, 0.004, -0.003, 3.1)
+FEW_CONSTANTS = (6, 4, 2)  # of them are fixed numbers, where others come from the claim
+MOST_VARIABLES = 4
+NUMBERS = (0.37, -41.0, 37.0, 0.0, -1.3, 1.0, 0.004, -0.003, 3.1)
 HAIR = 1e-4  # how far inside an open end a test point lies
 
 
@@ -111,7 +113,9 @@ def _constants(shape: tuple[int, ...]) -> Array:
     size = int(np.prod(shape))
     generic = np.sin(np.outer(np.arange(1.0, 7), np.arange(1.0, size + 1)) * 2.3 + 0.7)
     scaled = generic * np.array([1, 40, -40, -1, 0.004, 3])[:, None]
-    points = np.vstack([np.zeros((1, size)), scaled[:4], np.eye(size), -np.eye(size), scaled[4:]])
+    points = np.vstack(
+        [scaled[:3], np.zeros((1, size)), scaled[3:4], np.eye(size), -np.eye(size), scaled[4:]]
+    )
     return points.reshape(-1, *shape)
 
 
@@ -140,24 +144,58 @@ def _landmarks(domain: Node, scope: Scope) -> list[Array]:
     return [low + hair * width, high - hair * width, low + 0.43 * width, high - 0.21 * width]
 
 
-def _test_points(domain: Node, scope: Scope) -> Members:
+def _arguments_seen(variable: Node, scope: Scope) -> Array:
+    """The values that ground terms gave to the arguments that the variable reaches."""
+    batch = scope.batch
+    if variable not in batch.test_points:
+        shape, reach, rows = batch.shape(variable.sort), batch.roles.reach, batch.root.rows
+        tables = (
+            batch.seen.get((position, shape)) for position in reach.positions.get(variable, ())
+        )
+        found = [key for table in tables if table for key in table.keys]
+        namesakes = [t for t in batch.roles.variables if t.sort.kind == variable.sort.kind]
+        if variable in reach.computed or variable not in reach.positions:
+            namesakes.sort(key=lambda t: t is not variable)
+            values = [flat(batch.root(t)) for t in namesakes[: 1 if found else MOST_VARIABLES]]
+            found += [value for value in values if value.shape[1] == np.prod(shape)]
+        distinct = Keys(len(rows))
+        for key in found:
+            distinct.slots(rows, key, MAX_SEEN)
+        points = [key.reshape(len(rows), 1, *shape) for key in distinct.keys]
+        batch.test_points[variable] = np.concatenate([np.empty((len(rows), 0, *shape)), *points], 1)
+    return batch.test_points[variable][scope.rows]
+
+
+def _test_points(domain: Node, base: Node, scope: Scope, variable: Node | None) -> Array:
     """Candidates for an infinite set. They come once every ground term has had its value."""
     batch, count = scope.batch, len(scope)
-    shape = batch.shape(domain.sort.parts[0])
-    if domain.op == "range" and not batch.closed:
-        return _all(_window(domain, scope, batch.frame.length + 2))
+    shape, reach = batch.shape(domain.sort.parts[0]), batch.roles.reach
     if not batch.closed:
-        return _all(np.full((count, 1, *shape), np.nan))
-    seen = batch.seen[shape].keys if shape in batch.seen else []
-    points = [key[scope.rows].reshape(count, *shape) for key in seen]
-    if domain.op == "range":
-        window = _window(domain, scope, batch.frame.length + 4)
-        beyond = [np.where(point > window[:, -1] - 2, point, np.nan) for point in points]
-        beyond = [point for point in beyond if not np.isnan(point).all()]
-        return _all(np.column_stack([window, *beyond, *(point - 1 for point in beyond)]))
-    fixed = [np.broadcast_to(c, (count, *shape)) for c in _constants(shape)]
-    points = [*fixed[1:2], *points, *fixed[:1], *fixed[2:]]
-    return _all(np.stack(points, 1))
+        whole = base.op == "range"
+        return (
+            _window(base, scope, batch.frame.length + 2)
+            if whole
+            else np.full((count, 1, *shape), np.nan)
+        )
+    seen = np.empty((count, 0, *shape)) if variable is None else _arguments_seen(variable, scope)
+    if base.op == "range":
+        window = _window(base, scope, batch.frame.length + 4)
+        beyond = np.where(seen > window[:, -1:] - 2, seen, np.nan)
+        beyond = beyond[:, ~np.isnan(beyond).all(0)]
+        return np.hstack([window, beyond, beyond - 1])
+    fixed, edge = _constants(shape), _landmarks(domain, scope)
+    if variable in reach.positions:
+        plain = not any(batch.form(symbol).smooth for symbol, _ in reach.positions[variable])
+        if plain and variable not in reach.computed:  # one new point stands for all the others
+            fixed, edge = fixed[:1], edge[-1:]
+        else:
+            fixed = fixed[: FEW_CONSTANTS[min(scope.probes, len(FEW_CONSTANTS) - 1)]]
+    parts = [
+        seen,
+        *(point[:, None] for point in edge),
+        np.broadcast_to(fixed, (count, *fixed.shape)),
+    ]
+    return np.concatenate(parts, 1)[:, : TEST_POINTS[min(scope.probes, len(TEST_POINTS) - 1)]]
 
 
 def _candidates(domain: Node, scope: Scope) -> Members:
@@ -190,18 +228,13 @@ def among(candidates: Array, domain: Node, scope: Scope) -> Members:
     return found._replace(present=found.padded(inner(test.args[0]), -1) >= 0)
 
 
-def members(domain: Node, scope: Scope) -> Members:
+def members(domain: Node, scope: Scope, variable: Node | None = None) -> Members:
     """All the members of a finite set, or the test points that are in an infinite one."""
     domain = base = resolved(domain, scope)
     if not scope.batch.roles.is_finite(domain):
         while base.op == "such_that":
             base = resolved(base.args[2], scope)
-        points = _test_points(base, scope).values
-        if base.op != "range" and scope.batch.closed:
-            edge = [point[:, None] for point in _landmarks(domain, scope)]
-            most = TEST_POINTS[min(scope.probes, len(TEST_POINTS) - 1)]
-            points = np.concatenate([*edge, points], 1)[:, :most]
-        return among(points, domain, scope)
+        return among(_test_points(domain, base, scope, variable), domain, scope)
     if domain.op != "such_that":
         return _candidates(domain, scope)
     found = members(domain.args[2], scope)
@@ -212,7 +245,7 @@ def members(domain: Node, scope: Scope) -> Members:
 def over(binder: Node, scope: Scope) -> tuple[Members, Scope]:
     """The members of a binder's set, and the scope of its body."""
     _, variable, domain = binder.args
-    found = members(domain, scope)
+    found = members(domain, scope, variable)
     probing = scope.batch.closed and not scope.batch.roles.is_finite(domain)
     return found, found.bound(variable, scope, probing=probing)
 

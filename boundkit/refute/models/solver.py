@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boundkit.kernel.work import spend
+from boundkit.kernel.work import spend, work_done, work_left
 from boundkit.objects.binding import is_random
-from boundkit.objects.nodes import Node, node
+from boundkit.objects.nodes import RELATIONS, Node, node
 from boundkit.refute.models import algebra, analysis, chance, sets, truths
 from boundkit.refute.models.batch import Batch, Scope
 from boundkit.refute.models.layout import (
@@ -19,6 +19,7 @@ from boundkit.refute.models.layout import (
     Indices,
     Layout,
     Mask,
+    tight_share,
 )
 from boundkit.refute.models.roles import Bounds, Roles, first_order_conditions
 from boundkit.refute.models.truths import EQUAL, STRICT, WEAK, Gaps, gaps, joined
@@ -30,10 +31,12 @@ OPERATIONS = {
     **analysis.OPERATIONS,
     **truths.OPERATIONS,
 }
-MOVABLE = ("real", "gram", "weight")
+MOVABLE = ("real", "gram", "weight", "slack")
 NUDGE = 1e-6  # of a number's size, for a derivative
 LONGEST_STEP = 6.0  # in units of a number's size
-PULLS = 5  # the first steps, in which chosen inequalities are taken for equations
+PATIENCE = 4  # steps in which no row comes nearer, before all are given up
+PULLS = 3  # the first steps, in which chosen inequalities are taken for equations
+RESERVE = 3  # steps' worth of work is left to the caller
 MAX_COLUMNS = 150
 CHILDREN, MUTATIONS = 16, 2  # of each row in a generation; numbers redrawn in each, on average
 
@@ -68,27 +71,21 @@ class Problem:
     ) -> None:
         self.roles, self.constraints = roles, list(constraints)
         self.layout = Layout(roles, frame, lattice_share)
-        self.has_test_points = any(
-            t.args[2:] and t.args[2].sort.kind == "set" and not roles.is_finite(t.args[2])
-            for t in roles.nodes
-        ) or any(t.op == "subset" for t in roles.nodes)
-        self._variables = [
-            t
-            for t in roles.nodes
-            if t.is_variable and t.sort.linear and t.symbol in roles.free and not t.symbol.random
-        ]
+        self._ground = [*roles.terms, *(constraint.truth for constraint in constraints)]
+        self.has_test_points = any(map(roles.reach.has_test_points, self._ground))
 
     def batch(self, numbers: Array) -> Batch:
         """The models, with a place in their tables for every ground term."""
         batch = Batch(self.layout, numbers, OPERATIONS)
-        if self.has_test_points:
-            for term in (*self.roles.terms, *(c.truth for c in self.constraints)):
-                evaluated(term, batch.root)
-            for variable in self._variables:
-                batch.note(batch.root, batch.root(variable))
+        for term in self._ground if self.roles.quantified or self.has_test_points else ():
+            for side in term.args if term.op in RELATIONS and not is_random(term) else [term]:
+                evaluated(side, batch.root)
         batch.close()
-        for variable in self._variables:  # so that each has its columns, if only bounds speak of it
-            batch.root(variable)
+        for (
+            variable
+        ) in self.roles.variables:  # so that each has its columns, if only bounds speak of it
+            if variable.symbol not in self.roles.definitions.of:
+                batch.root(variable)
         return batch
 
     def gaps(self, batch: Batch) -> tuple[Gaps, Mask]:
@@ -118,11 +115,18 @@ class Problem:
         return numbers[order], failures[order] == 0
 
     def solve(
-        self, numbers: Array, steps: int, *, frozen: Mask | None = None, pulled: Array | None = None
+        self,
+        numbers: Array,
+        steps: int,
+        *,
+        frozen: Mask | None = None,
+        pulls: bool = False,
+        enough: float = 1,
     ) -> tuple[Array, Mask]:
         """The rows, moved, and which of them now meet the constraints.
 
-        `frozen` numbers stay. In each row a share `pulled` of the inequalities is made tight.
+        `frozen` numbers stay. `pulls` makes some inequalities of some rows tight. It stops once a
+        share `enough` of the rows are solved, or before the work would run out.
         """
         numbers = self.layout.filled(numbers).copy()
         blocks = self.layout.columns()
@@ -131,10 +135,12 @@ class Problem:
             frozen = np.pad(frozen, ((0, 0), (0, len(blocks) - frozen.shape[1])))
             columns = columns[~frozen[:, columns].all(0)]
         solved, previous = np.zeros(len(numbers), bool), numbers.copy()
-        pulled = np.zeros(len(numbers)) if pulled is None else pulled
+        pulled = tight_share(numbers[:, 0]) * pulls
+        cost, nearest, stalled = 0.0, np.full(len(numbers), np.inf), 0
         active = np.arange(len(numbers))
         for step in range(steps + 1):
-            last = step == steps or not len(columns)
+            last = step == steps or not len(columns) or work_left() < RESERVE * cost
+            started = work_done()
             sizes = self._sizes(numbers[active], columns if not last else columns[:0])
             values, kinds, may_bind = self._differences(numbers[active], columns, sizes)
             least = Gaps(values[:, 0], kinds).least
@@ -142,7 +148,12 @@ class Problem:
             pull &= np.isfinite(values[:, 0])
             done = (least >= 0) & (last | ~(pull & (values[:, 0] != 0)).any(1))
             solved[active[done]] = True
-            if last or done.all():
+            cost, distance = work_done() - started, np.nan_to_num(-least, nan=np.inf)
+            stalled = 0 if (distance < 0.7 * nearest[active]).any() else stalled + 1
+            nearest[active] = np.minimum(nearest[active], distance)
+            settled = solved.mean() >= enough and (step >= PULLS or not pulls)
+            if last or done.all() or settled or stalled >= PATIENCE:
+                solved[active[least >= 0]] = True
                 break
             free = np.ones(sizes.shape, bool) if frozen is None else ~frozen[active][:, columns]
             moves = _step(values, kinds, pull, free, numbers[active, 0], step) * sizes
@@ -162,7 +173,7 @@ class Problem:
         """Low, high, and whether each is open. A sequence's may hold for only some of its terms."""
         rows = [Bounds()]
         for (symbol, _), (_, block) in self.layout.blocks.items():
-            applies = of_sequences or not symbol.arguments
+            applies = of_sequences or not symbol.arguments or block.kind == "slack"
             rows += [block.bounds if applies else Bounds()] * block.width
         return np.array(rows, float)[columns].T
 
