@@ -130,7 +130,7 @@ def _from_sentences(
     claim, *conditions = (list(_items(source, *span)) for span in spans)
     said = [item for condition in conditions for item in ("suppose", *condition, ".")]
     sentences = [read_sentence(sentence) for sentence in _sentences([*said, *claim])]
-    return _sequent(source.text, sentences, arities)
+    return _sequent(source, sentences, arities)
 
 
 def _sentences(items: Sequence[Item]) -> Iterator[list[Item]]:
@@ -148,12 +148,14 @@ def _items(source: Source, position: int, end: int) -> Iterator[Item]:
     text = source.text
     variants = variant_letters([text])
     if not _MATHEMATICS.search(text, position, end):
-        yield from read_formula(text[position:end], position, variants, loose_words=True)
+        yield from read_formula(
+            text[position:end], position, variants, loose_words=True, typed=source
+        )
         return
     for found in _MATHEMATICS.finditer(text, position, end):
         yield from _prose(text, position, found.start())
         group = next(n for n in range(1, 6) if found[n] is not None)
-        yield from read_formula(found[group], found.start(group), variants)
+        yield from read_formula(found[group], found.start(group), variants, typed=source)
         position = found.end()
     yield from _prose(text, position, end)
 
@@ -165,7 +167,8 @@ def _prose(text: str, start: int, end: int) -> list[str]:
     return words(text[start:end])
 
 
-def _sequent(text: str, sentences: Sequence[Sentence], arities: Mapping[str, int]) -> Sequent:
+def _sequent(source: Source, sentences: Sequence[Sentence], arities: Mapping[str, int]) -> Sequent:
+    text = source.text
     for word in (word for sentence in sentences for word in sentence.unread):
         found = re.search(rf"(?i)(?<![\\\w]){re.escape(word)}\b", text)
         place = {"text": text, "start": found.start(), "end": found.end()} if found else {}
@@ -174,7 +177,7 @@ def _sequent(text: str, sentences: Sequence[Sentence], arities: Mapping[str, int
     claims = [clause for clause in clauses if clause.role != "hypothesis"]
     if len(claims) != 1 or any(clause.hedged for clause in clauses):
         raise InputError("expected hypotheses, and then one chain of relations", text=text)
-    reading = Reading(_vocabulary(clauses, arities), strict=True)
+    reading = Reading(_vocabulary(source, clauses, arities), strict=True)
     claim, others = claims[0], [clause for clause in clauses if clause is not claims[0]]
     limits = [clause.expr for clause in others if tends(clause)]
     uniform = [e for c in others if c.opener == "uniformly" for e in _letters(c)]
@@ -220,7 +223,9 @@ def _letters(clause: Clause) -> list[Expr]:
     return [e for e in walk(clause.expr) if e.kind == "letter" and e.text in clause.subjects]
 
 
-def _vocabulary(clauses: Sequence[Clause], arities: Mapping[str, int]) -> Vocabulary:
+def _vocabulary(
+    source: Source, clauses: Sequence[Clause], arities: Mapping[str, int]
+) -> Vocabulary:
     uses = Uses()
     uses.note(clause.expr for clause in clauses)
     uses.applied |= declared_functions(clause.expr for clause in clauses)
@@ -228,7 +233,7 @@ def _vocabulary(clauses: Sequence[Clause], arities: Mapping[str, int]) -> Vocabu
     uses.alone |= {name for name, arity in arities.items() if not arity}
     vocabulary = Vocabulary(indexed_above=indexed_above(clause.expr for clause in clauses))
     for clause in clauses:
-        clause.expr = applied(clause.expr, uses.is_function)
+        clause.expr = applied(clause.expr, uses.is_function, source)
     declarations = [clause.expr for clause in clauses if clause.role == "hypothesis"]
     survey(vocabulary, [clause.expr for clause in clauses], declarations, all_declared=True)
     return vocabulary

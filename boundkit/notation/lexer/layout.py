@@ -131,7 +131,8 @@ def outward_brackets(tokens: list[Token]) -> list[Token]:
     depth, in_interval, past_comma = 0, False, False
     for position, token in enumerate(tokens):
         before = tokens[position - 1].kind if position else ""
-        if before in ("in", "on") and token.kind in ("(", "[", "]"):
+        member = before in ("in", "on") or (position > 0 and tokens[position - 1].text == "∈")
+        if member and token.kind in ("(", "[", "]"):
             depth, in_interval, past_comma = 0, True, False
             tokens[position] = token.becomes("(") if token.kind == "]" else token
         elif in_interval:

@@ -17,7 +17,7 @@ from boundkit.notation.lexer.spellings import (
     UPRIGHT,
     WRAPPERS,
 )
-from boundkit.notation.sizes import MAX_NAME
+from boundkit.notation.sizes import MAX_NAME, MAX_NESTING
 from boundkit.notation.tokens import Source, Token
 
 _SIGN = re.compile(
@@ -38,6 +38,14 @@ _SIZE = re.compile(r"(?:m?(left|right)|[bB]igg?([lrm]?))")
 _DELIMITER = re.compile(r"\s*(\.|<|>|\||\\\||\\[vV]ert(?![A-Za-z]))")
 _OLD_FONT = re.compile(r"\{\s*\\(?:rm|it|sf|tt)(?![A-Za-z])")
 _OPTION = re.compile(r"\*?(?:\[\s*[-+]?[0-9.]+\s*(?:[a-z]{2}|\\[a-z]+)?\s*\])?")
+_OPTIONAL = re.compile(r"\*?\s*(?:\[[^][]*\])?")
+_OVERLAY = re.compile(r"\s*<[-+.,0-9]*>")
+_COMMENT = re.compile(r"\s*[A-Za-z]{2}")
+_BRACED = re.compile(r"\{\s*(\\[A-Za-z]+|\\?[^\s{}])\s*\}")
+_TAKING_A_GROUP = ("^", "_", "frac", "binom", "sqrt", "accent", "underset", "overset")
+_SPACED_SIGNS = frozenset(
+    ["relation", "unrelated", "in", "|", "‖", *"+-*/()[]⟨⟩", "|(", ")|", "‖(", ")‖"]
+)
 _OPENING = re.compile(r"\*?\s*\{")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
@@ -69,6 +77,8 @@ class _Scanner:
         while self.position < len(self.text):
             self.start = self.position
             self.step(self.text[self.position])
+            if len(self.braces) > 2 * MAX_NESTING:
+                raise self.error(f"the formula is nested more than {MAX_NESTING} deep")
         if any(role != "group" for role, _ in self.braces):
             raise self.error("a { is never closed")
         return self.tokens
@@ -150,12 +160,30 @@ class _Scanner:
             self.emit(*SIGNS[spelling])
             self.tokens[-1].tex &= spelling != "**"
 
+    def braced_sign(self) -> bool:
+        """Braces round one sign, as in n{-}1, only take away its spacing."""
+        found = _BRACED.match(self.text, self.position) if self.source.tex else None
+        if not found or SIGNS.get(found[1], ("",))[0] not in _SPACED_SIGNS:
+            return False
+        self.start, self.position = found.span(1)
+        self.emit(*SIGNS[found[1]])
+        self.position = found.end()
+        return True
+
     def brace(self) -> None:
+        previous = self.tokens[-1].kind if self.tokens else ""
         if self.source.tex and self.match(_OLD_FONT):
             self.braces.append(("upright", self.math))
             self.math = False
         elif self.text.startswith("{}", self.position) and self.source.tex:
             self.position += 2
+            if previous in ("^", "_"):  # the script is empty
+                self.tokens.pop()
+            elif previous in _TAKING_A_GROUP:
+                self.emit("{")
+                self.emit("}")
+        elif previous not in _TAKING_A_GROUP and self.braced_sign():
+            pass
         elif self.text.startswith("{,}", self.position):
             self.position += 3
             self.emit(",")
@@ -176,11 +204,11 @@ class _Scanner:
     def markup(self, character: str) -> None:
         self.position += 1
         if character == "%":
-            rest = self.text[self.position :].partition("\n")
+            end = self.text.find("\n", self.position)
             after_digit = self.text[self.start - 1 : self.start].isdigit()
-            if not rest[1] and (after_digit or not re.match(r"\s*[A-Za-z]{2}", rest[0])):
+            if end < 0 and (after_digit or not _COMMENT.match(self.text, self.position)):
                 raise self.error(r"% starts a comment in LaTeX; for a percentage write \%")
-            self.position += len(rest[0])
+            self.position = len(self.text) if end < 0 else end
         elif character == "&":
             self.emit("&")
         else:
@@ -269,7 +297,17 @@ class _Scanner:
         elif name in ("left", "right") and self.match(re.compile(r"\s*\.")):
             self.emit(".(" if name == "left" else ").")
         elif name == "label" or name.endswith("ref"):
+            self.match(_OPTIONAL)
+            label = self.argument() if name != "hyperref" else ""
+            if name != "label" and label and self.math:  # it stands for that formula
+                self.emit("operator", f"\\ref{{{label}}}")
+        elif name in ("xrightarrow", "xleftarrow"):
+            self.match(_OPTIONAL)
             self.argument()
+            self.emit("relation", f"\\{name}")
+        elif name in ("cancel", "bcancel", "xcancel", "uncover", "visible", "alert"):
+            self.match(_OVERLAY)
+            self.enter("unseen")
         else:
             return False
         return True
@@ -318,6 +356,9 @@ class _Scanner:
     def environment(self, command: str) -> None:
         name = self.argument().rstrip("*")
         if command == "begin" and name in ("alignat", "alignedat", "IEEEeqnarray"):
+            self.argument()
+        elif command == "begin" and name == "array":  # how its columns are aligned
+            self.match(_OPTIONAL)
             self.argument()
         if name in DISPLAYS:
             self.switch(command == "begin")
@@ -369,7 +410,9 @@ class _Scanner:
 
     def script(self, form: str) -> None:
         """A run of raised or lowered characters, as in x⁻¹ or a₁₂."""
-        while unicodedata.decomposition(self.text[self.position :][:1] or " ").startswith(form):
+        while self.position < len(self.text):
+            if not unicodedata.decomposition(self.text[self.position]).startswith(form):
+                break
             self.position += 1
         self.emit(_SCRIPTS[form])
         self.emit("{")

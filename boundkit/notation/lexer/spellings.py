@@ -135,11 +135,14 @@ SIGNS = {
             "under": r"\underline",
             "check": r"\check",
             "dot": r"\dot",
-            "vec": r"\vec",
+            "ddot": r"\ddot",
+            "ring": r"\mathring",
+            "breve": r"\breve",
+            "vec": r"\vec \Vec \overrightarrow",
             "cal": r"\mathcal \cal",
-            "scr": r"\mathscr",
+            "scr": r"\mathscr \mathpzc",
             "frak": r"\mathfrak",
-            "bold": r"\mathbf \boldsymbol \bm \bf \pmb",
+            "bold": r"\mathbf \boldsymbol \bm \bf \pmb \mathbold \symbf",
             "bb": r"\mathbb \Bbb \mathbbm \mathds",
         },
     ),
@@ -154,10 +157,12 @@ WRAPPERS = _words(
 _SILENT = _words(
     "! - / displaystyle textstyle scriptstyle limits nolimits nonumber notag qedhere qed relax "
     "allowbreak nobreak displaybreak protect mathstrut strut middle rm it MoveEqLeft small "
-    "footnotesize xspace noindent square blacksquare qedsymbol checkmark"
+    "footnotesize scriptsize scriptscriptstyle tiny normalsize large Large huge hline centering "
+    "xspace noindent square blacksquare qedsymbol checkmark"
 )
 _ASIDES = _words(
-    "label tag phantom hphantom vphantom vspace color textcolor footnote eqref ref cref Cref cite"
+    "stepcounter label tag phantom hphantom vphantom vspace color textcolor footnote eqref ref "
+    "cref Cref cite"
 )
 # The commands that mean nothing to a formula, and how many arguments go with each.
 UNSEEN = dict.fromkeys(WRAPPERS | _SILENT, 0) | dict.fromkeys(_ASIDES, 1)

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from boundkit.notation.lexer.layout import outward_brackets
 from boundkit.notation.lexer.scanner import scan
+from boundkit.notation.lexer.typography import as_printed
 from boundkit.notation.tokens import Source, Token
 
 # Names that authors also type in italics, with no backslash.
@@ -38,6 +39,8 @@ _OTHER_RELATIONS = re.compile(
     r"downarrow|uparrow|searrow|nearrow|rightsquigarrow|hookrightarrow|xrightarrow|ni|models|"
     r"vdash|longmapsto|leftrightarrow|rightharpoonup|lessgtr|gtrless|precsim|succsim|not)"
 )
+_LETTERS = (r"\varsigma", r"\varpi", r"\varkappa", r"\hbar", r"\imath", r"\jmath")
+_TAKING_ONE = ("_", "^", "frac", "sqrt", "accent")
 _SIGNS = {
     **dict.fromkeys([r"\cup", "∪"], "∪"),
     **dict.fromkeys([r"\cap", "∩"], "∩"),
@@ -48,6 +51,8 @@ _SIGNS = {
     **dict.fromkeys([r"\circ", "∘", "°"], "∘"),
     **dict.fromkeys([r"\otimes", "⊗"], "⊗"),
     **dict.fromkeys([r"\odot", "⊙"], "⊙"),
+    **dict.fromkeys([r"\oplus", r"\ominus", r"\uplus", r"\sqcup", r"\bmod", "⊕"], "⊕"),
+    r"\vcentcolon": ":",
     r"\mp": "±",
     r"\dagger": "†",
     r"\Longleftarrow": "iff",
@@ -58,9 +63,16 @@ _SIGNS = {
 
 
 def typeset_tokens(
-    source: Source, variants: Collection[str] = (), *, loose_words: bool = False
+    source: Source,
+    variants: Collection[str] = (),
+    *,
+    loose_words: bool = False,
+    typed: bool = False,
 ) -> list[Token]:
-    r"""`variants` names the Greek letters whose \var form is another letter."""
+    r"""`variants` names the Greek letters whose \var form is another letter.
+
+    Unless the text was `typed` for boundkit, x^23 is x^2 times 3, as TeX has it.
+    """
     tokens = [_classified(source, t, variants) for t in _with_text(source, scan(source))]
     for place, token in enumerate(tokens if loose_words else ()):
         around = source.text[token.start - 1 : token.start] + source.text[token.end :][:1]
@@ -70,7 +82,8 @@ def typeset_tokens(
             and not around.strip(" ,.")
         ):
             tokens[place] = token.becomes("text", token.text)
-    return outward_brackets(list(_letter_by_letter(tokens)))
+    tokens = list(_letter_by_letter(tokens if typed else list(_digit_by_digit(tokens))))
+    return as_printed(outward_brackets(tokens))
 
 
 def _classified(source: Source, token: Token, variants: Collection[str]) -> Token:
@@ -97,7 +110,11 @@ def _classified(source: Source, token: Token, variants: Collection[str]) -> Toke
         return token
     if found := re.fullmatch(r"\\(begin|end)\{(.*)\}", token.text):
         return token.becomes(f"\\{found[1]}", found[2])
-    return token.becomes(_SIGNS[token.text]) if token.text in _SIGNS else token
+    if token.text in _LETTERS:
+        return token.becomes("name", token.text[1:])
+    if token.text not in _SIGNS:
+        return token
+    return token.becomes(_SIGNS[token.text], token.text if _SIGNS[token.text] == "⊕" else None)
 
 
 def _with_text(source: Source, tokens: Sequence[Token]) -> Iterator[Token]:
@@ -141,22 +158,31 @@ def _upright_run(source: Source, run: Sequence[Token], beside_dollar: bool) -> I
             yield token.becomes("operator", token.text) if lone else token
 
 
-def _letter_by_letter(tokens: Sequence[Token]) -> Iterator[Token]:
+def _digit_by_digit(tokens: Sequence[Token]) -> Iterator[Token]:
     for position, token in enumerate(tokens):
-        before = [t.kind for t in tokens[max(position - 2, 0) : position]]
-        taken_singly = before[-1:] in (["_"], ["^"], ["frac"], ["sqrt"], ["accent"])
-        if token.kind == "number" and taken_singly and len(token.text) > 1:
-            # x^23 is x^2 times 3.
+        before = [(t.kind, t.text) for t in tokens[max(position - 2, 0) : position]]
+        taken_singly = before and before[-1][0] in _TAKING_ONE
+        common_logarithm = before == [("function", "log"), ("_", "_")] and token.text == "10"
+        if token.kind == "number" and taken_singly and token.text[1:] and not common_logarithm:
             yield replace(token, text=token.text[0], end=token.start + 1)
             yield replace(token, text=token.text[1:], start=token.start + 1, spaced=False)
-        elif token.kind not in ("letters", "letter"):
-            yield token
-        elif not taken_singly and is_word(token.text, in_script=before in (["_", "{"], ["^", "{"])):
-            yield token.becomes("operator", token.text)
         else:
-            for offset, letter in enumerate(token.text):
-                start = token.start + offset
-                yield Token("name", letter, start, start + 1, token.spaced and not offset, True)
+            yield token
+
+
+def _letter_by_letter(tokens: Sequence[Token]) -> Iterator[Token]:
+    for position, token in enumerate(tokens):
+        if token.kind not in ("letters", "letter"):
+            yield token
+            continue
+        before = [t.kind for t in tokens[max(position - 2, 0) : position]]
+        taken_singly = before and before[-1] in _TAKING_ONE
+        if not taken_singly and is_word(token.text, in_script=before in (["_", "{"], ["^", "{"])):
+            yield token.becomes("operator", token.text)
+            continue
+        for offset, letter in enumerate(token.text):
+            start = token.start + offset
+            yield Token("name", letter, start, start + 1, token.spaced and not offset, tex=True)
 
 
 def is_word(letters: str, *, in_script: bool = False) -> bool:

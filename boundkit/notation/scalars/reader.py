@@ -10,7 +10,7 @@ from functools import cached_property
 from boundkit.errors import InputError
 from boundkit.kernel.terms import Term
 from boundkit.notation.definitions import Definitions, expand
-from boundkit.notation.expr import EMPTY, Expr
+from boundkit.notation.expr import Expr
 from boundkit.notation.scalars.terms import Meaning
 from boundkit.notation.tokens import CONNECTIVES, Source, Token
 from boundkit.notation.tree.operators import Reach
@@ -66,8 +66,8 @@ class TermReader(Parser):
         named = self.kind == "name" and self.peek(1).kind in ("(", "[")
         return super().at_function() or (named and self.peek().start in self.applied)
 
-    def is_function(self, head: Expr, _bracket: Expr = EMPTY) -> bool:
-        return head.kind == "word" or head.start in self.applied
+    def is_function(self, head: Expr, bracket: Expr) -> bool:
+        return head.kind == "word" or (bracket.kind == "bracket" and head.start in self.applied)
 
     @cached_property
     def mentions(self) -> dict[str, frozenset[str]]:

@@ -153,7 +153,7 @@ class Meaning:
             return source.error("expected a term after this sign", expr)
         if kind == "sign":
             return source.error(f"expected a number, a name or a bracket, not {expr.text}", expr)
-        if kind == "bracket" and expr.text not in ("‖ ‖", "⟨ ⟩"):
+        if kind == "bracket" and expr.text not in ("‖ ‖", "⦀ ⦀", "⟨ ⟩"):
             return source.error("these brackets do not match", expr)
         if kind == "derivative" or (kind, expr.text) == ("accent", "prime"):
             cause = SIGN_ADVICE["'"]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from boundkit.notation.expr import EMPTY, Expr, name_of, scripts, spanning
+from boundkit.notation.expr import EMPTY, Expr, scripts, spanning
 from boundkit.notation.sizes import MAX_NESTING
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.factors import (
@@ -47,7 +47,7 @@ def _refuse_loose_factor(run: Run, body: Expr, bound: frozenset[str]) -> None:
     """Unlike a sum, a product changes when a factor without the index is moved out of it."""
     cause = "add brackets, to show where this product ends"
     last = body.args[-1] if body.kind == "operation" and len(body.args) == 2 else EMPTY
-    idle = bool(last) and bound.isdisjoint(last.letters)
+    idle = bool(last) and bound.isdisjoint(free_letters([last]))
     if idle and (last.kind == "big" or not run.reach.typed):
         raise Doubt(cause)
     after_sign = is_product_sign(run.peek()) and not heads.big_operator(run.peek(1))
@@ -56,15 +56,17 @@ def _refuse_loose_factor(run: Run, body: Expr, bound: frozenset[str]) -> None:
 
 
 def free_letters(factors: Sequence[Expr]) -> set[str]:
-    """The letters that occur, other than under an operator that binds them."""
+    """The stems that occur, other than under an operator that binds them: w_ and t in w_t."""
     free: set[str] = set()
     for factor in reversed(factors):
-        if heads.big_operator(factor):
-            free = (free | factor.letters) - heads.bound_letters(scripts(factor)[1])
+        _, below, above = scripts(factor)
+        if name := heads.big_operator(factor):
+            bound = heads.bound_letters(below) if name != "integral" else frozenset()
+            free = (free | free_letters([below])) - bound | free_letters([above])
         elif factor.kind == "factors":
             free |= free_letters(factor.args)
-        elif name := name_of(factor):
-            free.add(name)
+        elif stem := heads.stem(factor):
+            free |= {stem, *free_letters([below]), *free_letters([above])}
         else:
             free = free.union(*(free_letters([arg]) for arg in factor.args))
     return free
@@ -204,7 +206,7 @@ def _integral(run: Run, head: Expr) -> Expr:
         raise Doubt("an integral against a measure is not in the notation")
     last = spanning("factors", "", factors[end : run.position])
     later = factors[run.position :]
-    goes_on = not variable.letters.isdisjoint(free_letters(later))
+    goes_on = heads.stem(variable) in free_letters(later)
     if later and (not body or (in_fraction and (goes_on or reach.scalar))):
         body += [_ONE, *later] if is_product_sign(later[0]) and not body else later
         run.position, last = len(factors), later[-1]

@@ -35,6 +35,8 @@ class Uses:
     def _note_factors(self, factors: tuple[Expr, ...]) -> None:
         for factor, following in zip(factors, (*factors[1:], None), strict=True):
             bracket = bracket_of(following) if following else None
+            if following and heads.is_increment(factor, following):
+                continue
             if not bracket:
                 self._add(self.alone, [factor])
             elif _holds_arguments(bracket):
@@ -46,6 +48,10 @@ class Uses:
         if sign == ":":
             self._add(self.applied, members)
         elif sign == "∈" and (name_of(target) in _NUMBER_SETS or target.kind == "bracket"):
+            self._add(self.alone, members)
+            if scripts(chain.args[2])[2]:  # the entries of a vector
+                self.alone.update(f"{name}_" for member in members if (name := name_of(member)))
+        elif sign in ("=", ":=") and _is_arithmetic(chain.args[2]):
             self._add(self.alone, members)
         elif sign in _ORDER:
             self._add(self.alone, [member for side in chain.args[::2] for member in items(side)])
@@ -70,6 +76,8 @@ class Uses:
             return bool(bracket_of(head)) and self._is_composite(head, bracket)
         if heads.spelled(head) == "e" and scripts(head)[2]:
             return False
+        if heads.is_increment(head, bracket):
+            return not self.is_factor(stem)
         if heads.is_word(head) or (heads.asymptotic(head) is not None and not self.is_factor(stem)):
             return True
         if _holds_arguments(bracket):
@@ -77,7 +85,8 @@ class Uses:
         family = stem.rstrip("_")
         if stem not in self.applied and stem not in self.alone and family in self.applied:
             return True
-        return not self.is_factor(stem)
+        raised = scripts(head)[2].kind == "number"  # as in κ^2 (s - z)
+        return self.is_applied(stem) if raised else not self.is_factor(stem)
 
     def _is_composite(self, head: Expr, bracket: Expr) -> bool:
         """As in (f + g)(x) and (f ∘ g)(x + y)."""
@@ -89,6 +98,12 @@ class Uses:
                 return True
         parts = inner.args if inner.kind in ("terms", "factors") else (inner,)
         return any(heads.stem(part) in self.applied for part in parts[-1:])
+
+
+def _is_arithmetic(value: Expr) -> bool:
+    """Whether what a letter is said to equal looks like a number, and like no function."""
+    parts = value.args if value.kind in ("terms", "factors") else (value,)
+    return any(part.kind in ("number", "frac", "root") for part in parts)
 
 
 def _holds_arguments(bracket: Expr) -> bool:

@@ -9,6 +9,7 @@ from boundkit.notation.functions import FUNCTIONS, NAMES
 
 _BIG = {"∑": "sum", "∏": "product", "∫": "integral", "⋃": "union", "⋂": "intersection"}
 _REACHING = re.compile(r"(?:arg)?(?:max|min|sup|inf)|lim(?:sup|inf)?|esssup|i+nt|oint|big[a-z]+")
+_PREFIXES = re.compile(r"nabla|partial|Pr|Prob|det|dim|deg|gcd|ker|arg|Re|Im|[Tt]r|[Vv]ar|E|e|#")
 _OPERATORS = {
     "expectation": r"E|Ex|Exp|E_bb|E_bold_bb|EE",
     "probability": r"Pr|Prob|prob|P|P_bb|PP|Pr_bold",
@@ -42,6 +43,19 @@ def wants_operand(factor: Expr) -> bool:
     if base.kind == "sign":
         return base.text not in ("∞", "…")
     return base.kind == "word" and base.text.strip("\\").islower()
+
+
+def is_unknown_command(factor: Expr) -> bool:
+    """Whether it is a TeX command that could be anything, such as a sign between two factors."""
+    base = scripts(factor)[0]
+    known = _PREFIXES.fullmatch(spelled(base)) or _REACHING.fullmatch(spelled(base))
+    return base.kind == "word" and base.text.startswith("\\") and not known
+
+
+def is_increment(head: Expr, following: Expr) -> bool:
+    """Whether they look like Δx."""
+    is_delta = head.kind == "letter" and head.text == "Delta"
+    return is_delta and stem(following) is not None and not is_word(following)
 
 
 def marks_on(expr: Expr) -> int:

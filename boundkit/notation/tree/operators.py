@@ -7,6 +7,7 @@ refused.
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
@@ -18,6 +19,7 @@ from boundkit.notation.tree.factors import (
     Doubt,
     around,
     bracket_of,
+    factors_of,
     is_d,
     is_derivative,
     is_product_sign,
@@ -66,6 +68,7 @@ class Reach:
 
     def terms(self, expr: Expr) -> Expr:
         try:
+            _refuse_loose_bar(expr.args[::2])
             parts = big_operators.extended(self, expr.args)
         except Doubt as doubt:
             return self.doubtful(doubt, expr.args)
@@ -91,6 +94,17 @@ class Reach:
             return Run(self, factors).product()
         except Doubt as doubt:
             return self.doubtful(doubt, factors)
+
+
+def _refuse_loose_bar(terms: Sequence[Expr]) -> None:
+    """With no \\left. to show it, the bar of x^2 + x |_0^1 may reach back over the + sign."""
+    for before, term in itertools.pairwise(terms):
+        bar = term.args[0] if term.kind == "script" else EMPTY
+        if bar.text != "at" or bar.kind != "postfix" or bar.start < bar.args[0].start:
+            continue
+        closed = scripts(before)[0].text == "at" or any(map(heads.big_operator, factors_of(before)))
+        if not closed and not before.letters.isdisjoint(bar.letters):
+            raise Doubt("the bar may evaluate the last term or the whole sum")
 
 
 def _signed(signs: Sequence[Expr], term: Expr) -> Expr:
@@ -126,7 +140,9 @@ class Run:
             sign = self.advance().text if is_product_sign(self.peek()) else ""
             if sign not in _PRODUCTS:
                 raise Doubt(f"{sign} is not in the notation")
-            if sign == "/" and is_d(total) and is_d(self.peek()) and heads.stem(self.peek(1)):
+            if not sign:
+                _refuse_false_product(self.peek(-1), self.peek())
+            elif sign == "/" and is_d(total) and is_d(self.peek()) and heads.stem(self.peek(1)):
                 raise Doubt("write this derivative as a fraction, \\frac{d}{dx}")
             factor = self.factor()
             if divided and not sign:
@@ -181,6 +197,9 @@ class Run:
             return self.operator(name, head)
         if (bracket := bracket_of(following)) and self.reach.is_function(head, bracket):
             return self.call(head, self.advance())
+        increment = not self.reach.typed and heads.is_increment(head, following)
+        if increment and self.reach.is_function(head, following):
+            return _incremented(head, self.reach.tree(self.advance()))
         if _is_unknown_operator(head, following):
             return self.called(head, self.product())
         return self.reach.tree(head)
@@ -216,6 +235,22 @@ class Run:
             return is_product_sign(self.peek()) or heads.operator(self.peek(), EMPTY) == name
 
         return self.called(head, self.product(stops))
+
+
+def _incremented(delta: Expr, letter: Expr) -> Expr:
+    """Δx_t is a letter of its own, with Δ for an accent."""
+    base, below, above = scripts(letter)
+    marked = spanning("accent", "Delta", [base])
+    made = letter.with_args(marked, below, above) if letter.kind == "script" else marked
+    return replace(made, start=delta.start, spaced=delta.spaced)
+
+
+def _refuse_false_product(before: Expr, after: Expr) -> None:
+    fraction = after.kind == "frac" and all(part.kind == "number" for part in after.args)
+    if before.kind == "number" and (after.kind == "number" or fraction):
+        raise Doubt("these numbers side by side may be one number")
+    if heads.is_unknown_command(after):
+        raise Doubt(f"{scripts(after)[0].text} is not in the notation")
 
 
 def _is_unknown_operator(head: Expr, following: Expr) -> bool:

@@ -30,7 +30,7 @@ from boundkit.notation.tree.factors import product_of
 SEPARATORS = frozenset(
     [",", ";", ":", "|", "‖", "and", "or", "all", "exists", "then", "iff", "text", "for"]
 )
-LOOSE_SIGNS = frozenset(["∪", "∩", "∖", "∧", "∨", ".."])
+LOOSE_SIGNS = frozenset(["∪", "∩", "∖", "∧", "∨", "⊕", ".."])
 SUM_SIGNS = frozenset("+-±")
 PRODUCT_SIGNS = frozenset(["*", "/", "//", "∘", "⊗", "⊙", "⋆"])
 FACTOR_STARTS = OPERAND_STARTS - {"|", "‖"} | {"set", "…", "⊤", "†"}
@@ -47,6 +47,7 @@ LEVELS = {
 _SCRIPT_SIGNS = frozenset(["_", "^", "'", "!", "%", "accent after"])
 FENCES = {r"\norm": "‖ ‖", r"\abs": "| |", r"\floor": "⌊ ⌋", r"\ceil": "⌈ ⌉"}
 _BARS = ("|", "‖")
+_MORE_BARS = {"| |": "‖ ‖", "‖ ‖": "⦀ ⦀"}  # ||x|| and |||A||| are norms
 _AN_OPERAND = "a number, a name or a bracket"
 
 
@@ -128,7 +129,7 @@ class Parser(Cursor):
             if self.open_bar and self.kind in _BARS:
                 break
             token = self.advance()
-            spelled = token.text if token.kind in ("text", "relation") else token.kind
+            spelled = token.text if token.kind in ("text", "relation", "⊕") else token.kind
             parts += [_leaf("text" if token.kind == "text" else "sign", token, spelled)]
             parts.append(self.factors())
             levels.append(level)
@@ -150,12 +151,14 @@ class Parser(Cursor):
 
     def factors(self) -> Expr:
         parts: list[Expr] = []
+        depth = self.depth  # each evaluation bar holds all that is before it
         while True:
             kind = self.kind
             if kind in PRODUCT_SIGNS or (kind in ("-", "+") and parts and _may_be_signed(parts)):
                 parts.append(_leaf("sign", self.advance()))
             elif kind in ("|", ")|") and parts and self.is_evaluation_bar():
                 self.advance()
+                self.deeper()
                 whole = product_of(parts)
                 parts = [self.scripted(self.node("postfix", "at", whole, whole))]
             elif self.starts_factor(parts):
@@ -166,6 +169,7 @@ class Parser(Cursor):
                 parts.append(factor)
             else:
                 break
+        self.depth = depth
         if len(parts) > 2 and not self.strict and _has_crossed_bars(parts):
             raise _Unparsed
         return product_of(parts)
@@ -192,7 +196,7 @@ class Parser(Cursor):
                 unpaired.append(set())
             elif position in self.closing:
                 unpaired.pop()
-            elif kind in ("relation", ","):
+            elif kind in ("relation", ",", ";"):
                 unpaired[-1].clear()
             elif kind in _BARS and self.tokens[position].text != "∣":
                 if kind in unpaired[-1]:
@@ -316,7 +320,7 @@ class Parser(Cursor):
         if self.doubting:
             doubts.check_braces(self, opening, tree)
         inner = tree.args[0]
-        if inner.kind in (*_RUNS, "factors", "empty"):
+        if inner.kind in (*_RUNS, "factors", "empty") or inner.text in SUM_SIGNS | PRODUCT_SIGNS:
             return tree
         return replace(inner, start=tree.start, end=tree.end, spaced=tree.spaced)
 
@@ -399,8 +403,8 @@ class Parser(Cursor):
         return self.bracket(opener, ends, inner)
 
     def bracket(self, opener: Token, ends: str, inner: Expr) -> Expr:
-        if ends == "| |" and inner.kind == "bracket" and inner.text == ends:
-            return self.node("bracket", "‖ ‖", opener, *inner.args)  # ||x||
+        if ends == "| |" and inner.kind == "bracket" and inner.text in _MORE_BARS:
+            return self.node("bracket", _MORE_BARS[inner.text], opener, *inner.args)
         return self.node("bracket", ends, opener, inner)
 
     def rows(self, end: int) -> list[Expr]:
@@ -410,7 +414,12 @@ class Parser(Cursor):
         breaks = [start + n for n in inside if self.tokens[start + n].kind in ("&", "row")]
         rows, cells = [], []
         for stop in (*breaks, end):
-            cells.append(self.up_to(stop))
+            punctuated = stop > self.position and self.tokens[stop - 1].kind in (",", ".")
+            if punctuated:
+                self.tokens[stop - 1] = self.tokens[stop - 1].becomes("punctuation")
+            self.seek(self.position)
+            cells.append(self.up_to(stop - punctuated))
+            self.seek(stop)
             if self.advance().kind != "&":
                 if len(cells) > 1 or cells[0]:
                     rows.append(spanning("cells", "", cells))
