@@ -1,7 +1,6 @@
 """Text to terms and back. `boundkit.notation.bridge` does the same for SymPy."""
 
 from boundkit.notation.definitions import Definition, Definitions
-from boundkit.notation.latex import latex
 from boundkit.notation.reader import parse, parse_conditions, parse_definition, parse_term
 from boundkit.notation.scalars.sentences import Conditions
 from boundkit.notation.sequents import parse_sequent, sequent_instead
@@ -10,7 +9,6 @@ __all__ = [
     "Conditions",
     "Definition",
     "Definitions",
-    "latex",
     "parse",
     "parse_conditions",
     "parse_definition",

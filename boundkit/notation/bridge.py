@@ -33,9 +33,9 @@ from boundkit.kernel.terms import (
     subterms,
     var,
 )
-from boundkit.notation.grammar.sentences import Conditions
 from boundkit.notation.infinity import bounded, finite
 from boundkit.notation.reader import parse_conditions, parse_term
+from boundkit.notation.scalars.sentences import Conditions
 from boundkit.notation.sizes import MAX_DEPTH, MAX_DIGITS, checked, fold
 
 _RENAMED = {"abs": "Abs", "ceil": "ceiling", "lambertw": "LambertW", "min": "Min", "max": "Max"}

@@ -26,7 +26,7 @@ _MOST_TOKENS = 200  # of a term that is given a name
 _NAMED = ("letter", "bracket", "script", "call", "big", "accent", "operation", "word")
 _SAME = {"[": "(", "\\{": "(", "]": ")", "\\}": ")"}
 _WORDS = {"‖(": "norm", "⟨": "inner", "|(": "abs", "∑": "sum", "∏": "prod", "∫": "int"}
-_LAYOUT = ("gap", "row", "&", ".(", ").")
+_LAYOUT = ("gap", "row", "&", ".(", ").", "intertext", "underset", "overset")
 _BIG_SIGNS = {"sum": "∑", "product": "∏", "integral": "∫"}
 
 

@@ -63,8 +63,7 @@ class Source:
     text: str
     plain: bool = False  # wholly in the plain notation, where nothing is ambiguous
     tex: bool = False
-    typeset: bool = False  # a display of a paper, whose author has seen it in print
-    structured: bool = False  # for the tree: labels, tags and invisible brackets are kept
+    typeset: bool = False  # read as TeX prints it, with its labels, tags and invisible brackets
     mathematica: bool = False
     flattened: bool = False  # pasted from a PDF, with no sign that superscripts survived
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 
 from boundkit.kernel.printer import show as show_scalar
 from boundkit.kernel.terms import num
-from boundkit.objects.binding import CONDITIONAL
+from boundkit.objects.binding import BINDS_OUTCOME, CONDITIONAL
 from boundkit.objects.nodes import RELATIONS, Node, Sequent, Symbol, everything, subterms
 from boundkit.objects.sorts import BINDER_RULES, REAL, TRUTH, Sort
 from boundkit.objects.spelling import CONSTANTS, ORDERS, PROPERTIES, spelling
@@ -50,7 +50,10 @@ def show_sequent(sequent: Sequent) -> str:
     runs = chains(sequent.conclusions, through_numbers=True)
     least = APPROACH if len(runs) == 1 else RELATION
     conclusion = " and ".join(printer.statement(run, least) for run in runs)
-    conditions = [f"{', '.join(names)}: {sort}" for sort, names in declared.grouped().items()]
+    conditions = [
+        f"{', '.join(symbol.name for symbol in symbols)}: {sort}"
+        for sort, symbols in declared.grouped().items()
+    ]
     conditions += [printer.statement(run, APPROACH) for run in chains(sequent.hypotheses)]
     return f"{conclusion} for {', '.join(conditions)}" if conditions else conclusion
 
@@ -76,6 +79,10 @@ def _carries_on(run: Sequence[Node], link: Node, through_numbers: bool) -> bool:
     return plain and directions in ({"<"}, {">"}, set())
 
 
+def has_random_symbol(term: Node) -> bool:
+    return any(symbol.random for symbol in term.free)
+
+
 class Declarations:
     """The symbols of a tidy claim that must be declared, and the sorts that they take."""
 
@@ -84,9 +91,9 @@ class Declarations:
         parts, symbols = list(subterms(*terms)), free_symbols(terms)
         heads = {symbol.name for symbol in symbols if symbol.arguments}
         variables = {symbol.name for symbol in symbols if not symbol.arguments}
-        self.symbols = [
-            s for s in symbols if s != Symbol(s.name) or s.name in heads or s.name in CONSTANTS
-        ]
+        constant = (p for p in parts if p.op in BINDS_OUTCOME and not has_random_symbol(p))
+        doubtful = {*heads, *CONSTANTS, *(symbol.name for p in constant for symbol in p.free)}
+        self.symbols = [s for s in symbols if s != Symbol(s.name) or s.name in doubtful]
         named = [part.args[0] for part in parts if is_named_function(part)]
         calls = [part for part in parts if part.op == "symbol" and part.args]
         self.takes = {c.symbol: [a.sort for a in c.args] for c in reversed([*named, *calls])}
@@ -105,11 +112,11 @@ class Declarations:
             if call.args[0].free <= indices | {Symbol(name) for name in variables}
         } - self.functions.keys()
 
-    def grouped(self) -> dict[str, list[str]]:
-        """The names that have each sort."""
-        groups: dict[str, list[str]] = {}
+    def grouped(self) -> dict[str, list[Symbol]]:
+        """The symbols that have each sort."""
+        groups: dict[str, list[Symbol]] = {}
         for symbol in self.symbols:
-            groups.setdefault(self.sort_of(symbol), []).append(symbol.name)
+            groups.setdefault(self.sort_of(symbol), []).append(symbol)
         return groups
 
     def sort_of(self, symbol: Symbol) -> str:

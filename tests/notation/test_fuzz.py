@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from boundkit.errors import InputError
-from boundkit.notation import latex, parse, parse_conditions, parse_definition, parse_term
+from boundkit.notation import parse, parse_conditions, parse_definition, parse_term
 from boundkit.notation.lexer.spellings import PHRASES, SIGNS, UNSEEN, UPRIGHT
 
 LINES = Path(__file__).with_name("read.txt").read_text("utf-8").split("\n")
@@ -63,7 +63,6 @@ def test_only_input_errors_escape(seed):
             assert str(error).replace("\n", "").replace("\u200b", "").strip()
         else:
             assert parse(str(claim)).variables == claim.variables, text
-            assert latex(claim)
 
 
 def test_a_number_put_anywhere_is_read_or_refused():

@@ -8,6 +8,7 @@ import pytest
 
 from boundkit.errors import InputError
 from boundkit.notation import parse_sequent
+from boundkit.notation.typeset import mathml
 from boundkit.objects import sorts
 from boundkit.objects.binding import renamed
 from boundkit.objects.nodes import (
@@ -81,6 +82,8 @@ def test_other_spellings(typed, means):
         ("norm(x)/2n > 0 for x: vector(d)", "can be"),
         ("norm(x) for x: vector(d)", "not a relation"),
         ("norm(x) >= 0 for x: vector(d),", "missing"),
+        ("E(X*Y) = E(X)*E(Y) for X: random real", "nothing here is random"),
+        ("#x > 0 for x: real", "no meaning"),
         ("max(i for 2) > 0", "a variable and its range"),
         ("norm(x) >= 0 ? for x: vector(d)", "no meaning"),
     ],
@@ -145,6 +148,7 @@ def test_generated_claims_read_back(seed):
     for truth in rng.sample(truths, 60):
         claim = Sequent((truth,), tuple(rng.sample(truths, rng.randrange(3))))
         assert parse_sequent(str(claim)) == tidied(claim), claim
+        assert mathml(claim).startswith("<math")
 
 
 def test_tidying_renames_bound_variables_without_capture():

@@ -7,7 +7,7 @@ import pytest
 
 from boundkit.errors import InputError, NeedsConstant
 from boundkit.kernel.terms import MINUS_OO, OO, E, app, num, var
-from boundkit.notation import latex, parse, parse_conditions, parse_definition, parse_term
+from boundkit.notation import parse, parse_conditions, parse_definition, parse_term
 
 a, b, c, k, x = map(var, "abckx")
 
@@ -215,19 +215,6 @@ def test_long_runs_keep_their_value():
     alternating = parse_term("0" + "".join(f"{'-+'[n % 2]}{n}" for n in range(1, 5_000)))
     assert (alternating.depth < 20, value(alternating)) == (True, 2_500)
     assert value(parse_term("1" + "".join(f"*{n + 1}/{n}" for n in range(1, 300)))) == 300
-
-
-@pytest.mark.parametrize(
-    ("text", "typeset"),
-    [
-        ("x_1*lambda^2/2 != 1e-7", r"\frac{x_{1} \lambda^{2}}{2} \ne 10^{-7}"),
-        ("log(x)^2 <= 2*(x + 1)", r"(\log(x))^{2} \le 2 (x + 1)"),
-        ("abs(1/x) > a*(b + c)", r"\left|\frac{1}{x}\right| > a \cdot (b + c)"),
-        ("n > 0 for n integer", r"n > 0 \quad\text{for } n \in \mathbb{Z}"),
-    ],
-)
-def test_latex(text, typeset):
-    assert latex(parse(text)) == typeset
 
 
 def test_parsing_does_not_import_sympy():

@@ -7,7 +7,7 @@ import pytest
 
 from boundkit.kernel.claims import RELATIONS, Chain, Claim
 from boundkit.kernel.terms import BINDERS, MINUS_OO, OO, PI, UNARY, E, app, num, var
-from boundkit.notation import latex, parse, parse_term
+from boundkit.notation import parse, parse_term
 
 NAMES = ["x", "y", "n", "d", "E", "I", "x1", "x_1", "eps", "gamma", "lambda", "Delta", "a_max"]
 NUMBERS = [0, 1, 2, 10, 1000, Fraction(1, 2), Fraction(1, 3), Fraction(1, 10**7), 3 * 10**20, -2]
@@ -54,6 +54,38 @@ def fingerprint(term):
     if term.op in arithmetic:
         return arithmetic[term.op](*args) % PRIME
     return random.Random(f"{term.op} {term.name} {args}").randrange(PRIME)
+
+
+LATEX = {
+    "add": r"\left({} + {}\right)",
+    "sub": r"\bigl[{} - {}\bigr]",
+    "neg": "(-{})",
+    "mul": r"({} \cdot {})",
+    "div": r"\frac{{{}}}{{{}}}",
+    "pow": "({})^{{{}}}",
+    "sqrt": r"\sqrt{{{}}}",
+    "binomial": r"\binom{{{}}}{{{}}}",
+    "floor": r"\lfloor {} \rfloor",
+    "abs": r"\left| ({}) \right|",
+    "factorial": "({})!",
+    "min": r"\min\{{{}, {}\}}",
+    "sum": r"(\sum_{{{1} = {2}}}^{{{3}}} {0})",
+    "product": r"(\prod^{{{3}}}_{{{1} = {2}}} {0})",
+    "integral": r"(\int_{{{2}}}^{{{3}}} {0} \,\mathrm{{d}}{1})",
+    "pi": r"\pi",
+    "oo": r"\infty",
+}
+
+
+def latex(term):
+    parts = [latex(arg) for arg in term.args]
+    if term.op in LATEX:
+        return LATEX[term.op].format(*parts)
+    if parts:
+        return rf"\operatorname{{{term.op}}}({', '.join(parts)})"
+    if term.op == "num":
+        return str(term) if str(term).isdigit() else f"(1 \\cdot {term} + 0)"
+    return rf"\mathit{{{term}}}"
 
 
 def meaning(claim):

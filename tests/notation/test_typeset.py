@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from boundkit.kernel.terms import ARITY, BINDERS, app, var
-from boundkit.notation import parse, parse_term
+from boundkit.notation import parse, parse_sequent, parse_term
 from boundkit.notation.typeset import mathml
 
 
@@ -50,3 +50,30 @@ def test_a_claim_shows_its_relations_and_all_its_conditions():
     page = mathml(parse("x < 1 <= n for x < 0, n > 0, n integer"))
     assert (page.count("&lt;"), page.count("≤"), page.count("<mo>,</mo>")) == (2, 1, 2)
     assert "ℤ" in page
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "inner(x, A*y) <= norm(x, 1)*frobenius(transpose(A)) "
+            "for x, y: vector(d), A: matrix(d, d)",
+            "⟨x,Ay⟩ ≤sub[‖x‖;1]sub[‖sup[A;⊤]‖;F] x,y∈sup[ℝ;d], A∈sup[ℝ;d×d]",
+        ),
+        (
+            "max(a(i) for i in 1..n) >= 0 for a: sequence, all(0 <= a(i) <= 1 for i in 1..n)",
+            "under[max;i∈{1,…,n}]sub[a;i] ≥0 a: sequence in ℝ, ∀i∈{1,…,n}:0≤sub[a;i]≤1",
+        ),
+        ("E(X | Y) <= P(X > 0) for X, Y: random real", "𝔼[X∣Y] ≤ℙ(X>0) X,Y∈ℝ random "),
+        (
+            "diff(f, x) >= 0 for f: real -> real, f increasing",
+            "sup[f;′](x) ≥0 f:ℝ→ℝ, f increasing ",
+        ),
+        ("limit(t as t -> 0 if t > 0) = 0", "under[lim;t→0,t>0]t =0"),
+        ("n = O(n^2) as n -> oo", "n=O(sup[n;2]) as n→∞"),
+    ],
+)
+def test_claims_about_objects(text, expected):
+    page = mathml(parse_sequent(text)).replace("<wbr>", "").replace("&ensp;for&nbsp;", "")
+    pieces = ElementTree.fromstring(f"<p>{page}</p>")
+    assert " ".join(map(shape, pieces)).replace("\u00a0", " ") == expected

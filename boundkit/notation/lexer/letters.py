@@ -56,7 +56,7 @@ def _phrases(source: Source, tokens: Sequence[Token], known: Collection[str]) ->
             return ""
         if token.tex:  # only LaTeX with no dollar signs has words among its mathematics
             around = source.text[token.start - 1 : token.start] + source.text[token.end :][:1]
-            if source.typeset or re.search(r"[^\s,.:;()\\]", around):
+            if re.search(r"[^\s,.:;()\\]", around):
                 return ""
         return token.text.lower() if token.text[1:].islower() else token.text
 
@@ -151,7 +151,7 @@ class _Letters:
                 if self.source.flattened and text == "log2" and not called:
                     raise self.source.ambiguity(token, token, "log2(...)", "log(...)^2", "log(2)")
                 return "function", "integral" if text == "int" else text.lower()
-        if text in INFINITY and not self.source.typeset:
+        if text in INFINITY:
             return "name", "oo"
         if text in _SETS:
             return "set", _SETS[text]
@@ -196,9 +196,9 @@ class _Letters:
         token = self.tokens[position]
         text = token.text
         seen = [letter in self.alone for letter in text]
-        if text in _WHOLE_NAMES and not all(seen) and not (self.source.typeset and len(text) == 2):
+        if text in _WHOLE_NAMES and not all(seen):
             return [text]
-        if self.at(position - 1).kind in ("_", "^") and not self.source.typeset:
+        if self.at(position - 1).kind in ("_", "^"):
             script = self.at(position - 1).kind
             if not all(seen[1:]) or (script == "^" and self.at(position - 2).text == "e"):
                 readings = f"{script}{{{text}}}", f"{script}{text[0]} {text[1:]}"
@@ -236,7 +236,7 @@ class _Letters:
     def refuse_doubtful_name(self, position: int) -> None:
         before, token, after = (self.at(position + step) for step in (-1, 0, 1))
         text = token.text
-        if self.source.typeset or after.kind in ("(", "[", "_"):
+        if after.kind in ("(", "[", "_"):
             return
         beside = before.kind in OPERAND_ENDS | {"letters", "gap"} and (token.spaced or token.tex)
         beside |= after.kind in ("letters", "name", "number") and after.spaced

@@ -245,7 +245,7 @@ class _Scanner:
         found = self.match(_COMMAND)
         assert found
         name = found[1]
-        if self.source.structured and self.structure(name):
+        if self.source.typeset and self.structure(name):
             return
         if found[0] in SIGNS:
             self.emit(*SIGNS[found[0]])
@@ -316,7 +316,7 @@ class _Scanner:
         if name in ("\\", "intertext", "shortintertext"):
             words = self.argument() if name != "\\" else ""
             self.match(_OPTION)
-            if re.search(r"\$|\\\(", words) and not self.source.typeset:
+            if re.search(r"\$|\\\(", words):
                 raise self.error("move the mathematics in this text into the claim's conditions")
             self.emit("row")
         elif name in ("eqno", "leqno"):
@@ -327,7 +327,7 @@ class _Scanner:
             self.emit("gap")
         elif name in ("overset", "underset", "stackrel"):
             label = self.argument()
-            if re.search(r"[<>]|\\[lg]eq?\b", label) and not self.source.typeset:
+            if re.search(r"[<>]|\\[lg]eq?\b", label):
                 raise self.error("move the condition above this sign into the claim's conditions")
             if self.match(re.compile(r"\s*\{\s*=\s*\}|\s*=")):
                 self.emit("relation", ":=" if re.search(r"def|Delta|triangle", label) else "=")

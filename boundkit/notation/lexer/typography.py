@@ -13,6 +13,7 @@ from boundkit.errors import InputError
 from boundkit.notation.sizes import MAX_NESTING
 from boundkit.notation.tokens import (
     CLOSERS,
+    OPENERS,
     OPERAND_STARTS,
     SPACING,
     Token,

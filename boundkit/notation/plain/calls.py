@@ -12,8 +12,10 @@ from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.terms import alike
 from boundkit.notation.plain import binders
 from boundkit.notation.plain.syntax import split
+from boundkit.objects.binding import BINDS_OUTCOME
 from boundkit.objects.lemmas import from_kernel
 from boundkit.objects.nodes import Node, drawn_from, everything, identity, node, zero
+from boundkit.objects.printer import has_random_symbol
 from boundkit.objects.sorts import BINDER_RULES, RULES
 from boundkit.objects.spelling import SHORT_NAMES, spelling
 
@@ -30,7 +32,20 @@ _OPERATIONS = {
 
 
 def call(scope: Scope, expr: Expr) -> Node:
+    """The expectation of a number that was never declared is more likely a slip than a constant."""
+    made = _call(scope, expr)
+    if made.op in BINDS_OUTCOME and not has_random_symbol(made):
+        names = {symbol.name for symbol in made.free if not symbol.arguments} - scope.bound.keys()
+        if undeclared := sorted(name for name in names if (name, 0) not in scope.declared):
+            cause = f"nothing here is random; declare it, as in `for {undeclared[0]}: random real`"
+            raise Unreadable(cause, expr)
+    return made
+
+
+def _call(scope: Scope, expr: Expr) -> Node:
     head, bracket = expr.args
+    if bracket.kind != "bracket":
+        raise Unreadable("expected an operator between these", expr)
     name, inner = head.text, bracket.args[0]
     given = split(inner, ",") if inner else []
     if bracket.text == "[ ]":

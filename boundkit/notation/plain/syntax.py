@@ -40,9 +40,10 @@ def plain_tree(source: Source, start: int, end: int) -> Expr:
     parser = Parser(source, tokens, strict=True)
     parser.doubting = True  # unlike a scalar claim, this may have products with no sign
     parser.refuse_unpaired_brackets()
-    if stray := next((n for n, token in enumerate(tokens) if token.kind == "other"), None):
-        parser.seek(stray)
-        raise parser.unexpected("an operator")
+    for position, token in enumerate(tokens):
+        if token.kind == "other":
+            parser.seek(position)
+            raise parser.unexpected("an operator")
     tree = parser.up_to(len(tokens))
     return applied(tree, lambda head, bracket: bracket.text == "[ ]", source)
 
@@ -78,6 +79,6 @@ def sides(expr: Expr, *signs: str) -> tuple[Expr, ...]:
 
 def name_and_arguments(expr: Expr) -> tuple[str, Expr]:
     """Of `name(arguments)`, or of a name alone; the name is "" for anything else."""
-    if expr.kind == "call" and expr.args[0].kind == "word":
+    if expr.kind == "call" and expr.args[0].kind == "word" and expr.args[1].kind == "bracket":
         return expr.args[0].text, expr.args[1].args[0]
     return expr.text if expr.kind == "letter" else "", EMPTY

@@ -44,7 +44,7 @@ def read_formula(
 
     `typed` is the whole claim, if this is part of one; what has no one reading is then refused.
     """
-    source = Source(text, tex=True, typeset=True, structured=True)
+    source = Source(text, tex=True, typeset=True)
     tokens = typeset_tokens(source, variants, loose_words=loose_words, typed=typed is not None)
     for token in tokens:
         token.start += offset

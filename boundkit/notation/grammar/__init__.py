@@ -1,1 +1,0 @@
-"""The one grammar: tokens to terms, statements and claims."""
