@@ -52,6 +52,8 @@ class Function:
     image: Callable[..., Interval] | None = None
     fades: bool = False  # a surface tends to 0 as its last argument grows and the others converge
 
+    cost: int = 40  # the work of a special function's value at low precision
+
     @property
     def arity(self) -> int:
         return len(self.partials)

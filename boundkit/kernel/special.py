@@ -26,6 +26,8 @@ from boundkit.kernel.terms import MINUS_OO, ONE, OO, PI, POLYGAMMAS, ZERO, E, Te
 MAX_SHIFT = 24  # steps of a recurrence that a normal form takes
 MAX_EVEN_ZETA = 40  # the last of Euler's values that a normal form uses
 MAX_ORDER = 1_000  # of a polygamma function that is evaluated
+MAX_PARAMETER = 10**10  # of an incomplete gamma function; beyond it Arb is slow, and gives no digit
+INCOMPLETE_COST = 400
 LEFTMOST = -10_000  # Arb takes a step for each pole that it passes
 GAMMA_TURN = "1.461632144968362341 +/- 1e-18"  # where gamma is least, right of 0
 HALF = Fraction(1, 2)
@@ -129,14 +131,18 @@ def _polygamma_of_order(order: int) -> Function:
 # Incomplete gamma functions and exponential integrals.
 
 
+def _is_practical(parameter: arb, x: arb) -> bool:
+    return abs(parameter) < MAX_PARAMETER and x.is_finite()
+
+
 def _upper(a: arb, x: arb) -> arb:
     inside = x > 0 or (x >= 0 and a > 0)
-    return x.gamma_upper(a) if inside and a.is_finite() and x.is_finite() else arb.nan()
+    return x.gamma_upper(a) if inside and _is_practical(a, x) else arb.nan()
 
 
 def _lower(a: arb, x: arb) -> arb:
     inside = x >= 0 and a > 0
-    return x.gamma_lower(a) if inside and a.is_finite() and x.is_finite() else arb.nan()
+    return x.gamma_lower(a) if inside and _is_practical(a, x) else arb.nan()
 
 
 def _lower_image(a: Interval, x: Interval) -> Interval:
@@ -169,7 +175,7 @@ def _upper_law(holds: Holds, a: Term, x: Term) -> Term | None:
 
 def _expint(n: arb, x: arb) -> arb:
     inside = x > 0 or (x >= 0 and n > 1)
-    return x.expint(n) if inside and n.is_finite() and x.is_finite() else arb.nan()
+    return x.expint(n) if inside and _is_practical(n, x) else arb.nan()
 
 
 def _expint_law(holds: Holds, n: Term, x: Term) -> Term | None:
@@ -317,6 +323,7 @@ SPECIAL = {
         ends=None,
         image=lambda a, x: _falling(_upper(a.ball(), x.hi), _upper(a.ball(), x.lo)),
         fades=True,
+        cost=INCOMPLETE_COST,
     ),
     "lowergamma": Function(
         _lower,
@@ -327,6 +334,7 @@ SPECIAL = {
         shape="surface",
         ends=None,
         image=_lower_image,
+        cost=INCOMPLETE_COST,
     ),
     "E1": Function(
         partial(_expint, arb(1)),
@@ -361,6 +369,7 @@ SPECIAL = {
         ends=None,
         image=lambda n, x: _falling(_expint(n.hi, x.hi), _expint(n.lo, x.lo)),
         fades=True,
+        cost=INCOMPLETE_COST,
     ),
     "lambertw": Function(
         arb.lambertw,

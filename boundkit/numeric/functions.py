@@ -13,7 +13,6 @@ import numpy as np
 from flint import arb, ctx
 
 from boundkit.kernel.functions import FUNCTIONS as TRUSTED
-from boundkit.kernel.ranges import arb_cost
 from boundkit.kernel.terms import PI, POLYGAMMAS, Term, app, num
 from boundkit.kernel.work import spend
 
@@ -22,6 +21,8 @@ Array: TypeAlias = Any
 LARGEST_GAMMA = 171.6  # beyond this, gamma overflows
 LEFTMOST_POLE = -1_000  # SciPy's polygamma takes a step for each pole that it passes
 SMALLEST_SHARE = 1e-290  # a smaller one has lost digits to underflow
+FRACTION_TERMS, FAST_FRACTION = 100, -30  # enough for x >= 1, or for a below this
+ARB_WORK = 25  # for each point
 ARB_BITS, DOUBLE_BITS = 96, 50
 ZETA_BITS = 512  # it takes a second at thousands of bits
 FAR_ERFC = 100  # beyond this, Arb's own erfc gives only a crude bound
@@ -62,7 +63,7 @@ def by_arb(name: str, *args: Array) -> Array:
     def one(*point: float) -> float:
         if not math.isfinite(sum(point)):
             return math.nan
-        spend(arb_cost(name) / 4)
+        spend(ARB_WORK)
         ball = TRUSTED[name].value(*map(arb, point))
         return float(ball) if ball.rel_accuracy_bits() > DOUBLE_BITS else math.nan
 
@@ -120,13 +121,42 @@ def _zeta(x: Array) -> Array:
     return _choose(left, by_arb("zeta", _only(left, x)), value)
 
 
-def _incomplete(name: str, scipy_name: str, a: Array, x: Array) -> Array:
-    """An incomplete gamma function, from SciPy's share of the whole if there is a whole."""
+def _share_of_gamma(scipy_name: str, a: Array, x: Array) -> Array:
+    """An incomplete gamma function for a > 0, from SciPy's regularised one."""
     share = _scipy(scipy_name)(a, x)
-    value = _only((share > SMALLEST_SHARE) | (x == 0), share) * _gamma(_only(a > 0, a))
-    if not np.any(rest := (a <= 0) & (x > 0)):
+    return _only((share > SMALLEST_SHARE) | (x == 0), share) * _gamma(_only(a > 0, a))
+
+
+def _scaled_upper(a: Array, x: Array) -> Array:
+    """uppergamma(a, x)/x^a for a <= 0, by Legendre's continued fraction where that converges
+    quickly, and else by Arb, which is quick there."""
+    spend(3 * FRACTION_TERMS)
+    tail = np.float64(0)
+    for k in range(FRACTION_TERMS, 0, -1):
+        tail = k * (k - a) / (x + 2 * k + 1 - a - tail)
+    value = _only((a <= 0) & (x > 0), np.exp(-x) / (x + 1 - a - tail))
+    if not np.any(slow := (x > 0) & (x < 1) & (a <= 0) & (a > FAST_FRACTION)):
         return value
-    return _choose(rest, by_arb(name, a, _only(rest, x)), value)
+    return _choose(slow, by_arb("expint", 1 - a, _only(slow, x)), value)
+
+
+def _power_times(x: Array, power: Array, factor: Array) -> Array:
+    """A factor that has underflowed says nothing of the product."""
+    return x**power * _only((factor > SMALLEST_SHARE) | (x**power <= 1), factor)
+
+
+def _upper(a: Array, x: Array) -> Array:
+    value = _share_of_gamma("gammaincc", a, x)
+    return (
+        _choose(a > 0, value, _power_times(x, a, _scaled_upper(a, x))) if np.any(a <= 0) else value
+    )
+
+
+def _expint(n: Array, x: Array) -> Array:
+    value = _choose(
+        n >= 1, _scaled_upper(1 - n, x), _power_times(x, n - 1, _upper(_only(n < 1, 1 - n), x))
+    )
+    return _choose((x == 0) & (n > 1), 1 / (n - 1), value)
 
 
 def _precise_erfc(x: arb) -> arb:
@@ -182,10 +212,9 @@ NUMERICS = {
     "digamma": Numerics(_digamma, 16, CANCELLATION, waves=True, primitive=True),
     **{name: _polygamma_of_order(order) for order, name in enumerate(POLYGAMMAS, 1)},
     "polygamma": Numerics(_polygamma, 64, underflows=True, waves=True),
-    "uppergamma": Numerics(
-        partial(_incomplete, "uppergamma", "gammaincc"), 4_000, primitive=True, decays=True
-    ),
-    "lowergamma": Numerics(partial(_incomplete, "lowergamma", "gammainc"), 4_000),
+    "uppergamma": Numerics(_upper, 4_000, underflows=True, primitive=True, decays=True),
+    "lowergamma": Numerics(partial(_share_of_gamma, "gammainc"), 4_000),
+    "expint": Numerics(_expint, 4_000, underflows=True),
     "E1": Numerics(_scipy("exp1"), 16, underflows=True, primitive=True, decays=True),
     "Ei": Numerics(_scipy("expi"), 256, CANCELLATION, primitive=True),
     "lambertw": Numerics(within=(-0.3678794411714423, math.inf), primitive=True),
