@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from boundkit.errors import InputError
@@ -30,65 +30,72 @@ class Sidecars:
 
 
 def read_sidecars(document: Document, root: Path | None) -> Sidecars:
-    """That of the main file, or of its archive, is for the whole paper; a chapter's for itself."""
+    """That of the main file, or of its archive, is for the whole paper; a chapter's for itself.
+
+    A paper with no root came from a string, and has none.
+    """
     found = Sidecars()
-    for source in document.files if root else ():
-        archive = source.suffix.lower() in ARCHIVE_SUFFIXES
-        path = (source.with_suffix("") if source.name.endswith(".tar.gz") else source).with_suffix(
-            ".bounds"
-        )
-        if not os.path.isfile(path) or path in found.files or source.suffix in (".sty", ".cls"):
+    if root is None:
+        return found
+    for source in document.files:
+        path = _beside(source)
+        if source.suffix in (".sty", ".cls") or path in found.files or not os.path.isfile(path):
             continue
         found.files.append(path)
-        if root and not within(path, root):
-            found.steps.append(
-                Step(
-                    name=path.name,
-                    kind="unchecked",
-                    file=str(path),
-                    line=0,
-                    text=_OUTSIDE,
-                    withheld=True,
-                )
-            )
+        if not within(path, root):
+            step = Step(name=path.name, kind="unchecked", file=str(path), line=0, text=_OUTSIDE)
+            found.steps.append(replace(step, withheld=True))
             continue
         try:
             lines, steps = _read(path, document)
         except InputError as error:
-            found.steps.append(
-                Step(
-                    name=path.name,
-                    kind="error",
-                    file=str(path),
-                    line=error.line or 0,
-                    text=error.cause,
-                )
-            )
-        else:
-            chapter = None if archive or source == document.files[0] else str(source)
-            found.lines.append(Sidecar(chapter, tuple(lines)))
-            found.steps += steps
+            found.steps.append(_error(path.name, path, error.line or 0, error))
+            continue
+        is_whole = source == document.files[0] or source.suffix.lower() in ARCHIVE_SUFFIXES
+        found.lines.append(Sidecar(None if is_whole else str(source), tuple(lines)))
+        found.steps += steps
     return found
 
 
+def _beside(source: Path) -> Path:
+    stem = source.with_suffix("") if source.name.lower().endswith(".tar.gz") else source
+    return stem.with_suffix(".bounds")
+
+
+def _error(name: str, path: Path, line: int, error: InputError) -> Step:
+    return Step(name=name, kind="error", file=str(path), line=line, text=error.cause)
+
+
 def _read(path: Path, document: Document) -> tuple[list[Line], list[Step]]:
-    lines, section = [], None
+    """The lines about the paper, and the steps that the rest of the file gives."""
+    lines: list[Line] = []
+    errors: list[Step] = []
+    section = None
     for number, keyword, rest in bounds.statements(read_text(path)):
-        place = Place(str(path), number, 1)
-        if keyword == "section":
-            section = rest
-        elif keyword in ("let", "assume"):
-            lines.append(Line(keyword, document.expand(rest), place, section))
-        elif not keyword and (aimed := _AIMED.fullmatch(rest)):
-            lines.append(Line(aimed[2], document.expand(aimed[3]), place, target=aimed[1]))
-        elif not keyword and (waiver := _SKIP.fullmatch(rest) or _ACCEPT.fullmatch(rest)):
-            lines.append(Line(waiver[1], waiver[3] or "", place, target=waiver[2]))
-    taken = {line.place.line for line in lines}
+        section = rest if keyword == "section" else section
+        try:
+            line = _line(keyword, rest, Place(str(path), number, 1), section, document)
+        except InputError as error:  # a macro that does not stop
+            errors.append(_error(f"line {number}", path, number, error))
+        else:
+            lines += [line] if line else []
+    taken = {line.place.line for line in lines} | {error.line for error in errors}
     steps = [step for step in bounds.read(path).steps if step.line not in taken]
-    with_steps = {step.section for step in steps}
-    return [line if line.section not in with_steps else _optional(line) for line in lines], steps
+    # A section with steps of its own need not be one of the paper's.
+    own = {step.section for step in steps}
+    lines = [line for line in lines if line.keyword != "section" or line.section not in own]
+    return lines, [*errors, *steps]
 
 
-def _optional(line: Line) -> Line:
-    """A section with steps of its own need not be one of the paper's."""
-    return Line(line.keyword, line.text, line.place, line.section, line.target, required=False)
+def _line(
+    keyword: str, rest: str, place: Place, section: str | None, document: Document
+) -> Line | None:
+    if keyword == "section" and rest:
+        return Line(keyword, "", place, section)
+    if keyword in ("let", "assume"):
+        return Line(keyword, document.expand(rest), place, section)
+    if not keyword and (aimed := _AIMED.fullmatch(rest)):
+        return Line(aimed[2], document.expand(aimed[3]), place, target=aimed[1])
+    if not keyword and (waiver := _SKIP.fullmatch(rest) or _ACCEPT.fullmatch(rest)):
+        return Line(waiver[1], waiver[3] or "", place, target=waiver[2])
+    return None

@@ -1,267 +1,207 @@
-"""What `% boundkit:` comments and sidecars add to a paper, and where each line holds."""
+"""Where each `% boundkit:` comment and each line of a sidecar holds."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
 
 from boundkit.errors import InputError
-from boundkit.notation import Definition, parse_conditions, parse_definition
-from boundkit.notation.expr import Expr, listed, relation, spanning
-from boundkit.notation.meaning.statements import closed
-from boundkit.notation.prose.qualities import quality
-from boundkit.notation.prose.roles import read_sentence
-from boundkit.notation.quantities import as_tree, named_parts
+from boundkit.notation import Definition
+from boundkit.notation.expr import Expr
 from boundkit.notation.tree.functions_in_use import Uses
-from boundkit.notation.tree.operators import applied
-from boundkit.notation.tree.rows import Item, read_formula, words
-from boundkit.paper.blocks import Directive, Heading, Place
-from boundkit.paper.lexicon import clauses_of
+from boundkit.paper.assumed import LineReader, defined_letter
+from boundkit.paper.blocks import Begin, Directive, End, Formula, Heading, Place
 from boundkit.paper.outline import Entry, Theorem
-from boundkit.paper.passages import Atlas, Event, labels_in
+from boundkit.paper.passages import Atlas, Event, Said, Skipped, labels_in
 from boundkit.paper.scope import Fact, stems_of
 from boundkit.paper.sidecar import Line, Sidecar, is_at
 
-_NO_TARGET = "the paper has no such theorem or display; give its label, or a place as paper.tex:12"
+_NO_TARGET = (
+    "the paper has no display, and no theorem with a link, by this name; "
+    "give its label, or a place as paper.tex:12"
+)
+_STATING = ("assume", "let")
 _WAIVERS = {"skip": "skipped", "accept": "accepted"}
-_UNRESTRICTED = re.compile(r"\b(?:real|reals|all|oo|inf)\b|\\infty|\\mathbb\s*\{?R|\\R\b|ℝ")
 
 
 class Directives:
+    """The walk through the paper tells it of each heading, label and comment, in order."""
+
     def __init__(
         self, stream: Sequence[Event], atlas: Atlas, uses: Uses, sidecars: Sequence[Sidecar]
     ) -> None:
-        self.stream, self.atlas, self.uses, self.sidecars = stream, atlas, uses, sidecars
         self.errors: list[tuple[Place, str]] = []
-        self.definitions: dict[str, Definition] = {}
-        self.facts: dict[Line | int, list[Fact]] = {}  # of each line, and of each comment by its id
-        self.lasting: list[Fact] = []
-        self.sectional: list[Fact] | None = None  # there are none before the first section
-        self.section_names: set[str] = set()
-        self.after_heading = False
-        self.waiver: tuple[str, str, int] | None = (
-            None  # with the formula that it is for, once known
-        )
-        self.used: set[Line] = set()
-        for line in self.lines():
-            if line.keyword in ("assume", "let"):
-                self.facts[line] = self.read(line.keyword, line.text, line.place)
+        self.after_heading = False  # a label here is the section's
+        self._atlas, self._sidecars = atlas, sidecars
+        self._reader = LineReader(stream, atlas, uses)
+        self._facts: dict[Line | Directive, list[Fact]] = {}
+        self._lasting: list[Fact] = []
+        self._sectional: list[Fact] | None = None  # there are none before the first section
+        self._section_names: set[str] = set()
+        self._used: dict[Line, None] = {}  # in the order in which the paper came to them
+        self._waivers = dict(_waived_displays(stream, atlas))
+        self._read_comments(stream, self._read_sidecars())
+
+    def _read_sidecars(self) -> dict[str, Definition]:
+        """Gives the definitions for the whole paper. The others must not leak into comments."""
+        everywhere: dict[str, Definition] = {}
+        for sidecar in self._sidecars:
+            known = dict(everywhere)
+            aimed: dict[str, dict[str, Definition]] = {}
+            for line in (line for line in sidecar.lines if line.keyword in _STATING):
+                if line.target:
+                    self._read(line, aimed.setdefault(line.target, dict(known)))
+                    continue
+                self._read(line, known)
+                if sidecar.chapter is None and line.section is None:
+                    everywhere = dict(known)
+        return everywhere
+
+    def _read_comments(self, stream: Sequence[Event], lasting: dict[str, Definition]) -> None:
+        """A definition inside a theorem ends with that theorem's proof."""
+        local: dict[str, Definition] = {}
+        depth = 0
         for event in stream:
-            if isinstance(event, Directive) and event.keyword in ("assume", "let"):
-                self.facts[id(event)] = self.read(event.keyword, event.text, event.place)
+            if isinstance(event, Begin) and event.kind in ("theorem", "proof"):
+                if not depth and (event.kind == "theorem" or event.refers):
+                    local = {}
+                depth += 1
+            elif isinstance(event, End) and event.kind in ("theorem", "proof"):
+                depth -= 1
+            elif isinstance(event, Directive) and event.keyword in _STATING:
+                if depth:
+                    local = lasting | local
+                self._read(event, local if depth else lasting)
 
-    def lines(self) -> Iterator[Line]:
-        return (line for sidecar in self.sidecars for line in sidecar.lines)
-
-    @cached_property
-    def trees(self) -> dict[str, Expr]:
-        """The paper's terms by their plain names, such as x_hat_1 and norm_of_x."""
-        trees: dict[str, Expr] = {}
-        for clause in clauses_of(self.stream):
-            if clause.expr.end and clause.expr.kind != "quality":
-                number = self.atlas.number(clause.expr.start)
-                text, start = self.atlas.formulas[number].text, self.atlas.starts[number]
-                for name, tree in named_parts(
-                    applied(clause.expr, self.uses.is_function), text, start
-                ):
-                    trees.setdefault(name, tree)
-        return trees
-
-    def read(self, keyword: str, text: str, place: Place) -> list[Fact]:
-        statements: list[Expr] | None
+    def _read(self, line: Line | Directive, known: dict[str, Definition]) -> None:
         try:
-            statements = self.definition(text) if keyword == "let" else self.conditions(text)
+            statements = self._reader.statements(line.keyword, line.text, known)
         except InputError as error:
-            statements = self.typeset(text)
-            if statements is None:
-                self.errors.append((place, str(error)))
-        quote = " ".join(text.split())
-        return [
-            Fact(expr, "assumed", place, quote, keyword, subjects=stems_of(expr))
-            for expr in statements or ()
+            self.errors.append((line.place, str(error)))
+            statements = []
+        quote = " ".join(line.text.split())
+        self._facts[line] = [
+            Fact(expr, "assumed", line.place, quote, line.keyword, subjects=stems_of(expr))
+            for expr in statements
         ]
 
-    def definition(self, text: str) -> list[Expr]:
-        made = parse_definition(text, definitions=self.definitions)
-        self.definitions[made.name] = made
-        trees = {
-            name: tree
-            for name, tree in self.names(made.body.free | {made.name}).items()
-            if name not in made.parameters
-        }
-        head = trees.get(made.name, Expr("letter", made.name))
-        if not made.parameters:
-            return [relation(head, "=", as_tree(made.body, trees))]
-        self.uses.applied.add(made.name)
-        arguments = Expr("bracket", "( )", (listed([Expr("letter", p) for p in made.parameters]),))
-        equation = relation(spanning("call", "", [head, arguments]), "=", as_tree(made.body, trees))
-        return [closed(equation, made.parameters, ())]
-
-    def conditions(self, text: str) -> list[Expr]:
-        chains, integers = parse_conditions(text, definitions=self.definitions)
-        trees = self.names(frozenset(integers).union(*(chain.free for chain in chains)))
-        statements = [as_tree(chain, trees) for chain in chains]
-        statements += [
-            quality("integer", trees.get(name, Expr("letter", name))) for name in integers
-        ]
-        if _UNRESTRICTED.search(text):  # "x real" makes no condition, but says all that is supposed
-            names = set(re.findall(r"[A-Za-z]\w*", text)) & self.trees.keys()
-            statements += [quality("real", self.trees[name]) for name in sorted(names - {"R"})]
-        return statements
-
-    def names(self, names: frozenset[str]) -> dict[str, Expr]:
-        if all("_" not in name for name in names):
-            return {}
-        if lost := sorted(name for name in names if "_of_" in name and name not in self.trees):
-            raise InputError(
-                f"the paper has no term called {lost[0]}; write it in LaTeX, between $ signs"
-            )
-        return {name: self.trees[name] for name in names if name in self.trees}
-
-    def typeset(self, text: str) -> list[Expr] | None:
-        r"""Conditions about objects, as in `$\|x\| \le 1$` or `$f$ is convex`."""
-        said: list[Item] = ["suppose"]
-        try:
-            for place, part in enumerate(text.split("$") if "$" in text else ["", text]):
-                said += (
-                    read_formula(part, loose_words="$" not in text) if place % 2 else words(part)
-                )
-        except (InputError, RecursionError):
-            return None
-        sentence = read_sentence([item for item in said if item != "."])
-        clauses = [clause for clause in sentence.clauses if not clause.governs]
-        understood = all(
-            c.role == "hypothesis" and c.expr.kind in ("chain", "quality") for c in clauses
-        )
-        if (
-            sentence.unread
-            or not clauses
-            or not understood
-            or not all(map(_is_whole, (c.expr for c in clauses)))
-        ):
-            return None
-        for clause in sentence.clauses:
-            clause.expr = _placeless(applied(clause.expr, self.uses.is_function))
-        return [
-            closed(
-                c.expr,
-                {s for k in c.conditions for s in k.subjects},
-                [k.expr for k in c.conditions],
-            )
-            for c in clauses
-        ]
+    def _lines(self) -> Iterator[Line]:
+        return (line for sidecar in self._sidecars for line in sidecar.lines)
 
     def statements(self) -> list[Expr]:
-        return [fact.expr for facts in self.facts.values() for fact in facts]
+        return [fact.expr for facts in self._facts.values() for fact in facts]
 
     def obey(self, directive: Directive, theorem: Theorem | None) -> None:
-        keyword, facts = directive.keyword, self.facts.get(id(directive), [])
-        if keyword in ("assume", "let") and theorem is not None:
+        keyword, facts = directive.keyword, self._facts.get(directive, [])
+        if keyword in _STATING and theorem is not None:
             theorem.assumed += facts
-        elif keyword == "assume" and self.sectional is not None:
-            self.sectional += facts
-        elif keyword in ("assume", "let"):
-            self.lasting = [f for f in self.lasting if not _redefined(f, facts)] + facts
+        elif keyword == "assume" and self._sectional is not None:
+            self._sectional += facts
+        elif keyword in _STATING:
+            self._lasting += facts
         elif keyword == "section":
-            self.sectional, self.section_names = [], {directive.text.casefold()}
-        elif keyword in _WAIVERS:
-            self.waiver = _WAIVERS[keyword], directive.text.strip("():,- "), -1
-        else:
+            self._start_section(directive.text)
+        elif keyword not in _WAIVERS:
             cause = f"expected assume, let, section, skip or accept, not {keyword!r:.40}"
             self.errors.append((directive.place, cause))
 
     def heading(self, heading: Heading) -> None:
         self.after_heading = heading.level <= 1
         if self.after_heading:
-            self.sectional = []
-            self.section_names = {heading.title.casefold(), heading.number} - {""}
-            self.note_section()
+            self._start_section(heading.title, heading.number)
 
     def label(self, name: str) -> None:
         if self.after_heading:
-            self.section_names.add(name.casefold())
-            self.note_section()
+            self._name_section(name)
 
-    def note_section(self) -> None:
-        self.used.update(
+    def _start_section(self, *names: str) -> None:
+        self._sectional, self._section_names = [], set()
+        self._name_section(*names)
+
+    def _name_section(self, *names: str) -> None:
+        self._section_names.update(name.casefold() for name in names if name)
+        self._used |= dict.fromkeys(filter(self._is_for_this_section, self._lines()))
+
+    def _is_for_this_section(self, line: Line) -> bool:
+        return line.section is not None and line.section.casefold() in self._section_names
+
+    def in_force(self, theorem: Theorem | None, sign: Place, number: int) -> list[Fact]:
+        """The facts for a sign of the formula with this number. The nearest definition wins."""
+        formula = self._atlas.formulas[number]
+        here = [
             line
-            for line in self.lines()
-            if not line.target and (line.section or "").casefold() in self.section_names
-        )
+            for sidecar in self._sidecars
+            if sidecar.chapter in (None, sign.file)
+            for line in sidecar.lines
+            if not line.target
+        ]
+        throughout = [line for line in here if line.section is None]
+        by_section = [
+            line
+            for line in self._used
+            if line in here and (line.keyword == "let" or self._is_for_this_section(line))
+        ]
+        aimed = [line for line in self._lines() if self._hits(line, theorem, formula, sign)]
+        # The walk meets a comment in mid-sentence before the formulas that stand above it.
+        comments = [*self._lasting, *(self._sectional or ())]
+        facts = self._facts_of([*throughout, *by_section])
+        facts += [fact for fact in comments if not _ends_before(formula, fact.place)]
+        facts += [*(theorem.assumed if theorem else ()), *self._facts_of(aimed)]
+        latest = {defined_letter(fact.expr): fact for fact in facts if fact.opener == "let"}
+        return [fact for fact in facts if fact.opener != "let" or fact in latest.values()]
 
-    def in_force(self, theorem: Theorem | None, sign: Place, formula: int) -> list[Fact]:
-        facts = [*self.lasting, *(self.sectional or ()), *(theorem.assumed if theorem else ())]
-        for sidecar in self.sidecars:
-            for line in sidecar.lines:
-                if line in self.facts and self.reaches(sidecar, line, theorem, sign, formula):
-                    facts += self.facts[line]
-        return facts
+    def _facts_of(self, lines: Iterable[Line]) -> list[Fact]:
+        return [fact for line in lines for fact in self._facts.get(line, ())]
 
-    def reaches(
-        self, sidecar: Sidecar, line: Line, theorem: Theorem | None, sign: Place, number: int
-    ) -> bool:
+    def _hits(self, line: Line, theorem: Theorem | None, formula: Formula, sign: Place) -> bool:
         if line.target is None:
-            lasting_definition = line.keyword == "let" and line in self.used
-            in_section = line.section is None or line.section.casefold() in self.section_names
-            return sidecar.chapter in (None, sign.file) and (in_section or lasting_definition)
-        formula = self.atlas.formulas[number]
+            return False
         names = [*labels_in(formula), *([*theorem.labels, theorem.name] if theorem else ())]
-        aimed = line.target in names or is_at(line.target, formula.place, formula.end.line, sign)
-        if aimed:
-            self.used.add(line)
-        return aimed
+        if line.target in names or is_at(line.target, formula, sign):
+            self._used[line] = None
+            return True
+        return False
 
     def waive(self, entry: Entry, theorem: Theorem | None, number: int) -> None:
+        self.waive_unread(entry, self._atlas.formulas[number], theorem)
+
+    def waive_unread(self, entry: Entry, formula: Formula, theorem: Theorem | None = None) -> None:
         """A comment waives the next display, and a sidecar's line whatever it is aimed at."""
-        if self.waiver and self.waiver[2] < 0 and self.atlas.formulas[number].display:
-            self.waiver = *self.waiver[:2], number
-        if self.waiver and self.waiver[2] == number:
-            entry.waived, entry.reason = self.waiver[:2]
-        for sidecar in self.sidecars:
-            for line in sidecar.lines:
-                if line.keyword in _WAIVERS and (
-                    line.target == entry.name
-                    or self.reaches(sidecar, line, theorem, entry.link.place, number)
-                ):
-                    entry.waived, entry.reason = _WAIVERS[line.keyword], line.text
-                    self.used.add(line)
+        if comment := self._waivers.get(formula.place):
+            entry.waived, entry.reason = _WAIVERS[comment.keyword], comment.text.strip("():,- ")
+        for line in self._lines():
+            if line.keyword in _WAIVERS and self._hits(line, theorem, formula, entry.link.place):
+                entry.waived, entry.reason = _WAIVERS[line.keyword], line.text
 
     def passed(self, displays: Sequence[int]) -> None:
-        """A waiver is spent on the next display, even if that has no link."""
-        if self.waiver and self.waiver[2] < 0 and displays:
-            self.waiver = *self.waiver[:2], displays[0]
-        for number in displays:
-            for sidecar in self.sidecars:
-                for line in (line for line in sidecar.lines if line.target):
-                    self.reaches(sidecar, line, None, self.atlas.formulas[number].place, number)
+        """A line may be aimed at a display that has no link."""
+        for formula in (self._atlas.formulas[number] for number in displays):
+            for line in self._lines():
+                self._hits(line, None, formula, formula.place)
 
     def finish(self) -> None:
-        for line in self.lines():
-            if line.target and line not in self.used:
-                cause = _NO_TARGET
-                self.errors.append((line.place, cause))
-            elif line.section is not None and line.required and line not in self.used:
+        for line in (line for line in self._lines() if line not in self._used):
+            if line.target:
+                self.errors.append((line.place, _NO_TARGET))
+            elif line.keyword == "section":
                 cause = f"the paper has no section with the title, label or number {line.section!r}"
                 self.errors.append((line.place, cause))
 
 
-def _redefined(old: Fact, new: Sequence[Fact]) -> bool:
-    def head(fact: Fact) -> Expr:
-        equation = fact.expr.args[0] if fact.expr.kind == "forall" else fact.expr
-        side = equation.args[0]
-        return side.args[0] if side.kind == "call" else side
+def _waived_displays(stream: Sequence[Event], atlas: Atlas) -> Iterator[tuple[Place, Directive]]:
+    """Each skip or accept, with the place of the first display that does not end above it."""
+    waiting: list[Directive] = []
+    for event in stream:
+        formulas = []
+        if isinstance(event, Directive) and event.keyword in _WAIVERS:
+            waiting.append(event)
+        elif isinstance(event, Said):
+            formulas = [atlas.formulas[number] for number in event.formulas]
+        elif isinstance(event, Skipped):
+            formulas = [event.formula]
+        for display in (formula for formula in formulas if formula.display):
+            yield from ((display.place, w) for w in waiting if not _ends_before(display, w.place))
+            waiting = [comment for comment in waiting if _ends_before(display, comment.place)]
 
-    return old.opener == "let" and any(f.opener == "let" and head(f) == head(old) for f in new)
 
-
-def _is_whole(expr: Expr) -> bool:
-    return expr.kind not in ("unread", "empty") and all(
-        _is_whole(arg) for arg in expr.args if arg or expr.kind == "chain"
-    )
-
-
-def _placeless(expr: Expr) -> Expr:
-    """A tree whose spans would mean nothing among the paper's formulas."""
-    return replace(expr, args=tuple(map(_placeless, expr.args)), start=0, end=0)
+def _ends_before(formula: Formula, comment: Place) -> bool:
+    return formula.end.file == comment.file and formula.end.line < comment.line

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from boundkit.paper.blocks import Place
+from boundkit.paper.blocks import Formula, Place
+
+_PLACE = re.compile(r"(?P<file>.+?):(?P<line>[0-9]{1,9})(?::(?P<column>[0-9]{1,9}))?")
 
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    keyword: str  # "assume", "let", "skip" or "accept"
+    keyword: str  # "assume", "let", "skip", "accept", or a "section" that the paper must have
     text: str  # with the paper's macros expanded; of a skip or an accept, the reason
     place: Place
     section: str | None = None  # the title, label or number that it stands under
     target: str | None = None  # a label, or FILE:LINE, or FILE:LINE:COLUMN
-    required: bool = True  # it is an error if the paper has no such section
 
 
 @dataclass(frozen=True)
@@ -24,13 +26,12 @@ class Sidecar:
     lines: tuple[Line, ...]
 
 
-def is_at(target: str, first: Place, last_line: int, sign: Place) -> bool:
-    """Whether FILE:LINE lies between a formula's ends, or FILE:LINE:COLUMN is one of its signs."""
-    file, *numbers = target.rsplit(":", 2 if target.count(":") > 1 else 1)
-    if not numbers or not all(n.isdecimal() and len(n) < 10 for n in numbers):
+def is_at(target: str, formula: Formula, sign: Place) -> bool:
+    """Whether FILE:LINE lies between the formula's ends, or FILE:LINE:COLUMN is this sign of it."""
+    place = _PLACE.fullmatch(target)
+    path = f"/{PurePath(formula.place.file).as_posix()}"
+    if not place or not path.endswith(f"/{place['file'].lstrip('/')}"):
         return False
-    if not f"/{PurePath(first.file).as_posix()}".endswith(f"/{file.lstrip('/')}"):
-        return False
-    if len(numbers) == 2:
-        return [sign.line, sign.column] == [int(n) for n in numbers]
-    return first.line <= int(numbers[0]) <= last_line
+    if place["column"]:
+        return (sign.line, sign.column) == (int(place["line"]), int(place["column"]))
+    return formula.place.line <= int(place["line"]) <= formula.end.line
