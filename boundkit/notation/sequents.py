@@ -5,9 +5,10 @@ Every word and every symbol must be understood: a dropped hypothesis would refut
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from boundkit.errors import InputError, NeedsConstant
 from boundkit.kernel.terms import ARITY
@@ -32,7 +33,7 @@ from boundkit.notation.meaning.vocabulary import Vocabulary
 from boundkit.notation.plain.claims import read_plain
 from boundkit.notation.prose.roles import Clause, Sentence, read_sentence, tends
 from boundkit.notation.sizes import MAX_LENGTH
-from boundkit.notation.tokens import Source
+from boundkit.notation.tokens import NotScalar, Source
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.notation.tree.operators import applied
@@ -44,6 +45,7 @@ _MATHEMATICS = re.compile(
     r"\$\$(.+?)\$\$|\$(.+?)\$|\\\[(.+?)\\\]|\\\((.+?)\\\)|(\\begin\{(\w+\*?)\}.*?\\end\{\6\})",
     re.DOTALL,
 )
+Spans = Sequence[tuple[int, int]]
 _KNOWN_FUNCTIONS = ("Gamma", "lambda_max", "lambda_min")
 # Plain text that starts so is a sentence, and not the plain notation.
 _SENTENCE = re.compile(r"\s*(?i:let|for|if|suppose|assume|given|every|any|as|we|it|fix)\s")
@@ -82,14 +84,31 @@ def parse_sequent(
     spans = [(start, end - 1) for start, end in itertools.pairwise([0, *ends])]
     arities = {name: len(d.parameters) for name, d in (definitions or {}).items()}
     arities |= {constant: 0} if constant else {}
+    plain, typeset = Source(whole, plain=True), Source(whole, tex=True, typeset=True)
+    if not whole.isascii() or re.search(r"[$\\]", whole) or _SENTENCE.match(whole):
+        return _read(_from_sentences, typeset, spans, arities)
     try:
-        if whole.isascii() and not re.search(r"[$\\]", whole) and not _SENTENCE.match(whole):
-            return tidied(read_plain(Source(whole, plain=True), spans, arities))
-        return tidied(_from_sentences(Source(whole, tex=True, typeset=True), spans, arities))
+        return _read(read_plain, plain, spans, arities)
+    except InputError as refusal:
+        # With nothing declared, E[X + Y] and ||x|| still show what their letters are.
+        if not _DECLARATION.search(whole):
+            with contextlib.suppress(InputError):
+                return _read(_from_sentences, typeset, spans, arities)
+        raise refusal from None
+
+
+def _read(
+    reader: Callable[[Source, Spans, Mapping[str, int]], Sequent],
+    source: Source,
+    spans: Spans,
+    arities: Mapping[str, int],
+) -> Sequent:
+    try:
+        return tidied(reader(source, spans, arities))
     except Misread as fault:
         if not fault.expr.end:
             raise InputError(str(fault)) from None
-        raise Source(whole).error(str(fault), fault.expr) from None
+        raise source.error(str(fault), fault.expr) from None
     except RecursionError:
         raise InputError("the formula is nested too deeply") from None
 
@@ -103,7 +122,7 @@ def sequent_instead(
 ) -> Sequent:
     """The claim about objects in a text that `parse` has refused, or else the better message.
 
-    A claim about real numbers alone stays refused, since the refusal may be of an ambiguity.
+    A claim about real numbers alone stays refused, if the refusal may be of an ambiguity.
     """
     if isinstance(refusal, NeedsConstant):
         raise refusal
@@ -112,7 +131,7 @@ def sequent_instead(
     except InputError as error:
         about_objects = any(map(_OF_OBJECTS.search, (text, *conditions)))
         raise (error if about_objects else refusal) from None
-    if _is_scalar(sequent) and not _DECLARATION.search(text):
+    if _is_scalar(sequent) and not (isinstance(refusal, NotScalar) or _DECLARATION.search(text)):
         raise refusal
     return sequent
 
@@ -124,9 +143,7 @@ def _is_scalar(sequent: Sequent) -> bool:
     )
 
 
-def _from_sentences(
-    source: Source, spans: Sequence[tuple[int, int]], arities: Mapping[str, int]
-) -> Sequent:
+def _from_sentences(source: Source, spans: Spans, arities: Mapping[str, int]) -> Sequent:
     claim, *conditions = (list(_items(source, *span)) for span in spans)
     said = [item for condition in conditions for item in ("suppose", *condition, ".")]
     sentences = [read_sentence(sentence) for sentence in _sentences([*said, *claim])]

@@ -25,7 +25,7 @@ CONNECTIVES = frozenset(["for", "all", "then", "and", "is", "quality", "on", "wo
 
 
 class NotScalar(InputError):
-    """The text is no claim about real numbers, though it may be one about vectors or the like."""
+    """The reader of claims about real numbers lacks this notation. It found no ambiguity."""
 
 
 class Span(Protocol):

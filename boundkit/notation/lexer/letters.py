@@ -244,7 +244,7 @@ class _Letters:
         wordlike = text.isalpha() and text[1:].islower() and self.counts[text] == 1
         if beside and wordlike and (len(text) > 2 or token.prose or self.alone.isdisjoint(text)):
             cause = f"the word {text!r} is not understood; if it is a variable, put * beside it"
-            raise self.source.error(cause, token)
+            raise self.source.not_scalar(cause, token)
         # Where products go without a sign, 2xy beside x, or 2sinx, may be one.
         terse = beside or before.kind == "number" or not self.source.text.isascii()
         pieces = _PIECE.findall(text)

@@ -6,6 +6,8 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+from boundkit.notation.functions import BARE
+from boundkit.notation.greek import GREEK_NAMES
 from boundkit.notation.lexer.layout import outward_brackets
 from boundkit.notation.lexer.scanner import scan
 from boundkit.notation.lexer.typography import as_printed
@@ -18,7 +20,7 @@ _CONNECTIVES = re.compile(
     r"otherwise|else|iff|using|from|is|are|in|on|let|i\.e\.?"
 )
 _LOOSE_WORDS = re.compile(
-    r"(?i)and|or|if|for|all|any|let|be|is|are|as|in|we|[a-z]*[aeiou][a-z]*(?<=....)"
+    r"(?i)and|or|if|for|all|any|let|be|is|are|as|in|we|on|of|it|the|has|[a-z]*[aeiou][a-z]*(?<=....)"
 )
 _RELATIONS = {
     "⪯": r"⪯ \preceq \preccurlyeq",
@@ -40,6 +42,7 @@ _OTHER_RELATIONS = re.compile(
     r"vdash|longmapsto|leftrightarrow|rightharpoonup|lessgtr|gtrless|precsim|succsim|not)"
 )
 _LETTERS = (r"\varsigma", r"\varpi", r"\varkappa", r"\hbar", r"\imath", r"\jmath")
+_LONGEST_PRODUCT = 3  # letters side by side, outside LaTeX
 _TAKING_ONE = ("_", "^", "frac", "sqrt", "accent")
 _SIGNS = {
     **dict.fromkeys([r"\cup", "∪"], "∪"),
@@ -74,16 +77,33 @@ def typeset_tokens(
     Unless the text was `typed` for boundkit, x^23 is x^2 times 3, as TeX has it.
     """
     tokens = [_classified(source, t, variants) for t in _with_text(source, scan(source))]
-    for place, token in enumerate(tokens if loose_words else ()):
-        around = source.text[token.start - 1 : token.start] + source.text[token.end :][:1]
-        if (
-            token.kind == "letters"
-            and _LOOSE_WORDS.fullmatch(token.text)
-            and not around.strip(" ,.")
-        ):
-            tokens[place] = token.becomes("text", token.text)
+    if loose_words:
+        tokens = list(_without_markup(source, tokens))
     tokens = list(_letter_by_letter(tokens if typed else list(_digit_by_digit(tokens))))
     return as_printed(outward_brackets(tokens))
+
+
+def _without_markup(source: Source, tokens: Sequence[Token]) -> Iterator[Token]:
+    """In text with no dollar signs, words stand among the formulas, and names need no backslash."""
+    in_latex = "\\" in source.text
+    for position, token in enumerate(tokens):
+        around = source.text[token.start - 1 : token.start] + source.text[token.end : token.end + 1]
+        before = tokens[position - 1].text if position else ""
+        if token.kind != "letters":
+            times = token.text == "∗" and not in_latex and before != "^"
+            yield token.becomes("*") if times else token
+        elif token.text in GREEK_NAMES or token.text == "eps":
+            yield token.becomes("name", token.text)
+        elif token.text in BARE or token.text in ("abs", "tr"):
+            yield token.becomes("operator", token.text)
+        elif token.text in ("R", "Z", "N") and before in ("in", "∈") and not in_latex:
+            yield token.becomes("set", token.text)
+        elif _LOOSE_WORDS.fullmatch(token.text) and not around.strip(" ,.:\n"):
+            yield token.becomes("text", token.text)
+        elif len(token.text) > _LONGEST_PRODUCT and not in_latex:
+            yield token.becomes("operator", token.text)
+        else:
+            yield token
 
 
 def _classified(source: Source, token: Token, variants: Collection[str]) -> Token:

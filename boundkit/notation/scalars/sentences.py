@@ -9,6 +9,7 @@ from boundkit.errors import InputError, NeedsConstant
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import ZERO, Term, app, subterms, var
 from boundkit.notation.infinity import bounded, finite
+from boundkit.notation.scalars.hints import refuse_objects
 from boundkit.notation.scalars.reader import TermReader
 from boundkit.notation.scalars.sets import read_set
 from boundkit.notation.scalars.statements import Statement, read_statement
@@ -31,6 +32,8 @@ def read_claim(reader: TermReader, constant: str | None) -> Claim:
     if goal.relation is None:
         cause = "a claim asserts one chain of relations, and this is a condition"
         raise reader.error(cause, goal.first, goal.last)
+    if not reader.source.plain:
+        refuse_objects(reader.source, reader.tokens, (goal.first, goal.last))
     try:
         terms = tuple(finite(reader.finished(term)) for term in goal.relation.terms)
     except InputError as error:

@@ -135,8 +135,7 @@ class Meaning:
         power = checked(value ** self.term(above))
         if above.text == "( )" and above.args[0].kind in ("letter", "number"):
             readings = f"the power {revealed(power)}", "a name, to be given a subscript"
-            cause = self.source.ambiguity(expr, expr, *readings).cause
-            raise self.source.not_scalar(cause, expr)
+            raise self.source.ambiguity(expr, expr, *readings)
         return power
 
     def refusal(self, expr: Expr) -> InputError:

@@ -31,6 +31,13 @@ def check_exponent(parser: Parser, caret: Token, base: Expr, exponent: Expr) -> 
     last, following = parser.peek(-1), parser.peek()
     if last.kind in (")", "}") or heads.wants_operand(base) or parser.source.mathematica:
         return
+    if (
+        caret.tex
+        and exponent.is_sign("-")
+        and following.start == last.end
+        and following.kind in ("name", "number")
+    ):
+        raise parser.error("put this exponent in braces, as in x^{-1}", caret, following)
     if caret.tex:
         glued = following.kind == "name" and following.start == last.end
         doubtful = glued and base.text == "e" and exponent.kind == "number"

@@ -64,7 +64,7 @@ class Reach:
         whole = spanning("factors", "", doubt.readings or parts)
         if doubt.readings:
             raise ambiguity(self.typed, whole, whole, *doubt.readings)
-        raise (self.typed.not_scalar if self.scalar else self.typed.error)(doubt.cause, whole)
+        raise self.typed.error(doubt.cause, whole)
 
     def terms(self, expr: Expr) -> Expr:
         try:
