@@ -46,6 +46,7 @@ _TAKING_A_GROUP = ("^", "_", "frac", "binom", "sqrt", "accent", "underset", "ove
 _SPACED_SIGNS = frozenset(
     ["relation", "unrelated", "in", "|", "‖", *"+-*/()[]⟨⟩", "|(", ")|", "‖(", ")‖"]
 )
+_REASON = re.compile(r"(?<![\\\w])[A-Za-z]{2,}\s+\S|[<>=]|\\(?:[lg]eq?|in)\b")
 _OPENING = re.compile(r"\*?\s*\{")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
@@ -270,14 +271,16 @@ class _Scanner:
 
     def structure(self, name: str) -> bool:
         """Keep what the command adds to a formula, if it is one of those that may."""
-        if name in ("tag", "intertext", "shortintertext"):
-            self.emit("gap" if name == "tag" else "row")
-            if name != "tag":
-                self.emit("intertext")
-            if not self.enter("upright" if name == "tag" else "intertext"):
-                self.argument()
-            else:
-                self.math = False
+        if name == "tag":
+            start = self.position
+            if _REASON.search(self.argument()):  # otherwise it only numbers the row
+                self.position = start
+                self.emit("gap")
+                self.words("upright")
+        elif name in ("intertext", "shortintertext"):
+            self.emit("row")
+            self.emit("intertext")
+            self.words("intertext")
         elif name in ("kern", "mkern", "hskip", "mskip"):
             self.match(_LENGTH)
         elif name in ("overset", "underset", "stackrel"):
@@ -311,6 +314,13 @@ class _Scanner:
         else:
             return False
         return True
+
+    def words(self, role: str) -> None:
+        """Open a command's argument, which is text."""
+        if self.enter(role):
+            self.math = False
+        else:
+            self.argument()
 
     def layout(self, name: str) -> None:
         if name in ("\\", "intertext", "shortintertext"):

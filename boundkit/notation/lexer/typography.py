@@ -29,6 +29,8 @@ _OF_A_SENTENCE = re.compile(
     r"so|then|thus|hence|otherwise|else|using|from|is|are|in|on|let|that|we|it|to|s\.t|i\.e|a\.s)\b"
 )
 _MATRICES = {"(": "pmatrix", "[": "bmatrix", "|(": "vmatrix", "\\{": "cases"}
+_TAKES_AN_EVENT = re.compile(r"\\?(?:P|Pr|Prob|E|I|bb|bold)")
+_SCRIPTED_LETTER = 8  # tokens, as in \mathbb{P}_{\theta}
 _NOTHING = Token("end", "", 0, 0)
 
 
@@ -37,7 +39,8 @@ def as_printed(tokens: list[Token]) -> list[Token]:
     _refuse_deep_nesting(tokens)
     tokens = _without_idle_braces(_with_matrices(_with_stacks(tokens)))
     tokens = _with_double_bars(_with_angle_brackets(list(_whole_signs(tokens))))
-    return _with_stray_commas(_with_named_quantities(list(_marks_apart(tokens))))
+    tokens = _with_stray_commas(_with_named_quantities(list(_marks_apart(tokens))))
+    return list(_conditions_apart(tokens))
 
 
 def _at(tokens: Sequence[Token], position: int) -> Token:
@@ -242,9 +245,9 @@ def _with_named_quantities(tokens: list[Token]) -> list[Token]:
         past_mark = _at(tokens, position + 2) if after.kind == "&" else after
         in_a_term = before.kind in _ARITHMETIC or after.kind in ("_", "^")
         starts_a_side = past_mark.kind in _ARITHMETIC and before.kind not in TERM_ENDS | SPACING
-        starts_a_row = past_mark.kind == "relation" and before.kind == "row"
+        compared = past_mark.kind == "relation" and before.kind not in TERM_ENDS
         applied = after.kind == "(" and after.start <= token.end + 1 and before.kind not in SPACING
-        if in_a_term or starts_a_side or starts_a_row or applied:
+        if in_a_term or starts_a_side or compared or applied:
             tokens[position] = token.becomes("operator", " ".join(token.text.split()))
     return tokens
 
@@ -263,3 +266,17 @@ def _with_stray_commas(tokens: list[Token]) -> list[Token]:
         if not listed and not new_statement:
             tokens[position] = token.becomes("comma in a number", ",")
     return tokens
+
+
+def _conditions_apart(tokens: Sequence[Token]) -> Iterator[Token]:
+    r"""A thin space parts the condition in `x^2 < x \ (0 < x < 1)`, but not P from its event."""
+    closing, outside = partners(tokens), set(outermost(tokens))
+    for position, token in enumerate(tokens):
+        if token.kind == "(" and token.spaced and position in outside and position in closing:
+            end = closing[position]
+            last = _at(tokens, end + 1).kind in ("end", "row", "gap", "&", ".", ",", ";")
+            near = tokens[max(position - _SCRIPTED_LETTER, 0) : position]
+            takes_event = any(_TAKES_AN_EVENT.fullmatch(earlier.text) for earlier in near)
+            if last and not takes_event and _has_relation(tokens[position + 1 : end]):
+                yield replace(token, kind="gap", end=token.start)
+        yield token
