@@ -41,7 +41,13 @@ def test_nothing_false_is_accepted(trial):
 @pytest.fixture
 def plant(monkeypatch):
     """Plant a fault, and let no cache outlive it."""
-    caches = (context.context, ranges._irrational, intervals._around, calculus.derivative)
+    caches = (
+        compute._value,
+        context.context,
+        ranges._irrational,
+        intervals._around,
+        calculus.derivative,
+    )
     for cache in caches:
         cache.cache_clear()
     yield monkeypatch

@@ -56,12 +56,9 @@ CLAIMS = [
 
 
 @pytest.mark.parametrize(("claim", "true", "false", "needed"), CLAIMS, ids=lambda v: v[:40])
-def test_a_true_claim_is_proved_by_its_method_and_its_neighbour_is_not(claim, true, false, needed):
-    answer = settle(parse(claim.format(true)), 10 * SECOND, refute=False)
-    assert answer.verdict == "proved"
-    steps = [step for _, step in answer.theorem.steps]
-    assert needed in {step.arguments.get("name", step.rule) for step in steps}
-    assert settle(parse(claim.format(false)), 200 * MS, refute=False).verdict == "unknown"
+def test_a_true_claim_is_proved_by_its_method(told_apart, claim, true, false, needed):
+    theorem = told_apart(claim.format(true), claim.format(false), most=150 * MS)
+    assert needed in {step.arguments.get("name", step.rule) for _, step in theorem.steps}
 
 
 @pytest.mark.parametrize(

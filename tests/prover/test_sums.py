@@ -6,7 +6,6 @@ from boundkit.api.decide import decide
 from boundkit.notation import parse
 
 PATIENCE = 120  # far more than any needs, so that a busy machine fails none
-GLANCE = 0.25  # for a false neighbour, which no amount of time may prove
 
 N = " for n >= 1, n integer"
 
@@ -81,14 +80,13 @@ UNDEFINED = [
 ]
 
 
-def verdict(text, seconds=PATIENCE, **options):
-    return decide(parse(text), seconds, **options).verdict
+def verdict(text):
+    return decide(parse(text), PATIENCE).verdict
 
 
 @pytest.mark.parametrize(("claim", "true", "false"), PAIRS)
-def test_a_true_claim_is_proved_and_its_neighbour_is_not(claim, true, false):
-    assert verdict(claim.format(true), refute=False) == "proved"
-    assert verdict(claim.format(false), GLANCE, refute=False) == "unknown"
+def test_a_true_claim_is_proved_and_its_neighbour_is_not(told_apart, claim, true, false):
+    told_apart(claim.format(true), claim.format(false))
 
 
 @pytest.mark.parametrize(("claim", "true", "false"), CONSTANTS[::3])

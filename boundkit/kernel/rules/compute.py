@@ -10,7 +10,7 @@ from fractions import Fraction
 from boundkit.kernel.errors import Rejected, require
 from boundkit.kernel.goals import Goal
 from boundkit.kernel.terms import Term
-from boundkit.kernel.work import spend
+from boundkit.kernel.work import metered_cache, spend
 
 MAX_BITS = 100_000  # of any number on the way
 MAX_FACTORIAL = 5_000
@@ -78,29 +78,36 @@ _HOLDS: dict[str, Callable[[Fraction], bool]] = {
 
 def _checked(value: Fraction) -> Fraction:
     require(_bits(value) <= MAX_BITS, "a number is too long")
-    spend(3 + (_bits(value) / 1_000) ** 2)
+    spend(8 + (_bits(value) / 1_000) ** 2)
     return value
 
 
-def exact_value(term: Term, indices: Mapping[str, Fraction]) -> Fraction:
+def exact_value(term: Term, indices: Mapping[str, int]) -> Fraction:
     """Raises Rejected unless every part is defined, and rational on the face of it."""
     if term.op == "num":
         return term.value
+    require(indices.keys() >= term.free, "the term is not constant")
     if term.op == "var":
-        require(term.name in indices, "the term is not constant")
-        return indices[term.name]
+        return Fraction(indices[term.name])
+    return _value(term, tuple([(name, k) for name, k in indices.items() if name in term.free]))
+
+
+@metered_cache(maxsize=20_000)
+def _value(term: Term, own_indices: tuple[tuple[str, int], ...]) -> Fraction:
+    """In nested sums most parts depend on few of the indices, so their values are remembered."""
+    indices = dict(own_indices)
     if term.op in ("sum", "product"):
         body, index, *limits = term.args
         low, high = (_integer(exact_value(limit, indices)) for limit in limits)
         require(high - low < MAX_TERMS, "there are too many terms")
         total = Fraction(0 if term.op == "sum" else 1)
         for k in range(low, high + 1):
-            part = exact_value(body, {**indices, index.name: Fraction(k)})
+            part = exact_value(body, {**indices, index.name: k})
             total = _checked(total + part if term.op == "sum" else total * part)
         return total
     if term.op not in _OPERATIONS:
         raise Rejected(f"{term.op} has no exact value here")
-    return _checked(Fraction(_OPERATIONS[term.op](*(exact_value(a, indices) for a in term.args))))
+    return _checked(Fraction(_OPERATIONS[term.op](*[exact_value(a, indices) for a in term.args])))
 
 
 def compute(goal: Goal) -> list[Goal]:

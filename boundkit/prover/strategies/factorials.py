@@ -28,7 +28,7 @@ def outside_range(prover: Prover, goal: Goal) -> Options:
     """Takes binomial(n, k) of integers, where k may be below 0 or past n. Leaves the goal with 0 in
     its place there, and the goal for 0 <= k <= n, where it is a ratio of factorials.
 
-    It wins `binomial(n, k) <= 2^n for n >= 0, n integer, k integer`.
+    It wins `binomial(n, k) >= 0 for n >= 0, n integer, k integer`.
     """
     if "binomial" not in operations(goal.prop.term):
         return
@@ -132,7 +132,7 @@ def by_ratios(prover: Prover, goal: Goal) -> Options:
     """Takes an inequality between two products of factorials and powers. Leaves it at one end of an
     integer's range, and an inequality between the two ratios of consecutive values.
 
-    It wins `binomial(a, c) <= binomial(b, c) for 0 <= c <= a <= b` in integers.
+    It wins `binomial(2*n, k) <= binomial(2*n, n) for n >= 0, k >= 0, n integer, k integer`.
     """
     kind, term = goal.prop
     if kind not in (">", ">=") or term.op != "sub" or operations(term).isdisjoint(FACTORIALS):

@@ -173,7 +173,8 @@ def by_remainder(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
     """Takes a partial sum of any length. Leaves the goal with the function in its place, less the
     most or the least that the remainder can be.
 
-    It wins `atan(x) <= sum((-1)^k*x^(2*k + 1)/(2*k + 1), k, 0, 2*n) for x >= 0` in integers n >= 0.
+    It wins `atan(x) <= sum((-1)^k*x^(2*k + 1)/(2*k + 1), k, 0, 2*n)`, for x >= 0 and
+    integers n >= 0.
     """
     prover = frame.prover
     if (match := matching(frame)) is None:

@@ -134,7 +134,7 @@ def contradiction(prover: Prover, goal: Goal) -> Options:
     """Takes conditions that say that a constant binder is defined. Leaves a point of its range at
     which the body is not, or a comparison with a body whose total is infinite.
 
-    It wins the verdict "undefined" for `sum(1/k, k, 1, oo) > 0`.
+    It wins `sum(1/k, k, 1, oo) > 0`, which is undefined.
     """
     for binder in subterms(*(p.term for p in ordered(goal.conditions) if p.kind == "defined")):
         if binder.op not in BINDERS or binder.free:
