@@ -22,15 +22,19 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # Questions whose answer "yes" lets the kernel conclude something.
 QUESTIONS = {"has", "excludes", "holds", "_positive", "shows", "suggests", "is_integer"}
-QUESTIONS |= {"is_defined", "outside"}
+QUESTIONS |= {"is_defined", "outside", "show", "is_positive", "_is_positive", "_is_axiom"}
+QUESTIONS |= {"_is_natural", "_in_domain"}
+BOUNDS = {"error", "mean", "weights[0]"}  # what is added to these keeps a Taylor model true
 # The tests most likely to notice go first.
+POLYNOMIAL = ("quotients", "consequences", "products", "roots", "bernstein", "taylor_models")
 LIKELY = {
+    **{name: ["polynomial_rules"] for name in (*POLYNOMIAL, "model_arithmetic")},
     "rules": ["premises", "rules"],
     **{name: ["laws"] for name in ("laws", "field")},
     **{name: ["certificate"] for name in ("certificate", "encoding")},
     "functions": ["tables"],
 }
-ORDER = ["enclosures", "premises", "rules", "laws", "certificate"]
+ORDER = ["enclosures", "premises", "rules", "laws", "certificate", "polynomial_rules"]
 # The layer of objects: its files, each with the tests that should notice.
 OBJECTS = {
     "laws": ["forged_laws"],
@@ -61,6 +65,18 @@ def _is_call(node: ast.AST, names: set[str]) -> bool:
     return isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] in names
 
 
+def _is_check(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and _is_call(node.value, CHECKS)
+
+
+def _is_rough(node: ast.AST) -> bool:
+    return isinstance(node, ast.Raise) and "_Rough" in ast.unparse(node)
+
+
+def _widens(node: ast.AST) -> bool:
+    return isinstance(node, ast.AugAssign) and ast.unparse(node.target) in BOUNDS
+
+
 def _removals(node: ast.AST, lists: bool) -> Iterator[tuple[ast.AST, ast.AST | None]]:
     """(what to remove, what to put in its place) at this node."""
     if _is_call(node, {"require"}):
@@ -69,9 +85,7 @@ def _removals(node: ast.AST, lists: bool) -> Iterator[tuple[ast.AST, ast.AST | N
         yield from ((part, TRUE) for part in (condition.values if both else [condition]))
     elif _is_call(node, QUESTIONS):
         yield node, TRUE
-    elif (isinstance(node, ast.Expr) and _is_call(node.value, CHECKS)) or (
-        isinstance(node, ast.Raise) and "_Rough" in ast.unparse(node)
-    ):
+    elif _is_check(node) or _is_rough(node) or _widens(node):
         yield node, PASS
     elif lists and isinstance(node, ast.List) and isinstance(node.ctx, ast.Load):
         yield from ((item, None) for item in node.elts)

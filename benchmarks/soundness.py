@@ -1,12 +1,12 @@
 """Try at length to make the kernel accept something false. Exit status 1 if it does.
 
-python benchmarks/soundness.py [--seed N] [--scale FACTOR]
+python benchmarks/soundness.py [--seed N] [--scale FACTOR] [--only WORD ...]
 """
 
 import argparse
 import time
 
-from fuzzing import certificates, claims, integrals, rules, run, values
+from fuzzing import algebra, certificates, claims, integrals, rules, run, values
 
 TRIALS = {
     "interval enclosures": (values.ranges, 70_000),
@@ -22,9 +22,14 @@ TRIALS = {
     "changes of variable": (integrals.changes_of_variable, 200),
     "integrands that jump": (integrals.stairs, 300),
     "exact computations": (integrals.computations, 10_000),
+    "certificates of sharp inequalities, made strict": (algebra.transplants, 30_000),
+    "cones around a solution": (algebra.cones, 30_000),
+    "roots of polynomials": (algebra.lines, 10_000),
+    "Taylor models": (algebra.models, 30_000),
     "damaged certificates": (certificates.certificates, 3_000),
     "proofs of a true neighbour": (claims.neighbours, 3_000),
     "untrue claims": (claims.claims, 20_000),
+    "untrue claims, at length": (claims.patient_claims, 1_500),
 }
 
 
@@ -32,8 +37,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--scale", type=float, default=1, help="multiplies every count")
+    parser.add_argument("--only", nargs="+", default=[""], help="words in the names of trials")
     options = parser.parse_args()
     for name, (trial, count) in TRIALS.items():
+        if not any(word in name for word in options.only):
+            continue
         start = time.process_time()
         made = run(trial, max(round(count * options.scale), 1), options.seed)
         seconds = time.process_time() - start

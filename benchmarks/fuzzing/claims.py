@@ -20,6 +20,7 @@ from fuzzing.oracle import Undefined, Unsure, rational, real, tolerance, value
 from fuzzing.terms import X, Y
 
 SECONDS = 0.16
+PATIENT_SECONDS = 10  # the default timeout, which reaches every strategy and Z3
 # Each is true of any u that is small enough, and is an equality at u = 0.
 TIGHT = [
     *("exp(u) >= 1 + u", "u >= log(1 + u)", "cos(u) >= 1 - u^2/2", "abs(u) >= abs(sin(u))"),
@@ -53,6 +54,18 @@ CLOSED_FORMS = [
     *("product(2, k, 1, n) = 2^n", "sum(k^2, k, 1, n) = n*(n + 1)*(2*n + 1)/6", "2^n = floor(2^n)"),
     *("sum(2*k - 1, k, 1, n) = n^2", "integral(abs(t), t, 0, n) = n^2/2", "sqrt(n^2) = n"),
 ]  # fmt: skip
+
+# Each is true for positive variables, and is an equality where all three are 1.
+SYMMETRIC = [
+    *("a/(b + c) + b/(c + a) + c/(a + b) >= 3/2", "a^3 + b^3 + c^3 >= 3*a*b*c"),
+    *("(a^2 + b^2 + c^2)^2 >= 3*(a^3*b + b^3*c + c^3*a)", "(a + b + c)/3 >= (a*b*c)^(1/3)"),
+    "a/sqrt(a^2 + 8*b*c) + b/sqrt(b^2 + 8*c*a) + c/sqrt(c^2 + 8*a*b) >= 1",
+    "3 >= sqrt(2*a/(a + b)) + sqrt(2*b/(b + c)) + sqrt(2*c/(c + a))",
+    "a*log(a) + b*log(b) + c*log(c) >= a + b + c - 3",
+    "exp(a - b) + exp(b - c) + exp(c - a) >= 3",
+]
+SURFACES = ["a + b + c = 3", "a*b*c = 1", "a^2 + b^2 + c^2 = 3", "a*b + b*c + c*a >= 3", "a >= b"]
+SURFACES += ["0.7 < a < 1.2, 0.9 < b < 1.5, 0.5 < c < 2", "c > 0"]
 
 
 def _gap(rng: Random, least: float = 1e-30) -> Fraction:
@@ -150,20 +163,31 @@ def wrong_closed_form(rng: Random) -> Claim:
     return Claim(chain if least <= -2 else _missed(rng, *chain.terms), where, ("n",))
 
 
+def past_symmetry(rng: Random) -> Claim:
+    claim = parse(f"{rng.choice(SYMMETRIC)} for a > 0, b > 0, c > 0, {rng.choice(SURFACES)}")
+    left, right = claim.relation.terms
+    wrong = [Chain((left, right), (">",)), Chain((left, right + _gap(rng)), (">=",))]
+    return replace(claim, relation=rng.choice(wrong))
+
+
 def false_claim(rng: Random) -> Claim:
     kinds = [moved_bound, made_strict, past_equality, over_a_pole, wrong_series, wrong_closed_form]
-    return rng.choices(kinds, [6, 4, 4, 4, 1, 1])[0](rng)
+    return rng.choices([*kinds, past_symmetry], [6, 4, 4, 4, 1, 1, 3])[0](rng)
 
 
-def claims(rng: Random) -> int:
+def claims(rng: Random, seconds: float = SECONDS) -> int:
     """The search is forbidden to refute. Half the time it is not told what samples rule out."""
     claim = false_claim(rng)
     blind = patch.object(Sample, "allows", lambda *_: True)
     with blind if rng.random() < 0.5 else nullcontext():
-        verdict = decide(claim, SECONDS, refute=False).verdict
+        verdict = decide(claim, seconds, refute=False).verdict
     if verdict != "unknown":
         raise Unsound(f"{claim} is called {verdict}")
     return 1
+
+
+def patient_claims(rng: Random) -> int:
+    return claims(rng, PATIENT_SECONDS)
 
 
 def neighbours(rng: Random) -> int:

@@ -29,8 +29,9 @@ from boundkit.kernel.work import spend
 Summand = tuple[tuple[int, ...], str, str]  # the numbers of some rows, a weight and a polynomial
 Line = tuple[Summand, ...]
 Constraint = tuple[int, str]  # the number of a row, and the row as a polynomial in coordinates
-# No brackets and no large powers, so that short text cannot stand for a huge polynomial.
-_POLYNOMIAL = re.compile(r"(?:[-+*/ 0-9]|v[0-9]++(?:\^[0-9]{1,3}(?![0-9]))?)++")
+# No brackets and no large powers, so that short text cannot stand for a huge polynomial, and no
+# division by 0, on which FLINT would end the process.
+_POLYNOMIAL = re.compile(r"(?:[-+* 0-9]|/[1-9]|v[0-9]++(?:\^[0-9]{1,3}(?![0-9]))?)++")
 
 
 def read_polynomial(text: str, size: int) -> Polynomial:

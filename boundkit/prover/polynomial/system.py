@@ -11,7 +11,8 @@ from flint import fmpq
 from boundkit.kernel.context import context
 from boundkit.kernel.errors import Rejected, require
 from boundkit.kernel.field import MAX_ATOMS, ROOT, Polynomial, fraction, product_of, sum_of
-from boundkit.kernel.goals import FALSE, Goal, Prop, defined, negation
+from boundkit.kernel.goals import FALSE, Goal, Prop, defined, negation, relate
+from boundkit.kernel.intervals import Interval
 from boundkit.kernel.rules.arithmetic import outward
 from boundkit.kernel.rules.consequences import axioms
 from boundkit.kernel.rules.logic import algebra_for
@@ -23,6 +24,17 @@ from boundkit.prover.polynomial.rows import Part, Row, product, renumbered, term
 
 BITS = 40  # of the rational bounds on an atom
 MAX_DEGREE = 400
+
+
+def bounds_on(term: Term, span: Interval) -> list[Prop]:
+    """That the term is in the interval, or in one with short ends that is a little wider."""
+    found = []
+    for end, side in ((span.lo, -1), (span.hi, 1)):
+        if (value := outward(end, side, BITS)) is not None:
+            kind = ">" if value == 0 and span.avoids_zero else ">="
+            ends = (term, num(value)) if side < 0 else (num(value), term)
+            found.append(relate(ends[0], kind, ends[1]))
+    return found
 
 
 class _ByLaws:
@@ -95,7 +107,8 @@ class System:
             self.rows += [Row(relation, "=", ()) for relation in self._forms.relations]
         for variable in self.variables:
             if variable.op != "var":
-                self.rows += map(self.row, self._facts_about(variable))
+                span = self.known.range(variable)
+                self.rows += map(self.row, [*axioms(variable), *bounds_on(variable, span)])
         self.rows += [row for row, _ in self._factors.values()]
         require(all(row.degree <= MAX_DEGREE for row in self.rows), "the degree is too high")
 
@@ -108,17 +121,6 @@ class System:
                     new = [fact.term for unknown in unknowns(term) for fact in axioms(unknown)]
                     terms += [t for t in new if t not in terms]
         return Quotients(terms)
-
-    def _facts_about(self, variable: Term) -> list[Prop]:
-        span, facts = self.known.range(variable), axioms(variable)
-        if (low := outward(span.lo, -1, BITS)) is not None:
-            strict = low == 0 and span.avoids_zero
-            facts.append(Prop(">" if strict else ">=", variable - num(low) if low else variable))
-        if (high := outward(span.hi, 1, BITS)) is not None:
-            facts.append(
-                Prop(">" if high == 0 and span.avoids_zero else ">=", num(high) - variable)
-            )
-        return facts
 
     def term(self, p: Polynomial) -> Term:
         spend(40 * len(p))

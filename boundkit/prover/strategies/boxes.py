@@ -27,6 +27,7 @@ from boundkit.prover.engine import Options, Prover
 from boundkit.prover.kinds import has_binder
 from boundkit.prover.memo import Memo
 from boundkit.prover.samples import sample
+from boundkit.prover.strategies.bisect import enclose_briefly
 
 FEWEST_VARIABLES, MOST_VARIABLES = 3, 12
 LARGE = 100  # nodes of a term, beyond which other strategies have little chance
@@ -168,8 +169,8 @@ def taylor_models(prover: Prover, goal: Goal) -> Options:
     """A sign with room to spare, or that a large term is defined, on a box in several variables.
 
     It leaves that the term is defined. It wins
-    `atan(x*y/z) + sqrt(x + w)*cos(y - w) - log(x*z + y) > 0.1 for 1 < x < 2, 1 < y < 2, 1 < z < 2,
-    1 < w < 2`.
+    `sin(x + y + z + w) < sin(x + y) + sin(z + w) + 0.01 for 0 < x < 1, 0 < y < 1, 0 < z < 1,
+    0 < w < 1`.
     """
     kind, term = goal.prop
     if not FEWEST_VARIABLES <= len(term.free) <= MOST_VARIABLES or has_binder(term):
@@ -183,4 +184,5 @@ def taylor_models(prover: Prover, goal: Goal) -> Options:
         yield attempt
         yield attempt  # with the work that the first left for other strategies
     elif kind != "defined":
+        yield partial(enclose_briefly, prover, goal, 0.5)  # intervals are quicker where they do
         yield partial(prover.attempt, attempt, 1, BRIEF_WORK * 4**prover.effort)

@@ -12,6 +12,7 @@ from itertools import product
 import numpy as np
 
 from boundkit.kernel.calculus import derivative
+from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop, negation, ordered
 from boundkit.kernel.linear import linear
 from boundkit.kernel.rules.logic import replaced
@@ -28,6 +29,7 @@ from boundkit.prover.polynomial.radical_bounds import (
     powers_of,
     radicals_in,
 )
+from boundkit.prover.polynomial.system import bounds_on
 from boundkit.prover.polynomial.trial_points import SHARP, TrialPoints
 from boundkit.prover.samples import Array, sample
 from boundkit.prover.strategies.smt import certified, signed
@@ -185,12 +187,24 @@ def _by_variable(term: Term) -> dict[str, Term] | None:
     return {name: reduce(operator.add, parts) for name, parts in sorted(pieces.items())}
 
 
+def _by_tangents(prover: Prover, goal: Goal, tangents: list[Prop]) -> bool:
+    """Each is a lemma in one variable, so that like ones share their proof."""
+    x = var("x")
+    for tangent in tangents:
+        (name,) = tangent.term.free
+        inside = frozenset(bounds_on(x, context(goal.conditions).range(var(name))))
+        lemma = Goal(inside, tangent.substitute({name: x}))
+        if not prover.instance(goal.to(tangent), lemma, {"x": var(name)}):
+            return False
+    return signed(prover, goal, tangents)
+
+
 def tangent_lines(prover: Prover, goal: Goal) -> Options:
     """A sum of functions of one variable each, with another such sum fixed or bounded.
 
     If equality holds where the variables are equal, each function is compared with its tangent
     there, which is Jensen's argument with no need of convexity. It wins
-    `a*log(a) + b*log(b) + c*log(c) >= 0 for a > 0, b > 0, c > 0, a + b + c = 3`.
+    `sin(a) + sin(b) + sin(c) <= 3*sin(1) for a > 0, b > 0, c > 0, a + b + c = 3`.
     """
     pieces = _by_variable(goal.prop.term) if len(goal.free) > 2 else None
     coupled = [p for p in ordered(goal.conditions) if len(p.term.free) > 1]
@@ -212,4 +226,4 @@ def tangent_lines(prover: Prover, goal: Goal) -> Options:
         line = substitute(piece, at) + rate * (sums[name] - substitute(sums[name], at))
         above.append(Prop(">=", piece - line))
     if all((points.values(prop.term) >= -SHARP * points.size).all() for prop in above):
-        yield partial(signed, prover, goal, above)
+        yield partial(_by_tangents, prover, goal, above)

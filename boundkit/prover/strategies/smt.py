@@ -143,7 +143,7 @@ def quickly(prover: Prover, goal: Goal) -> Options:
     """An algebraic goal that has a small certificate as it stands, so that it needs no tidying.
 
     If the goal turns out to be false, no other strategy is tried. It wins
-    `1/(c^3*(a + b)) + 1/(a^3*(b + c)) + 1/(b^3*(c + a)) >= 3/2 for a > 0, b > 0, c > 0, a*b*c = 1`.
+    `(a^2 + b*c)*(b^2 + c*a) != 0 for a >= 0, b >= 0, c >= 0, a^2*b + b^2*c + c^2*a = 1`.
     """
     if not all(map(is_algebraic, _terms(goal))):
         return
@@ -166,7 +166,7 @@ def thoroughly(prover: Prover, goal: Goal) -> Options:
 def polynomial(prover: Prover, goal: Goal) -> Options:
     """An algebraic conclusion, whatever the conditions are, with more work in each round.
 
-    It wins `x^2 + 1 > 2*y for y < x - exp(y)`.
+    It wins `sqrt(2) + sqrt(3) >= sqrt(5 + 2*sqrt(6))`.
     """
     if is_algebraic(goal.prop.term):
         yield partial(arithmetic, prover, goal, patience=1 if _is_smooth(goal) else 0.5)
