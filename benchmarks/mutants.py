@@ -117,7 +117,7 @@ def _batches(place: Path) -> list[list[str]]:
     part = place.parts[1].removesuffix(".py")
     if place.parts[0] == "objects":
         return [[f"objects/test_{name}"] for name in OBJECTS[part]]
-    first = LIKELY.get(part, [])
+    first = LIKELY.get(place.stem) or LIKELY.get(part, [])
     return [
         [f"kernel/test_{n}" for n in names]
         for names in (first, [n for n in ORDER if n not in first])

@@ -134,28 +134,40 @@ def _signature(rule: str) -> dict[str, Any]:
     return {k: v for k, v in get_type_hints(RULES[rule]).items() if k not in ("goal", "return")}
 
 
+def _read_step(reader: Reader, entry: Any, version: int) -> tuple[Goal, Step]:
+    rule = reader.read(str, entry["rule"])
+    kinds = _signature(rule)
+    require(version > 1 or rule in RULES_OF_FORMAT_1, f"format 1 has no rule {rule!r}")
+    require(set(entry["with"]) == set(kinds), f"{rule} has other arguments")
+    given = {name: reader.read(kind, entry["with"][name]) for name, kind in kinds.items()}
+    return reader.read(Goal, entry["goal"]), Step(rule, given)
+
+
 def read(certificate: Any) -> tuple[Statement, list[tuple[Goal, Step]]]:
     """What a certificate asserts, and its steps, none of it checked."""
     require(isinstance(certificate, dict) and "format" in certificate, "this is no certificate")
     version = certificate["format"]
     known = type(version) is int and version in FORMATS
     require(known, f"only formats 1 and 2 are known here, not {version!r:.40}")
+    place, fields, steps = "`terms`", [], []
     try:
-        reader, steps = Reader(certificate["terms"]), []
+        reader = Reader(certificate["terms"])
         kinds = (Claim, str, dict[str, Term], int | None, Term | None)
-        fields = zip(kinds, Statement._fields, strict=True)
-        statement = Statement(*(reader.read(kind, certificate[name]) for kind, name in fields))
+        for kind, name in zip(kinds, Statement._fields, strict=True):
+            place = f"`{name}`"
+            fields.append(reader.read(kind, certificate[name]))
+        statement, place = Statement(*fields), "the statement"
         _require_notation(statement)
+        place = "`steps`"
         entries = reader.read(list, certificate["steps"])
         require(len(entries) <= MAX_STEPS, "there are too many steps")
-        for entry in entries:
-            rule = reader.read(str, entry["rule"])
-            require(version > 1 or rule in RULES_OF_FORMAT_1, f"format 1 has no rule {rule[:50]!r}")
-            require(set(entry["with"]) == set(_signature(rule)), f"{rule} has other arguments")
-            given = {k: reader.read(v, entry["with"][k]) for k, v in _signature(rule).items()}
-            steps.append((reader.read(Goal, entry["goal"]), Step(rule, given)))
+        for number, entry in enumerate(entries, 1):
+            place = f"step {number}"
+            steps.append(_read_step(reader, entry, version))
+    except Rejected as error:
+        raise Rejected(f"in {place}: {error}") from error
     except (ValueError, TypeError, KeyError, IndexError) as error:
-        raise Rejected(f"the certificate is malformed ({error!r})") from error
+        raise Rejected(f"in {place}: the certificate is malformed ({error!r})") from error
     return statement, steps
 
 

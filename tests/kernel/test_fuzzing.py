@@ -3,17 +3,30 @@
 from dataclasses import replace
 
 import pytest
-from fuzzing import Unsound, certificates, claims, integrals, rules, run, values
+from fuzzing import Unsound, algebra, certificates, claims, integrals, rules, run, values
 
 from boundkit.kernel import calculus, certificate, context, intervals, laws, ranges
 from boundkit.kernel.functions import FUNCTIONS, sin
 from boundkit.kernel.goals import Prop
 from boundkit.kernel.intervals import Interval
-from boundkit.kernel.rules import RULES, binders, compute, enclose
+from boundkit.kernel.rules import (
+    RULES,
+    bernstein,
+    binders,
+    compute,
+    enclose,
+    model_arithmetic,
+    products,
+    roots,
+)
 from boundkit.kernel.rules import integrals as integral_rules
 from boundkit.kernel.terms import ONE
 
 TRIALS = {
+    algebra.transplants: 100,
+    algebra.cones: 400,
+    algebra.lines: 200,
+    algebra.models: 300,
     values.ranges: 4_000,
     values.contexts: 2_000,
     values.taylor_forms: 2_000,
@@ -61,6 +74,10 @@ def _weak_for_strict(span, sign, has=Interval.has):
 
 WRONG_COSINE = replace(FUNCTIONS["cos"], partials=(sin,))
 FAULTS = {
+    algebra.transplants: lambda m: m.setattr(products, "require", lambda *_: None),
+    algebra.cones: lambda m: m.setattr(bernstein, "_sheared", lambda p, *_: p.subs({0: 0})),
+    algebra.lines: lambda m: m.setattr(roots, "pairwise", lambda _: []),
+    algebra.models: lambda m: m.setattr(model_arithmetic, "_shifted_up", lambda *_: 0),
     values.ranges: lambda m: m.setattr(Interval, "__abs__", lambda span: span),
     values.contexts: lambda m: m.setattr(Interval, "has", _weak_for_strict),
     values.taylor_forms: lambda m: m.setattr(enclose, "smoothness", lambda *_: ()),

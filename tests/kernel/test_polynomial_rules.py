@@ -2,7 +2,6 @@
 
 import pytest
 from flint import arb, ctx, fmpz_mpoly_ctx
-from fuzzing import algebra, run
 
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.intervals import Interval
@@ -219,12 +218,3 @@ def test_a_polynomial_is_positive_only_if_it_is_so_everywhere():
         assert is_positive(4 * p + 1, 12)
     assert is_positive(mixture(1 + 5 * x, 1 - 3 * x), 0)
     assert not is_positive(mixture(1 + 5 * x, 1 + 3 * x), 9)
-
-
-@pytest.mark.parametrize(
-    ("trial", "count"),
-    [(algebra.cones, 400), (algebra.lines, 200), (algebra.models, 500), (algebra.transplants, 500)],
-    ids=lambda value: getattr(value, "__name__", ""),
-)
-def test_random_trials_find_nothing_wrong(trial, count):
-    assert run(trial, count) >= count

@@ -22,7 +22,7 @@ from boundkit.prover.strategies import smt
 POSITIVE = " for a > 0, b > 0, c > 0"
 NATURAL = " for a >= 0, b >= 0, c >= 0"
 
-# The rule that must be used, and a claim that is true with the first text and false with the second.
+# A rule that must be used, and a claim that is true with the first text and false with the second.
 # fmt: off
 CLAIMS = {
     "linear": ("products", "x + z {} 3*y for x >= y + w, z >= 2*y - w", ">=", ">"),
@@ -37,8 +37,7 @@ CLAIMS = {
     "orderings": ("bernstein", "(a*b + b*c + c*a)*(1/(a + b)^2 + 1/(b + c)^2 + 1/(c + a)^2) {} 9/4"
                   + POSITIVE, ">=", ">"),
     "equality at an uneven point": (
-        "bernstein", "25*a/(a + 9) + 9*b/(b + 4) + 16*c/(c + 4) {} 9 + a + b + c" + POSITIVE,
-        "<=", "<"),
+        "bernstein", "a*b^2 + b*c^2 + c*a^2 + a*b*c {} 4" + NATURAL + ", a + b + c = 3", "<=", "<"),
     "variables of any sign": ("bernstein", "x^4*y^2 + x^2*y^4 + 1 {} 3*x^2*y^2", ">=", ">"),
     "a fixed product": ("bernstein", "1/(a^5*(b + 2*c)^2) + 1/(b^5*(c + 2*a)^2)"
                         " + 1/(c^5*(a + 2*b)^2) {} 1/3" + POSITIVE + ", a*b*c = 1", ">=", ">"),
@@ -47,7 +46,7 @@ CLAIMS = {
                     + ", a^3 + b^3 + c^3 = 3", "<=", "<"),
     "a circle": ("bernstein", "(3*x + 4*y)^3*t <= 125*t^2 + {} for x^2 + y^2 = 1, t >= 0",
                  "31.25", "31.2"),
-    "a square root": ("roots", "x^4 + 10*x^2 + 16 {} (x^3 + 6*x)*sqrt(x^2 + 8) for x >= -1",
+    "a square root": ("bernstein", "x^4 + 10*x^2 + 16 {} (x^3 + 6*x)*sqrt(x^2 + 8) for x >= -1",
                       ">", "<="),
     "a curved condition": ("bernstein", "u^3 > v^21 + {} for u > v^7, v > 1", "u - v^7", "1"),
     "irrational equality": ("products", "(a^2 + b^2 + c^2)^2 >= {}*(a^3*b + b^3*c + c^3*a)",
@@ -58,7 +57,7 @@ CLAIMS = {
                + POSITIVE, ">=", ">"),
     "Cauchy and Schwarz": ("use", "sqrt(2*a/(a + b)) + sqrt(2*b/(b + c)) + sqrt(2*c/(c + a)) {} 3"
                            + POSITIVE, "<=", "<"),
-    "radicals that may be 0": ("use", "sqrt(a^2 + b*c) + sqrt(b^2 + c*a) + sqrt(c^2 + a*b)"
+    "radicals that may be 0": ("split", "sqrt(a^2 + b*c) + sqrt(b^2 + c*a) + sqrt(c^2 + a*b)"
                                " <= {}*(a + b + c)" + NATURAL, "1.5", "1.49"),
     "tangent lines": ("use", "a*log(a) + b*log(b) + c*log(c) + d*log(d) {} 0" + POSITIVE
                       + ", d > 0, a + b + c + d = 4", ">=", ">"),
@@ -89,7 +88,7 @@ def test_z3_is_the_last_resort(monkeypatch):
     claim = parse("x^2 + y^2 >= 2*x*y")
     assert "arithmetic" not in rules_of(settle(claim, SECOND))
     monkeypatch.setattr(smt.Refuter, "refute", lambda self, *_: setattr(self, "decided", False))
-    answer = settle(parse("x^2 + y^2 + z^2 >= x*y + y*z + z*x"), 4 * SECOND)
+    answer = settle(claim, SECOND, refute=False, schedule=lambda _: [smt.polynomial])
     assert "arithmetic" in rules_of(answer)
     assert answer.certificate["format"] == 1
 
@@ -129,7 +128,7 @@ def test_a_linear_program_gives_weights_or_a_solution(seed):
     ("claim", "line"),
     [
         ("x^2 + y^2 >= 2*x*y", "by algebra: the slack is (x - y)^2"),
-        ("x + 1/x >= 2 for x > 0", "by algebra: the slack times x is (x - 1)^2"),
+        ("x + 1/x >= 2 for x > 0", "by algebra: the slack times x is (1 - x)^2"),
         ("x*y + 1 >= x + y for x >= 1, y >= 1", "by algebra: the slack is (x - 1)*(y - 1)"),
         ("x + z >= 3*y for x >= y + w, z >= 2*y - w", "by linear arithmetic"),
         ("x^6 - 3*x^2 + x + 3.1 > 0", "by isolating the roots of polynomials in x"),

@@ -84,8 +84,9 @@ def _script(algebra: Algebra, clauses: list[list[Prop]], whole: list[Term]) -> s
     # A variable stands for the largest power of a generator in which everything can be written.
     strides = dict.fromkeys(algebra.atoms.values(), ROOT)
     for q in [*polynomials, *relations, *integers]:
-        found = q.deflation()[1] if q else [0] * len(q.degrees())
-        strides = {i: math.gcd(stride, int(found[i])) for i, stride in strides.items()}
+        if q:
+            found = q.deflation()[1]
+            strides = {i: math.gcd(stride, int(found[i])) for i, stride in strides.items()}
 
     def text(q: Polynomial) -> str:
         parts = []
@@ -94,12 +95,14 @@ def _script(algebra: Algebra, clauses: list[list[Prop]], whole: list[Term]) -> s
             require(sum(counts.values()) <= MAX_DEGREE, "the degree is too high for Z3")
             value = fraction(c)
             size = f"(/ {digits_of(abs(value.numerator))}.0 {digits_of(value.denominator)}.0)"
-            factors = "".join(f" v{i}" * count for i, count in counts.items())
-            parts.append(f"(* {size if value > 0 else f'(- {size})'} 1.0{factors})")
+            coefficient = size if value > 0 else f"(- {size})"
+            factors = "".join(f" v{i}" for i, count in counts.items() for _ in range(count))
+            parts.append(f"(* {coefficient} 1.0{factors})")
         return f"(+ 0.0 0.0 {' '.join(parts)})"
 
     def sign(kind: str, q: Polynomial) -> str:
-        return f"({'distinct' if kind == '!=' else kind} {text(q)} 0.0)"
+        relation = "distinct" if kind == "!=" else kind
+        return f"({relation} {text(q)} 0.0)"
 
     def literal(kind: str, n: Polynomial, d: Polynomial) -> str:
         if d.is_one():

@@ -9,27 +9,29 @@ from flint import arb, ctx
 from boundkit.kernel.calculus import derivative, smoothness
 from boundkit.kernel.context import context
 from boundkit.kernel.errors import Rejected, require
-from boundkit.kernel.goals import SIGNS, Goal, defined
+from boundkit.kernel.goals import SIGNS, Goal, defined, ordered
 from boundkit.kernel.intervals import NIL, WHOLE, Interval
 from boundkit.kernel.linear import rational
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.taylor import expansion
 from boundkit.kernel.terms import Term, subterms, var
-from boundkit.kernel.work import (
-    spend,
-)
+from boundkit.kernel.work import spend
 
 MAX_BITS = 20_000
+# What counts as a long polynomial. Stored certificates rely on these.
+FEW_VARIABLES, SHORT, SMALL_POWERS = 2, 12, range(1, 100)
 Box = dict[str, Interval]
 
 
 @lru_cache(maxsize=20_000)
 def _is_long_polynomial(term: Term) -> bool:
-    def fits(t: Term) -> bool:
-        natural = t.op == "pow" and rational(t.args[1]) in range(1, 100) and not t.args[1].free
-        return natural or not t.free or t.op in ("var", "neg", "add", "sub", "mul")
+    def is_polynomial(t: Term) -> bool:
+        if t.free and t.op == "pow":
+            return not t.args[1].free and rational(t.args[1]) in SMALL_POWERS
+        return not t.free or t.op in ("var", "neg", "add", "sub", "mul")
 
-    return len(term.free) > 2 and term.size > 12 and all(map(fits, subterms(term)))
+    is_long = len(term.free) > FEW_VARIABLES and term.size > SHORT
+    return is_long and all(map(is_polynomial, subterms(term)))
 
 
 class Centred(Ranges):
@@ -64,7 +66,7 @@ class Cell:
     def __init__(self, goal: Goal, box: Box, *, face: bool = False) -> None:
         self.goal, self.box, self.face = goal, box, face
         self.term = goal.prop.term
-        self.ranges = Centred(box) if len(box) > 2 else Ranges(box, thorough=True)
+        self.ranges = Centred(box) if len(box) > FEW_VARIABLES else Ranges(box, thorough=True)
 
     @staticmethod
     def whole(goal: Goal) -> Cell:
@@ -72,8 +74,10 @@ class Cell:
 
     def outside(self) -> bool:
         """Whether some condition fails throughout."""
-        signs = () if self.face else self.goal.conditions
-        return any(self.ranges(p.term).excludes(p.kind) for p in signs if p.kind in SIGNS)
+        if self.face:
+            return False
+        signs = (p for p in ordered(self.goal.conditions) if p.kind in SIGNS)
+        return any(self.ranges(p.term).excludes(p.kind) for p in signs)
 
     def halves(self, name: str, point: arb) -> list[Cell]:
         side = self.box[name]
@@ -86,9 +90,9 @@ class Cell:
 
     def slopes(self) -> Box | None:
         """The partial derivatives, if the term is smooth on the closed box."""
-        closed = Ranges({name: Interval(side.lo, side.hi) for name, side in self.box.items()})
-        if not any(side.nonzero for side in self.box.values()):
-            closed = self.ranges
+        closed = self.ranges
+        if any(side.nonzero for side in self.box.values()):
+            closed = Ranges({name: Interval(side.lo, side.hi) for name, side in self.box.items()})
         variables = [var(name) for name in sorted(self.term.free)]
         try:
             needs = {need: None for x in variables for need in smoothness(self.term, x)}
@@ -102,8 +106,13 @@ class Cell:
         """Each variable in which the term is monotone, moved to the end where it is least."""
         box = dict(self.box)
         for name, slope in slopes.items():
-            end = box[name].lo if slope.lo >= NIL else box[name].hi if slope.hi <= NIL else None
-            if end is not None and end.is_finite():
+            if slope.lo >= NIL:
+                end = box[name].lo
+            elif slope.hi <= NIL:
+                end = box[name].hi
+            else:
+                continue
+            if end.is_finite():
                 box[name] = Interval(end, end)
         return Cell(self.goal, box, face=True)
 
@@ -122,11 +131,13 @@ class Cell:
         return sum(changes, Ranges(centre)(self.term))
 
     def taylor(self, name: str, order: int) -> Interval:
+        """The Taylor form in one variable, with the others as intervals."""
         side = self.box[name]
         if not (model := expansion(self.term, var(name), side, order, self.ranges)):
             return WHOLE
-        offset = side - Interval(model[0], model[0])
-        parts = [Interval.around(c) * offset**k for k, c in enumerate(model[1])]
+        middle, coefficients = model
+        offset = side - Interval(middle, middle)
+        parts = [Interval.around(c) * offset**k for k, c in enumerate(coefficients)]
         return sum(parts[1:], parts[0])
 
 

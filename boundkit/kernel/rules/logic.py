@@ -97,7 +97,7 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
     done = {old: new}
     for t in subterms(term):
         if t not in done:
-            kept = 2 if t.op in BINDERS else 0
+            kept = 2 if t.op in BINDERS else 0  # a binder's body and index
             args = (*t.args[:kept], *(done[a] for a in t.args[kept:]))
             done[t] = t if args == t.args else app(t.op, *args)
     return done[term]

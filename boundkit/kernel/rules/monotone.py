@@ -42,11 +42,12 @@ def monotone(
     may_start = limit is None and not strict
     ends = rest.given(*in_order(low, high, closed=may_start and reach))
     slope = derivative(f, x) if from_low else -derivative(f, x)
+    slope_kind = "=" if kind == "=" else ">="
     premises = [
         *map(goal.to, segment(at_start=may_start, at_finish=reach)),
         *map(closure.to, [defined(f), *continuity(f, x)]),
         *map(interior.to, smoothness(f, x)),
-        interior.to(Prop(">" if strict else "=" if kind == "=" else ">=", slope)),
+        interior.to(Prop(">" if strict else slope_kind, slope)),
     ]
     at_start = Prop(">=" if strict else kind, f)
     if limit is None:
