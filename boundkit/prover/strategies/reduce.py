@@ -53,6 +53,13 @@ def _invariant(goal: Goal, x: Term, name: Term) -> bool:
     return False
 
 
+def _is_separable(goal: Goal, form: Form) -> bool:
+    """Whether no summand of the normal form, and no condition, has two variables."""
+    summands = [powers for _, powers in form.algebra.monomials(form.top)]
+    names = [{name for atom in powers for name in atom.free} for powers in summands]
+    return all(len(free) <= 1 for free in [*names, *(p.term.free for p in goal.conditions)])
+
+
 def change(prover: Prover, goal: Goal, x: Term, u: Term, inverse: Term, name: Term) -> bool:
     """Prove the goal with `inverse`, a term in u, for x; then put `name` for u."""
     there, back = {x.name: inverse}, {u.name: name}
@@ -81,6 +88,8 @@ def substitution(prover: Prover, goal: Goal) -> Options:
     """
     form = form_of(prover, goal)
     if not 1 < len(form.free) <= MOST_VARIABLES or sample(goal).empty or len(form.top) <= 2:
+        return
+    if _is_separable(goal, form):  # then each variable is easier by itself
         return
     u, points, tried = fresh("u", goal.free), sample(goal), 0
     for name in dict.fromkeys(_candidates(goal, form)):
