@@ -38,8 +38,7 @@ def progression(terms: Sequence[Expr]) -> Progression | None:
     before, after = terms[: terms.index(DOTS)], terms[terms.index(DOTS) + 1 :]
     if len(before) == 1 and not after:
         return None
-    taken = frozenset().union(*(term.letters for term in terms))
-    index = Expr("letter", next(name for name in ("k", "j", "l", "kk") if name not in taken))
+    index = Expr("letter", "_k")  # a name that no text can have
     pairs: set[tuple[Expr, Expr]] = set()
     member = _generalised(before[0], (after or before)[-1], index, pairs)
     if len(pairs) != 1:

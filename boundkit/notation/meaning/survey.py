@@ -41,7 +41,7 @@ def indexed_above(formulas: Iterable[Expr]) -> set[str]:
             if not above or heads.label(above) is not None:
                 plain.add(stem)
             elif above.kind == "number" and above.text in ("0", "1"):
-                found.add(stem)
+                (found if above.text == "0" else lettered).add(stem)
             elif latin and name_of(above) not in (None, "T", "c") and stem[0].isupper():
                 lettered.add(stem)
     return found | (lettered - plain)
