@@ -501,7 +501,10 @@ class _Walk:
                 fact.caveat = "on the way to a contradiction"
             self.pose(fact, entry, cited, reasons, asserted=asserted)
             if self.inside("theorem") and (theorem := self.theorem):
+                fact.is_conclusion = True
                 theorem.conclusions.append(Conclusion(fact, entry, cited, asserted))
+            if entry.waived == "skipped":
+                return []
         if clause.role == "claim":
             self.scope.facts.append(fact)
         return [fact]

@@ -36,7 +36,9 @@ class Edit:
     within: Node | None = None
 
     def worded(self, spelled: Callable[[Node], str]) -> str:
-        return self.wording.format(spelled(self.part), spelled(self.within or self.part))
+        within = self.within or self.part
+        wording = self.wording.replace(" in {1}", "") if within is self.part else self.wording
+        return wording.format(spelled(self.part), spelled(within))
 
 
 _Change = tuple[str, str, Node]  # its kind, its wording, and the new term

@@ -18,6 +18,7 @@ from boundkit.api import sequents
 from boundkit.api.decide import decide
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.work import OutOfWork, budget, work_limit
+from boundkit.notation.meaning.reading import is_atom
 from boundkit.objects.binding import bind, is_random
 from boundkit.objects.nodes import (
     FALSE,
@@ -35,6 +36,7 @@ from boundkit.objects.sorts import BINDER_RULES, REAL
 from boundkit.paper import mild
 from boundkit.paper.edits import edits
 from boundkit.paper.questions import Question
+from boundkit.paper.relevance import close
 from boundkit.paper.scalars import scalar_claim
 from boundkit.prover import calculus
 from boundkit.prover.counter_models import refute
@@ -86,17 +88,20 @@ class _Case:
     def judgement(self) -> Judgement:
         if found := self.by_the_kernel():
             return found
-        models = self.models(self.positive)
+        few = close(self.link, self.premises, self.question.with_role("definition", "let"))
+        models = fallback = self.models(self.positive, few)
+        if len(few) < len(self.premises):
+            if len(models) and (found := self.proved_if_likely(models, few)):
+                return found
+            models = self.models(self.positive)
         if not len(models) or self.is_saved_by_a_contradiction(models):
             models = self.without_contradictions()
+        if found := self.proved_if_likely(models, self.premises):
+            return found
+        if not len(models) and (fallback.values(self.link) == 0).any():
+            return Judgement("unknown", detail="it was not proved, and no model meets its premises")
         values = models.values(self.link)
         fails = bool((values == 0).any())
-        if not fails or models.ignored:
-            share = LIKELY_PROOF if len(models) and (values == 1).mean() > LEAST_DEFINED else PROOF
-            if found := self.proved([], share):
-                return found
-            if self.positive and (found := self.proved(self.positive, PROOF)):
-                return found
         rescued = False
         if fails or np.isnan(values).any():
             for conditions in self.rescues(models):
@@ -110,6 +115,14 @@ class _Case:
         return Judgement(
             "needs assumptions", detail="it does not seem to follow from what was read"
         )
+
+    def proved_if_likely(self, models: Sample, premises: Sequence[Node]) -> Judgement | None:
+        values = models.values(self.link)
+        if (values == 0).any() and not models.ignored:
+            return None
+        likely = len(models) and (values == 1).mean() > LEAST_DEFINED
+        found = self.proved([], LIKELY_PROOF if likely else PROOF, premises)
+        return found or (self.proved(self.positive, PROOF, premises) if self.positive else None)
 
     def by_the_kernel(self) -> Judgement | None:
         """With no letters, or only those whose ranges the user gave, a failure is certain."""
@@ -298,10 +311,7 @@ class _Case:
 
     def rescues(self, models: Sample) -> Iterable[list[Node]]:
         """Mild conditions under which no model fails the link, the customary ones first."""
-        # To bound a letter that is a whole side would come close to restating the link.
-        parameters = [
-            p for p in self.question.parameters if self.positive and p not in self.link.args
-        ]
+        parameters = [p for p in self.question.parameters if self.positive and not self.is_alone(p)]
         singles = (
             found
             for _, found in zip(range(2), mild.rescues(models, self.link, parameters), strict=False)
@@ -309,6 +319,12 @@ class _Case:
         for conditions in (*mild.customary(parameters), *singles):
             if self.may_rescue(models, conditions) and self.seems_rescued(conditions):
                 yield conditions
+
+    def is_alone(self, term: Node) -> bool:
+        """Whether it is a whole side and no more, so that to bound it is to restate the link."""
+        return (
+            term in self.link.args and sum(term in subterms(side) for side in self.link.args) == 1
+        )
 
     def may_rescue(self, models: Sample, conditions: Sequence[Node]) -> bool:
         """Whether the models at hand leave that open, which spares drawing more."""
@@ -346,6 +362,9 @@ class _Case:
         question = self.question
         if not question.self_contained and not self.is_constrained():
             return None
+        # An unread vector or matrix may have any property, such as a positive trace.
+        if self.link.op != "=" and any(is_atom(s) and s.sort != REAL for s in self.link.free):
+            return None
         signs = _positive_quantities(self.link, question.parameters)
         if signs and not self.fails_somewhere(signs):
             if not question.self_contained and len(self.models([*self.positive, *signs])):
@@ -353,6 +372,9 @@ class _Case:
             signs = []
         large = [node(">=", sign.args[0], 1) for sign in signs if sign.op == ">"]
         if large and not question.self_contained and self.seems_rescued(large):
+            return None
+        small = [node("<=", term, 1) for term in _on_both_sides(self.link, question.parameters)]
+        if small and not question.self_contained and self.seems_rescued([*signs, *small]):
             return None
         mended = self.tight_edit(models)
         if not (mended or question.self_contained) or self.excuse():
@@ -451,11 +473,26 @@ def _positive_quantities(link: Node, parameters: Sequence[Node]) -> list[Node]:
         if term.op != "symbol" or term.sort != REAL or term in parameters or term.symbol in bound:
             continue
         if bound.isdisjoint(term.free):
-            if term.args or is_random(term) or term.symbol.name.startswith("atom"):
+            if term.args or is_random(term) or is_atom(term.symbol):
                 signs[node(">", term, 0)] = None
         elif len(term.args) == 1 and term.args[0].sort == REAL:
             signs[_all_positive(term.symbol)] = None
     return list(signs)
+
+
+def _on_both_sides(link: Node, parameters: Sequence[Node]) -> list[Node]:
+    """The unknown quantities that both sides of an inequality have."""
+    if link.op not in ("<", "<=", ">", ">="):
+        return []
+    left, right = (list(subterms(side)) for side in link.args)
+    unknown = (
+        t for t in left if t.op in ("norm", "p_norm", "some_norm") or (t.op == "symbol" and t.args)
+    )
+    return [
+        t
+        for t in unknown
+        if t in right and t.sort == REAL and t.free <= link.free and not is_random(t)
+    ]
 
 
 def _all_positive(sequence: Symbol) -> Node:

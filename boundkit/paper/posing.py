@@ -18,6 +18,7 @@ from boundkit.paper.definitions import unfolded
 from boundkit.paper.passages import Atlas
 from boundkit.paper.premises import Premise, Setting, choose
 from boundkit.paper.questions import Link, Question, Source
+from boundkit.paper.relevance import relevant
 from boundkit.paper.scope import Fact
 
 _ARROWS = ("→", r"\downarrow", r"\uparrow", r"\searrow", r"\nearrow")
@@ -45,7 +46,7 @@ def pose(
         return replace(unposed, cause="the formula is nested too deeply")
     if truth is TRUE:
         return replace(unposed, cause="it says only what kind of thing a letter is")
-    premises = _connected(truth, choose(setting, link, truth, cited, reasons))
+    premises = relevant(truth, choose(setting, link, truth, cited, reasons))
     whole = understood(Sequent((truth,), tuple(premise.truth for premise in premises)))
     plain = replacement(whole, _plain_names(setting.reading, whole))
     roles = [p.fact.opener if p.fact.role == "assumed" else p.fact.role for p in premises]
@@ -67,7 +68,8 @@ def pose(
         parameters=_parameters(question),
         self_contained=stated is not None
         and _is_self_contained(setting, link, truth, premises, stated),
-        stated_by_user=_is_stated_by_user(setting, truth, premises),
+        stated_by_user=not (link.hedged or link.caveat)
+        and _is_stated_by_user(setting, truth, premises),
     )
     printed = setting.reading.printed
     shown = (t for t in plain if t in printed and (t.op == "symbol" or t in set(subterms(truth))))
@@ -78,15 +80,6 @@ def pose(
         spellings={plain[t]: quote for t in shown if (quote := atlas.quote(printed[t]))},
         notes=_notes(setting.reading, truth),
     )
-
-
-def _connected(truth: Node, premises: Sequence[Premise]) -> list[Premise]:
-    """Those that share a symbol with the link, or with another that does."""
-    symbols, kept = set(truth.free), set[Premise]()
-    while more := [p for p in premises if p not in kept and not symbols.isdisjoint(p.truth.free)]:
-        kept.update(more)
-        symbols.update(*(premise.truth.free for premise in more))
-    return [premise for premise in premises if premise in kept]
 
 
 def _with_its_limit(setting: Setting, link: Fact) -> Expr:
@@ -220,7 +213,10 @@ def _is_stated_by_user(setting: Setting, truth: Node, premises: Sequence[Premise
     bare = unfolded(truth, definitions)
     plain = all(
         t.op != "symbol"
-        or (not is_atom(t.symbol) and (not t.args or t.symbol in setting.reading.sequences))
+        or (
+            not is_atom(t.symbol)
+            and (not t.args or (t.symbol in setting.reading.sequences and t.free <= bare.free))
+        )
         for t in subterms(bare)
     )
     return plain and all(symbol.name in stems and symbol.sort == REAL for symbol in bare.free)

@@ -6,10 +6,16 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from boundkit.kernel.terms import ARITY
-from boundkit.notation.expr import Expr, name_of, walk
+from boundkit.notation.expr import Expr, name_of, scripts, walk
 from boundkit.notation.meaning.faults import Misread
 from boundkit.notation.meaning.reading import Reading
-from boundkit.notation.meaning.statements import closed, conjuncts, defined_side, free_indices
+from boundkit.notation.meaning.statements import (
+    bound_letters,
+    closed,
+    conjuncts,
+    defined_side,
+    free_indices,
+)
 from boundkit.notation.tree import heads
 from boundkit.objects.binding import BINDS_OUTCOME, is_random, renamed
 from boundkit.objects.nodes import RELATIONS, Node, subterms
@@ -84,7 +90,7 @@ class _Choice:
         self.stems = set(link.stems)
         self.quantities = set(quantities(truth))
         self.averages = any(term.op in BINDS_OUTCOME for term in subterms(truth))
-        self.own_indices = free_indices(link.expr)
+        self.instances = _instances(link.expr)
 
     def make(self, cited: Sequence[Fact], reasons: Sequence[Fact]) -> list[Premise]:
         for condition in self.link.conditions:
@@ -144,10 +150,8 @@ class _Choice:
         if fact.role == "definition":
             if fact.subjects & stems:
                 return True
-            truth = self.setting.truth(
-                fact.expr
-            )  # or it names a quantity that the link has in full
-            return truth is not None and len(fact.stems) > 2 and fact.stems - fact.subjects <= stems
+            # Or it names a quantity that the link has in full.
+            return len(fact.stems) > 2 and fact.stems - fact.subjects <= stems
         named = fact.subjects or fact.stems
         return not named.isdisjoint(stems) or (
             len(fact.stems) > 1
@@ -163,6 +167,10 @@ class _Choice:
             and fact.order <= self.setting.proof_start
             and fact.expr in self.setting.barred
         ):
+            return False
+        # To say a thing twice is no proof of it, unless the text cites it or it is a theorem.
+        repeats = fact.expr == self.link.expr and fact.role == "claim" and not cited
+        if repeats and self.link.expr not in self.setting.barred and not fact.is_conclusion:
             return False
         self.chosen[fact] = []
         if (form := self.present_form(fact, cited)) is None:
@@ -203,6 +211,8 @@ class _Choice:
             for h in (*fact.conditions, *fact.context)
             if h not in self.in_force and not self.still_holds(h)
         ]
+        if fact.role != "claim":  # it was not derived from them, but its letters may be theirs
+            lapsed = [h for h in lapsed if h in fact.conditions or h.role == "definition"]
         unread = [
             h
             for h in lapsed
@@ -213,10 +223,8 @@ class _Choice:
         if (unread or described & self.scope.stale_letters(fact)) and not cited:
             return None
         free = self.general_letters(fact, lapsed)
-        if (
-            self.scope.stale_letters(fact) - free - {s for h in lapsed for s in h.subjects}
-            and not cited
-        ):
+        guarded = {stem for h in lapsed for stem in h.subjects}
+        if self.scope.stale_letters(fact) - free - guarded and not cited:
             return None
         ranges = [
             h for h in fact.context if h in self.in_force and h.subjects and h.subjects <= free
@@ -264,28 +272,41 @@ class _Choice:
             if h.vague or h.role == "definition" or h.opener in ("some", "choose", "suppose", "if")
             for s in h.subjects
         }
-        indices = free_indices(fact.expr)
+        indices = free_indices(fact.expr) - _limits(fact.expr)
         if fact.role == "definition":
             indices &= fact.expr.args[2].letters
-        if indices <= self.own_indices and self.has_same_members(fact):
-            indices = frozenset()
-        candidates = (arbitrary | indices) - special - self.setting.reading.vocabulary.random
-        return (
-            (frozenset(candidates) & _arguments(fact.expr)) | self.parameters(fact)
-            if fact.role != "claim"
-            else frozenset(candidates) & _arguments(fact.expr)
+        letters = (arbitrary | indices) - special - self.setting.reading.vocabulary.random
+        if not self.wants_other_instances(fact):
+            letters = set()
+        own = self.parameters(fact) if fact.role != "claim" else frozenset()
+        return frozenset(letters) & _arguments(fact.expr) | own
+
+    def wants_other_instances(self, fact: Fact) -> bool:
+        """Whether the link has one of the fact's sequences or functions at other arguments."""
+        theirs = _instances(fact.expr)
+        shared = theirs.keys() & self.instances.keys()
+        summed = bound_letters(self.link.expr) & fact.expr.letters
+        return bool(shared and summed) or any(
+            self.instances[name] - theirs[name] for name in shared
         )
 
-    def has_same_members(self, fact: Fact) -> bool:
-        """Whether the link uses the fact's sequences only at indices that the fact itself has."""
-        theirs = _members(fact.expr)
-        families = {heads.stem(member) for member in theirs}
-        return all(m in theirs for m in _members(self.link.expr) if heads.stem(m) in families)
+
+def _instances(expr: Expr) -> dict[str, set[Expr]]:
+    """The indices of each sequence, and the arguments of each function."""
+    found: dict[str, set[Expr]] = {}
+    for inner in walk(expr):
+        if inner.kind == "script" and inner.args[1] and (stem := heads.stem(inner)):
+            found.setdefault(stem, set()).add(inner.args[1])
+        elif inner.kind == "call" and (stem := heads.stem(inner.args[0])):
+            if not heads.elementary(inner.args[0]) and not heads.operator(*inner.args):
+                found.setdefault(f"{stem}()", set()).add(inner.args[1])
+    return found
 
 
-def _members(expr: Expr) -> set[Expr]:
-    scripted = (e for e in walk(expr) if e.kind == "script" and e.args[1] and heads.stem(e))
-    return {Expr("script", "", (*e.args[:2], Expr("empty"))) for e in scripted}
+def _limits(expr: Expr) -> frozenset[str]:
+    """The n of a sum up to n, which is seldom meant to vary."""
+    ends = (scripts(e.args[0])[2] for e in walk(expr) if e.kind == "big")
+    return frozenset().union(*(end.letters for end in ends)) & {"n", "m"}
 
 
 def _arguments(expr: Expr) -> frozenset[str]:

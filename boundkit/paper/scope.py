@@ -32,6 +32,7 @@ class Fact:
     chain: int = 0  # the links of one chain share this
     paragraph: int = 0
     order: int = 0
+    is_conclusion: bool = False  # of a theorem
     step: str | None = None  # its name, if it is checked itself
 
     @cached_property

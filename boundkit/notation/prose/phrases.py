@@ -54,8 +54,9 @@ OPENERS = table(
         "goal": "to show, to prove, to check, to verify, to establish, suffices, will show, "
         "will prove, we show, we prove, we claim, we need, we want, want to, whether, "
         "is equivalent, are equivalent, equivalent to, amounts to, reduces to, show that, "
-        "prove that, to ensure, to guarantee, to get, to obtain, to have, in order, would, could, "
-        "might, should, solve, solving, solves, solution, solutions, conjecture, ideally",
+        "prove that, to ensure, to guarantee, to have, would, could, might, should, solve, "
+        "solving, solves, solution, solutions, conjecture, ideally",
+        "purpose": "to get, to obtain",
         "not": "not, cannot, never, neither, nor, unless, false, fails, fail, violated, violates, "
         "contradicts, contradicting, incorrect, wrong, instead of, rather than, doesn't, don't, "
         "isn't, can't, need not",

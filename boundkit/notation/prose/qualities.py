@@ -62,7 +62,9 @@ def subject_of(item: Item) -> Expr:
 
 def _is_named(member: Expr) -> bool:
     if member.kind == "factors" and len(member.args) == 2:  # b(t), in "b(t) is nondecreasing"
-        return heads.stem(member.args[0]) is not None and member.args[1].text == "( )"
+        head, bracket = member.args
+        plain = bracket.text == "( )" and all(map(heads.stem, items(bracket.args[0])))
+        return heads.stem(head) is not None and plain and not heads.operator(head, bracket)
     return heads.stem(member) is not None and scripts(member)[2].kind != "number"
 
 

@@ -22,6 +22,7 @@ Role = Literal["hypothesis", "claim", "posed"]
 SUPPOSING = ("let", "choose", "suppose", "if", "for", "uniformly", "where", "some")
 LASTING = ("let", "choose", "suppose")  # these hold beyond their sentence
 ARROWS = ("→", r"\downarrow", r"\uparrow", r"\searrow", r"\nearrow")
+_NEAR_CONDITION = 3  # unread words that may stand between a claim and its "for" or "if"
 _NEAR = 6  # words that may stand between "for" or "with" and its formula
 
 
@@ -72,6 +73,7 @@ class _Reader:
         self.ungoverned: list[Clause] = []  # since the last trailing clause
         self.group: list[Clause] = []  # read since the last opener
         self.doubt = ""  # why what is asserted next is only posed
+        self.words_since_formula = 0  # that were given no meaning
         self.hedged = False  # an "if" or a "for" was in words
         self.brackets: list[tuple[str, str, list[Clause]]] = []
 
@@ -124,6 +126,7 @@ class _Reader:
             self.switch("then")
         if word not in phrases.FILLERS:
             self.sentence.unread.append(word)
+            self.words_since_formula += 1
             if self.mode in ("if", "for", "suppose") and word.replace("-", "").isalpha():
                 self.hedged |= self.mode == "if" or word in (
                     "large",
@@ -149,6 +152,8 @@ class _Reader:
 
     def open(self, opener: str, place: int, end: int) -> bool:
         """Whether the phrase was given a meaning."""
+        if opener == "purpose":  # "To get A, we ...", but "we ... to get A"
+            opener = "goal" if place < 2 or self.at(place - 1) == "order" else "then"
         if opener in ("not", "goal", "iff", "or"):
             return self.cast_doubt(opener, place, end)
         if opener == "surely":
@@ -220,7 +225,13 @@ class _Reader:
         if self.doubt != "goal" or opener in ("since", *LASTING):
             self.doubt = ""
         trailing = opener in ("if", "for", "uniformly", "where", "some") and self.ungoverned
-        if trailing and (previous in ("then", "since") or opener in ("for", "uniformly")):
+        if (
+            trailing
+            and self.words_since_formula > _NEAR_CONDITION
+            and previous in ("then", "since")
+        ):
+            self.ungoverned = []  # this belongs to the words before it, and to no formula
+        elif trailing and (previous in ("then", "since") or opener in ("for", "uniformly")):
             self.outer = previous if not self.governed else self.outer
             self.governed, self.ungoverned = self.ungoverned, []
         elif opener in LASTING or opener in ("then", "since"):
@@ -279,6 +290,8 @@ class _Reader:
 
     def formula(self, expr: Expr, place: int) -> None:
         description = self.descriptions.get(place, Description())
+        if _is_relation(expr):
+            self.words_since_formula = 0
         if self.governed and self.group and not self.continues_condition(expr, place):
             outer = self.outer
             self.switch(outer)
@@ -293,12 +306,9 @@ class _Reader:
                 and self.mode != "where"
             ):
                 self.switch("then")
-        if (
-            self.mode in ("let", "choose")
-            and _is_relation(expr)
-            and not self.is_brought_in(expr, place)
-        ):
-            self.switch("then")
+        if self.mode in ("let", "choose", "where", "some") and _is_relation(expr):
+            if not self.is_brought_in(expr, place):
+                self.switch("then")
         supposed = self.mode in SUPPOSING
         if _is_relation(expr):
             self.add(Clause(expr, self.role(expr, place), self.mode, vague=description.vague))
@@ -314,6 +324,11 @@ class _Reader:
     def is_brought_in(self, chain: Expr, place: int) -> bool:
         """Whether "let" or "take" speaks of this relation; not so in "take logarithms: ..."."""
         before = self.at(place - 1)
+        if place in self.displays and not subject_of(chain):
+            if len(chain.args) > 3 or (before == "," and place - 1 not in self.displays):
+                return False  # a calculation
+        if self.mode in ("where", "some"):
+            return True
         if before in ("that", "with", "satisfy", "satisfies", "satisfying", "where", "let", "by"):
             return True
         return (
