@@ -13,7 +13,7 @@ MAX_WIDE = 10  # premises that bring in symbols which the link does not have
 
 
 def relevant(link: Node, premises: Sequence[Premise]) -> list[Premise]:
-    """Those that are tied to the link by symbols, and that bring in no symbol which leads nowhere."""
+    """Those that symbols tie to the link, and that bring in none which leads nowhere."""
     kept = _without_loose_ends(link, premises)
     wide = [
         premise
