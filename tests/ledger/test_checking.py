@@ -57,9 +57,9 @@ def test_an_unknown_step_leaves_the_run_open(monkeypatch):
 def test_proved_claims_that_a_step_uses_are_its_lemmas(monkeypatch):
     given, search = {}, proving.search
 
-    def spy(claim, timeout, lemmas):
+    def spy(claim, timeout, lemmas, **options):
         given[str(claim)] = [str(lemma.claim) for lemma in lemmas]
-        return search(claim, timeout, lemmas)
+        return search(claim, timeout, lemmas, **options)
 
     monkeypatch.setattr(proving, "search", spy)
     ledger = paper(0.9)

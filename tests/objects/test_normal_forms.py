@@ -45,6 +45,7 @@ def normal(text, *given):
         ("max(a, b) + min(a, b) = a + b", "max(a, b) = min(a, b)"),
         ("a^2 + exp(b) > 0", "a^2 + abs(b) > 0"),
         ("1/a^2 > 0", "1/a >= 0"),
+        ("log(6) > 0", "log(2/3) > 0"),
         ("E(X^2) + P(U) >= 0", "E(X^3) >= 0"),
         ("sum(f(k)^2, k, 1, n) >= 0", "integral(f(s)^2, s, a, b) >= 0"),
         (
@@ -174,6 +175,7 @@ def test_what_is_given_goes_no_further(text, given):
         ("sum(inner(V(k), V(1/a)), k, 1, n) = inner(sum(V(k), k, 1, n), V(1/a))", "a != 0"),
         ("sum(sum(1/f(j), k, 1, n), j, 1, n) >= 0", "all(f(j) != 0 for j in 1..n)"),
         ("E(exp(sum(1/X, k, 1, n))) >= 0", "surely(X != 0)"),
+        ("sum(1/(a*k^2), k, 1, oo) = sum(1/k^2, k, 1, oo)/a", "a != 0"),
         ("trace(identity(d)) = d", "dimension(d)"),
     ],
 )

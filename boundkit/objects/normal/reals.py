@@ -73,6 +73,8 @@ class Reals(Polynomials):
     def atom_sign(self, atom: Node) -> str:
         if atom.op in ("exp", "pi") or (atom.op == "number" and atom.value > 0):
             return ">"
+        if atom.op == "log" and atom.args[0].op == "number" and atom.args[0].value > 1:
+            return ">"
         return self.given_sign(atom) or (">=" if is_never_negative(atom) else "")
 
     def power_sign(self, atom: Node, k: Exponent) -> str:

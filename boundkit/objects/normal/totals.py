@@ -30,7 +30,9 @@ from boundkit.objects.normal.polynomials import (
     Word,
     as_node,
     constant,
+    leading,
     minus,
+    scaled,
     total,
     word_of,
 )
@@ -204,9 +206,25 @@ class Totals(Matrices):
             return form
         if is_limit_of_sums(node(op, term.args[0], term.args[1], domain)):
             if self.pieces(term) is None:
-                return self.atom(node(op, as_node(form, term.sort), index, domain))
+                return self._kept_whole(node(op, as_node(form, term.sort), index, domain), form)
         varies = Operator(lambda part: index.symbol in part.free, of_piece, op != "average")
         return self.through(varies, form)
+
+    def _kept_whole(self, term: Node, body: Form) -> Form:
+        """A series or an integral from which only a common constant factor comes out."""
+        index = term.args[1].symbol
+        shared, rest = self.content(body)
+        outside = self.monomial({a: k for a, k in shared.items() if index not in a.free})
+        inside = self.times(
+            self.monomial({a: k for a, k in shared.items() if index in a.free}), rest
+        )
+        for condition in conditions(as_node(outside)):
+            self.need(condition)
+        if not inside:
+            return inside
+        scale = leading(inside)
+        whole = node(term.op, as_node(scaled(inside, 1 / scale), term.sort), *term.args[1:])
+        return self.times(scaled(outside, scale), self.atom(whole))
 
     def expectation(self, value: Node, given: Node | None = None) -> Form:
         """E[value], or E[value | given] for a condition that is no event."""

@@ -16,7 +16,15 @@ from boundkit.objects.binding import at_most
 from boundkit.objects.nodes import FALSE, Node, node
 from boundkit.objects.normal import Form, Monomial
 from boundkit.objects.normal.algebra import gap
-from boundkit.objects.normal.polynomials import as_node, is_compound, minus, scaled, total, value_of
+from boundkit.objects.normal.polynomials import (
+    as_node,
+    constant,
+    is_compound,
+    minus,
+    scaled,
+    total,
+    value_of,
+)
 from boundkit.objects.rules import Step
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects import cases, offers, scalars
@@ -74,29 +82,38 @@ def combine(space: Space, goal: Node, *, nonlinear: bool = True) -> Step | None:
     state = ("combined", goal, len(space.facts), len(space.given), nonlinear)
     if not space.is_new(*state):
         return None
-    rows += space.identities([target, *(row.form for row in rows)])
-    products = Products(space.algebra, rows)
+    identities = list(space.identities([target, *(row.form for row in rows)])) if nonlinear else []
+    for usable in [rows, rows + identities] if identities else [rows]:
+        for found in _widening(space, Products(space.algebra, usable), kind, target):
+            if step := _attempt(space, goal, found, target):
+                return step
+            if not nonlinear:
+                return None
+    return None
+
+
+def _widening(space: Space, products: Products, kind: str, target: Form) -> Iterator[list[Row]]:
+    """The facts that bear on the target, then with their multiples, then with their products."""
     wanted = [target, scaled(target, -1)] if kind == "=" else [target]
     if not target or (value_of(target) or 0) < 0:  # only a contradiction will do
-        recent = [row for row in rows if row.facts and row.facts[0].sure]
-        wanted += [scaled(row.form, -1) for row in recent[: cases.MAX_RECENT]]
-        wanted += [{((), ()): fmpq(-1)}]
+        recent = [row for row in products.base if row.facts and row.facts[0].sure]
+        wanted += [*(scaled(row.form, -1) for row in recent[: cases.MAX_RECENT]), constant(-1)]
     for form in wanted:
         products.want(form)
     products.close(multiples=False)
-    if (step := _attempt(space, goal, products.rows(), target)) or not nonlinear:
-        return step
+    yield products.rows()
     count = len(products.found)
     products.restart()
     products.close(multiples=True)
+    if len(products.found) > count:
+        yield products.rows()
     if kind != "=":
-        if len(products.found) > count and (step := _attempt(space, goal, products.rows(), target)):
-            return step
         count = len(products.found)
         if space.depth > INSTANCES:
             _multipliers(space, products, target)
         products.widen()
-    return _attempt(space, goal, products.rows(), target) if len(products.found) > count else None
+        if len(products.found) > count:
+            yield products.rows()
 
 
 def _from_contradiction(context: Context, goal: Node, depth: int) -> Step | None:
@@ -167,6 +184,8 @@ def _methods(space: Space, goal: Node) -> Iterator[Method]:
     yield _after(offers.summed)
     if not space.context.seems_true(goal):
         return
+    if goal.op != "=" and cases.has_plain_absolute_value(space):
+        yield cases.of_absolute_value
     yield _after(offers.laws)
     if goal.op == "=":
         yield from map(_after, (offers.pointwise, offers.reductions))
@@ -197,7 +216,7 @@ def prove_relation(context: Context, goal: Node, depth: int) -> Step | None:
             return step
     if depth < LAWFUL:
         return cases.two_sides(space, goal) if goal.op == "=" else None
-    if context.screen.is_ready and not context.seems_true(goal):
+    if context.setting.screen.is_ready and not context.seems_true(goal):
         return None
     for method in _methods(space, goal):
         with suppress(*UNUSABLE):

@@ -121,6 +121,12 @@ def of_direction(space: Space, goal: Node) -> Step | None:
     return None
 
 
+def has_plain_absolute_value(space: Space) -> bool:
+    """Whether all that the goal bounds is the size of one letter, for which no law would help."""
+    sizes = _bounded_sizes(space)
+    return len(sizes) == 1 and sizes[0].args[0].is_variable and not is_random(sizes[0])
+
+
 def has_absolute_value_to_bound(space: Space) -> bool:
     return 0 < len(_bounded_sizes(space)) <= MAX_TRIED
 

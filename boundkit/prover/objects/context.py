@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass, replace
 from functools import partial
 
 from boundkit.kernel.errors import Rejected
@@ -23,7 +23,7 @@ from boundkit.prover.objects.screen import Screen
 # with laws too. Each level above that lets the guard of a law be proved by a further law.
 GROUND, INSTANCES, LAWFUL, FULL = 0, 1, 2, 4
 UNUSABLE = (Rejected, IllSorted, RecursionError)
-GOAL_WORK = 60
+GOAL_WORK, MAX_DEFINING = 100, 1
 _INDEX_NAMES = {"real": "k", "vector": "x", "matrix": "M"}
 Justification = Callable[[], "Step | None"]
 Prover = Callable[["Context", Node, int], "Step | None"]
@@ -76,11 +76,29 @@ def assumption(statement: Node) -> Fact:
     return Fact(statement, partial(Step, statement, "assume"))
 
 
+@dataclass
+class Setting:
+    """What all the contexts of one search share."""
+
+    prover: Prover
+    screen: Screen
+    operations: frozenset[str]  # those in the claim
+    lemmas: Sequence[Lemma] = ()
+    defining: int = 0  # the proofs that something is defined that are under way
+
+    @contextmanager
+    def defining_effort(self) -> Iterator[int]:
+        """Laws may show a term to be defined, but their own terms must be so more plainly."""
+        self.defining += 1
+        try:
+            yield LAWFUL if self.defining <= MAX_DEFINING else INSTANCES
+        finally:
+            self.defining -= 1
+
+
 class Context:
-    def __init__(self, prover: Prover, screen: Screen, names: frozenset[Symbol]) -> None:
-        self.prover, self.screen, self.names = prover, screen, names
-        self.operations: frozenset[str] = frozenset()  # those in the claim
-        self.lemmas: Sequence[Lemma] = ()
+    def __init__(self, setting: Setting, names: frozenset[Symbol]) -> None:
+        self.setting, self.names = setting, names
         self.parent: Context | None = None
         self.assumed: tuple[Node, ...] = ()  # within the proof, and not the claim's hypotheses
         self.facts: dict[Node, Fact] = {}
@@ -97,10 +115,10 @@ class Context:
         return any(map(is_random, self.assumed))
 
     def copy(self) -> Context:
-        other = Context(self.prover, self.screen, self.names)
-        other.fixed, other.lemmas = self.fixed, self.lemmas
+        other = Context(self.setting, self.names)
+        other.fixed = self.fixed
         other.parent, other.assumed, other.opened = self, self.assumed, self.opened
-        other.facts, other.operations = dict(self.facts), self.operations
+        other.facts = dict(self.facts)
         return other
 
     def assuming(self, statement: Node) -> Context:
@@ -161,7 +179,7 @@ class Context:
             yield from self.parts(minor, with_conditions=False)
 
     def seems_true(self, goal: Node) -> bool:
-        return self.screen.passes(goal, tuple((p, p in self.fixed) for p in self.assumed))
+        return self.setting.screen.passes(goal, tuple((p, p in self.fixed) for p in self.assumed))
 
     def known(self, statement: Node) -> Fact | None:
         key, context = renamed(statement), self
@@ -179,7 +197,7 @@ class Context:
         spend(GOAL_WORK)
         before, self._failed[key] = self._failed.get(key, -1), depth
         try:
-            found = self.prover(self, goal, depth)
+            found = self.setting.prover(self, goal, depth)
         except UNUSABLE:
             return None
         except BaseException:
@@ -203,7 +221,7 @@ class Context:
         return [fact for fact in self.facts.values() if fact.statement.op == op]
 
     def mentions(self, op: str) -> bool:
-        return op in self.operations
+        return op in self.setting.operations
 
     @staticmethod
     def proved(step: Step) -> Fact:
@@ -221,9 +239,12 @@ class Context:
         defined = _to_be_defined(step)
         premises: list[Step] = []
         shown: set[Node] = set()
-        for statement, effort in [*((r, depth) for r in required), *((c, LAWFUL) for c in defined)]:
+        for statement, defining in [*((r, False) for r in required), *((c, True) for c in defined)]:
             if (key := renamed(statement)) not in shown:
-                premise = at_hand[key].step() if key in at_hand else self.prove(statement, effort)
+                with self.setting.defining_effort() if defining else nullcontext(depth) as effort:
+                    premise = (
+                        at_hand[key].step() if key in at_hand else self.prove(statement, effort)
+                    )
                 if premise is None:
                     return None
                 premises.append(premise)

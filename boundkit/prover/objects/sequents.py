@@ -13,7 +13,7 @@ from boundkit.kernel.work import OutOfWork, work_left, work_limit
 from boundkit.objects import certificate
 from boundkit.objects.binding import is_reserved
 from boundkit.objects.certificate import Proof
-from boundkit.objects.domains import conditions
+from boundkit.objects.domains import EXTREMES, conditions
 from boundkit.objects.laws import LAWS
 from boundkit.objects.lemmas import Lemma
 from boundkit.objects.nodes import FALSE, Node, Sequent, subterms
@@ -22,6 +22,7 @@ from boundkit.objects.premises import (
     core,
     dimensions,
     existence,
+    explicitly_defined,
     sizes_in,
     states_every_size,
 )
@@ -35,6 +36,7 @@ from boundkit.prover.objects.context import (
     UNUSABLE,
     Context,
     Fact,
+    Setting,
     assumption,
 )
 from boundkit.prover.objects.screen import Screen
@@ -42,20 +44,21 @@ from boundkit.prover.objects.space import Space
 from boundkit.prover.search import RECURSION_LIMIT
 
 DIRECT_SHARE, INDUCTIVE_SHARE = 0.7, 0.2  # of the work, before induction is tried
-INDUCTION_SHARE = 0.6
+INDUCTION_SHARE, NEAREST_SHARE = 0.6, 0.3
+FEW_HYPOTHESES = 3
+PROVABLY_DEFINED = (*EXTREMES, "gradient", "derivative")
 
 
 class _NotShownDefined(Exception):
     """The conclusion may be undefined, so that no other way of proving it would help."""
 
 
-def _context(sequent: Sequent) -> Context:
-    """The hypotheses, and all else that a proof may assume."""
-    statements = (*sequent.conclusions, *sequent.hypotheses)
+def _context(sequent: Sequent, whole: Sequent) -> Context:
+    """The hypotheses, and all else that a proof of the `whole` claim may assume."""
+    statements = (*whole.conclusions, *whole.hypotheses)
     terms = list(subterms(*statements))
     names = frozenset().union(*(t.free for t in (*terms, *sizes_in(terms))))
-    context = Context(logic.prove, Screen(sequent), names)
-    context.operations = frozenset(term.op for term in terms)
+    context = Context(Setting(logic.prove, Screen(sequent), frozenset(t.op for t in terms)), names)
     for hypothesis in sequent.hypotheses:
         context.add(assumption(always(hypothesis)))
     for size in dimensions(sequent) if states_every_size(terms) else ():
@@ -71,7 +74,9 @@ def _with_existence(context: Context, sequent: Sequent) -> Context:
     inner = context.copy()
 
     def justify(condition: Node, taken: Node) -> Step | None:
-        if step := context.prove(condition, INSTANCES):
+        if core(condition).args[0].op in PROVABLY_DEFINED and (
+            step := context.prove(condition, INSTANCES)
+        ):
             return step
         fact = assumption(taken)
         if taken is not (event := taken.args[0] if taken.op == "surely" else taken):
@@ -147,22 +152,45 @@ def _replayed(sequent: Sequent, verdict: str, ends: list[Step]) -> Proof:
     return certificate.replay(certificate.write(sequent, verdict, steps))
 
 
+def _shown(
+    sequent: Sequent, whole: Sequent, missing: list[Node] | None, lemmas: Sequence[Lemma]
+) -> list[Step] | None:
+    base, ends = _with_existence(_context(sequent, whole), sequent), []
+    base.setting.lemmas = lemmas
+    for conclusion in sequent.conclusions:
+        if (step := _prove(base, conclusion, missing)) is None:
+            return None
+        ends.append(step)
+    return ends
+
+
+def _nearest(sequent: Sequent) -> Sequent | None:
+    """The claim with only the hypotheses about its own letters, if there are many others."""
+    own = frozenset().union(*(conclusion.free for conclusion in sequent.conclusions))
+    near = tuple(h for h in sequent.hypotheses if h.free <= own)
+    alike = explicitly_defined(near) == explicitly_defined(sequent.hypotheses) & own
+    many = len(sequent.hypotheses) - len(near) > FEW_HYPOTHESES
+    return Sequent(sequent.conclusions, near) if many and alike else None
+
+
 def _search(
     sequent: Sequent, missing: list[Node] | None, lemmas: Sequence[Lemma] = ()
 ) -> Proof | None:
     if any(map(is_reserved, sequent.free)):
         return None
-    base, ends = _with_existence(_context(sequent), sequent), []
-    base.lemmas = lemmas
-    for conclusion in sequent.conclusions:
-        if (step := _prove(base, conclusion, missing)) is None:
-            return None
-        ends.append(step)
+    ends = None
+    if near := _nearest(sequent):
+        with suppress(OutOfWork, _NotShownDefined), work_limit(work_left() * NEAREST_SHARE):
+            ends = _shown(near, sequent, None, lemmas)
+    if (ends := ends or _shown(sequent, sequent, missing, lemmas)) is None:
+        return None
     whole = Sequent(sequent.conclusions, (*sequent.hypotheses, *dict.fromkeys(missing or ())))
     proof = _replayed(whole, "proved", ends)
     if not proof.used:
         return proof
-    used = _context(Sequent(sequent.conclusions, tuple(whole.hypotheses[i] for i in proof.used)))
+    used = _context(
+        Sequent(sequent.conclusions, tuple(whole.hypotheses[i] for i in proof.used)), whole
+    )
     if absurd := used.exactly(FALSE, INSTANCES):
         return _replayed(whole, "vacuous", [absurd])
     return proof if scalars.has_admissible_point(Space(used, FALSE, GROUND)) else None
@@ -181,7 +209,7 @@ def search(
 def contradiction(sequent: Sequent, work: float) -> Proof | None:
     """A replayed proof that the hypotheses plainly contradict each other."""
     with suppress(OutOfWork, *UNUSABLE), work_limit(math.inf), work_limit(work):
-        return (absurd := _context(sequent).exactly(FALSE, INSTANCES)) and _replayed(
+        return (absurd := _context(sequent, sequent).exactly(FALSE, INSTANCES)) and _replayed(
             sequent, "vacuous", [absurd]
         )
     return None

@@ -225,6 +225,8 @@ class Space:
         if left.sort.linear and not algebra.form(left - right):
             return None
         sides = [(left, right), (right, left)]
+        if any(t.op in ("min", "max") for t in ground_terms(right)):
+            return None  # its bounds are of more use than its cases
         if right.sort == REAL and right.is_variable:  # it names the left side, or bounds it
             sides = sides[:1]
         for old, new in sides:

@@ -85,6 +85,14 @@ CLAIMS = [
         "1/(1 - r)",
         "r/(1 - r)",
     ),
+    ("holder_for_totals", f"E(X^2) <= E(abs(X))^(2/3)*E(X^4)^(1/3) for {R}", "(2/3)", "(1/3)"),
+    ("by_entries", f"inner(x, y) >= 0 for {V}, all(x[i]*y[i] >= 0 for i in 1..d)", "1..d", "2..d"),
+    (
+        "log_increasing",
+        "g(1)*log(2) <= log(t) for g: real -> real, 2^g(1) <= t",
+        "log(2)",
+        "log(3)",
+    ),
     ("indicator", f"P(X > t) <= P(Y > s) for {R}, X <= Y, s <= t", "s <= t", "t <= s"),
     ("exp_increasing", f"P(X >= t) <= exp(-c*t)*E(exp(c*X)) for {R}, c > 0", "c > 0", "c > -1"),
     (

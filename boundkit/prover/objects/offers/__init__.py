@@ -63,7 +63,6 @@ IDENTITIES: Sequence[Offer] = (
     ranges.rearrangements,
     ranges.closed_forms,
     ranges.products,
-    norms.entries,
     integrals.identities,
     matrices.determinants,
     reals.congruences,
@@ -80,6 +79,7 @@ BOUNDS: Sequence[Offer] = (
     reals.absolute_values,
     reals.reciprocals,
     reals.exponentials,
+    reals.logarithms_of_facts,
     squares.completed,
     squares.of_facts,
 )
@@ -124,7 +124,7 @@ def _lift(space: Space, grow: Offer) -> None:
 
 def summed(space: Space) -> None:
     """What is stated of each term of a sum, or at each outcome, gives a fact about the total."""
-    _run(space, (ranges.potentials,))
+    _run(space, (ranges.potentials, norms.entries))
     _lift(space, _stated_inside)
 
 

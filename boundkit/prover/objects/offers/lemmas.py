@@ -80,7 +80,7 @@ def _with_dimensions(values: Values) -> Values:
 
 
 def instances(space: Space) -> None:
-    for lemma in space.context.lemmas:
+    for lemma in space.context.setting.lemmas:
         with suppress(*UNUSABLE):
             for values in _candidates(space, lemma):
                 terms = tuple(values.get(s) for s in letters_of(lemma.sequent))

@@ -19,7 +19,7 @@ def equations(space: Space) -> None:
     """A semidefinite matrix is symmetric, and a sum of matrices cancels against its inverse."""
     for fact in space.stated("definite"):
         if fact.sure and fact.statement.args[0].op != "inverse":
-            spectral = space.context.mentions("lambda_min") or space.context.mentions("lambda_max")
+            spectral = space.having("lambda_min", "lambda_max")
             for place in range(6) if spectral else (0, 1, 5):
                 space.establish("definite", *fact.statement.args, only=place)
     for fact in space.stated("semidefinite"):

@@ -13,7 +13,7 @@ from boundkit.objects.normal import Form
 from boundkit.objects.normal.polynomials import as_node, minus, scaled, word_node
 from boundkit.objects.normal.reals import NORMS
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import UNUSABLE
+from boundkit.prover.objects.context import INSTANCES, UNUSABLE
 from boundkit.prover.objects.offers.lifting import as_one_total
 from boundkit.prover.objects.offers.squares import coefficient, divided
 from boundkit.prover.objects.space import Space, atoms_of
@@ -94,12 +94,15 @@ def comparisons(space: Space) -> None:
 
 
 def entries(space: Space) -> None:
-    if space.context.mentions("entry"):
-        vectors = [
-            t.args[0] for t in space.having("norm", "p_norm") if t.args[0].sort.kind == "vector"
-        ]
-        for u, v in [*_pairs(space), *((u, u) for u in distinct(space, vectors)[:MAX_VECTORS])]:
-            space.offer("by_entries", u, v)
+    """If the claim speaks of entries, inner products and norms are sums of them."""
+    if not space.context.mentions("entry") or space.depth <= INSTANCES:
+        return
+    atoms = dict.fromkeys(atom for form in space.forms() for atom in atoms_of(form))
+    for atom in [a for a in atoms if a.args and a.args[0].sort.kind == "vector"][: 2 * MAX_VECTORS]:
+        if atom.op in ("inner", "norm"):
+            space.offer("by_entries", atom.args[0], atom.args[-1], only=0)
+        elif atom.op == "p_norm" and atom.args[1] is ONE:
+            space.offer("by_entries", atom.args[0], atom.args[0], only=1)
 
 
 def multiples(space: Space) -> None:

@@ -36,8 +36,12 @@ def events(space: Space) -> None:
         for chance, _ in islice(linear_places(total.args[0], ("probability",)), 1):
             _offer_union(space, node("exists", chance.args[0], *total.args[1:]))
     means = [t.args[0] for t in space.having("expectation") if t.sort == REAL][:2]
-    for bound in space.having("integral", "sum"):
-        if bound.args[2].args[-1:] == (OO,):
+    sides = [side for side in space.goal.args if side.op == "mul"] if space.goal and means else []
+    for bound in (
+        *space.having("integral", "sum"),
+        *(t for s in sides for t in as_one_total(space, s)),
+    ):
+        if bound.op in ("integral", "sum") and bound.args[2].args[-1:] == (OO,):
             for y in means:
                 _offer_tails(space, y, bound)
 

@@ -8,7 +8,7 @@ from itertools import combinations, islice, permutations
 
 from flint import fmpq
 
-from boundkit.objects.binding import bind
+from boundkit.objects.binding import at_most, bind
 from boundkit.objects.domains import EXTREMES
 from boundkit.objects.laws import LAWS
 from boundkit.objects.nodes import ONE, OO, ZERO, Node, everything, node, rebuilt
@@ -40,7 +40,7 @@ def integers(space: Space) -> None:
 
 
 def both_sides(space: Space) -> None:
-    """From a stated `|u| <= b`, that `u <= b` and `-u <= b`."""
+    """From a stated `|u| <= b`, that `u <= b` and `-u <= b`; and that `min(a, b) <= a`."""
     for fact in space.stated("<=", ">=", "<", ">"):
         op, sides = fact.statement.op, fact.statement.args
         size, bound = sides if op[0] == "<" else sides[::-1]
@@ -54,6 +54,8 @@ def both_sides(space: Space) -> None:
                     statement, "linear", (ONE, node("and", side), ONE, node("and", fact.statement))
                 )
                 space.add(Fact(statement, partial(space.context.by_algebra, step, [law, fact], [])))
+    for term in space.having("min", "max"):
+        space.offer("absolute_value", term.args[0] - term.args[1])
 
 
 def absolute_values(space: Space) -> None:
@@ -97,6 +99,31 @@ def exponentials(space: Space) -> None:
     for x in arguments:
         space.offer("log_tangent", x)
         space.offer("log_tangent", 1 / x)
+
+
+def logarithms_of_facts(space: Space) -> None:
+    """From `2^n <= t`, that `n*log(2) <= log(t)`, if the goal has logarithms or those exponents."""
+    wanted = {
+        atom for form in space.forms()[: len(space.seeds)] for atom in ground_terms(*atoms_of(form))
+    }
+    for row in space.rows(sure=True):
+        if len(row.form) == 2 and not row.facts[0].by_law and row.kind != "=":
+            small, large = (
+                as_node({m: abs(c)}) for m, c in sorted(row.form.items(), key=lambda item: item[1])
+            )
+            if (
+                min(row.form.values()) < 0 < max(row.form.values())
+                and space.algebra.sign(space.form(small)) == ">"
+            ):
+                parts = atoms_of(space.form(node("log", large) - node("log", small)))
+                if any(
+                    a in wanted
+                    and (a.op == "log" or "exp" in {b.op for b in atoms_of(row.form)})
+                    and a.free
+                    for a in parts
+                ):
+                    space.add(space.restated(at_most(small, large), row.facts[0]))
+                    space.offer("log_increasing", small, large)
 
 
 def congruences(space: Space) -> None:

@@ -21,9 +21,10 @@ from boundkit.objects.normal.polynomials import (
 )
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import INSTANCES
-from boundkit.prover.objects.space import FINAL_LAWS, Space, atoms_of
+from boundkit.prover.objects.space import Space, atoms_of
 
 MAX_WRITTEN, MAX_PIVOTS, MAX_FORMS, MAX_TERMS = 5, 4, 6, 8
+SQUARED_LAWS = ("", "lipschitz", "lipschitz_gradient", "submultiplicative", "norm_equivalence")
 HALF = fmpq(1, 2)
 
 
@@ -183,9 +184,7 @@ def of_facts(space: Space) -> None:
         else set()
     )
     for row in rooted:
-        if row.facts[0].by_law not in FINAL_LAWS and space.is_new(
-            "squared", row.facts, len(wanted)
-        ):
+        if row.facts[0].by_law in SQUARED_LAWS and space.is_new("squared", row.facts, len(wanted)):
             small, large = _sides(row.form)
             if not wanted.isdisjoint(atoms_of(space.form(small**2 - large**2))):
                 for x, y in [(small, large), (large, small)][: 2 if row.kind == "=" else 1]:
