@@ -206,7 +206,7 @@ def test_refusals(text, given):
         ("a^(-1/2) > 2^b", ["a > 0"]),
         ("a != 0 and 1/a > 0", ["a != 0 => a != 0"]),
         ("a = 0 or 1/a > 0", ["not(a = 0) => a != 0"]),
-        ("E(1/X) > E(1/a)", ["surely(X != 0)", "a != 0"]),
+        ("E(1/X) > E(X/a)", ["surely(X != 0)", "a != 0"]),
         ("P(U | Q) > 0", ["P(Q) != 0"]),
         ("sum(1/f(k), k, 1, 1/a) > 0", ["a != 0", "all(f(k) != 0 for k in 1..1/a)"]),
         ("sum(f(s) for s in S) > 0", ["has_value(size(S))"]),
