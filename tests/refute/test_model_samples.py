@@ -80,6 +80,13 @@ def test_contradictory_hypotheses_have_no_model():
     assert len(sample([node("<", a * a, b), node("<", b, 0)])) == 0
 
 
+def test_a_lenient_sample_gives_up_only_what_it_must():
+    impossible, possible = node("<", a * a + c * c, 0), node("<", a * b * b, c * c * c)
+    models = sample([impossible, possible], lenient=True)
+    assert len(models) and models.ignored == (impossible,) and (models.values(possible) == 1).all()
+    assert sample([possible], lenient=True).ignored == ()
+
+
 def test_a_hypothesis_that_cannot_be_evaluated_is_reported():
     limit = parse_sequent(r"We have $\lim_{x \to 0} x = 0$.").conclusions[0]
     assert sample([limit, node("<", a, b)]).ignored == (limit,)
@@ -106,3 +113,8 @@ def test_samples_and_their_work_repeat():
 )
 def test_tightness(relation, expected):
     assert tight([node(">", a, 0)], relation) is expected
+
+
+def test_an_abbreviation_may_be_0_where_an_inequality_is_tight():
+    relation = node(">=", node("exp", c), 1 + c)
+    assert not tight([], relation) and tight([node("=", c, a / b - 1)], relation)

@@ -87,15 +87,18 @@ def frames(roles: Roles) -> list[Frame]:
     return list(dict.fromkeys(frame(roles, *choice) for choice in ordered))
 
 
-def typical_frames(roles: Roles) -> list[Frame]:
+def typical_frames(roles: Roles, *, crowded: bool = False) -> list[Frame]:
     """Frames in which few coincidences hide a difference, and then ones that are easier to fill.
 
-    Tables come first, since test points check them fully, and a formula only roughly.
+    Tables come first, since test points check them fully, and a formula only roughly. Many
+    hypotheses make a model `crowded`, and only small ones are then likely to be found.
     """
     count = max(len(roles.sizes), 1)
     has_sizes = bool(roles.sizes) or roles.has_unstated_size
     sides = 2 if roles.factor or roles.families else 3
     shapes = [(1, 3, sides), (0, 2, 2), (2, 4, sides), (0, 1, 2)]
+    if crowded:
+        shapes = [(0, 2, 2), (0, 1, 1), (1, 3, sides)]
     found = [
         frame(roles, (step * has_sizes,) * count, length, coin, "table")
         for step, length, coin in shapes

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from boundkit.objects.binding import INFINITIES, at, is_random
 from boundkit.objects.finite.model import all_sizes
-from boundkit.objects.nodes import Node, Symbol, node, subterms
+from boundkit.objects.nodes import Node, Symbol, everything, node, subterms
 from boundkit.objects.sorts import BINDER_RULES, POINT, REAL
 from boundkit.refute.models.definitions import Clause, Definitions, clauses, shift
 from boundkit.refute.models.reach import COUNTABLE, FINITE, SMOOTH, Reach
@@ -77,11 +77,11 @@ class Roles:
     ) -> None:
         """`eager` meets inequalities by definitions too. It is quicker, and the numbers longer."""
         self.terms = tuple(terms)
-        parts = list(dict.fromkeys(c for h in hypotheses for c in clauses(h)))
-        parts = [c for c in parts if not any(a in INFINITIES for a in c.atom.args)]
-        everything = [*(c.statement() for c in parts), *terms]
-        self.nodes = list(subterms(*everything))
-        stated = all_sizes(*everything)
+        self.sources = {clause: h for h in hypotheses for clause in clauses(h)}
+        parts = [c for c in self.sources if not any(a in INFINITIES for a in c.atom.args)]
+        written = [*(c.statement() for c in parts), *terms]
+        self.nodes = list(subterms(*written))
+        stated = all_sizes(*written)
         self.has_unstated_size = None in stated
         in_sizes = subterms(*(size for size in stated if size is not None))
         self.sizes = [t.symbol for t in in_sizes if t.is_variable]
@@ -102,12 +102,12 @@ class Roles:
         self.identical: set[Symbol] = set()
         self._find_sets()
         self._read(parts)
-        self.free = frozenset[Symbol]().union(*(t.free for t in everything))
+        self.free = frozenset[Symbol]().union(*(t.free for t in written))
         free = (t for t in self.nodes if t.is_variable and t.symbol in self.free)
         self.variables = [t for t in free if t.sort.linear and not t.symbol.random]
         self.definitions = Definitions(self.free)
         self.reach = Reach(self.definitions, self.is_finite)
-        self._define(parts)
+        self._define([*parts, *self._whole_spaces(parts)])
         self._find_indices()
         self._find_factors(parts)
         if eager:
@@ -167,6 +167,16 @@ class Roles:
                 uncounted = roomy and term.symbol not in counted
                 if uncounted or (term.symbol in continuous and kind in ("real", "vector")):
                     self.convex_sets.add(term.symbol)
+
+    def _whole_spaces(self, parts: Sequence[Clause]) -> Iterator[Clause]:
+        """A set that need only hold some points, or be a function's domain, may hold them all."""
+        stated = {clause.atom for clause in parts}
+        for region in (t for t in self.nodes if t.is_variable and t.symbol in self.convex_sets):
+            uses = (t for t in self.nodes if region in t.args)
+            if all(
+                t.op == "mapping" or (t.op in ("in", "convex_set") and t in stated) for t in uses
+            ):
+                yield Clause((), (), node("=", region, everything(region.sort.parts[0])))
 
     def _read(self, parts: Sequence[Clause]) -> None:
         for clause in parts:

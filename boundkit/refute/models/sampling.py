@@ -9,7 +9,7 @@ import numpy as np
 
 from boundkit.kernel.work import MS, OutOfWork, work_done, work_left, work_limit
 from boundkit.objects.binding import is_random
-from boundkit.objects.nodes import RELATIONS, Node, node
+from boundkit.objects.nodes import RELATIONS, Node, Symbol, node
 from boundkit.objects.sorts import REAL, TRUTH
 from boundkit.refute.models.algebra import at_outcomes
 from boundkit.refute.models.batch import Batch, flat
@@ -26,6 +26,10 @@ FEW, ENOUGH = 12, 0.7  # models that will do if more are dear; the share of rows
 MOVING = 12  # times the work of drawing
 MOVED_NUMBERS = 600  # at most, in all the rows that are moved
 FRAME_SHARE, DEAR = 0.6, 60 * MS  # of the work that is left; work after which one frame will do
+CROWDED = 6  # constraints, from which on a small frame comes first
+# A lenient search: its share of the work, and of that the share before it gives up on anything.
+LENIENT_SHARE, FIRST_TRY = 0.8, 0.5
+TRIAL, DEAR_CONSTRAINT = 24, 6 * MS  # so many rows may cost so much
 TIGHT_FRAMES, TIGHT_MODELS, TIGHT_STEPS = 6, 16, 40
 NOT_ZERO = 0.02  # a variable that is smaller may be on its way to 0
 # A model meets its hypotheses only to rounding, and what follows from them a little less closely.
@@ -35,7 +39,7 @@ EQUAL_SIDES = 1e-7  # as a share of the larger side
 
 @dataclass(frozen=True)
 class Sample:
-    """Models that meet all the hypotheses but the `ignored`, which could not be evaluated."""
+    """Models that meet all the hypotheses but the `ignored`."""
 
     batches: tuple[Batch, ...]
     ignored: tuple[Node, ...] = ()
@@ -80,44 +84,63 @@ def _slack(relation: Node, batch: Batch) -> Array:
     return (share if relation.op[0] == ">" else -share).min(1) + 0.0
 
 
-def _usable(problem: Problem) -> list[Node]:
-    """Drop the constraints that cannot be evaluated, and return them."""
-    dropped, batch = [], problem.batch(np.zeros((1, 1)))
-    for constraint in list(problem.constraints):
+def _unusable(problem: Problem, *, lenient: bool) -> list[Constraint]:
+    """The constraints that cannot be evaluated; if lenient, also the dear and the undefined."""
+    found, batch = [], problem.batch(np.arange(1.0, 1 + (TRIAL if lenient else 1))[:, None])
+    for constraint in problem.constraints:
+        started = work_done()
         try:
-            gaps(constraint.truth, batch.root)
+            undefined = np.isnan(gaps(constraint.truth, batch.root).least).all()
         except UNEVALUABLE:
-            problem.constraints.remove(constraint)
-            dropped.append(constraint.truth)
-    return dropped
+            found.append(constraint)
+        else:
+            if lenient and (undefined or work_done() - started > DEAR_CONSTRAINT):
+                found.append(constraint)
+    return found
 
 
-def _models(problem: Problem, seed: int, count: int) -> Batch:
-    started = work_done()
+def _stubborn(problem: Problem, numbers: Array) -> list[Constraint]:
+    """The constraints that fail even in the rows that fail fewest."""
+    batch = problem.batch(numbers)
+    failed = np.array([~(gaps(c.truth, batch.root).least >= 0) for c in problem.constraints])
+    best = failed[:, np.argsort(failed.sum(0), kind="stable")[: FEW // 2]]
+    return [c for c, share in zip(problem.constraints, best.mean(1), strict=True) if share >= 0.5]
+
+
+def _models(problem: Problem, seed: int, count: int, *, lenient: bool) -> tuple[Batch, list[Node]]:
+    """Rows that meet the constraints, and the hypotheses that were given up to find any."""
+    started, given_up = work_done(), []
     numbers, solved = problem.draws(seed, OVERDRAW * count, count)
     # Moving a row costs an evaluation for each of its numbers, so large models are moved in few.
     affordable = work_left() > MOVING * (work_done() - started)
     loose = solved.all() and not any(c.may_bind for c in problem.constraints)
     if len(numbers) and not loose and (affordable or solved.sum() < FEW):
-        rows = max(FEW, min(count, MOVED_NUMBERS // problem.layout.width))
-        chosen = (
-            np.argsort(solved, kind="stable")[:rows]
-            if solved.sum() < count / 2
-            else np.arange(len(numbers))[:rows]
-        )
-        moved, met = problem.solve(numbers[chosen], STEPS, pulls=True, enough=ENOUGH)
+        order = np.argsort(solved & (solved.sum() < count / 2), kind="stable")
+        chosen = order[: max(FEW, min(count, MOVED_NUMBERS // problem.layout.width))]
+        share = FIRST_TRY if lenient and not solved.any() else 1
+        moved, met = problem.solve(numbers[chosen], STEPS, pulls=True, enough=ENOUGH, share=share)
+        if lenient and not solved.any() and met.sum() < FEW // 3:
+            given_up = problem.drop(_stubborn(problem, moved))
+            return _models(problem, seed, count, lenient=False)[0], given_up
         numbers = problem.layout.filled(numbers)
         numbers[chosen[met]], solved[chosen[met]] = moved[met], True
     batch = problem.batch(numbers[solved])
     problem.gaps(batch)  # the tables fill in the order in which they did for the solver
-    return batch
+    return batch, given_up
 
 
-def sample(hypotheses: Sequence[Node], terms: Sequence[Node] = (), count: int = 64) -> Sample:
+def sample(
+    hypotheses: Sequence[Node],
+    terms: Sequence[Node] = (),
+    count: int = 64,
+    *,
+    lenient: bool = False,
+) -> Sample:
     """About `count` models of the hypotheses, half of them pushed to the boundary.
 
     `terms` are those that will be evaluated. Others can be too, but these tell which letters are
-    indices, and which functions must be smooth.
+    indices, and which functions must be smooth. If `lenient`, hypotheses that stand in the way of
+    any model are ignored too.
 
     >>> from boundkit.objects.nodes import variable
     >>> a, b = variable("a"), variable("b")
@@ -126,25 +149,29 @@ def sample(hypotheses: Sequence[Node], terms: Sequence[Node] = (), count: int = 
     (True, False)
     """
     roles = Roles(hypotheses, terms, eager=True)
-    constraints, options = constraints_of(roles), typical_frames(roles)
-    tables = sum(frame.style == "table" for frame in options)
-    share = max(count // min(tables, 2), 1)
+    constraints = constraints_of(roles)
+    options = typical_frames(roles, crowded=sum(c.may_bind for c in constraints) >= CROWDED)
+    share = max(count // min(sum(frame.style == "table" for frame in options), 2), 1)
     batches: list[Batch] = []
     ignored: dict[Node, None] = {}
     with np.errstate(all="ignore"):
         for number, frame in enumerate(options if len(options) > 1 else options * 2):
-            problem, started = Problem(roles, frame, constraints, LATTICE_SHARE), work_done()
+            kept = [c for c in constraints if c.source not in ignored]
+            problem, started = Problem(roles, frame, kept, LATTICE_SHARE), work_done()
+            yielding = lenient and not batches
             try:
-                with work_limit(FRAME_SHARE * work_left()):
-                    dropped = _usable(problem)
-                    if batches and not set(dropped) <= set(ignored):
+                with work_limit((LENIENT_SHARE if yielding else FRAME_SHARE) * work_left()):
+                    dropped = problem.drop(_unusable(problem, lenient=yielding))
+                    if batches and dropped:
                         continue
-                    batch = _models(problem, 1 + number * OVERDRAW * share, share)
+                    batch, more = _models(
+                        problem, 1 + number * OVERDRAW * share, share, lenient=yielding
+                    )
             except (*UNEVALUABLE, OutOfWork):
                 continue
             if len(batch.numbers):
                 batches.append(batch)
-                ignored.update(dict.fromkeys(dropped))
+                ignored.update(dict.fromkeys([*dropped, *more]))
             found, cost = sum(len(b.numbers) for b in batches), work_done() - started
             if found > 0.55 * count or (found >= FEW and (cost > DEAR or number)):
                 break
@@ -161,16 +188,15 @@ def tight(hypotheses: Sequence[Node], relation: Node) -> bool:
         return False
     left, right = relation.args
     roles = Roles(hypotheses, [relation], eager=True)
-    free = frozenset().union(relation.free, *(h.free for h in hypotheses))
-    variables = [t for t in roles.nodes if t.is_variable and t.sort == REAL and t.symbol in free]
-    moderate = [_moderate(v) for v in variables if v.symbol in relation.free]
+    letters = _letters(relation.free, hypotheses)
+    moderate = [_moderate(v) for v in roles.variables if v.sort == REAL and v.symbol in letters]
     wanted = [surely(truth) for truth in (node("=", left, right), *moderate)]
     constraints = [*constraints_of(roles), *map(Constraint, wanted)]
     with np.errstate(all="ignore"):
         for frame in frames(roles)[:TIGHT_FRAMES]:
             problem = Problem(roles, frame, constraints, 0.4)
             try:
-                _usable(problem)
+                problem.drop(_unusable(problem, lenient=False))
                 numbers, solved = problem.draws(1, 16 * TIGHT_MODELS, TIGHT_MODELS)
                 if len(numbers) and not solved.all():
                     numbers, solved = problem.solve(numbers, TIGHT_STEPS, enough=0.1)
@@ -179,6 +205,14 @@ def tight(hypotheses: Sequence[Node], relation: Node) -> bool:
             except UNEVALUABLE:
                 continue
     return False
+
+
+def _letters(symbols: frozenset[Symbol], hypotheses: Sequence[Node]) -> frozenset[Symbol]:
+    """The symbols, with those that merely abbreviate a term replaced by the term's."""
+    for name, value in (h.args for h in (*hypotheses, *hypotheses) if h.op == "="):
+        if name.is_variable and name.symbol in symbols - value.free and value.args:
+            symbols = symbols - {name.symbol} | value.free
+    return symbols
 
 
 def _moderate(variable: Node) -> Node:

@@ -45,6 +45,7 @@ class Constraint(NamedTuple):
     truth: Node
     may_bind: bool = True  # whether models on its boundary are of interest
     margin: float = 0  # by which a strict inequality must hold, to be more than rounding
+    source: Node | None = None  # the hypothesis that it is part of
 
 
 def surely(truth: Node) -> Node:
@@ -56,11 +57,12 @@ def constraints_of(roles: Roles, *, convex: bool = True) -> list[Constraint]:
 
     `convex` makes each smooth function that has a minimiser convex, which is surer to be met.
     """
-    found = []
+    found = {}
     for clause in roles.clauses:
         statements = first_order_conditions(clause, roles, convex=convex) or [clause.statement()]
-        found += [Constraint(surely(s), not roles.is_bound(clause)) for s in statements]
-    return list(dict.fromkeys(found))
+        for truth in map(surely, statements):
+            found[truth] = Constraint(truth, not roles.is_bound(clause), 0, roles.sources[clause])
+    return list(found.values())
 
 
 class Problem:
@@ -71,8 +73,16 @@ class Problem:
     ) -> None:
         self.roles, self.constraints = roles, list(constraints)
         self.layout = Layout(roles, frame, lattice_share)
-        self._ground = [*roles.terms, *(constraint.truth for constraint in constraints)]
         self.has_test_points = any(map(roles.reach.has_test_points, self._ground))
+
+    @property
+    def _ground(self) -> list[Node]:
+        return [*self.roles.terms, *(constraint.truth for constraint in self.constraints)]
+
+    def drop(self, constraints: Sequence[Constraint]) -> list[Node]:
+        """Give up on some constraints, and return the hypotheses that they are from."""
+        self.constraints = [c for c in self.constraints if c not in constraints]
+        return [c.source or c.truth for c in constraints]
 
     def batch(self, numbers: Array) -> Batch:
         """The models, with a place in their tables for every ground term."""
@@ -122,11 +132,12 @@ class Problem:
         frozen: Mask | None = None,
         pulls: bool = False,
         enough: float = 1,
+        share: float = 1,
     ) -> tuple[Array, Mask]:
         """The rows, moved, and which of them now meet the constraints.
 
         `frozen` numbers stay. `pulls` makes some inequalities of some rows tight. It stops once a
-        share `enough` of the rows are solved, or before the work would run out.
+        share `enough` of the rows are solved, or before `share` of the work would run out.
         """
         numbers = self.layout.filled(numbers).copy()
         blocks = self.layout.columns()
@@ -135,11 +146,12 @@ class Problem:
             frozen = np.pad(frozen, ((0, 0), (0, len(blocks) - frozen.shape[1])))
             columns = columns[~frozen[:, columns].all(0)]
         solved, previous = np.zeros(len(numbers), bool), numbers.copy()
+        until = work_done() + share * work_left()
         pulled = tight_share(numbers[:, 0]) * pulls
         cost, nearest, stalled = 0.0, np.full(len(numbers), np.inf), 0
         active = np.arange(len(numbers))
         for step in range(steps + 1):
-            last = step == steps or not len(columns) or work_left() < RESERVE * cost
+            last = step == steps or not len(columns) or until - work_done() < RESERVE * cost
             started = work_done()
             sizes = self._sizes(numbers[active], columns if not last else columns[:0])
             values, kinds, may_bind = self._differences(numbers[active], columns, sizes)
