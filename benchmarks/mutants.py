@@ -43,7 +43,8 @@ OBJECTS = {
         for name in ("normal", "domains", "binding")
     },
     **{
-        name: ["forged_proofs"] for name in ("rules", "certificate", "premises", "naming", "lemmas")
+        name: ["forged_proofs", "forged_laws"]
+        for name in ("rules", "certificate", "premises", "naming", "lemmas")
     },
 }
 # Its checks that are calls by themselves, and the question whose "yes" opens a law.

@@ -134,6 +134,7 @@ def test_identities(true, false):
         ("sum(f(a)*g(k), k, 1, n) = sum(f(2)*g(k), k, 1, n)", "a = 2"),
         ("E(X) = E(Y + 1)", "surely(X = Y + 1)"),
         ("E(X*Z | Y) = X*E(Z | Y)", "measurable(X, Y)"),
+        ("abs(2*a) = -2*a", "a < 0"),
         ("integer(n^2 + n)", "n integer"),
     ],
 )

@@ -93,8 +93,9 @@ class Reals(Polynomials):
             signs = {self.powers_sign(powers) for powers, _ in form}
             if "" not in signs:
                 return ">" if ">" in signs else ">="
-        if len(form) == 1:
-            return ""
+        if len(form) == 1:  # such as -x, for x < 0
+            negated = leading(form) < 0
+            return self.given_sign(as_node(self.without_positive_factors(form))) if negated else ""
         shared, rest = self.content(form)
         if not rest or not (outer := self.powers_sign(tuple(shared.items()))):
             return ""

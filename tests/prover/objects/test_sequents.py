@@ -6,6 +6,7 @@ import pytest
 
 from boundkit.kernel.work import MS, SECOND, work_done, work_limit
 from boundkit.notation import parse_sequent
+from boundkit.objects.lemmas import Lemma
 from boundkit.prover.objects import holds_if, prove_sequent
 from boundkit.prover.objects.sequents import search
 
@@ -86,6 +87,7 @@ CLAIMS = [
         "r/(1 - r)",
     ),
     ("holder_for_totals", f"E(X^2) <= E(abs(X))^(2/3)*E(X^4)^(1/3) for {R}", "(2/3)", "(1/3)"),
+    ("mean_square", f"E(abs(X)) <= sqrt(E(X^2)) for {R}", "E(X^2)", "E(X)^2"),
     ("by_entries", f"inner(x, y) >= 0 for {V}, all(x[i]*y[i] >= 0 for i in 1..d)", "1..d", "2..d"),
     (
         "log_increasing",
@@ -212,6 +214,16 @@ def test_a_series_of_explicit_terms_is_not_taken_to_exist():
     text = "sum(2*a(k), k, 1, oo) = 2*sum(a(k), k, 1, oo) for a: sequence"
     assert "exists" in prove_sequent(parse_sequent(text), SECOND).taken[0]
     assert holds_if(parse_sequent(f"{text}, all(a(k) = 1 for k in 1..oo)"), 300 * MS) is None
+
+
+def test_a_cited_statement_about_a_function_of_vectors_has_instances():
+    text = (
+        "P({0}(Z) - E({0}(Z)) >= {1}) <= Var({0}(Z))/(Var({0}(Z)) + {1}^2) "
+        "for {0}: vector(d) -> real, Z: random vector(d), {1} > 0"
+    )
+    cited = Lemma(parse_sequent(text.format("g", "t")), name="tail")
+    proof = search(parse_sequent(text.format("h", "s")), SECOND, lemmas=[cited])
+    assert [lemma.name for lemma in proof.cited] == ["tail"]
 
 
 def test_one_claim_has_one_certificate():

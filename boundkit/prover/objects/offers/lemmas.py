@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from boundkit.objects.binding import at, bind
 from boundkit.objects.lemmas import Lemma, generic, instantiated
-from boundkit.objects.nodes import Node, Symbol
+from boundkit.objects.nodes import Node, Symbol, everything
 from boundkit.objects.premises import letters_of, sizes_of
 from boundkit.objects.rules import Step, lemma_instance
-from boundkit.objects.sorts import REAL
+from boundkit.objects.sorts import REAL, vector
 from boundkit.prover.objects.context import UNUSABLE, Fact
 from boundkit.prover.objects.matching import Values, assignments, triggers
 from boundkit.prover.objects.space import Space
@@ -45,8 +46,8 @@ def _candidates(space: Space, lemma: Lemma) -> list[Values]:
     }
     renaming = {s: generic(u, u.name) for s, u in unknown.items()}
     sizeless = partial(instantiated, values=renaming, sizes=False)
-    everything = frozenset(unknown.values())
-    patterns = [t for c in lemma.sequent.conclusions for t in triggers(sizeless(c), everything)]
+    all_unknown = frozenset(unknown.values())
+    patterns = [t for c in lemma.sequent.conclusions for t in triggers(sizeless(c), all_unknown)]
     patterns += [side for c in lemma.sequent.conclusions for side in sizeless(c).args if side.args]
     patterns += [sizeless(h) for h in lemma.sequent.hypotheses if h.size > 3]
     heads = defaultdict(list, {head: list(terms) for head, terms in space.heads.items()})
@@ -76,7 +77,18 @@ def _with_dimensions(values: Values) -> Values:
         for size, actual in zip(stated, sizes_of(value.sort), strict=False):
             if size is not None and actual is not None and size.is_variable:
                 sizes[size.symbol] = actual
+    if len(set(sizes.values())) == 1:  # a function's argument has that size too
+        (size,) = set(sizes.values())
+        values = {s: _sized(value, size) if s.arguments else value for s, value in values.items()}
     return values | sizes
+
+
+def _sized(value: Node, size: Node) -> Node:
+    if value.op != "mapping":
+        return value
+    sort = value.args[2].sort.parts[0]
+    domain = everything(vector(size) if sort == vector() else sort)
+    return bind("mapping", domain, lambda x: _sized(at(value, x), size))
 
 
 def instances(space: Space) -> None:

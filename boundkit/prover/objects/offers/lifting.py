@@ -235,7 +235,8 @@ def weightings(space: Space, total: Node) -> Iterator[tuple[Node, Node]]:
         if other.sort == REAL and Operator.of(space, other) == operator:
             form = plain.form(body_of(other, index))
             if len(form) == 1 and (powers := next(iter(form))[0]):
-                if all(0 < k <= shared.get(atom, 0) for atom, k in powers):
+                divides = all(0 < k <= shared.get(atom, 0) for atom, k in powers)
+                if divides and body.keys() != form.keys():
                     values = as_node(plain.times(body, plain.power(form, -1)), total.sort)
                     parts = partial(body_of, other), partial(_at, values, index)
                     yield operator.applied(parts[0]), operator.applied(parts[1])
