@@ -1,12 +1,14 @@
 """The rules `products`, `roots`, `bernstein` and `taylor_models`: what each must refuse."""
 
 import pytest
-from flint import arb, ctx, fmpz_mpoly_ctx
+from flint import arb, ctx, fmpq, fmpz_mpoly_ctx
 
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.intervals import Interval
+from boundkit.kernel.rules.bernstein import Cone
 from boundkit.kernel.rules.model_arithmetic import Arithmetic, Model, is_positive, mixture
 from boundkit.kernel.rules.quotients import Quotients, power, ring_of, times
+from boundkit.kernel.rules.roots import solvable
 from boundkit.kernel.rules.taylor_models import PRECISION, Models
 
 
@@ -160,6 +162,8 @@ def test_a_faulty_step_is_refused(kit, name):
     [
         ("x >= floor(x)", "x - floor(x) is defined"),
         ("x > floor(x)", "x > floor(x)"),
+        ("floor(x) + 1 > x", "floor(x) + 1 - x is defined"),
+        ("sin(x)^2 + cos(x)^2 = 1", "sin(x)^2 + cos(x)^2 - 1 is defined"),
         ("abs(x) + x >= 0", "abs(x) + x is defined"),
         ("abs(x) + y >= 0", "abs(x) + y >= 0"),
         ("0 > x", "-x > 0"),  # stronger than the denial
@@ -185,6 +189,29 @@ def test_what_would_fill_the_memory_is_refused(kit):
         times(power(x + 1, 450), power(y + 1, 450))
     with pytest.raises(Rejected, match="too many unknowns"):
         Quotients([kit.term(f"x_{i}") for i in range(1_001)])
+
+
+def test_problems_that_are_too_large_are_refused():
+    (x,) = ring_of(1).gens()
+    for count, why in [(2, "the degree is too high"), (5, "the degrees are too high")]:
+        with pytest.raises(Rejected, match=why):
+            solvable([(">", x**399 - k - 1) for k in range(count)])
+    s, t = fmpz_mpoly_ctx.get(("t", 2), "lex").gens()
+    wide = Cone((True,), (s**5_000 + sum(t**k for k in range(1_001)),), frozenset())
+    with pytest.raises(Rejected, match="too many coefficients"):
+        wide.halves(0, 1, fmpq(1))
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "x^y < 2 for 0 <= x <= 1, 1 <= y <= 2",  # no logarithm of the base
+        "sqrt((x - 3)*(x - 4)) < 4" + UNIT,  # no root of each factor
+        "1/(x*y) < 9 for 1 <= x <= 4, 1 <= y <= 4",  # but an inverse of each
+    ],
+)
+def test_a_power_is_modelled_in_the_way_that_its_base_allows(kit, goal):
+    assert kit.subgoals(goal, *boxes("holds 4 28"))
 
 
 def test_the_errors_of_models_add_up():

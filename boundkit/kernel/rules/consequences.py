@@ -143,8 +143,8 @@ class Consequences:
         """
         total, kinds = self._ring.constant(0), set()
         for numbers, weight_text, text in line:
-            weight = read_polynomial(weight_text, 0)
-            require(weight and weight.leading_coefficient() > 0, "a weight must be positive")
+            weight = read_polynomial(weight_text, 0)[()]
+            require(weight > 0, "a weight must be positive")
             kind, product = self._product(numbers)
             factor = self.value(text)
             if kind == ">" and not (factor and factor.is_constant()):
@@ -152,7 +152,7 @@ class Consequences:
             if kind != "=":
                 factor = times(factor, factor)
             spend(5 + len(total) / 20)
-            total += times(product, factor) * weight.leading_coefficient()
+            total += times(product, factor) * weight
             kinds.add(kind)
         if ">" in kinds:
             return _Sign(">", self._reduced(total), self._one)

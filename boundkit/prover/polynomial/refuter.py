@@ -70,6 +70,8 @@ def _meets(row: Row, values: Packed) -> bool:
 
 
 class Refuter:
+    """The search for one goal, at a `level` of effort. `roots` are to be variables of its rows."""
+
     def __init__(
         self,
         prover: Prover,
@@ -152,7 +154,11 @@ class Refuter:
         if all(row.degree <= 1 for row in rows):
             return None
         plain, one = without_linear_equations(rows), self.system.one
-        if not plain or all(row.degree <= 1 for row in plain):
+        squares = [square for square, p in self.system.nonzero if p.total_degree() <= 1]
+        # The square of what is not 0 is left to its two cases, which are linear.
+        if all(row.degree <= 1 for row in plain) or all(
+            row.degree <= 1 or row in squares for row in rows
+        ):
             return linear_combination(plain, one)
         if len(variables_in(plain)) == 1:
             self.decided &= not self.integers

@@ -64,16 +64,14 @@ def _symmetries(
     found = [(tuple(range(size)), {row: row for row in rows})]
     if len(variables) > MOST_PERMUTED or any(row.kind == "=" for row in rows):
         return found
-    named = {str(row): row for row in rows[1:]}
+    named = {(row.kind, str(row.polynomial)): row for row in rows[1:]}
     for chosen in islice(permutations(variables), 1, None):
         moved = dict(zip(variables, chosen, strict=True))
         order = tuple(moved.get(i, i) for i in range(size))
         if _permuted(target, order) == target:
-            names = [str(Row(_permuted(row.polynomial, order), row.kind, ())) for row in rows[1:]]
-            if all(name in named for name in names):
-                found.append(
-                    (order, dict(zip(rows[1:], map(named.__getitem__, names), strict=True)))
-                )
+            names = {row: (row.kind, str(_permuted(row.polynomial, order))) for row in rows[1:]}
+            if all(name in named for name in names.values()):
+                found.append((order, {row: named[name] for row, name in names.items()}))
     return found
 
 
