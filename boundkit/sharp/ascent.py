@@ -74,12 +74,12 @@ class Ascent:
             for scale in (0.25, 0.5)
         )
         growth = self.value - half
-        return bool(growth > 0.9 * (half - quarter) and growth > 1e-6 * abs(self.value))
+        return bool(growth > 0.9 * (half - quarter) and growth > ROUGHLY * abs(self.value) + TINY)
 
     def _beats(self, value: arb, other: arb) -> bool:
         if not (value.is_finite() and other.is_finite()):
             return bool(value > other)
-        return bool(value - other > self.critical.accuracy * abs(other))
+        return bool(value - other > self.critical.accuracy * abs(other) + TINY)
 
     def _see(self, place: Sequence[float]) -> arb:
         if self.value is NEVER_MENDED or (self.trail and work_done() > self._deadline):

@@ -20,7 +20,7 @@ from boundkit.sharp.scan import Edge
 
 NEVER_FAILS, NEVER_MENDED = arb.neg_inf(), arb.pos_inf()
 FAILS, HOLDS = arb(-1), arb(1)  # in place of a slack, where there is none
-TINY, HUGE = 1e-300, 10**300
+TINY, HUGE = 1e-300, 10**300  # a critical value is found only to within the first
 BITS = 128  # of the constant
 FIRST_STEP = 1 / 64  # of the last critical value, in search of the next
 # A point that needs less of the constant than the last is of little interest.
