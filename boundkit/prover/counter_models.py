@@ -5,13 +5,14 @@ from __future__ import annotations
 import itertools
 import math
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
 from boundkit.kernel.errors import Rejected
-from boundkit.kernel.goals import Goal
+from boundkit.kernel.goals import Goal, Prop
 from boundkit.kernel.rules import Step
 from boundkit.kernel.work import MS, OutOfWork, work_left, work_limit
 from boundkit.objects.calculus import certificate as calculus
@@ -19,42 +20,61 @@ from boundkit.objects.calculus.limits import ORDERS
 from boundkit.objects.finite.certificate import METHOD, Refutation, failure, replay, write
 from boundkit.objects.finite.evaluation import meeting
 from boundkit.objects.finite.model import Model
+from boundkit.objects.finite.scalars import Unanswered
+from boundkit.objects.finite.symbols import Evaluator
 from boundkit.objects.kernel_goals import check_goals, write_steps
 from boundkit.objects.nodes import Node, Sequent, node, number, subterms
 from boundkit.objects.sorts import REAL
 from boundkit.prover.calculus.rewriting import Rewriting, is_analytic, needs_calculus
+from boundkit.prover.calculus.workplace import estimate
 from boundkit.prover.engine import Prover
 from boundkit.prover.schedule import strategies
 from boundkit.prover.search import RECURSION_LIMIT, Certificate
 from boundkit.refute.models import counterexamples, models_of, sample
 
+Steps = list[tuple[Goal, Step]]
+NEGLIGIBLE = 1e-11  # a series or an integral is known about this well in doubles
 CONFIRMING = 400 * MS  # at most, for one model; the next may be easier
 DETOURS = 1
 SPECIAL_VALUES = tuple(map(Fraction, ("1", "2", "1/2", "0", "-1", "3", "3/2", "10")))
 MAX_SPECIAL = 12
 
 
-def steps_for(goals: Iterable[Goal], work: float) -> list[tuple[Goal, Step]] | None:
+def steps_for(goals: Iterable[Goal], work: float) -> Steps | None:
     """The kernel's steps that settle all the goals, if so much work finds them."""
     prover, goals = Prover(strategies), list(goals)
     prover.detours = DETOURS
     return prover.proof(goals) if prover.attempt(partial(prover.all, goals), 1, work) else None
 
 
-def _confirmed(sequent: Sequent, link: int, model: Model) -> list[tuple[Goal, Step]] | None:
-    try:
-        with work_limit(CONFIRMING):
-            return steps_for(failure(sequent, link, model)[0].goals, CONFIRMING)
-    except (Rejected, OutOfWork):
-        work_left()
-        return None
+def _seems(prop: Prop) -> bool:
+    value = estimate(prop.term, {})
+    if abs(value) < NEGLIGIBLE:
+        return prop.kind in (">=", "=")
+    return prop.kind == "!=" or (value > 0 and prop.kind != "=")
+
+
+def _confirmed(model: Model, evaluate: Callable[[Model], Evaluator]) -> tuple[Model, Steps] | None:
+    """The model, with the answers that it was asked for, and the steps that settle its goals."""
+    with suppress(Rejected, OutOfWork), work_limit(CONFIRMING):
+        while True:
+            try:
+                steps = steps_for(evaluate(model).goals, CONFIRMING)
+                return None if steps is None else (model, steps)
+            except Unanswered as question:
+                model = replace(model, answers=(*model.answers, _seems(question.prop)))
+    return None
+
+
+def _failing(sequent: Sequent, link: int, model: Model) -> Evaluator:
+    return failure(sequent, link, model)[0]
 
 
 def _by_model(sequent: Sequent, share: float = 1) -> Certificate | None:
     with suppress(OutOfWork), work_limit(share * work_left()):
         for link, model in counterexamples(sequent):
-            if (steps := _confirmed(sequent, link, model)) is not None:
-                return write(sequent, link, model, steps)
+            if found := _confirmed(model, partial(_failing, sequent, link)):
+                return write(sequent, link, *found)
     return None
 
 
@@ -123,16 +143,9 @@ def refute(sequent: Sequent, work: float) -> Refutation | None:
 
 def admissible(hypotheses: Sequence[Node], work: float) -> bool:
     """Whether the kernel confirms some model of the hypotheses, which then say something."""
-    try:
-        with work_limit(work):
-            for model in models_of(hypotheses):
-                try:
-                    goals = meeting(model, hypotheses).goals
-                    if (steps := steps_for(goals, CONFIRMING)) is not None:
-                        check_goals(goals, write_steps(steps))
-                        return True
-                except Rejected:
-                    continue
-    except OutOfWork:
-        pass
+    with suppress(OutOfWork, Rejected), work_limit(work):
+        for model in models_of(hypotheses):
+            if found := _confirmed(model, partial(meeting, hypotheses=hypotheses)):
+                check_goals(meeting(found[0], hypotheses).goals, write_steps(found[1]))
+                return True
     return False

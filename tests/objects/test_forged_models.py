@@ -281,6 +281,16 @@ CASES = {
         model(given(f, 1)),
         model(given(f, u)),
     ),
+    "the integral of a polynomial": (
+        meeting(node("=", node("integral", f(t), t, node("between", 3, 1)), a)),
+        model(given(f, u**3 - u / 2), given(a, -18)),
+        model(given(f, u**3 - u / 2), given(a, 18)),
+    ),
+    "an answer is only a guess": (
+        meeting(node("<", node("integral", node("exp", t), t, node("between", 0, 1)), a)),
+        model(given(a, Fraction(172, 100)), answers=(True,)),
+        model(given(a, Fraction(171, 100)), answers=(True,)),
+    ),
     "a series converges": (
         meeting(node("has_value", node("sum", f(k), k, COUNTING))),
         model(given(f, 1, where=node("=", u, 1)), given(f, 0)),

@@ -96,3 +96,10 @@ def test_an_infinite_limit():
     limit = node("limit", function(x / node("log", x)), OO)
     assert prove(Sequent((node("=", limit, OO),)))
     assert refute(Sequent((node("=", limit, 1),)), SECOND)
+
+
+def test_a_parameter_that_moves_with_the_variable_is_no_constant():
+    step = variable("h")
+    bounded = node("big_o", function(step * x), function(x**0), OO)
+    assert refute(Sequent((bounded,), (node(">", step, 0),)), SECOND)
+    assert refute(Sequent((bounded,), (node("=", step, 1 / x),)), 200 * MS) is None

@@ -98,6 +98,11 @@ NEIGHBOURS = {
         "$[0, 1]$",
         f"${R}$",
     ),
+    "an integral": (
+        rf"Let $f : {R} \to {R}$ be convex. Then $\int_0^1 e^{{f(t)}}\,dt # e^{{f(1/2)}}$.",
+        r"\le",
+        r"\ge",
+    ),
     "suprema": (
         rf"Let $f, g : {R} \to {R}$. Then $\sup_{{x \in [0,1]}} (f(x) - g(x)) #"
         r" \sup_{x \in [0,1]} f(x) - \sup_{x \in [0,1]} g(x)$.",

@@ -12,7 +12,18 @@ from boundkit.kernel.terms import Term
 from boundkit.objects.binding import INFINITIES, at, bind
 from boundkit.objects.calculus.setting import Setting, conjuncts, membership
 from boundkit.objects.domains import conditions
-from boundkit.objects.nodes import FALSE, MINUS_OO, ONE, OO, TRUE, ZERO, Node, node, substitute
+from boundkit.objects.nodes import (
+    FALSE,
+    MINUS_OO,
+    ONE,
+    OO,
+    TRUE,
+    ZERO,
+    Node,
+    Sequent,
+    node,
+    substitute,
+)
 
 SIDES = ("above", "below")  # from which the point is approached
 ORDERS = ("big_o", "little_o", "big_omega", "big_theta")
@@ -21,6 +32,13 @@ ORDERS = ("big_o", "little_o", "big_omega", "big_theta")
 def opened(region: Sequence[Prop]) -> list[Prop]:
     """The region without its end, which a sequence that tends to infinity leaves behind."""
     return [Prop(">", prop.term) if prop.kind == ">=" else prop for prop in region]
+
+
+def require_untied(sequent: Sequent, variable: Node) -> None:
+    """In "with h = 1/n, as n grows", h is no constant. So no hypothesis may tie a letter to n."""
+    facts = (fact for hypothesis in sequent.hypotheses for fact in conjuncts(hypothesis))
+    tied = any(len(fact.free) > 1 and variable.symbol in fact.free for fact in facts)
+    require(not tied, "a parameter depends on the variable that moves")
 
 
 class Neighbourhood:
@@ -33,12 +51,7 @@ class Neighbourhood:
     def __init__(self, setting: Setting, function: Node, point: Node) -> None:
         require(len(function.args) == 3, "the function has no formula")
         self.setting, self.bound = setting, function.args[1]
-        # "With h = 1/n, as n grows ...": a letter that the hypotheses tie to n is no constant.
-        tied = (f for h in setting.sequent.hypotheses for f in conjuncts(h) if len(f.free) > 1)
-        require(
-            all(self.bound.symbol not in f.free for f in tied),
-            "a parameter depends on the variable",
-        )
+        require_untied(setting.sequent, self.bound)
         require(self.bound.symbol not in function.args[2].free, "the domain moves")
         facts, exact = membership(self.bound, function.args[2])
         self.integer = node("integer", self.bound) in facts

@@ -13,6 +13,7 @@ from boundkit.objects import nodes
 from boundkit.objects.binding import INFINITIES
 from boundkit.objects.finite.arrays import Grid, scalar
 from boundkit.objects.finite.model import cube
+from boundkit.objects.finite.scalars import is_polynomial
 from boundkit.objects.finite.symbols import Collection, Evaluator, Operation, Place, Value
 from boundkit.objects.nodes import Node
 from boundkit.objects.sorts import POINT, REAL
@@ -159,6 +160,9 @@ def _kernel_binder(
     """A sum or an integral of the kernel's, entry by entry."""
     inside = _bound(model, binder, place, scalar(k))
     body: Grid = model.throughout(k, given, partial(model.grid, binder.args[0], inside))
+    bounded = binder.op == "integral" and not any(end in (OO, MINUS_OO) for end in ends)
+    if bounded and all(is_polynomial(entry, k) for entry in body.entries):
+        return Grid(body.shape, tuple(model.area(entry, k, *ends) for entry in body.entries))
     totals = tuple(
         ZERO if entry is ZERO else app(binder.op, entry, k, *ends) for entry in body.entries
     )

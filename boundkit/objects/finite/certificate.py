@@ -63,6 +63,7 @@ def _write_model(model: Model, writer: NodeWriter) -> dict[str, Any]:
         "dimension": model.dimension,
         "points": model.points,
         "witnesses": [[row(variable), row(value)] for variable, value in model.witnesses],
+        "answers": list(model.answers),
         "recurrences": [
             [row(r.symbol(r.t)), r.start, r.lead, row(r.value)] for r in model.recurrences
         ],
@@ -125,7 +126,9 @@ def _read_model(data: Any, reader: NodeReader) -> Model:
     require(all(weight.op == "number" for weight in weights), "a probability is a fraction")
     sizes = _integer(data["dimension"]), _integer(data["points"])
     probabilities = tuple(weight.value for weight in weights)
-    return Model(tuple(entries), probabilities, *sizes, tuple(witnesses), tuple(recurrences))
+    require(all(type(answer) is bool for answer in data["answers"]), "an answer is yes or no")
+    extras = tuple(witnesses), tuple(recurrences), tuple(data["answers"])
+    return Model(tuple(entries), probabilities, *sizes, *extras)
 
 
 def _refutation(

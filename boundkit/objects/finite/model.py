@@ -51,6 +51,8 @@ class Model:
     # Values to try for a bound variable, where its set is infinite.
     witnesses: tuple[tuple[Node, Node], ...] = ()
     recurrences: tuple[Recurrence, ...] = ()
+    # Guesses, in the order of asking, at the signs of terms with a series or an integral in them.
+    answers: tuple[bool, ...] = ()
 
 
 def draw(sort: Sort) -> Symbol:

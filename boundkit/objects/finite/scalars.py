@@ -7,7 +7,7 @@ valid. So a wrong guess here costs a refutation, and never makes one.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any
@@ -17,11 +17,11 @@ from boundkit.kernel.context import context
 from boundkit.kernel.errors import Rejected, require
 from boundkit.kernel.goals import FALSE, Goal, Prop, defined, negation, relate
 from boundkit.kernel.linear import rational
-from boundkit.kernel.terms import ONE, ZERO, Term, app, num, substitute, var
+from boundkit.kernel.terms import BINDERS, ONE, ZERO, Term, app, num, substitute, subterms, var
 from boundkit.kernel.work import spend
 
 GUESS_BITS = 256
-MAX_CASES, MAX_TERM = 2_000, 200_000
+MAX_CASES, MAX_TERM, MAX_DEGREE = 2_000, 200_000, 12
 TOTAL = ("add", "sub", "mul", "neg", "abs", "min", "max", "exp", "pi", "e")
 
 
@@ -30,6 +30,24 @@ class Undecided(Exception):
 
     def __init__(self, prop: Prop) -> None:
         self.prop = prop
+
+
+class Unanswered(Rejected):
+    """The model does not say what sign a term with a series or an integral has."""
+
+    def __init__(self, prop: Prop) -> None:
+        super().__init__("the model leaves the sign of a series or an integral open")
+        self.prop = prop
+
+
+def is_polynomial(term: Term, x: Term) -> bool:
+    if x.name not in term.free or term is x:
+        return True
+    last = term.args[-1]
+    natural = last.op == "num" and last.value.denominator == 1 and 0 <= last.value <= MAX_DEGREE
+    if (term.op == "pow" and natural) or (term.op == "div" and x.name not in last.free):
+        return is_polynomial(term.args[0], x)
+    return term.op in ("add", "sub", "mul", "neg") and all(is_polynomial(a, x) for a in term.args)
 
 
 def _root(value: Fraction) -> Fraction | None:
@@ -73,7 +91,8 @@ def _shortened(op: str, args: tuple[Term, ...]) -> Term:
 class Scalars:
     """The goals so far, and the case that is being looked at."""
 
-    def __init__(self) -> None:
+    def __init__(self, answers: Sequence[bool] = ()) -> None:
+        self._answers, self._asked = answers, dict[Prop, int]()
         self.goals: dict[Goal, None] = {}
         self.conditions: frozenset[Prop] = frozenset()
         self.memory: dict[Any, Any] = {}  # of values found in this case, whose goals are gathered
@@ -160,17 +179,29 @@ class Scalars:
             holds = known.shows(prop)
             if not holds and not known.shows(negation(prop)):
                 raise Undecided(prop)
-        else:  # a constant that many digits do not tell from 0 is guessed to be 0
-            values = context(frozenset(), GUESS_BITS).range(term)
-            holds = values.has(kind) or (not values.excludes(kind) and kind in (">=", "="))
+        else:
+            holds = self._guess(prop)
         self.need(prop if holds else negation(prop))
         return holds
+
+    def _guess(self, prop: Prop) -> bool:
+        """By an enclosure. A constant that many digits do not tell from 0 is guessed to be 0; but
+        series and integrals have wide enclosures, and for them the model gives its answers."""
+        values = context(frozenset(), GUESS_BITS).range(prop.term)
+        if values.has(prop.kind) or values.excludes(prop.kind):
+            return values.has(prop.kind)
+        if not any(t.op in BINDERS for t in subterms(prop.term)):
+            return prop.kind in (">=", "=")
+        number = self._asked.setdefault(prop, len(self._asked))
+        if number >= len(self._answers):
+            raise Unanswered(prop)
+        return self._answers[number]
 
     def everywhere(self, check: Callable[[], bool], given: Iterable[Prop] = ()) -> None:
         """Leave goals which say that `check` is true at all values of the universal variables.
 
         It is run again in each case of each sign that it cannot decide. A sign and its negation
-        leave out no point, since every term here is defined. A case in which it is false must
+        leave out no point, once the term is defined. A case in which it is false must
         then be empty.
         """
         with self._case(given):
@@ -184,6 +215,7 @@ class Scalars:
             return check()
         except Undecided as undecided:
             prop = undecided.prop
+        self.goals[Goal(self.conditions, defined(prop.term))] = None
         for case, other in ((prop, negation(prop)), (negation(prop), prop)):
             with self._case([case]):
                 holds = self._in_all_cases(check)
@@ -218,9 +250,20 @@ class Scalars:
             self._near, self._outer = before
         return [self.evaluated(derivative(value, var(x)), at) for x in at]
 
+    def area(self, polynomial: Term, x: Term, low: Term, high: Term) -> Term:
+        """The integral of a polynomial, term by term of its Taylor expansion at the lower limit."""
+        total, width, weight = ZERO, self.apply("sub", high, low), ONE
+        for order in range(1, MAX_DEGREE + 2):
+            weight = self.apply("div", self.apply("mul", weight, width), num(order))
+            part = self.apply("mul", self.evaluated(polynomial, {x.name: low}), weight)
+            total = self.apply("add", total, part)
+            if (polynomial := derivative(polynomial, x)) is ZERO:
+                return total
+        raise Rejected("an integrand's degree is too high")
+
     def evaluated(self, term: Term, values: Mapping[str, Term]) -> Term:
         """The term at the values, with its arithmetic done."""
-        if term.op in ("sum", "product", "integral"):
+        if term.op in BINDERS:
             self.need(defined(made := substitute(term, values)))
             return made
         if not term.args:

@@ -53,7 +53,7 @@ class Evaluator(Arrays):
     """Terms in one model. Whatever it cannot work out, it rejects."""
 
     def __init__(self, model: Model, operations: Mapping[str, Operation]) -> None:
-        super().__init__()
+        super().__init__(model.answers)
         weights = model.weights
         require(0 < len(weights) <= MAX_OUTCOMES, "the model has too many outcomes, or none")
         require(min(weights) > 0 and sum(weights) == 1, "the weights are not probabilities")
