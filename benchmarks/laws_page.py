@@ -15,6 +15,7 @@ TITLES = {
     "reals": "Real numbers",
     "norms": "Vectors",
     "matrices": "Matrices",
+    "small": "Small vectors and matrices",
     "totals": "Sums, integrals and expectations alike",
     "sums": "Ranges, products and extremes",
     "probability": "Probability",

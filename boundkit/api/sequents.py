@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from boundkit.explain import OUT_OF_WORK
@@ -24,7 +24,11 @@ Established = laws.Proof | analysis.Calculation | models.Refutation
 TURNS = (("prove", 0.02), ("refute", 0.06), ("prove", 0.55), ("refute", 0.37))
 CALCULUS_TURNS = (("prove", 0.25), ("refute", 0.4), ("prove", 0.35))
 LEAST_TURN = 20 * MS
-_REPLAY = {laws.METHOD: laws.replay, models.METHOD: models.replay, analysis.METHOD: analysis.replay}
+_REPLAY: dict[str, Callable[[Any], Established]] = {
+    laws.METHOD: laws.replay,
+    models.METHOD: models.replay,
+    analysis.METHOD: analysis.replay,
+}
 
 
 def replay(certificate: Any) -> Established:
@@ -32,8 +36,7 @@ def replay(certificate: Any) -> Established:
     method = certificate["method"]
     if not isinstance(method, str) or method not in _REPLAY:
         raise Rejected("the certificate's method is not known here")
-    found: Established = _REPLAY[method](certificate)  # type: ignore[assignment]
-    return found
+    return _REPLAY[method](certificate)
 
 
 def cited_by(found: Established) -> tuple[Lemma, ...]:

@@ -7,22 +7,58 @@ index to be in its range, are left to the certificate.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from flint import fmpq
+
+from boundkit.kernel.errors import Rejected
 from boundkit.objects.binding import renamed
 from boundkit.objects.certificate import Proof
 from boundkit.objects.domains import conditions
 from boundkit.objects.laws import LAWS
-from boundkit.objects.nodes import FALSE, Node
+from boundkit.objects.nodes import FALSE, ONE, ZERO, Node, number, rebuilt
+from boundkit.objects.normal import algebra_for
+from boundkit.objects.normal.matrices import LINEAR_OPERATORS
+from boundkit.objects.normal.polynomials import UNIT, as_node, fraction
 from boundkit.objects.rules import Step
+from boundkit.objects.sorts import REAL
 
-MAX_LINES, MAX_WIDTH, MAX_DEPTH = 40, 160, 6
+MAX_LINES, MAX_WIDTH, MAX_DEPTH, MAX_INDEX = 40, 160, 6, 9
 _BOOKKEEPING = ("in", "integer", "has_value", "dimension", "subset")
 _UNREMARKABLE = ("count", "dimension", "indicator", "positive_integer", "nonzero_product")
 _PASSED_THROUGH = ("instance", "at_this_outcome")
 
 
+def _tidy(term: Node) -> Node:
+    """Without the clutter of instances: `a + -b`, `x(t + 1 - 1)`, a sum of zeros."""
+    args = tuple(map(_tidy, term.args))
+    if term.op in ("symbol", "range") and all(a.size <= MAX_INDEX for a in args):
+        with suppress(Rejected):
+            args = tuple(
+                _index(a) if a.op in ("add", "sub") and a.sort == REAL else a for a in args
+            )
+    if term.op in LINEAR_OPERATORS and args[0] is ZERO:
+        return ZERO
+    if term.op == "add" and args[1].op == "neg":
+        return args[0] - args[1].args[0]
+    if term.op == "add" and args[0].op == "neg":
+        return args[1] - args[0].args[0]
+    if term.op == "pow" and args[1] is ONE:
+        return args[0]
+    return rebuilt(term, args)
+
+
+def _index(term: Node) -> Node:
+    """In normal form, with its number last."""
+    form = dict(algebra_for(()).form(term))
+    offset = fraction(form.pop(UNIT, fmpq(0)))
+    if not (form and offset):
+        return as_node(form) if form else number(offset)
+    return as_node(form) + offset if offset > 0 else as_node(form) - -offset
+
+
 def _text(statement: Node) -> str:
-    text = "a contradiction" if statement is FALSE else str(statement)
+    text = "a contradiction" if statement is FALSE else str(_tidy(statement))
     return text if len(text) <= MAX_WIDTH else f"{text[: MAX_WIDTH - 3]}..."
 
 

@@ -65,6 +65,8 @@ def normal(text, *given):
         ),
         ("norm(identity(d)) = 1", "frobenius(identity(d)) = 1"),
         ("outer(u, v)*w = inner(v, w)*u", "outer(u, v)*w = inner(u, w)*v"),
+        ("(rows(column(a, b), column(c, 1))*column(1, 2))[2] = c + 2", "column(a, b)[3] = b"),
+        ("(identity(2) + outer(column(a, b), column(1, c)))[1, 2] = a*c", "identity(2)[3, 3] = 1"),
         ("transpose(A)[1, 2] = A[2, 1]", "transpose(A)[1, 2] = A[1, 2]"),
         (
             "sum(a*f(k) + g(k), k, 1, n) = a*sum(f(j), j, 1, n) + sum(g(j), j, 1, n)",

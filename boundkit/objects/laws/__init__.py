@@ -11,6 +11,7 @@ from boundkit.objects.laws import (
     norms,
     probability,
     reals,
+    small,
     sums,
     totals,
 )
@@ -25,6 +26,7 @@ __all__ = [
     "norms",
     "probability",
     "reals",
+    "small",
     "sums",
     "totals",
 ]

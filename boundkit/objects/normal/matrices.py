@@ -6,13 +6,14 @@ what stands on either side of it, so it is always a word by itself.
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from functools import reduce
 
 from flint import fmpq
 
 from boundkit.kernel.errors import require
-from boundkit.objects.nodes import Node, identity, node, rebuilt
+from boundkit.objects.nodes import Node, identity, node, number, rebuilt
 from boundkit.objects.normal.polynomials import (
     Form,
     Word,
@@ -28,6 +29,7 @@ from boundkit.objects.normal.polynomials import (
 from boundkit.objects.normal.reals import Reals
 from boundkit.objects.sorts import Sort
 
+MAX_WRITTEN = 4
 LINEAR_OPERATORS = ("sum", "integral", "average", "expectation", "expectation_given")
 
 
@@ -41,6 +43,35 @@ def plain_word(form: Form) -> Word | None:
         return None
     (((powers, word), c),) = form.items()
     return word if c == 1 and not powers else None
+
+
+def small_size(size: Node | None) -> int | None:
+    """A dimension that is a number small enough to write the entries out."""
+    stated = size is not None and size.op == "number" and size.value in range(1, MAX_WRITTEN + 1)
+    return int(size.value) if size is not None and stated else None
+
+
+def _written_entry(array: Node, indices: list[Node]) -> Node | None:
+    """An entry, at numbers in range, of an array that is written out or is a small product."""
+    places, sizes = [*map(small_size, indices)], [*map(small_size, array.sort.sizes)]
+    if not all(place and size and place <= size for place, size in zip(places, sizes, strict=True)):
+        return None
+    row, *rest = indices
+    if array.op in ("column", "rows"):
+        part = array.args[int(row.value) - 1]
+        return node("entry", part, *rest) if rest else part
+    if array.op == "identity":
+        return number(int(row is rest[0]))
+    if array.op == "outer":
+        return node("entry", array.args[0], row) * node("entry", array.args[1], *rest)
+    if array.op == "mul" and (inner := small_size(array.args[0].sort.sizes[1])):
+        left, right = array.args
+        products = (
+            node("entry", left, row, k) * node("entry", right, k, *rest)
+            for k in range(1, inner + 1)
+        )
+        return reduce(operator.add, products)
+    return None
 
 
 class Matrices(Reals):
@@ -159,7 +190,9 @@ class Matrices(Reals):
         def of_word(word: Word) -> Form:
             array = word_node(word) if word else identity(sort.sizes[0])
             if array.op == "transpose":
-                return self.atom(node("entry", array.args[0], *reversed(indices)))
+                return self.form(node("entry", array.args[0], *reversed(indices)))
+            if (written := _written_entry(array, indices)) is not None:
+                return self.form(written)
             return self.atom(node("entry", array, *indices))
 
         return self.linear(of_word, form)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import combinations
 
-from boundkit.objects.binding import at, at_most, below, bind, is_random, renamed
+from boundkit.objects.binding import at, at_most, below, is_random, renamed
 from boundkit.objects.laws import LAWS
 from boundkit.objects.nodes import Node, node, number, substitute, subterms
 from boundkit.objects.normal.polynomials import value_of
 from boundkit.objects.rules import Step
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import GROUND, LAWFUL, Context, Fact
+from boundkit.prover.objects.context import GROUND, LAWFUL, UNUSABLE, Context, Fact
 from boundkit.prover.objects.matching import ground_terms
 from boundkit.prover.objects.offers.functions import points_of
 from boundkit.prover.objects.offers.integrals import with_finite_limits
@@ -38,6 +39,9 @@ def two_sides(space: Space, goal: Node) -> Step | None:
             context.guess(at_most(a, b), space.depth) for a, b in ((left, right), (right, left))
         ]
         return context.follows(goal, halves) if all(half.step() for half in halves) else None
+    if context.mentions("column"):
+        with suppress(*UNUSABLE):
+            return context.by_law(goal, "equal_entries", (left, right), space.depth)
     if left.sort.kind != "vector" or space.depth < LAWFUL:
         return None
     norm = node("norm", left - right)
@@ -185,8 +189,7 @@ def by_induction(context: Context, goal: Node, depth: int) -> Step | None:
                 and context.prove(at_most(start, n), GROUND)
                 and context.prove(base, depth - 1)
             ):
-                domain = node("range", start, n)
-                claim = bind("forall", domain, lambda m: substitute(goal, {n.symbol: m}))  # noqa: B023
+                claim = renamed(node("forall", goal, n, node("range", start, n)))
                 if step := context.by_law(claim, "induction", (claim,), depth):
                     return context.by_law(
                         goal, "instance", (claim, n), GROUND, [context.proved(step)]

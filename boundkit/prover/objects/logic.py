@@ -97,6 +97,7 @@ def _laws_for(space: Space, goal: Node) -> Iterator[Use]:
             yield "invertible_relatives", first.args
         if first.op == "mul":
             yield "inverse_of_product", first.args
+        yield "cramer", (first,)
         yield "definite", (first,)
     if op in ("convex", "concave"):
         yield from offers.known_curvature(first)

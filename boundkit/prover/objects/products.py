@@ -14,7 +14,7 @@ from functools import cached_property, reduce
 from flint import fmpq
 
 from boundkit.kernel.work import spend
-from boundkit.objects.nodes import Node
+from boundkit.objects.nodes import Node, variable
 from boundkit.objects.normal import Algebra, Form, Monomial
 from boundkit.objects.normal.polynomials import (
     UNIT,
@@ -30,7 +30,7 @@ from boundkit.prover.objects.context import Fact
 
 MAX_ROWS, MAX_LEVEL, MAX_SHORT, MAX_PAIRED = 160, 2, 4, 60
 TRIAL_WORK = 6
-_STRICT: Monomial = (((None, 0),), ())  # type: ignore[assignment]  # counts the strict rows used
+_STRICT: Monomial = (((variable("#strict"), 1),), ())  # counts the strict rows that are used
 
 
 @dataclass(eq=False)

@@ -11,32 +11,29 @@ from flint import fmpq
 
 from boundkit.kernel.terms import ARITY
 from boundkit.kernel.work import spend
-from boundkit.objects.binding import equal, renamed
+from boundkit.objects.binding import renamed
 from boundkit.objects.domains import INTERVALS
 from boundkit.objects.laws import LAWS
-from boundkit.objects.nodes import FALSE, RELATIONS, ZERO, Node, node, subterms
+from boundkit.objects.nodes import FALSE, RELATIONS, TRUE, Node, node, subterms
 from boundkit.objects.normal import Form, algebra_for
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.polynomials import (
     as_node,
     constant,
-    is_compound,
     letter,
     minus,
-    rank,
     scaled,
     value_of,
-    word_node,
 )
 from boundkit.objects.rules import Step
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Context, Fact
+from boundkit.prover.objects.equations import left_side, opens_laws, oriented
 from boundkit.prover.objects.matching import ground_terms
 from boundkit.prover.objects.products import Products, Row, weights
 
 MAX_TERMS, MAX_FACTS, MAX_HOPS = 600, 400, 3
 SMALL = 25  # the size of a fact that may bear on a goal about plain variables
-MAX_SIGNED = 4  # the monomials of an inequality that is kept as the sign of a polynomial
 FACT_WORK = 40
 # What these laws bring in is no reason to try further laws.
 FINAL_LAWS = frozenset(
@@ -66,6 +63,8 @@ def is_relation(statement: Node) -> bool:
 
 
 class Space:
+    """Without a `goal`, it gathers what is known of the `seeds`: the terms of some totals."""
+
     def __init__(self, context: Context, goal: Node | None, depth: int, seeds: Sequence[Node] = ()):
         self.context, self.goal, self.depth = context, goal, depth
         self.facts: dict[Node, Fact] = {}
@@ -120,11 +119,7 @@ class Space:
         statement = fact.statement
         if (key := renamed(statement)) not in self.facts and len(self.facts) < MAX_FACTS:
             self.facts[key] = fact
-            if (
-                fact.by_law not in FINAL_LAWS
-                and not fact.minor
-                and statement.op not in ("forall", "exists", "surely")
-            ):
+            if _suggests_laws(fact) and statement.op not in ("forall", "exists", "surely"):
                 self.note(statement)
             if rewrite and fact.sure and statement.op == "=":
                 self._pending.append(fact)
@@ -200,10 +195,10 @@ class Space:
         pending, self._pending = sorted(self._pending, key=lambda f: f.statement.args[0].size), []
         for fact in pending:
             with suppress(*UNUSABLE):
-                if oriented := self._oriented(fact):
-                    self.equations.append(self.context.always(oriented))
-                    self.equations.sort(key=lambda f: _left_side(f.statement).size)
-        others = [fact for fact in self.facts.values() if fact.sure and _opens_laws(fact.statement)]
+                if equation := oriented(self.context, fact, self.equations):
+                    self.equations.append(self.context.always(equation))
+                    self.equations.sort(key=lambda f: left_side(f.statement).size)
+        others = [fact for fact in self.facts.values() if fact.sure and opens_laws(fact.statement)]
         given = [*self.equations, *map(self.context.always, others)]
         if given != self.given:
             with suppress(*UNUSABLE):
@@ -218,53 +213,12 @@ class Space:
         self._noted.update(fresh)
         self.note(*fresh)
 
-    def _oriented(self, fact: Fact) -> Fact | None:
-        """An equation as one that replaces an atom or a word by something without it."""
-        algebra = algebra_for(tuple(f.statement for f in self.equations))
-        left, right = fact.statement.args
-        if left.sort.linear and not algebra.form(left - right):
-            return None
-        sides = [(left, right), (right, left)]
-        if any(t.op in ("min", "max") for t in ground_terms(right)):
-            return None  # its bounds are of more use than its cases
-        if right.sort == REAL and right.is_variable:  # it names the left side, or bounds it
-            sides = sides[:1]
-        for old, new in sides:
-            key = algebra.replaceable(old) if old.op != "number" else None
-            if key is None or (isinstance(key, Node) and _has_expansion(key)):
-                continue
-            parts = set(subterms(algebra.normal(new)))
-            if (key if isinstance(key, Node) else word_node(key)) not in parts:
-                if isinstance(key, Node) or new.size < old.size:
-                    turned = equal(old, new)
-                    return fact if old is left else self._derived(turned, fact, algebra_free=True)
-        if left.sort == REAL or not left.sort.linear:
-            return None
-        return self._solved(fact, algebra.form(left - right))
-
     def restated(self, statement: Node, fact: Fact) -> Fact:
         """The fact in another spelling."""
         justify = partial(self.context.follows, statement, [fact], self.given)
         made = Fact(statement, justify, sure=fact.sure)
-        made.by_law = "squares"
+        made.by_law = "squares"  # so that it suggests nothing further
         return made
-
-    def _derived(self, statement: Node, fact: Fact, *, algebra_free: bool = False) -> Fact:
-        given = [] if algebra_free else list(self.equations)
-        made = Fact(statement, partial(self.context.follows, statement, [fact], given))
-        made.local = fact.local or any(f.local for f in given)
-        return made
-
-    def _solved(self, fact: Fact, form: Form) -> Fact | None:
-        """An equation between vectors or matrices, solved for its longest word."""
-        plain = [m for m in form if not m[0] and m[1]]
-        for monomial in sorted(plain, key=rank, reverse=True):
-            rest = scaled({m: c for m, c in form.items() if m != monomial}, -1 / form[monomial])
-            old, new = word_node(monomial[1]), as_node(rest, gap(fact.statement)[1].sort)
-            longest = all(len(word) <= len(monomial[1]) for _, word in rest)
-            if old not in set(subterms(new)) and (longest or len(monomial[1]) == 1):
-                return self._derived(equal(old, new), fact)
-        return None
 
     def row(self, fact: Fact) -> Row | None:
         if fact not in self._rows:
@@ -274,7 +228,7 @@ class Space:
                 with suppress(*UNUSABLE):
                     if form := self.form(difference):
                         self._rows[fact] = Row(form, kind, (fact,))
-                        if fact.by_law not in FINAL_LAWS and not fact.minor:
+                        if _suggests_laws(fact):
                             self._note_atoms(form)
         return self._rows[fact]
 
@@ -289,11 +243,7 @@ class Space:
     def forms(self) -> list[Form]:
         """Those that laws should look at: the goal's first, then those of the facts."""
         own = [self.target, *(self.form(seed) for seed in self.seeds if seed.sort.linear)]
-        stated = [
-            row.form
-            for row in self.rows()
-            if row.facts[0].by_law not in FINAL_LAWS and not row.facts[0].minor
-        ]
+        stated = [row.form for row in self.rows() if _suggests_laws(row.facts[0])]
         return [form for form in (*own, *stated) if form]
 
     def identities(self, forms: Iterable[Form]) -> Iterator[Row]:
@@ -310,7 +260,7 @@ class Space:
         for row, weight in combination:
             if row.weight:
                 merged[row.facts].append(scaled(row.weight, weight))
-        sort = ZERO.sort if goal is FALSE else gap(goal)[1].sort
+        sort = REAL if goal is FALSE else gap(goal)[1].sort
         terms = []
         for facts, forms in merged.items():
             real = all(fact.statement.args[0].sort == REAL for fact in facts)
@@ -322,22 +272,27 @@ class Space:
         using = [fact for facts in merged for fact in facts]
         return self.context.by_algebra(Step(goal, "linear", tuple(terms)), using, given)
 
+    def _signs_to_find(self, rows: list[Row]) -> list[Form]:
+        """Each atom that a fact bounds from below, and each argument whose sign opens a law."""
+        bounded = dict.fromkeys(
+            m for r in rows for m, c in r.form.items() if c > 0 or r.kind == "="
+        )
+        forms = [letter(p[0][0]) for p, _ in bounded if len(p) == 1 and p[0][1] == 1]
+        arguments = [t.args[0] for t in self.having("abs", "log", "sqrt")]
+        arguments += [t.args[1] for t in self.having("div")]
+        arguments += [t.args[0] for t in self.having("pow") if not _is_whole(t)]
+        for argument in arguments:
+            with suppress(*UNUSABLE):
+                if form := self.form(argument):
+                    rest = self.algebra.content(form)[1]
+                    forms += [form] if len(rest) == 1 else [rest, scaled(rest, -1)]
+        return forms
+
     def find_signs(self) -> None:
-        """Work out the sign of each atom, denominator and argument that a law might ask about."""
+        """Add the signs that follow from the facts by linear arithmetic."""
         rows = [row for row in self.rows(sure=True) if not any(word for _, word in row.form)]
-        bounded = {m for row in rows for m, c in row.form.items() if c > 0 or row.kind == "="}
         mentioned = {m for row in rows for m in row.form}
-        forms = [letter(m[0][0][0]) for m in mentioned_atoms(rows) if m in bounded]
-        for term in list(self.terms):
-            inside = term.args[-1] if term.op == "div" else term.args[0] if term.args else term
-            if term.op in ("abs", "log", "sqrt", "div") or (
-                term.op == "pow" and not _is_whole(term)
-            ):
-                with suppress(*UNUSABLE):
-                    if inside.sort == REAL and (form := self.form(inside)):
-                        rest = self.algebra.content(form)[1]
-                        forms += [form] if len(rest) == 1 else [rest, scaled(rest, -1)]
-        for form in forms:
+        for form in self._signs_to_find(rows):
             known = self.algebra.sign(form)
             if known == ">" or value_of(form) is not None or not any(m in mentioned for m in form):
                 continue
@@ -356,11 +311,7 @@ class Space:
     def by_logic(self, goal: Node) -> Step | None:
         """The goal, if it is true by its normal form or has that of a fact."""
         wanted = self.algebra.normal(goal)
-        if (
-            step := wanted.op == "and"
-            and not wanted.args
-            and self.context.follows(goal, [], self.given)
-        ):
+        if wanted is TRUE and (step := self.context.follows(goal, [], self.given)):
             return step
         for fact in self.stated(goal.op):
             with suppress(*UNUSABLE):
@@ -370,10 +321,8 @@ class Space:
         return None
 
 
-def mentioned_atoms(rows: Sequence[Row]) -> list[tuple[tuple[tuple[Node, object], ...], object]]:
-    """The monomials of the rows that are a single atom."""
-    found = dict.fromkeys(m for row in rows for m in row.form)
-    return [m for m in found if len(m[0]) == 1 and m[0][0][1] == 1]
+def _suggests_laws(fact: Fact) -> bool:
+    return fact.by_law not in FINAL_LAWS and not fact.minor
 
 
 def _is_about_indices(guard: Node) -> bool:
@@ -383,21 +332,3 @@ def _is_about_indices(guard: Node) -> bool:
 def _is_whole(power: Node) -> bool:
     exponent = power.args[1]
     return exponent.op == "number" and exponent.value.denominator == 1 and exponent.value >= 0
-
-
-def _left_side(statement: Node) -> Node:
-    return _left_side(statement.args[0]) if statement.op == "surely" else statement.args[0]
-
-
-def _has_expansion(atom: Node) -> bool:
-    """Replacing such an atom would cut it off from the square that it stands for."""
-    return atom.op in ("abs", "frobenius") or (atom.op == "norm" and is_compound(atom.args[0]))
-
-
-def _opens_laws(statement: Node) -> bool:
-    if statement.op in ("<", "<=", ">", ">="):
-        try:
-            return len(algebra_for(()).form(gap(statement)[1])) <= MAX_SIGNED
-        except UNUSABLE:
-            return False
-    return statement.op in ("integer", "measurable")

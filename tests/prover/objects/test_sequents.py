@@ -130,6 +130,18 @@ CLAIMS = [
         "c >= 0",
     ),
     ("submultiplicative", f"norm(B*x) <= norm(A*x) + norm(B - A)*norm(x) for {A}", "*norm(x)", ""),
+    (
+        "cramer",
+        "det(inverse(rows(column(p, q), column(r, 1)))) = 1/(p - q*r) for p != q*r",
+        "1/(",
+        "(",
+    ),
+    (
+        "equal_entries",
+        "rows(column(p, q), column(0, 1))*column(1, r) = column(p + q*r, r)",
+        "q*r",
+        "q",
+    ),
     ("chord", f"f((x + y)/2) <= (f(x) + f(y))/2 for {F}, f convex", "f convex", "f concave"),
     (
         "descent",

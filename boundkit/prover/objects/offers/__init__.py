@@ -51,6 +51,7 @@ DEFINITIONS: Sequence[Offer] = (
     norms.multiples,
     probability.towers,
     matrices.equations,
+    matrices.written_out,
     functions.definitions,
     functions.sequences,
     squares.of_facts,

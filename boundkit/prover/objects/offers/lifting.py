@@ -23,7 +23,7 @@ from boundkit.objects.binding import (
     is_random,
     renamed,
 )
-from boundkit.objects.nodes import ZERO, Node, Symbol, node, substitute, zero
+from boundkit.objects.nodes import ONE, ZERO, Node, Symbol, node, substitute, zero
 from boundkit.objects.normal import Form, algebra_for
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
@@ -74,7 +74,7 @@ class Operator:
         """The operator's value at 1, if that is finite."""
         if self.op == "sum" and not is_finite(self.rest[0]):
             return None
-        form = space.form(self.applied(lambda _: ZERO + 1))
+        form = space.form(self.applied(lambda _: ONE))
         return None if any(atom.op == "integral" for atom in atoms_of(form)) else form
 
 
@@ -202,19 +202,15 @@ def gather(space: Space) -> None:
                     seen.add(key)
                     nothing = Operator.of(space, total).applied(lambda _: zero(difference.sort))
                     law = "same_terms" if kind == "=" else "comparison"
-                    space.offer(law, nothing, _at_domain(total, nothing), depth=space.depth)
+                    space.offer(law, nothing, total, depth=space.depth)
                     if kind == ">":
-                        ones = Operator.of(space, total).applied(lambda _: ZERO + 1)
+                        ones = Operator.of(space, total).applied(lambda _: ONE)
                         space.offer("positive_mean", ones, total, depth=space.depth)
     if kind == ">":
         _positive_means(space, difference)
     left, right = goal.args
     if kind == "=" and left.op == right.op and left.op in (*BINDER_RULES, "expectation"):
         space.offer("same_terms", left, right, depth=space.depth)
-
-
-def _at_domain(total: Node, other: Node) -> Node:
-    return total if total.op not in BINDER_RULES else node(total.op, *total.args[:2], other.args[2])
 
 
 def _positive_means(space: Space, term: Node) -> None:

@@ -33,6 +33,18 @@ def equations(space: Space) -> None:
             space.establish("inverse_of_product", *matrix.args, only=1)
 
 
+def written_out(space: Space) -> None:
+    """The traces, determinants, inverses and inner products of arrays given by their entries."""
+    if not space.context.mentions("column"):
+        return
+    for term in space.having("trace", "det"):
+        space.establish("trace_and_determinant", *term.args, only=int(term.op == "det"))
+    for term in space.having("inverse"):
+        space.establish("cramer", *term.args, only=1)
+    for term in space.having("inner", "norm"):
+        space.offer("by_entries", term.args[0], term.args[-1], only=0)
+
+
 def margins(space: Space, matrix: Node) -> Iterator[Node]:
     """Numbers c for which the matrix may be at least c*I."""
     form = space.form(matrix)

@@ -72,8 +72,14 @@ def _means(space: Space, term: Node) -> Iterator[tuple[Node, Node]]:
         operator = Operator.of(space, total)
         yield from weightings(space, total)
         if mass := operator.mass(space):
-            count = as_node(mass)
-            yield operator.applied(lambda _: 1 / count), total_of(lambda x: count * x, total)  # noqa: B023
+            yield _normalised(operator.applied(lambda _: ONE), total, as_node(mass))
+
+
+def _normalised(weights: Node, values: Node, mass: Node) -> tuple[Node, Node]:
+    """The weights divided by their total, and the values multiplied by it."""
+    if mass is ONE:
+        return weights, values
+    return total_of(lambda w: w / mass, weights), total_of(lambda x: mass * x, values)
 
 
 def jensen(space: Space) -> None:
@@ -84,10 +90,9 @@ def jensen(space: Space) -> None:
         with suppress(*UNUSABLE):
             for weights, values in _means(space, argument) if found < MAX_MEANS else ():
                 found += 1
-                mass = space.algebra.normal(weights)
-                shares = total_of(lambda w: w / mass, weights) if mass is not ONE else weights  # noqa: B023
-                scaled = total_of(lambda x: mass * x, values) if mass is not ONE else values  # noqa: B023
-                space.offer("jensen", shape, shares, scaled)
+                space.offer(
+                    "jensen", shape, *_normalised(weights, values, space.algebra.normal(weights))
+                )
 
 
 def _root(total: Node) -> Node | None:

@@ -10,7 +10,7 @@ from itertools import combinations, permutations
 from boundkit.objects.laws.norms import like
 from boundkit.objects.nodes import ONE, OO, Node, node
 from boundkit.objects.normal import Form
-from boundkit.objects.normal.polynomials import as_node, minus, scaled, word_node
+from boundkit.objects.normal.polynomials import as_node, leading, minus, scaled, word_node
 from boundkit.objects.normal.reals import NORMS
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import INSTANCES, UNUSABLE
@@ -27,14 +27,8 @@ def distinct(space: Space, terms: list[Node]) -> list[Node]:
     for term in terms:
         with suppress(*UNUSABLE):
             if form := space.form(term):
-                found.setdefault(
-                    as_node(scaled(form, 1 / form[min(form, key=_order)]), term.sort), term
-                )
+                found.setdefault(as_node(scaled(form, 1 / leading(form)), term.sort), term)
     return list(found.values())
-
-
-def _order(monomial: tuple[tuple[tuple[Node, object], ...], tuple[Node, ...]]) -> list[int]:
-    return [*(atom.key for atom in monomial[1]), *(atom.key for atom, _ in monomial[0])]
 
 
 def _pairs(space: Space) -> list[tuple[Node, Node]]:

@@ -16,6 +16,7 @@ from boundkit.objects.sorts import REAL, TRUTH
 from boundkit.prover.objects.context import UNUSABLE, Fact
 from boundkit.prover.objects.matching import ground_terms, replaced
 from boundkit.prover.objects.offers.lifting import as_one_total
+from boundkit.prover.objects.offers.ranges import as_products
 from boundkit.prover.objects.space import Space, atoms_of
 
 MAX_MEANS = 12
@@ -135,8 +136,7 @@ def _offer_family(space: Space, fact: Node, means: list[Node]) -> None:
         if body.op == "product":
             space.offer("independent_factors", fact, body)
         if body.op == "exp":
-            for total in as_one_total(space, body.args[0]):
-                factors = bind("product", total.args[2], lambda k: node("exp", at(total, k)))  # noqa: B023
+            for factors in as_products(space, body):
                 space.offer("independent_factors", fact, factors)
                 space.offer("same_terms", node("expectation", body), node("expectation", factors))
     squared = [t.args[0] for t in space.having("variance")]

@@ -9,8 +9,9 @@ from flint import fmpq
 
 from boundkit.objects.binding import at_most
 from boundkit.objects.nodes import Node, node
-from boundkit.objects.normal import Form
+from boundkit.objects.normal import Form, Monomial
 from boundkit.objects.normal.polynomials import (
+    Exponent,
     Word,
     as_node,
     letter,
@@ -78,9 +79,9 @@ def divided(space: Space, form: Form, divisor: Form) -> Form | None:
     return None
 
 
-def _degree(monomial: tuple[tuple[tuple[Node, object], ...], object]) -> tuple[object, ...]:
-    powers = monomial[0]
-    return sum(k for _, k in powers), [(atom.key, k) for atom, k in powers]  # type: ignore[misc]
+def _degree(monomial: Monomial) -> tuple[Exponent, list[tuple[int, Exponent]]]:
+    powers, _ = monomial
+    return sum(k for _, k in powers), [(atom.key, k) for atom, k in powers]
 
 
 def _unknowns(form: Form) -> Iterator[Node]:
