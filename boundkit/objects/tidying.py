@@ -165,7 +165,7 @@ class _Tidying:
             return symbol.name
         while domain.op == "such_that":
             domain = domain.args[2]
-        counts = symbol.sort == REAL and domain.op in ("range", "symbol")
+        counts = domain.op == "range" or binder.op in ("sum", "product")
         taken = self.in_use | {outer.name for outer in bound.values()}
         letters = _INDICES if counts else _OTHERS
         numbered = (f"{letters[0]}_{n}" for n in itertools.count(1))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from boundkit.notation.expr import EMPTY, Expr, name_of, scripts, unbracketed
@@ -9,7 +10,7 @@ from boundkit.notation.meaning import calls
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.ranges import end_point
 from boundkit.notation.meaning.vocabulary import arguments
-from boundkit.objects.binding import INFINITIES, bind
+from boundkit.objects.binding import INFINITIES, at, bind
 from boundkit.objects.nodes import Node, everything, node, substitute
 from boundkit.objects.sorts import REAL
 
@@ -74,7 +75,7 @@ def primed(reading: Reading, call: Expr) -> Node | None:
         return None
     function = mapping(reading, head)
     for _ in range(order - 1):
-        function = bind("mapping", function.args[2], lambda x, f=function: node("derivative", f, x))  # type: ignore[misc]
+        function = bind("mapping", function.args[2], partial(node, "derivative", function))
     return node("derivative", function, reading.real(arguments(call)[0]))
 
 
@@ -110,10 +111,24 @@ def evaluated(reading: Reading, expr: Expr) -> Node:
     if variable.symbol not in value.free:
         raise Unreadable(f"it is not clear what depends on {name}", body)
 
-    def at(end: Expr) -> Node:
+    def value_at(end: Expr) -> Node:
         point = end_point(reading, end.args[2] if end.kind == "chain" else end)
         if point in INFINITIES:
             return node("limit", _of(value, variable), point)
         return substitute(value, {variable.symbol: point})
 
-    return at(above) - at(below) if above else at(below)
+    return value_at(above) - value_at(below) if above else value_at(below)
+
+
+def is_subgradient(reading: Reading, slope: Node, differential: Expr) -> Node:
+    """That the slope lies in ∂f(x): its line through f(x) is nowhere above f."""
+    head, value = differential.args
+    if head.kind == "script" or value.kind != "call" or len(arguments(value)) != 1:
+        raise Unreadable("this set is not in the notation", differential)
+    function, x = mapping(reading, value.args[0]), reading.term(arguments(value)[0])
+
+    def lies_below(y: Node) -> Node:
+        rise = slope * (y - x) if x.sort == REAL else node("inner", slope, y - x)
+        return node(">=", at(function, y), at(function, x) + rise)
+
+    return bind("forall", function.args[2], lies_below)

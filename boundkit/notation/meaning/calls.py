@@ -39,6 +39,8 @@ def call(reading: Reading, expr: Expr) -> Node:
         raise Unreadable("this function is not in the notation", head)
     if letter.name in _EIGENVALUES and not letter.power and len(given) == 1:
         return node(letter.name, reading.term(given[0]))
+    if letter.name == "sigma_max" and not letter.power and len(given) == 1:
+        return node("norm", reading.term(given[0]))
     if letter.key == "Gamma" and not letter.power and "Gamma" not in reading.vocabulary.variables:
         return node("gamma", *map(reading.real, given))
     if letter.key in reading.vocabulary.projections and len(given) == 1:
@@ -170,6 +172,9 @@ def _operator(reading: Reading, operator: str, expr: Expr) -> Node:
         return node("covariance", *map(reading.real, items(body)))
     if operator == "variance" and not given:
         return node("variance", reading.real(body))
+    if operator == "variance":
+        x, known = reading.real(body), _information(reading, given, scripted=given is below)
+        return node("expectation_given", (x - node("expectation_given", x, known)) ** 2, known)
     if operator not in ("expectation", "probability"):
         raise Unreadable("this is not in the notation", expr)
     value = reading.event(body) if operator == "probability" else reading.term(body)
@@ -183,8 +188,9 @@ def _conditional(inner: Expr) -> tuple[Expr, Expr]:
     bars = [n for n, part in enumerate(inner.args) if part.is_sign("|")]
     if inner.kind != "listing" or len(bars) != 1:
         return inner, EMPTY
-    before, after = inner.args[: bars[0]], inner.args[bars[0] + 1 :]
-    return tuple(p[0] if len(p) == 1 else inner.with_args(*p) for p in (before, after))  # type: ignore[return-value]
+    sides = inner.args[: bars[0]], inner.args[bars[0] + 1 :]
+    before, after = (side[0] if len(side) == 1 else inner.with_args(*side) for side in sides)
+    return before, after
 
 
 def _conditions_on(reading: Reading, below: Expr) -> bool:
@@ -198,7 +204,8 @@ def _information(reading: Reading, given: Expr, *, scripted: bool) -> Node:
     if not scripted and all(member.kind == "chain" for member in items(given)):
         return reading.event(given)
     key = reading.vocabulary.key(given)
-    if not scripted and key in reading.vocabulary.random and "_cal" not in (key or ""):
+    is_variable = "_cal" not in (key or "") or reading.vocabulary.known(key or "") == "point"
+    if not scripted and key in reading.vocabulary.random and is_variable:
         return reading.term(given)
     what = listed([Expr("word", "over"), given]) if scripted else given
     return reading.atom(

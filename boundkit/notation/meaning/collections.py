@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from boundkit.notation.expr import DOTS, Expr, items, name_of, scripts, unbracketed
+from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, scripts, unbracketed
 from boundkit.notation.meaning import ranges, terms
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
 from boundkit.notation.meaning.patterns import progression
@@ -13,7 +13,7 @@ from boundkit.notation.tree import heads
 from boundkit.notation.tree.rows import statements
 from boundkit.objects import sorts
 from boundkit.objects.binding import INFINITIES, at, bind
-from boundkit.objects.nodes import MINUS_OO, OO, TRUE, Node, everything, node
+from boundkit.objects.nodes import MINUS_OO, OO, TRUE, ZERO, Node, everything, node, zero
 from boundkit.objects.sorts import REAL, Sort
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def collection(reading: Reading, expr: Expr, of: Sort) -> Node:
     if expr.kind == "range":
         return node("range", *(ranges.end_point(reading, end) for end in expr.args))
     base, below, above = scripts(expr)
-    if space(expr) is not None and of.kind in ARRAYS:
+    if space(expr) is not None and of.kind in ARRAYS and above:
         return _arrays(reading, expr, of)
     if (name_of(base) or "").removesuffix("_star") in ("R_bb", "N_bb", "Z_bb"):
         return _numbers(reading, name_of(base) or "", below or above)
@@ -100,9 +100,9 @@ def _arrays(reading: Reading, expr: Expr, of: Sort) -> Node:
         return everything(of)
     if of.kind != "vector" or of.sizes[0] is None:
         raise Unreadable("this set is not in the notation", expr)
-    entries = collection(
-        reading, expr.with_args(base, below, Expr("empty")) if below else base, REAL
-    )
+    if name_of(base) == "R_bb" and below.is_sign("+"):  # this orthant is always closed
+        below = Expr("chain", "", (EMPTY, Expr("sign", ">="), Expr("number", "0")))
+    entries = collection(reading, expr.with_args(base, below, EMPTY) if below else base, REAL)
     places = node("range", 1, of.sizes[0])
 
     def all_entries(x: Node) -> Node:
@@ -161,7 +161,8 @@ def _bracketed(reading: Reading, expr: Expr, of: Sort) -> Node:
         and members
         and all(m.kind not in ("chain", "listing") for m in members)
     ):
-        return node("finite_set", *map(reading.term, members))
+        values = [reading.term(each) for each in members]
+        return node("finite_set", *(zero(of) if v is ZERO and of.linear else v for v in values))
     if expr.text in ("( )", "{ }"):
         return collection(reading, unbracketed(inner), of)
     raise Unreadable("this set is not in the notation", expr)

@@ -96,7 +96,8 @@ def bound(
     counts = op in ("sum", "product") or is_index(name, body)
     counts |= not stated and name in _COUNTING_LETTERS
     domain, own = _domain(reading, x, own, counts=counts and x.sort == sorts.REAL)
-    if domain is None and (stated or (not counts and own)):
+    whole_space = reading.strict and all(map(_is_whole_space, reading.vocabulary.domains.values()))
+    if domain is None and (stated or (not counts and (own or whole_space))):
         domain = everything(x.sort)
     elif domain is None:
         if reading.strict and (own or op not in ("sum", "product")):
@@ -115,6 +116,10 @@ def bound(
             "such_that", guards[0] if len(guards) == 1 else node("and", *guards), x, domain
         )
     return node(op, value, x, domain)
+
+
+def _is_whole_space(domain: Expr) -> bool:
+    return heads.spelled(domain) == "R_bb" and not scripts(domain)[1]
 
 
 def is_index(name: str, expr: Expr) -> bool:

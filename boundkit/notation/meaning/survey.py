@@ -133,6 +133,8 @@ def _defines_function(declaration: Expr) -> bool:
 
 def _upper_end(condition: Expr) -> Expr:
     """The n of `i in [n]`, `i = 1, ..., n` and `1 <= i <= n`; or `EMPTY`."""
+    if condition.args[-1].kind == "range":
+        return condition.args[-1].args[1]
     last = items(unbracketed(condition.args[-1]))
     by_bounds = len(condition.args) == 5 and condition.args[0].kind == "number"
     counted = by_bounds or DOTS in last or (condition.args[-1].text == "[ ]" and len(last) == 1)
@@ -144,11 +146,10 @@ def _note_operator(vocabulary: Vocabulary, expr: Expr, ends: dict[str, set[Expr]
     if heads.big_operator(expr.args[0]) == "integral":
         if name := name_of(expr.args[2]):
             measure = name.split("_")[0] in ("mu", "nu", "P", "Q", "F", "W", "B", "pi", "lambda")
-            (
-                vocabulary.measures
-                if measure and name not in expr.args[1].letters
-                else vocabulary.integrated
-            ).add(name)
+            if measure and name not in expr.args[1].letters:
+                vocabulary.measures.add(name)
+            else:
+                vocabulary.integrated.add(name)
         return
     if below.kind == "chain" and not above:
         above = _upper_end(below)

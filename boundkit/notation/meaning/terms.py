@@ -221,6 +221,8 @@ def _transpose(operand: Array, expr: Expr) -> Array:
 
 def _bracket(reading: Reading, expr: Expr) -> Array:
     inner = expr.args[0]
+    if expr.text in ("\\{ \\}", "[ ]") and inner.kind == "letter":
+        raise Unreadable("these brackets may be a set, or a fractional or integer part", expr)
     if expr.text in _GROUPS and inner.kind not in ("listing", "chain", "empty"):
         return reading.array(inner)
     if expr.text in _ROUNDINGS:
@@ -235,6 +237,8 @@ def _bracket(reading: Reading, expr: Expr) -> Array:
             return _norm(reading, expr, EMPTY), False
         if value.sort == REAL:
             return node("abs", value), False
+        if value.sort.kind == "set" and reading.strict:
+            return node("size", value), False
         return node("abs", reading.atom(expr, REAL, Unreadable("the size of a set", expr))), False
     if expr.text == "⟨ ⟩" and len(items(inner)) == 2:
         left, right = alike(*map(reading.term, items(inner)))
@@ -288,6 +292,8 @@ def _script(reading: Reading, expr: Expr) -> Array:
         operand = calls.indicator(reading, below), False
     elif base.kind == "bracket" and base.text == "‖ ‖":
         operand = _norm(reading, base, below), False
+    elif base.text == "⟨ ⟩" and heads.spelled(below) == "F":  # of matrices it is Frobenius's
+        operand = reading.array(base)
     elif base.text == "at" or (
         base.text == "[ ]" and below and above and heads.label(below) is None
     ):

@@ -2,30 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, relation, unbracketed, walk
 from boundkit.notation.meaning import calculus, ranges, terms
 from boundkit.notation.meaning.collections import conjunction, member, optimisers
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
-from boundkit.notation.meaning.patterns import integers, progression, subjects, successor
-from boundkit.notation.meaning.vocabulary import complemented
+from boundkit.notation.meaning.patterns import integers, progression, successor
+from boundkit.notation.meaning.properties import each, perpendicular, quality
+from boundkit.notation.meaning.vocabulary import ORDER, complemented
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.operators import operation
 from boundkit.notation.tree.rows import statements
-from boundkit.objects.binding import at, bind
-from boundkit.objects.nodes import ONE, RELATIONS, TRUE, ZERO, Node, identity, node
-from boundkit.objects.sorts import REAL, TRUTH
+from boundkit.objects.binding import at
+from boundkit.objects.nodes import RELATIONS, TRUE, Node, node
+from boundkit.objects.sorts import TRUTH
 
 if TYPE_CHECKING:
     from boundkit.notation.meaning.reading import Reading
 
 DEFINING = (":=", "=:")
 _SEMIDEFINITE = {"⪯": "semidefinite", "⪰": "semidefinite", "≺": "definite", "≻": "definite"}
-_OF_FUNCTIONS = ("convex", "concave", "differentiable", "increasing", "decreasing")
-_WITH_A_CONSTANT = ("strongly_convex", "smooth", "lipschitz")
-_SORTS = ("real", "vector", "matrix", "event", "random", "function", "constant", "set", "complex")
 
 
 def truth(reading: Reading, expr: Expr) -> Node:
@@ -33,7 +31,7 @@ def truth(reading: Reading, expr: Expr) -> Node:
     if expr.kind == "chain":
         return _chain(reading, expr)
     if expr.kind == "quality":
-        return _quality(reading, expr)
+        return quality(reading, expr)
     if expr.kind == "all of":
         return conjunction(*map(reading.truth, expr.args))
     if expr.kind == "tending":
@@ -97,14 +95,15 @@ def _chain(reading: Reading, chain: Expr) -> Node:
     return conjunction(*map(lambda *link: _link(reading, *link), sides, signs, sides[1:]))
 
 
-def _values_of_function(reading: Reading, heads_: Expr, values: Expr) -> Node:
-    parts = []
-    for head in items(heads_):
-        function = calculus.mapping(reading, head)
-        target = reading.collection(values, function.args[0].sort)
-        if member(function.args[0], target) is not TRUE and target.op != "symbol":
-            parts.append(node("forall", member(function.args[0], target), *function.args[1:]))
-    return conjunction(*parts)
+def _values_of_function(reading: Reading, functions: Expr, values: Expr) -> Node:
+    def takes_them(head: Expr) -> Node:
+        value, *binding = calculus.mapping(reading, head).args
+        target = reading.collection(values, value.sort)
+        if member(value, target) is TRUE or target.op == "symbol":
+            return TRUE
+        return node("forall", member(value, target), *binding)
+
+    return each(reading, functions, takes_them)
 
 
 def _chain_with_dots(reading: Reading, sides: Sequence[Expr], signs: Sequence[str]) -> Node:
@@ -128,27 +127,11 @@ def _chain_with_dots(reading: Reading, sides: Sequence[Expr], signs: Sequence[st
     raise Unreadable("it is not clear what the dots stand for", sides[place])
 
 
-def each(reading: Reading, side: Expr, statement: Callable[[Expr], Node]) -> Node:
-    """The statement about each thing that a list names."""
-    if (named := subjects(side)) is None:
-        raise Unreadable("it is not clear what the dots stand for", side)
-    if not named:
-        raise Meaningless("one side of the relation is not in this formula", side)
-    parts = []
-    for subject, within in named:
-        if not within:
-            parts.append(statement(subject))
-            continue
-        names = sorted(heads.bound_letters(within))
-        parts.append(ranges.bound(reading, "forall", names, [within], subject, statement))
-    return conjunction(*parts)
-
-
 def _link(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
     if sign in ("∈", "∉"):
         inside = each(reading, left, lambda subject: _membership(reading, subject, right))
         return inside if sign == "∈" else node("not", inside)
-    if sign not in (*RELATIONS, *DEFINING, *_SEMIDEFINITE, "⊆"):
+    if sign not in (*RELATIONS, *DEFINING, *_SEMIDEFINITE, "⊆", r"\perp"):
         raise Meaningless(f"{sign} is not a relation that can be checked")
     return each(
         reading, left, lambda a: each(reading, right, lambda b: _related(reading, a, sign, b))
@@ -157,13 +140,28 @@ def _link(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
 
 def _membership(reading: Reading, subject: Expr, target: Expr) -> Node:
     x = reading.term(subject)
+    if target.kind == "call" and heads.spelled(target.args[0]) in ("partial", "∂"):
+        return calculus.is_subgradient(reading, x, target)
     return member(x, reading.collection(target, x.sort))
+
+
+def _pointwise(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
+    """f >= 0 and f <= g hold at each point of f's domain."""
+    value, x, domain = calculus.mapping(reading, left).args
+    both = reading.vocabulary.key(right) in reading.vocabulary.functions
+    other = at(calculus.mapping(reading, right), x) if both else reading.term(right)
+    return node("forall", node(sign, value, other), x, domain)
 
 
 def _related(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
     if right.kind == "big" and heads.big_operator(right.args[0]) in ("argmin", "argmax"):
         if sign in ("=", ":=") and reading.vocabulary.key(left):
             return member(reading.term(left), optimisers(reading, right))
+    if sign == r"\perp":
+        return perpendicular(reading.term(left), reading.term(right))
+    if reading.strict and sign in ORDER and left.kind == "letter":
+        if left.text in reading.vocabulary.functions and left.text not in reading.bound:
+            return _pointwise(reading, left, sign, right)
     if sign == "⊆":
         if reading.vocabulary.known(f"{reading.vocabulary.key(left)}#0") in ("vector", "matrix"):
             return TRUE
@@ -218,94 +216,3 @@ def _asymptotic(reading: Reading, expr: Expr) -> Node:
     functions = (node("mapping", body, x, domain) for body in (rest, size))
     op = heads.asymptotic(order.args[0]) or ""
     return node(op, *functions, point, *map(reading.real, uniform))
-
-
-def _quality(reading: Reading, expr: Expr) -> Node:
-    quality, (side, *parameters) = expr.text, expr.args
-    if quality in (*_SORTS, "norm"):
-        return TRUE
-    if quality in ("independent", "iid"):
-        return _independence(reading, side, identical=quality == "iid")
-    if quality == "distribution":
-        return _distribution(reading, side)
-    return each(reading, side, lambda subject: _property(reading, quality, subject, parameters))
-
-
-def _property(reading: Reading, quality: str, subject: Expr, parameters: Sequence[Expr]) -> Node:
-    if quality in (*_OF_FUNCTIONS, *_WITH_A_CONSTANT):
-        if reading.vocabulary.known(reading.vocabulary.key(subject) or "") == "set":
-            raise Unreadable("a convex set must be closed and not empty", subject)
-        return node(quality, calculus.mapping(reading, subject), *map(reading.real, parameters))
-    if quality == "closed_convex":
-        key = reading.vocabulary.key(subject) or ""
-        return node("convex_set", reading.collection(subject, reading.sort_of(f"{key}#0")))
-    if quality in ("minimiser", "maximiser"):
-        return _optimiser(reading, "<=" if quality == "minimiser" else ">=", subject, *parameters)
-    if quality == "projection":
-        return TRUE
-    x = reading.term(subject)
-    if quality in ("integer", "semidefinite", "definite", "invertible"):
-        return node(quality, x)
-    if quality == "symmetric":
-        return node("=", node("transpose", x), x)
-    if quality == "orthogonal" and x.sort.kind == "matrix":
-        one, turned = identity(x.sort.sizes[0]), node("transpose", x)
-        return conjunction(node("=", turned * x, one), node("=", x * turned, one))
-    if quality == "full_column_rank":
-        return node("invertible", node("transpose", x) * x)
-    if quality == "independent_entries" and x.sort.kind == "vector" and x.sort.sizes[0] is not None:
-        places = node("range", 1, x.sort.sizes[0])
-        return node("independent_family", bind("mapping", places, lambda i: node("entry", x, i)))
-    if quality == "unit":
-        return node("=", node("norm", x), ONE)
-    if quality in ("mean", "variance"):
-        moment = node("expectation" if quality == "mean" else "variance", x)
-        return node("=", *terms.alike(moment, reading.term(parameters[0])))
-    raise Unreadable(f"{quality} is not in the notation here", subject)
-
-
-def _optimiser(
-    reading: Reading, sign: str, subject: Expr, objective: Expr, over: Expr = EMPTY
-) -> Node:
-    """Of a named function, over a set or its domain; or of a term, over `u ∈ S`."""
-    x = reading.term(subject)
-    if over.kind == "chain":
-        names = sorted(heads.bound_letters(over))
-        function = ranges.bound(reading, "mapping", names[:1], [over], objective, reading.real)
-    else:
-        function = calculus.mapping(reading, objective)
-    domain = reading.collection(over, x.sort) if over and over.kind != "chain" else function.args[2]
-    best = bind("forall", domain, lambda y: node(sign, at(function, x), at(function, y)))
-    return conjunction(member(x, domain), best)
-
-
-def _family(reading: Reading, side: Expr) -> Node | None:
-    named = subjects(unbracketed(side))
-    if named is None or len(named) != 1 or not named[0][1]:
-        return None
-    subject, within = named[0]
-    names = sorted(heads.bound_letters(within))
-    return ranges.bound(reading, "mapping", names, [within], subject, reading.term)
-
-
-def _independence(reading: Reading, side: Expr, *, identical: bool) -> Node:
-    if (family := _family(reading, side)) is not None:
-        alike = [node("identically_distributed", family)] if identical else []
-        return conjunction(node("independent_family", family), *alike)
-    if len(items(side)) < 2 or DOTS in items(side) or (identical and reading.strict):
-        raise Unreadable("it is not clear what is independent of what", side)
-    return node("independent", *map(reading.term, items(side)))
-
-
-def _distribution(reading: Reading, side: Expr) -> Node:
-    """Weights that are not negative, and sum to 1."""
-    parts = []
-    for subject in items(side) if DOTS not in items(side) else (side,):
-        if (family := _family(reading, subject)) is None or family.args[0].sort != REAL:
-            raise Unreadable("the weights are not listed", subject)
-        weight, *rest = family.args
-        parts += [
-            node("forall", node(">=", weight, ZERO), *rest),
-            node("=", node("sum", *family.args), ONE),
-        ]
-    return conjunction(*parts)

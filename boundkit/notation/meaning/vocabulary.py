@@ -19,6 +19,15 @@ ARRAYS = ("vector", "matrix")
 ORDER = ("<", "<=", ">", ">=")
 SEMIDEFINITE_ORDER = ("⪯", "⪰", "≺", "≻")
 EQUALITIES = ("=", ":=", "=:", "!=", "≡")
+RANDOM_QUALITIES = (
+    *("random", "event", "independent", "independent_entries", "iid", "pairwise"),
+    *("independent_of", "uncorrelated", "mean", "variance", "rademacher", "information"),
+)
+_MATRIX_QUALITIES = (
+    *("symmetric", "semidefinite", "definite", "invertible", "orthogonal", "skew", "idempotent"),
+)
+_DECLARED_KINDS: dict[str, Kind] = {"event": "truth", "vector": "vector", "matrix": "matrix"}
+_DECLARED_KINDS |= {"set": "set", "complex": "point", "information": "point"}
 _NUMBER_SETS = ("R_bb", "N_bb", "Z_bb", "Q_bb")
 _PASSES = 3  # a sort passes from letter to letter through this many equations
 
@@ -135,6 +144,8 @@ def _summands(expr: Expr) -> list[Expr]:
 
 def space(target: Expr) -> tuple[Kind, tuple[Expr, ...]] | None:
     r"""The sort and the sizes of the members of \R, \R^d, \R^{m \times n}, [0, 1] or [0, 1]^d."""
+    if target.kind == "loose" and target.args[1].text == "∖":
+        return space(target.args[0])
     base, _, above = scripts(target)
     interval = base.kind == "bracket" and base.text not in ("| |", "‖ ‖")
     if name_of(base) in ("C_bb", "C_bb_star"):
@@ -169,6 +180,8 @@ class Inference:
         if declaration.kind == "quality":
             for subject, _ in subjects(declaration.args[0]) or ():
                 self._declare_quality(declaration.text, subject)
+            if declaration.text == "independent_of":
+                self._declare_quality("random", declaration.args[1])
         elif declaration.kind == "chain" and declaration.args[1].text == "∈":
             if found := space(declaration.args[2]):
                 for subject, _ in subjects(declaration.args[0]) or ():
@@ -180,7 +193,7 @@ class Inference:
                 self._declare(key, "set", ())
                 self._declare(f"{key}#0", *found)
         elif declaration.kind == "chain" and [s.text for s in declaration.args[1::2]] == [":", "→"]:
-            for subject in items(declaration.args[0]):
+            for subject, _ in subjects(declaration.args[0]) or ():
                 self._declare_function(subject, declaration.args[2], declaration.args[4])
 
     def _declare(self, key: str | None, kind: Kind, sizes: tuple[Expr, ...]) -> None:
@@ -204,7 +217,7 @@ class Inference:
         vocabulary = self.vocabulary
         if (key := vocabulary.key(subject)) is None:
             return
-        if quality in ("random", "event", "independent", "independent_entries", "iid"):
+        if quality in RANDOM_QUALITIES:
             vocabulary.random.add(key)
         if quality == "constant":
             vocabulary.fixed.add(key)
@@ -212,11 +225,12 @@ class Inference:
             return
         if quality in ("function", "convex", "concave", "differentiable", "smooth", "lipschitz"):
             vocabulary.functions.add(key)
-        if quality in ("symmetric", "semidefinite", "definite", "invertible", "orthogonal"):
+        if quality in _MATRIX_QUALITIES:
             self.settle(key, "matrix")
-        kinds: dict[str, Kind] = {"event": "truth", "vector": "vector", "matrix": "matrix"}
-        if quality in kinds or quality in ("set", "complex"):
-            self._declare(key, kinds.get(quality) or ("set" if quality == "set" else "point"), ())
+        if quality == "perpendicular":
+            self.settle(key, "vector")
+        if quality in _DECLARED_KINDS:
+            self._declare(key, _DECLARED_KINDS[quality], ())
         elif quality in ("real", "integer") and key not in vocabulary.kinds:
             vocabulary.kinds[key] = "real"
 
@@ -412,7 +426,10 @@ class Inference:
             self.demand(factor, "matrix")
 
     def statement(self, statement: Expr) -> None:
-        for expr in reversed(list(walk(statement))):
+        nodes = list(walk(statement))
+        products = (e for e in nodes if e.kind == "operation" and e.text == "mul")
+        partial = {id(e.args[0]) for e in products if e.args[0].text == "mul"}  # x^T A in x^T A y
+        for expr in (e for e in reversed(nodes) if id(e) not in partial):
             if expr.kind == "chain":
                 self._chain(expr)
             elif expr.kind == "bracket" and expr.text == "‖ ‖":
@@ -504,7 +521,11 @@ class Inference:
     def _call(self, call: Expr) -> None:
         head, argument = call.args
         operator = heads.operator(head, argument)
-        if operator in ("trace", "det") or heads.stem(head) in ("lambda_max", "lambda_min"):
+        if operator in ("trace", "det") or heads.stem(head) in (
+            "lambda_max",
+            "lambda_min",
+            "sigma_max",
+        ):
             self.demand(arguments(call)[0], "matrix")
         elif operator == "gradient" and argument.kind == "call" and len(arguments(argument)) == 1:
             self.demand(arguments(argument)[0], "vector")

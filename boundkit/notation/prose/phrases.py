@@ -135,6 +135,20 @@ QUALITIES = table(
         "definite": "positive definite, positive-definite",
         "invertible": "invertible, nonsingular, non-singular",
         "orthogonal matrix": "orthogonal matrix, orthogonal matrices",
+        "perpendicular": "mutually orthogonal",
+        "skew": "skew-symmetric, antisymmetric, anti-symmetric",
+        "idempotent": "idempotent",
+        "matrix symmetric idempotent": "orthogonal projection matrix, orthogonal projector",
+        "normalised": "summing to one",
+        "set finite": "finite set, finite sets, finite subset",
+        "bounded": "bounded throughout",
+        "bounded function": "bounded function, bounded functions",
+        "bounded random": "bounded random variable, bounded random variables",
+        "uncorrelated": "uncorrelated, pairwise uncorrelated",
+        "pairwise": "pairwise independent",
+        "event disjoint": "disjoint events, pairwise disjoint events, mutually exclusive events",
+        "rademacher": "rademacher",
+        "information": "sigma-algebra",
         "full_column_rank": "full column rank",
         "complex": "complex, hermitian, unitary",
         "random": "random, random variable, random variables, estimator",
@@ -158,7 +172,9 @@ QUALITIES = table(
         "convex and closed, compact convex set, convex compact set, closed , convex set",
         "zero_mean": "zero-mean, mean-zero, mean zero, zero mean, centred, centered",
         "": "a, an, the, arbitrary, given, nonempty, non-empty, both, all, two, three, also, "
-        "integrable, square-integrable, almost surely, a.s., global, square",
+        "integrable, square-integrable, almost surely, a.s., global, square, measurable, "
+        "finite mean, finite expectation, finite variance, finite variances, "
+        "finite second moment, finite second moments",
     }
 )
 # A quality that comes with a constant before it, as in "$L$-smooth".
@@ -173,7 +189,11 @@ MEASURED = table(
 # A quality that a formula follows, as in "with mean $p$".
 RELATIONAL = table(
     {
-        "mean": "mean, expectation, expected value",
+        "mean": "mean, expectation, expected value, unbiased estimator of, unbiased estimate of, "
+        "an unbiased estimator of, an unbiased estimate of",
+        "independent_of": "probabilistically independent of",
+        ">=": "bounded below by, bounded from below by",
+        "<=": "bounded above by, bounded from above by",
         "variance": "variance",
         "minimiser": "minimiser of, minimizer of",
         "maximiser": "maximiser of, maximizer of",

@@ -14,7 +14,8 @@ from boundkit.notation.tree.rows import Item
 
 _ZERO = Expr("number", "0")
 _SIGNS = (">", ">=", "<", "<=", "!=")
-_NAMING = ("∈", ":", "⊆", "<", "<=", ">", ">=", "=", ":=")
+_NAMING = ("∈", ":", "⊆", "<", "<=", ">", ">=", "=", ":=", "⪰", "≻")
+_OF_SEVERAL = ("independent", "iid", "perpendicular", "uncorrelated", "pairwise", "disjoint")
 _OF_FUNCTIONS = (
     "convex",
     "concave",
@@ -268,7 +269,11 @@ class _Descriptions:
                 self.found[target] = Description()
                 self.give([target], names)
             return target + 1
-        if not (value := self.formula(place)) or value.kind == "chain":
+        value = self.formula(place)
+        if name == "mean" and value.kind == "chain" and value.args[1].text == "∈":
+            self.found[group[-1]].facts.append(value)
+            value = subject_of(value)
+        if not value or value.kind == "chain":
             return place
         if name == "has_minimiser":
             self.found[group[-1]].facts.append(quality("minimiser", value, _head(subject)))
@@ -289,8 +294,11 @@ class _Descriptions:
     def give(self, group: Sequence[int], names: Sequence[tuple[str, Expr]]) -> None:
         sides = [subject_of(self.said[place]) for place in group]
         for name, value in names:
-            if name in ("independent", "iid"):
+            if name in _OF_SEVERAL:
                 together = listed([member for side in sides for member in items(side)])
+                sort = "vector" if name == "perpendicular" else "random"
+                for place, side in zip(group[:-1], sides, strict=False):
+                    self.found[place].facts.append(quality(sort, side))
                 self.found[group[-1]].facts.append(quality(name, together))
                 continue
             for place, side in zip(group, sides, strict=True):
@@ -299,9 +307,12 @@ class _Descriptions:
 
 def _facts(name: str, side: Expr, value: Expr) -> list[Expr]:
     if name in _SIGNS:
-        return [relation(side, name, _ZERO)]
+        return [relation(side, name, value or _ZERO)]
     if name == "entries":
-        return [relation(side.args[0], ">", _ZERO)] if side.kind == "bracket" else []
+        listed_out = side.kind == "bracket"
+        return [
+            relation(side.args[0], ">", _ZERO) if listed_out else quality("positive_entries", side)
+        ]
     if name == "in":
         return [relation(side, "∈", value)]
     if name == "shape":

@@ -10,6 +10,8 @@ from boundkit.notation.tree import heads
 from boundkit.notation.tree.factors import bracket_of
 
 _ORDER = ("<", "<=", ">", ">=")
+_COUNTS = frozenset("kmnKNT")  # as a subscript, one of these is a number
+_WITH_A_NUMBER = ("smooth", "lipschitz", "strongly_convex", "mean", "variance")
 _NUMBER_SETS = ("R_bb", "N_bb", "Z_bb")
 
 
@@ -29,6 +31,9 @@ class Uses:
                 self._add(self.alone, expr.args)
             elif expr.kind == "script" and heads.label(expr.args[2]) is None:
                 self._add(self.alone, expr.args[1:] if heads.big_operator(expr) else ())
+                self.alone |= expr.args[1].letters & _COUNTS
+            elif expr.kind == "quality" and expr.text in _WITH_A_NUMBER:
+                self._add(self.alone, expr.args[1:])
             elif expr.kind == "chain":
                 self._note_chain(expr)
 

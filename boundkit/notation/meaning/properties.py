@@ -1,0 +1,215 @@
+"""What the words of a hypothesis say: convex, symmetric, independent, with a given mean."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from boundkit.notation.expr import DOTS, EMPTY, Expr, items, unbracketed
+from boundkit.notation.meaning import calculus, ranges, terms
+from boundkit.notation.meaning.collections import conjunction, member
+from boundkit.notation.meaning.faults import Meaningless, Unreadable
+from boundkit.notation.meaning.patterns import subjects
+from boundkit.notation.tree import heads
+from boundkit.objects.binding import at, bind
+from boundkit.objects.nodes import ONE, TRUE, ZERO, Node, identity, node
+from boundkit.objects.sorts import REAL
+
+if TYPE_CHECKING:
+    from boundkit.notation.meaning.reading import Reading
+
+_OF_FUNCTIONS = ("convex", "concave", "differentiable", "increasing", "decreasing")
+_WITH_A_CONSTANT = ("strongly_convex", "smooth", "lipschitz")
+# These only say what sort of thing a letter is, which the vocabulary has noted.
+_SORTS = ("real", "vector", "matrix", "event", "random", "function", "constant", "set", "complex")
+_SAYING_NO_MORE = (*_SORTS, "norm", "projection", "information")
+
+
+def _equal(a: Node, b: Node) -> Node:
+    return node("=", *terms.alike(a, b))
+
+
+def _orthogonal(q: Node) -> Node:
+    turned = node("transpose", q)
+    one = identity(q.sort.sizes[0])
+    return conjunction(_equal(turned * q, one), _equal(q * turned, one))
+
+
+def _rademacher(x: Node) -> Node:
+    return conjunction(_equal(x**2, ONE), _equal(node("expectation", x), ZERO))
+
+
+_OF_ONE: dict[str, Callable[[Node], Node]] = {
+    "integer": lambda x: node("integer", x),
+    "semidefinite": lambda a: node("semidefinite", a),
+    "definite": lambda a: node("definite", a),
+    "invertible": lambda a: node("invertible", a),
+    "symmetric": lambda a: _equal(node("transpose", a), a),
+    "skew": lambda a: _equal(node("transpose", a), -a),
+    "idempotent": lambda a: _equal(a * a, a),
+    "orthogonal": _orthogonal,
+    "full_column_rank": lambda a: node("invertible", node("transpose", a) * a),
+    "unit": lambda x: _equal(node("norm", x), ONE),
+    "rademacher": _rademacher,
+}
+_OF_TWO: dict[str, Callable[[Node, Node], Node]] = {
+    "mean": lambda x, m: _equal(node("expectation", x), m),
+    "variance": lambda x, v: _equal(node("variance", x), v),
+    "independent_of": lambda x, y: node("independent", x, y),
+}
+_OF_EACH_PAIR: dict[str, Callable[[Node, Node], Node]] = {
+    "perpendicular": lambda x, y: _equal(node("inner", x, y), ZERO),
+    "uncorrelated": lambda x, y: _equal(node("covariance", x, y), ZERO),
+    "pairwise": lambda x, y: node("independent", x, y),
+    "disjoint": lambda a, b: node("not", node("and", a, b)),
+}
+
+
+def each(reading: Reading, side: Expr, statement: Callable[[Expr], Node]) -> Node:
+    """The statement about each thing that a list names."""
+    if (named := subjects(side)) is None:
+        raise Unreadable("it is not clear what the dots stand for", side)
+    if not named:
+        raise Meaningless("one side of the relation is not in this formula", side)
+    parts = []
+    for subject, within in named:
+        if not within:
+            parts.append(statement(subject))
+            continue
+        names = sorted(heads.bound_letters(within))
+        parts.append(ranges.bound(reading, "forall", names, [within], subject, statement))
+    return conjunction(*parts)
+
+
+def quality(reading: Reading, expr: Expr) -> Node:
+    name, (side, *parameters) = expr.text, expr.args
+    if name in _SAYING_NO_MORE:
+        return TRUE
+    if name in ("independent", "iid"):
+        return _independence(reading, side, identical=name == "iid")
+    if name in _OF_EACH_PAIR:
+        return _in_pairs(reading, side, _OF_EACH_PAIR[name])
+    if name in ("distribution", "normalised"):
+        return _weights(reading, side, signed=name == "normalised")
+    return each(reading, side, lambda subject: _property(reading, name, subject, parameters))
+
+
+def perpendicular(a: Node, b: Node) -> Node:
+    """⊥ stands between orthogonal vectors, and between independent random variables."""
+    return _OF_EACH_PAIR["perpendicular" if a.sort.kind == "vector" else "pairwise"](a, b)
+
+
+def _property(reading: Reading, name: str, subject: Expr, parameters: Sequence[Expr]) -> Node:
+    key = reading.vocabulary.key(subject) or ""
+    if name in (*_OF_FUNCTIONS, *_WITH_A_CONSTANT):
+        if reading.vocabulary.known(key) == "set":
+            raise Unreadable("a convex set must be closed and not empty", subject)
+        return node(name, calculus.mapping(reading, subject), *map(reading.real, parameters))
+    if name in ("closed_convex", "finite"):
+        collection = reading.collection(subject, reading.sort_of(f"{key}#0"))
+        finite = name == "finite"
+        return (
+            node("has_value", node("size", collection))
+            if finite
+            else node("convex_set", collection)
+        )
+    if name in ("minimiser", "maximiser"):
+        return _optimiser(reading, "<=" if name == "minimiser" else ">=", subject, *parameters)
+    if name == "bounded":
+        return _bounded(reading, subject)
+    x = reading.term(subject)
+    if name in _OF_ONE and (name != "orthogonal" or x.sort.kind == "matrix"):
+        return _OF_ONE[name](x)
+    if name in _OF_TWO:
+        return _OF_TWO[name](x, reading.term(parameters[0]))
+    if name in ("independent_entries", "positive_entries") and (entries := _entries(x)):
+        if name == "independent_entries":
+            return node("independent_family", entries)
+        return node("forall", node(">", entries.args[0], ZERO), *entries.args[1:])
+    raise Unreadable(f"{name.replace('_', ' ')} is not in the notation here", subject)
+
+
+def _entries(vector: Node) -> Node | None:
+    """The function from an index to the entry, if the dimension is stated."""
+    if vector.sort.kind != "vector" or (size := vector.sort.sizes[0]) is None:
+        return None
+    return bind("mapping", node("range", 1, size), lambda i: node("entry", vector, i))
+
+
+def _bounded(reading: Reading, subject: Expr) -> Node:
+    """Of a random variable it says only that its expectations exist, as all are taken to."""
+    key = reading.vocabulary.key(subject) or ""
+    if key in reading.vocabulary.random:
+        return TRUE
+    if key not in reading.vocabulary.functions:
+        raise Unreadable("say by what this is bounded", subject)
+    function = calculus.mapping(reading, subject)
+    return conjunction(*(node("has_value", node(op, *function.args)) for op in ("sup", "inf")))
+
+
+def _optimiser(
+    reading: Reading, sign: str, subject: Expr, objective: Expr, over: Expr = EMPTY
+) -> Node:
+    """Of a named function, over a set or its domain; or of a term, over `u ∈ S`."""
+    x = reading.term(subject)
+    if over.kind == "chain":
+        names = sorted(heads.bound_letters(over))
+        function = ranges.bound(reading, "mapping", names[:1], [over], objective, reading.real)
+    else:
+        function = calculus.mapping(reading, objective)
+    domain = reading.collection(over, x.sort) if over and over.kind != "chain" else function.args[2]
+    best = bind("forall", domain, lambda y: node(sign, at(function, x), at(function, y)))
+    return conjunction(member(x, domain), best)
+
+
+def _family(reading: Reading, side: Expr) -> Node | None:
+    named = subjects(unbracketed(side))
+    if named is None or len(named) != 1 or not named[0][1]:
+        return None
+    subject, within = named[0]
+    names = sorted(heads.bound_letters(within))
+    return ranges.bound(reading, "mapping", names, [within], subject, reading.term)
+
+
+def _members(reading: Reading, side: Expr) -> list[Node]:
+    if len(items(side)) < 2 or DOTS in items(side):
+        raise Unreadable("it is not clear of which things this is said", side)
+    return [reading.term(each) for each in items(side)]
+
+
+def _independence(reading: Reading, side: Expr, *, identical: bool) -> Node:
+    if (family := _family(reading, side)) is not None:
+        alike = [node("identically_distributed", family)] if identical else []
+        return conjunction(node("independent_family", family), *alike)
+    if identical and reading.strict:
+        raise Unreadable("write identically distributed variables as X_1, ..., X_n", side)
+    return node("independent", *_members(reading, side))
+
+
+def _in_pairs(reading: Reading, side: Expr, statement: Callable[[Node, Node], Node]) -> Node:
+    if (family := _family(reading, side)) is None:
+        pairs = itertools.combinations(_members(reading, side), 2)
+        return conjunction(*itertools.starmap(statement, pairs))
+    domain = family.args[2]
+
+    def with_the_others(i: Node) -> Node:
+        others = bind("such_that", domain, lambda j: node("!=", j, i))
+        return bind("forall", others, lambda j: statement(at(family, i), at(family, j)))
+
+    return bind("forall", domain, with_the_others)
+
+
+def _weights(reading: Reading, side: Expr, *, signed: bool) -> Node:
+    """They sum to 1 and, unless `signed`, are not negative."""
+    parts = []
+    for subject in items(side) if DOTS not in items(side) else (side,):
+        family = _family(reading, subject)
+        if family is None and reading.vocabulary.key(subject):
+            family = _entries(reading.term(subject))
+        if family is None or family.args[0].sort != REAL:
+            raise Unreadable("the weights are not listed", subject)
+        weight, *rest = family.args
+        parts += [] if signed else [node("forall", node(">=", weight, ZERO), *rest)]
+        parts.append(node("=", node("sum", *family.args), ONE))
+    return conjunction(*parts)

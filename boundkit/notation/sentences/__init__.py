@@ -1,0 +1,1 @@
+"""Typed sentences about vectors, sums, expectations and functions, as one claim."""

@@ -1,0 +1,71 @@
+"""For which values of its letters a typed hypothesis is meant."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from boundkit.notation.expr import Expr, name_of, relation, scripts, walk
+from boundkit.notation.meaning.patterns import INFINITY, integers
+from boundkit.notation.meaning.ranges import is_index
+from boundkit.notation.meaning.statements import bound_letters, closed, defined_side, free_indices
+from boundkit.notation.prose.roles import Clause
+from boundkit.notation.sentences.paraphrases import INTEGERS
+from boundkit.notation.tree import heads
+
+_ONE = Expr("number", "1")
+
+
+def generalised(clause: Clause, claim: Expr, others: Sequence[Clause]) -> list[Expr]:
+    """A definition holds at all arguments, and a hypothesis at each index of the claim's sums.
+
+    If the claim has such an index too, a second statement says that it is one of those values.
+    """
+    expr = clause.expr
+    if expr.kind == "forall":
+        return [expr]
+    conditions = [condition for condition in clause.conditions if condition.opener == "for"]
+    bound = {name for condition in conditions for name in condition.subjects}
+    side = defined_side(expr) if clause.opener not in ("suppose", "if") else Expr("empty")
+    if side.kind == "call":
+        bound |= side.args[1].letters & expr.args[2].letters
+    ranged = {name for other in others if not other.governs for name in other.subjects}
+    unranged = free_indices(expr) - ranged
+    bound |= unranged & bound_letters(claim)
+    if side.kind == "script" and _has_other_members(claim, side, expr):
+        bound |= side.args[1].letters & (free_indices(side) - ranged)
+    bound -= bound_letters(expr) - _shown_freely(expr)
+    stated = [c.expr for c in conditions if not bound.isdisjoint(c.subjects) or not c.subjects]
+    with_range = {name for c in stated if c.kind in ("chain", "quality") for name in c.letters}
+    counted = [_counted(name, expr) for name in sorted(bound - with_range) if is_index(name, expr)]
+    in_claim = [c for c in counted if c.args[0].text in free_indices(claim) - ranged]
+    return [closed(expr, bound, [*stated, *counted]), *in_claim]
+
+
+def _shown_freely(expr: Expr) -> frozenset[str]:
+    """The letters that stand somewhere outside all sums and the like, or in their limits."""
+    if expr.kind == "big":
+        return scripts(expr.args[0])[2].letters | _shown_freely(expr.args[1]) - bound_letters(expr)
+    if name := name_of(expr):
+        return frozenset([name])
+    return frozenset().union(*map(_shown_freely, expr.args))
+
+
+def _has_other_members(claim: Expr, defined: Expr, definition: Expr) -> bool:
+    """Whether the claim has a member of the sequence that the definition does not show."""
+
+    def indices(expr: Expr) -> set[Expr]:
+        members = (e for e in walk(expr) if e.kind == "script")
+        return {e.args[1] for e in members if heads.stem(e) == heads.stem(defined)}
+
+    return not indices(claim) <= indices(definition)
+
+
+def _counted(name: str, statement: Expr) -> Expr:
+    """An index that is only one runs through the integers; one that is computed with, as in 1/t
+    or in the limit of a sum, starts at 1."""
+    subscripts = (e.args[1] for e in walk(statement) if e.kind == "script" and heads.stem(e))
+    in_subscripts = {id(inner) for below in subscripts for inner in walk(below)}
+    computed = any(name_of(e) == name and id(e) not in in_subscripts for e in walk(statement))
+    from_zero = any(e.kind == "script" and e.args[1].text == "0" for e in walk(statement))
+    first = Expr("number", "0") if from_zero else _ONE
+    return relation(Expr("letter", name), "∈", integers(first, INFINITY) if computed else INTEGERS)
