@@ -14,7 +14,9 @@ from boundkit.notation.lexer.typography import as_printed
 from boundkit.notation.tokens import Source, Token
 
 # Names that authors also type in italics, with no backslash.
-_ITALIC_NAMES = re.compile(r"log|ln|exp|sin|cos|tan|min|max|sup|inf|lim|det|Var|var|Cov|cov|Pr")
+_ITALIC_NAMES = re.compile(
+    r"log|ln|exp|sin|cos|tan|min|max|sup|inf|lim|det|Var|var|Cov|cov|Pr|sign|sgn"
+)
 _CONNECTIVES = re.compile(
     r"(?i)and|or|if|for|where|with|when|whenever|since|because|by|as|so|then|thus|hence|"
     r"otherwise|else|iff|using|from|is|are|in|on|let|i\.e\.?"
@@ -43,6 +45,8 @@ _OTHER_RELATIONS = re.compile(
 )
 _LETTERS = (r"\varsigma", r"\varpi", r"\varkappa", r"\hbar", r"\imath", r"\jmath")
 _LONGEST_PRODUCT = 3  # letters side by side, outside LaTeX
+_COMMAND_BEFORE = re.compile(r"\\[A-Za-z]+\*?\s*\{$")
+_LONGEST_COMMAND = 20  # characters
 _TAKING_ONE = ("_", "^", "frac", "sqrt", "accent")
 _SIGNS = {
     **dict.fromkeys([r"\cup", "∪"], "∪"),
@@ -169,13 +173,22 @@ def _upright_run(source: Source, run: Sequence[Token], beside_dollar: bool) -> I
     name = re.sub(r"^arg(?:\\?[ ,;!])*(?=m)", "arg", text)
     long_words = any(len(word) > 1 for word in words)
     if not beside_dollar and re.fullmatch(r"[A-Za-z][-A-Za-z0-9]+", name):
-        yield whole.becomes("text" if _CONNECTIVES.fullmatch(name) else "operator", name)
+        kind = "text" if _CONNECTIVES.fullmatch(name) else "operator"
+        yield _with_its_command(source, whole).becomes(kind, name)
     elif beside_dollar or long_words or re.fullmatch(r"\(\w\)|(?:\w\.)+\w?", text):
         yield whole.becomes("text", text)
     else:
         for token in run:
             lone = token.kind == "letters" and token.text not in ("d", "e", "i")
             yield token.becomes("operator", token.text) if lone else token
+
+
+def _with_its_command(source: Source, name: Token) -> Token:
+    r"""The token over all of \operatorname{Var}, so that a quotation has both braces."""
+    command = _COMMAND_BEFORE.search(source.text, max(name.start - _LONGEST_COMMAND, 0), name.start)
+    if not command or not source.text.startswith("}", name.end):
+        return name
+    return replace(name, start=command.start(), end=name.end + 1)
 
 
 def _digit_by_digit(tokens: Sequence[Token]) -> Iterator[Token]:

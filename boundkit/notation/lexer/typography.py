@@ -40,7 +40,7 @@ def as_printed(tokens: list[Token]) -> list[Token]:
     tokens = _without_idle_braces(_with_matrices(_with_stacks(tokens)))
     tokens = _with_double_bars(_with_angle_brackets(list(_whole_signs(tokens))))
     tokens = _with_stray_commas(_with_named_quantities(list(_marks_apart(tokens))))
-    return list(_conditions_apart(tokens))
+    return list(_conditions_apart(_with_number_sets(tokens)))
 
 
 def _at(tokens: Sequence[Token], position: int) -> Token:
@@ -280,3 +280,18 @@ def _conditions_apart(tokens: Sequence[Token]) -> Iterator[Token]:
             if last and not takes_event and _has_relation(tokens[position + 1 : end]):
                 yield replace(token, kind="gap", end=token.start)
         yield token
+
+
+def _with_number_sets(tokens: list[Token]) -> list[Token]:
+    """A bold R is the reals where a set must stand."""
+    in_a_set = False
+    for position, token in enumerate(tokens):
+        if token.kind in ("relation", ":", ",", "text", "gap"):
+            in_a_set = token.text in ("∈", "⊆", "→", ":")
+        braced = _at(tokens, position + 1).kind == "{"
+        letter, after = (_at(tokens, position + n + braced) for n in (1, 2 + braced))
+        if in_a_set and token.text == "bold" and letter.text in ("R", "N", "Z", "C"):
+            before = _at(tokens, position - 1).text
+            if before in ("∈", "⊆", "→", "×") or (before == ":" and after.text in ("^", "→")):
+                tokens[position] = token.becomes("accent", "bb")
+    return tokens

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from boundkit.notation.expr import EMPTY, Expr, name_of, scripts, unbracketed
 from boundkit.notation.meaning import calls
 from boundkit.notation.meaning.faults import Unreadable
-from boundkit.notation.meaning.ranges import end_point
+from boundkit.notation.meaning.ranges import bare_letters, end_point
 from boundkit.notation.meaning.vocabulary import arguments
 from boundkit.objects.binding import INFINITIES, at, bind
 from boundkit.objects.nodes import Node, everything, node, substitute
@@ -37,17 +37,10 @@ def _of(body: Node, variable: Node) -> Node:
 
 def _as_function_of(reading: Reading, name: str, body: Expr) -> tuple[Node, Node]:
     """Letters that the text treats as functions depend on the variable, though it is not shown."""
-    bare = {name_of(e) for e in _bare_letters(body)}
+    bare = bare_letters(body)
     if name not in body.letters or not bare.isdisjoint(reading.vocabulary.functions):
         raise Unreadable(f"it is not clear what depends on {name}", body)
     return reading.under(name, body, reading.real)
-
-
-def _bare_letters(expr: Expr) -> list[Expr]:
-    if name_of(expr):
-        return [expr]
-    parts = expr.args[1:] if expr.kind == "call" else expr.args
-    return [letter for part in parts for letter in _bare_letters(part)]
 
 
 def derivative(reading: Reading, expr: Expr) -> Node:

@@ -11,6 +11,7 @@ from boundkit.notation.expr import EMPTY, Expr, items, listed, name_of, scripts,
 from boundkit.notation.functions import FUNCTIONS, TRIGONOMETRIC
 from boundkit.notation.meaning import calculus, terms
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
+from boundkit.notation.meaning.letters import is_capital
 from boundkit.notation.meaning.patterns import progression
 from boundkit.notation.meaning.ranges import bound
 from boundkit.notation.meaning.vocabulary import arguments
@@ -56,7 +57,8 @@ def call(reading: Reading, expr: Expr) -> Node:
 def unknown(reading: Reading, head: Expr, argument: Expr, given: Sequence[Expr | Node]) -> Node:
     """An unknown function. f^2 and f^{-1} are other functions, as are f(x; y) and f(x | y)."""
     letter = reading.vocabulary.letter(head)
-    assert letter is not None
+    if letter is None:
+        raise Unreadable("this does not name a function", head)
     name, key = letter.name, f"{letter.key}()"
     if letter.key in reading.bound or (reading.strict and head.text.startswith("\\")):
         raise Unreadable(f"{name} cannot be read as a function here", head)
@@ -72,13 +74,24 @@ def unknown(reading: Reading, head: Expr, argument: Expr, given: Sequence[Expr |
     ]
     indices = [i for i in (*letter.indices, letter.power) if i and i not in tags]
     name += "".join(f"_{name_of(tag)}" for tag in tags) + "_power" * bool(letter.power)
-    args = [
-        each if isinstance(each, Node) else terms.index(reading, each)
-        for each in (*indices, *given)
-    ]
+    with reading.by_their_laws(argument.text == "[ ]" or bool(marks and _capitals(given))):
+        args = [
+            each if isinstance(each, Node) else terms.index(reading, each)
+            for each in (*indices, *given)
+        ]
     first = len(args) - len(given)
     args[first:] = [argument_of(reading, key, place, arg) for place, arg in enumerate(args[first:])]
     return reading.applied(name + "".join(marks), reading.sort_of(key), args, key)
+
+
+def _capitals(given: Sequence[Expr | Node]) -> bool:
+    """Whether all of the letters are capitals, as in I(U; V | S)."""
+    bases = (scripts(e)[0] for each in given if isinstance(each, Expr) for e in _operands(each))
+    return all(is_capital(name_of(base) or "") for base in bases)
+
+
+def _operands(expr: Expr) -> list[Expr]:
+    return [e for arg in expr.args for e in _operands(arg)] if expr.kind == "operation" else [expr]
 
 
 def argument_of(reading: Reading, key: str, place: int, value: Node) -> Node:
@@ -149,6 +162,8 @@ def indicator(reading: Reading, event: Expr) -> Node:
 def _operator(reading: Reading, operator: str, expr: Expr) -> Node:
     head, argument = expr.args
     _, below, above = scripts(head)
+    if reading.as_laws and operator != "gradient" and operator not in ("trace", "det"):
+        raise Unreadable("an expectation within a functional is not in the notation", expr)
     if operator == "gradient":
         return calculus.gradient(reading, expr)
     if operator in ("trace", "det", "indicator"):

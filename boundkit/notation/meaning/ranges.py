@@ -68,8 +68,8 @@ def subscript(head: Expr, body: Expr) -> tuple[list[str], list[Expr]]:
     if not names or len(names) != len(letters):
         raise Unreadable("it is not clear what is bound here", head)
     conditions = [part for part in parts if part.kind == "chain"]
-    if len(conditions) + (first.kind != "chain") != len(parts):
-        raise Unreadable("it is not clear what is bound here", head)
+    for part in parts[1:]:
+        names += _also_bound(part, names, body)
     if above:
         if len(first.args) != 3 or first.args[1].text not in ("=", ">="):
             raise Unreadable("this range is not in the notation", head)
@@ -77,6 +77,19 @@ def subscript(head: Expr, body: Expr) -> tuple[list[str], list[Expr]]:
     elif first.kind == "chain" and first.args[1].text == "=" and DOTS not in items(first.args[2]):
         raise Unreadable("this range has no end", head)
     return names, conditions
+
+
+def _also_bound(part: Expr, names: Sequence[str], body: Expr) -> list[str]:
+    """The j of `i ∈ A, j ∈ B` and the ν of `λ >= 0, ν`. A condition on earlier letters has none."""
+    letters = sorted(heads.bound_letters(part).difference(names))
+    if part.kind == "chain" and (not letters or body.letters.isdisjoint(letters)):
+        return []
+    ranged = part.kind == "chain" and (
+        part.args[1].text == "∈" or not part.args[0].letters or not part.args[-1].letters
+    )
+    if all(letter in part.letters for letter in letters) and (ranged or name_of(part)):
+        return letters
+    raise Unreadable("it is not clear what is bound here", part)
 
 
 def bound(
@@ -221,20 +234,27 @@ def _domain(
     return node("range", low, high), left
 
 
+def bare_letters(expr: Expr) -> set[str]:
+    """The letters that stand with no arguments after them, and in no subscript."""
+    if name := name_of(expr):
+        return {name}
+    parts = expr.args[1:] if expr.kind == "call" else expr.args
+    if expr.kind == "script":
+        parts = expr.args[::2]
+    return set().union(*map(bare_letters, parts))
+
+
 def _integral(reading: Reading, expr: Expr) -> Node:
     head, body, letter = expr.args
     _, below, above = scripts(head)
     name = name_of(letter)
     if name is None or name in reading.vocabulary.measures:
         raise Unreadable("an integral against a measure is not in the notation", expr)
-    bare = reading.vocabulary.functions & body.letters - {
-        name_of(e.args[0]) for e in walk(body) if e.kind == "call"
-    }
+    if not bare_letters(body).isdisjoint(reading.vocabulary.functions - {name, *reading.bound}):
+        raise Unreadable(f"it is not clear what depends on {name}", expr)
     x = reading.new_variable(name)
     constant = all(letter in reading.vocabulary.declared for letter in body.letters)
-    with reading.binding(
-        {name: x}, hidden=bool(bare) or (name not in body.letters and not constant)
-    ):
+    with reading.binding({name: x}, hidden=name not in body.letters and not constant):
         value = reading.term(body)
     if below and above:
         if below.kind == "chain" and name_of(below.args[0]) == name:

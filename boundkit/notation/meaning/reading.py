@@ -37,6 +37,7 @@ class Reading:
         self.bound: dict[str, Node] = {}
         self.hidden: tuple[Node, ...] = ()  # bound variables on which any letter may depend
         self.outcome: Node | None = None  # under another measure, what random letters depend on
+        self.as_laws = False  # a random letter stands for the variable, and not for its value
         self.printed: dict[Node, Expr] = {}  # where each term first stood
         self.sequences: set[Symbol] = set()  # the symbols whose arguments are all indices
         self.causes: dict[Symbol, str] = {}  # why each atom is one
@@ -113,6 +114,7 @@ class Reading:
             self.bound[n] for n in sorted(self.vocabulary.depends.get(key, ())) if n in self.bound
         ]
         random |= key in self.vocabulary.random
+        random &= not self.as_laws
         if random and self.outcome is not None:
             unseen, random = [*unseen, self.outcome], False
         shown = frozenset().union(*(arg.free for arg in args))
@@ -163,6 +165,15 @@ class Reading:
             yield
         finally:
             self.bound, self.hidden = outer
+
+    @contextmanager
+    def by_their_laws(self, functional: bool) -> Iterator[None]:
+        """The entropy H[X] is a number, whatever the outcome."""
+        outer, self.as_laws = self.as_laws, self.as_laws or functional
+        try:
+            yield
+        finally:
+            self.as_laws = outer
 
     @contextmanager
     def sampling(self, outcome: Node) -> Iterator[None]:

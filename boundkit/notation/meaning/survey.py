@@ -108,7 +108,8 @@ def _note_declaration(vocabulary: Vocabulary, declaration: Expr) -> None:
             vocabulary.differentiable.add(key)
         if declaration.text == "projection":
             vocabulary.projections[key] = declaration.args[1]
-        if declaration.kind == "chain" and declaration.args[1].text in ("=", ":="):
+        defines = declaration.kind == "chain" and declaration.args[1].text in ("=", ":=")
+        if defines and not key.endswith("_"):
             shown = subject.letters
             vocabulary.depends[vocabulary.key(subject) or ""] = (
                 declaration.args[2].letters - shown - bound_letters(declaration.args[2])

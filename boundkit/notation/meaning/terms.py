@@ -85,8 +85,7 @@ def number_of(expr: Expr) -> Node:
 
 def lone_letter(reading: Reading, expr: Expr) -> Node:
     found = reading.vocabulary.letter(expr)
-    assert found is not None
-    if reading.strict and expr.kind == "word" and expr.text.startswith("\\"):
+    if found is None or (reading.strict and expr.kind == "word" and expr.text.startswith("\\")):
         raise Unreadable(f"{expr.text} is not in the notation", expr)
     if expr.kind == "word" and found.name == "e":  # an undefined \e is as often ε as e
         return variable("e_macro")

@@ -142,6 +142,23 @@ def _summands(expr: Expr) -> list[Expr]:
     return [expr]
 
 
+def _is_evidently_real(term: Expr) -> bool:
+    """A norm, an inner product, an absolute value, or one of these scaled by plain numbers.
+
+    A numeral is not: x >= 0 and x <= 1 are also said of vectors, and A + 1 of matrices.
+    """
+    factors = [scripts(factor)[0] for factor in factors_of(term)]
+    last = factors[-1]
+    if last.kind == "frac":
+        return len(factors) == 1 and _is_evidently_real(last.args[0])
+    is_size = last.kind == "bracket" and last.text in ("‖ ‖", "⟨ ⟩", "| |")
+    return is_size and all(_is_evidently_real(f) or _is_numeral(f) for f in factors[:-1])
+
+
+def _is_numeral(factor: Expr) -> bool:
+    return factor.kind == "number" or (factor.kind == "frac" and len(factor.args[0].letters) <= 1)
+
+
 def space(target: Expr) -> tuple[Kind, tuple[Expr, ...]] | None:
     r"""The sort and the sizes of the members of \R, \R^d, \R^{m \times n}, [0, 1] or [0, 1]^d."""
     if target.kind == "loose" and target.args[1].text == "∖":
@@ -166,11 +183,12 @@ class Inference:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
+        self.numbers: set[str] = set()  # the keys that stand beside what is evidently a number
 
     def settle(self, key: str, kind: Kind, *, guess: bool = False) -> None:
         """That a letter is no real number outweighs a sign that it is one, but no declaration."""
         kinds = self.vocabulary.kinds
-        if key in self.vocabulary.declared:
+        if key in self.vocabulary.declared or key in self.numbers:
             return
         if key not in kinds or (kinds[key] == "real" and not guess):
             kinds[key] = kind
@@ -276,14 +294,31 @@ class Inference:
             elif expr.kind == "chain" and expr.args[1].text in ORDER:
                 places = [member for side in expr.args[::2] for member in items(side)]
             elif expr.kind == "script" and heads.big_operator(expr) in ("sum", "product"):
-                places = [
-                    expr.args[2],
-                    *expr.args[1].args[::2][
-                        : 2 * (expr.args[1].kind == "chain" and expr.args[1].args[1].text == "=")
-                    ],
-                ]
+                _, below, above = expr.args
+                starts = below.kind == "chain" and below.args[1].text == "="
+                places = [above, *(below.args[:3:2] if starts else ())]
+            elif expr.kind == "big" and len(expr.args) == 3 and scripts(expr.args[0])[2]:
+                places = [*expr.args[0].args[1:], expr.args[2]]  # an integral between two limits
+            elif expr.kind == "call" and heads.elementary(expr.args[0]):
+                places = [e for e in arguments(expr) if not any(map(is_capital, e.letters))]
             for place in places:
                 self._real(place)
+            self._beside_a_number(expr)
+
+    def _beside_a_number(self, expr: Expr) -> None:
+        """What is added to a norm, or compared with one, is real whatever else may suggest."""
+        if expr.kind == "chain" and all(s.text in (*ORDER, "=") for s in expr.args[1::2]):
+            terms = [term for side in expr.args[::2] for term in _summands(side)]
+        elif expr.kind == "bracket":
+            terms = _summands(expr.args[0])
+        else:
+            return
+        if not any(map(_is_evidently_real, terms)):
+            return
+        for key in filter(None, map(self.vocabulary.key, terms)):
+            if key not in self.vocabulary.declared and not is_bold(key.removesuffix("()")):
+                self.vocabulary.kinds[key] = "real"
+                self.numbers.add(key)
 
     def _real(self, expr: Expr) -> None:
         expr = unbracketed(expr)
@@ -295,6 +330,8 @@ class Inference:
         elif expr.kind == "operation" and expr.text in ("add", "sub", "neg", "div"):
             for operand in expr.args:
                 self._real(operand)
+        elif expr.kind == "big" and heads.big_operator(expr.args[0]) in ("sum", "integral"):
+            self._real(expr.args[1])
         elif expr.kind == "operation" and expr.text == "mul":
             factors = factors_of(expr)
             if not any(
@@ -450,7 +487,7 @@ class Inference:
                 self._optimiser(*expr.args[:2])
 
     def _sets(self, exprs: Iterable[Expr]) -> None:
-        for key in filter(None, map(self.vocabulary.key, exprs)):
+        for key in filter(None, (self.vocabulary.key(e) for e in exprs if e.kind != "call")):
             self.vocabulary.kinds.setdefault(key, "set")
 
     def _optimiser(self, point: Expr, function: Expr) -> None:

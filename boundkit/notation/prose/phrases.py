@@ -49,7 +49,7 @@ OPENERS = table(
         "follows, implies, imply, implying, gives, give, giving, yields, yield, yielding, "
         "leads to, leaving, shows, showed, shown, proved, proves, note that, notice that, "
         "noting that, observe, recall, remember, know, means, equivalently, in particular, "
-        "we can bound, we can write, arrive at, becomes, i.e.",
+        "we can bound, we can write, one can write, arrive at, becomes, i.e.",
         "since": "since, because, using, use, used, uses, by, from, due to, the fact that",
         "goal": "to show, to prove, to check, to verify, to establish, suffices, will show, "
         "will prove, we show, we prove, we claim, we need, we want, want to, whether, "
@@ -136,6 +136,7 @@ QUALITIES = table(
         "invertible": "invertible, nonsingular, non-singular",
         "orthogonal matrix": "orthogonal matrix, orthogonal matrices",
         "perpendicular": "mutually orthogonal",
+        "function increasing": "distribution function, cumulative distribution function, cdf",
         "skew": "skew-symmetric, antisymmetric, anti-symmetric",
         "idempotent": "idempotent",
         "matrix symmetric idempotent": "orthogonal projection matrix, orthogonal projector",

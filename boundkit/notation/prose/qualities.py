@@ -235,8 +235,8 @@ class _Descriptions:
             names, stop = self.adjectives(place, joined=True)
             if stop > place:
                 self.give(group, names)
-                place = stop
-                end = stop if names else end
+                after_with = self.at(place) == "finite"  # "with finite variance" says no more
+                place, end = stop, stop if names or after_with else end
             elif self.at(place) == "," and self.at(place + 1) == "with":
                 place += 1
             elif copula == "has" or (self.at(place) == "and" and place == end):

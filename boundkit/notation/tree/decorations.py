@@ -33,6 +33,11 @@ def with_scripts(base: Expr, below: Expr, above: Expr, end: int = 0) -> Expr:
 def accented(accent: Expr) -> Expr:
     r"""\hat{x_t} is \hat x_t, and \mathbf{Ax} is \mathbf A \mathbf x."""
     inner = accent.args[0]
+    if accent.text == "bold" and (scripts(inner)[0].kind, scripts(inner)[0].text) == (
+        "accent",
+        "bold",
+    ):
+        return replace(inner, start=accent.start, end=accent.end, spaced=accent.spaced)
     if inner.kind == "script" and name_of(inner.args[0]) and not inner.args[2]:
         marked = accent.with_args(inner.args[0])
         return replace(inner, args=(marked, *inner.args[1:]), start=accent.start, end=accent.end)

@@ -98,6 +98,8 @@ def operator(head: Expr, argument: Expr) -> str:
         and (base.text == "bb" or holds_event(below or bracket))
     ):
         return "indicator"
+    if name == "I_bb" and unbracketed(bracket).kind == "listing" and not holds_event(bracket):
+        return ""  # the information I[X : Y]
     if is_word(head) or name.endswith("_bb"):
         return next((op for op, names in _OPERATORS.items() if re.fullmatch(names, name)), "")
     if name in ("E", "E_bold", "E_cal") and ends == "[ ]":

@@ -43,6 +43,24 @@ def grouped(said: Sequence[Item]) -> list[Item]:
     return result
 
 
+def untupled(item: Item) -> list[Item]:
+    """`(x, y) ∈ A × B` is `x ∈ A, y ∈ B`, and likewise with A^2."""
+    if isinstance(item, str) or item.kind != "chain" or len(item.args) != 3:
+        return [item]
+    point, sign, product = item.args
+    members = items(point.args[0]) if sign.text == "∈" and point.text == "( )" else ()
+    base, below, above = scripts(product)
+    factors: Sequence[Expr] = ()
+    if product.kind == "factors" and all(part.is_sign("×") for part in product.args[1::2]):
+        factors = product.args[::2]
+    elif above.kind == "number" and above.text == str(len(members)):
+        factors = [product.with_args(base, below, EMPTY) if below else base] * len(members)
+    if not 1 < len(members) == len(factors) or not all(name_of(scripts(m)[0]) for m in members):
+        return [item]
+    first, *later = (item.with_args(m, sign, f) for m, f in zip(members, factors, strict=True))
+    return [first, *(part for each in later for part in (",", each))]
+
+
 def _joined(before: Expr, after: Expr) -> Expr:
     """The one statement or list that two with a comma between them make; or `EMPTY`."""
     left = before.args if before.kind == "chain" else (before,)

@@ -142,6 +142,7 @@ class Run:
                 raise Doubt(f"{sign} is not in the notation")
             if not sign:
                 _refuse_false_product(self.peek(-1), self.peek())
+                _refuse_second_application(total, self.peek())
             elif sign == "/" and is_d(total) and is_d(self.peek()) and heads.stem(self.peek(1)):
                 raise Doubt("write this derivative as a fraction, \\frac{d}{dx}")
             factor = self.factor()
@@ -243,6 +244,14 @@ def _incremented(delta: Expr, letter: Expr) -> Expr:
     marked = spanning("accent", "Delta", [base])
     made = letter.with_args(marked, below, above) if letter.kind == "script" else marked
     return replace(made, start=delta.start, spaced=delta.spaced)
+
+
+def _refuse_second_application(product: Expr, following: Expr) -> None:
+    """Nobody puts one letter in brackets to multiply by it, so F(u)(t) is no product."""
+    last = product.args[-1] if product.kind == "operation" else product
+    applied_again = following.text == "( )" and following.args[0].kind == "letter"
+    if applied_again and last.kind == "call" and not heads.is_word(last.args[0]):
+        raise Doubt("a function whose value is a function is not in the notation")
 
 
 def _refuse_false_product(before: Expr, after: Expr) -> None:

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from boundkit.notation.expr import EMPTY, Expr, spanning
 from boundkit.notation.lexer.typeset import typeset_tokens
 from boundkit.notation.tokens import Source, Token, outermost, partners
-from boundkit.notation.tree.lists import Item, grouped, is_range, statements
+from boundkit.notation.tree.lists import Item, grouped, is_range, statements, untupled
 from boundkit.notation.tree.parser import LOOSE_SIGNS, PRODUCT_SIGNS, SUM_SIGNS, parse_tokens
 from boundkit.notation.tree.pieces import Piece, pieces_of, words
 
@@ -145,7 +145,7 @@ class _Rows:
             more = self.beside(line, piece, subject, said[-1] if said else "")
             subject = next((item for item in reversed(more) if isinstance(item, Expr)), subject)
             said += more
-        return grouped(said)
+        return [part for item in grouped(said) for part in untupled(item)]
 
     def beside(self, line: _Line, piece: Piece, subject: Expr, previous: Item) -> list[Item]:
         """What stands after the formula `subject`, with the word that its place implies."""
