@@ -9,19 +9,7 @@ from boundkit.paper.argument import read_outline
 from boundkit.paper.tex import read_text
 
 # Displays that the reader still gets wrong. Each has its right reading below.
-NOT_YET = {
-    r"a \le 2, \quad \text{(II)} \le 3. \eqno(4)",
-    r"2a &\le b \tag{1} \\[3pt] &\overset{(i)}{=} b + 0 \nonumber",
-    r"x^2 < x \ (0 < x < 1).",
-    r"0 \oplus b = 0",
-    r"\operatorname{Var}(X) \le 1",
-    r"2 = 0 \pmod 2",
-    r"2 \le 1,000",
-    r"x^\top M y = y x^\top M",
-    r"x < x^2 \quad \text{for large } x",
-    r"x < x^2 \text{ with high probability}",
-    r"x < x^2 \quad (x + 1)",
-}
+NOT_YET = {r"x^\top M y = y x^\top M", r"x < x^2 \quad (x + 1)"}
 
 
 def cases(rows):
