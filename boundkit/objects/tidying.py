@@ -26,7 +26,7 @@ from boundkit.objects.nodes import (
     resorted,
     subterms,
 )
-from boundkit.objects.sorts import BINDER_RULES, REAL, Sort
+from boundkit.objects.sorts import BINDER_RULES, Sort
 from boundkit.objects.spelling import CONSTANTS, KEYWORDS, ORDERS, spelling
 
 STATES_ITS_SORT = ("zero", "identity", "everything", "drawn_from")
