@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from boundkit.errors import InputError
     from boundkit.ledger.checking import check
     from boundkit.ledger.findings import Finding
+    from boundkit.ledger.latex import Paper
     from boundkit.ledger.model import Ledger
     from boundkit.ledger.report import Report
     from boundkit.sharp import Best, Enclosure, Repair, best, enclose
@@ -31,6 +32,7 @@ __all__ = [
     "Finding",
     "InputError",
     "Ledger",
+    "Paper",
     "Recheck",
     "Repair",
     "Report",
@@ -50,6 +52,7 @@ _HOMES = {
     "errors": ("InputError",),
     "ledger.checking": ("check",),
     "ledger.findings": ("Finding",),
+    "ledger.latex": ("Paper",),
     "ledger.model": ("Ledger",),
     "ledger.report": ("Report",),
     "api.proving": ("parse", "prove"),

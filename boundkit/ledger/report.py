@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from boundkit.ledger.findings import Findings
-from boundkit.ledger.reports import page, terminal
+from boundkit.ledger.reports import terminal
 
 
 class Report(Findings):
@@ -21,4 +21,6 @@ class Report(Findings):
         return terminal.plain(self)
 
     def _repr_html_(self) -> str:
-        return page.fragment(self)
+        from boundkit.ledger.reports.page import fragment
+
+        return fragment(self)

@@ -10,11 +10,12 @@ from typing import TypeAlias
 from boundkit.errors import InputError
 from boundkit.files import read_text, within
 from boundkit.ledger import bounds, folders, python
+from boundkit.ledger.latex import Paper
 from boundkit.ledger.model import Ledger
 from boundkit.ledger.steps import Step
 from boundkit.paper.trees import root_of
 
-Source: TypeAlias = Ledger | str | os.PathLike[str]
+Source: TypeAlias = Ledger | Paper | str | os.PathLike[str]
 _NOT_RUN = "this Python ledger was not run: if you trust it, name it or add --run-python"
 _OUTSIDE = "this link leads out of the root, and was not followed: --root widens the root"
 
@@ -38,11 +39,11 @@ def load(
     # With its suffix, since naming main.tex must not run the Python file that it is a link to.
     named = {_identity(Path(s)) for s in sources if isinstance(s, str | os.PathLike)}
     for source in sources:
-        if isinstance(source, Ledger):
-            found.append((None, source))
+        if isinstance(source, Ledger | Paper):
+            found.append((None, source.ledger() if isinstance(source, Paper) else source))
             continue
         if not isinstance(source, str | os.PathLike):
-            raise InputError(f"expected a Ledger or a path, not {source!r:.80}")
+            raise InputError(f"expected a Ledger, a Paper or a path, not {source!r:.80}")
         top = root_of(Path(source), None if root is None else Path(root))
         paths = [Path(source)]
         if os.path.isdir(source):

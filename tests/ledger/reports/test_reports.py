@@ -1,7 +1,4 @@
-import os
 import re
-import shutil
-import subprocess
 from xml.etree import ElementTree
 
 import pytest
@@ -11,22 +8,15 @@ from boundkit.ledger.reports.junit import junit
 from boundkit.ledger.reports.page import page
 
 HOSTILE = '<img src=x onerror="alert(1)">[bold]&\x1b[2J'
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-# The page forbids scripts, so a frame around it does the measuring.
-FRAME = """<iframe src="report.html" style="width:360px"></iframe><output></output><script>
-onload = () => {
-  const page = frames[0].document, all = (s) => [...page.querySelectorAll(s)];
-  const [above, below] = all("mfrac > *").map(e => e.getBoundingClientRect());
-  const proof = page.querySelector("details"), folded = proof.offsetHeight;
-  proof.querySelector("summary").click();
-  document.querySelector("output").textContent = [
-    page.documentElement.scrollWidth <= page.documentElement.clientWidth && "fits",
-    above.bottom <= below.top && "stacked",
-    proof.offsetHeight > folded && "unfolds",
-    all("img").length == 2 && all("img").every(i => i.naturalWidth > 0) && "drawn",
-    all("a").every(a => page.getElementById(a.hash.slice(1))) && "linked",
-  ].join(" ");
-};</script>"""
+MEASURE = """
+const [above, below] = all("mfrac > *").map(e => e.getBoundingClientRect());
+const proof = page.querySelector("details"), folded = proof.offsetHeight;
+proof.querySelector("summary").click();
+return {
+  stacked: above.bottom <= below.top,
+  unfolds: proof.offsetHeight > folded,
+  drawn: all(".plot image").filter(e => e.getBoundingClientRect().width > 200).length == 2,
+};"""
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +52,7 @@ def test_the_page_starts_with_the_summary_and_needs_nothing_else(report):
     assert (
         " ".join(headings) == "summary errors failures errata-as-recorded theorems all-steps rerun"
     )
-    assert not re.search(r"<script|<link|https?:|@import|url\(", text)
+    assert not re.search(r"<script|<link|https?:|@import|url\((?!data:)", text)
     assert "a &lt;b&gt;.py" in text
 
 
@@ -81,14 +71,5 @@ def test_junit_passes_only_what_was_checked(report):
     assert "at x = 0" in root.find(".//failure").text
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
-def test_the_page_works_in_a_narrow_browser(report, tmp_path):
-    (tmp_path / "report.html").write_text(page(report, "boundkit check"), "utf-8")
-    (tmp_path / "frame.html").write_text(FRAME)
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-    flags += ["--disable-background-networking", "--disable-component-update"]
-    flags += ["--allow-file-access-from-files", "--dump-dom"]
-    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    profile, frame = f"--user-data-dir={tmp_path / 'profile'}", (tmp_path / "frame.html").as_uri()
-    shown = subprocess.run([CHROMIUM, *flags, profile, frame], capture_output=True, timeout=120)
-    assert b"<output>fits stacked unfolds drawn linked</output>" in shown.stdout
+def test_the_page_works_in_a_narrow_browser(report, browse):
+    assert browse(page(report, "boundkit check"), MEASURE) == "fits linked stacked unfolds drawn"
