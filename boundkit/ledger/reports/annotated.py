@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -64,6 +65,12 @@ class Annotated:
         for finding in part.findings:
             if finding.step.link:
                 self._links.setdefault(finding.step.link.place, []).append(finding)
+        self._comings = Counter(
+            place
+            for block in document.blocks
+            if isinstance(block, Formula)
+            for place in self._links.keys() & {block.place, *block.places}
+        )
         self._premises = {source.place for f in part.findings for source in f.premises}
         self._labelled: dict[str, tuple[str, Passage, str]] = {}  # its name, home and anchor
         self._open = [Passage("paper")]
@@ -170,11 +177,12 @@ class Annotated:
         self._put(piece, formula.place)
         paragraph = self._paragraph()
         for place in dict.fromkeys([formula.place, *formula.places]):
-            # A formula with an undecided conditional comes twice, with a link for each reading.
-            waiting = self._links.get(place, [])
-            count = max(1, len(formulas.signs_at(formula, place))) if waiting else 0
-            piece.findings += waiting[:count]
-            del waiting[:count]
+            if waiting := self._links.get(place):
+                # A formula may come twice, as for an undecided conditional. The last has the rest.
+                self._comings[place] -= 1
+                count = len(formulas.signs_at(formula, place)) if self._comings[place] else None
+                piece.findings += waiting[:count]
+                del waiting[:count]
             if place in self._premises:
                 self.anchors[place], paragraph.matters = piece.anchor, True
         paragraph.matters |= bool(piece.findings)

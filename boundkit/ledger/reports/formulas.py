@@ -66,6 +66,9 @@ def rows(
         latex = f"{latex[:start]} {slot}{latex[end:]}"
     if not formula.display:
         return [Row([setter.cell(latex + lost + setter.words(stop), Row())])]
+    if "eqnarray" in formula.environment:  # its sign has a column of its own
+        lines = (_split(line, "&") for line in _split(latex, "\\\\"))
+        latex = "\\\\".join(f"{first}&{' '.join(rest)}" for first, *rest in lines)
     return list(setter.rows(latex + lost))
 
 

@@ -71,7 +71,7 @@ _ALPHABETS = {
     "monospace": "MONOSPACE",
 }
 # The library's characters for accents, and those that the font has for them.
-_ACCENTS = {"^": "ˆ", "~": "˜", "―": "\u0305", "¯": "¯", "→": "\u20d7"}
+_ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯", "→": "\u20d7"}
 _FENCES = frozenset("()[]{}|‖⟨⟩⌊⌋⌈⌉")
 _CLOSING = frozenset(")]}|‖⟩⌋⌉!")
 _LIMITS = frozenset("∑∏⋃⋂⨁⨂")
@@ -207,6 +207,10 @@ def _as_tex_sets_it(element: Element) -> None:
         if _text(children[0]) in _LIMITS or _is_function(children[0]):
             children[0].set("movablelimits", "true")
             element.tag = "munder" if element.tag == "msub" else "munderover"
+    if element.tag == "mover" and children and _text(children[-1]) == "―":
+        # No browser stretches an overline reliably, so the style sheet draws it as a border.
+        element.remove(children[-1])
+        element.tag, element.attrib = "menclose", {"notation": "top"}
     if element.tag == "mover" and children and _text(children[-1]) in _ACCENTS:
         element.set("accent", "true")
         children[-1].text = _ACCENTS[_text(children[-1])]

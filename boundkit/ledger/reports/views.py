@@ -195,14 +195,14 @@ class View:
 
     def proof(self, finding: Finding) -> str:
         """Of a step that is proved, if only under conditions; or of a suspect, once edited."""
-        results = [finding.result, *(r.proof for r in finding.repairs if finding.step.link)]
-        for result in results:
-            if result is not None and result.verdict == "proved":
-                text = "\n".join([str(result.claim), result.proof, *trust(result)])
-                if link := finding.step.link:
-                    text = re.sub(r"\batom_\w+", lambda name: link.named(name[0]), text)
-                return text
-        return ""
+        is_edited = finding.verdict == "suspect" and finding.repairs
+        result = finding.repairs[0].proof if is_edited else finding.result
+        if result is None or result.verdict != "proved":
+            return ""
+        text = "\n".join([str(result.claim), result.proof, *trust(result)])
+        if (link := finding.step.link) is None:
+            return text
+        return re.sub(r"\batom_\w+", lambda name: link.named(name[0]), text)
 
     def plot(self, finding: Finding) -> Plot:
         result = finding.result

@@ -112,6 +112,15 @@ def test_a_link_proved_from_an_open_one_is_marked_apart():
     assert marks[1:] == ["(✓)"]
 
 
+def test_a_premise_in_a_shared_chapter_is_found_from_either_paper(write):
+    write("shared.tex", r"We know that $2f(x) < 1$.")
+    for name in ("long", "short"):
+        write(f"{name}.tex", r"\begin{document} \input{shared} Hence $2f(x) < 2$. \end{document}")
+    text = page(check(".", jobs=1), "boundkit check .")
+    targets = re.findall(r'<a class="place" href="#(.*?)"', text)
+    assert [f'id="{target}"' in text for target in set(targets)] == [True, True]
+
+
 def test_the_font_comes_with_its_licence():
     fonts = resources.files("boundkit.ledger.reports") / "fonts"
     assert "GUST Font License" in (fonts / "LICENSE.txt").read_text("utf-8")

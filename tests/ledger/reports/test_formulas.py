@@ -118,6 +118,7 @@ def test_markup_in_a_formula_stays_text(command):
             r"\begin{equation}\label{e}\begin{split} 2a &< b \\ &< c \end{split}.\end{equation}",
             ["2a & [<]b", " & [<]c. #e"],
         ),
+        (r"\begin{eqnarray} 2a &<& b \\ &<& c \end{eqnarray}", ["2a & [<]b", " & [<]c"]),
         (r"\[ \odd{a} \le 2 \]", [r"\odd{a}  [≤] 2"]),
     ],
 )
