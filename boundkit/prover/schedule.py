@@ -31,6 +31,7 @@ from boundkit.prover.strategies import (
     tidy,
 )
 
+DENSE = 6  # variables, up to which all Bernstein coefficients of a box are few enough
 SHORT = 8  # nodes of a conclusion
 POLYNOMIAL = {"var", "num", "neg", "add", "sub", "mul", "div", "pow"}
 
@@ -147,10 +148,8 @@ def _algebraic(goal: Goal) -> Sequence[Strategy]:
     solvers: list[Strategy] = [structure.evident_factors, boxes.taylor_models, bisect.bounded]
     if any(_is_surface(p, goal.prop.term) for p in goal.conditions):
         first += sharp  # substituting for a variable would break the symmetry, or bring in a root
-    elif (
-        operations(goal.prop.term) <= POLYNOMIAL
-    ):  # on a box, its own coefficients do better than models
-        solvers[1:1] = sharp
+    elif operations(goal.prop.term) <= POLYNOMIAL and len(goal.free) <= DENSE:
+        solvers[1:1] = sharp  # on a box, its own coefficients do better than models
     else:
         solvers += sharp
     solvers.append(smt.polynomial)

@@ -35,6 +35,7 @@ Z3_WORK = 150 * MS  # for its first try at a goal
 Z3_SIZES = (0, 1_100, 1_100, 10_000, 100_000)
 Z3_EASY_SIZE, Z3_BRIEF_WORK = 100, 30 * MS  # above this size, its later steps can take minutes
 LEVEL_WORK = (150 * MS, 1_500 * MS, math.inf)  # for a certificate, at each level of the search
+GLANCE = 25 * MS  # in the first round, for a goal that other strategies may well simplify
 
 
 @dataclass
@@ -43,6 +44,7 @@ class _Tried:
 
     level: int = -1  # the highest at which the search for a certificate ran to its end
     size: float = math.inf  # as in Z3_SIZES
+    glanced: bool = False
     calls: int = 0  # of Z3
     hopeless: bool = False  # the polynomial constraints have a solution
 
@@ -54,11 +56,24 @@ def _tried(prover: Prover, goal: Goal, instances: tuple[Instance, ...]) -> _Trie
     return _TRIED.of(prover).setdefault((goal, len(instances)), _Tried())
 
 
+def _needs_certificate(prover: Prover, goal: Goal) -> bool:
+    """Whether the claim was algebraic from the start, and this goal of it has polynomial conditions
+    and no corners, steps or integers. Then only a certificate is likely to prove it."""
+    claim = prover.stack[0] if prover.stack else goal
+    if not isinstance(claim.conclusion, Prop) or not _is_smooth(goal) or _is_discrete(goal):
+        return False
+    conditions = (u for term in _terms(goal)[1:] for u in unknowns(term))
+    plain = all(unknown.op == "var" or not unknown.free for unknown in conditions)
+    return plain and all(map(is_algebraic, [*_terms(claim), *_terms(goal)]))
+
+
 def certified(prover: Prover, goal: Goal, level: int, instances: tuple[Instance, ...] = ()) -> bool:
     """Prove the goal by steps that exact arithmetic checks."""
     tried, level = _tried(prover, goal, instances), min(level, len(LEVEL_WORK) - 1)
-    if tried.hopeless or tried.level >= level:
+    glance = level == 0 == prover.effort and not _needs_certificate(prover, goal)
+    if tried.hopeless or tried.level >= level or (glance and tried.glanced):
         return False
+    tried.glanced = True
 
     def search() -> bool:
         refuter, cut_short = Refuter(prover, goal, instances, level), prover.cut_short
@@ -70,11 +85,11 @@ def certified(prover: Prover, goal: Goal, level: int, instances: tuple[Instance,
         ).prove():
             return True
         tried.hopeless = refuter.decided
-        if cut_short == prover.cut_short or level == 0:
+        if cut_short == prover.cut_short or (level == 0 and not glance):
             tried.level = level
         return False
 
-    return prover.attempt(search, 1, LEVEL_WORK[level])
+    return prover.attempt(search, 1, GLANCE if glance else LEVEL_WORK[level])
 
 
 def _ask_z3(
@@ -117,7 +132,7 @@ def arithmetic(
         return True
     if (tried := _tried(prover, goal, instances)).hopeless:
         return False
-    level = prover.effort if patience >= 1 else prover.effort // 2
+    level = prover.effort if patience >= 1 else prover.effort // 3
     if tried.size > Z3_SIZES[prover.effort]:
         prover.cut_short += 1
     elif on_trust := _ask_z3(prover, goal, instances, patience):
@@ -136,7 +151,7 @@ def _is_discrete(goal: Goal) -> bool:
 
 def _is_smooth(goal: Goal) -> bool:
     """Otherwise a long search is better spent on each of its cases."""
-    return operations(goal.prop.term).isdisjoint(("abs", "min", "max"))
+    return operations(goal.prop.term).isdisjoint(("abs", "min", "max", "floor", "ceil"))
 
 
 def quickly(prover: Prover, goal: Goal) -> Options:
@@ -157,10 +172,10 @@ def quickly(prover: Prover, goal: Goal) -> Options:
 def thoroughly(prover: Prover, goal: Goal) -> Options:
     """A claim that is algebraic from the start gets the next round's search for a certificate,
     since little else could prove it. It wins `(a^2 + b^2 + c^2)^2 >= 3*(a^3*b + b^3*c + c^3*a)`."""
-    claim = prover.stack[0]
-    if _is_smooth(goal) and len(goal.free) > 1 and isinstance(claim.conclusion, Prop):
-        if all(map(is_algebraic, [*_terms(claim), *_terms(goal)])):
-            yield partial(certified, prover, goal, prover.effort + 1)
+    roots = any(unknown.op != "var" for unknown in unknowns(goal.prop.term))
+    fewest = 3 if roots else 2  # with fewer variables, squaring or differentiating is quicker
+    if len(goal.free) >= fewest and _needs_certificate(prover, goal):
+        yield partial(certified, prover, goal, prover.effort + 1)
 
 
 def polynomial(prover: Prover, goal: Goal) -> Options:
