@@ -151,6 +151,8 @@ def test_linear():
     refused("a != 0", linear("1 = 0", ("1/a", zero)), "a = 0")
     refused("nothing shows", by("abs(a) = a", "linear", given=(says("a > 0"),)))
     refused("no relation", by("subset(S, S)", "linear"))
+    whole = assume("subset(S, S)")
+    refused("no relations", linear("a >= b", ("1", whole)), "subset(S, S)")
     either = says("a >= b or b >= a")
     refused(
         "no relations",
@@ -376,6 +378,11 @@ def test_unknown_rules_and_later_premises():
         certificate["steps"][1]["from"] = places
         with pytest.raises(Rejected, match="earlier step"):
             replay(certificate)
+    with pytest.raises(Rejected, match="no certificate"):
+        replay([certificate])
+    for name in (7, "a\ntrusts nothing"):
+        cited = Lemma(Sequent((says("a = a"),)), name=name)
+        refused("name is text", instance("a = a", cited))
     for field, value in (("format", 1), ("format", 2.0), ("method", "model")):
         with pytest.raises(Rejected, match="no proof about objects"):
             replay(claiming(follows("a = a")) | {field: value})

@@ -87,6 +87,13 @@ def semidefinite_spectrum(m: Node) -> Instance:
     return [node("semidefinite", m)], [*shown, at_most(largest, node("trace", m))]
 
 
+@law("the eigenvalues of a semidefinite matrix", HORN, (A, u))
+def semidefinite_image(m: Node, x: Node) -> Instance:
+    low, high = (node(op, m) * _quadratic(m, x) for op in _EXTREMES)
+    image = _norm(m * x) ** 2
+    return [node("semidefinite", m)], [at_most(low, image), at_most(image, high)]
+
+
 @law("a non-negative quadratic form", DEFINITION, (A,))
 def becomes_semidefinite(m: Node) -> Instance:
     each = _for_all_vectors(m, lambda x: at_most(0, _quadratic(m, x)))

@@ -30,7 +30,7 @@ def _minor(m: Node, rows: list[int], columns: list[int]) -> Node:
     if not rows:
         return ONE
     terms = [
-        (-1) ** place
+        number((-1) ** place)
         * node("entry", m, rows[0], j)
         * _minor(m, rows[1:], [c for c in columns if c != j])
         for place, j in enumerate(columns)

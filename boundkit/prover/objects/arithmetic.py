@@ -17,6 +17,7 @@ from boundkit.objects.nodes import FALSE, Node, node
 from boundkit.objects.normal import Form, Monomial
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.polynomials import (
+    Exponent,
     as_node,
     constant,
     is_compound,
@@ -82,6 +83,8 @@ def combine(space: Space, goal: Node, *, nonlinear: bool = True) -> Step | None:
     state = ("combined", goal, len(space.facts), len(space.given), nonlinear)
     if not space.is_new(*state):
         return None
+    if kind == ">=" and nonlinear and (step := _one_square(space, goal, rows, target)):
+        return step
     identities = list(space.identities([target, *(row.form for row in rows)])) if nonlinear else []
     for usable in [rows, rows + identities] if identities else [rows]:
         for found in _widening(space, Products(space.algebra, usable), kind, target):
@@ -90,6 +93,30 @@ def combine(space: Space, goal: Node, *, nonlinear: bool = True) -> Step | None:
             if not nonlinear:
                 return None
     return None
+
+
+def _one_square(space: Space, goal: Node, rows: list[Row], target: Form) -> Step | None:
+    """The goal as a multiple of one square, once denominators are cleared."""
+    algebra = space.algebra
+    if not any(k < 0 and is_compound(a) for powers, _ in target for a, k in powers):
+        return None
+    for row in (row for row in rows if row.facts[0].by_law == "square"):
+        pivots = [p[0] for (p, _), c in row.form.items() if c == 1 and len(p) == 1 and p[0][1] == 2]
+        weight = _cofactor(target, pivots[0]) if pivots else {}
+        if weight and algebra.is_zero(minus(target, algebra.times(weight, row.form))):
+            sign = space.context.guess(at_most(0, as_node(weight)), LAWFUL)
+            product = Row(target, ">=", (sign, *row.facts))
+            return sign.step() and space.linear(goal, [(product, fmpq(1))], space.given)
+    return None
+
+
+def _cofactor(form: Form, power: tuple[Node, Exponent]) -> Form:
+    """What multiplies a power of an atom in a real form."""
+    return {
+        (tuple(other for other in powers if other != power), ()): c
+        for (powers, _), c in form.items()
+        if power in powers
+    }
 
 
 def _widening(space: Space, products: Products, kind: str, target: Form) -> Iterator[list[Row]]:

@@ -71,6 +71,13 @@ def _by_choice(space: Space, goal: Node, fact: Fact) -> Step | None:
     return context.by_law(goal, "choice", (statement, goal), space.depth, [fact])
 
 
+def _divisors(space: Space) -> list[Node]:
+    """The length of a chord, by which a point's share of it is divided."""
+    shares = [row.form for row in space.rows() if row.facts[0].by_law == "chord"]
+    found = [a for form in shares for powers, _ in form for a, k in powers if k < 0]
+    return list(dict.fromkeys(found))[:1]
+
+
 def _alternatives(space: Space) -> Iterator[tuple[Fact | None, list[Node]]]:
     target = space.target
     atoms = list(ground_terms(*atoms_of(target)))
@@ -91,6 +98,9 @@ def _alternatives(space: Space) -> Iterator[tuple[Fact | None, list[Node]]]:
         for x, y in combinations(points_of(space, fact.statement.args[0])[:MAX_TRIED], 2):
             if space.form(x - y):
                 yield None, [at_most(x, y), below(y, x)]
+    for divisor in _divisors(space):
+        if not space.context.prove(below(0, divisor), GROUND):
+            yield None, [below(0, divisor), at_most(divisor, 0)]
     for term in space.having("maximum", "minimum"):
         (reached,) = LAWS["extreme_is_reached"].statement(term)[1]
         yield (

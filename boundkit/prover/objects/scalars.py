@@ -17,7 +17,7 @@ from boundkit.kernel.terms import ARITY, BINDERS
 from boundkit.kernel.work import MS, work_left
 from boundkit.objects.binding import at_most, equal, is_explicit
 from boundkit.objects.naming import Naming, is_scalar
-from boundkit.objects.nodes import FALSE, Node, rebuilt, subterms
+from boundkit.objects.nodes import FALSE, Node, node, rebuilt, subterms
 from boundkit.objects.normal import Algebra
 from boundkit.objects.normal.polynomials import as_node
 from boundkit.objects.rules import Step
@@ -53,12 +53,16 @@ def _restated(space: Space, fact: Fact) -> Fact:
 
 
 def _about_names(space: Space, names: Sequence[Node]) -> list[Fact]:
-    """What naming would forget: signs, and the squares of norms and indicators."""
+    """What naming would forget: signs, the squares of norms, and Cauchy–Schwarz."""
     found = []
     for atom in names:
         if not atom.is_variable and space.algebra.atom_sign(atom):
             found.append(at_most(0, atom))
-        if atom.op == "indicator":
+        if atom.op == "inner":
+            x, y = (node("norm", side) for side in atom.args)
+            if x in names and y in names:
+                found.append(at_most(atom**2, x**2 * y**2))
+        elif atom.op == "indicator":
             found.append(at_most(atom, 1))
         elif rule := atom.op in ("norm", "frobenius") and space.algebra.expansion(atom):
             found.append(equal(atom**2, as_node(rule[1])))

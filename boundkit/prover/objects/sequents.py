@@ -209,9 +209,8 @@ def search(
 def contradiction(sequent: Sequent, work: float) -> Proof | None:
     """A replayed proof that the hypotheses plainly contradict each other."""
     with suppress(OutOfWork, *UNUSABLE), work_limit(math.inf), work_limit(work):
-        return (absurd := _context(sequent, sequent).exactly(FALSE, INSTANCES)) and _replayed(
-            sequent, "vacuous", [absurd]
-        )
+        if absurd := _context(sequent, sequent).exactly(FALSE, INSTANCES):
+            return _replayed(sequent, "vacuous", [absurd])
     return None
 
 

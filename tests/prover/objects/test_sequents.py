@@ -19,6 +19,13 @@ S = f"a, b: sequence, {N}"
 # The law that the proof must use, the claim, and an edit that makes it false.
 CLAIMS = [
     ("square", f"inner(x, y) <= c*norm(x)^2/2 + norm(y)^2/(2*c) for {V}, c > 0", "(2*c)", "(4*c)"),
+    ("square", f"norm(x + y)^2 <= norm(x)^2/t + norm(y)^2/(1 - t) for {V}, 0 < t < 1", "/t", ""),
+    (
+        "chord",
+        f"f((x + y + z)/3) <= (f(x) + f(y) + f(z))/3 for {F}, z: vector(d), f convex",
+        "<=",
+        ">=",
+    ),
     ("squares", f"norm(x - y)^2 <= 4*r^2 for {V}, norm(x) <= r, norm(y) <= r", "4*", "3*"),
     (
         "roots",

@@ -44,6 +44,7 @@ DEFINITIONS: Sequence[Offer] = (
     ranges.extremes,
     instantiate,
     reals.integers,
+    reals.pinned,
     reals.both_sides,
     ranges.align,
     ranges.counts,

@@ -10,7 +10,7 @@ from itertools import permutations
 from boundkit.objects.binding import INFINITIES, at, renamed
 from boundkit.objects.laws.functions import slope
 from boundkit.objects.nodes import ONE, OO, Node, Symbol, node, substitute, subterms
-from boundkit.objects.normal.polynomials import as_node, minus
+from boundkit.objects.normal.polynomials import as_node, constant, minus
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import INSTANCES, UNUSABLE
 from boundkit.prover.objects.matching import match, same, triggers
@@ -169,8 +169,22 @@ def _offer_property(space: Space, fact: Node) -> None:
                 if space.form(x - y):
                     space.offer("tangent", fact, x, y)
         for z in _distinct(space, valued):
-            for x, y, share in combinations(space, z, _distinct(space, valued)):
-                space.offer("chord", fact, x, y, share)
+            _offer_chords(space, fact, z, [x for x in _distinct(space, valued) if x is not z])
+
+
+def _offer_chords(space: Space, fact: Node, z: Node, points: list[Node]) -> None:
+    """Between two of the points; or between the first and a mixture of the others."""
+    found = list(combinations(space, z, points))
+    for x, y, share in found:
+        space.offer("chord", fact, x, y, share)
+    if not found and len(points) > 2 and len(first := space.form(points[0])) == 1:
+        ((monomial, c),) = first.items()
+        weight = space.form(z).get(monomial, 0) / c
+        if 0 < weight < 1:
+            share = as_node(constant(weight))
+            rest = space.algebra.normal((z - share * points[0]) / (1 - share))
+            space.offer("chord", fact, points[0], rest, share)
+            _offer_chords(space, fact, rest, points[1:])
 
 
 def _offer_smooth(space: Space, fact: Node, sloped: list[Node], points: list[Node]) -> None:

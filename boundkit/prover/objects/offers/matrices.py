@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations_with_replacement, permutations
+from itertools import combinations, permutations
 
 from boundkit.objects.nodes import Node, node
 from boundkit.objects.normal.polynomials import as_node, is_compound, word_node, word_of
@@ -65,6 +65,7 @@ def _vectors(space: Space) -> list[Node]:
 
 def _sandwiches(space: Space) -> None:
     """<x, U^T U x> is a square, and <x, U^T A U x> is >= 0 if A is semidefinite."""
+    images = []
     for term in space.having("inner", "trace"):
         word = word_of(term.args[-1])
         half = word[(len(word) - (term.op == "inner")) // 2 :]
@@ -74,8 +75,13 @@ def _sandwiches(space: Space) -> None:
         elif term.args[0] is word[-1] and len(word) > 2:
             if len(word) % 2:
                 space.offer("square", node("norm", word_node(half)))
+                images.append(word_node(half))
             else:
                 space.offer("semidefinite", half[0], word_node(half[1:]))
+    for x, y in combinations(list(dict.fromkeys(images))[:MAX_VECTORS], 2):
+        with suppress(*UNUSABLE):
+            space.offer("square", node("norm", x + y))
+            space.offer("square", node("norm", x - y))
 
 
 def bounds(space: Space) -> None:
@@ -93,9 +99,11 @@ def bounds(space: Space) -> None:
             space.offer("semidefinite", matrix, x)
         if spectra or sized or traced:
             space.offer("semidefinite_spectrum", matrix)
-        for x, y in combinations_with_replacement(vectors, 2):
-            if x is not y:
-                space.offer("semidefinite_cauchy_schwarz", matrix, x, y)
+            for x in vectors:
+                space.offer("semidefinite_image", matrix, x)
+        for x, y in combinations(vectors, 2):
+            space.offer("semidefinite_cauchy_schwarz", matrix, x, y)
+            with suppress(*UNUSABLE):
                 space.offer("semidefinite", matrix, x - y)
                 space.offer("semidefinite", matrix, x + y)
     for matrix in distinct(space, [*spectra, *sized])[:MAX_MATRICES]:

@@ -173,14 +173,13 @@ def potentials(space: Space) -> None:
         for first in firsts[:1] if is_finite(domain) else ():
             squares = [t for t in written if t.op == "pow" and first in subterms(t.args[0])]
             for term in (squares or [first])[:2]:
-                member = partial(_at_index, term, first)
                 space.note(
-                    bind("sum", domain, lambda k, member=member: member(k + 1)), member(high + 1)
+                    bind("sum", domain, partial(_at_next, term, first)), _at_next(term, first, high)
                 )
 
 
-def _at_index(term: Node, member: Node, index: Node) -> Node:
-    return replaced(term, member, rebuilt(member, (*member.args[:-1], index)))
+def _at_next(term: Node, member: Node, index: Node) -> Node:
+    return replaced(term, member, rebuilt(member, (*member.args[:-1], index + 1)))
 
 
 def closed_forms(space: Space) -> None:

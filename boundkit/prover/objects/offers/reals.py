@@ -8,7 +8,7 @@ from itertools import combinations, islice, permutations
 
 from flint import fmpq
 
-from boundkit.objects.binding import at_most, bind
+from boundkit.objects.binding import at_most, bind, equal
 from boundkit.objects.domains import EXTREMES
 from boundkit.objects.laws import LAWS
 from boundkit.objects.nodes import ONE, OO, ZERO, Node, everything, node, rebuilt
@@ -37,6 +37,16 @@ def integers(space: Space) -> None:
         if exponent.free and exponent.free <= whole and space.form(exponent).get(((), ()), 0) >= 1:
             if space.algebra.sign(space.form(base)) != ">":
                 space.establish("next_power", base, space.algebra.normal(exponent - 1))
+
+
+def pinned(space: Space) -> None:
+    """Within a case, a letter that is >= 0 may have to be 0."""
+    for term in (
+        [t for t in space.terms if t.is_variable and t.sort == REAL] if space.context.opened else ()
+    ):
+        if space.algebra.atom_sign(term) == ">=" and space.is_new("pinned", term):
+            if step := space.context.prove(equal(term, 0), GROUND):
+                space.add(space.context.proved(step), rewrite=True)
 
 
 def both_sides(space: Space) -> None:

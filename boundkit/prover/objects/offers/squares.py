@@ -79,6 +79,13 @@ def divided(space: Space, form: Form, divisor: Form) -> Form | None:
     return None
 
 
+def _over(space: Space, form: Form, divisor: Form) -> Form | None:
+    """form/divisor, exactly or with a denominator that is known to be positive."""
+    if (quotient := divided(space, form, divisor)) or space.algebra.sign(divisor) != ">":
+        return quotient
+    return space.algebra.times(form, space.algebra.power(divisor, -1))
+
+
 def _degree(monomial: Monomial) -> tuple[Exponent, list[tuple[int, Exponent]]]:
     powers, _ = monomial
     return sum(k for _, k in powers), [(atom.key, k) for atom, k in powers]
@@ -110,7 +117,7 @@ def _complete(space: Space, form: Form, *, repeat: bool) -> None:
             ):
                 if x.sort != REAL and (unit := divided(space, w, a) if a else w):
                     _offer(space, total([letter(x), unit]), x)
-            if a and (shift := divided(space, scaled(w, HALF), a)):
+            if a and (shift := _over(space, scaled(w, HALF), a)):
                 root = total([letter(x), shift])
                 _offer(space, root, x)
                 if repeat and source is rest:
