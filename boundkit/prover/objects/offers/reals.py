@@ -17,7 +17,7 @@ from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
 from boundkit.objects.normal.polynomials import as_node, is_compound, minus, scaled, value_of
 from boundkit.objects.rules import Step
-from boundkit.objects.sorts import BINDER_RULES
+from boundkit.objects.sorts import BINDER_RULES, REAL
 from boundkit.prover.objects.context import GROUND, INSTANCES, LAWFUL, Fact
 from boundkit.prover.objects.matching import ground_terms
 from boundkit.prover.objects.products import Row
