@@ -32,7 +32,7 @@ PROPERTIES = frozenset(
 )
 KEYWORDS = frozenset(["for", "if", "as", "in", "and", "or", "uniformly"])
 # A claim may declare one of these as a variable, if it has no use for the constant.
-CONSTANTS = ("e", "pi", "oo", "true", "false", "identity")
+CONSTANTS = ("e", "pi", "oo", "inf", "true", "false", "identity")
 
 
 def spelling(op: str) -> str:

@@ -23,7 +23,7 @@ _NOTHING = Token("end", "", 0, 0)
 
 
 def read_letters(source: Source, tokens: Sequence[Token], known: Collection[str]) -> list[Token]:
-    tokens = _phrases(source, _italic_functions(tokens), known)
+    tokens = _phrases(source, italic_functions(tokens), known)
     reader = _Letters(source, tokens, known)
     return [piece for position in range(len(tokens)) for piece in reader.read(position)]
 
@@ -36,7 +36,7 @@ def refuse_hidden_products(source: Source, tokens: Sequence[Token], known: Colle
             raise reader.product_or_name(token, pieces)
 
 
-def _italic_functions(tokens: Sequence[Token]) -> list[Token]:
+def italic_functions(tokens: Sequence[Token]) -> list[Token]:
     """Letters from Unicode's mathematical alphabets are variables, unless they spell a function."""
     result: list[Token] = []
     for token in tokens:

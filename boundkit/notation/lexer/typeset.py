@@ -9,6 +9,7 @@ from dataclasses import replace
 from boundkit.notation.functions import BARE
 from boundkit.notation.greek import GREEK_NAMES
 from boundkit.notation.lexer.layout import outward_brackets
+from boundkit.notation.lexer.letters import italic_functions
 from boundkit.notation.lexer.scanner import scan
 from boundkit.notation.lexer.typography import as_printed
 from boundkit.notation.tokens import Source, Token
@@ -22,7 +23,7 @@ _CONNECTIVES = re.compile(
     r"otherwise|else|iff|using|from|is|are|in|on|let|i\.e\.?"
 )
 _LOOSE_WORDS = re.compile(
-    r"(?i)and|or|if|for|all|any|let|be|is|are|as|in|we|on|of|it|the|has|[a-z]*[aeiou][a-z]*(?<=....)"
+    r"(?i)and|or|if|for|all|any|let|be|is|are|as|in|we|on|of|it|the|has|set|put|[a-z]*[aeiou][a-z]*(?<=....)"
 )
 _RELATIONS = {
     "⪯": r"⪯ \preceq \preccurlyeq",
@@ -44,7 +45,8 @@ _OTHER_RELATIONS = re.compile(
     r"vdash|longmapsto|leftrightarrow|rightharpoonup|lessgtr|gtrless|precsim|succsim|not)"
 )
 _LETTERS = (r"\varsigma", r"\varpi", r"\varkappa", r"\hbar", r"\imath", r"\jmath")
-_LONGEST_PRODUCT = 3  # letters side by side, outside LaTeX
+_SPELLED_LETTERS = GREEK_NAMES - {"Pi"} | {"eps"}  # Mathematica's Pi is a number
+_SPELLED_OPERATORS = BARE | {"abs", "tr"}
 _COMMAND_BEFORE = re.compile(r"\\[A-Za-z]+\*?\s*\{$")
 _LONGEST_COMMAND = 20  # characters
 _TAKING_ONE = ("_", "^", "frac", "sqrt", "accent")
@@ -82,7 +84,7 @@ def typeset_tokens(
     """
     tokens = [_classified(source, t, variants) for t in _with_text(source, scan(source))]
     if loose_words:
-        tokens = list(_without_markup(source, tokens))
+        tokens = list(_without_markup(source, italic_functions(tokens)))
     tokens = list(_letter_by_letter(tokens if typed else list(_digit_by_digit(tokens))))
     return as_printed(outward_brackets(tokens))
 
@@ -90,24 +92,30 @@ def typeset_tokens(
 def _without_markup(source: Source, tokens: Sequence[Token]) -> Iterator[Token]:
     """In text with no dollar signs, words stand among the formulas, and names need no backslash."""
     in_latex = "\\" in source.text
+    alone = {t.text for t in tokens if t.kind in ("letters", "letter") and not t.text[1:]}
     for position, token in enumerate(tokens):
-        around = source.text[token.start - 1 : token.start] + source.text[token.end : token.end + 1]
         before = tokens[position - 1].text if position else ""
+        around = source.text[token.start - 1 : token.start] + source.text[token.end : token.end + 1]
+        apart = not around.strip(" ,.:\n")
         if token.kind != "letters":
             times = token.text == "∗" and not in_latex and before != "^"
             yield token.becomes("*") if times else token
-        elif token.text in GREEK_NAMES or token.text == "eps":
-            yield token.becomes("name", token.text)
-        elif token.text in BARE or token.text in ("abs", "tr"):
-            yield token.becomes("operator", token.text)
         elif token.text in ("R", "Z", "N") and before in ("in", "∈") and not in_latex:
             yield token.becomes("set", token.text)
-        elif _LOOSE_WORDS.fullmatch(token.text) and not around.strip(" ,.:\n"):
-            yield token.becomes("text", token.text)
-        elif len(token.text) > _LONGEST_PRODUCT and not in_latex:
-            yield token.becomes("operator", token.text)
-        else:
+        elif not token.text[1:]:
             yield token
+        elif before in ("_", "^") and not in_latex:
+            raise source.error(f"put this script in braces, as in {before}{{{token.text}}}", token)
+        elif token.text in _SPELLED_LETTERS:
+            yield token.becomes("name", token.text)
+        elif token.text in _SPELLED_OPERATORS or _ITALIC_NAMES.fullmatch(token.text):
+            yield token.becomes("operator", token.text)
+        elif apart and _LOOSE_WORDS.fullmatch(token.text):
+            yield token.becomes("text", token.text)
+        elif in_latex or alone.issuperset(token.text) or token.text.isupper():
+            yield token
+        else:
+            raise source.error(f"the word {token.text!r} is not understood here", token)
 
 
 def _classified(source: Source, token: Token, variants: Collection[str]) -> Token:

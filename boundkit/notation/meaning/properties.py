@@ -116,6 +116,16 @@ def _property(reading: Reading, name: str, subject: Expr, parameters: Sequence[E
         )
     if name in ("minimiser", "maximiser"):
         return _optimiser(reading, "<=" if name == "minimiser" else ">=", subject, *parameters)
+    if name.startswith("strictly_"):
+        return _strictly(name.removeprefix("strictly_"), calculus.mapping(reading, subject))
+    if (
+        name == "spectrum"
+        and parameters[0].text == "[ ]"
+        and len(items(parameters[0].args[0])) == 2
+    ):
+        a, (low, high) = reading.term(subject), map(reading.real, items(parameters[0].args[0]))
+        gaps = a - low * identity(), high * identity() - a
+        return conjunction(*(node("semidefinite", gap) for gap in gaps))
     if name == "bounded":
         return _bounded(reading, subject)
     x = reading.term(subject)
@@ -128,6 +138,26 @@ def _property(reading: Reading, name: str, subject: Expr, parameters: Sequence[E
             return node("independent_family", entries)
         return node("forall", node(">", entries.args[0], ZERO), *entries.args[1:])
     raise Unreadable(f"{name.replace('_', ' ')} is not in the notation here", subject)
+
+
+def _strictly(name: str, function: Node) -> Node:
+    """What strictness adds to a function that is monotone, convex or concave."""
+
+    def at_two_points(x: Node, y: Node) -> Node:
+        here, there = at(function, x), at(function, y)
+        if name in ("increasing", "decreasing"):
+            return node("!=", here, there)
+        return node("!=", at(function, (x + y) / 2), (here + there) / 2)
+
+    return _for_distinct(function.args[2], at_two_points)
+
+
+def _for_distinct(domain: Node, statement: Callable[[Node, Node], Node]) -> Node:
+    def with_the_others(x: Node) -> Node:
+        others = bind("such_that", domain, lambda y: node("!=", y, x))
+        return bind("forall", others, lambda y: statement(x, y))
+
+    return bind("forall", domain, with_the_others)
 
 
 def _entries(vector: Node) -> Node | None:
@@ -191,13 +221,7 @@ def _in_pairs(reading: Reading, side: Expr, statement: Callable[[Node, Node], No
     if (family := _family(reading, side)) is None:
         pairs = itertools.combinations(_members(reading, side), 2)
         return conjunction(*itertools.starmap(statement, pairs))
-    domain = family.args[2]
-
-    def with_the_others(i: Node) -> Node:
-        others = bind("such_that", domain, lambda j: node("!=", j, i))
-        return bind("forall", others, lambda j: statement(at(family, i), at(family, j)))
-
-    return bind("forall", domain, with_the_others)
+    return _for_distinct(family.args[2], lambda i, j: statement(at(family, i), at(family, j)))
 
 
 def _weights(reading: Reading, side: Expr, *, signed: bool) -> Node:

@@ -32,6 +32,8 @@ def indexed_above(formulas: Iterable[Expr]) -> set[str]:
     found, plain, lettered = set(), set(), set()
     for formula in formulas:
         bases = {id(e.args[0]) for e in walk(formula) if e.kind == "script"}
+        signs = (e for e in walk(formula) if heads.big_operator(e) == "sum")
+        summed = {name for sign in signs for name in heads.bound_letters(scripts(sign)[1])}
         for expr in walk(formula):
             stem = heads.stem(expr) if id(expr) not in bases else None
             if stem is None or heads.is_word(expr) or stem.rstrip("_") in ("e", "R_bb"):
@@ -42,6 +44,8 @@ def indexed_above(formulas: Iterable[Expr]) -> set[str]:
                 plain.add(stem)
             elif above.kind == "number" and above.text in ("0", "1"):
                 (found if above.text == "0" else lettered).add(stem)
+            elif stem[0].isupper() and stem.endswith("_") and name_of(above) in summed:
+                found.add(stem)  # R_j^k under a sum over k
             elif latin and name_of(above) not in (None, "T", "c") and stem[0].isupper():
                 lettered.add(stem)
     return found | (lettered - plain)

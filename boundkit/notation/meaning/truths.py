@@ -17,7 +17,7 @@ from boundkit.notation.tree.operators import operation
 from boundkit.notation.tree.rows import statements
 from boundkit.objects.binding import at
 from boundkit.objects.nodes import RELATIONS, TRUE, Node, node
-from boundkit.objects.sorts import TRUTH
+from boundkit.objects.sorts import REAL, TRUTH
 
 if TYPE_CHECKING:
     from boundkit.notation.meaning.reading import Reading
@@ -165,6 +165,8 @@ def _related(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
     if sign == "⊆":
         if reading.vocabulary.known(f"{reading.vocabulary.key(left)}#0") in ("vector", "matrix"):
             return TRUE
+        if reading.strict and reading.inference.kind(left) == "set":
+            return node("subset", *(reading.collection(side, REAL) for side in (left, right)))
         return node("implies", reading.truth(left), reading.truth(right))
     if sign == "=" and left.kind == "big" and heads.big_operator(left.args[0]) == "lim":
         return node("=", reading.real(left), ranges.end_point(reading, right))

@@ -528,6 +528,9 @@ class Inference:
 
     def _alike(self, terms: Sequence[Expr]) -> None:
         kinds = [self.kind(term) for term in terms]
+        if "set" in kinds and "real" in kinds:  # only an earlier text had it for a set
+            for term in terms:
+                self._real(term)
         if kind := next((kind for kind in kinds if kind in ARRAYS), None):
             for term in terms:
                 self.demand(term, kind)

@@ -26,7 +26,7 @@ _BINDERS = {name: op for op in BINDER_RULES for name in (op, spelling(op))}
 _GIVEN = {"E": "expectation_given", "P": "probability_given"}
 _OPERATIONS = {
     **{name: op for op, name in SHORT_NAMES.items() if op not in (*BINDER_RULES, *_GIVEN.values())},
-    **{op: op for op in (*RULES, "column", "rows", "symmetric")},
+    **{op: op for op in (*RULES, "column", "rows", "symmetric") if op != "range"},
     "tr": "trace",
 }
 

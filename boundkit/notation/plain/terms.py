@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from boundkit.notation.expr import EMPTY, Expr, scripts
+from boundkit.notation.expr import Expr, scripts
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.terms import alike, number_of
 from boundkit.notation.plain import binders, calls
@@ -29,7 +29,7 @@ from boundkit.objects.nodes import (
 from boundkit.objects.sorts import POINT, REAL, TRUTH, IllSorted, Sort
 from boundkit.objects.spelling import PROPERTIES
 
-_CONSTANTS = {"e": E, "pi": PI, "true": TRUE, "false": FALSE, "identity": identity()}
+_CONSTANTS = {"e": E, "pi": PI, "inf": OO, "true": TRUE, "false": FALSE, "identity": identity()}
 _OPERATIONS = {"add": "add", "sub": "sub", "neg": "neg", "mul": "mul", "dot": "mul", "div": "div"}
 _SIMPLE_SORTS = {"real": REAL, "R": REAL, "truth": TRUTH, "point": POINT}
 _SORTS = "real, vector(d), matrix(m, n), sequence, event, random real or vector(d) -> real"
@@ -150,6 +150,8 @@ class Scope:
         op, last = expr.text, expr.args[-1]
         if op == "mul" and last.kind == "letter" and last.text in (*PROPERTIES, "symmetric"):
             return calls.operation(last.text, [self.term(expr.args[0])])
+        if op == "mul" and not _is_evident_product(*expr.args):
+            raise Unreadable("if this is a product, write it with *", expr)
         operands = [self.term(arg) for arg in expr.args]
         return node(_OPERATIONS[op], *(alike(*operands) if op in ("add", "sub") else operands))
 
@@ -183,11 +185,18 @@ class Scope:
         )
 
 
-def _ill_sorted(fault: IllSorted, expr: Expr = EMPTY) -> Unreadable:
+def _is_evident_product(left: Expr, right: Expr) -> bool:
+    """As 2x and (a + b)(a - b) are. Names side by side are more likely words."""
+    before = left.args[-1] if left.kind == "operation" else left
+    after = scripts(right)[0]
+    is_word = after.kind == "letter" and len(after.text) > 1
+    return scripts(before)[0].kind in ("number", "bracket", "call") and not is_word
+
+
+def _ill_sorted(fault: IllSorted, expr: Expr) -> Unreadable:
     cause = str(fault)
-    return Unreadable(
-        cause + _UNDECLARED if "not a real" in cause or "a real and" in cause else cause, expr
-    )
+    of_a_real = "not a real" in cause or "a real and" in cause
+    return Unreadable(cause + _UNDECLARED if of_a_real else cause, expr)
 
 
 @contextmanager

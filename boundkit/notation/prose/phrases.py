@@ -137,6 +137,11 @@ QUALITIES = table(
         "orthogonal matrix": "orthogonal matrix, orthogonal matrices",
         "perpendicular": "mutually orthogonal",
         "function increasing": "distribution function, cumulative distribution function, cdf",
+        "unit": "unit norm, unit length",
+        "strictly_increasing": "strictly-increasing",
+        "strictly_decreasing": "strictly-decreasing",
+        "strictly_convex": "strictly-convex",
+        "strictly_concave": "strictly-concave",
         "skew": "skew-symmetric, antisymmetric, anti-symmetric",
         "idempotent": "idempotent",
         "matrix symmetric idempotent": "orthogonal projection matrix, orthogonal projector",
@@ -192,6 +197,7 @@ RELATIONAL = table(
     {
         "mean": "mean, expectation, expected value, unbiased estimator of, unbiased estimate of, "
         "an unbiased estimator of, an unbiased estimate of",
+        "spectrum": "eigenvalues in, all eigenvalues in, spectrum in",
         "independent_of": "probabilistically independent of",
         ">=": "bounded below by, bounded from below by",
         "<=": "bounded above by, bounded from above by",

@@ -28,6 +28,7 @@ _OF_FUNCTIONS = (
     "strongly_convex",
 )
 _OF_TERMS = ("invertible", "symmetric", "semidefinite", "definite", "norm")
+_NOUNS = ("set", "real", "function", "random", "vector", "matrix", "integer")
 _NOUN_PHRASE = 5  # words, at most, from a copula to its noun
 _REACH = 8  # words before a letter that may describe it
 
@@ -185,20 +186,8 @@ class _Descriptions:
         while True:
             name, after = phrase_at(self.said, place, phrases.QUALITIES)
             measured, beyond = phrase_at(self.said, place + 1, phrases.MEASURED)
-            if (name is not None and self.at(place) != "all") or (name is not None and joined):
-                if self.at(after) in phrases.CHANGING_THE_SENSE and name not in (
-                    "set",
-                    "real",
-                    "function",
-                    "random",
-                    "vector",
-                    "matrix",
-                    "integer",
-                ):
-                    return names, end
-                if (self.at(after) in ("part", "space", "norm", "field") and name) or (
-                    name == "constant" and self.at(after) == "point"
-                ):
+            if name is not None and (joined or self.at(place) != "all"):
+                if _changes_its_sense(name, self.at(after)):
                     return names, end
                 names += [(part, EMPTY) for part in name.split()]
                 place = end = after
@@ -303,6 +292,14 @@ class _Descriptions:
                 continue
             for place, side in zip(group, sides, strict=True):
                 self.found[place].facts += _facts(name, side, value)
+
+
+def _changes_its_sense(name: str, following: Item) -> bool:
+    """Whether the next word keeps a quality from the subject, as in "convex hull"."""
+    if name in _NOUNS:
+        return following in ("part", "space", "norm", "field")
+    fixed_point = name == "constant" and following == "point"
+    return bool(name) and (fixed_point or following in phrases.CHANGING_THE_SENSE)
 
 
 def _facts(name: str, side: Expr, value: Expr) -> list[Expr]:

@@ -306,6 +306,9 @@ class _Reader:
                 and self.mode != "where"
             ):
                 self.switch("then")
+        after_copula = self.at(place - 1) in ("is", "are", "equals", "becomes")
+        if self.mode in ("if", "for") and place in self.displays and after_copula:
+            self.switch("then")  # "under the null hypothesis, the mean is ..."
         if self.mode in ("let", "choose", "where", "some") and _is_relation(expr):
             if not self.is_brought_in(expr, place):
                 self.switch("then")

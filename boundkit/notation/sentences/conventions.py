@@ -75,7 +75,7 @@ class Conventions:
             event = expr.with_args(base.args[0], below, EMPTY) if below else base.args[0]
             if heads.stem(event) in self.events:
                 return spanning("script", "", [base.args[0], below, Expr("letter", "c")])
-        one = base.args[0] if base.text == "bold" else base
+        one = base.args[0] if (base.kind, base.text) == ("accent", "bold") else base
         if one.text in ("1", "I", "chi") and below and self.is_event(below):
             return expr.with_args(_blackboard(replace(one, kind="number", text="1")), below, above)
         if above.is_sign("+", "-") and name_of(base) and not heads.spelled(base).endswith("_bb"):

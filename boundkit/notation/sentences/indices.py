@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from boundkit.notation.expr import Expr, name_of, relation, scripts, walk
+from boundkit.notation.expr import EMPTY, Expr, items, name_of, relation, scripts, unbracketed, walk
 from boundkit.notation.meaning.patterns import INFINITY, integers
 from boundkit.notation.meaning.ranges import is_index
 from boundkit.notation.meaning.statements import bound_letters, closed, defined_side, free_indices
@@ -25,15 +25,15 @@ def generalised(clause: Clause, claim: Expr, others: Sequence[Clause]) -> list[E
         return [expr]
     conditions = [condition for condition in clause.conditions if condition.opener == "for"]
     bound = {name for condition in conditions for name in condition.subjects}
-    side = defined_side(expr) if clause.opener not in ("suppose", "if") else Expr("empty")
-    if side.kind == "call":
+    side = defined_side(expr) if clause.opener not in ("suppose", "if") else EMPTY
+    if side.kind == "call" and _may_define(side, expr, others):
         bound |= side.args[1].letters & expr.args[2].letters
     ranged = {name for other in others if not other.governs for name in other.subjects}
     unranged = free_indices(expr) - ranged
     bound |= unranged & bound_letters(claim)
     if side.kind == "script" and _has_other_members(claim, side, expr):
         bound |= side.args[1].letters & (free_indices(side) - ranged)
-    bound -= bound_letters(expr) - _shown_freely(expr)
+    bound -= expr.letters - _shown_freely(expr)
     stated = [c.expr for c in conditions if not bound.isdisjoint(c.subjects) or not c.subjects]
     with_range = {name for c in stated if c.kind in ("chain", "quality") for name in c.letters}
     counted = [_counted(name, expr) for name in sorted(bound - with_range) if is_index(name, expr)]
@@ -41,10 +41,19 @@ def generalised(clause: Clause, claim: Expr, others: Sequence[Clause]) -> list[E
     return [closed(expr, bound, [*stated, *counted]), *in_claim]
 
 
+def _may_define(call: Expr, equation: Expr, others: Sequence[Clause]) -> bool:
+    """T(z) = z names a fixed point, and f(a) = 2a a value of a function that has properties."""
+    qualities = (c.expr for c in others if c.expr.kind == "quality" and c.expr.text != "function")
+    described = any(call.args[0] in items(quality.args[0]) for quality in qualities)
+    return not described and unbracketed(call.args[1]) != equation.args[2]
+
+
 def _shown_freely(expr: Expr) -> frozenset[str]:
     """The letters that stand somewhere outside all sums and the like, or in their limits."""
     if expr.kind == "big":
         return scripts(expr.args[0])[2].letters | _shown_freely(expr.args[1]) - bound_letters(expr)
+    if expr.kind == "script" and expr.args[0].kind == "bracket" and expr.args[1].kind == "chain":
+        return expr.letters - heads.bound_letters(expr.args[1])  # (a_k)_{k >= 1}
     if name := name_of(expr):
         return frozenset([name])
     return frozenset().union(*map(_shown_freely, expr.args))

@@ -21,7 +21,7 @@ from boundkit.notation.expr import (
 )
 from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.tree import heads
-from boundkit.notation.tree.lists import Item
+from boundkit.notation.tree.lists import Item, is_range
 
 REALS = Expr("accent", "bb", (Expr("letter", "R"),))
 INTEGERS = Expr("accent", "bb", (Expr("letter", "Z"),))
@@ -36,7 +36,16 @@ _REWORDINGS = {
     r"(?:, )?\beach (?:with|having|of which has)\b": "with",
     rf"(let {_FORMULA}) denote": r"\1 be",
     rf"whose gradient is ({_FORMULA} -lipschitz)(?: continuous)?": r"with \1 gradient",
+    rf"\b(sequences?) ({_FORMULA}) of ((?:[a-z-]+ )*?(?:numbers|reals|vectors))": r"\1 \3 \2",
     r"\b(sequences?) of\b": r"\1",
+    r"\bbe any\b": "be a",
+    r"\band all\b": "and for all",
+    r"\bof unit (norm|length)": r"with unit \1",
+    rf"\bnorm on {_FORMULA}": "norm",
+    rf"({_FORMULA}) -valued (random (?:variable|vector)s?)(?! #)": r"\2 with values in \1",
+    rf"(?<!unbiased )estimator of ({_FORMULA})": r"estimator and let \1 be fixed",
+    r"\b(numbers|reals) with mean\b": r"\1 with average",  # it is no expectation
+    r"\bstrictly (increasing|decreasing|convex|concave)": r"\1 strictly-\1",
     r"\b(?:that |which )?(?:sums?|summing|adds? up|adding up) to (?:one|1)\b": "be summing to one",
     r"(?<=[a-z]) be summing to one": " summing to one",
     r" of the same (?:size|dimensions?|order|length)": "",
@@ -53,6 +62,9 @@ _WITH_A_CONSTANT = re.compile(
     rf"(?:parameter|constant|modulus) ({_FORMULA})"
 )
 _ITS_MINIMISER = re.compile(r"\b(be|is) (?:its|the|a) (?:unique |global )*minimi[sz]er(?! of)")
+_SUBGRADIENT = re.compile(
+    rf"({_FORMULA}) (?:be|is) a subgradient of ((?:[a-z-]+ )*)({_FORMULA}) at ({_FORMULA})"
+)
 _ON_A_SET = re.compile(
     rf"(?P<before>{_OF_A_FUNCTION} )?(?P<names>{_FORMULA}(?: and {_FORMULA})?)"
     rf"(?(before) |(?= (?:be|is|are) ) (?:\S+ ){{0,7}}?{_OF_A_FUNCTION} )(?:defined )?"
@@ -84,6 +96,9 @@ class _Text:
             text = re.sub(pattern, replacement, text)
         text = _WITH_A_CONSTANT.sub(self.with_a_constant, text)
         text = _ITS_MINIMISER.sub(self.its_minimiser, text)
+        text = re.sub(r"\bnon-?expansive", f"{self.mark(Expr('number', '1'))} -lipschitz", text)
+        text = _SUBGRADIENT.sub(self.subgradient, text)
+        text = re.sub(rf"\( ({_FORMULA}) \)", self.in_brackets, text)
         if text.count(" on ") == 1:
             text = _ON_A_SET.sub(self.on_a_set, text)
         words = " ".join([*self.earlier, text]).split()
@@ -101,6 +116,20 @@ class _Text:
         if len(declared) > 1:
             return found[0]
         return f"{found[1]} a minimiser of {self.mark(subject_of((declared or self.formulas)[0]))}"
+
+    def subgradient(self, found: re.Match[str]) -> str:
+        """It lies in ∂f(x). Whatever else is said of the three is put first."""
+        slope, function, point = (subject_of(self.formula(found[n])) for n in (1, 3, 4))
+        if not (slope and function and point):
+            return found[0]
+        self.earlier.append(f"let {found[3]} be {found[2] or 'a function'} .")
+        self.earlier += [f"let {found[n]} ." for n in (1, 4)]
+        at_point = [Expr("word", r"\partial"), function, spanning("bracket", "( )", [point])]
+        return self.mark(relation(slope, "∈", spanning("factors", "", at_point)))
+
+    def in_brackets(self, found: re.Match[str]) -> str:
+        """A range in brackets, as in "(i = 1, ..., n)", is that of the statement before it."""
+        return f"for {found[1]}" if is_range(self.formula(found[1])) else found[0]
 
     def on_a_set(self, found: re.Match[str]) -> str:
         """What is said of a function "on S" is said of f : S -> R."""

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from boundkit.errors import InputError
 from boundkit.notation.expr import Expr, walk
+from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.statements import conjuncts, flattened, links, understood
 from boundkit.notation.meaning.survey import declared_functions, indexed_above, survey
@@ -163,6 +164,8 @@ def _sequent(reading: Reading, claims: Sequence[Clause], others: Sequence[Clause
                 for link in limits
             ]
             others = [clause for clause in others if clause is not limit]
+    elif order := next(filter(has_order_term, parts), None):
+        raise Unreadable("say what tends to what, as in `as $n \\to \\infty$`", order)
     conclusions = [truth for part in parts for truth in conjuncts(reading.truth(part))]
     if not conclusions:
         raise InputError("this claims nothing")

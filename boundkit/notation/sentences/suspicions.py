@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from boundkit.notation.expr import Expr, walk
+from boundkit.notation.expr import EMPTY, Expr, walk
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.vocabulary import ARRAYS, Vocabulary
@@ -62,7 +62,7 @@ def refuse_loose_symbols(reading: Reading, sequent: Sequent, clauses: Sequence[C
             cause = (
                 f"{name} is both a number and a function; for a product write {name} \\cdot (...)"
             )
-            raise Unreadable(cause, reading.printed.get(term, Expr("empty")))
+            raise Unreadable(cause, reading.printed.get(term, EMPTY))
     for member in (term for term in sequent.hypotheses if term.op == "in"):
         name = member.args[1].symbol.name if member.args[1].op == "symbol" else ""
         if name and mentions[name.removesuffix("_sup").removesuffix("_plus")] < 2:

@@ -90,7 +90,8 @@ class Uses:
         family = stem.rstrip("_")
         if stem not in self.applied and stem not in self.alone and family in self.applied:
             return True
-        raised = scripts(head)[2].kind == "number"  # as in κ^2 (s - z)
+        above = scripts(head)[2]  # as in κ^2 (s - z), and g^T (y - x)
+        raised = above.kind == "number" or above.text == "T" or heads.is_transpose_mark(above)
         return self.is_applied(stem) if raised else not self.is_factor(stem)
 
     def _is_composite(self, head: Expr, bracket: Expr) -> bool:

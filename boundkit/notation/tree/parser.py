@@ -177,6 +177,8 @@ class Parser(Cursor):
     def starts_factor(self, before: Sequence[Expr]) -> bool:
         if self.kind not in _BARS:
             return self.kind in FACTOR_STARTS
+        if self.open_bar == self.kind and len(before) == 1 and before[0].is_sign("*"):
+            return False  # the dot of ‖·‖
         if not before or heads.wants_operand(before[-1]):
             return True
         if self.peek().text == "∣" or self.open_bar == self.kind:
