@@ -19,7 +19,7 @@ F = TypeVar("F", bound=Callable[..., object])
 MS = 1_000  # units: about a millisecond of work
 SECOND = 1_000 * MS
 # The part of a timeout that its budget should take here. The rest is for slower or busier machines.
-SHARE_OF_TIMEOUT = 0.4
+SHARE_OF_TIMEOUT = 0.5
 
 
 class OutOfWork(Exception):

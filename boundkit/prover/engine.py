@@ -22,7 +22,7 @@ Schedule = Callable[[Goal], Sequence[Strategy]]
 MAX_DEPTH, MAX_SIZE = 60, 4_000  # goals inside one another, and nodes of a goal's term
 SHARE = 0.75  # of the work left, for an attempt that may be a dead end
 SIGN_SHARE = 0.4  # and for a sign that would let a law apply
-LEAST_SLICE = 350 * MS  # shares of shares would leave a deep proof nothing
+LEAST_SLICE = 600 * MS  # shares of shares would leave a deep proof nothing
 _FACT_NAMES = {fact.goal: name for name, fact in FACTS.items()}
 
 

@@ -39,9 +39,9 @@ class Round(NamedTuple):
 
 
 ROUNDS = (
-    Round(0, 600 * MS, 0),
-    Round(200 * MS, 1_400 * MS, 1),
-    Round(500 * MS, 3_000 * MS, 2),
+    Round(0, 1_000 * MS, 0),
+    Round(200 * MS, 2_000 * MS, 1),
+    Round(500 * MS, 4_000 * MS, 2),
     Round(1_500 * MS, 15_000 * MS, 4),
     Round(math.inf, math.inf, 8),
 )

@@ -12,6 +12,7 @@ from boundkit.kernel.functions import sqrt
 from boundkit.kernel.goals import Goal, Prop, negation
 from boundkit.kernel.linear import linear
 from boundkit.kernel.terms import ZERO, Term, num, var
+from boundkit.prover.approach import TAILS
 from boundkit.prover.engine import Attempt, Options, Prover
 from boundkit.prover.forms import Form, collect, form_of, monomial_term, simplified
 from boundkit.prover.kinds import is_algebraic, operations
@@ -19,6 +20,8 @@ from boundkit.prover.memo import Memo
 from boundkit.prover.samples import sample
 
 HALF = Fraction(1, 2)
+# Differentiating gets rid of these, but not of their logarithms.
+DIFFERENTIATED = (*TAILS, "Ei", "sin", "cos", "atan", "asin")
 SHORT_FACTOR, LONG_ARGUMENT = 9, 12  # nodes
 LOW_POWER = 3  # up to this, differentiating gets rid of a power soon enough
 MOST_WEIGHT = 12  # of a logarithm, which becomes an exponent
@@ -84,7 +87,7 @@ def logarithms(prover: Prover, goal: Goal) -> Options:
     if len(groups) != 2 or not form.ratio.d.is_one() or _recently(prover, goal, "log", "exp"):
         return
     if all(is_algebraic(atom.args[0]) for atom in form.atoms if atom.op == "exp"):
-        if any(a.op in ("erfc", "sin", "cos", "atan", "asin") and a.free for a in form.atoms):
+        if any(a.op in DIFFERENTIATED and a.free for a in form.atoms):
             return
         if not any(
             (a.free and a.op in ("exp", "pow")) or k > 1 for m, _ in groups for a, k in m.items()

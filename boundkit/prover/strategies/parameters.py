@@ -16,6 +16,7 @@ from boundkit.prover.solve import plain_bound
 from boundkit.prover.tactics import ABOVE, BELOW, bound, coefficient, exchange, with_value
 
 INEQUALITIES = (">", ">=")
+WIDENING_ROUND = 2  # not sooner, since what was proved on the narrower range is then of no use
 
 
 def _bounds_on(prover: Prover, goal: Goal, x: Term, side: int) -> Iterator[tuple[Prop, Term, Term]]:
@@ -69,12 +70,12 @@ def to_bound(prover: Prover, goal: Goal) -> Options:
 
 
 def widen(prover: Prover, goal: Goal) -> Options:
-    """A goal that has withstood a round, whose numerical bounds may only hide where it is tight.
+    """A goal that has withstood two rounds, whose numerical bounds may only hide where it is tight.
 
     It leaves the goal with at most a sign for each such bound of the claim's. It wins
     `erfc(x) >= sqrt(2*e/pi*(b - 1))/b*exp(-b*x^2) for b > 1, 1/8 <= x <= 12`.
     """
-    if prover.effort == 0:
+    if prover.effort < WIDENING_ROUND:
         return
     known, wider = context(goal.conditions), goal
     for prop in ordered(goal.conditions & prover.stated):
