@@ -79,7 +79,6 @@ EQUATION = (
     smt.abstraction,
     bisect.unbounded,
     integers.enumeration,
-    integers.induction,
 )
 ANALYSIS = (
     structure.normalise,
@@ -91,7 +90,6 @@ ANALYSIS = (
     structure.zero_bases,
     factorials.by_ratios,
     angles.evident_slope,
-    reduce.substitution_first,
     structure.factors,
     smt.ranges,
     reduce.floor_bounds,
@@ -104,19 +102,16 @@ ANALYSIS = (
     choosing.stirling,
     special.special_functions,
     compare.exponentials,
-    compare.logarithms_first,
-    compare.squares_first,
+    compare.logarithms,
+    compare.squares,
     localise.localise,
     slack.multipliers,
     differentiate.differentiate,
     smt.abstraction,
-    compare.squares,
-    compare.logarithms,
     slack.spare_terms,
     structure.contrapose,
     bisect.unbounded,
     integers.enumeration,
-    integers.induction,
 )
 
 

@@ -56,11 +56,11 @@ def _two_sides(form: Form) -> list[tuple[Monomial, Polynomial]]:
     return collect(form.algebra, form.top, lambda atom: bool(atom.free))
 
 
-def logarithms_first(prover: Prover, goal: Goal) -> Options:
-    """Two products of powers and exponentials, with short factors. It leaves their logarithms.
+def logarithms(prover: Prover, goal: Goal) -> Options:
+    """Two products of powers and exponentials, with short factors.
 
-    These are the goals on which `logarithms` does better than differentiating. It wins
-    `a^a*b^b >= a^b*b^a for a > 0, b > 0`.
+    It leaves the same inequality between their logarithms. It wins
+    `log(x)^120 <= 1e198*x for x >= 1`.
     """
     form = form_of(prover, goal)
     algebra, sides = form.algebra, _two_sides(form)
@@ -74,14 +74,11 @@ def logarithms_first(prover: Prover, goal: Goal) -> Options:
         a.op in ("var", "exp") and k <= LOW_POWER for a, k in atoms
     )
     if (plain and short and not gentle) or not all(map(is_algebraic, exponents)):
-        yield from logarithms(prover, goal)
+        yield from _by_logarithms(prover, goal)
 
 
-def logarithms(prover: Prover, goal: Goal) -> Options:
-    """Two products of powers. It leaves the same inequality between their logarithms.
-
-    Where a factor is 0 or changes sign, it leaves the cases of that instead. It wins `XXX`.
-    """
+def _by_logarithms(prover: Prover, goal: Goal) -> Options:
+    """Leave the logarithms of two products or, where a factor is 0 or changes sign, those cases."""
     form, points = form_of(prover, goal), sample(goal)
     algebra, groups = form.algebra, _two_sides(form)
     if len(groups) != 2 or not form.ratio.d.is_one() or _recently(prover, goal, "log", "exp"):
@@ -143,7 +140,7 @@ def outer_function(prover: Prover, goal: Goal) -> Options:
     """A side that is, as written, the exp or the root of a long term.
 
     It leaves the logarithms or the squares, before the normal form takes that term apart. It wins
-    `XXX`.
+    `p + (1 - q) >= exp(-(p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))))/2 for 0 < p < 1, 0 < q < 1`.
     """
     (parts, _), points = linear(goal.prop.term), sample(goal)
     outer = [(t, w) for t, w in parts if t.op in ("exp", "sqrt") and t.free]
@@ -174,23 +171,19 @@ def _squared(prover: Prover, goal: Goal, large: Term, small: Term) -> bool:
     return prover.instance(goal, lemma, {"u": large, "v": small})
 
 
-def squares_first(prover: Prover, goal: Goal) -> Options:
-    """A goal with the root of a sum, which is algebraic or has a transcendental radicand.
+def squares(prover: Prover, goal: Goal) -> Options:
+    """a + b*sqrt(u) >= 0, where u is a sum and the goal is algebraic, or u is not.
 
-    These are the goals on which `squares` does better than differentiating. It wins
-    `sqrt(1 + (x*y)^2) <= sqrt(1 + x^2)*sqrt(1 + y^2)`.
+    It leaves a sign of a^2 - b^2*u. It wins `sqrt(1 + (x*y)^2) <= sqrt(1 + x^2)*sqrt(1 + y^2)`.
     """
     form = form_of(prover, goal)
     radicands = [atom for atom in form.atoms if atom.free and atom.op in ("add", "sub")]
     if radicands and (form.algebraic or not all(map(is_algebraic, radicands))):
-        yield from squares(prover, goal)
+        yield from _by_squares(prover, goal)
 
 
-def squares(prover: Prover, goal: Goal) -> Options:
-    """a + b*sqrt(u) >= 0, where the two terms differ in sign. It leaves a sign of a^2 - b^2*u.
-
-    It wins `XXX`.
-    """
+def _by_squares(prover: Prover, goal: Goal) -> Options:
+    """Leave a sign of a^2 - b^2*u for one of a + b*sqrt(u), where the two terms differ in sign."""
     form, points, kind = form_of(prover, goal), sample(goal), goal.prop.kind
     if not form.ratio.d.is_one():
         return

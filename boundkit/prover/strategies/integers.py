@@ -1,4 +1,4 @@
-"""Integer variables: the first few values one by one, and the reals or induction for the rest."""
+"""Integer variables: the first few values one by one, and the reals for the rest."""
 
 from __future__ import annotations
 
@@ -7,18 +7,14 @@ from functools import partial
 from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop, relate
 from boundkit.kernel.intervals import Interval
-from boundkit.kernel.linear import linear, rational
+from boundkit.kernel.linear import linear
 from boundkit.kernel.terms import Term, num, subterms, var
 from boundkit.prover.engine import Commit, Options, Prover
-from boundkit.prover.memo import Memo
 from boundkit.prover.samples import integers_of, plausible
 from boundkit.prover.strategies.tidy import whole_form
 
 MAX_ENUMERATED, MAX_RESIDUE = 64, 6
 THRESHOLDS = (1, 2, 3, 5, 10, 20, 40, MAX_ENUMERATED)  # counted from the least value
-
-
-_BY_INDUCTION = Memo[Goal, bool]()
 
 
 def _ends(goal: Goal, n: Term) -> tuple[int | None, int | None]:
@@ -60,7 +56,7 @@ def threshold(prover: Prover, goal: Goal) -> Options:
 def enumeration(prover: Prover, goal: Goal) -> Options:
     """A goal about an integer. It leaves the halves of a short range, or 0 and 1 and the rest.
 
-    It wins `XXX`.
+    It wins `sin(pi*n/2)^2 = (1 - cos(pi*n))/2*sin(pi*n/2)^4 for 0 <= n <= 2, n integer`.
     """
     for n in _variables(goal):
         low, high = _ends(goal, n)
@@ -84,21 +80,3 @@ def residues(prover: Prover, goal: Goal) -> Options:
         if prop.kind == ">=" and len(parts) > 1 and all(known.is_integer(p) for p, _ in parts):
             if 0 < known.range(prop.term).hi * float(whole_form(prop.term)[0]) <= MAX_RESIDUE:
                 yield Commit(partial(prover.split, goal, Prop(">", prop.term)))
-
-
-def induction(prover: Prover, goal: Goal) -> Options:
-    """A goal with an integer in an exponent or a factorial. It leaves a base and a step.
-
-    It wins `XXX`.
-    """
-    for n in _variables(goal):
-        low, _ = _ends(goal, n)
-        growing = any(
-            n.name in t.args[-1].free and rational(t.args[-1]) is None
-            for t in subterms(goal.prop.term)
-            if t.op in ("pow", "factorial", "binomial")
-        )
-        nested = any(g in _BY_INDUCTION.of(prover) for g in prover.stack[:-1])
-        if low is not None and growing and not nested:
-            _BY_INDUCTION.of(prover)[goal] = True
-            yield partial(prover.by, goal, "induct", n=n, base=num(low))

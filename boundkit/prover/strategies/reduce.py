@@ -14,7 +14,7 @@ from boundkit.kernel.linear import linear
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import ONE, Term, app, fresh, substitute, subterms, var
 from boundkit.prover.engine import Options, Prover
-from boundkit.prover.forms import Form, algebra_under, atoms_of, form_of
+from boundkit.prover.forms import Form, algebra_under, form_of
 from boundkit.prover.kinds import is_algebraic
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.solve import roots
@@ -84,7 +84,7 @@ def substitution(prover: Prover, goal: Goal) -> Options:
     """A goal in several variables that depends only on a combination, such as x/y or x - y.
 
     It leaves the goal with that combination for one of them, so that another cancels. It wins
-    `XXX`.
+    `a + 1 <= b for 2^(a + 1) <= 2^b`.
     """
     form = form_of(prover, goal)
     if not 1 < len(form.free) <= MOST_VARIABLES or sample(goal).empty or len(form.top) <= 2:
@@ -105,16 +105,6 @@ def substitution(prover: Prover, goal: Goal) -> Options:
                 if (tried := tried + 1) > prover.effort:
                     return
                 break
-
-
-def substitution_first(prover: Prover, goal: Goal) -> Options:
-    """As `substitution`, where an exponential of several variables is in the denominator.
-
-    Clearing it first would hide that a subterm repeats. It wins `XXX`.
-    """
-    form = form_of(prover, goal)
-    if any(a.op == "exp" and len(a.free) > 1 for a in atoms_of(form.algebra, form.ratio.d)):
-        yield from substitution(prover, goal)
 
 
 def generalise(prover: Prover, goal: Goal, terms: list[Term], known: list[Prop]) -> bool:

@@ -55,7 +55,7 @@ def _in_this_way(prover: Prover, goal: Goal, way: list[Prop]) -> bool:
 def defined_first(prover: Prover, goal: Goal) -> Options:
     """Any sign. It first proves that the term is defined, which the laws presume.
 
-    If that fails, so does the goal: every proof would need it.
+    If that fails, so does the goal: every proof would need it. It wins `0*log(x^2 - 2*x + 2) = 0`.
     """
     if not prover.prove(goal.to(defined(goal.prop.term))):
         yield Commit(lambda: False)

@@ -133,7 +133,7 @@ def simplify_conditions(prover: Prover, goal: Goal) -> Options:
     """A goal with conditions that are idle, or that can be solved for a variable.
 
     It leaves the goal without the first, and with bounds for the second. Nothing is lost, unless
-    those dropped are contradictory. It wins `XXX`.
+    those dropped are contradictory. It wins `exp(x)*cos(x) <= 1.551 for 0 <= exp(x) - 1 <= 3`.
     """
     if goal.conclusion == FALSE:
         return
