@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+# As in the worker. On a busy machine, the threads of a small factorisation only wait for each other.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 @pytest.fixture(scope="session", autouse=True)
 def session_cache(tmp_path_factory):

@@ -6,10 +6,14 @@ import re
 
 import pytest
 
+from boundkit.kernel.goals import Goal, Prop, Tends
+from boundkit.kernel.terms import ONE, ZERO, var
 from boundkit.kernel.work import MS, work_done, work_limit
-from boundkit.notation import parse
+from boundkit.notation import parse, parse_term
 from boundkit.prover import schedule
+from boundkit.prover.engine import Prover
 from boundkit.prover.search import settle
+from boundkit.prover.strategies import parameters
 
 
 def scheduled():
@@ -22,6 +26,7 @@ def scheduled():
 
 MOST_WORK = 600 * MS  # so that the claims stay small
 STRATEGIES = scheduled()
+del STRATEGIES["limits.limits"]  # its goals are no claims; see the last test
 
 
 def test_the_strategies_are_found():
@@ -29,15 +34,24 @@ def test_the_strategies_are_found():
 
 
 @pytest.mark.parametrize("name", STRATEGIES)
-def test_without_the_strategy_twice_the_work_does_not_prove_its_claim(name):
+def test_without_the_strategy_twice_the_work_does_not_prove_its_claim(name, monkeypatch):
+    if name == "parameters.widen":  # spare the rounds that fail first
+        monkeypatch.setattr(parameters, "WIDENING_ROUND", 0)
     strategy = STRATEGIES[name]
     (text,) = re.findall(r"It\s+wins\s+`([^`]*)`", strategy.__doc__)
-    claim = parse(" ".join(text.split()))
+    claim, refute = parse(" ".join(text.split())), "which is undefined" in strategy.__doc__
     with work_limit(math.inf):
-        assert settle(claim, MOST_WORK, refute=False).theorem
+        assert settle(claim, MOST_WORK, refute=refute).theorem
         work = work_done()
 
     def others(goal):
         return [other for other in schedule.strategies(goal) if other is not strategy]
 
-    assert settle(claim, 2 * work, refute=False, schedule=others).verdict == "unknown"
+    assert settle(claim, 2 * work, refute=refute, schedule=others).verdict == "unknown"
+
+
+def test_a_limit_that_a_rule_asks_for_needs_its_strategy():
+    x = var("x")
+    goal = Goal(frozenset([Prop(">", x)]), Tends(parse_term("sin(x)/x"), x, ZERO, ONE))
+    assert Prover(schedule.strategies).prove(goal)
+    assert not Prover(lambda g: () if g == goal else schedule.strategies(g)).prove(goal)

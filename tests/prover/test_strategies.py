@@ -88,6 +88,11 @@ METHODS = {
     ),
     "a strict hypothesis": ("a*exp(x) < 2 for a*exp(2*x) < 2*exp(x)", "x) < 2*", "x) <= 2*"),
     "a denominator in a condition": ("log(r) < r for r >= 0, T <= 1/r", "< r for", "< r - 1 for"),
+    "a case that cannot occur": (
+        "asin(x) <= 2*x + 1/2 for abs(2*x - 1) <= abs(x)",
+        "+ 1/2",
+        "- 1/2",
+    ),
     "order from powers": ("a < b for 3^a < 3^b", "3^a < 3^b", "3^a <= 3^b"),
     "equality from a condition": ("x = y for exp(x) = exp(y)", "exp(y)", "exp(y) + 1"),
     "an equation that rounds": (

@@ -129,7 +129,7 @@ def _shortest_series(goal: Goal, sides: dict[Term, int], shift: int) -> list[Rep
 def stirling(prover: Prover, goal: Goal) -> Options:
     """A goal that is linear in log Γ and its derivatives. It leaves logarithms and fractions.
 
-    It wins `digamma(x) > log(x + 1/2) - 1/x for x > 0`.
+    It wins `binomial(2*n, n) < 4^n/sqrt(n*pi) for n >= 1, n integer`.
     """
     if (found := _linear_in_gammas(prover, goal)) is None:
         return

@@ -10,10 +10,9 @@ from boundkit.kernel.facts import FACTS
 from boundkit.kernel.field import Monomial, Polynomial
 from boundkit.kernel.functions import sqrt
 from boundkit.kernel.goals import Goal, Prop, negation
-from boundkit.kernel.linear import linear
 from boundkit.kernel.terms import ZERO, Term, num, var
 from boundkit.prover.approach import TAILS
-from boundkit.prover.engine import Attempt, Options, Prover
+from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import Form, collect, form_of, monomial_term, simplified
 from boundkit.prover.kinds import is_algebraic, operations
 from boundkit.prover.memo import Memo
@@ -22,7 +21,7 @@ from boundkit.prover.samples import sample
 HALF = Fraction(1, 2)
 # Differentiating gets rid of these, but not of their logarithms.
 DIFFERENTIATED = (*TAILS, "Ei", "sin", "cos", "atan", "asin")
-SHORT_FACTOR, LONG_ARGUMENT = 9, 12  # nodes
+SHORT_FACTOR = 9  # nodes
 LOW_POWER = 3  # up to this, differentiating gets rid of a power soon enough
 MOST_WEIGHT = 12  # of a logarithm, which becomes an exponent
 RECENT = 3  # goals, within which a comparison is not undone
@@ -136,35 +135,6 @@ def exponentials(prover: Prover, goal: Goal) -> Options:
     yield attempt
 
 
-def outer_function(prover: Prover, goal: Goal) -> Options:
-    """A side that is, as written, the exp or the root of a long term.
-
-    It leaves the logarithms or the squares, before the normal form takes that term apart. It wins
-    `p + (1 - q) >= exp(-(p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))))/2 for 0 < p < 1, 0 < q < 1`.
-    """
-    (parts, _), points = linear(goal.prop.term), sample(goal)
-    outer = [(t, w) for t, w in parts if t.op in ("exp", "sqrt") and t.free]
-    if len(outer) != 1:
-        return
-    ((part, weight),) = outer
-    if part.size < LONG_ARGUMENT or _recently(prover, goal, "log", "exp"):
-        return
-    other = simplified(prover, goal, part - goal.prop.term / weight)
-    a, b = (part, other) if weight > 0 else (other, part)
-    scaled = Prop(goal.prop.kind, a - b)
-
-    def through(route: Attempt) -> bool:
-        return route() and prover.evident(goal, num(abs(weight)) * scaled.term, [scaled])
-
-    here = goal.to(scaled)
-    if part.op == "exp" and points.allows(Prop(">", other)):
-        yield partial(through, partial(_through, prover, here, "log", a, b))
-    elif part.op == "sqrt" and not is_algebraic(part) and points.sign(other) == 1:
-        yield partial(through, partial(_squared, prover, here, a, b))
-    elif part.op == "sqrt" and not is_algebraic(part) and points.sign(other) is None:
-        yield partial(prover.split, goal, Prop(">", other))
-
-
 def _squared(prover: Prover, goal: Goal, large: Term, small: Term) -> bool:
     u, v, kind = var("u"), var("v"), goal.prop.kind
     lemma = Goal(frozenset([Prop(">=", u), Prop(kind, u**2 - v**2)]), Prop(kind, u - v))
@@ -174,7 +144,8 @@ def _squared(prover: Prover, goal: Goal, large: Term, small: Term) -> bool:
 def squares(prover: Prover, goal: Goal) -> Options:
     """a + b*sqrt(u) >= 0, where u is a sum and the goal is algebraic, or u is not.
 
-    It leaves a sign of a^2 - b^2*u. It wins `sqrt(1 + (x*y)^2) <= sqrt(1 + x^2)*sqrt(1 + y^2)`.
+    It leaves a sign of a^2 - b^2*u. It wins
+    `sqrt(2)/(2*x) + 5/24*sqrt(2)*x < 1.00001/sqrt(1 - cos(x)^4) for 0 < x < 1.57`.
     """
     form = form_of(prover, goal)
     radicands = [atom for atom in form.atoms if atom.free and atom.op in ("add", "sub")]

@@ -198,7 +198,7 @@ def differentiate(prover: Prover, goal: Goal) -> Options:
     """A polynomial in its atoms, which is monotone in some variable once it is divided by a part.
 
     It leaves the sign of that derivative and the value at an end, or else cases at a turning point.
-    It wins `erfc(x) <= exp(-x^2)/(x*sqrt(pi)) for x > 0`.
+    It wins `log(r) < r for r >= 0, T <= 1/r`.
     """
     form = form_of(prover, goal)
     if form.ratio.d.is_one() and not sample(goal).empty:

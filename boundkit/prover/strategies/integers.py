@@ -56,7 +56,7 @@ def threshold(prover: Prover, goal: Goal) -> Options:
 def enumeration(prover: Prover, goal: Goal) -> Options:
     """A goal about an integer. It leaves the halves of a short range, or 0 and 1 and the rest.
 
-    It wins `sin(pi*n/2)^2 = (1 - cos(pi*n))/2*sin(pi*n/2)^4 for 0 <= n <= 2, n integer`.
+    It wins `sin(pi*n) = 0 for 0 <= n <= 2, n integer`.
     """
     for n in _variables(goal):
         low, high = _ends(goal, n)
@@ -72,7 +72,7 @@ def residues(prover: Prover, goal: Goal) -> Options:
     """A goal with a combination of integers that has few values, such as n - 2*floor(n/2).
 
     It leaves the least value, and the others. It wins
-    `floor(n/2)*ceil(n/2) <= n^2/4 for n integer`.
+    `n*(n - 2*floor(n/2))^2 = n*(n - 2*floor(n/2)) for n integer`.
     """
     known = context(goal.conditions)
     for prop in known.signs:

@@ -58,10 +58,7 @@ def limit_at(
 
 
 def limits(prover: Prover, goal: Goal) -> Options:
-    """A limit that a rule asked for, at an end of the variable's range. It leaves nothing.
-
-    It wins `sum(1/k^2, k, 1, oo) < 2`.
-    """
+    """A limit at an end of the variable's range. It leaves nothing, and no other takes limits."""
     term, x, point, wanted = goal.tends
     lows, highs, _ = span(prover, goal.to(defined(x)), x)
 

@@ -156,7 +156,7 @@ def lambert(prover: Prover, goal: Goal) -> Options:
 def floor_bounds(prover: Prover, goal: Goal) -> Options:
     """A goal with a floor or a ceiling. It leaves one about an integer within 1 of the argument.
 
-    It wins `floor(n/2)*ceil(n/2) <= n^2/4 for n integer`.
+    It wins `exp(floor(x)) <= exp(x)`.
     """
     terms = [goal.prop.term, *(p.term for p in ordered(goal.conditions))]
     step = next((t for t in subterms(*terms) if t.op in ("floor", "ceil") and t.free), None)

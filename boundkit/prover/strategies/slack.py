@@ -24,7 +24,7 @@ MOST_SUMMANDS = 6  # that are tried as spare ones
 def multipliers(prover: Prover, goal: Goal) -> Options:
     """f >= 0 under a transcendental condition h >= 0. It leaves f >= c*h without that condition.
 
-    It wins `x <= 2*a*log(a) + 2*b for a >= 1, b >= 0, x > 0, x <= a*log(x) + b`.
+    It wins `x >= a*log(x) for a >= 1, 2*a*log(a) <= x < a*log(x)`.
     """
     f, kind = goal.prop.term, goal.prop.kind
     # The conditions that the search itself added, in taking cases, are better served as bounds.

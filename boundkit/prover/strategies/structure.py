@@ -55,7 +55,8 @@ def _in_this_way(prover: Prover, goal: Goal, way: list[Prop]) -> bool:
 def defined_first(prover: Prover, goal: Goal) -> Options:
     """Any sign. It first proves that the term is defined, which the laws presume.
 
-    If that fails, so does the goal: every proof would need it. It wins `0*log(x^2 - 2*x + 2) = 0`.
+    If that fails, so does the goal: every proof would need it. It wins
+    `sum(x^k, k, 0, 9) <= 10 for 0 <= x <= 1`.
     """
     if not prover.prove(goal.to(defined(goal.prop.term))):
         yield Commit(lambda: False)
@@ -151,7 +152,7 @@ def factors(prover: Prover, goal: Goal) -> Options:
 def evident_factors(prover: Prover, goal: Goal) -> Options:
     """An algebraic goal whose factors all have evident signs. It leaves nothing.
 
-    It wins `x^301*y^2 + x^300*y^2 >= 0 for x > -1`.
+    It wins `(a - b)^2*(a*b + c*d + 1)^4*(1/(a + c) - 1/(a + c + 1)) >= 0 for a > 0, c > 0`.
     """
     if goal.prop.term.size <= MOST_FACTORED:
         form, known = form_of(prover, goal), context(goal.conditions)
@@ -242,7 +243,7 @@ def zero_bases(prover: Prover, goal: Goal) -> Options:
 def contradictory_conditions(prover: Prover, goal: Goal) -> Options:
     """A goal whose conditions no sample meets. It leaves that they contradict each other.
 
-    It wins `floor(x/sinh(x)) = 0 for 0 < x <= 1`.
+    It wins `floor(x/exp(x)) = 0 for x > 0`.
     """
     if goal.conclusion != FALSE and goal.conditions and (not goal.free or sample(goal).empty):
         yield partial(prover.by, goal, "have", props=(FALSE,))

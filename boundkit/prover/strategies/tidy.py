@@ -20,6 +20,7 @@ from boundkit.prover.memo import Memo
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.solve import plain_bound, roots, solved_bound, span
 from boundkit.prover.strategies.smt import arithmetic
+from boundkit.prover.tactics import holds
 
 PARTIAL = ("log", "log2", "log10", "sqrt", "asin", "acos", "div")  # each has one way to be defined
 SHORT_ARGUMENT = 7  # nodes
@@ -44,7 +45,7 @@ def _connected(goal: Goal) -> frozenset[Prop]:
 def substitute_equations(prover: Prover, goal: Goal) -> Options:
     """A goal whose conditions fix a variable. It leaves the goal with its value in its place.
 
-    It wins `floor(n/2)*ceil(n/2) <= n^2/4 for n integer`.
+    It wins `cosh(x)*cos(y) <= 1 - x^4/7 for 0 < x < 2, y = x`.
     """
     weak = [p for p in ordered(goal.conditions) if p.kind == ">="]
     lines = [direction(p.term) for p in weak]
@@ -133,7 +134,8 @@ def simplify_conditions(prover: Prover, goal: Goal) -> Options:
     """A goal with conditions that are idle, or that can be solved for a variable.
 
     It leaves the goal without the first, and with bounds for the second. Nothing is lost, unless
-    those dropped are contradictory. It wins `exp(x)*cos(x) <= 1.551 for 0 <= exp(x) - 1 <= 3`.
+    those dropped are contradictory. It wins
+    `a*sin(x)*cos(y) <= 0.9 for abs(x) <= 1, abs(y - x) <= 1, a^2 <= 1`.
     """
     if goal.conclusion == FALSE:
         return
@@ -182,17 +184,6 @@ def drop_other_variables(prover: Prover, goal: Goal) -> Options:
             yield partial(prover.under, goal, rest.given(*kept).conditions)
 
 
-def kinked_conditions(prover: Prover, goal: Goal) -> Options:
-    """An algebraic condition with an abs, min or max. It leaves the goal with each branch.
-
-    It wins `asin(x) <= 2*x + 1/2 for abs(2*x - 1) <= abs(x)`.
-    """
-    for prop in ordered(goal.conditions):
-        kinks = [t for t in subterms(prop.term) if t.op in KINKS]
-        if kinks and prop.kind in SIGNS and not is_bound(prop) and is_algebraic(prop.term):
-            yield Commit(partial(_unkinked, prover, goal, prop, kinks[0]))
-
-
 def drop_or_split_conditions(prover: Prover, goal: Goal) -> Options:
     """A goal with a condition that is no bound on a variable.
 
@@ -234,6 +225,9 @@ def _unkinked(prover: Prover, goal: Goal, prop: Prop, kink: Term) -> bool:
     for case, value in branches(kink):
         smooth = Prop(prop.kind, replaced(prop.term, kink, value))
         here = goal.given(case)
+        # In a case that cannot occur the laws could take either branch, so refute it instead.
+        if sample(here).empty and holds(prover, here.to(negation(case))):
+            prover.by(here, "have", props=(negation(case),))
         if not prover.knows(here):
             shown = prover.via(here.to(smooth), prop.term)
             if not (shown and prover.under(here, here.conditions - {prop} | {smooth})):
