@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-# As in the worker. On a busy machine, the threads of a small factorisation only wait for each other.
+# As in the worker: on a busy machine, the threads of a small factorisation wait for each other.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 

@@ -63,7 +63,6 @@ class Prover:
 
     def __init__(self, strategies: Schedule) -> None:
         self.strategies = strategies
-        self.stated: frozenset[Prop] = frozenset()  # the claim's conditions, not the search's own
         self.known = Known()
         self.steps: dict[Goal, tuple[Step, list[Goal]]] = {}  # each with the goals that it rests on
         self.lemmas: list[Goal] = []  # the user's

@@ -85,7 +85,6 @@ ANALYSIS = (
     structure.fewer_variables,
     choosing.binomials,
     choosing.elementary,
-    parameters.widen,
     structure.zero_bases,
     factorials.by_ratios,
     angles.evident_slope,

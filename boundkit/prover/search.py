@@ -59,7 +59,6 @@ class Search:
     ) -> None:
         self.claim, self.prover = claim, Prover(schedule)
         self.goals = [Goal(conditions_of(claim), link) for link in links(claim.relation)]
-        self.prover.stated = conditions_of(claim)
         self.candidates: Iterator[Candidate | None] = counterexamples(claim)
         self.suspects: list[Statement] = []  # seem true, but are not confirmed yet
         if hint and set(hint) == set(claim.variables):

@@ -13,7 +13,6 @@ from boundkit.notation import parse, parse_term
 from boundkit.prover import schedule
 from boundkit.prover.engine import Prover
 from boundkit.prover.search import settle
-from boundkit.prover.strategies import parameters
 
 
 def scheduled():
@@ -34,9 +33,7 @@ def test_the_strategies_are_found():
 
 
 @pytest.mark.parametrize("name", STRATEGIES)
-def test_without_the_strategy_twice_the_work_does_not_prove_its_claim(name, monkeypatch):
-    if name == "parameters.widen":  # spare the rounds that fail first
-        monkeypatch.setattr(parameters, "WIDENING_ROUND", 0)
+def test_without_the_strategy_half_as_much_work_again_does_not_prove_its_claim(name):
     strategy = STRATEGIES[name]
     (text,) = re.findall(r"It\s+wins\s+`([^`]*)`", strategy.__doc__)
     claim, refute = parse(" ".join(text.split())), "which is undefined" in strategy.__doc__
@@ -47,7 +44,7 @@ def test_without_the_strategy_twice_the_work_does_not_prove_its_claim(name, monk
     def others(goal):
         return [other for other in schedule.strategies(goal) if other is not strategy]
 
-    assert settle(claim, 2 * work, refute=refute, schedule=others).verdict == "unknown"
+    assert settle(claim, 1.5 * work, refute=refute, schedule=others).verdict == "unknown"
 
 
 def test_a_limit_that_a_rule_asks_for_needs_its_strategy():

@@ -72,7 +72,7 @@ def residues(prover: Prover, goal: Goal) -> Options:
     """A goal with a combination of integers that has few values, such as n - 2*floor(n/2).
 
     It leaves the least value, and the others. It wins
-    `n*(n - 2*floor(n/2))^2 = n*(n - 2*floor(n/2)) for n integer`.
+    `sin(pi*(n - 2*floor(n/2))) = 0 for n integer`.
     """
     known = context(goal.conditions)
     for prop in known.signs:

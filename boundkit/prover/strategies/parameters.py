@@ -1,4 +1,4 @@
-"""The bounds on parameters: chains of hypotheses, and ranges that are needlessly narrow."""
+"""Chains of hypotheses, each of which bounds a parameter by other variables."""
 
 from __future__ import annotations
 
@@ -16,7 +16,6 @@ from boundkit.prover.solve import plain_bound
 from boundkit.prover.tactics import ABOVE, BELOW, bound, coefficient, exchange, with_value
 
 INEQUALITIES = (">", ">=")
-WIDENING_ROUND = 2  # not sooner, since what was proved on the narrower range is then of no use
 
 
 def _bounds_on(prover: Prover, goal: Goal, x: Term, side: int) -> Iterator[tuple[Prop, Term, Term]]:
@@ -67,26 +66,3 @@ def to_bound(prover: Prover, goal: Goal) -> Options:
             if plausible(weak):
                 yield partial(_at_bound, prover, goal, x, side, condition, weight, value)
                 return
-
-
-def widen(prover: Prover, goal: Goal) -> Options:
-    """A goal that has withstood two rounds, whose numerical bounds may only hide where it is tight.
-
-    It leaves the goal with at most a sign for each such bound of the claim's. It wins
-    `erfc(x) >= sqrt(2*e/pi*(b - 1))/b*exp(-b*x^2) for b > 1, 1/8 <= x <= 12`.
-    """
-    if prover.effort < WIDENING_ROUND:
-        return
-    known, wider = context(goal.conditions), goal
-    for prop in ordered(goal.conditions & prover.stated):
-        if prop.kind not in INEQUALITIES or len(prop.term.free) != 1:
-            continue
-        x = var(min(prop.term.free))
-        if not (limit := plain_bound(prop.term, x)) or limit[1] is ZERO:
-            continue
-        signs = [p for p in (Prop(">", x), Prop(">", -x)) if known.shows(p)]
-        other = Goal(wider.conditions - {prop}, goal.conclusion).given(*signs)
-        if not sample(other).empty and plausible(other):
-            wider = other
-    if not goal.conditions <= wider.conditions:
-        yield partial(prover.under, goal, wider.conditions)

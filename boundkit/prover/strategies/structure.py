@@ -56,7 +56,7 @@ def defined_first(prover: Prover, goal: Goal) -> Options:
     """Any sign. It first proves that the term is defined, which the laws presume.
 
     If that fails, so does the goal: every proof would need it. It wins
-    `sum(x^k, k, 0, 9) <= 10 for 0 <= x <= 1`.
+    `sum(x^k, k, 0, 19) <= 20 for 0 <= x <= 1`.
     """
     if not prover.prove(goal.to(defined(goal.prop.term))):
         yield Commit(lambda: False)
