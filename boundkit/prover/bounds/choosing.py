@@ -89,7 +89,7 @@ def _weighted(goal: Goal, choice: Term) -> Iterator[Row]:
 def binomials(prover: Prover, goal: Goal) -> Options:
     """A binomial coefficient in two variables. It leaves powers, which are easier than gammas.
 
-    It wins `binomial(n, k)*factorial(k) <= n^k for 1 <= k <= n, k integer, n integer`.
+    It wins `binomial(n, k) <= 2^n for 0 <= k <= n, k integer, n integer`.
     """
     found = [t for t in subterms(goal.prop.term) if t.op == "binomial" and len(t.free) > 1]
     # The search proves most rows, and must not prove one from another.
