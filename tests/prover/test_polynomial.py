@@ -49,6 +49,8 @@ CLAIMS = {
     "a square root": ("bernstein", "x^4 + 10*x^2 + 16 {} (x^3 + 6*x)*sqrt(x^2 + 8) for x >= -1",
                       ">", "<="),
     "a curved condition": ("bernstein", "u^3 > v^21 + {} for u > v^7, v > 1", "u - v^7", "1"),
+    "a condition that factors": ("split", "b*c*sqrt(2)*(sqrt(log(200)) + 4)/sqrt(s) <= t for b > 0,"
+                                 " c > 0, t > 0, s >= ({}*c*b/t)^2", "9", "8.9"),
     "irrational equality": ("products", "(a^2 + b^2 + c^2)^2 >= {}*(a^3*b + b^3*c + c^3*a)",
                             "3", "3.001"),
     "squares modulo an equation": ("products", "a^2/(a - 1)^2 + b^2/(b - 1)^2 + c^2/(c - 1)^2 >= {}"

@@ -73,6 +73,17 @@ def on_a_line(rows: Sequence[Row], one: Polynomial) -> Leaf | None:
     return Leaf("roots", constraints=constraints, free=[one.context().gen(variable)])
 
 
+def one_factor(system: System, row: Row) -> tuple[Polynomial, Row] | None:
+    """The row's polynomial as an irreducible one times what is evidently positive."""
+    spend(60 + 30 * len(row.polynomial))
+    for factor, _ in row.polynomial.factor()[1]:
+        rest = row.polynomial / factor
+        for sign in (1, -1):
+            if not rest.is_constant() and (positive := system.evident(rest * sign, ">")):
+                return factor * sign, positive
+    return None
+
+
 def _is_squared(p: Polynomial, variable: int) -> bool:
     """Whether the variable occurs only in one term, which is a multiple of its square."""
     slope = p.derivative(variable)
@@ -113,7 +124,8 @@ class Geometry:
             return None
         equations = [row for row in rows if row.kind == "="]
         # The bounds on a constant such as sqrt(2) mostly say enough.
-        if all(len(row.variables) == 1 for row in equations):
+        varying = {i for i in variables_in(equations) if self.system.variables[i].free}
+        if all(len(row.variables) == 1 or varying.isdisjoint(row.variables) for row in equations):
             if found := self.method([row for row in rows if row.kind != "="], centre):
                 return found
         if equations:
@@ -130,7 +142,7 @@ class Geometry:
         others = [row for row in rows if row is not equation]
         if not others:
             return
-        if factored := self._one_factor(equation):
+        if factored := one_factor(self.system, equation):
             yield partial(self._by_factor, others, equation, *factored)
             return
         scaling = balance(equation, dict.fromkeys(sorted(equation.variables), fmpq(0)))
@@ -158,16 +170,6 @@ class Geometry:
         elif linear := [i for i in variables if degrees[i] == 1]:
             variable = min(linear, key=lambda i: len(equation.polynomial.derivative(i)))
             yield partial(self._solve_for, rows, equation, variable)
-
-    def _one_factor(self, equation: Row) -> tuple[Polynomial, Row] | None:
-        """The equation as a factor times what is evidently positive."""
-        spend(60 + 30 * len(equation.polynomial))
-        for factor, _ in equation.polynomial.factor()[1]:
-            rest = equation.polynomial / factor
-            for sign in (1, -1):
-                if not rest.is_constant() and (positive := self.system.evident(rest * sign, ">")):
-                    return factor, positive
-        return None
 
     def _by_factor(
         self, rows: list[Row], equation: Row, factor: Polynomial, positive: Row

@@ -8,11 +8,13 @@ from functools import partial
 from itertools import chain, filterfalse, islice
 from typing import NamedTuple
 
+from boundkit.kernel.field import Polynomial
 from boundkit.kernel.goals import Prop
 from boundkit.kernel.work import MS
+from boundkit.prover.polynomial.branching import on_sign
 from boundkit.prover.polynomial.equations import Centre, coefficients, substituted
-from boundkit.prover.polynomial.geometry import MOST_VARIABLES, Geometry, Way
-from boundkit.prover.polynomial.products import matching_pairs, products_up_to
+from boundkit.prover.polynomial.geometry import MOST_VARIABLES, Geometry, Way, one_factor
+from boundkit.prover.polynomial.products import linear_combination, matching_pairs, products_up_to
 from boundkit.prover.polynomial.proofs import Refutation
 from boundkit.prover.polynomial.rows import Part, Row, at_least, variables_in
 from boundkit.prover.polynomial.squares import by_squares
@@ -79,6 +81,7 @@ class Methods:
     def __init__(self, system: System, level: int) -> None:
         self.system, self.level, self.limits = system, level, LIMITS[level]
         self._cells = Geometry(system, self._bernstein).refute
+        self._straight_cells = Geometry(system, self._straight_bernstein).refute
         self._squares = partial(by_squares, system, rounds=level)
 
     def _bernstein(self, rows: list[Row], centre: Centre) -> Refutation | None:
@@ -87,11 +90,34 @@ class Methods:
         )
 
     def _straight_bernstein(self, rows: list[Row], centre: Centre) -> Refutation | None:
+        if not any(map(_is_curved, rows[1:])):
+            return self._bernstein(rows, centre)
         for straight in islice(_straightened(self.system, rows), MOST_STRAIGHTENED):
             flat = [straight[0], *filterfalse(_is_curved, straight[1:])]
             if found := self._bernstein(flat, {}):
                 return found
         return None
+
+    def _factored(self, rows: list[Row]) -> Refutation | None:
+        """With one factor in the place of a curved row, as `x >= y` for `x^2 >= y^2`."""
+        for curved in filter(_is_curved, rows[1:]):
+            if found := one_factor(self.system, curved):
+                return self._by_factor(rows, curved, *found)
+        return None
+
+    def _by_factor(
+        self, rows: list[Row], curved: Row, factor: Polynomial, positive: Row
+    ) -> Refutation | None:
+        system = self.system
+
+        def holds(row: Row) -> Refutation | None:
+            simpler = [row if other is curved else other for other in rows]
+            return matching_pairs(simpler, system.one) or self._straight_cells(simpler)
+
+        def fails(row: Row) -> Refutation | None:
+            return linear_combination([system.product(row, positive), curved], system.one)
+
+        return on_sign(system, factor, curved.kind, holds, fails)
 
     def _products(self, rows: list[Row], extra: int) -> Way:
         degree = max(row.degree for row in rows) + extra
@@ -117,7 +143,8 @@ class Methods:
         cells: list[Way] = [partial(self._cells, plain)]
         if any(map(_is_curved, others)):  # cells cannot follow a curved boundary
             yield partial(self._cells, [first, *filterfalse(_is_curved, others)])
-            yield partial(Geometry(self.system, self._straight_bernstein).refute, plain)
+            yield partial(self._factored, plain)
+            yield partial(self._straight_cells, plain)
             yield from chain(products, squares, cells)
         elif self.level and first.degree <= LOW_DEGREE:
             yield from chain(squares, cells, products)
