@@ -132,6 +132,7 @@ def test_identities(true, false):
         ("log(a*b) = log(a) + log(b)", "a > 0"),
         ("sqrt((1 - a)^2*b^2)*abs(1 - a) = sqrt((1 - a)^2*b^2)*(1 - a)", "a <= 1"),
         ("inner(u, A*v) = inner(A*u, v)", "transpose(A) = A"),
+        ("inner(u, A*u) = 0", "transpose(A) = -A"),
         ("A*A*A*u = A*u", "A*A = A"),
         ("sum(f(a)*g(k), k, 1, n) = sum(f(2)*g(k), k, 1, n)", "a = 2"),
         ("E(X) = E(Y + 1)", "surely(X = Y + 1)"),
@@ -162,6 +163,7 @@ def test_what_is_given_is_needed(text, given):
         ("abs(b)*(1 - a) > 0", "a < 1"),
         ("a = 1", "2*a = 1"),
         ("u = v", "2*u = v"),
+        ("inner(u, A*v) = 0", "transpose(A) = -A"),
         ("E(X*Z | Y) = X*E(Z | Y)", "measurable(X, Z)"),
     ],
 )

@@ -156,6 +156,8 @@ class Matrices(Reals):
         if word == (x,):
             return self.power(self.atom(node("norm", x)), 2)
         flipped = self.times(self.transpose(word_form(word[:-1])), word_form((x,)))
+        if x is y and flipped == scaled(word_form(word), -1):  # it is its own negative
+            return {}
         if all(len(other) < len(word) for _, other in flipped):
             return self.inner(word_form((y,)), flipped)
         spellings = [node("inner", x, word_node(word))]

@@ -236,7 +236,7 @@ def prove_relation(context: Context, goal: Node, depth: int) -> Step | None:
     space = Space(context, goal, depth)
     if goal is not FALSE and space.algebra.normal(goal) is FALSE:
         return _from_contradiction(context, goal, depth) if context.assumed else None
-    if step := _easy(space, goal):
+    if step := _easy(space, goal) or (cases.by_truth_table(space) if goal is FALSE else None):
         return step
     if context.opened and goal is not FALSE:
         if step := _from_contradiction(context, goal, min(depth, INSTANCES)):

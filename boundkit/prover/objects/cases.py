@@ -9,7 +9,8 @@ from itertools import combinations
 
 from boundkit.objects.binding import at, at_most, below, is_random, renamed
 from boundkit.objects.laws import LAWS
-from boundkit.objects.nodes import Node, node, number, substitute, subterms
+from boundkit.objects.nodes import FALSE, Node, node, number, substitute, subterms
+from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.polynomials import value_of
 from boundkit.objects.rules import Step
 from boundkit.objects.sorts import REAL
@@ -53,6 +54,22 @@ def two_sides(space: Space, goal: Node) -> Step | None:
     return context.follows(goal, [law, small])
 
 
+def by_truth_table(space: Space) -> Step | None:
+    """A contradiction among the latest facts, as few as will do, by their connectives alone."""
+
+    def clash(facts: list[Fact]) -> bool:
+        return not algebra_for(()).indicator(node("and", *(fact.statement for fact in facts)))
+
+    stated = [fact for fact in space.stated("symbol", "not", "or", "implies", "in") if fact.sure]
+    facts = [fact for fact in stated if not fact.minor][: MAX_RECENT // 2]
+    if not any(fact.statement.op == "not" for fact in facts) or not clash(facts):
+        return None
+    for fact in reversed(facts):
+        if clash(fewer := [other for other in facts if other is not fact]):
+            facts = fewer
+    return space.context.follows(FALSE, facts)
+
+
 def _by_cases(space: Space, goal: Node, fact: Fact | None, options: list[Node]) -> Step | None:
     context, branches = space.context, []
     for option in options:
@@ -69,13 +86,6 @@ def _by_choice(space: Space, goal: Node, fact: Fact) -> Step | None:
     x, inner = context.member(statement.args[2])
     inner.assuming(at(statement, x)).opened = context.opened | {renamed(statement)}
     return context.by_law(goal, "choice", (statement, goal), space.depth, [fact])
-
-
-def _divisors(space: Space) -> list[Node]:
-    """The length of a chord, by which a point's share of it is divided."""
-    shares = [row.form for row in space.rows() if row.facts[0].by_law == "chord"]
-    found = [a for form in shares for powers, _ in form for a, k in powers if k < 0]
-    return list(dict.fromkeys(found))[:1]
 
 
 def _alternatives(space: Space) -> Iterator[tuple[Fact | None, list[Node]]]:
@@ -98,9 +108,6 @@ def _alternatives(space: Space) -> Iterator[tuple[Fact | None, list[Node]]]:
         for x, y in combinations(points_of(space, fact.statement.args[0])[:MAX_TRIED], 2):
             if space.form(x - y):
                 yield None, [at_most(x, y), below(y, x)]
-    for divisor in _divisors(space):
-        if not space.context.prove(below(0, divisor), GROUND):
-            yield None, [below(0, divisor), at_most(divisor, 0)]
     for term in space.having("maximum", "minimum"):
         (reached,) = LAWS["extreme_is_reached"].statement(term)[1]
         yield (

@@ -150,7 +150,7 @@ def _property(context: Context, goal: Node, depth: int) -> Step | None:
         return scalars.by_kernel(space, goal) if depth >= LAWFUL else None
     if goal.op == "!=":
         return None
-    return _by_a_law(space, goal)
+    return _by_a_law(space, goal) if goal.args else None
 
 
 def prove(context: Context, goal: Node, depth: int) -> Step | None:

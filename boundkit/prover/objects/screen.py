@@ -31,6 +31,8 @@ class Screen:
 
     @cached_property
     def models(self) -> Sample | None:
+        if {"smooth", "forall"} <= {hypothesis.op for hypothesis in self.sequent.hypotheses}:
+            return None  # a model meets a bound for all values only at the points that it looks at
         with suppress(OutOfWork), work_limit(SAMPLING):
             found = sample(self.sequent.hypotheses, self.sequent.conclusions)
             return found if len(found) and not found.ignored else None

@@ -95,6 +95,9 @@ CLAIMS = [
     ),
     ("holder_for_totals", f"E(X^2) <= E(abs(X))^(2/3)*E(X^4)^(1/3) for {R}", "(2/3)", "(1/3)"),
     ("mean_square", f"E(abs(X)) <= sqrt(E(X^2)) for {R}", "E(X^2)", "E(X)^2"),
+    ("same_terms", f"Var(X) = p*(1 - p) for {R}, X in {{0, 1}}, E(X) = p", "{0, 1}", "{0, 2}"),
+    ("indicator", "P(U) <= P(Q) for U, Q: event, U => Q", "U => Q", "Q => U"),
+    ("definiteness", f"inner(x, x/norm(x)) = norm(x) for {V}, x != 0", "x != 0", "y != 0"),
     ("by_entries", f"inner(x, y) >= 0 for {V}, all(x[i]*y[i] >= 0 for i in 1..d)", "1..d", "2..d"),
     (
         "log_increasing",

@@ -72,6 +72,10 @@ def _sandwiches(space: Space) -> None:
         if term.op == "trace":
             if len(word) % 2 == 0:
                 space.offer("square", node("frobenius", word_node(half)))
+        elif term.args[0] is word[-1] and len(word) == 2:
+            if space.form(word[0] * word[0]) == space.form(word[0]):  # a projection
+                images += [word_node(word), word[1]]
+                space.offer("square", node("norm", word_node(word)))
         elif term.args[0] is word[-1] and len(word) > 2:
             if len(word) % 2:
                 space.offer("square", node("norm", word_node(half)))

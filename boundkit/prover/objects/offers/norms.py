@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import combinations, permutations
 
+from boundkit.objects.laws import LAWS
 from boundkit.objects.laws.norms import like
 from boundkit.objects.nodes import ONE, OO, Node, node
 from boundkit.objects.normal import Form
 from boundkit.objects.normal.polynomials import as_node, leading, minus, scaled, word_node
 from boundkit.objects.normal.reals import NORMS
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import INSTANCES, UNUSABLE
+from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Fact
 from boundkit.prover.objects.offers.lifting import as_one_total
 from boundkit.prover.objects.offers.squares import coefficient, divided
 from boundkit.prover.objects.space import Space, atoms_of
@@ -97,6 +99,21 @@ def entries(space: Space) -> None:
             space.offer("by_entries", atom.args[0], atom.args[-1], only=0)
         elif atom.op == "p_norm" and atom.args[1] is ONE:
             space.offer("by_entries", atom.args[0], atom.args[0], only=1)
+
+
+def nonzero(space: Space) -> None:
+    """Two vectors that differ are some way apart."""
+    for fact in space.stated("!="):
+        left, right = fact.statement.args
+        if left.sort.kind == "vector" and fact.sure and space.is_new("nonzero", fact):
+            norm = node("norm", left - right)
+            (either,) = LAWS["definiteness"].statement(norm)[1]
+            law = Fact(
+                either, partial(space.context.by_law, either, "definiteness", (norm,), GROUND)
+            )
+            space.add(
+                Fact(either.args[1], partial(space.context.follows, either.args[1], [law, fact]))
+            )
 
 
 def multiples(space: Space) -> None:

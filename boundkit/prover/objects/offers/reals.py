@@ -39,14 +39,16 @@ def integers(space: Space) -> None:
                 space.establish("next_power", base, space.algebra.normal(exponent - 1))
 
 
-def pinned(space: Space) -> None:
-    """Within a case, a letter that is >= 0 may have to be 0."""
-    for term in (
-        [t for t in space.terms if t.is_variable and t.sort == REAL] if space.context.opened else ()
-    ):
-        if space.algebra.atom_sign(term) == ">=" and space.is_new("pinned", term):
-            if step := space.context.prove(equal(term, 0), GROUND):
-                space.add(space.context.proved(step), rewrite=True)
+def two_values(space: Space) -> None:
+    """From `x = a or x = b`, that `(x - a)*(x - b) = 0`, which can be summed."""
+    for fact in space.stated("or"):
+        options = fact.statement.args
+        equations = len(options) == 2 and all(
+            p.op == "=" and p.args[0].sort == REAL for p in options
+        )
+        if equations and fact.sure and not space.context.opened and space.is_new("values", fact):
+            product = equal(gap(options[0])[1] * gap(options[1])[1], 0)
+            space.add(Fact(product, partial(space.context.prove, product, LAWFUL)))
 
 
 def both_sides(space: Space) -> None:
