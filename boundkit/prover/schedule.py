@@ -147,7 +147,7 @@ def _algebraic(goal: Goal) -> Sequence[Strategy]:
     solvers.append(smt.polynomial)
     if goal.prop.term.size <= SHORT:  # then the conditions are the hard part
         solvers.append(smt.abstraction)
-    return (*first, *TIDY, signs.sign_cases, *solvers, *CASES, *ANALYSIS)
+    return (*first, *TIDY, signs.sign_cases, parameters.under_root, *solvers, *CASES, *ANALYSIS)
 
 
 def _after_sums(term: Term, *, equation: bool) -> Sequence[Strategy]:

@@ -7,13 +7,22 @@ from functools import partial
 
 from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop, ordered
-from boundkit.kernel.terms import ZERO, Term, substitute, var
+from boundkit.kernel.rules.logic import replaced
+from boundkit.kernel.terms import ONE, ZERO, Term, substitute, subterms, var
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import simplified
 from boundkit.prover.kinds import has_binder, is_algebraic
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.solve import plain_bound
-from boundkit.prover.tactics import ABOVE, BELOW, bound, coefficient, exchange, with_value
+from boundkit.prover.tactics import (
+    ABOVE,
+    BELOW,
+    bound,
+    coefficient,
+    exchange,
+    side_wanted,
+    with_value,
+)
 
 INEQUALITIES = (">", ">=")
 
@@ -36,7 +45,8 @@ def _at_bound(
     prover: Prover, goal: Goal, x: Term, side: int, condition: Prop, weight: Term, value: Term
 ) -> bool:
     there = with_value(goal, x, value).prop.term
-    strict = goal.prop.kind == condition.kind == ">" and sample(goal).touches(there)
+    linear = coefficient(goal.prop.term, x) is not None
+    strict = goal.prop.kind == condition.kind == ">" and linear and sample(goal).touches(there)
     gap = Prop(condition.kind, bound(x, side, value).term)
     rest = Prop(">=" if strict else goal.prop.kind, there)
     return (
@@ -64,5 +74,28 @@ def to_bound(prover: Prover, goal: Goal) -> Options:
         for condition, weight, value in _bounds_on(prover, goal, x, side):
             weak = goal.to(Prop(">=", with_value(goal, x, value).prop.term))
             if plausible(weak):
+                yield partial(_at_bound, prover, goal, x, side, condition, weight, value)
+                return
+
+
+def under_root(prover: Prover, goal: Goal) -> Options:
+    """An algebraic goal with the root of a parameter, such as a sample size, that others bound.
+
+    It leaves the goal with the bound for the parameter, where the root often comes out. It wins
+    `a*b*(sqrt(log(9)) + 4)/sqrt(n) <= c for a > 0, b > 0, c > 0, n >= (6*a*b/c)^2`.
+    """
+    kind, term = goal.prop
+    if kind not in INEQUALITIES:
+        return
+    for root in subterms(term):
+        if root.op != "sqrt" or (x := root.args[0]).op != "var":
+            continue
+        elsewhere = x.name in replaced(term, root, ONE).free
+        if elsewhere or sum(x.free < p.term.free for p in goal.conditions) != 1:
+            continue
+        if (side := side_wanted(goal, x)) not in (BELOW, ABOVE):
+            continue
+        for condition, weight, value in _bounds_on(prover, goal, x, side):
+            if value.size > 1 and plausible(with_value(goal, x, value)):
                 yield partial(_at_bound, prover, goal, x, side, condition, weight, value)
                 return
