@@ -10,7 +10,8 @@ from boundkit.notation.expr import EMPTY, Expr, items, scripts
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.statements import defined_side, links
 from boundkit.notation.meaning.vocabulary import Vocabulary
-from boundkit.notation.prose.roles import LASTING, Clause
+from boundkit.notation.prose.clauses import Clause
+from boundkit.notation.prose.roles import LASTING
 from boundkit.notation.tree import heads
 from boundkit.paper import blocks
 from boundkit.paper.blocks import Begin, Break, Directive, Document, End, Heading

@@ -11,8 +11,9 @@ from boundkit.errors import InputError
 from boundkit.notation import Definition, parse_conditions, parse_definition
 from boundkit.notation.expr import Expr, listed, relation, spanning
 from boundkit.notation.meaning.statements import closed
+from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.prose.qualities import quality
-from boundkit.notation.prose.roles import Clause, read_sentence
+from boundkit.notation.prose.roles import read_sentence
 from boundkit.notation.quantities import as_tree, named_parts
 from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.notation.tree.operators import applied

@@ -10,7 +10,7 @@ from boundkit.notation.expr import Expr
 from boundkit.notation.meaning.statements import defined_side
 from boundkit.notation.meaning.survey import declared_functions, indexed_above, survey
 from boundkit.notation.meaning.vocabulary import Vocabulary
-from boundkit.notation.prose.roles import Clause
+from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.notation.tree.operators import applied
 from boundkit.paper.passages import Atlas, Event, Said

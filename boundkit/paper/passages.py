@@ -10,7 +10,8 @@ from typing import TypeAlias
 
 from boundkit.errors import InputError
 from boundkit.notation.expr import Expr
-from boundkit.notation.prose.roles import Sentence, read_sentence
+from boundkit.notation.prose.clauses import Sentence
+from boundkit.notation.prose.roles import read_sentence
 from boundkit.notation.tree.rows import Item as Spoken
 from boundkit.notation.tree.rows import read_formula, variant_letters, words
 from boundkit.paper import blocks

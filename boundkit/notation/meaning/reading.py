@@ -14,7 +14,8 @@ from hashlib import blake2b
 from boundkit.notation.expr import Expr, name_of, scripts, walk
 from boundkit.notation.meaning import collections, terms, truths
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
-from boundkit.notation.meaning.vocabulary import Inference, Vocabulary
+from boundkit.notation.meaning.kinds import Kinds
+from boundkit.notation.meaning.vocabulary import Vocabulary
 from boundkit.notation.tree import heads
 from boundkit.objects import sorts
 from boundkit.objects.nodes import Node, Symbol, variable
@@ -33,7 +34,7 @@ class Reading:
 
     def __init__(self, vocabulary: Vocabulary, *, strict: bool = False) -> None:
         self.vocabulary, self.strict = vocabulary, strict
-        self.inference = Inference(vocabulary)
+        self.inference = Kinds(vocabulary)
         self.bound: dict[str, Node] = {}
         self.hidden: tuple[Node, ...] = ()  # bound variables on which any letter may depend
         self.outcome: Node | None = None  # under another measure, what random letters depend on

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, scripts, unbracketed, walk
+from boundkit.notation.meaning.inference import learn
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.meaning.randomness import is_average, settle_randomness
 from boundkit.notation.meaning.statements import bound_letters
@@ -29,7 +30,7 @@ def declared_functions(declarations: Iterable[Expr]) -> set[str]:
 
 def indexed_above(formulas: Iterable[Expr]) -> set[str]:
     """The stems whose superscripts are no exponents: nobody raises a letter to the power 1 or 0."""
-    found, plain, lettered = set(), set(), set()
+    found, plain, lettered = set[str](), set[str](), set[str]()
     for formula in formulas:
         bases = {id(e.args[0]) for e in walk(formula) if e.kind == "script"}
         signs = (e for e in walk(formula) if heads.big_operator(e) == "sum")
@@ -85,7 +86,7 @@ def survey(
         m.letters & ends.keys() or m.kind == "chain" for m in measures
     ):
         vocabulary.sole_measure = measures
-    vocabulary.learn(statements, declarations)
+    learn(vocabulary, statements, declarations)
     dimensions = {size for sizes in vocabulary.sizes.values() for size in sizes}
     if all_declared and len(dimensions) == 1:
         vocabulary.sole_dimension = tuple(dimensions)

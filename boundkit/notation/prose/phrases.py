@@ -22,9 +22,9 @@ def words(row: str) -> frozenset[str]:
 def phrase_at(said: Sequence[Item], place: int, phrases: Phrases) -> tuple[str | None, int]:
     """The meaning of the longest phrase that starts here, and where it ends."""
     for end in range(min(place + _LONGEST, len(said)), place, -1):
-        run = tuple(said[place:end])
-        if all(isinstance(word, str) for word in run) and run in phrases:
-            return phrases[run], end  # type: ignore[index]
+        run = tuple(word if isinstance(word, str) else "" for word in said[place:end])
+        if run in phrases:
+            return phrases[run], end
     return None, place
 
 

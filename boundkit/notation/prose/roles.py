@@ -6,54 +6,30 @@ A formula that is not plainly asserted is never taken as true, and never as a sl
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Literal
 
-from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, scripts, walk
-from boundkit.notation.meaning.patterns import subjects
+from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of
 from boundkit.notation.prose import phrases
+from boundkit.notation.prose.clauses import (
+    Clause,
+    Role,
+    Sentence,
+    bears_on,
+    defines,
+    has_arrow,
+    index_letters,
+    is_relation,
+)
 from boundkit.notation.prose.phrases import phrase_at
 from boundkit.notation.prose.qualities import Description, describe, subject_of
-from boundkit.notation.tree import heads
 from boundkit.notation.tree.rows import Item, is_range
 
-# A claim is asserted. One that is "posed" is only spoken of: announced, denied, or one of several.
-Role = Literal["hypothesis", "claim", "posed"]
 SUPPOSING = ("let", "choose", "suppose", "if", "for", "uniformly", "where", "some")
 LASTING = ("let", "choose", "suppose")  # these hold beyond their sentence
-ARROWS = ("→", r"\downarrow", r"\uparrow", r"\searrow", r"\nearrow")
+_QUANTIFIERS = ("all", "any", "every", "each")
+_VAGUE_SIZES = ("large", "small", "sufficiently", "enough")
+_FIRST_WORDS = 4  # of a sentence, among which one may open a new case
 _NEAR_CONDITION = 3  # unread words that may stand between a claim and its "for" or "if"
 _NEAR = 6  # words that may stand between "for" or "with" and its formula
-
-
-@dataclass(eq=False)
-class Clause:
-    expr: Expr  # a chain, a quality, or only the letters that the sentence names
-    role: Role
-    opener: str  # the class of the word that gave the role
-    conditions: list[Clause] = field(default_factory=list)  # what governs it in its sentence
-    vague: bool = False  # words that were not understood say more of its letters
-    hedged: bool = False  # words that were not understood may limit where it holds
-    governs: bool = False  # it is among the conditions of another hypothesis
-
-    @property
-    def subjects(self) -> frozenset[str]:
-        """The stems of the letters that it introduces, or gives a range or a value."""
-        side = self.expr.args[0] if self.expr.kind == "quality" else subject_of(self.expr)
-        if not side and self.expr.kind == "chain" and self.expr.args[1].text == "∈":
-            side = self.expr.args[0].args[0] if self.expr.args[0].kind == "bracket" else EMPTY
-        named = [member for member, _ in subjects(side) or ()]
-        firsts = [m.args[0] if m.kind in ("factors", "call") else m for m in named]
-        return frozenset(stem for member in firsts if (stem := heads.stem(member)))
-
-
-@dataclass
-class Sentence:
-    clauses: list[Clause]
-    unread: list[str]  # the words that were given no meaning
-    chance: bool = False  # it holds only with some probability
-    contradiction: bool = False
-    new_case: bool = False
 
 
 def read_sentence(said: Sequence[Item], displays: frozenset[int] = frozenset()) -> Sentence:
@@ -80,6 +56,9 @@ class _Reader:
     def at(self, place: int) -> Item:
         return self.said[place] if 0 <= place < len(self.said) else ""
 
+    def opener_at(self, place: int) -> str | None:
+        return phrase_at(self.said, place, phrases.OPENERS)[0]
+
     def read(self) -> Sentence:
         sentence, place = self.sentence, 0
         while place < len(self.said):
@@ -88,13 +67,12 @@ class _Reader:
                 self.formula(item, place)
             elif isinstance(item, str) and place not in self.taken:
                 sentence.contradiction |= item in phrases.CONTRADICTION
-                sentence.new_case |= (
-                    bool(phrase_at(self.said, place, phrases.NEW_CASE)[0]) and place < 4
-                )
+                if place < _FIRST_WORDS and phrase_at(self.said, place, phrases.NEW_CASE)[0]:
+                    sentence.new_case = True
                 place = self.word(item, place) - 1
             place += 1
         self.close()
-        if any(word in ("iff",) for word in sentence.unread):
+        if "iff" in sentence.unread:
             for clause in sentence.clauses:
                 clause.role = "posed" if clause.role == "claim" else clause.role
         return sentence
@@ -102,14 +80,10 @@ class _Reader:
     def word(self, word: str, place: int) -> int:
         """Act on the word, or on the phrase that it starts, and return where that ends."""
         opener, end = phrase_at(self.said, place, phrases.OPENERS)
-        if word == "as" and opener is None and _tends(self.at(place + 1)):
+        if word == "as" and opener is None and has_arrow(self.at(place + 1)):
             opener, end = "for", place + 1
-        if (
-            word == "so"
-            and self.at(end) == "that"
-            and self.mode in SUPPOSING
-            and self.at(place - 1) != ","
-        ):
+        so_that = word == "so" and self.at(end) == "that" and self.at(place - 1) != ","
+        if so_that and self.mode in SUPPOSING:
             opener = "such"
         if opener is not None and self.taken.isdisjoint(range(place, end)):
             if not self.open(opener, place, end):
@@ -128,12 +102,7 @@ class _Reader:
             self.sentence.unread.append(word)
             self.words_since_formula += 1
             if self.mode in ("if", "for", "suppose") and word.replace("-", "").isalpha():
-                self.hedged |= self.mode == "if" or word in (
-                    "large",
-                    "small",
-                    "sufficiently",
-                    "enough",
-                )
+                self.hedged |= self.mode == "if" or word in _VAGUE_SIZES
                 for clause in self.group:
                     clause.vague = True
         return place + 1
@@ -171,34 +140,37 @@ class _Reader:
         if opener == "since" and self.at(place) in ("by", "from") and self.mode in LASTING:
             return self.at(place) == "by" and isinstance(self.at(end), Expr)  # "define f by"
         if opener == "where" and self.mode in SUPPOSING:
-            if not self.governed and self.mode != "some":
+            if (not self.governed and self.mode != "some") or self.narrows_range(self.at(end)):
                 return True
             if self.governed and self.outer in LASTING:
                 opener = self.outer
-        if (
-            self.at(place) == "implies"
-            and isinstance(self.at(place - 1), Expr)
-            and place - 1 in self.displays | {place - 1}
-            and self.at(end) != "that"
-        ):
+        after_formula = isinstance(self.at(place - 1), Expr)
+        if self.at(place) == "implies" and after_formula and self.at(end) != "that":
             self.antecedent(place)
+        limited = self.group[-1:] if opener == "if" and after_formula else []
+        outer = self.mode
         self.switch(opener)
+        if limited and (outer == "if" or (outer in LASTING and "then" not in self.said[place:])):
+            self.governed, self.outer = limited, outer  # "suppose that a_i > 0 if i > 1"
         return opener != "some"
+
+    def narrows_range(self, item: Item) -> bool:
+        """As the last formula does in "for all i in [n] with i > 1"."""
+        if self.mode != "for" or isinstance(item, str) or defines(item):
+            return False
+        return any(clause.subjects & item.letters for clause in self.group)
 
     def antecedent(self, place: int) -> None:
         """The formula before ⇒ is a condition of the one after it."""
-        if (
-            self.mode in ("then", "since")
-            and self.group
-            and self.group[-1].expr is self.at(place - 1)
-        ):
+        just_read = bool(self.group) and self.group[-1].expr is self.at(place - 1)
+        if just_read and self.mode in ("then", "since"):
             for clause in self.group:
                 clause.role, clause.opener = "hypothesis", "if"
                 self.ungoverned = [other for other in self.ungoverned if other is not clause]
                 self.leading.append(clause)
 
     def cast_doubt(self, opener: str, place: int, end: int) -> bool:
-        if opener == "or" and phrase_at(self.said, end, phrases.OPENERS)[0] == "then":
+        if opener == "or" and self.opener_at(end) == "then":
             return False  # "or equivalently"
         if opener == "iff":
             self.sentence.unread.append("iff")
@@ -210,9 +182,7 @@ class _Reader:
         )
         if (opener == "or" and beside_formula) or denies or self.at(place + 1) == "equivalent":
             for clause in self.sentence.clauses[-1:]:
-                if clause.expr.kind in ("chain", "quality") and not (
-                    denies and clause.opener in LASTING
-                ):
+                if clause.is_statement and not (denies and clause.opener in LASTING):
                     self.hedged |= clause.role == "hypothesis"
                     clause.role = "posed"
         if opener != "or" or beside_formula or self.at(place) == "either":
@@ -225,25 +195,20 @@ class _Reader:
         if self.doubt != "goal" or opener in ("since", *LASTING):
             self.doubt = ""
         trailing = opener in ("if", "for", "uniformly", "where", "some") and self.ungoverned
-        if (
-            trailing
-            and self.words_since_formula > _NEAR_CONDITION
-            and previous in ("then", "since")
-        ):
+        after_claim = previous in ("then", "since")
+        if trailing and after_claim and self.words_since_formula > _NEAR_CONDITION:
             self.ungoverned = []  # this belongs to the words before it, and to no formula
-        elif trailing and (previous in ("then", "since") or opener in ("for", "uniformly")):
+        elif trailing and (after_claim or opener in ("for", "uniformly")):
             self.outer = previous if not self.governed else self.outer
             self.governed, self.ungoverned = self.ungoverned, []
         elif opener in LASTING or opener in ("then", "since"):
-            if opener == "then" and previous not in ("then", "since"):
+            if opener == "then" and not after_claim:
                 self.ungoverned = []
             self.governed = []
 
     def close(self) -> None:
         """An "if" with no formula after it had its condition in words."""
-        if self.mode in ("if", "suppose") and not any(
-            c.expr.kind in ("chain", "quality") for c in self.group
-        ):
+        if self.mode in ("if", "suppose") and not any(clause.is_statement for clause in self.group):
             self.hedged = True
             if self.mode == "suppose":
                 self.sentence.clauses.append(Clause(EMPTY, "hypothesis", "suppose", vague=True))
@@ -267,53 +232,41 @@ class _Reader:
         if self.mode == "if" and "then" in self.said[place:]:
             return
         item = self.at(following)
-        later = any(_is_relation(other) for other in self.said[following + 1 :])
+        later = any(is_relation(other) for other in self.said[following + 1 :])
         if isinstance(item, Expr):
             condition = item.kind != "chain" or is_range(item) or item.args[1].text == ":"
             new_display = following in self.displays and place - 1 not in self.displays
             if mark == ":" or not (condition and (later or item.kind != "chain")) or new_display:
-                if self.mode != "where" or not _defines(item):
+                if self.mode != "where" or not defines(item):
                     self.switch("then")
-        elif following not in self.taken and phrase_at(self.said, following, phrases.OPENERS)[
-            0
-        ] not in ("where", "such"):
+        elif following not in self.taken and self.opener_at(following) not in ("where", "such"):
             self.switch("then")
 
     def opened(self, place: int) -> int:
         """Where the last opener of a choice stands."""
-        places = (
-            n
-            for n in reversed(range(place))
-            if phrase_at(self.said, n, phrases.OPENERS)[0] == "choose"
-        )
-        return next(places, 0)
+        return next((n for n in reversed(range(place)) if self.opener_at(n) == "choose"), 0)
 
     def formula(self, expr: Expr, place: int) -> None:
         description = self.descriptions.get(place, Description())
-        if _is_relation(expr):
+        if is_relation(expr):
             self.words_since_formula = 0
         if self.governed and self.group and not self.continues_condition(expr, place):
             outer = self.outer
             self.switch(outer)
             self.governed = []
-        if self.mode in ("for", "if", "where") and not self.governed and self.group:
+        if self.mode in ("for", "if") and not self.governed and self.group:
             new_display = place in self.displays and not self.displays & {place - 1, place - 2}
             linked = self.at(place - 1) in ("and", "that", "with", "satisfying", "by", "where", ",")
-            if (
-                new_display
-                and not linked
-                and "then" not in self.said[place:]
-                and self.mode != "where"
-            ):
+            if new_display and not linked and "then" not in self.said[place:]:
                 self.switch("then")
         after_copula = self.at(place - 1) in ("is", "are", "equals", "becomes")
         if self.mode in ("if", "for") and place in self.displays and after_copula:
             self.switch("then")  # "under the null hypothesis, the mean is ..."
-        if self.mode in ("let", "choose", "where", "some") and _is_relation(expr):
+        if self.mode in ("let", "choose", "where", "some") and is_relation(expr):
             if not self.is_brought_in(expr, place):
                 self.switch("then")
         supposed = self.mode in SUPPOSING
-        if _is_relation(expr):
+        if is_relation(expr):
             self.add(Clause(expr, self.role(expr, place), self.mode, vague=description.vague))
         elif supposed and subject_of(expr) and self.names(place, description):
             self.add(Clause(expr, "hypothesis", self.mode, vague=description.vague))
@@ -343,37 +296,25 @@ class _Reader:
     def names(self, place: int, description: Description) -> bool:
         """Whether a bare letter is brought in here, and not only mentioned."""
         before = self.at(place - 1)
-        opened = phrase_at(self.said, place - 1, phrases.OPENERS)[0] or before in (
-            "all",
-            "any",
-            "every",
-            "each",
-            "some",
-            "exists",
-        )
+        linked = before in (*_QUANTIFIERS, "some", "exists", "and", ",")
+        opened = linked or self.opener_at(place - 1)
         if self.mode in ("let", "choose", "where", "some"):
-            return bool(
-                ((opened or before in ("and", ",")) and before != "with")
-                or (description.facts and place - 1 in self.taken and self.mode == "some")
-            )
-        quantified = any(
-            word in ("all", "any", "every", "each") for word in self.said[max(place - 4, 0) : place]
-        )
-        return (
-            self.mode != "if" and self.mode != "suppose" and (quantified or bool(description.facts))
-        )
+            described = self.mode == "some" and bool(description.facts) and place - 1 in self.taken
+            return described or (bool(opened) and before != "with")
+        quantified = any(word in _QUANTIFIERS for word in self.said[max(place - 4, 0) : place])
+        return self.mode not in ("if", "suppose") and (quantified or bool(description.facts))
 
     def continues_condition(self, expr: Expr, place: int) -> bool:
         """Whether a formula after "for all i, ..." or "where ..." is another such condition."""
         if self.at(place - 1) not in ("and", ","):
             return True
         if self.mode in ("where", "if", "some"):
-            return self.mode == "some" or _defines(expr) or is_range(expr) or expr.kind != "chain"
+            return self.mode == "some" or defines(expr) or is_range(expr) or expr.kind != "chain"
         side = subject_of(expr)
         lone = side and DOTS not in items(side) and all(map(name_of, items(side)))
         spoken_of = any(side.letters & clause.expr.letters for clause in self.governed)
         if all(clause.role == "hypothesis" for clause in self.governed) and expr.kind == "chain":
-            is_index = any(side.letters & _subscripts(clause.expr) for clause in self.governed)
+            is_index = any(side.letters & index_letters(clause.expr) for clause in self.governed)
             spoken_of &= is_index or expr.args[1].text == "∈"
         described = phrase_at(self.said, place + 1, phrases.COPULAS)[0] == "is"
         return bool(lone and spoken_of and not described)
@@ -383,12 +324,9 @@ class _Reader:
             if self.doubt in ("not", "or"):
                 self.hedged = True
                 return "posed"
-            loose = self.mode == "where" and not (subject_of(expr) or _defines(expr))
-            return (
-                "posed"
-                if loose and self.at(place - 1) not in ("where", "with", "and", ",", "that")
-                else "hypothesis"
-            )
+            loose = self.mode == "where" and not (subject_of(expr) or defines(expr))
+            linked = self.at(place - 1) in ("where", "with", "and", ",", "that")
+            return "posed" if loose and not linked else "hypothesis"
         return "claim" if not self.doubt and self.is_asserted(place) else "posed"
 
     def is_asserted(self, place: int) -> bool:
@@ -402,7 +340,7 @@ class _Reader:
         if not place or (self.at(place - 1) in (",", "and") and not self.group):
             return True
         if self.at(place - 1) in (",", "and"):
-            return self.group[-1].role != "posed" or not _is_relation(self.at(place - 2))
+            return self.group[-1].role != "posed" or not is_relation(self.at(place - 2))
         if self.at(place - 1) == "that":
             return phrases.DESCRIBED.isdisjoint(before[-2:])
         opened = any(
@@ -422,7 +360,7 @@ class _Reader:
             condition
             for condition in self.leading
             if clause.role != "hypothesis"
-            or (clause.opener in LASTING and _bears_on(condition, clause))
+            or (clause.opener in LASTING and bears_on(condition, clause))
         ]
         if clause.role == "hypothesis" and clause.opener not in (*LASTING, "said"):
             self.leading.append(clause)
@@ -433,36 +371,8 @@ class _Reader:
         for clause in self.governed:
             if clause.role != "hypothesis":
                 clause.conditions.append(condition)
-            elif _bears_on(condition, clause) or any(
-                _bears_on(c, clause) and c in self.group for c in clause.conditions
+            elif bears_on(condition, clause) or any(
+                bears_on(c, clause) and c in self.group for c in clause.conditions
             ):
                 clause.conditions.append(condition)
                 condition.governs = True
-
-
-def _bears_on(condition: Clause, hypothesis: Clause) -> bool:
-    """Whether a "for" binds an index or an argument of a hypothesis, or an "if" limits it."""
-    bound = {name for name in condition.subjects if not name.endswith("_")}
-    return condition.opener == "if" or (
-        condition.opener == "for" and bool(bound & hypothesis.expr.letters)
-    )
-
-
-def _subscripts(expr: Expr) -> frozenset[str]:
-    return frozenset().union(*(e.args[1].letters for e in walk(expr) if e.kind == "script"))
-
-
-def _is_relation(item: Item) -> bool:
-    return isinstance(item, Expr) and item.kind == "chain"
-
-
-def _tends(item: Item) -> bool:
-    return isinstance(item, Expr) and item.kind == "chain" and item.args[1].text in ARROWS
-
-
-def _defines(expr: Expr) -> bool:
-    return expr.kind == "chain" and expr.args[1].text in ("=", ":=") and bool(subject_of(expr))
-
-
-def tends(clause: Clause) -> bool:
-    return _tends(clause.expr) and name_of(scripts(clause.expr.args[0])[0]) is not None

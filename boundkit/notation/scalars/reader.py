@@ -14,7 +14,8 @@ from boundkit.notation.expr import Expr
 from boundkit.notation.scalars.terms import Meaning
 from boundkit.notation.tokens import CONNECTIVES, Source, Token
 from boundkit.notation.tree.operators import Reach
-from boundkit.notation.tree.parser import FENCES, LOOSE, Parser
+from boundkit.notation.tree.parser import FENCES, Parser
+from boundkit.notation.tree.runs import LOOSE
 
 # Letters that name functions far more often than numbers.
 FUNCTION_LETTERS = frozenset(["f", "g", "h", "F", "O", "o", "phi", "psi", "Phi", "Psi", "ell"])

@@ -22,7 +22,7 @@ from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.patterns import integers, subjects
 from boundkit.notation.meaning.statements import defined_side
 from boundkit.notation.meaning.vocabulary import RANDOM_QUALITIES, space
-from boundkit.notation.prose.roles import Clause
+from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.factors import bracket_of
 

@@ -8,10 +8,11 @@ from boundkit.notation.expr import EMPTY, Expr, items, name_of, relation, script
 from boundkit.notation.meaning.patterns import INFINITY, integers
 from boundkit.notation.meaning.ranges import is_index
 from boundkit.notation.meaning.statements import bound_letters, closed, defined_side, free_indices
-from boundkit.notation.prose.roles import Clause
+from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.sentences.paraphrases import INTEGERS
 from boundkit.notation.tree import heads
 
+_RUNNING = frozenset("ijst")
 _ONE = Expr("number", "1")
 
 
@@ -31,6 +32,8 @@ def generalised(clause: Clause, claim: Expr, others: Sequence[Clause]) -> list[E
     ranged = {name for other in others if not other.governs for name in other.subjects}
     unranged = free_indices(expr) - ranged
     bound |= unranged & bound_letters(claim)
+    compared = frozenset().union(*(condition.expr.letters for condition in conditions))
+    bound |= (unranged & compared & _RUNNING) - _shown_freely(claim)  # the j of "for all i < j"
     if side.kind == "script" and _has_other_members(claim, side, expr):
         bound |= side.args[1].letters & (free_indices(side) - ranged)
     bound -= expr.letters - _shown_freely(expr)
@@ -38,7 +41,8 @@ def generalised(clause: Clause, claim: Expr, others: Sequence[Clause]) -> list[E
     with_range = {name for c in stated if c.kind in ("chain", "quality") for name in c.letters}
     counted = [_counted(name, expr) for name in sorted(bound - with_range) if is_index(name, expr)]
     in_claim = [c for c in counted if c.args[0].text in free_indices(claim) - ranged]
-    return [closed(expr, bound, [*stated, *counted]), *in_claim]
+    guards = [condition.expr for condition in clause.conditions if condition.opener == "if"]
+    return [closed(expr, bound, [*stated, *counted, *guards]), *in_claim]
 
 
 def _may_define(call: Expr, equation: Expr, others: Sequence[Clause]) -> bool:

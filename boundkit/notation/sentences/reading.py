@@ -18,7 +18,8 @@ from boundkit.notation.meaning.survey import declared_functions, indexed_above, 
 from boundkit.notation.meaning.truths import has_order_term
 from boundkit.notation.meaning.vocabulary import Vocabulary
 from boundkit.notation.prose import phrases
-from boundkit.notation.prose.roles import Clause, Sentence, read_sentence, tends
+from boundkit.notation.prose.clauses import Clause, Sentence, tends
+from boundkit.notation.prose.roles import read_sentence
 from boundkit.notation.sentences import suspicions
 from boundkit.notation.sentences.conventions import (
     Conventions,

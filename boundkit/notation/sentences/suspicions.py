@@ -9,7 +9,7 @@ from boundkit.notation.expr import EMPTY, Expr, walk
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.vocabulary import ARRAYS, Vocabulary
-from boundkit.notation.prose.roles import Clause
+from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.tree import heads
 from boundkit.objects.nodes import Sequent, subterms
 

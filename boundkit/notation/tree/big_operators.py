@@ -22,6 +22,7 @@ from boundkit.notation.tree.factors import (
 if TYPE_CHECKING:
     from boundkit.notation.tree.operators import Reach, Run
 
+_HEADS = ("script", "sign", "word")
 _ONE = Expr("number", "1")
 _MOST_EXTENDED = MAX_NESTING // 4  # operators in one sum of terms that take in later terms
 
@@ -103,9 +104,6 @@ def _operators_in(term: Expr) -> list[int]:
         for at, factor in enumerate(factors)
         if factor.kind in _HEADS and heads.big_operator(factor)
     ]
-
-
-_HEADS = ("script", "sign", "word")
 
 
 class _Terms:

@@ -9,6 +9,7 @@ from boundkit.notation.expr import EMPTY, Expr, scripts, spanning
 from boundkit.notation.tree import heads
 
 APPLYING = ("( )", "[ ]", "\\{ \\}")
+_TRANSPARENT = (("accent", "prime"), ("bracket", "{ }"))
 _PRODUCT_SIGNS = frozenset(["*", "×", "∗", "/", "//", "∘", "⊗", "⊙", "⋆"])
 
 
@@ -39,9 +40,6 @@ def bracket_of(factor: Expr) -> Expr:
     while factor.kind in ("script", "postfix") or (factor.kind, factor.text) in _TRANSPARENT:
         factor = factor.args[0]
     return factor if factor.kind == "bracket" and factor.text in APPLYING else EMPTY
-
-
-_TRANSPARENT = (("accent", "prime"), ("bracket", "{ }"))
 
 
 def around(factor: Expr, inner: Expr) -> Expr:

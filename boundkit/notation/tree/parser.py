@@ -17,7 +17,6 @@ from boundkit.notation.tokens import (
     BIG_OPERATORS,
     OPENERS,
     OPERAND_STARTS,
-    SPACING,
     Source,
     Token,
     outermost,
@@ -26,24 +25,26 @@ from boundkit.notation.tree import doubts, heads
 from boundkit.notation.tree.cursor import Cursor
 from boundkit.notation.tree.decorations import MARKS, accented, marks_in, with_scripts
 from boundkit.notation.tree.factors import product_of
-
-SEPARATORS = frozenset(
-    [",", ";", ":", "|", "‖", "and", "or", "all", "exists", "then", "iff", "text", "for"]
+from boundkit.notation.tree.runs import (
+    CHAIN,
+    LEVELS,
+    LISTING,
+    LOOSE,
+    PRODUCT_SIGNS,
+    RUNS,
+    SUM_SIGNS,
+    TERMS,
+    by_level,
+    has_crossed_bars,
+    leaf,
+    may_be_signed,
+    unread,
+    with_sign,
+    without_spacing,
 )
-LOOSE_SIGNS = frozenset(["∪", "∩", "∖", "∧", "∨", "⊕", ".."])
-SUM_SIGNS = frozenset("+-±")
-PRODUCT_SIGNS = frozenset(["*", "/", "//", "∘", "⊗", "⊙", "⋆"])
+
 FACTOR_STARTS = OPERAND_STARTS - {"|", "‖"} | {"set", "…", "⊤", "†"}
 
-# The kinds of run, from the loosest to the tightest, and the level at which each sign joins one.
-_RUNS = ("listing", "chain", "loose", "terms")
-LISTING, CHAIN, LOOSE, TERMS = range(len(_RUNS))
-LEVELS = {
-    **dict.fromkeys(SEPARATORS, LISTING),
-    **dict.fromkeys(("relation", "in"), CHAIN),
-    **dict.fromkeys(LOOSE_SIGNS, LOOSE),
-    **dict.fromkeys(SUM_SIGNS, TERMS),
-}
 _SCRIPT_SIGNS = frozenset(["_", "^", "'", "!", "%", "accent after"])
 FENCES = {r"\norm": "‖ ‖", r"\abs": "| |", r"\floor": "⌊ ⌋", r"\ceil": "⌈ ⌉"}
 _BARS = ("|", "‖")
@@ -57,31 +58,8 @@ class _Unparsed(Exception):
 
 def parse_tokens(source: Source, tokens: Sequence[Token], *, strict: bool = False) -> Expr:
     """A term, a chain of relations, or a list of these."""
-    parser = Parser(source, _without_spacing(tokens), strict=strict)
+    parser = Parser(source, without_spacing(tokens), strict=strict)
     return parser.up_to(len(parser.tokens) - 1)
-
-
-def _without_spacing(tokens: Sequence[Token]) -> list[Token]:
-    """Only an environment's own rows and columns are kept."""
-    kept: list[Token] = []
-    enclosing: list[str] = []
-    spaced = False
-    for token in tokens:
-        if token.kind in ("{", "\\begin"):
-            enclosing.append(token.kind)
-        elif token.kind in ("}", "\\end") and enclosing:
-            enclosing.pop()
-        if token.kind in SPACING and (token.kind == "gap" or enclosing[-1:] != ["\\begin"]):
-            spaced = True
-        else:
-            kept.append(replace(token, spaced=True) if spaced else token)
-            spaced = False
-    return kept
-
-
-def _leaf(kind: str, token: Token, text: str | None = None) -> Expr:
-    text = token.text if text is None else text
-    return Expr(kind, text, (), token.start, token.end, token.spaced)
 
 
 class Parser(Cursor):
@@ -117,7 +95,7 @@ class Parser(Cursor):
             if self.position != end:
                 raise self.fault("an operator, or the end of the brackets")
         except _Unparsed:
-            tree = _unread(self.tokens[start:end])
+            tree = unread(self.tokens[start:end])
             self.seek(end)
         self.depth, self.open_bar = outer
         return tree
@@ -130,7 +108,7 @@ class Parser(Cursor):
                 break
             token = self.advance()
             spelled = token.text if token.kind in ("text", "relation", "⊕") else token.kind
-            parts += [_leaf("text" if token.kind == "text" else "sign", token, spelled)]
+            parts += [leaf("text" if token.kind == "text" else "sign", token, spelled)]
             parts.append(self.factors())
             levels.append(level)
             if parts[-1]:
@@ -138,7 +116,7 @@ class Parser(Cursor):
             elif level == TERMS:
                 lone_signs += 1
                 self.check_lone_sign(parts[-3], lone_signs)
-        return _grouped(parts, levels) if levels else parts[0]
+        return by_level(parts, levels) if levels else parts[0]
 
     def check_lone_sign(self, before: Expr, in_a_row: int) -> None:
         """A sign with no operand after it comes before another, or stands alone as in x^{+}."""
@@ -154,8 +132,8 @@ class Parser(Cursor):
         depth = self.depth  # each evaluation bar holds all that is before it
         while True:
             kind = self.kind
-            if kind in PRODUCT_SIGNS or (kind in ("-", "+") and parts and _may_be_signed(parts)):
-                parts.append(_leaf("sign", self.advance()))
+            if kind in PRODUCT_SIGNS or (kind in ("-", "+") and parts and may_be_signed(parts)):
+                parts.append(leaf("sign", self.advance()))
             elif kind in ("|", ")|") and parts and self.is_evaluation_bar():
                 self.advance()
                 self.deeper()
@@ -170,7 +148,7 @@ class Parser(Cursor):
             else:
                 break
         self.depth = depth
-        if len(parts) > 2 and not self.strict and _has_crossed_bars(parts):
+        if len(parts) > 2 and not self.strict and has_crossed_bars(parts):
             raise _Unparsed
         return product_of(parts)
 
@@ -252,12 +230,12 @@ class Parser(Cursor):
     def script(self, sign: Token, base: Expr) -> Expr:
         if sign.tex or self.kind == "{" or not self.strict:
             if (sign.kind, self.peek().text, base.text) == ("_", "10", "log"):
-                return _leaf("number", self.advance())
+                return leaf("number", self.advance())
             script = self.argument()
         elif sign.kind == "_" or heads.wants_operand(base):
             signed = self.kind in ("-", "+") and self.peek(1).kind in FACTOR_STARTS
             limit = signed and heads.wants_operand(base)
-            script = _signed(self.advance(), self.argument()) if limit else self.argument()
+            script = with_sign(self.advance(), self.argument()) if limit else self.argument()
         elif self.kind == "+" and self.peek(1).kind not in FACTOR_STARTS:
             script = self.argument()
         else:
@@ -272,7 +250,7 @@ class Parser(Cursor):
         """What follows a caret outside TeX: a signed factor, which may have a power of its own."""
         self.deeper()
         if self.kind in ("-", "+"):
-            tree = _signed(self.advance(), self.exponent())
+            tree = with_sign(self.advance(), self.exponent())
         else:
             tree = self.operand()
         self.depth -= 1
@@ -298,7 +276,7 @@ class Parser(Cursor):
         if token.kind == "{" or (token.kind == "(" and self.strict):
             return self.enclosed().args[0]
         if token.kind in SUM_SIGNS | PRODUCT_SIGNS | {"'", "relation"}:
-            return _leaf("sign", self.advance())
+            return leaf("sign", self.advance())
         if token.kind in OPENERS:
             raise self.fault("an argument in braces")
         if self.strict and token.kind == "number" and token.tex and len(token.text) > 1:
@@ -309,10 +287,10 @@ class Parser(Cursor):
     def primary(self, before: Expr = EMPTY) -> Expr:
         kind = self.kind
         if kind == "number":
-            return _leaf("number", self.advance())
+            return leaf("number", self.advance())
         if kind == "name":
             token = self.advance()
-            return _leaf("sign", token, "∞") if token.text == "oo" else _leaf("letter", token)
+            return leaf("sign", token, "∞") if token.text == "oo" else leaf("letter", token)
         self.deeper()
         opening = self.position
         tree = self.enclosed() if kind in OPENERS else self.unenclosed()
@@ -322,7 +300,7 @@ class Parser(Cursor):
         if self.doubting:
             doubts.check_braces(self, opening, tree)
         inner = tree.args[0]
-        if inner.kind in (*_RUNS, "factors", "empty") or inner.text in SUM_SIGNS | PRODUCT_SIGNS:
+        if inner.kind in (*RUNS, "factors", "empty") or inner.text in SUM_SIGNS | PRODUCT_SIGNS:
             return tree
         return replace(inner, start=tree.start, end=tree.end, spaced=tree.spaced)
 
@@ -332,15 +310,15 @@ class Parser(Cursor):
         token = self.advance()
         kind = token.kind
         if kind == "function" and self.source.plain:
-            return self.node("call", "", token, _leaf("word", token), self.enclosed())
+            return self.node("call", "", token, leaf("word", token), self.enclosed())
         if kind == "set":
-            return self.node("accent", "bb", token, _leaf("letter", token))
+            return self.node("accent", "bb", token, leaf("letter", token))
         if token.text in FENCES and self.kind == "{":
             return self.node("bracket", FENCES[token.text], token, self.argument())
         if kind in ("operator", "function", "other", "text"):
-            return _leaf("word", token)
+            return leaf("word", token)
         if kind in BIG_OPERATORS or kind in ("…", "⊤", "†"):
-            return _leaf("sign", token, kind)
+            return leaf("sign", token, kind)
         if kind in _BARS:
             return self.bars(token)
         if kind == "accent":
@@ -354,7 +332,7 @@ class Parser(Cursor):
 
     def radical(self, sign: Token) -> Expr:
         """The sign √, which has lost the bar that showed how far it reaches."""
-        degree = EMPTY if sign.text == "2" else _leaf("number", sign)
+        degree = EMPTY if sign.text == "2" else leaf("number", sign)
         enclosed = self.kind in OPENERS
         radicand = self.operand() if self.kind == "function" else self.primary()
         root = self.node("root", "", sign, radicand, degree)
@@ -395,7 +373,7 @@ class Parser(Cursor):
             return self.node("environment", opener.text, opener, *self.rows(end))
         primes = self.tokens[self.position : end] if self.kind == "'" else []
         if primes and all(token.kind == "'" for token in primes):
-            inner = spanning("factors", "", [_leaf("sign", token) for token in primes])
+            inner = spanning("factors", "", [leaf("sign", token) for token in primes])
         else:
             inner = self.up_to(end)
         self.seek(end + 1)
@@ -427,45 +405,3 @@ class Parser(Cursor):
                     rows.append(spanning("cells", "", cells))
                 cells = []
         return rows
-
-
-def _grouped(parts: list[Expr], levels: list[int]) -> Expr:
-    """The tree of operands with signs between them, where each sign has its level."""
-    if not levels:
-        return parts[0]
-    loosest = min(levels)
-    if loosest == TERMS and len(parts) == 3 and not parts[0] and not parts[2]:
-        return parts[1]  # a sign alone, as in x^{+}
-    if loosest == max(levels):
-        return spanning(_RUNS[loosest], "", parts)
-    members, start = [], 0
-    for place, level in enumerate([*levels, loosest]):
-        if level == loosest:
-            members.append(_grouped(parts[2 * start : 2 * place + 1], levels[start:place]))
-            members += parts[2 * place + 1 : 2 * place + 2]
-            start = place + 1
-    return spanning(_RUNS[loosest], "", members)
-
-
-def _signed(sign: Token, operand: Expr) -> Expr:
-    return spanning("terms", "", [EMPTY, _leaf("sign", sign), operand])
-
-
-def _may_be_signed(factors: Sequence[Expr]) -> bool:
-    r"""Whether a + or - here is the next factor's own, as in a \cdot -b and \sum_i -p_i."""
-    last = factors[-1]
-    if last.kind == "sign" and last.text not in BIG_OPERATORS:
-        return len(factors) > 1 and last.text not in ("∞", "…", "⊤", "†")
-    return last.kind == "script" and bool(heads.big_operator(last))
-
-
-def _has_crossed_bars(factors: Sequence[Expr]) -> bool:
-    """|a|x| - b| is no product of |a|, x and |-b|."""
-    barred = [f for f in factors if f.kind == "bracket" and f.text == "| |"]
-    return any(f.args[0].kind == "terms" and not f.args[0].args[0] for f in barred[1:])
-
-
-def _unread(tokens: Sequence[Token]) -> Expr:
-    text = " ".join("#" if token.kind == "name" else token.text for token in tokens)
-    letters = tuple(_leaf("letter", token) for token in tokens if token.kind == "name")
-    return Expr("unread", text, letters, tokens[0].start, tokens[-1].end)

@@ -15,8 +15,9 @@ from boundkit.notation.expr import EMPTY, Expr, spanning
 from boundkit.notation.lexer.typeset import typeset_tokens
 from boundkit.notation.tokens import Source, Token, outermost, partners
 from boundkit.notation.tree.lists import Item, grouped, is_range, statements, untupled
-from boundkit.notation.tree.parser import LOOSE_SIGNS, PRODUCT_SIGNS, SUM_SIGNS, parse_tokens
+from boundkit.notation.tree.parser import parse_tokens
 from boundkit.notation.tree.pieces import Piece, pieces_of, words
+from boundkit.notation.tree.runs import LOOSE_SIGNS, PRODUCT_SIGNS, SUM_SIGNS
 
 __all__ = ["Item", "is_range", "read_formula", "statements", "variant_letters", "words"]
 

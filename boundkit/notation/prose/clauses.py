@@ -1,0 +1,78 @@
+"""A formula with the role that its sentence gives it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from boundkit.notation.expr import EMPTY, Expr, name_of, scripts, walk
+from boundkit.notation.meaning.patterns import subjects
+from boundkit.notation.prose.qualities import subject_of
+from boundkit.notation.tree import heads
+from boundkit.notation.tree.rows import Item
+
+# A claim is asserted. One that is "posed" is only spoken of: announced, denied, or one of several.
+Role = Literal["hypothesis", "claim", "posed"]
+ARROWS = ("→", r"\downarrow", r"\uparrow", r"\searrow", r"\nearrow")
+
+
+@dataclass(eq=False)
+class Clause:
+    expr: Expr  # a chain, a quality, or only the letters that the sentence names
+    role: Role
+    opener: str  # the class of the word that gave the role
+    conditions: list[Clause] = field(default_factory=list)  # what governs it in its sentence
+    vague: bool = False  # words that were not understood say more of its letters
+    hedged: bool = False  # words that were not understood may limit where it holds
+    governs: bool = False  # it is among the conditions of another hypothesis
+
+    @property
+    def is_statement(self) -> bool:
+        return self.expr.kind in ("chain", "quality")
+
+    @property
+    def subjects(self) -> frozenset[str]:
+        """The stems of the letters that it introduces, or gives a range or a value."""
+        side = self.expr.args[0] if self.expr.kind == "quality" else subject_of(self.expr)
+        if not side and self.expr.kind == "chain" and self.expr.args[1].text == "∈":
+            side = self.expr.args[0].args[0] if self.expr.args[0].kind == "bracket" else EMPTY
+        named = [member for member, _ in subjects(side) or ()]
+        firsts = [m.args[0] if m.kind in ("factors", "call") else m for m in named]
+        return frozenset(stem for member in firsts if (stem := heads.stem(member)))
+
+
+@dataclass
+class Sentence:
+    clauses: list[Clause]
+    unread: list[str]  # the words that were given no meaning
+    chance: bool = False  # it holds only with some probability
+    contradiction: bool = False
+    new_case: bool = False
+
+
+def bears_on(condition: Clause, hypothesis: Clause) -> bool:
+    """Whether a "for" binds an index or an argument of a hypothesis, or an "if" limits it."""
+    bound = {name for name in condition.subjects if not name.endswith("_")}
+    return condition.opener == "if" or (
+        condition.opener == "for" and bool(bound & hypothesis.expr.letters)
+    )
+
+
+def index_letters(expr: Expr) -> frozenset[str]:
+    return frozenset().union(*(e.args[1].letters for e in walk(expr) if e.kind == "script"))
+
+
+def is_relation(item: Item) -> bool:
+    return isinstance(item, Expr) and item.kind == "chain"
+
+
+def has_arrow(item: Item) -> bool:
+    return isinstance(item, Expr) and item.kind == "chain" and item.args[1].text in ARROWS
+
+
+def defines(expr: Expr) -> bool:
+    return expr.kind == "chain" and expr.args[1].text in ("=", ":=") and bool(subject_of(expr))
+
+
+def tends(clause: Clause) -> bool:
+    return has_arrow(clause.expr) and name_of(scripts(clause.expr.args[0])[0]) is not None
