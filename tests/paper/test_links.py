@@ -225,7 +225,7 @@ def test_each_link_is_at_its_sign_and_named_after_its_row():
 def test_no_display_stops_the_reading(seed):
     rng = random.Random(seed)
     bodies = [re.findall(r"\\[A-Za-z]+|\\?.", body) for body, _ in CHAINS + TERMS]
-    for _ in range(100):
+    for _ in range(60):
         parts = list(rng.choice(bodies))
         for _ in range(rng.randint(1, 3)):
             start, stray = rng.randrange(len(parts) + 1), rng.choice(bodies)

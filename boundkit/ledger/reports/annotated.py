@@ -20,6 +20,7 @@ from boundkit.paper.passages import labels_in
 
 Sign: TypeAlias = Callable[[Finding, str], Markup]
 
+MAX_DEPTH = 20  # of boxes within boxes; a deeper environment comes after its parent
 _ALWAYS_SHOWN = ("theorem", "proof", "definition", "assumption")
 _IN_THE_FLOW = ("list", "other", "footnote")  # these make no box of their own
 
@@ -213,7 +214,7 @@ class Annotated:
             named = [self._labelled[n][1] for n in begin.refers if n in self._labelled]
             for theorem in (named if begin.refers else self.theorems[-1:])[:1]:
                 passage.cites = theorem.cites
-        self._open[-1].inner.append(passage)
+        self._open[:MAX_DEPTH][-1].inner.append(passage)
         self._open.append(passage)
         self._named = passage
 

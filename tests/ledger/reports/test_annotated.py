@@ -121,6 +121,17 @@ def test_a_premise_in_a_shared_chapter_is_found_from_either_paper(write):
     assert [f'id="{target}"' in text for target in set(targets)] == [True, True]
 
 
+def test_deeply_nested_environments_keep_their_links():
+    latex = r"\begin{remark}" * 250 + r"\[ 1 < 2 \]" + r"\end{remark}" * 250
+    assert signs(check(Paper(latex), jobs=1)._repr_html_()) == [("✓", "proved", "&lt;")]
+
+
+def test_a_markdown_page_is_annotated(write):
+    note = write("note.md", "# <b>On $x$\n\nLet $x > 1$. Then\n\n$$ x^2 > x. $$\n")
+    text = between(page(check(note, jobs=1), "boundkit check note.md"), "paper", "rerun")
+    assert (signs(text), "<b>On" in text) == ([("✓", "proved", "&gt;")], False)
+
+
 def test_the_font_comes_with_its_licence():
     fonts = resources.files("boundkit.ledger.reports") / "fonts"
     assert "GUST Font License" in (fonts / "LICENSE.txt").read_text("utf-8")
