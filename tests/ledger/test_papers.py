@@ -10,7 +10,6 @@ import pytest
 from boundkit import check
 from boundkit.ledger.sources import load
 
-TRIVIAL_EDIT = pytest.mark.xfail(reason="an edit that makes both sides alike is believed")
 TWO_LEMMAS = r"""\begin{lemma}\label{lem:one} \[ 2x > 1. \] \end{lemma}
 \begin{lemma} \[ 3x > 1 > -x. \label{eq:two} \] \end{lemma}
 """
@@ -198,13 +197,13 @@ def test_files_as_people_save_them(write, form):
     ("latex", "verdict"),
     [
         (r"\[ \sqrt{a + b} \le \sqrt a + \sqrt b \]", "needs assumptions"),
-        pytest.param(r"\[ x^2 \le x \]", "needs assumptions", marks=TRIVIAL_EDIT),
+        (r"\[ x^2 \le x \]", "needs assumptions"),
         ("% boundkit: assume x > 0\n\\[ x^2 \\le x \\]", "refuted"),
         (r"\[ x \le x + \|v\| \]", "proved"),
         (r"\[ 2^{10} < 1000 \]", "refuted"),
         (r"\[ x \lesssim y \]", "not checked"),
         ("% boundkit: assume x >= 1\n\\[ x^2 \\lesssim x \\]", "refuted"),
-        pytest.param(r"\[ \|v\|^2 \le \|v\| \]", "needs assumptions", marks=TRIVIAL_EDIT),
+        (r"\[ \|v\|^2 \le \|v\| \]", "needs assumptions"),
     ],
 )
 def test_a_failure_counts_only_where_nothing_more_may_be_supposed(write, latex, verdict):
