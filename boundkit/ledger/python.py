@@ -8,6 +8,7 @@ import sys
 import traceback
 import types
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from boundkit.files import read_text
@@ -33,7 +34,21 @@ def read(path: Path) -> list[Ledger]:
         ledgers[-1].steps.append(failure)
     for ledger in ledgers:
         ledger.sources.append(path)
+        _place_neighbours(ledger, path)
     return ledgers
+
+
+def _place_neighbours(ledger: Ledger, path: Path) -> None:
+    """Name a neighbour that wrote steps as `path` is named, and not by its absolute path."""
+    folder = path.resolve().parent
+    for file in dict.fromkeys(step.file for step in ledger.steps):
+        if file != str(path) and Path(file).parent == folder:
+            beside = path.parent / Path(file).name
+            ledger.sources.append(beside)
+            ledger.steps = [
+                replace(step, file=str(beside)) if step.file == file else step
+                for step in ledger.steps
+            ]
 
 
 def explain(error: BaseException, file: str) -> tuple[int, str]:

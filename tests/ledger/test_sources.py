@@ -49,6 +49,12 @@ def test_a_python_ledger_that_raises_keeps_its_earlier_steps(write, ending, caus
     assert cause in ledger.steps[1].text
 
 
+def test_a_step_that_a_neighbour_writes_is_placed_in_that_file(write):
+    write("p/more_steps.py", "def add(ledger):\n    ledger.claim('two', '1 < 2')")
+    main = "import boundkit, more_steps\nledger = boundkit.Ledger()\nmore_steps.add(ledger)"
+    assert places(write("p/a.py", main)) == [("p/more_steps.py", 2, "claim")]
+
+
 def test_a_python_ledger_imports_its_neighbours_and_is_not_main(write):
     write("p/neighbouring_constants.py", "FIVE = 5")
     ending = "from neighbouring_constants import FIVE\nassert __name__ != '__main__'"
