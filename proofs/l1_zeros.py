@@ -12,6 +12,7 @@ from boundkit.sparsity.derivations.writing import at
 x, y, c = sp.symbols("x y c", real=True)
 lam = sp.Symbol("lambda", positive=True)
 positive = sp.Symbol("p", positive=True)
+CONVEX = "f: vector(n) -> real, x, y: vector(n), f convex, f differentiable"
 
 
 def on_side(expression, side):
@@ -49,14 +50,14 @@ def subgradients(ledger, penalty):
         ledger.claim(f"gradient-{name}", f"{there} >= {here} + ({slope})*(y - x) for x {sign} 0")
     ledger.claim(
         "dual-norm",
-        "u_1*x_1 + u_2*x_2 <= max(abs(u_1), abs(u_2))*(abs(x_1) + abs(x_2))",
-        note="In the plane: the ℓ∞ ball is made of subgradients of the ℓ1 norm at 0.",
+        "norm(x, 1) >= inner(v, x) for v, x: vector(n), norm(v, oo) <= 1",
+        note="In any dimension, the ℓ∞ ball is made of subgradients of the ℓ1 norm at 0.",
     )
 
 
 def zero_condition(ledger, penalty):
     ledger.section("When zero is optimal")
-    ledger.cite("tangent", "a convex, differentiable f lies above its tangent: f ≥ f_0 + g·x")
+    ledger.claim("tangent", f"f(y) >= f(x) + inner(grad(f, x), y - x) for {CONVEX}")
     objective, uses = f"f + lambda*{at(penalty)}", ["tangent", "subdifferential"]
     convex = "f >= f_0 + g*x, lambda > 0"
     ledger.claim("zero-is-optimal", f"{objective} >= f_0 for {convex}, abs(g) <= lambda", uses=uses)
@@ -65,15 +66,31 @@ def zero_condition(ledger, penalty):
         f"{objective} > f_0 for {convex}, abs(g) < lambda, x != 0",
         uses=uses,
     )
-    ledger.argue(
-        "separability",
-        "the ℓ1 norm is a sum, so the test applies to one coordinate once the others are optimal",
+    for name, norm, dual in [
+        ("dual-norm-test", "norm({}, 1)", "norm({}, oo)"),
+        ("any-norm-test", "some_norm({}, N)", "dual_norm({}, N)"),
+    ]:
+        ledger.claim(
+            name,
+            f"f(y) + lambda*{norm.format('y')} >= f(x) for {CONVEX}, N: point, x = 0, "
+            f"{dual.format('grad(f, x)')} <= lambda",
+        )
+    rise = "g[i]*(y[i] - x[i]) + lambda*(abs(y[i]) - abs(x[i]))"
+    steps = [
+        "tangent",
+        "zero-is-optimal",
+        ledger.claim(
+            "separability",
+            "inner(g, y) + lambda*norm(y, 1) >= inner(g, x) + lambda*norm(x, 1) "
+            f"for g, x, y: vector(n), n integer, n >= 1, all({rise} >= 0 for i in 1..n)",
+            note="With g = ∇f(x): if each coordinate passes its own test, no y is better than x.",
+        ),
+    ]
+    statement = (
+        "for convex, differentiable f, if |∂ᵢf| ≤ λ at xᵢ = 0 and the other coordinates meet "
+        "their own conditions, then x is optimal"
     )
-    ledger.theorem(
-        "coordinate-test",
-        "for convex, differentiable f, |∂ᵢf| ≤ λ at xᵢ = 0 and the best x₋ᵢ makes xᵢ = 0 optimal",
-        uses=["zero-is-optimal", "separability"],
-    )
+    ledger.theorem("coordinate-test", statement, uses=steps)
 
 
 def thresholding(ledger, penalty):
@@ -103,9 +120,9 @@ def thresholding(ledger, penalty):
 
 
 def silent_assumptions(ledger, penalty):
-    def beats_zero(loss, sign, weight):
+    def beats_zero(loss, sign, weight, omega=penalty):
         """That no x does better than 0, given that the post's test passes at 0."""
-        objective, slope = loss + weight * penalty, sp.diff(on_side(loss, -1), x).subs(x, 0)
+        objective, slope = loss + weight * omega, sp.diff(on_side(loss, -1), x).subs(x, 0)
         test = f"abs({at(slope)}) <= {at(weight)}"
         return f"{at(objective)} {sign} {at(objective.subs(x, 0))} for {test}, x != 0"
 
@@ -137,13 +154,20 @@ def silent_assumptions(ledger, penalty):
         note="Nor need a coordinate that passes the test be 0 in every minimiser. These minimisers "
         "also show that a differentiable Ω does not make the solution unique.",
     )
-    notch = 1 - penalty  # |(|x| - 1)| near 0: not differentiable there, but with the kink downwards
+    notch, h = sp.Abs(penalty - 1), sp.Symbol("h", real=True)
     ledger.erratum(
         "needs-upward-kink",
-        f"{slopes(notch)[0]} <= {slopes(notch)[1]}",
+        beats_zero(x**2 / 2, ">=", sp.S.One, notch),
         repairs=["subgradient-at-0"],
-        note="Not every kink at 0 gives zeros: ||x| - 1| has no subgradient there. "
-        "The slope must rise across the kink.",
+        note="The post claims zeros for any separable Ω with a kink at 0, and ||x| - 1| is one. It "
+        "takes Ω to be convex when it defines subgradients, and for such an Ω the claim is right.",
+    )
+    moved = (f"g*({step}) + K*h^2 + lambda*{at(notch, x=step)}" for step in (h, -h))
+    ledger.claim(
+        "downward-kink-gives-no-zero",
+        f"min({', '.join(moved)}) < lambda*{at(notch, x=0)}",
+        "0 < h <= 1, K*h < lambda, lambda > 0",
+        note="For that Ω, and any f ≤ f(0) + g·x + K·x² near 0, a short step one way beats 0.",
     )
     coupled = 3 * sp.Abs(x - y) + (x + y - 4) ** 2 / 2 + penalty + penalty.subs(x, y)
     origin, diagonal = at(coupled.subs({x: 0, y: 0})), coupled.subs(y, x)

@@ -8,7 +8,6 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from boundkit.arrays import inputs
 from boundkit.arrays.inputs import Array, Seed
 from boundkit.errors import InputError
 from boundkit.sparsity import distributions
-from boundkit.sparsity.program import least_absolute_error
+from boundkit.sparsity.program import grouped_points, least_absolute_error
 
 MOST_PROGRAM_FEATURES = 13
 FIDELITY = Fraction(3, 4)  # section 4.2: the correlation of a feature with its group's hidden sign
@@ -176,18 +175,7 @@ class GroupedInstance:
                 f"the program has a row for each of 2^{self.features} points; "
                 f"size * groups must be at most {MOST_PROGRAM_FEATURES}"
             )
-        patterns = list(product((1, -1), repeat=self.size))
-        given_hidden = [math.prod((1 + FIDELITY * s) / 2 for s in signs) for signs in patterns]
-        points: list[tuple[int, ...]] = [()]
-        masses = [Fraction(1)]
-        for correlation in self._correlations:
-            # Reversing the list of patterns negates each one.
-            group = [
-                ((1 + correlation) * agrees + (1 - correlation) * differs) / 2
-                for agrees, differs in zip(given_hidden, reversed(given_hidden), strict=True)
-            ]
-            points = [point + signs for point in points for signs in patterns]
-            masses = [mass * factor for mass in masses for factor in group]
+        points, masses = grouped_points(self.size, FIDELITY, self._correlations)
         weights, error, unique = least_absolute_error(points, masses)
         rows = (weights[i : i + self.size] for i in range(0, self.features, self.size))
         return Optimum(tuple(map(tuple, rows)), error, unique)

@@ -7,14 +7,40 @@ is then at least sum_i u_i (1 - <w, x_i>) = sum_i u_i. Equality needs <w, x_i> =
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 from flint import fmpq, fmpq_mat
 
 Points = Sequence[Sequence[int]]
+
+
+def group_mass(signs: Sequence[int], fidelity: Fraction, correlation: Fraction) -> Fraction:
+    """The chance, given y = 1, that noisy copies of a hidden sign are `signs`."""
+
+    def given(hidden: int) -> Fraction:
+        copies = ((1 + fidelity * hidden * sign) / 2 for sign in signs)
+        return math.prod(copies, start=(1 + correlation * hidden) / 2)
+
+    return given(1) + given(-1)
+
+
+def grouped_points(
+    size: int, fidelity: Fraction, correlations: Sequence[Fraction]
+) -> tuple[list[tuple[int, ...]], list[Fraction]]:
+    """The points of section 4.2's distribution, and their masses."""
+    patterns = list(product((1, -1), repeat=size))
+    points: list[tuple[int, ...]] = [()]
+    masses = [Fraction(1)]
+    for correlation in correlations:
+        group = [group_mass(signs, fidelity, correlation) for signs in patterns]
+        points = [point + signs for point in points for signs in patterns]
+        masses = [mass * factor for mass in masses for factor in group]
+    return points, masses
 
 
 def least_absolute_error(

@@ -51,7 +51,6 @@ def test_lemma_4():
     assert lemma.unbiased == sp.limit(lemma.printed, d.alpha, R(1, 2)) == R(1, 3)
     assert float(lemma.least) == pytest.approx(0.1789448264)
     assert lemma.degree_one == sp.sqrt(R(1, 20))
-    assert float(lemma.degree_two) == pytest.approx(0.04001327961)
     assert float(affine_kurtosis(R(1, 4))) == pytest.approx(4.398321288)
 
 
@@ -73,7 +72,7 @@ def test_theorem_2_and_the_groups():
     assert theorem.size == d.B**2 / (45 * d.eps**2)
     assert (theorem.kurtosis, theorem.divisor_sharp) == (R("4.4"), R("6.14"))
     assert (groups.squared_error, groups.floor_sharp) == (R(45, 81), R(1, 3))
-    assert groups.pair_error(0, 1) == groups.pair_error(R(1, 2), R(1, 2)) == R(1, 2)
+    assert groups.pair_error(0, 1, -1) == groups.pair_error(R(1, 2), R(1, 2), -1) == R(1, 4)
 
 
 def test_results_follow_the_premises():

@@ -12,6 +12,7 @@ has the kernel check each step, and compares the outcome with what the paper pri
 """
 
 from boundkit.sparsity.derivations.algebra import rounded_up, size_for
+from boundkit.sparsity.derivations.complex_noise import shifted_disc
 from boundkit.sparsity.derivations.khintchine import lemma4
 from boundkit.sparsity.derivations.lower import groups, theorem2
 from boundkit.sparsity.derivations.premises import (
@@ -27,6 +28,7 @@ from boundkit.sparsity.derivations.premises import (
     lam,
     spread,
 )
+from boundkit.sparsity.derivations.programs import program
 from boundkit.sparsity.derivations.upper import coefficient, lemma5, theorem1
 
 __all__ = [
@@ -44,7 +46,9 @@ __all__ = [
     "lam",
     "lemma4",
     "lemma5",
+    "program",
     "rounded_up",
+    "shifted_disc",
     "size_for",
     "spread",
     "theorem1",

@@ -96,20 +96,15 @@ class Lemma4:
         """
         return (alpha / (1 - alpha)) ** (1 / (2 - 4 * alpha))
 
-    def kurtosis(self, degree: int) -> sp.Expr:
-        """A bound on E Q⁴/(E Q²)². Each degree after the first costs a factor of σ⁻⁴."""
-        return affine_kurtosis(self.premises.least_bias) * sp.expand(1 / self.least) ** (
-            2 * (degree - 1)
-        )
+    @cached_property
+    def kurtosis(self) -> sp.Expr:
+        """A bound on E Q⁴/(E Q²)² for affine Q."""
+        return affine_kurtosis(self.premises.least_bias)
 
     @cached_property
     def degree_one(self) -> sp.Expr:
         """Eq. 8's bound on E|Q|/‖Q‖₂ for affine Q. A single bit attains it."""
-        return 1 / sp.sqrt(self.kurtosis(1))
-
-    @cached_property
-    def degree_two(self) -> sp.Expr:
-        return 1 / sp.sqrt(self.kurtosis(2))
+        return 1 / sp.sqrt(self.kurtosis)
 
 
 _lemma4 = cache(Lemma4)

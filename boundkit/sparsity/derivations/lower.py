@@ -170,23 +170,28 @@ class Groups:
         """Lemma 4 at degree two: the mean absolute error of the last group alone, at least."""
         return self.premises.khintchine_base**2 * sp.sqrt(self.squared_error)
 
-    def pair_error(self, first: sp.Expr, second: sp.Expr) -> sp.Expr:
-        """The mean absolute error of these weights on two features of the last group."""
-        latent, noise = sign_with((1 + self.latent(sp.S.One)) / 2), self.premises.copy_agreement
-        return sum(
-            p * q * r * sp.Abs(z * (first * u + second * v) - 1)
-            for (z, p), (u, q), (v, r) in product(
-                latent.items(), sign_with(noise).items(), sign_with(noise).items()
-            )
-        )
+    def pair_error(self, first: sp.Expr, second: sp.Expr, rest: sp.Expr) -> sp.Expr:
+        """The mean of |first·u + second·v + rest| over two features' independent noise signs."""
+        pairs = product(sign_with(self.premises.copy_agreement).items(), repeat=2)
+        return sum(p * q * sp.Abs(first * u + second * v + rest) for (u, p), (v, q) in pairs)
+
+    def even_variance(self, latent: sp.Expr) -> sp.Expr:
+        """Given y, the variance of the mean of a group of S features with E(zy) = `latent`."""
+        return self.fidelity**2 * (1 - latent**2) + (1 - self.fidelity**2) / S
 
     def squared_loss_share(self, latent: sp.Expr) -> sp.Expr:
-        """What squared loss gives a group of S features with E(zy) = `latent`, up to a factor.
+        """What squared loss gives that group, up to a factor: its mean over its variance."""
+        return self.fidelity * latent / self.even_variance(latent)
 
-        The groups are independent given y, so each gets its mean over its variance.
-        """
-        variance = self.fidelity**2 * (1 - latent**2) + (1 - self.fidelity**2) / S
-        return self.fidelity * latent / variance
+    def pull(self, latent: sp.Expr) -> sp.Expr:
+        """E(x·residual) for a feature of another group, once the last group has the weight t."""
+        return self.fidelity * latent * (1 - t * self.correlation.subs(i, n))
+
+    @cached_property
+    def own_pull(self) -> sp.Expr:
+        """The same for a feature of the last group, whose weight is spread evenly."""
+        last = self.latent(sp.S.One)
+        return self.pull(last) - t * self.even_variance(last)
 
     @cached_property
     def jensen(self) -> sp.Expr:

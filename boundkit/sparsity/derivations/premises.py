@@ -35,6 +35,7 @@ class Premises:
     head_terms: int = 5  # how much of Lemma 5's series is summed term by term
     least_bias: sp.Rational = sp.Rational(1, 20)  # Lemma 4's range of P(x = 1)
     khintchine_base: sp.Rational = sp.Rational(1, 5)  # what Lemma 4 asserts
+    disc_centre: sp.Rational = sp.Rational(-1, 36)  # the one choice in our own proof of Lemma 4
     least_norm: sp.Rational = sp.Integer(2)  # Theorem 2 has B above this ...
     largest_error: sp.Rational = sp.Rational(1, 10)  # ... and ε at most this
     weakest_group: sp.Rational = sp.Rational(1, 3)  # §4.2: E(z₁y) ...
