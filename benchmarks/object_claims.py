@@ -42,7 +42,7 @@ from boundkit.prover.counter_models import refute
 from boundkit.prover.objects import prove_sequent
 
 PROVING, REFUTING = 40 * MS, 25 * MS
-MAX_SIZE = 150
+MAX_SIZE, REPORT_EVERY = 150, 250
 D, N = variable("d"), variable("n")
 VECTOR, MATRIX = sorts.vector(D), sorts.matrix(D, D)
 LETTERS = {REAL: "abc", VECTOR: "uvw", MATRIX: "ABM"}
@@ -228,17 +228,17 @@ def claims(count: int, seed: int) -> Iterator[tuple[str, Sequent]]:
             yield make.__name__, claim
 
 
-def cross_test(count: int, seed: int) -> tuple[Counter[tuple[str, str]], list[str]]:
-    """How many claims of each kind had each verdict, and an account of any that had both."""
-    tally, clashes = Counter[tuple[str, str]](), []
+def verdicts(count: int, seed: int) -> Iterator[tuple[str, str]]:
+    """For each claim, its kind and its verdict. One that has both verdicts is printed."""
     for kind, claim in claims(count, seed):
         with work_limit(math.inf):
             proved = kind != "edited" or prove_sequent(claim, PROVING) is not None
             refutation = refute(claim, REFUTING)
         if proved and refutation:
-            clashes.append(f"{kind}: {claim}\n  {refutation}")
-        tally[kind, "refuted" if refutation else "proved" if proved else "unknown"] += 1
-    return tally, clashes
+            print(f"{kind}: {claim}\n  {refutation}", flush=True)
+            yield kind, "both"
+        else:
+            yield kind, "refuted" if refutation else "proved" if proved else "unknown"
 
 
 def main() -> int:
@@ -246,11 +246,15 @@ def main() -> int:
     parser.add_argument("--claims", type=int, default=5000)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    tally, clashes = cross_test(options.claims, options.seed)
+    tally = Counter[tuple[str, str]]()
+    for done, outcome in enumerate(verdicts(options.claims, options.seed), 1):
+        tally[outcome] += 1
+        clashes = sum(n for (_, verdict), n in tally.items() if verdict == "both")
+        if done % REPORT_EVERY == 0 or done == options.claims:
+            print(f"{clashes} of {done} were both proved and refuted", flush=True)
     for (kind, verdict), number_of in sorted(tally.items()):
         print(f"{kind:13} {verdict:8} {number_of}")
-    print(*clashes, f"{len(clashes)} of {options.claims} were both proved and refuted", sep="\n")
-    return 1 if clashes else 0
+    return 1 if any(verdict == "both" for _, verdict in tally) else 0
 
 
 if __name__ == "__main__":

@@ -18,8 +18,9 @@ def test_no_small_model_refutes_a_law(name):
 
 
 def test_no_generated_claim_is_both_proved_and_refuted():
-    tally, clashes = object_claims.cross_test(60, seed=1)
-    assert not clashes and tally["edited", "refuted"] and tally["edited", "proved"]
+    found = set(object_claims.verdicts(60, seed=1))
+    assert all(verdict != "both" for _, verdict in found)
+    assert {("edited", "refuted"), ("edited", "proved")} <= found
 
 
 def test_a_false_law_would_be_caught(monkeypatch):
@@ -27,4 +28,4 @@ def test_a_false_law_would_be_caught(monkeypatch):
         return [node("<=", x, y)], [node("<=", x**2, y**2)]
 
     monkeypatch.setattr(object_claims, "LAWS", {"bad": replace(LAWS["squares"], statement=squares)})
-    assert object_claims.cross_test(7, seed=1)[1]
+    assert ("law_instance", "both") in set(object_claims.verdicts(7, seed=1))
