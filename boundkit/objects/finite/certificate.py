@@ -9,10 +9,11 @@ from typing import Any
 from boundkit.kernel.errors import Rejected, require
 from boundkit.kernel.goals import Goal
 from boundkit.kernel.rules import Step
+from boundkit.objects.binding import is_reserved
 from boundkit.objects.encoding import NodeReader, NodeWriter
 from boundkit.objects.finite import wording
 from boundkit.objects.finite.evaluation import failing_places, meeting
-from boundkit.objects.finite.model import Entry, Model, Recurrence, all_sizes
+from boundkit.objects.finite.model import Entry, Model, Recurrence, all_sizes, draw
 from boundkit.objects.finite.symbols import Evaluator, Place
 from boundkit.objects.kernel_goals import check_goals, write_steps
 from boundkit.objects.nodes import RELATIONS, Node, Sequent, number, subterms
@@ -143,7 +144,7 @@ def _refutation(
     named = [t.symbol for t in subterms(conclusion, *parts) if t.op == "symbol"]
     symbols = [s for s in named if s in sequent.free and (s not in sizes or s in conclusion.free)]
     symbols += [entry.symbol for entry in model.entries if entry.symbol not in {*named, *sizes}]
-    symbols = [s for s in symbols if s in sequent.free or not s.name.startswith("_slack")]
+    symbols = [s for s in symbols if not is_reserved(s) or s == draw(s.sort)]
     assignments = tuple(wording.assignments(evaluator, list(dict.fromkeys(symbols))))
     outcomes = tuple(map(str, model.weights)) if len(model.weights) > 1 else ()
     return Refutation(sequent, link, assignments, outcomes, sides, trusted, certificate)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from boundkit.kernel.context import context
@@ -102,7 +101,6 @@ def _formula(model: Evaluator, entry: Entry, letters: Sequence[str]) -> tuple[No
     keys = {part.args[0]: part.args[1] for part in parts}
     term = entry.symbol(*(keys.get(p, names[p.symbol]) for p in entry.parameters))
     shown = _by_outcome([str(substitute(value, names)) for value in entry.values])
-    shown = re.sub(r"entry\((\w+), (\d+)\)", r"\1_\2", shown)
     others = sum(e.symbol == entry.symbol for e in model.model.entries) > 1
     return term, shown + (" elsewhere" if others and not parts else "")
 
