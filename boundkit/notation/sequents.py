@@ -12,8 +12,6 @@ from boundkit.kernel.terms import ARITY
 from boundkit.notation.definitions import Definitions
 from boundkit.notation.lexer.pasted import refuse_eaten_backslash
 from boundkit.notation.meaning.faults import Misread
-from boundkit.notation.plain.claims import read_plain
-from boundkit.notation.sentences.reading import read_sentences
 from boundkit.notation.sizes import MAX_LENGTH
 from boundkit.notation.tokens import NotScalar, Source
 from boundkit.objects.nodes import RELATIONS, Sequent, Symbol, subterms
@@ -50,6 +48,10 @@ def parse_sequent(
     >>> print(parse_sequent("f(E(X)) <= E(f(X))", "X: random real", "f: real -> real, f convex"))
     f(E(X)) <= E(f(X)) for X: random real, f: real -> real, f convex
     """
+    # Imported here, so that a claim about real numbers does not wait for them.
+    from boundkit.notation.plain.claims import read_plain
+    from boundkit.notation.sentences.reading import read_sentences
+
     whole = "\n".join([text, *conditions])
     if len(whole) > MAX_LENGTH:
         raise InputError(f"the text has {len(whole):,} characters; the limit is {MAX_LENGTH:,}")

@@ -38,11 +38,18 @@ def generalised(clause: Clause, claim: Expr, others: Sequence[Clause]) -> list[E
         bound |= side.args[1].letters & (free_indices(side) - ranged)
     bound -= expr.letters - _shown_freely(expr)
     stated = [c.expr for c in conditions if not bound.isdisjoint(c.subjects) or not c.subjects]
-    with_range = {name for c in stated if c.kind in ("chain", "quality") for name in c.letters}
+    with_range = {name for c in stated if _gives_a_range(c, bound) for name in c.letters}
     counted = [_counted(name, expr) for name in sorted(bound - with_range) if is_index(name, expr)]
     in_claim = [c for c in counted if c.args[0].text in free_indices(claim) - ranged]
     guards = [condition.expr for condition in clause.conditions if condition.opener == "if"]
-    return [closed(expr, bound, [*stated, *counted, *guards]), *in_claim]
+    return [closed(expr, bound, [*counted, *stated, *guards]), *in_claim]
+
+
+def _gives_a_range(condition: Expr, bound: set[str]) -> bool:
+    """As i >= 1 does, and i < j does not."""
+    if condition.kind != "chain":
+        return condition.kind == "quality"
+    return not all(name_of(side) in bound for side in condition.args[::2])
 
 
 def _may_define(call: Expr, equation: Expr, others: Sequence[Clause]) -> bool:
