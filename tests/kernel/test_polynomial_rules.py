@@ -206,7 +206,7 @@ def test_problems_that_are_too_large_are_refused():
     "goal",
     [
         "x^y < 2 for 0 <= x <= 1, 1 <= y <= 2",  # no logarithm of the base
-        "sqrt((x - 3)*(x - 4)) < 4" + UNIT,  # no root of each factor
+        "sqrt((x - 3)*(x - 4)) + x > 3.4" + UNIT,  # no root of each factor
         "1/(x*y) < 9 for 1 <= x <= 4, 1 <= y <= 4",  # but an inverse of each
     ],
 )
