@@ -80,6 +80,11 @@ METHODS = {
     "a ceiling": ("2^ceil(log2(x)) < 2*x for x > 0", "2*x", "1.99*x"),
     "Lambert's W": ("lambertw(x) <= log(1 + x) for x >= 0", "1 + x", "1 + 0.99*x"),
     "several known bounds at once": ("exp(a*b) + exp(c) + exp(-a*b - c) >= 3", "3", "3.001"),
+    "known bounds at three arguments": (
+        "cos(1/(x + 1))/(x + 1)^2 + cos(1/(x - 1))/(x - 1)^2 > 2*cos(1/x)/x^2 for x > 2",
+        "> 2*",
+        "> 2.001*",
+    ),
     "a known bound that is strict": ("digamma(x) < log(x) - 1/(2*x) for x > 0", "2*x", "1.99*x"),
     "a chain of hypotheses": (
         "a*b*t*exp(-t/2) <= 3*exp(-250) for t >= 1000, a <= 3/t, b >= 0, b*exp(-t/2) <= exp(-t/4)",

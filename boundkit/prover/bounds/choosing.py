@@ -27,6 +27,7 @@ from boundkit.prover.solve import span
 from boundkit.prover.tactics import side_wanted
 
 MOST_PARTS = 5  # of a goal, for which bounds are sought
+MANY_ARGUMENTS = 3
 MOST_COMBINATIONS = 12  # of replacements, that are looked at
 SHIFTS = (0, 1, 2, 4)  # of the argument of Stirling's series
 FAR_OUT = (1, 2, 4, 8, 16, 64)  # where that series may begin to be close enough
@@ -59,19 +60,23 @@ def _is_simple(goal: Goal) -> bool:
 
 
 def elementary(prover: Prover, goal: Goal) -> Options:
-    """Functions of several variables, with slack enough for bounds such as exp(u) >= 1 + u.
+    """Functions of several arguments, with slack enough for bounds such as exp(u) >= 1 + u.
 
     It leaves an identity, or a goal whose functions are of one variable. It wins
     `exp(a*b) + exp(c*d) + exp(-a*b - c*d) + z^2 >= 3`.
     """
     term = goal.prop.term
     parts = [t for t in subterms(term) if t.op in _BOUNDED and t.free][::-1]  # outermost first
-    if not 0 < len(parts) <= MOST_PARTS or len({n for t in parts for n in t.free}) < 2:
+    several = len({name for part in parts for name in part.free}) > 1
+    # In one variable, differentiating fails only where there are many different arguments.
+    many = len({part.args[0] for part in parts}) >= MANY_ARGUMENTS
+    if len(parts) > MOST_PARTS or not (several or many):
         return
     if has_binder(term) or sample(goal).empty:
         return
     for steps in islice(_combinations(goal, parts), MOST_COMBINATIONS):
-        if steps and _is_simple(left_by(goal, steps)):
+        rest = left_by(goal, steps)
+        if steps and (_is_simple(rest) if several else is_algebraic(rest.prop.term)):
             yield partial(by_replacing, prover, goal, steps)
             return
 
