@@ -150,14 +150,15 @@ def mean_error(program):
 def the_heaviest_group(ledger, premises):
     program = derive.program(1, 9, premises)
     least, shares = program.least_error, program.tilted_shares
+    norm = " + ".join(f"abs({weight})" for weight in program.weights)
     # The certificate gives the second condition for any weights, and an optimum meets the first.
     optimal = f"error <= {least}, error >= {least} + 1e-4*abs(w_9 - w_8)"
     steps = [
         "weak-duality",
         ledger.claim("dual-shares", within_unit_interval(shares), "abs(theta) <= 1e-4"),
         ledger.claim("dual-bound", f"{dual_bound(program, shares)} = {least} + theta*(w_9 - w_8)"),
+        ledger.claim("optimum-norm", f"{norm} = 11/7 <= 3"),
         ledger.claim("optimum-error", f"{mean_error(program)} = {least}"),
-        ledger.claim("optimum-norm", f"{' + '.join(f'abs({w})' for w in program.weights)} <= 3"),
         ledger.claim("tie", f"w_9 = w_8 for {optimal}"),
     ]
     statement = "at S = 1, n = 9, every optimum gives the last two groups equal weights"

@@ -37,12 +37,13 @@ def lemma_5(ledger, premises):
     series, head, integral = at(lemma.series), at(lemma.head), at(lemma.integral)
     value, slope = lemma.integral_value, sp.diff(lemma.term.subs(i, x), x)
     term, terms = "i*exp(-(i-1)^2)", premises.head_terms
+    slices = f"sum(2*a*{term}, i, 1, oo)"
     ledger.section("Lemma 5: a Gaussian tail bounds the mean")
     steps = [
         ledger.claim(
             "slicing",
-            f"E(Y) <= sum(2*a*{term}, i, 1, oo) for {GAUSSIAN_TAIL}",
-            note="Y is |X - x'|.",
+            f"E(Y) <= {slices} for {GAUSSIAN_TAIL}, {slices} <= 4*a",
+            note="Y is |X - x'|. The last condition, proved below, makes the series converge.",
         ),
         ledger.claim(
             "slice",
@@ -60,10 +61,11 @@ def lemma_5(ledger, premises):
         ledger.claim("integral", f"6.993e-8 < {at(value)} < 6.9931e-8 < 1e-7"),
         ledger.claim("series", f"1.79120000098 < {series} < 1.79120000099 < 1.8 + 1e-7 < 2"),
         ledger.claim("four", f"{premises.tails}*{series} <= 4"),
+        ledger.claim("all-slices", f"{slices} <= 4*a for a > 0"),
         ledger.claim(
             "tail-to-mean",
             f"E(Y) <= 4*a for {GAUSSIAN_TAIL}",
-            uses=["slicing", "four"],
+            uses=["slicing", "all-slices"],
         ),
         ledger.claim("rounded-series", f"{at(lemma.constant)} = 4"),
     ]
