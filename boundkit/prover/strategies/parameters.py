@@ -82,7 +82,7 @@ def under_root(prover: Prover, goal: Goal) -> Options:
     """An algebraic goal with the root of a parameter, such as a sample size, that others bound.
 
     It leaves the goal with the bound for the parameter, where the root often comes out. It wins
-    `a*b*(sqrt(log(9)) + 4)/sqrt(n) <= c for a > 0, b > 0, c > 0, n >= (6*a*b/c)^2`.
+    `(a + b*c)*sqrt(3)/sqrt(n) <= d for a > 0, b > 0, c > 0, d > 0, n >= 3*(a + b*c)^2/d^2`.
     """
     kind, term = goal.prop
     if kind not in INEQUALITIES:
