@@ -12,7 +12,7 @@ from boundkit.kernel.errors import Rejected
 from boundkit.kernel.work import SECOND, work_limit
 from boundkit.notation import parse, parse_sequent
 from boundkit.objects.certificate import replay, write
-from boundkit.objects.lemmas import Lemma, as_sequent, generic
+from boundkit.objects.lemmas import Lemma, as_sequent, generic, instantiated
 from boundkit.objects.naming import Naming
 from boundkit.objects.nodes import FALSE, OO, Sequent, Symbol, node, variable
 from boundkit.objects.premises import existence, letters_of
@@ -337,6 +337,8 @@ def test_an_instance_keeps_dimensions_and_existence():
     total = "sum(f(k) - g(k), k, 1, oo)"
     parts = Lemma(Sequent((says(f"{total} >= 0"),)))
     refused("nothing shows", instance(f"{total} >= 0", parts, assume(f"has_value({total})")))
+    with pytest.raises(Rejected, match="must be a mapping"):
+        instantiated(term("f(a)"), {term("f(a)").symbol: term("sum(k, k, 1, n)")})
     curve = Lemma(Sequent((says("f(a) >= 0"),)))
     refused(
         "mapping of everything", instance("a >= 0", curve, f=says("convex(s for s in S)").args[0])

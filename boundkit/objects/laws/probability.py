@@ -23,7 +23,6 @@ from boundkit.objects.laws.table import (
     k,
     law,
     not_random,
-    of_kind,
     over_indices,
     shaped,
 )
@@ -67,8 +66,7 @@ def union_bound(union: Node) -> Instance:
     return [], [at_most(_chance(union), bind("sum", domain, lambda i: _chance(at(union, i))))]
 
 
-def _tail_guard(y: Node, bound: Node, tail: Callable[[Node], Node]) -> Node:
-    of_kind(y, "real")
+def _tail_guard(bound: Node, tail: Callable[[Node], Node]) -> Node:
     not_random(bound)
     return bind("forall", bound.args[2], lambda s: at_most(tail(s), at(bound, s)))
 
@@ -77,9 +75,7 @@ def _tail_guard(y: Node, bound: Node, tail: Callable[[Node], Node]) -> Node:
 def tail_integral(y: Node, bound: Node) -> Instance:
     start, end = shaped(shaped(bound, "integral")[2], "between")
     require(end is OO, "the integral must run to infinity")
-    return [_tail_guard(y, bound, lambda s: _chance(below(s, y)))], [
-        at_most(_mean(y), start + bound)
-    ]
+    return [_tail_guard(bound, lambda s: _chance(below(s, y)))], [at_most(_mean(y), start + bound)]
 
 
 @law("integrating the tail", DURRETT, (X,))
@@ -92,7 +88,7 @@ def layer_cake(y: Node) -> Instance:
 def tail_slices(y: Node, width: Node, bound: Node) -> Instance:
     require(shaped(bound, "sum")[2] is node("range", 1, OO), "the slices are numbered from 1")
     not_random(width)
-    each = _tail_guard(y, bound, lambda i: width * _chance(below(width * (i - 1), y)))
+    each = _tail_guard(bound, lambda i: width * _chance(below(width * (i - 1), y)))
     return [below(0, width), each], [at_most(_mean(y), bound)]
 
 

@@ -26,7 +26,6 @@ from boundkit.objects.laws.table import (
     k,
     law,
     not_random,
-    of_kind,
     over_indices,
     p,
     q,
@@ -180,7 +179,6 @@ _CURVE = node("mapping", f(a), a, everything(REAL))
 def jensen(shape: Node, weights: Node, t: Node) -> Instance:
     shaped(shape, "convex", "concave")
     function, sign, _ = curvature(shape)
-    of_kind(weights, "real")
     _same_at_each_outcome(t, function)
 
     def admissible(w: Node, x: Node) -> Node:
