@@ -9,10 +9,10 @@ from boundkit.objects.binding import renamed
 from boundkit.objects.certificate import replay, write
 from boundkit.objects.domains import conditions
 from boundkit.objects.laws import LAWS
-from boundkit.objects.nodes import OO, Sequent, node
+from boundkit.objects.nodes import OO, Sequent, node, variable
 from boundkit.objects.premises import always
 from boundkit.objects.rules import Step, shown_by
-from boundkit.objects.sorts import IllSorted
+from boundkit.objects.sorts import REAL, IllSorted, function
 
 LETTERS = (
     "u, v: vector(d), A, B: matrix(d, d), M, N: matrix, X, Y, Z: random real, W: random sequence, "
@@ -94,6 +94,11 @@ WRONG_TERMS = [
     ("one_term", "integral(f(s), s, 0, 1)", "c"),
     ("restriction", SERIES, "S"),
     ("product_of_positives", "product(f(k), k, 1, oo)"),
+    ("product_comparison", "product(f(k), k, 1, oo)", "product(g(k), k, 1, oo)"),
+    ("product_of_products", "product(f(k), k, 1, oo)", "product(g(k), k, 1, oo)"),
+    ("constant_product", "product(f(k), k, 1, oo)", "c"),
+    ("exchange_in_triangle", "sum(product(t(k, j), j, 1, k), k, 1, n)", "1", "0"),
+    ("least_operator_bound", "u", "c"),
     ("extreme_bounds", SUM, "c"),
     ("extreme_is_tightest", SUM, "c"),
     ("extreme_is_reached", "sup(f(s) for s in S)"),
@@ -141,6 +146,12 @@ def test_a_law_refuses_terms_that_it_is_not_about(row):
     terms = [*map(term, texts)]
     with pytest.raises((Rejected, IllSorted)):
         LAWS[name].statement(*terms)
+
+
+def test_a_function_must_be_a_mapping():
+    shape = node("convex", variable("F", function(REAL, REAL)))
+    with pytest.raises(Rejected, match="about mapping"):
+        LAWS["jensen"].statement(shape, term("E(X)"), term("E(Y)"))
 
 
 def test_an_integral_keeps_signs_only_if_it_runs_forward():

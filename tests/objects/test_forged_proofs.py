@@ -105,8 +105,6 @@ def test_a_conclusion_must_be_defined():
     assert accepted(by("a/a = 1", "follows", assume("1/a > 2")), "1/a > 2")
     refused("end of a range", Step(node("=", OO, OO), "follows"))
     refused("is a statement", by("a = a", "follows", Step(term("a"), "assume")))
-    refused("size of I", by("frobenius(identity) >= 0", "follows"))
-    refused("uniform", follows("(n*a = O(n) as n -> oo uniformly in a) or 0 = 0"))
 
 
 def test_follows():

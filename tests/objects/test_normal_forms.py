@@ -12,7 +12,7 @@ from boundkit.objects.normal import Algebra
 LETTERS = (
     "u, v, w: vector(d), A, B, D: matrix(d, d), M, N: matrix, X, Y, Z: random real, "
     "W: random sequence, G: random vector(d), f, g: real -> real, V: real -> vector(d), "
-    "U, Q: event, S: set(real)"
+    "U, Q: event, S: set(real), C: set(vector(d))"
 )
 
 
@@ -36,6 +36,11 @@ def normal(text, *given):
         ("sqrt(a)^2 = a", "sqrt(a^2) = a"),
         ("sqrt(4*a) = 2*sqrt(a)", "sqrt(a*b) = sqrt(a)*sqrt(b)"),
         ("sqrt(a^3) = a*sqrt(a)", "sqrt(abs(a)*b)*sqrt(abs(a)) = abs(a)*sqrt(b)"),
+        ("sqrt(b/exp(2*a)) = sqrt(b)/exp(a)", "sqrt(b/a^2) = sqrt(b)/a"),
+        (
+            "E(max(f(k) for k in 1..n)) = max(f(k) for k in 1..n)",
+            "E(size({k for k in 1..X if k > 1})) = size({k for k in 1..X if k > 1})",
+        ),
         ("sqrt(-4*a) = 2*sqrt(-a)", "sqrt(-a) = sqrt(a)"),
         ("log(2*a*exp(b)) = log(2) + log(a) + b", "log(a*b) = log(a) + log(b)"),
         ("log(a^3) = 3*log(a)", "log(a^2) = 2*log(a)"),
@@ -189,19 +194,39 @@ def test_what_a_normal_form_needs(text, need):
 
 
 @pytest.mark.parametrize(
-    ("text", "given"),
+    ("text", "given", "why"),
     [
-        ("trace(inverse(M)*M) = trace(inverse(N)*N)", ()),
-        ("det(2*inverse(M)*M) = det(2*inverse(N)*N)", ()),
-        ("a = 0", ("a = b + 1", "b = a")),
-        ("(a + b + c + 1)^60 = 0", ()),
-        ("(a + 1)^100 = 0", ()),
-        ("2^(10^6) = 0", ()),
+        ("trace(inverse(M)*M) = trace(inverse(N)*N)", (), "stated dimension"),
+        ("det(2*inverse(M)*M) = det(2*inverse(N)*N)", (), "size of I"),
+        ("a = 0", ("a = b + 1", "b = a"), "circle"),
+        ("1/(a - a) = 0", (), "no negative power"),
+        ("log(a - a) = 0", (), "is 0"),
+        ("(a + b + c + 1)^30 = 0", (), "expansion is too large"),
+        ("(a + b + 1)^20*(k + m + 1)^20 = 0", (), "product is too large"),
+        ("(a + 1)^100 = 0", (), "too high"),
+        ("2^(10^6) = 0", (), "too large"),
+        ("(2^1000*a)^60 = 0", (), "too large"),
     ],
 )
-def test_refusals(text, given):
-    with pytest.raises(Rejected):
+def test_refusals(text, given, why):
+    with pytest.raises(Rejected, match=why):
         normal(text, *given)
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("frobenius(identity) >= 0", "size of I"),
+        ("(n*a = O(n) as n -> oo uniformly in a) or 0 = 0", "binds it"),
+    ],
+)
+def test_what_has_no_conditions(text, why):
+    with pytest.raises(Rejected, match=why):
+        conditions(statement(text))
+
+
+def test_a_power_is_defined_in_one_of_several_ways():
+    assert [condition.op for condition in conditions(statement("a^b > 0"))] == ["or"]
 
 
 @pytest.mark.parametrize(
@@ -212,6 +237,7 @@ def test_refusals(text, given):
         ("a != 0 and 1/a > 0", ["a != 0 => a != 0"]),
         ("a = 0 or 1/a > 0", ["not(a = 0) => a != 0"]),
         ("E(1/X) > E(X/a)", ["surely(X != 0)", "a != 0"]),
+        ("norm(projection(u/a, C), oo) > 0", ["a != 0", "C convex_set"]),
         ("P(U | Q) > 0", ["P(Q) != 0"]),
         ("sum(1/f(k), k, 1, 1/a) > 0", ["a != 0", "all(f(k) != 0 for k in 1..1/a)"]),
         ("sum(f(s) for s in S) > 0", ["has_value(size(S))"]),

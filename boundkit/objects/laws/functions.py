@@ -22,7 +22,6 @@ from boundkit.objects.laws.table import (
     k,
     law,
     length,
-    of_kind,
     p,
     shaped,
     u,
@@ -189,7 +188,6 @@ def exp_and_log() -> Instance:
 
 @law("the convexity of a power", HLP, (p,))
 def convex_power(power: Node) -> Instance:
-    of_kind(power, "real")
     return [at_most(1, power)], [node("convex", _on_half_line(at_most, lambda x: x**power))]
 
 

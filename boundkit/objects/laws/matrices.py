@@ -146,7 +146,6 @@ def trace_of_eigenvalues(m: Node) -> Instance:
 
 @law("submultiplicativity", HORN, (A, u), (A, B))
 def submultiplicative(m: Node, x: Node) -> Instance:
-    of_kind(m, "matrix")
     return [], [at_most(_norm(m * x), _norm(m) * _norm(x))]
 
 

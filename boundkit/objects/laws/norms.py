@@ -17,7 +17,6 @@ from boundkit.objects.laws.table import (
     b,
     k,
     law,
-    of_kind,
     p,
     q,
     shaped,
@@ -148,7 +147,6 @@ def projection_angle(x: Node, region: Node, y: Node) -> Instance:
 
 @law("the convexity of the set", DEFINITION, (C, u, v, a))
 def convex_combination(region: Node, x: Node, y: Node, share: Node) -> Instance:
-    of_kind(share, "real")
     guards = [node("convex_set", region), node("in", x, region), node("in", y, region)]
     between = node("in", share * x + (1 - share) * y, region)
     return [*guards, at_most(0, share), at_most(share, 1)], [between]

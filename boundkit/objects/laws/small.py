@@ -21,7 +21,7 @@ def _places(*arrays: Node) -> list[list[int]]:
     """The indices of each dimension."""
     sort = reduce(common, (array.sort for array in arrays))
     sizes = [*map(small_size, sort.sizes)]
-    require(sizes and all(sizes), "the sizes must be small numbers")
+    require(all(sizes), "the sizes must be small numbers")
     return [list(range(1, (size or 0) + 1)) for size in sizes]
 
 

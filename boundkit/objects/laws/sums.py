@@ -20,7 +20,6 @@ from boundkit.objects.laws.table import (
     law,
     m,
     n,
-    of_kind,
     over_indices,
     shaped,
 )
@@ -89,7 +88,6 @@ def telescope(t: Node) -> Instance:
 @law("the geometric sum", CONCRETE, (_SUM, c))
 def geometric(t: Node, ratio: Node) -> Instance:
     shaped(t, "sum")
-    of_kind(ratio, "real")
     low, high, guards = _ends(t)
     steps = bind("forall", t.args[2], lambda i: equal(at(t, i + 1), ratio * at(t, i)))
     value = (at(t, low) - at(t, high + 1)) / (1 - ratio)
