@@ -80,17 +80,19 @@ def decide(sequent: Sequent, work: float, lemmas: Sequence[Lemma] = ()) -> Outco
     """Call it within a `work_limit`."""
     if vacuous := contradiction(sequent, LEAST_TURN):
         return outcome_of(vacuous)
-    exhausted = dict.fromkeys(("prove", "refute"), True)
+    exhausted = False
+    # Every turn is taken: a short one may end early because a part of it ran out of its share.
     for half, share in CALCULUS_TURNS if calculus.applies(sequent) else TURNS:
-        if exhausted[half]:  # else it has tried all that it can
-            start, allowed = work_done(), max(share * work, LEAST_TURN)
-            found = (
-                _prove(sequent, allowed, lemmas) if half == "prove" else refute(sequent, allowed)
-            )
-            if found:
-                return outcome_of(found)
-            exhausted[half] = work_done() - start >= allowed / 2
-    reason = OUT_OF_WORK if exhausted["prove"] else "no law at hand gives it"
+        start, allowed = work_done(), max(share * work, LEAST_TURN)
+        if (
+            found := _prove(sequent, allowed, lemmas)
+            if half == "prove"
+            else refute(sequent, allowed)
+        ):
+            return outcome_of(found)
+        if half == "prove":
+            exhausted = work_done() - start >= allowed / 2
+    reason = OUT_OF_WORK if exhausted else "no law at hand gives it"
     return Outcome(
         "unknown",
         reason=f"{reason}, and no small model refutes it",

@@ -38,7 +38,7 @@ def normal(text, *given):
         ("sqrt(a^3) = a*sqrt(a)", "sqrt(abs(a)*b)*sqrt(abs(a)) = abs(a)*sqrt(b)"),
         ("sqrt(b/exp(2*a)) = sqrt(b)/exp(a)", "sqrt(b/a^2) = sqrt(b)/a"),
         (
-            "E(max(f(k) for k in 1..n)) = max(f(k) for k in 1..n)",
+            "E(X*max(f(k) for k in 1..n)) = E(X)*max(f(k) for k in 1..n)",
             "E(size({k for k in 1..X if k > 1})) = size({k for k in 1..X if k > 1})",
         ),
         ("sqrt(-4*a) = 2*sqrt(-a)", "sqrt(-a) = sqrt(a)"),
