@@ -11,7 +11,7 @@ import pytest
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.work import SECOND, work_limit
 from boundkit.notation import parse, parse_sequent
-from boundkit.objects.certificate import replay, write
+from boundkit.objects.certificate import MAX_STEPS, replay, write
 from boundkit.objects.lemmas import Lemma, as_sequent, generic, instantiated
 from boundkit.objects.naming import Naming
 from boundkit.objects.nodes import FALSE, OO, Sequent, Symbol, node, variable
@@ -378,6 +378,16 @@ def test_unknown_rules_and_later_premises():
         certificate["steps"][1]["from"] = places
         with pytest.raises(Rejected, match="earlier step"):
             replay(certificate)
+    plain = claiming(follows("a = a"))
+    (step,) = plain["steps"]
+    for steps, why in (
+        ([step] * (MAX_STEPS + 1), "too many"),
+        ([], "no step shows"),
+        ([step | {"rule": 1}], "has a name"),
+        ([step | {"law": 1}], "has a name"),
+    ):
+        with pytest.raises(Rejected, match=why):
+            replay(plain | {"steps": steps})
     with pytest.raises(Rejected, match="no certificate"):
         replay([certificate])
     for name in (7, "a\ntrusts nothing"):
