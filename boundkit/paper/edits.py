@@ -213,7 +213,7 @@ def _letters(link: Node) -> list[Node]:
 def _lost_letters(
     letters: list[Node], term: Node, parent: Node, position: int
 ) -> Iterator[_Change]:
-    for letter in letters if parent.op == "=" and term.sort.linear else ():
+    for letter in letters if parent.op in ("=", "exp") and term.sort.linear else ():
         if letter.symbol not in term.free:
             yield "factor", f"{{0}} lacks a factor of {letter}", letter * term
             yield "factor", f"{{0}} lacks a factor of 1/{letter}", term / letter

@@ -24,6 +24,8 @@ _OTHER_NORMS = re.compile(
     r"\b(?:dual|arbitrary|general|any|some|given a|be a|supremum|uniform|sup) norm\b"
     r"|\bnormed\b|\bbanach\b"
 )
+_DUAL = re.compile(r"(?:\\\||Vert)\s*_\s*\{?\s*(?:\*|\\ast|\\star)")
+_INNER_PRODUCT = re.compile(r"\\langle|\\nabla|\\top|\\intercal")
 _COMPLEX = re.compile(r"\\mathbb\s*\{?C\b|\\overline\{?z\b")
 
 
@@ -44,13 +46,12 @@ class Lexicon:
         self.remembered = Vocabulary(
             indexed_above=indexed_above(formulas),
             log_base=base and (10 if {"10", "ten"} & set(base.groups()) else 2),
-            euclidean=not _OTHER_NORMS.search(prose),
         )
 
     def start_section(self) -> None:
         """A letter's sort is remembered further than the rest, since to forget it is less safe."""
         self.remembered.domains, self.remembered.projections = {}, {}
-        self.remembered.sizes = {}
+        self.remembered.depends = {}
 
     def vocabulary(
         self, passage: Sequence[Event], more: Sequence[Expr], declared: Sequence[Expr]
@@ -67,6 +68,7 @@ class Lexicon:
             clause.expr = applied(clause.expr, uses.is_function)
         before = self.remembered
         numbers = {n for event in passage if isinstance(event, Said) for n in event.formulas}
+        latex = " ".join(self.atlas.formulas[number].text for number in numbers)
         vocabulary = Vocabulary(
             earlier=Vocabulary(kinds=copy(before.kinds)),
             sizes={},
@@ -76,16 +78,24 @@ class Lexicon:
             depends=copy(before.depends),
             differentiable=copy(before.differentiable),
             projections=copy(before.projections),
-            complex=any(_COMPLEX.search(self.atlas.formulas[n].text) for n in numbers),
+            complex=bool(_COMPLEX.search(latex)),
             log_base=before.log_base,
-            euclidean=before.euclidean,
+            euclidean=self.is_euclidean(passage, latex),
         )
         declarations = [c.expr for c in clauses if c.expr and _brings_in(c)]
         survey(vocabulary, [*more, *(c.expr for c in clauses)], [*declared, *declarations])
-        before.kinds |= vocabulary.kinds
+        before.kinds |= {key: kind for key, kind in vocabulary.kinds.items() if kind != "truth"}
         for name in ("domains", "variables", "depends", "differentiable", "projections"):
             setattr(before, name, copy(getattr(vocabulary, name)))
         return vocabulary
+
+    def is_euclidean(self, passage: Sequence[Event], latex: str) -> bool:
+        """Once the paper has spoken of other norms, only a passage with inner products says so."""
+        prose = " ".join(" ".join(event.words) for event in passage if isinstance(event, Said))
+        if _OTHER_NORMS.search(prose) or _DUAL.search(latex):
+            self.remembered.euclidean = False
+            return False
+        return self.remembered.euclidean or bool(_INNER_PRODUCT.search(latex))
 
 
 def _brings_in(clause: Clause) -> bool:

@@ -57,14 +57,30 @@ def rescues(models: Sample, link: Node, parameters: Sequence[Node]) -> Iterator[
                 yield list(conditions)
 
 
-def is_denominator(condition: Node, link: Node) -> bool:
-    """Whether a condition for the link to be defined says only that something is not 0."""
-    return core(condition).op == "!=" and any(t.op in ("div", "pow") for t in subterms(link))
+def may_be_offered(conditions: Sequence[Node]) -> bool:
+    """To bound a constant such as L by 1 would excuse the slip of a lost or a spare factor."""
+    roots = (_root(condition.args[0]) for condition in conditions)
+    return all(root in COUNTS or not root[:1].isupper() for root in roots)
+
+
+def is_denominator(condition: Node) -> bool:
+    """Whether a condition for a link to be defined says only that something is not 0."""
+    return core(condition).op == "!="
+
+
+def is_alone(term: Node, link: Node) -> bool:
+    """Whether it is a whole side and no more, so that to bound it is to restate the link."""
+    return term in link.args and sum(term in subterms(side) for side in link.args) == 1
 
 
 def restates(conditions: Sequence[Node], link: Node) -> bool:
-    """Whether the link is itself only the range of a letter."""
-    return bool(conditions) and len(link.free) == 1 and link.size <= 3
+    """Whether the link is itself only the range of a letter that the conditions bound."""
+    return len(link.free) == 1 and any(is_alone(c.args[0], link) for c in conditions)
+
+
+def needs_integers(link: Node) -> bool:
+    """Whether it may hold at the integers and fail between them."""
+    return any(t.op in ("floor", "ceil", "pow", "factorial", "binomial") for t in subterms(link))
 
 
 def worded(conditions: Sequence[Node]) -> str:

@@ -11,10 +11,12 @@ from boundkit.notation.meaning.faults import Misread
 from boundkit.notation.meaning.reading import Reading, is_atom
 from boundkit.notation.meaning.statements import plain_members, replacement, understood
 from boundkit.notation.meaning.truths import has_order_term
+from boundkit.notation.meaning.vocabulary import Vocabulary
 from boundkit.notation.tree import heads
 from boundkit.objects.nodes import RELATIONS, TRUE, Node, Sequent, Symbol, subterms
-from boundkit.objects.sorts import REAL
-from boundkit.paper.definitions import unfolded
+from boundkit.objects.sorts import REAL, Kind
+from boundkit.paper.clauses import Posed
+from boundkit.paper.definitions import unfolded, written_out
 from boundkit.paper.passages import Atlas
 from boundkit.paper.premises import Premise, Setting, choose
 from boundkit.paper.questions import Link, Question, Source
@@ -27,26 +29,26 @@ _ARROWS = ("→", r"\downarrow", r"\uparrow", r"\searrow", r"\nearrow")
 def pose(
     setting: Setting,
     atlas: Atlas,
-    link: Fact,
-    *,
+    posed: Posed,
     cited: Sequence[Fact],
-    reasons: Sequence[Fact],
     stated: Sequence[Fact] | None,
-    asserted: bool,
 ) -> Link:
     """`stated` has the hypotheses of the link's theorem; it is `None` if some were not read."""
+    link = posed.fact
+    setting = _fitting(setting, link.expr)
     unposed = Link(
         link.place, link.quote, caveat=link.caveat, formula=atlas.number(link.expr.args[1].start)
     )
     try:
-        truth = setting.reading.truth(_with_its_limit(setting, link))
+        truth = written_out(setting.reading.truth(_with_its_limit(setting, link)))
     except Misread as fault:
         return replace(unposed, cause=str(fault))
     except RecursionError:
         return replace(unposed, cause="the formula is nested too deeply")
     if truth is TRUE:
         return replace(unposed, cause="it says only what kind of thing a letter is")
-    premises = relevant(truth, choose(setting, link, truth, cited, reasons))
+    candidates = choose(setting, link, truth, cited, posed.reasons)
+    premises = relevant(truth, candidates)
     whole = understood(Sequent((truth,), tuple(premise.truth for premise in premises)))
     plain = replacement(whole, _plain_names(setting.reading, whole))
     roles = [p.fact.opener if p.fact.role == "assumed" else p.fact.role for p in premises]
@@ -58,7 +60,7 @@ def pose(
         distant=frozenset(
             n for n, premise in enumerate(premises) if not premise.near or premise.unchecked
         ),
-        asserted=asserted,
+        asserted=posed.asserted,
         up_to_constant="~" in link.expr.args[1].text,
         natural_logarithms=_logarithms(setting.reading, whole, plain),
         decimals=_decimals(link.expr),
@@ -67,9 +69,9 @@ def pose(
         question,
         parameters=_parameters(question),
         self_contained=stated is not None
-        and _is_self_contained(setting, link, truth, premises, stated),
+        and _is_self_contained(setting, link, truth, candidates, stated),
         stated_by_user=not (link.hedged or link.caveat)
-        and _is_stated_by_user(setting, truth, premises),
+        and _is_stated_by_user(setting, truth, candidates),
     )
     printed = setting.reading.printed
     shown = (t for t in plain if t in printed and (t.op == "symbol" or t in set(subterms(truth))))
@@ -80,6 +82,35 @@ def pose(
         spellings={plain[t]: quote for t in shown if (quote := atlas.quote(printed[t]))},
         notes=_notes(setting.reading, truth),
     )
+
+
+def _fitting(setting: Setting, link: Expr) -> Setting:
+    """With the sorts that the link itself shows, if it makes less sense with those of its passage.
+
+    One general case, or one misprint, should not cost every link round it. A matrix stays one.
+    """
+    if not (faults := _faults(setting, link)):
+        return setting
+    vocabulary = setting.reading.vocabulary
+    keys = {key for inner in walk(link) if (key := vocabulary.key(inner))}
+    kept = {key: kind for key in keys if (kind := vocabulary.known(key)) in ("matrix", "point")}
+    local = Vocabulary(kinds=dict(kept), indexed_above=vocabulary.indexed_above)
+    local.learn([link], [])
+    kinds: dict[str, Kind] = {key: local.known(key) or "real" for key in sorted(keys)}
+    changed = {
+        key: kind for key, kind in kinds.items() if kind != (vocabulary.known(key) or "real")
+    }
+    other = setting.with_kinds(changed) if changed else setting
+    return other if _faults(other, link) < faults else setting
+
+
+def _faults(setting: Setting, link: Expr) -> int:
+    """The size of what is left unread."""
+    if (truth := setting.truth(link)) is None:
+        return link.end - link.start
+    printed = setting.reading.printed
+    atoms = (t for t in subterms(truth) if t.op == "symbol" and is_atom(t.symbol) and t in printed)
+    return sum(printed[atom].end - printed[atom].start for atom in atoms)
 
 
 def _with_its_limit(setting: Setting, link: Fact) -> Expr:
@@ -183,7 +214,7 @@ def _is_self_contained(
     ranged = {
         stem.rstrip("_"): fact
         for fact in own
-        if fact.says_something or fact.opener == "for"
+        if fact.role != "definition" and (fact.says_something or fact.opener == "for")
         for stem in fact.subjects
     }
     if not all(symbol.name in ranged for symbol in bare.free):

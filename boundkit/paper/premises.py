@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from boundkit.kernel.terms import ARITY
 from boundkit.notation.expr import Expr, name_of, scripts, walk
-from boundkit.notation.meaning.faults import Misread
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.statements import (
     bound_letters,
@@ -19,6 +18,8 @@ from boundkit.notation.meaning.statements import (
 from boundkit.notation.tree import heads
 from boundkit.objects.binding import BINDS_OUTCOME, is_random, renamed
 from boundkit.objects.nodes import RELATIONS, Node, subterms
+from boundkit.objects.sorts import Kind
+from boundkit.paper.definitions import written_out
 from boundkit.paper.scope import Fact, Scope
 
 MAX_CLAIMS = 6  # chains that are taken for being near; cited ones come on top
@@ -52,12 +53,26 @@ class Setting:
     barred: Collection[Expr] = ()  # the conclusions of the theorem that is being proved
     proof_start: int = 0  # the order of the last fact before that proof
     _truths: dict[Expr, Node | None] = field(default_factory=dict)
+    _narrowed: dict[frozenset[tuple[str, Kind]], tuple[Reading, dict[Expr, Node | None]]] = field(
+        default_factory=dict
+    )
+
+    def with_kinds(self, kinds: Mapping[str, Kind]) -> Setting:
+        """For a link whose letters are not what the rest of the passage makes them."""
+        if (key := frozenset(kinds.items())) not in self._narrowed:
+            vocabulary = self.reading.vocabulary
+            self._narrowed[key] = (
+                Reading(replace(vocabulary, kinds={**vocabulary.kinds, **kinds})),
+                {},
+            )
+        reading, truths = self._narrowed[key]
+        return replace(self, reading=reading, _truths=truths)
 
     def truth(self, expr: Expr) -> Node | None:
         if expr not in self._truths:
             try:
-                self._truths[expr] = self.reading.truth(expr)
-            except (Misread, RecursionError):
+                self._truths[expr] = written_out(self.reading.truth(expr))
+            except Exception:  # whatever the cause, a premise that is not read is only left out
                 self._truths[expr] = None
         return self._truths[expr]
 
@@ -108,7 +123,8 @@ class _Choice:
     def take_claims(self) -> None:
         chains: dict[int, list[Fact]] = {}
         for fact in self.scope.recent():
-            if fact.role == "claim" and fact.chain != self.link.chain:
+            at_hand = fact.order > self.scope.last_heading or fact.is_conclusion
+            if fact.role == "claim" and fact.chain != self.link.chain and at_hand:
                 chains.setdefault(fact.chain, []).append(fact)
         taken = 0
         for _ in range(2):  # what the first pass takes may call for more
@@ -217,6 +233,7 @@ class _Choice:
             h
             for h in lapsed
             if (h.vague and h.is_supposition)
+            or (cited and h.expr.kind == "quality" and h.expr.text != "integer")
             or (h.says_something and self.setting.truth(h.expr) is None)
         ]
         described = {stem for h in lapsed if h.vague for stem in h.subjects}
@@ -248,6 +265,11 @@ class _Choice:
         """The letters that a hypothesis is stated for all values of."""
         quantified = {s for c in fact.conditions if c.opener == "for" for s in c.subjects}
         side = defined_side(fact.expr) if fact.role in ("definition", "assumed") else None
+        in_words = (
+            fact.expr.kind == "chain" and not fact.expr.args[1].end and fact.role == "hypothesis"
+        )
+        if in_words and fact.expr.args[0].kind == "call":  # "b(t) is positive"
+            quantified |= fact.expr.args[0].args[1].letters
         if side and side.kind == "call":
             value = fact.expr.args[0 if fact.expr.args[1].text == "=:" else 2]
             fixed = {s for h in fact.context if h.role == "definition" for s in h.subjects}

@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from boundkit.objects.nodes import RELATIONS, Node, Symbol
-from boundkit.objects.sorts import BINDER_RULES
+from boundkit.kernel.errors import Rejected
+from boundkit.notation.meaning.collections import member
+from boundkit.notation.meaning.statements import conjuncts
+from boundkit.objects.binding import at
+from boundkit.objects.nodes import RELATIONS, TRUE, Node, Symbol, node, number, subterms
+from boundkit.objects.sorts import BINDER_RULES, IllSorted
 from boundkit.paper.premises import Premise
 
-MAX_WIDE = 10  # premises that bring in symbols which the link does not have
+MAX_WIDE = 9  # premises that bring in symbols which the link does not have
+MAX_INSTANCES = 4  # of one premise
 
 
 def relevant(link: Node, premises: Sequence[Premise]) -> list[Premise]:
     """Those that symbols tie to the link, and that bring in none which leads nowhere."""
-    kept = _without_loose_ends(link, premises)
-    wide = [
-        premise
-        for premise in kept
-        if not _is_range(premise.truth) and not premise.truth.free <= link.free
-    ]
-    kept = _without_loose_ends(
-        link, [premise for premise in kept if premise not in wide[MAX_WIDE:]]
-    )
+    kept = _without_loose_ends(link, _instantiated(link, premises))
+    wide = [p for p in kept if not _is_range(p.truth) and not p.truth.free <= link.free]
+    kept = _without_loose_ends(link, [p for p in kept if p not in wide[MAX_WIDE:]])
     symbols, tied = set(link.free), set[Premise]()
     while more := [p for p in kept if p not in tied and not symbols.isdisjoint(p.truth.free)]:
         tied.update(more)
@@ -30,28 +31,140 @@ def relevant(link: Node, premises: Sequence[Premise]) -> list[Premise]:
     return [premise for premise in kept if premise in tied]
 
 
+def close(link: Node, premises: Sequence[Node], definitions: Sequence[Node]) -> list[Node]:
+    """The premises that speak of nothing but the link's symbols, and of what defines those."""
+    symbols = set(link.free)
+    for _ in definitions:
+        for definition in definitions:
+            head = unguarded(definition, quantifiers=True).args[:1]
+            if head and head[0].op == "symbol" and head[0].symbol in symbols:
+                symbols |= definition.free
+    return [premise for premise in premises if premise.free <= symbols]
+
+
+def unguarded(truth: Node, *, quantifiers: bool = False) -> Node:
+    """What a statement concludes, without its "if"."""
+    while truth.op == "implies" or (quantifiers and truth.op == "forall"):
+        truth = truth.args[1] if truth.op == "implies" else truth.args[0]
+    return truth
+
+
+def _instantiated(link: Node, premises: Sequence[Premise]) -> list[Premise]:
+    """A statement for all values, at those that the link and its plain premises have.
+
+    It also stays as it is where the link sums or integrates what it speaks of.
+    """
+    plain = [premise.truth for premise in premises if premise.truth.op != "forall"]
+    own, nearby = _applications(link), _applications(link, *plain)
+    varying = _varying(link)
+    found: dict[Node, Premise] = {}
+    for premise in premises:
+        truths = [premise.truth]
+        if premise.truth.op == "forall":
+            pool = own if premise.fact.role == "claim" else nearby
+            truths = list(itertools.islice(_instances(premise.truth, pool), MAX_INSTANCES))
+            if not truths or not varying.isdisjoint(premise.truth.free):
+                truths.append(premise.truth)
+        for truth in (part for whole in truths for part in conjuncts(whole)):
+            found.setdefault(truth, replace(premise, truth=truth))
+    return list(found.values())
+
+
+def _applications(*truths: Node) -> list[Node]:
+    """The members of sequences and the values of functions that have no bound variable."""
+    found: dict[Node, None] = {}
+    for truth in truths:
+        applied = (term for term in subterms(truth) if term.op == "symbol" and term.args)
+        found.update(dict.fromkeys(term for term in applied if term.free <= truth.free))
+    return list(found)
+
+
+def _varying(link: Node) -> set[Symbol]:
+    """The sequences and functions whose argument a sum, an integral or a derivative varies."""
+    binders = [term for term in subterms(link) if term.op in BINDER_RULES]
+    return {
+        term.symbol
+        for binder in binders
+        for term in subterms(binder.args[0])
+        if term.op == "symbol" and term.args and binder.args[1].symbol in term.free
+    }
+
+
+def _instances(
+    statement: Node, pool: Sequence[Node], used: tuple[Node, ...] = ()
+) -> Iterator[Node]:
+    if statement.op != "forall":
+        yield statement
+        return
+    for value in _matches(statement, pool):
+        if value in used:
+            continue
+        try:
+            guard, body = member(value, statement.args[2]), at(statement, value)
+        except (Rejected, IllSorted):
+            continue
+        for instance in _instances(body, pool, (*used, value)):
+            yield instance if guard is TRUE else node("implies", guard, instance)
+
+
+def _matches(statement: Node, pool: Sequence[Node]) -> list[Node]:
+    """The values of the bound variable at which the statement speaks of a term of the pool."""
+    body, bound, _ = statement.args
+    values: Counter[Node] = Counter()
+    for pattern in subterms(body):
+        for term in pool if pattern.op == "symbol" and bound.symbol in pattern.free else ():
+            if pattern.args and term.symbol == pattern.symbol:
+                solved = (
+                    _solved(p, given, bound)
+                    for p, given in zip(pattern.args, term.args, strict=True)
+                )
+                values.update(value for value in solved if value is not None)
+    return [value for value, _ in values.most_common()]
+
+
+def _solved(pattern: Node, given: Node, unknown: Node) -> Node | None:
+    """The k at which `k`, `k + 1` or `k - 1` is the given index."""
+    if pattern is unknown:
+        return given
+    (base, shift), (start, offset) = _shifted(pattern), _shifted(given)
+    if base is not unknown:
+        return None
+    if start.op == "number":
+        return number(start.value + offset - shift)
+    gap = offset - shift
+    if not gap:
+        return start
+    return start + gap if gap > 0 else start - abs(gap)
+
+
+def _shifted(index: Node) -> tuple[Node, int]:
+    if index.op in ("add", "sub") and index.args[1].op == "number":
+        if (step := index.args[1].value).denominator == 1:
+            return index.args[0], int(step if index.op == "add" else -step)
+    return index, 0
+
+
 def _without_loose_ends(link: Node, premises: Sequence[Premise]) -> list[Premise]:
     """A premise with an unknown that nothing else speaks of can be met by choosing that unknown."""
     kept = list(premises)
     while True:
-        seen = Counter(s for p in kept if not _is_range(p.truth) for s in p.truth.free)
-        ranged = {s for p in kept if _is_range(p.truth) for s in p.truth.free}
-        loose = {s for s, count in seen.items() if count == 1 and s not in link.free}
-        useful = [
-            p for p in kept if _is_range(p.truth) or loose.isdisjoint(_unknowns(p.truth, ranged))
-        ]
+        ranges = [premise for premise in kept if _is_range(premise.truth)]
+        seen = Counter(s for premise in kept if premise not in ranges for s in premise.truth.free)
+        ranged = {symbol for premise in ranges for symbol in premise.truth.free}
+        loose = {symbol for symbol, count in seen.items() if count == 1} - link.free
+        useful = [p for p in kept if p in ranges or loose.isdisjoint(_unknowns(p.truth, ranged))]
         if len(useful) == len(kept):
             return kept
         kept = useful
 
 
 def _is_range(truth: Node) -> bool:
-    """Whether it speaks of one symbol alone, but for the ends of an index's range."""
-    while truth.op == "forall":
-        bound, truth = truth.args[1], truth.args[0]
-        if len(truth.free - {bound.symbol}) == 1:
-            return True
-    return len(truth.free) == 1 or (truth.op in ("integer", "convex", "concave", "differentiable"))
+    """Whether it speaks of one symbol alone, but for its arguments and their ranges."""
+    core = unguarded(truth, quantifiers=True)
+    return core.op in ("integer", "convex", "concave", "differentiable") or (
+        len(core.free) == 1
+        or (core.op in RELATIONS and not core.args[1].free and core.args[0].op == "symbol")
+    )
 
 
 def _unknowns(truth: Node, ranged: set[Symbol]) -> set[Symbol]:
@@ -60,6 +173,7 @@ def _unknowns(truth: Node, ranged: set[Symbol]) -> set[Symbol]:
     Not among them are a function's arguments, and a symbol of whose sign something is known, as
     it is inside a norm or a square: such a term may be there to be dropped.
     """
+    truth = unguarded(truth, quantifiers=True)
     found: set[Symbol] = set()
     pending = [truth]
     while pending:
@@ -67,26 +181,6 @@ def _unknowns(truth: Node, ranged: set[Symbol]) -> set[Symbol]:
         if term.op == "symbol":
             if term.symbol not in ranged or truth.op == "=":
                 found.add(term.symbol)
-        elif term.op in ("norm", "abs", "pow") and truth.op in RELATIONS and truth.op != "=":
-            if term in truth.args:
-                pending += term.args
-        else:
+        elif term.op not in ("norm", "abs", "pow") or truth.op == "=" or term in truth.args:
             pending += term.args[:1] if term.op in BINDER_RULES else term.args
     return found
-
-
-def close(link: Node, premises: Sequence[Node], definitions: Sequence[Node]) -> list[Node]:
-    """The premises that speak of nothing but the link's symbols, and of what defines those."""
-    symbols = set(link.free)
-    for _ in definitions:
-        for definition in definitions:
-            head = _equation(definition).args[:1]
-            if head and head[0].op == "symbol" and head[0].symbol in symbols:
-                symbols |= definition.free
-    return [premise for premise in premises if premise.free <= symbols]
-
-
-def _equation(definition: Node) -> Node:
-    while definition.op in ("forall", "implies"):
-        definition = definition.args[0 if definition.op == "forall" else 1]
-    return definition

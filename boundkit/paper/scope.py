@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -13,6 +13,7 @@ from boundkit.paper.blocks import Place
 
 # "assumed" is the user's word, from a comment or a sidecar; the others are the paper's.
 Role = Literal["hypothesis", "definition", "claim", "assumed"]
+MAX_LASTING = 8  # facts about one stem that outlive their sections
 REACH = 150  # the latest facts among which premises are sought
 
 
@@ -81,6 +82,8 @@ class Scope:
         self.labelled: dict[str, list[Fact]] = {}
         self.count = 0
         self.paragraph = 0
+        self.chains = 0
+        self.last_heading = 0  # the order of the last fact before it
 
     def open(self, kind: str) -> None:
         self.frames.append(Frame(kind, len(self.facts)))
@@ -93,9 +96,13 @@ class Scope:
 
     def start_section(self, *, minor: bool) -> None:
         """Under a minor heading, only suppositions end."""
+        self.last_heading = self.count
         if len(self.frames) > 1:
             return
         if minor:
+            self.keep(
+                fact for fact in self.recent() if fact.role == "claim" and _outlives_section(fact)
+            )
             self.hide(fact for fact in self.recent() if fact.is_supposition)
             return
         self.keep(fact for fact in self.facts if self.is_live(fact) and _outlives_section(fact))
@@ -105,12 +112,24 @@ class Scope:
         """Let facts hold for the rest of the paper, until their letters start afresh."""
         for fact in facts:
             for stem in fact.subjects or fact.stems:
-                self.lasting[stem] = [*self.lasting.get(stem, [])[-3:], fact]
+                kept = [other for other in self.lasting.get(stem, ()) if other is not fact]
+                self.lasting[stem] = [*kept[1 - MAX_LASTING :], fact]
 
     def end_paragraph(self) -> None:
         self.paragraph += 1
-        if self.frames[-1].kind != "theorem":
+        if self.frames[-1].kind not in ("theorem", "proof"):
             self.hide(f for f in self.own() if f.role == "hypothesis" and f.opener == "for")
+
+    def new_chain(self) -> int:
+        self.chains += 1
+        return self.chains
+
+    def restore(self, hypotheses: Sequence[Fact]) -> None:
+        """A theorem's hypotheses come back into force, in its proof."""
+        own = (fact.subjects for fact in hypotheses if fact.opener != "suppose")
+        self.renew(frozenset().union(*own), unrelated=False)
+        self.frames[-1].hidden.difference_update(hypotheses)
+        self.facts += hypotheses
 
     def add(self, fact: Fact) -> Fact:
         self.stamp(fact)
@@ -175,7 +194,7 @@ class Scope:
 
 def _outlives_section(fact: Fact) -> bool:
     """A definition in terms of other letters does; a value chosen for an example does not."""
-    if fact.role == "definition":
+    if fact.role == "definition" or (fact.role == "claim" and fact.subjects):
         return (
             len(fact.stems) > 1
             and not fact.hedged

@@ -1,0 +1,262 @@
+"""What a sentence does to the scope: it brings letters in, supposes, defines and claims."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from boundkit.notation.expr import EMPTY, Expr, items, scripts
+from boundkit.notation.meaning.statements import defined_side, links
+from boundkit.notation.prose.roles import LASTING, Clause
+from boundkit.notation.tree import heads
+from boundkit.paper.passages import Atlas, Said
+from boundkit.paper.scope import Fact, Role, Scope, stems_of
+
+# The relations that make a link. Others, such as ∈ and ∼, can only be premises.
+LINKING = ("<", "<=", ">", ">=", "=", "!=", "⪯", "⪰", "≺", "≻", "<~", ">~", r"\approx", "≈")
+_DEFINING = (":=", "=:")
+_ADDING = frozenset(["also", "further", "furthermore", "moreover", "addition", "additionally"])
+_QUANTIFYING = frozenset(["all", "any", "every", "each"])
+_SAID = {
+    "distribution": "a probability vector",
+    "iid": "i.i.d.",
+    "full_column_rank": "of full column rank",
+}
+
+
+@dataclass(frozen=True)
+class Posed:
+    """A link that is to be checked."""
+
+    fact: Fact
+    asserted: bool
+    reasons: Sequence[Fact] = ()  # the claims that its sentence gives for it
+    follows: str | None = None  # the step before it in its chain
+
+
+@dataclass(frozen=True)
+class Where:
+    """What a sentence stands in."""
+
+    kind: str  # of the environment; "" in plain prose
+    in_list: bool
+    given: Sequence[Fact]  # the hypotheses of the theorem that is being proved
+    users_letters: frozenset[str]  # the stems that `assume` and `let` lines speak of
+    last_side: Expr  # of the paragraph's last display, from which a display may carry on
+
+
+class SentenceInScope:
+    """`check` is told of each link before it becomes a premise; it says whether it may be one."""
+
+    def __init__(
+        self, said: Said, where: Where, scope: Scope, atlas: Atlas, check: Callable[[Posed], bool]
+    ) -> None:
+        self.said, self.where, self.scope, self.atlas, self.check = said, where, scope, atlas, check
+        self.clauses = said.sentence.clauses
+        self.hypotheses: dict[Clause, Fact] = {}
+        self.brought_in: set[str] = set()
+        self.reasons: list[Fact] = []
+        self.last_side = where.last_side
+        claims = (n for n, clause in enumerate(self.clauses) if clause.role != "hypothesis")
+        self.leading = set(self.clauses[: next(claims, len(self.clauses))])
+
+    def read(self) -> list[Fact]:
+        """Every fact of the sentence, whatever its role."""
+        if self.said.sentence.new_case and self.where.kind != "theorem":
+            self.scope.hide(self.own_suppositions())
+        made: list[Fact] = []
+        for clause in sorted(self.clauses, key=lambda c: (self.rank(c), not c.governs)):
+            made += self.suppose(clause) if clause.role == "hypothesis" else self.claim(clause)
+        return made
+
+    def rank(self, clause: Clause) -> int:
+        """What follows a claim may explain it, as "where c = 1" and "since x > 0" do."""
+        if clause.role == "hypothesis":
+            return 2 if clause.opener in LASTING and clause not in self.leading else 0
+        return 1 if clause.opener == "since" else 2
+
+    def own_suppositions(self) -> list[Fact]:
+        own = (fact for fact in self.scope.own() if fact not in self.where.given)
+        return [
+            fact for fact in own if fact.is_supposition and fact not in self.hypotheses.values()
+        ]
+
+    def fact(self, expr: Expr, role: Role, clause: Clause) -> Fact:
+        sign = expr.args[1] if expr.kind == "chain" else EMPTY
+        at = sign if sign.end else expr
+        known = (self.hypotheses[c] for c in clause.conditions if c in self.hypotheses)
+        return Fact(
+            expr,
+            role,
+            self.atlas.place(at.start) if at.end else self.said.place,
+            self.quote(expr),
+            clause.opener,
+            conditions=tuple(
+                c for c in known if c.role != "definition" or c.opener in ("if", "for")
+            ),
+            vague=clause.vague,
+            hedged=clause.hedged,
+            caveat="with some probability" if self.said.sentence.chance else "",
+        )
+
+    def quote(self, expr: Expr) -> str:
+        if expr.kind == "quality":
+            quality = _SAID.get(expr.text, expr.text.replace("_", " "))
+            constants = "".join(f" ({self.atlas.quote(arg) or arg.text})" for arg in expr.args[1:])
+            return f"{self.atlas.quote(expr.args[0])} is {quality}{constants}"
+        if expr.kind == "chain" and len(expr.args) == 3:
+            return " ".join(self.atlas.quote(part) or part.text for part in expr.args)
+        return self.atlas.quote(expr)
+
+    def is_display(self, chain: Expr) -> bool:
+        return self.atlas.formulas[self.atlas.number(chain.args[1].start)].display
+
+    def suppose(self, clause: Clause) -> list[Fact]:
+        expr, opener = clause.expr, clause.opener
+        defines = bool(defined_side(expr)) and (
+            opener in ("let", "choose", "where", "some") or expr.args[1].text in _DEFINING
+        )
+        first, *rest = links(expr) if defines else [expr]
+        fact = self.fact(first, "definition" if defines else "hypothesis", clause)
+        fact.subjects = defined_stems(first) if defines else clause.subjects
+        fact.vague |= opener == "some"
+        adds = self.where.kind in ("theorem", "assumption") or _ADDING & set(self.said.words)
+        if opener == "suppose" and not adds:  # "suppose x < 1", after "suppose x > 2"
+            self.scope.hide(f for f in self.own_suppositions() if f.subjects & fact.subjects)
+        self.hypotheses[clause] = fact
+        if defines:
+            self.redefine(fact)
+        elif self.brings_in(clause, fact):
+            self.renew(fact.subjects, unrelated=opener in ("let", "some"))
+        if self.lasts(clause, fact):
+            self.scope.add(fact)
+        else:
+            self.scope.stamp(fact)
+        made, chain = [fact], self.scope.new_chain()
+        for link in rest:  # in "let a = b = c", the second sign is a claim
+            made += self.link(link, Clause(link, "claim", "then"), chain, None)
+        return made
+
+    def renew(self, stems: frozenset[str], *, unrelated: bool) -> None:
+        self.scope.renew(stems - self.brought_in, unrelated=unrelated)
+        self.brought_in |= stems
+
+    def redefine(self, definition: Fact) -> None:
+        """A letter starts afresh; a rule for a sequence's members takes the place of the last."""
+        side, value = _sides(definition.expr)
+        index = side.args[1] if side.kind == "call" else scripts(side)[1]
+        if index and not index.letters:
+            same = (f for f in self.scope.hypotheses() if f.role == "definition")
+            self.scope.hide(fact for fact in same if defined_side(fact.expr) == side)
+        elif index and side.kind != "call":
+            rules = (f for f in self.scope.hypotheses() if f.role == "definition")
+            self.scope.hide(
+                f for f in rules if f.subjects == definition.subjects and _is_rule(f, index)
+            )
+        elif side.kind == "call" or not side.letters <= value.letters:
+            self.renew(definition.subjects, unrelated=not value.letters)
+
+    def brings_in(self, clause: Clause, fact: Fact) -> bool:
+        """Whether its letters start afresh, and are not only further limited or described."""
+        if (
+            clause.governs
+            or not fact.subjects
+            or clause.opener not in ("let", "choose", "for", "some")
+        ):
+            return False
+        if any(fact.subjects & given.subjects for given in self.where.given):
+            if clause.vague or not fact.says_something or clause.opener == "for":
+                return False
+        if clause.opener == "for":
+            return not _QUANTIFYING.isdisjoint(self.said.words)
+        is_order = clause.expr.kind == "chain" and clause.expr.args[1].text[0] in "<>"
+        compares = is_order and len(fact.stems) > len(fact.subjects)
+        return not (compares and self.scope.knows(min(fact.subjects)))
+
+    def lasts(self, clause: Clause, fact: Fact) -> bool:
+        """Whether a hypothesis holds beyond its sentence."""
+        opener, leads = clause.opener, clause in self.leading
+        if clause.governs:
+            return False
+        if opener == "where":
+            return leads or bool(fact.subjects) or clause.expr.kind != "chain"
+        if opener == "if":
+            is_case = self.said.sentence.new_case and "case" in self.said.words
+            return is_case or (leads and self.where.kind == "theorem" and not self.where.in_list)
+        return opener in (*LASTING, "said", "some") or (opener == "for" and leads)
+
+    def claim(self, clause: Clause) -> list[Fact]:
+        chain = clause.expr
+        if chain.kind != "chain":
+            return []
+        is_display = self.is_display(chain)
+        if is_display and not chain.args[0]:
+            chain = chain.with_args(self.last_side, *chain.args[1:])
+        if is_display and clause.opener != "since":
+            self.last_side = chain.args[-1]
+        made: list[Fact] = []
+        number = self.scope.new_chain()
+        for place, link in enumerate(links(chain)):
+            if self.defines(link, opens=not place and clause.role == "claim"):
+                made.append(self.define(link, clause))
+            elif is_display or (link.args[0] and link.args[-1]):
+                made += self.link(link, clause, number, made[-1].step if made else None)
+        if clause.opener == "since" and clause.role == "claim":
+            self.reasons += made
+        return made
+
+    def defines(self, link: Expr, *, opens: bool) -> bool:
+        """Whether an equation gives a new letter its meaning, though no word says so."""
+        if not defined_side(link) or link.args[1].text in _DEFINING:
+            return bool(defined_side(link))
+        (stem,) = defined_stems(link)
+        if self.where.kind == "definition" or not opens:
+            return opens
+        # f' is no new letter where f is known.
+        known = self.scope.knows(stem) or (
+            self.scope.knows(stem.replace("_prime", "")) and defined_side(link).kind == "call"
+        )
+        recursive = stem in stems_of(link.args[2]) and not stem.endswith("_")
+        return not (known or recursive or stem in self.where.users_letters)
+
+    def define(self, link: Expr, clause: Clause) -> Fact:
+        fact = self.fact(link, "definition", clause)
+        fact.subjects, fact.opener = defined_stems(link), "choose"
+        if link.args[1].text in _DEFINING:
+            self.redefine(fact)
+        return self.scope.add(fact)
+
+    def link(self, link: Expr, clause: Clause, chain: int, follows: str | None) -> list[Fact]:
+        fact = self.scope.stamp(self.fact(link, "claim", clause))
+        fact.chain, asserted = chain, clause.role == "claim"
+        if self.where.kind in ("definition", "assumption"):
+            fact.role, asserted = "hypothesis", asserted and self.where.kind == "assumption"
+        elif link.args[1].text in LINKING and (asserted or not self.only_names(link)):
+            if not self.check(Posed(fact, asserted, tuple(self.reasons), follows)):
+                return []
+        if asserted:
+            self.scope.facts.append(fact)
+            if defined_side(link) and not fact.conditions and fact.role == "claim":
+                fact.subjects = defined_stems(link)
+        return [fact]
+
+    def only_names(self, link: Expr) -> bool:
+        """As "the case $n = 1$" does."""
+        lone = (all(map(heads.stem, items(side))) for side in link.args[::2])
+        return not self.is_display(link) and any(lone)
+
+
+def defined_stems(equation: Expr) -> frozenset[str]:
+    side = defined_side(equation)
+    return frozenset(filter(None, [heads.stem(side.args[0] if side.kind == "call" else side)]))
+
+
+def _sides(equation: Expr) -> tuple[Expr, Expr]:
+    """What is defined, and its value."""
+    left, sign, right = equation.args[:3]
+    return (right, left) if sign.text == "=:" else (left, right)
+
+
+def _is_rule(definition: Fact, index: Expr) -> bool:
+    """Whether it defines a member at the same letters, as x_k does beside x_{k+1}."""
+    return scripts(defined_side(definition.expr))[1].letters == index.letters

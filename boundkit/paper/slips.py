@@ -1,0 +1,203 @@
+"""When a link that does not follow looks like a slip, and not like a premise that was not read.
+
+It must fail at a point that meets the premises, by the kernel. And either one small edit makes it
+proved with no room to spare, or its own sentence or theorem says all there is to know of it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from boundkit.kernel.work import OutOfWork, work_limit
+from boundkit.notation.meaning.reading import is_atom
+from boundkit.objects.binding import bind, is_random
+from boundkit.objects.nodes import OO, RELATIONS, Node, Symbol, node, rebuilt, subterms
+from boundkit.objects.sorts import BINDER_RULES, REAL
+from boundkit.paper.edits import Edit, edits
+from boundkit.paper.inquiry import (
+    LEAST_DEFINED,
+    LIKELY_PROOF,
+    MODELS,
+    Inquiry,
+    Judgement,
+    Proved,
+    fails,
+    seems_true,
+)
+from boundkit.paper.relevance import close, unguarded
+from boundkit.refute.models import Sample, tight
+
+SCREENING = 0.06  # the share of the budget for trying edits in doubles
+EDITS_TRIED = 3
+_NORMS = ("norm", "p_norm", "some_norm")
+
+
+def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
+    """`premises` are some that have models."""
+    question, link = inquiry.question, inquiry.link
+    mended = None
+    if fails(inquiry.models(premises), link) and _could_be_mended(link, premises):
+        mended = _tight_edit(inquiry, premises)
+    if not (mended or question.self_contained):
+        return None
+    # The text may well meet the "if" of a premise, though that was not read.
+    known = [unguarded(premise) for premise in question.premises]
+    if not len(inquiry.models(known)):
+        known = [unguarded(premise) for premise in premises]
+    if len(inquiry.met(known)) < len(known):
+        if not mended:
+            return None
+        known = inquiry.met(known)
+    signs = _signs_of_unknowns(inquiry, known)
+    if (signs is None and not question.self_contained) or excuse(inquiry, known):
+        return None
+    failure = inquiry.failure([*known, *(signs or ())])
+    if failure is None and mended and fails(inquiry.models(known), link):
+        # Doubles meet all the premises; the kernel confirms a point for those that bear on the edit.
+        few = close(link, known, question.with_role("definition", "let"))
+        failure = inquiry.failure(
+            [p for p in known if p in mended[1].used or (p in few and p.op != "forall")]
+        )
+    if failure is None:
+        return None
+    if mended is None:
+        return Judgement("suspect", [failure], inquiry.places(premises))
+    place, proved = mended
+    return Judgement("suspect", [failure, proved.result], inquiry.places(proved.used), edit=place)
+
+
+def excuse(inquiry: Inquiry, premises: Sequence[Node]) -> str:
+    """Why a link that fails as it was read may still be what its author meant."""
+    question, link = inquiry.question, inquiry.link
+    if not question.asserted:
+        return "it fails as written, but the text does not assert it"
+    if question.decimals is not None and link.op == "=":
+        gap = node("abs", link.args[0] - link.args[1])
+        rounded = node("<", gap, Fraction(1, 10**question.decimals))
+        if seems_true(inquiry.models(premises, rounded), rounded):
+            return "it is right to its last digit"
+    if question.natural_logarithms:
+        binary, *given = _to_base_two([link, *premises], question.natural_logarithms)
+        if seems_true(inquiry.models(given, binary), binary):
+            return "it holds with logarithms to base 2, and the paper states no base"
+    return ""
+
+
+def _to_base_two(truths: Sequence[Node], logarithms: Sequence[Node]) -> list[Node]:
+    done: dict[Node, Node] = {}
+    for term in subterms(*truths):
+        args = tuple(done[arg] for arg in term.args)
+        done[term] = node("log2", *args) if term in logarithms else rebuilt(term, args)
+    return [done[truth] for truth in truths]
+
+
+def _could_be_mended(link: Node, premises: Sequence[Node]) -> bool:
+    """Each letter must be on both sides, or be tied to others by a premise."""
+    if link.op not in RELATIONS:
+        return True
+    if link.op != "=" and any(is_atom(symbol) and symbol.sort != REAL for symbol in link.free):
+        return False  # an unread vector or matrix may have any property, such as a positive trace
+    left, right = (side.free for side in link.args)
+    tied = frozenset().union(*(p.free for p in premises if len(p.free) > 1 or p.op == "="))
+    loose = (left ^ right) - tied
+    # In an equation, letters may cancel.
+    return not left or not right or not loose or (link.op == "=" and not left.isdisjoint(right))
+
+
+def _signs_of_unknowns(inquiry: Inquiry, premises: Sequence[Node]) -> list[Node] | None:
+    """That each unknown quantity is positive, as the paper may well know it to be.
+
+    `None` if the link then holds, or does once those are at least 1, or at most 1.
+    """
+    link = inquiry.link
+
+    def rescues(conditions: Sequence[Node]) -> bool:
+        return bool(conditions) and seems_true(inquiry.models([*premises, *conditions]), link)
+
+    signs = _positive_quantities(link, inquiry.question.parameters)
+    large = [node(">=", sign.args[0], 1) for sign in signs if sign.op == ">"]
+    small = [node("<=", term, 1) for term in _on_both_sides(link)]
+    if rescues(signs) or rescues(large) or (small and rescues([*signs, *small])):
+        return None
+    return signs if fails(inquiry.models([*premises, *signs]), link) else []
+
+
+def _positive_quantities(link: Node, parameters: Sequence[Node]) -> list[Node]:
+    signs: dict[Node, None] = {}
+    bound = {term.args[1].symbol for term in subterms(link) if term.op in BINDER_RULES}
+    for term in subterms(link):
+        if term.op != "symbol" or term.sort != REAL or term in parameters or term.symbol in bound:
+            continue
+        if not bound.isdisjoint(term.free):
+            if term.symbol.arguments == (REAL,):
+                signs[_all_positive(term.symbol)] = None
+        elif term.args or is_random(term) or is_atom(term.symbol):
+            signs[node(">", term, 0)] = None
+    return list(signs)
+
+
+def _all_positive(sequence: Symbol) -> Node:
+    return bind("forall", node("range", 0, OO), lambda index: node(">", sequence(index), 0))
+
+
+def _on_both_sides(link: Node) -> list[Node]:
+    """The unknown quantities that both sides of an inequality have."""
+    if link.op not in ("<", "<=", ">", ">="):
+        return []
+    left, right = (list(subterms(side)) for side in link.args)
+    unknown = (t for t in left if t.op in _NORMS or (t.op == "symbol" and t.args))
+    shared = (t for t in unknown if t in right and t.sort == REAL and t.free <= link.free)
+    return [term for term in shared if not is_random(term)]
+
+
+def _tight_edit(inquiry: Inquiry, premises: Sequence[Node]) -> tuple[int, Proved] | None:
+    """The first edit that is proved from the near premises, and leaves no room to spare."""
+    question = inquiry.question
+    far = {question.premises[place] for place in question.distant}
+    near = [premise for premise in premises if premise not in far]
+    definitions = question.with_role("definition", "let")
+    for is_identity, place, link in _screened(inquiry, inquiry.models(premises)):
+        if not is_identity and not _is_tight(inquiry, inquiry.met(premises), link):
+            continue
+        # A stale definition would hardly make an identity by chance.
+        given = list(premises) if is_identity and link.op == "=" else near
+        for tried in dict.fromkeys(map(tuple, (close(link, given, definitions), given))):
+            if proved := inquiry.proof(link, [*tried, *inquiry.positive], LIKELY_PROOF):
+                return place, inquiry.tidied(proved)
+    return None
+
+
+def _screened(inquiry: Inquiry, models: Sample) -> list[tuple[bool, int, Node]]:
+    """The few edits that no model fails, with whether their sides seem always equal."""
+    found = []
+    with suppress(OutOfWork), work_limit(inquiry.work * SCREENING):
+        for place, edit in enumerate(edits(inquiry.link)):
+            if _is_evidence(inquiry, edit) and seems_true(models, edit.link):
+                slack = models.slack(edit.link)
+                found.append(
+                    (
+                        bool((slack == 0).mean() >= LEAST_DEFINED),
+                        (slack == 0).any(),
+                        place,
+                        edit.link,
+                    )
+                )
+    found.sort(key=lambda candidate: (not candidate[0], not candidate[1], candidate[2]))
+    return [(exact, place, link) for exact, _, place, link in found[:EDITS_TRIED]]
+
+
+def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
+    if edit.kind == "direction":  # unless the paper is showing that the two sides are equal
+        turned = node(inquiry.link.op, *reversed(inquiry.link.args))
+        return {edit.link, turned}.isdisjoint(inquiry.question.with_role("claim"))
+    # Every inequality between two powers of one thing is an exponent away from an identity.
+    trivial = edit.link.op != "=" and len(set(edit.link.args)) == 1
+    return not (trivial and edit.kind == "exponent")
+
+
+def _is_tight(inquiry: Inquiry, premises: Sequence[Node], link: Node) -> bool:
+    with suppress(OutOfWork), work_limit(2 * inquiry.work * MODELS):
+        return tight(inquiry.for_models(premises), link)
+    return False
