@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import ChainMap, deque
 from collections.abc import Sequence
 from copy import copy
 
@@ -13,8 +14,10 @@ from boundkit.notation.meaning.vocabulary import Vocabulary
 from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.notation.tree.operators import applied
+from boundkit.objects.sorts import Kind
 from boundkit.paper.passages import Atlas, Event, Said
 
+PASSAGES_REMEMBERED = 3
 _LOG = r"\blog(?:s|arithms?)?\b"
 _BASE = r"\bbase[- ]+(2|two|10|ten)\b"
 _STATED_BASE = re.compile(
@@ -41,6 +44,7 @@ class Lexicon:
         self.uses = Uses()
         self.uses.note(formulas)
         self.atlas = atlas
+        self.inferred: deque[dict[str, Kind]] = deque(maxlen=PASSAGES_REMEMBERED)
         prose = " . ".join(_prose(event, atlas) for event in stream if isinstance(event, Said))
         base = _STATED_BASE.search(prose)
         self.remembered = Vocabulary(
@@ -70,7 +74,7 @@ class Lexicon:
         numbers = {n for event in passage if isinstance(event, Said) for n in event.formulas}
         latex = " ".join(self.atlas.formulas[number].text for number in numbers)
         vocabulary = Vocabulary(
-            earlier=Vocabulary(kinds=copy(before.kinds)),
+            earlier=Vocabulary(kinds=dict(ChainMap(*self.inferred, before.kinds))),
             sizes={},
             domains=copy(before.domains),
             indexed_above=before.indexed_above,
@@ -84,10 +88,19 @@ class Lexicon:
         )
         declarations = [c.expr for c in clauses if c.expr and _brings_in(c)]
         survey(vocabulary, [*more, *(c.expr for c in clauses)], [*declared, *declarations])
-        before.kinds |= {key: kind for key, kind in vocabulary.kinds.items() if kind != "truth"}
+        vocabulary.kinds |= dict.fromkeys(vocabulary.integrated - vocabulary.declared, "real")
+        self.remember_kinds(vocabulary)
         for name in ("domains", "variables", "depends", "differentiable", "projections"):
             setattr(before, name, copy(getattr(vocabulary, name)))
         return vocabulary
+
+    def remember_kinds(self, vocabulary: Vocabulary) -> None:
+        """A declaration is remembered until the next one, and a guess only for a few passages."""
+        kinds = {key: kind for key, kind in vocabulary.kinds.items() if kind != "truth"}
+        self.inferred.appendleft(kinds)
+        for key, kind in kinds.items():
+            if key in vocabulary.declared or kind == "real":
+                self.remembered.kinds[key] = kind
 
     def is_euclidean(self, passage: Sequence[Event], latex: str) -> bool:
         """Once the paper has spoken of other norms, only a passage with inner products says so."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from boundkit.errors import InputError
-from boundkit.notation.expr import Expr
+from boundkit.notation.expr import DOTS, Expr, items, listed, spanning
 from boundkit.notation.prose.clauses import Sentence
 from boundkit.notation.prose.roles import read_sentence
 from boundkit.notation.tree.rows import Item as Spoken
@@ -42,6 +42,7 @@ _ABBREVIATIONS = frozenset(
     ]
 )
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto|v)?ref\*?\s*\{([^{}]*)\}")
+_ELLIPSIS = re.compile(r"[\s,]*(?:…|\.\.\.|\\l?dots)[\s,]*(?:and\s*)?")
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _SUPPOSING = frozenset(
     ["assume", "suppose", "assumptions", "conditions", "satisfying", "satisfies", "satisfy"]
@@ -214,6 +215,9 @@ class _Sentences:
         after_display = len(self.draft.said) - 1 in self.draft.displays
         if after_display and block.text.lstrip()[:1].isupper():
             yield from self.finish()
+        if _ELLIPSIS.fullmatch(block.text) and self.draft.said:  # as in "$k = 1$, $2$, \\dots, $n$"
+            self.draft.said += [",", DOTS, ","]
+            return
         for word in words(block.text):
             said = self.draft.said
             self.draft.place = self.draft.place or block.place
@@ -256,11 +260,38 @@ class _Sentences:
     def finish(self) -> Iterator[Event]:
         draft, self.draft = self.draft, _Draft()
         if draft.said and draft.place:
+            _join_lists(draft)
             sentence = read_sentence(draft.said, frozenset(draft.displays))
             spoken = [item for item in draft.said if isinstance(item, str)]
             yield Said(sentence, draft.place, spoken, draft.references, draft.formulas)
         yield from self.waiting
         self.waiting = []
+
+
+def _join_lists(draft: _Draft) -> None:
+    """A list with dots may be typed as several formulas, which must not be read one by one."""
+    said = draft.said
+    while DOTS in said:
+        start = end = said.index(DOTS)
+        while start > 1 and said[start - 1] == "," and isinstance(before := said[start - 2], Expr):
+            start -= 2
+            if before.kind == "chain":
+                break
+        if end + 2 < len(said) and isinstance(said[end + 2], Expr):
+            end += 2
+        first, *rest = (item for item in said[start : end + 1] if isinstance(item, Expr))
+        if first == DOTS:
+            said[start : end + 1] = ["unread-formula"]
+        else:
+            left = first.args if first.kind == "chain" else (first,)
+            right = rest[-1].args if rest[-1].kind == "chain" else (rest[-1],)
+            parts = [
+                *left[:-1],
+                listed([*items(left[-1]), *rest[:-1], *items(right[0])]),
+                *right[1:],
+            ]
+            said[start : end + 1] = [spanning("chain", "", parts) if len(parts) > 1 else parts[0]]
+        draft.displays = {n - (end - start) if n > start else n for n in draft.displays}
 
 
 def labels_in(formula: Formula) -> list[str]:

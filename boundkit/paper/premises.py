@@ -115,10 +115,7 @@ class _Choice:
         self.take_hypotheses(rounds=1, only_definitions=True)
         self.take_claims()
         self.take_hypotheses(rounds=ROUNDS)
-        unique = {
-            premise.truth: premise for parts in reversed(self.chosen.values()) for premise in parts
-        }
-        return list(reversed(unique.values()))
+        return [premise for parts in self.chosen.values() for premise in parts]
 
     def take_claims(self) -> None:
         chains: dict[int, list[Fact]] = {}

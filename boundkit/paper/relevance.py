@@ -8,14 +8,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from boundkit.kernel.errors import Rejected
-from boundkit.notation.meaning.collections import member
+from boundkit.notation.meaning.collections import conjunction, member
 from boundkit.notation.meaning.statements import conjuncts
 from boundkit.objects.binding import at
-from boundkit.objects.nodes import RELATIONS, TRUE, Node, Symbol, node, number, subterms
+from boundkit.objects.nodes import RELATIONS, TRUE, Node, Symbol, node, number, rebuilt, subterms
 from boundkit.objects.sorts import BINDER_RULES, IllSorted
 from boundkit.paper.premises import Premise
 
-MAX_WIDE = 9  # premises that bring in symbols which the link does not have
+MAX_CLAIMS = 10
+MAX_WIDE = 11  # premises that bring in symbols which the link does not have
 MAX_INSTANCES = 4  # of one premise
 
 
@@ -23,7 +24,9 @@ def relevant(link: Node, premises: Sequence[Premise]) -> list[Premise]:
     """Those that symbols tie to the link, and that bring in none which leads nowhere."""
     kept = _without_loose_ends(link, _instantiated(link, premises))
     wide = [p for p in kept if not _is_range(p.truth) and not p.truth.free <= link.free]
-    kept = _without_loose_ends(link, [p for p in kept if p not in wide[MAX_WIDE:]])
+    claims = [premise for premise in kept if premise.fact.role == "claim"]
+    surplus = {*wide[MAX_WIDE:], *claims[MAX_CLAIMS:]}
+    kept = _without_loose_ends(link, [premise for premise in kept if premise not in surplus])
     symbols, tied = set(link.free), set[Premise]()
     while more := [p for p in kept if p not in tied and not symbols.isdisjoint(p.truth.free)]:
         tied.update(more)
@@ -61,13 +64,27 @@ def _instantiated(link: Node, premises: Sequence[Premise]) -> list[Premise]:
     for premise in premises:
         truths = [premise.truth]
         if premise.truth.op == "forall":
-            pool = own if premise.fact.role == "claim" else nearby
-            truths = list(itertools.islice(_instances(premise.truth, pool), MAX_INSTANCES))
+            is_claim = premise.fact.role == "claim"
+            instances = _instances(premise.truth, own if is_claim else nearby, numbers=not is_claim)
+            truths = list(itertools.islice(instances, MAX_INSTANCES))
             if not truths or not varying.isdisjoint(premise.truth.free):
                 truths.append(premise.truth)
-        for truth in (part for whole in truths for part in conjuncts(whole)):
+        for truth in (part for whole in truths for part in conjuncts(_unless_met(whole, plain))):
             found.setdefault(truth, replace(premise, truth=truth))
     return list(found.values())
+
+
+def _unless_met(truth: Node, known: Sequence[Node]) -> Node:
+    """Without those parts of its "if" that are premises themselves, or that say `t >= t`."""
+    if truth.op != "implies":
+        return truth
+    guard, rest = truth.args[0], _unless_met(truth.args[1], known)
+    unmet = [part for part in conjuncts(guard) if part not in known and not _is_reflexive(part)]
+    return node("implies", conjunction(*unmet), rest) if unmet else rest
+
+
+def _is_reflexive(truth: Node) -> bool:
+    return truth.op in ("<=", ">=", "=") and truth.args[0] is truth.args[1]
 
 
 def _applications(*truths: Node) -> list[Node]:
@@ -91,19 +108,20 @@ def _varying(link: Node) -> set[Symbol]:
 
 
 def _instances(
-    statement: Node, pool: Sequence[Node], used: tuple[Node, ...] = ()
+    statement: Node, pool: Sequence[Node], used: tuple[Node, ...] = (), *, numbers: bool
 ) -> Iterator[Node]:
+    """At distinct values. A step of a calculation is seldom meant at a number, such as k = 0."""
     if statement.op != "forall":
         yield statement
         return
     for value in _matches(statement, pool):
-        if value in used:
+        if value in used or (value.op == "number" and not numbers):
             continue
         try:
-            guard, body = member(value, statement.args[2]), at(statement, value)
+            guard, body = member(value, statement.args[2]), _folded(at(statement, value))
         except (Rejected, IllSorted):
             continue
-        for instance in _instances(body, pool, (*used, value)):
+        for instance in _instances(body, pool, (*used, value), numbers=numbers):
             yield instance if guard is TRUE else node("implies", guard, instance)
 
 
@@ -119,7 +137,13 @@ def _matches(statement: Node, pool: Sequence[Node]) -> list[Node]:
                     for p, given in zip(pattern.args, term.args, strict=True)
                 )
                 values.update(value for value in solved if value is not None)
-    return [value for value, _ in values.most_common()]
+    best = max(values.values(), default=0)
+    matched = [
+        value
+        for value, count in values.most_common()
+        if 2 * count > best or bound.sort.kind != "real"
+    ]
+    return sorted(matched, key=lambda value: value is not bound)
 
 
 def _solved(pattern: Node, given: Node, unknown: Node) -> Node | None:
@@ -129,12 +153,27 @@ def _solved(pattern: Node, given: Node, unknown: Node) -> Node | None:
     (base, shift), (start, offset) = _shifted(pattern), _shifted(given)
     if base is not unknown:
         return None
+    return _moved(start, offset - shift)
+
+
+def _moved(start: Node, gap: int) -> Node:
     if start.op == "number":
-        return number(start.value + offset - shift)
-    gap = offset - shift
+        return number(start.value + gap)
     if not gap:
         return start
     return start + gap if gap > 0 else start - abs(gap)
+
+
+def _folded(truth: Node) -> Node:
+    """With k for each k - 1 + 1."""
+    done: dict[Node, Node] = {}
+    for part in subterms(truth):
+        done[part] = rebuilt(part, tuple(done[arg] for arg in part.args))
+        inner, shift = _shifted(done[part])
+        start, offset = _shifted(inner)
+        if shift and (offset or start.op == "number"):
+            done[part] = _moved(start, offset + shift)
+    return done[truth]
 
 
 def _shifted(index: Node) -> tuple[Node, int]:

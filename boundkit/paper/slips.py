@@ -18,8 +18,8 @@ from boundkit.objects.sorts import BINDER_RULES, REAL
 from boundkit.paper.edits import Edit, edits
 from boundkit.paper.inquiry import (
     LEAST_DEFINED,
-    LIKELY_PROOF,
     MODELS,
+    PROOF,
     Inquiry,
     Judgement,
     Proved,
@@ -158,34 +158,30 @@ def _tight_edit(inquiry: Inquiry, premises: Sequence[Node]) -> tuple[int, Proved
     far = {question.premises[place] for place in question.distant}
     near = [premise for premise in premises if premise not in far]
     definitions = question.with_role("definition", "let")
-    for is_identity, place, link in _screened(inquiry, inquiry.models(premises)):
+    for equal_share, place, link in _screened(inquiry, inquiry.models(premises)):
+        is_identity = equal_share >= LEAST_DEFINED
         if not is_identity and not _is_tight(inquiry, inquiry.met(premises), link):
             continue
         # A stale definition would hardly make an identity by chance.
         given = list(premises) if is_identity and link.op == "=" else near
         for tried in dict.fromkeys(map(tuple, (close(link, given, definitions), given))):
-            if proved := inquiry.proof(link, [*tried, *inquiry.positive], LIKELY_PROOF):
+            if proved := inquiry.proof(link, [*tried, *inquiry.positive], PROOF):
                 return place, inquiry.tidied(proved)
     return None
 
 
-def _screened(inquiry: Inquiry, models: Sample) -> list[tuple[bool, int, Node]]:
-    """The few edits that no model fails, with whether their sides seem always equal."""
+def _screened(inquiry: Inquiry, models: Sample) -> list[tuple[float, int, Node]]:
+    """The few edits that no model fails, each with the share of models in which its sides agree.
+
+    Half of the models lie on the premises' boundary, so the edit that follows exactly comes first.
+    """
     found = []
     with suppress(OutOfWork), work_limit(inquiry.work * SCREENING):
         for place, edit in enumerate(edits(inquiry.link)):
             if _is_evidence(inquiry, edit) and seems_true(models, edit.link):
-                slack = models.slack(edit.link)
-                found.append(
-                    (
-                        bool((slack == 0).mean() >= LEAST_DEFINED),
-                        (slack == 0).any(),
-                        place,
-                        edit.link,
-                    )
-                )
-    found.sort(key=lambda candidate: (not candidate[0], not candidate[1], candidate[2]))
-    return [(exact, place, link) for exact, _, place, link in found[:EDITS_TRIED]]
+                found.append((float((models.slack(edit.link) == 0).mean()), place, edit.link))
+    found.sort(key=lambda candidate: (-candidate[0], candidate[1]))
+    return found[:EDITS_TRIED]
 
 
 def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
