@@ -55,7 +55,7 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
         return None
     failure = inquiry.failure([*known, *(signs or ())])
     if failure is None and mended and fails(inquiry.models(known), link):
-        # Doubles meet all the premises; the kernel confirms a point for those that bear on the edit.
+        # Doubles meet every premise; the kernel confirms a point for those that the edit needs.
         few = close(link, known, question.with_role("definition", "let"))
         failure = inquiry.failure(
             [p for p in known if p in mended[1].used or (p in few and p.op != "forall")]
