@@ -24,7 +24,7 @@ from boundkit.ledger.graph import Graph, members
 from boundkit.ledger.model import Ledger
 from boundkit.ledger.python import explain
 from boundkit.ledger.report import Report
-from boundkit.ledger.sources import load
+from boundkit.ledger.sources import Source, load
 from boundkit.ledger.steps import Step, Table
 from boundkit.objects.lemmas import Lemma
 from boundkit.objects.nodes import Sequent
@@ -41,7 +41,7 @@ _TRIALS = {"supported": "tested", "violated": "test failed", "inconclusive": "un
 
 
 def check(
-    *ledgers: Ledger | str | os.PathLike[str],
+    *ledgers: Source,
     timeout: float = TIMEOUT,
     jobs: int | None = None,
     executor: Executor | None = None,
@@ -50,7 +50,7 @@ def check(
     root: str | os.PathLike[str] | None = None,
     run_python: bool = False,
 ) -> Report:
-    """Check ledgers: `Ledger` objects, .bounds and .py files, papers, and folders of them.
+    """Check ledgers: `Ledger` and `Paper` objects, .bounds and .py files, papers, and folders.
 
     Each claim has `timeout` seconds. `jobs` of them are searched at once (by default one a core),
     or as many as `executor` takes. Certificates are kept in the folder `cache`, or with `True` in

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from boundkit.notation.expr import EMPTY, Expr, items, scripts
 from boundkit.notation.meaning.statements import defined_side, links
-from boundkit.notation.prose.roles import LASTING, Clause
+from boundkit.notation.prose.clauses import Clause
+from boundkit.notation.prose.roles import LASTING
 from boundkit.notation.tree import heads
 from boundkit.paper.passages import Atlas, Said
 from boundkit.paper.scope import Fact, Role, Scope, stems_of

@@ -96,7 +96,9 @@ class Lexicon:
 
     def remember_kinds(self, vocabulary: Vocabulary) -> None:
         """A declaration is remembered until the next one, and a guess only for a few passages."""
-        kinds = {key: kind for key, kind in vocabulary.kinds.items() if kind != "truth"}
+        kinds: dict[str, Kind] = {
+            k: kind for k, kind in vocabulary.kinds.items() if kind != "truth"
+        }
         self.inferred.appendleft(kinds)
         for key, kind in kinds.items():
             if key in vocabulary.declared or kind == "real":

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from boundkit.notation.expr import Expr, walk
 from boundkit.notation.meaning.faults import Misread
+from boundkit.notation.meaning.inference import learn
 from boundkit.notation.meaning.reading import Reading, is_atom
 from boundkit.notation.meaning.statements import plain_members, replacement, understood
 from boundkit.notation.meaning.truths import has_order_term
@@ -95,7 +96,7 @@ def _fitting(setting: Setting, link: Expr) -> Setting:
     keys = {key for inner in walk(link) if (key := vocabulary.key(inner))}
     kept = {key: kind for key in keys if (kind := vocabulary.known(key)) in ("matrix", "point")}
     local = Vocabulary(kinds=dict(kept), indexed_above=vocabulary.indexed_above)
-    local.learn([link], [])
+    learn(local, [link], [])
     kinds: dict[str, Kind] = {key: local.known(key) or "real" for key in sorted(keys)}
     changed = {
         key: kind for key, kind in kinds.items() if kind != (vocabulary.known(key) or "real")

@@ -188,9 +188,12 @@ def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
     if edit.kind == "direction":  # unless the paper is showing that the two sides are equal
         turned = node(inquiry.link.op, *reversed(inquiry.link.args))
         return {edit.link, turned}.isdisjoint(inquiry.question.with_role("claim"))
-    # Every inequality between two powers of one thing is an exponent away from an identity.
-    trivial = edit.link.op != "=" and len(set(edit.link.args)) == 1
-    return not (trivial and edit.kind == "exponent")
+    if len(set(edit.link.args)) > 1:
+        return True
+    # The edit makes the sides alike. But x^2 <= x says something of x, and f(-x) = f(x) of f.
+    about_a_base = edit.kind == "exponent" and edit.link.op != "="
+    about_a_function = all(side.op == "symbol" and side.args for side in inquiry.link.args)
+    return not (about_a_base or about_a_function)
 
 
 def _is_tight(inquiry: Inquiry, premises: Sequence[Node], link: Node) -> bool:

@@ -42,7 +42,7 @@ def test_a_section_comment_ends_assumptions_and_no_definition():
     )
     rule = "all(f(t) = 2*t for t)"
     assert [(e.section, given(e)) for e in found.entries] == [
-        ("One", [rule, "x > 1"]),
+        ("One", ["f(x) = 2*x", "x > 1"]),
         ("Two", [rule]),
     ]
 

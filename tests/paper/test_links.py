@@ -9,7 +9,7 @@ from boundkit.paper.argument import read_outline
 from boundkit.paper.tex import read_text
 
 # Displays that the reader still gets wrong. Each has its right reading below.
-NOT_YET = {r"x^\top M y = y x^\top M", r"x < x^2 \quad (x + 1)"}
+NOT_YET = {r"x < x^2 \quad (x + 1)"}
 
 
 def cases(rows):

@@ -32,7 +32,8 @@ def learn(vocabulary: Vocabulary, statements: Sequence[Expr], declarations: Iter
     declared, inference = Declarations(vocabulary), _Inference(vocabulary)
     for declaration in declarations:
         declared.declare(declaration)
-    for stage in (declared.share_sizes, declared.mark_entries, inference.mark_reals):
+    stages = declared.share_sizes, declared.mark_entries, inference.mark_reals, inference.mark_forms
+    for stage in stages:
         for statement in statements:
             stage(statement)
     for _ in range(_PASSES):
@@ -77,6 +78,15 @@ class _Inference(Kinds):
             for place in places:
                 self._real(place)
             self._beside_a_number(expr)
+
+    def mark_forms(self, statement: Expr) -> None:
+        """The A of x^T A y is a matrix, though x^T A alone might be an inner product."""
+        for expr in walk(statement):
+            factors = factors_of(expr) if expr.kind == "operation" and expr.text == "mul" else ()
+            for row, middle, column in zip(factors, factors[1:], factors[2:], strict=False):
+                if self.transposed(row) and self.kind(column) != "real":
+                    if (key := self.vocabulary.key(column)) and not is_capital(key):
+                        self._capital_is_matrix(middle)
 
     def _beside_a_number(self, expr: Expr) -> None:
         """What is added to a norm, or compared with one, is real whatever else may suggest."""

@@ -25,8 +25,8 @@ def _bounded_by(setting: Setting, term: Node, bound: Node, *, continuous: bool =
     x, scope = setting.variable(variable, integer=node("integer", variable) in facts)
     inside, value = [setting.prop(fact, scope) for fact in facts], setting.term(body, scope)
     setting.show(relate(value, "<=" if term.op in GREATEST else ">=", setting.term(bound)), inside)
-    for need in continuity(value, x) if continuous else ():
-        setting.show(need, inside)
+    for condition in continuity(value, x) if continuous else ():
+        setting.show(condition, inside)
 
 
 def _value_at(setting: Setting, term: Node, point: Node) -> Node:

@@ -128,8 +128,10 @@ def _read_model(data: Any, reader: NodeReader) -> Model:
     sizes = _integer(data["dimension"]), _integer(data["points"])
     probabilities = tuple(weight.value for weight in weights)
     require(all(type(answer) is bool for answer in data["answers"]), "an answer is yes or no")
-    extras = tuple(witnesses), tuple(recurrences), tuple(data["answers"])
-    return Model(tuple(entries), probabilities, *sizes, *extras)
+    answers = tuple(data["answers"])
+    return Model(
+        tuple(entries), probabilities, *sizes, tuple(witnesses), tuple(recurrences), answers
+    )
 
 
 def _refutation(

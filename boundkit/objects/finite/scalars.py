@@ -65,7 +65,7 @@ def _of_numbers(op: str, values: list[Fraction]) -> Fraction | None:
         return abs(a) if op == "abs" else Fraction(math.floor(a) if op == "floor" else math.ceil(a))
     if op == "pow" and a in (0, 1) and b > 0:
         return a
-    known = {("exp", 0): Fraction(1), ("log", 1): Fraction(0)}
+    known = {("exp", Fraction(0)): Fraction(1), ("log", Fraction(1)): Fraction(0)}
     return _root(a) if op == "sqrt" else known.get((op, a))
 
 

@@ -125,7 +125,7 @@ class Layout:
         short = manner[:, :1] < self.lattice_share
         spread = np.where(manner[:, 1:2] < 0.6, 0.45, 1.2)
         level = short & (manner[:, 3:] < LEVEL_SHARE)
-        u = np.where(level, _uniform(seeds, first, 1, 1), _uniform(seeds, start, width, 1))
+        u: Array = np.where(level, _uniform(seeds, first, 1, 1), _uniform(seeds, start, width, 1))
         size = np.where(short, LATTICE[(u * len(LATTICE)).astype(int)], (u / (1 - u)) ** spread)
         negative = (_uniform(seeds, start, width, 2) < 0.45) & (manner[:, 2:3] < 0.7) & ~level
         return np.where(negative, -size, size) + 0.0, short
