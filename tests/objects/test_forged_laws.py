@@ -59,6 +59,8 @@ WRONG_TERMS = [
     ("example", "is:all(f(s) > 0 for s)", "a"),
     ("choice", "is:all(f(s) > 0 for s in S)", "is:a > 0"),
     ("congruence", "map:E(s) for s", "X", "Y"),
+    ("congruence", SUM, "a", "b"),
+    ("nonzero_product", "A", "B"),
     ("induction", "is:all(f(s) > 0 for s in [0, 1])"),
     ("triangle", "exp(a)", "b"),
     ("definiteness", "trace(A)"),

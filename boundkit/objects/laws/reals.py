@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from boundkit.objects.binding import at_most, below, equal
-from boundkit.objects.laws.table import KERNEL, Instance, a, b, law, n, of_kind
+from boundkit.objects.laws.table import KERNEL, Instance, a, b, law, n
 from boundkit.objects.nodes import Node, node
 
 
@@ -29,7 +29,6 @@ def absolute_value(x: Node) -> Instance:
 
 @law("neither factor being 0", KERNEL, (a, b))
 def nonzero_product(x: Node, y: Node) -> Instance:
-    of_kind(x * y, "real")
     return [node("!=", x, 0), node("!=", y, 0)], [node("!=", x * y, 0), below(0, (x * y) ** 2)]
 
 
