@@ -15,6 +15,7 @@ from boundkit.objects.nodes import FALSE, OO, ZERO, Node, Sequent, everything, n
 from boundkit.objects.sorts import REAL
 from boundkit.paper import mild
 from boundkit.paper.questions import Question
+from boundkit.paper.relevance import close
 from boundkit.paper.scalars import scalar_claim
 from boundkit.prover import calculus
 from boundkit.prover.counter_models import refute
@@ -74,10 +75,26 @@ class Inquiry:
         self.question, self.link, self.timeout = question, question.link, timeout
         self.work = budget(timeout)
         self.positive = mild.positive(question.parameters)
+        self.signs: dict[Node, Proved] = {}  # of defined letters
         self._models: dict[tuple[Node, ...], Sample] = {}
+
+    def derive_signs(self) -> list[Node]:
+        """That a defined letter is positive, where the premises prove it."""
+        premises = self.question.premises
+        given = [premise for premise in premises if premise not in self.question.with_role("claim")]
+        equations = [p for p in given if p.op == "=" and p.args[0].is_variable]
+        for letter in (p.args[0] for p in equations if p.args[0].sort == REAL):
+            sign = node(">", letter, 0)
+            if letter.symbol in self.link.free and sign not in premises:
+                known = close(sign, given, equations)
+                if seems_true(self.models(known, sign), sign):
+                    if (proved := self.proof(sign, known, PROOF / 2)) and not proved.missing:
+                        self.signs[sign] = proved
+        return list(self.signs)
 
     def places(self, used: Iterable[Node]) -> list[int]:
         used = set(used)
+        used.update(*(proved.used for sign, proved in self.signs.items() if sign in used))
         return [n for n, premise in enumerate(self.question.premises) if premise in used]
 
     def models(self, hypotheses: Sequence[Node], link: Node | None = None) -> Sample:

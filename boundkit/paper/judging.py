@@ -25,9 +25,10 @@ from boundkit.paper.inquiry import (
     seems_true,
 )
 from boundkit.paper.questions import Question
-from boundkit.paper.relevance import close
+from boundkit.paper.relevance import close, unguarded
 from boundkit.paper.scalars import scalar_claim
 
+CROWD = 3  # so many equations and claims that it pays to try without some
 RESCUES_TRIED = 2  # besides the customary ones
 _DOES_NOT_FOLLOW = "it does not seem to follow from what was read"
 _NOT_PROVED = "it was not proved, and no model that was tried fails it"
@@ -69,11 +70,12 @@ def _with_certain_ranges(inquiry: Inquiry) -> Judgement | None:
 
 def _from_the_text(inquiry: Inquiry) -> Judgement:
     question, link = inquiry.question, inquiry.link
-    few = close(link, question.premises, question.with_role("definition", "let"))
-    premises = list(question.premises)
-    if len(few) < len(premises) and len(inquiry.models(few)):
-        if found := _proved_if_likely(inquiry, _consistent(inquiry, few)):
-            return found
+    premises = [*question.premises, *inquiry.derive_signs()]
+    few = close(link, premises, question.with_role("definition", "let"))
+    for some in dict.fromkeys(map(tuple, [*_parts(question, few), few])):
+        if len(some) < len(premises) and len(inquiry.models(some)):
+            if found := _proved_if_likely(inquiry, _consistent(inquiry, some)):
+                return found
     premises = _consistent(inquiry, premises)
     if found := _proved_if_likely(inquiry, premises):
         return found
@@ -91,6 +93,16 @@ def _from_the_text(inquiry: Inquiry) -> Judgement:
     if fails(models, link):
         return Judgement("needs assumptions", detail=_DOES_NOT_FOLLOW)
     return Judgement("unknown", detail=_NOT_PROVED)
+
+
+def _parts(question: Question, premises: Sequence[Node]) -> Iterator[list[Node]]:
+    """The bounds alone, and then with the earlier claims: needless equations swamp a search."""
+    claims = [premise for premise in premises if premise in question.with_role("claim")]
+    given = [premise for premise in premises if premise not in claims]
+    bounds = [p for p in given if unguarded(p, quantifiers=True).op != "="]
+    if len(premises) - len(bounds) >= CROWD:
+        yield bounds
+        yield [premise for premise in premises if premise in bounds or premise in claims]
 
 
 def _consistent(inquiry: Inquiry, premises: Sequence[Node]) -> list[Node]:
@@ -149,7 +161,11 @@ def _holding(inquiry: Inquiry, proved: Proved, conditions: Sequence[Node]) -> Ju
     if mild.restates(needed, inquiry.link):
         return None
     verdict = "needs assumptions" if needed else "proved"
-    return Judgement(verdict, [proved.result], inquiry.places(proved.used), mild.worded(needed))
+    results = [
+        proved.result,
+        *(p.result for sign, p in inquiry.signs.items() if sign in proved.used),
+    ]
+    return Judgement(verdict, results, inquiry.places(proved.used), mild.worded(needed))
 
 
 def _rescues(inquiry: Inquiry, premises: Sequence[Node]) -> Iterator[list[Node]]:

@@ -219,7 +219,7 @@ def test_a_link_up_to_a_constant_gets_its_constant(write):
 @pytest.mark.parametrize(
     "link",
     [
-        r"\eta(1 - L\eta/2) \ge \eta/2",
+        r"\eta(1 - \eta/2) \ge \eta/2",
         r"\log(1 + \hat x_1) \le \hat x_1",
         r"\sqrt{\epsilon\varepsilon} \le \epsilon + \varepsilon",
     ],
