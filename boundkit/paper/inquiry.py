@@ -65,6 +65,10 @@ def fails(models: Sample, link: Node) -> bool:
     return bool((models.values(link) == 0).any())
 
 
+def has_values(models: Sample, link: Node) -> bool:
+    return bool((models.values(link) >= 0).any())
+
+
 def seems_true(models: Sample, link: Node) -> bool:
     values = models.values(link)
     return bool(len(values) and not (values == 0).any() and (values == 1).mean() >= LEAST_DEFINED)
@@ -77,6 +81,7 @@ class Inquiry:
         self.positive = mild.positive(question.parameters)
         self.signs: dict[Node, Proved] = {}  # of defined letters
         self._models: dict[tuple[Node, ...], Sample] = {}
+        self._identities = self._find_identities()
 
     def derive_signs(self) -> list[Node]:
         """That a defined letter is positive, where the premises prove it."""
@@ -104,9 +109,23 @@ class Inquiry:
             self._models[key] = Sample(())
             with suppress(OutOfWork), work_limit(self.work * MODELS):
                 self._models[key] = sample(
-                    self.for_models(hypotheses), key[:1], SAMPLES, lenient=True
+                    self.constraints(hypotheses), key[:1], SAMPLES, lenient=True
                 )
         return self._models[key]
+
+    def constraints(self, hypotheses: Sequence[Node]) -> list[Node]:
+        return self.for_models([h for h in hypotheses if h not in self._identities])
+
+    def _find_identities(self) -> set[Node]:
+        """The earlier equations that hold anyway. A solver would only chase their rounding."""
+        claims = self.question.with_role("claim")
+        equations = [p for p in claims if p.op == "=" and p.args[0].free == p.args[1].free]
+        given = [premise for premise in self.question.premises if premise not in claims]
+        with suppress(OutOfWork), work_limit(self.work * MODELS):
+            if equations:
+                models = sample(self.for_models(given), equations, SAMPLES // 4, lenient=True)
+                return {equation for equation in equations if seems_true(models, equation)}
+        return set()
 
     def met(self, premises: Sequence[Node]) -> list[Node]:
         """Those of the premises that their models did not have to give up."""

@@ -22,6 +22,7 @@ from boundkit.paper.inquiry import (
     Judgement,
     Proved,
     fails,
+    has_values,
     seems_true,
 )
 from boundkit.paper.questions import Question
@@ -79,8 +80,9 @@ def _from_the_text(inquiry: Inquiry) -> Judgement:
     premises = _consistent(inquiry, premises)
     if found := _proved_if_likely(inquiry, premises):
         return found
-    if not len(inquiry.models(premises)):
-        premises = few  # a failure then shows less, and `slips.suspect` still asks for them all
+    # With fewer premises a failure shows less, and `slips.suspect` asks for more evidence.
+    choices = premises, few, *_parts(question, few)
+    premises = next((p for p in choices if has_values(inquiry.models(p), link)), premises)
     models, rescued = inquiry.models(premises), False
     if not (models.values(link) == 1).all():
         for conditions in _rescues(inquiry, premises):

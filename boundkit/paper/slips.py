@@ -18,19 +18,21 @@ from boundkit.objects.sorts import BINDER_RULES, REAL
 from boundkit.paper.edits import Edit, edits
 from boundkit.paper.inquiry import (
     LEAST_DEFINED,
+    LIKELY_PROOF,
     MODELS,
     PROOF,
     Inquiry,
     Judgement,
     Proved,
     fails,
+    has_values,
     seems_true,
 )
 from boundkit.paper.relevance import close, unguarded
 from boundkit.refute.models import Sample, tight
 
 SCREENING = 0.06  # the share of the budget for trying edits in doubles
-EDITS_TRIED = 3
+EDITS_TRIED = 5
 _NORMS = ("norm", "p_norm", "some_norm")
 
 
@@ -43,9 +45,12 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
     if not (mended or question.self_contained):
         return None
     # The text may well meet the "if" of a premise, though that was not read.
-    known = [unguarded(premise) for premise in question.premises]
-    if not len(inquiry.models(known)):
-        known = [unguarded(premise) for premise in premises]
+    read = (lambda premise: premise) if question.self_contained else unguarded
+    known = [*map(read, question.premises)]
+    if not has_values(inquiry.models(known), link):
+        if not mended and len(inquiry.models(known)):
+            return None
+        known = [*map(read, premises)]
     if len(inquiry.met(known)) < len(known):
         if not mended:
             return None
@@ -158,15 +163,19 @@ def _tight_edit(inquiry: Inquiry, premises: Sequence[Node]) -> tuple[int, Proved
     far = {question.premises[place] for place in question.distant}
     near = [premise for premise in premises if premise not in far]
     definitions = question.with_role("definition", "let")
+    share = LIKELY_PROOF  # for the first try alone
     for equal_share, place, link in _screened(inquiry, inquiry.models(premises)):
         is_identity = equal_share >= LEAST_DEFINED
         if not is_identity and not _is_tight(inquiry, inquiry.met(premises), link):
             continue
         # A stale definition would hardly make an identity by chance.
         given = list(premises) if is_identity and link.op == "=" else near
-        for tried in dict.fromkeys(map(tuple, (close(link, given, definitions), given))):
-            if proved := inquiry.proof(link, [*tried, *inquiry.positive], PROOF):
+        few = close(link, given, definitions)
+        met = [premise for premise in few if premise in inquiry.met(premises)]
+        for tried in dict.fromkeys(map(tuple, (met, few, given))):
+            if proved := inquiry.proof(link, [*tried, *inquiry.positive], share):
                 return place, inquiry.tidied(proved)
+            share = PROOF
     return None
 
 
@@ -198,5 +207,5 @@ def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
 
 def _is_tight(inquiry: Inquiry, premises: Sequence[Node], link: Node) -> bool:
     with suppress(OutOfWork), work_limit(2 * inquiry.work * MODELS):
-        return tight(inquiry.for_models(premises), link)
+        return tight(inquiry.constraints(premises), link)
     return False

@@ -22,7 +22,8 @@ def is_range(tree: Expr) -> bool:
         values = sides[1].kind == "listing" or not sides[1].letters
         return name_of(sides[0]) is not None and values
     lone = [side for side in sides if all(map(name_of, items(side)))]
-    return bool(lone) and all(len(side.letters) <= 1 for side in sides if side not in lone)
+    limits = [side.letters for side in sides if side not in lone]
+    return bool(lone) and all(len(other) <= 1 and other != lone[0].letters for other in limits)
 
 
 def statements(listing: Expr) -> list[Item]:

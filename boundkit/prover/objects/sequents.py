@@ -45,6 +45,7 @@ from boundkit.prover.search import RECURSION_LIMIT
 
 DIRECT_SHARE, INDUCTIVE_SHARE = 0.7, 0.2  # of the work, before induction is tried
 INDUCTION_SHARE, NEAREST_SHARE = 0.6, 0.3
+TERMWISE_SHARE = 0.2
 FEW_HYPOTHESES = 3
 PROVABLY_DEFINED = (*EXTREMES, "gradient", "derivative")
 
@@ -119,8 +120,23 @@ def _with_definedness(context: Context, conclusion: Node, missing: list[Node] | 
     return context
 
 
+def _term_by_term(context: Context, goal: Node) -> Step | None:
+    """Two sums over one range, as in "summing (3) over t". Expanding them first is far dearer."""
+    if goal.op not in ("=", "<=", ">=") or any(side.op != "sum" for side in goal.args):
+        return None
+    sides = goal.args[::-1] if goal.op == ">=" else goal.args
+    if sides[0].args[2] is not sides[1].args[2]:
+        return None
+    law = "same_terms" if goal.op == "=" else "comparison"
+    step = context.by_law(LAWS[law].statement(*sides)[1][0], law, sides, INSTANCES)
+    return step and context.follows(goal, [context.proved(step)])
+
+
 def _prove(base: Context, goal: Node, missing: list[Node] | None) -> Step | None:
     context = _with_definedness(base, goal, missing).copy()
+    with suppress(OutOfWork, *UNUSABLE), work_limit(work_left() * TERMWISE_SHARE):
+        if step := _term_by_term(context, goal):
+            return step
     share = INDUCTIVE_SHARE if cases.is_inductive(context, goal) else DIRECT_SHARE
     with suppress(OutOfWork), work_limit(work_left() * share):
         if step := context.exactly(goal, FULL):
