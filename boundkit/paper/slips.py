@@ -10,7 +10,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from boundkit.kernel.work import OutOfWork, work_limit
+import numpy as np
+
+from boundkit.kernel.work import OutOfWork, work_done, work_limit
 from boundkit.notation.meaning.reading import is_atom
 from boundkit.objects.binding import bind, is_random
 from boundkit.objects.nodes import OO, RELATIONS, Node, Symbol, node, rebuilt, subterms
@@ -32,7 +34,8 @@ from boundkit.paper.relevance import close, unguarded
 from boundkit.refute.models import Sample, tight
 
 SCREENING = 0.06  # the share of the budget for trying edits in doubles
-EDITS_TRIED = 5
+MENDING = 0.25  # the share after which no further edit is tried
+EDITS_TRIED = 6
 _NORMS = ("norm", "p_norm", "some_norm")
 
 
@@ -163,8 +166,11 @@ def _tight_edit(inquiry: Inquiry, premises: Sequence[Node]) -> tuple[int, Proved
     far = {question.premises[place] for place in question.distant}
     near = [premise for premise in premises if premise not in far]
     definitions = question.with_role("definition", "let")
-    share = LIKELY_PROOF  # for the first try alone
-    for equal_share, place, link in _screened(inquiry, inquiry.models(premises)):
+    candidates = _screened(inquiry, inquiry.models(premises))
+    share, until = LIKELY_PROOF, work_done() + inquiry.work * MENDING  # the first try has most
+    for equal_share, place, link in candidates:
+        if work_done() > until:
+            break
         is_identity = equal_share >= LEAST_DEFINED
         if not is_identity and not _is_tight(inquiry, inquiry.met(premises), link):
             continue
@@ -183,14 +189,20 @@ def _screened(inquiry: Inquiry, models: Sample) -> list[tuple[float, int, Node]]
     """The few edits that no model fails, each with the share of models in which its sides agree.
 
     Half of the models lie on the premises' boundary, so the edit that follows exactly comes first.
+    One that only restates an earlier claim counts as exact in all.
     """
-    found = []
+    found: dict[bytes | Node, tuple[float, int, Node]] = {}  # one of the edits that say the same
     with suppress(OutOfWork), work_limit(inquiry.work * SCREENING):
+        claims = inquiry.question.with_role("claim")
+        stated = [models.slack(claim) for claim in claims if claim.op in ("<=", ">=", "<", ">")]
         for place, edit in enumerate(edits(inquiry.link)):
             if _is_evidence(inquiry, edit) and seems_true(models, edit.link):
-                found.append((float((models.slack(edit.link) == 0).mean()), place, edit.link))
-    found.sort(key=lambda candidate: (-candidate[0], candidate[1]))
-    return found[:EDITS_TRIED]
+                slack = models.slack(edit.link)
+                restated = any(np.allclose(slack, other) for other in stated)
+                candidate = 1.0 if restated else float((slack == 0).mean()), place, edit.link
+                # All identities have one slack, and the prover may manage only one of them.
+                found.setdefault(slack.round(9).tobytes() if slack.any() else edit.link, candidate)
+    return sorted(found.values(), key=lambda edit: (-edit[0], edit[1]))[:EDITS_TRIED]
 
 
 def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
