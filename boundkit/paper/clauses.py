@@ -201,7 +201,8 @@ class SentenceInScope:
             if self.defines(link, opens=not place and clause.role == "claim"):
                 made.append(self.define(link, clause))
             elif is_display or (link.args[0] and link.args[-1]):
-                made += self.link(link, clause, number, made[-1].step if made else None)
+                follows = made[-1].step if made else None
+                made += self.link(link, clause, number, follows, shown=not _all_vanish(chain, link))
         if clause.opener == "since" and clause.role == "claim":
             self.reasons += made
         return made
@@ -227,13 +228,15 @@ class SentenceInScope:
             self.redefine(fact)
         return self.scope.add(fact)
 
-    def link(self, link: Expr, clause: Clause, chain: int, follows: str | None) -> list[Fact]:
+    def link(
+        self, link: Expr, clause: Clause, chain: int, follows: str | None, *, shown: bool
+    ) -> list[Fact]:
         fact = self.scope.stamp(self.fact(link, "claim", clause))
         fact.chain, asserted = chain, clause.role == "claim"
         if self.where.kind in ("definition", "assumption"):
             fact.role, asserted = "hypothesis", asserted and self.where.kind == "assumption"
         elif link.args[1].text in LINKING and (asserted or not self.only_names(link)):
-            if not self.check(Posed(fact, asserted, tuple(self.reasons), follows)):
+            if not self.check(Posed(fact, asserted and shown, tuple(self.reasons), follows)):
                 return []
         if asserted:
             self.scope.facts.append(fact)
@@ -245,6 +248,15 @@ class SentenceInScope:
         """As "the case $n = 1$" does."""
         lone = (all(map(heads.stem, items(side))) for side in link.args[::2])
         return not self.is_display(link) and any(lone)
+
+
+def _all_vanish(chain: Expr, link: Expr) -> bool:
+    """In `A = B = 0` the first sign is no step: it says that A is 0 as B is."""
+    ends_in_zero = chain.args[-1].kind == "number" and chain.args[-1].text == "0"
+    is_first = (
+        len(chain.args) == 5 and link.args[0] is chain.args[0] and bool(chain.args[2].letters)
+    )
+    return ends_in_zero and is_first and all(sign.text == "=" for sign in chain.args[1::2])
 
 
 def defined_stems(equation: Expr) -> frozenset[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from boundkit.notation.expr import Expr, walk
@@ -81,7 +81,7 @@ def pose(
         question=question,
         sources=[*map(_source, premises), *[None] * (len(whole.hypotheses) - len(premises))],
         spellings={plain[t]: quote for t in shown if (quote := atlas.quote(printed[t]))},
-        notes=_notes(setting.reading, truth),
+        notes=_notes(setting.reading, truth, atlas),
     )
 
 
@@ -276,20 +276,20 @@ def _decimals(link: Expr) -> int | None:
     return min(digits) if digits and link.args[1].text == "=" else None
 
 
-def _notes(reading: Reading, truth: Node) -> list[str]:
+def _notes(reading: Reading, truth: Node, atlas: Atlas) -> list[str]:
     """What the reading took for granted."""
     vocabulary, notes = reading.vocabulary, []
     parts = list(subterms(truth))
-    reals = _names(
-        t
+    reals = {
+        t.symbol: atlas.quote(reading.printed[t]) if t in reading.printed else t.symbol.name
         for t in parts
         if t.op == "symbol"
         and t.sort == REAL
         and t.symbol in truth.free
         and not _said(vocabulary.kinds, t.symbol)
-    )
-    if reals:
-        notes.append(f"taken to be real: {', '.join(reals)}")
+    }
+    if names := ", ".join(filter(None, reals.values())):
+        notes.append(f"taken to be real: {names}")
     if any(t.op == "norm" and t.args[0].sort.kind == "vector" for t in parts):
         notes.append("a norm with no subscript is taken to be Euclidean")
     return notes
@@ -297,7 +297,3 @@ def _notes(reading: Reading, truth: Node) -> list[str]:
 
 def _said(kinds: Collection[str], symbol: Symbol) -> bool:
     return is_atom(symbol) or any(f"{symbol.name}{end}" in kinds for end in ("", "_", "()", "_()"))
-
-
-def _names(terms: Iterable[Node]) -> list[str]:
-    return list(dict.fromkeys(term.symbol.name for term in terms))

@@ -42,9 +42,13 @@ _NORMS = ("norm", "p_norm", "some_norm")
 def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
     """`premises` are some that have models."""
     question, link = inquiry.question, inquiry.link
+    if _is_a_value(link):
+        return None
     mended = None
     if fails(inquiry.models(premises), link) and _could_be_mended(link, premises):
         mended = _tight_edit(inquiry, premises)
+    if mended and any(map(_is_a_value, mended[1].used & set(question.with_role("claim")))):
+        return None
     if not (mended or question.self_contained):
         return None
     # The text may well meet the "if" of a premise, though that was not read.
@@ -76,6 +80,11 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
     return Judgement("suspect", [failure, proved.result], inquiry.places(proved.used), edit=place)
 
 
+def _is_a_value(truth: Node) -> bool:
+    """As in "so p = 0", which mostly names one case or one root among several."""
+    return truth.op == "=" and truth.args[0].is_variable and not truth.args[1].free
+
+
 def excuse(inquiry: Inquiry, premises: Sequence[Node]) -> str:
     """Why a link that fails as it was read may still be what its author meant."""
     question, link = inquiry.question, inquiry.link
@@ -105,6 +114,8 @@ def _could_be_mended(link: Node, premises: Sequence[Node]) -> bool:
     """Each letter must be on both sides, or be tied to others by a premise."""
     if link.op not in RELATIONS:
         return True
+    if _differ_in_arguments(*link.args) and not any(_speaks_of_values(p, link) for p in premises):
+        return False  # such as f(-x) = f(x) or a(n) <= a(n + 1), which the paper may well know
     if link.op != "=" and any(is_atom(symbol) and symbol.sort != REAL for symbol in link.free):
         return False  # an unread vector or matrix may have any property, such as a positive trace
     left, right = (side.free for side in link.args)
@@ -112,6 +123,18 @@ def _could_be_mended(link: Node, premises: Sequence[Node]) -> bool:
     loose = (left ^ right) - tied
     # In an equation, letters may cancel.
     return not left or not right or not loose or (link.op == "=" and not left.isdisjoint(right))
+
+
+def _differ_in_arguments(left: Node, right: Node) -> bool:
+    """Whether the terms are alike, but for where they take an unknown function."""
+    if left is right or (left.op == right.op == "symbol" and left.symbol == right.symbol):
+        return True
+    alike = left.op == right.op != "symbol" and len(left.args) == len(right.args) > 0
+    return alike and all(map(_differ_in_arguments, left.args, right.args))
+
+
+def _speaks_of_values(premise: Node, link: Node) -> bool:
+    return any(symbol.arguments for symbol in premise.free & link.free)
 
 
 def _signs_of_unknowns(inquiry: Inquiry, premises: Sequence[Node]) -> list[Node] | None:
@@ -199,10 +222,18 @@ def _screened(inquiry: Inquiry, models: Sample) -> list[tuple[float, int, Node]]
             if _is_evidence(inquiry, edit) and seems_true(models, edit.link):
                 slack = models.slack(edit.link)
                 restated = any(np.allclose(slack, other) for other in stated)
-                candidate = 1.0 if restated else float((slack == 0).mean()), place, edit.link
+                candidate = 1.0 if restated else _equal_share(models, edit.link), place, edit.link
                 # All identities have one slack, and the prover may manage only one of them.
                 found.setdefault(slack.round(9).tobytes() if slack.any() else edit.link, candidate)
     return sorted(found.values(), key=lambda edit: (-edit[0], edit[1]))[:EDITS_TRIED]
+
+
+def _equal_share(models: Sample, link: Node) -> float:
+    """Sides that agree only by both being 0 show nothing."""
+    agree = models.slack(link) == 0
+    if link.op != "=" and all(side.sort == REAL and side.free for side in link.args):
+        agree &= models.values(link.args[0]) != 0
+    return float(agree.mean())
 
 
 def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
@@ -211,10 +242,7 @@ def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
         return {edit.link, turned}.isdisjoint(inquiry.question.with_role("claim"))
     if len(set(edit.link.args)) > 1:
         return True
-    # The edit makes the sides alike. But x^2 <= x says something of x, and f(-x) = f(x) of f.
-    about_a_base = edit.kind == "exponent" and edit.link.op != "="
-    about_a_function = all(side.op == "symbol" and side.args for side in inquiry.link.args)
-    return not (about_a_base or about_a_function)
+    return edit.kind != "exponent" or edit.link.op == "="  # x^2 <= x says something of x
 
 
 def _is_tight(inquiry: Inquiry, premises: Sequence[Node], link: Node) -> bool:

@@ -73,6 +73,15 @@ TEXTS = {
     "no condition excuses a slip": r"\[ (1 - q)^m \le e^{-3mq} \] %false",
     "a range is no slip": r"\[ s^2 \le s \] %quiet",
     "nor is a symmetry": r"We have \[ H[-X] = H[X] \] %quiet",
+    "nor a second root": r"""One root is found thus, so $r = 0$. We also have $r^2 = 3r$,
+        so $r = 3$ is the other. %quiet""",
+    "nor two things that vanish": r"Since $\mathbb{E}[-Y] = \mathbb{E}[Y] = 0$, stop. %quiet",
+    "nor the other half of a lemma": r"""\begin{lemma}
+        $g(1) + g(3) \ge 2g(2)$ when $g$ is convex; %proved
+        $g(1) + g(3) \le 2g(2)$ when $g$ is concave. %quiet
+        \end{lemma}""",
+    "nor a monotone sequence": r"We know that \[ V_{k-1} \le V_k \] %quiet",
+    "nor a monotone size": r"We know that \[ |N(a, b)|^2 \le |N(c, d)|^2 \] %quiet",
     "nor a rounded decimal": r"So \[ \sqrt{3} = 1.732 \] %quiet",
     "nor what is supposed for a contradiction": r"""
         \begin{proof} Suppose for a contradiction that $s > 1$ and $s^2 < 1$. Then

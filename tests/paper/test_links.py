@@ -8,14 +8,10 @@ import pytest
 from boundkit.paper.argument import read_outline
 from boundkit.paper.tex import read_text
 
-# Displays that the reader still gets wrong. Each has its right reading below.
-NOT_YET = {r"x < x^2 \quad (x + 1)"}
-
 
 def cases(rows):
     """The first item of each row is its display."""
-    wrong = pytest.mark.xfail(reason="the reader gets it wrong", strict=False)
-    return [pytest.param(*row, marks=[wrong] * (row[0] in NOT_YET), id=row[0][:40]) for row in rows]
+    return [pytest.param(*row, id=row[0][:40]) for row in rows]
 
 
 def links(latex):

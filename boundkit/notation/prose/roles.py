@@ -222,7 +222,7 @@ class _Reader:
         following = place + 1 + (self.at(place + 1) == "and")
         if self.doubt in ("not", "or") and self.at(place + 1) != "or":
             self.doubt = ""
-        if mark == ";" and self.mode not in LASTING and not self.governed:
+        if mark == ";" and self.mode not in LASTING and (self.mode == "if" or not self.governed):
             self.switch("then")
         if self.mode == "choose" and str(self.said[self.opened(place)]).endswith("ing"):
             if not subject_of(self.at(following)) or following in self.displays:

@@ -75,7 +75,7 @@ def pieces_of(row: Sequence[Token], *, two_columns: bool = False) -> list[Piece]
             second = two_columns and before == token.kind == "&" and current.related
             if not current.tokens:
                 current.apart |= len(pieces) > 1
-            elif second or _parts_statements(row, closing, current, after, wide=wide):
+            elif second or _parts_statements(row, current, after, wide=wide):
                 pieces.append(Piece(apart=True))
         elif before in ARGUMENT_TAKERS or not (token.kind in _SPOKEN or token.kind == "text"):
             current.tokens += row[place : closing.get(place, place) + 1]
@@ -91,9 +91,7 @@ def pieces_of(row: Sequence[Token], *, two_columns: bool = False) -> list[Piece]
     return [piece for piece in pieces if piece.tokens or piece.words]
 
 
-def _parts_statements(
-    row: Sequence[Token], closing: dict[int, int], before: Piece, after: _Clause, *, wide: bool
-) -> bool:
+def _parts_statements(row: Sequence[Token], before: Piece, after: _Clause, *, wide: bool) -> bool:
     """Whether a space ends the formula before it."""
     following = row[after.first].kind if after.first >= 0 else ""
     if before.tokens[-1].kind not in TERM_ENDS or following not in _STATEMENT_STARTS:
@@ -104,13 +102,10 @@ def _parts_statements(
         return False
     if after.related or (after.before_words and after.length > 1):
         return True
-    inside = row[after.first + 1 : closing.get(after.first, after.first)]
-    bracketed = following in ("(", "[", "\\{") and _is_remark(inside)
-    return after.before_words if after.length > 1 else following == "operator" or bracketed
+    return after.before_words if after.length > 1 else following in ("operator", "(", "[", "\\{")
 
 
-def _is_remark(tokens: Sequence[Token]) -> bool:
-    """Whether brackets hold a tag, a reason or a condition, and no factor."""
+def is_tag(tokens: Sequence[Token]) -> bool:
+    """Whether what brackets hold is such as (a) or (*), and could be no factor."""
     kinds = {token.kind for token in tokens}
-    short = len(tokens) <= _LONGEST_TAG and kinds.isdisjoint(("+", "-", "/", "^", "frac"))
-    return short or not kinds.isdisjoint(("relation", "text", "operator", "all"))
+    return len(tokens) <= _LONGEST_TAG and kinds.isdisjoint(("+", "-", "/", "^", "frac"))

@@ -16,7 +16,7 @@ from boundkit.notation.lexer.typeset import typeset_tokens
 from boundkit.notation.tokens import Source, Token, outermost, partners
 from boundkit.notation.tree.lists import Item, grouped, is_range, statements, untupled
 from boundkit.notation.tree.parser import parse_tokens
-from boundkit.notation.tree.pieces import Piece, pieces_of, words
+from boundkit.notation.tree.pieces import Piece, is_tag, pieces_of, words
 from boundkit.notation.tree.runs import LOOSE_SIGNS, PRODUCT_SIGNS, SUM_SIGNS
 
 __all__ = ["Item", "is_range", "read_formula", "statements", "variant_letters", "words"]
@@ -169,7 +169,8 @@ class _Rows:
     def remark(self, line: _Line, tokens: Sequence[Token]) -> list[Item]:
         inner = self.spoken(tokens)
         if not any(isinstance(item, str) or item.kind == "chain" for item in inner):
-            return []  # a tag, such as (a) or (*)
+            # A lone term may be a factor, or may limit the claim in some way.
+            return [] if is_tag(tokens) else ["if", "unread-formula"]
         if isinstance(inner[0], Expr):
             inner.insert(0, "for" if line.rows == 1 and is_range(inner[0]) else "since")
         return ["(", *inner, ")"]

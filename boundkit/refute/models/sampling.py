@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
@@ -190,6 +191,8 @@ def tight(hypotheses: Sequence[Node], relation: Node) -> bool:
     roles = Roles(hypotheses, [relation], eager=True)
     letters = _letters(relation.free, hypotheses)
     moderate = [_moderate(v) for v in roles.variables if v.sort == REAL and v.symbol in letters]
+    if left.sort == REAL and left.free and right.free and not is_random(relation):
+        moderate.append(node(">=", node("abs", left), Fraction(1, 10**4)))  # 0 = 0 shows nothing
     wanted = [surely(truth) for truth in (node("=", left, right), *moderate)]
     constraints = [*constraints_of(roles), *map(Constraint, wanted)]
     with np.errstate(all="ignore"):
