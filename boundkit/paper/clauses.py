@@ -229,7 +229,7 @@ class SentenceInScope:
         return self.scope.add(fact)
 
     def link(
-        self, link: Expr, clause: Clause, chain: int, follows: str | None, *, shown: bool
+        self, link: Expr, clause: Clause, chain: int, follows: str | None, *, shown: bool = True
     ) -> list[Fact]:
         fact = self.scope.stamp(self.fact(link, "claim", clause))
         fact.chain, asserted = chain, clause.role == "claim"

@@ -15,7 +15,7 @@ import numpy as np
 from boundkit.kernel.work import OutOfWork, work_done, work_limit
 from boundkit.notation.meaning.reading import is_atom
 from boundkit.objects.binding import bind, is_random
-from boundkit.objects.nodes import OO, RELATIONS, Node, Symbol, node, rebuilt, subterms
+from boundkit.objects.nodes import OO, RELATIONS, ZERO, Node, Symbol, node, rebuilt, subterms
 from boundkit.objects.sorts import BINDER_RULES, REAL
 from boundkit.paper.edits import Edit, edits
 from boundkit.paper.inquiry import (
@@ -240,6 +240,8 @@ def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
     if edit.kind == "direction":  # unless the paper is showing that the two sides are equal
         turned = node(inquiry.link.op, *reversed(inquiry.link.args))
         return {edit.link, turned}.isdisjoint(inquiry.question.with_role("claim"))
+    if edit.kind == "exponent" and edit.part in inquiry.link.args and ZERO in inquiry.link.args:
+        return False  # whatever is squared is at least 0
     if len(set(edit.link.args)) > 1:
         return True
     return edit.kind != "exponent" or edit.link.op == "="  # x^2 <= x says something of x

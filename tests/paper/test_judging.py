@@ -69,6 +69,7 @@ TEXTS = {
     "a defined letter is known to be positive": r"""
         Let $T \ge 1$ and $N \ge 2$, and put $\eta = \sqrt{\frac{\log N}{T}}$. Then
         \[ \eta T + \frac{\log N}{\eta} = 2\sqrt{T \log N}. \] %proved""",
+    "a definition may go on as a chain": r"Let $s > 0$, and put $c := s^2 + 1 \ge 2s$. %proved",
     "a mild condition is offered": r"\[ \log(1 + \epsilon) \le \epsilon \] %mild",
     "no condition excuses a slip": r"\[ (1 - q)^m \le e^{-3mq} \] %false",
     "a range is no slip": r"\[ s^2 \le s \] %quiet",
@@ -82,6 +83,7 @@ TEXTS = {
         \end{lemma}""",
     "nor a monotone sequence": r"We know that \[ V_{k-1} \le V_k \] %quiet",
     "nor a monotone size": r"We know that \[ |N(a, b)|^2 \le |N(c, d)|^2 \] %quiet",
+    "nor a sign": r"By optimality, \[ \langle \nabla F(z), y - z \rangle \ge 0 \] %quiet",
     "nor a rounded decimal": r"So \[ \sqrt{3} = 1.732 \] %quiet",
     "nor what is supposed for a contradiction": r"""
         \begin{proof} Suppose for a contradiction that $s > 1$ and $s^2 < 1$. Then
