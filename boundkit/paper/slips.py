@@ -16,6 +16,7 @@ from boundkit.kernel.work import OutOfWork, work_done, work_limit
 from boundkit.notation.meaning.reading import is_atom
 from boundkit.objects.binding import bind, is_random
 from boundkit.objects.nodes import OO, RELATIONS, ZERO, Node, Symbol, node, rebuilt, subterms
+from boundkit.objects.normal.reals import is_never_negative
 from boundkit.objects.sorts import BINDER_RULES, REAL
 from boundkit.paper.edits import Edit, edits
 from boundkit.paper.inquiry import (
@@ -242,6 +243,9 @@ def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
         return {edit.link, turned}.isdisjoint(inquiry.question.with_role("claim"))
     if edit.kind == "exponent" and edit.part in inquiry.link.args and ZERO in inquiry.link.args:
         return False  # whatever is squared is at least 0
+    if edit.kind == "sign" and edit.link.op != "=" and edit.part in inquiry.link.args:
+        if edit.part.op == "probability" or is_never_negative(edit.part):
+            return False  # its negative is below anything that is positive
     if len(set(edit.link.args)) > 1:
         return True
     return edit.kind != "exponent" or edit.link.op == "="  # x^2 <= x says something of x

@@ -84,6 +84,7 @@ TEXTS = {
     "nor a monotone sequence": r"We know that \[ V_{k-1} \le V_k \] %quiet",
     "nor a monotone size": r"We know that \[ |N(a, b)|^2 \le |N(c, d)|^2 \] %quiet",
     "nor a sign": r"By optimality, \[ \langle \nabla F(z), y - z \rangle \ge 0 \] %quiet",
+    "nor a chance": r"Hence \[ \Pr[Z \ge b] \le \Pr[Y \ge b - c] \] %quiet",
     "nor a rounded decimal": r"So \[ \sqrt{3} = 1.732 \] %quiet",
     "nor what is supposed for a contradiction": r"""
         \begin{proof} Suppose for a contradiction that $s > 1$ and $s^2 < 1$. Then
