@@ -31,6 +31,7 @@ from boundkit.paper.inquiry import (
     has_values,
     seems_true,
 )
+from boundkit.paper.questions import Question
 from boundkit.paper.relevance import close, unguarded
 from boundkit.refute.models import Sample, tight
 
@@ -43,12 +44,13 @@ _NORMS = ("norm", "p_norm", "some_norm")
 def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
     """`premises` are some that have models."""
     question, link = inquiry.question, inquiry.link
-    if _is_a_value(link):
+    if _is_a_value(question, link):
         return None
     mended = None
     if fails(inquiry.models(premises), link) and _could_be_mended(link, premises):
         mended = _tight_edit(inquiry, premises)
-    if mended and any(map(_is_a_value, mended[1].used & set(question.with_role("claim")))):
+    used = mended[1].used & set(question.with_role("claim")) if mended else ()
+    if any(_is_a_value(question, claim) for claim in used):
         return None
     if not (mended or question.self_contained):
         return None
@@ -81,9 +83,15 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
     return Judgement("suspect", [failure, proved.result], inquiry.places(proved.used), edit=place)
 
 
-def _is_a_value(truth: Node) -> bool:
+def _is_a_value(question: Question, truth: Node) -> bool:
     """As in "so p = 0", which mostly names one case or one root among several."""
-    return truth.op == "=" and truth.args[0].is_variable and not truth.args[1].free
+    if truth.op != "=" or truth.args[1].free:
+        return False
+    unknown = truth.args[0].args[0] if truth.args[0].op == "limit" else truth.args[0]
+    if unknown.op != "symbol":
+        return False
+    definitions = question.with_role("definition", "let")
+    return unknown.is_variable or all(unknown.symbol not in d.free for d in definitions)
 
 
 def excuse(inquiry: Inquiry, premises: Sequence[Node]) -> str:

@@ -85,6 +85,8 @@ TEXTS = {
     "nor a monotone size": r"We know that \[ |N(a, b)|^2 \le |N(c, d)|^2 \] %quiet",
     "nor a sign": r"By optimality, \[ \langle \nabla F(z), y - z \rangle \ge 0 \] %quiet",
     "nor a chance": r"Hence \[ \Pr[Z \ge b] \le \Pr[Y \ge b - c] \] %quiet",
+    "nor another case of a limit": r"""Inside, we have $\lim_{k\to\infty} h_k(z) = 0$.
+        At the end, we have $\lim_{k\to\infty} h_k(z) = 2$. %quiet""",
     "nor a rounded decimal": r"So \[ \sqrt{3} = 1.732 \] %quiet",
     "nor what is supposed for a contradiction": r"""
         \begin{proof} Suppose for a contradiction that $s > 1$ and $s^2 < 1$. Then
