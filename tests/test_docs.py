@@ -12,6 +12,7 @@ import io
 import re
 import shlex
 import shutil
+import sys
 import textwrap
 from pathlib import Path
 
@@ -80,6 +81,8 @@ def run_page(text, name):
 def test_the_examples_give_the_output_shown(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "proofs", tmp_path / "proofs")
     monkeypatch.chdir(tmp_path)
+    for script in (ROOT / "proofs").glob("*.py"):  # other tests import these from their own folder
+        monkeypatch.delitem(sys.modules, script.stem, raising=False)
     faults = run_page(page.read_text("utf-8"), page.name)
     if faults:
         pytest.fail("\n".join(faults), pytrace=False)

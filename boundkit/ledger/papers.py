@@ -15,7 +15,7 @@ from boundkit.ledger.sidecars import read_sidecars
 from boundkit.ledger.steps import Kind, Step
 from boundkit.paper.argument import read_outline
 from boundkit.paper.blocks import Document, Place
-from boundkit.paper.outline import Entry, Theorem
+from boundkit.paper.outline import Entry, Statement
 from boundkit.paper.questions import Question
 from boundkit.paper.scalars import scalar_claim
 
@@ -93,7 +93,7 @@ def _with_constant(step: Step, question: Question) -> Step:
     return replace(step, claim=Claim(relation, conditions, claim.integers), constant=constant.name)
 
 
-def _theorem(theorem: Theorem, entries: list[Entry]) -> Iterator[Step]:
+def _theorem(theorem: Statement, entries: list[Entry]) -> Iterator[Step]:
     """One with no link in its statement or its proof has nothing to show."""
     if entries:
         yield _at(

@@ -15,7 +15,7 @@ from boundkit.paper.blocks import Begin, Break, Directive, Document, End, Headin
 from boundkit.paper.clauses import Posed, SentenceInScope, Where
 from boundkit.paper.directives import Directives
 from boundkit.paper.lexicon import Lexicon
-from boundkit.paper.outline import Conclusion, Entry, Outline, Theorem
+from boundkit.paper.outline import Conclusion, Entry, Outline, Statement
 from boundkit.paper.passages import Atlas, Event, Said, Skipped, events, passages
 from boundkit.paper.posing import pose
 from boundkit.paper.premises import Setting
@@ -42,10 +42,10 @@ class _Walk:
         self.outline = Outline(errors=self.directives.errors)
         self.section = ""
         self.names: Counter[str] = Counter()
-        self.environments: list[tuple[Begin, Theorem | None]] = []  # those that are open
-        self.last_theorem: Theorem | None = None  # that a proof with no title would be of
+        self.environments: list[tuple[Begin, Statement | None]] = []  # those that are open
+        self.last_theorem: Statement | None = None  # that a proof with no title would be of
         self.announced: tuple[str, ...] = ()  # the labels in the last heading
-        self.by_label: dict[str, Theorem] = {}
+        self.by_label: dict[str, Statement] = {}
         self.labels: list[str] = []  # of the statement that is open
         self.by_contradiction = False
         self.last_side = EMPTY  # of the paragraph's last display
@@ -70,18 +70,18 @@ class _Walk:
         sentences = (event.sentence for event in passage if isinstance(event, Said))
         self.by_contradiction = any(sentence.contradiction for sentence in sentences)
 
-    def theorem_of(self, begin: Begin) -> Theorem | None:
+    def theorem_of(self, begin: Begin) -> Statement | None:
         if begin.kind != "proof":
             return None
         if begin.refers:
             return self.labelled(begin.refers)
         return self.last_theorem or self.labelled(self.announced)
 
-    def labelled(self, labels: Iterable[str]) -> Theorem | None:
+    def labelled(self, labels: Iterable[str]) -> Statement | None:
         return next((self.by_label[label] for label in labels if label in self.by_label), None)
 
     @property
-    def theorem(self) -> Theorem | None:
+    def theorem(self) -> Statement | None:
         """The one that is being stated or proved."""
         return next((theorem for _, theorem in reversed(self.environments) if theorem), None)
 
@@ -149,7 +149,7 @@ class _Walk:
             self.last_theorem = self.labelled(begin.refers)
         elif begin.kind == "theorem":
             name = f"{begin.caption or begin.name.capitalize()} {begin.number}".strip()
-            theorem = Theorem(self.unique(name), begin.place, self.section, begin.title)
+            theorem = Statement(self.unique(name), begin.place, self.section, begin.title)
             self.outline.theorems.append(theorem)
         elif theorem:
             self.scope.restore(theorem.hypotheses)
@@ -185,7 +185,7 @@ class _Walk:
             self.scope.facts += [fact for fact in own if fact.role != "hypothesis"]
         return own
 
-    def end_statement(self, theorem: Theorem, own: Sequence[Fact]) -> None:
+    def end_statement(self, theorem: Statement, own: Sequence[Fact]) -> None:
         """A condition of its claims holds in the proof, unless it is for only some of them."""
         claims = [fact for fact in own if fact.role == "claim"]
 
@@ -205,7 +205,7 @@ class _Walk:
             self.scope.labelled[label] = list(facts)
         self.labels = []
 
-    def compare_with_proof(self, theorem: Theorem) -> None:
+    def compare_with_proof(self, theorem: Statement) -> None:
         """Pose the conclusions again, with what the proof claimed but nothing that it supposed."""
         frame = self.scope.frames[-1]
         given = {stem for fact in theorem.hypotheses for stem in fact.subjects}

@@ -10,7 +10,7 @@ from boundkit.notation.expr import Expr
 from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.paper.assumed import LineReader, defined_letter
 from boundkit.paper.blocks import Begin, Directive, End, Formula, Heading, Place
-from boundkit.paper.outline import Entry, Theorem
+from boundkit.paper.outline import Entry, Statement
 from boundkit.paper.passages import Atlas, Event, Said, Skipped, labels_in
 from boundkit.paper.scope import Fact, stems_of
 from boundkit.paper.sidecar import Line, Sidecar, is_at
@@ -90,7 +90,7 @@ class Directives:
     def statements(self) -> list[Expr]:
         return [fact.expr for facts in self._facts.values() for fact in facts]
 
-    def obey(self, directive: Directive, theorem: Theorem | None) -> None:
+    def obey(self, directive: Directive, theorem: Statement | None) -> None:
         keyword, facts = directive.keyword, self._facts.get(directive, [])
         if keyword in _STATING and theorem is not None:
             theorem.assumed += facts
@@ -124,7 +124,7 @@ class Directives:
     def _is_for_this_section(self, line: Line) -> bool:
         return line.section is not None and line.section.casefold() in self._section_names
 
-    def in_force(self, theorem: Theorem | None, sign: Place, number: int) -> list[Fact]:
+    def in_force(self, theorem: Statement | None, sign: Place, number: int) -> list[Fact]:
         """The facts for a sign of the formula with this number. The nearest definition wins."""
         formula = self._atlas.formulas[number]
         here = [
@@ -152,7 +152,7 @@ class Directives:
     def _facts_of(self, lines: Iterable[Line]) -> list[Fact]:
         return [fact for line in lines for fact in self._facts.get(line, ())]
 
-    def _hits(self, line: Line, theorem: Theorem | None, formula: Formula, sign: Place) -> bool:
+    def _hits(self, line: Line, theorem: Statement | None, formula: Formula, sign: Place) -> bool:
         if line.target is None:
             return False
         names = [*labels_in(formula), *([*theorem.labels, theorem.name] if theorem else ())]
@@ -161,10 +161,12 @@ class Directives:
             return True
         return False
 
-    def waive(self, entry: Entry, theorem: Theorem | None, number: int) -> None:
+    def waive(self, entry: Entry, theorem: Statement | None, number: int) -> None:
         self.waive_unread(entry, self._atlas.formulas[number], theorem)
 
-    def waive_unread(self, entry: Entry, formula: Formula, theorem: Theorem | None = None) -> None:
+    def waive_unread(
+        self, entry: Entry, formula: Formula, theorem: Statement | None = None
+    ) -> None:
         """A comment waives the next display, and a sidecar's line whatever it is aimed at."""
         if comment := self._waivers.get(formula.place):
             entry.waived, entry.reason = _WAIVERS[comment.keyword], comment.text.strip("():,- ")

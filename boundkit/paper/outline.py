@@ -30,7 +30,7 @@ class Conclusion:
 
 
 @dataclass(eq=False)
-class Theorem:
+class Statement:
     name: str
     place: Place
     section: str
@@ -46,6 +46,6 @@ class Theorem:
 @dataclass
 class Outline:
     entries: list[Entry] = field(default_factory=list)
-    theorems: list[Theorem] = field(default_factory=list)
+    theorems: list[Statement] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     errors: list[tuple[Place, str]] = field(default_factory=list)  # in the user's own lines

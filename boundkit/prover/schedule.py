@@ -105,6 +105,7 @@ ANALYSIS = (
     localise.localise,
     slack.multipliers,
     differentiate.differentiate,
+    compare.any_logarithms,
     smt.abstraction,
     slack.spare_terms,
     structure.contrapose,

@@ -40,10 +40,9 @@ def test_a_section_comment_ends_assumptions_and_no_definition():
         "% boundkit: section Two",
         r"\[ f(x) > 2. \]",
     )
-    rule = "all(f(t) = 2*t for t)"
     assert [(e.section, given(e)) for e in found.entries] == [
         ("One", ["f(x) = 2*x", "x > 1"]),
-        ("Two", [rule]),
+        ("Two", ["f(x) = 2*x"]),
     ]
 
 

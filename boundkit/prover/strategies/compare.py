@@ -73,11 +73,15 @@ def logarithms(prover: Prover, goal: Goal) -> Options:
         a.op in ("var", "exp") and k <= LOW_POWER for a, k in atoms
     )
     if (plain and short and not gentle) or not all(map(is_algebraic, exponents)):
-        yield from _by_logarithms(prover, goal)
+        yield from any_logarithms(prover, goal)
 
 
-def _by_logarithms(prover: Prover, goal: Goal) -> Options:
-    """Leave the logarithms of two products or, where a factor is 0 or changes sign, those cases."""
+def any_logarithms(prover: Prover, goal: Goal) -> Options:
+    """Any two products, once differentiating has failed.
+
+    It leaves their logarithms or, where a factor is 0 or changes sign, those cases. It wins
+    `2^(-n) >= 2^(-128) for 1 <= n <= 128`.
+    """
     form, points = form_of(prover, goal), sample(goal)
     algebra, groups = form.algebra, _two_sides(form)
     if len(groups) != 2 or not form.ratio.d.is_one() or _recently(prover, goal, "log", "exp"):
