@@ -52,6 +52,8 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
     used = mended[1].used & set(question.with_role("claim")) if mended else ()
     if any(_is_a_value(question, claim) for claim in used):
         return None
+    if mended and link.op == "=" and edits(link)[mended[0]].link in question.premises:
+        return None  # an equation that is one edit from an earlier one is mostly another case
     if not (mended or question.self_contained):
         return None
     # The text may well meet the "if" of a premise, though that was not read.
@@ -99,6 +101,8 @@ def excuse(inquiry: Inquiry, premises: Sequence[Node]) -> str:
     question, link = inquiry.question, inquiry.link
     if not question.asserted:
         return "it fails as written, but the text does not assert it"
+    if link.op in ("<", ">", "!=") and link.args[0] is link.args[1]:
+        return "it is absurd on its face, as the end of an argument by contradiction is"
     if question.decimals is not None and link.op == "=":
         gap = node("abs", link.args[0] - link.args[1])
         rounded = node("<", gap, Fraction(1, 10**question.decimals))

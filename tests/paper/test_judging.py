@@ -87,6 +87,9 @@ TEXTS = {
     "nor a chance": r"Hence \[ \Pr[Z \ge b] \le \Pr[Y \ge b - c] \] %quiet",
     "nor another case of a limit": r"""Inside, we have $\lim_{k\to\infty} h_k(z) = 0$.
         At the end, we have $\lim_{k\to\infty} h_k(z) = 2$. %quiet""",
+    "nor a second case": r"""On the right, we get $q = z - 2$.
+        On the left, we get $q = z + 2$. %quiet""",
+    "nor an absurdity": r"Then we would be left with this: \[ 0 > 0 \] %quiet",
     "nor a rounded decimal": r"So \[ \sqrt{3} = 1.732 \] %quiet",
     "nor what is supposed for a contradiction": r"""
         \begin{proof} Suppose for a contradiction that $s > 1$ and $s^2 < 1$. Then
