@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -20,14 +20,15 @@ from boundkit.kernel.certificate import (
 )
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.errors import Rejected
-from boundkit.kernel.goals import Goal, links
+from boundkit.kernel.goals import FALSE, Goal, Prop, links
+from boundkit.kernel.rules import Step
 from boundkit.kernel.terms import Term
 from boundkit.kernel.work import MS, OutOfWork, work_done, work_left, work_limit
 from boundkit.prover.engine import Prover, Schedule
 from boundkit.prover.samples import sample
 from boundkit.prover.schedule import strategies
 from boundkit.prover.strategies.hints import Hints
-from boundkit.refute import Candidate, admissible_points, counterexamples
+from boundkit.refute import Focus
 
 Certificate = dict[str, Any]
 
@@ -46,23 +47,25 @@ ROUNDS = (
     Round(math.inf, math.inf, 8),
 )
 LEMMA_SHARE = 0.125  # on top of the budget, so that trying lemmas takes nothing from the rest
+WHOLE_SHARE = 0.5  # of the work so far, for a try with the conditions that were set aside
 RECURSION_LIMIT = 12_000
 
 
 class Search:
     def __init__(
         self,
-        claim: Claim,
+        focus: Focus,
         lemmas: Sequence[Certificate],
         hint: Mapping[str, Term] | None,
         schedule: Schedule,
     ) -> None:
-        self.claim, self.prover = claim, Prover(schedule)
-        self.goals = [Goal(conditions_of(claim), link) for link in links(claim.relation)]
-        self.candidates: Iterator[Candidate | None] = counterexamples(claim)
+        self.claim = claim = focus.whole
+        self.focus, self.prover = focus, Prover(schedule)
+        self.conditions, self.links = conditions_of(claim), links(claim.relation)
+        self.candidates = focus.counterexamples()
         self.suspects: list[Statement] = []  # seem true, but are not confirmed yet
         if hint and set(hint) == set(claim.variables):
-            for link in range(len(self.goals)):
+            for link in range(len(self.links)):
                 self.suspects.append(Statement(claim, "refuted", dict(hint), link))
         self.lemmas = lemmas
 
@@ -93,22 +96,41 @@ class Search:
                 break
         return None
 
-    def _seems_vacuous(self) -> bool:
-        return not self.claim.variables or sample(self.goals[0]).empty
+    def _shows(self, claim: Claim, conclusions: Sequence[Prop], work: float) -> bool:
+        """Prove these under the conditions of `claim`, and so under those of the whole claim."""
+        prover, conditions = self.prover, conditions_of(claim)
+        goals = [Goal(conditions, conclusion) for conclusion in conclusions]
+        if not prover.attempt(partial(prover.all, goals), 1, work):
+            return False
+        for goal in goals if conditions != self.conditions else ():
+            # What is evident from a few conditions need not be from many, so it gets a step.
+            prover.record(goal, Step("have", {"props": ()}), [goal])
+        return True
 
-    def prove(self, work: float) -> Statement | None:
+    def _seems_vacuous(self, claim: Claim) -> bool:
+        return not claim.variables or sample(Goal(conditions_of(claim), self.links[0])).empty
+
+    def prove(self, claim: Claim, work: float) -> Statement | None:
+        """`claim` is the whole claim, or has fewer conditions."""
         vacuous = Statement(self.claim, "vacuous", {})
-        if self.claim.conditions and self._seems_vacuous() and self.confirm(vacuous, work / 2):
+        if (
+            claim.conditions
+            and self._seems_vacuous(claim)
+            and self._shows(claim, [FALSE], work / 2)
+        ):
             return vacuous
-        if self.prover.attempt(partial(self.prover.all, self.goals), 1, work):
-            for point in admissible_points(self.claim):
-                if self.confirm(proved := Statement(self.claim, "proved", point), work):
-                    return proved
-            if self.confirm(vacuous, work):
-                return vacuous
-        return None
+        if not self._shows(claim, self.links, work):
+            return None
+        before = self.focus.claim
+        for point in self.focus.admissible_points():
+            if self.confirm(proved := Statement(self.claim, "proved", point), work):
+                return proved
+        if self.focus.claim is not before:
+            return self.prove(self.focus.claim, work)
+        return vacuous if self._shows(before, [FALSE], work) else None
 
     def run(self, lemma_work: float, *, refute: bool, prove: bool) -> Statement | None:
+        start = work_done()
         for effort, (refuting, proving, detours) in enumerate(ROUNDS):
             self.prover.effort, self.prover.detours = effort, detours
             if self.lemmas and effort == 0:  # most claims do not need them, and never read them
@@ -117,8 +139,12 @@ class Search:
                 self.take_lemmas(lemma_work)
             if refute and (found := self.refute(refuting if prove else math.inf, proving)):
                 return found
-            if prove and (found := self.prove(proving)):
+            if prove and (found := self.prove(self.focus.claim, proving)):
                 return found
+            if effort and self.focus.claim is not self.claim:  # a needless condition may still help
+                share = min(WHOLE_SHARE * (work_done() - start), proving)
+                if found := self.prove(self.claim, share):
+                    return found
         return None
 
 
@@ -158,7 +184,8 @@ def settle(
     'proved'
     """
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-    search = Search(claim, lemmas, hint, schedule or strategies)
+    # Without a counterexample, nothing would tell that a condition is needed.
+    search = Search(Focus(claim, narrow=refute and prove), lemmas, hint, schedule or strategies)
     lemma_work = work * LEMMA_SHARE if lemmas else 0
     try:
         with work_limit(math.inf):  # one count, so that the replay finds the search's caches

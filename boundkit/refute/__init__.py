@@ -2,6 +2,7 @@
 
 from boundkit.numeric.probe import value_at
 from boundkit.numeric.recognise import closed_forms
+from boundkit.refute.focus import Focus
 from boundkit.refute.inside import admissible_points
 from boundkit.refute.problem import Candidate
 from boundkit.refute.slack import Slack, least_slack
@@ -9,6 +10,7 @@ from boundkit.refute.stages import counterexamples
 
 __all__ = [
     "Candidate",
+    "Focus",
     "Slack",
     "admissible_points",
     "closed_forms",

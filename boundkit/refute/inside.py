@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 from flint import fmpq
 
@@ -29,13 +30,17 @@ from boundkit.refute.smt_models import models
 from boundkit.refute.stages import counterexamples
 
 FAVOURITES = tuple(map(fmpq, ("1", "2", "1/2", "0", "-1", "3", "1/4", "3/4", "-1/2", "-2", "10")))
+VARIATIONS = 12  # of the plainest point
+SAMPLES, SAMPLES_ROUNDED = 2_000, 4
 SOLVER_WORK = 300 * MS
 SEARCH_WORK = 500 * MS
 NEGATIONS = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 
 
-def admissible_points(claim: Claim) -> Iterator[dict[str, Term]]:
+def admissible_points(claim: Claim, *, thorough: bool = True) -> Iterator[dict[str, Term]]:
     """Points that seem admissible, simple rational ones strictly inside the conditions first.
+
+    Only a `thorough` search goes on from samples to a solver and to descent.
 
     >>> from boundkit.notation import parse
     >>> next(admissible_points(parse("x > 0 for 0 < y < x, x^2 = 3")))
@@ -43,31 +48,37 @@ def admissible_points(claim: Claim) -> Iterator[dict[str, Term]]:
     """
     problem = Problem(claim)
     seen: list[Point] = []
-    for point in _proposals(problem):
+    for point in chain(_easy_points(problem), _hard_points(problem) if thorough else ()):
         if point is not None and point not in seen and problem.admits(Probe(point)):
             seen.append(point)
             yield as_terms(point)
 
 
-def _proposals(problem: Problem) -> Proposals:
+def _rounded(problem: Problem, point: Point | None) -> Point | None:
+    if point is None or not problem.admits(Probe(point)):
+        return None
+    return simplest(
+        problem.region, point, lambda p: problem.admits(probe := Probe(p)) and not probe.guessed
+    )
+
+
+def _easy_points(problem: Problem) -> Proposals:
     space = problem.region
-    for variation in range(12 if space.axes else 1):
+    for variation in range(VARIATIONS if space.axes else 1):
         yield place(space, partial(_plain, variation))
-    if not space.axes:
+    if space.axes:
+        sample = admissible_sample(problem, SAMPLES, 0)
+        for row in range(min(len(sample[space.axes[0].name]), SAMPLES_ROUNDED)):
+            yield _rounded(problem, exact_point(problem, sample, row))
+
+
+def _hard_points(problem: Problem) -> Proposals:
+    if not problem.region.axes:
         return
-
-    def rounded(point: Point | None) -> Point | None:
-        if point is None or not problem.admits(Probe(point)):
-            return None
-        return simplest(space, point, lambda p: problem.admits(probe := Probe(p)) > probe.guessed)
-
-    sample = admissible_sample(problem, 2000, 0)
-    for row in range(min(len(sample[space.axes[0].name]), 4)):
-        yield rounded(exact_point(problem, sample, row))
-    yield from map(rounded, models(problem, (), SOLVER_WORK))
+    yield from (_rounded(problem, point) for point in models(problem, (), SOLVER_WORK))
     # A point that meets a condition is a counterexample to its negation under the others.
     claim = problem.claim
-    links = [link for chain in claim.conditions for link in chain.links]
+    links = [link for condition in claim.conditions for link in condition.links]
     hardest = max(links, key=lambda link: sum(term.size for term in link.terms), default=None)
     if hardest is not None:
         negation = Chain(hardest.terms, (NEGATIONS[hardest.relations[0]],))
