@@ -7,24 +7,32 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from boundkit.kernel import certificate as kernel
 from boundkit.kernel.errors import Rejected, require
 from boundkit.kernel.work import spend
 from boundkit.objects.binding import is_random, is_reserved, renamed
 from boundkit.objects.encoding import NodeReader, NodeWriter, is_about_objects
+from boundkit.objects.fitting import require_fitting_sizes
 from boundkit.objects.lemmas import Lemma, as_sequent
+from boundkit.objects.moments import OF_THE_CLAIM, taken_to_exist
 from boundkit.objects.nodes import FALSE, Node, Sequent, subterms
-from boundkit.objects.premises import always, dimensions, existence, sizes_in, states_every_size
-from boundkit.objects.rules import Checked, Step, check
+from boundkit.objects.premises import (
+    always,
+    dimensions,
+    existence,
+    sizes_in,
+    sizes_of,
+    states_every_size,
+)
+from boundkit.objects.rules import Checked, Step, check, lemma_instance
 from boundkit.objects.sorts import BINDER_RULES
 
 FORMAT, METHOD = 2, "laws"
 MAX_STEPS = 50_000
 STEP_WORK = 100
 NORMAL_FORMS = "the normal forms of objects"
-_EXPECTATIONS = ("expectation", "expectation_given", "variance", "covariance")
 _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, ArithmeticError)
 
 
@@ -52,21 +60,28 @@ def _read_lemma(data: Any, reader: NodeReader) -> Lemma:
     return Lemma(reader.read_sequent(data["sequent"]), data["certificate"], name)
 
 
-def _established(lemma: Lemma) -> tuple[tuple[str, ...], tuple[Lemma, ...]]:
-    """What a lemma trusts and what it cites, once its own certificate is replayed."""
+class _Grounds(NamedTuple):
+    trusted: tuple[str, ...]
+    cited: tuple[Lemma, ...] = ()
+    taken: tuple[str, ...] = ()
+
+
+def _established(lemma: Lemma) -> _Grounds:
+    """What a lemma rests on, once its own certificate is replayed."""
     if lemma.certificate is None:
-        return (f"cited: {lemma.name or lemma.sequent}",), (lemma,)
+        return _Grounds((f"cited: {lemma.name or lemma.sequent}",), (lemma,))
     if is_about_objects(lemma.certificate):
         proof = replay(lemma.certificate)
         require(proof.sequent == lemma.sequent, "a lemma's certificate is for another claim")
-        return proof.trusted, proof.cited
+        own = (f"in a lemma, {words}" for words in proof.taken if words != OF_THE_CLAIM)
+        return _Grounds(proof.trusted, proof.cited, tuple(own))
     theorem = kernel.replay(lemma.certificate)
     shown = theorem.verdict == "proved" and as_sequent(theorem.claim) == lemma.sequent
     require(shown, "a lemma's certificate does not prove it")
     # The kernel's sum has integer ends, so that in a condition it says more than ours does.
     sums = [t for t in subterms(*lemma.sequent.hypotheses) if t.op in BINDER_RULES]
     require(not sums, "a lemma about real numbers has a sum among its conditions")
-    return theorem.trusted, ()
+    return _Grounds(theorem.trusted)
 
 
 def write(sequent: Sequent, verdict: str, steps: Sequence[Step]) -> dict[str, Any]:
@@ -111,28 +126,32 @@ def read(certificate: Any) -> tuple[Sequent, list[Step], list[Node]]:
         raise Rejected(f"the certificate is malformed ({error!r:.200})") from error
 
 
+def _generalised(steps: list[Step]) -> list[Node]:
+    return [x for step in steps if step.rule == "generalise" for x in step.terms]
+
+
 def _require_fixed_sizes(nodes: list[Node], steps: list[Step]) -> None:
     """Substitution does not reach into sorts, so nothing may vary a dimension."""
     sizes = sizes_in(nodes)
     varied = [t.args[1] for t in nodes if t.op in BINDER_RULES]
-    varied += [x for step in steps if step.rule == "generalise" for x in step.terms]
+    varied += _generalised(steps)
     in_sizes = frozenset().union(*(size.free for size in sizes))
     require(all(in_sizes.isdisjoint(x.free) for x in varied), "a dimension is a bound variable")
     require(not any(map(is_reserved, in_sizes)), "a dimension is a bound variable")
     require(not any(map(is_random, sizes)), "a dimension is random")
 
 
+def _require_fitting(sequent: Sequent, steps: list[Step], nodes: list[Node]) -> None:
+    if all(None not in sizes_of(term.sort) for term in nodes):
+        return
+    terms = [term for step in steps for term in (step.conclusion, *step.given)]
+    for step in steps:  # a lemma's other conclusions may be what ties its sizes
+        terms += lemma_instance(step.lemma, step.terms)[1] if step.lemma else ()
+    require_fitting_sizes(sequent, terms, _generalised(steps))
+
+
 def _taken_words(term: Node) -> str:
     return f"{term.args[0]} is finite" if term.op == "size" else f"{term} exists"
-
-
-def _is_bounded(term: Node) -> bool:
-    simple = term.op in ("add", "sub", "mul", "neg") and all(map(_is_bounded, term.args))
-    return simple or term.op == "indicator" or not is_random(term)
-
-
-def _may_diverge(term: Node) -> bool:
-    return term.op == "average" or (term.op in _EXPECTATIONS and not _is_bounded(term.args[0]))
 
 
 def _account_for(
@@ -174,15 +193,16 @@ def replay(certificate: Any) -> Proof:
         ends = tuple(last[goal] for goal in goals)
         assumptions = frozenset().union(*(checked[end].assumptions for end in ends))
         used, taken = _account_for(assumptions, sequent, nodes)
+        _require_fitting(sequent, steps, nodes)
+        taken += taken_to_exist(sequent, (step.conclusion for step in steps))
         place = "a lemma"
         lemmas = [_established(step.lemma) for step in steps if step.lemma]
     except (Rejected, RecursionError, *_MALFORMED) as error:
         raise Rejected(f"{place}: {error}") from error
-    if any(map(_may_diverge, subterms(*(step.conclusion for step in steps)))):
-        taken.append("each expectation in the claim and its proof exists")
     kernels = [name for result in checked.values() for name in result.trusted]
-    kernels += [name for trusted, _ in lemmas for name in trusted]
-    cited = tuple({c.sequent: c for _, found in lemmas for c in found}.values())
+    kernels += [name for grounds in lemmas for name in grounds.trusted]
+    taken += dict.fromkeys(words for grounds in lemmas for words in grounds.taken)
+    cited = tuple({c.sequent: c for grounds in lemmas for c in grounds.cited}.values())
     laws = sorted({f"law: {step.law}" for step in steps if step.rule == "law"})
     trusted = tuple(dict.fromkeys([NORMAL_FORMS, *kernels, *laws]))
     return Proof(

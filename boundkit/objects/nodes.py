@@ -190,6 +190,8 @@ def node(op: str, *operands: Operand) -> Node:
     if op in BINDER_RULES:
         if len(args) != 3 or not args[1].is_variable or args[1].symbol.random:
             raise IllSorted(f"{op} takes a body, a variable and a set")
+        if op == "average" and args[2].op != "drawn_from":  # any other set might be empty
+            raise IllSorted("an average is taken over a distribution")
         RULES["in"](args[1].sort, args[2].sort)
         return _intern(op, args, BINDER_RULES[op](args[0].sort, args[1].sort))
     try:

@@ -266,3 +266,11 @@ def test_a_hypothesis_cannot_defer_its_conditions():
     claim = Sequent((node("!=", a, 0),), (node(">=", slope(node("abs", x) ** 2, a), 0),))
     with pytest.raises(Rejected, match="only a conclusion"):
         certificate.rewritten(claim, Rewrite("differentiate", (1, 0), defers=True))
+
+
+def test_a_disjunction_is_defined_up_to_the_case_that_holds():
+    def either(first):
+        return about(node("or", node("<", first, 0), node(">=", a**2, 0)))
+
+    assert accepted(either(a), rewrite("by_kernel", (0,)))
+    assert not accepted(either(1 / a), rewrite("by_kernel", (0,)))

@@ -13,11 +13,12 @@ from boundkit.kernel.work import SECOND, work_limit
 from boundkit.notation import parse, parse_sequent
 from boundkit.objects.certificate import MAX_STEPS, replay, write
 from boundkit.objects.lemmas import Lemma, as_sequent, generic, instantiated
+from boundkit.objects.moments import OF_THE_CLAIM
 from boundkit.objects.naming import Naming
 from boundkit.objects.nodes import FALSE, OO, Sequent, Symbol, node, variable
 from boundkit.objects.premises import existence, letters_of
 from boundkit.objects.rules import Step
-from boundkit.objects.sorts import vector
+from boundkit.objects.sorts import IllSorted, vector
 from boundkit.prover.objects import prove_sequent
 from boundkit.prover.search import settle
 
@@ -416,3 +417,49 @@ def test_a_damaged_certificate_is_rejected_or_still_a_proof():
         except Rejected:
             rejected += 1
     assert rejected > 100
+
+
+def test_an_average_is_over_a_distribution():
+    k = term("k")
+    with pytest.raises(IllSorted, match="distribution"):  # over nothing, 1 would be at most 0
+        node("average", k, k, node("range", 1, 0))
+
+
+def test_a_proof_ties_no_sizes_that_the_claim_leaves_apart():
+    def using(claim, aside):
+        return follows(claim, follows(f"{aside} = {aside}"))
+
+    assert accepted(using("inner(y, u) = inner(u, y)", "y + v"))
+    assert accepted(using("M*y = M*y", "M*transpose(M)*M*y"))
+    for claim, aside in (
+        ("norm(y) + norm(u) >= 0", "inner(y, u)"),
+        ("norm(y) >= 0", "y + z"),
+        ("M*y = M*y", "trace(M)"),
+        ("M*y = M*y", "transpose(M)*y"),
+        ("M*y = M*y", "outer(y, y)*M"),
+        ("M*y = M*y", "sum(M*y, k, 1, 2) - y"),
+        ("M*y = M*y", "all(inner(w, y) = inner(w, M*y) for w: vector)"),
+    ):
+        refused("leaves apart", using(claim, aside))
+    refused("different sizes", using("norm(u) + norm(z) >= 0", "identity*u + z"))
+
+
+def test_what_is_shown_of_one_size_is_not_used_at_another():
+    w = variable("w", vector())
+    tied = Step(node("=", w + term("u"), w + term("u")), "follows")
+    inner = Step(node("=", w, w), "follows", premises=(tied,))
+    general = by("all(x = x for x: vector)", "generalise", inner, terms=[w])
+    elsewhere = "all(x + y = y + x for x: vector)"
+    assert accepted(follows("norm(u) + norm(y) >= 0", general))
+    refused("leaves apart", follows("norm(u) + norm(y) >= 0", general, follows(elsewhere)))
+
+
+def test_an_expectation_that_only_the_proof_writes_is_named():
+    claim = "Var(X) = Var(X)"
+    assert accepted(follows(claim, follows("E(X^2) >= 0"))).taken == (OF_THE_CLAIM,)
+    higher = follows(claim, follows("E(X^4) >= 0"))
+    assert accepted(higher).taken == (OF_THE_CLAIM, "E(X^4) exists")
+    assert accepted(follows("P(X > 0) = P(0 < X)")).taken == ()
+    assert accepted(follows("a = a", follows("Cov(a, Y) = 0"))).taken == ()
+    lemma = Lemma(Sequent((higher.conclusion,)), claiming(higher))
+    assert "in a lemma, E(X^4) exists" in accepted(instance(claim, lemma)).taken

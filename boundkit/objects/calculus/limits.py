@@ -24,6 +24,7 @@ from boundkit.objects.nodes import (
     node,
     substitute,
 )
+from boundkit.objects.sorts import BINDER_RULES
 
 SIDES = ("above", "below")  # from which the point is approached
 ORDERS = ("big_o", "little_o", "big_omega", "big_theta")
@@ -49,7 +50,7 @@ class Neighbourhood:
     """
 
     def __init__(self, setting: Setting, function: Node, point: Node) -> None:
-        require(len(function.args) == 3, "the function has no formula")
+        require(function.op in BINDER_RULES, "the function has no formula")
         self.setting, self.bound = setting, function.args[1]
         require_untied(setting.sequent, self.bound)
         require(self.bound.symbol not in function.args[2].free, "the domain moves")
@@ -225,7 +226,7 @@ def _compared(setting: Setting) -> tuple[Neighbourhood, Node, Node, tuple[Node, 
     require(setting.target.op in ORDERS, "this is no order of growth")
     f, g, point, *uniform = setting.target.args
     near = Neighbourhood(setting, f, point)
-    require(len(g.args) == 3 and g.args[2] is f.args[2], "the functions have different domains")
+    require(g.op == "mapping" and g.args[2] is f.args[2], "the functions have different domains")
     require(near.bound is g.args[1] or near.bound.symbol not in g.free, "a variable is captured")
     fixed = point.free | f.args[2].free | {near.bound.symbol}
     plain = all(u.is_variable and u.symbol not in fixed for u in uniform)

@@ -175,7 +175,11 @@ class Setting:
                     self.need(condition, scope, given)
                 self.need(body, inner, [*given, *(self.prop(fact, inner) for fact in facts)])
             elif part.op == "or":
-                self.need(self._likeliest(part.args, scope, given), scope, given)
+                case = self._likeliest(part.args, scope, given)
+                for earlier in part.args[: part.args.index(case)]:  # "or" is read from the left
+                    for relation in conjuncts(earlier):
+                        self.show(defined(self.prop(relation, scope).term), given)
+                self.need(case, scope, given)
             elif not self._is_evident(part) or scope:
                 self.show(self.prop(part, scope), given)
 

@@ -65,7 +65,6 @@ def _covariance(model: Evaluator, term: Node, place: Place) -> Grid:
 
 def _average(model: Evaluator, term: Node, place: Place) -> Grid:
     body, variable, domain = term.args
-    require(domain.op == "drawn_from", "an average needs a distribution")
     name, values = (model.grid(domain.args[0], place),), []
     for outcome in model.outcomes:
         x = model.look_up(draw(variable.sort), name, Place(outcome))
