@@ -11,6 +11,7 @@ r"""The syntax tree: what is printed, with no meaning given to it yet.
 | environment | its name | a `cells` for each row |
 | factors, terms, loose, chain, listing | | operands and `sign`s, in the order printed |
 | unread | its tokens, with # for each letter | those letters |
+| indefinite | why it has no one value | what was printed |
 
 `tree.operators` then replaces `factors` and `terms` by these, once it is known which letters
 are functions:
@@ -97,6 +98,11 @@ def operation(op: str, *operands: Expr) -> Expr:
 
 def relation(left: Expr, sign: str, right: Expr) -> Expr:
     return spanning("chain", "", [left, Expr("sign", sign), right])
+
+
+def indefinite(cause: str, printed: Expr) -> Expr:
+    """A side that leaves its link unchecked, and unfit to be a premise."""
+    return spanning("indefinite", cause, [printed])
 
 
 def name_of(expr: Expr) -> str | None:

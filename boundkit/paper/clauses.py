@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from boundkit.notation.expr import EMPTY, Expr, items, scripts
 from boundkit.notation.meaning.statements import defined_side, links
 from boundkit.notation.prose.clauses import Clause
+from boundkit.notation.prose.phrases import words
 from boundkit.notation.prose.roles import LASTING
 from boundkit.notation.tree import heads
 from boundkit.paper.passages import Atlas, Said
@@ -18,6 +19,11 @@ LINKING = ("<", "<=", ">", ">=", "=", "!=", "⪯", "⪰", "≺", "≻", "<~", ">
 _DEFINING = (":=", "=:")
 _ADDING = frozenset(["also", "further", "furthermore", "moreover", "addition", "additionally"])
 _QUANTIFYING = frozenset(["all", "any", "every", "each"])
+# After one of these words, a display that starts with its sign may bound only a part of the last.
+_PARTS = words(
+    "term terms summand summands factor factors part first second third left left-hand lhs former "
+    "latter numerator denominator integrand exponent inner each"
+)
 _SAID = {
     "distribution": "a probability vector",
     "iid": "i.i.d.",
@@ -106,7 +112,8 @@ class SentenceInScope:
             constants = "".join(f" ({self.atlas.quote(arg) or arg.text})" for arg in expr.args[1:])
             return f"{self.atlas.quote(expr.args[0])} is {quality}{constants}"
         if expr.kind == "chain" and len(expr.args) == 3:
-            return " ".join(self.atlas.quote(part) or part.text for part in expr.args)
+            shown = (part for part in expr.args if part.end or part.kind != "indefinite")
+            return " ".join(self.atlas.quote(part) or part.text for part in shown)
         return self.atlas.quote(expr)
 
     def is_display(self, chain: Expr) -> bool:
@@ -191,7 +198,7 @@ class SentenceInScope:
         if chain.kind != "chain":
             return []
         is_display = self.is_display(chain)
-        if is_display and not chain.args[0]:
+        if is_display and not chain.args[0] and _PARTS.isdisjoint(self.said.words):
             chain = chain.with_args(self.last_side, *chain.args[1:])
         if is_display and clause.opener != "since":
             self.last_side = chain.args[-1]

@@ -16,6 +16,7 @@ from boundkit.notation.tree.rows import Item as Spoken
 from boundkit.notation.tree.rows import read_formula, variant_letters, words
 from boundkit.paper import blocks
 from boundkit.paper.blocks import Begin, Block, Break, End, Formula, Heading, Place, Words
+from boundkit.paper.splits import rejoined
 
 MAX_FORMULA = 20_000  # characters, with its macros expanded
 MAX_SENTENCE = 400  # words and formulas; a longer one is cut there
@@ -126,7 +127,7 @@ class _Draft:
 def events(document: Sequence[Block], atlas: Atlas) -> list[Event]:
     """Figures, tables and algorithms assert nothing. A footnote comes after its sentence."""
     variants = variant_letters(b.text for b in document if isinstance(b, Formula))
-    return list(_Sentences(atlas, variants).read(document))
+    return list(_Sentences(atlas, variants).read(rejoined(document)))
 
 
 class _Sentences:
@@ -235,7 +236,8 @@ class _Sentences:
         try:
             if len(formula.text) > MAX_FORMULA:
                 raise InputError(f"it has more than {MAX_FORMULA:,} characters")
-            spoken = read_formula(formula.text, self.atlas.add(formula), self.variants)
+            offset, environment = self.atlas.add(formula), formula.environment
+            spoken = read_formula(formula.text, offset, self.variants, environment=environment)
         except (InputError, RecursionError) as error:
             cause = error.cause if isinstance(error, InputError) else "it is nested too deeply"
             self.draft.said.append("unread-formula")

@@ -34,7 +34,7 @@ def drawn(tree):
     if isinstance(tree, str):
         return f'"{tree}"'
     kind, parts = tree.kind, [drawn(arg) for arg in tree.args]
-    if kind in ("unread", "ambiguous"):
+    if kind in ("unread", "ambiguous", "indefinite"):
         return "?"
     if name_of(tree) or not parts:
         return name_of(tree) or tree.text

@@ -75,6 +75,42 @@ def test_the_links_of_a_display(body, expected):
     assert [posed(link) for link in found if link.question] == expected
 
 
+UNCHECKED = None
+BREAKS = [
+    (r"\begin{gather} 1 \le 0 \\ -2 \le 3 \end{gather}", [UNCHECKED] * 2),
+    (r"\begin{gather} 1 \le 0, \\ -2 \le 3 \end{gather}", ["1 <= 0", "-2 <= 3"]),
+    (r"\begin{gather} a \le b \\ - c \end{gather}", ["a <= b - c"]),
+    (r"\begin{gather} a \le b \\ c + u \\ \le v \end{gather}", [UNCHECKED] * 2),
+    (r"\begin{gather} \min_x F(x) \\ -x \le 0 \end{gather}", [UNCHECKED]),
+    (r"\begin{gather} 2a = b, \quad 2c = u \\ + v \end{gather}", ["2*a = b", "2*c = u + v"]),
+    (r"\begin{multline} u < a \le b \\ c \le v \end{multline}", ["u < a", UNCHECKED, UNCHECKED]),
+    (r"\begin{align} a &\le b \\ &\quad - c \le u \end{align}", ["a <= b - c", "b - c <= u"]),
+    (r"\begin{eqnarray} a &\le& b \\ &-& c \le u \end{eqnarray}", ["a <= b - c", "b - c <= u"]),
+    (r"\begin{align} a &\le b \\ - c &\le u \end{align}", ["a <= b", "-c <= u"]),
+    (r"\begin{align} &a \le b \\ &- c \le u \end{align}", [UNCHECKED] * 2),
+    (r"\begin{align} &a \\ &\le b \\ &c + u \\ &\le v \end{align}", ["a <= b", "c + u <= v"]),
+    (r"\begin{align} a > b \implies 2c &= u \\ &= v \end{align}", ["2*c = u", "u = v"]),
+    (r"\begin{align} 2a &= b, \quad 2c = u \\ &= v \end{align}", ["2*a = b", "2*c = u", UNCHECKED]),
+    (r"\begin{align} a &\le b \\ &\vdots \\ &= c \end{align}", ["a <= b", UNCHECKED]),
+    (r"\[ a \le b \] \[ + c \]", ["a <= b + c"]),
+    (r"\[ a + b \] \[ \le c^* \] \[ u \le v \]", ["a + b <= c_star", "u <= v"]),
+    (r"\[ a \le b \] \[ - c \le u \]", [UNCHECKED] * 2),
+    (r"So $a \le b +$ $c$.", ["a <= b + c"]),
+    (r"\[ a \le b + c \] and this is \[ \le u \]", ["a <= b + c", "b + c <= u"]),
+    (r"\[ a \le b + c. \] The first term is \[ \le u \]", ["a <= b + c", UNCHECKED]),
+]
+
+
+@pytest.mark.parametrize(("latex", "expected"), BREAKS)
+def test_a_break_is_read_only_where_the_layout_shows_what_it_means(latex, expected):
+    assert [link.question and posed(link) for link in links(latex)] == expected
+
+
+def test_a_side_at_a_doubtful_break_is_no_premise():
+    *_, last = links(r"\begin{gather} a \le b \\ -c \le u \end{gather} So \[ a - c \le b + u \]")
+    assert last.question.premises == ()
+
+
 TERMS = [
     (r"\|x\|_2^2 \le 2\left\lVert x\right\rVert^2_{2}", "norm(x)^2 <= 2*norm(x)^2"),
     (r"\|x\|_1 \le \|x\|", "norm(x, 1) <= norm(x)"),

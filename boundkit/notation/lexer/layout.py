@@ -28,7 +28,7 @@ _REACH = 200  # tokens searched for the relation of a clause
 
 def arrange(source: Source, tokens: Sequence[Token]) -> list[Token]:
     _refuse_interrupted_chain(source, tokens)
-    return _wedges(source, _arrows(_infix_calls(outward_brackets(settle_spacing(tokens)))))
+    return _wedges(source, _arrows(_infix_calls(outward_brackets(_settle_spacing(source, tokens)))))
 
 
 def _refuse_interrupted_chain(source: Source, tokens: Sequence[Token]) -> None:
@@ -84,7 +84,7 @@ def without_reasons(source: Source, tokens: Sequence[Token]) -> list[Token]:
     return result
 
 
-def settle_spacing(tokens: Sequence[Token]) -> list[Token]:
+def _settle_spacing(source: Source, tokens: Sequence[Token]) -> list[Token]:
     """Keep wide space only where it parts two statements, and drop alignment marks."""
     result: list[Token] = []
     position = 0
@@ -106,12 +106,26 @@ def settle_spacing(tokens: Sequence[Token]) -> list[Token]:
         elif after.kind in OPERAND_STARTS and after.kind not in ("|", "‖"):
             result.append(run[0].becomes("gap"))
         elif (
-            (after.kind in ("|", "‖") or (after.kind == "-" and "row" not in kinds))
+            after.kind in ("|", "‖", "-")
             and _related(reversed(result[-_REACH:]))
             and _related(tokens[position : position + _REACH])
         ):
-            result.append(run[0].becomes("gap"))  # as in a < b \quad -1 < x
+            new_row = after.kind == "-" and "row" in kinds
+            if not new_row or _starts_left_of_mark(source, kinds, tokens[position:]):
+                result.append(run[0].becomes("gap"))  # as in a < b \quad -1 < x
     return result
+
+
+def _starts_left_of_mark(source: Source, spacing: Sequence[str], row: Sequence[Token]) -> bool:
+    """Whether a row with a minus sign and a relation is a statement, and ends no side above it."""
+    kinds = [token.kind for token in row[:_REACH]]
+    sign = next((n for n, kind in enumerate(kinds) if kind in ("relation", "in")), 0)
+    if "&" in kinds[max(sign - 1, 0) : sign + 2]:
+        return True
+    if "&" in spacing[spacing.index("row") :]:
+        return False
+    cause = "this row may or may not carry on the last; join them, or part them with a comma"
+    raise source.error(cause, row[0])
 
 
 def _related(tokens: Iterable[Token]) -> bool:

@@ -201,6 +201,8 @@ def _refuse_what_has_no_one_value(expr: Expr) -> None:
     if not expr or (expr.kind == "sign" and expr.text in _FUNCTION_OF_NOTHING):
         raise Meaningless("a side is missing, or is not a number", expr)
     for inner in walk(expr):
+        if inner.kind == "indefinite":
+            raise Meaningless(inner.text, inner)
         if inner.kind == "call" and heads.asymptotic(inner.args[0]) is not None:
             raise Meaningless("asymptotic notation hides a constant", inner)
         if inner.is_sign("±") or (inner.kind == "unread" and "±" in inner.text):

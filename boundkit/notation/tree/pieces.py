@@ -35,6 +35,9 @@ class Piece:
     words: list[str] = field(default_factory=list)
     apart: bool = False  # a wide space comes before it
     related: bool = False  # it has a relation sign outside all brackets
+    column: int = 0  # the number of & before it in its row
+    indented: bool = False  # a wide space stands before it in that column
+    aligned: int = 0  # the number of the first & that touches one of its relation signs, if any
 
 
 @dataclass(frozen=True)
@@ -67,9 +70,18 @@ def pieces_of(row: Sequence[Token], *, two_columns: bool = False) -> list[Piece]
     """With `two_columns`, the row above had a second statement, which this row may carry on."""
     pieces, closing, places = [Piece()], partners(row), outermost(row)
     clauses = _clauses(row, places)
+    column, indented = 0, False
     for place in places:
         token, current, after = row[place], pieces[-1], clauses[place]
         before = row[place - 1].kind if place else ""
+        column += token.kind == "&"
+        if not current.tokens:
+            current.column, current.indented = column, indented
+        elif token.kind == "&" and current.tokens[-1].kind == "relation":
+            current.aligned = current.aligned or column
+        if token.kind == "relation" and (before == "&" or indented):
+            current.aligned = current.aligned or column
+        indented = token.kind == "gap" and (before in ("&", "") or indented)
         if token.kind in SPACING or token.kind == "intertext":
             wide = token.kind == "gap" or before == "&"
             second = two_columns and before == token.kind == "&" and current.related

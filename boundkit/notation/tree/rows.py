@@ -9,19 +9,20 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from boundkit.notation.expr import EMPTY, Expr, spanning
+from boundkit.notation.expr import EMPTY, Expr, indefinite, spanning
 from boundkit.notation.lexer.typeset import typeset_tokens
 from boundkit.notation.tokens import Source, Token, outermost, partners
+from boundkit.notation.tree.lines import Line, Lines
 from boundkit.notation.tree.lists import Item, grouped, is_range, statements, untupled
 from boundkit.notation.tree.parser import parse_tokens
 from boundkit.notation.tree.pieces import Piece, is_tag, pieces_of, words
-from boundkit.notation.tree.runs import LOOSE_SIGNS, PRODUCT_SIGNS, SUM_SIGNS
 
 __all__ = ["Item", "is_range", "read_formula", "statements", "variant_letters", "words"]
 
-_CONTINUING = SUM_SIGNS | PRODUCT_SIGNS | LOOSE_SIGNS | {"relation"}
+_OPEN_START = "it is not clear whether, or what, this row carries on"
+_OPEN_END = "the next row may or may not carry this one on"
 
 
 def variant_letters(formulas: Iterable[str]) -> frozenset[str]:
@@ -39,6 +40,7 @@ def read_formula(
     variants: Collection[str] = (),
     *,
     loose_words: bool = False,
+    environment: str = "",
     typed: Source | None = None,
 ) -> list[Item]:
     r"""Spans count from `offset`. With `loose_words`, "for" and the like need no \text.
@@ -50,48 +52,13 @@ def read_formula(
     for token in tokens:
         token.start += offset
         token.end += offset
-    return _Rows(typed or source, strict=typed is not None).spoken(tokens)
-
-
-@dataclass
-class _Line:
-    """A row with those that carry it on: its first formula, and what stands round that."""
-
-    before: list[Piece]
-    main: Piece
-    beside: list[Piece]
-    rows: int = 1
-
-    def is_carried_on_by(self, piece: Piece) -> bool:
-        if not self.main.tokens:
-            return False
-        first = piece.tokens[0].kind
-        if first == "relation" or self.main.tokens[-1].kind in _CONTINUING:
-            return True
-        if not piece.related:
-            return first in _CONTINUING or not self.beside
-        if not self.main.related:
-            return not self.beside
-        # A row such as "+ c <= d" ends the side before it; "-x <= y" starts afresh.
-        return first in _CONTINUING and first != "-"
-
-    def carry_on(self, row: Sequence[Piece]) -> None:
-        last, first = self.main.tokens[-1], row[0].tokens[0]
-        if last.text == first.text and first.kind in _CONTINUING:
-            self.main.tokens.pop()  # a sign printed on both sides of the break
-        self.main.tokens += row[0].tokens
-        self.main.related |= row[0].related
-        if self.beside and self.beside[-1].words == ["."]:
-            self.beside.pop()
-        if self.beside and self.beside[-1].words != [","]:
-            self.beside.append(Piece(words=[","]))
-        self.beside += row[1:]
-        self.rows += 1
+    one_formula = "multline" in environment or r"\begin{multline" in text
+    return _Rows(typed or source, strict=typed is not None, one_formula=one_formula).spoken(tokens)
 
 
 class _Rows:
-    def __init__(self, source: Source, *, strict: bool) -> None:
-        self.source, self.strict = source, strict
+    def __init__(self, source: Source, *, strict: bool, one_formula: bool) -> None:
+        self.source, self.strict, self.one_formula = source, strict, one_formula
 
     def spoken(self, tokens: Sequence[Token]) -> list[Item]:
         said: list[Item] = []
@@ -102,28 +69,31 @@ class _Rows:
             said += self.line(line)
         return said
 
-    def lines(self, tokens: Sequence[Token]) -> list[_Line]:
-        lines: list[_Line] = []
-        interrupted = two_columns = False
+    def lines(self, tokens: Sequence[Token]) -> list[Line]:
+        rows: list[tuple[list[Piece], bool]] = []  # each with whether it is an \intertext
+        two_columns = False
         breaks = [place for place in outermost(tokens) if tokens[place].kind == "row"]
         for start, end in itertools.pairwise([-1, *breaks, len(tokens)]):
-            row = pieces_of(tokens[start + 1 : end], two_columns=two_columns)
+            if row := pieces_of(tokens[start + 1 : end], two_columns=two_columns):
+                rows.append((row, tokens[start + 1].kind == "intertext"))
             two_columns = sum(piece.related for piece in row) > 1
-            if row and row[0].words == ["implies"]:
+        found = Lines(lambda piece: is_range(self.chain(piece.tokens)), self.one_formula)
+        after_dots = False
+        for number, (row, is_text) in enumerate(rows):
+            if row[0].words == ["implies"]:
                 row[0].words = ["hence"]  # what went before it was asserted
             place = self.main_piece(row)
-            main = row[place] if place < len(row) else Piece()
-            if [token.kind for token in main.tokens] == ["…"]:  # rows are left out here
-                interrupted = True
+            main = row[place].tokens if place < len(row) else []
+            if [token.kind for token in main] == ["…"]:  # rows are left out here
+                after_dots = True
                 continue
-            if lines and (not main.tokens or tokens[start + 1].kind == "intertext"):
-                lines[-1].beside += row
-            elif lines and not place and not interrupted and lines[-1].is_carried_on_by(main):
-                lines[-1].carry_on(row)
-            else:
-                lines.append(_Line(row[:place], main, row[place + 1 :]))
-            interrupted = False
-        return lines
+            if found.lines and (is_text or not main):
+                found.lines[-1].add_words(row)
+                continue
+            below = [t.kind for r, _ in rows[number + 1 : number + 2] for t in r[0].tokens[:1]]
+            found.add(row, place, left_side=below == ["relation"], after_dots=after_dots)
+            after_dots = False
+        return found.lines
 
     def main_piece(self, row: Sequence[Piece]) -> int:
         """The first formula of a row, or the first after the ranges of a leading "for all"."""
@@ -135,12 +105,26 @@ class _Rows:
         related = (place for place in places if row[place].related)
         return next((n for n in related if not is_range(self.chain(row[n].tokens))), places[-1])
 
-    def line(self, line: _Line) -> list[Item]:
+    def main(self, line: Line) -> Expr:
+        tree, tokens = self.chain(line.main.tokens), line.main.tokens
+        if self.strict and line.open_start:
+            cause = f"{_OPEN_START}; join the rows, or part them with a comma"
+            raise self.source.error(cause, tokens[0])
+        parts = list(tree.args) if tree.kind == "chain" else [tree]
+        if line.open_start:
+            parts[0] = indefinite(_OPEN_START, parts[0])
+        if line.open_end:
+            parts[-1] = indefinite(_OPEN_END, parts[-1])
+        return tree.with_args(*parts) if tree.kind == "chain" else parts[0]
+
+    def line(self, line: Line) -> list[Item]:
         said: list[Item] = []
         for piece in (*line.before, line.main):
             if piece.tokens and said and isinstance(said[-1], Expr):
                 said.append(",")
-            said += [self.chain(piece.tokens)] if piece.tokens else piece.words
+            if piece.tokens:
+                said.append(self.main(line) if piece is line.main else self.chain(piece.tokens))
+            said += piece.words
         subject = next((item for item in reversed(said) if isinstance(item, Expr)), EMPTY)
         for piece in line.beside:
             more = self.beside(line, piece, subject, said[-1] if said else "")
@@ -148,7 +132,7 @@ class _Rows:
             said += more
         return [part for item in grouped(said) for part in untupled(item)]
 
-    def beside(self, line: _Line, piece: Piece, subject: Expr, previous: Item) -> list[Item]:
+    def beside(self, line: Line, piece: Piece, subject: Expr, previous: Item) -> list[Item]:
         """What stands after the formula `subject`, with the word that its place implies."""
         tokens = piece.tokens
         if not tokens:
@@ -157,6 +141,8 @@ class _Rows:
         if bracketed and piece.apart:
             return self.remark(line, tokens[1:-1])
         tree = self.chain(tokens)
+        if tree.kind == "chain" and not tree.args[0] and piece.apart:  # of a second column
+            tree = tree.with_args(indefinite(_OPEN_START, EMPTY), *tree.args[1:])
         after_word = isinstance(previous, str) and previous.isalpha()
         if after_word or not piece.apart or tree.kind != "chain":
             return [replace(tree, spaced=piece.apart)]
@@ -166,7 +152,7 @@ class _Rows:
             return ["since", tree]
         return [replace(tree, spaced=True)] if previous in (",", ";") else [",", tree]
 
-    def remark(self, line: _Line, tokens: Sequence[Token]) -> list[Item]:
+    def remark(self, line: Line, tokens: Sequence[Token]) -> list[Item]:
         inner = self.spoken(tokens)
         if not any(isinstance(item, str) or item.kind == "chain" for item in inner):
             # A lone term may be a factor, or may limit the claim in some way.
