@@ -25,8 +25,9 @@ TERMS = [
     "(x + y)/sqrt(4*x*(1 + y*z))",
     "1/((x - 3)*(y - 4))^(3/2) + sqrt(x - y + 1)",
     "atan(x*y - z) + exp(-9*x*z) + sin(5*y)",
-    "x^y - abs(y - z)*max(x, z) + binomial(x + 3, y)/9",
+    "x^y - abs(y - z)*max(x, z)",
 ]
+BY_RANGES = "binomial(x + 3, y)*z"
 CUBE = " for 0 <= x <= 1, 0 <= y <= 1, 0 <= z <= 1"
 
 
@@ -50,7 +51,7 @@ def _as_in_the_search():
         yield
 
 
-@pytest.mark.parametrize("text", TERMS)
+@pytest.mark.parametrize("text", [*TERMS, BY_RANGES])
 def test_the_forecast_has_the_kernels_error(text):
     term, boxes = goal_of(text + " > 0").prop.term, list(random_boxes(12))
     forecast = Models(boxes, "xyz", DEGREE, [BITS] * len(boxes))(term)
