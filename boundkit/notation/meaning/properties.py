@@ -57,6 +57,7 @@ _OF_TWO: dict[str, Callable[[Node, Node], Node]] = {
     "mean": lambda x, m: _equal(node("expectation", x), m),
     "variance": lambda x, v: _equal(node("variance", x), v),
     "independent_of": lambda x, y: node("independent", x, y),
+    "determined": lambda x, y: node("measurable", x, y),
 }
 _OF_EACH_PAIR: dict[str, Callable[[Node, Node], Node]] = {
     "perpendicular": lambda x, y: _equal(node("inner", x, y), ZERO),
@@ -88,6 +89,8 @@ def quality(reading: Reading, expr: Expr) -> Node:
         return TRUE
     if name in ("independent", "iid"):
         return _independence(reading, side, identical=name == "iid")
+    if name == "identical" and (family := _family(reading, side)) is not None:
+        return node("identically_distributed", family)
     if name in _OF_EACH_PAIR:
         return _in_pairs(reading, side, _OF_EACH_PAIR[name])
     if name in ("distribution", "normalised"):
@@ -133,6 +136,9 @@ def _property(reading: Reading, name: str, subject: Expr, parameters: Sequence[E
         return _OF_ONE[name](x)
     if name in _OF_TWO:
         return _OF_TWO[name](x, reading.term(parameters[0]))
+    if name == "entries" and (entries := _entries(x)):
+        within = member(entries.args[0], reading.collection(parameters[0], REAL))
+        return node("forall", within, *entries.args[1:])
     if name in ("independent_entries", "positive_entries") and (entries := _entries(x)):
         if name == "independent_entries":
             return node("independent_family", entries)
@@ -184,7 +190,8 @@ def _optimiser(
     """Of a named function, over a set or its domain; or of a term, over `u ∈ S`."""
     x = reading.term(subject)
     if over.kind == "chain":
-        names = sorted(heads.bound_letters(over))
+        if not (names := sorted(heads.bound_letters(over))):
+            raise Unreadable("it is not clear over what this is taken", over)
         function = ranges.bound(reading, "mapping", names[:1], [over], objective, reading.real)
     else:
         function = calculus.mapping(reading, objective)

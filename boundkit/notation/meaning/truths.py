@@ -16,7 +16,7 @@ from boundkit.notation.tree import heads
 from boundkit.notation.tree.operators import operation
 from boundkit.notation.tree.rows import statements
 from boundkit.objects.binding import at
-from boundkit.objects.nodes import RELATIONS, TRUE, Node, node
+from boundkit.objects.nodes import RELATIONS, TRUE, ZERO, Node, node, zero
 from boundkit.objects.sorts import REAL, TRUTH
 
 if TYPE_CHECKING:
@@ -129,8 +129,12 @@ def _chain_with_dots(reading: Reading, sides: Sequence[Expr], signs: Sequence[st
 
 def _link(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
     if sign in ("∈", "∉"):
-        inside = each(reading, left, lambda subject: _membership(reading, subject, right))
-        return inside if sign == "∈" else node("not", inside)
+
+        def placed(subject: Expr) -> Node:
+            inside = _membership(reading, subject, right)
+            return inside if sign == "∈" else node("not", inside)
+
+        return each(reading, left, placed)
     if sign not in (*RELATIONS, *DEFINING, *_SEMIDEFINITE, "⊆", r"\perp"):
         raise Meaningless(f"{sign} is not a relation that can be checked")
     return each(
@@ -142,6 +146,8 @@ def _membership(reading: Reading, subject: Expr, target: Expr) -> Node:
     x = reading.term(subject)
     if target.kind == "call" and heads.spelled(target.args[0]) in ("partial", "∂"):
         return calculus.is_subgradient(reading, x, target)
+    if x is ZERO and (sort := reading.sort_of(f"{reading.vocabulary.key(target)}#0")).linear:
+        x = zero(sort)
     return member(x, reading.collection(target, x.sort))
 
 

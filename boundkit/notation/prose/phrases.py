@@ -190,6 +190,7 @@ MEASURED = table(
         "-lipschitz continuous gradient, -lipschitz continuous gradients, -lipschitz smooth",
         "lipschitz": "-lipschitz, -lipschitz continuous",
         "strongly_convex": "-strongly convex, -strongly-convex",
+        "glossed": "-glossed",  # only `sentences/glosses.py` writes this
     }
 )
 # A quality that a formula follows, as in "with mean $p$".

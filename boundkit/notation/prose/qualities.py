@@ -57,7 +57,8 @@ def subject_of(item: Item) -> Expr:
     if side.kind == "bracket" and DOTS in items(side.args[0]):
         return side
     base = scripts(side)[0]
-    named = [base.args[0]] if base.kind == "bracket" and side is not base else items(side)
+    family = base.kind == "bracket" and base.text not in ("‖ ‖", "| |") and side is not base
+    named = [base.args[0]] if family else items(side)
     lone = all(member == DOTS or _is_named(member) for member in named)
     return side if named and lone else EMPTY
 

@@ -10,6 +10,7 @@ from boundkit.notation.expr import (
     EMPTY,
     Expr,
     items,
+    listed,
     name_of,
     operation,
     relation,
@@ -28,6 +29,8 @@ from boundkit.notation.tree.factors import bracket_of
 
 _ZERO, _ONE = Expr("number", "0"), Expr("number", "1")
 _PLUS = Expr("sign", "+")
+_STEPS = {"increasing": "<=", "decreasing": ">="}
+_STEPS |= {"strictly_increasing": "<", "strictly_decreasing": ">"}
 
 
 def _bottom_up(expr: Expr, change: Conventions | Ranges) -> Expr:
@@ -119,6 +122,8 @@ class Ranges:
         counts = (e.args[2] for e in nodes if e.kind == "script" and _counts_up_to_its_script(e))
         ends = (e.args[1] for ranges in self.of_stem.values() for e in ranges)
         self.counts = frozenset().union(*(count.letters for count in (*counts, *ends)))
+        self.ranged = self.counts.union(*(c.subjects for c in clauses if c.role == "hypothesis"))
+        self.ranged |= frozenset().union(*map(_outside_sums, exprs))
         self.from_zero = any(e.kind in ("script", "chain") and _starts_at_zero(e) for e in nodes)
         chains = [clause.expr for clause in clauses if clause.expr.kind == "chain"]
         hypotheses = [
@@ -142,7 +147,30 @@ class Ranges:
             self.of_letter.setdefault(min(clause.subjects), set()).add(expr)
 
     def applied_to(self, expr: Expr) -> Expr:
-        return _bottom_up(expr, self)
+        return _bottom_up(self.over_pairs(expr, self.ranged), self)
+
+    def over_pairs(self, expr: Expr, known: frozenset[str]) -> Expr:
+        r"""\sum_{i < j} and \sum_{i \ne j} run over both letters, unless j is `known` here."""
+        if expr.kind != "big":
+            return expr.with_args(*(self.over_pairs(arg, known) for arg in expr.args))
+        head, body, *rest = expr.args
+        sign, below, above = scripts(head)
+        letters = below.args[::2] if below.kind == "chain" and len(below.args) == 3 else ()
+        indices = all(e.kind == "letter" and _members(body, e) for e in letters)
+        if letters and indices and not above and known.isdisjoint(below.letters):
+            stems = _members(body, letters[0]) | _members(body, letters[1])
+            declared = {r for stem in stems for r in self.of_stem.get(stem, ())}
+            if len(declared) != 1 or heads.big_operator(head) != "sum":
+                raise Unreadable("say over what both letters run", below)
+            low, high = declared.pop().args
+            outer = spanning("script", "", [sign, relation(letters[1], "=", low), high])
+            if below.args[1].text == "<":
+                inner = relation(letters[0], "=", low), operation("sub", letters[1], _ONE)
+            else:
+                inner = listed([relation(letters[0], "∈", integers(low, high)), below]), EMPTY
+            return expr.with_args(outer, expr.with_args(head.with_args(sign, *inner), body))
+        inside = known | heads.bound_letters(below)
+        return expr.with_args(head, self.over_pairs(body, inside), *rest)
 
     def node(self, expr: Expr) -> Expr:
         if expr.kind == "chain" and expr.args[1].text == "∈" and name_of(expr.args[2]) == "N_bb":
@@ -177,6 +205,12 @@ class Ranges:
         return member.with_args(*member.args[:2], integers(least, Expr("sign", "∞")))
 
 
+def _outside_sums(expr: Expr) -> frozenset[str]:
+    if expr.kind == "big" or not expr.args:
+        return expr.letters if expr.kind == "letter" else frozenset()
+    return frozenset().union(*map(_outside_sums, expr.args))
+
+
 def _counts_up_to_its_script(script: Expr) -> bool:
     return heads.big_operator(script) in ("sum", "product") or heads.spelled(script) == "R_bb"
 
@@ -202,7 +236,7 @@ def _members(body: Expr, index: Expr) -> set[str]:
 
 def monotone_sequence(quality: Expr) -> Expr:
     """That (a_k) increases is a_k <= a_{k+1}. Any other quality is left as it is."""
-    named = subjects(quality.args[0]) if quality.text in ("increasing", "decreasing") else None
+    named = subjects(quality.args[0]) if quality.text in _STEPS else None
     if not named or len(named) > 1 or not named[0][1] or quality.kind != "quality":
         return quality
     member, within = named[0]
@@ -213,8 +247,14 @@ def monotone_sequence(quality: Expr) -> Expr:
         )
     base, below, above = scripts(member)
     following = member.with_args(base, operation("add", below, _ONE), above)
-    step = relation(member, "<=" if quality.text == "increasing" else ">=", following)
+    step = relation(member, _STEPS[quality.text], following)
     return Expr("forall", index.text, (step, within), quality.start, quality.end)
+
+
+def is_dual_norm(expr: Expr) -> bool:
+    """Beside it, a norm with no subscript is the one to which it is dual."""
+    base, below, _ = scripts(expr)
+    return base.text == "‖ ‖" and heads.label(below) == "star"
 
 
 def as_limit(link: Expr, tends: Expr) -> Expr:

@@ -36,6 +36,11 @@ def generalised(clause: Clause, claim: Expr, others: Sequence[Clause]) -> list[E
     bound |= (unranged & compared & _RUNNING) - _shown_freely(claim)  # the j of "for all i < j"
     if side.kind == "script" and _has_other_members(claim, side, expr):
         bound |= side.args[1].letters & (free_indices(side) - ranged)
+    elsewhere = claim.letters.union(
+        *(c.expr.letters for c in others if c is not clause and c not in clause.conditions)
+    )
+    limited = frozenset().union(*(c.subjects for c in clause.conditions if c.opener == "if"))
+    bound |= limited & _arguments(expr) - elsewhere  # the x of "f(x) > 0 if x > 0"
     bound -= expr.letters - _shown_freely(expr)
     stated = [c.expr for c in conditions if not bound.isdisjoint(c.subjects) or not c.subjects]
     with_range = {name for c in stated if _gives_a_range(c, bound) for name in c.letters}
@@ -43,6 +48,10 @@ def generalised(clause: Clause, claim: Expr, others: Sequence[Clause]) -> list[E
     in_claim = [c for c in counted if c.args[0].text in free_indices(claim) - ranged]
     guards = [condition.expr for condition in clause.conditions if condition.opener == "if"]
     return [closed(expr, bound, [*counted, *stated, *guards]), *in_claim]
+
+
+def _arguments(expr: Expr) -> frozenset[str]:
+    return frozenset().union(*(e.args[1].letters for e in walk(expr) if e.kind == "call"))
 
 
 def _gives_a_range(condition: Expr, bound: set[str]) -> bool:

@@ -10,21 +10,28 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from boundkit.errors import InputError
-from boundkit.notation.expr import Expr, walk
+from boundkit.notation.expr import Expr, items, name_of, walk
+from boundkit.notation.meaning.calculus import mapping
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.reading import Reading
-from boundkit.notation.meaning.statements import conjuncts, flattened, links, understood
+from boundkit.notation.meaning.statements import (
+    conjuncts,
+    flattened,
+    links,
+    understood,
+)
 from boundkit.notation.meaning.survey import declared_functions, indexed_above, survey
 from boundkit.notation.meaning.truths import has_order_term
 from boundkit.notation.meaning.vocabulary import Vocabulary
 from boundkit.notation.prose import phrases
 from boundkit.notation.prose.clauses import Clause, Sentence, tends
 from boundkit.notation.prose.roles import read_sentence
-from boundkit.notation.sentences import suspicions
+from boundkit.notation.sentences import glosses, suspicions, tacit
 from boundkit.notation.sentences.conventions import (
     Conventions,
     Ranges,
     as_limit,
+    is_dual_norm,
     monotone_sequence,
     positive_constants,
 )
@@ -32,6 +39,7 @@ from boundkit.notation.sentences.indices import generalised
 from boundkit.notation.sentences.paraphrases import paraphrased
 from boundkit.notation.tokens import Source
 from boundkit.notation.tree.functions_in_use import Uses
+from boundkit.notation.tree.lists import is_range
 from boundkit.notation.tree.operators import applied
 from boundkit.notation.tree.rows import Item, read_formula, variant_letters, words
 from boundkit.objects.nodes import Sequent
@@ -41,7 +49,7 @@ _MATHEMATICS = re.compile(
     r"\$\$(.+?)\$\$|\$(.+?)\$|\\\[(.+?)\\\]|\\\((.+?)\\\)|(\\begin\{(\w+\*?)\}.*?\\end\{\6\})",
     re.DOTALL,
 )
-_NO_PROSE = re.compile(r"[^\w\s,.;:?()'’~-]|(?<!probability )(?<!to )\d")
+_NO_PROSE = re.compile(r"[^\w\s,.;:?()'’~–-]|(?<!probability )(?<!to )\d")
 _FAMILIAR = {
     word
     for table in (phrases.OPENERS, phrases.COPULAS, phrases.QUALITIES)
@@ -64,10 +72,18 @@ def read_sentences(
     runs = itertools.groupby(paraphrased(said), lambda item: item == ".")
     sentences = [read_sentence(list(run)) for is_stop, run in runs if not is_stop]
     _refuse_unread_words(source.text, sentences)
+    for sentence in sentences:
+        sentence.clauses = glosses.spelled_out(sentence.clauses)
     claims, others = _claims_and_hypotheses(source.text, sentences)
-    reading = Reading(_settled(source, [*claims, *others], others, arities), strict=True)
+    suspicions.refuse_stray_conditions(sentences)
+    glosses.as_a_family([*claims, *others])
+    reading = Reading(_settled(source, claims, others, arities), strict=True)
     suspicions.refuse_unknown_functions([claim.expr for claim in claims], others, arities)
-    return _sequent(reading, claims, others)
+    sequent = _sequent(reading, claims, others)
+    suspicions.refuse_idle_hypotheses(sequent, others, said)
+    if "surely" in said or "a.s." in said or "probability" in said:
+        return Sequent(sequent.conclusions, (*map(tacit.off_a_null_set_each, sequent.hypotheses),))
+    return sequent
 
 
 def _items(source: Source, position: int, end: int) -> Iterator[Item]:
@@ -117,7 +133,11 @@ def _claims_and_hypotheses(
         for clause in sentence.clauses
         if clause.opener == "said"
     ]
-    if len(asserted) > 1 or not (asserted or said) or any(clause.hedged for clause in clauses):
+    joined = all(
+        c.role == "claim" and c.opener == "then" and c in sentences[-1].clauses for c in asserted
+    )
+    several = len(asserted) > 1 and not (joined and _are_apart(text, asserted))
+    if several or not (asserted or said) or any(clause.hedged for clause in clauses):
         raise InputError("expected hypotheses, and then one chain of relations", text=text)
     for clause in said:
         clause.role = "claim"
@@ -125,16 +145,30 @@ def _claims_and_hypotheses(
     return claims, [clause for clause in clauses if clause.role == "hypothesis"]
 
 
+def _are_apart(text: str, claims: Sequence[Clause]) -> bool:
+    """Whether "and" joins the claims. A range after it may be meant as a condition."""
+    return all(
+        re.fullmatch(r"[\s$,]*and[\s$]*", text[first.expr.end : second.expr.start])
+        and not is_range(second.expr)
+        for first, second in itertools.pairwise(claims)
+    )
+
+
 def _settled(
     source: Source,
-    clauses: Sequence[Clause],
-    hypotheses: Sequence[Clause],
+    claims: Sequence[Clause],
+    hypotheses: list[Clause],
     arities: Mapping[str, int],
 ) -> Vocabulary:
-    """What the letters are. Each clause's tree is replaced by one with its functions applied."""
+    """What the letters are. Each clause's tree is replaced by one with its functions applied,
+    and the ranges that go without saying join the hypotheses."""
+    clauses = [*claims, *hypotheses]
+    functions = {c.expr.args[0] for c in clauses if c.expr.text == "function"}
     conventions = Conventions(clauses)
     for clause in clauses:
-        clause.expr = monotone_sequence(conventions.applied_to(clause.expr))
+        of_functions = clause.expr.kind == "quality" and clause.expr.args[0] in functions
+        clause.expr = conventions.applied_to(clause.expr)
+        clause.expr = clause.expr if of_functions else monotone_sequence(clause.expr)
     uses = Uses()
     uses.note(clause.expr for clause in clauses)
     uses.applied |= declared_functions(clause.expr for clause in clauses)
@@ -149,6 +183,16 @@ def _settled(
     statements = [clause.expr for clause in clauses]
     survey(vocabulary, statements, [clause.expr for clause in hypotheses], all_declared=True)
     suspicions.settle_entries(vocabulary, statements)
+    tacit.spread_randomness(vocabulary, [clause.expr for clause in hypotheses])
+    tacit.projections(vocabulary, statements)
+    vocabulary.euclidean &= not any(map(is_dual_norm, (e for s in statements for e in walk(s))))
+    suspicions.refuse_other_senses(vocabulary, statements)
+    for hypothesis in hypotheses:
+        tacit.declared_indices(hypothesis, ranges.of_stem)
+    for claim in claims:
+        tacit.variables_of_bars(vocabulary, claim.expr, hypotheses)
+        found = list(tacit.ranges(claim.expr, hypotheses, vocabulary.domains, ranges.of_stem))
+        hypotheses += [Clause(member, "hypothesis", "for") for member in dict.fromkeys(found)]
     return vocabulary
 
 
@@ -172,9 +216,13 @@ def _sequent(reading: Reading, claims: Sequence[Clause], others: Sequence[Clause
         raise InputError("this claims nothing")
     stated = (c for c in others if c.expr.kind in ("chain", "quality", "forall") and not c.governs)
     meant = [expr for clause in stated for expr in generalised(clause, whole, others)]
-    meant += positive_constants(meant)
+    meant = [expr for expr in (*meant, *positive_constants(meant)) if expr.text != "continuous"]
     hypotheses = dict.fromkeys(truth for expr in meant for truth in conjuncts(reading.truth(expr)))
-    sequent = Sequent(tuple(conclusions), tuple(hypotheses))
+    sequent = tacit.whole_indices(Sequent(tuple(conclusions), tuple(hypotheses)), reading.sequences)
+    continuous = (clause.expr.args[0] for clause in others if clause.expr.text == "continuous")
+    for function in (f for side in continuous for f in items(side) if name_of(f)):
+        more = tacit.continuity(mapping(reading, function), sequent)
+        sequent = Sequent(sequent.conclusions, (*sequent.hypotheses, *more))
     suspicions.refuse_loose_symbols(reading, sequent, [*claims, *others])
     return understood(flattened(sequent, reading.sequences))
 

@@ -2,18 +2,108 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
-from boundkit.notation.expr import EMPTY, Expr, walk
+from boundkit.notation.expr import EMPTY, Expr, scripts, walk
 from boundkit.notation.meaning.faults import Unreadable
+from boundkit.notation.meaning.randomness import is_average
 from boundkit.notation.meaning.reading import Reading
-from boundkit.notation.meaning.vocabulary import ARRAYS, Vocabulary
-from boundkit.notation.prose.clauses import Clause
+from boundkit.notation.meaning.vocabulary import ARRAYS, RANDOM_QUALITIES, Vocabulary
+from boundkit.notation.prose.clauses import Clause, Sentence
+from boundkit.notation.sentences.rewordings import FORMULA
 from boundkit.notation.tree import heads
+from boundkit.objects.binding import BINDS_OUTCOME
 from boundkit.objects.nodes import Sequent, subterms
+from boundkit.objects.sorts import REAL
 
 _KNOWN_FUNCTIONS = ("Gamma", "lambda_max", "lambda_min", "sigma_max")
+_OF_FUNCTIONS = ("convex", "concave", "increasing", "decreasing", "differentiable")
+_EUCLIDEAN = ("smooth", "lipschitz", "strongly_convex", "unit", "projection")
+_RUNNING = frozenset("xyzt")
+_F = FORMULA
+_DOUBTFUL = {
+    rf"\bcondition(?:ed|al|ally) on\b|\bindependent(?: [a-z]+)* (?:, )?given {_F}": (
+        "write what is given within each E[... | ...] or P(... | ...)"
+    ),
+    rf"\bindependent of {_F} and {_F}(?= [,.]| then|$)": (
+        "this may be independence of each or of both together; say that all are independent"
+    ),
+    r"\b(?:convex|concave) sequence": "write out what it means for a sequence to be convex",
+    r"\bsymmetric(?: [a-z-]+)? (?:random )?variable": "a symmetric law is not in the notation",
+    r"\bconstant random\b": "a letter is either constant or random",
+    r"\bpositive and negative\b": "nothing is both positive and negative",
+}
+_SOME_CONSTANT = re.compile(
+    rf"{_F} (?:, )?(?:(?:for|with) an? (?:positive )?constant {_F}"
+    rf"|where {_F} is an? (?:positive )?constant)(?: \.)?$"
+)
+
+
+def refuse_doubtful_words(text: str, formula: Callable[[str], Expr]) -> None:
+    """`text` has a mark for each formula."""
+    for pattern, cause in _DOUBTFUL.items():
+        if re.search(pattern, text):
+            raise Unreadable(cause)
+    if _SOME_CONSTANT.search(text) and "random" not in text:
+        raise Unreadable("this may mean some constant or every one; `boundkit best` finds one")
+    given = re.search(rf"\bgiven ({_F}) ,[^.]* independent", text)
+    if given and formula(given[1]).kind != "chain":
+        raise Unreadable("conditional independence is not in the notation")
+
+
+def refuse_stray_conditions(sentences: Sequence[Sentence]) -> None:
+    """In "let f be convex for x > 0", the condition would be parted from what it limits."""
+    for sentence in sentences:
+        for place, last in enumerate(sentence.clauses[1:], 1):
+            before, after = sentence.clauses[place - 1], sentence.clauses[place:]
+            limits = last.opener in ("for", "if") and before.opener != last.opener
+            if limits and before.expr.text in (*_OF_FUNCTIONS, *_EUCLIDEAN) and not last.governs:
+                if before.role == "hypothesis" and all(c.role == "hypothesis" for c in after):
+                    if before.opener != "said" and last.expr.kind == "chain":
+                        raise Unreadable("say on which set this holds, as f : S -> R", last.expr)
+
+
+def refuse_other_senses(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
+    """Words whose meaning turns on the norm, and an expectation over only some of what varies."""
+    for expr in (inner for statement in statements for inner in walk(statement)):
+        if expr.kind == "quality" and expr.text in _EUCLIDEAN and not vocabulary.euclidean:
+            raise Unreadable("this is read only for the Euclidean norm; write it out", expr)
+        if is_average(expr) and (over := scripts(expr.args[0])[1]).kind != "chain":
+            named, varying = (
+                vocabulary.random.intersection(map(vocabulary.key, walk(part)))
+                for part in (over, expr.args[1])
+            )
+            if named and varying - named:
+                raise Unreadable("write what is held fixed as a condition, E[... | ...]", over)
+
+
+def refuse_idle_hypotheses(
+    sequent: Sequent, clauses: Sequence[Clause], words: Sequence[object]
+) -> None:
+    """Independence with no chance in sight is linear. And f(x) >= 0, of an x that is met nowhere
+    else, is meant for all x in some set."""
+    statements = (*sequent.conclusions, *sequent.hypotheses)
+    ops = {term.op for term in subterms(*statements)} & BINDS_OUTCOME
+    if ops and ops <= {"independent", "independent_family"} and "random" not in words:
+        if not any(s.op.startswith("independent") for s in sequent.conclusions):
+            if any(s.sort.kind == "vector" for s in sequent.free if s.random):
+                raise Unreadable("linear independence is not in the notation")
+    random = {name for c in clauses if c.expr.text in RANDOM_QUALITIES for name in c.subjects}
+    plain = {name for name in random if not name.endswith("_")}
+    for clause in (c for c in clauses if c.governs and c.opener == "for" and c.subjects & plain):
+        raise Unreadable(
+            "a hypothesis for all random variables is not in the notation", clause.expr
+        )
+    named = {name for clause in clauses for name in clause.subjects if clause.expr.kind != "chain"}
+    for hypothesis in (h for h in sequent.hypotheses if h.op in ("<", "<=", ">", ">=", "=")):
+        elsewhere = frozenset().union(*(s.free for s in statements if s is not hypothesis))
+        taken = (x for t in subterms(hypothesis) if t.op == "symbol" for x in t.args)
+        for x in taken:
+            lone = x.is_variable and x.symbol in hypothesis.free - elsewhere and x.sort == REAL
+            if lone and x.symbol.name in _RUNNING - named and not x.symbol.random:
+                raise Unreadable(f"say for which {x} it holds that {hypothesis}")
 
 
 def refuse_unknown_functions(

@@ -1,0 +1,142 @@
+"""What a typed claim leaves unsaid, and would be false or empty without."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from boundkit.notation.expr import Expr, name_of, relation, scripts, walk
+from boundkit.notation.meaning.faults import Unreadable
+from boundkit.notation.meaning.randomness import is_average
+from boundkit.notation.meaning.statements import bound_letters, defined_side, free_indices
+from boundkit.notation.meaning.vocabulary import Vocabulary, arguments
+from boundkit.notation.prose.clauses import Clause
+from boundkit.notation.tree import heads
+from boundkit.objects.binding import at, bind, is_random
+from boundkit.objects.nodes import Node, Sequent, Symbol, node, rebuilt, subterms
+from boundkit.objects.premises import core
+from boundkit.objects.sorts import BINDER_RULES, REAL
+
+_PROJECTIONS = ("pi", "proj", "p", "p_cal")
+_CONTINUOUS = ("differentiable", "smooth", "lipschitz")
+_OF_A_FORMULA = ("convex", "concave", "strongly_convex", "increasing", "decreasing")
+
+
+def _varying_keys(vocabulary: Vocabulary, expr: Expr) -> Iterator[str]:
+    """The letters of a term, but for those that an expectation averages away."""
+    if is_average(expr) and not any(e.is_sign("|") for e in walk(expr)):
+        return
+    yield from filter(None, [vocabulary.key(expr), getattr(vocabulary.letter(expr), "key", "")])
+    for arg in expr.args:
+        yield from _varying_keys(vocabulary, arg)
+
+
+def spread_randomness(vocabulary: Vocabulary, hypotheses: Sequence[Expr]) -> None:
+    """A letter that is defined by a random term is random: a constant would make that term one."""
+    definitions = [(side, e.args[2]) for e in hypotheses if (side := defined_side(e))]
+    for _ in definitions:
+        for side, value in definitions:
+            varying = vocabulary.random.intersection(_varying_keys(vocabulary, value))
+            varying -= {vocabulary.key(e) or "" for e in walk(side)}
+            if varying and (key := vocabulary.key(side)) and key not in vocabulary.fixed:
+                vocabulary.random.add(key)
+
+
+def _has_a_range(name: str, clauses: Sequence[Clause]) -> bool:
+    stated = [c.expr for c in clauses if name in c.subjects and not c.governs]
+    chains = (expr.args for expr in stated if expr.kind == "chain")
+    return any(sign.text in ("∈", "=") or not end.letters for _, sign, end, *_ in chains)
+
+
+def ranges(
+    claim: Expr,
+    others: Sequence[Clause],
+    domains: Mapping[str, Expr],
+    of_stem: Mapping[str, set[Expr]],
+) -> Iterator[Expr]:
+    """A letter with no range lies where the function or the sequence that takes it is defined."""
+    bound, indices = bound_letters(claim), free_indices(claim)
+    for expr in walk(claim):
+        if expr.kind == "call" and (domain := domains.get(name_of(expr.args[0]) or "")):
+            letters, sets = arguments(expr), [domain]
+        elif expr.kind == "script" and expr.args[1].text in indices:
+            letters, sets = expr.args[1:2], list(of_stem.get(heads.stem(expr) or "", ()))
+        else:
+            continue
+        if len(letters) == len(sets) == 1 and (name := name_of(letters[0])):
+            if name not in bound | sets[0].letters and not _has_a_range(name, others):
+                yield relation(letters[0], "∈", sets[0])
+
+
+def declared_indices(hypothesis: Clause, of_stem: Mapping[str, set[Expr]]) -> None:
+    """In "a_i > 0 for all i", i runs over the indices for which the sequence was declared."""
+    for condition in hypothesis.conditions:
+        if condition.opener == "for" and (index := condition.expr).kind == "letter":
+            members = [e for e in walk(hypothesis.expr) if e.kind == "script"]
+            members = [e for e in members if index.text in e.args[1].letters and heads.stem(e)]
+            found = {r for e in members for r in of_stem.get(heads.stem(e) or "", ())}
+            if len(found) == 1 and all(e.args[1] == index for e in members):
+                condition.expr = relation(index, "∈", found.pop())
+
+
+def projections(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
+    """Π_C and proj_C project onto C, if that is a closed convex set."""
+    convex = {e.args[0] for e in statements if e.text == "closed_convex"}
+    for head in (e.args[0] for s in statements for e in walk(s) if e.kind == "call"):
+        letter = vocabulary.letter(head)
+        if letter and letter.name.lower() in _PROJECTIONS and convex == {scripts(head)[1]}:
+            vocabulary.projections.setdefault(letter.key, scripts(head)[1])
+
+
+def variables_of_bars(vocabulary: Vocabulary, claim: Expr, others: Sequence[Clause]) -> None:
+    """[F(x)]_a^b is evaluated in the one letter of F that is met nowhere else."""
+    met = frozenset().union(*(clause.expr.letters for clause in others)) | {"e", "pi"}
+    for bar in (e for e in walk(claim) if e.kind == "script" and all(e.args)):
+        if bar.args[0].text in ("at", "[ ]") and not bar.letters & vocabulary.integrated:
+            inside = set(map(id, walk(bar.args[0])))
+            outside = {e.text for e in walk(claim) if id(e) not in inside}
+            if len(own := bar.args[0].letters - met - outside) == 1:
+                vocabulary.integrated |= own
+
+
+def whole_indices(sequent: Sequent, sequences: Collection[Symbol]) -> Sequent:
+    """The t of "for all t >= 1" is an integer, if it indexes a sequence known only there."""
+    counted = [h for h in sequent.hypotheses if h.op == "forall" and h.args[2].op == "range"]
+    known = frozenset().union(*(h.free for h in counted))
+    members = (t for t in subterms(*sequent.conclusions) if t.leaf in known and t.leaf in sequences)
+    indices = (x for t in members for x in subterms(*t.args) if x.is_variable and x.sort == REAL)
+    whole = [node("integer", x) for x in indices if x.symbol in sequent.free]
+    return Sequent(sequent.conclusions, tuple(dict.fromkeys([*sequent.hypotheses, *whole])))
+
+
+def off_a_null_set_each(hypothesis: Node) -> Node:
+    """In "for every t, X != t almost surely" the null set depends on t, and they cover all.
+
+    An inequality that is not strict passes to limits, so that one null set serves for it.
+    """
+    uncountable = hypothesis.op == "forall" and hypothesis.args[2].op != "range"
+    if not uncountable or not is_random(hypothesis) or core(hypothesis).op not in ("!=", "<", ">"):
+        return hypothesis
+    body, *binding = hypothesis.args
+    if (sure := off_a_null_set_each(body)) is body:
+        sure = node("=", node("probability", body), 1)
+    return rebuilt(hypothesis, (sure, *binding))
+
+
+def continuity(function: Node, sequent: Sequent) -> list[Node]:
+    """That a function is continuous, if the claim could tell: if it has a limit of the function,
+    or its value at one point beside a statement about many."""
+    head, statements = function.args[0].leaf, (*sequent.conclusions, *sequent.hypotheses)
+    if any(s.op in _CONTINUOUS and s.args[0].args[0].leaf == head for s in statements):
+        return []
+    parts = list(subterms(*(s for s in statements if s.op not in _OF_A_FORMULA)))
+    moving = {t.args[1].symbol for t in parts if t.op in BINDER_RULES and t.args[2].op != "range"}
+    kinds = {moving.isdisjoint(t.free) for t in parts if t.leaf == head}
+    if len(kinds) < 2 and not any(t.op == "limit" and head in t.free for t in parts):
+        return []
+    if function.args[0].sort != REAL or function.args[1].sort != REAL:
+        raise Unreadable("continuity is in the notation only for a function of one real number")
+
+    def at_a_point(x: Node) -> Node:
+        return node("=", node("limit", function, x), at(function, x))
+
+    return [bind("forall", function.args[2], at_a_point)]
