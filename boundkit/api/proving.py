@@ -181,7 +181,7 @@ def search(
     if isinstance(claim, Sequent) or len(certificates) < len(lemmas):
         statements = [_as_lemma(lemma) for lemma in lemmas if _is_usable(lemma)]
     arguments = claim, timeout, certificates, statements
-    return worker.run(_decide, *arguments, timeout=kill_after or timeout)
+    return Result(claim, *worker.run(_decide, *arguments, timeout=kill_after or timeout))
 
 
 def stated(lemma: Result | Lemma) -> str:
@@ -218,8 +218,8 @@ def broken_off(claim: Claim | Sequent, stop: worker.Stopped) -> Result:
 
 def _decide(
     claim: Claim | Sequent, timeout: float, lemmas: list[Any], statements: list[Lemma]
-) -> Result:
-    """Runs in the worker."""
+) -> tuple[Outcome, float]:
+    """Runs in the worker. The outcome comes with the seconds that it took."""
     start = time.perf_counter()
     try:
         from boundkit.api.decide import decide
@@ -235,4 +235,4 @@ def _decide(
     except Exception as error:  # a fault in the search costs a proof, and no more
         cause = f"the search failed with {type(error).__name__}: {str(error)[:200]}"
         raise worker.Stopped(cause, time.perf_counter() - start) from error
-    return Result(claim, outcome, time.perf_counter() - start)
+    return outcome, time.perf_counter() - start

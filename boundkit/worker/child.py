@@ -14,18 +14,22 @@ import threading
 import time
 import traceback
 
+from boundkit.kernel.work import work_limit
 from boundkit.worker import wire
 from boundkit.worker.process import MEMORY_BYTES
 
 RECURSION_LIMIT = 20_000
 STACK_BYTES = 200 * 2**20
 ORPHAN_SECONDS = 5.0
+LONG_SECONDS = 1.0  # a longer search leaves much memory for the next one to reuse
 
 
 def serve(lifeline: int) -> None:
     calls, answers = os.dup(0), os.dup(1)
     os.dup2(2, 1)  # a stray print must not garble an answer
     _die_with_parent(lifeline)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)  # the parent may have ignored it
     _limit_memory()
     sys.setrecursionlimit(RECURSION_LIMIT)
     threading.stack_size(STACK_BYTES)
@@ -65,8 +69,7 @@ def _answer_calls(calls: int, answers: int) -> None:
     while True:
         seconds, call = pickle.loads(wire.receive(calls))
         started = time.monotonic()
-        # Should the parent die unnoticed, this timer ends the process. It needs no GIL.
-        faulthandler.dump_traceback_later(seconds + ORPHAN_SECONDS, exit=True)
+        _die_after(seconds + ORPHAN_SECONDS)  # should the parent die unnoticed
         try:
             function, args = pickle.loads(call)
             answer = wire.pack(("value", function(*args)))
@@ -74,10 +77,27 @@ def _answer_calls(calls: int, answers: int) -> None:
             answer = _OUT_OF_MEMORY
         except Exception as error:
             answer = wire.pack(("error", _portable(error)))
-        faulthandler.cancel_dump_traceback_later()
+        _die_after(0)
         wire.send(answers, answer)
-        if time.monotonic() - started > 1:  # a long search leaves much for the next one to reuse
-            gc.collect()
+        _clear_up(time.monotonic() - started)
+
+
+def _die_after(seconds: float) -> None:
+    """Set a timer that ends the process, and needs no GIL. With 0, cancel it."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+    elif seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _clear_up(seconds: float) -> None:
+    """Free what a call left behind, while the parent is busy with the answer."""
+    with work_limit(0):  # a new count empties the caches of the last
+        pass
+    if seconds > LONG_SECONDS:
+        gc.collect()
 
 
 _OUT_OF_MEMORY = wire.pack(("memory", None))

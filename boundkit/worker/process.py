@@ -5,11 +5,14 @@ from __future__ import annotations
 import contextlib
 import os
 import pickle
+import select
 import signal
 import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from boundkit.worker import wire
@@ -18,6 +21,7 @@ MEMORY_BYTES = 1900 * 10**6
 RETIRE_BYTES = 500 * 2**20  # a process that has grown by this much is replaced
 START_SECONDS = 60.0
 POLL_SECONDS = 0.1
+WEIGHING_SECONDS = 0.01  # of calls, after which the memory in use is looked at again
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # the same claim gets the same search
     "OMP_NUM_THREADS": "1",
@@ -30,6 +34,9 @@ _PROGRAM = (
     "import sys; sys.path[:] = sys.argv[2:]; "
     "from boundkit.worker.child import serve; serve(int(sys.argv[1]))"
 )
+
+# It returns once its argument, a test that may block for so many seconds, is true.
+Wait = Callable[[Callable[[float], object]], None]
 
 
 class Stopped(Exception):
@@ -59,6 +66,14 @@ def _pipe() -> tuple[int, int]:
     return ends
 
 
+if sys.platform != "win32":
+
+    def _is_ready(pipe: int, event: int, seconds: float) -> bool:
+        poll = select.poll()  # `select.select` refuses a descriptor above 1023
+        poll.register(pipe, event)
+        return bool(poll.poll(1000 * seconds))
+
+
 class Process:
     """Starts in the background; the wait for that is not charged to a call's timeout."""
 
@@ -86,9 +101,12 @@ class Process:
             os.close(theirs)
         assert self._child.stdin and self._child.stdout
         self._calls, self._answers = self._child.stdin, self._child.stdout
+        if sys.platform != "win32":
+            os.set_blocking(self._calls.fileno(), False)
         self._started = False
         self._watched: Any = None  # its psutil.Process
         self._first_bytes = 0
+        self._unweighed_seconds = 0.0
         self.reusable = True  # no call is under way, and none has left it in a bad state
 
     @property
@@ -105,7 +123,7 @@ class Process:
         kind, value = self._exchange(wire.pack((seconds, call)), seconds, late)
         if kind == "memory":
             raise _out_of_memory(start)
-        self.reusable = self._bytes() < self._first_bytes + RETIRE_BYTES
+        self.reusable = not self._has_grown(time.perf_counter() - start)
         if kind == "error":
             raise value
         return value
@@ -120,37 +138,66 @@ class Process:
         self._started, self._first_bytes = True, self._bytes()
 
     def _exchange(self, message: bytes, seconds: float, late: str) -> tuple[str, Any]:
-        """Send a message and wait for the answer, with an eye on the clock and on the memory.
-
-        Another thread waits on the pipes, since on Windows that cannot be timed or interrupted.
-        """
-        answers: list[bytearray] = []
-        done = threading.Event()
-
-        def converse() -> None:
-            with contextlib.suppress(EOFError, OSError):
-                wire.send(self._calls.fileno(), message)
-                answers.append(wire.receive(self._answers.fileno()))
-            done.set()
-
-        thread = threading.Thread(target=converse, daemon=True)
+        """Send a message and wait for the answer, with an eye on the clock and on the memory."""
         start = time.perf_counter()
-        thread.start()
-        try:
-            while not done.wait(min(POLL_SECONDS, start + seconds - time.perf_counter())):
+
+        def wait(is_ready: Callable[[float], object]) -> None:
+            while not is_ready(max(min(POLL_SECONDS, start + seconds - time.perf_counter()), 0)):
                 if time.perf_counter() >= start + seconds:
                     raise TimedOut(late, seconds)
                 if self._bytes() > MEMORY_BYTES:
                     raise _out_of_memory(start)
+
+        try:
+            answer = self._converse(message, wait)
+        except (EOFError, BrokenPipeError):
+            raise Stopped(self._cause(), time.perf_counter() - start) from None
         except BaseException:
             self.kill()
             raise
-        finally:
-            thread.join()
-        if not answers:
-            raise Stopped(self._cause(), time.perf_counter() - start)
-        kind, value = pickle.loads(answers[0])
+        kind, value = pickle.loads(answer)
         return kind, value
+
+    if sys.platform == "win32":
+
+        def _converse(self, message: bytes, wait: Wait) -> bytearray:
+            """Another thread waits on the pipes, since that cannot be timed or interrupted."""
+            answers: list[bytearray] = []
+            done = threading.Event()
+
+            def converse() -> None:
+                with contextlib.suppress(EOFError, OSError):
+                    wire.send(self._calls.fileno(), message)
+                    answers.append(wire.receive(self._answers.fileno()))
+                done.set()
+
+            thread = threading.Thread(target=converse, daemon=True)
+            thread.start()
+            try:
+                wait(done.wait)
+            except BaseException:
+                self.kill()
+                raise
+            finally:
+                thread.join()
+            if not answers:
+                raise EOFError
+            return answers[0]
+
+    else:
+
+        def _converse(self, message: bytes, wait: Wait) -> bytearray:
+            calls, answers = self._calls.fileno(), self._answers.fileno()
+            wire.send(calls, message, partial(wait, partial(_is_ready, calls, select.POLLOUT)))
+            return wire.receive(answers, partial(wait, partial(_is_ready, answers, select.POLLIN)))
+
+    def _has_grown(self, seconds: float) -> bool:
+        """After a call of so many seconds. Asking the system would slow a short one."""
+        self._unweighed_seconds += seconds
+        if self._unweighed_seconds < WEIGHING_SECONDS:
+            return False
+        self._unweighed_seconds = 0.0
+        return self._bytes() >= self._first_bytes + RETIRE_BYTES
 
     def _bytes(self) -> int:
         """The memory in use. Only Linux can be asked to hold a process to a limit."""

@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 import pickle
 import struct
+from collections.abc import Callable
 
 _LENGTH = struct.Struct("!Q")
+_CHUNK_BYTES = 2**16
 
 
 def pack(message: object) -> bytes:
@@ -14,23 +16,27 @@ def pack(message: object) -> bytes:
     return _LENGTH.pack(len(body)) + body
 
 
-def send(pipe: int, packed: bytes) -> None:
+def _blocks() -> None:
+    """A blocking pipe does its own waiting."""
+
+
+def send(pipe: int, packed: bytes, wait: Callable[[], None] = _blocks) -> None:
+    """`wait` returns once the pipe has room."""
     rest = memoryview(packed)
     while rest:
+        wait()
         rest = rest[os.write(pipe, rest) :]
 
 
-def receive(pipe: int) -> bytearray:
-    """The next message, still pickled; EOFError once the other end has gone."""
-    (length,) = _LENGTH.unpack(_read(pipe, _LENGTH.size))
-    return _read(pipe, length)
+def receive(pipe: int, wait: Callable[[], None] = _blocks) -> bytearray:
+    """The next message, still pickled; EOFError once the other end has gone.
 
-
-def _read(pipe: int, length: int) -> bytearray:
-    data = bytearray()
-    while len(data) < length:
-        chunk = os.read(pipe, min(length - len(data), 2**16))
-        if not chunk:
+    The two sides take turns, so nothing follows it in the pipe.
+    """
+    data, start = bytearray(), _LENGTH.size
+    while len(data) < start or len(data) < start + _LENGTH.unpack_from(data)[0]:
+        wait()
+        if not (chunk := os.read(pipe, _CHUNK_BYTES)):
             raise EOFError
         data += chunk
-    return data
+    return data[start:]
