@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from flint import arb, fmpq
@@ -71,9 +72,13 @@ def complexity(value: Value) -> float:
     """Roughly the digits that it takes to write a coordinate, with a toll on extreme sizes."""
     if isinstance(value, Term):
         return min(6 + 2 * value.size, 40)
-    if value == 0:
+    return _complexity(int(value.p), int(value.q))
+
+
+@lru_cache(maxsize=1024)
+def _complexity(numerator: int, bottom: int) -> float:
+    if not (top := abs(numerator)):
         return 0
-    top, bottom = abs(int(value.p)), int(value.q)
     cost = math.log10(top) + 2 * math.log10(bottom)
     places = bottom.bit_length()
     if 10**places % bottom == 0:
@@ -84,7 +89,7 @@ def complexity(value: Value) -> float:
             digits //= 10
         size = abs(math.log10(top) - math.log10(bottom))
         cost = min(cost, 0.4 + 0.7 * math.log10(digits) + 0.6 * size)
-    return cost + (0.1 if value > 0 else 0.25)
+    return cost + (0.1 if numerator > 0 else 0.25)
 
 
 def as_term(value: Value) -> Term:

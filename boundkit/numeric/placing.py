@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
 from boundkit.kernel.terms import Term, substitute
+from boundkit.kernel.work import metered_cache
 from boundkit.numeric.numbers import (
     Point,
     Value,
@@ -23,9 +23,10 @@ from boundkit.numeric.precise import Scope, Undefined
 from boundkit.numeric.probe import LAST_RESORT, Probe, height, scope_at
 from boundkit.numeric.zeros import simplified
 
+BITS_STEP = 256  # the precision of a fixed range is rounded up to this, so that it is reused
 
-@dataclass(frozen=True)
-class StretchEnd:
+
+class StretchEnd(NamedTuple):
     """One end of a variable's range, once the earlier variables have values."""
 
     near: fmpq  # the end if it is rational, and otherwise a rational just within it
@@ -80,12 +81,26 @@ def place(space: Region, choose: Chooser, bits: int = 128) -> Point | None:
 
 def spans_of(axis: Axis, earlier: Point, bits: int = 128) -> list[Stretch]:
     """The ranges open to a variable, given the earlier ones."""
-    with ctx.workprec(min(bits + 2 * height(earlier), LAST_RESORT)):
+    bits = min(bits + 2 * height(earlier), LAST_RESORT)
+    if axis.moves:
+        return _spans_at(axis, earlier, bits)
+    return _fixed_spans(axis, -(-bits // BITS_STEP) * BITS_STEP)
+
+
+@metered_cache(maxsize=1024)
+def _fixed_spans(axis: Axis, bits: int) -> list[Stretch]:
+    return _spans_at(axis, {}, bits)
+
+
+def _spans_at(axis: Axis, earlier: Point, bits: int) -> list[Stretch]:
+    with ctx.workprec(bits):
         scope = scope_at(earlier)
         return [span for case in axis.cases for span in _span(case, scope, integer=axis.integer)]
 
 
 def rational_near(value: Value, bits: int = 256) -> fmpq:
+    if isinstance(value, fmpq):
+        return value
     return middle(Probe({}).value(value, bits) if isinstance(value, Term) else value) or fmpq(0)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+from functools import lru_cache
 
 from flint import arb, ctx, fmpq
 
@@ -11,10 +12,7 @@ from boundkit.kernel.functions import FUNCTIONS, domain
 from boundkit.kernel.goals import Prop
 from boundkit.kernel.ranges import arb_cost
 from boundkit.kernel.terms import BINDERS, INFINITIES, OO, Term, substitute
-from boundkit.kernel.work import (
-    metered_cache,
-    spend,
-)
+from boundkit.kernel.work import metered_cache, spend
 from boundkit.numeric.functions import numerics
 from boundkit.numeric.numbers import Number, as_term, from_fraction, integer_in, middle
 from boundkit.numeric.pieces import estimate
@@ -26,6 +24,7 @@ SERIES_TERMS, TAIL_MARGIN = 300, 1000  # the rest is taken to be within this tim
 NOTHING = arb.nan()
 LARGEST_FACTORIAL = 200  # gamma is exact up to here
 ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
+CONSTANTS = {"pi": arb.pi, "e": arb.const_e, "oo": arb.nan}
 
 
 class Undefined(Exception):
@@ -57,6 +56,8 @@ class Scope:
         if value is None:
             if term.op == "var":
                 return self.values[term.name]
+            if term.op == "num":
+                return _number(term)
             value = self._compute(term) if term.free else _constant(term, ctx.prec, self.snap)
             self.known[term] = value
         return value
@@ -82,11 +83,12 @@ class Scope:
 
     def _apply(self, term: Term) -> Number:
         op = term.op
+        if op in ARITHMETIC:
+            return ARITHMETIC[op](self(term.args[0]), self(term.args[1]))
         if op in BINDERS:
             return self._binder(term)
         if not term.args:
-            constants = {"pi": arb.pi, "e": arb.const_e, "oo": arb.nan}
-            return from_fraction(term.value) if op == "num" else constants[op]()
+            return CONSTANTS[op]()
         if op == "binomial":
             return _binomial(term, *map(self, term.args))
         if op in FUNCTIONS:
@@ -94,8 +96,6 @@ class Scope:
         if op == "neg":
             return -self(term.args[0])
         a, b = map(self, term.args)
-        if op in ARITHMETIC:
-            return ARITHMETIC[op](a, b)
         if op == "div":
             if b == 0:
                 raise Undefined(term)
@@ -173,6 +173,16 @@ class Scope:
         if value != value:
             raise Undefined(term)
         return arb(value, 4 * error + 1e-300)
+
+
+def _number(term: Term) -> Number:
+    value = _rational(term)
+    return value if value.height_bits() < EXACT_BITS else arb(value)
+
+
+@lru_cache(maxsize=4096)
+def _rational(term: Term) -> fmpq:
+    return from_fraction(term.value)
 
 
 @metered_cache(maxsize=4096)

@@ -39,10 +39,13 @@ class Probe:
         self._scopes: dict[tuple[int, bool], Scope] = {}
 
     def value(self, term: Term, bits: int, *, snap: bool = False) -> Number:
-        with ctx.workprec(bits):
-            if (bits, snap) not in self._scopes:
-                self._scopes[bits, snap] = scope_at(self.point, snap=snap)
-            return self._scopes[bits, snap](term)
+        outer, ctx.prec = ctx.prec, bits  # `workprec` would cost as much as a short term
+        try:
+            if (scope := self._scopes.get((bits, snap))) is None:
+                scope = self._scopes[bits, snap] = scope_at(self.point, snap=snap)
+            return scope(term)
+        finally:
+            ctx.prec = outer
 
     def sign(self, term: Term) -> int | None:
         """-1, 0 or 1, or None if it cannot be told. It raises Undefined."""

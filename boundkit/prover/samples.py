@@ -8,19 +8,18 @@ import numpy as np
 from flint import arb, ctx
 from numpy.typing import NDArray
 
-from boundkit.kernel.claims import Chain
 from boundkit.kernel.context import context
 from boundkit.kernel.goals import SIGNS, Goal, Prop, ordered
 from boundkit.kernel.intervals import Interval
 from boundkit.kernel.ranges import Ranges
-from boundkit.kernel.terms import ZERO, Term
+from boundkit.kernel.terms import Term
 from boundkit.kernel.work import metered_cache, spend
 from boundkit.numeric.floats import Cache, evaluate
-from boundkit.numeric.points import admissible
+from boundkit.numeric.points.region import region_of
+from boundkit.numeric.points.sampling import first_sample
 from boundkit.prover.kinds import has_binder, is_algebraic
 
 Array = NDArray[Any]
-COUNT = 128
 MARGIN = 8  # how many times its estimated error a value must be, to have a sign
 # Points meet an equation only within rounding, which a function such as exp near 0 magnifies.
 EQUATION_MARGIN, EQUATION_FLOOR = 1e3, 1e-12
@@ -33,10 +32,16 @@ WIDEST_RATIO = 1e9  # between the variables of an equation
 class Sample:
     """Terms evaluated at one set of points."""
 
-    def __init__(self, point: dict[str, Array], margin: float = MARGIN, floor: float = 0) -> None:
+    def __init__(
+        self,
+        point: dict[str, Array],
+        margin: float = MARGIN,
+        floor: float = 0,
+        cache: Cache | None = None,
+    ) -> None:
         self.point, self.margin, self.floor = point, margin, floor
         self.empty = any(len(column) == 0 for column in point.values())
-        self._cache: Cache = {}
+        self._cache: Cache = {} if cache is None else cache
         self._values: dict[Term, tuple[Array, Array]] = {}
         self._signs: dict[Term, Array] = {}
         self._sign: dict[Term, int | None] = {}
@@ -139,10 +144,6 @@ class Sample:
         return self.sign(term) == 0 if kind == "=" else self.sign(term) in (0, 1)
 
 
-def chain_of(prop: Prop) -> Chain:
-    return Chain(prop.term.args if prop.term.op == "sub" else (prop.term, ZERO), (prop.kind,))
-
-
 def integers_of(conditions: frozenset[Prop]) -> tuple[str, ...]:
     return tuple(sorted(p.term.name for p in conditions if p.kind == "integer" and p.term.name))
 
@@ -162,8 +163,9 @@ def _commensurate(point: dict[str, Array], names: list[str]) -> dict[str, Array]
 @metered_cache(maxsize=200)
 def _sample(conditions: frozenset[Prop], names: frozenset[str]) -> Sample:
     props = ordered(conditions)
-    chains = [chain_of(p) for p in props if p.kind in SIGNS]
-    point = admissible(chains, integers_of(conditions), sorted(names), COUNT)
+    signs = frozenset(p for p in props if p.kind in SIGNS)
+    space = region_of(signs, frozenset(integers_of(conditions)), tuple(sorted(names)), None)
+    point, cache = first = first_sample(space)
     for prop in props:
         if prop.kind not in SIGNS and prop.term.args and point and not Sample(point).empty:
             value = evaluate(prop.term, point)[0]
@@ -174,7 +176,7 @@ def _sample(conditions: frozenset[Prop], names: frozenset[str]) -> Sample:
             point = _commensurate(point, sorted(equation.free))
         floor = 0 if all(map(is_algebraic, equations)) else EQUATION_FLOOR
         return Sample(point, EQUATION_MARGIN, floor)
-    return Sample(point)
+    return Sample(point, cache=cache if point is first[0] else None)
 
 
 def sample(goal: Goal) -> Sample:

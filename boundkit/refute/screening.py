@@ -10,13 +10,21 @@ import numpy as np
 from boundkit.numeric.floats import Array, Cache, evaluate
 from boundkit.numeric.numbers import Point, from_float
 from boundkit.numeric.placing import settle
-from boundkit.numeric.points.sampling import Points, place, sample, spreader
+from boundkit.numeric.points.sampling import (
+    FIRST_COUNT,
+    Points,
+    first_sample,
+    place,
+    sample,
+    spreader,
+)
 from boundkit.refute.problem import Problem
 
 # A stage of the search proposes points; None only marks that some work was done.
 Proposals: TypeAlias = Iterator["Point | None"]
 
 MOST_FAILURES = 4
+FIRST_DOUBTS = 2
 
 
 def admissible_sample(problem: Problem, count: int, seed: int) -> Points:
@@ -34,6 +42,15 @@ def samples(problem: Problem, count: int, doubts: int, seed: int) -> Proposals:
     yield from screen(problem, admissible_sample(problem, count, seed), doubts)
 
 
+def first_look(problem: Problem) -> Proposals:
+    """At the points that the prover will use."""
+    if problem.is_slow:
+        yield from samples(problem, FIRST_COUNT, FIRST_DOUBTS, 0)
+    else:
+        points, cache = first_sample(problem.region)
+        yield from screen(problem, points, FIRST_DOUBTS, cache)
+
+
 def lattice(problem: Problem, count: int) -> Proposals:
     """Integers, halves and quarters, at which a strict claim is the likeliest to be an equality."""
     if problem.is_slow or all(link.kind in (">=", "=") for link in problem.links.values()):
@@ -48,9 +65,9 @@ def lattice(problem: Problem, count: int) -> Proposals:
     yield from screen(problem, {name: column[kept] for name, column in points.items()}, 8)
 
 
-def screen(problem: Problem, points: Points, doubts: int) -> Proposals:
+def screen(problem: Problem, points: Points, doubts: int, cache: Cache | None = None) -> Proposals:
     """The plainest points that fail in doubles, then up to `doubts` that doubles cannot judge."""
-    cache: Cache = {}
+    cache = {} if cache is None else cache
     failed: Array = False
     tied: Array = False
     doubtful: Array = False

@@ -26,6 +26,7 @@ from boundkit.refute.screening import (
     Proposals,
     admissible_sample,
     exact_point,
+    first_look,
     lattice,
     samples,
     screen,
@@ -141,7 +142,7 @@ def _neighbours(point: Point) -> Iterator[Point]:
 def _stages(problem: Problem) -> Iterator[tuple[Proposals, float]]:
     """Each stage, with the work that it may take."""
     dimension = len(problem.region.axes)
-    yield samples(problem, 160, 2, seed=0), 30 * MS
+    yield first_look(problem), 30 * MS
     yield corners(problem, 8), 20 * MS
     yield samples(problem, 3000, 12, seed=1), 100 * MS
     yield lattice(problem, 2000), 50 * MS

@@ -21,6 +21,7 @@ from boundkit.worker.process import MEMORY_BYTES
 RECURSION_LIMIT = 20_000
 STACK_BYTES = 200 * 2**20
 ORPHAN_SECONDS = 5.0
+YOUNG_OBJECTS = 400_000  # that may build up before the collector looks for cycles
 LONG_SECONDS = 1.0  # a longer search leaves much memory for the next one to reuse
 
 
@@ -64,7 +65,7 @@ def _answer_calls(calls: int, answers: int) -> None:
         importlib.import_module("boundkit.api.decide")
     # The search keeps many small objects alive, and scanning them often costs a fifth of its time.
     gc.freeze()
-    gc.set_threshold(50_000, 10, 10)
+    gc.set_threshold(YOUNG_OBJECTS, 10, 10)
     wire.send(answers, wire.pack(("ready", os.getpid())))
     while True:
         seconds, call = pickle.loads(wire.receive(calls))
@@ -97,7 +98,7 @@ def _clear_up(seconds: float) -> None:
     with work_limit(0):  # a new count empties the caches of the last
         pass
     if seconds > LONG_SECONDS:
-        gc.collect()
+        gc.collect(1)  # the oldest objects are mostly the lasting caches
 
 
 _OUT_OF_MEMORY = wire.pack(("memory", None))

@@ -5,14 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from boundkit.kernel.claims import Chain
 from boundkit.kernel.functions import FUNCTIONS
-from boundkit.kernel.goals import IMPLIES, SIGNS, Prop, links
+from boundkit.kernel.goals import IMPLIES, SIGNS, Prop, links, ordered
 from boundkit.kernel.terms import INFINITIES, ONE, Term, subterms, var
-from boundkit.kernel.work import (
-    metered_cache,
-)
+from boundkit.kernel.work import metered_cache
 from boundkit.numeric.floats import evaluate, rational
 from boundkit.numeric.points.isolate import MINUS_ONE, Bound, Cases, both, fold, isolate
 
@@ -20,7 +19,7 @@ MOST_CASES = 4
 MOST_IMPLIED = 6  # conditions passed on when a variable is eliminated
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Axis:
     """A variable, and the bounds that the conditions put on it once earlier ones are chosen."""
 
@@ -28,8 +27,13 @@ class Axis:
     integer: bool
     cases: Cases
 
+    @cached_property
+    def moves(self) -> bool:
+        """Whether its range depends on the earlier variables."""
+        return any(bound.root.free or bound.side.free for case in self.cases for bound in case)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Region:
     """Every admissible point is within the axes' bounds; `conditions` have the last word."""
 
@@ -63,36 +67,42 @@ def domain(term: Term) -> Iterator[Prop]:
             yield Prop("!=", args[0])
 
 
-@metered_cache(maxsize=1024)
 def region(
-    conditions: tuple[Chain, ...],
+    conditions: Iterable[Chain],
     integers: frozenset[str],
     variables: tuple[str, ...],
     first: str | None = None,
 ) -> Region:
-    """Eliminate one variable after another, as Fourier and Motzkin do; sample in reverse.
+    """`first` names a variable whose bounds must not depend on any other."""
+    stated = (link for chain in conditions for link in chain.links)
+    signs = frozenset(sign_of(link) for link in stated if set(link.terms).isdisjoint(INFINITIES))
+    return region_of(signs, integers, variables, first)
 
-    `first` names a variable whose bounds must not depend on any other.
-    """
-    stated = [link for chain in conditions for link in chain.links]
-    signs = tuple(sign_of(link) for link in stated if not set(link.terms) & set(INFINITIES))
+
+@metered_cache(maxsize=1024)
+def region_of(
+    conditions: frozenset[Prop],
+    integers: frozenset[str],
+    variables: tuple[str, ...],
+    first: str | None,
+) -> Region:
+    """Eliminate one variable after another, as Fourier and Motzkin do; sample in reverse."""
+    signs = tuple(ordered(conditions))
     implied = [sign for term in subterms(*(s.term for s in signs)) for sign in domain(term)]
     pending = {s: s in signs for s in (*signs, *implied) if s.kind != "!=" and s.term.free}
     names = list(dict.fromkeys([*variables, *sorted(n for s in signs for n in s.term.free)]))
     axes: list[Axis] = []
     while names:
-        name = min(
-            reversed(names), key=lambda n: (n == first, _difficulty(n, n in integers, pending))
-        )
+        name = names[0] if len(names) == 1 else _easiest(names, first, integers, pending)
         names.remove(name)
         cases: Cases = [()]
         for sign in [s for s in pending if name in s.term.free]:
             del pending[sign]
             for part in _without(sign, name):
                 pending.setdefault(part, False)
-            merged = [
-                c for c in both(cases, isolate(sign.term, sign.kind, name)) or () if _may_hold(c)
-            ]
+            merged = both(cases, isolate(sign.term, sign.kind, name)) or []
+            if len(merged) > 1:
+                merged = [*filter(_may_hold, merged)]
             if 0 < len(merged) <= MOST_CASES:
                 cases = merged
         if len(cases) == 1:
@@ -100,6 +110,12 @@ def region(
                 pending.setdefault(sign, False)
         axes.append(Axis(name, name in integers, [tuple(dict.fromkeys(c)) for c in cases]))
     return Region(tuple(reversed(axes)), signs)
+
+
+def _easiest(
+    names: list[str], first: str | None, integers: frozenset[str], pending: dict[Prop, bool]
+) -> str:
+    return min(reversed(names), key=lambda n: (n == first, _difficulty(n, n in integers, pending)))
 
 
 def _difficulty(name: str, integer: bool, pending: dict[Prop, bool]) -> tuple[float, ...]:

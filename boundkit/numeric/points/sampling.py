@@ -10,9 +10,7 @@ import numpy as np
 
 from boundkit.kernel.claims import Chain
 from boundkit.kernel.terms import ONE, Term, subterms
-from boundkit.kernel.work import (
-    spend,
-)
+from boundkit.kernel.work import metered_cache, spend
 from boundkit.numeric.floats import Array, Cache, evaluate, rational
 from boundkit.numeric.points.isolate import MINUS_ONE, Bound
 from boundkit.numeric.points.region import Axis, Region, region
@@ -20,6 +18,7 @@ from boundkit.numeric.points.region import Axis, Region, region
 Points: TypeAlias = dict[str, Array]
 Chooser: TypeAlias = Callable[[int, Array, Array, Points], Array]
 
+FIRST_COUNT = 128
 SIMPLE = (0, 1, 0.5, 2, -1, 0, 1, 3, 0.25, -0.5, -2, 0.75, 4, 1.5, 10, 5)
 ARITHMETIC = ("num", "var", "neg", "add", "sub", "mul", "div", "pow", "abs", "min", "max")
 
@@ -40,12 +39,25 @@ def admissible(
     >>> len(points["x"]), bool((points["y"] < points["x"]).all())
     (50, True)
     """
-    space = region(tuple(conditions), frozenset(integers), tuple(variables))
+    space = region(conditions, frozenset(integers), tuple(variables))
+    return {name: column[:count] for name, column in _enough(space, count, seed).items()}
+
+
+def _enough(space: Region, count: int, seed: int) -> Points:
+    """About so many admissible points, from more draws if few are."""
     points, kept = sample(space, count + count // 4, seed)
-    if np.count_nonzero(kept) < count // 3:
+    if (admitted := np.count_nonzero(kept)) == len(kept):
+        return points
+    if admitted < count // 3:
         points, kept = sample(space, 8 * count, seed)
-    chosen = np.flatnonzero(kept)[:count]
+    chosen = np.flatnonzero(kept)[: count + count // 4]
     return {name: column[chosen] for name, column in points.items()}
+
+
+@metered_cache(maxsize=200)
+def first_sample(space: Region) -> tuple[Points, Cache]:
+    """A few admissible points, and the values there. The refuter and the prover share them."""
+    return _enough(space, FIRST_COUNT, 0), {}
 
 
 def sample(space: Region, count: int, seed: int) -> tuple[Points, Array]:
