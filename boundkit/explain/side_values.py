@@ -19,8 +19,8 @@ from boundkit.kernel.laws import Algebra
 from boundkit.kernel.terms import Term, num, substitute
 from boundkit.kernel.work import MS, OutOfWork, work_left, work_limit
 from boundkit.numeric.numbers import to_fraction
-from boundkit.numeric.precise import Scope, Undefined
-from boundkit.numeric.probe import value_at
+from boundkit.numeric.precise import Undefined
+from boundkit.numeric.probe import Probe, first_bits, value_at
 from boundkit.prover.digits import enclosure
 from boundkit.prover.kinds import has_binder
 
@@ -109,7 +109,7 @@ def _apart(left: Term, a: arb, right: Term, b: arb) -> tuple[str, str] | None:
 def _exact(term: Term, digits: int) -> str | None:
     """A rational value, if it is short."""
     with suppress(Undefined, OutOfWork), work_limit(MOST_WORK / 10):
-        if isinstance(value := Scope({})(term), fmpq):
+        if isinstance(value := Probe({}).value(term, first_bits(DIGITS[0])), fmpq):
             text = str(num(to_fraction(value)))
             if "/" not in text:
                 return text if len(text) <= max(SHORT, digits + 2) else None

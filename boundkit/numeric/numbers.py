@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -41,6 +41,13 @@ def to_float(value: Number) -> float:
 
 def from_terms(point: Mapping[str, Term]) -> Point:
     return {n: t if (q := rational(t)) is None else from_fraction(q) for n, t in point.items()}
+
+
+def key_of(point: Point) -> Hashable:
+    """A key for a set of points. FLINT's own hash of a rational is slow."""
+    return frozenset(
+        (name, x if isinstance(x, Term) else (int(x.p), int(x.q))) for name, x in point.items()
+    )
 
 
 def middle(value: Number) -> fmpq | None:

@@ -12,6 +12,7 @@ from boundkit.numeric.precise import Scope, Undefined
 
 LADDER = (128, 512, 2048)
 LAST_RESORT = 6500
+GUARD_BITS = 64
 SHORT_BITS = 12  # at a longer coordinate, a tangency of high order can pass for equality
 MODEST_BITS = 80  # equality is believed only at a point whose coordinates are this short
 
@@ -74,6 +75,15 @@ def _sign(value: Number) -> int | None:
     return 0 if value == 0 else None
 
 
+def first_bits(digits: int) -> int:
+    """The precision at which `value_at` starts."""
+    return _bits_of(digits) + GUARD_BITS
+
+
+def _bits_of(digits: int) -> int:
+    return 10 * digits // 3 + 4
+
+
 def value_at(term: Term, point: Mapping[str, Term], digits: int = 30) -> arb | None:
     """A ball around the value, to so many digits if it can be had; None if there is no value.
 
@@ -83,9 +93,9 @@ def value_at(term: Term, point: Mapping[str, Term], digits: int = 30) -> arb | N
     >>> value_at(app("sqrt", var("x")), {"x": E}).str(25, radius=False)
     '1.648721270700128146848651'
     """
-    probe, wanted = Probe(from_terms(point)), 10 * digits // 3 + 4
+    probe, wanted = Probe(from_terms(point)), _bits_of(digits)
     try:
-        for bits in (wanted + extra for extra in (64, *LADDER[1:], LAST_RESORT)):
+        for bits in (wanted + extra for extra in (GUARD_BITS, *LADDER[1:], LAST_RESORT)):
             with ctx.workprec(bits):
                 value = arb(probe.value(term, bits))
             if value.rel_accuracy_bits() >= wanted:

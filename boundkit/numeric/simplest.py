@@ -2,22 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 
 from flint import fmpq
 
 from boundkit.kernel.terms import Term
-from boundkit.kernel.work import (
-    MS,
-    spend,
-    work_done,
-)
-from boundkit.numeric.numbers import (
-    TEN,
-    Point,
-    Value,
-    complexity,
-)
+from boundkit.kernel.work import MS, spend, work_done
+from boundkit.numeric.numbers import TEN, Point, Value, complexity, key_of
 from boundkit.numeric.placing import Stretch, clamp, closest, place, rational_near
 from boundkit.numeric.points.region import Axis, Region
 from boundkit.numeric.probe import height
@@ -34,7 +25,7 @@ class Rounding:
     def __init__(self, space: Region, point: Point, keeps: Callable[[Point], bool]) -> None:
         self.space, self.point, self.keeps = space, point, keeps
         self.stop = work_done() + MOST_WORK
-        self.tried: set[tuple[Value, ...]] = set()
+        self.tried: set[Hashable] = set()
         self.spans: dict[str, Stretch] = {}
         self._measure()
 
@@ -74,14 +65,15 @@ class Rounding:
         spend(30 * len(self.point))
         if work_done() > self.stop or (point := place(self.space, choose)) is None:
             return False
-        key = tuple(point.values())
+        key = key_of(point)
         if key in self.tried or (len(changes) == 1 and not changes.items() <= point.items()):
             return False
         self.tried.add(key)
         if not self.keeps(point):
             return False
         self.point = point
-        self._measure()
+        if any(axis.moves or len(axis.cases) > 1 for axis in self.space.axes):
+            self._measure()
         return True
 
     def _move(self, name: str, value: fmpq) -> bool:
@@ -110,8 +102,9 @@ class Rounding:
 
     def _simplify(self, axis: Axis) -> None:
         name = axis.name
+        cost = complexity(self.point[name])
         for value in FAVOURITES:
-            if complexity(value) >= complexity(self.point[name]):
+            if complexity(value) >= cost:
                 return
             if (value.q == 1 or not axis.integer) and self._move(name, value):
                 return

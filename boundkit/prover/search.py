@@ -51,6 +51,11 @@ WHOLE_SHARE = 0.5  # of the work so far, for a try with the conditions that were
 RECURSION_LIMIT = 12_000
 
 
+class Found(NamedTuple):
+    statement: Statement
+    steps: list[tuple[Goal, Step]]
+
+
 class Search:
     def __init__(
         self,
@@ -76,21 +81,23 @@ class Search:
                     self.prover.adopt(Goal(conditions_of(statement.claim), link), steps)
         self.prover.strategies = Hints(self.prover.strategies, work).strategies
 
-    def confirm(self, statement: Statement, work: float) -> bool:
-        return self.prover.attempt(partial(self.prover.all, obligations(statement)), 1, work)
+    def confirm(self, statement: Statement, work: float) -> Found | None:
+        goals = obligations(statement)
+        shown = self.prover.attempt(partial(self.prover.all, goals), 1, work)
+        return Found(statement, self.prover.proof(goals)) if shown else None
 
-    def refute(self, work: float, confirming: float) -> Statement | None:
+    def refute(self, work: float, confirming: float) -> Found | None:
         for statement in self.suspects:
-            if self.confirm(statement, confirming):
-                return statement
+            if found := self.confirm(statement, confirming):
+                return found
         until = work_done() + work
         for candidate in self.candidates:
             if candidate:
                 verdict = "refuted" if candidate.subterm is None else "undefined"
                 link = candidate.link if candidate.subterm is None else None
                 statement = Statement(self.claim, verdict, candidate.point, link, candidate.subterm)
-                if self.confirm(statement, confirming):
-                    return statement
+                if found := self.confirm(statement, confirming):
+                    return found
                 self.suspects.append(statement)
             if work_done() >= until:
                 break
@@ -110,26 +117,26 @@ class Search:
     def _seems_vacuous(self, claim: Claim) -> bool:
         return not claim.variables or sample(Goal(conditions_of(claim), self.links[0])).empty
 
-    def prove(self, claim: Claim, work: float) -> Statement | None:
+    def _vacuous(self, claim: Claim, work: float) -> Found | None:
+        shown = self._shows(claim, [FALSE], work)
+        return self.confirm(Statement(self.claim, "vacuous", {}), work) if shown else None
+
+    def prove(self, claim: Claim, work: float) -> Found | None:
         """`claim` is the whole claim, or has fewer conditions."""
-        vacuous = Statement(self.claim, "vacuous", {})
-        if (
-            claim.conditions
-            and self._seems_vacuous(claim)
-            and self._shows(claim, [FALSE], work / 2)
-        ):
-            return vacuous
+        if claim.conditions and self._seems_vacuous(claim):
+            if found := self._vacuous(claim, work / 2):
+                return found
         if not self._shows(claim, self.links, work):
             return None
         before = self.focus.claim
         for point in self.focus.admissible_points():
-            if self.confirm(proved := Statement(self.claim, "proved", point), work):
-                return proved
+            if found := self.confirm(Statement(self.claim, "proved", point), work):
+                return found
         if self.focus.claim is not before:
             return self.prove(self.focus.claim, work)
-        return vacuous if self._shows(before, [FALSE], work) else None
+        return self._vacuous(before, work)
 
-    def run(self, lemma_work: float, *, refute: bool, prove: bool) -> Statement | None:
+    def run(self, lemma_work: float, *, refute: bool, prove: bool) -> Found | None:
         start = work_done()
         for effort, (refuting, proving, detours) in enumerate(ROUNDS):
             self.prover.effort, self.prover.detours = effort, detours
@@ -190,10 +197,10 @@ def settle(
     try:
         with work_limit(math.inf):  # one count, so that the replay finds the search's caches
             with work_limit(work + lemma_work):
-                statement = search.run(lemma_work, refute=refute, prove=prove)
-            if statement is None:
+                found = search.run(lemma_work, refute=refute, prove=prove)
+            if found is None:
                 return Answer(search)
-            certificate = write(statement, search.prover.proof(obligations(statement)))
+            certificate = write(*found)
             try:
                 return Answer(search, replay(certificate), certificate)
             except Rejected as error:

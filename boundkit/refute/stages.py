@@ -13,7 +13,7 @@ from boundkit.kernel.goals import Prop
 from boundkit.kernel.terms import Term
 from boundkit.kernel.work import MS, spend, work_done
 from boundkit.numeric.descent import Walkers
-from boundkit.numeric.numbers import Point
+from boundkit.numeric.numbers import Point, key_of
 from boundkit.numeric.placing import rational_near
 from boundkit.numeric.polish import Polish, named_points
 from boundkit.numeric.probe import Probe
@@ -74,7 +74,7 @@ def counterexamples(claim: Claim) -> Iterator[Candidate | None]:
         limit, resumed = min(work + allowance, MOST_WORK), work_done()
         for point in stage:
             spend(50)
-            key = tuple(sorted(point.items())) if point else None
+            key = key_of(point) if point else None
             if point and key not in judged:
                 judged.add(key)
                 fault = problem.fault(point)

@@ -58,7 +58,7 @@ def test_point_that_was_only_suggested_is_not_called_a_failure(weakly):
 
 
 def test_relation_holds_but_no_point_is_known(weakly, monkeypatch):
-    monkeypatch.setattr(search, "admissible_points", lambda *_: iter(()))
+    monkeypatch.setattr(search.Focus, "admissible_points", lambda *_: iter(()))
     outcome = weakly("x > 0 for x > 1")
     assert "no such point was confirmed" in outcome.reason
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import heapq
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import islice
 
 import numpy as np
 from flint import arb, ctx
@@ -183,17 +185,21 @@ def localise(prover: Prover, goal: Goal) -> Options:
         if stuck and (root := exact_zero(form.term, x.name, float(stuck[x.name]))) is not None:
             yield partial(prover.split, goal, relate(x, ">=", as_term(root)))
         return
-    ranked = []
+    ranked: Ranked = iter(())
     if sum(g in _LOCALISED.of(prover) for g in prover.stack[:-1]) < MAX_ORDER:
         _LOCALISED.of(prover)[goal] = True
-        ranked = sorted(_near_end(prover, goal, points, (low, high), hard[0]), key=lambda r: r[0])
-    ranked = ranked[: 2 + prover.effort]
-    yield from (attempt for cost, attempt in ranked if cost < ALGEBRAIC_COST)
-    for at_low in hard:
-        end = low if at_low else high
-        if not end.closed:
-            yield from _dominant(prover, goal, form, points, at_low, end)
-    yield from (attempt for cost, attempt in ranked if cost >= ALGEBRAIC_COST)
+        ranked = islice(_near_end(prover, goal, points, (low, high), hard[0]), 2 + prover.effort)
+    dominated = (
+        option
+        for at_low in hard
+        if not (end := low if at_low else high).closed
+        for option in _dominant(prover, goal, form, points, at_low, end)
+    )
+    for cost, attempt in ranked:
+        if cost >= ALGEBRAIC_COST:
+            yield from dominated
+        yield attempt
+    yield from dominated
 
 
 def _outward(prover: Prover, goal: Goal, points: Array, ends: Ends, zero: Term) -> bool:
@@ -215,7 +221,7 @@ def _outward(prover: Prover, goal: Goal, points: Array, ends: Ends, zero: Term) 
 
 
 def _near_end(prover: Prover, goal: Goal, points: Array, ends: Ends, at_low: bool) -> Ranked:
-    """The ways to deal with one hard end, each with a guess at its cost."""
+    """The ways to deal with one hard end, each with a guess at its cost, the cheapest first."""
     form, x, kind = form_of(prover, goal), var(min(goal.free)), goal.prop.kind
     own, (end, other) = difficulty(form.algebra, form.top), ends if at_low else ends[::-1]
 
@@ -224,7 +230,10 @@ def _near_end(prover: Prover, goal: Goal, points: Array, ends: Ends, at_low: boo
             return partial(route, goal, ends)
         return partial(_peel, prover, goal, x, route, ends, at_low, cut)
 
-    if chain := derivatives(form.term, x, end, at_low=at_low):
+    chain = derivatives(form.term, x, end, at_low=at_low)
+    waves = not operations(form.term).isdisjoint(("sin", "cos"))
+
+    def by_order() -> Ranked:
         trend, cut = _reach(points, x, chain[-1], [], at_low)
         if cut is None and not other.finite:
             cut = num(round(position(end, 0)) + (2 if at_low else -2))
@@ -233,22 +242,46 @@ def _near_end(prover: Prover, goal: Goal, points: Array, ends: Ends, at_low: boo
                 BY_ORDER_COST,
                 piece(lambda g, e: from_last_derivative(prover, g, x, chain, e, at_low), cut),
             )
-    waves = not operations(form.term).isdisjoint(("sin", "cos"))
-    for slope in slopes(prover, form, x):
+
+    def by_cases(slope: Slope) -> Ranked:
         roots = turning_zeros(goal, form, slope)
         if kind == ">":
             roots += stationary(goal, form, slope)
         for root in roots:
             yield slope.cost - 1, partial(prover.split, goal, relate(x, ">=", root))
+
+    def by_growth(slope: Slope) -> Ranked:
         divisors = [slope.divided_by, *slope.divisor] if slope.divided_by else []
         trend, cut = _reach(points, x, slope.derivative, divisors, at_low)
         far_out = cut is not None and not end.finite and waves and abs(cut.value) > MANY_WAVES
-        if trend and not far_out and slope.cost <= own + HARDER * (1 + prover.effort):
+        if trend and not far_out:
             route = partial(_along, prover, slope, trend > 0)
             cost = slope.cost if cut is None else slope.cost + 1
             if chain and divisors:  # a divisor would turn a smooth end into a limit
                 cost += 2
             yield cost, piece(route, cut)
+
+    families: list[tuple[float, Ranked]] = [(BY_ORDER_COST, by_order())] if chain else []
+    for slope in slopes(prover, form, x):
+        families.append((slope.cost - 1, by_cases(slope)))
+        if slope.cost <= own + HARDER * (1 + prover.effort):
+            families.append((slope.cost, by_growth(slope)))
+    return _merged(families)
+
+
+def _merged(families: list[tuple[float, Ranked]]) -> Ranked:
+    """By cost. Each family comes with its least cost, and is not worked out until that is due."""
+    queue: list[tuple[float, int, int, Attempt | None]] = [
+        (least, place, -1, None) for place, (least, _) in enumerate(families)
+    ]
+    heapq.heapify(queue)
+    while queue:
+        cost, place, _, attempt = heapq.heappop(queue)
+        if attempt:
+            yield cost, attempt
+            continue
+        for number, (cost, member) in enumerate(families[place][1]):
+            heapq.heappush(queue, (cost, place, number, member))
 
 
 def _along(prover: Prover, slope: Slope, rising: bool, goal: Goal, ends: Ends) -> bool:
