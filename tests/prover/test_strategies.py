@@ -36,6 +36,8 @@ METHODS = {
         "-0.85",
         "0.85",
     ),
+    "a degree too high for roots": ("x^250 + x^249 > -1", "-1", "-0.001"),
+    "two roots": ("sqrt(log(1 + x)) <= sqrt(x) for x >= 0", "<=", "<"),
     "kinks": ("abs(log(1 + x)) <= abs(x)/min(1, 1 + x) for x > -1", "min", "max"),
     "either branch": ("min(x^2, 4*exp(-x)) <= 1.3 for x > 0", "1.3", "1.25"),
     "a flat end": ("tan(x) >= x + x^3/3 + 2*x^5/15 for 0 <= x < pi/2", "2*x^5", "2.001*x^5"),

@@ -53,6 +53,7 @@ BOUNDS = [
     ("sum(1/k^2, k, 1, n) < pi^2/6 - {}" + N, "0", "1e-20"),
     ("sum(k^(-s), k, n + 1, oo) <= n^(1 - s)/(s - {}) for s > 1, n >= 1, n integer", "1", "0.9"),
     ("sum(exp(-a*k^2), k, 1, oo) <= sqrt(pi/a)/{} for a > 0", "2", "2.01"),
+    ("integral(exp(-t^3), t, x, oo) <= exp(-x^3)/({}*x^2) for x > 0", "3", "3.1"),
     ("abs(sum((-1)^k/k, k, n, oo)) <= {}/n" + N, "1", "0.6"),
     ("sum(1/factorial(k), k, n + 1, oo) <= {}/(n*factorial(n))" + N, "1", "0.99"),
     ("sum(x^k/factorial(k), k, 0, n) <= exp(x) for x >= {}, n >= 0, n integer", "0", "-1"),

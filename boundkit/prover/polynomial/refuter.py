@@ -46,6 +46,7 @@ from boundkit.prover.polynomial.rows import (
 from boundkit.prover.polynomial.system import System
 
 MOST_INTEGER_CUTS = 8  # on one branch
+MOST_ROOTS = 120  # isolating more takes most of a budget, where a derivative may well do
 METHOD_SHARE = 0.7  # of the work that is left
 SHORT = 12  # terms of a goal for which an identity is sought before its roots
 
@@ -161,6 +162,9 @@ class Refuter:
         ):
             return linear_combination(plain, one)
         if len(variables_in(plain)) == 1:
+            if sum(row.degree for row in plain) > MOST_ROOTS:
+                self.decided = False
+                return matching_pairs(plain, one)
             self.decided &= not self.integers
             identity = matching_pairs(plain, one) if len(plain[0].polynomial) <= SHORT else None
             return identity or on_a_line(plain, one)

@@ -146,13 +146,15 @@ def _squared(prover: Prover, goal: Goal, large: Term, small: Term) -> bool:
 
 
 def squares(prover: Prover, goal: Goal) -> Options:
-    """a + b*sqrt(u) >= 0, where u is a sum and the goal is algebraic, or u is not.
+    """a + b*sqrt(u) >= 0, where u is a sum and the goal is algebraic, or u is not algebraic.
 
     It leaves a sign of a^2 - b^2*u. It wins
     `sqrt(2)/(2*x) + 5/24*sqrt(2)*x < 1.00001/sqrt(1 - cos(x)^4) for 0 < x < 1.57`.
     """
     form = form_of(prover, goal)
     radicands = [atom for atom in form.atoms if atom.free and atom.op in ("add", "sub")]
+    if len(form.top) == 2:  # then squaring adds no term, so it serves for any root
+        radicands += [atom for atom in form.atoms if atom.free and not is_algebraic(atom)]
     if radicands and (form.algebraic or not all(map(is_algebraic, radicands))):
         yield from _by_squares(prover, goal)
 

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from boundkit.kernel.goals import Goal, Prop, relate
 from boundkit.kernel.rules.logic import replaced
-from boundkit.kernel.terms import INFINITIES, ONE, OO, ZERO
+from boundkit.kernel.terms import INFINITIES, ONE, OO, ZERO, substitute, var
 from boundkit.prover.engine import Attempt, Prover
 from boundkit.prover.forms import simplified
 from boundkit.prover.kinds import has_binder
@@ -17,7 +17,7 @@ from boundkit.prover.sums.closed_forms import by_fact, closed_values, reference,
 from boundkit.prover.sums.comparison import alternation
 from boundkit.prover.sums.decay import EndOfRange
 from boundkit.prover.sums.estimates import by_constant, by_integral, geometric, simpler
-from boundkit.prover.sums.frames import Frame
+from boundkit.prover.sums.frames import Frame, Potential
 from boundkit.prover.sums.induction import inductions
 from boundkit.prover.sums.moments import chernoff, tangents
 from boundkit.prover.sums.numeric import refinements
@@ -29,6 +29,7 @@ from boundkit.prover.sums.strict import by_strict_bodies
 from boundkit.prover.sums.waves import by_abel
 from boundkit.prover.tactics import (
     ABOVE,
+    BELOW,
     Estimate,
     binders_in,
     bound,
@@ -105,6 +106,22 @@ def _uniform(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
         for first, others in zip([head.unrolled(1)], by_constant(rest, side, ZERO), strict=False):
             parts = [(rest.binder, others), *([(head.binder, first)] if first else [])]
             yield from fitting(frame, goal, [frame.refined(frame.cut(frame.low), *parts)], 1)
+
+
+def _own_bound(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
+    """A tail from x on: the goal's bound on it, as a function of x, may fall faster than it does."""
+    term, starts = goal.prop.term, sorted(frame.low.free - frame.body.free)
+    if frame.high is not OO or len(starts) != 1 or not (weight := coefficient(term, frame.binder)):
+        return
+    offset = frame.simplified(frame.low - var(starts[0]))
+    allowed = replaced(term, frame.binder, ZERO) / weight
+    if offset.free or has_binder(allowed):
+        return
+    potential = substitute(allowed, {starts[0]: frame.simplified(frame.k - offset)})
+    terms = {side: potential, -side: ZERO}
+    if all(plausible(frame.step(s, t)) for s, t in terms.items()):
+        found = frame.telescope(*(Potential(terms[s], frame.prover.prove) for s in (BELOW, ABOVE)))
+        yield from fitting(frame, goal, [e for e in found if e.side == side], 3)
 
 
 def _geometric(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
@@ -208,7 +225,7 @@ def estimated(
             (3, chain(each(by_strict_bodies), each(_integral_test))),
             (4, chain(joint, _by_logarithms(frames, goal), each(_completed), each(_geometric))),
             (6, chain(each(_chernoff), each(_abel))),
-            (9, each(_simpler)),
+            (9, chain(each(_own_bound), each(_simpler))),
             (12, chain(each(_finer_integral_test, most=1), each(_jensen), each(_special))),
         ]
     )
