@@ -128,10 +128,11 @@ class _Reader(Ledger):
             self.steps[-1] = replace(self.steps[-1], text=cause)
 
 
-def read(path: Path) -> Ledger:
+def read(path: Path, text: str | None = None) -> Ledger:
+    """`text` stands for the file, as for a member of an archive."""
     entries: list[_Entry] = []
     last = _Entry(0, "title", "")  # the latest statement that is not a detail
-    for line, keyword, rest in statements(read_text(path)):
+    for line, keyword, rest in statements(read_text(path) if text is None else text):
         if keyword == "format" and rest != "1":
             cause = f"this boundkit reads format 1, not format {rest!r:.20}"
             raise InputError(cause, file=str(path), line=line)

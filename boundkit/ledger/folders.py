@@ -12,10 +12,17 @@ from pathlib import Path
 
 from boundkit.errors import InputError
 from boundkit.files import read_text, within
+from boundkit.ledger.steps import Step
 
 # What a folder is searched for, besides Python. A README or a notebook is read only if it is named.
 TEXT_SUFFIXES = (".bounds", ".tex", ".qmd")
 _WRITES_A_LEDGER = re.compile(r"(?m)\bLedger\(|^ledger\s*[:=]")
+OUTSIDE = "this link leads out of the root, and was not followed: --root widens the root"
+
+
+def passed_over(path: Path, why: str) -> Step:
+    """What stands for a file or folder that was not read, so that the run cannot pass."""
+    return Step(name=path.name, kind="unchecked", file=str(path), line=0, text=why, withheld=True)
 
 
 def walk(folder: Path, root: Path) -> Iterator[Path]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from boundkit.errors import InputError
 from boundkit.files import read_text, within
-from boundkit.ledger import bounds
+from boundkit.ledger import bounds, folders
 from boundkit.ledger.steps import Step
-from boundkit.paper.archives import ARCHIVE_SUFFIXES
+from boundkit.paper.archives import ARCHIVE_SUFFIXES, Archive
 from boundkit.paper.blocks import Document, Place
 from boundkit.paper.sidecar import Line, Sidecar
 
@@ -19,7 +19,6 @@ from boundkit.paper.sidecar import Line, Sidecar
 _SKIP = re.compile(r"(skip)\s+([^:\s]\S*)\s*(.*)")
 _ACCEPT = re.compile(r"(accept)\s+([^:\s<>=!][^\s<>=]*(?<!:))(?:\s+([^<>=]*))?")
 _AIMED = re.compile(r"at\s+(\S.*?):?\s+(assume|let)\s+(.*)")
-_OUTSIDE = "this link leads out of the root, and was not followed: --root widens the root"
 
 
 @dataclass
@@ -37,17 +36,20 @@ def read_sidecars(document: Document, root: Path | None) -> Sidecars:
     found = Sidecars()
     if root is None:
         return found
+    last = document.files[-1]
+    archive = Archive(last) if last.suffix.lower() in ARCHIVE_SUFFIXES else None
     for source in document.files:
         path = _beside(source)
-        if source.suffix in (".sty", ".cls") or path in found.files or not os.path.isfile(path):
+        packed = archive if archive and archive.has(path) else None
+        is_there = packed or os.path.isfile(path)
+        if source.suffix in (".sty", ".cls") or path in found.files or not is_there:
             continue
         found.files.append(path)
         if not within(path, root):
-            step = Step(name=path.name, kind="unchecked", file=str(path), line=0, text=_OUTSIDE)
-            found.steps.append(replace(step, withheld=True))
+            found.steps.append(folders.passed_over(path, folders.OUTSIDE))
             continue
         try:
-            lines, steps = _read(path, document)
+            lines, steps = _read(path, packed.read(path) if packed else read_text(path), document)
         except InputError as error:
             found.steps.append(_error(path.name, path, error.line or 0, error))
             continue
@@ -66,12 +68,12 @@ def _error(name: str, path: Path, line: int, error: InputError) -> Step:
     return Step(name=name, kind="error", file=str(path), line=line, text=error.cause)
 
 
-def _read(path: Path, document: Document) -> tuple[list[Line], list[Step]]:
+def _read(path: Path, text: str, document: Document) -> tuple[list[Line], list[Step]]:
     """The lines about the paper, and the steps that the rest of the file gives."""
     lines: list[Line] = []
     errors: list[Step] = []
     section = None
-    for number, keyword, rest in bounds.statements(read_text(path)):
+    for number, keyword, rest in bounds.statements(text):
         section = rest if keyword == "section" else section
         try:
             line = _line(keyword, rest, Place(str(path), number, 1), section, document)
@@ -80,7 +82,7 @@ def _read(path: Path, document: Document) -> tuple[list[Line], list[Step]]:
         else:
             lines += [line] if line else []
     taken = {line.place.line for line in lines} | {error.line for error in errors}
-    steps = [step for step in bounds.read(path).steps if step.line not in taken]
+    steps = [step for step in bounds.read(path, text).steps if step.line not in taken]
     # A section with steps of its own need not be one of the paper's.
     own = {step.section for step in steps}
     lines = [line for line in lines if line.keyword != "section" or line.section not in own]

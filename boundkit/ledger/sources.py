@@ -17,7 +17,6 @@ from boundkit.paper.trees import root_of
 
 Source: TypeAlias = Ledger | Paper | str | os.PathLike[str]
 _NOT_RUN = "this Python ledger was not run: if you trust it, name it or add --run-python"
-_OUTSIDE = "this link leads out of the root, and was not followed: --root widens the root"
 
 
 def load(
@@ -52,13 +51,12 @@ def load(
         for path in paths:
             real = os.path.realpath(path)
             if not within(path, top):
-                # A linked folder is most often one of figures, so it leaves the run as it is.
-                found.append((None, _unread(path, _OUTSIDE, withheld=not os.path.isdir(path))))
+                found.append((None, _unread(path, folders.OUTSIDE)))
             elif real in seen:
                 continue
             elif path.suffix.lower() == ".py" and not (run_python or _identity(path) in named):
                 seen.add(real)
-                found.append((None, _unread(path, _NOT_RUN, withheld=True)))
+                found.append((None, _unread(path, _NOT_RUN)))
             else:
                 seen.add(real)
                 found += [
@@ -150,11 +148,8 @@ def _failed(path: Path, error: InputError) -> Ledger:
     )
 
 
-def _unread(path: Path, why: str, *, withheld: bool) -> Ledger:
-    step = Step(
-        name=path.name, kind="unchecked", file=str(path), line=0, text=why, withheld=withheld
-    )
-    return _alone(path, step)
+def _unread(path: Path, why: str) -> Ledger:
+    return _alone(path, folders.passed_over(path, why))
 
 
 def _alone(path: Path, step: Step) -> Ledger:

@@ -93,9 +93,9 @@ def _read_archive(archive: Archive) -> list[Document]:
     first, *others = sorted(whole or documents.values(), key=lambda d: -len(d.blocks))
     faults = [Unread(Place(str(path), 1, 1), e.cause, "undecodable") for path, e in errors.items()]
     first = replace(first, blocks=(*first.blocks, *faults))
-    return [first, *(other for other in others if _has_display(other))]
+    return [first, *(other for other in others if _has_formula(other))]
 
 
-def _has_display(document: Document) -> bool:
+def _has_formula(document: Document) -> bool:
     """A cover letter or a drawing has none."""
-    return any(isinstance(block, Formula) and block.display for block in document.blocks)
+    return any(isinstance(block, Formula) for block in document.blocks)

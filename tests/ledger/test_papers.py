@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from boundkit import check
+from boundkit import InputError, check, parse
 from boundkit.ledger.sources import load
 
 TWO_LEMMAS = r"""\begin{lemma}\label{lem:one} \[ 2x > 1. \] \end{lemma}
@@ -166,6 +166,21 @@ def test_an_archive_is_checked_with_the_sidecar_beside_it(write, form):
     write("sent/body.tex", r"\[ x^2 > x. \] \[ 2^{10} < 1000. \]")
     write("2401.01234.bounds", "assume x > 1\n")
     assert verdicts(shutil.make_archive("2401.01234", form, "sent")) == ["proved", "refuted"]
+
+
+def test_an_archives_own_sidecar_and_inline_supplement_are_read(write):
+    write("sent/main.tex", r"\begin{document} So $1 < 2$. \[ x^2 > x. \] \end{document}")
+    write("sent/main.bounds", "assume x > 1\nown: 2 < 1\n")
+    write("sent/more.tex", r"\begin{document} Clearly $3 < 2$. \end{document}")
+    report = check(shutil.make_archive("paper", "zip", "sent"))
+    assert [step.verdict for step in report.steps] == ["proved", "proved", "refuted", "refuted"]
+
+
+def test_what_a_cancelled_number_leaves_is_no_power(write):
+    text = r"\[ \frac{\cancel{4}^{2}}{\cancel{2}} = 2. \] \[ \cancel{2} \cdot 3 = 6. \]"
+    assert verdicts(write("paper.tex", text)) == ["needs assumptions", "proved"]
+    with pytest.raises(InputError, match="cancelled"):
+        parse(r"\cancel{4}^2/2 = 1")
 
 
 def test_markdown_is_checked(write):

@@ -122,6 +122,7 @@ def test_a_linked_folder_is_searched_once_and_only_within_the_root(write):
     for link, target in [("p/out", "../shared"), ("p/again", "z"), ("shared/loop", "../p")]:
         Path(link).symlink_to(target)
     assert places("p") == [("p/out", 0, "unchecked"), ("p/z/a.bounds", 1, "claim")]
+    assert check("p").exit_status("refuted") == 3
     assert places("p", root=".") == [("p/out/b.bounds", 1, "claim"), ("p/z/a.bounds", 1, "claim")]
 
 

@@ -24,7 +24,8 @@ LATEX = r"""
 \def\mathchoice#1#2#3#4{#1}\def\texorpdfstring#1#2{#1}
 \def\TextOrMath#1#2{\ifmmode#2\else#1\fi}
 \NewDocumentCommand\color{om}{}\NewDocumentCommand\textcolor{omm}{#3}\let\mathcolor\textcolor
-\def\normalcolor{}\def\cancel#1{#1}\let\bcancel\cancel\let\xcancel\cancel
+\def\normalcolor{}\def\cancel#1{\@ifnextchar^{\cancelled{#1}}{#1}}
+\let\bcancel\cancel\let\xcancel\cancel
 \def\bm{\boldsymbol}\NewDocumentCommand\nicefrac{omm}{\frac{#2}{#3}}\let\sfrac\nicefrac
 \def\newref#1#2{\@namedef{#1label}##1{\label{#1:##1}}\@namedef{#1ref}##1{\cref{#1:##1}}}
 \def\Aboxed#1{#1}\def\shoveleft#1{#1}\def\shoveright#1{#1}\def\lefteqn#1{#1}

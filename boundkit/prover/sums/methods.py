@@ -109,7 +109,7 @@ def _uniform(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
 
 
 def _own_bound(frame: Frame, goal: Goal, side: int) -> Iterator[Plan]:
-    """A tail from x on: the goal's bound on it, as a function of x, may fall faster than it does."""
+    """A tail from x on: the goal's bound, as a function of x, may fall faster than the tail."""
     term, starts = goal.prop.term, sorted(frame.low.free - frame.body.free)
     if frame.high is not OO or len(starts) != 1 or not (weight := coefficient(term, frame.binder)):
         return
