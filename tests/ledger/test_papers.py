@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from boundkit import InputError, check, parse
+from boundkit import check
 from boundkit.ledger.sources import load
 
 TWO_LEMMAS = r"""\begin{lemma}\label{lem:one} \[ 2x > 1. \] \end{lemma}
@@ -179,8 +179,6 @@ def test_an_archives_own_sidecar_and_inline_supplement_are_read(write):
 def test_what_a_cancelled_number_leaves_is_no_power(write):
     text = r"\[ \frac{\cancel{4}^{2}}{\cancel{2}} = 2. \] \[ \cancel{2} \cdot 3 = 6. \]"
     assert verdicts(write("paper.tex", text)) == ["needs assumptions", "proved"]
-    with pytest.raises(InputError, match="cancelled"):
-        parse(r"\cancel{4}^2/2 = 1")
 
 
 def test_markdown_is_checked(write):

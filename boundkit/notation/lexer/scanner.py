@@ -40,7 +40,6 @@ _OLD_FONT = re.compile(r"\{\s*\\(?:rm|it|sf|tt)(?![A-Za-z])")
 _OPTION = re.compile(r"\*?(?:\[\s*[-+]?[0-9.]+\s*(?:[a-z]{2}|\\[a-z]+)?\s*\])?")
 _OPTIONAL = re.compile(r"\*?\s*(?:\[[^][]*\])?")
 _OVERLAY = re.compile(r"\s*<[-+.,0-9]*>")
-_STRUCK_OUT = re.compile(r"\s*\{[^{}]*\}\s*\^")
 _COMMENT = re.compile(r"\s*[A-Za-z]{2}")
 _BRACED = re.compile(r"\{\s*(\\[A-Za-z]+|\\?[^\s{}])\s*\}")
 _TAKING_A_GROUP = ("^", "_", "frac", "binom", "sqrt", "accent", "underset", "overset")
@@ -311,8 +310,6 @@ class _Scanner:
             self.emit("relation", f"\\{name}")
         elif name in ("cancel", "bcancel", "xcancel", "uncover", "visible", "alert"):
             self.match(_OVERLAY)
-            if name.endswith("cancel") and _STRUCK_OUT.match(self.text, self.position):
-                raise self.error("what stands above a cancelled term can be its power or its value")
             self.enter("unseen")
         else:
             return False
