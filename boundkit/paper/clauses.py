@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from boundkit.notation.expr import EMPTY, Expr, items, scripts
 from boundkit.notation.meaning.statements import defined_side, links
-from boundkit.notation.prose.clauses import Clause
+from boundkit.notation.prose.clauses import Clause, enumerates
 from boundkit.notation.prose.phrases import words
 from boundkit.notation.prose.roles import LASTING
 from boundkit.notation.tree import heads
 from boundkit.paper.passages import Atlas, Said
-from boundkit.paper.scope import Fact, Role, Scope, stems_of
+from boundkit.paper.scope import Fact, Lifetime, Role, Scope, stems_of
 
 # The relations that make a link. Others, such as ∈ and ∼, can only be premises.
 LINKING = ("<", "<=", ">", ">=", "=", "!=", "⪯", "⪰", "≺", "≻", "<~", ">~", r"\approx", "≈")
@@ -24,6 +24,7 @@ _PARTS = words(
     "term terms summand summands factor factors part first second third left left-hand lhs former "
     "latter numerator denominator integrand exponent inner each"
 )
+_MOVING_ON = words("suppose assume inductive inductively induction general")  # from a first case
 _SAID = {
     "distribution": "a probability vector",
     "iid": "i.i.d.",
@@ -71,6 +72,8 @@ class SentenceInScope:
         """Every fact of the sentence, whatever its role."""
         if self.said.sentence.new_case and self.where.kind != "theorem":
             self.scope.hide(self.own_suppositions())
+        if self.said.sentence.new_case or not _MOVING_ON.isdisjoint(self.said.words):
+            self.scope.end_cases()
         made: list[Fact] = []
         for clause in sorted(self.clauses, key=lambda c: (self.rank(c), not c.governs)):
             made += self.suppose(clause) if clause.role == "hypothesis" else self.claim(clause)
@@ -121,6 +124,8 @@ class SentenceInScope:
 
     def suppose(self, clause: Clause) -> list[Fact]:
         expr, opener = clause.expr, clause.opener
+        if opener in ("let", "choose", "where") and self.is_identically(expr):
+            expr = expr.with_args(expr.args[0], replace(expr.args[1], text=":="), expr.args[2])
         defines = bool(defined_side(expr)) and (
             opener in ("let", "choose", "where", "some") or expr.args[1].text in _DEFINING
         )
@@ -132,6 +137,10 @@ class SentenceInScope:
         if opener == "suppose" and not adds:  # "suppose x < 1", after "suppose x > 2"
             self.scope.hide(f for f in self.own_suppositions() if f.subjects & fact.subjects)
         self.hypotheses[clause] = fact
+        fact.until = self.lifetime(clause, fact)
+        if opener == "choose" and not defines:  # "take x >= 2c", long after "take x = c"
+            chosen = (f for f in self.scope.hypotheses() if f.until == "heading")
+            self.scope.hide(f for f in chosen if f.subjects & fact.subjects and self.is_old(f))
         if defines:
             self.redefine(fact)
         elif self.brings_in(clause, fact):
@@ -144,6 +153,31 @@ class SentenceInScope:
         for link in rest:  # in "let a = b = c", the second sign is a claim
             made += self.link(link, Clause(link, "claim", "then"), chain, None)
         return made
+
+    def is_identically(self, expr: Expr) -> bool:
+        """Whether its sign is an ≡ that defines a letter, and is no congruence."""
+        if not defined_side(expr) or len(expr.args) != 3 or expr.args[1].text != "≡":
+            return False
+        texts = (self.atlas.formulas[number].text for number in self.said.formulas)
+        return not any("mod" in text for text in (*texts, *self.said.words))
+
+    def lifetime(self, clause: Clause, fact: Fact) -> Lifetime:
+        """A value that makes a special case of a letter ends before the letter does."""
+        if not defined_side(fact.expr) or self.where.kind in (
+            "theorem",
+            "assumption",
+            "definition",
+        ):
+            return "scope"
+        side, value = _sides(fact.expr)
+        known = not side.args and any(map(self.scope.knows, defined_stems(fact.expr)))
+        if not value.letters and (clause.opener == "for" or (clause.opener == "where" and known)):
+            return "paragraph"
+        special = (not value.letters and not side.args) or (known and clause.opener == "choose")
+        return "heading" if special else "scope"
+
+    def is_old(self, fact: Fact) -> bool:
+        return fact.paragraph != self.scope.paragraph
 
     def renew(self, stems: frozenset[str], *, unrelated: bool) -> None:
         self.scope.renew(stems - self.brought_in, unrelated=unrelated)
@@ -191,7 +225,13 @@ class SentenceInScope:
         if opener == "if":
             is_case = self.said.sentence.new_case and "case" in self.said.words
             return is_case or (leads and self.where.kind == "theorem" and not self.where.in_list)
-        return opener in (*LASTING, "said", "some") or (opener == "for" and leads)
+        if opener == "for":  # but not in "this is clear for n = 1"
+            return leads and (len(self.leading) < len(self.clauses) or self.opens_with_for())
+        return opener in (*LASTING, "said", "some")
+
+    def opens_with_for(self) -> bool:
+        lasting = any(clause.opener in LASTING for clause in self.clauses)
+        return lasting or self.where.kind == "theorem" or "for" in self.said.words[:2]
 
     def claim(self, clause: Clause) -> list[Fact]:
         chain = clause.expr
@@ -205,7 +245,8 @@ class SentenceInScope:
         made: list[Fact] = []
         number = self.scope.new_chain()
         for place, link in enumerate(links(chain)):
-            if self.defines(link, opens=not place and clause.role == "claim"):
+            named = clause.named and bool(link.args[2].letters) and not clause.conditions
+            if self.defines(link, opens=not place and (clause.role == "claim" or named)):
                 made.append(self.define(link, clause))
             elif is_display or (link.args[0] and link.args[-1]):
                 follows = made[-1].step if made else None
@@ -254,7 +295,7 @@ class SentenceInScope:
     def only_names(self, link: Expr) -> bool:
         """As "the case $n = 1$" does."""
         lone = (all(map(heads.stem, items(side))) for side in link.args[::2])
-        return not self.is_display(link) and any(lone)
+        return enumerates(link) or (not self.is_display(link) and any(lone))
 
 
 def _all_vanish(chain: Expr, link: Expr) -> bool:

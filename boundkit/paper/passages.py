@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import bisect
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from boundkit.errors import InputError
-from boundkit.notation.expr import DOTS, Expr, items, listed, spanning
-from boundkit.notation.prose.clauses import Sentence
+from boundkit.notation.expr import DOTS, Expr, items, listed, name_of, spanning
+from boundkit.notation.prose import cues
+from boundkit.notation.prose.clauses import Sentence, defines
 from boundkit.notation.prose.roles import read_sentence
 from boundkit.notation.tree.rows import Item as Spoken
 from boundkit.notation.tree.rows import read_formula, variant_letters, words
@@ -123,23 +124,56 @@ class _Draft:
     formulas: list[int] = field(default_factory=list)
     place: Place | None = None
 
+    def is_explained_by(self, following: _Draft) -> bool:
+        """A display may also end with a full stop by mistake, before its "where"."""
+        said = following.said
+        if not self.displays or following.displays or len(self.said) + len(said) > MAX_SENTENCE:
+            return False
+        at_display = len(self.said) - 1 in self.displays
+        return cues.explains(said) or (at_display and said[0] in ("where", "here"))
+
 
 def events(document: Sequence[Block], atlas: Atlas) -> list[Event]:
     """Figures, tables and algorithms assert nothing. A footnote comes after its sentence."""
     variants = variant_letters(b.text for b in document if isinstance(b, Formula))
-    return list(_Sentences(atlas, variants).read(rejoined(document)))
+    stream = _with_explanations(_Sentences(atlas, variants).read(rejoined(document)))
+    return [_read(event) if isinstance(event, _Draft) else event for event in stream]
+
+
+def _with_explanations(stream: Iterable[Event | _Draft]) -> list[Event | _Draft]:
+    """The reasons for a display may stand in the sentences after it, which then join its own."""
+    result: list[Event | _Draft] = []
+    for event in stream:
+        back = 2 if result and isinstance(result[-1], Break) else 1
+        last = result[-back] if len(result) >= back else None
+        if isinstance(event, _Draft) and isinstance(last, _Draft) and last.is_explained_by(event):
+            last.said += [";" if cues.explains(event.said) else ",", *event.said]
+            last.references += event.references
+            last.formulas += event.formulas
+        else:
+            result.append(event)
+    return result
+
+
+def _read(draft: _Draft) -> Said:
+    assert draft.place
+    sentence = read_sentence(draft.said, frozenset(draft.displays))
+    spoken = [item for item in draft.said if isinstance(item, str)]
+    return Said(sentence, draft.place, spoken, draft.references, draft.formulas)
 
 
 class _Sentences:
     def __init__(self, atlas: Atlas, variants: frozenset[str]) -> None:
         self.atlas, self.variants = atlas, variants
         self.draft = _Draft()
-        self.waiting: list[Event] = []  # what stood inside the sentence that is not finished
+        self.waiting: list[
+            Event | _Draft
+        ] = []  # what stood inside the sentence that is not finished
         self.leads: list[
             list[str]
         ] = []  # for each open list, the word that its items carry on from
 
-    def read(self, document: Sequence[Block]) -> Iterator[Event]:
+    def read(self, document: Sequence[Block]) -> Iterator[Event | _Draft]:
         position = 0
         while position < len(document):
             block = document[position]
@@ -157,7 +191,7 @@ class _Sentences:
             position += 1
         yield from self.finish()
 
-    def block(self, block: Block, following: Sequence[Block]) -> Iterator[Event]:
+    def block(self, block: Block, following: Sequence[Block]) -> Iterator[Event | _Draft]:
         draft = self.draft
         if isinstance(block, Words):
             yield from self.words(block)
@@ -184,7 +218,7 @@ class _Sentences:
         elif not isinstance(block, blocks.Citation):
             yield from self.boundary(block)
 
-    def boundary(self, block: Block) -> Iterator[Event]:
+    def boundary(self, block: Block) -> Iterator[Event | _Draft]:
         """A list of hypotheses opens no scope of its own, since they outlast their items."""
         of_list = isinstance(block, Begin | End) and block.kind == "list"
         if of_list and isinstance(block, Begin):
@@ -212,7 +246,7 @@ class _Sentences:
             after_display and isinstance(upcoming, Words) and upcoming.text.lstrip()[:1].islower()
         )
 
-    def words(self, block: Words) -> Iterator[Event]:
+    def words(self, block: Words) -> Iterator[Event | _Draft]:
         after_display = len(self.draft.said) - 1 in self.draft.displays
         if after_display and block.text.lstrip()[:1].isupper():
             yield from self.finish()
@@ -232,7 +266,7 @@ class _Sentences:
             else:
                 said.append(word)
 
-    def formula(self, formula: Formula) -> Iterator[Event]:
+    def formula(self, formula: Formula) -> Iterator[Event | _Draft]:
         try:
             if len(formula.text) > MAX_FORMULA:
                 raise InputError(f"it has more than {MAX_FORMULA:,} characters")
@@ -259,15 +293,27 @@ class _Sentences:
                     self.draft.displays.add(len(self.draft.said))
                 self.draft.said.append(item)
 
-    def finish(self) -> Iterator[Event]:
+    def finish(self) -> Iterator[Event | _Draft]:
         draft, self.draft = self.draft, _Draft()
         if draft.said and draft.place:
+            _write_runs_as_lists(draft)
             _join_lists(draft)
-            sentence = read_sentence(draft.said, frozenset(draft.displays))
-            spoken = [item for item in draft.said if isinstance(item, str)]
-            yield Said(sentence, draft.place, spoken, draft.references, draft.formulas)
+            yield draft
         yield from self.waiting
         self.waiting = []
+
+
+def _write_runs_as_lists(draft: _Draft) -> None:
+    """In "for $t = 1$ to $T$", the first formula alone would say something else."""
+    said = draft.said
+    for place in reversed(range(1, len(said) - 1)):
+        first, last = said[place - 1], said[place + 1]
+        if said[place] != "to" or isinstance(first, str) or isinstance(last, str):
+            continue
+        if defines(first) and len(first.args) == 3 and last.kind != "chain":
+            if name_of(first.args[0]) and first.args[2].kind == "number":
+                said[place : place + 1] = [",", DOTS, ","]
+                draft.displays = {n + 2 * (n > place) for n in draft.displays}
 
 
 def _join_lists(draft: _Draft) -> None:

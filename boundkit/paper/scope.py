@@ -13,6 +13,7 @@ from boundkit.paper.blocks import Place
 
 # "assumed" is the user's word, from a comment or a sidecar; the others are the paper's.
 Role = Literal["hypothesis", "definition", "claim", "assumed"]
+Lifetime = Literal["scope", "heading", "paragraph"]  # what ends a hypothesis, at the latest
 MAX_LASTING = 8  # facts about one stem that outlive their sections
 REACH = 150  # the latest facts among which premises are sought
 
@@ -30,6 +31,7 @@ class Fact:
     vague: bool = False  # words that were not read say more of its subjects
     hedged: bool = False  # words that were not read limit where it holds
     caveat: str = ""  # such as "with some probability"; it passes on to what uses the fact
+    until: Lifetime = "scope"
     chain: int = 0  # the links of one chain share this
     paragraph: int = 0
     order: int = 0
@@ -99,6 +101,7 @@ class Scope:
         self.last_heading = self.count
         if len(self.frames) > 1:
             return
+        self.hide(fact for fact in self.recent() if fact.until == "heading")
         if minor:
             self.keep(
                 fact for fact in self.recent() if fact.role == "claim" and _outlives_section(fact)
@@ -117,8 +120,13 @@ class Scope:
 
     def end_paragraph(self) -> None:
         self.paragraph += 1
+        self.end_cases()
         if self.frames[-1].kind not in ("theorem", "proof"):
             self.hide(f for f in self.own() if f.role == "hypothesis" and f.opener == "for")
+
+    def end_cases(self) -> None:
+        """Those such as "for n = 1", which no word closes."""
+        self.hide(fact for fact in self.own() if fact.until == "paragraph")
 
     def new_chain(self) -> int:
         self.chains += 1

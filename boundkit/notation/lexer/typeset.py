@@ -18,6 +18,7 @@ from boundkit.notation.tokens import Source, Token
 _ITALIC_NAMES = re.compile(
     r"log|ln|exp|sin|cos|tan|min|max|sup|inf|lim|det|Var|var|Cov|cov|Pr|sign|sgn"
 )
+_ITALIC_FUNCTIONS = ("Tr", "KL", "TV", "gcd", "lcm", "deg", "dim")  # products, unless applied
 _CONNECTIVES = re.compile(
     r"(?i)and|or|if|for|where|with|when|whenever|since|because|by|as|so|then|thus|hence|"
     r"otherwise|else|iff|using|from|is|are|in|on|let|i\.e\.?"
@@ -183,6 +184,8 @@ def _upright_run(source: Source, run: Sequence[Token], beside_dollar: bool) -> I
     if not beside_dollar and re.fullmatch(r"[A-Za-z][-A-Za-z0-9]+", name):
         kind = "text" if _CONNECTIVES.fullmatch(name) else "operator"
         yield _with_its_command(source, whole).becomes(kind, name)
+    elif text in (",", ";", "."):
+        yield from run
     elif beside_dollar or long_words or re.fullmatch(r"\(\w\)|(?:\w\.)+\w?", text):
         yield whole.becomes("text", text)
     else:
@@ -218,12 +221,23 @@ def _letter_by_letter(tokens: Sequence[Token]) -> Iterator[Token]:
             continue
         before = [t.kind for t in tokens[max(position - 2, 0) : position]]
         taken_singly = before and before[-1] in _TAKING_ONE
+        applied = token.text in _ITALIC_FUNCTIONS and _opens_a_bracket(tokens, position + 1)
+        if not taken_singly and applied:
+            yield token.becomes("operator", token.text)
+            continue
         if not taken_singly and is_word(token.text, in_script=before in (["_", "{"], ["^", "{"])):
             yield token.becomes("operator", token.text)
             continue
         for offset, letter in enumerate(token.text):
             start = token.start + offset
             yield Token("name", letter, start, start + 1, token.spaced and not offset, tex=True)
+
+
+def _opens_a_bracket(tokens: Sequence[Token], position: int) -> bool:
+    """Round arguments, and not round a sum that could be a factor."""
+    if position >= len(tokens) or tokens[position].kind not in ("(", "["):
+        return False
+    return position + 1 < len(tokens) and tokens[position + 1].kind != "number"
 
 
 def is_word(letters: str, *, in_script: bool = False) -> bool:

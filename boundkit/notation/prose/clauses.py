@@ -25,6 +25,7 @@ class Clause:
     vague: bool = False  # words that were not understood say more of its letters
     hedged: bool = False  # words that were not understood may limit where it holds
     governs: bool = False  # it is among the conditions of another hypothesis
+    named: bool = False  # it is posed only since a noun brings it in: "the residual $r = b - Ax$"
 
     @property
     def is_statement(self) -> bool:
@@ -72,6 +73,12 @@ def has_arrow(item: Item) -> bool:
 
 def defines(expr: Expr) -> bool:
     return expr.kind == "chain" and expr.args[1].text in ("=", ":=") and bool(subject_of(expr))
+
+
+def enumerates(expr: Expr) -> bool:
+    """As i = 1, ..., n does."""
+    listed = expr.kind == "chain" and len(expr.args) == 3 and expr.args[2].kind == "listing"
+    return listed and expr.args[1].text == "=" and name_of(expr.args[0]) is not None
 
 
 def tends(clause: Clause) -> bool:

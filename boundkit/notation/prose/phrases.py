@@ -33,7 +33,8 @@ OPENERS = table(
     {
         "let": "let, letting, fix, fixing, consider, considering, given, denote, denoting, denotes",
         "choose": "take, taking, choose, choosing, pick, picking, set, setting, put, putting, "
-        "define, defining, defined, write, writing, substituting, plugging, introduce",
+        "define, defining, defined, write, writing, substituting, plugging, introduce, chose, "
+        "abbreviate, select, selecting",
         "suppose": "suppose, supposing, assume, assuming, assumed, require, requiring",
         "if": "if, when, whenever, provided, as long as, so long as, in the case, in case, case, "
         "in the other case, on the event, conditioned on, conditional on, conditionally on, "
@@ -49,13 +50,18 @@ OPENERS = table(
         "follows, implies, imply, implying, gives, give, giving, yields, yield, yielding, "
         "leads to, leaving, shows, showed, shown, proved, proves, note that, notice that, "
         "noting that, observe, recall, remember, know, means, equivalently, in particular, "
-        "we can bound, we can write, one can write, arrive at, becomes, i.e.",
+        "we can bound, we can write, one can write, arrive at, becomes, i.e., tells us, entails, "
+        "forces, says, provides, results in, evaluates to, simplifies to, derive, established, "
+        "recalling, noting, observing, noticing, recognizing, recognising, we learn, shown that, "
+        "we also have, we then have, we now have, we thus have, we must have, it turns out, "
+        "namely, whereas, while",
         "since": "since, because, using, use, used, uses, by, from, due to, the fact that",
         "goal": "to show, to prove, to check, to verify, to establish, suffices, will show, "
         "will prove, we show, we prove, we claim, we need, we want, want to, whether, "
         "is equivalent, are equivalent, equivalent to, amounts to, reduces to, show that, "
-        "prove that, to ensure, to guarantee, to have, would, could, might, should, solve, "
-        "solving, solves, solution, solutions, conjecture, ideally",
+        "prove that, to ensure, to guarantee, to have, would, could, might, should, "
+        "conjecture, ideally, we have to",
+        "solve": "solve, solving, solves, solution, solutions",
         "purpose": "to get, to obtain",
         "not": "not, cannot, never, neither, nor, unless, false, fails, fail, violated, violates, "
         "contradicts, contradicting, incorrect, wrong, instead of, rather than, doesn't, don't, "
@@ -69,15 +75,19 @@ OPENERS = table(
         "for brevity, for short, by definition, as well, the set, a set, so far, of course, "
         "without loss of generality, in this case, in any case, in both cases, given by, "
         "given in, defined in, with equality, together with, combined with, combining with, "
-        "for now, that is, any real, so on",
+        "for now, that is, any real, so on, set out, set up, not hard, not difficult",
     }
 )
 # Words that may stand between a claim's opener and its formula, which is then still asserted.
 ASSERTING = words(
     "that and also , ; : ( now here further again directly easily immediately indeed course "
     "satisfies satisfy obeys inequality identity bound estimate relation fact equality as is have "
-    "has"
+    "has rule recursion recurrence update iteration decomposition expansion formula"
 )
+# Those of the words for "then" that draw a consequence, and so end the reasons for a step.
+CONCLUDING = words("hence thus therefore so consequently whence finally conclude")
+# Those for "choose" and "let" that may also come before an identity: "write a - b = ...".
+REWRITING = words("write writing substituting plugging given consider considering")
 # After one of these, "that" opens a description and asserts nothing.
 DESCRIBED = words(
     "probability event chance condition case requirement constraint hypothesis property"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from boundkit.notation.expr import DOTS, EMPTY, Expr, items, listed, relation, scripts, spanning
 from boundkit.notation.meaning.patterns import subjects
-from boundkit.notation.prose import phrases
+from boundkit.notation.prose import cues, phrases
 from boundkit.notation.prose.phrases import phrase_at
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.rows import Item
@@ -172,6 +172,8 @@ class _Descriptions:
             places.append(other)
 
     def read_before(self, place: int) -> None:
+        if self.at(place - 1) == "set" and not cues.is_noun(self.said, place - 1):
+            return
         for start in range(max(place - _REACH, 0), place):
             if self.taken.isdisjoint(range(start, place)) and self.at(start) not in ("and", ","):
                 names, end = self.adjectives(start, joined=False)

@@ -8,13 +8,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of
-from boundkit.notation.prose import phrases
+from boundkit.notation.prose import cues, phrases
 from boundkit.notation.prose.clauses import (
     Clause,
     Role,
     Sentence,
     bears_on,
     defines,
+    enumerates,
     has_arrow,
     index_letters,
     is_relation,
@@ -26,10 +27,12 @@ from boundkit.notation.tree.rows import Item, is_range
 SUPPOSING = ("let", "choose", "suppose", "if", "for", "uniformly", "where", "some")
 LASTING = ("let", "choose", "suppose")  # these hold beyond their sentence
 _QUANTIFIERS = ("all", "any", "every", "each")
-_VAGUE_SIZES = ("large", "small", "sufficiently", "enough")
+_VAGUE_SIZES = ("large", "small", "sufficiently", "enough", "many", "most")
 _FIRST_WORDS = 4  # of a sentence, among which one may open a new case
 _NEAR_CONDITION = 3  # unread words that may stand between a claim and its "for" or "if"
 _NEAR = 6  # words that may stand between "for" or "with" and its formula
+_OBJECT = 4  # words that may stand between "taking" or "case" and its formula
+_VERBS = ("satisfies", "obeys", "achieves", "attains")
 
 
 def read_sentence(said: Sequence[Item], displays: frozenset[int] = frozenset()) -> Sentence:
@@ -52,6 +55,9 @@ class _Reader:
         self.words_since_formula = 0  # that were given no meaning
         self.hedged = False  # an "if" or a "for" was in words
         self.brackets: list[tuple[str, str, list[Clause]]] = []
+        self.opened_at = -1  # where the last opener ends
+        self.explained: list[Clause] = []  # the claims whose reasons are being read
+        self.after_displays = max(displays, default=len(said)) + 1
 
     def at(self, place: int) -> Item:
         return self.said[place] if 0 <= place < len(self.said) else ""
@@ -63,6 +69,8 @@ class _Reader:
         sentence, place = self.sentence, 0
         while place < len(self.said):
             item = self.said[place]
+            if place >= self.after_displays and self.starts_explanation(place):
+                self.explain()
             if isinstance(item, Expr) and place not in self.taken:
                 self.formula(item, place)
             elif isinstance(item, str) and place not in self.taken:
@@ -77,17 +85,53 @@ class _Reader:
                 clause.role = "posed" if clause.role == "claim" else clause.role
         return sentence
 
+    def starts_explanation(self, place: int) -> bool:
+        starts = place == self.after_displays or self.at(place - 1) in (",", ";", "and", "where")
+        return starts and cues.explains(self.said, place)
+
+    def explain(self) -> None:
+        """The words from here give reasons and conditions for the display before them."""
+        claims = [clause for clause in self.sentence.clauses if clause.role != "hypothesis"]
+        self.explained = self.explained or claims
+        if self.explained:
+            self.switch("since")
+            self.ungoverned = []
+
+    def sense(self, opener: str | None, place: int, end: int) -> str | None:
+        """What a phrase does where it stands, which may differ from its row of the table."""
+        word, following = self.at(place), self.at(end)
+        if word == "as" and opener is None and is_relation(self.at(place + 1)):
+            if has_arrow(self.at(place + 1)):
+                return "for"
+            aside = self.at(place - 1) in (",", "(") or place - 1 in self.displays
+            return "since" if aside and self.mode in ("then", "since") else None
+        if word == "so" and following == "that" and self.at(place - 1) != ",":
+            return "such" if self.mode in SUPPOSING else opener
+        if opener == "choose" and cues.is_noun(self.said, place):
+            return ""
+        if opener == "goal" and cues.reports_a_result(self.said, place, end):
+            return "such" if self.mode in ("if", "suppose") and not self.group else "then"
+        if opener in ("let", "choose") and self.mode == "where" and self.governed:
+            return opener if self.group else "such"  # "..., where we set ..."
+        near = any(isinstance(item, Expr) for item in self.said[end : end + _OBJECT])
+        if opener == "choose" and str(word).endswith("ing") and not near:
+            return "" if self.mode not in LASTING else opener  # "taking expectations, ..."
+        if opener == "then" and self.mode in ("if", "suppose") and place <= self.opened_at + 1:
+            if word in ("we", "one", "it", "there"):
+                return "such"  # "suppose that we have ..."
+        return opener
+
     def word(self, word: str, place: int) -> int:
         """Act on the word, or on the phrase that it starts, and return where that ends."""
         opener, end = phrase_at(self.said, place, phrases.OPENERS)
-        if word == "as" and opener is None and has_arrow(self.at(place + 1)):
-            opener, end = "for", place + 1
-        so_that = word == "so" and self.at(end) == "that" and self.at(place - 1) != ","
-        if so_that and self.mode in SUPPOSING:
-            opener = "such"
+        opener, end = self.sense(opener, place, end), max(end, place + 1)
         if opener is not None and self.taken.isdisjoint(range(place, end)):
+            if self.explained:
+                opener = self.in_explanation(opener, place)
             if not self.open(opener, place, end):
                 self.sentence.unread += [str(w) for w in self.said[place:end]]
+            if opener == self.mode:
+                self.opened_at = end
             return end
         if word == "(":
             self.brackets.append((self.mode, self.doubt, self.governed))
@@ -107,23 +151,45 @@ class _Reader:
                     clause.vague = True
         return place + 1
 
+    def in_explanation(self, opener: str, place: int) -> str:
+        """What is asserted there is a reason, and what is chosen was chosen for the step."""
+        if opener == "then" and self.at(place) in phrases.CONCLUDING:
+            self.explained = []
+        elif opener == "then":
+            return "since"
+        elif opener in ("let", "choose") and self.mode in SUPPOSING:
+            return "such"
+        elif opener in ("let", "choose") or self.at(place - 1) in (
+            "holds",
+            "hold",
+            "true",
+            "valid",
+        ):
+            if opener != "since" and not self.ungoverned:
+                self.ungoverned, self.words_since_formula = list(self.explained), 0
+            return "where" if opener in LASTING else opener
+        return opener
+
     def ends_condition(self, word: str, place: int) -> bool:
         """As "the" does in "For n > 1 the bound is ...", where no comma or "then" marks the end."""
         if self.mode not in ("for", "if", "where", "uniformly") or not self.group:
             return False
         if self.mode == "if" and "then" in self.said[place:]:
             return False
-        if self.mode == "where":
-            return word == "we"
         after_formula = isinstance(self.at(place - 1), Expr) or place - 1 in self.taken
-        verb = word in ("satisfies", "obeys", "is", "has") and self.mode == "for"
+        if self.mode == "where":  # "the method with $\eta = 1$ satisfies ..."
+            after_value = is_relation(self.at(place - 1)) and not self.governed
+            return word == "we" or (word in _VERBS and after_value and place + 1 in self.displays)
+        if word == "that" and self.mode == "for":  # "we have for all x that ..."
+            return after_formula and is_relation(self.at(place + 1))
+        verb = word in (*_VERBS, "is", "has") and self.mode == "for"
         return after_formula and (verb or word in ("the", "we", "one", "it", "this", "its", "our"))
 
     def open(self, opener: str, place: int, end: int) -> bool:
         """Whether the phrase was given a meaning."""
         if opener == "purpose":  # "To get A, we ...", but "we ... to get A"
             opener = "goal" if place < 2 or self.at(place - 1) == "order" else "then"
-        if opener in ("not", "goal", "iff", "or"):
+        if opener in ("not", "goal", "solve", "iff", "or"):
             return self.cast_doubt(opener, place, end)
         if opener == "surely":
             return True
@@ -137,6 +203,12 @@ class _Reader:
         near = any(isinstance(item, Expr) for item in self.said[end : end + _NEAR])
         if not opener or (opener in ("for", "where") and not near):
             return False
+        if self.at(place) == "case" and self.mode in ("then", "since") and place >= _FIRST_WORDS:
+            if not any(isinstance(item, Expr) for item in self.said[end : end + _OBJECT]):
+                self.hedged = True
+                return False
+        if opener == "then" and self.doubt == "goal" and self.states_means(place):
+            self.doubt = ""
         if opener == "since" and self.at(place) in ("by", "from") and self.mode in LASTING:
             return self.at(place) == "by" and isinstance(self.at(end), Expr)  # "define f by"
         if opener == "where" and self.mode in SUPPOSING:
@@ -147,12 +219,21 @@ class _Reader:
         after_formula = isinstance(self.at(place - 1), Expr)
         if self.at(place) == "implies" and after_formula and self.at(end) != "that":
             self.antecedent(place)
+        if self.mode == "if" and opener in ("let", "choose") and place <= self.opened_at + 1:
+            self.mode = "then"  # "if we take ..." makes a choice, and has no condition in words
         limited = self.group[-1:] if opener == "if" and after_formula else []
         outer = self.mode
         self.switch(opener)
         if limited and (outer == "if" or (outer in LASTING and "then" not in self.said[place:])):
             self.governed, self.outer = limited, outer  # "suppose that a_i > 0 if i > 1"
         return opener != "some"
+
+    def states_means(self, place: int) -> bool:
+        """As the second half does in "To prove A, note that B"."""
+        goals = [n for n in range(place) if self.opener_at(n) in ("goal", "purpose")]
+        first = goals[0] if goals else place
+        purpose = self.at(first) == "to" and (first < 2 or self.at(first - 1) == "order")
+        return purpose and goals[-1] <= first + 1 and "," in self.said[first:place]
 
     def narrows_range(self, item: Item) -> bool:
         """As the last formula does in "for all i in [n] with i > 1"."""
@@ -163,7 +244,9 @@ class _Reader:
     def antecedent(self, place: int) -> None:
         """The formula before ⇒ is a condition of the one after it."""
         just_read = bool(self.group) and self.group[-1].expr is self.at(place - 1)
-        if just_read and self.mode in ("then", "since"):
+        sides = self.group[-1].expr.args[::2] if just_read else ()
+        calculation = len(sides) > 2 and not any(map(subject_of, sides[1:-1]))
+        if just_read and self.mode in ("then", "since") and not calculation:
             for clause in self.group:
                 clause.role, clause.opener = "hypothesis", "if"
                 self.ungoverned = [other for other in self.ungoverned if other is not clause]
@@ -185,7 +268,9 @@ class _Reader:
                 if clause.is_statement and not (denies and clause.opener in LASTING):
                     self.hedged |= clause.role == "hypothesis"
                     clause.role = "posed"
-        if opener != "or" or beside_formula or self.at(place) == "either":
+        if opener == "solve":
+            self.doubt = self.doubt or opener
+        elif opener != "or" or beside_formula or self.at(place) == "either":
             self.doubt = opener
         return False
 
@@ -220,13 +305,16 @@ class _Reader:
     def pause(self, mark: str, place: int) -> None:
         """A comma may part two conditions, or end them."""
         following = place + 1 + (self.at(place + 1) == "and")
-        if self.doubt in ("not", "or") and self.at(place + 1) != "or":
+        if self.doubt in ("not", "or", "solve") and self.at(place + 1) != "or":
             self.doubt = ""
         if mark == ";" and self.mode not in LASTING and (self.mode == "if" or not self.governed):
             self.switch("then")
         if self.mode == "choose" and str(self.said[self.opened(place)]).endswith("ing"):
             if not subject_of(self.at(following)) or following in self.displays:
                 self.switch("then")  # "Taking x = 1, ..."
+        opens_display = following in self.displays and place - 1 not in self.displays
+        if opens_display and (self.mode == "since" or (self.mode, mark) == ("for", ":")):
+            self.switch("then")
         if self.mode not in ("for", "if", "where", "uniformly") or self.governed:
             return
         if self.mode == "if" and "then" in self.said[place:]:
@@ -235,12 +323,17 @@ class _Reader:
         later = any(is_relation(other) for other in self.said[following + 1 :])
         if isinstance(item, Expr):
             condition = item.kind != "chain" or is_range(item) or item.args[1].text == ":"
-            new_display = following in self.displays and place - 1 not in self.displays
-            if mark == ":" or not (condition and (later or item.kind != "chain")) or new_display:
-                if self.mode != "where" or not defines(item):
+            if mark == ":" or not (condition and (later or item.kind != "chain")) or opens_display:
+                if self.mode != "where" or not (defines(item) or self.is_last_range(following)):
                     self.switch("then")
         elif following not in self.taken and self.opener_at(following) not in ("where", "such"):
             self.switch("then")
+
+    def is_last_range(self, place: int) -> bool:
+        """As the second formula is in "where a = 1, and b > a"."""
+        item, following = self.at(place), self.at(place + 1)
+        inline = place not in self.displays and self.at(place - 1) == "and"
+        return inline and bool(subject_of(item)) and following in ("", ",", ";", "and", "for")
 
     def opened(self, place: int) -> int:
         """Where the last opener of a choice stands."""
@@ -254,6 +347,10 @@ class _Reader:
             outer = self.outer
             self.switch(outer)
             self.governed = []
+        if self.mode in ("then", "since") and enumerates(expr) and self.at(place - 1) in (",", "("):
+            self.switch("for")  # "$x_i > 0$, $i = 1, ..., n$"
+        if not self.group and self.is_main_display(expr, place):
+            self.switch("then")
         if self.mode in ("for", "if") and not self.governed and self.group:
             new_display = place in self.displays and not self.displays & {place - 1, place - 2}
             linked = self.at(place - 1) in ("and", "that", "with", "satisfying", "by", "where", ",")
@@ -267,7 +364,10 @@ class _Reader:
                 self.switch("then")
         supposed = self.mode in SUPPOSING
         if is_relation(expr):
-            self.add(Clause(expr, self.role(expr, place), self.mode, vague=description.vague))
+            clause = Clause(expr, self.role(expr, place), self.mode, vague=description.vague)
+            spoken_of = supposed or self.doubt or place in self.displays
+            clause.named = not (spoken_of or cues.only_mentions(self.said, place))
+            self.add(clause)
         elif supposed and subject_of(expr) and self.names(place, description):
             self.add(Clause(expr, "hypothesis", self.mode, vague=description.vague))
         elif self.mode in ("if", "suppose") and not description.facts:
@@ -277,6 +377,16 @@ class _Reader:
                 opener = self.mode if supposed else "said"
                 self.add(Clause(fact, "hypothesis", opener, vague=description.vague))
 
+    def is_main_display(self, expr: Expr, place: int) -> bool:
+        """As in "for this model the chances become ..." and "this leaves us with ..."."""
+        starts = place in self.displays and not self.displays & {place - 1, place - 2, place - 3}
+        if not starts or not is_relation(expr) or is_range(expr):
+            return False
+        if self.mode == "where":
+            return self.at(place - 1) == "with" and not (self.governed or subject_of(expr))
+        linked = self.at(place - 1) in ("that", "with", "satisfying", "which")
+        return self.mode == "for" and not linked and self.opened_at != place
+
     def is_brought_in(self, chain: Expr, place: int) -> bool:
         """Whether "let" or "take" speaks of this relation; not so in "take logarithms: ..."."""
         before = self.at(place - 1)
@@ -284,6 +394,8 @@ class _Reader:
             if len(chain.args) > 3 or (before == "," and place - 1 not in self.displays):
                 return False  # a calculation
         if self.mode in ("where", "some"):
+            return True
+        if self.opened_at == place and before not in phrases.REWRITING:
             return True
         if before in ("that", "with", "satisfy", "satisfies", "satisfying", "where", "let", "by"):
             return True
@@ -309,7 +421,10 @@ class _Reader:
         if self.at(place - 1) not in ("and", ","):
             return True
         if self.mode in ("where", "if", "some"):
-            return self.mode == "some" or defines(expr) or is_range(expr) or expr.kind != "chain"
+            plain = defines(expr) or is_range(expr) or expr.kind != "chain"
+            return self.mode == "some" or plain or self.is_last_range(place)
+        if place in self.displays and defines(expr) and not is_range(expr):
+            return False
         side = subject_of(expr)
         lone = side and DOTS not in items(side) and all(map(name_of, items(side)))
         spoken_of = any(side.letters & clause.expr.letters for clause in self.governed)
@@ -327,16 +442,19 @@ class _Reader:
             loose = self.mode == "where" and not (subject_of(expr) or defines(expr))
             linked = self.at(place - 1) in ("where", "with", "and", ",", "that")
             return "posed" if loose and not linked else "hypothesis"
-        return "claim" if not self.doubt and self.is_asserted(place) else "posed"
+        return "claim" if not self.doubt and self.is_asserted(expr, place) else "posed"
 
-    def is_asserted(self, place: int) -> bool:
+    def is_asserted(self, expr: Expr, place: int) -> bool:
         before = [item for item in self.said[max(place - 4, 0) : place] if isinstance(item, str)]
         if place in self.displays:
             if self.displays & {place - 2, place - 1} and self.sentence.clauses:
                 if self.sentence.clauses[-1].role == "posed":
                     return False
             last = [word for word in before if word.isalpha()][-2:]
-            return phrases.POSING.isdisjoint(last)
+            by_number = "that-statement" in before[-2:] or self.opened_at >= place - 1
+            return phrases.POSING.isdisjoint(last) or by_number
+        if cues.starts_a_run(self.said, place) or enumerates(expr):
+            return False
         if not place or (self.at(place - 1) in (",", "and") and not self.group):
             return True
         if self.at(place - 1) in (",", "and"):
@@ -347,6 +465,11 @@ class _Reader:
             phrase_at(self.said, start, phrases.OPENERS) in (("then", place), ("since", place))
             for start in range(max(place - 3, 0), place)
         )
+        if self.mode == "since" and not cues.only_mentions(self.said, place):
+            near = place - self.opened_at <= _NEAR and cues.gives_a_reason(
+                self.said, self.opened_at - 1
+            )
+            opened |= near and not self.group  # "by convexity ..."
         return opened or self.at(place - 1) in phrases.ASSERTING or not before
 
     def add(self, clause: Clause) -> None:

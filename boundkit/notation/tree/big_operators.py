@@ -33,15 +33,28 @@ def big(run: Run, head: Expr) -> Expr:
     if name == "integral":
         return _integral(run, head)
 
+    start = run.position
+
     def stops() -> bool:
         if not (is_product_sign(run.peek()) or heads.big_operator(run.peek())):
             return False
-        return bound.isdisjoint(free_letters(run.factors[run.position :]))
+        later = free_letters(run.factors[run.position :])
+        if name in ("sum", "product"):
+            return bound.isdisjoint(later)
+        if not bound.isdisjoint(_with_families(later)):  # w_n is an entry of w
+            return False
+        # No operator is put before factors that are all free of its index, as in sup_h 1/n ∑ ...
+        earlier = free_letters(run.factors[start : run.position])
+        return not bound.isdisjoint(_with_families(earlier))
 
     body = run.product(None if run.reach.scalar else stops)
     if name == "product":
         _refuse_loose_factor(run, body, bound)
     return spanning("big", "", [run.reach.tree(head), body])
+
+
+def _with_families(stems: set[str]) -> set[str]:
+    return stems | {stem.rstrip("_") for stem in stems}
 
 
 def _refuse_loose_factor(run: Run, body: Expr, bound: frozenset[str]) -> None:

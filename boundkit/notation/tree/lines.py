@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from boundkit.notation.tokens import outermost
 from boundkit.notation.tree.pieces import Piece
 from boundkit.notation.tree.runs import LOOSE_SIGNS, PRODUCT_SIGNS, SUM_SIGNS
 
@@ -65,7 +64,7 @@ class Lines:
         """`place` is that of its main formula. With `left_side`, a relation opens the next row."""
         main = row[place] if place < len(row) else Piece()
         line = Line(list(row[:place]), main, list(row[place + 1 :]))
-        if after_dots and not self.repeats_last_sign(main):
+        if after_dots:
             line.open_start = bool(main.tokens) and main.tokens[0].kind in CONTINUING - {"-"}
         elif self.lines and not place and self.lines[-1].main.tokens:
             if not self.turn_to_last_statement(main):
@@ -76,12 +75,6 @@ class Lines:
             elif bond == "doubtful":
                 self.lines[-1].open_end = line.open_start = True
         self.lines.append(line)
-
-    def repeats_last_sign(self, piece: Piece) -> bool:
-        """If so, the rows that were left out before it have that sign too."""
-        above = self.lines[-1].main.tokens if self.lines else []
-        signs = [above[n].text for n in outermost(above) if above[n].kind == "relation"]
-        return bool(piece.tokens) and [piece.tokens[0].text] == signs[-1:]
 
     def turn_to_last_statement(self, piece: Piece) -> bool:
         r"""In `a = b \implies c &= d \\ &= e` the second is carried on. False if either may be."""

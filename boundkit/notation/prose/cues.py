@@ -1,0 +1,106 @@
+"""What the words round a phrase show of its sense: a noun or a verb, an aim or a result."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from boundkit.notation.expr import Expr
+from boundkit.notation.prose import phrases
+from boundkit.notation.prose.phrases import phrase_at, words
+from boundkit.notation.tree.rows import Item
+
+_BEFORE_A_VERB = words(
+    "we i and then now to also can may us let's have so first next finally simply just will thus "
+    "hence therefore instead further always else otherwise by after upon from again shall must"
+)
+_FEASIBLE = words("can may easy hard difficult straightforward routine simple used possible they")
+_SHOWING = words("show prove check verify establish")
+_STEPS = words(
+    "inequality inequalities equality equalities step steps line lines identity equation estimate "
+    "bound transition"
+)
+_WHICH = words(
+    "first second third fourth fifth last final penultimate second-to-last above previous "
+    "preceding latter former next remaining this both"
+)
+_OPENING_AN_EXPLANATION = words("the in for here where note notice that ( this both step above")
+_EXPLAINING = phrases.table(
+    {
+        "why": "follows from, follows by, follows since, follows because, follows as, follow from, "
+        "follow by, follows directly, follows using, holds, hold, uses, use, used, is due, "
+        "are due, is because, is since, is by, is from, is true, is valid, comes from, come from, "
+        "relies on, is obtained, is justified, results from, is a consequence, applied, applies, "
+        "we set, we chose, we took, we substituted, we plugged, plugs in, substitutes"
+    }
+)
+_STEP_REACH = 8  # words from the start of an explanation to the step that it names
+_BEFORE_A_MENTION = words(
+    "to at on in into with between than from case cases time form point value values event level "
+    "index round iteration step say like or be all any each every some"
+)
+
+
+def word_at(said: Sequence[Item], place: int) -> str:
+    item = said[place] if 0 <= place < len(said) else ""
+    return item if isinstance(item, str) else ""
+
+
+def is_noun(said: Sequence[Item], place: int) -> bool:
+    """As "set" is in "a finite set", and is not in "we set"."""
+    before = word_at(said, place - 1)
+    spelled_alike = word_at(said, place) in ("set", "setting")
+    return spelled_alike and before[:1].isalpha() and before not in _BEFORE_A_VERB
+
+
+def reports_a_result(said: Sequence[Item], place: int, end: int) -> bool:
+    """As "show" does in "one can show that", and does not in "we will show that"."""
+    showing = any(word_at(said, n) in _SHOWING for n in range(place, end))
+    return showing and any(word_at(said, n) in _FEASIBLE for n in range(place - 2, place))
+
+
+def only_mentions(said: Sequence[Item], place: int) -> bool:
+    """Whether the word before a formula makes it a case or an object, as in "at $t = 0$"."""
+    before = word_at(said, place - 1)
+    if before == "of":
+        return word_at(said, place - 2) not in ("definition", "choice")
+    return before in _BEFORE_A_MENTION or before in phrases.POSING
+
+
+def gives_a_reason(said: Sequence[Item], place: int) -> bool:
+    """As "by" does in "and by convexity", and does not in "divisible by"."""
+    word, before = word_at(said, place), word_at(said, place - 1)
+    starts_clause = not before.isalpha() or before in _BEFORE_A_VERB or before in ("that", "but")
+    return word != "from" and (word != "by" or starts_clause)
+
+
+def starts_a_run(said: Sequence[Item], place: int) -> bool:
+    """As the first formula does in "from $s = 1$ to $T$"."""
+    return word_at(said, place - 1) == "from" and word_at(said, place + 1) in ("to", "up", "until")
+
+
+def explains(said: Sequence[Item], start: int = 0) -> bool:
+    """Whether the words from here give the reason for a step: "the last inequality uses ..."."""
+    verb = next((n for n in range(start, len(said)) if phrase_at(said, n, _EXPLAINING)[0]), None)
+    if verb is None:
+        return False
+    if verb == start + 1 and (said[start] in ("this", "which") or _is_tag(said[start])):
+        return True
+    if word_at(said, start) not in _OPENING_AN_EXPLANATION:
+        return False
+    if word_at(said, start) in ("here", "where") and word_at(said, start + 1) == "we":
+        return verb <= start + 3
+    for place in range(start, min(start + _STEP_REACH, verb)):
+        word = word_at(said, place)
+        if word in _STEPS and word_at(said, place + 1) not in ("size", "sizes", "length"):
+            named = any(word_at(said, n) in _WHICH for n in range(max(place - 3, start), place))
+            if named or word_at(said, place - 1) == "the" or word_at(said, place + 1) == "(":
+                return True
+        if (word, word_at(said, place + 2)) == ("(", ")") or _is_tag(said[place]):
+            if verb - place <= 4:
+                return True
+    return False
+
+
+def _is_tag(item: Item) -> bool:
+    """Such as $(a)$, which stands above a sign of the display."""
+    return isinstance(item, Expr) and item.text == "( )" and item.end - item.start <= len("(iii)")

@@ -1,0 +1,88 @@
+"""What the words round a formula make of it, seen in the premises of the last link."""
+
+import pytest
+
+from boundkit.paper.argument import read_outline
+from boundkit.paper.tex import read_text
+
+
+def questions(text):
+    return [entry.link.question for entry in read_outline(read_text(text)).entries]
+
+
+def premises(text):
+    return [str(premise) for premise in questions(text)[-1].premises]
+
+
+GIVEN = [
+    (r"Set $\eta = 1/L$. Then $2\eta < 3/L$.", "eta = 1/L"),
+    (r"We now set $\eta = 1/L$ and get $2\eta < 3/L$.", "eta = 1/L"),
+    (r"Take $c^2 = 3$. Then $2c < 4$.", "c^2 = 3"),
+    (r"Denote $y \equiv a + b$. Then $2y < ab$.", "y = a + b"),
+    (r"Look at the gap $g = b - a$. Then $2g < ab$.", "g = b - a"),
+    (r"Suppose that we have $a < b$. Then $2a < 2b$.", "a < b"),
+    (r"For $t = 1$ to $T$, we have $2t \le 2T$.", "t <= T"),
+    (r"By convexity $2u \le v$. Hence $4u \le 2v$.", "2*u <= v"),
+    (r"One can show that $2u \le v$. Hence $4u \le 2v$.", "2*u <= v"),
+    (r"By equation \eqref{a}, \[ 2u \le v. \] Hence $4u \le 2v$.", "2*u <= v"),
+    (r"To bound it, solving for $u$ gives $2u \le v$. Hence $4u \le 2v$.", "2*u <= v"),
+    (r"To prove this, note that $2u \le v$. Hence $4u \le 2v$.", "2*u <= v"),
+    (r"By Jensen, \[ u^2 \le u \] since $u \le 1$.", "u <= 1"),
+    (r"Thus \[ u^2 \le u, \] as $u \le 1$.", "u <= 1"),
+    (r"Thus \[ u^2 \le u. \] The last inequality holds because $u \le 1$.", "u <= 1"),
+    (r"Thus \[ u^2 \le u. \] Here (a) uses the bound $u \le 1$.", "u <= 1"),
+    (r"Thus \[ u^2 \le 1/n, \] where in the last step we chose $u = 1/n$.", "u = 1/n"),
+    (r"Thus \[ u^2 \le u. \] where the last line holds if we take $u \le 1$.", "u <= 1"),
+    (r"Thus \[ u^2 \le c. \] Here $c = u^2 + 1$.", "c = u^2 + 1"),
+    (r"Then \[ u^2 \le c \] where $c = 2v$, and $v > u^2$.", "v > u^2"),
+    (r"For $n = 1$, the sum is empty. So $2n < 3$.", "n = 1"),
+    (
+        r"\[ 3u \le v \label{a} \] \section{B} Thus \[ 6u \le 2v. \] This follows from \eqref{a}.",
+        "3*u <= v",
+    ),
+]
+WITHHELD = [
+    (r"Let $a \equiv b$ modulo $n$. Then $2a < b$.", "a = b"),
+    (r"Sum this from $s = 1$ to $s = t$. Then $2s < 3$.", "s = 1"),
+    (r"For $t = 1$ to $T$, we have $2t \le 2T$.", "t = 1"),
+    (r"Look at the point $g = b - a$. Then $2g < ab$.", "g = b - a"),
+    (r"Count those divisible by primes $p \ge k$. Then $2p > k$.", "p >= k"),
+    (r"We will show that $2u \le v$. Hence $4u \le 2v$.", "2*u <= v"),
+    (r"To prove this, we have to get $2u \le v$. Hence $4u \le 2v$.", "2*u <= v"),
+    (r"If one can show that $2u \le v$, all is well. Now $4u \le 2v$.", "2*u <= v"),
+    (r"If $S$ is a finite set such that $u < 1$, stop. Now $2u < 2$.", "u < 1"),
+    (r"This is clear for $n = 1$. We have $2n < 3$.", "n = 1"),
+    (r"For $n = 1$, it is clear. In the inductive step, $2n < 3$.", "n = 1"),
+    ("So $2n > m$. We start with $n = 1$.\n\nNow $2n < 3$.", "n = 1"),
+    (r"Let $n = 15$. \subsection{Costs} We have $2n < 31$.", "n = 15"),
+    ("So $c > d$. Take $c = 2d$.\n\nChoosing $c \\ge 4d$, we have $2c > d$.", "c = 2*d"),
+]
+
+
+@pytest.mark.parametrize(("text", "premise"), GIVEN)
+def test_what_the_words_give_is_a_premise(text, premise):
+    assert premise in premises(text)
+
+
+@pytest.mark.parametrize(("text", "premise"), WITHHELD)
+def test_what_they_do_not_give_is_none(text, premise):
+    assert premise not in premises(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"We have for all $t > 0$ that \[ 2u \le t^2. \]",
+        r"For this model the costs become \[ 2u \le t^2. \]",
+        r"Taking logarithms leaves us with \[ 2u \le t^2. \]",
+        r"The method with $t = 1/L$ satisfies \[ 2u \le t^2. \]",
+        r"Then $2u \le t^2$, $t = 1, \dots, n$.",
+    ],
+)
+def test_a_claim_is_not_taken_for_a_condition(text):
+    assert [(str(q.link), q.asserted) for q in questions(text)] == [("2*u <= t^2", True)]
+
+
+def test_a_consequence_is_no_reason_for_the_display_before_it():
+    text = r"Thus \[ u^2 \le u. \] The last inequality holds always, and hence $u \le 1$."
+    assert [len(question.premises) for question in questions(text)] == [0, 1]
