@@ -121,7 +121,7 @@ def _basis(links: Sequence[Finding]) -> str:
 
 def _worded(finding: Finding, link: Link) -> Finding:
     notes: dict[str, Any] = finding.answer or {}
-    premises = dict.fromkeys(source for n in notes["used"] if (source := link.sources[n]))
+    premises = dict.fromkeys(source for n in notes["used"] for source in link.sources[n])
     uses = tuple(dict.fromkeys(source.step for source in premises if source.step))
     caveats = dict.fromkeys(filter(None, [link.caveat, *(source.caveat for source in premises)]))
     finding = replace(
@@ -139,10 +139,10 @@ def _worded(finding: Finding, link: Link) -> Finding:
     from boundkit.paper.edits import edits
     from boundkit.sharp import Repair
 
-    edit, (proof,) = edits(link.question.link)[notes["edit"]], finding.lemmas
+    edit, (proof,) = edits(link.question)[notes["edit"]], finding.lemmas
     return replace(
         finding,
-        repairs=(Repair(edit.kind, edit.worded(link.spelled), proof.claim, proof),),
+        repairs=(Repair(edit.kind, edit.worded(link), proof.claim, proof),),
         lemmas=(),
     )
 

@@ -154,6 +154,7 @@ class _Walk:
         elif theorem:
             self.scope.restore(theorem.hypotheses)
             self.setting.barred = {conclusion.fact.expr for conclusion in theorem.conclusions}
+            self.setting.given = theorem.hypotheses
             self.setting.proof_start = self.scope.count
         self.environments.append((begin, theorem))
 

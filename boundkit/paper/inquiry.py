@@ -78,7 +78,7 @@ class Inquiry:
     def __init__(self, question: Question, timeout: float) -> None:
         self.question, self.link, self.timeout = question, question.link, timeout
         self.work = budget(timeout)
-        self.positive = mild.positive(question.parameters)
+        self.positive = [*mild.positive(question.parameters), *question.signs]
         self.signs: dict[Node, Proved] = {}  # of defined letters
         self._models: dict[tuple[Node, ...], Sample] = {}
         self._identities = self._find_identities()

@@ -173,7 +173,8 @@ def _holding(inquiry: Inquiry, proved: Proved, conditions: Sequence[Node]) -> Ju
 def _rescues(inquiry: Inquiry, premises: Sequence[Node]) -> Iterator[list[Node]]:
     """Mild conditions under which no model fails the link, the customary ones first."""
     link, models = inquiry.link, inquiry.models(premises)
-    parameters = [s.args[0] for s in inquiry.positive if not mild.is_alone(s.args[0], link)]
+    signed = (s.args[0] for s in inquiry.positive if s not in inquiry.question.signs)
+    parameters = [letter for letter in signed if not mild.is_alone(letter, link)]
     others = islice(mild.rescues(models, link, parameters), RESCUES_TRIED)
     for conditions in (*mild.customary(parameters), *others):
         bounds = [models.values(c) == 1 for c in conditions if c.op != "integer"]

@@ -11,7 +11,8 @@ from boundkit.objects.nodes import Node, node, subterms
 from boundkit.objects.premises import core
 from boundkit.refute.models import Sample
 
-# By custom these letters count something, and those are small. No paper has n <= 1 or ε >= 2.
+# By custom these letters count something, and those are small. No paper has n <= 1 or ε >= 2,
+# and hardly one has L <= 1.
 COUNTS = frozenset(["n", "m", "k", "N", "M", "K", "T", "d", "t", "i", "j"])
 SMALL = frozenset(
     ["delta", "epsilon", "varepsilon", "alpha", "beta", "gamma", "eta", "theta", "rho", "p", "q"]
@@ -44,7 +45,7 @@ def rescues(models: Sample, link: Node, parameters: Sequence[Node]) -> Iterator[
     for parameter in parameters:
         values = models.values(parameter)
         root = _root(parameter) if parameter.is_variable else ""
-        if root not in COUNTS:
+        if root not in COUNTS and not root[:1].isupper():
             options.append((node("<=", parameter, 1), values <= 1))
         if root not in SMALL:
             options += [(node(">=", parameter, least), values >= least) for least in (1, 2)]
@@ -75,7 +76,7 @@ def is_alone(term: Node, link: Node) -> bool:
 
 def restates(conditions: Sequence[Node], link: Node) -> bool:
     """Whether the link is itself only the range of a letter that the conditions bound."""
-    return len(link.free) == 1 and any(is_alone(c.args[0], link) for c in conditions)
+    return len(link.free) == 1 and any(is_alone(core(c).args[0], link) for c in conditions)
 
 
 def needs_integers(link: Node) -> bool:

@@ -16,10 +16,12 @@ from boundkit.notation.meaning.vocabulary import Vocabulary
 from boundkit.notation.tree import heads
 from boundkit.objects.nodes import RELATIONS, TRUE, Node, Sequent, Symbol, subterms
 from boundkit.objects.sorts import REAL, Kind
+from boundkit.paper import signs
+from boundkit.paper.chains import joined
 from boundkit.paper.clauses import Posed
 from boundkit.paper.definitions import unfolded, written_out
 from boundkit.paper.passages import Atlas
-from boundkit.paper.premises import Premise, Setting, choose
+from boundkit.paper.premises import Premise, Setting, choose, is_other_case
 from boundkit.paper.questions import Link, Question, Source
 from boundkit.paper.relevance import relevant
 from boundkit.paper.scope import Fact
@@ -49,7 +51,7 @@ def pose(
     if truth is TRUE:
         return replace(unposed, cause="it says only what kind of thing a letter is")
     candidates = choose(setting, link, truth, cited, posed.reasons)
-    premises = relevant(truth, candidates)
+    premises = relevant(truth, joined(truth, candidates))
     whole = understood(Sequent((truth,), tuple(premise.truth for premise in premises)))
     plain = replacement(whole, _plain_names(setting.reading, whole))
     roles = [p.fact.opener if p.fact.role == "assumed" else p.fact.role for p in premises]
@@ -58,17 +60,17 @@ def pose(
         link=plain[truth],
         premises=tuple(plain[hypothesis] for hypothesis in whole.hypotheses),
         roles=tuple(roles),
-        distant=frozenset(
-            n for n, premise in enumerate(premises) if not premise.near or premise.unchecked
-        ),
-        asserted=posed.asserted,
+        distant=frozenset(n for n, premise in enumerate(premises) if not premise.near),
+        unchecked=frozenset(n for n, premise in enumerate(premises) if premise.unchecked),
+        asserted=posed.asserted and not any(is_other_case(setting, f, link) for f in link.context),
         up_to_constant="~" in link.expr.args[1].text,
         natural_logarithms=_logarithms(setting.reading, whole, plain),
         decimals=_decimals(link.expr),
     )
     question = replace(
         question,
-        parameters=_parameters(question),
+        parameters=signs.parameters(question.sequent, roles),
+        signs=signs.customary_signs(question.sequent, roles),
         self_contained=stated is not None
         and _is_self_contained(setting, link, truth, candidates, stated),
         stated_by_user=not (link.hedged or link.caveat)
@@ -79,7 +81,7 @@ def pose(
     return replace(
         unposed,
         question=question,
-        sources=[*map(_source, premises), *[None] * (len(whole.hypotheses) - len(premises))],
+        sources=[*map(_sources, premises), *[()] * (len(whole.hypotheses) - len(premises))],
         spellings={plain[t]: quote for t in shown if (quote := atlas.quote(printed[t]))},
         notes=_notes(setting.reading, truth, atlas),
     )
@@ -132,10 +134,12 @@ def _with_its_limit(setting: Setting, link: Fact) -> Expr:
     return link.expr
 
 
-def _source(premise: Premise) -> Source:
-    fact = premise.fact
-    caveat = fact.caveat or "under conditions in words" * (premise.unchecked or fact.hedged)
-    return Source(fact.place, fact.quote, fact.role, fact.step, caveat)
+def _sources(premise: Premise) -> list[Source]:
+    def source(fact: Fact) -> Source:
+        caveat = fact.caveat or "under conditions in words" * (premise.unchecked or fact.hedged)
+        return Source(fact.place, fact.quote, fact.role, fact.step, caveat)
+
+    return [source(fact) for fact in (premise.fact, *premise.through)]
 
 
 def _plain_names(reading: Reading, sequent: Sequent) -> dict[Node, Node]:
@@ -154,48 +158,6 @@ def _plain_names(reading: Reading, sequent: Sequent) -> dict[Node, Node]:
         if t.op == "symbol" and equated.intersection(t.args)
     }
     return plain_members(sequent, (reading.sequences - tied) | set(atoms), letters=True)
-
-
-def is_plain(term: Node) -> bool:
-    return (
-        term.is_variable
-        and term.sort == REAL
-        and not term.symbol.random
-        and not is_atom(term.symbol)
-    )
-
-
-def _parameters(question: Question) -> tuple[Node, ...]:
-    """The plain letters of the link and its premises that no hypothesis bounds or defines."""
-    bounded: set[Node] = set()
-    for premise, role in zip(question.premises, question.roles, strict=True):
-        if role in ("claim", "understood") or premise.op not in RELATIONS:
-            continue
-        left, right = premise.args
-        if role in ("definition", "let"):
-            bounded.add(left)
-        elif not right.free or not left.free:
-            lone = left if left.free else right
-            from_below = (premise.op[0] == ">") == (lone is left) or premise.op == "="
-            if lone.op == "abs" or (from_below and premise.op != "!="):
-                bounded.update(lone.args if lone.op == "abs" else [lone])
-            elif (
-                premise.op != "!="
-                and (left if lone is right else right).op in ("neg", "number")
-                and not _is_positive(left if lone is right else right)
-            ):
-                bounded.add(lone)
-        elif premise.op != "=" and any(side.op == "neg" for side in premise.args):
-            bounded.update(premise.args)
-    free = question.sequent.free
-    found = [
-        t for t in subterms(question.link, *question.premises) if is_plain(t) and t.symbol in free
-    ]
-    return tuple(t for t in found if t not in bounded)
-
-
-def _is_positive(term: Node) -> bool:
-    return term.op == "number" and term.value > 0
 
 
 def _is_self_contained(

@@ -40,6 +40,7 @@ class Premise:
     fact: Fact
     near: bool  # it is cited, or stands in the same proof or passage
     unchecked: bool = False  # some of its conditions could not be read, and were taken to hold
+    through: tuple[Fact, ...] = ()  # the later links of its chain that it is joined with
 
 
 @dataclass
@@ -51,6 +52,7 @@ class Setting:
     assumed: Sequence[Fact]
     first_near: int = 0  # the order of the first fact of this passage
     barred: Collection[Expr] = ()  # the conclusions of the theorem that is being proved
+    given: Collection[Fact] = ()  # and its hypotheses
     proof_start: int = 0  # the order of the last fact before that proof
     _truths: dict[Expr, Node | None] = field(default_factory=dict)
     _narrowed: dict[frozenset[tuple[str, Kind]], tuple[Reading, dict[Expr, Node | None]]] = field(
@@ -95,6 +97,15 @@ def choose(
     setting: Setting, link: Fact, truth: Node, cited: Sequence[Fact], reasons: Sequence[Fact]
 ) -> list[Premise]:
     return _Choice(setting, link, truth).make(cited, reasons)
+
+
+def is_other_case(setting: Setting, fact: Fact, link: Fact) -> bool:
+    """Who sets a letter to 0 or 1 stops writing it. Where it comes back, that case is over."""
+    if fact.role == "claim" or fact.paragraph == link.paragraph or fact in setting.given:
+        return False
+    side = defined_side(fact.expr)
+    is_value = name_of(side) is not None and fact.expr.args[2].text in ("0", "1")
+    return is_value and fact.role != "assumed" and side.letters <= link.expr.letters
 
 
 class _Choice:
@@ -175,6 +186,8 @@ class _Choice:
     def take(self, fact: Fact, *, cited: bool = False) -> bool:
         if fact in self.chosen or fact is self.link or not fact.says_something:
             return False
+        if is_other_case(self.setting, fact, self.link):
+            return False
         if (
             fact.role == "claim"
             and fact.order <= self.setting.proof_start
@@ -215,8 +228,11 @@ class _Choice:
         With it goes whether some of those were in words.
         """
         own = fact in self.link.conditions
-        if fact.role == "assumed" or own:
+        if own:
             return closed(fact.expr, self.parameters(fact), ()), False
+        if fact.role == "assumed":  # under a sum over i, a condition on a_i can only be on each
+            summed = bound_letters(self.link.expr) & _arguments(fact.expr)
+            return closed(fact.expr, self.parameters(fact) | summed, ()), False
         if fact.hedged and not cited and fact.paragraph != self.scope.paragraph:
             return None
         lapsed = [

@@ -21,7 +21,9 @@ class Question:
     # "assume" or "let".
     roles: tuple[str, ...]
     distant: frozenset[int] = frozenset()  # premises too far off to show that the link is a slip
+    unchecked: frozenset[int] = frozenset()  # cited premises, some of whose conditions are words
     parameters: tuple[Node, ...] = ()  # plain letters whose range the paper does not state
+    signs: tuple[Node, ...] = ()  # of other quantities, which it may leave unsaid too
     asserted: bool = True  # the text claims it, outside any argument by contradiction
     self_contained: bool = False  # its sentence or theorem gives every letter a range
     stated_by_user: bool = False  # `assume` lines do
@@ -39,7 +41,8 @@ class Question:
     @cached_property
     def text(self) -> str:
         """All that the answer depends on."""
-        details = (self.roles, sorted(self.distant), self.parameters, self.natural_logarithms)
+        weak = sorted(self.distant), sorted(self.unchecked)
+        details = (self.roles, weak, self.parameters, self.signs, self.natural_logarithms)
         flags = (self.asserted, self.self_contained, self.stated_by_user, self.decimals)
         return f"{self.sequent}\n{details}\n{flags}"
 
@@ -63,7 +66,7 @@ class Link:
     quote: str
     question: Question | None = None
     cause: str = ""  # why there is none
-    sources: Sequence[Source | None] = ()  # of each premise; what is understood has none
+    sources: Sequence[Sequence[Source]] = ()  # of each premise; what is understood has none
     spellings: Mapping[Node, str] = field(default_factory=dict)  # the author's LaTeX for terms
     notes: Sequence[str] = ()  # how its letters were taken
     caveat: str = ""

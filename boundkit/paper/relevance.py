@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import itertools
+import operator
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from boundkit.kernel.errors import Rejected
 from boundkit.notation.meaning.collections import conjunction, member
@@ -18,6 +20,14 @@ from boundkit.paper.premises import Premise
 MAX_CLAIMS = 10
 MAX_WIDE = 11  # premises that bring in symbols which the link does not have
 MAX_INSTANCES = 4  # of one premise
+_COMPARISONS: dict[str, Callable[[Fraction | int, Fraction | int], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+    "!=": operator.ne,
+}
 
 
 def relevant(link: Node, premises: Sequence[Premise]) -> list[Premise]:
@@ -70,21 +80,34 @@ def _instantiated(link: Node, premises: Sequence[Premise]) -> list[Premise]:
             if not truths or not varying.isdisjoint(premise.truth.free):
                 truths.append(premise.truth)
         for truth in (part for whole in truths for part in conjuncts(_unless_met(whole, plain))):
-            found.setdefault(truth, replace(premise, truth=truth))
+            if _decided(unguarded(truth)) is not True:
+                found.setdefault(truth, replace(premise, truth=truth))
     return list(found.values())
 
 
 def _unless_met(truth: Node, known: Sequence[Node]) -> Node:
-    """Without those parts of its "if" that are premises themselves, or that say `t >= t`."""
+    """Without those parts of its "if" that are premises themselves, or that plainly hold."""
     if truth.op != "implies":
         return truth
     guard, rest = truth.args[0], _unless_met(truth.args[1], known)
-    unmet = [part for part in conjuncts(guard) if part not in known and not _is_reflexive(part)]
+    unmet = [part for part in conjuncts(guard) if part not in known and not _decided(part)]
+    if any(_decided(part) is False for part in unmet):
+        return TRUE
     return node("implies", conjunction(*unmet), rest) if unmet else rest
 
 
-def _is_reflexive(truth: Node) -> bool:
-    return truth.op in ("<=", ">=", "=") and truth.args[0] is truth.args[1]
+def _decided(truth: Node) -> bool | None:
+    """Whether it holds, if it compares only numbers, or a term with the same term plus a number."""
+    if truth is TRUE:
+        return True
+    if truth.op == "integer" and truth.args[0].op == "number":
+        return truth.args[0].value.denominator == 1
+    if truth.op not in RELATIONS:
+        return None
+    (left, a), (right, b) = map(_shifted, truth.args)
+    if left.op == right.op == "number":
+        return _COMPARISONS[truth.op](left.value + a, right.value + b)
+    return _COMPARISONS[truth.op](a, b) if left is right else None
 
 
 def _applications(*truths: Node) -> list[Node]:
@@ -191,10 +214,24 @@ def _without_loose_ends(link: Node, premises: Sequence[Premise]) -> list[Premise
         seen = Counter(s for premise in kept if premise not in ranges for s in premise.truth.free)
         ranged = {symbol for premise in ranges for symbol in premise.truth.free}
         loose = {symbol for symbol, count in seen.items() if count == 1} - link.free
-        useful = [p for p in kept if p in ranges or loose.isdisjoint(_unknowns(p.truth, ranged))]
+        useful = [
+            premise
+            for premise in kept
+            if premise in ranges
+            or loose.isdisjoint(_unknowns(premise.truth, ranged))
+            or _gives_range(premise, link, ranged)
+        ]
         if len(useful) == len(kept):
             return kept
         kept = useful
+
+
+def _gives_range(premise: Premise, link: Node, ranged: set[Symbol]) -> bool:
+    """As u = w - 1 does, where w >= 0."""
+    if premise.fact.role != "definition" or premise.truth.op != "=":
+        return False
+    letter, value = premise.truth.args
+    return letter.is_variable and letter.symbol in link.free and value.free - link.free <= ranged
 
 
 def _is_range(truth: Node) -> bool:

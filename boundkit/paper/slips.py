@@ -52,7 +52,7 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
     used = mended[1].used & set(question.with_role("claim")) if mended else ()
     if any(_is_a_value(question, claim) for claim in used):
         return None
-    if mended and link.op == "=" and edits(link)[mended[0]].link in question.premises:
+    if mended and link.op == "=" and edits(question)[mended[0]].link in question.premises:
         return None  # an equation that is one edit from an earlier one is mostly another case
     if not (mended or question.self_contained):
         return None
@@ -124,18 +124,33 @@ def _to_base_two(truths: Sequence[Node], logarithms: Sequence[Node]) -> list[Nod
 
 
 def _could_be_mended(link: Node, premises: Sequence[Node]) -> bool:
-    """Each letter must be on both sides, or be tied to others by a premise."""
+    """Each letter must stand twice in it, or be tied to others by a premise."""
     if link.op not in RELATIONS:
         return True
     if _differ_in_arguments(*link.args) and not any(_speaks_of_values(p, link) for p in premises):
         return False  # such as f(-x) = f(x) or a(n) <= a(n + 1), which the paper may well know
-    if link.op != "=" and any(is_atom(symbol) and symbol.sort != REAL for symbol in link.free):
+    if link.op != "=" and any(map(_is_unread_array, _operands(link))):
         return False  # an unread vector or matrix may have any property, such as a positive trace
     left, right = (side.free for side in link.args)
     tied = frozenset().union(*(p.free for p in premises if len(p.free) > 1 or p.op == "="))
-    loose = (left ^ right) - tied
+    loose = {symbol for symbol in (left ^ right) - tied if _count(link, symbol) == 1}
     # In an equation, letters may cancel.
     return not left or not right or not loose or (link.op == "=" and not left.isdisjoint(right))
+
+
+def _operands(link: Node) -> list[Node]:
+    """The terms that are computed with, and do not merely stand as the argument of an unknown."""
+    return [arg for term in subterms(link) if term.op != "symbol" for arg in term.args]
+
+
+def _is_unread_array(term: Node) -> bool:
+    return term.op == "symbol" and is_atom(term.symbol) and term.sort.kind in ("vector", "matrix")
+
+
+def _count(term: Node, symbol: Symbol) -> int:
+    if symbol not in term.free:
+        return 0
+    return (term.leaf == symbol) + sum(_count(arg, symbol) for arg in term.args)
 
 
 def _differ_in_arguments(left: Node, right: Node) -> bool:
@@ -162,7 +177,8 @@ def _signs_of_unknowns(inquiry: Inquiry, premises: Sequence[Node]) -> list[Node]
 
     signs = _positive_quantities(link, inquiry.question.parameters)
     large = [node(">=", sign.args[0], 1) for sign in signs if sign.op == ">"]
-    small = [node("<=", term, 1) for term in _on_both_sides(link)]
+    counts = {premise.args[0] for premise in premises if premise.op == "integer"}
+    small = [node("<=", term, 1) for term in _on_both_sides(link) if term not in counts]
     if rescues(signs) or rescues(large) or (small and rescues([*signs, *small])):
         return None
     return signs if fails(inquiry.models([*premises, *signs]), link) else []
@@ -199,9 +215,7 @@ def _on_both_sides(link: Node) -> list[Node]:
 def _tight_edit(inquiry: Inquiry, premises: Sequence[Node]) -> tuple[int, Proved] | None:
     """The first edit that is proved from the near premises, and leaves no room to spare."""
     question = inquiry.question
-    far = {question.premises[place] for place in question.distant}
-    near = [premise for premise in premises if premise not in far]
-    definitions = question.with_role("definition", "let")
+    definitions, changes = question.with_role("definition", "let"), edits(question)
     candidates = _screened(inquiry, inquiry.models(premises))
     share, until = LIKELY_PROOF, work_done() + inquiry.work * MENDING  # the first try has most
     for equal_share, place, link in candidates:
@@ -210,8 +224,13 @@ def _tight_edit(inquiry: Inquiry, premises: Sequence[Node]) -> tuple[int, Proved
         is_identity = equal_share >= LEAST_DEFINED
         if not is_identity and not _is_tight(inquiry, inquiry.met(premises), link):
             continue
-        # A stale definition would hardly make an identity by chance.
-        given = list(premises) if is_identity and link.op == "=" else near
+        # A stale definition would hardly make an identity by chance. Conditions in words may
+        # turn a cited inequality round, but hardly change its constants.
+        weak = question.distant | question.unchecked
+        if changes[place].kind in ("number", "factor"):
+            weak = question.distant
+        far = set() if is_identity and link.op == "=" else {question.premises[n] for n in weak}
+        given = [premise for premise in premises if premise not in far]
         few = close(link, given, definitions)
         met = [premise for premise in few if premise in inquiry.met(premises)]
         for tried in dict.fromkeys(map(tuple, (met, few, given))):
@@ -231,11 +250,14 @@ def _screened(inquiry: Inquiry, models: Sample) -> list[tuple[float, int, Node]]
     with suppress(OutOfWork), work_limit(inquiry.work * SCREENING):
         claims = inquiry.question.with_role("claim")
         stated = [models.slack(claim) for claim in claims if claim.op in ("<=", ">=", "<", ">")]
-        for place, edit in enumerate(edits(inquiry.link)):
+        for place, edit in enumerate(edits(inquiry.question)):
             if _is_evidence(inquiry, edit) and seems_true(models, edit.link):
                 slack = models.slack(edit.link)
                 restated = any(np.allclose(slack, other) for other in stated)
-                candidate = 1.0 if restated else _equal_share(models, edit.link), place, edit.link
+                equal_share = _equal_share(models, edit.link)
+                if edit.kind == "letter" and edit.link.op != "=" and equal_share >= LEAST_DEFINED:
+                    continue  # the step drops a factor, as one may that is known to be at most 1
+                candidate = 1.0 if restated else equal_share, place, edit.link
                 # All identities have one slack, and the prover may manage only one of them.
                 found.setdefault(slack.round(9).tobytes() if slack.any() else edit.link, candidate)
     return sorted(found.values(), key=lambda edit: (-edit[0], edit[1]))[:EDITS_TRIED]

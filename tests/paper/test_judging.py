@@ -123,7 +123,7 @@ def test_verdicts(name):
 @pytest.mark.parametrize(
     ("text", "wording"),
     [
-        (r"For all $p, q$, \[ (p + q)^2 = p^2 + 3pq + q^2. \]", "the 3 in 3*p should be 2"),
+        (r"For all $p, q$, \[ (p + q)^2 = p^2 + 3pq + q^2. \]", "the 3 in 3pq should be 2"),
         (r"For $p, q > 0$, \[ 2pq \ge p^2 + q^2. \]", "the ≥ should be ≤"),
     ],
 )
@@ -131,4 +131,4 @@ def test_a_suspect_comes_with_a_failure_and_a_proved_edit(text, wording):
     (link,) = links(text)
     judgement = judge(link.question, 10)
     assert [outcome.verdict for _, outcome in judgement.results] == ["refuted", "proved"]
-    assert edits(link.question.link)[judgement.edit].worded(link.spelled) == wording
+    assert edits(link.question)[judgement.edit].worded(link) == wording
