@@ -14,6 +14,8 @@ from boundkit.ledger.cache import Answer, Cache
 from boundkit.ledger.findings import FLAGGED, Finding
 from boundkit.ledger.graph import members
 from boundkit.ledger.steps import Step
+from boundkit.notation.meaning.reading import is_atom
+from boundkit.notation.meaning.statements import member_name
 from boundkit.paper.questions import Link, Question
 
 # A link may take several searches, each within a share of the timeout's budget.
@@ -132,7 +134,7 @@ def _worded(finding: Finding, link: Link) -> Finding:
     )
     if notes["conditions"]:
         return replace(
-            finding, suggestion=f"% boundkit: assume {_without_atoms(notes['conditions'], link)}"
+            finding, suggestion=f"% boundkit: assume {_as_assumed(notes['conditions'], link)}"
         )
     if notes["edit"] is None or link.question is None:
         return finding
@@ -147,5 +149,11 @@ def _worded(finding: Finding, link: Link) -> Finding:
     )
 
 
-def _without_atoms(conditions: str, link: Link) -> str:
+def _as_assumed(conditions: str, link: Link) -> str:
+    """As an `assume` line has them: eta_t for a member of a sequence, and LaTeX for an atom."""
+    for term, latex in link.spellings.items():
+        if term.op == "symbol" and term.args and not is_atom(term.symbol):
+            is_call = latex.endswith((")", "]"))
+            name = str(term).replace(" ", "") if is_call else member_name(term)
+            conditions = re.sub(rf"\b{re.escape(str(term))}", name, conditions)
     return re.sub(r"\batom_\w+", lambda name: f"${link.named(name[0])}$", conditions)

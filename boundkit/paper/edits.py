@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
+from boundkit.notation.meaning.measures import is_weight
 from boundkit.objects.binding import INFINITIES
 from boundkit.objects.domains import rational
 from boundkit.objects.nodes import RELATIONS, Node, node, number, rebuilt, subterms
@@ -87,8 +88,9 @@ def edits(question: Question) -> list[Edit]:
 
 
 def _places(link: Node, path: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    if is_weight(term := _at(link, path)):
+        return
     yield path
-    term = _at(link, path)
     for position in range(len(term.args)):
         if not (term.op in BINDER_RULES and position == 1) and term.args[position].op != "mapping":
             yield from _places(link, (*path, position))

@@ -27,6 +27,7 @@ _OTHER_NORMS = re.compile(
     r"\b(?:dual|arbitrary|general|any|some|given a|be a|supremum|uniform|sup) norm\b"
     r"|\bnormed\b|\bbanach\b"
 )
+_SIGNED = re.compile(r"\b(?:signed|complex|vector|spectral|outer|risk|fuzzy)(?: \w+)? measure")
 _DUAL = re.compile(r"(?:\\\||Vert)\s*_\s*\{?\s*(?:\*|\\ast|\\star)")
 _INNER_PRODUCT = re.compile(r"\\langle|\\nabla|\\top|\\intercal")
 _COMPLEX = re.compile(r"\\mathbb\s*\{?C\b|\\overline\{?z\b")
@@ -49,6 +50,7 @@ class Lexicon:
         base = _STATED_BASE.search(prose)
         self.remembered = Vocabulary(
             indexed_above=indexed_above(formulas),
+            signed_measures=bool(_SIGNED.search(prose)),
             log_base=base and (10 if {"10", "ten"} & set(base.groups()) else 2),
         )
 
@@ -84,6 +86,7 @@ class Lexicon:
             projections=copy(before.projections),
             complex=bool(_COMPLEX.search(latex)),
             log_base=before.log_base,
+            signed_measures=before.signed_measures,
             euclidean=self.is_euclidean(passage, latex),
         )
         declarations = [c.expr for c in clauses if c.expr and _brings_in(c)]

@@ -83,7 +83,7 @@ def pose(
         question=question,
         sources=[*map(_sources, premises), *[()] * (len(whole.hypotheses) - len(premises))],
         spellings={plain[t]: quote for t in shown if (quote := atlas.quote(printed[t]))},
-        notes=_notes(setting.reading, truth, atlas),
+        notes=_notes(setting.reading, link.expr, truth, atlas),
     )
 
 
@@ -238,7 +238,7 @@ def _decimals(link: Expr) -> int | None:
     return min(digits) if digits and link.args[1].text == "=" else None
 
 
-def _notes(reading: Reading, truth: Node, atlas: Atlas) -> list[str]:
+def _notes(reading: Reading, link: Expr, truth: Node, atlas: Atlas) -> list[str]:
     """What the reading took for granted."""
     vocabulary, notes = reading.vocabulary, []
     parts = list(subterms(truth))
@@ -254,6 +254,8 @@ def _notes(reading: Reading, truth: Node, atlas: Atlas) -> list[str]:
         notes.append(f"taken to be real: {names}")
     if any(t.op == "norm" and t.args[0].sort.kind == "vector" for t in parts):
         notes.append("a norm with no subscript is taken to be Euclidean")
+    if any(expr in reading.implied for expr in walk(link)):
+        notes.append("a sum with no range is taken to run as the others over its index do")
     return notes
 
 

@@ -45,7 +45,7 @@ def customary_signs(sequent: Sequent, roles: Sequence[str]) -> tuple[Node, ...]:
     found = dict.fromkeys(
         sign
         for term, sign in _signs(link)
-        if term.symbol in symbols and not is_plain(term) and not is_random(term)
+        if term.symbol in symbols and term.args and not (is_atom(term.symbol) or is_random(term))
     )
     return tuple(found) if len(found) <= MAX_QUANTITIES else ()
 

@@ -13,9 +13,20 @@ from fractions import Fraction
 import numpy as np
 
 from boundkit.kernel.work import OutOfWork, work_done, work_limit
+from boundkit.notation.meaning.measures import is_weight
 from boundkit.notation.meaning.reading import is_atom
 from boundkit.objects.binding import bind, is_random
-from boundkit.objects.nodes import OO, RELATIONS, ZERO, Node, Symbol, node, rebuilt, subterms
+from boundkit.objects.nodes import (
+    OO,
+    RELATIONS,
+    ZERO,
+    Node,
+    Symbol,
+    everything,
+    node,
+    rebuilt,
+    subterms,
+)
 from boundkit.objects.normal.reals import is_never_negative
 from boundkit.objects.sorts import BINDER_RULES, REAL
 from boundkit.paper.edits import Edit, edits
@@ -168,7 +179,8 @@ def _speaks_of_values(premise: Node, link: Node) -> bool:
 def _signs_of_unknowns(inquiry: Inquiry, premises: Sequence[Node]) -> list[Node] | None:
     """That each unknown quantity is positive, as the paper may well know it to be.
 
-    `None` if the link then holds, or does once those are at least 1, or at most 1.
+    `None` if the link then holds, or does once those are at least 1, or at most 1, or once each
+    measure has mass 1.
     """
     link = inquiry.link
 
@@ -179,7 +191,9 @@ def _signs_of_unknowns(inquiry: Inquiry, premises: Sequence[Node]) -> list[Node]
     large = [node(">=", sign.args[0], 1) for sign in signs if sign.op == ">"]
     counts = {premise.args[0] for premise in premises if premise.op == "integer"}
     small = [node("<=", term, 1) for term in _on_both_sides(link) if term not in counts]
-    if rescues(signs) or rescues(large) or (small and rescues([*signs, *small])):
+    weights = {term.symbol for term in subterms(link) if term.op == "symbol" and is_weight(term)}
+    of_mass_one = [_is_one(weight) for weight in sorted(weights, key=lambda s: s.name)]
+    if any(map(rescues, (signs, large, of_mass_one))) or (small and rescues([*signs, *small])):
         return None
     return signs if fails(inquiry.models([*premises, *signs]), link) else []
 
@@ -189,6 +203,8 @@ def _positive_quantities(link: Node, parameters: Sequence[Node]) -> list[Node]:
     bound = {term.args[1].symbol for term in subterms(link) if term.op in BINDER_RULES}
     for term in subterms(link):
         if term.op != "symbol" or term.sort != REAL or term in parameters or term.symbol in bound:
+            continue
+        if is_weight(term):
             continue
         if not bound.isdisjoint(term.free):
             if term.symbol.arguments == (REAL,):
@@ -200,6 +216,10 @@ def _positive_quantities(link: Node, parameters: Sequence[Node]) -> list[Node]:
 
 def _all_positive(sequence: Symbol) -> Node:
     return bind("forall", node("range", 0, OO), lambda index: node(">", sequence(index), 0))
+
+
+def _is_one(weight: Symbol) -> Node:
+    return bind("forall", everything(weight.arguments[0]), lambda x: node("=", weight(x), 1))
 
 
 def _on_both_sides(link: Node) -> list[Node]:

@@ -17,7 +17,7 @@ from boundkit.notation.meaning.ranges import bound
 from boundkit.notation.meaning.vocabulary import arguments
 from boundkit.notation.tree import heads
 from boundkit.objects.nodes import ZERO, E, Node, drawn_from, node, number, variable, zero
-from boundkit.objects.sorts import POINT
+from boundkit.objects.sorts import POINT, REAL
 
 if TYPE_CHECKING:
     from boundkit.notation.meaning.reading import Reading
@@ -51,7 +51,8 @@ def call(reading: Reading, expr: Expr) -> Node:
     if (slope := calculus.primed(reading, expr)) is not None:
         return slope
     value = unknown(reading, head, argument, given)
-    return node("abs", value) if _NONNEGATIVE.fullmatch(letter.name) else value
+    is_size = _NONNEGATIVE.fullmatch(letter.name) or letter.key in reading.vocabulary.measures
+    return node("abs", value) if is_size and value.sort == REAL else value
 
 
 def unknown(reading: Reading, head: Expr, argument: Expr, given: Sequence[Expr | Node]) -> Node:

@@ -63,6 +63,9 @@ class _Inference(Kinds):
             places: Sequence[Expr] = ()
             if expr.kind == "frac" or (expr.kind == "operation" and expr.text == "div"):
                 places = expr.args[1:]
+            elif expr.kind == "operation" and expr.text in ("add", "sub"):
+                if any(term.kind == "number" and term.text != "0" for term in expr.args):
+                    places = [t for t in expr.args if _may_be_an_entry(self.vocabulary.key(t))]
             elif expr.kind in ("root", "binom"):
                 places = expr.args
             elif expr.kind == "chain" and expr.args[1].text in ORDER:
@@ -106,7 +109,7 @@ class _Inference(Kinds):
     def _real(self, expr: Expr) -> None:
         expr = unbracketed(expr)
         if key := self.vocabulary.key(expr):
-            if not is_bold(key):
+            if not is_bold(key) or _may_be_an_entry(key):
                 self.vocabulary.kinds.setdefault(key, "real")
         elif expr.kind == "script" and expr.args[2].kind == "number":
             self._real(expr.with_args(*expr.args[:2], EMPTY) if expr.args[1] else expr.args[0])
@@ -303,6 +306,13 @@ class _Inference(Kinds):
         elif key := self.vocabulary.key(event):
             self.vocabulary.kinds[key] = "truth"
             self.vocabulary.random.add(key)
+
+
+def _may_be_an_entry(key: str | None) -> bool:
+    """Some authors keep a vector's bold face or arrow for its entries."""
+    if key is None or not key.endswith(("_", "()")):
+        return False
+    return is_bold(key.removesuffix("()")) and not is_capital(key)
 
 
 def _is_evidently_real(term: Expr) -> bool:

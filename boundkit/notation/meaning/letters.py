@@ -18,8 +18,11 @@ class Letter(NamedTuple):
 
     @property
     def key(self) -> str:
-        """What its sort is known by. The members of a sequence share one: "x_"."""
-        return f"{self.name}_" if self.below or self.above else self.name
+        """What its sort is known by. The members of a sequence share one: "x_".
+
+        Those with more indices have another, since x_{ij} may be an entry of the vector x_i.
+        """
+        return self.name + "_" * min(len(self.indices), 2)
 
     @property
     def indices(self) -> tuple[Expr, ...]:

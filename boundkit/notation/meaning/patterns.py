@@ -5,9 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from boundkit.notation.expr import DOTS, EMPTY, Expr, items, relation, rewritten, scripts, spanning
+from boundkit.notation.expr import (
+    DOTS,
+    EMPTY,
+    Expr,
+    items,
+    name_of,
+    relation,
+    rewritten,
+    scripts,
+    spanning,
+)
+from boundkit.notation.sizes import MAX_DIGITS
 
 INFINITY = Expr("sign", "∞")
+_ZERO, _ONE = Expr("number", "0"), Expr("number", "1")
 
 
 @dataclass(frozen=True)
@@ -18,6 +30,7 @@ class Progression:
     index: Expr
     low: Expr
     high: Expr
+    descends: bool = False  # they are printed from the last to the first
 
     @property
     def condition(self) -> Expr:
@@ -32,45 +45,100 @@ def integers(low: Expr, high: Expr) -> Expr:
 
 
 def progression(terms: Sequence[Expr]) -> Progression | None:
-    """From the terms that are printed, one of which is the dots. The step must be 1."""
+    """From the terms that are printed, one of which is the dots. The step must be 1 or -1."""
     if terms.count(DOTS) != 1 or terms[0] == DOTS:
         return None
     before, after = terms[: terms.index(DOTS)], terms[terms.index(DOTS) + 1 :]
     if len(before) == 1 and not after:
         return None
     index = Expr("letter", "_k")  # a name that no text can have
-    pairs: set[tuple[Expr, Expr]] = set()
-    member = _generalised(before[0], (after or before)[-1], index, pairs)
-    if len(pairs) != 1:
+    leading, trailing = (before, after) if after else (before[:-1], before[-1:])
+    pairs: list[tuple[Expr, Expr]] = []
+    member = _generalised(leading[-1], trailing[0], index, pairs)
+    if not member or not pairs:
         return None
-    ((low, high),) = pairs
-    found = Progression(member, index, low, high if after else INFINITY)
-    if len(before) == 1:  # with no second term to show the step, only a subscript may vary
-        return found if member == index or _only_in_subscripts(member, index) else None
-    steps = [found.at(successor(low, count)) for count in range(len(before))]
-    return found if steps == list(before) else None
+    (first, last), steps = pairs[0], [1, -1]
+    if not after:
+        steps = [1] if successor(first) == last else []
+    elif len(terms) == 3:  # with no second term to show the step, only a subscript may vary
+        if member != index and not _only_in_subscripts(member, index):
+            return None
+        steps = [-1 if _descends(first, last) else 1]
+    for step in steps:
+        values = [successor(first, step * n) for n in range(1 - len(leading), 1)]
+        values += [successor(last, step * n) for n in range(len(trailing))]
+        low, high = (values[0], values[-1] if after else INFINITY)[::step]
+        found = Progression(member, index, low, high, descends=step < 0)
+        if [_plain(found.at(value)) for value in values] == [*map(_plain, (*before, *after))]:
+            return found
+    return None
+
+
+def _descends(first: Expr, last: Expr) -> bool:
+    """As from n to 1, from 5 to 2, or from t to t - k."""
+    (start, shift), (end, offset) = _offset(first), _offset(last)
+    if start == end:
+        return offset < shift
+    if (end.text == "sub" and end.args[0] == start) or (start.text == "add" and end in start.args):
+        return True
+    return not end and start.text != "neg" and offset <= 1
+
+
+def _offset(expr: Expr) -> tuple[Expr, int]:
+    """The n and the -1 of n - 1. A number has an `EMPTY` first part."""
+    if expr.kind == "number" and expr.text.isdigit() and len(expr.text) < MAX_DIGITS:
+        return EMPTY, int(expr.text)
+    if expr.kind == "bracket" and expr.text == "( )" and _offset(expr.args[0])[1]:
+        return _offset(expr.args[0])
+    if expr.kind == "operation" and expr.text in ("add", "sub"):
+        rest, count = _offset(expr.args[1])
+        if not rest and expr.args[1]:
+            base, more = _offset(expr.args[0])
+            return base, more + (count if expr.text == "add" else -count)
+    return expr, 0
 
 
 def successor(expr: Expr, count: int = 1) -> Expr:
-    if not count:
+    base, total = _offset(expr)
+    size = Expr("number", str(abs(total := total + count)))
+    if not base:
+        return size if total >= 0 else spanning("operation", "neg", [size])
+    return spanning("operation", "add" if total > 0 else "sub", [base, size]) if total else base
+
+
+def _plain(expr: Expr) -> Expr:
+    """As a first term is written: 1 for 1/1 and for x^0, and x for x^1."""
+    if not expr.args:
         return expr
-    if expr.kind == "number" and expr.text.isdigit():
-        return Expr("number", str(int(expr.text) + count))
-    return spanning("operation", "add", [expr, Expr("number", str(count))])
+    expr = expr.with_args(*map(_plain, expr.args))
+    base, below, above = scripts(expr)
+    if above in (_ZERO, _ONE) and not below:
+        return base if above == _ONE else _ONE
+    if base == _ONE and not below:
+        return _ONE
+    if (expr.kind == "frac" or expr.text == "div") and expr.args[1] == _ONE:
+        return expr.args[0]
+    return successor(expr, 0)
 
 
-def _generalised(first: Expr, last: Expr, index: Expr, pairs: set[tuple[Expr, Expr]]) -> Expr:
-    if first == last:
-        return first
-    if first.args and (first.kind, first.text, len(first.args)) == (
-        last.kind,
-        last.text,
-        len(last.args),
-    ):
-        parts = zip(first.args, last.args, strict=True)
-        return first.with_args(*(_generalised(a, b, index, pairs) for a, b in parts))
-    pairs.add((first, last))
-    return index
+def _generalised(first: Expr, last: Expr, index: Expr, pairs: list[tuple[Expr, Expr]]) -> Expr:
+    """What both terms are instances of; `EMPTY` unless all that differs moves in step."""
+    if first == last or not (first and last):
+        return first if first == last else EMPTY
+    if last.kind == "script" and last.args[:2] == (first, EMPTY):
+        first = last.with_args(first, EMPTY, _ONE)
+    (start, shift), (end, offset) = _offset(first), _offset(last)
+    is_index = start == end or not (start and end) or name_of(start) or name_of(end)
+    alike = (first.kind, first.text, len(first.args)) == (last.kind, last.text, len(last.args))
+    if first.args and alike and not (is_index and (shift or offset)):
+        both = list(zip(first.args, last.args, strict=True))
+        parts = [_generalised(a, b, index, pairs) for a, b in both]
+        failed = any((a or b) and not part for part, (a, b) in zip(parts, both, strict=True))
+        return EMPTY if failed else first.with_args(*parts)
+    pairs.append((successor(first, 0), successor(last, 0)))
+    gap = shift - _offset(pairs[0][0])[1]
+    in_step = tuple(successor(end, gap) for end in pairs[0]) == pairs[-1]
+    return successor(index, gap) if in_step else EMPTY
 
 
 def _only_in_subscripts(expr: Expr, index: Expr) -> bool:

@@ -23,7 +23,7 @@ _OF_FUNCTIONS = ("convex", "concave", "differentiable", "increasing", "decreasin
 _WITH_A_CONSTANT = ("strongly_convex", "smooth", "lipschitz")
 # These only say what sort of thing a letter is, which the vocabulary has noted.
 _SORTS = ("real", "vector", "matrix", "event", "random", "function", "constant", "set", "complex")
-_SAYING_NO_MORE = (*_SORTS, "norm", "projection", "information")
+_SAYING_NO_MORE = (*_SORTS, "norm", "projection", "information", "measure", "mass_one")
 
 
 def _equal(a: Node, b: Node) -> Node:

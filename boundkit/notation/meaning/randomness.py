@@ -50,6 +50,7 @@ def settle_randomness(
         keys = set(_keys(vocabulary, arguments(average)[0])) - fixed
         if keys.isdisjoint(vocabulary.random) and not _binds_its_variable(average):
             vocabulary.random |= keys
+    vocabulary.random |= {f"{key}_" for key in vocabulary.random if key.endswith("_")} - fixed
 
 
 def _may_be_a_process(key: str) -> bool:

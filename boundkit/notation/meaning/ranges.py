@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from boundkit.notation.expr import DOTS, Expr, items, name_of, relation, scripts, unbracketed, walk
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.patterns import integers, progression
+from boundkit.notation.meaning.statements import free_indices
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.rows import statements
 from boundkit.objects import sorts
@@ -42,9 +43,20 @@ def big(reading: Reading, expr: Expr) -> Node:
     if name not in OPERATIONS:
         raise Unreadable(f"{name} is not in the notation", expr)
     op = OPERATIONS[name]
-    names, conditions = subscript(head, body)
+    names, conditions = subscript(head if reading.strict else _in_full(reading, head, body), body)
     read = reading.event if op in QUANTIFIERS else reading.term
     return bound(reading, op, names, conditions, body, read, stated=False)
+
+
+def _in_full(reading: Reading, head: Expr, body: Expr) -> Expr:
+    """A sum that names no index has that of its terms, and runs as the other sums over it do."""
+    sign, below, above = scripts(head)
+    if not below and not above and len(indices := free_indices(body)) == 1:
+        below = Expr("letter", min(indices))
+    if (usual := reading.vocabulary.ranges.get(name_of(below) or "")) and not above:
+        reading.implied.setdefault(head, usual)
+        below, above = usual.args[1:]
+    return Expr("script", "", (sign, below, above), head.start, head.end)
 
 
 def subscript(head: Expr, body: Expr) -> tuple[list[str], list[Expr]]:
@@ -248,7 +260,7 @@ def _integral(reading: Reading, expr: Expr) -> Node:
     head, body, letter = expr.args
     _, below, above = scripts(head)
     name = name_of(letter)
-    if name is None or name in reading.vocabulary.measures:
+    if name not in reading.vocabulary.integrated or name is None:
         raise Unreadable("an integral against a measure is not in the notation", expr)
     if not bare_letters(body).isdisjoint(reading.vocabulary.functions - {name, *reading.bound}):
         raise Unreadable(f"it is not clear what depends on {name}", expr)
@@ -262,6 +274,8 @@ def _integral(reading: Reading, expr: Expr) -> Node:
         domain = node("between", end_point(reading, below), end_point(reading, above))
     elif below and below.kind != "chain":
         domain = reading.collection(below, x.sort)
+    elif not below and not above and not reading.strict:
+        domain = variable(f"range_of_{name}", sorts.set_of(x.sort))
     else:
         raise Unreadable("the integral has no limits", expr)
     return node("integral", value, x, domain)

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from hashlib import blake2b
 
-from boundkit.notation.expr import Expr, name_of, scripts, walk
-from boundkit.notation.meaning import collections, terms, truths
+from boundkit.notation.expr import Expr, name_of, scripts, unbracketed, walk
+from boundkit.notation.meaning import collections, measures, terms, truths
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
 from boundkit.notation.meaning.kinds import Kinds
 from boundkit.notation.meaning.vocabulary import Vocabulary
@@ -38,9 +38,12 @@ class Reading:
         self.bound: dict[str, Node] = {}
         self.hidden: tuple[Node, ...] = ()  # bound variables on which any letter may depend
         self.outcome: Node | None = None  # under another measure, what random letters depend on
+        self.measure = ""  # of an integral that shows no variable
+        self.point: Node | None = None  # and that variable
         self.as_laws = False  # a random letter stands for the variable, and not for its value
         self.printed: dict[Node, Expr] = {}  # where each term first stood
         self.sequences: set[Symbol] = set()  # the symbols whose arguments are all indices
+        self.implied: dict[Expr, Expr] = {}  # the range given to each sum that states none
         self.causes: dict[Symbol, str] = {}  # why each atom is one
 
     def term(self, expr: Expr) -> Node:
@@ -74,6 +77,8 @@ class Reading:
 
     def event(self, expr: Expr) -> Node:
         try:
+            if self.point is not None and self.vocabulary.key(unbracketed(expr)):
+                return measures.has_point(self, unbracketed(expr), self.point)
             return self.truth(expr)
         except Unreadable as fault:
             return self.atom(expr, TRUTH, fault, random=True)
@@ -118,6 +123,8 @@ class Reading:
         random &= not self.as_laws
         if random and self.outcome is not None:
             unseen, random = [*unseen, self.outcome], False
+        if self.point is not None and key not in self.vocabulary.constants:
+            args = [*args, self.point]
         shown = frozenset().union(*(arg.free for arg in args))
         unseen = [v for v in dict.fromkeys([*unseen, *self.hidden]) if v.symbol not in shown]
         if unseen and self.strict:
@@ -185,6 +192,15 @@ class Reading:
             yield
         finally:
             self.outcome = None
+
+    @contextmanager
+    def measuring(self, against: tuple[str, Node] | None) -> Iterator[None]:
+        outer = self.measure, self.point
+        self.measure, self.point = against or ("", None)
+        try:
+            yield
+        finally:
+            self.measure, self.point = outer
 
     def new_variable(self, name: str) -> Node:
         return variable(name, self.sort_of(name))

@@ -144,10 +144,11 @@ def plain_members(
 
 
 def member_name(member: Node) -> str:
-    """x_1, x_hat_t and x_t_prime: the accents, then the indices, then the primes and stars."""
+    """x_1, x_hat_t_plus_1 and x_t_prime: the accents, then the indices, then the primes and stars."""
     found = re.fullmatch(r"(.*?)((?:_prime|_star)*)", member.symbol.name)
     assert found
-    indices = [re.sub(r"\W+", "_", str(index)) for index in member.args]
+    spoken = (str(index).replace("+", "plus").replace("-", "minus") for index in member.args)
+    indices = [re.sub(r"\W+", "_", index) for index in spoken]
     joined = "".join(indices) if all(len(index) == 1 for index in indices) else "_".join(indices)
     return f"{found[1]}_{joined}{found[2]}"
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, scripts, unbracketed, walk
+from boundkit.notation.meaning import measures
 from boundkit.notation.meaning.inference import learn
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.meaning.randomness import is_average, settle_randomness
@@ -14,6 +15,7 @@ from boundkit.notation.tree import heads
 
 SMOOTH_QUALITIES = ("differentiable", "smooth", "convex", "concave", "strongly_convex")
 FUNCTION_QUALITIES = (*SMOOTH_QUALITIES, "function", "lipschitz", "increasing", "decreasing")
+_INTEGRATORS = (*measures.CUSTOMARY, "F", "W", "B")
 _CONSTANTS = ("e", "pi", "I", "I_bold", "I_", "Gamma")
 
 
@@ -81,12 +83,13 @@ def survey(
             for name in heads.bound_letters(declaration):
                 ends.setdefault(name, set()).add(end)
     vocabulary.limits = {name: next(iter(found)) for name, found in ends.items() if len(found) == 1}
-    measures = {scripts(expr.args[0])[1] for expr in nodes if is_average(expr)}
-    if len(measures) == 1 and not any(
-        m.letters & ends.keys() or m.kind == "chain" for m in measures
-    ):
-        vocabulary.sole_measure = measures
+    vocabulary.ranges = _sole_ranges(nodes)
+    laws = {scripts(expr.args[0])[1] for expr in nodes if is_average(expr)}
+    if len(laws) == 1 and not any(m.letters & ends.keys() or m.kind == "chain" for m in laws):
+        vocabulary.sole_measure = laws
     learn(vocabulary, statements, declarations)
+    for statement in statements if vocabulary.measures else ():
+        vocabulary.constants |= measures.constants(vocabulary, statement)
     dimensions = {size for sizes in vocabulary.sizes.values() for size in sizes}
     if all_declared and len(dimensions) == 1:
         vocabulary.sole_dimension = tuple(dimensions)
@@ -111,6 +114,9 @@ def _note_declaration(vocabulary: Vocabulary, declaration: Expr) -> None:
             vocabulary.integers.add(key)
         if declaration.text in SMOOTH_QUALITIES or _defines_function(declaration):
             vocabulary.differentiable.add(key)
+        if declaration.text in ("measure", "mass_one") and not vocabulary.signed_measures:
+            vocabulary.measures.add(key)
+            vocabulary.probabilities.update([key] if declaration.text == "mass_one" else [])
         if declaration.text == "projection":
             vocabulary.projections[key] = declaration.args[1]
         defines = declaration.kind == "chain" and declaration.args[1].text in ("=", ":=")
@@ -150,17 +156,44 @@ def _upper_end(condition: Expr) -> Expr:
 def _note_operator(vocabulary: Vocabulary, expr: Expr, ends: dict[str, set[Expr]]) -> None:
     _, below, above = scripts(expr.args[0])
     if heads.big_operator(expr.args[0]) == "integral":
-        if name := name_of(expr.args[2]):
-            measure = name.split("_")[0] in ("mu", "nu", "P", "Q", "F", "W", "B", "pi", "lambda")
-            if measure and name not in expr.args[1].letters:
-                vocabulary.measures.add(name)
-            else:
+        if name := name_of(measures.measure_of(expr)):
+            is_variable = name in expr.args[1].letters or name.split("_")[0] not in _INTEGRATORS
+            if is_variable and name not in vocabulary.measures and expr.args[2].kind != "call":
                 vocabulary.integrated.add(name)
+            elif name.split("_")[0] in measures.CUSTOMARY and not vocabulary.signed_measures:
+                vocabulary.measures.add(name)
         return
     if below.kind == "chain" and not above:
         above = _upper_end(below)
     for name in heads.bound_letters(below):
         ends.setdefault(name, set()).add(above)
+
+
+def _sole_ranges(nodes: Sequence[Expr]) -> dict[str, Expr]:
+    """For each index, the sign of the sums that take it from 1 to n, if no sum does otherwise."""
+    signs: dict[str, set[Expr]] = {}
+    for sign in (expr.args[0] for expr in nodes if expr.kind == "big"):
+        below = scripts(sign)[1]
+        for name in heads.bound_letters(below) if below.kind == "chain" else ():
+            signs.setdefault(name, set()).add(Expr("script", "", (EMPTY, *sign.args[1:])))
+    for chain in (expr for expr in nodes if expr.kind == "chain"):
+        sums = {expr for expr in walk(chain) if expr.kind == "big"}
+        for bare in (e for e in sums if scripts(e.args[0])[1].kind != "chain"):
+            if any(other != bare and other.args[1:] == bare.args[1:] for other in sums):
+                for name in bare.args[1].letters:  # one is set beside the other, and so differs
+                    signs.pop(name, None)
+    sole = {name: next(iter(found)) for name, found in signs.items() if len(found) == 1}
+    return {name: sign for name, sign in sole.items() if _is_whole_range(name, sign)}
+
+
+def _is_whole_range(name: str, sign: Expr) -> bool:
+    """As from 1 to n, or over x in X."""
+    _, below, above = sign.args
+    if len(below.args) != 3 or name_of(below.args[0]) != name:
+        return False
+    if below.args[1].text == "∈":
+        return heads.spelled(below.args[2]) in (name.upper(), f"{name.upper()}_cal") and not above
+    return below.args[2].text == "1" and above.kind == "letter"
 
 
 def _note_call(vocabulary: Vocabulary, call: Expr) -> None:

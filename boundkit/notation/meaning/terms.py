@@ -9,7 +9,7 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts, spanning, walk
-from boundkit.notation.meaning import calculus, calls, ranges
+from boundkit.notation.meaning import calculus, calls, measures, ranges
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
 from boundkit.notation.meaning.letters import Letter
 from boundkit.notation.meaning.patterns import progression
@@ -49,12 +49,14 @@ def _column(reading: Reading, expr: Expr) -> Node:
         return number_of(expr)
     if name_of(expr) is not None:
         return lone_letter(reading, expr)
+    if not reading.strict and measures.is_measured(reading.vocabulary, expr):
+        return measures.measured(reading, expr)
     if kind == "call":
         return calls.call(reading, expr)
     if kind == "big":
         return ranges.big(reading, expr)
     if kind == "derivative":
-        return calculus.derivative(reading, expr)
+        return measures.density(reading, expr) or calculus.derivative(reading, expr)
     if kind == "scalar":  # a function of the plain notation
         return node(expr.text, *map(reading.real, expr.args))
     if kind == "root":

@@ -16,7 +16,7 @@ from boundkit.notation.tree import heads
 from boundkit.notation.tree.operators import operation
 from boundkit.notation.tree.rows import statements
 from boundkit.objects.binding import at
-from boundkit.objects.nodes import RELATIONS, TRUE, ZERO, Node, node, zero
+from boundkit.objects.nodes import RELATIONS, TRUE, ZERO, Node, everything, node, zero
 from boundkit.objects.sorts import REAL, TRUTH
 
 if TYPE_CHECKING:
@@ -97,11 +97,13 @@ def _chain(reading: Reading, chain: Expr) -> Node:
 
 def _values_of_function(reading: Reading, functions: Expr, values: Expr) -> Node:
     def takes_them(head: Expr) -> Node:
-        value, *binding = calculus.mapping(reading, head).args
+        value, x, domain = calculus.mapping(reading, head).args
+        if domain.op == "symbol" and not reading.strict:  # a paper takes it nowhere else
+            domain = everything(x.sort)
         target = reading.collection(values, value.sort)
         if member(value, target) is TRUE or target.op == "symbol":
             return TRUE
-        return node("forall", member(value, target), *binding)
+        return node("forall", member(value, target), x, domain)
 
     return each(reading, functions, takes_them)
 
@@ -117,7 +119,8 @@ def _chain_with_dots(reading: Reading, sides: Sequence[Expr], signs: Sequence[st
                 if run.high.is_sign("∞")
                 else operation("sub", run.high, Expr("number", "1"))
             )
-            step = relation(run.member, signs[start], run.at(successor(run.index)))
+            left, right = (run.member, run.at(successor(run.index)))[:: -1 if run.descends else 1]
+            step = relation(left, signs[start], right)
             within = relation(run.index, "∈", integers(run.low, last))
             ends = [n for n in range(len(signs)) if not start <= n <= place]
             return conjunction(

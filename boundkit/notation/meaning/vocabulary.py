@@ -44,7 +44,11 @@ class Vocabulary:
     integers: set[str] = field(default_factory=set)
     limits: dict[str, Expr] = field(default_factory=dict)  # the one end to which an index runs
     integrated: set[str] = field(default_factory=set)  # the variables of integrals
+    ranges: dict[str, Expr] = field(default_factory=dict)  # that a sum over i alone leaves unsaid
     measures: set[str] = field(default_factory=set)  # the μ of dμ
+    probabilities: set[str] = field(default_factory=set)  # the measures of mass 1
+    constants: set[str] = field(default_factory=set)  # in an integral that shows no variable
+    signed_measures: bool = False
     moving: set[str] = field(default_factory=set)  # the x of ∇f(x)
     sole_measure: set[Expr] = field(default_factory=set)  # a subscript that every E and P has
     sole_dimension: tuple[Expr, ...] = ()  # that of every vector, if a claim names just one
@@ -71,7 +75,7 @@ class Vocabulary:
             return self._inherited(key) if self._inherited(key) in ARRAYS else array_kind(key)
         for relative in relatives(key):
             kind = self.kinds.get(relative)
-            component = key.endswith("_") and not relative.endswith("_")
+            component = key.endswith("_" * (1 + relative.endswith("_")))
             if kind in ARRAYS and (not component or kind == "matrix"):
                 return kind
         return self._inherited(key)

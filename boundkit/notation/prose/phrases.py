@@ -139,6 +139,8 @@ QUALITIES = table(
         "vector": "vector, vectors",
         "vector unit": "unit vector, unit vectors",
         "distribution": "probability vector, probability vectors",
+        "measure": "measure, measures, finite measure, finite measures, borel measure",
+        "mass_one": "probability measure, probability measures",
         "matrix": "matrix, matrices",
         "symmetric": "symmetric",
         "semidefinite": "positive semidefinite, positive semi-definite, psd, p.s.d.",

@@ -213,8 +213,12 @@ def _integral(run: Run, head: Expr) -> Expr:
     else:
         variable, beyond, run.position = factors[end + 1], (), end + 2
     bracket = bracket_of(run.peek())
-    if beyond or (bracket and not in_fraction and reach.is_function(variable, bracket)):
+    has_argument = bool(bracket) and not in_fraction and reach.is_function(variable, bracket)
+    if beyond or (has_argument and (reach.scalar or run.peek().kind != "bracket")):
         raise Doubt("an integral against a measure is not in the notation")
+    if has_argument:  # dμ(x)
+        variable = spanning("call", "", [variable, reach.tree(bracket)])
+        run.position += 1
     last = spanning("factors", "", factors[end : run.position])
     later = factors[run.position :]
     goes_on = heads.stem(variable) in free_letters(later)
