@@ -10,7 +10,7 @@ from functools import partial
 from boundkit.notation.expr import EMPTY
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.vocabulary import Vocabulary
-from boundkit.paper import blocks
+from boundkit.paper import blocks, citations
 from boundkit.paper.blocks import Begin, Break, Directive, Document, End, Heading
 from boundkit.paper.clauses import Posed, SentenceInScope, Where
 from boundkit.paper.directives import Directives
@@ -28,6 +28,17 @@ _INNER = ("list", "footnote")  # these stand inside a paragraph
 
 def read_outline(document: Document, sidecars: Sequence[Sidecar] = ()) -> Outline:
     return _Walk(document, sidecars).run()
+
+
+def _as_hypothesis(cited: Fact) -> Fact:
+    if cited.role != "claim":
+        return replace(cited)
+    return replace(cited, role="hypothesis", opener="suppose", subjects=frozenset(), step=None)
+
+
+def _is_condition(fact: Fact) -> bool:
+    """As the "for all x" that a display has beside its inequality."""
+    return fact.role == "hypothesis" and fact.opener in ("for", "if")
 
 
 class _Walk:
@@ -49,6 +60,7 @@ class _Walk:
         self.labels: list[str] = []  # of the statement that is open
         self.by_contradiction = False
         self.last_side = EMPTY  # of the paragraph's last display
+        self.supposed: list[Fact] = []  # by "suppose that (3) holds"
         self.last_cited: list[Fact] = []  # by a sentence of this paragraph that claimed nothing
 
     def run(self) -> Outline:
@@ -231,6 +243,8 @@ class _Walk:
             posed = any(clause.role == "posed" for clause in said.sentence.clauses)
             theorem.complete &= not posed and "unread-formula" not in said.words
         cited = [fact for label in said.references for fact in self.scope.labelled.get(label, ())]
+        if said.references:
+            self.suppose_cited(said)
         in_list = any(begin.kind == "list" for begin, _ in self.environments)
         given = theorem.hypotheses if theorem else ()
         where = Where(self.kind, in_list, given, self.users_letters, self.last_side)
@@ -245,6 +259,21 @@ class _Walk:
         self.last_cited = [] if any(fact.step for fact in facts) else cited
         self.directives.after_heading = False
         self.directives.passed([n for n in said.formulas if self.atlas.formulas[n].display])
+
+    def suppose_cited(self, said: Said) -> None:
+        in_statement = self.kind == "theorem"
+        for label in citations.supposed_settings(said) if in_statement else ():
+            for fact in self.by_label[label].hypotheses if label in self.by_label else ():
+                self.scope.add(replace(fact))
+        labels = citations.supposed_statements(said, in_statement=in_statement)
+        if labels and not in_statement:  # as each part of a proof of equivalence starts
+            self.scope.hide(self.supposed)
+            self.supposed = []
+        cited = (fact for label in labels for fact in self.scope.labelled.get(label, ()))
+        for fact in cited:
+            if fact.says_something and not fact.hedged and not _is_condition(fact):
+                supposed = self.scope.add(_as_hypothesis(fact))
+                self.supposed += [] if in_statement else [supposed]
 
     def check(self, said: Said, cited: list[Fact], posed: Posed) -> bool:
         """Enter a link, and say whether it may serve as a premise."""

@@ -88,7 +88,7 @@ def _offset(expr: Expr) -> tuple[Expr, int]:
     """The n and the -1 of n - 1. A number has an `EMPTY` first part."""
     if expr.kind == "number" and expr.text.isdigit() and len(expr.text) < MAX_DIGITS:
         return EMPTY, int(expr.text)
-    if expr.kind == "bracket" and expr.text == "( )" and _offset(expr.args[0])[1]:
+    if expr.kind == "bracket" and expr.text == "( )" and all(_offset(expr.args[0])):
         return _offset(expr.args[0])
     if expr.kind == "operation" and expr.text in ("add", "sub"):
         rest, count = _offset(expr.args[1])
@@ -129,6 +129,7 @@ def _generalised(first: Expr, last: Expr, index: Expr, pairs: list[tuple[Expr, E
         first = last.with_args(first, EMPTY, _ONE)
     (start, shift), (end, offset) = _offset(first), _offset(last)
     is_index = start == end or not (start and end) or name_of(start) or name_of(end)
+    is_index = is_index and not first.kind == last.kind == "bracket"
     alike = (first.kind, first.text, len(first.args)) == (last.kind, last.text, len(last.args))
     if first.args and alike and not (is_index and (shift or offset)):
         both = list(zip(first.args, last.args, strict=True))
