@@ -13,8 +13,17 @@ import numpy as np
 from boundkit.kernel.goals import Prop
 from boundkit.kernel.terms import ZERO
 from boundkit.numeric.floats import Array, Cache, evaluate
+from boundkit.numeric.floats.rounding import MARGIN
 from boundkit.numeric.points.region import Region
-from boundkit.numeric.points.sampling import Points, place
+from boundkit.numeric.points.sampling import CASE_DRAWS, Points, place
+
+PATIENCE, PROGRESS = 2, 1e-13  # rounds in a row that may gain less than this share of the slack
+FIRST_STEP, STEP_RANGE, SHRINKING = 0.1, (1e-14, 3), 8  # relative sizes; a failure divides by 8
+# The shares of trials that forget the last step's size, scale all coordinates alike, carry on along
+# the trail, add to a coordinate where others multiply it, and keep their distance from an end.
+BOLD, ALIKE, ONWARD, ADDITIVE, FOLLOWING = 0.25, 0.1, 0.3, 0.4, 0.7
+TRAIL = 6  # the past positions from which a direction is drawn
+LARGE_NICHE, NICHE_SHARE = 30, 0.7  # a start is the best of only so much of a larger niche
 
 
 def has_sides(target: Prop) -> bool:
@@ -29,7 +38,7 @@ def objective(target: Prop, points: Points, relative: Array) -> Array:
     if target.kind in ("=", "!="):
         value = abs(value) if target.kind == "!=" else -abs(value)
     with np.errstate(all="ignore"):
-        slack = value + 4 * error
+        slack = value + MARGIN * error
         if has_sides(target) and np.any(relative):
             left, right = (abs(evaluate(side, points, cache)[0]) for side in target.term.args)
             slack = np.where(relative, slack / (left + right), slack)
@@ -48,7 +57,7 @@ class Walkers:
         rows = self._starts(sample)
         self.x = np.array([sample[name][rows] for name in self.names])
         self.score = objective(target, self.points, relative)
-        self.size = np.full(len(rows), 0.1)  # of the last good step
+        self.size = np.full(len(rows), FIRST_STEP)  # of the last good step
         self.trail = [self.x.copy()]
         self.low, self.high = np.full_like(self.x, np.nan), np.full_like(self.x, np.nan)
         self.case = np.zeros(self.x.shape, int)
@@ -74,7 +83,8 @@ class Walkers:
             if walker >= 2:
                 start = int((walker - 2) / (count - 2) * size)
                 niche = niche[start : start + 2 * size // count + 1]
-                niche = niche[self.rng.random(len(niche)) < 0.7] if len(niche) > 30 else niche
+                if len(niche) > LARGE_NICHE:
+                    niche = niche[self.rng.random(len(niche)) < NICHE_SHARE]
             rows.append(int(niche[scores[int(kind)][niche].argmin()]))
         return rows
 
@@ -83,25 +93,27 @@ class Walkers:
         for _ in range(rounds):
             idle = 0 if self._step(trials) else idle + 1
             yield None
-            if idle > 2:
+            if idle > PATIENCE:
                 return
 
     def _step(self, trials: int) -> bool:
         rng, (dimension, walkers) = self.rng, self.x.shape
         count = walkers * trials
         parent = np.repeat(np.arange(walkers), trials)
-        bold = rng.random(count) < 0.25
+        bold = rng.random(count) < BOLD
         sizes = np.where(bold, 10 ** rng.uniform(-3, 1, count), self.size[parent])
         sizes *= np.where(bold, 1, 10 ** rng.uniform(-1.5, 1, count))
         moving = rng.random((dimension, count)) < rng.choice([1.01, 1.5 / dimension, 0.5], count)
         noise = sizes * rng.standard_normal((dimension, count)) * moving
-        # Some trials scale all coordinates alike, and some carry on along the walker's trail.
-        noise = np.where(rng.random(count) < 0.1, sizes * rng.standard_normal(count), noise)
-        past = np.array(self.trail[-6:])[rng.integers(len(self.trail[-6:]), size=count), :, parent]
-        stride = np.where(rng.random(count) < 0.3, 2 ** rng.uniform(-2, 3, count), 0)
+        noise = np.where(rng.random(count) < ALIKE, sizes * rng.standard_normal(count), noise)
+        recent = np.array(self.trail[-TRAIL:])
+        past = recent[rng.integers(len(recent), size=count), :, parent]
+        stride = np.where(rng.random(count) < ONWARD, 2 ** rng.uniform(-2, 3, count), 0)
         noise *= np.where(stride > 0, 0.02, 1)
-        additive, follows = rng.random(count) < 0.4, rng.random(count) < 0.7
-        case = np.where(bold, rng.integers(12, size=(dimension, count)), self.case[:, parent])
+        additive, follows = rng.random(count) < ADDITIVE, rng.random(count) < FOLLOWING
+        case = np.where(
+            bold, rng.integers(CASE_DRAWS, size=(dimension, count)), self.case[:, parent]
+        )
         lows, highs = np.empty((dimension, count)), np.empty((dimension, count))
 
         def choose(position: int, low: Array, high: Array, _: Points) -> Array:
@@ -127,13 +139,13 @@ class Walkers:
         unsited = np.isnan(self.low[0]) & (score[best] < np.inf)
         better = score[best] < self.score
         with np.errstate(invalid="ignore"):
-            progress = (self.score - score[best] > 1e-13 * abs(score[best]))[better].any()
+            progress = (self.score - score[best] > PROGRESS * abs(score[best]))[better].any()
         rows = best[better]
         self.x[:, better] = [points[name][rows] for name in self.names]
         self.score[better], self.case[:, better] = score[rows], case[:, rows]
         sited = better | unsited
         self.low[:, sited], self.high[:, sited] = lows[:, best[sited]], highs[:, best[sited]]
-        self.size = np.where(better, np.sqrt(self.size * sizes[best]), self.size / 8)
-        self.size = self.size.clip(1e-14, 3)
+        self.size = np.where(better, np.sqrt(self.size * sizes[best]), self.size / SHRINKING)
+        self.size = self.size.clip(*STEP_RANGE)
         self.trail.append(self.x.copy())
         return bool(progress)

@@ -27,6 +27,7 @@ ARB_BITS, DOUBLE_BITS = 96, 50
 ZETA_BITS = 512  # it takes a second at thousands of bits
 FAR_ERFC = 100  # beyond this, Arb's own erfc gives only a crude bound
 CANCELLATION = 16 * 2.0**-52  # the absolute error of a difference of numbers near 1
+SMALLEST, LARGEST = 1e-300, 1e300  # arguments beyond which gamma, or its logarithm, overflows
 
 
 @dataclass(frozen=True)
@@ -86,11 +87,11 @@ def is_pole(x: Array) -> Array:
 
 
 def _gamma(x: Array) -> Array:
-    return _each(math.gamma, _only(~is_pole(x) & (x < LARGEST_GAMMA) & (abs(x) > 1e-300), x))
+    return _each(math.gamma, _only(~is_pole(x) & (x < LARGEST_GAMMA) & (abs(x) > SMALLEST), x))
 
 
 def log_abs_gamma(x: Array) -> Array:
-    return _each(math.lgamma, _only(~is_pole(x) & (abs(x) < 1e300), x))
+    return _each(math.lgamma, _only(~is_pole(x) & (abs(x) < LARGEST), x))
 
 
 def _polygamma(n: Array, x: Array) -> Array:

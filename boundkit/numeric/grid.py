@@ -8,16 +8,20 @@ import numpy as np
 
 from boundkit.kernel.terms import Term
 from boundkit.numeric.floats import Array, evaluate
+from boundkit.numeric.floats.rounding import MARGIN
 
 _SIZES = np.concatenate([np.logspace(-40, 40, 321), np.arange(1, 400) / 19.7])
-_SHARES = np.concatenate([np.linspace(0, 1, 400), np.logspace(-14, -2, 40)])
+_NEAR_END = np.logspace(-14, -2, 40)
+_SHARES = np.concatenate([np.linspace(0, 1, 400), _NEAR_END])
+ZOOMS, ZOOM_CELLS = 11, 32  # each zoom keeps the two cells beside the least value
+VANISHING = 1e-6  # of the term's size at the start, which it must fall to
 
 
 def approximate_zeros(term: Term, name: str, low: float, high: float, most: int) -> list[float]:
     """Up to `most` points in the range at which the term changes sign or touches 0."""
     x = _grid(low, high)
     value, error = evaluate(term, {name: x})
-    clear = abs(value) > 4 * error
+    clear = abs(value) > MARGIN * error
     x, value = x[clear], value[clear]
     size = abs(value)
     crossing = np.sign(value[:-1]) != np.sign(value[1:])
@@ -30,20 +34,20 @@ def approximate_zeros(term: Term, name: str, low: float, high: float, most: int)
     if not len(start):
         return []
     left, right, rows = x[start], x[stop], np.arange(len(start))
-    for _ in range(11):
-        table = np.linspace(left, right, 33, axis=1)
+    for _ in range(ZOOMS):
+        table = np.linspace(left, right, ZOOM_CELLS + 1, axis=1)
         value, error = (a.reshape(table.shape) for a in evaluate(term, {name: table.ravel()}))
         height = np.where(np.isnan(value), np.inf, abs(value) + error)
         best = height.argmin(1)
-        left, right = table[rows, np.maximum(best - 1, 0)], table[rows, np.minimum(best + 1, 32)]
-    vanishes = abs(value[rows, best]) <= 1e-6 * size[start] + 4 * error[rows, best]
+        left, right = (table[rows, (best + step).clip(0, ZOOM_CELLS)] for step in (-1, 1))
+    vanishes = abs(value[rows, best]) <= VANISHING * size[start] + MARGIN * error[rows, best]
     return [float(zero) for zero in table[rows, best][vanishes][:most]]
 
 
 def _grid(low: float, high: float) -> Array:
     parts = [_SIZES, -_SIZES]
     if math.isfinite(high - low):
-        parts += [low + (high - low) * _SHARES, high - (high - low) * _SHARES[400:]]
+        parts += [low + (high - low) * _SHARES, high - (high - low) * _NEAR_END]
     elif math.isfinite(low) or math.isfinite(high):
         parts.append(low + _SIZES if math.isfinite(low) else high - _SIZES)
     x = np.unique(np.concatenate(parts))

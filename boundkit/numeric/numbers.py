@@ -20,6 +20,7 @@ Point: TypeAlias = dict[str, Value]
 
 TEN = fmpq(10)
 LARGEST_BITS = 7000  # no coordinate is beyond 2 to this power, or its reciprocal
+ANCHOR_DENOMINATOR, CLOSE = 1_000, 10**9  # a number within 1/CLOSE of such a fraction is beside it
 
 
 def from_fraction(value: Fraction) -> fmpq:
@@ -103,9 +104,9 @@ def as_term(value: Value) -> Term:
     """A coordinate as a closed term; one beside a simple fraction reads as `4/3 + 1e-100`."""
     if isinstance(value, Term):
         return value
-    if value.q > 10**9 and (anchor := nearby_fraction(value, 1000)) != 0:
+    if value.q > CLOSE and (anchor := nearby_fraction(value, ANCHOR_DENOMINATOR)) != 0:
         offset = value - anchor
-        if abs(offset) * 10**9 < 1 and roundings(offset, 2)[0] == offset:
+        if abs(offset) * CLOSE < 1 and roundings(offset, 2)[0] == offset:
             base, step = num(to_fraction(anchor)), num(to_fraction(abs(offset)))
             return base + step if offset > 0 else base - step
     return num(to_fraction(value))

@@ -25,6 +25,8 @@ NOTHING = arb.nan()
 LARGEST_FACTORIAL = 200  # gamma is exact up to here
 ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 CONSTANTS = {"pi": arb.pi, "e": arb.const_e, "oo": arb.nan}
+FEWEST_TERMS = 32  # a sum of fewer is always added term by term
+LARGEST_BINOMIAL = 2_000  # a coefficient is exact below this row
 
 
 class Undefined(Exception):
@@ -134,7 +136,7 @@ class Scope:
                 raise Undefined(term)
             return NOTHING
         work = QUICK_WORK if ctx.prec <= QUICK_BITS else FULL_WORK * 512 // max(ctx.prec, 512)
-        if len(finite) == 2 and high - low < max(work // body.size, 32):
+        if len(finite) == 2 and high - low < max(work // body.size, FEWEST_TERMS):
             return self._fold(term, int(low.p), int(high.p))
         rough = self._estimated(term)
         if high is OO and finite and term.op == "sum" and ctx.prec > QUICK_BITS:
@@ -243,6 +245,6 @@ def _binomial(term: Term, n: Number, k: Number) -> Number:
         raise Undefined(term)
     if any(is_integer(x) and x < 0 for x in (k, n - k)):
         return fmpq(0)
-    if is_integer(n) and is_integer(k) and n < 2000:
+    if is_integer(n) and is_integer(k) and n < LARGEST_BINOMIAL:
         return fmpq(math.comb(int(n.p), int(k.p)))
     return arb(n + 1).gamma() * arb(k + 1).rgamma() * arb(n - k + 1).rgamma()

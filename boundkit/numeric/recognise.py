@@ -13,7 +13,7 @@ from boundkit.numeric.numbers import middle
 from boundkit.numeric.points.isolate import fold
 from boundkit.numeric.precise import Scope, Undefined
 
-MOST_BITS = 200
+FEWEST_BITS, MOST_BITS = 16, 200
 CONSTANTS = (PI, E, 1 / PI, 1 / E, app("log", 2), PI**2, app("sqrt", PI), 1 / app("log", 2))
 # What makes a number rational, and how to undo it.
 DISGUISES: tuple[tuple[Callable[[arb], arb], Callable[[Term], Term]], ...] = (
@@ -26,6 +26,8 @@ DISGUISES: tuple[tuple[Callable[[arb], arb], Callable[[Term], Term]], ...] = (
     (arb.sin, lambda q: app("asin", q)),
     (arb.cos, lambda q: app("acos", q)),
 )
+SIGNIFICANT = 0.7  # of the bits, that a relation may use up and still be no accident
+LARGEST_PRIME = 100  # whose square is taken out of a root
 
 
 def closed_forms(value: arb) -> Iterator[Term]:
@@ -38,7 +40,7 @@ def closed_forms(value: arb) -> Iterator[Term]:
         yield ZERO
         return
     bits = min(value.rel_accuracy_bits(), MOST_BITS)
-    if bits < 16 or middle(value) is None:
+    if bits < FEWEST_BITS or middle(value) is None:
         return
     for attempt in (_rational, _multiples, _quadratic, _disguised, _combinations):
         with ctx.workprec(bits + 64):
@@ -66,7 +68,7 @@ def _relation(numbers: list[arb], bits: int) -> list[int] | None:
     rows = [[*(int(i == j) for j in range(size)), (x * scale).floor()] for i, x in enumerate(known)]
     best = fmpz_mat(rows).lll()
     weights = [int(best[0, j]) for j in range(size)]
-    short = size * max(map(abs, weights)).bit_length() < 0.7 * bits
+    short = size * max(map(abs, weights)).bit_length() < SIGNIFICANT * bits
     return weights if short and weights[0] else None
 
 
@@ -102,7 +104,7 @@ def quadratic_roots(a: int, b: int, c: int) -> list[Term]:
     radicand, factor = b * b - 4 * a * c, 1
     if radicand <= 0 or fmpz(radicand).is_square():
         return []
-    for prime in range(2, 100):
+    for prime in range(2, LARGEST_PRIME):
         while radicand % prime**2 == 0:
             radicand, factor = radicand // prime**2, factor * prime
     centre, width = Fraction(-b, 2 * a), Fraction(factor, 2 * abs(a))

@@ -80,6 +80,14 @@ def nearby_fraction(value: fmpq, denominator: int) -> fmpq:
     return fmpq(near.numerator, near.denominator)
 
 
+def simplest_near(x: float, tolerance: float) -> fmpq:
+    """A fraction within the tolerance, whose denominator is at most twice the least possible."""
+    exact, denominator = fmpq(*x.as_integer_ratio()), 1
+    while abs(float((near := nearby_fraction(exact, denominator)) - exact)) > tolerance:
+        denominator *= 2
+    return near
+
+
 def decimal(value: Fraction) -> Term:
     """A decimal as the parser would read it."""
     return num(value) if value >= 0 else -num(-value)

@@ -8,7 +8,7 @@ from flint import fmpq
 
 from boundkit.kernel.terms import Term
 from boundkit.kernel.work import MS, spend, work_done
-from boundkit.numeric.numbers import TEN, Point, Value, complexity, key_of
+from boundkit.numeric.numbers import ANCHOR_DENOMINATOR, TEN, Point, Value, complexity, key_of
 from boundkit.numeric.placing import Stretch, clamp, closest, place, rational_near
 from boundkit.numeric.points.region import Axis, Region
 from boundkit.numeric.probe import height
@@ -17,6 +17,8 @@ from boundkit.numeric.short import exponent, nearby_fraction, roundings
 FAVOURITES = tuple(map(fmpq, ("0", "1", "-1", "2", "1/2", "3", "-2", "-1/2", "10", "1/10")))
 DIGITS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 22, 28, 35, 45, 60, 80, 110, 150)
 MOST_WORK = 150 * MS
+TWINS = 20  # coordinates that differ by less than one part in so many
+LARGEST_SHRUNK = 10**6  # a larger integer is only rounded
 
 
 class Rounding:
@@ -87,7 +89,7 @@ class Rounding:
         # Coordinates that are nearly equal may have to stay so.
         old = rational_near(self.point[name])
         others = {n: x for n, x in self.point.items() if n != name and isinstance(x, fmpq)}
-        twins = {n: x + value - old for n, x in others.items() if 20 * abs(x - old) < abs(old)}
+        twins = {n: x + value - old for n, x in others.items() if TWINS * abs(x - old) < abs(old)}
         no_worse = all(complexity(x) <= complexity(others[n]) + 1 for n, x in twins.items())
         return bool(twins) and no_worse and self._attempt({**twins, name: value})
 
@@ -116,7 +118,10 @@ class Rounding:
             return
         x = rational_near(self.point[name], 256 + 2 * height(self.point))
         end = self.spans[name].nearest(x)
-        anchors = [nearby_fraction(x, 1000), *([end.near] if end and not end.root else [])]
+        anchors = [
+            nearby_fraction(x, ANCHOR_DENOMINATOR),
+            *([end.near] if end and not end.root else []),
+        ]
         self._shorten(name)
         for anchor in anchors:
             if anchor != 0 and complexity(self.point[name]) > complexity(anchor) + 4:
@@ -150,7 +155,9 @@ class Rounding:
     def _shrink(self, name: str) -> None:
         """A smaller integer, to within a tenth: it may be the number of terms in a sum."""
         works, fails = self.point[name], fmpq(0)
-        while abs(works - fails) > 1 and abs(works) < min(10 * abs(works - fails), 10**6 + 1):
+        while abs(works - fails) > 1 and abs(works) < min(
+            10 * abs(works - fails), LARGEST_SHRUNK + 1
+        ):
             halfway = fmpq(((works + fails) / 2).floor())
             if self._move(name, halfway):
                 works = halfway

@@ -8,9 +8,7 @@ from contextlib import suppress
 from flint import arb, ctx, fmpq, fmpq_poly
 
 from boundkit.kernel.terms import BINDERS, Term, subterms
-from boundkit.kernel.work import (
-    metered_cache,
-)
+from boundkit.kernel.work import metered_cache
 from boundkit.numeric.floats import rational
 from boundkit.numeric.grid import approximate_zeros
 from boundkit.numeric.numbers import (
@@ -32,6 +30,9 @@ BITS = 1024
 NEWTON_STEPS, ACCURACY = 8, 1e-45
 LONGEST_STEP, SMALL = 0.01, 1e-6  # a step beyond this share of |x| + SMALL leads to another zero
 RING = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
+MOST_REFINED = 4  # of the zeros that doubles find
+SLOP = 1e-12  # relative: a zero so far outside the range may be its end
+LONGEST_DENOMINATOR, NARROW = 10**9, 1e-100  # of a fraction that so narrow a ball is taken for
 
 
 @metered_cache(maxsize=512)
@@ -41,9 +42,12 @@ def zeros(term: Term, name: str, low: float, high: float) -> tuple[Value, ...]:
     if found is None and not _is_periodic(term) and (roots := solutions(term, name)):
         found = [*map(simplified, roots)]
     if found is None:
-        found = [_sharpened(term, name, x) for x in approximate_zeros(term, name, low, high, 4)]
+        found = [
+            _sharpened(term, name, x)
+            for x in approximate_zeros(term, name, low, high, MOST_REFINED)
+        ]
     values = [value for value in dict.fromkeys(found) if value is not None]
-    slop = 1e-12 * min(max(abs(low), abs(high)), 1e12)
+    slop = min(SLOP * max(abs(low), abs(high)), 1)
     return tuple([v for v in values if low - slop <= approximate(v) <= high + slop][:MOST_ZEROS])
 
 
@@ -66,8 +70,8 @@ def simplified(term: Term) -> Value | None:
         return value
     if (centre := middle(value)) is None:
         return None
-    guess = nearby_fraction(centre, 10**9)
-    return guess if value.rad() < 1e-100 and value.contains(guess) and guess != 0 else term
+    guess = nearby_fraction(centre, LONGEST_DENOMINATOR)
+    return guess if value.rad() < NARROW and value.contains(guess) and guess != 0 else term
 
 
 def _polynomial(term: Term) -> fmpq_poly | None:

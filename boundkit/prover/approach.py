@@ -58,6 +58,8 @@ MAX_NESTING = 120  # limits that wait on one another
 # A term is measured at 2^-scale from a finite end, or at 2^scale on the way to an infinite one.
 MILD, MODERATE, CLOSE, CLOSEST = 6, 24, 30, 60
 BITS = 400
+HIGHEST_ORDER, ORDER_ERROR = 50, 1e-3  # of a zero, as it is measured
+LARGEST_WAVE = 1e9  # a factor within this is squeezed away
 
 
 # The limit of each term, by conditions, variable, point and round.
@@ -197,7 +199,7 @@ class Approach:
         if self.limit(inner) is not ZERO or self.point in INFINITIES:
             return None
         order = (self._size(inner, CLOSE) - self._size(inner)) / ((CLOSEST - CLOSE) * math.log(2))
-        if not (abs(order) < 50 and abs(2 * order - round(2 * order)) < 1e-3):
+        if not (abs(order) < HIGHEST_ORDER and abs(2 * order - round(2 * order)) < ORDER_ERROR):
             return None
         distance = self.x - self.point if self.point is self.low else self.point - self.x
         return distance ** Fraction(round(2 * order), 2)
@@ -327,7 +329,7 @@ class Approach:
 
     def _squeezed(self, term: Term, wave: Term, rest: Term) -> Term | None:
         size = abs(context(self.goal.conditions).range(wave)).hi
-        if not size < 1e9 or self.limit(rest) is not ZERO:
+        if not size < LARGEST_WAVE or self.limit(rest) is not ZERO:
             return None
         upper = math.ceil(float(size)) * app("abs", rest)
         if self.limit(upper) is not ZERO or self.limit(-upper) is not ZERO:

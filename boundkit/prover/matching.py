@@ -17,6 +17,7 @@ from boundkit.numeric.points.isolate import isolate
 Values = dict[str, Term]
 PLAIN = ("var", "num", "neg", "add", "sub", "mul", "div")
 MOST_ANCHORS, MOST_TARGETS, MOST_PARTIAL = 6, 40, 60
+MOST_READINGS = 4  # of one operation, that are followed further
 
 
 class Instance(NamedTuple):
@@ -89,7 +90,8 @@ def _match(
         for order in (theirs, theirs[::-1]) if pattern.op in ("add", "mul") else (theirs,):
             found = [values]
             for part, other in zip(parts, order, strict=True):
-                found = [more for some in found for more in _match(part, other, unknown, some)][:4]
+                found = [more for some in found for more in _match(part, other, unknown, some)]
+                found = found[:MOST_READINGS]
             yield from found
     if len(left) == 1 and target not in INFINITIES:
         (name,) = left

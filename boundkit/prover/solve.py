@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.field import Polynomial, Ratio, sum_of
@@ -23,6 +23,7 @@ from boundkit.kernel.terms import (
     num,
     substitute,
 )
+from boundkit.kernel.work import metered_cache
 from boundkit.numeric.functions import numerics
 from boundkit.numeric.points.isolate import solutions
 from boundkit.prover.engine import Prover
@@ -34,9 +35,16 @@ from boundkit.prover.samples import Sample, sample
 
 def roots(algebra: Algebra, points: Sample, p: Polynomial, x: Term, depth: int = 4) -> list[Term]:
     """Terms for x at which p may vanish. Each is defined at the sample's points."""
-    if (key := ("roots", points, str(p), x)) not in algebra.memory:
-        algebra.memory[key] = _roots(algebra, points, p, x, depth)
-    return cast(list[Term], algebra.memory[key])
+    found = _roots_so_far(algebra, points, x)
+    if (text := str(p)) not in found:
+        found[text] = _roots(algebra, points, p, x, depth)
+    return found[text]
+
+
+@metered_cache(maxsize=2_000)
+def _roots_so_far(algebra: Algebra, points: Sample, x: Term) -> dict[str, list[Term]]:
+    """By the text of the polynomial, which has no hash."""
+    return {}
 
 
 def _roots(algebra: Algebra, points: Sample, p: Polynomial, x: Term, depth: int) -> list[Term]:

@@ -26,6 +26,8 @@ from boundkit.prover.engine import Attempt, Prover, Signs
 from boundkit.prover.samples import plausible, sample
 
 BELOW, EXACT, ABOVE = 1, 0, -1  # where an estimate lies: the sign of the true value minus it
+LARGEST_INTEGER = 1e15  # beyond this, doubles skip some
+SIDE_SHARE = 0.3  # of the work, for a side condition
 _LINEAR = ("neg", "add", "sub", "mul", "div")
 Exchange = tuple[Term, int, Term]  # a part, a side, and the part's bound on that side
 
@@ -61,7 +63,7 @@ def identity(prover: Prover, goal: Goal) -> bool:
     return prover.knows(goal) or prover.via(goal, ZERO)
 
 
-def holds(prover: Prover, goal: Goal, share: float = 0.3) -> bool:
+def holds(prover: Prover, goal: Goal, share: float = SIDE_SHARE) -> bool:
     """A side condition, which is not worth much work."""
     return prover.knows(goal) or prover.attempt(lambda: prover.prove(goal), share)
 
@@ -242,7 +244,7 @@ def oriented(prover: Prover, goal: Goal, term: Term) -> int | Prop:
 def least_integer(goal: Goal, term: Term) -> int | None:
     """The least integer that the term is not evidently above."""
     low = context(goal.conditions).range(term).lo
-    return math.ceil(float(low)) if abs(low) < 1e15 else None
+    return math.ceil(float(low)) if abs(low) < LARGEST_INTEGER else None
 
 
 def case_by_case(prover: Prover, goal: Goal, n: Term, first: int, last: int) -> bool:

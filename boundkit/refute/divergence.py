@@ -21,6 +21,11 @@ from boundkit.numeric.zeros import approximate, zeros
 LEAST_REACH, MOST_REACH = 80, 900  # the tail starts at 2 to such a power
 PROBES = 8
 TINY = num(Fraction(1, 10**30))
+# Ratios between values that lie far apart in the tail, or of a difference to a value.
+FADED, KEPT = 1e-9, 0.3  # it has plainly fallen; it has not
+SAME, STEADY = 1e-3, 0.01
+SLOW_STEADY, SLOW_WAVERING = 0.49, 0.2  # of x*f(x) at x^2 and at x, which is 1/2 for 1/(x log x)
+NUDGE = fmpq(1, 10**9)
 
 
 @metered_cache(maxsize=256)
@@ -69,32 +74,32 @@ def _heavy_tail(f: Callable[[fmpq], arb], side: int, reach: int, *, series: bool
     """
     places = [fmpq(2) ** (reach * power) for power in (1, 2, 4)]
     rough = [abs(f(side * x)) * x for x in places[:2]]
-    if rough[1] < 1e-9 * rough[0]:
+    if rough[1] < FADED * rough[0]:
         return False
     rows = [[f(side * (x + k**3)) for k in range(PROBES)] for x in places]
     values = [value for row in rows for value in row]
     sizes = [sum(map(abs, row), arb(0)) for row in rows]
     if not all(size > 0 for size in sizes):
         return False
-    if sizes[1] > 0.3 * sizes[0] and not _is_falling_power(sizes):
+    if sizes[1] > KEPT * sizes[0] and not _is_falling_power(sizes):
         # A fast wave such as sin(t^2) has an integral all the same; a steady one has none.
-        nudged = f(side * (places[0] + fmpq(1, 10**9))) if not series else rows[0][0]
-        if abs(nudged - rows[0][0]) < 1e-3 * sizes[0]:
+        nudged = f(side * (places[0] + NUDGE)) if not series else rows[0][0]
+        if abs(nudged - rows[0][0]) < SAME * sizes[0]:
             return True
     weights = [size * x for size, x in zip(sizes, places, strict=True)]
-    steady = all(abs(row[0] - value) < 0.01 * abs(value) for row in rows for value in row)
+    steady = all(abs(row[0] - value) < STEADY * abs(value) for row in rows for value in row)
     one_sign = all(value * values[0] > 0 for value in values)
     first, second = weights[1] / weights[0], weights[2] / weights[1]
     # Both ratios are 2^-p for 1/(x log^p x), whose sum is finite for p > 1.
-    falling_log = abs(second - first) < 1e-3 * (0.5 - first)
-    slow = first > (0.49 if steady else 0.2) and not falling_log
+    falling_log = abs(second - first) < SAME * (0.5 - first)
+    slow = first > (SLOW_STEADY if steady else SLOW_WAVERING) and not falling_log
     return one_sign and slow and not _is_falling_power(weights)
 
 
 def _is_falling_power(sizes: list[arb]) -> bool:
     """Whether sizes at x, x^2 and x^4 are those of x^-p, for however small a positive p."""
     first, second = (sizes[0] / sizes[1]).log(), (sizes[1] / sizes[2]).log()
-    return abs(second - 2 * first) < 0.01 * first
+    return abs(second - 2 * first) < STEADY * first
 
 
 def hole(binder: Term) -> Term | None:

@@ -21,6 +21,8 @@ BLOCK, SLOW_BLOCK = 8192, 32  # points at a time: as a rule, and with a sum or i
 REPEATS, SLOW_REPEATS = 128, 4  # draws of the reals for each combination of integers
 FAR = 10**60
 MOST_CONVERGENTS = 60
+MOST_COUNTED, MOST_EQUATIONS, DOUBTS = 12, 4, 12
+NEAR_END = 100  # the count starts at an end that is so near 0, and otherwise at 0
 
 
 def scan(problem: Problem, blocks: int, seed: int) -> Proposals:
@@ -35,8 +37,10 @@ def scan(problem: Problem, blocks: int, seed: int) -> Proposals:
     side = max(round((blocks * block / repeats) ** (1 / len(positions))), 2)
     for start in range(0, blocks * block, block):
         numbers = np.arange(start, start + block) // repeats
-        counters = {p: numbers // side**rank % side for rank, p in enumerate(positions[:12])}
-        yield from screen(problem, _counted(problem, counters, block, seed), 12)
+        counters = {
+            p: numbers // side**rank % side for rank, p in enumerate(positions[:MOST_COUNTED])
+        }
+        yield from screen(problem, _counted(problem, counters, block, seed), DOUBTS)
         yield None
 
 
@@ -48,7 +52,7 @@ def _counted(problem: Problem, counters: dict[int, Array], count: int, seed: int
             return spread(position, low, high, earlier)
         k = counters[position]
         zigzag = (k + 1) // 2 * np.where(k % 2, 1, -1)
-        return np.where(low > -100, low + k, np.where(high < 100, high - k, zigzag))
+        return np.where(low > -NEAR_END, low + k, np.where(high < NEAR_END, high - k, zigzag))
 
     points, kept = place(problem.region, choose, cases, count)
     return {name: column[kept] for name, column in points.items()}
@@ -65,7 +69,7 @@ def approximations(problem: Problem) -> Proposals:
                 yield {names[0]: top}
     if len(names) == 2:
         terms = [*(link.term for link in problem.links.values()), *turning_terms(*problem.sides)]
-        for term in [t for t in dict.fromkeys(terms) if len(t.free) == 2][:4]:
+        for term in [t for t in dict.fromkeys(terms) if len(t.free) == 2][:MOST_EQUATIONS]:
             far_out = substitute(term, {names[1]: num(FAR)})
             for zero in zeros(far_out, names[0], -math.inf, math.inf):
                 for pair in _convergents(rational_near(zero, 512) / FAR):

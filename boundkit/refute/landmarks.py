@@ -27,6 +27,11 @@ SIMPLE = tuple(map(fmpq, ("0", "1", "1/2", "2", "-1", "3", "1/3", "1/4", "3/2", 
 DECADES = (3, 8, 16, 32, 64, 110, 220, 450, 1000)
 STEPS = (0, 1, 2, 3, 5, 10, 20, 40)  # integers at which a floor jumps or a gamma has a pole
 MOST_TERMS = 40
+FAR_DECADES, FAR_IF_SLOW = 40, 20  # a corner with no end lies at 10^40, or at 20 if points are dear
+# A draw below each of these picks that kind of landmark, if there is one. The rest are in between.
+ZERO_OF_TERM, TWIN, END, FAR_OUT, SIMPLE_VALUE = 0.3, 0.4, 0.6, 0.72, 0.92
+ON_END = TEN**-30
+SHORT_BITS = 16  # at longer coordinates, a zero with no closed form is not sought
 
 
 def corners(problem: Problem, count: int) -> Proposals:
@@ -40,8 +45,8 @@ def _corner(problem: Problem, number: int) -> Point | None:
         upper = number >> len(earlier) & 1
         end, inward = spans[-upper][upper], -1 if upper else 1
         if end is None:
-            return -inward * (fmpq(20) if problem.is_slow else TEN**40)
-        return end.near + inward * TEN**-40 if end.is_open else end.exact(earlier)
+            return -inward * (fmpq(FAR_IF_SLOW) if problem.is_slow else TEN**FAR_DECADES)
+        return end.near + inward * TEN**-FAR_DECADES if end.is_open else end.exact(earlier)
 
     return place(problem.region, choose, 256)
 
@@ -91,7 +96,7 @@ class Landmarks:
             decades = round(common * rng.choice((1, 1, 1, 2, 0.5, rng.random())))
             mark = self._random_mark(rng, axis, span, earlier, decades)
             x = rational_near(mark)
-            is_open = any(end and end.is_open and abs(end.near - x) < TEN**-30 for end in span)
+            is_open = any(end and end.is_open and abs(end.near - x) < ON_END for end in span)
             if is_open or rng.random() > exactness:
                 unit = abs(x) if x != 0 and rng.random() < 0.5 else 1
                 step = rng.choice((1, -1)) * rng.choice((1, 1, 2, 5)) * unit * TEN**-decades
@@ -107,21 +112,24 @@ class Landmarks:
     ) -> Value:
         ends = [end for end in span if end]
         kind = rng.random()
-        if kind < 0.3 and (found := self._random_zero(rng, axis, span, earlier)) is not None:
+        if (
+            kind < ZERO_OF_TERM
+            and (found := self._random_zero(rng, axis, span, earlier)) is not None
+        ):
             return found
-        if kind < 0.4 and earlier:
+        if kind < TWIN and earlier:
             twin = rng.choice(list(earlier.values()))
             if span.distance(rational_near(twin)) == 0:
                 return twin
-        if kind < 0.6 and ends:
+        if kind < END and ends:
             return rng.choice(ends).exact(earlier)
-        if 0.6 <= kind < 0.72 and len(ends) < 2:
+        if END <= kind < FAR_OUT and len(ends) < 2:
             side = 1 if span.low else -1
             if not ends:
                 side = rng.choice((1, -1))
             return side * TEN**decades + sum(end.near for end in ends)
         simple = [x for x in SIMPLE if span.distance(x) == 0]
-        if simple and kind < 0.92:
+        if simple and kind < SIMPLE_VALUE:
             return simple[int(len(simple) * rng.random() ** 2)]
         share = fmpq(rng.randint(1, 15), 16)
         if span.low and span.high:
@@ -138,7 +146,7 @@ class Landmarks:
             return None
         term = terms[int(len(terms) * rng.random() ** 2)]
         dear = len(term.free) > 1 and isolate(term, "=", axis.name) is None
-        if dear and (height(earlier) > 16 or self.problem.is_slow):
+        if dear and (height(earlier) > SHORT_BITS or self.problem.is_slow):
             return None
         found = zeros(substitute(term, as_terms(earlier)), axis.name, *_doubles(span))
         return rng.choice(found) if found else None

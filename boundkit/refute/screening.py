@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from boundkit.numeric.floats import Array, Cache, evaluate
+from boundkit.numeric.floats.rounding import MARGIN
 from boundkit.numeric.numbers import Point, from_float
 from boundkit.numeric.placing import settle
 from boundkit.numeric.points.sampling import (
@@ -25,11 +26,13 @@ Proposals: TypeAlias = Iterator["Point | None"]
 
 MOST_FAILURES = 4
 FIRST_DOUBTS = 2
+LATTICE_DOUBTS = 8
+SLOWNESS, FEWEST_POINTS = 16, 24  # a sample is so many times smaller if points are dear
 
 
 def admissible_sample(problem: Problem, count: int, seed: int) -> Points:
     if problem.is_slow:
-        count = max(count // 16, 24)
+        count = max(count // SLOWNESS, FEWEST_POINTS)
     points, kept = sample(problem.region, count, seed)
     return {name: column[kept] for name, column in points.items()}
 
@@ -62,7 +65,9 @@ def lattice(problem: Problem, count: int) -> Proposals:
         return np.rint(spread(position, low, high, earlier) * fineness) / fineness
 
     points, kept = place(problem.region, choose, cases, count)
-    yield from screen(problem, {name: column[kept] for name, column in points.items()}, 8)
+    yield from screen(
+        problem, {name: column[kept] for name, column in points.items()}, LATTICE_DOUBTS
+    )
 
 
 def screen(problem: Problem, points: Points, doubts: int, cache: Cache | None = None) -> Proposals:
@@ -73,7 +78,7 @@ def screen(problem: Problem, points: Points, doubts: int, cache: Cache | None = 
     doubtful: Array = False
     for relation, term in problem.links.values():
         value, error = evaluate(term, points, cache)
-        close = abs(value) <= 4 * error
+        close = abs(value) <= MARGIN * error
         failed = failed | np.isnan(value)
         tied = tied | np.isinf(error)
         if relation != "!=":

@@ -19,8 +19,13 @@ from boundkit.numeric.probe import Probe, value_at
 from boundkit.numeric.simplest import simplest
 from boundkit.refute.problem import Problem
 from boundkit.refute.screening import Proposals, admissible_sample, exact_point
+from boundkit.refute.stages import ON_LINK, SLOW_WALKERS
 
-DIGITS = 40
+DIGITS, SLOW_DIGITS = 40, 12
+SAMPLES = 500
+DESCENT_SHARE = 0.7  # of the work; the rest is for rounding the point
+LEEWAY, SLOW_LEEWAY = 1e-15, 1e-12  # by which rounding may raise the slack, beside a hundredth
+TIE = 1e-20  # relative: values that are known so well and overlap are equal
 
 
 class Slack(NamedTuple):
@@ -36,12 +41,12 @@ def least_slack(claim: Claim, work: float) -> Slack | None:
     for done, (number, (relation, term)) in enumerate(problem.links.items()):
         slack = {"=": -app("abs", term), "!=": app("abs", term)}.get(relation, term)
         share = (deadline - work_done()) / (len(problem.links) - done)
-        if found := _least(problem, slack, work_done() + 0.7 * share):
+        if found := _least(problem, slack, work_done() + DESCENT_SHARE * share):
             slacks.append((*found, slack, number))
     if not slacks:
         return None
     least, point, slack, number = min(slacks, key=lambda found: float(found[0]))
-    enough = least.upper() + abs(least.mid()) / 100 + (1e-12 if problem.is_slow else 1e-15)
+    enough = least.upper() + abs(least.mid()) / 100 + (SLOW_LEEWAY if problem.is_slow else LEEWAY)
 
     def is_as_low(other: Point) -> bool:
         value = _value(problem, slack, other) if work_done() < deadline else None
@@ -56,7 +61,11 @@ def least_slack(claim: Claim, work: float) -> Slack | None:
 
 def _value(problem: Problem, term: Term, point: Point) -> arb | None:
     admitted = problem.admits(Probe(point))
-    return value_at(term, as_terms(point), 12 if problem.is_slow else DIGITS) if admitted else None
+    return (
+        value_at(term, as_terms(point), SLOW_DIGITS if problem.is_slow else DIGITS)
+        if admitted
+        else None
+    )
 
 
 def _least(problem: Problem, term: Term, deadline: float) -> tuple[arb, Point] | None:
@@ -72,7 +81,7 @@ def _least(problem: Problem, term: Term, deadline: float) -> tuple[arb, Point] |
 
 def _wins(later: arb, best: arb) -> bool:
     """A later point is more polished or better named, so it wins a tie."""
-    if later.overlaps(best) and later.rad() < 1e-20 * (1 + abs(best)):
+    if later.overlaps(best) and later.rad() < TIE * (1 + abs(best)):
         return True
     return later.mid() - best.mid() < best.rad() - later.rad()
 
@@ -82,9 +91,9 @@ def _resting_places(problem: Problem, term: Term, deadline: float) -> Proposals:
     if not space.axes:
         yield {}
         return
-    sample = admissible_sample(problem, 500, 0)
+    sample = admissible_sample(problem, SAMPLES, 0)
     if len(sample[space.axes[0].name]):
-        count, trials = (4, 6) if problem.is_slow else (12, 32)
+        count, trials = SLOW_WALKERS if problem.is_slow else (ON_LINK.walkers, ON_LINK.trials)
         walkers = Walkers(space, target, sample, np.zeros(count, bool), 0)
         halfway = (work_done() + deadline) / 2
         _until(walkers.walk((25 + 15 * len(sample)) // 2, trials), halfway)

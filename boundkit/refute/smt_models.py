@@ -17,7 +17,8 @@ from boundkit.numeric.polish import named_points
 from boundkit.numeric.zeros import simplified
 from boundkit.refute.problem import Problem
 
-MOST_DEGREE = 12  # Z3 overruns its limit on higher degrees
+MOST_DEGREE, HIGHEST_ROOT = 12, 4  # Z3 overruns its limit on higher ones
+DIGITS = 60  # of an irrational coordinate
 FIELD = {"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv}
 RELATIONS = {">": operator.gt, ">=": operator.ge, "=": operator.eq, "!=": operator.ne}
 
@@ -49,7 +50,7 @@ def models(problem: Problem, broken: Sequence[Prop], work: float) -> Iterator[Po
     model, point = solver.model(), {}
     for name in problem.claim.variables:
         value = model.eval(translate.variable(name), model_completion=True)
-        value = value.approx(60) if z3.is_algebraic_value(value) else value
+        value = value.approx(DIGITS) if z3.is_algebraic_value(value) else value
         point[name] = from_fraction(value.as_fraction())
     yield point
     yield settle(problem.region, point)
@@ -62,7 +63,8 @@ def _degree(term: Term) -> float:
         return 0 if simplified(term) is not None else float("inf")
     if term.op == "var":
         return 1
-    if term.op == "pow" and (exponent := rational(term.args[1])) and exponent.denominator <= 4:
+    exponent = rational(term.args[1]) if term.op == "pow" else None
+    if exponent and exponent.denominator <= HIGHEST_ROOT:
         return max(abs(exponent.numerator), exponent.denominator) * _degree(term.args[0])
     if term.op in ("mul", "div"):
         return sum(map(_degree, term.args))

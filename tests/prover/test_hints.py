@@ -59,6 +59,8 @@ def weakly(monkeypatch):
         ("exp(x) + exp(-x) >= 2", [EXP]),
         ("2^x >= 1 + x*log(2)", [EXP]),
         ("exp(x) > x", [EXP]),
+        ("exp(sin(y)) <= exp(y) for y >= 0", [SINE]),
+        ("atan(exp(t)) >= atan(1 + t)", [EXP]),
         ("exp(y) - log(1 + y) >= 1 for y > 0", [EXP, LOG, SINE]),
         ("sin(x^2) + sin(3*y) <= x^2 + 3*y for y > 0", [SINE]),
         ("sin(x) <= x for x >= 0, x >= y", [SINE]),

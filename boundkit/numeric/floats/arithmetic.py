@@ -17,7 +17,16 @@ from boundkit.kernel.terms import BINDERS, Term
 from boundkit.kernel.work import metered_cache, spend
 from boundkit.numeric.floats.binders import binder
 from boundkit.numeric.floats.functions import applied, binomial
-from boundkit.numeric.floats.rounding import EPS, EXACT, MARGIN, TINY, Array, Rounded, either
+from boundkit.numeric.floats.rounding import (
+    EPS,
+    EXACT,
+    MARGIN,
+    TINY,
+    WHOLE_ERROR,
+    Array,
+    Rounded,
+    either,
+)
 from boundkit.numeric.functions import numerics
 
 __all__ = ["Array", "Cache", "evaluate", "rational"]
@@ -238,7 +247,7 @@ def _power(a: Rounded, b: Rounded) -> Rounded:
         fractional = abs(exponent - np.rint(exponent)) > MARGIN * exponent_error
         pole = (base == 0) & (base_error == 0) & (exponent < -MARGIN * exponent_error)
         undefined = either(undefined, negative & fractional | pole)
-        error = np.where((base < 0) & (exponent_error > 0.1), np.inf, error)
+        error = np.where((base < 0) & (exponent_error > WHOLE_ERROR), np.inf, error)
     return value, error, undefined
 
 

@@ -13,11 +13,18 @@ from typing import TypeAlias
 import numpy as np
 
 from boundkit.kernel.terms import INFINITIES, OO, Term, app, substitute
-from boundkit.kernel.work import (
-    spend,
-)
+from boundkit.kernel.work import spend
 from boundkit.numeric.floats.functions import applied
-from boundkit.numeric.floats.rounding import EPS, EXACT, MARGIN, TINY, Array, Rounded, either
+from boundkit.numeric.floats.rounding import (
+    EPS,
+    EXACT,
+    MARGIN,
+    TINY,
+    WHOLE_ERROR,
+    Array,
+    Rounded,
+    either,
+)
 
 Walk: TypeAlias = Callable[[Term, Mapping[str, Array], dict[Term, Rounded]], Rounded]
 
@@ -27,6 +34,13 @@ MOST_POINTS, MOST_CELLS = 20_000, 400_000
 FEWEST_TERMS = 48
 NEGLIGIBLE = 1e-9  # of an integral: a last node this small need not be seen to fall
 RIM = 24  # terms added one by one at each end of a long sum
+FEW_ROWS, VERY_LONG, WIDE_RIM = 16, 1_000, 400  # so few sums of so many terms get this rim
+MOST_DRIFT = 1e-14  # the relative error of a limit that is too long to be exact
+DRIFT_GAIN = 100  # a sum is taken to grow no faster than this power of its limit
+SHARP_LIMITS = 1e-9  # of the range: with more doubt about its limits, no integral is undefined
+DENSITIES = 12, 400  # the least and the most nodes to a unit of the substituted variable
+UNRESOLVED = 0.1  # of the integral of the body's size: a larger error says nothing
+NEAR_END = 1e-6  # of the range: a node so near a limit may be undefined by rounding alone
 
 
 @dataclass(frozen=True)
@@ -93,8 +107,8 @@ def _fold(
     low, high, low_error, high_error = ends
     first, last = np.rint(low), np.rint(high)
     undefined = (abs(low - first) > MARGIN * low_error) | (abs(high - last) > MARGIN * high_error)
-    drift = np.where(high_error < 0.1, 0, high_error / abs(high))  # of a limit too long to be exact
-    usable = ~undefined & (low_error < 0.1) & (drift < 1e-14)
+    drift = np.where(high_error < WHOLE_ERROR, 0, high_error / abs(high))
+    usable = ~undefined & (low_error < WHOLE_ERROR) & (drift < MOST_DRIFT)
     usable &= np.isinf(first) | (abs(first) < 2**52)
     count = np.maximum(last - first + 1, 0)
     value, error = np.zeros(low.size), np.full(low.size, np.inf)
@@ -107,7 +121,7 @@ def _fold(
         undefined[cheap] = (missing & present).any(1)
     if (rest := usable & ~cheap).any():
         value[rest], error[rest] = long(body.rows(rest), first[rest], last[rest])
-        error += 100 * drift * abs(value)
+        error += DRIFT_GAIN * drift * abs(value)
         start = np.where(np.isinf(first), np.minimum(last, RIM) - RIM, first)[rest, None]
         undefined[rest] = body.rows(rest).at(start + np.arange(RIM))[2].any(1)
     return value, error, undefined
@@ -148,7 +162,7 @@ def _long_sum(body: Body, first: Array, last: Array) -> tuple[Array, Array]:
             right = _long_sum(body, np.ones(first.size), last)
             return left[0] + right[0], left[1] + right[1]
         return _long_sum(_mirrored(body), -last, -first)
-    rim = RIM if first.size > 16 or (last - first).min() < 1000 else 400
+    rim = RIM if first.size > FEW_ROWS or (last - first).min() < VERY_LONG else WIDE_RIM
     endless = bool(np.isinf(last).all())
     value, error, over = np.zeros(first.size), np.zeros(first.size), np.zeros(first.size, bool)
     for end, direction in [(first, 1)] if endless else [(first, 1), (last, -1)]:
@@ -179,7 +193,7 @@ def _long_sum(body: Body, first: Array, last: Array) -> tuple[Array, Array]:
 
 
 def _fade_out(terms: Array, errors: Array) -> tuple[Array, Array, Array]:
-    """StretchEnd each series that is negligible by the time that a part, such as k!, overflows."""
+    """End each series that is negligible by the time that a part, such as k!, overflows."""
     known = np.logical_and.accumulate(np.isfinite(terms + errors), 1)
     sizes, count = np.where(known, abs(terms), 0), known.sum(1)
     last = sizes[np.arange(len(sizes)), count - 1]
@@ -201,7 +215,7 @@ def _integral(body: Body, *ends: Array) -> tuple[Array, Array, Array]:
             inside = end + np.copysign(16 * spread, other - end)
             height, height_error, _ = body.at(inside[:, None])
             error = error + np.where(spread == 0, 0, spread * (abs(height) + height_error)[:, 0])
-    certain = low_error + high_error < 1e-9 * abs(high - low)
+    certain = low_error + high_error < SHARP_LIMITS * abs(high - low)
     return np.where(low > high, -value, value), error, undefined & certain
 
 
@@ -225,7 +239,7 @@ def _quadrature(body: Body, low: Array, high: Array) -> tuple[Array, Array, Arra
         zero = np.zeros(low.size)
         left, right = _quadrature(body, low, zero), _quadrature(body, zero, high)
         return left[0] + right[0], left[1] + right[1], left[2] | right[2]
-    density = int(np.clip(CELLS // (10 * low.size), 12, 400))
+    density = int(np.clip(CELLS // (10 * low.size), *DENSITIES))
     endless = bool(np.isinf(high).all())
     offset, weight = _nodes(density, endless=endless)
     low, high = low[:, None], high[:, None]
@@ -248,11 +262,11 @@ def _quadrature(body: Body, low: Array, high: Array) -> tuple[Array, Array, Arra
     unresolved = abs(np.fft.rfft(terms)[:, -len(offset) // 16 :]).max(1)
     size = abs(terms).sum(1)
     error = errors.sum(1) + 8 * EPS * size + unresolved + 2 * density * cut
-    trusted = (np.minimum(before, after) > density) & (10 * unresolved + cut < 0.1 * size)
+    trusted = (np.minimum(before, after) > density) & (10 * unresolved + cut < UNRESOLVED * size)
     # Near a pole, such as that of t^-0.9999, most of the integral lies beyond the outermost node.
     for edge, inward in ((centre - before + 1, density // 2), (centre + after - 1, -density // 2)):
         last, earlier = (abs(terms[rows, (edge + i).clip(0, len(offset) - 1)]) for i in (0, inward))
         trusted &= (2 * last <= earlier) | (last <= NEGLIGIBLE * size)
     empty = (width == 0)[:, 0]
     error = np.where(empty, 0, np.where(trusted, error, np.inf))
-    return terms.sum(1), error, (undefined & (abs(offset) > 1e-6)).any(1) & ~empty
+    return terms.sum(1), error, (undefined & (abs(offset) > NEAR_END)).any(1) & ~empty

@@ -10,6 +10,7 @@ from boundkit.numeric.floats.rounding import EPS, EXACT, MARGIN, TINY, Rounded, 
 from boundkit.numeric.functions import by_arb, is_pole, log_abs_gamma, numerics
 
 WIDEST_WAVE = 0.01  # over a wider interval, a function may turn or have a pole
+NEAR_POLE = 0.01  # an argument of gamma with a larger error may have missed its pole
 
 
 def applied(name: str, *args: Rounded) -> Rounded:
@@ -50,6 +51,8 @@ def binomial(top: Rounded, bottom: Rounded) -> Rounded:
     whole = (n == np.rint(n)) & (k == np.rint(k))
     value = np.where(whole & (error < 0.25), np.rint(value), value)
     vanishes = is_pole(arguments[1:]).any(0)
-    error = np.where(vanishes, np.where(whole & (spread < 0.01), n_error + k_error, np.inf), error)
+    error = np.where(
+        vanishes, np.where(whole & (spread < NEAR_POLE), n_error + k_error, np.inf), error
+    )
     undefined = either(either(top[2], bottom[2]), n + MARGIN * n_error < 0)
     return np.where(vanishes, 0.0, value), error, undefined

@@ -16,6 +16,7 @@ EPS = 2.0**-52
 TINY = 2.0**-1000  # more than is lost to underflow
 EXACT = np.float64(0)  # recognised by identity, to skip the work of propagating no error
 MARGIN = 4  # a value is trusted to have its sign beyond this many errors
+WHOLE_ERROR = 0.1  # with a larger error, doubles cannot tell which integer a value is
 
 
 def either(a: Array | None, b: Array | None) -> Array | None:

@@ -8,9 +8,7 @@ from typing import TypeAlias
 
 from boundkit.kernel.functions import FUNCTIONS
 from boundkit.kernel.terms import ONE, ZERO, Term, app, num, var
-from boundkit.kernel.work import (
-    metered_cache,
-)
+from boundkit.kernel.work import metered_cache
 from boundkit.numeric.floats import evaluate, rational
 from boundkit.numeric.functions import numerics
 
@@ -207,7 +205,7 @@ def _mentioned_once(term: Term, name: str) -> Term | None:
 
 
 def _coefficients(term: Term, name: str) -> list[Term] | None:
-    """Those of a polynomial in `name` of degree at most 2, lowest first."""
+    """The coefficients of a polynomial in `name` of degree at most 2, lowest first."""
     if name not in term.free:
         return [term]
     op = term.op

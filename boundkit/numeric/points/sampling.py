@@ -12,6 +12,7 @@ from boundkit.kernel.claims import Chain
 from boundkit.kernel.terms import ONE, Term, subterms
 from boundkit.kernel.work import metered_cache, spend
 from boundkit.numeric.floats import Array, Cache, evaluate, rational
+from boundkit.numeric.floats.rounding import MARGIN
 from boundkit.numeric.points.isolate import MINUS_ONE, Bound
 from boundkit.numeric.points.region import Axis, Region, region
 
@@ -21,6 +22,12 @@ Chooser: TypeAlias = Callable[[int, Array, Array, Points], Array]
 FIRST_COUNT = 128
 SIMPLE = (0, 1, 0.5, 2, -1, 0, 1, 3, 0.25, -0.5, -2, 0.75, 4, 1.5, 10, 5)
 ARITHMETIC = ("num", "var", "neg", "add", "sub", "mul", "div", "pow", "abs", "min", "max")
+SPARSE, MORE_DRAWS = 3, 8  # if under one draw in three is admissible, eight times as many are made
+CASE_DRAWS = 12  # a multiple of each number of ranges that an axis can have
+OPEN_GAP, LEAST_GAP = 1e-14, 1e-100  # from an open end: relative, and absolute
+WHOLE_GAP = 1e-6  # a closed end that is known so well to be an integer is one
+SMALL_ERROR = 1e-9  # of a condition that is taken to hold with equality
+SHORT_SIZE, SHORT_DENOMINATOR, PLAIN_DENOMINATOR = 1e6, 64, 1024  # of a coordinate; of a constant
 
 
 def admissible(
@@ -48,8 +55,8 @@ def _enough(space: Region, count: int, seed: int) -> Points:
     points, kept = sample(space, count + count // 4, seed)
     if (admitted := np.count_nonzero(kept)) == len(kept):
         return points
-    if admitted < count // 3:
-        points, kept = sample(space, 8 * count, seed)
+    if admitted < count // SPARSE:
+        points, kept = sample(space, MORE_DRAWS * count, seed)
     chosen = np.flatnonzero(kept)[: count + count // 4]
     return {name: column[chosen] for name, column in points.items()}
 
@@ -145,9 +152,9 @@ def _beside(root: Array, error: Array, relation: str, integer: bool) -> tuple[Ar
     root = np.where(error < np.inf, root, np.nan)
     if relation == "=":
         return (np.rint(root),) * 2 if integer else (root, root)
-    gap = 4 * error + (1e-14 * abs(root) + 1e-100 if relation == ">" else 0)
+    gap = MARGIN * error + (OPEN_GAP * abs(root) + LEAST_GAP if relation == ">" else 0)
     if integer:
-        gap = np.where((root == np.rint(root)) & (relation == ">=") & (gap < 1e-6), 0, gap)
+        gap = np.where((root == np.rint(root)) & (relation == ">=") & (gap < WHOLE_GAP), 0, gap)
         return np.ceil(root + gap), np.floor(root - gap)
     return root + gap, root - gap
 
@@ -161,17 +168,17 @@ def _beside_number(root: float, error: float, relation: str, integer: bool) -> t
 def _holds(term: Term, relation: str, points: Points, cache: Cache) -> Array:
     value, error = evaluate(term, points, cache)
     if relation == "=":
-        return (abs(value) <= 4 * error) & (error < 1e-9)
+        return (abs(value) <= MARGIN * error) & (error < SMALL_ERROR)
     if relation == "!=":
         return abs(value) > error
     if relation == ">":
         return value > error
     holds = value >= error
-    ties = ~holds & (value == 0) & (error < 1e-9)
+    ties = ~holds & (value == 0) & (error < SMALL_ERROR)
     if np.count_nonzero(ties) and _is_plain(term):
         # Plain arithmetic on short numbers does not round, whatever the estimate says.
         for name in term.free:
-            ties &= (points[name] * 64 % 1 == 0) & (abs(points[name]) < 1e6)
+            ties &= (points[name] * SHORT_DENOMINATOR % 1 == 0) & (abs(points[name]) < SHORT_SIZE)
         holds |= ties
     return holds
 
@@ -181,7 +188,7 @@ def _is_plain(term: Term) -> bool:
     return all(
         t.op in ARITHMETIC
         and (t.op != "pow" or rational(t.args[1]) in (2, 3))
-        and (t.op != "num" or t.value.denominator < 1024)
+        and (t.op != "num" or t.value.denominator < PLAIN_DENOMINATOR)
         for t in subterms(term)
     )
 
@@ -216,7 +223,7 @@ def _draws(count: int, seed: int, position: int) -> Draws:
     wish = np.where(kind > 0.94, near, np.where(kind > 0.88, free, wish))
     close = 1 + sign * 10.0 ** -(1 + 4 * even)
     twin = np.where((kind >= 0.24) & (kind < 0.33), np.where(kind < 0.29, 1, close), np.nan)
-    case = rng.integers(12, size=count)
+    case = rng.integers(CASE_DRAWS, size=count)
     return Draws(share, sign > 0, np.where(end, 0, distance), free, wish, twin, case)
 
 

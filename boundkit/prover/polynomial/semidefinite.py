@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 
 from boundkit.kernel.work import spend
+from boundkit.numeric.short import simplest_near
 
 Array = NDArray[Any]
 ITERATIONS, ACCURACY = 60, 1e-11
@@ -108,13 +108,6 @@ def _matrices(entries: Array, sizes: Sequence[int]) -> list[Array]:
     return matrices
 
 
-def _simplest_near(x: float, tolerance: float) -> fmpq:
-    most = 1
-    while abs((near := Fraction(x).limit_denominator(most)) - x) > tolerance:
-        most *= 2
-    return fmpq(near.numerator, near.denominator)
-
-
 def rational_kernel(matrix: Array, scale: float, tolerance: float) -> list[list[fmpq]]:
     """Simple rational vectors that span what the matrix nearly takes to 0."""
     values, vectors = np.linalg.eigh(matrix)
@@ -123,7 +116,7 @@ def rational_kernel(matrix: Array, scale: float, tolerance: float) -> list[list[
         return []
     spend(100 + 25 * kernel.size)
     echelon = np.linalg.solve(kernel[:, independent_columns(kernel)], kernel)
-    return [[_simplest_near(x, tolerance) for x in row] for row in echelon.tolist()]
+    return [[simplest_near(x, tolerance) for x in row] for row in echelon.tolist()]
 
 
 def orthogonal_to(vectors: Sequence[Sequence[fmpq]], size: int) -> list[list[fmpq]]:

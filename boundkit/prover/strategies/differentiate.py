@@ -175,7 +175,7 @@ def _options(prover: Prover, goal: Goal, form: Form, slope: Slope) -> Ranked:
 
 
 def _cheapest_first(prover: Prover, goal: Goal, form: Form) -> Iterator[Attempt]:
-    """A derivative is looked into only once nothing cheaper is left."""
+    """The attempts by cost. A derivative is looked into only once nothing cheaper is left."""
     own, waiting, ready = difficulty(form.algebra, form.top), [], []
     hardest = own + HARDER + MORE_HARDER * prover.effort
     for x in map(var, sorted(form.free)):

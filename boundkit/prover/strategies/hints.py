@@ -12,15 +12,19 @@ from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, defined, ordered
 from boundkit.kernel.terms import BINDERS, Term, subterms, var
 from boundkit.kernel.work import work_done, work_left
 from boundkit.prover import matching
+from boundkit.prover.bounds.applying import Replacement, by_replacing
+from boundkit.prover.bounds.rows import Row
 from boundkit.prover.engine import Attempt, Commit, Options, Prover, Strategy
 from boundkit.prover.forms import atoms_of, collect, form_of
 from boundkit.prover.kinds import has_binder, is_algebraic
 from boundkit.prover.matching import Instance
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.strategies.smt import arithmetic
+from boundkit.prover.tactics import ABOVE, BELOW, coefficient, side_wanted
 
 MOST_TRIED, MOST_INSTANCES = 30, 8  # that are rated for each lemma, and that are used in all
 MOST_MONOMIALS = 8  # of an instance, that are tried as the one to cancel
+MOST_SPLITS = 2  # on a lemma's condition
 ATTEMPT_SHARE = 0.6  # of the work that is left for lemmas
 
 
@@ -48,7 +52,9 @@ def _candidates(prover: Prover, goal: Goal) -> list[Instance]:
     return list({instance.prop: instance for instance in reversed(found)}.values())[::-1]
 
 
-def _relevant(prover: Prover, goal: Goal) -> list[tuple[Instance, list[Prop]]]:
+def _relevant(
+    prover: Prover, goal: Goal, candidates: list[Instance]
+) -> list[tuple[Instance, list[Prop]]]:
     """Instances that share atoms with the goal and add few, each with its guards that fail."""
     algebra, points = form_of(prover, goal).algebra, sample(goal)
     rated: dict[Prop, tuple[tuple[int, ...], Instance, list[Prop]]] = {}
@@ -58,7 +64,7 @@ def _relevant(prover: Prover, goal: Goal) -> list[tuple[Instance, list[Prop]]]:
         return {a for a in atoms_of(algebra, ratio.n, ratio.d) if a.args and a.op != "num"}
 
     ours = atoms(goal.prop.term).union(*(atoms(p.term) for p in goal.conditions))
-    for instance in _candidates(prover, goal)[: MOST_TRIED * len(prover.lemmas)]:
+    for instance in candidates:
         failing = [p for p in instance.guards if not plausible(goal.to(p))]
         if len(failing) > 1 or points.undefined(instance.prop.term):
             continue
@@ -84,9 +90,9 @@ def _multiples(prover: Prover, goal: Goal, instance: Instance) -> Iterator[tuple
     seen = set()
     for chosen in (lambda a: not is_algebraic(a) and bool(a.free or has_binder(a)), lambda a: True):
         ours = collect(algebra, form.top, chosen)
-        for powers, coefficient in collect(algebra, theirs.n, chosen)[:MOST_MONOMIALS]:
+        for powers, factor in collect(algebra, theirs.n, chosen)[:MOST_MONOMIALS]:
             for mine in (c for monomial, c in ours if powers and monomial == powers):
-                weight = algebra.ratio(mine, form.ratio.d) / algebra.ratio(coefficient, theirs.d)
+                weight = algebra.ratio(mine, form.ratio.d) / algebra.ratio(factor, theirs.d)
                 if (m := algebra.term(weight)) not in seen:
                     seen.add(m)
                     yield m, algebra.term(form.ratio - weight * theirs)
@@ -115,6 +121,20 @@ def _with_multiple(
     return shown and prover.evident(goal, term, [instance.prop, *props])
 
 
+def _as_bound(prover: Prover, goal: Goal, instance: Instance) -> Iterator[Attempt]:
+    """Use the lemma as a row of the known bounds, on an atom inside a monotone function."""
+    kind, term = instance.prop
+    if kind not in (">", ">=") or term.op != "sub":
+        return
+    larger, smaller = term.args
+    for part, side, value in ((larger, BELOW, smaller), (smaller, ABOVE, larger)):
+        inside = part in matching.atoms(goal.prop.term) and not coefficient(goal.prop.term, part)
+        if inside and side_wanted(goal, part) == side:
+            step = Replacement(part, value, Row(part, side, value, instance.lemma), instance)
+            if all(map(plausible, [*map(goal.to, instance.guards), step.leaves(goal)])):
+                yield partial(by_replacing, prover, goal, [step])
+
+
 def _attempts(prover: Prover, goal: Goal) -> Iterator[Attempt]:
     kind, term = goal.prop
     if kind == "defined":  # a lemma about a series shows that it converges
@@ -122,21 +142,24 @@ def _attempts(prover: Prover, goal: Goal) -> Iterator[Attempt]:
             if term in subterms(instance.prop.term):
                 yield partial(prover.by, goal, "use", lemma=instance.lemma, values=instance.values)
         return
-    found = _relevant(prover, goal)[:MOST_INSTANCES]
+    candidates = _candidates(prover, goal)[: MOST_TRIED * len(prover.lemmas)]
+    found = _relevant(prover, goal, candidates)[:MOST_INSTANCES]
     usable = [instance for instance, failing in found if not failing]
     yield from (partial(_restates, prover, goal, instance) for instance in usable)
     if usable:
         yield partial(arithmetic, prover, goal, tuple(usable))
     for instance in usable:
         yield from _by_subtraction(prover, goal, instance)
+    for instance in candidates:
+        yield from _as_bound(prover, goal, instance)
     # A lemma may hold on only a part of the region.
-    for guard in [failing[0] for _, failing in found if failing][:2]:
+    for guard in [failing[0] for _, failing in found if failing][:MOST_SPLITS]:
         if guard.kind in (">", ">=") and sample(goal).sign(guard.term) is None:
             yield partial(prover.split, goal, guard)
 
 
 class Hints:
-    """The strategy. All its attempts together take `work`, and use up none of the detours."""
+    """A schedule that tries the lemmas before the `others`, with `work` in all and no detour."""
 
     def __init__(self, others: Callable[[Goal], Sequence[Strategy]], work: float) -> None:
         self.others, self.work = others, work

@@ -37,6 +37,8 @@ FEWEST_POINTS = 8  # of the grid; a range with fewer is too narrow or too remote
 BY_ORDER_COST = 4  # that of differentiating until the term no longer vanishes
 HARDER = 4  # by how much a derivative may be harder than the goal, in each round
 REMOTE = 1e100  # doubles say little of an end beyond this
+LARGEST_PROBE = 1e12  # the point at which the sizes of monomials are compared
+SIDE_SHARE = 0.5  # of the work, for one side of a point of equality
 MANY_WAVES = 100  # a cut beyond this would leave too many periods to bisect
 Ends = tuple[End, End]
 Route = Callable[[Goal, Ends], bool]
@@ -110,7 +112,7 @@ def _reach(
 def _peel(
     prover: Prover, goal: Goal, x: Term, route: Route, ends: Ends, at_low: bool, cut: Term
 ) -> bool:
-    """Take the route between one end and the cut, and leave the rest to the search."""
+    """Prove the goal by `route` between one end and the cut, and by the search beyond the cut."""
     near = relate(x, "<=" if at_low else ">=", cut)
     ends = (ends[0], End(cut, True)) if at_low else (End(cut, True), ends[1])
     piece = goal.without(x).given(*segment(x, *ends))
@@ -138,7 +140,7 @@ def _dominant(
     """Over its dominant monomial, the term may have an evident sign near the end."""
     x, kind = var(min(goal.free)), goal.prop.kind
     groups = collect(form.algebra, form.top, lambda a: bool(a.free) and a.op not in ("sin", "cos"))
-    probe = arb(float(np.clip(points[2 if at_low else -3], -1e12, 1e12)))
+    probe = arb(float(np.clip(points[2 if at_low else -3], -LARGEST_PROBE, LARGEST_PROBE)))
     at = Ranges({x.name: Interval(probe, probe)})
     with ctx.workprec(128):
         powers = max((m for m, _ in groups), key=lambda m: abs(at(monomial_term(m))).hi)
@@ -216,7 +218,8 @@ def _outward(prover: Prover, goal: Goal, points: Array, ends: Ends, zero: Term) 
             break
         for case, part, piece, rising in sides:
             if _reach(part, x, slope.derivative, divisors, rising) == (1 if rising else -1, None):
-                prover.attempt(partial(_along, prover, slope, rising, goal.given(case), piece), 0.5)
+                along_side = partial(_along, prover, slope, rising, goal.given(case), piece)
+                prover.attempt(along_side, SIDE_SHARE)
     return prover.split(goal, right)
 
 

@@ -42,7 +42,7 @@ _PLANS = Memo[Goal, list[list[Bound]]]()
 
 
 def _slope(points: TrialPoints, part: Term) -> Array:
-    """That of the goal's term in one of its parts."""
+    """The derivative of the goal's term with respect to one of its parts."""
     u = fresh("u", points.goal.free)
     shape = replaced(points.goal.prop.term, part, u)
     return points.values(substitute(derivative(shape, u), {u.name: part}))
@@ -134,7 +134,7 @@ def _holds(points: TrialPoints, choices: Sequence[Choice]) -> bool:
 
 
 def _by_bounds(prover: Prover, goal: Goal, bounds: Sequence[Bound]) -> bool:
-    """Where a factor of a guess may be 0, that case is left to the rest of the search."""
+    """Prove the goal from bounds on its radicals. A case in which a factor is 0 is searched."""
     factors = [base for bound in bounds for term in bound.needs for base in powers_of(term)]
     unsigned = [Prop(">", base) for base in dict.fromkeys(factors) if base.free]
     unsigned = [prop for prop in unsigned if not prover.knows(goal.to(prop))]
@@ -188,7 +188,7 @@ def _by_variable(term: Term) -> dict[str, Term] | None:
 
 
 def _by_tangents(prover: Prover, goal: Goal, tangents: list[Prop]) -> bool:
-    """Each is a lemma in one variable, so that like ones share their proof."""
+    """Prove the goal from tangents. Each is a lemma in one variable, so like ones share a proof."""
     x = var("x")
     for tangent in tangents:
         (name,) = tangent.term.free
