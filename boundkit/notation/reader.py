@@ -86,13 +86,13 @@ def _read(
     reader = TermReader(source, tokens, definitions)
     with reader.placing_errors():
         result = rule(reader)
-    # What boundkit itself prints always reads back, whatever its variables are called.
-    if (
-        source.plain
-        and any(len(t.text) > 1 for t in tokens if t.kind == "name")
-        and str(result) != text
-    ):
-        refuse_hidden_products(source, tokens, known)
+    if source.plain and any(len(t.text) > 1 for t in tokens if t.kind == "name"):
+        try:
+            refuse_hidden_products(source, tokens, known)
+        except InputError:
+            # What boundkit itself prints always reads back, whatever its variables are called.
+            if str(result) != text:
+                raise
     return result
 
 

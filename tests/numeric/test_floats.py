@@ -160,6 +160,15 @@ def test_rough_binders_own_up_to_their_error(text, exact, count):
     assert (abs(value) <= 4 * error).all()
 
 
+@pytest.mark.parametrize(
+    "identity",
+    ["sum(1/(k + x)^2, k, 0, oo) - polygamma(1, x)", "product(1 + 1/k, k, 1, x) - (x + 1)"],
+)
+def test_a_sum_whose_bulk_is_beyond_reach_owns_up_to_its_error(identity):
+    value, error = evaluate(parse_term(identity), {"x": np.rint(np.logspace(0, 60, 128))})
+    assert (abs(value) <= 4 * error).all()
+
+
 def test_deeply_nested_integrals_say_nothing_rather_than_exhaust_memory():
     text = "integral(integral(integral(integral(a*b*c*d, a, 0, b), b, 0, c), c, 0, d), d, 0, x)"
     assert at(text, x=1)[1] == math.inf

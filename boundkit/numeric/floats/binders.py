@@ -34,6 +34,7 @@ MOST_POINTS, MOST_CELLS = 20_000, 400_000
 FEWEST_TERMS = 48
 NEGLIGIBLE = 1e-9  # of an integral: a last node this small need not be seen to fall
 RIM = 24  # terms added one by one at each end of a long sum
+LAST_SIZES = 8  # of a summand far out, that are compared with as many before them
 FEW_ROWS, VERY_LONG, WIDE_RIM = 16, 1_000, 400  # so few sums of so many terms get this rim
 MOST_DRIFT = 1e-14  # the relative error of a limit that is too long to be exact
 DRIFT_GAIN = 100  # a sum is taken to grow no faster than this power of its limit
@@ -187,6 +188,9 @@ def _long_sum(body: Body, first: Array, last: Array) -> tuple[Array, Array]:
         sizes = np.where(present, offsets * (abs(terms) + errors), 0)
         settled = np.logical_or.accumulate(sizes < EPS * error[:, None], 1)
         rest = np.where(settled & ~np.isfinite(sizes), 0, sizes).sum(1)
+        # Sizes that still grow at the last of these leave most of the sum unseen.
+        earlier, later = (part.max(1) for part in np.split(sizes[:, -2 * LAST_SIZES :], 2, 1))
+        rest = np.where(present[:, -1] & (later > earlier), np.inf, rest)
         failed = ~np.isfinite(middle + middle_error)
         middle, middle_error = np.where(failed, 0, middle), np.where(failed, rest, middle_error)
     return value + np.where(over, 0, middle), error + np.where(over, 0, middle_error)
