@@ -144,7 +144,7 @@ def plain_members(
 
 
 def member_name(member: Node) -> str:
-    """x_1, x_hat_t_plus_1 and x_t_prime: the accents, then the indices, then the primes and stars."""
+    """x_hat_t_plus_1 and x_t_prime: the accents, then the indices, then the primes and stars."""
     found = re.fullmatch(r"(.*?)((?:_prime|_star)*)", member.symbol.name)
     assert found
     spoken = (str(index).replace("+", "plus").replace("-", "minus") for index in member.args)
