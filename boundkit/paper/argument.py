@@ -20,10 +20,12 @@ from boundkit.paper.passages import Atlas, Event, Said, Skipped, events, passage
 from boundkit.paper.posing import pose
 from boundkit.paper.premises import Setting
 from boundkit.paper.questions import Link
+from boundkit.paper.residues import mark_congruences
 from boundkit.paper.scope import Fact, Scope, stems_of
 from boundkit.paper.sidecar import Sidecar
 
 _INNER = ("list", "footnote")  # these stand inside a paragraph
+_WORKED = ("example", "solution")  # unlike an exercise or a conjecture, these assert their steps
 
 
 def read_outline(document: Document, sidecars: Sequence[Sidecar] = ()) -> Outline:
@@ -45,6 +47,7 @@ class _Walk:
     def __init__(self, document: Document, sidecars: Sequence[Sidecar]) -> None:
         self.atlas = Atlas()
         self.stream = events(document.blocks, self.atlas)
+        mark_congruences(self.stream, self.atlas)
         self.lexicon = Lexicon(self.stream, self.atlas)
         self.directives = Directives(self.stream, self.atlas, self.lexicon.uses, sidecars)
         self.users_letters = frozenset().union(*map(stems_of, self.directives.statements()))
@@ -287,8 +290,8 @@ class _Walk:
         supposed = any(h.is_supposition and h not in given for h in fact.context)
         if self.by_contradiction and (supposed or said.sentence.contradiction):
             fact.caveat, posed = "on the way to a contradiction", replace(posed, asserted=False)
-        begin = self.environment  # an exercise or a conjecture asserts nothing
-        if begin and begin.kind == "example" and begin.caption.lower() != "example":
+        begin = self.environment
+        if begin and begin.kind == "example" and begin.caption.lower() not in _WORKED:
             posed = replace(posed, asserted=False)
         self.pose(posed, entry, cited)
         if theorem and self.kind == "theorem":

@@ -6,6 +6,7 @@ words and formulas of a paragraph, joined, give its sentences.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,6 +26,8 @@ Kind: TypeAlias = Literal[
     "footnote",
     "other",
 ]
+_SIZE = re.compile(r"\\(?:m?left|[bB]igg?l?)\s*\Z")
+_LONGEST_SIZE = 20  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,13 +142,14 @@ class Formula:
         first, last = min(span[0] for span in spans), max(span[1] for span in spans)
         while _unclosed(self.source[first:last]) > 0 and self.source.startswith("}", last):
             last += 1
-        return first, last
+        size = _SIZE.search(self.source, max(first - _LONGEST_SIZE, 0), first)
+        return size.start() if size else first, last
 
     def quote(self, start: int, end: int) -> str:
         """The author's own LaTeX for `text[start:end]`, on one line and without comments."""
         first, last = self.span(start, end)
         lines = self.source[first:last].split("\n")
-        return " ".join(" ".join(map(_without_comment, lines)).split())
+        return " ".join(_without_stray_braces(" ".join(map(_without_comment, lines))).split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,6 +195,16 @@ class Document:
     title: str
     # A line with the paper's macros expanded, as they stand at its end. Raises InputError.
     expand: Callable[[str], str] = field(repr=False, compare=False)
+
+
+def _without_stray_braces(latex: str) -> str:
+    r"""As the one that `\textcolor{red}{2}` leaves, if a quotation starts at the 2."""
+    kept, depth = [], 0
+    for part in re.split(r"(\\.|[{}])", latex):
+        if part != "}" or depth:
+            kept.append(part)
+            depth += (part == "{") - (part == "}")
+    return "".join(kept)
 
 
 def _unclosed(latex: str) -> int:

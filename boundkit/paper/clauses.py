@@ -25,6 +25,7 @@ _PARTS = words(
     "latter numerator denominator integrand exponent inner each"
 )
 _MOVING_ON = words("suppose assume inductive inductively induction general")  # from a first case
+_ANOTHER = words("alternatively instead another")  # an equation after these replaces a definition
 _SAID = {
     "distribution": "a probability vector",
     "iid": "i.i.d.",
@@ -124,7 +125,7 @@ class SentenceInScope:
 
     def suppose(self, clause: Clause) -> list[Fact]:
         expr, opener = clause.expr, clause.opener
-        if opener in ("let", "choose", "where") and self.is_identically(expr):
+        if opener in ("let", "choose", "where") and _is_identically(expr):
             expr = expr.with_args(expr.args[0], replace(expr.args[1], text=":="), expr.args[2])
         defines = bool(defined_side(expr)) and (
             opener in ("let", "choose", "where", "some") or expr.args[1].text in _DEFINING
@@ -153,13 +154,6 @@ class SentenceInScope:
         for link in rest:  # in "let a = b = c", the second sign is a claim
             made += self.link(link, Clause(link, "claim", "then"), chain, None)
         return made
-
-    def is_identically(self, expr: Expr) -> bool:
-        """Whether its sign is an ≡ that defines a letter, and is no congruence."""
-        if not defined_side(expr) or len(expr.args) != 3 or expr.args[1].text != "≡":
-            return False
-        texts = (self.atlas.formulas[number].text for number in self.said.formulas)
-        return not any("mod" in text for text in (*texts, *self.said.words))
 
     def lifetime(self, clause: Clause, fact: Fact) -> Lifetime:
         """A value that makes a special case of a letter ends before the letter does."""
@@ -267,12 +261,17 @@ class SentenceInScope:
             self.scope.knows(stem.replace("_prime", "")) and defined_side(link).kind == "call"
         )
         recursive = stem in stems_of(link.args[2]) and not stem.endswith("_")
+        known &= _ANOTHER.isdisjoint(self.said.words[:3]) or not self.is_defined(link)
         return not (known or recursive or stem in self.where.users_letters)
+
+    def is_defined(self, link: Expr) -> bool:
+        given = (fact for fact in self.scope.own() if fact.role == "definition")
+        return any(defined_side(fact.expr) == defined_side(link) for fact in given)
 
     def define(self, link: Expr, clause: Clause) -> Fact:
         fact = self.fact(link, "definition", clause)
         fact.subjects, fact.opener = defined_stems(link), "choose"
-        if link.args[1].text in _DEFINING:
+        if link.args[1].text in _DEFINING or self.is_defined(link):
             self.redefine(fact)
         return self.scope.add(fact)
 
@@ -296,6 +295,10 @@ class SentenceInScope:
         """As "the case $n = 1$" does."""
         lone = (all(map(heads.stem, items(side))) for side in link.args[::2])
         return enumerates(link) or (not self.is_display(link) and any(lone))
+
+
+def _is_identically(expr: Expr) -> bool:
+    return bool(defined_side(expr)) and len(expr.args) == 3 and expr.args[1].text == "≡"
 
 
 def _all_vanish(chain: Expr, link: Expr) -> bool:

@@ -135,6 +135,8 @@ TERMS = [
     (r"\sup_h |h| - h + c \le 1", "sup(abs(h) - h for h in range_of_h) + c <= 1"),
     (r"|S \cap T| \le 1", "abs(?) <= 1"),
     (r"\frac{\partial f}{\partial x} \le 1", "? <= 1"),
+    (r"\left(a + b\right)^2 \le t^2/2\sigma^2", "(a + b)^2 <= t^2/(2*sigma^2)"),
+    (r"\Omega_1(p) \le 1", "Omega(1, p) <= 1"),
     (r"\epsilon \le \varepsilon", "epsilon <= varepsilon"),
     (
         r"\abs{x} + \floor{x} + \ceil{x} \le \norm{v} + \E[X] + \P(A) + \Var(X)",
@@ -156,6 +158,7 @@ def test_terms_keep_their_structure(body, expected):
             (r"a \le 2, \quad \text{(II)} \le 3. \eqno(4)", r"^2 <= 3"),
             (r"0 \oplus b = 0", r"^0\*"),
             (r"2 = 0 \pmod 2", r"= 0(\*|$)"),
+            (r"P(0 < n \wedge m < 1) \le 1", "min"),
             (r"2 \le 1,000", r"<= 1$"),
             (r"x^\top M y = y x^\top M", r"inner\(x, M\)"),
             (r"f^{-1}(x) \le w^{(t)}", r"\^"),
@@ -171,6 +174,10 @@ def test_what_is_not_understood_is_given_no_meaning(body, misreading):
 @pytest.mark.parametrize("body", [r"x^2 + 1", r"\eta = 1/L", r"f(x) := x^2", r"x \in [0, 1]"])
 def test_terms_definitions_and_ranges_are_no_links(body):
     assert links(rf"\[ {body} \]") == []
+
+
+def test_a_quotation_has_no_stray_brace():
+    assert links(r"\[ \textcolor{red}{2} \cdot 3 \le 6 \]")[0].quote == r"2 \cdot 3 \le 6"
 
 
 def test_expectations_over_different_things_differ():

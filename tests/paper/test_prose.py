@@ -43,6 +43,9 @@ GIVEN = [
 ]
 WITHHELD = [
     (r"Let $a \equiv b$ modulo $n$. Then $2a < b$.", "a = b"),
+    (r"So $2a = b = c$ modulo $n$. Then $4a < b$.", "2*a = b"),
+    (r"In $\mathbb{F}_2^n$, let $u + v + w = 0$. Then $2u + 2v < w$.", "u + v + w = 0"),
+    (r"Let $c = a^2$, so $2c < b$. Alternatively, $c = a^3$. Then $3c < ab$.", "c = a^2"),
     (r"Sum this from $s = 1$ to $s = t$. Then $2s < 3$.", "s = 1"),
     (r"For $t = 1$ to $T$, we have $2t \le 2T$.", "t = 1"),
     (r"Look at the point $g = b - a$. Then $2g < ab$.", "g = b - a"),
@@ -76,6 +79,7 @@ def test_what_they_do_not_give_is_none(text, premise):
         r"For this model the costs become \[ 2u \le t^2. \]",
         r"Taking logarithms leaves us with \[ 2u \le t^2. \]",
         r"The method with $t = 1/L$ satisfies \[ 2u \le t^2. \]",
+        r"\begin{solution} So \[ 2u \le t^2. \] \end{solution}",
         r"Then $2u \le t^2$, $t = 1, \dots, n$.",
     ],
 )

@@ -64,7 +64,7 @@ _SIGNS = {
     **dict.fromkeys([r"\oplus", r"\ominus", r"\uplus", r"\sqcup", r"\bmod", "⊕"], "⊕"),
     r"\vcentcolon": ":",
     r"\mp": "±",
-    r"\dagger": "†",
+    **dict.fromkeys([r"\dagger", r"\dag"], "†"),
     r"\Longleftarrow": "iff",
     r"\Leftarrow": "iff",
     r"\impliedby": "iff",

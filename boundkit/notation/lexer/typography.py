@@ -40,7 +40,7 @@ def as_printed(tokens: list[Token]) -> list[Token]:
     tokens = _without_idle_braces(_with_matrices(_with_stacks(tokens)))
     tokens = _with_double_bars(_with_angle_brackets(list(_whole_signs(tokens))))
     tokens = _with_stray_commas(_with_named_quantities(list(_marks_apart(tokens))))
-    return list(_conditions_apart(_with_number_sets(tokens)))
+    return list(_conditions_apart(_with_number_sets(_with_connectives(tokens))))
 
 
 def _at(tokens: Sequence[Token], position: int) -> Token:
@@ -265,6 +265,31 @@ def _with_stray_commas(tokens: list[Token]) -> list[Token]:
         new_statement = sign and _at(tokens, position + 2).kind == "relation" and not after.text[1:]
         if not listed and not new_statement:
             tokens[position] = token.becomes("comma in a number", ",")
+    return tokens
+
+
+def _with_connectives(tokens: list[Token]) -> list[Token]:
+    """Between two relations, ∧ is "and" if it is set apart; within brackets, it may always be."""
+    closing = partners(tokens)
+    closers = set(closing.values())
+    waiting: list[list[int] | None] = [None]  # in each bracket: the wedges since a relation
+    for position, token in enumerate(tokens):
+        if position in closing:
+            waiting.append(None)
+        elif position in closers:
+            waiting.pop()
+        elif token.kind in (",", ";", ":", "text", "row"):
+            waiting[-1] = None
+        elif token.kind in ("∧", "∨") and (wedges := waiting[-1]) is not None:
+            wedges.append(position)
+        elif token.kind == "relation":
+            for place in waiting[-1] or ():
+                wedge = tokens[place]
+                if wedge.spaced or tokens[place - 1].kind == "gap":
+                    tokens[place] = wedge.becomes("and" if wedge.kind == "∧" else "or")
+                elif len(waiting) > 1:
+                    tokens[place] = wedge.becomes("⊕", f"{wedge.kind}?")
+            waiting[-1] = []
     return tokens
 
 

@@ -114,6 +114,8 @@ def operator(head: Expr, argument: Expr) -> str:
 def asymptotic(head: Expr) -> str | None:
     """The operation that O, o, Ω or Θ stands for; "" for their relatives; otherwise None."""
     name = _ASYMPTOTIC.get(spelled(head))
+    if name in ("big_omega", "big_theta", "") and scripts(head)[1].kind == "number":
+        return None  # the first of several sets or frequencies
     return "" if name and scripts(head)[1] else name
 
 

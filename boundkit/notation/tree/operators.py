@@ -145,11 +145,23 @@ class Run:
                 _refuse_second_application(total, self.peek())
             elif sign == "/" and is_d(total) and is_d(self.peek()) and heads.stem(self.peek(1)):
                 raise Doubt("write this derivative as a fraction, \\frac{d}{dx}")
-            factor = self.factor()
+            factor = self.monomial() if sign == "/" and total.letters else self.factor()
             if divided and not sign:
                 self.refuse_slash(total, factor)
             total, divided = operation(_PRODUCTS[sign], total, factor), sign == "/"
         return total
+
+    def monomial(self) -> Expr:
+        """In print, x/2n divides by n too: half of xn would be written xn/2."""
+        made, rest = self.factor(), self.factors[self.position - 1 :]
+        touching = all(a.end == b.start for a, b in itertools.pairwise(rest))
+        plain = all(_is_plain_factor(factor) for factor in rest[1:])
+        if self.reach.typed or not (touching and plain and made == rest[0]):
+            return made
+        if rest[0].kind == "number" or _is_plain_factor(rest[0]):
+            while self.peek():
+                made = operation("mul", made, self.reach.tree(self.advance()))
+        return made
 
     def refuse_slash(self, quotient: Expr, factor: Expr) -> None:
         if self.reach.typed and self.reach.typed.mathematica:
@@ -236,6 +248,14 @@ class Run:
             return is_product_sign(self.peek()) or heads.operator(self.peek(), EMPTY) == name
 
         return self.called(head, self.product(stops))
+
+
+def _is_plain_factor(factor: Expr) -> bool:
+    """A letter, perhaps with an index or a whole power, that starts no differential."""
+    base, _, above = scripts(factor)
+    return (
+        base.kind == "letter" and base.text not in ("d", "e") and above.kind in ("empty", "number")
+    )
 
 
 def _incremented(delta: Expr, letter: Expr) -> Expr:
