@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import bisect
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from boundkit.errors import InputError
@@ -16,6 +16,7 @@ from boundkit.notation.prose.roles import read_sentence
 from boundkit.notation.tree.rows import Item as Spoken
 from boundkit.notation.tree.rows import read_formula, variant_letters, words
 from boundkit.paper import blocks
+from boundkit.paper.algorithms import update_rules
 from boundkit.paper.blocks import Begin, Block, Break, End, Formula, Heading, Place, Words
 from boundkit.paper.splits import rejoined
 
@@ -134,9 +135,11 @@ class _Draft:
 
 
 def events(document: Sequence[Block], atlas: Atlas) -> list[Event]:
-    """Figures, tables and algorithms assert nothing. A footnote comes after its sentence."""
+    """Figures and tables assert nothing. A footnote comes after its sentence."""
     variants = variant_letters(b.text for b in document if isinstance(b, Formula))
-    stream = _with_explanations(_Sentences(atlas, variants).read(rejoined(document)))
+    document = rejoined(document)
+    sentences = _Sentences(atlas, variants, update_rules(document))
+    stream = _with_explanations(sentences.read(document))
     return [_read(event) if isinstance(event, _Draft) else event for event in stream]
 
 
@@ -163,8 +166,8 @@ def _read(draft: _Draft) -> Said:
 
 
 class _Sentences:
-    def __init__(self, atlas: Atlas, variants: frozenset[str]) -> None:
-        self.atlas, self.variants = atlas, variants
+    def __init__(self, atlas: Atlas, variants: frozenset[str], rules: Collection[int] = ()) -> None:
+        self.atlas, self.variants, self.rules = atlas, variants, rules
         self.draft = _Draft()
         self.waiting: list[
             Event | _Draft
@@ -185,11 +188,22 @@ class _Sentences:
                     self.waiting += [block, *note, document[end]]
                 else:
                     self.waiting += [b for b in inside if isinstance(b, blocks.Unread)]
+                    self.waiting += self.definitions(inside)
+                    if not self.draft.said:
+                        yield from self.finish()
                 position = end
             else:
                 yield from self.block(block, document[position + 1 : position + 4])
             position += 1
         yield from self.finish()
+
+    def definitions(self, figure: Sequence[Block]) -> Iterator[_Draft]:
+        for formula in (b for b in figure if isinstance(b, Formula) and id(b) in self.rules):
+            spoken = read_formula(formula.text, self.atlas.add(formula), self.variants)
+            rule = next(item for item in spoken if isinstance(item, Expr))
+            rule = rule.with_args(rule.args[0], replace(rule.args[1], text=":="), rule.args[2])
+            number = len(self.atlas.formulas) - 1
+            yield _Draft(["define", rule], formulas=[number], place=formula.place)
 
     def block(self, block: Block, following: Sequence[Block]) -> Iterator[Event | _Draft]:
         draft = self.draft
@@ -258,6 +272,8 @@ class _Sentences:
             self.draft.place = self.draft.place or block.place
             if word == "." and said and said[-1] in _ABBREVIATIONS:
                 continue
+            if word == "." and len(said) == 2 and said[0] == "case":
+                word = ":"  # its condition comes next
             if word == "?":
                 said.insert(0, "whether")
                 self.draft.displays = {place + 1 for place in self.draft.displays}

@@ -35,6 +35,16 @@ GIVEN = [
     (r"Thus \[ u^2 \le u. \] where the last line holds if we take $u \le 1$.", "u <= 1"),
     (r"Thus \[ u^2 \le c. \] Here $c = u^2 + 1$.", "c = u^2 + 1"),
     (r"Then \[ u^2 \le c \] where $c = 2v$, and $v > u^2$.", "v > u^2"),
+    (r"Thus \[ u^2 \le 1/n \] by taking $u = 1/n$.", "u = 1/n"),
+    (r"Thus \[ u^2 \le u, \] assuming $u \le 1$.", "u <= 1"),
+    (r"Thus \[ u^2 \le u \] thanks to $u \le 1$.", "u <= 1"),
+    (r"Without loss of generality, $u \le 1$. So $u^2 \le u$.", "u <= 1"),
+    (r"Case 1. $u \le 1$. Then $u^2 \le u$.", "u <= 1"),
+    (
+        r"""\begin{lemma} Suppose that for all $t \ge 1$, we have $2g_t \le G$. \end{lemma}
+        \begin{proof} \[ 4g_t \le 2G \] \end{proof}""",
+        "t integer and t >= 1 => 2*g_t <= G",
+    ),
     (r"For $n = 1$, the sum is empty. So $2n < 3$.", "n = 1"),
     (
         r"\[ 3u \le v \label{a} \] \section{B} Thus \[ 6u \le 2v. \] This follows from \eqref{a}.",
@@ -46,6 +56,13 @@ WITHHELD = [
     (r"So $2a = b = c$ modulo $n$. Then $4a < b$.", "2*a = b"),
     (r"In $\mathbb{F}_2^n$, let $u + v + w = 0$. Then $2u + 2v < w$.", "u + v + w = 0"),
     (r"Let $c = a^2$, so $2c < b$. Alternatively, $c = a^3$. Then $3c < ab$.", "c = a^2"),
+    (r"Case 1. $u \le 1$. Stop. Case 2. $u > 1$. Then $u^2 > u$.", "u <= 1"),
+    (r"We know it, since otherwise $2u \le v$. Hence $4u \le 2v$.", "2*u <= v"),
+    (
+        r"""\begin{lemma} There is a $C$ such that \[ 2u \le C^2. \] \end{lemma}
+        \begin{proof} \[ 4u \le 2C^2 \] \end{proof}""",
+        "2*u <= C^2",
+    ),
     (r"Sum this from $s = 1$ to $s = t$. Then $2s < 3$.", "s = 1"),
     (r"For $t = 1$ to $T$, we have $2t \le 2T$.", "t = 1"),
     (r"Look at the point $g = b - a$. Then $2g < ab$.", "g = b - a"),
@@ -80,11 +97,38 @@ def test_what_they_do_not_give_is_none(text, premise):
         r"Taking logarithms leaves us with \[ 2u \le t^2. \]",
         r"The method with $t = 1/L$ satisfies \[ 2u \le t^2. \]",
         r"\begin{solution} So \[ 2u \le t^2. \] \end{solution}",
+        r"Assuming $t > 1$, \[ 2u \le t^2. \]",
+        r"The method with $t = 1/L$ has regret \[ 2u \le t^2. \]",
+        r"By the optimality condition, \[ 2u \le t^2. \]",
+        r"We need to bound it: \[ 2u \le t^2. \]",
+        r"Choose $t = 2c$ so that $2u \le t^2$.",
         r"Then $2u \le t^2$, $t = 1, \dots, n$.",
     ],
 )
 def test_a_claim_is_not_taken_for_a_condition(text):
     assert [(str(q.link), q.asserted) for q in questions(text)] == [("2*u <= t^2", True)]
+
+
+@pytest.mark.parametrize("opening", ["With this choice,", "Let us compute", "We write"])
+def test_a_calculation_does_not_define_its_first_side_again(opening):
+    text = rf"Put $R = 2u$. {opening} \[ R = u + u \le 3u. \]"
+    assert [str(premise) for premise in questions(text)[0].premises] == ["R = 2*u"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_given"),
+    [
+        (r"\State $y_t \gets 2x_t$", True),
+        (r"\State $y_0 = 0$ \If{$x_t > 0$} stop \EndIf \State $y_t = 2x_t$", True),
+        (r"\State $g \gets x_t$ \State $y_t \gets 2g$", False),
+        (r"\If{$x_t > 0$} \State $y_t \gets 2x_t$ \EndIf", False),
+        (r"\State $y_t \gets 2x_t$ \State $y_t \gets y_t + 1$", False),
+        (r"$y_t \gets 2x_t$ \end{algorithm} \begin{algorithm} $y_k \gets 3x_k$", False),
+    ],
+)
+def test_an_update_in_pseudocode_is_a_definition_if_it_has_no_rival(lines, is_given):
+    text = rf"\begin{{algorithm}} {lines} \end{{algorithm}} \section{{B}} So \[ 3y_t = 6x_t. \]"
+    assert premises(text) == ["y_t = 2*x_t"] * is_given
 
 
 def test_a_consequence_is_no_reason_for_the_display_before_it():

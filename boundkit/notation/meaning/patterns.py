@@ -128,7 +128,7 @@ def _generalised(first: Expr, last: Expr, index: Expr, pairs: list[tuple[Expr, E
     if last.kind == "script" and last.args[:2] == (first, EMPTY):
         first = last.with_args(first, EMPTY, _ONE)
     (start, shift), (end, offset) = _offset(first), _offset(last)
-    is_index = start == end or not (start and end) or name_of(start) or name_of(end)
+    is_index = bool(start == end or not (start and end) or name_of(start) or name_of(end))
     is_index = is_index and not first.kind == last.kind == "bracket"
     alike = (first.kind, first.text, len(first.args)) == (last.kind, last.text, len(last.args))
     if first.args and alike and not (is_index and (shift or offset)):

@@ -34,6 +34,8 @@ _EXPLAINING = phrases.table(
     }
 )
 _STEP_REACH = 8  # words from the start of an explanation to the step that it names
+_CITING = words("by from using under on via")
+_CITATION_REACH = 6  # words from one of those to the formula
 _BEFORE_A_MENTION = words(
     "to at on in into with between than from case cases time form point value values event level "
     "index round iteration step say like or be all any each every some"
@@ -63,14 +65,24 @@ def only_mentions(said: Sequence[Item], place: int) -> bool:
     before = word_at(said, place - 1)
     if before == "of":
         return word_at(said, place - 2) not in ("definition", "choice")
-    return before in _BEFORE_A_MENTION or before in phrases.POSING
+    return before in _BEFORE_A_MENTION or (before in phrases.POSING and not is_cited(said, place))
+
+
+def is_cited(said: Sequence[Item], place: int) -> bool:
+    """Whether the noun before a formula is a reason for it: "by the optimality condition, ..."."""
+    starts = (n for n in range(place - _CITATION_REACH, place) if word_at(said, n) in _CITING)
+    return any(_starts_clause(said, start) for start in starts)
+
+
+def _starts_clause(said: Sequence[Item], place: int) -> bool:
+    before = word_at(said, place - 1)
+    return not before.isalpha() or before in _BEFORE_A_VERB or before in ("that", "but")
 
 
 def gives_a_reason(said: Sequence[Item], place: int) -> bool:
     """As "by" does in "and by convexity", and does not in "divisible by"."""
-    word, before = word_at(said, place), word_at(said, place - 1)
-    starts_clause = not before.isalpha() or before in _BEFORE_A_VERB or before in ("that", "but")
-    return word != "from" and (word != "by" or starts_clause)
+    word = word_at(said, place)
+    return word != "from" and (word != "by" or _starts_clause(said, place))
 
 
 def starts_a_run(said: Sequence[Item], place: int) -> bool:
@@ -81,6 +93,8 @@ def starts_a_run(said: Sequence[Item], place: int) -> bool:
 def explains(said: Sequence[Item], start: int = 0) -> bool:
     """Whether the words from here give the reason for a step: "the last inequality uses ..."."""
     verb = next((n for n in range(start, len(said)) if phrase_at(said, n, _EXPLAINING)[0]), None)
+    if word_at(said, start) == "where" and "is" in said[start : verb or len(said)]:
+        verb = said.index("is", start)  # "where the first inequality is Jensen's"
     if verb is None:
         return False
     if verb == start + 1 and (said[start] in ("this", "which") or _is_tag(said[start])):

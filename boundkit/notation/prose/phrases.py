@@ -38,7 +38,7 @@ OPENERS = table(
         "suppose": "suppose, supposing, assume, assuming, assumed, require, requiring",
         "if": "if, when, whenever, provided, as long as, so long as, in the case, in case, case, "
         "in the other case, on the event, conditioned on, conditional on, conditionally on, "
-        "under the assumption, under the condition, once",
+        "under the assumption, under the condition, once, as soon as",
         "for": "for, for all, for any, for every, for each, every, any, each, over all",
         "uniformly": "uniformly in, uniformly over all, uniformly over, uniformly for all",
         "where": "where, with, here, in which",
@@ -49,13 +49,15 @@ OPENERS = table(
         "obtains, we find, see that, conclude, deduce, it holds, there holds, it follows, "
         "follows, implies, imply, implying, gives, give, giving, yields, yield, yielding, "
         "leads to, leaving, shows, showed, shown, proved, proves, note that, notice that, "
-        "noting that, observe, recall, remember, know, means, equivalently, in particular, "
+        "observe, recall, remember, know, means, equivalently, in particular, "
         "we can bound, we can write, one can write, arrive at, becomes, i.e., tells us, entails, "
         "forces, says, provides, results in, evaluates to, simplifies to, derive, established, "
-        "recalling, noting, observing, noticing, recognizing, recognising, we learn, shown that, "
+        "we learn, shown that, we compute, we calculate, we estimate, guarantees, ensures, note, "
         "we also have, we then have, we now have, we thus have, we must have, it turns out, "
         "namely, whereas, while",
-        "since": "since, because, using, use, used, uses, by, from, due to, the fact that",
+        "since": "since, because, using, use, used, uses, by, from, due to, the fact that, "
+        "thanks to, owing to, in view of, in light of, applying, recalling, noting, observing, "
+        "noticing, recognizing, recognising",
         "goal": "to show, to prove, to check, to verify, to establish, suffices, will show, "
         "will prove, we show, we prove, we claim, we need, we want, want to, whether, "
         "is equivalent, are equivalent, equivalent to, amounts to, reduces to, show that, "
@@ -69,11 +71,14 @@ OPENERS = table(
         "iff": "iff, if and only if, only if, only when",
         "or": "or, either",
         "chance": "with probability, with high probability, w.h.p., w.p., with a probability, "
-        "with overwhelming probability",
+        "with overwhelming probability, on this event, under this event, on that event",
+        "wlog": "without loss of generality, wlog, w.l.o.g.",
+        "otherwise": "otherwise",
         "surely": "almost surely, a.s., with probability one",
         "": "with respect to, for example, for instance, for simplicity, for convenience, "
         "for brevity, for short, by definition, as well, the set, a set, so far, of course, "
-        "without loss of generality, in this case, in any case, in both cases, given by, "
+        "let us, we need to bound, we want to bound, we have to bound, suffices to bound, "
+        "in this case, in any case, in both cases, given by, "
         "given in, defined in, with equality, together with, combined with, combining with, "
         "for now, that is, any real, so on, set out, set up, not hard, not difficult",
     }

@@ -32,6 +32,7 @@ _FIRST_WORDS = 4  # of a sentence, among which one may open a new case
 _NEAR_CONDITION = 3  # unread words that may stand between a claim and its "for" or "if"
 _NEAR = 6  # words that may stand between "for" or "with" and its formula
 _OBJECT = 4  # words that may stand between "taking" or "case" and its formula
+_HOLDING = ("holds", "hold", "true", "valid")
 _VERBS = ("satisfies", "obeys", "achieves", "attains")
 
 
@@ -56,6 +57,10 @@ class _Reader:
         self.hedged = False  # an "if" or a "for" was in words
         self.brackets: list[tuple[str, str, list[Clause]]] = []
         self.opened_at = -1  # where the last opener ends
+        self.opener_word = ""  # the first word of that phrase
+        self.supposing = ""  # the class of the word that supposes what is being read, if one does
+        self.suspended = ""  # the mode that a leading "for all" interrupts
+        self.quantifiers: list[Clause] = []  # its ranges
         self.explained: list[Clause] = []  # the claims whose reasons are being read
         self.after_displays = max(displays, default=len(said)) + 1
 
@@ -106,7 +111,19 @@ class _Reader:
             aside = self.at(place - 1) in (",", "(") or place - 1 in self.displays
             return "since" if aside and self.mode in ("then", "since") else None
         if word == "so" and following == "that" and self.at(place - 1) != ",":
-            return "such" if self.mode in SUPPOSING else opener
+            last = self.at(place - 1)
+            settled = (
+                isinstance(last, Expr)
+                and is_relation(last)
+                and (self.mode == "suppose" or defines(last))
+            )
+            return "such" if self.mode in SUPPOSING and not settled else opener
+        if opener == "wlog":
+            return "suppose" if is_relation(self.at(end + (following == ","))) else ""
+        if opener == "otherwise":  # what follows it holds only where the rest does not
+            return "goal" if place > 1 and isinstance(self.at(place - 1), str) else ""
+        if opener in LASTING and self.trails_a_claim(place):
+            return "if" if opener == "suppose" else "where"
         if opener == "choose" and cues.is_noun(self.said, place):
             return ""
         if opener == "goal" and cues.reports_a_result(self.said, place, end):
@@ -116,10 +133,22 @@ class _Reader:
         near = any(isinstance(item, Expr) for item in self.said[end : end + _OBJECT])
         if opener == "choose" and str(word).endswith("ing") and not near:
             return "" if self.mode not in LASTING else opener  # "taking expectations, ..."
-        if opener == "then" and self.mode in ("if", "suppose") and place <= self.opened_at + 1:
+        waiting = self.mode in ("if", "suppose") and place <= self.opened_at + 1
+        if opener == "then" and (waiting or (self.mode == self.suspended and not self.group)):
             if word in ("we", "one", "it", "there"):
                 return "such"  # "suppose that we have ..."
         return opener
+
+    def trails_a_claim(self, place: int) -> bool:
+        """As the last words do in "..., by taking x = 1" and "..., assuming x > 0"."""
+        claimed = any(clause.role == "claim" for clause in self.ungoverned or self.governed)
+        if not claimed or self.words_since_formula > _NEAR_CONDITION:
+            return False
+        before = self.at(place - 1)
+        gerund = str(self.at(place)).endswith("ing") and before != "and"
+        by_choice = gerund or (before == "we" and self.at(place - 2) == "if")
+        last = place >= self.after_displays - 1 and "then" not in self.said[place:]
+        return by_choice and last and self.after_displays <= len(self.said)
 
     def word(self, word: str, place: int) -> int:
         """Act on the word, or on the phrase that it starts, and return where that ends."""
@@ -131,7 +160,7 @@ class _Reader:
             if not self.open(opener, place, end):
                 self.sentence.unread += [str(w) for w in self.said[place:end]]
             if opener == self.mode:
-                self.opened_at = end
+                self.opened_at, self.opener_word = end, word
             return end
         if word == "(":
             self.brackets.append((self.mode, self.doubt, self.governed))
@@ -159,12 +188,7 @@ class _Reader:
             return "since"
         elif opener in ("let", "choose") and self.mode in SUPPOSING:
             return "such"
-        elif opener in ("let", "choose") or self.at(place - 1) in (
-            "holds",
-            "hold",
-            "true",
-            "valid",
-        ):
+        elif opener in ("let", "choose") or self.at(place - 1) in _HOLDING:
             if opener != "since" and not self.ungoverned:
                 self.ungoverned, self.words_since_formula = list(self.explained), 0
             return "where" if opener in LASTING else opener
@@ -219,7 +243,17 @@ class _Reader:
         after_formula = isinstance(self.at(place - 1), Expr)
         if self.at(place) == "implies" and after_formula and self.at(end) != "that":
             self.antecedent(place)
-        if self.mode == "if" and opener in ("let", "choose") and place <= self.opened_at + 1:
+        if opener == "for" and self.supposing and self.awaits_statement(place):
+            self.suspended, self.mode = self.mode, "then"  # "suppose that for all x, ..."
+        elif opener == "then" and self.at(place) in ("then", *phrases.CONCLUDING):
+            self.suspended = self.supposing = ""
+        elif opener in ("let", "suppose", "if"):
+            self.supposing = opener
+        if (
+            self.mode == "if"
+            and opener in ("let", "choose", "where")
+            and place <= self.opened_at + 1
+        ):
             self.mode = "then"  # "if we take ..." makes a choice, and has no condition in words
         limited = self.group[-1:] if opener == "if" and after_formula else []
         outer = self.mode
@@ -227,6 +261,12 @@ class _Reader:
         if limited and (outer == "if" or (outer in LASTING and "then" not in self.said[place:])):
             self.governed, self.outer = limited, outer  # "suppose that a_i > 0 if i > 1"
         return opener != "some"
+
+    def awaits_statement(self, place: int) -> bool:
+        """Whether the words before this place suppose something that is still to come."""
+        before = self.at(place - 1) if self.at(place - 1) != "," else self.at(place - 2)
+        opened = before in ("that", "suppose", "assume", "if") and not self.governed
+        return opened and not self.doubt and self.mode in ("let", "suppose", "if", "some")
 
     def states_means(self, place: int) -> bool:
         """As the second half does in "To prove A, note that B"."""
@@ -276,6 +316,10 @@ class _Reader:
 
     def switch(self, opener: str) -> None:
         self.close()
+        if opener == "then" and self.mode == "for" and self.suspended:
+            opener = self.suspended
+        elif opener in ("then", "since"):
+            self.suspended = ""
         previous, self.mode = self.mode, opener
         if self.doubt != "goal" or opener in ("since", *LASTING):
             self.doubt = ""
@@ -309,10 +353,15 @@ class _Reader:
             self.doubt = ""
         if mark == ";" and self.mode not in LASTING and (self.mode == "if" or not self.governed):
             self.switch("then")
-        if self.mode == "choose" and str(self.said[self.opened(place)]).endswith("ing"):
+        if self.mode in ("choose", "suppose") and self.opener_word.endswith("ing"):
             if not subject_of(self.at(following)) or following in self.displays:
                 self.switch("then")  # "Taking x = 1, ..."
         opens_display = following in self.displays and place - 1 not in self.displays
+        if opens_display and self.outer == "since":
+            self.outer = "then"
+        if self.opener_word == "case" and self.mode == "if" and not self.group and mark == ":":
+            if is_relation(self.at(following)) and not opens_display:
+                return
         if opens_display and (self.mode == "since" or (self.mode, mark) == ("for", ":")):
             self.switch("then")
         if self.mode not in ("for", "if", "where", "uniformly") or self.governed:
@@ -335,10 +384,6 @@ class _Reader:
         inline = place not in self.displays and self.at(place - 1) == "and"
         return inline and bool(subject_of(item)) and following in ("", ",", ";", "and", "for")
 
-    def opened(self, place: int) -> int:
-        """Where the last opener of a choice stands."""
-        return next((n for n in reversed(range(place)) if self.opener_at(n) == "choose"), 0)
-
     def formula(self, expr: Expr, place: int) -> None:
         description = self.descriptions.get(place, Description())
         if is_relation(expr):
@@ -349,7 +394,7 @@ class _Reader:
             self.governed = []
         if self.mode in ("then", "since") and enumerates(expr) and self.at(place - 1) in (",", "("):
             self.switch("for")  # "$x_i > 0$, $i = 1, ..., n$"
-        if not self.group and self.is_main_display(expr, place):
+        if self.is_main_display(expr, place) or self.is_said_to_exist(expr, place):
             self.switch("then")
         if self.mode in ("for", "if") and not self.governed and self.group:
             new_display = place in self.displays and not self.displays & {place - 1, place - 2}
@@ -382,10 +427,26 @@ class _Reader:
         starts = place in self.displays and not self.displays & {place - 1, place - 2, place - 3}
         if not starts or not is_relation(expr) or is_range(expr):
             return False
-        if self.mode == "where":
-            return self.at(place - 1) == "with" and not (self.governed or subject_of(expr))
-        linked = self.at(place - 1) in ("that", "with", "satisfying", "which")
-        return self.mode == "for" and not linked and self.opened_at != place
+        before, is_chain = self.at(place - 1), len(expr.args) > 3
+        if self.mode == "where" and not self.governed and self.opener_word == "with":
+            if before == "with":
+                return is_chain or not subject_of(expr)
+            return not (before == "and" and self.group)
+        if self.mode in ("let", "choose") and not any(c.is_statement for c in self.group):
+            return is_chain and (self.opener_word in phrases.REWRITING or before in (",", ":"))
+        linked = before in ("that", "with", "satisfying", "which")
+        return self.mode == "for" and not (self.group or linked) and self.opened_at != place
+
+    def is_said_to_exist(self, expr: Expr, place: int) -> bool:
+        """In "there is a C such that ...", the rest is claimed, unless it only limits C."""
+        asserted = self.opener_word != "for" and not (self.supposing or self.governed)
+        if self.mode != "some" or not asserted or not is_relation(expr):
+            return False
+        such = "such" in self.said[max(place - 3, 0) : place] and self.at(place - 1) != "and"
+        limits = any(c.subjects & Clause(expr, "posed", "").subjects for c in self.group)
+        opens = self.at(0) in ("there", "then")
+        named = bool(self.group) or self.opener_word == "there"
+        return such and named and not limits and (place in self.displays or opens)
 
     def is_brought_in(self, chain: Expr, place: int) -> bool:
         """Whether "let" or "take" speaks of this relation; not so in "take logarithms: ..."."""
@@ -393,7 +454,7 @@ class _Reader:
         if place in self.displays and not subject_of(chain):
             if len(chain.args) > 3 or (before == "," and place - 1 not in self.displays):
                 return False  # a calculation
-        if self.mode in ("where", "some"):
+        if self.mode in ("where", "some", self.suspended):
             return True
         if self.opened_at == place and before not in phrases.REWRITING:
             return True
@@ -452,7 +513,7 @@ class _Reader:
                     return False
             last = [word for word in before if word.isalpha()][-2:]
             by_number = "that-statement" in before[-2:] or self.opened_at >= place - 1
-            return phrases.POSING.isdisjoint(last) or by_number
+            return phrases.POSING.isdisjoint(last) or by_number or cues.is_cited(self.said, place)
         if cues.starts_a_run(self.said, place) or enumerates(expr):
             return False
         if not place or (self.at(place - 1) in (",", "and") and not self.group):
@@ -466,10 +527,8 @@ class _Reader:
             for start in range(max(place - 3, 0), place)
         )
         if self.mode == "since" and not cues.only_mentions(self.said, place):
-            near = place - self.opened_at <= _NEAR and cues.gives_a_reason(
-                self.said, self.opened_at - 1
-            )
-            opened |= near and not self.group  # "by convexity ..."
+            near = place - self.opened_at <= _NEAR and not self.group  # "by convexity ..."
+            opened |= near and cues.gives_a_reason(self.said, self.opened_at - 1)
         return opened or self.at(place - 1) in phrases.ASSERTING or not before
 
     def add(self, clause: Clause) -> None:
@@ -479,6 +538,8 @@ class _Reader:
         if clause.role == "hypothesis" and self.governed:
             self.govern(clause)
             return
+        if clause.role == "hypothesis" and clause.opener == self.suspended:
+            self.resume(clause)
         clause.conditions += [
             condition
             for condition in self.leading
@@ -489,6 +550,16 @@ class _Reader:
             self.leading.append(clause)
         if clause.role != "hypothesis" or clause.opener in (*LASTING, "if", "where"):
             self.ungoverned.append(clause)
+
+    def resume(self, hypothesis: Clause) -> None:
+        """The ranges of a "for all" that it is stated under serve it alone."""
+        ranges = [c for c in self.leading if c.opener == "for" and bears_on(c, hypothesis)]
+        ranges += [c for c in self.quantifiers if bears_on(c, hypothesis)]
+        for condition in ranges:
+            condition.governs = True
+        hypothesis.conditions += ranges
+        self.quantifiers = list(dict.fromkeys([*self.quantifiers, *ranges]))
+        self.leading = [clause for clause in self.leading if clause not in ranges]
 
     def govern(self, condition: Clause) -> None:
         for clause in self.governed:
