@@ -10,7 +10,7 @@ from flint import fmpq
 from boundkit.explain.proof import proof
 from boundkit.kernel.certificate import conditions_of, replay
 from boundkit.kernel.goals import Goal, links
-from boundkit.kernel.work import MS, SECOND, work_done, work_limit
+from boundkit.kernel.work import MS, SECOND, OutOfWork, work_done, work_left, work_limit
 from boundkit.notation import parse
 from boundkit.prover.engine import Prover
 from boundkit.prover.polynomial.linear_programs import Column, cancelling, cancelling_or_values
@@ -84,6 +84,25 @@ def test_a_method_proves_its_claim_without_z3(name):
     assert "Z3" not in replay(json.loads(json.dumps(answer.certificate))).trusted
     assert answer.certificate["format"] == 2
     assert settle(parse(pattern.format(false)), work, refute=False).verdict == "unknown"
+
+
+def test_z3_gets_no_more_steps_on_a_cubic_in_three_variables(monkeypatch):
+    """With three times as many, it takes minutes over this goal."""
+    claim = parse("a*b^2 + b*c^2 + c*a^2 <= 2 + a*b*c for a >= 0, b >= 0, c >= 0, a^2+b^2+c^2 = 3")
+    goal, allowances = Goal(conditions_of(claim), *links(claim.relation)), []
+
+    def undecided(*_):
+        allowances.append(work_left())
+        raise OutOfWork
+
+    monkeypatch.setattr(smt, "apply", undecided)
+    monkeypatch.setattr(smt.Refuter, "prove", lambda refuter: setattr(refuter, "decided", False))
+    prover = Prover(lambda _: ())
+    with work_limit(10 * SECOND):
+        for effort in range(5):
+            prover.effort = effort
+            assert not smt.arithmetic(prover, goal)
+    assert allowances == [pytest.approx(smt.Z3_WORK)]
 
 
 def test_z3_is_the_last_resort(monkeypatch):

@@ -20,7 +20,7 @@ from boundkit.kernel.rules.arithmetic import Instance
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.rules.quotients import unknowns
 from boundkit.kernel.terms import ONE, ZERO, Term, fresh, subterms, var
-from boundkit.kernel.work import MS
+from boundkit.kernel.work import MS, work_left
 from boundkit.prover.engine import Attempt, Commit, Options, Prover, Signs
 from boundkit.prover.forms import form_of, simplified
 from boundkit.prover.kinds import ALGEBRAIC, has_binder, is_algebraic, operations
@@ -33,7 +33,9 @@ Z3_WORK = 150 * MS  # for its first try at a goal
 # For each round, the largest `Refuter.size` that Z3 is asked about. On larger problems, its own
 # count of steps does not stop it in time.
 Z3_SIZES = (0, 1_100, 1_100, 10_000, 100_000)
-Z3_EASY_SIZE, Z3_BRIEF_WORK = 100, 30 * MS  # above this size, its later steps can take minutes
+# Above each size, the most work that it gets. Its numbers grow as it goes, so that a later step can
+# take minutes: three variables of degree 3 are enough for that.
+Z3_CEILINGS = ((100, 30 * MS), (30, Z3_WORK))
 LEVEL_WORK = (150 * MS, 1_500 * MS, math.inf)  # for a certificate, at each level of the search
 GLANCE = 25 * MS  # in the first round, for a goal that other strategies may well simplify
 
@@ -46,6 +48,7 @@ class _Tried:
     size: float = math.inf  # as in Z3_SIZES
     glanced: bool = False
     calls: int = 0  # of Z3
+    allowed: float = 0  # the most work that one of those had
     hopeless: bool = False  # the polynomial constraints have a solution
 
 
@@ -99,9 +102,11 @@ def _ask_z3(
     tried, cut_short = _tried(prover, goal, instances), prover.cut_short
     # More work goes to the goals that keep coming back, not to each new one of a late round.
     work = patience * Z3_WORK * 3 ** min(prover.effort, tried.calls + prover.effort // 3)
-    if tried.size > Z3_EASY_SIZE:
-        work = min(work, Z3_BRIEF_WORK)
+    work = min(work, work_left(), *(most for size, most in Z3_CEILINGS if tried.size > size))
     tried.calls += 1
+    if work <= tried.allowed:  # it would take the same steps again
+        prover.cut_short += 1
+        return None
     signs, premises = Signs(prover, goal, search=False), list[Goal]()
 
     def ask(arguments: dict[str, Any]) -> bool:
@@ -114,7 +119,7 @@ def _ask_z3(
         if prover.attempt(partial(ask, arguments), 1, work / 3 if integers else work):
             break
     else:
-        tried.hopeless = cut_short == prover.cut_short
+        tried.hopeless, tried.allowed = cut_short == prover.cut_short, work
         return None
     step = Step("arithmetic", arguments | {"signs": tuple(signs.used)})
     return lambda: prover.all(premises) and prover.record(goal, step, premises)
