@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal, TypeAlias
 
@@ -23,6 +23,7 @@ Sign: TypeAlias = Callable[[Finding, str], Markup]
 MAX_DEPTH = 20  # of boxes within boxes; a deeper environment comes after its parent
 _ALWAYS_SHOWN = ("theorem", "proof", "definition", "assumption")
 _IN_THE_FLOW = ("list", "other", "footnote")  # these make no box of their own
+_STOP = re.compile(r"(?<=[.?!])(?<!\.\w\.)\s+(?=[A-Z])")  # between sentences, not after "e.g."
 
 
 @dataclass(eq=False)
@@ -60,6 +61,7 @@ class Annotated:
         self.theorems: list[Passage] = []
         self.anchors: dict[Place, str] = {}  # of the premises
         self.homes: dict[Finding, Piece] = {}  # the formula of each link
+        self._paragraphs: dict[Piece, Passage] = {}  # of each formula
         self._document, self._sign, self._prefix = document, sign, prefix
         self._count = 0
         self._links: dict[Place, list[Finding]] = {}
@@ -87,6 +89,15 @@ class Annotated:
         draw = sign or self._sign
         marks = [(f.step.link.place, partial(draw, f)) for f in piece.findings if f.step.link]
         return formulas.rows(piece.formula, marks, self.name_of, piece.text)
+
+    def sentence(self, formula: Piece) -> list[Piece]:
+        """An inline formula with the words round it, which say whether it is asserted at all."""
+        pieces = self._paragraphs[formula].pieces
+        place, after = pieces.index(formula), list[Piece]()
+        before = list(_to_a_stop(reversed(pieces[:place]), -1))
+        if not formula.text.startswith("."):
+            after += _to_a_stop(pieces[place + 1 :], 0)
+        return [*reversed(before), formula, *after]
 
     def quoted(self, latex: str) -> Markup:
         """The author's LaTeX for a term or a statement, typeset."""
@@ -155,13 +166,18 @@ class Annotated:
             if isinstance(block, blocks.Item) and not block.mark:
                 self._put(Piece("mark", "•"), block.place)
         elif isinstance(block, blocks.Label) and self._named:
-            number = self._named.caption.rpartition(" ")[2] or block.name
+            name, _, number = self._named.caption.rpartition(" ")
+            if not number or (not name and self._named.kind != "heading"):  # it has none
+                number = self._named.title or block.name
             self._labelled[block.name] = number, self._named, self._named.anchor
         elif isinstance(block, blocks.Reference):
             self._reference(block)
         elif isinstance(block, blocks.Citation):
             cited = ", ".join(filter(None, [*block.keys, block.note]))
-            self._put(Piece("words", f"[{cited}]"), block.place)
+            home = self._open[-1]
+            in_title = not home.inner and any(key in home.title for key in block.keys)
+            if not in_title:
+                self._put(Piece("words", f"[{cited}]"), block.place)
         elif isinstance(block, blocks.Directive):
             self._put(Piece("comment", f"% boundkit: {block.keyword} {block.source}"), block.place)
         elif isinstance(block, blocks.Unread):
@@ -176,7 +192,7 @@ class Annotated:
     def _formula(self, formula: Formula) -> None:
         piece = Piece("display" if formula.display else "math", "", self._anchor(), formula)
         self._put(piece, formula.place)
-        paragraph = self._paragraph()
+        self._paragraphs[piece] = paragraph = self._paragraph()
         for place in dict.fromkeys([formula.place, *formula.places]):
             if waiting := self._links.get(place):
                 # A formula may come twice, as for an undecided conditional. The last has the rest.
@@ -206,7 +222,8 @@ class Annotated:
         if begin.kind in _IN_THE_FLOW:
             return
         caption = " ".join(filter(None, [begin.caption or begin.name.capitalize(), begin.number]))
-        passage = Passage(begin.kind, self._anchor(), caption, begin.title, begin.place)
+        title = re.sub(r"^\(([^()]*)\)$", r"\1", begin.title)  # the page adds the brackets
+        passage = Passage(begin.kind, self._anchor(), caption, title, begin.place)
         passage.matters = begin.kind in _ALWAYS_SHOWN
         if begin.kind == "theorem" and not begin.restated:
             self.theorems.append(passage)
@@ -226,6 +243,18 @@ class Annotated:
         elif end.kind not in _IN_THE_FLOW:
             self._open.pop()
             self._named = None
+
+
+def _to_a_stop(pieces: Iterable[Piece], nearer: int) -> Iterator[Piece]:
+    """As far as a sentence goes. `nearer` is 0 on the way forwards, and -1 on the way back."""
+    for piece in pieces:
+        is_last = piece.kind == "math" and piece.text == "."
+        if piece.kind in ("display", "comment", "unread") or (is_last and nearer):
+            return
+        parts = _STOP.split(piece.text) if piece.kind == "words" else [piece.text]
+        yield replace(piece, text=parts[nearer])
+        if is_last or len(parts) > 1:
+            return
 
 
 def _everything(passages: list[Passage]) -> Iterator[Passage]:

@@ -47,6 +47,8 @@ _RESPELLINGS = {
     r"\\not\s*=": r"\\neq ",
     r"\\not\s*\\([lg]e)q?(?![A-Za-z])": r"\\n\1q",
     r"\\not\s*\\in(?![A-Za-z])": r"\\notin",
+    r":\s*=": r"\\coloneqq ",
+    r"=\s*:": r"\\eqqcolon ",
     r"\\hdots(?![A-Za-z])": r"\\dots",
     r"\\m(left|right)(?![A-Za-z])": r"\\\1",
     r"\\(?:[Bb]igg?)[lrm]?\s*\.": "",
@@ -198,7 +200,8 @@ def _as_tex_sets_it(element: Element) -> None:
         element.attrib |= {"lspace": "0.22em", "rspace": "0.22em"}
     if element.tag == "mo" and text in _FENCES:
         # A browser leaves room for a fence's widest form, so one that need not grow must not.
-        grows = element.get("minsize", _BIG) != _BIG or element.get("fence") == "true"
+        size = element.get("minsize")
+        grows = size != _BIG if size else element.get("fence") == "true"
         element.set("stretchy", str(grows).lower())
     if children and children[0].get("fence") == "true" and not _is_tall(element):
         for child in children:

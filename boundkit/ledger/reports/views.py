@@ -36,7 +36,8 @@ MARKS = {
     "not checked": ("n/a", "plain"),
 }
 _MEANINGS = wording.MEANINGS | {
-    CONDITIONAL: "follows from earlier links, not all of which are established"
+    "proved": "follows from the premises shown, by a certificate that the kernel replayed",
+    CONDITIONAL: "follows from earlier links, not all of which are established",
 }
 _SIGN = Markup(
     '<button class="sign {style}"{id} popovertarget="{anchor}-finding" data-mark="{mark}" '

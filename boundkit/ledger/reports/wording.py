@@ -33,7 +33,7 @@ MEANINGS = {
     "erratum": "fails, as the ledger records",
     "unproved": "rests on a step that fails or is open; it may still be true",
     "unknown": "neither proved nor refuted",
-    "needs assumptions": "does not follow from what was read",
+    "needs assumptions": "does not seem to follow from what was read",
     "holds if": "is proved under mild conditions that the paper does not state",
     "suspect": "fails at a point that the paper seems to allow, and looks like a slip",
     "refuted": "fails at an exact point",

@@ -112,6 +112,20 @@ def test_a_link_proved_from_an_open_one_is_marked_apart():
     assert marks[1:] == ["(✓)"]
 
 
+def test_an_inline_failure_is_quoted_with_its_sentence():
+    note = Paper("We have $1 < 2$. Not this. But by $x$ we get $3 < 2$, as said. Nor this.")
+    shown = page(check(note, jobs=1), "")
+    quotation = words(re.search('quoted">(.*?)</div>', shown)[1])
+    assert "".join(quotation.split()) == "Butbyxweget3&lt;2,assaid."
+
+
+def test_a_title_stands_for_a_missing_number_and_is_not_said_twice():
+    latex = r"\newtheorem*{main}{Theorem} \begin{main}[Peano]\label{p} $1 < 2$. \end{main}"
+    latex += r"\begin{main}[(\cite{euler})] By Theorem \ref{p}, $2 < 3$. \end{main}"
+    shown = words(Paper(latex)._repr_html_().rpartition("</style>")[2])
+    assert ("By Theorem Peano," in shown, shown.count("euler"), "((" in shown) == (True, 1, False)
+
+
 def test_a_premise_in_a_shared_chapter_is_found_from_either_paper(write):
     write("shared.tex", r"We know that $2f(x) < 1$.")
     for name in ("long", "short"):

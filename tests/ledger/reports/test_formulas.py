@@ -39,6 +39,7 @@ def laid_out(latex):
         (r"\operatorname{\mathrm{tr}} A \label{a} \nonumber", "trA"),
         (r"\begin{aligned} a &< b \\[2pt] &> c \end{aligned}", "a<b>c"),
         (r"x + \gap", r"x+\gap"),
+        (r"a := b =: c", "a≔b≕c"),
     ],
 )
 def test_what_is_printed(latex, text):
