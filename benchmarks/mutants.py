@@ -46,10 +46,18 @@ OBJECTS = {
         name: ["forged_proofs", "forged_laws"]
         for name in ("rules", "certificate", "premises", "naming", "lemmas")
     },
+    "fitting": ["forged_proofs"],
+    "finite": ["forged_models", "models_refuse"],
+    "calculus": ["forged_calculus"],
 }
 # Its checks that are calls by themselves, and the question whose "yes" opens a law.
 CHECKS = {"shaped", "of_kind", "not_random", "need", "require_sizes", "require_fitting"}
 CHECKS |= {"_on_whole_space", "_finite_product", "_same_at_each_outcome", "_require_fixed_sizes"}
+CHECKS |= {"_require_fitting", "_tie", "fitted", "whole_number", "everywhere", "_require_of_all"}
+CHECKS |= {"_require_earlier", "check_recurrences", "corners", "size", "grid", "number"}
+CHECKS |= {"need_or_defer", "require_untied", "keep_inside", "pull", "tends", "_bounded_by"}
+CHECKS |= {"_limit_is"}
+DEBTS = ("self.needs", "self.goals", "props")  # what is put in these is left to be proved
 QUESTIONS |= {
     "_is_root_of_power",
     "is_finite",
@@ -78,6 +86,14 @@ def _widens(node: ast.AST) -> bool:
     return isinstance(node, ast.AugAssign) and ast.unparse(node.target) in BOUNDS
 
 
+def _incurs(node: ast.AST) -> bool:
+    if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Subscript):
+        return ast.unparse(node.targets[0].value) in DEBTS
+    if isinstance(node, ast.Expr) and _is_call(node.value, {"append"}):
+        return ast.unparse(node.value.func.value) in DEBTS
+    return isinstance(node, ast.AugAssign) and ast.unparse(node.target) in DEBTS
+
+
 def _removals(node: ast.AST, lists: bool) -> Iterator[tuple[ast.AST, ast.AST | None]]:
     """(what to remove, what to put in its place) at this node."""
     if _is_call(node, {"require"}):
@@ -86,7 +102,7 @@ def _removals(node: ast.AST, lists: bool) -> Iterator[tuple[ast.AST, ast.AST | N
         yield from ((part, TRUE) for part in (condition.values if both else [condition]))
     elif _is_call(node, QUESTIONS):
         yield node, TRUE
-    elif _is_check(node) or _is_rough(node) or _widens(node):
+    elif _is_check(node) or _is_rough(node) or _widens(node) or _incurs(node):
         yield node, PASS
     elif lists and isinstance(node, ast.List) and isinstance(node.ctx, ast.Load):
         yield from ((item, None) for item in node.elts)
@@ -155,7 +171,9 @@ def passes(folder: Path, batches: list[list[str]]) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("files", nargs="*", help="of the kernel, by default all; or of objects/")
-    wanted = parser.parse_args().files
+    parser.add_argument("--again", type=Path, help="try only the survivors in this earlier output")
+    options = parser.parse_args()
+    earlier = options.again and options.again.read_text(encoding="utf-8").splitlines()
     os.environ |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
     for library in ("flint", "mpmath", "numpy", "z3"):
         importlib.import_module(library)
@@ -166,7 +184,7 @@ def main() -> int:
             shutil.copytree(ROOT / part, folder / part)
         shutil.copy(ROOT / "pyproject.toml", folder)
         package = folder / "boundkit"
-        places = _files(package, wanted)
+        places = _files(package, options.files)
         tests = {name: None for place in places for batch in _batches(place) for name in batch}
         if not passes(folder, [[name] for name in tests]):
             sys.exit("the tests fail with nothing removed")
@@ -174,12 +192,15 @@ def main() -> int:
             path = package / place
             source = path.read_text(encoding="utf-8")
             for number, (removed, mutant) in enumerate(mutants(source)):
+                line = f"survives: {place}:{removed}"
+                if options.again and line not in earlier:
+                    continue
                 path.write_text(mutant, encoding="utf-8")
                 os.utime(path, (number, number))  # or stale bytecode could be taken for it
                 tried += 1
                 if passes(folder, _batches(place)):
                     survivors += 1
-                    print(f"survives: {place}:{removed}", flush=True)
+                    print(line, flush=True)
             path.write_text(source, encoding="utf-8")
     print(f"{tried} mutants, {survivors} of which no test noticed")
     return bool(survivors)

@@ -1,5 +1,7 @@
 """Each side condition of a rewrite, by a certificate that breaks only that one."""
 
+from dataclasses import replace
+
 import pytest
 
 from boundkit.kernel.errors import Rejected
@@ -22,7 +24,7 @@ from boundkit.objects.nodes import (
     number,
     variable,
 )
-from boundkit.objects.sorts import REAL, matrix
+from boundkit.objects.sorts import REAL, matrix, vector
 from boundkit.prover.counter_models import steps_for
 
 a, d, t, x = map(variable, "adtx")
@@ -274,3 +276,243 @@ def test_a_disjunction_is_defined_up_to_the_case_that_holds():
 
     assert accepted(either(a), rewrite("by_kernel", (0,)))
     assert not accepted(either(1 / a), rewrite("by_kernel", (0,)))
+
+
+def total(op, body, domain):
+    return node(op, body, t, domain)
+
+
+def defined_by(body, domain):
+    return node("forall", node("=", f(t), body), t, domain)
+
+
+def with_slope(body, point, *hypotheses, domain=REALS):
+    given = tuple(range(len(hypotheses)))
+    return about(slope(body, point, domain), *hypotheses), rewrite("differentiate", given=given)
+
+
+def growth(rule, claim, value, **more):
+    return about(claim), ratio(rule, value, **more)
+
+
+def infinite(value, other, body=x):
+    claim = about(node("=", node("limit", on(body), OO), other))
+    return claim, rewrite("infinite_limit", (0,), value=value, radius=1, below=TRUE)
+
+
+def peak(op, body, domain, **terms):
+    return about(node(op, body, x, domain)), rewrite("extremum", **terms)
+
+
+def bracketed(body):
+    highest = node("maximum", body, x, UNIT)
+    return about(node("<=", highest, 1)), rewrite("bracket", extremum=highest, **BRACKET)
+
+
+def shown(statement):
+    return about(statement), rewrite("by_kernel", (0,))
+
+
+def such_that(condition):
+    return node("such_that", condition, t, REALS)
+
+
+F, g = variable("F", on(x).sort), Symbol("g", REAL, (REAL, REAL))
+v, STEPS = Symbol("v", vector(), (REAL,)), node("range", 1, 3)
+SMOOTH = node("differentiable", on(f(x)))
+# Each pair is as in CASES: the first is accepted, and the second leaves a goal that is false.
+GOALS = {
+    "each term of a sum is smooth": [
+        with_slope(total("sum", node("abs", x - t), STEPS), p) for p in (0, 2)
+    ],
+    "an inner derivative is valid nearby": [
+        with_slope(node("derivative", node("mapping", t, t, such_that(positive(t))), x), p)
+        for p in (1, 0)
+    ],
+    "the point is defined": [with_slope(ONE, node("log", p)) for p in (1, 0)],
+    "the case that is taken holds": [
+        shown(node("or", positive(a * a + p), positive(a * a + p - 1))) for p in (1, 0)
+    ],
+    "the set of a quantifier is defined": [
+        shown(total("forall", TRUE, node("range", 1, 1 / end))) for end in (ONE, a)
+    ],
+    "the set of an extremum is defined": [
+        peak("sup", ZERO, node("closed_interval", 0, 1 + 0 / end), value=0, point=0)
+        for end in (ONE, a)
+    ],
+    "both ends of an open interval count": [
+        peak("sup", x, node("between", 0, 1), value=1, point=1, **more)
+        for more in ({"radius": ONE / 2, "below": TRUE}, {})
+    ],
+    "an integer limit is along the integers": [
+        (about(node("limit", on(1 / x, node("range", 1, OO)), OO)), limit(value, below=1))
+        for value in (0, ZERO / 0)
+    ],
+    "a constant limit is defined": [
+        (about(node("limit", on(value), OO)), limit(value, below=1)) for value in (ONE, 1 / a)
+    ],
+    "the point of a limit is defined": [
+        (about(node("limit", on(ONE), point)), limit(1, above=1, below=1)) for point in (a, 1 / a)
+    ],
+    "a norm is not 0": [with_slope(body, 0) for body in (x, node("norm", x * v(0)))],
+    "a definition holds near the argument": [
+        with_slope(f(x), p, defined_by(t, node("closed_interval", 0, 2))) for p in (1, 0)
+    ],
+    "a definition's argument is smooth": [
+        with_slope(f(node("abs", x)), p, defined_by(ONE, REALS)) for p in (1, 0)
+    ],
+    "a fixed argument is where the definition holds": [
+        with_slope(
+            g(p, x), 1, node("forall", node("forall", node("=", g(a, t), t), t, REALS), a, UNIT)
+        )
+        for p in (1, 2)
+    ],
+    "the edge of the domain is smooth": [
+        with_slope(x, p, domain=node("such_that", node("<", node("abs", x), 2), x, REALS))
+        for p in (1, 0)
+    ],
+    "an unknown derivative exists": [
+        (
+            about(node("=", slope(2 * f(x), 0), slope(f(x), 0)), *facts),
+            rewrite("differentiate", given=(0,)),
+        )
+        for facts in ([SMOOTH], [TRUE])
+    ],
+    "the value of an extremum is defined": [
+        peak("sup", ZERO, UNIT, value=value, point=0) for value in (ZERO, ZERO / 0)
+    ],
+    "an infimum is approached": [
+        peak("inf", x, POSITIVE, value=low, point=0, radius=1, above=TRUE) for low in (0, -1)
+    ],
+    "a bracketed maximum has no jump at 0^0": [bracketed(body) for body in (x, ZERO**x)],
+    "a radius is positive": [
+        (about(node("limit", on(x), 0)), rewrite("localise", radius=r)) for r in (1, 0)
+    ],
+    "an infinite limit is right": [infinite(OO, OO, body) for body in (x, -x)],
+    "what it is compared with is defined": [infinite(OO, node("log", p)) for p in (1, 0)],
+    "a bound has its limit": [
+        (about(order("little_o", ONE, x)), upper(h, 0, ONE, x)) for h in (1 / x, ONE)
+    ],
+    "a ratio has its limit": [
+        growth("order_holds", order("little_o", top, x), 0) for top in (ONE, x)
+    ],
+    "the domain of a limit runs forward": [
+        (about(node("limit", on(ONE, node("between", 0, end)), 0)), limit(1, above=1))
+        for end in (2, node("log", -1))
+    ],
+}
+
+
+@pytest.mark.parametrize("name", GOALS)
+def test_a_rewrite_leaves_each_of_its_conditions_as_a_goal(name):
+    honest, forged = GOALS[name]
+    assert accepted(*honest) and not accepted(*forged)
+
+
+UNIFORM, MOVING = order("big_o", d, ONE, d), node("closed_interval", x, 1)
+REFUSED = [
+    (about(a), rewrite("obvious"), "no rule"),
+    (about(a), rewrite("by_kernel", (-1,)), "negative"),
+    (about(total("sum", t, STEPS)), rewrite("by_kernel", (0, 0, 1)), "no term"),
+    (about(node("forall", TRUE, x, MOVING)), rewrite("by_kernel", (0, 0)), "hides one"),
+    (about(a), rewrite("limit"), "needs a term"),
+    (about(node("=", v(0), v(0))), rewrite("by_kernel", (0,)), "real numbers"),
+    (about(FALSE), rewrite("by_kernel", (0,)), "is false"),
+    (about(node("forall", TRUE, x, MOVING)), rewrite("by_kernel", (0,)), "not plain"),
+    (about(total("forall", TRUE, node("between", 0, 1))), rewrite("by_kernel", (0,)), "not plain"),
+    (about(a + 1), rewrite("unfold"), "only a function"),
+    (about(a + 1), DIFFERENTIATE, "no derivative"),
+    (*with_slope(f(x), 0), "as plain as"),
+    (*with_slope(node("derivative", F, 2 * x), 0), "not differentiable"),
+    (*with_slope(node("norm", x * variable("A", matrix())), 1), "a matrix varies"),
+    (*with_slope(node("expectation", x * X), 1), "differentiates expectation"),
+    (*with_slope(total("sum", x / t**2, node("range", 1, OO)), 1), "fixed finite set"),
+    (*with_slope(total("sum", t, node("range", 1, x)), 1), "fixed finite set"),
+    (*with_slope(total("integral", t, node("closed_interval", 0, x)), 1), "between limits"),
+    (
+        *with_slope(
+            node("derivative", node("mapping", t * t, t, such_that(node("<", t, x))), 0), 1
+        ),
+        "domain moves",
+    ),
+    (*with_slope(2 * g(x, x), 0), "this function"),
+    (*with_slope(node("norm", v(x)), 0), "this function"),
+    (*with_slope(2 * Symbol("h", REAL, (TRUE.sort,))(positive(x)), 0), "this function"),
+    (*with_slope(x, 1, domain=STEPS), "plainly open"),
+    (*with_slope(2 * f(x), 0), "not differentiable"),
+    (
+        about(node("=", slope(total("integral", f(t), node("between", 0, x)), 1), slope(f(x), 1))),
+        DIFFERENTIATE,
+        "not differentiable",
+    ),
+    (*peak("sum", x, STEPS, value=1, point=1), "no extremum"),
+    (*peak("sup", x, MOVING, value=1, point=1), "moves with"),
+    (
+        about(node("<=", WAVE, 1)),
+        rewrite("bracket", extremum=WAVE, **BRACKET | {"verdict": positive(a)}),
+        "true or false",
+    ),
+    (about(slope(x, 0)), limit(0, above=1, below=1), "no limit"),
+    (about(node("limit", F, 0)), limit(0, above=1), "no formula"),
+    (about(node("limit", on(x, MOVING), 0)), limit(0, above=1), "domain moves"),
+    (about(node("limit", on(1 / x), OO)), limit(0, above=1), "one side"),
+    (about(slope(x, 0)), rewrite("localise", radius=1), "no limit"),
+    (about(node("limit", on(x), 0)), rewrite("localise", radius=a), "is a number"),
+    (about(node("limit", F, 0)), rewrite("localise", radius=1), "no formula"),
+    (about(node("!=", node("limit", on(x), OO), OO)), infinite(OO, OO)[1], "no equation"),
+    (*infinite(0, ZERO + 0, 1 / x), "both sides are finite"),
+    (*growth("order_holds", positive(a), 0), "no order"),
+    (*growth("order_holds", node("big_o", on(x), F, OO), 1), "different domains"),
+    (*growth("order_holds", node("big_o", on(x), on(x, POSITIVE), OO), 1), "different domains"),
+    (*growth("order_holds", node("big_o", on(x), node("mapping", x, t, REALS), OO), 1), "captured"),
+    (*growth("order_holds", order("big_o", x, x, 2 * d), 1), "no parameter"),
+    (about(order("big_o", x, x)), upper(1, -OO, x, x), "tend to -oo"),
+    (
+        Sequent((FALSE,), (UNIFORM,)),
+        replace(ratio("order_fails", OO, at_d=x), path=(1,)),
+        "not a conclusion",
+    ),
+    (
+        Sequent((node("not", UNIFORM), UNIFORM)),
+        replace(ratio("order_fails", OO, at_d=x), path=(0, 0)),
+        "not a conclusion",
+    ),
+]
+
+
+@pytest.mark.parametrize(("claim", "step", "why"), REFUSED, ids=range(len(REFUSED)))
+def test_a_rewrite_of_the_wrong_shape_is_refused(claim, step, why):
+    with pytest.raises(Rejected, match=why):
+        certificate.rewritten(claim, step)
+
+
+def test_the_ends_of_a_sum_are_shown_to_be_integers():
+    goals = certificate.rewritten(*shown(positive(total("sum", t, node("range", 1, a))))).goals
+    assert "integer" in {goal.prop.kind for goal in goals}
+
+
+def test_only_a_plain_parameter_is_given_a_number():
+    sized, tied = node("norm", variable("w", vector(d))), node("=", a, x)
+    for claim, values, why in (
+        (about(a), [(a, ONE), (a, ZERO)], "two values"),
+        (about(a), [(a, t)], "takes a number"),
+        (about(sized), [(d, ONE)], "takes a number"),
+        (about(order("big_o", a, ONE), tied), [(x, ONE)], "depends on the variable"),
+    ):
+        with pytest.raises(Rejected, match=why):
+            certificate.specialised(claim, values)
+
+
+def test_a_certificate_is_well_formed():
+    whole = certificate.write(about(TRUE), [rewrite("by_kernel", (0,))], [], None)
+    (step,) = whole["rewrites"]
+    assert certificate.replay(whole).verdict == "proved"
+    for change, why in (
+        ({"format": 1}, "no calculation"),
+        ({"verdict": "vacuous"}, "verdict"),
+        ({"rewrites": [step] * (certificate.MAX_REWRITES + 1)}, "too many"),
+        ({"rewrites": [step | {"defers": 0}]}, "rewrite is malformed"),
+        ({"rewrites": [step | {"terms": {1: 0}}]}, "rewrite is malformed"),
+    ):
+        with pytest.raises(Rejected, match=why):
+            certificate.replay(whole | change)

@@ -24,7 +24,7 @@ from boundkit.prover.search import settle
 
 LETTERS = (
     "u, v: vector(d), z: vector(2), y: vector, X, Y: random real, f, g: real -> real, "
-    "S: set(real), M: matrix"
+    "S: set(real), M: matrix, T: set(vector), h: vector -> real"
 )
 
 
@@ -434,6 +434,8 @@ def test_a_proof_ties_no_sizes_that_the_claim_leaves_apart():
     for claim, aside in (
         ("norm(y) + norm(u) >= 0", "inner(y, u)"),
         ("norm(y) >= 0", "y + z"),
+        ("h(y) + norm(u) = norm(u) + h(y)", "h(u)"),
+        ("y in T => y + 0*y in T and u = u", "all(inner(w, u) = 0 for w in T)"),
         ("M*y = M*y", "trace(M)"),
         ("M*y = M*y", "transpose(M)*y"),
         ("M*y = M*y", "outer(y, y)*M"),

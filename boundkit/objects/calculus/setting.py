@@ -131,7 +131,6 @@ class Setting:
 
     def variable(self, like: Node, *, integer: bool) -> tuple[Term, Scope]:
         """A new variable of the kernel's for a bound one, and the scope that gives it."""
-        require(like.sort == REAL, "the variable is not a real number")
         made = self.naming.term(Symbol(f"#{len(self.naming.names)}")())  # no claim has this name
         return made, {like.symbol: (made, integer)}
 
