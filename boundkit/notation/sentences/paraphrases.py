@@ -27,7 +27,7 @@ from boundkit.notation.prose.clauses import defines
 from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.sentences.glosses import filled, glossed
 from boundkit.notation.sentences.rewordings import FORMULA, reworded
-from boundkit.notation.sentences.suspicions import refuse_doubtful_words
+from boundkit.notation.sentences.suspicions import refuse_doubtful_words, refuse_eigenvalues
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.lists import Item, is_range
 
@@ -116,13 +116,18 @@ class _Text:
             (rf"(?: ,)? and ({f}) its indicator(?: function)?", self.indicator),
             (rf"\b(on|over) an? ((?:[a-z,-]+ )*set) ({f})", self.on_a_new_set),
             (r"\b(sum|average|trace) (is )?(zero|one)(?![\w-])", self.in_words),
+            (rf"\bthe derivative of ({f}) (?:with respect to|in) ({f}) is ({f})", self.derivative),
+            (rf"({f}) be the midpoint of ({f}) and ({f})(?: in ({f}))?", self.midpoint),
+            (rf"({f}) (be|is|are) (?:square-)?integrable(?= with| [,.])", self.integrable),
+            (r"\b(suppose|assume)(?: that)? it (?=is|has)", self.pronoun),
+            (rf"square matri(x|ces) ({f}(?: and {f})? )?of (?:order|size) ({f})", self.square),
             (r"\bunique (?=(?:global )?minimi)", self.unique),
             (_RESPECTIVELY, self.respectively),
             (rf"(\S+) ({f}) and ({f})(?= (?:in|with|of|having) )", self.together),
             (_WITH_A_CONSTANT, self.with_a_constant),
             (rf"({f}) -contraction(?: mapping)?", self.contraction),
             (rf"({f}) (is|be) ({f}) -lipschitz(?: continuous)?", self.smooth),
-            (rf"({f}) be orthogonal(?! \w*\s?matri| #)", self.orthogonal),
+            (rf"({f}) be orthogonal(?! \w*\s?matri| #| to)", self.orthogonal),
             (rf"({f}) implies ({f})", self.implies),
             (rf"({f}) (?:be|denote|is) their ({'|'.join(_OF_A_LIST)})", self.their),
             (rf"uniform(?:ly distributed)? (?:on|over|in) ({f})", self.uniform),
@@ -131,6 +136,7 @@ class _Text:
             (_STANDARD, self.standard),
         ):
             text = re.sub(pattern, rule, text)
+        refuse_eigenvalues(" ".join([*self.earlier, text]))
         text = reworded(text)
         refuse_doubtful_words(text, self.formula)
         text = _ITS_MINIMISER.sub(self.its_minimiser, text)
@@ -142,6 +148,36 @@ class _Text:
             text = _ON_A_SET.sub(self.on_a_set, text)
         words = glossed(" ".join([*self.earlier, text]), self.formula, self.mark).split()
         return [self.formula(word) if word[0] == "#" else word for word in words]
+
+    def derivative(self, found: re.Match[str]) -> str:
+        body, x, value = map(self.formula, found.groups())
+        if "chain" in (body.kind, value.kind) or not name_of(x):
+            return found[0]
+        return self.mark(filled(r"\frac{d}{d x} (S) = A", x=x, S=body, A=value))
+
+    def midpoint(self, found: re.Match[str]) -> str:
+        middle, first, second = map(self.formula, found.groups()[:3])
+        if not all(map(heads.stem, (middle, first, second))):
+            return found[0]
+        self.earlier += [f"let {found[2]} and {found[3]} be in {found[4]} ."] if found[4] else []
+        return self.mark(filled(r"S = \frac{A + T}{2}", S=middle, A=first, T=second))
+
+    def integrable(self, found: re.Match[str]) -> str:
+        is_function = any(e.is_sign(":") for e in self.formula(found[1]).args)
+        return f"{found[1]} {found[2]} {'a function' if is_function else 'random'}"
+
+    def pronoun(self, found: re.Match[str]) -> str:
+        """ "It" is the one function that was declared, if the claim starts with that."""
+        declared = [f for f in self.formulas if f.kind == "chain" and f.args[1].text == ":"]
+        if not declared or declared != self.formulas[:1] or len(items(declared[0].args[0])) != 1:
+            return found[0]
+        return f"{found[1]} {self.mark(declared[0].args[0])} "
+
+    def square(self, found: re.Match[str]) -> str:
+        if (side := self.formula(found[3])).kind not in ("letter", "number"):
+            return found[0]
+        shape = spanning("factors", "", [side, Expr("sign", "×"), side])
+        return f"{self.mark(shape)} matri{found[1]} {found[2] or ''}"
 
     def in_words(self, found: re.Match[str]) -> str:
         value = Expr("number", "0" if found[3] == "zero" else "1")

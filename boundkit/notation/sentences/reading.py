@@ -114,6 +114,9 @@ def _refuse_unread_words(text: str, sentences: Sequence[Sentence]) -> None:
     unread = [word for sentence in sentences for word in sentence.unread]
     if not unread:
         return
+    if "-glossed" in unread and set(unread) <= {"-glossed", *_FAMILIAR}:
+        raise InputError("it is not clear of what a description is said", text=text)
+    unread = [word for word in unread if word != "-glossed"]
     word = next((word for word in unread if word not in _FAMILIAR), unread[0])
     cause = f"the word {word!r} is not understood here"
     if found := re.search(rf"(?i)(?<![\\\w]){re.escape(word.lstrip('-'))}\b", text):

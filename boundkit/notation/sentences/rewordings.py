@@ -39,8 +39,14 @@ _FRAMING = {
     r"(smooth\b.*) by smoothness\b": r"\1",
     r"(independent\b.*) by independence\b": r"\1",
     rf"\band set (?={_F})": "and let ",
-    rf"\bthe (?:limit|sum|integral|quantity|expression|ratio|derivative) (?={_F})": "",
-    r"\b(all|any|every|each) (?:pair|choice|value)s? (?:of )?(?=#)": r"\1 ",
+    rf"(?<!\bin )\bthe (?:limit|sum|integral|quantity|expression|ratio|derivative) (?={_F})": "",
+    r"\b(all|any|every|each) (?:pair|choice|value)s? (?:of |(?=#))": r"\1 ",
+    r"\bit (?:is (?:always )?(?:true|the case)|can be (?:shown|seen|checked)) that\b": "we have",
+    r"\bwe (?:must|necessarily|can) (?:have|conclude(?: that)?|write)\b": "we have",
+    rf"\bin the limit (?:as |of )?(?={_F})": "as ",
+    # The formula is all that the words mean.
+    rf"\b(?:be|is) (?:[a-z-]+ ){{1,4}}(?:, )?(?:in the sense|meaning) that (?={_F})": "such that ",
+    rf"\bbe (?:a|any) point (?:where|at which) (?={_F})": "such that ",
     rf"({_F}) for an? (?:given|fixed|arbitrary) ({_F})(?= \. )": r"\1 , and let \2",
     rf"\b(?:solves?|be (?:a|the) solution (?:of|to)) (?={_F})": "satisfy ",
     rf"({_F}) for an? ((?:[a-z-]+ )+)({_F})(?= \. )": r"\1 , where \3 is a \2",
@@ -64,7 +70,15 @@ _DESCRIPTIONS = {
     rf"(?<=[a-z]) arbitrary{_END}": "",
     rf"\b(be [^.]*?(?: and| ,) {_F}) (?={_ADJECTIVE})": r"\1 be ",
     r"\bbe any\b": "be a",
-    r"\b(?:each|all|both) (be|are|is)\b": r"\1",
+    r"\b(?:each|all|both) (be|are|is|have|has|lie|satisfy)\b": r"\1",
+    r"\b(be|are) (?:all|both|each) (?=at |no |less |greater )": r"\1 ",
+    r"(?:, )?\beach of (?=probability|norm|length)": "with ",
+    r"\b(?:all of )?whose (entries|coordinates|components) (?:all )?(?:lie|are) in\b": (
+        r"with \1 in"
+    ),
+    r"\b(?:all of )?whose (entries|eigenvalues) are (?:all )?(non-?negative|positive)\b": (
+        r"with \2 \1"
+    ),
     rf"\b{_USES} (?=(?:function|vector|matri|sequence))": "",
     r"(?:, )?\beach (?:with|having|of which has)\b": "with",
     r"\bwhose ((?:\S+ )?(?:mean|expectation|variance|norm|moment|eigenvalue|sum)s?) (?:is|are)": (
@@ -78,6 +92,8 @@ _DESCRIPTIONS = {
     r"(?<=[a-z])(?<!such)(?: ,)? (?:that|which) (?:is|are|(has|have)) (?=[a-z#])": r" and \1 ",
     r" of (?:the same|equal|compatible|appropriate) (?:sizes?|dimensions?|order|lengths?)": "",
     r"\b(?:losses|rewards|coefficients|observations)\b": "reals",
+    r"\bprobabilities(?= (?:that |which )?sum)": "nonnegative reals",
+    r"\bnon-?random\b": "deterministic",
     r"\biterates\b": "vectors",
 }
 _SEQUENCES = {
@@ -98,11 +114,15 @@ _SEQUENCES = {
 _ARRAYS = {
     rf"\bnorm on {_F}": "norm",
     r"\borthonormal(?! columns| rows| basis| matri)": "mutually orthogonal unit vectors",
-    r"\b(are|be) (?:mutually |pairwise )?orthogonal(?! \w*\s?matri| #)": r"\1 mutually orthogonal",
+    r"\b(are|be) (?:mutually |pairwise )?orthogonal(?! \w*\s?matri| #| to)": (
+        r"\1 mutually orthogonal"
+    ),
     rf"\borthogonal ({_F} )(matri\w+)": r"\1orthogonal \2",
     rf"({_F} is) orthogonal{_END}": r"\1 an orthogonal matrix",
     rf"\b(matri(?:x|ces)) of (?:size|dimensions?|shape) ({_F})": r"\2 \1",
     r"\b(?:lies?|lying|is|be|are) (?=(?:in|on) the (?:euclidean |closed )*(?:unit |ball))": "be ",
+    r"\bwith non-?negative eigenvalues\b": "positive semidefinite",
+    r"\bwith positive eigenvalues\b": "positive definite",
     r"\bspd\b": "positive definite",
     r"\b(?:non-?empty ,? ?)?(?:closed|compact)(?: ,| and)? convex(?: ,)? and non-?empty\b": (
         "closed and convex"
@@ -114,7 +134,7 @@ _CHANCE = {
     r"(?:with probability (?:1|one)|w\.p\. 1)\b": "almost surely",
     rf"({_F}) -valued (random (?:variable|vector)s?)(?! #)": r"\2 with values in \1",
     rf"(?<!unbiased )estimator of ({_F})": r"estimator and let \1 be fixed",
-    rf"({_F}) (?:be )?a {_F} -(?:algebra|field)": r"\1 be a sigma-algebra",
+    rf"({_F}) (?:be )?a (?:sub-? )?{_F} -(?:algebra|field)": r"\1 be a sigma-algebra",
     r"\b(are|be) (?:pairwise |mutually )?(?:disjoint|exclusive)(?! events)": r"\1 disjoint events",
     r"\b(is|be|are) bounded(?= [,.]| and|$)": r"\1 bounded throughout",
     rf"(?<=[a-z] )(independent of {_F})": r"probabilistically \1",

@@ -41,6 +41,12 @@ _SOME_CONSTANT = re.compile(
 )
 
 
+def refuse_eigenvalues(text: str) -> None:
+    """What is said of them is read as a bound on the quadratic form, which needs symmetry."""
+    if re.search(r"eigenvalue|spectrum", text) and not re.search(r"symmetric|definite|psd", text):
+        raise Unreadable("eigenvalues are read only of a matrix that is said to be symmetric")
+
+
 def refuse_doubtful_words(text: str, formula: Callable[[str], Expr]) -> None:
     """`text` has a mark for each formula."""
     for pattern, cause in _DOUBTFUL.items():
