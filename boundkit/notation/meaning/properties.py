@@ -117,6 +117,10 @@ def _property(reading: Reading, name: str, subject: Expr, parameters: Sequence[E
             if finite
             else node("convex_set", collection)
         )
+    if name == "nonempty":
+        return bind(
+            "exists", reading.collection(subject, reading.sort_of(f"{key}#0")), lambda _: TRUE
+        )
     if name in ("minimiser", "maximiser"):
         return _optimiser(reading, "<=" if name == "minimiser" else ">=", subject, *parameters)
     if name.startswith("strictly_"):

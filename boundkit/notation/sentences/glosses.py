@@ -10,9 +10,20 @@ import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
-from boundkit.notation.expr import EMPTY, Expr, items, listed, name_of, rewritten, spanning
+from boundkit.notation.expr import (
+    DOTS,
+    EMPTY,
+    Expr,
+    items,
+    listed,
+    name_of,
+    rewritten,
+    scripts,
+    spanning,
+    walk,
+)
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.prose.clauses import Clause
@@ -26,6 +37,7 @@ _COMPARISONS = {
 }
 _COMPARED = f"(?P<sign>{'|'.join(_COMPARISONS)})"
 _A = f"(?P<value>{FORMULA})"
+_IS = "(?:(?<=be )|(?<=is )|(?<=are )|(?<=real and )|(?<=tive and ))"
 _HAS = "(?:(?<=with )|(?<=has )|(?<=have )|(?<=having )|(?<=and ))"
 # The words, those that stand with the adjective, and what it says: in LaTeX, or as a quality. S is
 # what is described, T another such thing, A the formula among the words, R their comparison, N the
@@ -33,7 +45,8 @@ _HAS = "(?:(?<=with )|(?<=has )|(?<=have )|(?<=having )|(?<=and ))"
 _ROWS = (
     (rf"{_HAS}frobenius norms? (?:{_COMPARED} )?{_A}", "matrix", r"\|S\|_F R A"),
     (rf"{_HAS}(?:operator|spectral) norms? (?:{_COMPARED} )?{_A}", "matrix", r"\|S\| R A"),
-    (rf"{_HAS}(?:euclidean )?(?:norms?|lengths?) (?:{_COMPARED} )?{_A}", "", r"\|S\| R A"),
+    (rf"{_HAS}(?:euclidean norm|length)s? (?:{_COMPARED} )?{_A}", "vector", r"\|S\| R A"),
+    (rf"{_HAS}norms? (?:{_COMPARED} )?{_A}", "", r"\|S\| R A"),
     (rf"bounded in norm by {_A}", "", r"\|S\| \le A"),
     (rf"bounded by {_A} in norm", "", r"\|S\| \le A"),
     (rf"bounded by {_A} in absolute value", "", r"|S| \le A"),
@@ -68,13 +81,14 @@ _ROWS = (
     (r"odd(?=(?: [a-z-]+)* function)", "function", "S(z) = -S(-z)"),
     (rf"at distance (?:{_COMPARED} )?{_A} from each other", "", r"\|S - T\| R A"),
     (r"monotone operator", "function", r"\langle S(z) - S(w), z - w \rangle \ge 0"),
-    (rf"(?:(?<=be )|(?<=is )|(?<=are )|(?<=and ))(?!equal|bounded){_COMPARED} {_A}", "", "S R A"),
+    (rf"{_IS}(?!equal|bounded){_COMPARED} {_A}", "", "S R A"),
     (rf"(?:orthogonal|perpendicular) to {_A}", "vector", r"\langle S, A \rangle = 0"),
     (rf"{_HAS}standard deviation {_A}", "random", r"\operatorname{Var}(S) = (A)^2; A \ge 0"),
     (rf"{_HAS}(?:minimum|minimal) value {_A}", "function", r"\min_{x} S(x) = A"),
     (r"commuting", "", "S T = T S"),
     (r"(?:pairwise )?distinct", "", r"S \ne T"),
-    (r"non-?empty(?= finite)|(?<=finite )non-?empty", "", r"|S| \ge 1"),
+    (r"non-?empty(?= finite)", "", r"|S| \ge 1"),
+    (r"non-?empty(?= (?:sub)?sets?\b)", "", "nonempty"),
     (rf"{_HAS}(?:average|sample mean) {_A}", "", r"A = \frac{1}{N} \sum_{i=1}^{N} S"),
     (rf"{_HAS}(?:sum|total) {_A}", "", r"A = \sum_{i=1}^{N} S"),
     (rf"{_HAS}product {_A}", "", r"A = \prod_{i=1}^{N} S"),
@@ -137,7 +151,8 @@ def _statements(gloss: Expr, side: Expr) -> Iterator[Expr]:
         yield _of_all(meaning, side, value)
     elif meaning.isalpha():
         yield quality(meaning, side, *filter(None, [value]))
-        yield from [quality("information", value)] if meaning == "determined" else ()
+        is_a_field = meaning == "determined" and scripts(value)[0].text in ("cal", "scr", "frak")
+        yield from [quality("information", value)] if is_a_field else ()
     elif "T" in meaning:
         if len(named) < 2 or any(within for _, within in named):
             raise Unreadable("it is not clear of which things this is said", side)
@@ -176,23 +191,29 @@ def as_a_family(clauses: Sequence[Clause]) -> None:
     """Identically distributed X and Y become X_1 and X_2, since only a family can be so."""
     for clause in [c for c in clauses if c.expr.text in ("iid", "identical")]:
         members = items(subject_of(clause.expr.args[0]))
+        numbers = [str(n) for n in range(1, len(members) + 1)]
+        if len({scripts(m)[0] for m in members}) == 1 < len(members):  # X_1, X_2
+            if [scripts(m)[1].text for m in members] == numbers:
+                clause.expr = quality(clause.expr.text, listed([members[0], DOTS, members[-1]]))
         if len(members) < 2 or not all(map(name_of, members)):
             continue
+        for expr in (e for other in clauses for e in walk(other.expr) if e.kind == "script"):
+            if expr.args[0] in members and expr.args[1]:
+                raise Unreadable("write identically distributed variables as X_1, ..., X_n", expr)
 
         def member(index: Expr, first: Expr = members[0]) -> Expr:
             return spanning("script", "", [first, index, EMPTY])
 
         numbered = {old: member(Expr("number", str(n))) for n, old in enumerate(members, 1)}
         count = Expr("number", str(len(members)))
-        family = listed([numbered[members[0]], Expr("sign", "…"), member(count)])
+        family = listed([numbered[members[0]], DOTS, member(count)])
         for other in clauses:
-            other.expr = rewritten(other.expr, lambda e, new=numbered: _renamed(e, new))  # type: ignore[misc]
+            other.expr = rewritten(other.expr, partial(_renamed, numbered))
         clause.expr = quality(clause.expr.text, family)
 
 
-def _renamed(expr: Expr, numbered: dict[Expr, Expr]) -> Expr | None:
-    """X^2 becomes X_1^2. A member of another sequence, such as Y_0, is left as it is."""
+def _renamed(numbered: dict[Expr, Expr], expr: Expr) -> Expr | None:
+    """X^2 becomes X_1^2. A letter with an accent is another letter."""
     if expr.kind == "script" and expr.args[0] in numbered:
-        base, below, above = expr.args
-        return expr if below else expr.with_args(*numbered[base].args[:2], above)
+        return expr.with_args(*numbered[expr.args[0]].args[:2], expr.args[2])
     return numbered.get(expr, expr) if name_of(expr) else None

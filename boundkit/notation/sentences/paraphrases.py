@@ -65,6 +65,7 @@ _EXTREME = re.compile(
 )
 _OF_A_LIST = {"average": "average", "mean": "average", "sum": "sum"}
 _OF_A_LIST |= {"maximum": "largest member", "minimum": "least member"}
+_ROLES = {"minimiser", "minimizer", "maximiser", "maximizer", "optimal", "optimum", "martingale"}
 _NOUNS = {"matrix", "vector", "function", "estimator", "variable", "random", "number", "parameter"}
 # Each says what a number is for, and nothing of it that its formula does not.
 _PURPOSE = re.compile(
@@ -207,6 +208,7 @@ class _Text:
 
     def only_names(self, words: str, mark: str) -> bool:
         telling = {word for phrase in phrases.QUALITIES for word in phrase} - _NOUNS
+        telling |= _ROLES
         return defines(self.formula(mark)) and telling.isdisjoint(words.split())
 
     def for_some(self, found: re.Match[str]) -> str:
@@ -214,7 +216,8 @@ class _Text:
         said, before = self.formula(found[2]), found.string[: found.start()].rpartition(" . ")[2]
         is_number = said.kind == "chain" and not said.args[-1].letters
         varies = re.search(r"\bfor\b", before) and not (is_number or "constant" in found[1])
-        supposed = re.match(r"(let|suppose|assume|if) ", before) and " then " not in before
+        opened = re.match(r"(let|suppose|assume|if) ", before) and " then " not in before
+        supposed = opened and re.search(r" then | \. (for|we|it|#)", found.string[found.end() :])
         marks = re.findall(rf"(?:all|any|every|each) (?:[a-z-]+ )*({FORMULA})", found.string)
         bound = INDEX_LETTERS.union(*(subject_of(self.formula(mark)).letters for mark in marks))
         if varies or not supposed or not bound.isdisjoint(subject_of(said).letters):

@@ -9,7 +9,7 @@ _F, _END = FORMULA, r"(?= [,.]| and\b| then\b|$)"
 _FOR_ALL = rf"for (?:all|every|each|any) (?:[a-z-]+ )*{_F}(?: and {_F})?"
 _ADJECTIVE = (
     r"(?:convex|concave|positive|non-?negative|non-?zero|symmetric|invertible|differentiable"
-    r"|continuous|real|fixed|deterministic|independent|random|arbitrary|constants?|integers?"
+    r"|continuous|bounded|real|fixed|deterministic|independent|random|arbitrary|constants?|integers?"
     rf"|vectors?|scalars?|events?|(?:non-?)?(?:in|de)creasing|{_F} -(?:lipschitz|smooth|strongly))"
 )
 _ONE_WORD = (
@@ -55,6 +55,9 @@ _FRAMING = {
     rf"\b(suppose|assume|such that|if)(?: that)?(?: ,)? ({_FOR_ALL})"
     rf"(?: , | (?:, )?(?:we have|one has|it holds that) )({_F}(?: and {_F})*(?: almost surely)?)"
     r"(?= \.| , (?:then|where)| then)": r"\1 \3 \2",
+    rf"\. then ({_F}) (?:, )?(?:if|when|whenever|provided(?: that)?) ({_F} and {_F})(?: \.)?$": (
+        r". suppose \2 . then \1"
+    ),
     rf"\bwrite ({_F}) for\b": r"let \1 be",
     rf"\bdenote by ({_F})": r"let \1 be",
     rf"\b(and|let) ({_F}) denotes?\b": r"\1 \2 be",
@@ -94,6 +97,7 @@ _DESCRIPTIONS = {
     r"\b(?:losses|rewards|coefficients|observations)\b": "reals",
     r"\bprobabilities(?= (?:that |which )?sum)": "nonnegative reals",
     r"\bnon-?random\b": "deterministic",
+    r"\bfinite (?:, |and )?(non-?empty)": r"\1 finite",
     r"\biterates\b": "vectors",
 }
 _SEQUENCES = {
@@ -142,9 +146,8 @@ _CHANCE = {
     rf"({_F}) (?:be|is) an? (?:independent|i\.i\.d\.) copy of (?:[a-z-]+ )*({_F})": (
         r"\2 and \1 be i.i.d."
     ),
-    rf"({_F}) and ({_F}) (?:have|with) the same (?:distribution|law)": (
-        r"\1 and \2 be identically distributed"
-    ),
+    r"\bhave the same (?:distribution|law)": "be identically distributed",
+    r"\b(?:with|having) the same (?:distribution|law)": "identically distributed",
     r"(?: ,)?(?: all)?(?: defined)? on (?:the same|a common|a|one) probability space\b": "",
     r"\b(rademacher|bernoulli|independent|i\.i\.d\.|iid|uncorrelated|cente?red) (?=variable)": (
         r"\1 random "

@@ -32,7 +32,7 @@ _DOUBTFUL = {
     ),
     r"\b(?:convex|concave) sequence": "write out what it means for a sequence to be convex",
     r"\bsymmetric(?: [a-z-]+)? (?:random )?variable": "a symmetric law is not in the notation",
-    r"\bconstant random\b": "a letter is either constant or random",
+    r"\bcontinuous(?: [a-z-]+)? random": "a continuous law is not in the notation",
     r"\bpositive and negative\b": "nothing is both positive and negative",
 }
 _SOME_CONSTANT = re.compile(
@@ -73,9 +73,12 @@ def refuse_stray_conditions(sentences: Sequence[Sentence]) -> None:
 
 def refuse_other_senses(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
     """Words whose meaning turns on the norm, and an expectation over only some of what varies."""
+    said_random = {e.args[0] for e in statements if e.kind == "quality" and e.text == "random"}
     for expr in (inner for statement in statements for inner in walk(statement)):
         if expr.kind == "quality" and expr.text in _EUCLIDEAN and not vocabulary.euclidean:
             raise Unreadable("this is read only for the Euclidean norm; write it out", expr)
+        if expr.kind == "quality" and expr.text == "constant" and expr.args[0] in said_random:
+            raise Unreadable("a letter is either constant or random", expr)
         if is_average(expr) and (over := scripts(expr.args[0])[1]).kind != "chain":
             named, varying = (
                 vocabulary.random.intersection(map(vocabulary.key, walk(part)))
