@@ -139,6 +139,16 @@ WRONG_TERMS = [
     ("lipschitz_constant", "is:lipschitz(h(w) for w in C, c)"),
     ("stationary", "map:h(w) for w in C", "u", "1"),
     ("differentiable", "is:convex(h)", "u"),
+    ("along_segment", "is:lipschitz(h, c)", "u", "v"),
+    ("mean_value", "map:f(s) for s in [0, 1]", "integral(g(s), s, 0, 1)", "1"),
+    ("mean_value", "map:f(s) for s", SUM, "1"),
+    ("domination", "abs(a)", "sup(f(s) for s in S)", "sup(g(s) for s in S)"),
+    ("domination", "abs(a)", SUM, SERIES),
+    ("domination", "norm(u, X)", "E(Y*u)", "E(Z)"),
+    ("cauchy_schwarz_by_terms", SUM, SUM, SERIES),
+    ("cauchy_schwarz_by_terms", *["min(f(k) for k in 1..n)"] * 3),
+    ("same_limit", "limit(f(s) as s -> 0)", "limit(f(s) as s -> 1)"),
+    ("limit_comparison", "limit(f(s) as s -> 0 if s > 0)", "limit(f(s) as s -> 0 if s < 0)"),
 ]
 
 

@@ -10,6 +10,7 @@ from boundkit.objects.laws.table import (
     DEFINITION,
     HLP,
     NESTEROV,
+    RUDIN,
     SPACE,
     C,
     Instance,
@@ -106,6 +107,21 @@ def strongly_convex(shape: Node) -> Instance:
 def differentiable(fact: Node, x: Node) -> Instance:
     function = shaped(fact, "differentiable", "smooth")[0]
     return [fact, *_within(function, x)], [node("has_value", slope(function, x))]
+
+
+@law(
+    "the fundamental theorem of calculus",
+    RUDIN,
+    (node("differentiable", _H), u, v),
+    (node("smooth", _H_ON_SET, c), u, v),
+)
+def along_segment(fact: Node, x: Node, y: Node) -> Instance:
+    function = shaped(fact, "differentiable", "smooth")[0]
+    guards = [fact, *_convex_domain(function), *_within(function, x, y)]
+    slopes = bind(
+        "integral", node("between", 0, 1), lambda t: dot(slope(function, x + t * (y - x)), y - x)
+    )
+    return guards, [equal(slopes, at(function, y) - at(function, x))]
 
 
 @law("smoothness", DEFINITION, (_SMOOTH, u, v))

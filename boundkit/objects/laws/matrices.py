@@ -38,6 +38,11 @@ def inverse(m: Node) -> Instance:
     return [], [equal(m * undone, one), equal(undone * m, one)]
 
 
+@law("the determinant not being 0", HORN, (A,))
+def nonsingular(m: Node) -> Instance:
+    return [node("!=", node("det", m), 0)], [node("invertible", m)]
+
+
 @law("the inverse being invertible", HORN, (A,))
 def invertible_relatives(m: Node) -> Instance:
     return [node("invertible", m)], [

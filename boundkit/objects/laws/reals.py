@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from boundkit.objects.binding import at_most, below, equal
-from boundkit.objects.laws.table import KERNEL, Instance, a, b, law, n
+from boundkit.objects.laws.table import KERNEL, Instance, a, b, law, n, p
 from boundkit.objects.nodes import Node, node
 
 
@@ -52,6 +52,21 @@ def log_increasing(x: Node, y: Node) -> Instance:
     return [at_most(x, y)], [at_most(node("log", x), node("log", y))]
 
 
+@law("a power rising with its base", KERNEL, (a, b, p))
+def power_increasing(x: Node, y: Node, power: Node) -> Instance:
+    return [at_most(0, x), at_most(x, y), below(0, power)], [at_most(x**power, y**power)]
+
+
+@law("the base being at least 1", KERNEL, (a, b, p))
+def growth(x: Node, y: Node, base: Node) -> Instance:
+    return [at_most(x, y), at_most(1, base)], [at_most(base**x, base**y)]
+
+
+@law("the base being at most 1", KERNEL, (a, b, p))
+def decay(x: Node, y: Node, base: Node) -> Instance:
+    return [at_most(x, y), below(0, base), at_most(base, 1)], [at_most(base**y, base**x)]
+
+
 @law("1 + x <= exp(x)", KERNEL, (a,))
 def exp_tangent(x: Node) -> Instance:
     return [], [at_most(1 + x, node("exp", x))]
@@ -59,7 +74,7 @@ def exp_tangent(x: Node) -> Instance:
 
 @law("log(x) <= x - 1", KERNEL, (a,))
 def log_tangent(x: Node) -> Instance:
-    return [], [at_most(node("log", x), x - 1)]
+    return [], [at_most(node("log", x), x - 1), at_most(1 - 1 / x, node("log", x))]
 
 
 @law("the law of exponents", KERNEL, (a, n))

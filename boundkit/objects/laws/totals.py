@@ -20,6 +20,7 @@ from boundkit.objects.laws.table import (
     Y,
     Z,
     a,
+    c,
     dot,
     f,
     g,
@@ -112,6 +113,17 @@ def cauchy_schwarz_for_totals(s: Node, t: Node) -> Instance:
     return _positive_operator(s), [at_most(total_of(dot, s, t) ** 2, bound)]
 
 
+@law("Cauchy–Schwarz", HLP, (over_indices("sum", k), *_SUMS), (node("expectation", a), *_MEANS))
+def cauchy_schwarz_by_terms(t: Node, first: Node, second: Node) -> Instance:
+    """For each c, c^2 x - 2cz + y >= 0 at every point, and so the same holds of the totals."""
+
+    def within(z: Node, x: Node, y: Node) -> Node:
+        return node("and", at_most(0, x), at_most(0, y), at_most(z**2, x * y))
+
+    guards = [*_positive_operator(t), throughout(within, t, first, second)]
+    return guards, [at_most(t**2, first * second)]
+
+
 @law("Jensen's inequality for the square", HLP, _SUMS, (_MEANS[0], node("expectation", Z)))
 def mean_square(weights: Node, t: Node) -> Instance:
     mean = total_of(lambda w, x: w * x, weights, t)
@@ -143,6 +155,23 @@ def triangle_for_totals(norm: Node, t: Node) -> Instance:
     return _positive_operator(t), [at_most(like(norm, t), total_of(lambda x: like(norm, x), t))]
 
 
+@law(
+    "the triangle inequality",
+    RUDIN,
+    (node("abs", a), *_SUMS),
+    (node("norm", u), node("expectation", Z), _MEANS[0]),
+)
+def domination(norm: Node, t: Node, larger: Node) -> Instance:
+    """The total of the sizes need not exist. Limits in the wrong order turn both totals' signs."""
+    _same_at_each_outcome(t, *norm.args[1:])
+    forward, size = node("and", *_positive_operator(t)), like(norm, t)
+    each = throughout(lambda x, y: at_most(like(norm, x), y), t, larger)
+    return [each], [
+        at_most(size, node("abs", larger)),
+        node("implies", forward, at_most(size, larger)),
+    ]
+
+
 _INTEGRAL = node("integral", f(k), k, node("between", a, p))
 
 
@@ -168,6 +197,27 @@ def split_integral(t: Node, point: Node) -> Instance:
 
 
 _CURVE = node("mapping", f(a), a, everything(REAL))
+
+
+def _of_functions(statement: Combination, s: Node, t: Node) -> Node:
+    """That the functions of two limits, at one point of one domain, meet a statement."""
+    (first, point), (second, other) = shaped(s, "limit"), shaped(t, "limit")
+    require(point is other, "the limits must be at one point")
+    shaped(first, "mapping")
+    return throughout(statement, first, second)
+
+
+_LIMITS = tuple(node("limit", node("mapping", h(k), k, everything(REAL)), a) for h in (f, g))
+
+
+@law("equality at each point", RUDIN, _LIMITS)
+def same_limit(s: Node, t: Node) -> Instance:
+    return [_of_functions(equal, s, t)], [equal(s, t)]
+
+
+@law("passing to the limit", RUDIN, _LIMITS)
+def limit_comparison(s: Node, t: Node) -> Instance:
+    return [_of_functions(at_most, s, t)], [at_most(s, t)]
 
 
 @law(
@@ -199,3 +249,21 @@ def fundamental_theorem(function: Node, low: Node, high: Node) -> Instance:
     return [node("differentiable", function)], [
         equal(slopes, at(function, high) - at(function, low))
     ]
+
+
+@law(
+    "integrating a bound on the derivative",
+    RUDIN,
+    (_CURVE, total_of(lambda x: x + 1, _INTEGRAL), c),
+)
+def mean_value(function: Node, bound: Node, sign: Node) -> Instance:
+    """The guard on the derivative says too that it exists, and so at both ends."""
+    require(shaped(function, "mapping")[2] is everything(REAL), "the domain must be the real line")
+    low, high = _limits(bound)
+    slopes = bind(
+        "forall",
+        node("closed_interval", low, high),
+        lambda x: at_most(sign * node("derivative", function, x), sign * at(bound, x)),
+    )
+    change = at(function, high) - at(function, low)
+    return [at_most(low, high), slopes], [at_most(sign * change, sign * bound)]

@@ -29,7 +29,7 @@ from boundkit.objects.normal.polynomials import (
 from boundkit.objects.rules import Step
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects import cases, offers, scalars
-from boundkit.prover.objects.context import GROUND, INSTANCES, LAWFUL, UNUSABLE, Context
+from boundkit.prover.objects.context import FULL, GROUND, INSTANCES, LAWFUL, UNUSABLE, Context
 from boundkit.prover.objects.instances import instantiate
 from boundkit.prover.objects.products import Products, Row, weights
 from boundkit.prover.objects.space import Space, atoms_of, is_explicit_real
@@ -208,6 +208,8 @@ def _methods(space: Space, goal: Node) -> Iterator[Method]:
     if any(atom.op == "indicator" for atom in atoms_of(space.target)):
         yield from [cases.split] if space.context.seems_true(goal) else ()
         return
+    if real and space.depth == FULL and scalars.is_for_the_kernel(space):
+        yield scalars.by_kernel
     yield _after(offers.summed)
     if not space.context.seems_true(goal):
         return
@@ -235,7 +237,8 @@ def prove_relation(context: Context, goal: Node, depth: int) -> Step | None:
     """An equation or an inequality, or a contradiction."""
     space = Space(context, goal, depth)
     if goal is not FALSE and space.algebra.normal(goal) is FALSE:
-        return _from_contradiction(context, goal, depth) if context.assumed else None
+        supposed = not context.fixed.issuperset(context.assumed)
+        return _from_contradiction(context, goal, depth) if supposed else None
     if step := _easy(space, goal) or (cases.by_truth_table(space) if goal is FALSE else None):
         return step
     if context.opened and goal is not FALSE:
@@ -243,7 +246,7 @@ def prove_relation(context: Context, goal: Node, depth: int) -> Step | None:
             return step
     if depth < LAWFUL:
         return cases.two_sides(space, goal) if goal.op == "=" else None
-    if context.setting.screen.is_ready and not context.seems_true(goal):
+    if context.screen.models and not context.seems_true(goal):
         return None
     for method in _methods(space, goal):
         with suppress(*UNUSABLE):

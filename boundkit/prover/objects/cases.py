@@ -27,9 +27,7 @@ MAX_TRIED = 2
 
 def supposing(context: Context, p: Node, q: Node, depth: int) -> Step | None:
     """That p implies q."""
-    inner = context.assuming(p).exactly(q, depth)
-    step = inner and Step(node("implies", p, q), "suppose", premises=(inner,))
-    return step and context.supported(step, [], depth)
+    return context.discharged(p, context.assuming(p).exactly(q, depth))
 
 
 def two_sides(space: Space, goal: Node) -> Step | None:
@@ -201,11 +199,7 @@ def by_induction(context: Context, goal: Node, depth: int) -> Step | None:
         for start in map(number, (0, 1, 2)):
             base = substitute(goal, {n.symbol: start})
             least = not context.prove(at_most(start + 1, n), GROUND) or start is number(2)
-            if (
-                least
-                and context.prove(at_most(start, n), GROUND)
-                and context.prove(base, depth - 1)
-            ):
+            if least and context.prove(at_most(start, n), GROUND) and context.prove(base, depth):
                 claim = renamed(node("forall", goal, n, node("range", start, n)))
                 if step := context.by_law(claim, "induction", (claim,), depth):
                     return context.by_law(

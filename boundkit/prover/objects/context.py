@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from boundkit.kernel.errors import Rejected
@@ -13,8 +13,9 @@ from boundkit.objects.binding import is_random, renamed
 from boundkit.objects.domains import conditions, meaning
 from boundkit.objects.laws import LAWS
 from boundkit.objects.lemmas import Lemma
-from boundkit.objects.nodes import TRUE, Node, Symbol, fresh, node
+from boundkit.objects.nodes import TRUE, Node, Sequent, Symbol, fresh, node, subterms
 from boundkit.objects.normal import algebra_for
+from boundkit.objects.premises import sizes_in
 from boundkit.objects.rules import DIRECT, Step, shown_by
 from boundkit.objects.sorts import IllSorted
 from boundkit.prover.objects.screen import Screen
@@ -22,6 +23,7 @@ from boundkit.prover.objects.screen import Screen
 # How hard a goal is tried: from the facts at hand, with instances of the quantified ones too, or
 # with laws too. Each level above that lets the guard of a law be proved by a further law.
 GROUND, INSTANCES, LAWFUL, FULL = 0, 1, 2, 4
+DIRECTED = 5  # by working back from the goal, and at the levels below only where that ends
 UNUSABLE = (Rejected, IllSorted, RecursionError)
 GOAL_WORK, MAX_DEFINING = 100, 1
 _INDEX_NAMES = {"real": "k", "vector": "x", "matrix": "M"}
@@ -81,10 +83,18 @@ class Setting:
     """What all the contexts of one search share."""
 
     prover: Prover
-    screen: Screen
+    sequent: Sequent
     operations: frozenset[str]  # those in the claim
     lemmas: Sequence[Lemma] = ()
     defining: int = 0  # the proofs that something is defined that are under way
+    _screens: dict[tuple[Node, ...], Screen] = field(default_factory=dict)
+
+    def screen(self, letters: frozenset[Symbol] | None) -> Screen:
+        """Of the hypotheses that have no other letters, or of all."""
+        kept = tuple(h for h in self.sequent.hypotheses if letters is None or h.free <= letters)
+        if kept not in self._screens:
+            self._screens[kept] = Screen(replace(self.sequent, hypotheses=kept))
+        return self._screens[kept]
 
     @contextmanager
     def defining_effort(self) -> Iterator[int]:
@@ -107,7 +117,9 @@ class Context:
         self._guesses: dict[tuple[Node, int], Fact] = {}
         self._always: dict[Fact, Fact] = {}
         self.fixed: frozenset[Node] = frozenset()  # the assumptions that brought in a variable
-        self._failed: dict[Node, int] = {}
+        self.screen = setting.screen(None)
+        self._failed: dict[tuple[Node, bool], int] = {}
+        self._narrowed: dict[tuple[Node, ...], Context] = {}
         self._children: dict[Node, Context] = {}
 
     @property
@@ -116,10 +128,23 @@ class Context:
 
     def copy(self) -> Context:
         other = Context(self.setting, self.names)
-        other.fixed = self.fixed
+        other.fixed, other.screen = self.fixed, self.screen
         other.parent, other.assumed, other.opened = self, self.assumed, self.opened
         other.facts = dict(self.facts)
         return other
+
+    def narrowed(self, goal: Node) -> Context:
+        """With only the facts that have no letters but those of the goal and the assumptions."""
+        terms = list(subterms(goal, *self.assumed))
+        letters = goal.free.union(*(t.free for t in (*self.assumed, *sizes_in(terms))))
+        kept = tuple(key for key in self.facts if key.free <= letters)
+        if all(fact.minor for key, fact in self.facts.items() if not key.free <= letters):
+            return self
+        if kept not in self._narrowed:
+            other = self._narrowed[kept] = self.copy()
+            other.facts = {key: self.facts[key] for key in kept}
+            other.screen = self.setting.screen(letters)
+        return self._narrowed[kept]
 
     def assuming(self, statement: Node) -> Context:
         if statement not in self._children:
@@ -179,7 +204,7 @@ class Context:
             yield from self.parts(minor, with_conditions=False)
 
     def seems_true(self, goal: Node) -> bool:
-        return self.setting.screen.passes(goal, tuple((p, p in self.fixed) for p in self.assumed))
+        return self.screen.passes(goal, tuple((p, p in self.fixed) for p in self.assumed))
 
     def known(self, statement: Node) -> Fact | None:
         key, context = renamed(statement), self
@@ -191,7 +216,7 @@ class Context:
         """A step that shows the goal, perhaps only as a condition of its conclusion."""
         if (fact := self.known(goal)) and (step := fact.step()):
             return step
-        key = renamed(goal)
+        key = renamed(goal), depth == DIRECTED
         if self._failed.get(key, -1) >= (depth := max(depth, GROUND)):
             return None
         spend(GOAL_WORK)
@@ -204,8 +229,11 @@ class Context:
             self._failed[key] = before
             raise
         if found:
-            self.shown[key] = Fact(goal, lambda: found)
+            self.remember(goal, found)
         return found
+
+    def remember(self, goal: Node, step: Step) -> None:
+        self.shown[renamed(goal)] = Fact(goal, lambda: step)
 
     def exactly(self, goal: Node, depth: int) -> Step | None:
         """A step whose conclusion is the goal."""
@@ -283,6 +311,11 @@ class Context:
     def follows(self, goal: Node, facts: Sequence[Fact], given: Sequence[Fact] = ()) -> Step | None:
         terms = tuple(fact.statement for fact in facts)
         return self.by_algebra(Step(goal, "follows", terms), facts, given)
+
+    def discharged(self, p: Node, inner: Step | None) -> Step | None:
+        """That p implies what this step shows under it."""
+        step = inner and Step(node("implies", p, inner.conclusion), "suppose", premises=(inner,))
+        return step and self.supported(step, [], LAWFUL)
 
     def always(self, fact: Fact) -> Fact:
         """The fact as one that holds at every outcome, if it does."""

@@ -12,9 +12,17 @@ from boundkit.objects.nodes import FALSE, ONE, Node, node, number
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.rules import Step
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects import cases, offers, scalars
+from boundkit.prover.objects import cases, directed, offers, scalars
 from boundkit.prover.objects.arithmetic import prove_relation
-from boundkit.prover.objects.context import GROUND, INSTANCES, LAWFUL, UNUSABLE, Context
+from boundkit.prover.objects.context import (
+    DIRECTED,
+    FULL,
+    GROUND,
+    INSTANCES,
+    LAWFUL,
+    UNUSABLE,
+    Context,
+)
 from boundkit.prover.objects.instances import instantiate
 from boundkit.prover.objects.space import Space, is_relation
 
@@ -97,7 +105,7 @@ def _laws_for(space: Space, goal: Node) -> Iterator[Use]:
             yield "invertible_relatives", first.args
         if first.op == "mul":
             yield "inverse_of_product", first.args
-        yield "cramer", (first,)
+        yield "nonsingular", (first,)
         yield "definite", (first,)
     if op in ("convex", "concave"):
         yield from offers.known_curvature(first)
@@ -134,6 +142,8 @@ def _property(context: Context, goal: Node, depth: int) -> Step | None:
     space = Space(context, goal, depth)
     if step := space.by_logic(goal):
         return step
+    if goal.op == "has_value" and goal.args[0].op in EXTREMES:
+        return _by_a_law(space, goal)  # what is known of an extreme rests on its having a value
     if depth > GROUND:
         for grow in (instantiate, offers.unfold):
             grow(space)
@@ -156,6 +166,8 @@ def _property(context: Context, goal: Node, depth: int) -> Step | None:
 def prove(context: Context, goal: Node, depth: int) -> Step | None:
     op, args = goal.op, goal.args
     if goal is FALSE or is_relation(goal):
+        if depth == DIRECTED:
+            return directed.prove_relation(context, goal)
         return prove_relation(context, goal, depth)
     if op == "and":
         return _from(context, goal, list(args), depth)
@@ -174,8 +186,13 @@ def prove(context: Context, goal: Node, depth: int) -> Step | None:
         return _from(context, goal, [plainer], depth)
     if op == "not" and (inward := algebra_for(()).normal(goal)).op != "not":
         return _from(context, goal, [inward], depth)
+    depth = min(depth, FULL)
     if op == "!=" and args[0].sort == REAL:
-        return _property(context, goal, min(depth, INSTANCES)) or _nonzero(context, goal, depth)
+        return (
+            _nonzero(context, goal, GROUND)
+            or _property(context, goal, min(depth, INSTANCES))
+            or _nonzero(context, goal, depth)
+        )
     step = _property(context, goal, depth)
     if step is None and depth >= LAWFUL and op not in ("has_value", "integer"):
         return cases.split(Space(context, goal, depth), goal)

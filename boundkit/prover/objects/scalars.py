@@ -24,7 +24,7 @@ from boundkit.objects.rules import Step
 from boundkit.objects.sorts import BINDER_RULES, REAL
 from boundkit.prover.kinds import has_binder
 from boundkit.prover.objects.context import FULL, LAWFUL, UNUSABLE, Fact
-from boundkit.prover.objects.space import Space
+from boundkit.prover.objects.space import Space, atoms_of
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.search import settle
 from boundkit.refute import admissible_points
@@ -124,8 +124,22 @@ def _has_binder(claim: Claim) -> bool:
     return any(map(has_binder, claim.relation.terms))
 
 
+def is_for_the_kernel(space: Space) -> bool:
+    """Whether the goal has functions, roots or sums that the kernel knows, and few laws do."""
+    if any(atom.op == "size" for atom in atoms_of(space.target)):
+        return False
+    return any(
+        atom.op in ARITY or k.denominator != 1
+        for powers, _ in space.target
+        for atom, k in powers
+        if atom.op not in ("abs", *BINDERS) or (atom.op in BINDERS and is_explicit(atom))
+    )
+
+
 def by_kernel(space: Space, goal: Node) -> Step | None:
     context = space.context
+    if not space.is_new("kernel", goal, len(space.facts)):
+        return None
     shown = goal if goal is FALSE else exposed(space.algebra, goal)
     facts = candidates(space, shown)
     whole, _ = _claim(shown, facts)

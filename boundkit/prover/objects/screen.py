@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
 
 from boundkit.kernel.work import MS, OutOfWork, work_left, work_limit
 from boundkit.objects.naming import is_scalar
@@ -13,6 +12,7 @@ from boundkit.objects.normal.algebra import gap
 from boundkit.refute.models import Sample, sample
 
 SAMPLING = 60 * MS  # at most; models of smooth and convex functions take longer
+MODELS = 24
 # A model meets its hypotheses only nearly, so that it must fail a goal by this share of its sides.
 MARGIN = Fraction(1, 1_000)
 
@@ -28,25 +28,23 @@ def _relaxed(goal: Node) -> Node:
 class Screen:
     def __init__(self, sequent: Sequent) -> None:
         self.sequent = sequent
+        self.models: Sample | None = None  # once they have been found and paid for
+        hypotheses = {hypothesis.op for hypothesis in sequent.hypotheses}
+        # A model meets a bound for all values only at the points that it looks at.
+        self._hopeless = {"smooth", "forall"} <= hypotheses
 
-    @cached_property
-    def models(self) -> Sample | None:
-        if {"smooth", "forall"} <= {hypothesis.op for hypothesis in self.sequent.hypotheses}:
-            return None  # a model meets a bound for all values only at the points that it looks at
-        with suppress(OutOfWork), work_limit(SAMPLING):
-            found = sample(self.sequent.hypotheses, self.sequent.conclusions)
-            return found if len(found) and not found.ignored else None
-        work_left()
-        return None
-
-    @property
-    def is_ready(self) -> bool:
-        """Whether the models have been paid for."""
-        return "models" in vars(self)
+    def _sample(self) -> None:
+        """With less work than it may take, this would only spend the one attempt."""
+        if self.models is None and not self._hopeless and work_left() >= SAMPLING:
+            self._hopeless = True
+            with suppress(OutOfWork), work_limit(SAMPLING):
+                found = sample(self.sequent.hypotheses, self.sequent.conclusions, MODELS)
+                self.models = found if len(found) and not found.ignored else None
 
     def passes(self, goal: Node, assumed: tuple[tuple[Node, bool], ...]) -> bool:
         """False if some model fails the goal. `assumed` says of each assumption of the proof
         whether it brought in a variable."""
+        self._sample()
         if self.models is None:
             return True
         goal = _relaxed(goal)

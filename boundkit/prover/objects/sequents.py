@@ -9,26 +9,28 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from boundkit.kernel.work import OutOfWork, work_left, work_limit
+from boundkit.kernel.work import MS, OutOfWork, work_left, work_limit
 from boundkit.objects import certificate
-from boundkit.objects.binding import is_reserved
+from boundkit.objects.binding import is_explicit, is_reserved
+from boundkit.objects.calculus.setting import SLOPES
 from boundkit.objects.certificate import Proof
 from boundkit.objects.domains import EXTREMES, conditions
 from boundkit.objects.laws import LAWS
 from boundkit.objects.lemmas import Lemma
-from boundkit.objects.nodes import FALSE, Node, Sequent, subterms
+from boundkit.objects.nodes import FALSE, Node, Sequent, node, subterms
 from boundkit.objects.premises import (
     always,
     core,
     dimensions,
     existence,
-    explicitly_defined,
     sizes_in,
     states_every_size,
 )
 from boundkit.objects.rules import Step
+from boundkit.objects.sorts import BINDER_RULES
 from boundkit.prover.objects import cases, logic, scalars
 from boundkit.prover.objects.context import (
+    DIRECTED,
     FULL,
     GROUND,
     INSTANCES,
@@ -39,15 +41,14 @@ from boundkit.prover.objects.context import (
     Setting,
     assumption,
 )
-from boundkit.prover.objects.screen import Screen
+from boundkit.prover.objects.matching import replaced
 from boundkit.prover.objects.space import Space
 from boundkit.prover.search import RECURSION_LIMIT
 
-DIRECT_SHARE, INDUCTIVE_SHARE = 0.7, 0.2  # of the work, before induction is tried
-INDUCTION_SHARE, NEAREST_SHARE = 0.6, 0.3
-TERMWISE_SHARE = 0.2
-FEW_HYPOTHESES = 3
-PROVABLY_DEFINED = (*EXTREMES, "gradient", "derivative")
+# Each turn's share of the work that is left.
+FIRST_SHARE, DIRECTED_SHARE, INDUCTION_SHARE, DIRECT_SHARE = 0.08, 0.6, 0.6, 0.8
+FIRST_WORK = 60 * MS  # which most proofs need no more than
+DEFINING_SHARE, DENOMINATOR_WORK = 0.7, 150 * MS  # for a condition that could be assumed instead
 
 
 class _NotShownDefined(Exception):
@@ -59,7 +60,7 @@ def _context(sequent: Sequent, whole: Sequent) -> Context:
     statements = (*whole.conclusions, *whole.hypotheses)
     terms = list(subterms(*statements))
     names = frozenset().union(*(t.free for t in (*terms, *sizes_in(terms))))
-    context = Context(Setting(logic.prove, Screen(sequent), frozenset(t.op for t in terms)), names)
+    context = Context(Setting(logic.prove, sequent, frozenset(t.op for t in terms)), names)
     for hypothesis in sequent.hypotheses:
         context.add(assumption(always(hypothesis)))
     for size in dimensions(sequent) if states_every_size(terms) else ():
@@ -75,10 +76,12 @@ def _with_existence(context: Context, sequent: Sequent) -> Context:
     inner = context.copy()
 
     def justify(condition: Node, taken: Node) -> Step | None:
-        if core(condition).args[0].op in PROVABLY_DEFINED and (
-            step := context.prove(condition, INSTANCES)
+        op = core(condition).args[0].op
+        if op in EXTREMES or (
+            op in SLOPES and (context.mentions("differentiable") or context.mentions("smooth"))
         ):
-            return step
+            if step := context.narrowed(condition).prove(condition, INSTANCES):
+                return step
         fact = assumption(taken)
         if taken is not (event := taken.args[0] if taken.op == "surely" else taken):
             fact = Fact(
@@ -96,20 +99,29 @@ def _with_existence(context: Context, sequent: Sequent) -> Context:
     return inner
 
 
+def _as_denominator(condition: Node) -> Node:
+    """That an inverse exists, as that a determinant is not 0."""
+    if (inner := core(condition)).op != "invertible":
+        return condition
+    return replaced(condition, inner, node("!=", node("det", *inner.args), 0))
+
+
 def _with_definedness(context: Context, conclusion: Node, missing: list[Node] | None) -> Context:
     """Add that the conclusion is defined, which is proved only once the rest has been."""
 
     def justify(earlier: Context, condition: Node) -> Step | None:
-        step = earlier.prove(condition, FULL - 1)
-        if step:
-            return step
         if missing is None or core(condition).op == "has_value":
+            if step := earlier.prove(condition, GROUND) or earlier.prove(condition, DIRECTED):
+                return step
             raise _NotShownDefined
-        missing.append(condition)
-        fact = assumption(always(condition))
-        if fact.statement is condition:
-            return fact.step()
-        return earlier.by_law(condition, "at_this_outcome", (condition,), GROUND, [fact])
+        most = DENOMINATOR_WORK if core(condition).op in ("!=", "invertible") else math.inf
+        with suppress(OutOfWork), work_limit(min(DEFINING_SHARE * work_left(), most)):
+            if step := earlier.prove(condition, GROUND) or earlier.prove(condition, DIRECTED):
+                return step
+        missing.append(wanted := _as_denominator(condition))
+        granted = earlier.copy()
+        granted.add(assumption(always(wanted)))
+        return granted.prove(condition, INSTANCES)
 
     for condition in conditions(conclusion):
         if not context.known(condition):
@@ -120,33 +132,34 @@ def _with_definedness(context: Context, conclusion: Node, missing: list[Node] | 
     return context
 
 
-def _term_by_term(context: Context, goal: Node) -> Step | None:
-    """Two sums over one range, as in "summing (3) over t". Expanding them first is far dearer."""
-    if goal.op not in ("=", "<=", ">=") or any(side.op != "sum" for side in goal.args):
-        return None
-    sides = goal.args[::-1] if goal.op == ">=" else goal.args
-    if sides[0].args[2] is not sides[1].args[2]:
-        return None
-    law = "same_terms" if goal.op == "=" else "comparison"
-    step = context.by_law(LAWS[law].statement(*sides)[1][0], law, sides, INSTANCES)
-    return step and context.follows(goal, [context.proved(step)])
-
-
 def _prove(base: Context, goal: Node, missing: list[Node] | None) -> Step | None:
     context = _with_definedness(base, goal, missing).copy()
-    with suppress(OutOfWork, *UNUSABLE), work_limit(work_left() * TERMWISE_SHARE):
-        if step := _term_by_term(context, goal):
-            return step
-    share = INDUCTIVE_SHARE if cases.is_inductive(context, goal) else DIRECT_SHARE
-    with suppress(OutOfWork), work_limit(work_left() * share):
-        if step := context.exactly(goal, FULL):
-            return step
-    if not context.seems_true(goal):
-        return None
-    with suppress(OutOfWork), work_limit(work_left() * INDUCTION_SHARE):
-        if step := cases.by_induction(context, goal, FULL - 1):
-            return step
-    return context.exactly(goal, FULL)
+    near = context.narrowed(goal)
+    first = min(max(FIRST_SHARE, FIRST_WORK / work_left()), DIRECTED_SHARE / 2)
+    # What fails for want of work in a short turn is not to be remembered, and so it has a copy.
+    turns = [
+        (partial(context.exactly, goal, GROUND), first),
+        (partial(near.copy().exactly, goal, FULL - 1), first),
+        (partial(context.copy().exactly, goal, DIRECTED), DIRECTED_SHARE),
+    ]
+    if cases.is_inductive(near, goal):
+        unknown = any(t.op in BINDER_RULES and not is_explicit(t) for t in subterms(goal))
+        unrolls = not unknown or any(side.op == "symbol" and side.args for side in goal.args)
+        turns.insert(3 - unrolls, (partial(_by_induction, near.copy(), goal), INDUCTION_SHARE))
+    turns += [
+        (partial(context.exactly, goal, FULL), DIRECT_SHARE),
+        (partial(_by_induction, context, goal), INDUCTION_SHARE),
+        (partial(context.exactly, goal, FULL), 1),
+    ]
+    for turn, share in turns:
+        with suppress(OutOfWork), work_limit(work_left() * share):
+            if step := turn():
+                return step
+    return None
+
+
+def _by_induction(context: Context, goal: Node) -> Step | None:
+    return cases.by_induction(context, goal, DIRECTED) if context.seems_true(goal) else None
 
 
 def _in_order(ends: Iterable[Step]) -> list[Step]:
@@ -169,9 +182,9 @@ def _replayed(sequent: Sequent, verdict: str, ends: list[Step]) -> Proof:
 
 
 def _shown(
-    sequent: Sequent, whole: Sequent, missing: list[Node] | None, lemmas: Sequence[Lemma]
+    sequent: Sequent, missing: list[Node] | None, lemmas: Sequence[Lemma]
 ) -> list[Step] | None:
-    base, ends = _with_existence(_context(sequent, whole), sequent), []
+    base, ends = _with_existence(_context(sequent, sequent), sequent), []
     base.setting.lemmas = lemmas
     for conclusion in sequent.conclusions:
         if (step := _prove(base, conclusion, missing)) is None:
@@ -180,25 +193,12 @@ def _shown(
     return ends
 
 
-def _nearest(sequent: Sequent) -> Sequent | None:
-    """The claim with only the hypotheses about its own letters, if there are many others."""
-    own = frozenset().union(*(conclusion.free for conclusion in sequent.conclusions))
-    near = tuple(h for h in sequent.hypotheses if h.free <= own)
-    alike = explicitly_defined(near) == explicitly_defined(sequent.hypotheses) & own
-    many = len(sequent.hypotheses) - len(near) > FEW_HYPOTHESES
-    return Sequent(sequent.conclusions, near) if many and alike else None
-
-
 def _search(
     sequent: Sequent, missing: list[Node] | None, lemmas: Sequence[Lemma] = ()
 ) -> Proof | None:
     if any(map(is_reserved, sequent.free)):
         return None
-    ends = None
-    if near := _nearest(sequent):
-        with suppress(OutOfWork, _NotShownDefined), work_limit(work_left() * NEAREST_SHARE):
-            ends = _shown(near, sequent, None, lemmas)
-    if (ends := ends or _shown(sequent, sequent, missing, lemmas)) is None:
+    if (ends := _shown(sequent, missing, lemmas)) is None:
         return None
     whole = Sequent(sequent.conclusions, (*sequent.hypotheses, *dict.fromkeys(missing or ())))
     proof = _replayed(whole, "proved", ends)

@@ -46,6 +46,7 @@ DEFINITIONS: Sequence[Offer] = (
     reals.integers,
     reals.two_values,
     reals.both_sides,
+    reals.exponents_of_facts,
     ranges.align,
     ranges.counts,
     integrals.forward,

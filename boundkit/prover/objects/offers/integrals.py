@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from itertools import permutations
 
-from boundkit.objects.binding import INFINITIES, at
-from boundkit.objects.nodes import Node, Symbol, subterms
+from boundkit.objects.binding import INFINITIES, at, renamed
+from boundkit.objects.nodes import ONE, ZERO, Node, Symbol, substitute, subterms
 from boundkit.prover.objects.space import Space, atoms_of
 
 MAX_INTEGRALS = 6
@@ -41,3 +41,13 @@ def identities(space: Space) -> None:
         for part in subterms(term.args[0]):
             if part.op == "derivative" and part.args[1] is term.args[1]:
                 space.offer("fundamental_theorem", part.args[0], *term.args[2].args)
+            elif part.op in ("gradient", "derivative") and term.args[1].symbol in part.args[1].free:
+                _offer_segment(space, part, term.args[1].symbol)
+
+
+def _offer_segment(space: Space, slope: Node, t: Symbol) -> None:
+    function, point = slope.args
+    ends = [space.algebra.normal(substitute(point, {t: end})) for end in (ZERO, ONE)]
+    for fact in space.stated("differentiable", "smooth"):
+        if renamed(fact.statement.args[0]) is renamed(function):
+            space.offer("along_segment", fact.statement, *ends)

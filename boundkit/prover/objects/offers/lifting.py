@@ -154,6 +154,18 @@ def as_one_total(space: Space, term: Node) -> Iterator[Node]:
                 return
 
 
+def as_total_of(space: Space, operator: Operator, term: Node) -> Node | None:
+    """The term as a total of this kind, whether or not it has one in it."""
+    found, parts = opened(space, term)
+    places = found.get(operator, [])
+    rest = [part for part in parts if all(part is not place[2] for place in places)]
+    if (extra := _absorbed(space, operator, [part for part in rest if space.form(part)])) is None:
+        return None
+    if not places:
+        return operator.applied(lambda _: _added(extra, term))
+    return _one_total(operator, places, extra)
+
+
 def _gathered(space: Space, term: Node) -> Iterator[Node]:
     """Totals that the term exceeds by little or nothing."""
     found, parts = opened(space, term)

@@ -184,13 +184,17 @@ def _at_next(term: Node, member: Node, index: Node) -> Node:
 
 def closed_forms(space: Space) -> None:
     """Geometric sums, and sums of powers, telescope."""
+    for size in space.having("size"):
+        if size.args[0].op == "range" and size in atoms_of(space.target):
+            space.offer("count", *size.args[0].args)  # that its ends are in order takes laws
     for total in _over_ranges(space):
         body, index, domain = total.args
         if total.op == "sum" and is_explicit_real(total):
             degree = rational(body.args[1]) if body.op == "pow" and body.args[0] is index else None
             ratio = space.algebra.normal(at(total, _INDEX() + 1) / at(total, _INDEX()))
             if body.op == "exp" and _INDEX not in ratio.free:
-                space.establish("geometric", total, ratio)
+                if not space.establish("geometric", total, ratio):  # the ratio may be 1
+                    space.offer("telescope", total)
             elif body is index or degree in (2, 3):
                 for power in range(2, int(degree or 1) + 2):
                     space.offer("telescope", node("sum", index**power, index, domain))
@@ -234,7 +238,31 @@ def _offer_exchange(space: Space, total: Node) -> None:
             offset = algebra_for(()).normal(domain.args[1] - index)
             if index.symbol not in offset.free:
                 space.offer("exchange_in_triangle", nested, domain.args[0], offset)
+        elif domain.op == "range" == total.args[2].op and domain.args[1] is total.args[2].args[1]:
+            _offer_square(space, nested)
         return
+
+
+def _offer_square(space: Space, triangle: Node) -> None:
+    """A square of terms is its diagonal and two triangles, of which one is turned over."""
+    domain = triangle.args[2]
+    low, high = domain.args
+
+    def row(i: Node, start: Node, end: Node) -> Node:
+        return bind("sum", node("range", start, end), partial(at, at(triangle, i)))
+
+    square = bind("sum", domain, lambda i: row(i, low, high))
+    parts = bind(
+        "sum", domain, lambda i: row(i, low, i - 1) + at(at(triangle, i), i) + row(i, i + 1, high)
+    )
+    space.offer("same_terms", square, parts)
+    space.offer("exchange_in_triangle", square, low, number(-1))
+    space.offer("exchange_in_triangle", _transposed(square), low, number(-1))
+
+
+def _transposed(square: Node) -> Node:
+    domain = square.args[2]
+    return bind("sum", domain, lambda i: bind("sum", domain, lambda j: at(at(square, j), i)))
 
 
 def _points(space: Space, total: Node) -> list[Node]:

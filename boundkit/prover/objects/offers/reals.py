@@ -11,7 +11,7 @@ from flint import fmpq
 from boundkit.objects.binding import at_most, bind, equal
 from boundkit.objects.domains import EXTREMES
 from boundkit.objects.laws import LAWS
-from boundkit.objects.nodes import ONE, OO, ZERO, Node, everything, node, rebuilt
+from boundkit.objects.nodes import ONE, OO, ZERO, E, Node, everything, node, rebuilt
 from boundkit.objects.normal import Form, Monomial
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
@@ -70,6 +70,35 @@ def both_sides(space: Space) -> None:
         space.offer("absolute_value", term.args[0] - term.args[1])
 
 
+def exponents_of_facts(space: Space) -> None:
+    """From `exp(u) <= exp(v)`, that `u <= v`; and the same for `<`."""
+    for fact in space.stated("<=", ">=", "<", ">"):
+        op, sides = fact.statement.op, fact.statement.args
+        small, large = map(exponent_of, sides if op[0] == "<" else sides[::-1])
+        if small and large and fact.sure and not fact.by_law and space.is_new("exponents", fact):
+            statement = node(op.replace(">", "<"), small, large)
+            space.add(Fact(statement, partial(_by_exponents, space, statement, fact)))
+
+
+def exponent_of(term: Node) -> Node | None:
+    return term.args[-1] if term.op == "exp" or (term.op == "pow" and term.args[0] is E) else None
+
+
+def _by_exponents(space: Space, statement: Node, fact: Fact) -> Step | None:
+    context, (small, large) = space.context, statement.args
+    if statement.op == "<=":
+        powers = node("exp", small), node("exp", large)
+        (shown,) = LAWS["log_increasing"].statement(*powers)[1]
+        step = context.by_law(
+            shown, "log_increasing", powers, GROUND, [space.restated(at_most(*powers), fact)]
+        )
+        return step and context.follows(statement, [context.proved(step)])
+    (otherwise,), (shown,) = LAWS["exp_increasing"].statement(large, small)
+    step = context.assuming(otherwise).by_law(shown, "exp_increasing", (large, small), GROUND)
+    step = context.discharged(otherwise, step)
+    return step and context.follows(statement, [fact, context.proved(step)])
+
+
 def absolute_values(space: Space) -> None:
     bounded = [f.statement.args[0] for f in space.stated("<=") if f.by_law == "cauchy_schwarz"]
     for term in (*space.having("abs"), *bounded):
@@ -110,7 +139,6 @@ def exponentials(space: Space) -> None:
         space.offer("log_increasing", x, y, depth=effort)
     for x in arguments:
         space.offer("log_tangent", x)
-        space.offer("log_tangent", 1 / x)
 
 
 def logarithms_of_facts(space: Space) -> None:

@@ -1,0 +1,165 @@
+"""Estimates of norms, absolute values, inner products and squares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from boundkit.objects.binding import at, at_most, bind
+from boundkit.objects.domains import rational
+from boundkit.objects.laws.norms import like
+from boundkit.objects.nodes import (
+    ZERO,
+    Node,
+    Symbol,
+    node,
+)
+from boundkit.objects.normal import algebra_for
+from boundkit.objects.normal.polynomials import value_of
+from boundkit.objects.normal.reals import NORMS
+from boundkit.objects.sorts import REAL
+from boundkit.prover.objects.context import GROUND, INSTANCES, Context, Fact
+from boundkit.prover.objects.directed.estimates.table import (
+    Aim,
+    as_total,
+    by_law,
+    estimate,
+    features,
+    guessed,
+)
+from boundkit.prover.objects.directed.monotony import (
+    EXACT,
+    LOWER,
+    UPPER,
+    Bound,
+    bound_by,
+    bounds,
+    everywhere,
+    integrable_bounds,
+    law_fact,
+    openings,
+    with_part,
+)
+from boundkit.prover.objects.directed.stated import from_premises
+from boundkit.prover.objects.matching import match, same
+from boundkit.prover.objects.space import is_explicit_real
+
+
+@estimate(("abs", *NORMS), UPPER)
+def _of_size(context: Context, norm: Node, _side: int, aim: Aim) -> Iterator[Bound]:
+    """The triangle inequality, submultiplicativity, and what is Lipschitz."""
+    inside = norm.args[0]
+    if norm.op == "abs" and inside.op == "symbol":
+        if step := context.narrowed(inside).prove(at_most(0, inside), INSTANCES):
+            sign = Fact(at_most(0, inside), lambda: step)
+            justify = partial(context.follows, at_most(norm, inside), [], [sign])
+            yield Bound(inside, Fact(at_most(norm, inside), justify))
+    elif (total := as_total(inside)) is not None and total.op == "integral":
+        index, inner = context.member(total.args[2])
+        for bound in integrable_bounds(inner, like(norm, at(total, index)), UPPER, aim):
+            each = everywhere(context, bound.fact, index, total.args[2])
+            larger = node("integral", bound.value, index, total.args[2])
+            fact = law_fact(context, "domination", norm, total, larger, using=[each])
+            yield bound_by(context, norm, node("abs", larger), UPPER, fact)
+    elif total is not None:
+        yield by_law(context, norm, UPPER, "triangle_for_totals", norm, total)
+    elif inside.op in ("add", "sub"):
+        first, last = inside.args
+        rest = last if inside.op == "add" else -last
+        if _has_use(context, norm, aim):
+            fact = law_fact(context, "triangle", like(norm, first), rest)
+            yield bound_by(context, norm, like(norm, first) + like(norm, last), UPPER, fact)
+        if inside.op == "sub" and norm.op in ("abs", "norm"):
+            yield from _of_difference(context, norm)
+        if inside.op == "sub":
+            yield from _by_steps(context, norm, aim)
+        yield from _simplified(context, norm)
+    elif inside.op == "mul" and inside.args[0].sort.kind == "matrix" and norm.op == "norm":
+        yield by_law(context, norm, UPPER, "submultiplicative", *inside.args)
+    elif inside.op == "inner":
+        yield by_law(context, norm, UPPER, "cauchy_schwarz", *inside.args)
+    elif inside.op in ("mul", "div") and inside.args[inside.op == "div"].sort == REAL:
+        sizes = (node("abs", a) if a.sort == REAL else like(norm, a) for a in inside.args)
+        yield bound_by(context, norm, node(inside.op, *sizes), UPPER)
+
+
+def _simplified(context: Context, norm: Node) -> Iterator[Bound]:
+    """The size of a sum in which terms cancel, perhaps once an equation has been put in."""
+    opening = next(openings(context, norm, EXACT))
+    others = map(opening.closed, bounds(context, norm.args[0], EXACT, from_premises))
+    for value, facts in ((norm, ()), *((bound.value, (bound.fact,)) for bound in others)):
+        if (plainer := algebra_for(()).normal(value)).size < norm.size - (not facts):
+            yield bound_by(context, norm, plainer, UPPER, *facts)
+
+
+def _has_use(context: Context, norm: Node, aim: Aim) -> bool:
+    """Whether the size of a summand is wanted, or has a bound of its own."""
+    for part in (like(norm, x) for x in norm.args[0].args):
+        if part.args[0].op in ("add", "sub") and _has_use(context, part, aim):
+            return True
+        if part in aim.parts or next(aim(context, part, UPPER), None):
+            return True
+    return False
+
+
+def _of_difference(context: Context, norm: Node) -> Iterator[Bound]:
+    for fact in (*context.stated("lipschitz"), *context.stated("smooth")):
+        function, ends = fact.statement.args[0], norm.args[0].args
+        if fact.statement.op == "smooth":
+            if all(t.op in ("gradient", "derivative") and same(t.args[0], function) for t in ends):
+                points = [t.args[1] for t in ends]
+                yield by_law(context, norm, UPPER, "lipschitz_gradient", fact.statement, *points)
+        elif function.op == "mapping":
+            x = Symbol("#x", function.args[1].sort)
+            found = [match(at(function, x()), end, frozenset([x]), {}) for end in ends]
+            if len(points := [values[x] for values in found if values]) == 2:
+                yield by_law(context, norm, UPPER, "lipschitz", fact.statement, *points)
+
+
+def _as_sequence(last: Node, first: Node) -> tuple[Callable[[Node], Node], Node, Node] | None:
+    """(a, m, n), if the terms are a(n) and a(m)."""
+    if last.op != "symbol" or last.leaf != first.leaf:
+        return None
+    places = [k for k, (n, m) in enumerate(zip(last.args, first.args, strict=True)) if n is not m]
+    if len(places) != 1 or last.args[place := places[0]].sort != REAL:
+        return None
+    member = partial(with_part, last, place)
+    return member, first.args[place], last.args[place]
+
+
+def _by_steps(context: Context, norm: Node, aim: Aim) -> Iterator[Bound]:
+    """The distance between two members of a sequence is the size of the sum of its steps."""
+    if (found := _as_sequence(*norm.args[0].args)) is None:
+        return
+    member, low, high = found
+    plain = algebra_for(())
+    if value_of(plain.form(high - low)) is None and context.prove(node("integer", high), GROUND):
+        shift = int(any(same(t.args[1], high) for t in aim.wanted("range")))
+        domain = plain.normal(node("range", low + shift, high + shift - 1))
+        steps = bind(
+            "sum",
+            domain,
+            lambda i: member(i) - member(i - 1) if shift else member(i + 1) - member(i),
+        )
+        telescoped = guessed(context, norm.args[0], steps, EXACT)
+        opening = next(openings(context, norm, UPPER))
+        yield opening.closed(telescoped)
+
+
+@estimate(["inner"], UPPER, LOWER)
+def _of_inner(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
+    size = law_fact(context, "absolute_value", term, only=int(side == LOWER))
+    product = law_fact(context, "cauchy_schwarz", *term.args)
+    value = product.statement.args[1]
+    yield bound_by(context, term, value if side == UPPER else -value, side, size, product)
+
+
+@estimate(("pow", "abs", *NORMS), LOWER)
+def _dropped(context: Context, term: Node, _side: int, aim: Aim) -> Iterator[Bound]:
+    """A square or a size that has no like on the other side is at least 0."""
+    if not (is_explicit_real(term) or features(term) <= aim.features):
+        if term.op != "pow":
+            statement = at_most(0, term)
+            yield Bound(ZERO, Fact(statement, partial(context.follows, statement, [])))
+        elif rational(term.args[1]) == 2:
+            yield bound_by(context, term, ZERO, LOWER, law_fact(context, "square", term.args[0]))

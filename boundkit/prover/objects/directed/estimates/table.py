@@ -1,0 +1,129 @@
+"""The table of estimates, and what they are tried for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import product
+
+from boundkit.kernel.work import spend
+from boundkit.objects.binding import at, is_random
+from boundkit.objects.domains import EXTREMES
+from boundkit.objects.laws.totals import total_of
+from boundkit.objects.nodes import (
+    Node,
+    Symbol,
+    subterms,
+)
+from boundkit.objects.normal import algebra_for
+from boundkit.objects.normal.matrices import LINEAR_OPERATORS
+from boundkit.objects.normal.totals import linear_places
+from boundkit.objects.sorts import BINDER_RULES, REAL
+from boundkit.prover.objects.context import UNUSABLE, Context
+from boundkit.prover.objects.directed.inside import from_inside
+from boundkit.prover.objects.directed.monotony import (
+    ARITHMETIC,
+    LOWER,
+    UPPER,
+    Bound,
+    bound_by,
+    law_fact,
+    related,
+    small_goal,
+)
+from boundkit.prover.objects.directed.stated import from_premises
+from boundkit.prover.objects.matching import match
+
+FEATURE_WORK = 2
+
+
+def features(term: Node, indices: frozenset[Symbol] = frozenset()) -> set[object]:
+    """Its letters and operations, and where each function is taken: roughly, if at an index."""
+    spend(FEATURE_WORK * term.size)
+    letters = term.free - indices
+    found: set[object] = set(letters)
+    for part in subterms(term):
+        if part.op == "symbol" and part.args and part.free <= letters:
+            found.add(algebra_for(()).normal(part))
+        elif part.op == "symbol" and part.args:
+            found.add((part.symbol, part.free & letters))
+        elif part.args and part.op not in (*ARITHMETIC, "pow", "range"):
+            found.add(part.op)
+    return found
+
+
+class Aim:
+    """One side of a goal. It is the source of the bounds that may bring the other side to it."""
+
+    def __init__(self, context: Context, side: Node) -> None:
+        self.names, self.parts, self.features = context.names, list(subterms(side)), features(side)
+
+    def __call__(self, context: Context, term: Node, side: int) -> Iterator[Bound]:
+        if not term.free or term in self.parts:
+            return
+        if not features(term, context.names - self.names) <= self.features:
+            yield from from_premises(context, term, side)
+        for whole in self.wanted(*EXTREMES, "sum") if side else ():
+            if whole.free <= context.names and (whole.op != "sum" or context.names == self.names):
+                yield from _as_member(context, term, side, whole)
+        for each in _TABLE.get((term.op, side), ()) if term.sort == REAL else ():
+            with suppress(*UNUSABLE):
+                yield from each(context, term, side, self)
+
+    def wanted(self, *ops: str) -> list[Node]:
+        return [term for term in self.parts if term.op in ops]
+
+    def at_hand(self, context: Context, *ops: str) -> list[Node]:
+        """Those of the aim and of the premises that can be written here."""
+        stated = (fact.statement for fact in context.facts.values() if not fact.minor)
+        found = [*self.wanted(*ops), *(t for t in subterms(*stated) if t.op in ops)]
+        return [term for term in dict.fromkeys(found) if term.free <= context.names]
+
+
+Estimate = Callable[[Context, Node, int, Aim], Iterator[Bound]]
+_TABLE: dict[tuple[str, int], list[Estimate]] = {}
+
+
+def estimate(ops: Sequence[str], *sides: int) -> Callable[[Estimate], Estimate]:
+    """Enter an estimate for real terms with these operations, on these sides."""
+
+    def enter(function: Estimate) -> Estimate:
+        for key in product(ops, sides):
+            _TABLE.setdefault(key, []).append(function)
+        return function
+
+    return enter
+
+
+def by_law(context: Context, term: Node, side: int, law: str, *terms: Node, only: int = 0) -> Bound:
+    """The bound that a law gives, whose conclusion has the term as one side."""
+    fact = law_fact(context, law, *terms, only=only)
+    return bound_by(context, term, fact.statement.args[side != LOWER], side, fact)
+
+
+def guessed(context: Context, term: Node, value: Node, side: int) -> Bound:
+    """One that is left to the other half of the search, as a goal by itself."""
+    return Bound(value, small_goal(context, related(term, value, side)))
+
+
+def termwise(context: Context, term: Node, value: Node, side: int) -> Bound:
+    """One that holds term by term, or outcome by outcome."""
+    return Bound(value, from_inside(context, related(term, value, side)))
+
+
+def as_total(term: Node) -> Node | None:
+    """A multiple of a total, with the factor taken inside."""
+    for total, hole in linear_places(term, LINEAR_OPERATORS):
+        rest = hole(Symbol("#", total.sort)())
+        if total not in subterms(rest) and (total.op in BINDER_RULES or not is_random(rest)):
+            return total_of(hole, total)
+    return None
+
+
+def _as_member(context: Context, term: Node, side: int, whole: Node) -> Iterator[Bound]:
+    """One value is at most their maximum, and at most their sum if none is negative."""
+    x, body = Symbol("#x", whole.args[1].sort), whole.args[0]
+    if (side == UPPER) == (whole.op not in ("minimum", "inf")) and body.op == term.op:
+        if (values := match(at(whole, x()), term, frozenset([x]), {})) and x in values:
+            law = "term_below_sum" if whole.op == "sum" else "extreme_bounds"
+            yield bound_by(context, term, whole, side, law_fact(context, law, whole, values[x]))

@@ -1,0 +1,145 @@
+"""Estimates of sums, products, means and extremes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial, reduce
+from itertools import permutations
+from operator import add
+
+from boundkit.objects.binding import at, is_finite
+from boundkit.objects.laws.totals import total_of
+from boundkit.objects.nodes import (
+    ONE,
+    ZERO,
+    Node,
+    node,
+    substitute,
+)
+from boundkit.objects.normal import algebra_for
+from boundkit.prover.objects.context import Context
+from boundkit.prover.objects.directed.estimates.table import (
+    Aim,
+    as_total,
+    estimate,
+    guessed,
+    termwise,
+)
+from boundkit.prover.objects.directed.monotony import (
+    EXACT,
+    LOWER,
+    UPPER,
+    Bound,
+    bound_by,
+    law_fact,
+    with_part,
+)
+from boundkit.prover.objects.matching import same
+from boundkit.prover.objects.offers.reals import exponent_of
+from boundkit.prover.objects.space import is_explicit_real
+
+MAX_ADDENDS = 8
+
+
+@estimate(("minimum", "inf"), UPPER)
+@estimate(("maximum", "sup"), LOWER)
+def _mean_of_values(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
+    """The least of finitely many values is at most their mean."""
+    domain = term.args[2]
+    if domain.op == "range" and is_finite(domain):
+        count, total = domain.args[1] - domain.args[0] + 1, node("sum", *term.args)
+        yield termwise(context, term, total / algebra_for(()).normal(count), side)
+
+
+@estimate(["sum"], UPPER)
+def _longer(context: Context, term: Node, _side: int, aim: Aim) -> Iterator[Bound]:
+    """More terms, none of which is negative."""
+    own = term.args[2]
+    domains = [t.args[2] for t in aim.wanted("sum") if t.free <= context.names]
+    for domain in dict.fromkeys([*domains, *([own.args[2]] if own.op == "such_that" else [])]):
+        if domain.sort == own.sort and not same(domain, own):
+            longer = node("sum", *term.args[:2], domain)
+            fact = law_fact(context, "part_below_sum", longer, own)
+            yield bound_by(context, term, longer, UPPER, fact)
+
+
+def _addends(term: Node) -> list[Node]:
+    """Terms that add up to this one, with each plain factor spread over them."""
+    op, args = term.op, term.args
+    if op in ("add", "sub"):
+        return [*_addends(args[0]), *(t if op == "add" else -t for t in _addends(args[1]))]
+    if op == "neg":
+        return [-t for t in _addends(args[0])]
+    for place in {"mul": (1, 0), "div": (0,)}.get(op, ()):
+        if is_explicit_real(args[1 - place]) and not is_explicit_real(args[place]):
+            return [with_part(term, place, part) for part in _addends(args[place])]
+    return [term]
+
+
+@estimate(["sum"], UPPER, EXACT, LOWER)
+def _telescoped(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
+    """The sum of a(i) - a(i + 1) + b(i), as that of b(i) and what is left at the ends."""
+    body, index, domain = term.args
+    parts = _addends(body) if domain.op == "range" and is_finite(domain) else []
+    for first, second in permutations(parts if len(parts) <= MAX_ADDENDS else (), 2):
+        if index.symbol in first.free and first.free == second.free:
+            following = substitute(first, {index.symbol: index + 1})
+            if not algebra_for(()).form(following + second):
+                steps = node("sum", first, index, domain)
+                value = at(steps, domain.args[0]) - at(steps, domain.args[1] + 1)
+                parts.remove(first)
+                parts.remove(second)
+                value += node("sum", reduce(add, parts), index, domain) if parts else ZERO
+                yield bound_by(context, term, value, side, law_fact(context, "telescope", steps))
+                return
+
+
+@estimate(["sum"], UPPER, EXACT, LOWER)
+def _mean_outside(context: Context, term: Node, side: int, aim: Aim) -> Iterator[Bound]:
+    """A finite sum of expectations is the expectation of the sum."""
+    body, *rest = term.args
+    if body.op == "expectation" and is_finite(rest[1]) and aim.wanted("expectation"):
+        value = node("expectation", node("sum", body.args[0], *rest))
+        yield bound_by(context, term, value, side)
+
+
+@estimate(("sum", "expectation", "expectation_given"), UPPER)
+def _of_concave(context: Context, term: Node, _side: int, aim: Aim) -> Iterator[Bound]:
+    """Jensen's inequality for the mean of a root or a logarithm, and for a sum of roots."""
+    body = term.args[0]
+    if body.op in ("sqrt", "log") and term.op != "sum":
+        yield guessed(context, term, node(body.op, total_of(lambda x: x.args[0], term)), UPPER)
+    elif body.op == "sqrt" and is_finite(term.args[2]):
+        count = node("sum", ONE, *term.args[1:])
+        value = node("sqrt", count * total_of(lambda x: x.args[0], term))
+        yield guessed(context, term, value, UPPER)
+
+
+@estimate(["product"], UPPER, EXACT, LOWER)
+def _of_product(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
+    body, index, domain = term.args
+    if index.symbol not in body.free:
+        fact = law_fact(context, "constant_product", term, body)
+        if domain.op == "range":
+            count = algebra_for(()).normal(domain.args[1] - domain.args[0] + 1)
+            yield guessed(context, term, body**count, side)
+        else:
+            yield bound_by(context, term, fact.statement.args[1], side, fact)
+    elif (exponent := exponent_of(body)) is not None:
+        value = node("exp", node("sum", exponent, index, domain))
+        yield bound_by(context, term, value, side, law_fact(context, "product_of_positives", term))
+
+
+@estimate(("variance", "expectation"), UPPER, EXACT, LOWER)
+def _of_independent(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
+    """The variance of a sum, and the mean of a product or of the exponential of a sum."""
+    (body,) = term.args
+    if not context.stated("independent_family"):
+        return
+    inner = body if term.op == "variance" else exponent_of(body)
+    if inner is not None and (total := as_total(inner)) is not None and total.op == "sum":
+        if term.op == "variance":
+            yield guessed(context, term, total_of(partial(node, "variance"), total), side)
+        else:
+            means = node("expectation", node("exp", total.args[0]))
+            yield guessed(context, term, node("product", means, *total.args[1:]), side)
