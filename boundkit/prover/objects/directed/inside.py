@@ -159,7 +159,7 @@ def _squared_factors(term: Node, *, root: bool) -> list[Node]:
     return [term if root else term**2]
 
 
-def _cauchy_schwarz(context: Context, small: Node, large: Node) -> Move | None:
+def cauchy_schwarz(context: Context, small: Node, large: Node) -> Move | None:
     """For a total, or its square, below a product of one or two totals of its kind."""
     squared = small.op == "pow" and rational(small.args[1]) == 2
     size = small.args[0] if squared else small
@@ -251,7 +251,7 @@ def moves(context: Context, relation: Node) -> Iterator[Move]:
     rest, facts = _paired(context, relation)
     found: list[Move] = []
     if relation.op != "=":
-        found += filter(None, [_cauchy_schwarz(context, *relation.args)])
+        found += filter(None, [cauchy_schwarz(context, *relation.args)])
         found += _isolated(context, relation)
     if not facts or algebra_for(()).form(gap(rest)[1]):
         pieces = [piece for side in relation.args for piece, _ in _pieces(context, side, EXACT)]

@@ -101,11 +101,11 @@ def _plainly(context: Context, relation: Node) -> Step | None:
     return step or context.narrowed(relation).prove(relation, INSTANCES)
 
 
-def _by_any_means(context: Context, relation: Node) -> Step | None:
+def _from_inside(context: Context, relation: Node) -> Step | None:
     for move in inside.moves(context.narrowed(relation), relation):
-        if step := within(MOVE_SHARE, move):
+        if step := within(ALIKE_SHARE, move):
             return step
-    return by_combining(context, relation)
+    return None
 
 
 def _through(context: Context, goal: Node, state: _State, finish: Finish) -> Step | None:
@@ -139,9 +139,9 @@ def prove_relation(context: Context, goal: Node) -> Step | None:
         return step
     ranked = sorted((state for state in found.values() if not state.failed), key=lambda s: s.rank)
     states = list(dict.fromkeys([*ranked[:MAX_FINISHED], start]))
-    for finish, state in product((_plainly, _by_any_means), states):
-        last = finish is _by_any_means and state is states[-1]
-        share = 1 if last else PLAIN_SHARE if finish is _plainly else STATE_SHARE
+    for finish, state in product((_plainly, _from_inside, by_combining), states):
+        last = finish is by_combining and state is states[-1]
+        share = 1 if last else STATE_SHARE if finish is by_combining else PLAIN_SHARE
         if step := within(share, partial(_through, context, goal, state, finish)):
             return step
     return None

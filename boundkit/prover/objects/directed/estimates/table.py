@@ -33,6 +33,7 @@ from boundkit.prover.objects.directed.monotony import (
 )
 from boundkit.prover.objects.directed.stated import from_premises
 from boundkit.prover.objects.matching import match
+from boundkit.prover.objects.space import is_explicit_real
 
 FEATURE_WORK = 2
 
@@ -62,7 +63,10 @@ class Aim:
         if not term.free or term in self.parts:
             return
         if not features(term, context.names - self.names) <= self.features:
-            yield from from_premises(context, term, side)
+            plain = term.args and is_explicit_real(term)  # it is no plainer as something unknown
+            for bound in from_premises(context, term, side):
+                if not plain or features(bound.value) <= self.features:
+                    yield bound
         for whole in self.wanted(*EXTREMES, "sum") if side else ():
             if whole.free <= context.names and (whole.op != "sum" or context.names == self.names):
                 yield from _as_member(context, term, side, whole)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial, reduce
 from itertools import permutations
 from operator import add
 
-from boundkit.objects.binding import at, is_finite
+from boundkit.objects.binding import at, at_most, is_finite
 from boundkit.objects.laws.totals import total_of
 from boundkit.objects.nodes import (
     ONE,
@@ -17,7 +18,7 @@ from boundkit.objects.nodes import (
     substitute,
 )
 from boundkit.objects.normal import algebra_for
-from boundkit.prover.objects.context import Context
+from boundkit.prover.objects.context import UNUSABLE, Context, Fact
 from boundkit.prover.objects.directed.estimates.table import (
     Aim,
     as_total,
@@ -25,6 +26,7 @@ from boundkit.prover.objects.directed.estimates.table import (
     guessed,
     termwise,
 )
+from boundkit.prover.objects.directed.inside import cauchy_schwarz
 from boundkit.prover.objects.directed.monotony import (
     EXACT,
     LOWER,
@@ -112,7 +114,8 @@ def _of_concave(context: Context, term: Node, _side: int, aim: Aim) -> Iterator[
     elif body.op == "sqrt" and is_finite(term.args[2]):
         count = node("sum", ONE, *term.args[1:])
         value = node("sqrt", count * total_of(lambda x: x.args[0], term))
-        yield guessed(context, term, value, UPPER)
+        if move := cauchy_schwarz(context, term, value):
+            yield Bound(value, Fact(at_most(term, value), move, sure=False))
 
 
 @estimate(["product"], UPPER, EXACT, LOWER)
@@ -139,7 +142,11 @@ def _of_independent(context: Context, term: Node, side: int, _aim: Aim) -> Itera
     inner = body if term.op == "variance" else exponent_of(body)
     if inner is not None and (total := as_total(inner)) is not None and total.op == "sum":
         if term.op == "variance":
-            yield guessed(context, term, total_of(partial(node, "variance"), total), side)
+            spreads = total_of(partial(node, "variance"), total)
+            for fact in context.stated("independent_family"):
+                with suppress(*UNUSABLE):
+                    added = law_fact(context, "independent_terms", fact.statement, total)
+                    yield bound_by(context, term, spreads, side, added)
         else:
             means = node("expectation", node("exp", total.args[0]))
             yield guessed(context, term, node("product", means, *total.args[1:]), side)
