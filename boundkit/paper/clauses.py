@@ -212,7 +212,7 @@ class SentenceInScope:
     def lasts(self, clause: Clause, fact: Fact) -> bool:
         """Whether a hypothesis holds beyond its sentence."""
         opener, leads = clause.opener, clause in self.leading
-        if clause.governs:
+        if clause.governs or clause.is_case:
             return False
         if opener == "where":
             return leads or bool(fact.subjects) or clause.expr.kind != "chain"

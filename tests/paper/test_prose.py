@@ -45,6 +45,10 @@ GIVEN = [
         \begin{proof} \[ 4g_t \le 2G \] \end{proof}""",
         "t integer and t >= 1 => 2*g_t <= G",
     ),
+    (r"For $x > 0$ we have $2x > x$, and for $x < 0$ we have $3x < x$.", "x < 0"),
+    (r"At $u = 0$ we have \[ e^u + 1 = 2. \]", "u = 0"),
+    (r"Take $u > 0$. The choice $u = 1/n$ gives $u^2 \le 1/n$.", "u = 1/n"),
+    (r"Assume for contradiction that $u \le 1$. So $u^2 \le u$.", "u <= 1"),
     (r"For $n = 1$, the sum is empty. So $2n < 3$.", "n = 1"),
     (
         r"\[ 3u \le v \label{a} \] \section{B} Thus \[ 6u \le 2v. \] This follows from \eqref{a}.",
@@ -63,6 +67,9 @@ WITHHELD = [
         \begin{proof} \[ 4u \le 2C^2 \] \end{proof}""",
         "2*u <= C^2",
     ),
+    (r"For $x > 0$ we have $2x > x$, and for $x < 0$ we have $3x > 0$.", "x > 0"),
+    (r"If $x > 0$ then $2x > x$, but if $x < 0$ then $3x > 0$.", "x > 0"),
+    (r"We prove by induction that $2u \le v$. Now $4u \le 2v$.", "2*u <= v"),
     (r"Sum this from $s = 1$ to $s = t$. Then $2s < 3$.", "s = 1"),
     (r"For $t = 1$ to $T$, we have $2t \le 2T$.", "t = 1"),
     (r"Look at the point $g = b - a$. Then $2g < ab$.", "g = b - a"),
@@ -129,6 +136,11 @@ def test_a_calculation_does_not_define_its_first_side_again(opening):
 def test_an_update_in_pseudocode_is_a_definition_if_it_has_no_rival(lines, is_given):
     text = rf"\begin{{algorithm}} {lines} \end{{algorithm}} \section{{B}} So \[ 3y_t = 6x_t. \]"
     assert premises(text) == ["y_t = 2*x_t"] * is_given
+
+
+def test_an_inequality_far_from_its_let_is_claimed():
+    (question,) = questions(r"Take expectations and bound \[ R \le u^2 + v. \]")
+    assert (question.asserted, question.premises) == (True, ())
 
 
 def test_a_consequence_is_no_reason_for_the_display_before_it():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from boundkit.notation.expr import Expr
 from boundkit.notation.prose import phrases
@@ -83,6 +84,24 @@ def gives_a_reason(said: Sequence[Item], place: int) -> bool:
     """As "by" does in "and by convexity", and does not in "divisible by"."""
     word = word_at(said, place)
     return word != "from" and (word != "by" or _starts_clause(said, place))
+
+
+def opens_a_case(said: Sequence[Item]) -> bool:
+    """As in "At $x = 0$, ..." and "Under the step size $h < 1$, ..."."""
+    formulas = [(place, item) for place, item in enumerate(said) if isinstance(item, Expr)]
+    if len(formulas) < 2 or formulas[0][1].kind != "chain":
+        return False
+    first = formulas[0][0]
+    if said[0] == "at":
+        return first == 1
+    in_phrase = first <= _CITATION_REACH and "," not in said[:first] and "we" not in said[:first]
+    return said[0] == "under" and in_phrase and word_at(said, first + 1) == ","
+
+
+def comes_before_that(said: Sequence[Item], place: int) -> bool:
+    """Whether only words stand between here and a "that"."""
+    ahead = takewhile(lambda item: isinstance(item, str) and item != ",", said[place:])
+    return "that" in ahead
 
 
 def starts_a_run(said: Sequence[Item], place: int) -> bool:

@@ -38,7 +38,8 @@ OPENERS = table(
         "suppose": "suppose, supposing, assume, assuming, assumed, require, requiring",
         "if": "if, when, whenever, provided, as long as, so long as, in the case, in case, case, "
         "in the other case, on the event, conditioned on, conditional on, conditionally on, "
-        "under the assumption, under the condition, once, as soon as",
+        "under the assumption, under the condition, once, as soon as, in the regime, "
+        "in the region, in the range, on the interval",
         "for": "for, for all, for any, for every, for each, every, any, each, over all",
         "uniformly": "uniformly in, uniformly over all, uniformly over, uniformly for all",
         "where": "where, with, here, in which",
@@ -62,7 +63,8 @@ OPENERS = table(
         "will prove, we show, we prove, we claim, we need, we want, want to, whether, "
         "is equivalent, are equivalent, equivalent to, amounts to, reduces to, show that, "
         "prove that, to ensure, to guarantee, to have, would, could, might, should, "
-        "conjecture, ideally, we have to",
+        "conjecture, ideally, we have to, our goal, the goal, we aim, our aim, the claim is, "
+        "we wish",
         "solve": "solve, solving, solves, solution, solutions",
         "purpose": "to get, to obtain",
         "not": "not, cannot, never, neither, nor, unless, false, fails, fail, violated, violates, "
@@ -72,13 +74,16 @@ OPENERS = table(
         "or": "or, either",
         "chance": "with probability, with high probability, w.h.p., w.p., with a probability, "
         "with overwhelming probability, on this event, under this event, on that event",
+        "chosen": "the choice, set to, chosen as, chosen to be, minimized at, minimised at, "
+        "maximized at, maximised at",
         "wlog": "without loss of generality, wlog, w.l.o.g.",
         "otherwise": "otherwise",
         "surely": "almost surely, a.s., with probability one",
         "": "with respect to, for example, for instance, for simplicity, for convenience, "
         "for brevity, for short, by definition, as well, the set, a set, so far, of course, "
+        "for contradiction, for a contradiction, for the sake of, for the moment, "
         "let us, we need to bound, we want to bound, we have to bound, suffices to bound, "
-        "in this case, in any case, in both cases, given by, "
+        "we wish to bound, in this case, in any case, in both cases, given by, "
         "given in, defined in, with equality, together with, combined with, combining with, "
         "for now, that is, any real, so on, set out, set up, not hard, not difficult",
     }
@@ -87,7 +92,7 @@ OPENERS = table(
 ASSERTING = words(
     "that and also , ; : ( now here further again directly easily immediately indeed course "
     "satisfies satisfy obeys inequality identity bound estimate relation fact equality as is have "
-    "has rule recursion recurrence update iteration decomposition expansion formula"
+    "has rule recursion recurrence update iteration decomposition expansion formula reads"
 )
 # Those of the words for "then" that draw a consequence, and so end the reasons for a step.
 CONCLUDING = words("hence thus therefore so consequently whence finally conclude")

@@ -32,6 +32,7 @@ _FIRST_WORDS = 4  # of a sentence, among which one may open a new case
 _NEAR_CONDITION = 3  # unread words that may stand between a claim and its "for" or "if"
 _NEAR = 6  # words that may stand between "for" or "with" and its formula
 _OBJECT = 4  # words that may stand between "taking" or "case" and its formula
+_LINKING = ("that", "with", "satisfy", "satisfies", "satisfying", "where", "let", "by")
 _HOLDING = ("holds", "hold", "true", "valid")
 _VERBS = ("satisfies", "obeys", "achieves", "attains")
 
@@ -60,6 +61,7 @@ class _Reader:
         self.opener_word = ""  # the first word of that phrase
         self.supposing = ""  # the class of the word that supposes what is being read, if one does
         self.suspended = ""  # the mode that a leading "for all" interrupts
+        self.rivals: list[Clause] = []  # the conditions of the case before the one being read
         self.quantifiers: list[Clause] = []  # its ranges
         self.explained: list[Clause] = []  # the claims whose reasons are being read
         self.after_displays = max(displays, default=len(said)) + 1
@@ -79,12 +81,13 @@ class _Reader:
             if isinstance(item, Expr) and place not in self.taken:
                 self.formula(item, place)
             elif isinstance(item, str) and place not in self.taken:
-                sentence.contradiction |= item in phrases.CONTRADICTION
                 if place < _FIRST_WORDS and phrase_at(self.said, place, phrases.NEW_CASE)[0]:
                     sentence.new_case = True
                 place = self.word(item, place) - 1
             place += 1
         self.close()
+        spoken = (item for item in self.said if isinstance(item, str))
+        sentence.contradiction = not phrases.CONTRADICTION.isdisjoint(spoken)
         if "iff" in sentence.unread:
             for clause in sentence.clauses:
                 clause.role = "posed" if clause.role == "claim" else clause.role
@@ -118,6 +121,14 @@ class _Reader:
                 and (self.mode == "suppose" or defines(last))
             )
             return "such" if self.mode in SUPPOSING and not settled else opener
+        if opener == "chosen":
+            if not is_relation(following):
+                return None
+            return "such" if self.mode in ("if", "where") else "choose"
+        if opener is None and not place and cues.opens_a_case(self.said):
+            return "if"
+        if opener == "since" and self.doubt == "goal" and cues.comes_before_that(self.said, end):
+            return ""  # "we prove by induction that ..."
         if opener == "wlog":
             return "suppose" if is_relation(self.at(end + (following == ","))) else ""
         if opener == "otherwise":  # what follows it holds only where the rest does not
@@ -255,12 +266,21 @@ class _Reader:
             and place <= self.opened_at + 1
         ):
             self.mode = "then"  # "if we take ..." makes a choice, and has no condition in words
+        if opener in ("for", "if") and self.starts_another_case(place):
+            self.ungoverned, self.rivals = [], [c for c in self.leading if c.opener == opener]
         limited = self.group[-1:] if opener == "if" and after_formula else []
         outer = self.mode
         self.switch(opener)
         if limited and (outer == "if" or (outer in LASTING and "then" not in self.said[place:])):
             self.governed, self.outer = limited, outer  # "suppose that a_i > 0 if i > 1"
         return opener != "some"
+
+    def starts_another_case(self, place: int) -> bool:
+        """As the second "for" does in "for x > 0 we have A, and for x < 0 we have B"."""
+        claimed = any(clause.role != "hypothesis" for clause in self.sentence.clauses)
+        joined = self.at(place - 1) in ("and", "but", "while", "whereas", ";")
+        later = sum(map(is_relation, self.said[place:]))
+        return claimed and joined and later > 1 and self.mode in ("then", "since")
 
     def awaits_statement(self, place: int) -> bool:
         """Whether the words before this place suppose something that is still to come."""
@@ -432,6 +452,10 @@ class _Reader:
             if before == "with":
                 return is_chain or not subject_of(expr)
             return not (before == "and" and self.group)
+        after_colon = before == ":" and self.at(place - 2) in _LINKING
+        direct = self.opened_at == place or before in (*_LINKING, "and") or after_colon
+        if self.mode in ("let", "choose") and not direct and expr.args[1].text[0] in "<>":
+            return self.mode != self.suspended and (before != "," or not self.group)
         if self.mode in ("let", "choose") and not any(c.is_statement for c in self.group):
             return is_chain and (self.opener_word in phrases.REWRITING or before in (",", ":"))
         linked = before in ("that", "with", "satisfying", "which")
@@ -458,7 +482,7 @@ class _Reader:
             return True
         if self.opened_at == place and before not in phrases.REWRITING:
             return True
-        if before in ("that", "with", "satisfy", "satisfies", "satisfying", "where", "let", "by"):
+        if before in _LINKING:
             return True
         return (
             bool(subject_of(chain))
@@ -538,6 +562,8 @@ class _Reader:
         if clause.role == "hypothesis" and self.governed:
             self.govern(clause)
             return
+        if clause.role == "hypothesis" and self.rivals:
+            self.displace(clause)
         if clause.role == "hypothesis" and clause.opener == self.suspended:
             self.resume(clause)
         clause.conditions += [
@@ -550,6 +576,13 @@ class _Reader:
             self.leading.append(clause)
         if clause.role != "hypothesis" or clause.opener in (*LASTING, "if", "where"):
             self.ungoverned.append(clause)
+
+    def displace(self, condition: Clause) -> None:
+        """A new case ends the last one, where both speak of the same letters."""
+        for rival in self.rivals:
+            if rival.expr.letters & condition.expr.letters and rival in self.leading:
+                rival.is_case = True
+                self.leading.remove(rival)
 
     def resume(self, hypothesis: Clause) -> None:
         """The ranges of a "for all" that it is stated under serve it alone."""
