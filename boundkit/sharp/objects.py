@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -34,7 +35,7 @@ class Edge:
     budget: Budget
     holds: Trial | None = None
     fails: Trial | None = None
-    tried: set[Node] = field(default_factory=set)
+    tried: dict[Node, Trial] = field(default_factory=dict)
 
     def at(self, value: Node) -> Sequent:
         parts = (self.claim.conclusions, self.claim.hypotheses)
@@ -46,12 +47,15 @@ class Edge:
         return Result(claim, outcome or Outcome("unknown"), self.budget.spent - start)
 
     def attempt(self, value: Node, size: float) -> str:
-        self.tried.add(value)
-        trial = Trial(value, size, self.decide(self.at(value)))
-        if trial.result.verdict == "proved" and _is_nearer(trial, self.holds, self.fails):
-            self.holds = trial
-        if trial.result.verdict == "refuted" and _is_nearer(trial, self.fails, self.holds):
-            self.fails = trial
+        trial = self.tried[value] = Trial(value, size, self.decide(self.at(value)))
+        proved, refuted = (
+            [t for t in self.tried.values() if t.result.verdict == verdict]
+            for verdict in ("proved", "refuted")
+        )
+        self.holds, self.fails = next(iter(proved), None), next(iter(refuted), None)
+        if proved and refuted:
+            pairs = itertools.product(proved, refuted)
+            self.holds, self.fails = min(pairs, key=lambda pair: abs(pair[0].size - pair[1].size))
         return trial.result.verdict
 
     def is_within(self, tolerance: Fraction) -> bool:
@@ -82,12 +86,6 @@ class Edge:
         given = (*self.claim.hypotheses, *self.claim.conclusions, order)
         result = self.decide(Sequent(self.at(other).conclusions, given))
         return result if result.verdict == "proved" else None
-
-
-def _is_nearer(trial: Trial, rival: Trial | None, opposite: Trial | None) -> bool:
-    if rival is None or opposite is None:
-        return rival is None
-    return abs(trial.size - opposite.size) < abs(rival.size - opposite.size)
 
 
 def _just_beyond(holds: Trial, fails: Trial, tolerance: Fraction) -> tuple[Node, float]:

@@ -60,6 +60,11 @@ def test_the_best_constant():
         boundkit.best(f"norm(x) >= 0 for {VECTORS}", "C")
 
 
+def test_the_best_constant_may_be_one_of_the_first_tried():
+    found = boundkit.best("norm(x)^2/4 <= C*norm(x)^2 for x: vector(d)", "C")
+    assert (found.status, found.holds_at) == ("found", "0.25")
+
+
 def test_assumptions_and_definitions_join_a_claim():
     paper = boundkit.Ledger()
     paper.assume("x, y in R^d", "c > 0")
