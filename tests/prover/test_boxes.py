@@ -107,6 +107,13 @@ def test_it_stops_at_a_box_where_the_claim_fails():
     assert Subdivision(goal_of("exp(x*y*z) < 2.7" + CUBE)).finish() is None
 
 
+@pytest.mark.parametrize("condition", ["", ", y > z"])
+def test_it_gives_up_soon_on_a_term_that_reaches_0(condition):
+    goal = goal_of("(x - 3/8)^2*exp(y*z) + (y - z)^2 >= 0" + CUBE + condition)
+    with work_limit(60 * MS):
+        assert Subdivision(goal).finish() is None
+
+
 def test_it_is_charged_and_goes_on_where_it_stopped():
     goal = goal_of("1/(x - x*y + y*z + 0.1) > 0.9" + CUBE)
     with work_limit(math.inf):

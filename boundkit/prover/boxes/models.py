@@ -106,6 +106,11 @@ def _series(shape: Term, centre: float, reach: float, degree: int) -> list[float
     return [*map(float, found[0]), float(found[1])] if found else [np.nan] * (degree + 2)
 
 
+def sides_of(boxes: Sequence[exact.Box], name: str) -> Array:
+    """The lower ends of one side, and its upper ends."""
+    return np.array([(float(box[name].lo), float(box[name].hi)) for box in boxes]).T
+
+
 class Models:
     """The models of terms on a batch of boxes, of which only the `moving` sides have width."""
 
@@ -124,7 +129,7 @@ class Models:
         self._known: dict[Term, Model] = {}
         for name in boxes[0]:
             spend(20 + 2 * self.count)
-            lo, hi = np.array([(float(box[name].lo), float(box[name].hi)) for box in boxes]).T
+            lo, hi = sides_of(boxes, name)
             middle, radius = (lo + hi) / 2, (hi - lo) / 2
             if name in moving:
                 line = Polynomials.lines(middle, radius, moving.index(name), self.size)

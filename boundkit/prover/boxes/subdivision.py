@@ -12,8 +12,10 @@ from boundkit.kernel.goals import SIGNS, Goal, negation, ordered
 from boundkit.kernel.rules import taylor_models as exact
 from boundkit.kernel.rules.model_arithmetic import NoModel
 from boundkit.kernel.work import spend
-from boundkit.prover.boxes.models import Models
+from boundkit.numeric.floats import Cache, evaluate
+from boundkit.prover.boxes.models import Models, sides_of
 from boundkit.prover.boxes.outlook import Outlook, outlook, some
+from boundkit.prover.samples import MARGIN
 
 BATCH = 48  # boxes; the arrays of a larger one leave the processor's cache
 BITS, MORE_BITS = 28, 60  # with the first, the product of two coefficients fits a machine word
@@ -84,6 +86,9 @@ class Subdivision:
 
     def _advance(self, cells: list[_Cell]) -> None:
         boxes, bits = [cell.box for cell in cells], [cell.bits for cell in cells]
+        if self._is_tight(boxes):
+            self.failed = True
+            return
         models = Models(boxes, self.moving, self.degree, bits)
         outlooks = {"holds": outlook(models, self.goal.prop)}
         if self.coupled:
@@ -96,6 +101,25 @@ class Subdivision:
                 self._cut(cell, place, overall)
         if not self.failed:
             self.open[-len(cells) :] = [part for cell in cells for part in cell.parts]
+
+    def _is_tight(self, boxes: list[exact.Box]) -> bool:
+        """Whether the term is 0 at a centre or a corner, and no condition fails there with room to
+        spare. No box round that point can be closed."""
+        if self.goal.prop.kind == "defined":
+            return False
+        spend(2 * len(boxes) * len(boxes[0]))
+        point = {}
+        for name in boxes[0]:
+            lo, hi = sides_of(boxes, name)
+            point[name] = np.concatenate([lo, hi, (lo + hi) / 2])
+        cache: Cache = {}
+        value, error = evaluate(self.goal.prop.term, point, cache)
+        stuck = np.isfinite(error) & (abs(value) <= MARGIN * error)
+        for kind, term in self.coupled if stuck.any() else ():
+            if kind != "!=" and term.free <= point.keys():
+                value, error = evaluate(term, point, cache)
+                stuck &= (abs(value) if kind == "=" else -value) <= MARGIN * error
+        return bool(stuck.any())
 
     def _close(self, cell: _Cell, place: int, outlooks: dict[str, Outlook], work: float) -> bool:
         for verb, found in outlooks.items():
