@@ -10,7 +10,8 @@ from functools import partial
 from boundkit.notation.expr import EMPTY
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.vocabulary import Vocabulary
-from boundkit.paper import blocks, citations
+from boundkit.notation.prose.roles import LASTING
+from boundkit.paper import blocks, cases, citations
 from boundkit.paper.blocks import Begin, Break, Directive, Document, End, Heading
 from boundkit.paper.clauses import Posed, SentenceInScope, Where
 from boundkit.paper.directives import Directives
@@ -140,6 +141,8 @@ class _Walk:
 
     def heading(self, heading: Heading) -> None:
         self.end_paragraph()
+        if "case" in heading.title.lower() and self.kind == "proof":
+            self.end_suppositions()
         self.scope.start_section(minor=heading.level > 1)
         self.last_theorem, self.announced = None, heading.refers
         self.directives.heading(heading)
@@ -204,6 +207,13 @@ class _Walk:
     def end_statement(self, theorem: Statement, own: Sequence[Fact]) -> None:
         """A condition of its claims holds in the proof, unless it is for only some of them."""
         claims = [fact for fact in own if fact.role == "claim"]
+        special = cases.special_cases(own)
+        for claim in claims:
+            own_case = (f for f in special if f in claim.context and f not in claim.conditions)
+            claim.conditions += tuple(own_case)
+        if special:  # the general ranges come back, which a special value has ended
+            stated = (f for f in claims[0].context if f.order >= self.setting.first_near)
+            own = [f for f in own if f not in special] + [f for f in stated if f.opener in LASTING]
 
         def governs_all(condition: Fact) -> bool:
             concerned = (claim for claim in claims if claim.stems & condition.stems)
@@ -253,7 +263,10 @@ class _Walk:
         where = Where(self.kind, in_list, given, self.users_letters, self.last_side)
         check = partial(self.check, said, [*cited, *self.last_cited])
         reader = SentenceInScope(said, where, self.scope, self.atlas, check)
+        self.scope.hide(cases.displaced(said, self.own(), in_statement=self.kind == "theorem"))
         facts = reader.read()
+        if cases.reaches_contradiction(said):
+            self.end_suppositions()
         for fact in facts:  # under the labels of their displays, so that they can be cited
             sign = fact.expr.args[1] if fact.expr.kind == "chain" else EMPTY
             if sign.end and (label := self.atlas.label(sign.start)):
@@ -262,6 +275,14 @@ class _Walk:
         self.last_cited = [] if any(fact.step for fact in facts) else cited
         self.directives.after_heading = False
         self.directives.passed([n for n in said.formulas if self.atlas.formulas[n].display])
+
+    def own(self) -> list[Fact]:
+        """What the innermost frame has, but for the hypotheses of its theorem."""
+        given = self.theorem.hypotheses if self.theorem else ()
+        return [fact for fact in self.scope.own() if fact not in given]
+
+    def end_suppositions(self) -> None:
+        self.scope.hide(fact for fact in self.own() if fact.is_supposition)
 
     def suppose_cited(self, said: Said) -> None:
         in_statement = self.kind == "theorem"

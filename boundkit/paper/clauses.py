@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from boundkit.notation.expr import EMPTY, Expr, items, scripts
 from boundkit.notation.meaning.statements import defined_side, links
 from boundkit.notation.prose.clauses import Clause, enumerates
-from boundkit.notation.prose.phrases import words
+from boundkit.notation.prose.phrases import ADDING, words
 from boundkit.notation.prose.roles import LASTING
 from boundkit.notation.tree import heads
 from boundkit.paper.passages import Atlas, Said
@@ -17,7 +17,6 @@ from boundkit.paper.scope import Fact, Lifetime, Role, Scope, stems_of
 # The relations that make a link. Others, such as ∈ and ∼, can only be premises.
 LINKING = ("<", "<=", ">", ">=", "=", "!=", "⪯", "⪰", "≺", "≻", "<~", ">~", r"\approx", "≈")
 _DEFINING = (":=", "=:")
-_ADDING = frozenset(["also", "further", "furthermore", "moreover", "addition", "additionally"])
 _QUANTIFYING = frozenset(["all", "any", "every", "each"])
 # After one of these words, a display that starts with its sign may bound only a part of the last.
 _PARTS = words(
@@ -134,7 +133,7 @@ class SentenceInScope:
         fact = self.fact(first, "definition" if defines else "hypothesis", clause)
         fact.subjects = defined_stems(first) if defines else clause.subjects
         fact.vague |= opener == "some"
-        adds = self.where.kind in ("theorem", "assumption") or _ADDING & set(self.said.words)
+        adds = self.where.kind in ("theorem", "assumption") or ADDING & set(self.said.words)
         if opener == "suppose" and not adds:  # "suppose x < 1", after "suppose x > 2"
             self.scope.hide(f for f in self.own_suppositions() if f.subjects & fact.subjects)
         self.hypotheses[clause] = fact

@@ -49,6 +49,14 @@ GIVEN = [
     (r"At $u = 0$ we have \[ e^u + 1 = 2. \]", "u = 0"),
     (r"Take $u > 0$. The choice $u = 1/n$ gives $u^2 \le 1/n$.", "u = 1/n"),
     (r"Assume for contradiction that $u \le 1$. So $u^2 \le u$.", "u <= 1"),
+    (r"Suppose $x > 0$. If $x < 1$, then $x^2 < x$.", "x > 0"),
+    (r"Suppose $x > 0$. To get a contradiction, note that $2x > x$. So $3x > x$.", "x > 0"),
+    (r"Let $b < 1$. The case $b < a$ is symmetric. So $2b < 2$.", "b < 1"),
+    (
+        r"""\begin{lemma} Let $h < 1$. Then $2h < 2$. Choosing $h = 0$ gives $h^2 < 1$. \end{lemma}
+        \begin{proof} \[ 6h < 6 \] \end{proof}""",
+        "h < 1",
+    ),
     (r"For $n = 1$, the sum is empty. So $2n < 3$.", "n = 1"),
     (
         r"\[ 3u \le v \label{a} \] \section{B} Thus \[ 6u \le 2v. \] This follows from \eqref{a}.",
@@ -70,6 +78,23 @@ WITHHELD = [
     (r"For $x > 0$ we have $2x > x$, and for $x < 0$ we have $3x > 0$.", "x > 0"),
     (r"If $x > 0$ then $2x > x$, but if $x < 0$ then $3x > 0$.", "x > 0"),
     (r"We prove by induction that $2u \le v$. Now $4u \le 2v$.", "2*u <= v"),
+    (r"For $x \le 1$, we have $2x \le 2$. For $x > 1$, we have $3x > 3$.", "x <= 1"),
+    (r"Suppose $x \le 1$. Then $2x \le 2$. When $1 < x$, we have $3x > 3$.", "x <= 1"),
+    (r"Suppose $x \le 1$. Then $2x \le 2$. In both cases, $3x \le 3$.", "x <= 1"),
+    (r"Suppose $x \le 1$. Then $2x \le 0$, a contradiction. Hence $3x > 3$.", "x <= 1"),
+    (r"Base case: $n = 1$. Then $2n \le 2$. Inductive step: we have $3n \le 3$.", "n = 1"),
+    (r"\begin{itemize} \item $x < 1$: fine. \item $x > 1$: $3x > 3$. \end{itemize}", "x < 1"),
+    (
+        r"""\begin{lemma} If $x < 1$ then $2x < 2$. If $x > 2$ then $2x > 4$. \end{lemma}
+        \begin{proof} \[ 3x > 3 \] \end{proof}""",
+        "x > 2",
+    ),
+    (
+        r"""\begin{lemma} Let $h < 1$. Then $2h < 2$. Choosing $h = 0$ gives $h^2 < 1$. \end{lemma}
+        \begin{proof} \[ 6h < 3 \] \end{proof}""",
+        "h = 0",
+    ),
+    (r"The case $n = 0$ is trivial. So $2n < 3$.", "n = 0"),
     (r"Sum this from $s = 1$ to $s = t$. Then $2s < 3$.", "s = 1"),
     (r"For $t = 1$ to $T$, we have $2t \le 2T$.", "t = 1"),
     (r"Look at the point $g = b - a$. Then $2g < ab$.", "g = b - a"),

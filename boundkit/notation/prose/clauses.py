@@ -25,7 +25,7 @@ class Clause:
     vague: bool = False  # words that were not understood say more of its letters
     hedged: bool = False  # words that were not understood may limit where it holds
     governs: bool = False  # it is among the conditions of another hypothesis
-    is_case: bool = False  # another in its sentence takes its place
+    is_case: bool = False  # its sentence is done with it, or another case takes its place
     named: bool = False  # it is posed only since a noun brings it in: "the residual $r = b - Ax$"
 
     @property

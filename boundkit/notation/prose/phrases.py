@@ -110,12 +110,15 @@ POSING = words(
 CONTRADICTION = words(
     "contradiction contrary absurd contradict contradicts contradicting contrapositive"
 )
+ADDING = words("also further furthermore moreover addition additionally")  # to what is supposed
 NEW_CASE = table(
     {
         "new": "otherwise, conversely, on the other hand, in the other case, case, now suppose, "
         "now assume, suppose now, assume now, next suppose, next assume, suppose next, "
         "suppose instead, assume instead, finally suppose, finally assume, now consider, "
-        "in general, for the general case, if instead, for the converse"
+        "in general, for the general case, if instead, for the converse, in both cases, "
+        "in either case, in all cases, in each case, both cases, the two cases, inductive step, "
+        "induction step"
     }
 )
 # Words that add nothing to a claim that is typed.

@@ -102,7 +102,7 @@ class _Descriptions:
         self.read_before(place)
         self.minimiser_of_last_function(place)
         copula, after = phrase_at(self.said, place + 1, phrases.COPULAS)
-        if copula is None:
+        if copula is None or self.at(place - 1) == "case":  # "the case $b < a$ is symmetric"
             return
         plural = self.at(place + 1) in ("be", "are", "lie", "have", "take", "belong")
         group = self.group(place, -1) if plural else [place]

@@ -33,6 +33,7 @@ _NEAR_CONDITION = 3  # unread words that may stand between a claim and its "for"
 _NEAR = 6  # words that may stand between "for" or "with" and its formula
 _OBJECT = 4  # words that may stand between "taking" or "case" and its formula
 _LINKING = ("that", "with", "satisfy", "satisfies", "satisfying", "where", "let", "by")
+_DISMISSING = ("is", "being", "follows", "holds", "can", "was", "has")  # "the case n = 0 is clear"
 _HOLDING = ("holds", "hold", "true", "valid")
 _VERBS = ("satisfies", "obeys", "achieves", "attains")
 
@@ -74,6 +75,9 @@ class _Reader:
 
     def read(self) -> Sentence:
         sentence, place = self.sentence, 0
+        if is_relation(self.at(0)) and self.at(1) == ":" and 0 not in self.displays:
+            if subject_of(self.at(0)):  # the head of an item, as in "$x > 1$: ..."
+                self.mode = self.opener_word = "suppose"
         while place < len(self.said):
             item = self.said[place]
             if place >= self.after_displays and self.starts_explanation(place):
@@ -371,6 +375,8 @@ class _Reader:
         following = place + 1 + (self.at(place + 1) == "and")
         if self.doubt in ("not", "or", "solve") and self.at(place + 1) != "or":
             self.doubt = ""
+        if mark == ":" and place == 1 and self.group:
+            self.switch("then")
         if mark == ";" and self.mode not in LASTING and (self.mode == "if" or not self.governed):
             self.switch("then")
         if self.mode in ("choose", "suppose") and self.opener_word.endswith("ing"):
@@ -432,6 +438,7 @@ class _Reader:
             clause = Clause(expr, self.role(expr, place), self.mode, vague=description.vague)
             spoken_of = supposed or self.doubt or place in self.displays
             clause.named = not (spoken_of or cues.only_mentions(self.said, place))
+            clause.is_case = self.opener_word == "case" and self.at(place + 1) in _DISMISSING
             self.add(clause)
         elif supposed and subject_of(expr) and self.names(place, description):
             self.add(Clause(expr, "hypothesis", self.mode, vague=description.vague))
@@ -574,7 +581,8 @@ class _Reader:
         ]
         if clause.role == "hypothesis" and clause.opener not in (*LASTING, "said"):
             self.leading.append(clause)
-        if clause.role != "hypothesis" or clause.opener in (*LASTING, "if", "where"):
+        stated = clause.opener == "some" and is_relation(clause.expr) and not clause.subjects
+        if clause.role != "hypothesis" or clause.opener in (*LASTING, "if", "where") or stated:
             self.ungoverned.append(clause)
 
     def displace(self, condition: Clause) -> None:
