@@ -6,11 +6,10 @@ wrong if either lies on the wrong side of it. benchmarks/constants.jsonl is such
 values are model-labelled, from closed forms and mpmath.
 """
 
-import argparse
-import json
 import statistics
 from fractions import Fraction
-from pathlib import Path
+
+from score import rows_and_timeout
 
 import boundkit
 from boundkit.notation import parse_term
@@ -38,21 +37,13 @@ def grade(row, found):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("ids", nargs="*", help="run only these rows")
-    parser.add_argument("--timeout", type=float, default=30)
-    options = parser.parse_args()
-    rows = [json.loads(line) for line in options.corpus.read_text("utf-8").splitlines()]
+    rows, timeout = rows_and_timeout(__doc__)
     grades, answers = [], []
     for row in rows:
-        if row["id"] in (options.ids or [row["id"]]):
-            answers.append(found := boundkit.best(row["claim"], "C", timeout=options.timeout))
-            grades.append(grade(row, found))
-            state = "sharp" if found.sharp else found.status
-            print(
-                f"{grades[-1]:6} {found.seconds:5.1f} s  {row['id']:24} {state:8} {found.holds_at}"
-            )
+        answers.append(found := boundkit.best(row["claim"], "C", timeout=timeout))
+        grades.append(grade(row, found))
+        state = "sharp" if found.sharp else found.status
+        print(f"{grades[-1]:6} {found.seconds:5.1f} s  {row['id']:24} {state:8} {found.holds_at}")
     print(
         f"found {grades.count('found')} of {len(grades)}, {grades.count('wrong')} wrong; "
         f"{sum(a.sharp for a in answers)} sharp, {sum(bool(a.exact) for a in answers)} exact; "

@@ -4,28 +4,22 @@ Each row whose "truth" is false or undefined has its "claim" repaired. A repair 
 kernel alone replays its certificate.
 """
 
-import argparse
-import json
 import statistics
 import time
-from pathlib import Path
+
+from score import rows_and_timeout
 
 import boundkit
 from boundkit.sharp import repairs
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("ids", nargs="*", help="run only these rows")
-    parser.add_argument("--timeout", type=float, default=30)
-    options = parser.parse_args()
-    rows = [json.loads(line) for line in options.corpus.read_text("utf-8").splitlines()]
+    rows, timeout = rows_and_timeout(__doc__)
     repaired, times = 0, []
     for row in rows:
-        if row["truth"] in ("false", "undefined") and row["id"] in (options.ids or [row["id"]]):
+        if row["truth"] in ("false", "undefined"):
             start = time.perf_counter()
-            found = repairs(row["claim"], timeout=options.timeout)
+            found = repairs(row["claim"], timeout=timeout)
             times.append(time.perf_counter() - start)
             changes = [r.change for r in found if boundkit.recheck(r.proof.certificate)]
             repaired += bool(changes)

@@ -48,6 +48,17 @@ def read_rows(paths):
     ]
 
 
+def rows_and_timeout(usage):
+    """From the command line of a script that measures `best` or repairs."""
+    parser = argparse.ArgumentParser(description=usage.splitlines()[0])
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("ids", nargs="*", help="run only these rows")
+    parser.add_argument("--timeout", type=float, default=30)
+    options = parser.parse_args()
+    rows = read_rows([options.corpus])
+    return [row for row in rows if row["id"] in (options.ids or [row["id"]])], options.timeout
+
+
 def boundkit_answers(claim, timeout):
     """The verdict as soon as it is there, and then the recheck of its certificate."""
     import boundkit
