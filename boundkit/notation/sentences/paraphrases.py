@@ -47,8 +47,8 @@ _RESPECTIVELY = re.compile(
     rf"(?P<pairs>(?:(?: and)? (?:means|variances) {FORMULA} and {FORMULA})+)(?: ,)? respectively"
 )
 _BERNOULLI = re.compile(
-    r"bernoulli((?: random)?(?: variables?)?) with (?:parameter|success probability|mean)"
-    rf" ({FORMULA})"
+    r"bernoulli(?: random)?(?: variables?)? (?:with (?:parameter|success probability|mean)|(\())"
+    rf" ({FORMULA})(?(1) \)(?: random)?(?: variables?)?)"
 )
 _STANDARD = re.compile(
     rf"(?P<opener>(?:, )?(?:and let |and |where |let |with ))(?P<sign>{FORMULA}) "

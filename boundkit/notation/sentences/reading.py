@@ -227,7 +227,7 @@ def _sequent(reading: Reading, claims: Sequence[Clause], others: Sequence[Clause
         more = tacit.continuity(mapping(reading, function), sequent)
         sequent = Sequent(sequent.conclusions, (*sequent.hypotheses, *more))
     suspicions.refuse_loose_symbols(reading, sequent, [*claims, *others])
-    return understood(flattened(sequent, reading.sequences))
+    return understood(flattened(tacit.whole_counts(sequent), reading.sequences))
 
 
 def _letters(clause: Clause) -> list[Expr]:

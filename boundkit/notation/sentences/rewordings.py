@@ -153,6 +153,7 @@ _CHANCE = {
         r"\1 random "
     ),
     r"\br\.v\.(?:'?s)?": "random variable",
+    rf"\b(any|every|each|a|all) (?:sub-? )?{_F} -(?:algebra|field) ({_F})": r"\1 sigma-algebra \2",
     r"\binteger-valued\b": "integer",
     r"\b(?:finite|bounded) (?:first|second|third|fourth) moments?\b": "finite variance",
     r"\brandom signs?\b": "rademacher",

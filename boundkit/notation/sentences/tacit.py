@@ -17,6 +17,7 @@ from boundkit.objects.premises import core
 from boundkit.objects.sorts import BINDER_RULES, REAL
 
 _PROJECTIONS = ("pi", "proj", "p", "p_cal")
+_COUNTS = frozenset("kmnKMNT")
 _CONTINUOUS = ("differentiable", "smooth", "lipschitz")
 _OF_A_FORMULA = ("convex", "concave", "strongly_convex", "increasing", "decreasing")
 
@@ -106,6 +107,19 @@ def whole_indices(sequent: Sequent, sequences: Collection[Symbol]) -> Sequent:
     indices = (x for t in members for x in subterms(*t.args) if x.is_variable and x.sort == REAL)
     whole = [node("integer", x) for x in indices if x.symbol in sequent.free]
     return Sequent(sequent.conclusions, tuple(dict.fromkeys([*sequent.hypotheses, *whole])))
+
+
+def whole_counts(sequent: Sequent) -> Sequent:
+    """The n of a_1, ..., a_{2n} is an integer, and is at least 1 if it is given no bound."""
+    parts = subterms(*sequent.conclusions, *sequent.hypotheses)
+    ends = [t.args[1] for t in parts if t.op == "range"]
+    products = (t.args for t in subterms(*ends) if t.op == "mul" and t.args[0].op == "number")
+    multiples = (n for k, n in products if k.value.denominator == 1 and n.is_variable)
+    counts = [n for n in multiples if n.symbol in sequent.free and n.symbol.name in _COUNTS]
+    bounded = {h.args[0] for h in sequent.hypotheses if h.op in (">", ">=")}
+    more = [node("integer", n) for n in counts]
+    more += [node(">=", n, 1) for n in counts if n not in bounded]
+    return Sequent(sequent.conclusions, tuple(dict.fromkeys([*sequent.hypotheses, *more])))
 
 
 def off_a_null_set_each(hypothesis: Node) -> Node:
