@@ -265,6 +265,8 @@ class _Walk:
         reader = SentenceInScope(said, where, self.scope, self.atlas, check)
         self.scope.hide(cases.displaced(said, self.own(), in_statement=self.kind == "theorem"))
         facts = reader.read()
+        if not self.environments and cases.is_standing(said):
+            self.let_stand(said, facts)
         if cases.reaches_contradiction(said):
             self.end_suppositions()
         for fact in facts:  # under the labels of their displays, so that they can be cited
@@ -280,6 +282,14 @@ class _Walk:
         """What the innermost frame has, but for the hypotheses of its theorem."""
         given = self.theorem.hypotheses if self.theorem else ()
         return [fact for fact in self.scope.own() if fact not in given]
+
+    def let_stand(self, said: Said, facts: Sequence[Fact]) -> None:
+        """What is assumed "throughout" is no case, and outlasts its section unless it says so."""
+        standing = [fact for fact in facts if fact.opener == "suppose" and fact.says_something]
+        for fact in standing:
+            fact.opener = "let"
+        if {"section", "subsection", "chapter"}.isdisjoint(said.words):
+            self.scope.keep(standing)
 
     def end_suppositions(self) -> None:
         self.scope.hide(fact for fact in self.own() if fact.is_supposition)

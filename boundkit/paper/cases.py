@@ -12,6 +12,9 @@ from boundkit.paper.passages import Said
 from boundkit.paper.scope import Fact
 
 _CASES = ("for", "if")
+_STANDING = phrases.table(
+    {"always": "throughout, in this paper, rest of the paper, standing assumption, always assume"}
+)
 _ANNOUNCING = phrases.words("to for towards toward by seeking will of")  # a contradiction to come
 _ANNOUNCED_WITHIN = 4  # words
 # What each sign allows of its left side against its right: below, equal or above.
@@ -41,6 +44,10 @@ def reaches_contradiction(said: Said) -> bool:
         and _ANNOUNCING.isdisjoint(_last_words(words, place))
         for place, word in enumerate(words)
     )
+
+
+def is_standing(said: Said) -> bool:
+    return any(phrases.phrase_at(said.words, n, _STANDING)[0] for n in range(len(said.words)))
 
 
 def special_cases(own: Sequence[Fact]) -> list[Fact]:

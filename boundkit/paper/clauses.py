@@ -280,7 +280,8 @@ class SentenceInScope:
         fact = self.scope.stamp(self.fact(link, "claim", clause))
         fact.chain, asserted = chain, clause.role == "claim"
         if self.where.kind in ("definition", "assumption"):
-            fact.role, asserted = "hypothesis", asserted and self.where.kind == "assumption"
+            fact.role = "hypothesis"
+            asserted = (asserted or clause.named) and self.where.kind == "assumption"
         elif link.args[1].text in LINKING and (asserted or not self.only_names(link)):
             if not self.check(Posed(fact, asserted and shown, tuple(self.reasons), follows)):
                 return []

@@ -32,7 +32,8 @@ _FIRST_WORDS = 4  # of a sentence, among which one may open a new case
 _NEAR_CONDITION = 3  # unread words that may stand between a claim and its "for" or "if"
 _NEAR = 6  # words that may stand between "for" or "with" and its formula
 _OBJECT = 4  # words that may stand between "taking" or "case" and its formula
-_LINKING = ("that", "with", "satisfy", "satisfies", "satisfying", "where", "let", "by")
+_SATISFYING = ("satisfy", "satisfies", "satisfying")
+_LINKING = ("that", "with", "where", "let", "by", *_SATISFYING)
 _DISMISSING = ("is", "being", "follows", "holds", "can", "was", "has")  # "the case n = 0 is clear"
 _HOLDING = ("holds", "hold", "true", "valid")
 _VERBS = ("satisfies", "obeys", "achieves", "attains")
@@ -148,6 +149,13 @@ class _Reader:
         near = any(isinstance(item, Expr) for item in self.said[end : end + _OBJECT])
         if opener == "choose" and str(word).endswith("ing") and not near:
             return "" if self.mode not in LASTING else opener  # "taking expectations, ..."
+        if (
+            word in ("i.e.", "namely")
+            and self.mode in ("let", "suppose", "if")
+            and not self.governed
+        ):
+            after_formula = is_relation(self.at(place - 2))  # then it draws a consequence
+            return opener if after_formula else "such"
         waiting = self.mode in ("if", "suppose") and place <= self.opened_at + 1
         if opener == "then" and (waiting or (self.mode == self.suspended and not self.group)):
             if word in ("we", "one", "it", "there"):
@@ -218,7 +226,9 @@ class _Reader:
         after_formula = isinstance(self.at(place - 1), Expr) or place - 1 in self.taken
         if self.mode == "where":  # "the method with $\eta = 1$ satisfies ..."
             after_value = is_relation(self.at(place - 1)) and not self.governed
-            return word == "we" or (word in _VERBS and after_value and place + 1 in self.displays)
+            return word == "we" or (
+                word in _VERBS and after_value and is_relation(self.at(place + 1))
+            )
         if word == "that" and self.mode == "for":  # "we have for all x that ..."
             return after_formula and is_relation(self.at(place + 1))
         verb = word in (*_VERBS, "is", "has") and self.mode == "for"
@@ -273,8 +283,10 @@ class _Reader:
         if opener in ("for", "if") and self.starts_another_case(place):
             self.ungoverned, self.rivals = [], [c for c in self.leading if c.opener == opener]
         limited = self.group[-1:] if opener == "if" and after_formula else []
-        outer = self.mode
+        outer, hedged = self.mode, self.hedged
         self.switch(opener)
+        if (outer, opener) == ("suppose", "some") and place <= self.opened_at + 1:
+            self.hedged = hedged  # "suppose that there is ..." has its condition in what follows
         if limited and (outer == "if" or (outer in LASTING and "then" not in self.said[place:])):
             self.governed, self.outer = limited, outer  # "suppose that a_i > 0 if i > 1"
         return opener != "some"
@@ -459,8 +471,8 @@ class _Reader:
             if before == "with":
                 return is_chain or not subject_of(expr)
             return not (before == "and" and self.group)
-        after_colon = before == ":" and self.at(place - 2) in _LINKING
-        direct = self.opened_at == place or before in (*_LINKING, "and") or after_colon
+        recent = self.said[max(place - _NEAR, self.opened_at) : place]
+        direct = self.opened_at == place or before == "and" or any(w in _LINKING for w in recent)
         if self.mode in ("let", "choose") and not direct and expr.args[1].text[0] in "<>":
             return self.mode != self.suspended and (before != "," or not self.group)
         if self.mode in ("let", "choose") and not any(c.is_statement for c in self.group):
@@ -489,7 +501,8 @@ class _Reader:
             return True
         if self.opened_at == place and before not in phrases.REWRITING:
             return True
-        if before in _LINKING:
+        recent = self.said[max(place - _NEAR, self.opened_at) : place]
+        if before in _LINKING or any(word in _SATISFYING for word in recent):
             return True
         return (
             bool(subject_of(chain))
