@@ -10,7 +10,7 @@ from functools import partial
 from boundkit.notation.expr import EMPTY
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.vocabulary import Vocabulary
-from boundkit.notation.prose.roles import LASTING
+from boundkit.notation.prose.state import LASTING
 from boundkit.paper import blocks, cases, citations
 from boundkit.paper.blocks import Begin, Break, Directive, Document, End, Heading
 from boundkit.paper.clauses import Posed, SentenceInScope, Where

@@ -9,7 +9,7 @@ from boundkit.notation.expr import EMPTY, Expr, items, scripts
 from boundkit.notation.meaning.statements import defined_side, links
 from boundkit.notation.prose.clauses import Clause, enumerates
 from boundkit.notation.prose.phrases import ADDING, words
-from boundkit.notation.prose.roles import LASTING
+from boundkit.notation.prose.state import LASTING
 from boundkit.notation.tree import heads
 from boundkit.paper.passages import Atlas, Said
 from boundkit.paper.scope import Fact, Lifetime, Role, Scope, stems_of

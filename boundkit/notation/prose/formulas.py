@@ -1,0 +1,150 @@
+"""Whether a formula belongs to the word in force before it, and whether it is asserted."""
+
+from __future__ import annotations
+
+from boundkit.notation.expr import DOTS, Expr, items, name_of
+from boundkit.notation.prose import cues, phrases
+from boundkit.notation.prose.clauses import (
+    Clause,
+    Role,
+    defines,
+    enumerates,
+    index_letters,
+    is_relation,
+)
+from boundkit.notation.prose.phrases import phrase_at
+from boundkit.notation.prose.qualities import Description, subject_of
+from boundkit.notation.prose.state import NEAR, SUPPOSING, State
+from boundkit.notation.tree.rows import is_range
+
+_QUANTIFIERS = ("all", "any", "every", "each")
+_SATISFYING = ("satisfy", "satisfies", "satisfying")
+_LINKING = ("that", "with", "where", "let", "by", *_SATISFYING)
+
+
+def role(state: State, expr: Expr, place: int) -> Role:
+    if state.mode in SUPPOSING:
+        if state.doubt in ("not", "or"):
+            state.hedged = True
+            return "posed"
+        loose = state.mode == "where" and not (subject_of(expr) or defines(expr))
+        linked = state.at(place - 1) in ("where", "with", "and", ",", "that")
+        return "posed" if loose and not linked else "hypothesis"
+    return "claim" if not state.doubt and is_asserted(state, expr, place) else "posed"
+
+
+def is_asserted(state: State, expr: Expr, place: int) -> bool:
+    before = [item for item in state.said[max(place - 4, 0) : place] if isinstance(item, str)]
+    if place in state.displays:
+        if state.displays & {place - 2, place - 1} and state.sentence.clauses:
+            if state.sentence.clauses[-1].role == "posed":
+                return False
+        last = [word for word in before if word.isalpha()][-2:]
+        by_number = "that-statement" in before[-2:] or state.opened_at >= place - 1
+        return phrases.POSING.isdisjoint(last) or by_number or cues.is_cited(state.said, place)
+    if cues.starts_a_run(state.said, place) or enumerates(expr):
+        return False
+    if not place or (state.at(place - 1) in (",", "and") and not state.group):
+        return True
+    if state.at(place - 1) in (",", "and"):
+        return state.group[-1].role != "posed" or not is_relation(state.at(place - 2))
+    if state.at(place - 1) == "that":
+        return phrases.DESCRIBED.isdisjoint(before[-2:])
+    opened = any(
+        phrase_at(state.said, start, phrases.OPENERS) in (("then", place), ("since", place))
+        for start in range(max(place - 3, 0), place)
+    )
+    if state.mode == "since" and not cues.only_mentions(state.said, place):
+        near = place - state.opened_at <= NEAR and not state.group  # "by convexity ..."
+        opened |= near and cues.gives_a_reason(state.said, state.opened_at - 1)
+    return opened or state.at(place - 1) in phrases.ASSERTING or not before
+
+
+def is_main_display(state: State, expr: Expr, place: int) -> bool:
+    """As in "for this model the chances become ..." and "this leaves us with ..."."""
+    starts = place in state.displays and not state.displays & {place - 1, place - 2, place - 3}
+    if not starts or not is_relation(expr) or is_range(expr):
+        return False
+    before, is_chain = state.at(place - 1), len(expr.args) > 3
+    if state.mode == "where" and not state.governed and state.opener_word == "with":
+        if before == "with":
+            return is_chain or not subject_of(expr)
+        return not (before == "and" and state.group)
+    recent = state.said[max(place - NEAR, state.opened_at) : place]
+    direct = state.opened_at == place or before == "and" or any(w in _LINKING for w in recent)
+    if state.mode in ("let", "choose") and not direct and expr.args[1].text[0] in "<>":
+        return state.mode != state.suspended and (before != "," or not state.group)
+    if state.mode in ("let", "choose") and not any(c.is_statement for c in state.group):
+        return is_chain and (state.opener_word in phrases.REWRITING or before in (",", ":"))
+    linked = before in ("that", "with", "satisfying", "which")
+    return state.mode == "for" and not (state.group or linked) and state.opened_at != place
+
+
+def is_said_to_exist(state: State, expr: Expr, place: int) -> bool:
+    """In "there is a C such that ...", the rest is claimed, unless it only limits C."""
+    asserted = state.opener_word != "for" and not (state.supposing or state.governed)
+    if state.mode != "some" or not asserted or not is_relation(expr):
+        return False
+    such = "such" in state.said[max(place - 3, 0) : place] and state.at(place - 1) != "and"
+    limits = any(c.subjects & Clause(expr, "posed", "").subjects for c in state.group)
+    opens = state.at(0) in ("there", "then")
+    named = bool(state.group) or state.opener_word == "there"
+    return such and named and not limits and (place in state.displays or opens)
+
+
+def is_brought_in(state: State, chain: Expr, place: int) -> bool:
+    """Whether "let" or "take" speaks of this relation; not so in "take logarithms: ..."."""
+    before = state.at(place - 1)
+    if place in state.displays and not subject_of(chain):
+        if len(chain.args) > 3 or (before == "," and place - 1 not in state.displays):
+            return False  # a calculation
+    if state.mode in ("where", "some", state.suspended):
+        return True
+    if state.opened_at == place and before not in phrases.REWRITING:
+        return True
+    recent = state.said[max(place - NEAR, state.opened_at) : place]
+    if before in _LINKING or any(word in _SATISFYING for word in recent):
+        return True
+    return (
+        bool(subject_of(chain))
+        or (bool(state.group) and before in ("and", ","))
+        or chain.args[1].text in ("∈", ":=", "=:")
+    )
+
+
+def names(state: State, place: int, description: Description) -> bool:
+    """Whether a bare letter is brought in here, and not only mentioned."""
+    before = state.at(place - 1)
+    linked = before in (*_QUANTIFIERS, "some", "exists", "and", ",")
+    opened = linked or state.opener_at(place - 1)
+    if state.mode in ("let", "choose", "where", "some"):
+        described = state.mode == "some" and bool(description.facts) and place - 1 in state.taken
+        return described or (bool(opened) and before != "with")
+    quantified = any(word in _QUANTIFIERS for word in state.said[max(place - 4, 0) : place])
+    return state.mode not in ("if", "suppose") and (quantified or bool(description.facts))
+
+
+def continues_condition(state: State, expr: Expr, place: int) -> bool:
+    """Whether a formula after "for all i, ..." or "where ..." is another such condition."""
+    if state.at(place - 1) not in ("and", ","):
+        return True
+    if state.mode in ("where", "if", "some"):
+        plain = defines(expr) or is_range(expr) or expr.kind != "chain"
+        return state.mode == "some" or plain or is_last_range(state, place)
+    if place in state.displays and defines(expr) and not is_range(expr):
+        return False
+    side = subject_of(expr)
+    lone = side and DOTS not in items(side) and all(map(name_of, items(side)))
+    spoken_of = any(side.letters & clause.expr.letters for clause in state.governed)
+    if all(clause.role == "hypothesis" for clause in state.governed) and expr.kind == "chain":
+        is_index = any(side.letters & index_letters(clause.expr) for clause in state.governed)
+        spoken_of &= is_index or expr.args[1].text == "∈"
+    described = phrase_at(state.said, place + 1, phrases.COPULAS)[0] == "is"
+    return bool(lone and spoken_of and not described)
+
+
+def is_last_range(state: State, place: int) -> bool:
+    """As the second formula is in "where a = 1, and b > a"."""
+    item, following = state.at(place), state.at(place + 1)
+    inline = place not in state.displays and state.at(place - 1) == "and"
+    return inline and bool(subject_of(item)) and following in ("", ",", ";", "and", "for")
