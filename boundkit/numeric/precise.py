@@ -22,7 +22,7 @@ QUICK_BITS = 256  # up to this precision, a long sum is left to doubles
 QUICK_WORK, FULL_WORK = 500, 40_000  # nodes visited in a sum that is added term by term
 SERIES_TERMS, TAIL_MARGIN = 300, 1000  # the rest is taken to be within this times the next four
 NOTHING = arb.nan()
-LARGEST_FACTORIAL = 200  # gamma is exact up to here
+FACTORIALS, LARGEST_FACTORIAL = ("gamma", "factorial"), 400  # they are exact up to here
 ARITHMETIC = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 CONSTANTS = {"pi": arb.pi, "e": arb.const_e, "oo": arb.nan}
 FEWEST_TERMS = 32  # a sum of fewer is always added term by term
@@ -65,7 +65,8 @@ class Scope:
         return value
 
     def _compute(self, term: Term) -> Number:
-        spend(3 + arb_cost(term.op) / 2)
+        # A factorial is mostly exact, and `_function` charges for one that is not.
+        spend(3 + arb_cost("mul" if term.op in FACTORIALS else term.op) / 2)
         value = self._apply(term)
         if isinstance(value, fmpq):
             return value if value.height_bits() < EXACT_BITS else arb(value)
@@ -112,6 +113,8 @@ class Scope:
         op, args = term.op, [*map(self, term.args)]
         if (exact := _exactly(op, args[0])) is not None:
             return exact
+        if op in FACTORIALS:
+            spend(arb_cost(op) / 2)
         value = (numerics(op).precise or FUNCTIONS[op].value)(*map(arb, args))
         if not value.is_finite() and all(any(map(self._fails, case)) for case in domain(term)):
             raise Undefined(term)
@@ -202,7 +205,7 @@ def _exactly(op: str, x: Number) -> Number | None:
     if op in ("floor", "ceil"):
         return fmpq(x.floor() if op == "floor" else x.ceil())
     n = x - 1 if op == "gamma" else x
-    if op in ("gamma", "factorial") and is_integer(n) and 0 <= n < LARGEST_FACTORIAL:
+    if op in FACTORIALS and is_integer(n) and 0 <= n < LARGEST_FACTORIAL:
         return fmpq(math.factorial(int(n.p)))
     return None
 

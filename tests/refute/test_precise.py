@@ -5,6 +5,7 @@ import pytest
 from flint import arb, ctx
 
 from boundkit.kernel.terms import UNARY, app
+from boundkit.kernel.work import MS, work_limit
 from boundkit.notation import parse_term
 from boundkit.refute import closed_forms, value_at
 
@@ -43,3 +44,8 @@ def test_a_number_with_no_short_form_gets_none():
     with ctx.workprec(200):
         value = arb.const_euler()
     assert list(closed_forms(value)) == []
+
+
+def test_exact_factorials_are_not_charged_as_values_of_gamma():
+    with work_limit(100 * MS):
+        assert value_at(parse_term("sum(1/factorial(k), k, 0, oo) - e"), {}, 30).contains(0)

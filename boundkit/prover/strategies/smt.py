@@ -19,7 +19,7 @@ from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.rules.arithmetic import Instance
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.rules.quotients import unknowns
-from boundkit.kernel.terms import ONE, ZERO, Term, fresh, subterms, var
+from boundkit.kernel.terms import ONE, ZERO, Term, app, fresh, subterms, var
 from boundkit.kernel.work import MS, work_left
 from boundkit.prover.engine import Attempt, Commit, Options, Prover, Signs
 from boundkit.prover.forms import form_of, simplified
@@ -70,10 +70,17 @@ def _needs_certificate(prover: Prover, goal: Goal) -> bool:
     return plain and all(map(is_algebraic, [*_terms(claim), *_terms(goal)]))
 
 
+def _suits_squaring(goal: Goal) -> bool:
+    """Whether it has a root, and two variables, so that squaring is likely to be quicker."""
+    return len(goal.free) == 2 and any(u.free and u.args for u in unknowns(goal.prop.term))
+
+
 def certified(prover: Prover, goal: Goal, level: int, instances: tuple[Instance, ...] = ()) -> bool:
     """Prove the goal by steps that exact arithmetic checks."""
     tried, level = _tried(prover, goal, instances), min(level, len(LEVEL_WORK) - 1)
-    glance = level == 0 == prover.effort and not _needs_certificate(prover, goal)
+    glance = level == 0 == prover.effort and (
+        _suits_squaring(goal) or not _needs_certificate(prover, goal)
+    )
     if tried.hopeless or tried.level >= level or (glance and tried.glanced):
         return False
     tried.glanced = True
@@ -233,6 +240,19 @@ def _survives(goal: Goal, term: Term) -> bool:
     return Sample(point).sign(term) in (0, 1)
 
 
+def _survives_other_angles(goal: Goal, term: Term) -> bool:
+    """Whether the sign seems to hold with each sine and cosine taken at another of the samples."""
+    points = sample(goal)
+    point, angles = dict(points.point), dict[Term, Term]()
+    for atom in _atoms(term):
+        if atom.op in ("sin", "cos"):
+            if (angle := atom.args[0]) not in angles:
+                angles[angle] = fresh("angle", set(point))
+                point[angles[angle].name] = np.roll(points.values(angle)[0], len(angles))
+            term = replaced(term, atom, app(atom.op, angles[angle]))
+    return Sample(point).sign(term) in (0, 1)
+
+
 def ranges(prover: Prover, goal: Goal) -> Options:
     """A transcendental goal that needs only the ranges of its atoms, and the conditions on them.
 
@@ -243,7 +263,9 @@ def ranges(prover: Prover, goal: Goal) -> Options:
         return
     form = form_of(prover, goal)
     bound = {atom for term in terms[1:] for atom in _atoms(simplified(prover, goal, term))}
-    linked = bound >= set(_atoms(form.term)) or {"sin", "cos"} <= {a.op for a in form.atoms}
+    linked = bound >= set(_atoms(form.term))
+    if not linked and {"sin", "cos"} <= {a.op for a in form.atoms}:
+        linked = bool(bound) or _survives_other_angles(goal, form.term)
     if goal.prop.kind not in (">", ">=") or linked or _survives(goal, form.term):
         yield partial(arithmetic, prover, goal, patience=0.5)
 
