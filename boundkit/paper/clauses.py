@@ -239,7 +239,8 @@ class SentenceInScope:
         number = self.scope.new_chain()
         for place, link in enumerate(links(chain)):
             named = clause.named and bool(link.args[2].letters) and not clause.conditions
-            if self.defines(link, opens=not place and (clause.role == "claim" or named)):
+            opens = not place and (clause.role == "claim" or named)
+            if self.defines(link, opens=opens) or self.is_named_in_statement(clause):
                 made.append(self.define(link, clause))
             elif is_display or (link.args[0] and link.args[-1]):
                 follows = made[-1].step if made else None
@@ -247,6 +248,11 @@ class SentenceInScope:
         if clause.opener == "since" and clause.role == "claim":
             self.reasons += made
         return made
+
+    def is_named_in_statement(self, clause: Clause) -> bool:
+        """A theorem's "then $S = X + Y$ is normal" says what S is, whatever S was before."""
+        is_equation = len(clause.expr.args) == 3 and bool(defined_side(clause.expr))
+        return clause.described and is_equation and self.where.kind == "theorem"
 
     def defines(self, link: Expr, *, opens: bool) -> bool:
         """Whether an equation gives a new letter its meaning, though no word says so."""

@@ -62,6 +62,12 @@ GIVEN = [
     (r"Throughout, we assume $u \le 1$. \section{B} So $u^2 \le u$.", "u <= 1"),
     (r"\begin{assumption} It has size $2u \le 1$. \end{assumption} So $u^2 \le u$.", "2*u <= 1"),
     ("Suppose there is a $c$ such that $2u \\le c^2$.\n\nSo $4u \\le 2c^2$.", "2*u <= c^2"),
+    (r"We will show that the method with the rule \[ y = 2x \] works. So $2y < x$.", "y = 2*x"),
+    (
+        r"""So $2S > 1$. \begin{lemma} Then $S = a + b$ is small. \end{lemma}
+        \begin{proof} \[ 2S = 2a + 2b \] \end{proof}""",
+        "S = a + b",
+    ),
     (r"For $n = 1$, the sum is empty. So $2n < 3$.", "n = 1"),
     (
         r"\[ 3u \le v \label{a} \] \section{B} Thus \[ 6u \le 2v. \] This follows from \eqref{a}.",

@@ -26,6 +26,7 @@ class Clause:
     hedged: bool = False  # words that were not understood may limit where it holds
     governs: bool = False  # it is among the conditions of another hypothesis
     is_case: bool = False  # its sentence is done with it, or another case takes its place
+    described: bool = False  # a verb follows it, as in "then $S = X + Y$ is normal"
     named: bool = False  # it is posed only since a noun brings it in: "the residual $r = b - Ax$"
 
     @property

@@ -69,7 +69,9 @@ def is_main_display(state: State, expr: Expr, place: int) -> bool:
     if state.mode == "where" and not state.governed and state.opener_word == "with":
         if before == "with":
             return is_chain or not subject_of(expr)
-        return not (before == "and" and state.group)
+        if state.group:
+            return before != "and"
+        return is_chain or before == "," or not defines(expr)  # but not "with the rule ..."
     recent = state.said[max(place - NEAR, state.opened_at) : place]
     direct = state.opened_at == place or before == "and" or any(w in _LINKING for w in recent)
     if state.mode in ("let", "choose") and not direct and expr.args[1].text[0] in "<>":

@@ -252,6 +252,7 @@ class _Reader(State):
             )
             spoken_of = supposed or self.doubt or place in self.displays
             clause.named = not (spoken_of or cues.only_mentions(self.said, place))
+            clause.described = clause.named and self.at(place + 1) in ("is", "satisfies", "has")
             clause.is_case = self.opener_word == "case" and self.at(place + 1) in _DISMISSING
             self.add(clause)
         elif supposed and subject_of(expr) and formulas.names(self, place, description):
