@@ -38,7 +38,7 @@ _OF_A_FUNCTION = (
     r"|-smooth)"
 )
 _WITH_A_CONSTANT = re.compile(
-    r"(strongly convex|lipschitz|smooth)(?: continuous)? with (?:\S+ )?"
+    r"(strongly convex|lipschitz|smooth|contraction)(?: continuous| function)? with (?:\S+ )?"
     rf"(?:parameter|constant|modulus) ({FORMULA})"
 )
 _ITS_MINIMISER = re.compile(r"\b(be|is) (?:its|the|a) (?:global )?minimi[sz]er(?! of)")
@@ -65,6 +65,9 @@ _EXTREME = re.compile(
 )
 _OF_A_LIST = {"average": "average", "mean": "average", "sum": "sum"}
 _OF_A_LIST |= {"maximum": "largest member", "minimum": "least member"}
+_NAMED = re.compile(
+    rf"({FORMULA}) (?:be|denote|is) (?:the|its|their) ((?:[a-z-]+ ){{1,4}}?)(?=[,.]|and\b)"
+)
 _ROLES = {"minimiser", "minimizer", "maximiser", "maximizer", "optimal", "optimum", "martingale"}
 _NOUNS = {"matrix", "vector", "function", "estimator", "variable", "random", "number", "parameter"}
 # Each says what a number is for, and nothing of it that its formula does not.
@@ -104,10 +107,10 @@ class _Text:
         text, f = self.text, FORMULA
         for pattern, rule in (
             (rf"\b(probability|to) ({f})", self.in_digits),
-            (rf"\bas ({f}) (?:tends|goes) to (infinity|zero|{f})", self.to),
+            (rf"\bas ({f}) (?:(?:tends|goes) to (infinity|zero|{f})|grows)", self.to),
             (rf"({f}) (?:is )?({'|'.join(_VERBS)}) ({f})", self.related),
             (_EXTREME, self.extreme),
-            (rf"({f}) (?:be|denote|is) the ((?:[a-z-]+ ){{1,4}}?)(?=[,.]|and\b)", self.named),
+            (_NAMED, self.named),
             (rf"\b(?<=define )the ((?:[a-z-]+ ){{1,3}})(?:as |by )?({f})", self.defined),
             (rf"(?:, )?for some ((?:[a-z-]+ )*)({f})", self.for_some),
             (rf"(strictly )?between ({f}) and ({f})", self.between),
@@ -282,7 +285,7 @@ class _Text:
 
     def to(self, found: re.Match[str]) -> str:
         named = {"infinity": Expr("sign", "∞"), "zero": Expr("number", "0")}
-        point = named.get(found[2]) or self.formula(found[2])
+        point = named.get(found[2] or "infinity") or self.formula(found[2])
         return f"as {self.mark(relation(self.formula(found[1]), '→', point))}"
 
     def unique(self, found: re.Match[str]) -> str:
@@ -348,7 +351,8 @@ class _Text:
         constant = self.formula(found[2])
         if constant.kind == "chain":
             self.earlier.append(f"suppose {found[2]} .")
-        return f"{self.mark(subject_of(constant) or constant)} -{found[1]}"
+        noun = " function" if " function " in found[0] else ""
+        return f"{self.mark(subject_of(constant) or constant)} -{found[1]}{noun}"
 
     def its_minimiser(self, found: re.Match[str]) -> str:
         declared = [f for f in self.formulas if f.kind == "chain" and f.args[1].text == ":"]

@@ -70,7 +70,7 @@ def read_sentences(
     if len(said) > MAX_ITEMS:
         raise InputError(f"the claim has more than {MAX_ITEMS:,} words and formulas")
     runs = itertools.groupby(paraphrased(said), lambda item: item == ".")
-    sentences = [read_sentence(list(run)) for is_stop, run in runs if not is_stop]
+    sentences = [_read(list(run)) for is_stop, run in runs if not is_stop]
     _refuse_unread_words(source.text, sentences)
     for sentence in sentences:
         sentence.clauses = glosses.spelled_out(sentence.clauses)
@@ -84,6 +84,15 @@ def read_sentences(
     if "surely" in said or "a.s." in said or "probability" in said:
         return Sequent(sequent.conclusions, (*map(tacit.off_a_null_set_each, sequent.hypotheses),))
     return sequent
+
+
+def _read(said: list[Item]) -> Sentence:
+    """In "a symmetric matrix $A$ satisfies ...", the description is supposed."""
+    sentence = read_sentence(said)
+    if said[0] in ("a", "an", "given") and not any(verb in said for verb in ("is", "are", "has")):
+        for clause in (clause for clause in sentence.clauses if clause.opener == "said"):
+            clause.opener = "let"
+    return sentence
 
 
 def _items(source: Source, position: int, end: int) -> Iterator[Item]:

@@ -58,6 +58,15 @@ _FRAMING = {
     rf"\. then ({_F}) (?:, )?(?:if|when|whenever|provided(?: that)?) ({_F} and {_F})(?: \.)?$": (
         r". suppose \2 . then \1"
     ),
+    r"^(?:any|every|all) ([^.]*#\d+) satisf(?:y|ies) (#\d+)( \.)?$": r"for all \1 , \2",
+    r"\b(?:suppose (?:that )?)?we are given\b": "given",
+    r"\bdefined? (?:recursively|inductively)\b": "define",
+    r"\b(?:differentiating|expanding|rearranging|summing|a direct computation) (?:gives|yields)": (
+        "we have"
+    ),
+    r"\basymptotically (?:, )?(?=as )": "",
+    r"(?: ,)?(?: and)? (?:assume|suppose|assuming) (?:that )?all (?:the )?expectations exist": "",
+    rf"\bthe event ({_F}) (?:holds|occurs) with probability": r"\1 is an event with probability",
     rf"\bwrite ({_F}) for\b": r"let \1 be",
     rf"\bdenote by ({_F})": r"let \1 be",
     rf"\b(and|let) ({_F}) denotes?\b": r"\1 \2 be",
@@ -93,11 +102,20 @@ _DESCRIPTIONS = {
     ),
     r"\b(?:supported (?:on|in)|(?:that|which) takes? values in)\b": "with values in",
     r"(?<=[a-z])(?<!such)(?: ,)? (?:that|which) (?:is|are|(has|have)) (?=[a-z#])": r" and \1 ",
-    r" of (?:the same|equal|compatible|appropriate) (?:sizes?|dimensions?|order|lengths?)": "",
+    r" of (?:the same|equal|compatible|appropriate) (?:sizes?|dimensions?|order)": "",
+    r"(?<=sequences) of (?:the same|equal) length": "",
     r"\b(?:losses|rewards|coefficients|observations)\b": "reals",
     r"\bprobabilities(?= (?:that |which )?sum)": "nonnegative reals",
     r"\bnon-?random\b": "deterministic",
     r"\bfinite (?:, |and )?(non-?empty)": r"\1 finite",
+    rf"({_F}) be (?:the|an?) (?:initial|starting|current) (?:point|iterate)": r"\1",
+    r"\bstochastic gradient": "random vector",
+    r"\b(be|is) noise\b": r"\1 random",
+    r"(?<=tive )(?:step[ -]?sizes|learning rates)": "reals",
+    r"\b(?:a )?(?:list|collection|family) of (?=[a-z])": "",
+    r"\bindex set\b": "set",
+    r"\bbounded (?=in #|between)": "",
+    r"\bconvex weights\b": "nonnegative reals summing to one",
     r"\biterates\b": "vectors",
 }
 _SEQUENCES = {
@@ -154,6 +172,7 @@ _CHANCE = {
     ),
     r"\br\.v\.(?:'?s)?": "random variable",
     rf"\b(any|every|each|a|all) (?:sub-? )?{_F} -(?:algebra|field) ({_F})": r"\1 sigma-algebra \2",
+    r"\bcopies of a random (variable|vector)(?! #)": r"random \1s",
     r"\binteger-valued\b": "integer",
     r"\b(?:finite|bounded) (?:first|second|third|fourth) moments?\b": "finite variance",
     r"\brandom signs?\b": "rademacher",
@@ -166,6 +185,7 @@ _FUNCTIONS = {
     rf"({_F}) and ({_F}) be subgradients of ({_F}) at ({_F}) and ({_F}) (?:, )?respectively": (
         r"\1 be a subgradient of \3 at \4 and \2 be a subgradient of \3 at \5"
     ),
+    r" of a real variable\b": "",
     r"\baffine\b": "convex concave",
     r"(?:, )?\b(?:attaining|which attains|and attains?) its (?:global )?minimum at\b": (
         "with minimiser"

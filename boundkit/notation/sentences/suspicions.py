@@ -162,6 +162,10 @@ def refuse_loose_symbols(reading: Reading, sequent: Sequent, clauses: Sequence[C
                 f"{name} is both a number and a function; for a product write {name} \\cdot (...)"
             )
             raise Unreadable(cause, reading.printed.get(term, EMPTY))
+    for function in (s for s in sequent.free if s.arguments and s not in reading.sequences):
+        namesakes = (s for s in sequent.free & reading.sequences if s.name == function.name)
+        if any(s.arguments == function.arguments[:-1] for s in namesakes):
+            raise Unreadable(f"{function.name} is both a sequence of numbers and one of functions")
     for member in (term for term in sequent.hypotheses if term.op == "in"):
         name = member.args[1].symbol.name if member.args[1].op == "symbol" else ""
         if name and mentions[name.removesuffix("_sup").removesuffix("_plus")] < 2:
