@@ -15,7 +15,7 @@ from boundkit.objects.binding import BINDS_OUTCOME, INFINITIES, is_random, renam
 from boundkit.objects.domains import conditions, meaning
 from boundkit.objects.naming import Naming, Scope, is_scalar
 from boundkit.objects.nodes import Node, Sequent, Symbol, node, rebuilt, subterms
-from boundkit.objects.sorts import BINDER_RULES, REAL
+from boundkit.objects.sorts import BINDER_RULES, REAL, IllSorted, common
 
 SLOPES = ("derivative", "gradient")
 
@@ -205,12 +205,15 @@ class Setting:
 
     def finish(self, new: Node) -> Sequent:
         """The claim with `new` for the target. The goals are then complete."""
-        if new.sort != self.target.sort:
-            raise Rejected("a rewrite must keep the sort")
         for need in list(self.naming.needs):  # naming an end added the needs of the sums in it
             self.show(Prop("integer", self.naming.term(need.args[0])))
-        for parent, place in reversed(self._around):
-            new = rebuilt(parent, (*parent.args[:place], new, *parent.args[place + 1 :]))
+        try:
+            # It may state a size that the target leaves open, as it is made of the claim's terms.
+            common(new.sort, self.target.sort)
+            for parent, place in reversed(self._around):
+                new = rebuilt(parent, (*parent.args[:place], new, *parent.args[place + 1 :]))
+        except IllSorted:
+            raise Rejected("a rewrite must keep the sort") from None
         parts, count = (
             [*self.sequent.conclusions, *self.sequent.hypotheses],
             len(self.sequent.conclusions),
