@@ -210,6 +210,8 @@ def _methods(space: Space, goal: Node) -> Iterator[Method]:
         return
     if real and space.depth == FULL and scalars.is_for_the_kernel(space):
         yield scalars.by_kernel
+    if real and space.depth == FULL and scalars.has_long_norm(space):
+        yield scalars.with_whole_norms
     yield _after(offers.summed)
     if not space.context.seems_true(goal):
         return

@@ -229,11 +229,8 @@ class Context:
             self._failed[key] = before
             raise
         if found:
-            self.remember(goal, found)
+            self.shown[renamed(goal)] = Fact(goal, lambda: found)
         return found
-
-    def remember(self, goal: Node, step: Step) -> None:
-        self.shown[renamed(goal)] = Fact(goal, lambda: step)
 
     def exactly(self, goal: Node, depth: int) -> Step | None:
         """A step whose conclusion is the goal."""

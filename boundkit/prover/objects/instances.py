@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -14,7 +14,7 @@ from boundkit.objects.normal import Form, algebra_for
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.polynomials import as_node
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import GROUND, INSTANCES, LAWFUL, UNUSABLE, Context, Fact
+from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Context, Fact
 from boundkit.prover.objects.matching import Values, assignments, ground_terms, triggers
 from boundkit.prover.objects.space import Space
 
@@ -70,36 +70,23 @@ def _best_values(body: Node, x: Symbol) -> list[Node]:
     return found
 
 
-def _is_member(context: Context, membership: Node, depth: int) -> bool:
-    """A point between limits that may be in either order is placed by cases."""
-    domain = membership.args[1]
-    if domain.op == "closed_interval" and any(
-        f.statement.args[1].op == "between" for f in context.stated("in")
-    ):
-        if step := context.narrowed(membership).prove(membership, LAWFUL):
-            context.remember(membership, step)
-        depth = GROUND
-    return bool(context.prove(membership, GROUND if domain.op == "range" else depth))
-
-
-def instance(
-    context: Context,
-    fact: Fact,
-    values: Sequence[Node],
-    depth: int = INSTANCES,
-    at_hand: Mapping[Node, Fact] | None = None,
-) -> Fact | None:
-    """The fact at these values, if they are in its sets."""
+def _instance(space: Space, fact: Fact, values: Sequence[Node]) -> Fact | None:
+    context = space.context
     for value in values:
-        statement = fact.statement
-        membership = node("in", value, statement.args[2])
-        known = (at_hand or {}).get(renamed(membership))
-        if not (known and known.sure) and not _is_member(context, membership, depth):
+        domain = fact.statement.args[2]
+        membership = node("in", value, domain)
+        known = space.facts.get(renamed(membership))
+        effort = GROUND if domain.op == "range" else min(space.depth - 1, INSTANCES)
+        if not (known and known.sure) and not context.prove(membership, effort):
             return None
-        shown, using = at(statement, value), [fact, *([known] if known else [])]
-        justify = partial(context.by_law, shown, "instance", (statement, value), GROUND, using)
-        fact = fact.giving(shown, justify)
+        fact = instance(context, fact, value, known)
     return fact
+
+
+def instance(context: Context, fact: Fact, value: Node, membership: Fact | None) -> Fact:
+    shown, using = at(fact.statement, value), [fact, *([membership] if membership else [])]
+    terms = fact.statement, value
+    return fact.giving(shown, partial(context.by_law, shown, "instance", terms, GROUND, using))
 
 
 def _values(space: Space, statement: Node) -> list[list[Node]]:
@@ -129,8 +116,7 @@ def instantiate(space: Space, *, minor: bool = True) -> None:
     for fact, values in planned:
         if space.is_new("instance", fact, *values):
             with suppress(*UNUSABLE):
-                depth = min(space.depth - 1, INSTANCES)
-                if made := instance(space.context, fact, values, depth, space.facts):
+                if made := _instance(space, fact, values):
                     space.add(made, rewrite=True)
     for fact in space.stated("implies", "or"):
         if space.is_new("detached", fact):

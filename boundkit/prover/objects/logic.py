@@ -186,14 +186,13 @@ def prove(context: Context, goal: Node, depth: int) -> Step | None:
         return _from(context, goal, [plainer], depth)
     if op == "not" and (inward := algebra_for(()).normal(goal)).op != "not":
         return _from(context, goal, [inward], depth)
-    depth = min(depth, FULL)
     if op == "!=" and args[0].sort == REAL:
         return (
             _nonzero(context, goal, GROUND)
             or _property(context, goal, min(depth, INSTANCES))
             or _nonzero(context, goal, depth)
         )
-    step = _property(context, goal, depth)
+    step = _property(context, goal, depth := min(depth, FULL))
     if step is None and depth >= LAWFUL and op not in ("has_value", "integer"):
         return cases.split(Space(context, goal, depth), goal)
     return step

@@ -19,17 +19,19 @@ from boundkit.objects.binding import at_most, equal, is_explicit
 from boundkit.objects.naming import Naming, is_scalar
 from boundkit.objects.nodes import FALSE, Node, node, rebuilt, subterms
 from boundkit.objects.normal import Algebra
-from boundkit.objects.normal.polynomials import as_node
+from boundkit.objects.normal.polynomials import as_node, is_compound
 from boundkit.objects.rules import Step
 from boundkit.objects.sorts import BINDER_RULES, REAL
 from boundkit.prover.kinds import has_binder
 from boundkit.prover.objects.context import FULL, LAWFUL, UNUSABLE, Fact
+from boundkit.prover.objects.matching import ground_terms
 from boundkit.prover.objects.space import Space, atoms_of
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.search import settle
 from boundkit.refute import admissible_points
 
 MAX_CONDITIONS, MAX_NAMES, MAX_SIZE = 18, 12, 400
+SIGN_SIZE = 3  # a fact so short costs the kernel nothing, and may spare it cases
 SIDE_WORK, MAIN_SHARE, SIDE_SHARE = 150 * MS, 0.5, 0.2
 
 
@@ -52,7 +54,7 @@ def _restated(space: Space, fact: Fact) -> Fact:
     return Fact(statement, partial(space.context.follows, statement, [fact], space.given))
 
 
-def _about_names(space: Space, names: Sequence[Node]) -> list[Fact]:
+def _about_names(space: Space, names: Sequence[Node], *, expanded: bool) -> list[Fact]:
     """What naming would forget: signs, the squares of norms, and Cauchy–Schwarz."""
     found = []
     for atom in names:
@@ -64,7 +66,9 @@ def _about_names(space: Space, names: Sequence[Node]) -> list[Fact]:
                 found.append(at_most(atom**2, x**2 * y**2))
         elif atom.op == "indicator":
             found.append(at_most(atom, 1))
-        elif rule := atom.op in ("norm", "frobenius") and space.algebra.expansion(atom):
+        elif (
+            rule := expanded and atom.op in ("norm", "frobenius") and space.algebra.expansion(atom)
+        ):
             found.append(equal(atom**2, as_node(rule[1])))
     return [space.context.guess(statement, LAWFUL) for statement in found]
 
@@ -75,7 +79,7 @@ def _names(statement: Node) -> dict[Node, None]:
     return dict.fromkeys(naming.names)
 
 
-def candidates(space: Space, goal: Node) -> list[Fact]:
+def candidates(space: Space, goal: Node, *, as_written: bool) -> list[Fact]:
     """The sure facts about reals that are linked to the goal by shared names, the nearest first."""
     pool: dict[Node, tuple[Fact, dict[Node, None]]] = {}
     for fact in space.facts.values():
@@ -83,7 +87,7 @@ def candidates(space: Space, goal: Node) -> list[Fact]:
         lifted = fact.by_law and any(t.op in BINDER_RULES for t in subterms(statement))
         if fact.sure and not lifted and (is_scalar(statement) or statement.op == "integer"):
             with suppress(*UNUSABLE):
-                made = _restated(space, fact)
+                made = fact if as_written else _restated(space, fact)
                 trivial = is_scalar(statement) and not space.form(
                     statement.args[0] - statement.args[1]
                 )
@@ -99,7 +103,7 @@ def candidates(space: Space, goal: Node) -> list[Fact]:
         fact, own = pool.pop(best)
         chosen.append(fact)
         names |= own
-    return [*chosen, *_about_names(space, list(names))]
+    return [*chosen, *_about_names(space, list(names), expanded=not as_written)]
 
 
 def _claim(goal: Node, facts: Sequence[Fact]) -> tuple[Claim, list[Node]]:
@@ -137,11 +141,24 @@ def is_for_the_kernel(space: Space) -> bool:
 
 
 def by_kernel(space: Space, goal: Node) -> Step | None:
-    context = space.context
     if not space.is_new("kernel", goal, len(space.facts)):
         return None
-    shown = goal if goal is FALSE else exposed(space.algebra, goal)
-    facts = candidates(space, shown)
+    return _settled(space, goal, as_written=False)
+
+
+def has_long_norm(space: Space) -> bool:
+    return any(t.op == "norm" and is_compound(t.args[0]) for t in ground_terms(*space.seeds))
+
+
+def with_whole_norms(space: Space, goal: Node) -> Step | None:
+    """With each norm named as it is written. It wins `|x - y| <= c` from `|x - y|^2 <= c|x - y|`."""
+    return _settled(space, goal, as_written=True)
+
+
+def _settled(space: Space, goal: Node, *, as_written: bool) -> Step | None:
+    context = space.context
+    shown = goal if as_written or goal is FALSE else exposed(space.algebra, goal)
+    facts = candidates(space, shown, as_written=as_written)
     whole, _ = _claim(shown, facts)
     if shown.size > MAX_SIZE:
         return None
@@ -155,6 +172,10 @@ def by_kernel(space: Space, goal: Node) -> Step | None:
         fewer = [other for other in few if other is not fact]
         if (
             fact.statement.op != "integer"
+            and (
+                fact.statement.size > SIGN_SIZE
+                or not _names(fact.statement).keys() <= _names(shown).keys()
+            )
             and _names(fact.statement).keys() - own
             and _seems_to_follow(shown, fewer)
         ):

@@ -51,8 +51,7 @@ FIRST_WORK = 60 * MS  # which most proofs need no more than
 DEFINING_SHARE, DENOMINATOR_WORK = 0.7, 150 * MS  # for a condition that could be assumed instead
 
 
-class _NotShownDefined(Exception):
-    """The conclusion may be undefined, so that no other way of proving it would help."""
+Owed = dict[Step, Context]  # with what is known before each
 
 
 def _context(sequent: Sequent, whole: Sequent) -> Context:
@@ -106,34 +105,56 @@ def _as_denominator(condition: Node) -> Node:
     return replaced(condition, inner, node("!=", node("det", *inner.args), 0))
 
 
-def _with_definedness(context: Context, conclusion: Node, missing: list[Node] | None) -> Context:
-    """Add that the conclusion is defined, which is proved only once the rest has been."""
-
-    def justify(earlier: Context, condition: Node) -> Step | None:
-        if missing is None or core(condition).op == "has_value":
-            if step := earlier.prove(condition, GROUND) or earlier.prove(condition, DIRECTED):
-                return step
-            raise _NotShownDefined
-        most = DENOMINATOR_WORK if core(condition).op in ("!=", "invertible") else math.inf
-        with suppress(OutOfWork), work_limit(min(DEFINING_SHARE * work_left(), most)):
-            if step := earlier.prove(condition, GROUND) or earlier.prove(condition, DIRECTED):
-                return step
-        missing.append(wanted := _as_denominator(condition))
-        granted = earlier.copy()
-        granted.add(assumption(always(wanted)))
-        return granted.prove(condition, INSTANCES)
-
+def _with_definedness(context: Context, conclusion: Node, owed: Owed) -> Context:
+    """Add that the conclusion is defined. Steps that only stand for the proofs of that are `owed`."""
     for condition in conditions(conclusion):
         if not context.known(condition):
-            earlier, context = context, context.copy()
-            fact = Fact(condition, partial(justify, earlier, condition))
+            owed[promise := Step(condition, "assume")] = context
+            fact, context = context.proved(promise), context.copy()
             fact.minor = True
             context.add(fact)
     return context
 
 
-def _prove(base: Context, goal: Node, missing: list[Node] | None) -> Step | None:
-    context = _with_definedness(base, goal, missing).copy()
+def _shown_defined(context: Context, condition: Node, missing: list[Node] | None) -> Step | None:
+    """A condition that cannot be proved is assumed, if `missing` is there to note it."""
+    optional = missing is not None and core(condition).op != "has_value"
+    most = DENOMINATOR_WORK if core(condition).op in ("!=", "invertible") else math.inf
+    with (
+        suppress(OutOfWork),
+        work_limit(min(DEFINING_SHARE * work_left(), most) if optional else math.inf),
+    ):
+        if step := context.exactly(condition, GROUND) or context.exactly(condition, DIRECTED):
+            return step
+    if missing is None or not optional:
+        return None
+    missing.append(wanted := _as_denominator(condition))
+    granted = context.copy()
+    granted.add(assumption(always(wanted)))
+    return granted.exactly(condition, INSTANCES)
+
+
+def _paid(end: Step, owed: Owed, missing: list[Node] | None) -> Step | None:
+    """The proof, with a proof in place of each step that was owed and is used."""
+    proofs: dict[Step, Step] = {}
+    used = set(_in_order([end]))
+    for promise, context in reversed(owed.items()):  # each rests only on earlier ones
+        if promise in used:
+            if (step := _shown_defined(context, promise.conclusion, missing)) is None:
+                return None
+            proofs[promise] = step
+            used.update(_in_order([step]))
+    made: dict[Step, Step] = {}
+    for root in (*reversed(proofs.values()), end):
+        for step in _in_order([root]):
+            if step in proofs:
+                made[step] = made[proofs[step]]
+            elif step not in made:
+                made[step] = replace(step, premises=tuple(made[p] for p in step.premises))
+    return made[end]
+
+
+def _prove(context: Context, goal: Node) -> Step | None:
     near = context.narrowed(goal)
     first = min(max(FIRST_SHARE, FIRST_WORK / work_left()), DIRECTED_SHARE / 2)
     # What fails for want of work in a short turn is not to be remembered, and so it has a copy.
@@ -187,7 +208,9 @@ def _shown(
     base, ends = _with_existence(_context(sequent, sequent), sequent), []
     base.setting.lemmas = lemmas
     for conclusion in sequent.conclusions:
-        if (step := _prove(base, conclusion, missing)) is None:
+        owed: Owed = {}
+        step = _prove(_with_definedness(base, conclusion, owed).copy(), conclusion)
+        if (step := step and _paid(step, owed, missing)) is None:
             return None
         ends.append(step)
     return ends
@@ -200,7 +223,9 @@ def _search(
         return None
     if (ends := _shown(sequent, missing, lemmas)) is None:
         return None
-    whole = Sequent(sequent.conclusions, (*sequent.hypotheses, *dict.fromkeys(missing or ())))
+    whole = Sequent(
+        sequent.conclusions, (*sequent.hypotheses, *dict.fromkeys(reversed(missing or ())))
+    )
     proof = _replayed(whole, "proved", ends)
     if not proof.used:
         return proof
@@ -217,7 +242,7 @@ def search(
 ) -> Proof | None:
     """A replayed proof that the claim holds, or that its hypotheses contradict each other."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-    with suppress(OutOfWork, _NotShownDefined, *UNUSABLE), work_limit(math.inf), work_limit(work):
+    with suppress(OutOfWork, *UNUSABLE), work_limit(math.inf), work_limit(work):
         return _search(sequent, [] if assume_defined else None, lemmas)
     return None
 

@@ -55,7 +55,12 @@ def by_cases(context: Context, goal: Node, event: Node) -> Step | None:
     branches = []
     for case in (event, _denial(event)):
         inner = context.assuming(case)
-        step = _with_value(inner, goal, event, case)
+        absurd = case.op not in RELATIONS and inner.prove(FALSE, GROUND)
+        step = (
+            inner.follows(goal, [inner.proved(absurd)])
+            if absurd
+            else _with_value(inner, goal, event, case)
+        )
         if not (step := step and context.discharged(case, inner.restated(goal, step))):
             return None
         branches.append(context.proved(step))

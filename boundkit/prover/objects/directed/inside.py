@@ -19,7 +19,7 @@ from boundkit.objects.normal.matrices import LINEAR_OPERATORS
 from boundkit.objects.normal.reals import NORMS
 from boundkit.objects.rules import Step
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import DIRECTED, INSTANCES, UNUSABLE, Context, Fact
+from boundkit.prover.objects.context import DIRECTED, GROUND, INSTANCES, UNUSABLE, Context, Fact
 from boundkit.prover.objects.directed.monotony import (
     ARITHMETIC,
     EXACT,
@@ -161,6 +161,11 @@ def _squared_factors(term: Node, *, root: bool) -> list[Node]:
 
 def cauchy_schwarz(context: Context, small: Node, large: Node) -> Move | None:
     """For a total, or its square, below a product of one or two totals of its kind."""
+    if small.op == "div" and _holds_total(weight := small.args[1]):
+        if move := cauchy_schwarz(context, small.args[0], large * weight):
+            cleared = Fact(at_most(small.args[0], large * weight), move)
+            return partial(multiple, context, at_most(small, large), cleared, 1 / weight)
+        return None
     squared = small.op == "pow" and rational(small.args[1]) == 2
     size = small.args[0] if squared else small
     mean = size.args[0] if size.op == "abs" else size
@@ -211,6 +216,17 @@ def _from_solved(
     return step and multiple(context, goal, Fact(solved.statement, lambda: step), solved.factor)
 
 
+def _both_signs(context: Context, size: Node, bound: Node) -> Step | None:
+    goal, (x,), branches = at_most(size, bound), size.args, []
+    for case, signed in ((at_most(0, x), x), (below(x, 0), -x)):
+        if not (fact := context.guess(at_most(signed, bound), DIRECTED)).step():
+            return None
+        inner = context.assuming(case)
+        step = context.discharged(case, inner.follows(goal, [fact], [inner.guess(case, GROUND)]))
+        branches += [context.proved(step)] if step else []
+    return context.follows(goal, branches)
+
+
 def _holds_total(term: Node) -> bool:
     return any(part.op in _TOTALS for part in subterms(term))
 
@@ -230,6 +246,10 @@ def _isolated(context: Context, relation: Node) -> Iterator[Move]:
         if op in ("abs", *NORMS) and solved.side == UPPER:
             if any(part.op == "integral" for part in subterms(solved.part)):
                 yield partial(_from_solved, context, relation, solved, _dominated)
+    if (size := relation.args[0]).op == "abs" and not any(
+        t.op == "abs" for t in ground_terms(relation.args[1])
+    ):
+        yield partial(_both_signs, context, size, relation.args[1])
 
 
 def by_like_parts(context: Context, relation: Node) -> Step | None:

@@ -22,6 +22,7 @@ from boundkit.prover.objects.directed.stated import sides_of
 MAX_EXPANDED, MAX_CHAIN, MAX_FINISHED, MAX_CHILDREN = 8, 6, 3, 12
 ESTIMATING_SHARE, STATE_SHARE, MOVE_SHARE = 0.6, 0.7, 0.8
 PLAIN_SHARE, ALIKE_SHARE = 0.85, 0.9
+MAX_DETOUR = 3  # by which an estimate may add to the distance
 Finish = Callable[[Context, Node], "Step | None"]
 
 
@@ -76,7 +77,9 @@ def _estimated(context: Context, goal: Node, found: dict[Node, _State]) -> Step 
             break
         waiting.remove(state := min(waiting, key=lambda s: s.rank))
         for child in _children(context, state):
-            if (key := renamed(child.relation)) in found or child.distance > state.distance + 1:
+            if (
+                key := renamed(child.relation)
+            ) in found or child.distance > state.distance + MAX_DETOUR:
                 continue
             if (truth := _truth(child.relation)) is TRUE:
                 if step := within(MOVE_SHARE, partial(_through, context, goal, child, _plainly)):

@@ -5,22 +5,25 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
+from operator import mul
 
 from boundkit.kernel.work import metered_cache, spend
-from boundkit.objects.binding import below
-from boundkit.objects.nodes import ONE, Node, Symbol, substitute
+from boundkit.objects.binding import at_most, below
+from boundkit.objects.nodes import ONE, Node, Symbol, node, substitute
 from boundkit.objects.rules import Step
-from boundkit.prover.objects.context import Context, Fact
+from boundkit.prover.objects.context import GROUND, Context, Fact
 from boundkit.prover.objects.directed.monotony import (
-    ARITHMETIC,
     EXACT,
     LOWER,
     UPPER,
     Bound,
     added_up,
+    bound_by,
+    law_fact,
     likely_sign,
     related,
+    sign_fact,
     small_goal,
 )
 from boundkit.prover.objects.instances import instance, opened
@@ -44,12 +47,20 @@ class Solved:
         return related(self.part, self.value, self.side)
 
 
+def _factors(term: Node) -> list[Node]:
+    return [f for part in term.args for f in _factors(part)] if term.op == "mul" else [term]
+
+
+def _split(product: Node) -> tuple[Node, Node] | None:
+    """Its explicit factors and its others, if it has both."""
+    factors = _factors(product)
+    plain, others = ([f for f in factors if is_explicit_real(f) == kind] for kind in (True, False))
+    return (reduce(mul, plain), reduce(mul, others)) if plain and others else None
+
+
 def _solved(part: Node, value: Node, side: int, factor: Node) -> Iterator[Solved]:
     spend(PART_WORK)
-    if part.op not in ARITHMETIC:
-        yield Solved(part, value, side, factor)
-        return
-    op, a, b = part.op, part.args[0], part.args[-1]
+    op, (a, b) = part.op, (part.args[0], part.args[-1]) if part.args else (part, part)
     if op == "add":
         yield from _solved(a, value - b, side, factor)
         yield from _solved(b, value - a, side, factor)
@@ -58,15 +69,16 @@ def _solved(part: Node, value: Node, side: int, factor: Node) -> Iterator[Solved
         yield from _solved(b, a - value, -side, factor)
     elif op == "neg":
         yield from _solved(a, -value, -side, factor)
+    elif op == "mul" and (found := _split(part)):
+        sign = likely_sign(scale := found[0])
+        yield from _solved(
+            found[1], value / scale, sign * side, factor * (scale if sign > 0 else -scale)
+        )
+    elif op == "div" and is_explicit_real(b) and not is_explicit_real(a):
+        sign = likely_sign(b)
+        yield from _solved(a, value * b, sign * side, factor / (b if sign > 0 else -b))
     else:
-        for inner, scale in [(a, b), (b, a)] if op == "mul" else [(a, b)]:
-            if is_explicit_real(scale) and inner.free:
-                sign = likely_sign(scale)
-                size = scale if sign > 0 else -scale
-                if op == "mul":
-                    yield from _solved(inner, value / scale, sign * side, factor * size)
-                else:
-                    yield from _solved(inner, value * scale, sign * side, factor / size)
+        yield Solved(part, value, side, factor)
 
 
 def sides_of(relation: Node) -> Iterator[tuple[Node, Node, int]]:
@@ -95,6 +107,7 @@ class _Row:
     variables: tuple[Symbol, ...]
     conjunct: Node
     solved: Solved
+    size: Node | None = None  # the absolute value that is bounded, if the part is its argument
 
 
 @metered_cache(maxsize=1000)
@@ -103,16 +116,22 @@ def _rows(fact: Fact) -> list[_Row]:
     symbols = tuple(x for x, _ in variables)
     found = []
     for relation in filter(is_relation, body.args if symbols and body.op == "and" else [body]):
-        whole = [Solved(*each) for each in sides_of(relation) if each[0].op in ARITHMETIC]
+        whole = [Solved(*each) for each in sides_of(relation) if each[0].op in ("add", "sub")]
         for solved in (*whole, *solutions(relation)):
             if relation.op == "=" and solved.part not in relation.args:
                 continue
             is_named = solved.part in relation.args and solved.value.free
-            if solved.part.is_variable and solved.side != EXACT and is_explicit_real(solved.part):
-                continue
             if solved.part.free >= set(symbols) and solved.part.leaf not in symbols:
                 if solved.part.free and (is_named or not is_explicit_real(solved.part)):
                     found.append(_Row(fact, symbols, relation, solved))
+                if (
+                    solved.part.op == "abs"
+                    and solved.side == UPPER
+                    and solved.part.args[0].op != "sub"
+                ):
+                    for side, value in ((UPPER, solved.value), (LOWER, -solved.value)):
+                        signed = Solved(solved.part.args[0], value, side, solved.factor)
+                        found.append(_Row(fact, symbols, relation, signed, solved.part))
     return found
 
 
@@ -126,6 +145,17 @@ def _index(context: Context) -> dict[object, list[_Row]]:
     return found
 
 
+def _instance(context: Context, fact: Fact, values: list[Node]) -> Fact | None:
+    """That a value meets a condition on reals may take laws, and is shown only if it is used."""
+    for value in values:
+        domain = fact.statement.args[2]
+        membership, later = node("in", value, domain), domain.op in ("such_that", "closed_interval")
+        if not later and not context.prove(membership, GROUND):
+            return None
+        fact = instance(context, fact, value, small_goal(context, membership) if later else None)
+    return fact
+
+
 def from_premises(context: Context, term: Node, side: int) -> Iterator[Bound]:
     for row in _index(context).get((term.op, term.leaf), ()):
         solved, unknown = row.solved, frozenset(row.variables)
@@ -133,12 +163,28 @@ def from_premises(context: Context, term: Node, side: int) -> Iterator[Bound]:
             continue
         if (values := match(solved.part, term, unknown, {})) is None:
             continue
-        if (fact := instance(context, row.fact, [values[x] for x in row.variables])) is None:
+        if (fact := _instance(context, row.fact, [values[x] for x in row.variables])) is None:
             continue
         value, factor = (substitute(t, values) for t in (solved.value, ONE / solved.factor))
         if fact.statement.op == "and":
             conjunct = substitute(row.conjunct, values)
             fact = fact.giving(conjunct, partial(context.follows, conjunct, [fact]))
-        statement = related(term, value, side)
-        justify = partial(multiple, context, statement, fact, factor)
-        yield Bound(value, Fact(statement, justify, sure=False))
+        if row.size is None:
+            yield Bound(value, _scaled(context, related(term, value, side), fact, factor))
+        else:
+            size = _scaled(context, at_most(node("abs", term), side * value), fact, factor)
+            signed = law_fact(context, "absolute_value", term, only=int(side == LOWER))
+            yield bound_by(context, term, value, side, signed, size)
+    if side and term.op == "mul" and (found := _split(term)) and found[1].op == "mul":
+        scale, core = found
+        for bound in from_premises(context, core, side * likely_sign(scale)):
+            statement = related(term, scale * bound.value, side)
+            factors = [sign_fact(context, scale), bound.fact]
+            yield Bound(
+                scale * bound.value,
+                Fact(statement, partial(added_up, context, statement, factors), sure=False),
+            )
+
+
+def _scaled(context: Context, statement: Node, fact: Fact, factor: Node) -> Fact:
+    return Fact(statement, partial(multiple, context, statement, fact, factor), sure=False)

@@ -76,6 +76,7 @@ BOUNDS: Sequence[Offer] = (
     matrices.chains,
     matrices.bounds,
     means.jensen,
+    probability.conditional_squares,
     means.cauchy_schwarz,
     norms.products,
     norms.comparisons,

@@ -27,7 +27,7 @@ from boundkit.objects.nodes import ONE, ZERO, Node, Symbol, node, substitute, ze
 from boundkit.objects.normal import Form, algebra_for
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
-from boundkit.objects.normal.polynomials import UNIT, as_node, minus, scaled
+from boundkit.objects.normal.polynomials import UNIT, as_node, minus, scaled, value_of
 from boundkit.objects.normal.reals import is_never_negative
 from boundkit.objects.normal.totals import Hole, linear_places
 from boundkit.objects.sorts import BINDER_RULES, REAL, TRUTH
@@ -139,6 +139,8 @@ def _absorbed(space: Space, operator: Operator, rest: list[Node]) -> list[Node] 
     mass = operator.mass(space)
     if not mass or not all(map(operator.takes_in, rest)):
         return None
+    if value_of(mass) == 1:
+        return rest
     form = space.algebra.times(space.algebra.power(mass, -1), space.form(_added(rest, rest[0])))
     return [as_node(form, rest[0].sort)]
 

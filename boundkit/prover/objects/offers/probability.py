@@ -9,7 +9,7 @@ from itertools import islice
 from flint import fmpq
 
 from boundkit.objects.binding import INFINITIES, at, bind, equal, is_determined, is_random
-from boundkit.objects.nodes import OO, Node, everything, node, subterms
+from boundkit.objects.nodes import OO, ZERO, Node, everything, node, subterms
 from boundkit.objects.normal.polynomials import as_node, word_of
 from boundkit.objects.normal.totals import linear_places
 from boundkit.objects.sorts import REAL, TRUTH
@@ -59,12 +59,22 @@ def _offer_union(space: Space, union: Node) -> None:
 def towers(space: Space) -> None:
     """E[X] is E[E[X | G]], for each G of which a fact speaks."""
     given = [t.args[1] for t in space.having("expectation_given") if t.args[1].sort != TRUTH]
-    means = [t for t in atoms_of(space.target) if t.op == "expectation"] if given else []
+    atoms = (atom for form in space.forms() for atom in atoms_of(form)) if given else ()
+    means = [t for t in dict.fromkeys(atoms) if t.op == "expectation"]
     for condition in list(dict.fromkeys(given))[:2]:
         for mean in means[:MAX_MEANS]:
             if space.is_new("tower", mean, condition):
                 twice = node("expectation", node("expectation_given", mean.args[0], condition))
                 space.add(Fact(same := equal(mean, twice), partial(space.linear, same, [], [])))
+
+
+def conditional_squares(space: Space) -> None:
+    """The tower rule leaves no square in the normal form of E[E[X | G]^2], which is >= 0."""
+    for term in subterms(*space.seeds):
+        if term.op == "expectation_given" and term.free <= space.context.names:
+            if term.sort.kind != "matrix" and term.args[1].sort != TRUTH:
+                square = (term if term.sort == REAL else node("norm", term)) ** 2
+                space.offer("comparison", node("expectation", ZERO), node("expectation", square))
 
 
 def markov(space: Space) -> None:

@@ -1,22 +1,28 @@
-"""Estimates of logarithms, and of functions by their derivatives."""
+"""Estimates of logarithms and powers, of convex functions, and of functions by their derivatives."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
 
-from boundkit.objects.binding import at, bind
+from boundkit.objects.binding import at, bind, equal
+from boundkit.objects.domains import rational
+from boundkit.objects.laws import LAWS
 from boundkit.objects.nodes import (
+    ONE,
     ZERO,
     Node,
     everything,
     node,
     number,
 )
+from boundkit.objects.normal import algebra_for
+from boundkit.objects.normal.polynomials import as_node, word_node
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import Context
+from boundkit.prover.objects.context import GROUND, Context, Fact
 from boundkit.prover.objects.directed.estimates.table import (
     Aim,
+    as_total,
     by_law,
     estimate,
 )
@@ -26,9 +32,12 @@ from boundkit.prover.objects.directed.monotony import (
     Bound,
     bound_by,
     law_fact,
+    openings,
+    small_goal,
     with_part,
 )
 from boundkit.prover.objects.directed.stated import from_premises
+from boundkit.prover.objects.offers.squares import coefficient
 from boundkit.prover.objects.space import is_explicit_real
 
 MAX_STARTS = 2
@@ -57,3 +66,51 @@ def _from_slope(context: Context, term: Node, side: int, aim: Aim) -> Iterator[B
             area = node("integral", slope.value, x, node("between", start, end))
             fact = law_fact(context, "mean_value", function, area, number(side))
             yield bound_by(context, term, at(function, start) + area, side, fact)
+
+
+def _jensen(context: Context, shape: Node, weights: Node, values: Node) -> Fact:
+    whole = small_goal(context, equal(weights, 1))
+    return law_fact(context, "jensen", shape, weights, values, using=[whole])
+
+
+@estimate(["symbol"], UPPER, LOWER)
+def _at_mean(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
+    """A convex function of a weighted mean of vectors."""
+    if (
+        not term.args
+        or term.args[-1].sort.kind != "vector"
+        or not (mean := as_total(term.args[-1]))
+    ):
+        return
+    form = algebra_for(()).form(mean.args[0])
+    if len(words := {word for _, word in form}) == 1:
+        (word,) = words
+        weights, values = (
+            with_part(mean, 0, x) for x in (as_node(coefficient(form, word)), word_node(word))
+        )
+        for fact in context.stated("convex" if side == UPPER else "concave"):
+            function = fact.statement.args[0]
+            if function.op == "mapping" and at(function, term.args[-1]) is term:
+                shown = _jensen(context, fact.statement, weights, values)
+                yield bound_by(context, term, shown.statement.args[side == UPPER], side, shown)
+
+
+@estimate(["sum"], UPPER)
+def _mean_of_logarithms(context: Context, term: Node, _side: int, aim: Aim) -> Iterator[Bound]:
+    body = term.args[0]
+    if body.op == "mul" and body.args[1].op == "log" and aim.wanted("log"):
+        weights, values = (with_part(term, 0, x) for x in (body.args[0], body.args[1].args[0]))
+        if context.narrowed(weights).prove(equal(weights, 1), GROUND):
+            shown = _jensen(context, LAWS["exp_and_log"].statement()[1][1], weights, values)
+            yield bound_by(context, term, shown.statement.args[1], UPPER, shown)
+
+
+@estimate(("pow", "product"), UPPER)
+def _by_exponential(context: Context, term: Node, _side: int, _aim: Aim) -> Iterator[Bound]:
+    """Each factor 1 + x is at most exp(x)."""
+    if (term.op == "pow" and rational(term.args[1]) is not None) or ONE not in term.args[0].args:
+        return
+    opening = next(openings(context, term, UPPER))
+    if opening.part.op in ("add", "sub") and opening.place == 0:
+        excess = algebra_for(()).normal(opening.part - 1)
+        yield opening.closed(by_law(opening.context, opening.part, UPPER, "exp_tangent", excess))

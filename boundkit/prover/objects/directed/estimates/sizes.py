@@ -71,6 +71,7 @@ def _of_size(context: Context, norm: Node, _side: int, aim: Aim) -> Iterator[Bou
             yield bound_by(context, norm, like(norm, first) + like(norm, last), UPPER, fact)
         if inside.op == "sub" and norm.op in ("abs", "norm"):
             yield from _of_difference(context, norm)
+        yield from _of_factored(context, norm)
         if inside.op == "sub":
             yield from _by_steps(context, norm, aim)
         yield from _simplified(context, norm)
@@ -78,9 +79,33 @@ def _of_size(context: Context, norm: Node, _side: int, aim: Aim) -> Iterator[Bou
         yield by_law(context, norm, UPPER, "submultiplicative", *inside.args)
     elif inside.op == "inner":
         yield by_law(context, norm, UPPER, "cauchy_schwarz", *inside.args)
-    elif inside.op in ("mul", "div") and inside.args[inside.op == "div"].sort == REAL:
-        sizes = (node("abs", a) if a.sort == REAL else like(norm, a) for a in inside.args)
-        yield bound_by(context, norm, node(inside.op, *sizes), UPPER)
+    elif inside.op == "mul" and inside.args[0].sort == REAL:
+        fact = law_fact(context, "homogeneity", like(norm, inside.args[1]), inside.args[0])
+        yield bound_by(context, norm, fact.statement.args[1], UPPER, fact)
+    elif inside.op == "div":
+        yield bound_by(
+            context, norm, like(norm, inside.args[0]) / node("abs", inside.args[1]), UPPER
+        )
+
+
+def _of_factored(context: Context, norm: Node) -> Iterator[Bound]:
+    """The size of a sum or difference of two products with a common factor."""
+    op, (first, last) = norm.args[0].op, norm.args[0].args
+    if first.op != last.op or first.op not in ("mul", "inner"):
+        return
+    for place in (0, 1):
+        if (factor := first.args[place]) is last.args[place]:
+            rest = node(op, first.args[1 - place], last.args[1 - place])
+            if first.op == "inner":
+                yield by_law(context, norm, UPPER, "cauchy_schwarz", rest, factor)
+            elif norm.op == "norm" and first.args[0].sort.kind == "matrix":
+                yield by_law(
+                    context,
+                    norm,
+                    UPPER,
+                    "submultiplicative",
+                    *with_part(first, 1 - place, rest).args,
+                )
 
 
 def _simplified(context: Context, norm: Node) -> Iterator[Bound]:

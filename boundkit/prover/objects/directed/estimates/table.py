@@ -23,6 +23,7 @@ from boundkit.prover.objects.context import UNUSABLE, Context
 from boundkit.prover.objects.directed.inside import from_inside
 from boundkit.prover.objects.directed.monotony import (
     ARITHMETIC,
+    EXACT,
     LOWER,
     UPPER,
     Bound,
@@ -63,16 +64,26 @@ class Aim:
         if not term.free or term in self.parts:
             return
         if not features(term, context.names - self.names) <= self.features:
-            plain = term.args and is_explicit_real(term)  # it is no plainer as something unknown
-            for bound in from_premises(context, term, side):
-                if not plain or features(bound.value) <= self.features:
-                    yield bound
+            yield from (
+                b for b in from_premises(context, term, side) if self._gains(context, term, b)
+            )
         for whole in self.wanted(*EXTREMES, "sum") if side else ():
             if whole.free <= context.names and (whole.op != "sum" or context.names == self.names):
                 yield from _as_member(context, term, side, whole)
         for each in _TABLE.get((term.op, side), ()) if term.sort == REAL else ():
             with suppress(*UNUSABLE):
                 yield from each(context, term, side, self)
+
+    def _gains(self, context: Context, term: Node, bound: Bound) -> bool:
+        """What is explicit gives way only to what is in the aim, and a letter to its definition."""
+        if not is_explicit_real(term):
+            return True
+        if term.is_variable and (found := next(from_premises(context, term, EXACT), None)):
+            return found.value is bound.value
+        plain = (
+            bound.value.op == "probability" if term.is_variable else is_explicit_real(bound.value)
+        )
+        return plain and bound.value.free <= self.features
 
     def wanted(self, *ops: str) -> list[Node]:
         return [term for term in self.parts if term.op in ops]

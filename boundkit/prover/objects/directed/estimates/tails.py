@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from flint import fmpq
 
-from boundkit.objects.binding import at, bind, is_finite, is_random
+from boundkit.objects.binding import at, at_most, bind, is_finite, is_random
 from boundkit.objects.domains import rational
 from boundkit.objects.nodes import (
     Node,
@@ -15,8 +16,9 @@ from boundkit.objects.nodes import (
 )
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.polynomials import as_node
+from boundkit.objects.normal.reals import is_never_negative
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import Context
+from boundkit.prover.objects.context import INSTANCES, Context
 from boundkit.prover.objects.directed.estimates.table import (
     Aim,
     by_law,
@@ -51,7 +53,7 @@ def _union(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound
         yield by_law(context, term, UPPER, "union_bound", event)
     elif side == UPPER and event.op in _ORDERS:
         order, (large, small) = event.op.replace("<", ">"), _large_and_small(event)
-        if large.op in ("maximum", "sup") and is_finite(large.args[2]):
+        if large.op == "sup" and is_finite(large.args[2]):
             each = bind("sum", large.args[2], lambda i: chance(node(order, at(large, i), small)))
             yield guessed(context, term, each, UPPER)
         elif large.op == "abs":
@@ -75,21 +77,34 @@ def _level(event: Node, variable: Node) -> Node | None:
         )
         level = plain.normal(variable - as_node(slope) * (large - small))
         if not is_random(as_node(slope)) and not is_random(level):
-            return level
+            return level if any(c > 0 for c in slope.values()) else None
     return None
 
 
 def _thresholds(event: Node, body: Node) -> Iterator[Node]:
     """Numbers that the body may be at least, on the event."""
-    if (level := _level(event, body)) is not None:
-        yield level
-    elif (exponent := exponent_of(body)) is not None:
-        yield from (node("exp", level) for level in _thresholds(event, exponent))
-    elif body.op == "pow" and not is_random(body.args[1]):
-        base, power = body.args
-        even = (rational(power) or 1) % 2 == 0
-        for inside in (base, node("abs", base)) if even and base.op != "abs" else (base,):
+    if (exponent := exponent_of(body)) is not None and (level := _level(event, exponent)):
+        yield node("exp", level)
+    elif body.op == "pow" and not is_random(power := body.args[1]):
+        base, even = body.args[0], (rational(power) or 1) % 2 == 0
+        for inside in (base, -base, node("abs", base)) if even else (base,):
             yield from (level**power for level in _thresholds(event, inside))
+    if (level := _level(event, body)) and any(c > 0 for c in algebra_for(()).form(level).values()):
+        yield level
+
+
+def _variables(context: Context, mean: Node) -> Iterator[Node]:
+    """Those that are never negative, and of which this is the mean."""
+    (body,) = mean.args
+    if mean.op == "variance":
+        centres = (bound.value for bound in from_premises(context, _mean(body), EXACT))
+        yield from ((body - centre) ** 2 for centre in (_mean(body), *islice(centres, 1)))
+    elif (
+        exponent_of(body)
+        or is_never_negative(body)
+        or context.narrowed(body).prove(at_most(0, body), INSTANCES)
+    ):
+        yield body
 
 
 @estimate(["probability"], UPPER)
@@ -100,19 +115,13 @@ def _markov(context: Context, term: Node, _side: int, aim: Aim) -> Iterator[Boun
         return
     means = [t for t in aim.at_hand(context, "expectation", "variance") if t.sort == REAL]
     for mean in [t for t in means if t.free & event.free][:MAX_MEANS]:
-        body = mean.args[0]
-        if mean.op == "variance":
-            centres = [bound.value for bound in from_premises(context, _mean(body), EXACT)]
-            bodies = [(body - centre) ** 2 for centre in (_mean(body), *centres[:1])]
-        for y in bodies if mean.op == "variance" else [body]:
-            for level in _thresholds(event, y):
-                if algebra_for(()).form(level):
-                    tail = termwise(context, term, _mean(y) / level, UPPER)
-                    if mean.op != "variance":
-                        yield tail
-                        continue
-                    spread = guessed(context, tail.value, mean / level, EXACT)
-                    yield bound_by(context, term, spread.value, UPPER, tail.fact, spread.fact)
+        for variable in _variables(context, mean):
+            for level in _thresholds(event, variable):
+                bound = termwise(context, term, _mean(variable) / level, UPPER)
+                if mean.op == "variance":
+                    spread = guessed(context, bound.value, mean / level, EXACT)
+                    bound = bound_by(context, term, spread.value, UPPER, bound.fact, spread.fact)
+                yield bound
 
 
 def _mean(x: Node) -> Node:

@@ -8,16 +8,19 @@ from functools import partial, reduce
 from itertools import permutations
 from operator import add
 
-from boundkit.objects.binding import at, at_most, is_finite
+from boundkit.objects.binding import at, at_most, bind, is_finite, is_random
 from boundkit.objects.laws.totals import total_of
 from boundkit.objects.nodes import (
     ONE,
     ZERO,
     Node,
+    everything,
     node,
     substitute,
 )
 from boundkit.objects.normal import algebra_for
+from boundkit.objects.rules import Step
+from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import UNUSABLE, Context, Fact
 from boundkit.prover.objects.directed.estimates.table import (
     Aim,
@@ -32,11 +35,14 @@ from boundkit.prover.objects.directed.monotony import (
     LOWER,
     UPPER,
     Bound,
+    added_up,
     bound_by,
+    everywhere,
     law_fact,
     with_part,
 )
-from boundkit.prover.objects.matching import same
+from boundkit.prover.objects.matching import ground_terms, replaced, same
+from boundkit.prover.objects.offers.lifting import body_of
 from boundkit.prover.objects.offers.reals import exponent_of
 from boundkit.prover.objects.space import is_explicit_real
 
@@ -150,3 +156,39 @@ def _of_independent(context: Context, term: Node, side: int, _aim: Aim) -> Itera
         else:
             means = node("expectation", node("exp", total.args[0]))
             yield guessed(context, term, node("product", means, *total.args[1:]), side)
+
+
+@estimate(("expectation", "probability"), UPPER)
+def _of_maximum(context: Context, term: Node, _side: int, _aim: Aim) -> Iterator[Bound]:
+    """A function of a maximum is that of one of the values, and so at most the sum over all."""
+    body = body_of(term, ZERO)
+    extreme = next((t for t in ground_terms(body) if t.op == "maximum" and is_random(t)), None)
+    if extreme is None or not is_finite(domain := extreme.args[2]):
+        return
+    function = bind("mapping", everything(REAL), partial(replaced, body, extreme))
+    whole = bind("sum", domain, lambda i: at(function, at(extreme, i)))
+    each = Fact(
+        at_most(body, whole), partial(_one_of, context.at_any_outcome(), function, extreme, whole)
+    )
+    means = [node("expectation", x) for x in (body, whole)]
+    fact = law_fact(context, "comparison", *means, using=[everywhere(context, each, None, domain)])
+    value = bind("sum", domain, lambda i: replaced(term, extreme, at(extreme, i)))
+    yield bound_by(context, term, value, UPPER, fact)
+
+
+def _one_of(context: Context, function: Node, extreme: Node, whole: Node) -> Step | None:
+    reached, result = (
+        law_fact(context, "extreme_is_reached", extreme),
+        at_most(at(function, extreme), whole),
+    )
+    i, member = context.member(extreme.args[2])
+    there = member.assuming(case := at(reached.statement, i))
+    facts = (
+        law_fact(there, "congruence", function, *case.args),
+        law_fact(there, "term_below_sum", whole, i),
+    )
+    step = member.discharged(case, added_up(there, result, *([fact] for fact in facts)))
+    if step is None:
+        return None
+    each = everywhere(context, member.proved(step), i, extreme.args[2])
+    return law_fact(context, "choice", reached.statement, result, using=[reached, each]).step()
