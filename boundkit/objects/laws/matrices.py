@@ -176,6 +176,13 @@ def least_operator_bound(m: Node, bound: Node) -> Instance:
     return [each], [at_most(_norm(m), bound)]
 
 
+@law("the eigenvalues of a symmetric matrix", HORN, (A, c))
+def symmetric_norm(m: Node, bound: Node) -> Instance:
+    """The norm of a symmetric matrix is the size of its largest or its least eigenvalue."""
+    ends = [at_most(-bound, node("lambda_min", m)), at_most(node("lambda_max", m), bound)]
+    return [_symmetric(m), *ends], [at_most(_norm(m), bound)]
+
+
 @law("Cauchy–Schwarz for the trace", HORN, (A, B))
 def trace_cauchy_schwarz(m: Node, n: Node) -> Instance:
     product = node("abs", node("trace", node("transpose", m) * n))

@@ -22,6 +22,11 @@ def roots(x: Node, y: Node) -> Instance:
     return [at_most(0, y), at_most(x**2, y**2)], [at_most(x, y)]
 
 
+@law("dividing by it, unless it is 0", KERNEL, (a, b))
+def cancelling(x: Node, bound: Node) -> Instance:
+    return [at_most(x**2, bound * x), at_most(0, bound)], [at_most(x, bound)]
+
+
 @law("the absolute value", KERNEL, (a,))
 def absolute_value(x: Node) -> Instance:
     return [], [at_most(x, node("abs", x)), at_most(-x, node("abs", x))]

@@ -74,6 +74,13 @@ class Fact:
         return self.step()
 
 
+def within(share: float, attempt: Justification) -> Step | None:
+    """An attempt that has failed if it takes more than this share of the work that is left."""
+    with suppress(OutOfWork, *UNUSABLE), work_limit(share * work_left()):
+        return attempt()
+    return None
+
+
 def assumption(statement: Node) -> Fact:
     return Fact(statement, partial(Step, statement, "assume"))
 

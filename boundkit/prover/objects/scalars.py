@@ -25,12 +25,13 @@ from boundkit.objects.sorts import BINDER_RULES, REAL
 from boundkit.prover.kinds import has_binder
 from boundkit.prover.objects.context import FULL, LAWFUL, UNUSABLE, Fact
 from boundkit.prover.objects.matching import ground_terms
-from boundkit.prover.objects.space import Space, atoms_of
+from boundkit.prover.objects.space import Space, atoms_of, is_explicit_real
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.search import settle
 from boundkit.refute import admissible_points
 
 MAX_CONDITIONS, MAX_NAMES, MAX_SIZE = 18, 12, 400
+EXPLICIT_SHARE = 0.8  # no law is of much use for a goal with nothing unknown in it
 SIGN_SIZE = 3  # a fact so short costs the kernel nothing, and may spare it cases
 SIDE_WORK, MAIN_SHARE, SIDE_SHARE = 150 * MS, 0.5, 0.2
 
@@ -188,11 +189,10 @@ def _settled(space: Space, goal: Node, *, as_written: bool) -> Step | None:
     few = [fact for fact in few if present >= _names(fact.statement).keys()]
     for chosen in [few] if len(few) == len(facts) else [few, facts]:
         claim, needs = _claim(shown, chosen)
-        work = (
-            work_left() * MAIN_SHARE
-            if space.depth == FULL
-            else min(work_left() * SIDE_SHARE, SIDE_WORK)
-        )
+        work = min(work_left() * SIDE_SHARE, SIDE_WORK)
+        if space.depth == FULL:
+            explicit = all(map(is_explicit_real, shown.args)) and goal is not FALSE
+            work = work_left() * (EXPLICIT_SHARE if explicit else MAIN_SHARE)
         answer = settle(claim, work, refute=False)
         if answer.verdict in ("proved", "vacuous"):
             terms = tuple(fact.statement for fact in chosen)

@@ -40,6 +40,7 @@ from boundkit.prover.objects.context import (
     Fact,
     Setting,
     assumption,
+    within,
 )
 from boundkit.prover.objects.matching import replaced
 from boundkit.prover.objects.space import Space
@@ -173,9 +174,8 @@ def _prove(context: Context, goal: Node) -> Step | None:
         (partial(context.exactly, goal, FULL), 1),
     ]
     for turn, share in turns:
-        with suppress(OutOfWork), work_limit(work_left() * share):
-            if step := turn():
-                return step
+        if step := within(share, turn):
+            return step
     return None
 
 

@@ -81,6 +81,28 @@ CLAIMS = [
         "X - 1 > t",
     ),
     ("exp_increasing", "P(X >= t) <= exp(v - c*t)", "E(exp(c*X)) <= exp(v)", "- c*t", "- 2*c*t"),
+    ("cancelling", "norm(y, 1) <= 2/c", "c*norm(y, 1)^2 <= 2*norm(y, 1)", "2/c", "1/c"),
+    (
+        "symmetric_norm",
+        "norm(identity(d) - c*A) <= 1",
+        "A: matrix(d, d), A semidefinite, semidefinite(2*identity(d) - c*A)",
+        "2*identity",
+        "3*identity",
+    ),
+    (
+        "extreme_is_reached",
+        "P(max(W(i) for i in 1..n) > t) <= n*c",
+        "all(P(W(i) > t) <= c for i in 1..n)",
+        "n*c",
+        "c",
+    ),
+    (
+        "same_terms",
+        "E(exp(c*X)) = (exp(c) + exp(-c))/2",
+        "X^2 = 1, E(X) = 0",
+        "X^2 = 1",
+        "X^2 <= 1",
+    ),
     (
         "exchange_in_triangle",
         "2*sum(sum(a(i)*a(j), j, i + 1, n), i, 1, n) = sum(a(i), i, 1, n)^2 - sum(a(i)^2, i, 1, n)",
@@ -105,3 +127,8 @@ def test_an_inverse_that_is_written_needs_only_a_determinant_other_than_0():
     proof, missing = holds_if(parse_sequent(f"{text}, A definite"), 250 * MS)
     assert [*map(str, missing)] == ["det(B) != 0"]
     assert "law: nonsingular" in proof.trusted
+
+
+def test_what_can_be_shown_to_be_defined_is_not_assumed():
+    text = "log(E(exp(X))) <= log(E(exp(Y))) for X, Y: random real, X <= Y"
+    assert holds_if(parse_sequent(text), 250 * MS)[1] == ()

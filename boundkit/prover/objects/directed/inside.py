@@ -19,7 +19,16 @@ from boundkit.objects.normal.matrices import LINEAR_OPERATORS
 from boundkit.objects.normal.reals import NORMS
 from boundkit.objects.rules import Step
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import DIRECTED, GROUND, INSTANCES, UNUSABLE, Context, Fact
+from boundkit.prover.objects.context import (
+    DIRECTED,
+    FULL,
+    GROUND,
+    INSTANCES,
+    UNUSABLE,
+    Context,
+    Fact,
+    within,
+)
 from boundkit.prover.objects.directed.monotony import (
     ARITHMETIC,
     EXACT,
@@ -27,10 +36,13 @@ from boundkit.prover.objects.directed.monotony import (
     Bound,
     added_up,
     bounds,
+    factors,
     law_fact,
+    likely_sign,
     only,
     openings,
     related,
+    sign_fact,
     with_part,
 )
 from boundkit.prover.objects.directed.stated import Solved, multiple, sides_of, solutions
@@ -40,6 +52,7 @@ from boundkit.prover.objects.space import Space, is_explicit_real
 
 Move = Callable[[], "Step | None"]
 MAX_PAIRS = 6
+UNLIKE_SHARE = 0.4  # for like parts of sides that differ elsewhere too, which is seldom the way
 _TOTALS = (*LINEAR_OPERATORS, *EXTREMES, "product", "probability")
 
 
@@ -169,21 +182,21 @@ def cauchy_schwarz(context: Context, small: Node, large: Node) -> Move | None:
     squared = small.op == "pow" and rational(small.args[1]) == 2
     size = small.args[0] if squared else small
     mean = size.args[0] if size.op == "abs" else size
-    factors = _squared_factors(large, root=squared)
-    totals = [factor for factor in factors if _holds_total(factor)]
+    squares = _squared_factors(large, root=squared)
+    totals = [factor for factor in squares if _holds_total(factor)]
     if not (_holds_total(mean) and 1 <= len(totals) <= 2) or any(t.op == "pow" for t in totals):
         return None
-    factors.remove(totals[0])
+    squares.remove(totals[0])
     goal = at_most(small, large) if squared else at_most(small**2, large**2)
-    move = partial(_square_below, context, goal, mean, totals[0], reduce(mul, factors, ONE))
+    move = partial(_square_below, context, goal, mean, totals[0], reduce(mul, squares, ONE))
     return move if squared else partial(_by_squares, context, small, large, move)
 
 
-def _square_below(context: Context, goal: Node, mean: Node, *factors: Node) -> Step | None:
+def _square_below(context: Context, goal: Node, mean: Node, *squares: Node) -> Step | None:
     space = _counted(context, goal)
     for total in lifting.as_one_total(space, mean):
         operator = lifting.Operator.of(space, total)
-        if len(both := [t for f in factors if (t := lifting.as_total_of(space, operator, f))]) == 2:
+        if len(both := [t for f in squares if (t := lifting.as_total_of(space, operator, f))]) == 2:
             fact = law_fact(context, "cauchy_schwarz_by_terms", total, *both, depth=DIRECTED)
             return _concluded(space, goal, fact)
     return None
@@ -207,6 +220,17 @@ def _undone(context: Context, solved: Solved) -> Step | None:
     law, undone = ("log_increasing", "exp") if part.op == "log" else ("exp_increasing", "log")
     sides = related(part.args[-1], node(undone, value), side).args
     return added_up(context, solved.statement, [law_fact(context, law, *sides, depth=DIRECTED)])
+
+
+def _by_spectrum(context: Context, solved: Solved) -> Step | None:
+    (matrix,), bound = solved.part.args, solved.value
+    ends = [
+        law_fact(context, law, matrix, end, depth=FULL)
+        for law, end in (("least_eigenvalue", -bound), ("largest_eigenvalue", bound))
+    ]
+    if context.mentions("lambda_max"):
+        ends = []  # what is known of the eigenvalues may give them at once
+    return law_fact(context, "symmetric_norm", matrix, bound, depth=FULL, using=ends).step()
 
 
 def _from_solved(
@@ -243,6 +267,9 @@ def _isolated(context: Context, relation: Node) -> Iterator[Move]:
         if op in ("sqrt", "log", "exp") and _holds_total(inner):
             yield partial(_from_solved, context, relation, solved, _undone)
             return
+        if op == "norm" and solved.side == UPPER and inner.sort.kind == "matrix":
+            if context.mentions("semidefinite") or context.mentions("lambda_max"):
+                yield partial(_from_solved, context, relation, solved, _by_spectrum)
         if op in ("abs", *NORMS) and solved.side == UPPER:
             if any(part.op == "integral" for part in subterms(solved.part)):
                 yield partial(_from_solved, context, relation, solved, _dominated)
@@ -250,6 +277,22 @@ def _isolated(context: Context, relation: Node) -> Iterator[Move]:
         t.op == "abs" for t in ground_terms(relation.args[1])
     ):
         yield partial(_both_signs, context, size, relation.args[1])
+
+
+def _by_quotients(context: Context, relation: Node) -> Step | None:
+    """Two quotients, by their numerators and then by their denominators."""
+    (left, right), facts = relation.args, []
+    for place in (0, 1):
+        opening = next((o for o in openings(context, left, UPPER) if o.place == place), None)
+        if opening is None:
+            return None
+        parts = context.guess(related(opening.part, right.args[place], opening.side), DIRECTED)
+        bound = opening.closed(Bound(right.args[place], parts))
+        if not (parts.step() and bound.fact.step()):
+            return None
+        left = bound.value
+        facts.append([bound.fact])
+    return added_up(context, relation, *facts)
 
 
 def by_like_parts(context: Context, relation: Node) -> Step | None:
@@ -261,7 +304,21 @@ def by_like_parts(context: Context, relation: Node) -> Step | None:
     rest, facts = _paired(context, relation)
     if facts and not algebra_for(()).form(gap(rest)[1]):
         return _by_parts(context, relation, rest, facts)
-    return None
+    return _without_common_factors(context, relation)
+
+
+def _without_common_factors(context: Context, relation: Node) -> Step | None:
+    left, right = map(factors, relation.args)
+    common = [factor for factor in dict.fromkeys(left) if factor in right and factor.args]
+    if relation.op == "=" or not common or any(factor.sort != REAL for factor in left + right):
+        return None
+    for factor in common:
+        left.remove(factor)
+        right.remove(factor)
+    small, large = (reduce(mul, side) if side else ONE for side in (left, right))
+    scale = reduce(mul, common)
+    rest = context.guess(related(small, large, likely_sign(scale)), DIRECTED)
+    return rest.step() and added_up(context, relation, [sign_fact(context, scale), rest])
 
 
 def moves(context: Context, relation: Node) -> Iterator[Move]:
@@ -273,10 +330,15 @@ def moves(context: Context, relation: Node) -> Iterator[Move]:
     if relation.op != "=":
         found += filter(None, [cauchy_schwarz(context, *relation.args)])
         found += _isolated(context, relation)
+        if all(side.op == "div" for side in relation.args):
+            found.append(partial(_by_quotients, context, relation))
     if not facts or algebra_for(()).form(gap(rest)[1]):
         pieces = [piece for side in relation.args for piece, _ in _pieces(context, side, EXACT)]
         if not all(is_explicit_real(piece) for piece in pieces if piece.op in lifting.OPENED):
             found.append(partial(term_by_term, context, relation))
-        found += [partial(_by_parts, context, relation, rest, facts)] if facts else []
+        if facts:
+            found.append(
+                partial(within, UNLIKE_SHARE, partial(_by_parts, context, relation, rest, facts))
+            )
     if found and context.seems_true(relation):
         yield from found

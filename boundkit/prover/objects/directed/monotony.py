@@ -61,10 +61,10 @@ def related(term: Node, value: Node, side: int) -> Node:
 
 def added_up(context: Context, goal: Node, *products: Sequence[Fact]) -> Step | None:
     """The goal as a sum of products of facts. An equation may be taken either way round."""
-    facts = [fact for factors in products for fact in factors]
+    facts = [fact for each in products for fact in each]
     if len(facts) == 1 and renamed(facts[0].statement) is renamed(goal):
         return facts[0].step()
-    relations = [node("and", *(fact.statement for fact in factors)) for factors in products]
+    relations = [node("and", *(fact.statement for fact in each)) for each in products]
     signs = [(ONE, -ONE) if any(r.op == "=" for r in p.args) else (ONE,) for p in relations]
     for weights in product(*signs):
         terms = tuple(term for pair in zip(weights, relations, strict=True) for term in pair)
@@ -162,9 +162,26 @@ def with_part(term: Node, place: int, part: Node) -> Node:
     return rebuilt(term, (*term.args[:place], part, *term.args[place + 1 :]))
 
 
-def _scaled(context: Context, factors: list[Node]) -> Reason:
+def addends(term: Node) -> list[Node]:
+    """Terms that add up to this one, with each plain factor spread over them."""
+    op, args = term.op, term.args
+    if op in ("add", "sub"):
+        return [*addends(args[0]), *(t if op == "add" else -t for t in addends(args[1]))]
+    if op == "neg":
+        return [-t for t in addends(args[0])]
+    for place in {"mul": (1, 0), "div": (0,)}.get(op, ()):
+        if is_explicit_real(args[1 - place]) and not is_explicit_real(args[place]):
+            return [with_part(term, place, part) for part in addends(args[place])]
+    return [term]
+
+
+def factors(term: Node) -> list[Node]:
+    return [f for part in term.args for f in factors(part)] if term.op == "mul" else [term]
+
+
+def _scaled(context: Context, scales: list[Node]) -> Reason:
     def reason(statement: Node, _: Node, fact: Fact) -> Step | None:
-        return added_up(context, statement, [*(sign_fact(context, c) for c in factors), fact])
+        return added_up(context, statement, [*(sign_fact(context, c) for c in scales), fact])
 
     return reason
 

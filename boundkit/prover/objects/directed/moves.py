@@ -8,20 +8,29 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice, product
 
-from boundkit.kernel.work import OutOfWork, work_left, work_limit
 from boundkit.objects.binding import renamed
 from boundkit.objects.nodes import FALSE, TRUE, Node, node
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.rules import Step
-from boundkit.prover.objects.context import DIRECTED, GROUND, INSTANCES, UNUSABLE, Context, Fact
+from boundkit.prover.objects.context import (
+    DIRECTED,
+    GROUND,
+    INSTANCES,
+    UNUSABLE,
+    Context,
+    Fact,
+    within,
+)
 from boundkit.prover.objects.directed import events, inside
 from boundkit.prover.objects.directed.estimates import Aim, features
 from boundkit.prover.objects.directed.monotony import added_up, bounds, by_combining
 from boundkit.prover.objects.directed.stated import sides_of
+from boundkit.prover.objects.space import is_explicit_real
 
 MAX_EXPANDED, MAX_CHAIN, MAX_FINISHED, MAX_CHILDREN = 8, 6, 3, 12
 ESTIMATING_SHARE, STATE_SHARE, MOVE_SHARE = 0.6, 0.7, 0.8
 PLAIN_SHARE, ALIKE_SHARE = 0.85, 0.9
+ESTIMATE_COST = 1.5
 MAX_DETOUR = 3  # by which an estimate may add to the distance
 Finish = Callable[[Context, Node], "Step | None"]
 
@@ -40,6 +49,12 @@ class _State:
     @property
     def rank(self) -> tuple[int, int]:
         return self.distance, len(self.facts)
+
+    @property
+    def promise(self) -> tuple[bool, float]:
+        """Combining is dear, so an estimate must gain more than this to come before the goal."""
+        explicit = all(map(is_explicit_real, self.relation.args))
+        return not explicit, self.distance + ESTIMATE_COST * len(self.facts)
 
     @property
     def failed(self) -> bool:
@@ -90,12 +105,6 @@ def _estimated(context: Context, goal: Node, found: dict[Node, _State]) -> Step 
     return None
 
 
-def within(share: float, attempt: Callable[[], Step | None]) -> Step | None:
-    with suppress(OutOfWork, *UNUSABLE), work_limit(share * work_left()):
-        return attempt()
-    return None
-
-
 def _plainly(context: Context, relation: Node) -> Step | None:
     """By normal forms, by like parts of the two sides, or by the facts about its own letters."""
     if _truth(relation) is TRUE:
@@ -142,9 +151,12 @@ def prove_relation(context: Context, goal: Node) -> Step | None:
         return step
     ranked = sorted((state for state in found.values() if not state.failed), key=lambda s: s.rank)
     states = list(dict.fromkeys([*ranked[:MAX_FINISHED], start]))
-    for finish, state in product((_plainly, _from_inside, by_combining), states):
-        last = finish is by_combining and state is states[-1]
-        share = 1 if last else STATE_SHARE if finish is by_combining else PLAIN_SHARE
-        if step := within(share, partial(_through, context, goal, state, finish)):
+    for finish, state in product((_plainly, _from_inside), states):
+        if step := within(PLAIN_SHARE, partial(_through, context, goal, state, finish)):
+            return step
+    states.sort(key=lambda state: state.promise)
+    for state in states:
+        share = 1 if state is states[-1] else STATE_SHARE
+        if step := within(share, partial(_through, context, goal, state, by_combining)):
             return step
     return None

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial, reduce
 from operator import mul
 
 from boundkit.kernel.work import metered_cache, spend
 from boundkit.objects.binding import at_most, below
+from boundkit.objects.domains import rational
 from boundkit.objects.nodes import ONE, Node, Symbol, node, substitute
 from boundkit.objects.rules import Step
-from boundkit.prover.objects.context import GROUND, Context, Fact
+from boundkit.prover.objects.context import GROUND, UNUSABLE, Context, Fact
 from boundkit.prover.objects.directed.monotony import (
     EXACT,
     LOWER,
@@ -20,6 +22,7 @@ from boundkit.prover.objects.directed.monotony import (
     Bound,
     added_up,
     bound_by,
+    factors,
     law_fact,
     likely_sign,
     related,
@@ -27,7 +30,7 @@ from boundkit.prover.objects.directed.monotony import (
     small_goal,
 )
 from boundkit.prover.objects.instances import instance, opened
-from boundkit.prover.objects.matching import match
+from boundkit.prover.objects.matching import Values, ground_terms, match, replaced, same
 from boundkit.prover.objects.space import is_explicit_real, is_relation
 
 PART_WORK = 15
@@ -47,14 +50,10 @@ class Solved:
         return related(self.part, self.value, self.side)
 
 
-def _factors(term: Node) -> list[Node]:
-    return [f for part in term.args for f in _factors(part)] if term.op == "mul" else [term]
-
-
 def _split(product: Node) -> tuple[Node, Node] | None:
     """Its explicit factors and its others, if it has both."""
-    factors = _factors(product)
-    plain, others = ([f for f in factors if is_explicit_real(f) == kind] for kind in (True, False))
+    parts = factors(product)
+    plain, others = ([f for f in parts if is_explicit_real(f) == kind] for kind in (True, False))
     return (reduce(mul, plain), reduce(mul, others)) if plain and others else None
 
 
@@ -103,11 +102,28 @@ def multiple(context: Context, goal: Node, fact: Fact, factor: Node) -> Step | N
 
 @dataclass(frozen=True)
 class _Row:
+    """A premise as a bound on a pattern. It may be `solved` only for the size or square of that."""
+
     fact: Fact
     variables: tuple[Symbol, ...]
     conjunct: Node
     solved: Solved
-    size: Node | None = None  # the absolute value that is bounded, if the part is its argument
+    pattern: Node
+    value: Node
+    side: int
+
+
+def _readings(solved: Solved) -> Iterator[tuple[Node, Node, int]]:
+    """What it bounds, by what, and on which side."""
+    part, value = solved.part, solved.value
+    yield part, value, solved.side
+    if solved.side == UPPER and part.op == "abs" and part.args[0].op != "sub":
+        yield from ((part.args[0], value, UPPER), (part.args[0], -value, LOWER))
+    elif solved.side == UPPER and part.op == "pow" and rational(part.args[1]) == 2:
+        if (x := part.args[0]) in ground_terms(value):
+            with suppress(*UNUSABLE):
+                if same(value, (quotient := replaced(value, x, ONE)) * x):
+                    yield x, quotient, UPPER
 
 
 @metered_cache(maxsize=1000)
@@ -118,21 +134,11 @@ def _rows(fact: Fact) -> list[_Row]:
     for relation in filter(is_relation, body.args if symbols and body.op == "and" else [body]):
         whole = [Solved(*each) for each in sides_of(relation) if each[0].op in ("add", "sub")]
         for solved in (*whole, *solutions(relation)):
-            if relation.op == "=" and solved.part not in relation.args:
-                continue
-            is_named = solved.part in relation.args and solved.value.free
-            if solved.part.free >= set(symbols) and solved.part.leaf not in symbols:
-                if solved.part.free and (is_named or not is_explicit_real(solved.part)):
-                    found.append(_Row(fact, symbols, relation, solved))
-                if (
-                    solved.part.op == "abs"
-                    and solved.side == UPPER
-                    and solved.part.args[0].op != "sub"
-                ):
-                    for side, value in ((UPPER, solved.value), (LOWER, -solved.value)):
-                        signed = Solved(solved.part.args[0], value, side, solved.factor)
-                        found.append(_Row(fact, symbols, relation, signed, solved.part))
-    return found
+            alone = solved.part in relation.args
+            if (alone and solved.value.free) or not is_explicit_real(solved.part):
+                if alone or relation.op != "=":
+                    found += [_Row(fact, symbols, relation, solved, *r) for r in _readings(solved)]
+    return [row for row in found if row.pattern.free > set(symbols)]
 
 
 @metered_cache(maxsize=200)
@@ -141,7 +147,7 @@ def _index(context: Context) -> dict[object, list[_Row]]:
     for fact in reversed(context.facts.values()):
         if not fact.minor and (fact.statement.op == "forall" or is_relation(fact.statement)):
             for row in _rows(fact):
-                found[row.solved.part.op, row.solved.part.leaf].append(row)
+                found[row.pattern.op, row.pattern.leaf].append(row)
     return found
 
 
@@ -156,35 +162,37 @@ def _instance(context: Context, fact: Fact, values: list[Node]) -> Fact | None:
     return fact
 
 
+def _scaled(context: Context, statement: Node, fact: Fact, factor: Node) -> Fact:
+    return Fact(statement, partial(multiple, context, statement, fact, factor), sure=False)
+
+
+def _bound(context: Context, row: _Row, term: Node, side: int, values: Values) -> Bound | None:
+    if (fact := _instance(context, row.fact, [values[x] for x in row.variables])) is None:
+        return None
+    if fact.statement.op == "and":
+        conjunct = substitute(row.conjunct, values)
+        fact = fact.giving(conjunct, partial(context.follows, conjunct, [fact]))
+    value, factor = (substitute(t, values) for t in (row.value, ONE / row.solved.factor))
+    if row.pattern is row.solved.part:
+        return Bound(value, _scaled(context, related(term, value, side), fact, factor))
+    if row.solved.part.op == "pow":
+        guard = _scaled(context, at_most(term**2, value * term), fact, factor)
+        return Bound(value, law_fact(context, "cancelling", term, value, using=[guard]))
+    size = _scaled(context, at_most(node("abs", term), side * value), fact, factor)
+    signed = law_fact(context, "absolute_value", term, only=int(side == LOWER))
+    return bound_by(context, term, value, side, signed, size)
+
+
 def from_premises(context: Context, term: Node, side: int) -> Iterator[Bound]:
     for row in _index(context).get((term.op, term.leaf), ()):
-        solved, unknown = row.solved, frozenset(row.variables)
-        if solved.side not in (side, EXACT) or not solved.part.free - unknown <= term.free:
-            continue
-        if (values := match(solved.part, term, unknown, {})) is None:
-            continue
-        if (fact := _instance(context, row.fact, [values[x] for x in row.variables])) is None:
-            continue
-        value, factor = (substitute(t, values) for t in (solved.value, ONE / solved.factor))
-        if fact.statement.op == "and":
-            conjunct = substitute(row.conjunct, values)
-            fact = fact.giving(conjunct, partial(context.follows, conjunct, [fact]))
-        if row.size is None:
-            yield Bound(value, _scaled(context, related(term, value, side), fact, factor))
-        else:
-            size = _scaled(context, at_most(node("abs", term), side * value), fact, factor)
-            signed = law_fact(context, "absolute_value", term, only=int(side == LOWER))
-            yield bound_by(context, term, value, side, signed, size)
+        unknown = frozenset(row.variables)
+        if row.side in (side, EXACT) and row.pattern.free - unknown <= term.free:
+            values = match(row.pattern, term, unknown, {})
+            if values is not None and (bound := _bound(context, row, term, side, values)):
+                yield bound
     if side and term.op == "mul" and (found := _split(term)) and found[1].op == "mul":
         scale, core = found
         for bound in from_premises(context, core, side * likely_sign(scale)):
             statement = related(term, scale * bound.value, side)
-            factors = [sign_fact(context, scale), bound.fact]
-            yield Bound(
-                scale * bound.value,
-                Fact(statement, partial(added_up, context, statement, factors), sure=False),
-            )
-
-
-def _scaled(context: Context, statement: Node, fact: Fact, factor: Node) -> Fact:
-    return Fact(statement, partial(multiple, context, statement, fact, factor), sure=False)
+            justify = partial(added_up, context, statement, [sign_fact(context, scale), bound.fact])
+            yield Bound(scale * bound.value, Fact(statement, justify, sure=False))

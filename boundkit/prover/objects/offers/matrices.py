@@ -101,6 +101,9 @@ def bounds(space: Space) -> None:
     for matrix in distinct(space, positive)[:MAX_MATRICES]:
         for x in vectors:
             space.offer("semidefinite", matrix, x)
+            if matrix.op == "sub" and x.op == "mul":  # with the last, it turns an order on inverses
+                with suppress(*UNUSABLE):
+                    space.offer("square", node("norm", matrix * x))
         if spectra or sized or traced:
             space.offer("semidefinite_spectrum", matrix)
             for x in vectors:

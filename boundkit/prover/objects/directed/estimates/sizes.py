@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from contextlib import suppress
+from functools import partial, reduce
+from itertools import accumulate, product
+from operator import add
 
 from boundkit.objects.binding import at, at_most, bind
 from boundkit.objects.domains import rational
@@ -18,7 +21,7 @@ from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.polynomials import value_of
 from boundkit.objects.normal.reals import NORMS
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import GROUND, INSTANCES, Context, Fact
+from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Context, Fact
 from boundkit.prover.objects.directed.estimates.table import (
     Aim,
     as_total,
@@ -32,9 +35,11 @@ from boundkit.prover.objects.directed.monotony import (
     LOWER,
     UPPER,
     Bound,
+    addends,
     bound_by,
     bounds,
     everywhere,
+    factors,
     integrable_bounds,
     law_fact,
     openings,
@@ -43,6 +48,8 @@ from boundkit.prover.objects.directed.monotony import (
 from boundkit.prover.objects.directed.stated import from_premises
 from boundkit.prover.objects.matching import match, same
 from boundkit.prover.objects.space import is_explicit_real
+
+MAX_BETWEEN = 4
 
 
 @estimate(("abs", *NORMS), UPPER)
@@ -72,6 +79,7 @@ def _of_size(context: Context, norm: Node, _side: int, aim: Aim) -> Iterator[Bou
         if inside.op == "sub" and norm.op in ("abs", "norm"):
             yield from _of_difference(context, norm)
         yield from _of_factored(context, norm)
+        yield from _with_terms_between(context, norm, aim)
         if inside.op == "sub":
             yield from _by_steps(context, norm, aim)
         yield from _simplified(context, norm)
@@ -106,6 +114,30 @@ def _of_factored(context: Context, norm: Node) -> Iterator[Bound]:
                     "submultiplicative",
                     *with_part(first, 1 - place, rest).args,
                 )
+
+
+def _without_sizes(product: Node) -> Node:
+    parts = (f.args[0] if f.op in ("abs", *NORMS) else f for f in factors(product))
+    return reduce(
+        lambda x, y: node("inner" if x.sort.kind == y.sort.kind == "vector" else "mul", x, y), parts
+    )
+
+
+def _with_terms_between(context: Context, norm: Node, aim: Aim) -> Iterator[Bound]:
+    """The triangle inequality, for the terms whose sizes the aim adds up."""
+    sizes = addends(aim.side)
+    if not 1 < len(sizes) <= MAX_BETWEEN:
+        return
+    with suppress(*UNUSABLE):
+        terms = [*map(_without_sizes, sizes)]
+        for signed in product(*((term, -term) for term in terms)):
+            totals = list(accumulate(signed))
+            if not algebra_for(()).form(totals[-1] - norm.args[0]):
+                pairs = zip(totals, signed[1:], strict=False)
+                facts = [law_fact(context, "triangle", like(norm, x), y) for x, y in pairs]
+                value = reduce(add, (like(norm, term) for term in terms))
+                yield bound_by(context, norm, value, UPPER, *facts)
+                return
 
 
 def _simplified(context: Context, norm: Node) -> Iterator[Bound]:
@@ -174,9 +206,9 @@ def _by_steps(context: Context, norm: Node, aim: Aim) -> Iterator[Bound]:
 @estimate(["inner"], UPPER, LOWER)
 def _of_inner(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
     size = law_fact(context, "absolute_value", term, only=int(side == LOWER))
-    product = law_fact(context, "cauchy_schwarz", *term.args)
-    value = product.statement.args[1]
-    yield bound_by(context, term, value if side == UPPER else -value, side, size, product)
+    both = law_fact(context, "cauchy_schwarz", *term.args)
+    value = both.statement.args[1]
+    yield bound_by(context, term, value if side == UPPER else -value, side, size, both)
 
 
 @estimate(("pow", "abs", *NORMS), LOWER)

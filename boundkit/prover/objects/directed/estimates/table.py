@@ -58,6 +58,7 @@ class Aim:
     """One side of a goal. It is the source of the bounds that may bring the other side to it."""
 
     def __init__(self, context: Context, side: Node) -> None:
+        self.side = side
         self.names, self.parts, self.features = context.names, list(subterms(side)), features(side)
 
     def __call__(self, context: Context, term: Node, side: int) -> Iterator[Bound]:

@@ -111,9 +111,12 @@ def _variables(context: Context, mean: Node) -> Iterator[Node]:
 def _markov(context: Context, term: Node, _side: int, aim: Aim) -> Iterator[Bound]:
     """Markov's inequality for each mean at hand, and so those of Chebyshev and Chernoff."""
     (event,) = term.args
-    if event.op not in _ORDERS:
+    if event.op not in (*_ORDERS, "=") or event.args[0].sort != REAL:
         return
     means = [t for t in aim.at_hand(context, "expectation", "variance") if t.sort == REAL]
+    for whole in aim.wanted("product"):  # of the means of independent exponentials
+        if whole.args[0].op == "expectation" and (exponent := exponent_of(whole.args[0].args[0])):
+            means.insert(0, _mean(node("exp", node("sum", exponent, *whole.args[1:]))))
     for mean in [t for t in means if t.free & event.free][:MAX_MEANS]:
         for variable in _variables(context, mean):
             for level in _thresholds(event, variable):

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial, reduce
-from itertools import permutations
-from operator import add
+from itertools import islice, permutations
+from operator import add, mul
 
-from boundkit.objects.binding import at, at_most, bind, is_finite, is_random
+from boundkit.objects.binding import at, at_most, bind, equal, is_finite, is_random
+from boundkit.objects.domains import rational
 from boundkit.objects.laws.totals import total_of
 from boundkit.objects.nodes import (
     ONE,
@@ -21,7 +22,7 @@ from boundkit.objects.nodes import (
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.rules import Step
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import UNUSABLE, Context, Fact
+from boundkit.prover.objects.context import INSTANCES, LAWFUL, UNUSABLE, Context, Fact
 from boundkit.prover.objects.directed.estimates.table import (
     Aim,
     as_total,
@@ -36,15 +37,18 @@ from boundkit.prover.objects.directed.monotony import (
     UPPER,
     Bound,
     added_up,
+    addends,
     bound_by,
+    by_combining,
     everywhere,
+    factors,
     law_fact,
     with_part,
 )
+from boundkit.prover.objects.directed.stated import from_premises
 from boundkit.prover.objects.matching import ground_terms, replaced, same
 from boundkit.prover.objects.offers.lifting import body_of
 from boundkit.prover.objects.offers.reals import exponent_of
-from boundkit.prover.objects.space import is_explicit_real
 
 MAX_ADDENDS = 8
 
@@ -71,24 +75,11 @@ def _longer(context: Context, term: Node, _side: int, aim: Aim) -> Iterator[Boun
             yield bound_by(context, term, longer, UPPER, fact)
 
 
-def _addends(term: Node) -> list[Node]:
-    """Terms that add up to this one, with each plain factor spread over them."""
-    op, args = term.op, term.args
-    if op in ("add", "sub"):
-        return [*_addends(args[0]), *(t if op == "add" else -t for t in _addends(args[1]))]
-    if op == "neg":
-        return [-t for t in _addends(args[0])]
-    for place in {"mul": (1, 0), "div": (0,)}.get(op, ()):
-        if is_explicit_real(args[1 - place]) and not is_explicit_real(args[place]):
-            return [with_part(term, place, part) for part in _addends(args[place])]
-    return [term]
-
-
 @estimate(["sum"], UPPER, EXACT, LOWER)
 def _telescoped(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
     """The sum of a(i) - a(i + 1) + b(i), as that of b(i) and what is left at the ends."""
     body, index, domain = term.args
-    parts = _addends(body) if domain.op == "range" and is_finite(domain) else []
+    parts = addends(body) if domain.op == "range" and is_finite(domain) else []
     for first, second in permutations(parts if len(parts) <= MAX_ADDENDS else (), 2):
         if index.symbol in first.free and first.free == second.free:
             following = substitute(first, {index.symbol: index + 1})
@@ -192,3 +183,58 @@ def _one_of(context: Context, function: Node, extreme: Node, whole: Node) -> Ste
         return None
     each = everywhere(context, member.proved(step), i, extreme.args[2])
     return law_fact(context, "choice", reached.statement, result, using=[reached, each]).step()
+
+
+@estimate(["sum"], UPPER, EXACT, LOWER)
+def _exchanged(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
+    """A double sum in the other order, if a factor can then leave the inner one."""
+    row, index, domain = term.args
+    if row.op != "sum" or not (is_finite(domain) and is_finite(columns := row.args[2])):
+        return
+    if index.symbol not in columns.free:
+        fact = law_fact(context, "exchange", term)
+    elif columns.op == "range" and columns.args[1] is index:
+        fact = law_fact(context, "exchange_in_triangle", term, columns.args[0], ZERO)
+    else:
+        return
+    turned = fact.statement.args[1]
+    column = turned.args[0]
+    parts = factors(column.args[0])
+    moving = [part for part in parts if column.args[1].symbol in part.free]
+    if 0 < len(moving) < len(parts) and all(part.sort == REAL for part in parts):
+        fixed = reduce(mul, (part for part in parts if part not in moving))
+        value = with_part(turned, 0, fixed * with_part(column, 0, reduce(mul, moving)))
+        yield bound_by(context, term, value, side, fact)
+
+
+@estimate(["pow"], UPPER)
+def _square_of_mean(context: Context, term: Node, _side: int, _aim: Aim) -> Iterator[Bound]:
+    mean, power = term.args
+    if mean.op in ("expectation", "expectation_given") and rational(power) == 2:
+        fact = law_fact(context, "mean_square", with_part(mean, 0, ONE), mean)
+        yield bound_by(context, term, with_part(mean, 0, mean.args[0] ** 2), UPPER, fact)
+
+
+def _pairs_of_values(context: Context, x: Node, aim: Aim) -> Iterator[Node]:
+    if any(bound.value is ONE for bound in from_premises(context, x**2, EXACT)):
+        yield node("finite_set", -ONE, ONE)
+    for values in aim.at_hand(context, "finite_set") if context.mentions("finite_set") else ():
+        if len(values.args) == 2 and context.narrowed(x).prove(node("in", x, values), INSTANCES):
+            yield values
+
+
+@estimate(["expectation"], UPPER, EXACT, LOWER)
+def _of_two_values(context: Context, term: Node, side: int, aim: Aim) -> Iterator[Bound]:
+    """A function of a variable that has two values is a linear one."""
+    (body,), anywhere = term.args, context.at_any_outcome()
+    random = [t for t in ground_terms(body) if t.op == "symbol" and t.symbol.random]
+    if len(random) != 1 or (x := random[0]) is body:
+        return
+    for values in islice(_pairs_of_values(anywhere, x, aim), 1):
+        (a, b), (first, last) = values.args, (replaced(body, x, v) for v in values.args)
+        line = first + (last - first) * (x - a) / (b - a)
+        either = anywhere.narrowed(x).copy()
+        either.add(Fact(member := node("in", x, values), partial(by_combining, anywhere, member)))
+        each = everywhere(context, either.guess(equal(body, line), LAWFUL), None, values)
+        fact = law_fact(context, "same_terms", term, node("expectation", line), using=[each])
+        yield bound_by(context, term, replaced(line, x, node("expectation", x)), side, fact)
