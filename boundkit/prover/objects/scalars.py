@@ -152,7 +152,7 @@ def has_long_norm(space: Space) -> bool:
 
 
 def with_whole_norms(space: Space, goal: Node) -> Step | None:
-    """With each norm named as it is written. It wins `|x - y| <= c` from `|x - y|^2 <= c|x - y|`."""
+    """With each norm named as written. It wins `|x - y| <= c` from `|x - y|^2 <= c|x - y|`."""
     return _settled(space, goal, as_written=True)
 
 

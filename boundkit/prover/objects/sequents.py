@@ -107,7 +107,7 @@ def _as_denominator(condition: Node) -> Node:
 
 
 def _with_definedness(context: Context, conclusion: Node, owed: Owed) -> Context:
-    """Add that the conclusion is defined. Steps that only stand for the proofs of that are `owed`."""
+    """Add that the conclusion is defined. The proofs of that are `owed`, until they are needed."""
     for condition in conditions(conclusion):
         if not context.known(condition):
             owed[promise := Step(condition, "assume")] = context

@@ -81,7 +81,7 @@ CLAIMS = [
         "X - 1 > t",
     ),
     ("exp_increasing", "P(X >= t) <= exp(v - c*t)", "E(exp(c*X)) <= exp(v)", "- c*t", "- 2*c*t"),
-    ("cancelling", "norm(y, 1) <= 2/c", "c*norm(y, 1)^2 <= 2*norm(y, 1)", "2/c", "1/c"),
+    ("cancelling", "E(X) <= 2/c", "c*X^2 <= 2*X", "2/c", "1/c"),
     (
         "symmetric_norm",
         "norm(identity(d) - c*A) <= 1",

@@ -149,7 +149,8 @@ def prove_relation(context: Context, goal: Node) -> Step | None:
     found = {renamed(goal): start}
     if step := within(ESTIMATING_SHARE, partial(_estimated, context, goal, found)):
         return step
-    ranked = sorted((state for state in found.values() if not state.failed), key=lambda s: s.rank)
+    near = (s for s in found.values() if not s.failed and s.distance <= start.distance)
+    ranked = sorted(near, key=lambda state: state.rank)
     states = list(dict.fromkeys([*ranked[:MAX_FINISHED], start]))
     for finish, state in product((_plainly, _from_inside), states):
         if step := within(PLAIN_SHARE, partial(_through, context, goal, state, finish)):

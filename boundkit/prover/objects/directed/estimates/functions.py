@@ -1,4 +1,4 @@
-"""Estimates of logarithms and powers, of convex functions, and of functions by their derivatives."""
+"""Estimates of logarithms, powers and convex functions, and of a function by its derivative."""
 
 from __future__ import annotations
 

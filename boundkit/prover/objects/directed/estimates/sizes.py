@@ -12,13 +12,14 @@ from boundkit.objects.binding import at, at_most, bind
 from boundkit.objects.domains import rational
 from boundkit.objects.laws.norms import like
 from boundkit.objects.nodes import (
+    OO,
     ZERO,
     Node,
     Symbol,
     node,
 )
 from boundkit.objects.normal import algebra_for
-from boundkit.objects.normal.polynomials import value_of
+from boundkit.objects.normal.polynomials import as_node, value_of
 from boundkit.objects.normal.reals import NORMS
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Context, Fact
@@ -203,12 +204,34 @@ def _by_steps(context: Context, norm: Node, aim: Aim) -> Iterator[Bound]:
         yield opening.closed(telescoped)
 
 
+def _pairings(x: Node, y: Node) -> Iterator[tuple[Node, Node]]:
+    """The sides of an inner product in either order, and with a matrix moved across."""
+    for u, v in ((x, y), (y, x)):
+        yield u, v
+        form = algebra_for(()).form(v)
+        if len(firsts := {word[:-1][:1] for _, word in form}) == 1 and (first := firsts.pop()):
+            rest = {(powers, word[1:]): c for (powers, word), c in form.items()}
+            yield node("transpose", first[0]) * u, as_node(rest, next(iter(rest))[1][-1].sort)
+
+
+def _holder(context: Context, term: Node, aim: Aim) -> Iterator[Fact]:
+    """With the norm that the aim has of one side, or else by Cauchy–Schwarz."""
+    others = [t for t in aim.wanted("p_norm", "dual_norm") if t.op != "p_norm" or t.args[1] is OO]
+    for (u, v), norm in product(_pairings(*term.args), others):
+        if same(norm.args[0], u) and norm.op == "p_norm":
+            yield law_fact(context, "holder_at_one", v, u)
+        elif same(norm.args[0], u):
+            yield law_fact(context, "duality", u, v, norm.args[1])
+    if not others or aim.wanted("norm"):
+        yield law_fact(context, "cauchy_schwarz", *term.args)
+
+
 @estimate(["inner"], UPPER, LOWER)
-def _of_inner(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
+def _of_inner(context: Context, term: Node, side: int, aim: Aim) -> Iterator[Bound]:
     size = law_fact(context, "absolute_value", term, only=int(side == LOWER))
-    both = law_fact(context, "cauchy_schwarz", *term.args)
-    value = both.statement.args[1]
-    yield bound_by(context, term, value if side == UPPER else -value, side, size, both)
+    for fact in _holder(context, term, aim):
+        value = fact.statement.args[1]
+        yield bound_by(context, term, value if side == UPPER else -value, side, size, fact)
 
 
 @estimate(("pow", "abs", *NORMS), LOWER)

@@ -22,7 +22,8 @@ from boundkit.objects.nodes import (
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.rules import Step
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import INSTANCES, LAWFUL, UNUSABLE, Context, Fact
+from boundkit.prover.objects.cases import supposing
+from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Context, Fact
 from boundkit.prover.objects.directed.estimates.table import (
     Aim,
     as_total,
@@ -215,6 +216,14 @@ def _square_of_mean(context: Context, term: Node, _side: int, _aim: Aim) -> Iter
         yield bound_by(context, term, with_part(mean, 0, mean.args[0] ** 2), UPPER, fact)
 
 
+def _at_each_value(context: Context, goal: Node, x: Node, values: Node) -> Step | None:
+    options = [equal(x, value) for value in values.args]
+    steps = [by_combining(context, node("or", *options))]
+    steps += [supposing(context, option, goal, GROUND) for option in options]
+    found = [context.proved(step) for step in steps if step]
+    return context.follows(goal, found) if len(found) == len(steps) else None
+
+
 def _pairs_of_values(context: Context, x: Node, aim: Aim) -> Iterator[Node]:
     if any(bound.value is ONE for bound in from_premises(context, x**2, EXACT)):
         yield node("finite_set", -ONE, ONE)
@@ -233,8 +242,7 @@ def _of_two_values(context: Context, term: Node, side: int, aim: Aim) -> Iterato
     for values in islice(_pairs_of_values(anywhere, x, aim), 1):
         (a, b), (first, last) = values.args, (replaced(body, x, v) for v in values.args)
         line = first + (last - first) * (x - a) / (b - a)
-        either = anywhere.narrowed(x).copy()
-        either.add(Fact(member := node("in", x, values), partial(by_combining, anywhere, member)))
-        each = everywhere(context, either.guess(equal(body, line), LAWFUL), None, values)
+        at_both = partial(_at_each_value, anywhere.narrowed(x), equal(body, line), x, values)
+        each = everywhere(context, Fact(equal(body, line), at_both), None, values)
         fact = law_fact(context, "same_terms", term, node("expectation", line), using=[each])
         yield bound_by(context, term, replaced(line, x, node("expectation", x)), side, fact)
