@@ -255,6 +255,10 @@ def _holds_total(term: Node) -> bool:
     return any(part.op in _TOTALS for part in subterms(term))
 
 
+def _holds_extreme(term: Node) -> bool:
+    return any(part.op in EXTREMES for part in ground_terms(term))
+
+
 def _isolated(context: Context, relation: Node) -> Iterator[Move]:
     found = [s for s in solutions(relation) if s.part.args and not is_explicit_real(s.part)]
     for solved in found:
@@ -264,7 +268,9 @@ def _isolated(context: Context, relation: Node) -> Iterator[Move]:
             return
     for solved in found:
         op, inner = solved.part.op, solved.part.args[-1]
-        if op in ("sqrt", "log", "exp") and _holds_total(inner):
+        # Undoing a logarithm would otherwise only put another total under an exponential.
+        gains = op == "sqrt" or not _holds_total(solved.value) or _holds_extreme(relation)
+        if op in ("sqrt", "log", "exp") and _holds_total(inner) and gains:
             yield partial(_from_solved, context, relation, solved, _undone)
             return
         if op == "norm" and solved.side == UPPER and inner.sort.kind == "matrix":
