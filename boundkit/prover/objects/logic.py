@@ -105,7 +105,8 @@ def _laws_for(space: Space, goal: Node) -> Iterator[Use]:
             yield "invertible_relatives", first.args
         if first.op == "mul":
             yield "inverse_of_product", first.args
-        yield "nonsingular", (first,)
+        if space.having("det") or space.context.mentions("column"):
+            yield "nonsingular", (first,)
         yield "definite", (first,)
     if op in ("convex", "concave"):
         yield from offers.known_curvature(first)

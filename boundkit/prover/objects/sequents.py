@@ -49,7 +49,7 @@ from boundkit.prover.search import RECURSION_LIMIT
 # Each turn's share of the work that is left.
 FIRST_SHARE, DIRECTED_SHARE, INDUCTION_SHARE, DIRECT_SHARE = 0.08, 0.6, 0.6, 0.8
 FIRST_WORK = 60 * MS  # which most proofs need no more than
-DEFINING_SHARE, DENOMINATOR_WORK = 0.7, 150 * MS  # for a condition that could be assumed instead
+DEFINING_SHARE, DENOMINATOR_WORK = 0.7, 150 * MS  # for what could be assumed instead
 
 
 Owed = dict[Step, Context]  # with what is known before each
@@ -120,7 +120,7 @@ def _with_definedness(context: Context, conclusion: Node, owed: Owed) -> Context
 def _shown_defined(context: Context, condition: Node, missing: list[Node] | None) -> Step | None:
     """A condition that cannot be proved is assumed, if `missing` is there to note it."""
     optional = missing is not None and core(condition).op != "has_value"
-    most = DENOMINATOR_WORK if core(condition).op in ("!=", "invertible") else math.inf
+    most = DENOMINATOR_WORK if core(condition).op == "!=" else math.inf
     with (
         suppress(OutOfWork),
         work_limit(min(DEFINING_SHARE * work_left(), most) if optional else math.inf),

@@ -127,6 +127,8 @@ def test_an_inverse_that_is_written_needs_only_a_determinant_other_than_0():
     proof, missing = holds_if(parse_sequent(f"{text}, A definite"), 250 * MS)
     assert [*map(str, missing)] == ["det(B) != 0"]
     assert "law: nonsingular" in proof.trusted
+    text = "inverse(A + B)*(A + B) = identity(d) for A, B: matrix(d, d), A definite, B definite"
+    assert holds_if(parse_sequent(text), 750 * MS)[1] == ()
 
 
 def test_what_can_be_shown_to_be_defined_is_not_assumed():
