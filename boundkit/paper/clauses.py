@@ -9,10 +9,11 @@ from boundkit.notation.expr import EMPTY, Expr, items, scripts
 from boundkit.notation.meaning.statements import defined_side, links
 from boundkit.notation.prose.clauses import Clause, enumerates
 from boundkit.notation.prose.phrases import ADDING, words
+from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.prose.state import LASTING
 from boundkit.notation.tree import heads
 from boundkit.paper.passages import Atlas, Said
-from boundkit.paper.scope import Fact, Lifetime, Role, Scope, stems_of
+from boundkit.paper.scope import Fact, Lifetime, Role, Scope, members_of, overlap, stems_of
 
 # The relations that make a link. Others, such as ∈ and ∼, can only be premises.
 LINKING = ("<", "<=", ">", ">=", "=", "!=", "⪯", "⪰", "≺", "≻", "<~", ">~", r"\approx", "≈")
@@ -123,7 +124,10 @@ class SentenceInScope:
         return self.atlas.formulas[self.atlas.number(chain.args[1].start)].display
 
     def suppose(self, clause: Clause) -> list[Fact]:
-        expr, opener = clause.expr, clause.opener
+        expr = clause.expr
+        if clause.opener == "if" and defined_side(expr) and expr.args[1].text in _DEFINING:
+            clause.opener = "choose"  # "if p := ..., then" gives a name, and sets no condition
+        opener = clause.opener
         if opener in ("let", "choose", "where") and _is_identically(expr):
             expr = expr.with_args(expr.args[0], replace(expr.args[1], text=":="), expr.args[2])
         defines = bool(defined_side(expr)) and (
@@ -144,7 +148,7 @@ class SentenceInScope:
         if defines:
             self.redefine(fact)
         elif self.brings_in(clause, fact):
-            self.renew(fact.subjects, unrelated=opener in ("let", "some"))
+            self.renew(fact.introduces, unrelated=opener in ("let", "some"))
         if self.lasts(clause, fact):
             self.scope.add(fact)
         else:
@@ -172,9 +176,10 @@ class SentenceInScope:
     def is_old(self, fact: Fact) -> bool:
         return fact.paragraph != self.scope.paragraph
 
-    def renew(self, stems: frozenset[str], *, unrelated: bool) -> None:
-        self.scope.renew(stems - self.brought_in, unrelated=unrelated)
-        self.brought_in |= stems
+    def renew(self, members: frozenset[str], *, unrelated: bool) -> None:
+        new = frozenset(member for member in members if not overlap([member], self.brought_in))
+        self.scope.renew(new, unrelated=unrelated)
+        self.brought_in |= members
 
     def redefine(self, definition: Fact) -> None:
         """A letter starts afresh; a rule for a sequence's members takes the place of the last."""
@@ -189,7 +194,11 @@ class SentenceInScope:
                 f for f in rules if f.subjects == definition.subjects and _is_rule(f, index)
             )
         elif side.kind == "call" or not side.letters <= value.letters:
-            self.renew(definition.subjects, unrelated=not value.letters)
+            # A rule for f_k(x) leaves f_0(x) as it was.
+            firsts = [f for f in self.scope.own() if _is_first_member(f, definition)]
+            firsts = list(filter(self.scope.is_live, firsts))
+            self.renew(definition.introduces, unrelated=not value.letters)
+            self.scope.frames[-1].hidden.difference_update(firsts)
 
     def brings_in(self, clause: Clause, fact: Fact) -> bool:
         """Whether its letters start afresh, and are not only further limited or described."""
@@ -205,7 +214,7 @@ class SentenceInScope:
         if clause.opener == "for":
             return not _QUANTIFYING.isdisjoint(self.said.words)
         is_order = clause.expr.kind == "chain" and clause.expr.args[1].text[0] in "<>"
-        compares = is_order and len(fact.stems) > len(fact.subjects)
+        compares = is_order and bool(fact.stems - stems_of(subject_of(clause.expr)))
         return not (compares and self.scope.knows(min(fact.subjects)))
 
     def lasts(self, clause: Clause, fact: Fact) -> bool:
@@ -262,7 +271,8 @@ class SentenceInScope:
         if self.where.kind == "definition" or not opens:
             return opens
         # f' is no new letter where f is known.
-        known = self.scope.knows(stem) or (
+        (member, *_) = members_of(defined_side(link), frozenset([stem]))
+        known = self.scope.knows(member) or (
             self.scope.knows(stem.replace("_prime", "")) and defined_side(link).kind == "call"
         )
         recursive = stem in stems_of(link.args[2]) and not stem.endswith("_")
@@ -325,6 +335,11 @@ def _sides(equation: Expr) -> tuple[Expr, Expr]:
     """What is defined, and its value."""
     left, sign, right = equation.args[:3]
     return (right, left) if sign.text == "=:" else (left, right)
+
+
+def _is_first_member(fact: Fact, rule: Fact) -> bool:
+    is_member = fact.subjects == rule.subjects == rule.introduces != fact.introduces
+    return is_member and fact.role == "definition"
 
 
 def _is_rule(definition: Fact, index: Expr) -> bool:

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from boundkit.notation.expr import Expr, walk
+from boundkit.notation.expr import Expr, name_of, relation, walk
 from boundkit.notation.meaning.faults import Misread
 from boundkit.notation.meaning.inference import learn
 from boundkit.notation.meaning.reading import Reading, is_atom
-from boundkit.notation.meaning.statements import plain_members, replacement, understood
+from boundkit.notation.meaning.statements import (
+    bound_letters,
+    plain_members,
+    replacement,
+    understood,
+)
 from boundkit.notation.meaning.truths import has_order_term
-from boundkit.notation.meaning.vocabulary import Vocabulary
+from boundkit.notation.meaning.vocabulary import Vocabulary, arguments
 from boundkit.notation.tree import heads
 from boundkit.objects.nodes import RELATIONS, TRUE, Node, Sequent, Symbol, subterms
 from boundkit.objects.sorts import REAL, Kind
@@ -51,8 +57,15 @@ def pose(
     if truth is TRUE:
         return replace(unposed, cause="it says only what kind of thing a letter is")
     candidates = choose(setting, link, truth, cited, posed.reasons)
-    premises = relevant(truth, joined(truth, candidates))
-    whole = understood(Sequent((truth,), tuple(premise.truth for premise in premises)))
+    inside = _in_their_domains(setting.reading, link.expr)
+    premises = relevant(truth, joined(truth, candidates), inside)
+    truths = [premise.truth for premise in premises]
+    truths += [
+        t
+        for t in inside
+        if t not in truths and any(t.args[1] in subterms(p) for p in (truth, *truths))
+    ]
+    whole = understood(Sequent((truth,), tuple(truths)))
     plain = replacement(whole, _plain_names(setting.reading, whole))
     roles = [p.fact.opener if p.fact.role == "assumed" else p.fact.role for p in premises]
     roles += ["understood"] * (len(whole.hypotheses) - len(premises))
@@ -132,6 +145,19 @@ def _with_its_limit(setting: Setting, link: Fact) -> Expr:
         ):
             return Expr("tending", "", (link.expr, expr))
     return link.expr
+
+
+def _in_their_domains(reading: Reading, link: Expr) -> list[Node]:
+    """Whoever writes f(x) takes x to lie in the set on which f was declared."""
+    vocabulary, bound, found = reading.vocabulary, bound_letters(link), []
+    for call in (expr for expr in walk(link) if expr.kind == "call"):
+        domain, given = vocabulary.domains.get(vocabulary.key(call.args[0]) or ""), arguments(call)
+        sets = domain.args if domain and domain.text == "cross" else (domain,)
+        for point, within in zip(given, sets, strict=True) if len(given) == len(sets) else ():
+            if within and name_of(within) and bound.isdisjoint(point.letters):
+                with suppress(Misread):
+                    found.append(reading.truth(relation(point, "∈", within)))
+    return [truth for truth in dict.fromkeys(found) if truth.op == "in"]
 
 
 def _sources(premise: Premise) -> list[Source]:

@@ -30,9 +30,9 @@ _COMPARISONS: dict[str, Callable[[Fraction | int, Fraction | int], bool]] = {
 }
 
 
-def relevant(link: Node, premises: Sequence[Premise]) -> list[Premise]:
+def relevant(link: Node, premises: Sequence[Premise], understood: Sequence[Node]) -> list[Premise]:
     """Those that symbols tie to the link, and that bring in none which leads nowhere."""
-    kept = _without_loose_ends(link, _instantiated(link, premises))
+    kept = _without_loose_ends(link, _instantiated(link, premises, understood))
     wide = [p for p in kept if not _is_range(p.truth) and not p.truth.free <= link.free]
     claims = [premise for premise in kept if premise.fact.role == "claim"]
     surplus = {*wide[MAX_WIDE:], *claims[MAX_CLAIMS:]}
@@ -62,14 +62,16 @@ def unguarded(truth: Node, *, quantifiers: bool = False) -> Node:
     return truth
 
 
-def _instantiated(link: Node, premises: Sequence[Premise]) -> list[Premise]:
+def _instantiated(
+    link: Node, premises: Sequence[Premise], understood: Sequence[Node]
+) -> list[Premise]:
     """A statement for all values, at those that the link and its plain premises have.
 
     It also stays as it is where the link sums or integrates what it speaks of.
     """
     plain = [premise.truth for premise in premises if premise.truth.op != "forall"]
     own, nearby = _applications(link), _applications(link, *plain)
-    varying = _varying(link)
+    varying, known = _varying(link), [*plain, *understood]
     found: dict[Node, Premise] = {}
     for premise in premises:
         truths = [premise.truth]
@@ -79,7 +81,7 @@ def _instantiated(link: Node, premises: Sequence[Premise]) -> list[Premise]:
             truths = list(itertools.islice(instances, MAX_INSTANCES))
             if not truths or not varying.isdisjoint(premise.truth.free):
                 truths.append(premise.truth)
-        for truth in (part for whole in truths for part in conjuncts(_unless_met(whole, plain))):
+        for truth in (part for whole in truths for part in conjuncts(_unless_met(whole, known))):
             if _decided(unguarded(truth)) is not True:
                 found.setdefault(truth, replace(premise, truth=truth))
     return list(found.values())

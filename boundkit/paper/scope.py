@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from boundkit.notation.expr import Expr, walk
+from boundkit.notation.expr import DOTS, Expr, walk
+from boundkit.notation.meaning.statements import defined_side
+from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.tree import heads
 from boundkit.paper.blocks import Place
 
@@ -42,6 +44,17 @@ class Fact:
     def stems(self) -> frozenset[str]:
         return stems_of(self.expr)
 
+    @cached_property
+    def members(self) -> frozenset[str]:
+        return members_of(self.expr, self.stems)
+
+    @property
+    def introduces(self) -> frozenset[str]:
+        """Its subjects; but of a sequence, only the numbered members that it names."""
+        is_quality = self.expr.kind == "quality"
+        side = self.expr.args[0] if is_quality else defined_side(self.expr) or subject_of(self.expr)
+        return members_of(side or self.expr, self.subjects)
+
     @property
     def is_supposition(self) -> bool:
         """Whether all that follows it may depend on it, whatever letters it has."""
@@ -64,6 +77,32 @@ def stems_of(expr: Expr) -> frozenset[str]:
             if inner.args:
                 bases.add(id(inner.args[0]))
     return frozenset(found)
+
+
+def members_of(expr: Expr, stems: frozenset[str]) -> frozenset[str]:
+    """Those stems, with "c_#2" in the place of "c_" if the tree has c only at numbers."""
+    indexed = {stem for stem in stems if stem.endswith("_")}
+    if not indexed or DOTS in walk(expr):
+        return stems
+    found: dict[str, set[str]] = {}
+    for inner in walk(expr):
+        if inner.kind == "script" and (stem := heads.stem(inner)) in indexed:
+            index = inner.args[1]
+            found.setdefault(stem, set()).add(f"#{index.text}" * (index.kind == "number"))
+    numbered = {stem: marks for stem, marks in found.items() if "" not in marks}
+    names = (stem + mark for stem, marks in numbered.items() for mark in marks)
+    return stems.difference(numbered).union(names)
+
+
+def stem_of(member: str) -> str:
+    return member.partition("#")[0]
+
+
+def overlap(some: Collection[str], others: Collection[str]) -> bool:
+    """Two numbered members are different letters, but the sequence takes in both."""
+    return any(a in others or stem_of(a) in others for a in some) or any(
+        stem_of(b) in some for b in others
+    )
 
 
 @dataclass
@@ -134,7 +173,7 @@ class Scope:
 
     def restore(self, hypotheses: Sequence[Fact]) -> None:
         """A theorem's hypotheses come back into force, in its proof."""
-        own = (fact.subjects for fact in hypotheses if fact.opener != "suppose")
+        own = (fact.introduces for fact in hypotheses if fact.opener != "suppose")
         self.renew(frozenset().union(*own), unrelated=False)
         self.frames[-1].hidden.difference_update(hypotheses)
         self.facts += hypotheses
@@ -148,7 +187,8 @@ class Scope:
         """Record when the fact was stated, and under what."""
         self.count += 1
         fact.order, fact.paragraph = self.count, self.paragraph
-        stems, context = set(fact.stems), []
+        bound = (c.subjects for c in fact.conditions if c.opener == "for" and fact.role != "claim")
+        stems, context = set(fact.stems.difference(*bound)), []
         for other in self.hypotheses():
             if other.is_supposition or not stems.isdisjoint(other.subjects or other.stems):
                 context.append(other)
@@ -160,27 +200,25 @@ class Scope:
     def hide(self, facts: Iterable[Fact]) -> None:
         self.frames[-1].hidden.update(list(facts))
 
-    def renew(self, stems: frozenset[str], *, unrelated: bool) -> None:
+    def renew(self, members: frozenset[str], *, unrelated: bool) -> None:
         """Letters start afresh. Unless they are `unrelated` to the old, they are a special case."""
+        stems = set(map(stem_of, members))
         old = [*self.hypotheses(), *(f for stem in stems for f in self.lasting.get(stem, ()))]
-        self.hide(fact for fact in old if not stems.isdisjoint(fact.subjects))
-        if len(self.frames) == 1:
-            for stem in stems:
-                self.lasting.pop(stem, None)
+        ended = [f for f in old if stems & f.subjects and overlap(members, f.introduces)]
+        self.hide(ended)
+        for stem in stems if len(self.frames) == 1 else ():
+            kept = (f for f in self.lasting.get(stem, ()) if not overlap(members, f.members))
+            self.lasting[stem] = list(kept)
         if unrelated:
-            self.frames[-1].renewed.update(dict.fromkeys(stems, self.count + 1))
+            self.frames[-1].renewed.update(dict.fromkeys(members, self.count + 1))
 
     def is_live(self, fact: Fact) -> bool:
         return not any(fact in frame.hidden for frame in self.frames)
 
     def stale_letters(self, fact: Fact) -> frozenset[str]:
         """Its letters that have started afresh since it was stated."""
-        return frozenset(
-            stem
-            for frame in self.frames
-            for stem in fact.stems
-            if frame.renewed.get(stem, 0) > fact.order
-        )
+        renewed = {m for frame in self.frames for m, at in frame.renewed.items() if at > fact.order}
+        return frozenset(stem_of(member) for member in fact.members if overlap([member], renewed))
 
     def own(self) -> list[Fact]:
         return self.facts[max(self.frames[-1].start, len(self.facts) - REACH) :]
@@ -195,9 +233,11 @@ class Scope:
     def distant(self, stem: str) -> list[Fact]:
         return [fact for fact in reversed(self.lasting.get(stem, ())) if self.is_live(fact)]
 
-    def knows(self, stem: str) -> bool:
+    def knows(self, member: str) -> bool:
         """Whether a letter is in use, so that an equation for it is a claim and no definition."""
-        return bool(self.distant(stem)) or any(stem in fact.stems for fact in self.recent())
+        stem = stem_of(member)
+        facts = (*self.distant(stem), *(fact for fact in self.recent() if stem in fact.stems))
+        return any(overlap([member], fact.members | fact.subjects - fact.stems) for fact in facts)
 
 
 def _outlives_section(fact: Fact) -> bool:

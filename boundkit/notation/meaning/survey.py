@@ -163,6 +163,9 @@ def _note_operator(vocabulary: Vocabulary, expr: Expr, ends: dict[str, set[Expr]
             elif name.split("_")[0] in measures.CUSTOMARY and not vocabulary.signed_measures:
                 vocabulary.measures.add(name)
         return
+    if heads.big_operator(expr.args[0]) == "sum" and below.kind == "chain":
+        if below.args[1].text == "∈" and (name := name_of(below.args[0])):
+            vocabulary.counted.setdefault(below.args[2], name)
     if below.kind == "chain" and not above:
         above = _upper_end(below)
     for name in heads.bound_letters(below):

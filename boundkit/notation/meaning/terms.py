@@ -230,6 +230,8 @@ def _bracket(reading: Reading, expr: Expr) -> Array:
         return node(_ROUNDINGS[expr.text], reading.real(inner)), False
     if expr.text == "‖ ‖":
         return _norm(reading, expr, EMPTY), False
+    if expr.text == "| |" and inner in reading.vocabulary.counted and not reading.strict:
+        return node("size", _counted(reading, inner)), False
     if expr.text == "| |":
         value = reading.array(inner)[0]
         if value.sort.kind == "matrix":
@@ -249,6 +251,10 @@ def _bracket(reading: Reading, expr: Expr) -> Array:
             raise Unreadable("a complex inner product is not symmetric", expr)
         return node("inner", left, right), False
     raise Unreadable("these brackets hold no one term", expr)
+
+
+def _counted(reading: Reading, collection: Expr) -> Node:
+    return reading.collection(collection, reading.sort_of(reading.vocabulary.counted[collection]))
 
 
 def _norm(reading: Reading, bars: Expr, below: Expr) -> Node:

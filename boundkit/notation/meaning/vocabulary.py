@@ -45,6 +45,7 @@ class Vocabulary:
     limits: dict[str, Expr] = field(default_factory=dict)  # the one end to which an index runs
     integrated: set[str] = field(default_factory=set)  # the variables of integrals
     ranges: dict[str, Expr] = field(default_factory=dict)  # that a sum over i alone leaves unsaid
+    counted: dict[Expr, str] = field(default_factory=dict)  # sets that sums run over, by what
     measures: set[str] = field(default_factory=set)  # the μ of dμ
     probabilities: set[str] = field(default_factory=set)  # the measures of mass 1
     constants: set[str] = field(default_factory=set)  # in an integral that shows no variable
