@@ -41,6 +41,7 @@ class Posed:
     asserted: bool
     reasons: Sequence[Fact] = ()  # the claims that its sentence gives for it
     follows: str | None = None  # the step before it in its chain
+    in_chain: bool = False
 
 
 @dataclass(frozen=True)
@@ -299,7 +300,10 @@ class SentenceInScope:
             fact.role = "hypothesis"
             asserted = (asserted or clause.named) and self.where.kind == "assumption"
         elif link.args[1].text in LINKING and (asserted or not self.only_names(link)):
-            if not self.check(Posed(fact, asserted and shown, tuple(self.reasons), follows)):
+            in_chain = bool(follows) or len(clause.expr.args) > 3
+            if not self.check(
+                Posed(fact, asserted and shown, tuple(self.reasons), follows, in_chain)
+            ):
                 return []
         if asserted:
             self.scope.facts.append(fact)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from boundkit.notation.meaning.measures import is_weight
 from boundkit.objects.binding import INFINITIES
 from boundkit.objects.domains import rational
-from boundkit.objects.nodes import RELATIONS, Node, node, number, rebuilt, subterms
+from boundkit.objects.nodes import RELATIONS, ZERO, Node, node, number, rebuilt, subterms
 from boundkit.objects.sorts import BINDER_RULES, REAL, IllSorted
 from boundkit.paper.questions import Link, Question
 
@@ -109,6 +109,8 @@ def _replaced(term: Node, path: tuple[int, ...], new: Node) -> Node:
         return new
     args = list(term.args)
     args[path[0]] = _replaced(args[path[0]], path[1:], new)
+    if term.op in _SUMS and args[1] is ZERO:
+        return args[0]
     return rebuilt(term, tuple(args))
 
 
@@ -135,9 +137,8 @@ def _literals(term: Node, parent: Node, position: int) -> Iterator[_Change]:
     scaled = [new for factor in FACTORS for new in (value * factor, value / factor)]
     for new in dict.fromkeys([value + unit, value - unit, value + 1, value - 1, *scaled]):
         if new > 0 or (not new and parent.op in (*_SUMS, "range", "symbol", *RELATIONS)):
-            yield _Change(
-                "number", f"the {_shown(value)} in {{1}} should be {_shown(new)}", number(new)
-            )
+            wording = f"the {_shown(value)} in {{1}} should be {_shown(new)}"
+            yield _Change("index" if parent.op == "symbol" else "number", wording, number(new))
 
 
 def _signs(term: Node, parent: Node, position: int) -> Iterator[_Change]:
@@ -240,14 +241,15 @@ def _spare_factors(term: Node, parent: Node, position: int) -> Iterator[_Change]
 
 
 def _letters(question: Question) -> list[Node]:
-    """The real variables of the link, and of the premises that tie its letters to others."""
+    """The real unknowns of the link, and of the premises that tie its letters to others."""
     link = question.link
     ties = [p for p in question.with_role("claim", "hypothesis") if len(p.free) > 1]
     free = frozenset().union(*(truth.free for truth in (link, *ties)))
     if link.op == "=":  # where another case may differ by just such a factor
         free = frozenset.symmetric_difference(*(side.free for side in link.args))
-    letters = (t for t in subterms(link, *ties) if t.is_variable and t.sort == REAL)
-    return [letter for letter in letters if letter.symbol in free][:MAX_LETTERS]
+    letters = (t for t in subterms(link, *ties) if t.op == "symbol" and t.sort == REAL)
+    found = [t for t in letters if t.symbol in free and t.free <= question.sequent.free]
+    return sorted(found, key=lambda letter: letter.size)[:MAX_LETTERS]
 
 
 def _lost_letters(

@@ -81,6 +81,7 @@ class Inquiry:
         self.positive = [*mild.positive(question.parameters), *question.signs]
         self.signs: dict[Node, Proved] = {}  # of defined letters
         self._models: dict[tuple[Node, ...], Sample] = {}
+        self._has_searched_at_length = False
         self._identities = self._find_identities()
 
     def derive_signs(self) -> list[Node]:
@@ -96,6 +97,12 @@ class Inquiry:
                     if (proved := self.proof(sign, known, PROOF / 2)) and not proved.missing:
                         self.signs[sign] = proved
         return list(self.signs)
+
+    def likely_share(self) -> float:
+        """One long search for a link. More premises make a proof no likelier to be found."""
+        share = PROOF if self._has_searched_at_length else LIKELY_PROOF
+        self._has_searched_at_length = True
+        return share
 
     def places(self, used: Iterable[Node]) -> list[int]:
         used = set(used)

@@ -16,7 +16,6 @@ from boundkit.kernel.work import work_limit
 from boundkit.objects.nodes import Node
 from boundkit.paper import mild, slips
 from boundkit.paper.inquiry import (
-    LIKELY_PROOF,
     PROOF,
     Inquiry,
     Judgement,
@@ -74,7 +73,7 @@ def _from_the_text(inquiry: Inquiry) -> Judgement:
     premises = [*question.premises, *inquiry.derive_signs()]
     few = close(link, premises, question.with_role("definition", "let"))
     for some in dict.fromkeys(map(tuple, [*_parts(question, few), few])):
-        if len(some) < len(premises) and len(inquiry.models(some)):
+        if len(some) < len(premises) and _may_suffice(inquiry, some):
             if found := _proved_if_likely(inquiry, _consistent(inquiry, some)):
                 return found
     premises = _consistent(inquiry, premises)
@@ -87,7 +86,7 @@ def _from_the_text(inquiry: Inquiry) -> Judgement:
     if not (models.values(link) == 1).all():
         for conditions in _rescues(inquiry, premises):
             rescued = True
-            if mild.may_be_offered(conditions):
+            if mild.may_be_offered(conditions, link):
                 if found := _proved(inquiry, premises, conditions, PROOF):
                     return found
     if question.asserted and not rescued and (found := slips.suspect(inquiry, premises)):
@@ -95,6 +94,11 @@ def _from_the_text(inquiry: Inquiry) -> Judgement:
     if fails(models, link):
         return Judgement("needs assumptions", detail=_DOES_NOT_FOLLOW)
     return Judgement("unknown", detail=_NOT_PROVED)
+
+
+def _may_suffice(inquiry: Inquiry, premises: Sequence[Node]) -> bool:
+    models = inquiry.models(premises)
+    return bool(len(models)) and not fails(models, inquiry.link)
 
 
 def _parts(question: Question, premises: Sequence[Node]) -> Iterator[list[Node]]:
@@ -133,7 +137,8 @@ def _proved_if_likely(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement |
     if fails(models, inquiry.link) and not models.ignored:
         return None
     likely = seems_true(models, inquiry.link)
-    if found := _proved(inquiry, premises, [], LIKELY_PROOF if likely else PROOF):
+    share = inquiry.likely_share() if likely else PROOF
+    if found := _proved(inquiry, premises, [], share):
         return found
     if likely and not set(premises) & set(inquiry.question.with_role("claim")):
         for signs in dict.fromkeys([(), tuple(inquiry.positive)]):

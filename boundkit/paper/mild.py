@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -58,10 +59,19 @@ def rescues(models: Sample, link: Node, parameters: Sequence[Node]) -> Iterator[
                 yield list(conditions)
 
 
-def may_be_offered(conditions: Sequence[Node]) -> bool:
-    """To bound a constant such as L by 1 would excuse the slip of a lost or a spare factor."""
-    roots = (_root(condition.args[0]) for condition in conditions)
-    return all(root in COUNTS or not root[:1].isupper() for root in roots)
+def may_be_offered(conditions: Sequence[Node], link: Node) -> bool:
+    """To bound a constant such as L by 1 would excuse the slip of a lost or a spare factor. And
+    bounds that only put two letters in order stand for a premise that was not read."""
+    roots = {_root(condition.args[0]) for condition in conditions}
+    if any(root not in COUNTS and root[:1].isupper() for root in roots) or roots & {"e", "pi"}:
+        return False
+    alike = Counter(_root(t) for t in subterms(link) if t.is_variable)
+    signs = {c.op[0] for c in conditions if c.op != "integer" and not _is_customary(c)}
+    return len(signs) < 2 and not any(alike[root] > 1 for root in roots - COUNTS - SMALL)
+
+
+def _is_customary(condition: Node) -> bool:
+    return _root(condition.args[0]) in COUNTS | SMALL
 
 
 def is_denominator(condition: Node) -> bool:

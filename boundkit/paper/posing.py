@@ -76,6 +76,7 @@ def pose(
         distant=frozenset(n for n, premise in enumerate(premises) if not premise.near),
         unchecked=frozenset(n for n, premise in enumerate(premises) if premise.unchecked),
         asserted=posed.asserted and not any(is_other_case(setting, f, link) for f in link.context),
+        in_chain=posed.in_chain,
         up_to_constant="~" in link.expr.args[1].text,
         natural_logarithms=_logarithms(setting.reading, whole, plain),
         decimals=_decimals(link.expr),

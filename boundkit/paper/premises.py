@@ -27,6 +27,7 @@ MAX_CITED = 16  # links
 MAX_HYPOTHESES = 24
 MAX_SIZE = 600  # of one premise, in parts
 ROUNDS = 3  # a definition may bring in letters with definitions of their own
+_LABELS = frozenset("lms")  # as subscripts, these are as often names as indices
 _TRANSPARENT = frozenset([*ARITY, *RELATIONS, "number", "and", "implies"]) - {
     "sum",
     "product",
@@ -308,6 +309,9 @@ class _Choice:
             for s in h.subjects
         }
         indices = free_indices(fact.expr) - _limits(fact.expr)
+        indices -= _LABELS - self.setting.reading.vocabulary.indices - arbitrary
+        if fact.role == "claim" and defined_side(fact.expr) and not fact.expr.args[2].letters:
+            indices = frozenset()  # "so x_j = 0" speaks of one j
         if fact.role == "definition":
             indices &= fact.expr.args[2].letters
         letters = (arbitrary | indices) - special - self.setting.reading.vocabulary.random

@@ -25,6 +25,7 @@ class Question:
     parameters: tuple[Node, ...] = ()  # plain letters whose range the paper does not state
     signs: tuple[Node, ...] = ()  # of other quantities, which it may leave unsaid too
     asserted: bool = True  # the text claims it, outside any argument by contradiction
+    in_chain: bool = False  # it is one step of several
     self_contained: bool = False  # its sentence or theorem gives every letter a range
     stated_by_user: bool = False  # `assume` lines do
     natural_logarithms: tuple[Node, ...] = ()  # those that the paper may mean to base 2
@@ -43,7 +44,13 @@ class Question:
         """All that the answer depends on."""
         weak = sorted(self.distant), sorted(self.unchecked)
         details = (self.roles, weak, self.parameters, self.signs, self.natural_logarithms)
-        flags = (self.asserted, self.self_contained, self.stated_by_user, self.decimals)
+        flags = (
+            self.asserted,
+            self.in_chain,
+            self.self_contained,
+            self.stated_by_user,
+            self.decimals,
+        )
         return f"{self.sequent}\n{details}\n{flags}"
 
 

@@ -220,7 +220,7 @@ def _without_loose_ends(link: Node, premises: Sequence[Premise]) -> list[Premise
             premise
             for premise in kept
             if premise in ranges
-            or loose.isdisjoint(_unknowns(premise.truth, ranged))
+            or loose.isdisjoint(_unknowns(premise.truth, ranged) & premise.truth.free)
             or _gives_range(premise, link, ranged)
         ]
         if len(useful) == len(kept):

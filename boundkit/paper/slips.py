@@ -63,8 +63,8 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
     used = mended[1].used & set(question.with_role("claim")) if mended else ()
     if any(_is_a_value(question, claim) for claim in used):
         return None
-    if mended and link.op == "=" and edits(question)[mended[0]].link in question.premises:
-        return None  # an equation that is one edit from an earlier one is mostly another case
+    if mended and _is_another_case(question, edits(question)[mended[0]], mended[1]):
+        return None
     if not (mended or question.self_contained):
         return None
     # The text may well meet the "if" of a premise, though that was not read.
@@ -94,6 +94,21 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
         return Judgement("suspect", [failure], inquiry.places(premises))
     place, proved = mended
     return Judgement("suspect", [failure, proved.result], inquiry.places(proved.used), edit=place)
+
+
+def _is_another_case(question: Question, edit: Edit, proved: Proved) -> bool:
+    """A statement that is one edit from an earlier one may be its parallel, and no slip.
+
+    So is "x = b" after "x = a", unless it is a step in a calculation.
+    """
+    earlier = [unguarded(premise) for premise in question.premises]
+    if edit.link in earlier and (edit.kind == "index" or edit.link.op == "="):
+        return True
+    used = (unguarded(p, quantifiers=True) for p in question.premises if p in proved.used)
+    equations = [premise for premise in used if premise.op == "="]
+    if question.in_chain or edit.link.op != "=" or len(equations) != 1:
+        return False
+    return any(side in equations[0].args and side.free for side in edit.link.args)
 
 
 def _is_a_value(question: Question, truth: Node) -> bool:
@@ -237,12 +252,15 @@ def _tight_edit(inquiry: Inquiry, premises: Sequence[Node]) -> tuple[int, Proved
     question = inquiry.question
     definitions, changes = question.with_role("definition", "let"), edits(question)
     candidates = _screened(inquiry, inquiry.models(premises))
+    never_holds = not (inquiry.models(premises).values(inquiry.link) == 1).any()
     share, until = LIKELY_PROOF, work_done() + inquiry.work * MENDING  # the first try has most
     for equal_share, place, link in candidates:
         if work_done() > until:
             break
         is_identity = equal_share >= LEAST_DEFINED
-        if not is_identity and not _is_tight(inquiry, inquiry.met(premises), link):
+        is_tight = is_identity or _is_tight(inquiry, inquiry.met(premises), link)
+        # No premise that was missed can save a link that the others rule out.
+        if not (is_tight or (changes[place].kind == "direction" and never_holds)):
             continue
         # A stale definition would hardly make an identity by chance. Conditions in words may
         # turn a cited inequality round, but hardly change its constants.
@@ -251,6 +269,8 @@ def _tight_edit(inquiry: Inquiry, premises: Sequence[Node]) -> tuple[int, Proved
             weak = question.distant
         far = set() if is_identity and link.op == "=" else {question.premises[n] for n in weak}
         given = [premise for premise in premises if premise not in far]
+        if not is_tight and not inquiry.proof(_opposite(inquiry.link), given, PROOF):
+            continue
         few = close(link, given, definitions)
         met = [premise for premise in few if premise in inquiry.met(premises)]
         for tried in dict.fromkeys(map(tuple, (met, few, given))):
@@ -258,6 +278,10 @@ def _tight_edit(inquiry: Inquiry, premises: Sequence[Node]) -> tuple[int, Proved
                 return place, inquiry.tidied(proved)
             share = PROOF
     return None
+
+
+def _opposite(inequality: Node) -> Node:
+    return node({"<": ">=", "<=": ">", ">": "<=", ">=": "<"}[inequality.op], *inequality.args)
 
 
 def _screened(inquiry: Inquiry, models: Sample) -> list[tuple[float, int, Node]]:
@@ -271,7 +295,9 @@ def _screened(inquiry: Inquiry, models: Sample) -> list[tuple[float, int, Node]]
         claims = inquiry.question.with_role("claim")
         stated = [models.slack(claim) for claim in claims if claim.op in ("<=", ">=", "<", ">")]
         for place, edit in enumerate(edits(inquiry.question)):
-            if _is_evidence(inquiry, edit) and seems_true(models, edit.link):
+            if not (_is_evidence(inquiry, edit) and seems_true(models, edit.link)):
+                continue
+            if not _makes_trivial(models, inquiry.link, edit.link):
                 slack = models.slack(edit.link)
                 restated = any(np.allclose(slack, other) for other in stated)
                 equal_share = _equal_share(models, edit.link)
@@ -291,15 +317,29 @@ def _equal_share(models: Sample, link: Node) -> float:
     return float(agree.mean())
 
 
+def _makes_trivial(models: Sample, link: Node, edited: Node) -> bool:
+    """Whether an inequality holds only since a term of it no longer varies, as a - a does not."""
+    old = set(subterms(link))
+    new = [term for term in subterms(edited) if term not in old and term.sort == REAL]
+    if any(term.op == "sub" and term.args[0] is term.args[1] for term in new):
+        return True
+    closed = (term for term in new if term.free and term.free <= edited.free)
+    return link.op != "=" and any(np.ptp(models.values(term)) == 0 for term in closed)
+
+
 def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
     if edit.kind == "direction":  # unless the paper is showing that the two sides are equal
         turned = node(inquiry.link.op, *reversed(inquiry.link.args))
         return {edit.link, turned}.isdisjoint(inquiry.question.with_role("claim"))
-    if edit.kind == "exponent" and edit.part in inquiry.link.args and ZERO in inquiry.link.args:
-        return False  # whatever is squared is at least 0
+    is_sign = ZERO in edit.link.args and edit.part in inquiry.link.args and edit.link.op != "="
+    if is_sign and edit.kind != "sign":
+        return False  # a square is at least 0, and so is much that is at least 1
     if edit.kind == "sign" and edit.link.op != "=" and edit.part in inquiry.link.args:
         if edit.part.op == "probability" or is_never_negative(edit.part):
             return False  # its negative is below anything that is positive
+    if edit.kind == "sign" and edit.link.op != "=" and edit.part.op == "symbol":
+        if not all(side.free for side in edit.link.args):
+            return False  # the paper may bound the same unknown on both sides
     if len(set(edit.link.args)) > 1:
         return True
     return edit.kind != "exponent" or edit.link.op == "="  # x^2 <= x says something of x

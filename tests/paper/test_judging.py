@@ -16,6 +16,7 @@ ALLOWED = {
     "false": {*FLAGS, "needs assumptions", "unknown", "not checked"},
     "quiet": {"proved", "holds if", "needs assumptions", "unknown", "not checked"},
     "mild": {"holds if"},
+    "open": {"needs assumptions", "unknown"},
 }
 TEXTS = {
     "matrices do not commute": r"""Let $P, Q \in \mathbb{R}^{d \times d}$.
@@ -72,6 +73,77 @@ TEXTS = {
     "a definition may go on as a chain": r"Let $s > 0$, and put $c := s^2 + 1 \ge 2s$. %proved",
     "a mild condition is offered": r"\[ \log(1 + \epsilon) \le \epsilon \] %mild",
     "no condition excuses a slip": r"\[ (1 - q)^m \le e^{-3mq} \] %false",
+    "step sizes are positive by custom": r"""
+        \[ r + \sum_{t=1}^T \eta_t \|g_t\|^2 \ge r \] %mild""",
+    "and so is what has a logarithm": r"""
+        \[ \sum_z \log \frac{p(z)}{q(z)} = \sum_z \log p(z) - \sum_z \log q(z) \] %mild""",
+    "but no other sequence": r"\[ r + \sum_{t=1}^T b_t \|g_t\|^2 \ge r \] %open",
+    "no condition only orders two letters": r"\[ b_1 \ge b_q - 1 \] %open",
+    "a definition gives its letter a range": r"""Let $z \ge 0$, and put $u = z - 1$. Then
+        \[ u^3 \ge u \] %false""",
+    "a lost letter": r"""Let $K, R > 0$, and suppose that $|s| \le K$ and $|t| \le R$. Then
+        \[ st \le K \] %flagged""",
+    "a sum that is shifted": r"""
+        \[ \sum_{k=1}^n (v_k - v_{k+1}) = v_0 - v_n \] %flagged""",
+    "a link that the premises rule out": r"""Let $s \ge 2$, and suppose that $Q(s) \ge s$.
+        Then \[ Q(s) + s^2 \le 1 \] %flagged""",
+    "a chain is used from end to end": r"""We have
+        \[ U(s) \le A(s) = B(s) < W(s). \]
+        Hence \[ 2U(s) < 2W(s), \] %proved
+        and \[ 2U(s) = 2W(s). \] %false""",
+    "but not where its signs differ": r"""We have \[ U(s) \le A(s) \ge W(s). \]
+        Hence \[ 2U(s) \le 2W(s). \] %false""",
+    "numbered letters are different letters": r"""Let $b_1 = 3$. Let $b_2 > 0$.
+        Then \[ b_1 b_2 = 3 b_2. \] %proved
+        Let $b_1, \dots, b_n > 0$. Then \[ b_1 + b_2 = 3 + b_2. \] %false""",
+    "a rule leaves the first member": r"""Put $h_0(z) := c$. Put $h_k(z) := c + h_{k-1}(z)^2$.
+        Then \[ h_1(z) = c + c^2. \] %proved""",
+    "a definition is kept at other arguments": r"""Let $h_n(z) := \frac{1}{1 + nz^2}$.
+        If $z \ne 0$, then $\lim_{n \to \infty} h_n(z) = 0$,
+        but $\lim_{n \to \infty} h_n(0) = 1$. %proved""",
+    "a name that is given after if": r"""If $p := a + b$, we have $p > 0$.
+        Hence \[ 2p = 2a + 2b. \] %proved""",
+    "a subscript may be a label": r"""We have $V_s^2 = 1$.
+        So \[ V_a^2 + 1 = 2. \] %false""",
+    "a letter that was set to 0 comes back": r"""Set $\beta = 0$, which gives the uniform law.
+
+        We have \[ e^{\beta} = e^{2\beta}. \] %false""",
+    "the entries of a bound letter move with it": r"""
+        \[ \max_{v \in V} \sum_k v_k \le \sum_k v_k \] %false""",
+    "a function's arguments lie in its domain": r"""Let $h : K \to \mathbb{R}$, and suppose that
+        $h(y) \le B$ for all $y \in K$. Then \[ h(u) + h(v) \le 2B. \] %proved""",
+    "but in no other set": r"""Let $h : K \to \mathbb{R}$, and suppose that
+        $h(y) \le B$ for all $y \in S$. Then \[ h(u) + h(v) \le 2B. \] %false""",
+    "a cited display is supposed": r"""\begin{lemma} It is convex if and only if
+        \[ \label{one} H(y) \le H(z) + 1 \quad \text{for all } y, z \] \end{lemma}
+        \begin{proof} We show \eqref{one}: \[ H(p) - H(q) \le 1. \] %false
+        Suppose that \eqref{one} holds. Then \[ H(u) - H(v) \le 1. \] %proved
+        Suppose that \eqref{other} holds. Then \[ H(a) - H(b) \le 1. \] %false
+        \end{proof}""",
+    "another theorem's setting": r"""\begin{lemma}\label{first} Let $s \ge 3$. Then $s > 1$.
+        \end{lemma} \begin{lemma} Under the assumptions of Lemma \ref{first},
+        we have $s^2 \ge 3s$. %proved
+        \end{lemma}""",
+    "integrals against a measure": r"""Let $\nu$ be a measure, and let $c > 0$. Then
+        \[ c\,\nu\{|h| > c\} \le \int |h| \, d\nu, \] %proved
+        \[ \nu(A \cup B) \le \nu(A) + \nu(B), \] %proved
+        \[ \int_A 2 h(z) \, d\nu(z) = 2 \int_A h(z) \, d\nu(z), \] %proved
+        \[ \nu(C) + \nu(C^c) = 1, \] %false
+        \[ \int g^2 \, d\nu = g \int g \, d\nu. \] %false""",
+    "a probability measure has mass 1": r"""Let $\nu$ be a probability measure. Then
+        \[ \nu(C) + \nu(C^c) = 1. \] %proved""",
+    "a signed measure keeps no order": r"""Let $\nu$ be a signed measure. Then
+        \[ \int h^2 \, d\nu + r \ge r. \] %false""",
+    "a sum with no range": r"""We have
+        \[ \sum_k (b_k + 1) = \sum_{k=1}^n b_k + n \] %proved""",
+    "is not the shorter one beside it": r"\[ \sum_{k=1}^m b_k^2 \ge \sum_k b_k^2 \] %false",
+    "the size of a set that is summed over": r"\[ \sum_{z \in A} 2 = 2|A| \] %proved",
+    "dots may count down": r"""
+        \[ (v_n - v_{n-1}) + (v_{n-1} - v_{n-2}) + \dots + (v_1 - v_0) = v_n - v_0 \] %proved
+        \[ b_n + \dots + b_1 = 0 \] %false""",
+    "or start with a short form": r"""
+        \[ (1 - q)(1 + q + \dots + q^{n-1}) = 1 - q^n \] %quiet
+        \[ 1 + 3 + \dots + (2n - 1) = n(2n - 1) \] %false""",
     "a range is no slip": r"\[ s^2 \le s \] %quiet",
     "nor is a symmetry": r"We have \[ H[-X] = H[X] \] %quiet",
     "nor a second root": r"""One root is found thus, so $r = 0$. We also have $r^2 = 3r$,
@@ -91,6 +163,16 @@ TEXTS = {
         On the left, we get $q = z + 2$. %quiet""",
     "nor an absurdity": r"Then we would be left with this: \[ 0 > 0 \] %quiet",
     "nor a rounded decimal": r"So \[ \sqrt{3} = 1.732 \] %quiet",
+    "nor a second rule": r"""The plain method has \[ y_{k+1} = y_k + d_k. \]
+        With a step $h > 0$, so \[ y_{k+1} = y_k + h d_k. \] %quiet""",
+    "nor a parallel bound": r"""We know that \[ |u - t_1| + t_{k} \le 1 \]
+        and so too \[ |u - t_2| + t_{k} \le 1 \] %quiet""",
+    "nor a constraint": r"""Let $0 < C < 1$. We have shown that
+        \[ \|u - v\| \le C \|u - v\| \] %quiet""",
+    "nor a ratio's size": r"Recall that \[ \frac{\Lambda}{\lambda} \ge 1 \] %quiet",
+    "nor a negative letter": r"Hence \[ y < -1 \] %quiet",
+    "nor Jensen's inequality for a measure that may have mass 1": r"""
+        \[ \left(\int h \, d\nu\right)^2 \le \int h^2 \, d\nu \] %quiet""",
     "nor what is supposed for a contradiction": r"""
         \begin{proof} Suppose for a contradiction that $s > 1$ and $s^2 < 1$. Then
         \[ 1 < 1. \] %quiet
@@ -125,6 +207,8 @@ def test_verdicts(name):
     [
         (r"For all $p, q$, \[ (p + q)^2 = p^2 + 3pq + q^2. \]", "the 3 in 3pq should be 2"),
         (r"For $p, q > 0$, \[ 2pq \ge p^2 + q^2. \]", "the ≥ should be ≤"),
+        (r"For all $p$, \[ p + p = \frac12 p. \]", r"the 1/2 in \frac12 p should be 2"),
+        (r"For all $p$, \[ (p - 1)^2 = p^2 + 2p + 1. \]", "the + before 2p should be -"),
     ],
 )
 def test_a_suspect_comes_with_a_failure_and_a_proved_edit(text, wording):

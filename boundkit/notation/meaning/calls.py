@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from boundkit.kernel.terms import Term, var
-from boundkit.notation.expr import EMPTY, Expr, items, listed, name_of, scripts, unbracketed
+from boundkit.notation.expr import DOTS, EMPTY, Expr, items, listed, name_of, scripts, unbracketed
 from boundkit.notation.functions import FUNCTIONS, TRIGONOMETRIC
 from boundkit.notation.meaning import calculus, terms
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
@@ -65,7 +65,7 @@ def unknown(reading: Reading, head: Expr, argument: Expr, given: Sequence[Expr |
         raise Unreadable(f"{name} cannot be read as a function here", head)
     inner = unbracketed(argument)
     signs = [sign.text for sign in inner.args[1::2]] if inner.kind == "listing" else []
-    if not all(given) or any(sign not in _SEPARATORS for sign in signs):
+    if not all(given) or DOTS in given or any(sign not in _SEPARATORS for sign in signs):
         raise Unreadable("these arguments are not in the notation", argument)
     marks = [f"_{_SEPARATORS[sign]}{place}" for place, sign in enumerate(signs) if sign != ","]
     if reading.strict and (marks or letter.power):

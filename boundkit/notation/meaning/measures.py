@@ -106,7 +106,7 @@ def _integral(
     if reading.point is not None or (shown and letter is None):
         raise Unreadable("it is not clear in which variable this integral is taken", measure)
     point = reading.new_variable(letter) if letter else variable("point")
-    with reading.binding({letter: point}) if letter else reading.measuring((name, point)):
+    with reading.binding(letter, point, shown) if letter else reading.measuring((name, point)):
         value = integrand(point)
     if letter and point.symbol not in value.free and value.free:
         raise Unreadable(f"it is not clear what depends on {letter}", measure)

@@ -129,7 +129,7 @@ def bound(
             raise Unreadable(f"say over what {name} runs", body)
         domain = variable(f"range_of_{name}", sorts.set_of(x.sort))
     unseen = op not in ("sum", "product", *QUANTIFIERS) and name not in body.letters
-    with reading.binding({name: x}, hidden=unseen):
+    with reading.binding(name, x, body, hidden=unseen):
         guards = [guard for guard in map(reading.truth, own) if guard is not TRUE]
         value = (
             bound(reading, op, names[1:], rest, body, read, stated=stated) if later else read(body)
@@ -266,7 +266,7 @@ def _integral(reading: Reading, expr: Expr) -> Node:
         raise Unreadable(f"it is not clear what depends on {name}", expr)
     x = reading.new_variable(name)
     constant = all(letter in reading.vocabulary.declared for letter in body.letters)
-    with reading.binding({name: x}, hidden=name not in body.letters and not constant):
+    with reading.binding(name, x, body, hidden=name not in body.letters and not constant):
         value = reading.term(body)
     if below and above:
         if below.kind == "chain" and name_of(below.args[0]) == name:
@@ -324,6 +324,6 @@ def _limit(reading: Reading, head: Expr, body: Expr) -> Node:
     tends = scripts(head)[1]
     name = name_of(tends.args[0]) if tends.kind == "chain" else None
     x, domain, point = approach(reading, tends, counts=takes_integers(reading, name or "", body))
-    with reading.binding({x.symbol.name: x}, hidden=name not in body.letters):
+    with reading.binding(x.symbol.name, x, body, hidden=name not in body.letters):
         value = reading.real(body)
     return node("limit", node("mapping", value, x, domain), point)

@@ -6,7 +6,7 @@ it, named after all the rest of its structure. It equals only the same structure
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from hashlib import blake2b
@@ -37,6 +37,7 @@ class Reading:
         self.inference = Kinds(vocabulary)
         self.bound: dict[str, Node] = {}
         self.hidden: tuple[Node, ...] = ()  # bound variables on which any letter may depend
+        self.seen_in_parts: frozenset[str] = frozenset()  # bound letters that only have indices
         self.outcome: Node | None = None  # under another measure, what random letters depend on
         self.measure = ""  # of an integral that shows no variable
         self.point: Node | None = None  # and that variable
@@ -164,15 +165,20 @@ class Reading:
         return f"{expr.kind}<{expr.text}>({','.join(inner)})"
 
     @contextmanager
-    def binding(self, variables: Mapping[str, Node], *, hidden: bool = False) -> Iterator[None]:
-        outer = self.bound, self.hidden
-        self.bound = {**self.bound, **variables}
-        if hidden:
-            self.hidden += tuple(variables.values())
+    def binding(
+        self, name: str, value: Node, body: Expr, *, hidden: bool = False
+    ) -> Iterator[None]:
+        """In the maximum over w of w_1 + w_2, those are parts of w."""
+        outer = self.bound, self.hidden, self.seen_in_parts
+        self.bound = {**self.bound, name: value}
+        self.hidden += (value,) * hidden
+        bases = {id(e.args[0]) for e in walk(body) if e.kind == "script" and e.args[1]}
+        is_seen = any(name_of(e) == name and id(e) not in bases for e in walk(body))
+        self.seen_in_parts = self.seen_in_parts - {name} | (set() if is_seen else {name})
         try:
             yield
         finally:
-            self.bound, self.hidden = outer
+            self.bound, self.hidden, self.seen_in_parts = outer
 
     @contextmanager
     def by_their_laws(self, functional: bool) -> Iterator[None]:
@@ -208,7 +214,9 @@ class Reading:
     def under(self, name: str, body: Expr, read: Callable[[Expr], Node]) -> tuple[Node, Node]:
         """A body as a function of one letter. If it does not show the letter, it may hide it."""
         bound = self.new_variable(name)
-        with self.binding({name: bound}, hidden=name not in body.letters and bool(body.letters)):
+        with self.binding(
+            name, bound, body, hidden=name not in body.letters and bool(body.letters)
+        ):
             return read(body), bound
 
 

@@ -83,6 +83,8 @@ def survey(
             for name in heads.bound_letters(declaration):
                 ends.setdefault(name, set()).add(end)
     vocabulary.limits = {name: next(iter(found)) for name, found in ends.items() if len(found) == 1}
+    shifted = (e.args[1] for e in nodes if e.kind == "script" and e.args[1].text in ("add", "sub"))
+    vocabulary.indices = set(ends).union(*(index.letters for index in shifted))
     vocabulary.ranges = _sole_ranges(nodes)
     laws = {scripts(expr.args[0])[1] for expr in nodes if is_average(expr)}
     if len(laws) == 1 and not any(m.letters & ends.keys() or m.kind == "chain" for m in laws):
@@ -108,7 +110,7 @@ def _note_declaration(vocabulary: Vocabulary, declaration: Expr) -> None:
         identity = (
             key[:1] == "I" and declaration.text in ("matrix", "") and declaration.kind != "chain"
         )
-        if key in _CONSTANTS and not identity:
+        if key in _CONSTANTS and not identity and (key != "e" or head is subject):
             vocabulary.variables.add(key)
         if declaration.text == "integer" or _among_integers(declaration):
             vocabulary.integers.add(key)

@@ -109,6 +109,9 @@ def indexed(reading: Reading, letter: Letter) -> Node:
     indices = [index(reading, each) for each in letter.indices]
     if (entry := _entry(reading, letter, indices)) is not None:
         return entry
+    whole = reading.bound.get(letter.name) if indices else None
+    if whole is not None and (whole.sort != sort or letter.name in reading.seen_in_parts):
+        return reading.applied(f"{letter.name}_of", sort, [whole, *indices], key)
     made = reading.applied(letter.name, sort, indices, key)
     if indices and len(made.args) == len(indices):
         reading.sequences.add(made.symbol)

@@ -168,7 +168,8 @@ def _related(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
             return member(reading.term(left), optimisers(reading, right))
     if sign == r"\perp":
         return perpendicular(reading.term(left), reading.term(right))
-    if reading.strict and sign in ORDER and left.kind == "letter":
+    is_function = reading.strict or (left.text in reading.vocabulary.domains and not reading.point)
+    if is_function and sign in ORDER and left.kind == "letter":
         if left.text in reading.vocabulary.functions and left.text not in reading.bound:
             return _pointwise(reading, left, sign, right)
     if sign == "⊆":
@@ -219,7 +220,7 @@ def _asymptotic(reading: Reading, expr: Expr) -> Node:
         raise Meaningless("asymptotic notation hides a constant", link)
     counts = ranges.takes_integers(reading, name_of(tends.args[0]) or "", link)
     x, domain, point = ranges.approach(reading, tends, counts=counts)
-    with reading.binding({x.symbol.name: x}):
+    with reading.binding(x.symbol.name, x, link):
         rest = reading.real(left) - reading.real(main) if main else reading.real(left)
         size = reading.real(order.args[1])
     if x.symbol not in rest.free:

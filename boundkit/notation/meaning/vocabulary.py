@@ -42,6 +42,7 @@ class Vocabulary:
     projections: dict[str, Expr] = field(default_factory=dict)  # each with its set
     entries: set[str] = field(default_factory=set)  # "x_", if x_i is an entry of the vector x
     integers: set[str] = field(default_factory=set)
+    indices: set[str] = field(default_factory=set)  # summed over, or shifted in a subscript
     limits: dict[str, Expr] = field(default_factory=dict)  # the one end to which an index runs
     integrated: set[str] = field(default_factory=set)  # the variables of integrals
     ranges: dict[str, Expr] = field(default_factory=dict)  # that a sum over i alone leaves unsaid
