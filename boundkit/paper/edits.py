@@ -247,7 +247,10 @@ def _letters(question: Question) -> list[Node]:
     free = frozenset().union(*(truth.free for truth in (link, *ties)))
     if link.op == "=":  # where another case may differ by just such a factor
         free = frozenset.symmetric_difference(*(side.free for side in link.args))
-    letters = (t for t in subterms(link, *ties) if t.op == "symbol" and t.sort == REAL)
+    factors = (a for t in subterms(link, *ties) if t.op in ("mul", "div") for a in t.args)
+    if link.op == "=":
+        factors = (term for term in subterms(link))
+    letters = (t for t in dict.fromkeys(factors) if t.op == "symbol" and t.sort == REAL)
     found = [t for t in letters if t.symbol in free and t.free <= question.sequent.free]
     return sorted(found, key=lambda letter: letter.size)[:MAX_LETTERS]
 

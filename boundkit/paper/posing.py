@@ -91,7 +91,8 @@ def pose(
         and _is_stated_by_user(setting, truth, candidates),
     )
     printed = setting.reading.printed
-    shown = (t for t in plain if t in printed and (t.op == "symbol" or t in set(subterms(truth))))
+    parts = set(subterms(truth))
+    shown = (t for t in plain if t in printed and (t.op == "symbol" or t in parts))
     return replace(
         unposed,
         question=question,

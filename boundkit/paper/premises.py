@@ -230,7 +230,8 @@ class _Choice:
         """
         own = fact in self.link.conditions
         if own:
-            return closed(fact.expr, self.parameters(fact), ()), False
+            ranges = [c.expr for c in fact.conditions if c.says_something]
+            return closed(fact.expr, self.parameters(fact), ranges), False
         if fact.role == "assumed":  # under a sum over i, a condition on a_i can only be on each
             summed = bound_letters(self.link.expr) & _arguments(fact.expr)
             return closed(fact.expr, self.parameters(fact) | summed, ()), False
@@ -302,6 +303,8 @@ class _Choice:
             if h.opener in ("for", "let") and not h.vague and h.role == "hypothesis"
             for s in h.subjects
         }
+        if fact.role == "claim":  # it was shown for an arbitrary t, which is still in force
+            arbitrary |= {s for h in fact.context if _is_arbitrary(h, fact) for s in h.subjects}
         special = {
             s
             for h in (*fact.context, *fact.conditions)
@@ -328,6 +331,14 @@ class _Choice:
         return bool(shared and summed) or any(
             self.instances[name] - theirs[name] for name in shared
         )
+
+
+def _is_arbitrary(hypothesis: Fact, claim: Fact) -> bool:
+    """Whether it says "for all t", and nothing that the claim speaks of was chosen for that t."""
+    if hypothesis.opener != "for" or hypothesis.vague or hypothesis.role != "hypothesis":
+        return False
+    later = (h for h in claim.context if h.order > hypothesis.order)
+    return not any(h.opener in ("some", "suppose", "if") or h.vague for h in later)
 
 
 def _instances(expr: Expr) -> dict[str, set[Expr]]:

@@ -40,7 +40,8 @@ def customary_signs(sequent: Sequent, roles: Sequence[str]) -> tuple[Node, ...]:
     (link,) = sequent.conclusions
     symbols = {factor.symbol for term in _restricted(link) for factor in _factors(term)}
     symbols |= {s for s in link.free if s.name in _STEP_SIZES and s.arguments == (REAL,)}
-    stated = _bounded([core(premise) for premise in sequent.hypotheses], roles)
+    given = ["hypothesis" if role == "understood" else role for role in roles]
+    stated = _bounded([core(premise) for premise in sequent.hypotheses], given)
     symbols -= {term.symbol for term in stated if term.op == "symbol"}
     found = dict.fromkeys(
         sign

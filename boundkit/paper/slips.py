@@ -27,7 +27,6 @@ from boundkit.objects.nodes import (
     rebuilt,
     subterms,
 )
-from boundkit.objects.normal.reals import is_never_negative
 from boundkit.objects.sorts import BINDER_RULES, REAL
 from boundkit.paper.edits import Edit, edits
 from boundkit.paper.inquiry import (
@@ -44,11 +43,14 @@ from boundkit.paper.inquiry import (
 )
 from boundkit.paper.questions import Question
 from boundkit.paper.relevance import close, unguarded
+from boundkit.prover import calculus
 from boundkit.refute.models import Sample, tight
 
 SCREENING = 0.06  # the share of the budget for trying edits in doubles
 MENDING = 0.25  # the share after which no further edit is tried
 EDITS_TRIED = 6
+CLEAR_FAILURE = Fraction(1, 100)  # the least gap between the sides
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _NORMS = ("norm", "p_norm", "some_norm")
 
 
@@ -71,7 +73,8 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
     read = (lambda premise: premise) if question.self_contained else unguarded
     known = [*map(read, question.premises)]
     if not has_values(inquiry.models(known), link):
-        if not mended and len(inquiry.models(known)):
+        # Doubles give no value to a limit or an order of growth, which the kernel can still refute.
+        if not mended and len(inquiry.models(known)) and not calculus.applies(question.sequent):
             return None
         known = [*map(read, premises)]
     if len(inquiry.met(known)) < len(known):
@@ -258,7 +261,7 @@ def _tight_edit(inquiry: Inquiry, premises: Sequence[Node]) -> tuple[int, Proved
         if work_done() > until:
             break
         is_identity = equal_share >= LEAST_DEFINED
-        is_tight = is_identity or _is_tight(inquiry, inquiry.met(premises), link)
+        is_tight = is_identity or _is_tight(inquiry, inquiry.met(premises), changes[place])
         # No premise that was missed can save a link that the others rule out.
         if not (is_tight or (changes[place].kind == "direction" and never_holds)):
             continue
@@ -269,7 +272,9 @@ def _tight_edit(inquiry: Inquiry, premises: Sequence[Node]) -> tuple[int, Proved
             weak = question.distant
         far = set() if is_identity and link.op == "=" else {question.premises[n] for n in weak}
         given = [premise for premise in premises if premise not in far]
-        if not is_tight and not inquiry.proof(_opposite(inquiry.link), given, PROOF):
+        if not is_tight and not inquiry.proof(
+            node(_OPPOSITE[inquiry.link.op], *inquiry.link.args), given, PROOF
+        ):
             continue
         few = close(link, given, definitions)
         met = [premise for premise in few if premise in inquiry.met(premises)]
@@ -278,10 +283,6 @@ def _tight_edit(inquiry: Inquiry, premises: Sequence[Node]) -> tuple[int, Proved
                 return place, inquiry.tidied(proved)
             share = PROOF
     return None
-
-
-def _opposite(inequality: Node) -> Node:
-    return node({"<": ">=", "<=": ">", ">": "<=", ">=": "<"}[inequality.op], *inequality.args)
 
 
 def _screened(inquiry: Inquiry, models: Sample) -> list[tuple[float, int, Node]]:
@@ -334,18 +335,17 @@ def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
     is_sign = ZERO in edit.link.args and edit.part in inquiry.link.args and edit.link.op != "="
     if is_sign and edit.kind != "sign":
         return False  # a square is at least 0, and so is much that is at least 1
-    if edit.kind == "sign" and edit.link.op != "=" and edit.part in inquiry.link.args:
-        if edit.part.op == "probability" or is_never_negative(edit.part):
-            return False  # its negative is below anything that is positive
-    if edit.kind == "sign" and edit.link.op != "=" and edit.part.op == "symbol":
-        if not all(side.free for side in edit.link.args):
-            return False  # the paper may bound the same unknown on both sides
     if len(set(edit.link.args)) > 1:
         return True
     return edit.kind != "exponent" or edit.link.op == "="  # x^2 <= x says something of x
 
 
-def _is_tight(inquiry: Inquiry, premises: Sequence[Node], link: Node) -> bool:
+def _is_tight(inquiry: Inquiry, premises: Sequence[Node], edit: Edit) -> bool:
+    """A sign that is turned must matter there: any bound is tight where a dropped term is 0."""
+    constraints, link = inquiry.constraints(premises), inquiry.link
+    if edit.kind == "sign" and link.op in _OPPOSITE and not is_random(link):
+        small, large = link.args if link.op[0] == "<" else link.args[::-1]
+        constraints.append(node(">=", small - large, CLEAR_FAILURE))
     with suppress(OutOfWork), work_limit(2 * inquiry.work * MODELS):
-        return tight(inquiry.constraints(premises), link)
+        return tight(constraints, edit.link)
     return False

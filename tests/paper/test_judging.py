@@ -103,6 +103,13 @@ TEXTS = {
         but $\lim_{n \to \infty} h_n(0) = 1$. %proved""",
     "a name that is given after if": r"""If $p := a + b$, we have $p > 0$.
         Hence \[ 2p = 2a + 2b. \] %proved""",
+    "a condition keeps its own range": r"""If $h(z) \le z$ for all $z > 0$, then
+        $2h(-1) \le -2$. %false""",
+    "a claim for an arbitrary letter is used at others": r"""For all $z \ge 0$ we have
+        \[ h(z) \le 3. \] Hence \[ h(z) + h(z + 1) \le 6, \] %proved
+        and \[ h(z) + h(z - 1) \le 6. \] %false""",
+    "an inner sum counts its terms": r"""
+        \[ \sum_{j=1}^m \sum_{k=1}^{n_j} \frac{b_j}{n_j} = \sum_{j=1}^m b_j \] %proved""",
     "a subscript may be a label": r"""We have $V_s^2 = 1$.
         So \[ V_a^2 + 1 = 2. \] %false""",
     "a letter that was set to 0 comes back": r"""Set $\beta = 0$, which gives the uniform law.

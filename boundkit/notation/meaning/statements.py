@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from boundkit.notation.expr import DOTS, EMPTY, Expr, name_of, scripts, spanning, walk
@@ -11,6 +11,7 @@ from boundkit.notation.meaning.vocabulary import arguments
 from boundkit.notation.tree import heads
 from boundkit.objects.binding import INFINITIES
 from boundkit.objects.nodes import Node, Sequent, Symbol, node, rebuilt, subterms
+from boundkit.objects.premises import core
 from boundkit.objects.sorts import BINDER_RULES
 
 INDEX_LETTERS = frozenset("ijklmnst")
@@ -92,23 +93,40 @@ def closed(expr: Expr, bound: Collection[str], conditions: Iterable[Expr]) -> Ex
 
 def understood(sequent: Sequent) -> Sequent:
     """With what goes without saying: the end of a range is an integer, and a list is not empty."""
-    implied: list[Node] = []
-    for term in subterms(*sequent.conclusions, *sequent.hypotheses):
-        if term.op != "range":
-            continue
-        for end in term.args:
-            shifted = end.op in ("add", "sub") and end.args[1].op == "number"
-            counter = end.args[0] if shifted and end.args[1].value.denominator == 1 else end
-            if counter.free and counter.free <= sequent.free and counter not in INFINITIES:
-                implied.append(node("integer", counter))
-                if term.args[0].op == "number" and counter.op == "symbol":
-                    shift = 0 if counter is end else end.args[1].value
-                    least = term.args[0].value + (shift if end.op == "sub" else -shift)
-                    implied.append(node(">=", counter, min(least, Fraction(1))))
+    implied = [
+        fact
+        for truth in (*sequent.conclusions, *sequent.hypotheses)
+        for fact in _of_ends(truth)
+        if fact.free and fact.free <= sequent.free
+    ]
     known = set(sequent.hypotheses)
     ranged = {h.args[0] for h in known if h.op in (">", ">=") and h.args[1].op == "number"}
     more = [h for h in implied if h not in known and not (h.op == ">=" and h.args[0] in ranged)]
     return Sequent(sequent.conclusions, (*sequent.hypotheses, *dict.fromkeys(more)))
+
+
+def _of_ends(term: Node) -> Iterator[Node]:
+    """An end such as n_j counts something at each j over which an outer sum runs."""
+    if term.op in BINDER_RULES:
+        body, bound, domain = term.args
+        yield from _of_ends(domain)
+        for fact in _of_ends(body):
+            if bound.symbol not in fact.free:
+                yield fact
+            elif term.op == "sum" and core(fact).args[0].op == "symbol" and core(fact).args[0].args:
+                yield node("forall", fact, bound, domain)
+        return
+    for end in term.args if term.op == "range" else ():
+        shifted = end.op in ("add", "sub") and end.args[1].op == "number"
+        counter = end.args[0] if shifted and end.args[1].value.denominator == 1 else end
+        if counter.free and counter not in INFINITIES:
+            yield node("integer", counter)
+            if term.args[0].op == "number" and counter.op == "symbol":
+                shift = 0 if counter is end else end.args[1].value
+                least = term.args[0].value + (shift if end.op == "sub" else -shift)
+                yield node(">=", counter, min(least, Fraction(1)))
+    for part in term.args:
+        yield from _of_ends(part)
 
 
 def flattened(sequent: Sequent, sequences: Collection[Symbol]) -> Sequent:
