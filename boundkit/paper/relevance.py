@@ -15,7 +15,7 @@ from boundkit.notation.meaning.statements import conjuncts
 from boundkit.objects.binding import at
 from boundkit.objects.nodes import RELATIONS, TRUE, Node, Symbol, node, number, rebuilt, subterms
 from boundkit.objects.sorts import BINDER_RULES, IllSorted
-from boundkit.paper.premises import Premise
+from boundkit.paper.premises import Premise, quantities
 
 MAX_CLAIMS = 10
 MAX_WIDE = 11  # premises that bring in symbols which the link does not have
@@ -53,6 +53,15 @@ def close(link: Node, premises: Sequence[Node], definitions: Sequence[Node]) -> 
             if head and head[0].op == "symbol" and head[0].symbol in symbols:
                 symbols |= definition.free
     return [premise for premise in premises if premise.free <= symbols]
+
+
+def alike(link: Node, premises: Sequence[Node]) -> list[Node]:
+    """The premises that bring in no quantity but plain letters, as a Lipschitz bound brings L."""
+    own = quantities(link)
+    plain = [p for p in premises if all(term.is_variable for term in quantities(p) - own)]
+    sharing = (p for p in plain if any(not term.is_variable for term in quantities(p)))
+    symbols = link.free.union(*(premise.free for premise in sharing))
+    return [premise for premise in plain if premise.free <= symbols]
 
 
 def unguarded(truth: Node, *, quantifiers: bool = False) -> Node:

@@ -27,6 +27,7 @@ from boundkit.objects.nodes import (
     rebuilt,
     subterms,
 )
+from boundkit.objects.normal.reals import is_never_negative
 from boundkit.objects.sorts import BINDER_RULES, REAL
 from boundkit.paper.edits import Edit, edits
 from boundkit.paper.inquiry import (
@@ -104,8 +105,9 @@ def _is_another_case(question: Question, edit: Edit, proved: Proved) -> bool:
 
     So is "x = b" after "x = a", unless it is a step in a calculation.
     """
-    earlier = [unguarded(premise) for premise in question.premises]
-    if edit.link in earlier and (edit.kind == "index" or edit.link.op == "="):
+    if edit.link in map(unguarded, question.premises) and edit.link.op == "=":
+        return True
+    if edit.link in map(unguarded, question.with_role("claim")) and edit.kind in ("index", "sign"):
         return True
     used = (unguarded(p, quantifiers=True) for p in question.premises if p in proved.used)
     equations = [premise for premise in used if premise.op == "="]
@@ -289,12 +291,12 @@ def _screened(inquiry: Inquiry, models: Sample) -> list[tuple[float, int, Node]]
     """The few edits that no model fails, each with the share of models in which its sides agree.
 
     Half of the models lie on the premises' boundary, so the edit that follows exactly comes first.
-    One that only restates an earlier claim counts as exact in all.
+    One that only restates a premise counts as exact in all.
     """
     found: dict[bytes | Node, tuple[float, int, Node]] = {}  # one of the edits that say the same
     with suppress(OutOfWork), work_limit(inquiry.work * SCREENING):
-        claims = inquiry.question.with_role("claim")
-        stated = [models.slack(claim) for claim in claims if claim.op in ("<=", ">=", "<", ">")]
+        earlier = inquiry.question.with_role("claim", "hypothesis")
+        stated = [models.slack(p) for p in earlier if p.op in _OPPOSITE and len(p.free) > 1]
         for place, edit in enumerate(edits(inquiry.question)):
             if not (_is_evidence(inquiry, edit) and seems_true(models, edit.link)):
                 continue
@@ -335,6 +337,9 @@ def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
     is_sign = ZERO in edit.link.args and edit.part in inquiry.link.args and edit.link.op != "="
     if is_sign and edit.kind != "sign":
         return False  # a square is at least 0, and so is much that is at least 1
+    if edit.kind == "sign" and edit.link.op != "=" and edit.part in inquiry.link.args:
+        if edit.part.op == "probability" or is_never_negative(edit.part):
+            return False  # its negative is below anything that is positive
     if len(set(edit.link.args)) > 1:
         return True
     return edit.kind != "exponent" or edit.link.op == "="  # x^2 <= x says something of x

@@ -63,7 +63,7 @@ def progression(terms: Sequence[Expr]) -> Progression | None:
     elif len(terms) == 3:  # with no second term to show the step, only a subscript may vary
         if member != index and not _only_in_subscripts(member, index):
             return None
-        steps = [-1 if _descends(first, last) else 1]
+        steps = _direction(first, last)
     for step in steps:
         values = [successor(first, step * n) for n in range(1 - len(leading), 1)]
         values += [successor(last, step * n) for n in range(len(trailing))]
@@ -74,14 +74,16 @@ def progression(terms: Sequence[Expr]) -> Progression | None:
     return None
 
 
-def _descends(first: Expr, last: Expr) -> bool:
-    """As from n to 1, from 5 to 2, or from t to t - k."""
+def _direction(first: Expr, last: Expr) -> list[int]:
+    """The step: -1 from n to 1, from 5 to 2, and from t to t - k. From k to 9 it is not clear."""
     (start, shift), (end, offset) = _offset(first), _offset(last)
     if start == end:
-        return offset < shift
+        return [-1 if offset < shift else 1]
     if (end.text == "sub" and end.args[0] == start) or (start.text == "add" and end in start.args):
-        return True
-    return not end and start.text != "neg" and offset <= 1
+        return [-1]
+    if not end and start.text != "neg":
+        return [-1] if offset <= 2 else []
+    return [1]
 
 
 def _offset(expr: Expr) -> tuple[Expr, int]:
