@@ -230,8 +230,8 @@ class _Choice:
         """
         own = fact in self.link.conditions
         if own:
-            ranges = [c.expr for c in fact.conditions if c.says_something]
-            return closed(fact.expr, self.parameters(fact), ranges), False
+            conditions = (condition.expr for condition in fact.conditions)
+            return closed(fact.expr, self.parameters(fact), conditions), False
         if fact.role == "assumed":  # under a sum over i, a condition on a_i can only be on each
             summed = bound_letters(self.link.expr) & _arguments(fact.expr)
             return closed(fact.expr, self.parameters(fact) | summed, ()), False
