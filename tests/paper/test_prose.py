@@ -107,6 +107,7 @@ WITHHELD = [
     ),
     (r"The case $n = 0$ is trivial. So $2n < 3$.", "n = 0"),
     (r"Throughout this section, assume $u \le 1$. \section{B} So $u^2 \le u$.", "u <= 1"),
+    (r"So $2w > w^2$, the same applies for $w < 0$.", "w < 0"),
     (r"Sum this from $s = 1$ to $s = t$. Then $2s < 3$.", "s = 1"),
     (r"For $t = 1$ to $T$, we have $2t \le 2T$.", "t = 1"),
     (r"Look at the point $g = b - a$. Then $2g < ab$.", "g = b - a"),

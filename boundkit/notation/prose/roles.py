@@ -12,7 +12,7 @@ from boundkit.notation.prose import cues, formulas, phrases, senses
 from boundkit.notation.prose.clauses import Clause, Sentence, defines, enumerates, is_relation
 from boundkit.notation.prose.phrases import phrase_at
 from boundkit.notation.prose.qualities import Description, subject_of
-from boundkit.notation.prose.state import LASTING, NEAR, OBJECT, SUPPOSING, State
+from boundkit.notation.prose.state import LASTING, NEAR, NEAR_CONDITION, OBJECT, SUPPOSING, State
 from boundkit.notation.tree.rows import Item, is_range
 
 _VAGUE_SIZES = ("large", "small", "sufficiently", "enough", "many", "most")
@@ -189,6 +189,8 @@ class _Reader(State):
         following = place + 1 + (self.at(place + 1) == "and")
         if self.doubt in ("not", "or", "solve") and self.at(place + 1) != "or":
             self.doubt = ""
+        if self.mode == "then" and self.at(place + 1) in ("the", "a", "this", "our"):
+            self.words_since_formula += NEAR_CONDITION  # a "for" after these is of their clause
         if mark == ":" and place == 1 and self.group:
             self.switch("then")
         if mark == ";" and self.mode not in LASTING and (self.mode == "if" or not self.governed):
