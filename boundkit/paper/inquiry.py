@@ -15,7 +15,7 @@ from boundkit.objects.nodes import FALSE, OO, ZERO, Node, Sequent, everything, n
 from boundkit.objects.sorts import REAL
 from boundkit.paper import mild
 from boundkit.paper.questions import Question
-from boundkit.paper.relevance import close
+from boundkit.paper.relevance import close, without_instances
 from boundkit.paper.scalars import scalar_claim
 from boundkit.prover import calculus
 from boundkit.prover.counter_models import refute
@@ -147,7 +147,7 @@ class Inquiry:
     def for_models(self, hypotheses: Sequence[Node]) -> list[Node]:
         """In a model, a sequence has its members at the integers from 0 or 1."""
         first = self._first_index(hypotheses)
-        over_indices = (_over_indices(hypothesis, first) for hypothesis in hypotheses)
+        over_indices = (_over_indices(h, first) for h in without_instances(hypotheses))
         return list(dict.fromkeys([*over_indices, *self.positive]))
 
     def contradictory(self, premises: Sequence[Node]) -> bool:

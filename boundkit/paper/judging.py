@@ -25,7 +25,7 @@ from boundkit.paper.inquiry import (
     seems_true,
 )
 from boundkit.paper.questions import Question
-from boundkit.paper.relevance import alike, close, unguarded
+from boundkit.paper.relevance import close, unguarded
 from boundkit.paper.scalars import scalar_claim
 
 CROWD = 3  # so many equations and claims that it pays to try without some
@@ -80,15 +80,15 @@ def _from_the_text(inquiry: Inquiry) -> Judgement:
     if found := _proved_if_likely(inquiry, premises):
         return found
     # With fewer premises a failure shows less, and `slips.suspect` asks for more evidence.
-    choices = premises, alike(link, premises), few, *_parts(question, few)
+    choices = premises, few, *_parts(question, few)
     premises = next((p for p in choices if has_values(inquiry.models(p), link)), premises)
     models, rescued = inquiry.models(premises), False
     if not (models.values(link) == 1).all():
         for conditions in _rescues(inquiry, premises):
-            rescued = True
-            if mild.may_be_offered(conditions, link):
-                if found := _proved(inquiry, premises, conditions, PROOF):
-                    return found
+            offered = mild.may_be_offered(conditions, link)
+            rescued |= offered or link.op != "="  # bounds save an equation only by emptying it
+            if offered and (found := _proved(inquiry, premises, conditions, PROOF)):
+                return found
     if question.asserted and not rescued and (found := slips.suspect(inquiry, premises)):
         return found
     if fails(models, link):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import operator
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -33,8 +33,10 @@ _COMPARISONS: dict[str, Callable[[Fraction | int, Fraction | int], bool]] = {
 def relevant(link: Node, premises: Sequence[Premise], understood: Sequence[Node]) -> list[Premise]:
     """Those that symbols tie to the link, and that bring in none which leads nowhere."""
     kept = _without_loose_ends(link, _instantiated(link, premises, understood))
-    wide = [p for p in kept if not _is_range(p.truth) and not p.truth.free <= link.free]
-    claims = [premise for premise in kept if premise.fact.role == "claim"]
+    own = {term for term in quantities(link) if not term.is_variable}
+    ranked = sorted(kept, key=lambda premise: own.isdisjoint(quantities(premise.truth)))
+    wide = [p for p in ranked if not _is_range(p.truth) and not p.truth.free <= link.free]
+    claims = [premise for premise in ranked if premise.fact.role == "claim"]
     surplus = {*wide[MAX_WIDE:], *claims[MAX_CLAIMS:]}
     kept = _without_loose_ends(link, [premise for premise in kept if premise not in surplus])
     symbols, tied = set(link.free), set[Premise]()
@@ -62,6 +64,22 @@ def alike(link: Node, premises: Sequence[Node]) -> list[Node]:
     sharing = (p for p in plain if any(not term.is_variable for term in quantities(p)))
     symbols = link.free.union(*(premise.free for premise in sharing))
     return [premise for premise in plain if premise.free <= symbols]
+
+
+def without_instances(premises: Sequence[Node]) -> list[Node]:
+    """Beside a recurrence, a solver would take its instances for rules about other letters."""
+    cores = [unguarded(premise, quantifiers=True) for premise in premises]
+    rules = {_shape(c) for c, p in zip(cores, premises, strict=True) if p.op == "forall"}
+    return [
+        premise
+        for core, premise in zip(cores, premises, strict=True)
+        if premise.op == "forall" or core.op != "=" or _shape(core) not in rules
+    ]
+
+
+def _shape(term: Node) -> Hashable:
+    """All of it but the arguments of its unknowns."""
+    return term.leaf if term.op in ("symbol", "number") else (term.op, *map(_shape, term.args))
 
 
 def unguarded(truth: Node, *, quantifiers: bool = False) -> Node:

@@ -7,19 +7,14 @@ proved with no room to spare, or its own sentence or theorem says all there is t
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from fractions import Fraction
 
-import numpy as np
-
-from boundkit.kernel.work import OutOfWork, work_done, work_limit
 from boundkit.notation.meaning.measures import is_weight
 from boundkit.notation.meaning.reading import is_atom
 from boundkit.objects.binding import bind, is_random
 from boundkit.objects.nodes import (
     OO,
     RELATIONS,
-    ZERO,
     Node,
     Symbol,
     everything,
@@ -27,31 +22,19 @@ from boundkit.objects.nodes import (
     rebuilt,
     subterms,
 )
-from boundkit.objects.normal.reals import is_never_negative
 from boundkit.objects.sorts import BINDER_RULES, REAL
-from boundkit.paper.edits import Edit, edits
 from boundkit.paper.inquiry import (
-    LEAST_DEFINED,
-    LIKELY_PROOF,
-    MODELS,
-    PROOF,
     Inquiry,
     Judgement,
-    Proved,
     fails,
     has_values,
     seems_true,
 )
+from boundkit.paper.mending import Mended, mend
 from boundkit.paper.questions import Question
-from boundkit.paper.relevance import close, unguarded
+from boundkit.paper.relevance import alike, close, unguarded
 from boundkit.prover import calculus
-from boundkit.refute.models import Sample, tight
 
-SCREENING = 0.06  # the share of the budget for trying edits in doubles
-MENDING = 0.25  # the share after which no further edit is tried
-EDITS_TRIED = 6
-CLEAR_FAILURE = Fraction(1, 100)  # the least gap between the sides
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _NORMS = ("norm", "p_norm", "some_norm")
 
 
@@ -60,13 +43,8 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
     question, link = inquiry.question, inquiry.link
     if _is_a_value(question, link):
         return None
-    mended = None
-    if fails(inquiry.models(premises), link) and _could_be_mended(link, premises):
-        mended = _tight_edit(inquiry, premises)
-    used = mended[1].used & set(question.with_role("claim")) if mended else ()
-    if any(_is_a_value(question, claim) for claim in used):
-        return None
-    if mended and _is_another_case(question, edits(question)[mended[0]], mended[1]):
+    mended = _mended(inquiry, premises)
+    if mended and _is_another_case(question, mended):
         return None
     if not (mended or question.self_contained):
         return None
@@ -90,21 +68,41 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
         # Doubles meet every premise; the kernel confirms a point for those that the edit needs.
         few = close(link, known, question.with_role("definition", "let"))
         failure = inquiry.failure(
-            [p for p in known if p in mended[1].used or (p in few and p.op != "forall")]
+            [p for p in known if p in mended.proved.used or (p in few and p.op != "forall")]
         )
     if failure is None:
         return None
     if mended is None:
         return Judgement("suspect", [failure], inquiry.places(premises))
-    place, proved = mended
+    place, _, proved = mended
     return Judgement("suspect", [failure, proved.result], inquiry.places(proved.used), edit=place)
 
 
-def _is_another_case(question: Question, edit: Edit, proved: Proved) -> bool:
+def _mended(inquiry: Inquiry, premises: Sequence[Node]) -> Mended | None:
+    """Where no model meets all of the premises, those that share the link's quantities may do."""
+    link, stated = inquiry.link, [*inquiry.question.premises, *inquiry.signs]
+    choices = [premises]
+    if len(inquiry.met(premises)) < len(stated):
+        choices.append(alike(link, stated))
+    for some in dict.fromkeys(map(tuple, choices)):
+        if fails(inquiry.models(some), link) and _could_be_mended(link, some):
+            if mended := mend(inquiry, some):
+                return mended
+    return None
+
+
+def _is_another_case(question: Question, mended: Mended) -> bool:
     """A statement that is one edit from an earlier one may be its parallel, and no slip.
 
     So is "x = b" after "x = a", unless it is a step in a calculation.
     """
+    _, edit, proved = mended
+    if any(
+        _is_a_value(question, claim)
+        for claim in question.with_role("claim")
+        if claim in proved.used
+    ):
+        return True
     if edit.link in map(unguarded, question.premises) and edit.link.op == "=":
         return True
     if edit.link in map(unguarded, question.with_role("claim")) and edit.kind in ("index", "sign"):
@@ -250,107 +248,3 @@ def _on_both_sides(link: Node) -> list[Node]:
     unknown = (t for t in left if t.op in _NORMS or (t.op == "symbol" and t.args))
     shared = (t for t in unknown if t in right and t.sort == REAL and t.free <= link.free)
     return [term for term in shared if not is_random(term)]
-
-
-def _tight_edit(inquiry: Inquiry, premises: Sequence[Node]) -> tuple[int, Proved] | None:
-    """The first edit that is proved from the near premises, and leaves no room to spare."""
-    question = inquiry.question
-    definitions, changes = question.with_role("definition", "let"), edits(question)
-    candidates = _screened(inquiry, inquiry.models(premises))
-    never_holds = not (inquiry.models(premises).values(inquiry.link) == 1).any()
-    share, until = LIKELY_PROOF, work_done() + inquiry.work * MENDING  # the first try has most
-    for equal_share, place, link in candidates:
-        if work_done() > until:
-            break
-        is_identity = equal_share >= LEAST_DEFINED
-        is_tight = is_identity or _is_tight(inquiry, inquiry.met(premises), changes[place])
-        # No premise that was missed can save a link that the others rule out.
-        if not (is_tight or (changes[place].kind == "direction" and never_holds)):
-            continue
-        # A stale definition would hardly make an identity by chance. Conditions in words may
-        # turn a cited inequality round, but hardly change its constants.
-        weak = question.distant | question.unchecked
-        if changes[place].kind in ("number", "factor"):
-            weak = question.distant
-        far = set() if is_identity and link.op == "=" else {question.premises[n] for n in weak}
-        given = [premise for premise in premises if premise not in far]
-        if not is_tight and not inquiry.proof(
-            node(_OPPOSITE[inquiry.link.op], *inquiry.link.args), given, PROOF
-        ):
-            continue
-        few = close(link, given, definitions)
-        met = [premise for premise in few if premise in inquiry.met(premises)]
-        for tried in dict.fromkeys(map(tuple, (met, few, given))):
-            if proved := inquiry.proof(link, [*tried, *inquiry.positive], share):
-                return place, inquiry.tidied(proved)
-            share = PROOF
-    return None
-
-
-def _screened(inquiry: Inquiry, models: Sample) -> list[tuple[float, int, Node]]:
-    """The few edits that no model fails, each with the share of models in which its sides agree.
-
-    Half of the models lie on the premises' boundary, so the edit that follows exactly comes first.
-    One that only restates a premise counts as exact in all.
-    """
-    found: dict[bytes | Node, tuple[float, int, Node]] = {}  # one of the edits that say the same
-    with suppress(OutOfWork), work_limit(inquiry.work * SCREENING):
-        earlier = inquiry.question.with_role("claim", "hypothesis")
-        stated = [models.slack(p) for p in earlier if p.op in _OPPOSITE and len(p.free) > 1]
-        for place, edit in enumerate(edits(inquiry.question)):
-            if not (_is_evidence(inquiry, edit) and seems_true(models, edit.link)):
-                continue
-            if not _makes_trivial(models, inquiry.link, edit.link):
-                slack = models.slack(edit.link)
-                restated = any(np.allclose(slack, other) for other in stated)
-                equal_share = _equal_share(models, edit.link)
-                if edit.kind == "letter" and edit.link.op != "=" and equal_share >= LEAST_DEFINED:
-                    continue  # the step drops a factor, as one may that is known to be at most 1
-                candidate = 1.0 if restated else equal_share, place, edit.link
-                # All identities have one slack, and the prover may manage only one of them.
-                found.setdefault(slack.round(9).tobytes() if slack.any() else edit.link, candidate)
-    return sorted(found.values(), key=lambda edit: (-edit[0], edit[1]))[:EDITS_TRIED]
-
-
-def _equal_share(models: Sample, link: Node) -> float:
-    """Sides that agree only by both being 0 show nothing."""
-    agree = models.slack(link) == 0
-    if link.op != "=" and all(side.sort == REAL and side.free for side in link.args):
-        agree &= models.values(link.args[0]) != 0
-    return float(agree.mean())
-
-
-def _makes_trivial(models: Sample, link: Node, edited: Node) -> bool:
-    """Whether an inequality holds only since a term of it no longer varies, as a - a does not."""
-    old = set(subterms(link))
-    new = [term for term in subterms(edited) if term not in old and term.sort == REAL]
-    if any(term.op == "sub" and term.args[0] is term.args[1] for term in new):
-        return True
-    closed = (term for term in new if term.free and term.free <= edited.free)
-    return link.op != "=" and any(np.ptp(models.values(term)) == 0 for term in closed)
-
-
-def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
-    if edit.kind == "direction":  # unless the paper is showing that the two sides are equal
-        turned = node(inquiry.link.op, *reversed(inquiry.link.args))
-        return {edit.link, turned}.isdisjoint(inquiry.question.with_role("claim"))
-    is_sign = ZERO in edit.link.args and edit.part in inquiry.link.args and edit.link.op != "="
-    if is_sign and edit.kind != "sign":
-        return False  # a square is at least 0, and so is much that is at least 1
-    if edit.kind == "sign" and edit.link.op != "=" and edit.part in inquiry.link.args:
-        if edit.part.op == "probability" or is_never_negative(edit.part):
-            return False  # its negative is below anything that is positive
-    if len(set(edit.link.args)) > 1:
-        return True
-    return edit.kind != "exponent" or edit.link.op == "="  # x^2 <= x says something of x
-
-
-def _is_tight(inquiry: Inquiry, premises: Sequence[Node], edit: Edit) -> bool:
-    """A sign that is turned must matter there: any bound is tight where a dropped term is 0."""
-    constraints, link = inquiry.constraints(premises), inquiry.link
-    if edit.kind == "sign" and link.op in _OPPOSITE and not is_random(link):
-        small, large = link.args if link.op[0] == "<" else link.args[::-1]
-        constraints.append(node(">=", small - large, CLEAR_FAILURE))
-    with suppress(OutOfWork), work_limit(2 * inquiry.work * MODELS):
-        return tight(constraints, edit.link)
-    return False

@@ -106,7 +106,8 @@ TEXTS = {
     "a condition keeps its own range": r"""If $h(z) \le z$ for all $z > 0$, then
         $2h(-1) \le -2$. %false""",
     "a claim for an arbitrary letter is used at others": r"""For all $z \ge 0$ we have
-        \[ h(z) \le 3. \] Hence \[ h(z) + h(z + 1) \le 6, \] %proved
+        \[ h(z) \le 3. \]
+        Hence \[ h(z) + h(z + 1) \le 6, \] %proved
         and \[ h(z) + h(z - 1) \le 6. \] %false""",
     "an inner sum counts its terms": r"""
         \[ \sum_{j=1}^m \sum_{k=1}^{n_j} \frac{b_j}{n_j} = \sum_{j=1}^m b_j \] %proved""",
