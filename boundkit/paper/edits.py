@@ -88,7 +88,9 @@ def edits(question: Question) -> list[Edit]:
 
 
 def _places(link: Node, path: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-    if is_weight(term := _at(link, path)):
+    term = _at(link, path)
+    if term.op == "mul" and is_weight(term.args[0]):
+        yield from _places(link, (*path, 1))
         return
     yield path
     for position in range(len(term.args)):
@@ -235,9 +237,9 @@ def _operators(term: Node, parent: Node, position: int) -> Iterator[_Change]:
 
 def _spare_factors(term: Node, parent: Node, position: int) -> Iterator[_Change]:
     if term.op == "mul" and term.args[0].is_variable and term.args[0].sort == REAL:
-        yield _Change("factor", "{0} should not have its first factor", term.args[1])
+        yield _Change("letter", "{0} should not have its first factor", term.args[1])
     if term.op == "mul" and term.args[1].is_variable and term.args[1].sort == REAL:
-        yield _Change("factor", "{0} should not have its last factor", term.args[0])
+        yield _Change("letter", "{0} should not have its last factor", term.args[0])
 
 
 def _letters(question: Question) -> list[Node]:

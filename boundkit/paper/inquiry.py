@@ -24,8 +24,7 @@ from boundkit.prover.outcome import Outcome
 from boundkit.refute.models import Sample, sample
 
 # Shares of the budget. A paper asks thousands of questions, and most have no answer to be found.
-LIKELY_PROOF = 0.1  # of a link that every model bears out
-SCALAR_PROOF = 0.15  # of such a link, if it is about numbers
+LIKELY_PROOF = 0.15  # of a link that every model bears out
 PROOF = 0.05
 MODELS = 0.04
 COUNTEREXAMPLE = 0.1
@@ -171,7 +170,7 @@ class Inquiry:
         """The scalar prover's whole search, for a hard link about numbers."""
         if (claim := scalar_claim(self.question, hypotheses)) is None:
             return None
-        outcome = decide(claim, self.timeout * SCALAR_PROOF, refute=False)
+        outcome = decide(claim, self.timeout * LIKELY_PROOF, refute=False)
         return (
             Proved(claim, outcome, frozenset(hypotheses)) if outcome.verdict == "proved" else None
         )

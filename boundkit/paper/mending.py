@@ -145,9 +145,17 @@ def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
     if edit.kind == "sign" and edit.link.op != "=" and edit.part in inquiry.link.args:
         if edit.part.op == "probability" or is_never_negative(edit.part):
             return False  # its negative is below anything that is positive
+    if edit.kind == "letter":
+        left, right = map(_factors, inquiry.link.args)
+        if left <= right or right <= left:
+            return False  # the step drops a factor, as one may that is known to be 1
     if len(set(edit.link.args)) > 1:
         return True
     return edit.kind != "exponent" or edit.link.op == "="  # x^2 <= x says something of x
+
+
+def _factors(term: Node) -> frozenset[Node]:
+    return frozenset().union(*map(_factors, term.args)) if term.op == "mul" else frozenset([term])
 
 
 def _is_tight(inquiry: Inquiry, premises: Sequence[Node], edit: Edit) -> bool:

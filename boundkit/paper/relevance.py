@@ -13,7 +13,17 @@ from boundkit.kernel.errors import Rejected
 from boundkit.notation.meaning.collections import conjunction, member
 from boundkit.notation.meaning.statements import conjuncts
 from boundkit.objects.binding import at
-from boundkit.objects.nodes import RELATIONS, TRUE, Node, Symbol, node, number, rebuilt, subterms
+from boundkit.objects.nodes import (
+    RELATIONS,
+    TRUE,
+    Node,
+    Symbol,
+    node,
+    number,
+    rebuilt,
+    subterms,
+    zero,
+)
 from boundkit.objects.sorts import BINDER_RULES, IllSorted
 from boundkit.paper.premises import Premise, quantities
 
@@ -217,10 +227,13 @@ def _moved(start: Node, gap: int) -> Node:
 
 
 def _folded(truth: Node) -> Node:
-    """With k for each k - 1 + 1."""
+    """With k for each k - 1 + 1, and 0 for an integral from c to c."""
     done: dict[Node, Node] = {}
     for part in subterms(truth):
         done[part] = rebuilt(part, tuple(done[arg] for arg in part.args))
+        ends = done[part].args[2] if part.op == "integral" else None
+        if ends and ends.op == "between" and ends.args[0] is ends.args[1]:
+            done[part] = zero(part.sort)
         inner, shift = _shifted(done[part])
         start, offset = _shifted(inner)
         if shift and (offset or start.op == "number"):
@@ -248,19 +261,19 @@ def _without_loose_ends(link: Node, premises: Sequence[Premise]) -> list[Premise
             for premise in kept
             if premise in ranges
             or loose.isdisjoint(_unknowns(premise.truth, ranged) & premise.truth.free)
-            or _gives_range(premise, link, ranged)
+            or _defines_a_letter(premise, link)
         ]
         if len(useful) == len(kept):
             return kept
         kept = useful
 
 
-def _gives_range(premise: Premise, link: Node, ranged: set[Symbol]) -> bool:
-    """As u = w - 1 does, where w >= 0."""
+def _defines_a_letter(premise: Premise, link: Node) -> bool:
+    """Even with unknowns of its own it limits the letter, as u = w - 1 does where w >= 0."""
     if premise.fact.role != "definition" or premise.truth.op != "=":
         return False
-    letter, value = premise.truth.args
-    return letter.is_variable and letter.symbol in link.free and value.free - link.free <= ranged
+    letter = premise.truth.args[0]
+    return letter.op == "symbol" and letter in subterms(link)
 
 
 def _is_range(truth: Node) -> bool:

@@ -178,6 +178,9 @@ TEXTS = {
     "nor a constraint": r"""Let $0 < C < 1$. We have shown that
         \[ \|u - v\| \le C \|u - v\| \] %quiet""",
     "nor a ratio's size": r"Recall that \[ \frac{\Lambda}{\lambda} \ge 1 \] %quiet",
+    "nor a factor that may be 1": r"Hence \[ b \, Z(c) = b \] %quiet",
+    "a definition at its first point": r"""Let $v(t) = h(t) \int_c^t g(s) \, ds$.
+        Then $v(c) + 1 = 1$. %proved""",
     "nor a negative letter": r"Hence \[ y < -1 \] %quiet",
     "nor Jensen's inequality for a measure that may have mass 1": r"""
         \[ \left(\int h \, d\nu\right)^2 \le \int h^2 \, d\nu \] %quiet""",
