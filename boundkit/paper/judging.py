@@ -25,10 +25,9 @@ from boundkit.paper.inquiry import (
     seems_true,
 )
 from boundkit.paper.questions import Question
-from boundkit.paper.relevance import close, unguarded
+from boundkit.paper.relevance import close, parts
 from boundkit.paper.scalars import scalar_claim
 
-CROWD = 3  # so many equations and claims that it pays to try without some
 RESCUES_TRIED = 2  # besides the customary ones
 _DOES_NOT_FOLLOW = "it does not seem to follow from what was read"
 _NOT_PROVED = "it was not proved, and no model that was tried fails it"
@@ -72,7 +71,7 @@ def _from_the_text(inquiry: Inquiry) -> Judgement:
     question, link = inquiry.question, inquiry.link
     premises = [*question.premises, *inquiry.derive_signs()]
     few = close(link, premises, question.with_role("definition", "let"))
-    for some in dict.fromkeys(map(tuple, [*_parts(question, few), few])):
+    for some in dict.fromkeys(map(tuple, [*parts(question, few), few])):
         if len(some) < len(premises) and _may_suffice(inquiry, some):
             if found := _proved_if_likely(inquiry, _consistent(inquiry, some)):
                 return found
@@ -80,7 +79,7 @@ def _from_the_text(inquiry: Inquiry) -> Judgement:
     if found := _proved_if_likely(inquiry, premises):
         return found
     # With fewer premises a failure shows less, and `slips.suspect` asks for more evidence.
-    choices = premises, few, *_parts(question, few)
+    choices = premises, few, *parts(question, few)
     premises = next((p for p in choices if has_values(inquiry.models(p), link)), premises)
     models, rescued = inquiry.models(premises), False
     if not (models.values(link) == 1).all():
@@ -99,16 +98,6 @@ def _from_the_text(inquiry: Inquiry) -> Judgement:
 def _may_suffice(inquiry: Inquiry, premises: Sequence[Node]) -> bool:
     models = inquiry.models(premises)
     return bool(len(models)) and not fails(models, inquiry.link)
-
-
-def _parts(question: Question, premises: Sequence[Node]) -> Iterator[list[Node]]:
-    """The bounds alone, and then with the earlier claims: needless equations swamp a search."""
-    claims = [premise for premise in premises if premise in question.with_role("claim")]
-    given = [premise for premise in premises if premise not in claims]
-    bounds = [p for p in given if unguarded(p, quantifiers=True).op != "="]
-    if len(premises) - len(bounds) >= CROWD:
-        yield bounds
-        yield [premise for premise in premises if premise in bounds or premise in claims]
 
 
 def _consistent(inquiry: Inquiry, premises: Sequence[Node]) -> list[Node]:

@@ -30,6 +30,7 @@ from boundkit.refute.models import Sample, tight
 SCREENING = 0.06  # the share of the budget for trying edits in doubles
 MENDING = 0.25  # the share after which no further edit is tried
 EDITS_TRIED = 6
+ROOM_DIGITS = 2  # edits whose slacks agree so far are tried in the order of their plainness
 CLEAR_FAILURE = Fraction(1, 100)  # the least gap between the sides
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
@@ -42,6 +43,7 @@ class Mended(NamedTuple):
 
 class _Candidate(NamedTuple):
     equal_share: float  # of the models, in which the edited link's sides agree
+    room: float  # its slack, on average
     place: int
     edit: Edit
 
@@ -95,7 +97,8 @@ def _proof(inquiry: Inquiry, link: Node, given: Sequence[Node], share: float) ->
 def _screened(inquiry: Inquiry, models: Sample) -> list[_Candidate]:
     """The few edits that no model fails.
 
-    Half of the models lie on the premises' boundary, so the edit that follows exactly comes first.
+    Half of the models lie on the premises' boundary, so the edit that follows exactly comes first,
+    and then the one that leaves least room.
     One that only restates a premise counts as exact in all.
     """
     found: dict[bytes | Node, _Candidate] = {}  # one of the edits that say the same
@@ -113,8 +116,9 @@ def _screened(inquiry: Inquiry, models: Sample) -> list[_Candidate]:
             restated = np.ptp(slack) > 0 and any(np.allclose(slack, other) for other in stated)
             # All identities have one slack, and the prover may manage only one of them.
             key = slack.round(9).tobytes() if slack.any() else edit.link
-            found.setdefault(key, _Candidate(1.0 if restated else equal_share, place, edit))
-    return sorted(found.values(), key=lambda c: (-c.equal_share, c.place))[:EDITS_TRIED]
+            room = round(float(np.nanmean(slack)), ROOM_DIGITS)
+            found.setdefault(key, _Candidate(1.0 if restated else equal_share, room, place, edit))
+    return sorted(found.values(), key=lambda c: (-c.equal_share, c.room, c.place))[:EDITS_TRIED]
 
 
 def _equal_share(models: Sample, link: Node) -> float:

@@ -26,9 +26,11 @@ from boundkit.objects.nodes import (
 )
 from boundkit.objects.sorts import BINDER_RULES, IllSorted
 from boundkit.paper.premises import Premise, quantities
+from boundkit.paper.questions import Question
 
 MAX_CLAIMS = 10
 MAX_WIDE = 11  # premises that bring in symbols which the link does not have
+CROWD = 3  # so many equations and claims that it pays to try without some
 MAX_INSTANCES = 4  # of one premise
 _COMPARISONS: dict[str, Callable[[Fraction | int, Fraction | int], bool]] = {
     "<": operator.lt,
@@ -65,6 +67,16 @@ def close(link: Node, premises: Sequence[Node], definitions: Sequence[Node]) -> 
             if head and head[0].op == "symbol" and head[0].symbol in symbols:
                 symbols |= definition.free
     return [premise for premise in premises if premise.free <= symbols]
+
+
+def parts(question: Question, premises: Sequence[Node]) -> Iterator[list[Node]]:
+    """The bounds alone, and then with the earlier claims: needless equations swamp a search."""
+    claims = [premise for premise in premises if premise in question.with_role("claim")]
+    given = [premise for premise in premises if premise not in claims]
+    bounds = [p for p in given if unguarded(p, quantifiers=True).op != "="]
+    if len(premises) - len(bounds) >= CROWD:
+        yield bounds
+        yield [premise for premise in premises if premise in bounds or premise in claims]
 
 
 def alike(link: Node, premises: Sequence[Node]) -> list[Node]:
@@ -119,9 +131,15 @@ def _instantiated(
             if not truths or not varying.isdisjoint(premise.truth.free):
                 truths.append(premise.truth)
         for truth in (part for whole in truths for part in conjuncts(_unless_met(whole, known))):
-            if _decided(unguarded(truth)) is not True:
+            if _decided(unguarded(truth)) is not True and (premise.near or _may_apply(truth)):
                 found.setdefault(truth, replace(premise, truth=truth))
     return list(found.values())
+
+
+def _may_apply(truth: Node) -> bool:
+    """Nothing that is read will show that its "if" holds, where that is to lie in a named set."""
+    guards = (t.args[0] for t in subterms(truth) if t.op in ("implies", "such_that"))
+    return not any(part.op == "in" for guard in guards for part in conjuncts(guard))
 
 
 def _unless_met(truth: Node, known: Sequence[Node]) -> Node:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import islice
 
 from boundkit.notation.meaning.measures import is_weight
 from boundkit.notation.meaning.reading import is_atom
@@ -32,7 +33,7 @@ from boundkit.paper.inquiry import (
 )
 from boundkit.paper.mending import Mended, mend
 from boundkit.paper.questions import Question
-from boundkit.paper.relevance import alike, close, unguarded
+from boundkit.paper.relevance import alike, close, parts, unguarded
 from boundkit.prover import calculus
 
 _NORMS = ("norm", "p_norm", "some_norm")
@@ -48,14 +49,12 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
         return None
     if not (mended or question.self_contained):
         return None
-    # The text may well meet the "if" of a premise, though that was not read.
-    read = (lambda premise: premise) if question.self_contained else unguarded
-    known = [*map(read, question.premises)]
+    known = _as_they_may_hold(question, question.premises)
     if not has_values(inquiry.models(known), link):
         # Doubles give no value to a limit or an order of growth, which the kernel can still refute.
         if not mended and len(inquiry.models(known)) and not calculus.applies(question.sequent):
             return None
-        known = [*map(read, premises)]
+        known = _as_they_may_hold(question, premises)
     if len(inquiry.met(known)) < len(known):
         if not mended:
             return None
@@ -78,14 +77,23 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
     return Judgement("suspect", [failure, proved.result], inquiry.places(proved.used), edit=place)
 
 
+def _as_they_may_hold(question: Question, premises: Sequence[Node]) -> list[Node]:
+    """The text may well meet the "if" of a premise, though that was not read."""
+    whole = question.premises if question.self_contained else question.with_role("definition")
+    return [premise if premise in whole else unguarded(premise) for premise in premises]
+
+
 def _mended(inquiry: Inquiry, premises: Sequence[Node]) -> Mended | None:
-    """Where no model meets all of the premises, those that share the link's quantities may do."""
-    link, stated = inquiry.link, [*inquiry.question.premises, *inquiry.signs]
-    choices = [premises]
-    if len(inquiry.met(premises)) < len(stated):
+    """The fewer the premises, the more models fail the link, and the better they sift its edits."""
+    question, link = inquiry.question, inquiry.link
+    if not fails(inquiry.models(premises), link):
+        return None
+    few = close(link, premises, question.with_role("definition", "let"))
+    choices = [*islice(parts(question, few), 1), premises]
+    if len(inquiry.met(premises)) < len(stated := [*question.premises, *inquiry.signs]):
         choices.append(alike(link, stated))
     for some in dict.fromkeys(map(tuple, choices)):
-        if fails(inquiry.models(some), link) and _could_be_mended(link, some):
+        if _could_be_mended(link, some) and fails(inquiry.models(some), link):
             if mended := mend(inquiry, some):
                 return mended
     return None

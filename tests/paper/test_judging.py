@@ -111,6 +111,21 @@ TEXTS = {
         and \[ h(z) + h(z - 1) \le 6. \] %false""",
     "an inner sum counts its terms": r"""
         \[ \sum_{j=1}^m \sum_{k=1}^{n_j} \frac{b_j}{n_j} = \sum_{j=1}^m b_j \] %proved""",
+    "a definition by cases": r"""Let $s \ge 0$, and define
+        \[ h(z) = \begin{cases} z^2 & \text{if } z < 1, \\ z & \text{otherwise.} \end{cases} \]
+        Then \[ h(s) \le s \] %proved
+        and \[ h(s) + 1 = s + 1. \] %false""",
+    "cases in words are not guessed": r"""Define
+        \[ h(z) = \begin{cases} 1 & z \text{ is prime} \\ 0 & \text{otherwise} \end{cases} \]
+        Then \[ 2h(s) = 0. \] %false""",
+    "a Lipschitz gradient": r"""Suppose that $\nabla F$ is $L$-Lipschitz. Then
+        \[ F(z + d) \le F(z) + \langle \nabla F(z), d \rangle + \frac{L}{2} \|d\|^2, \] %proved
+        \[ |F(y) - F(z)| \le L \|y - z\|. \] %false""",
+    "one supposition is read, and one is not": r"""\begin{lemma}
+        Suppose that $F$ is $\kappa$-regular and $s \ge 2$. Then $F$ is tame. \end{lemma}
+        \begin{proof} We have \[ s^2 \ge 2s, \] %proved
+        \[ e^s \ge s^3 + 7. \] %open
+        \end{proof}""",
     "a subscript may be a label": r"""We have $V_s^2 = 1$.
         So \[ V_a^2 + 1 = 2. \] %false""",
     "a letter that was set to 0 comes back": r"""Set $\beta = 0$, which gives the uniform law.

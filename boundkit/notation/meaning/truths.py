@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, relation, unbracketed, walk
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from boundkit.notation.meaning.reading import Reading
 
 DEFINING = (":=", "=:")
+_IF = frozenset(["if", "for", "when", "and"])
+_OTHERWISE = frozenset(["otherwise", "else"])
 _SEMIDEFINITE = {"⪯": "semidefinite", "⪰": "semidefinite", "≺": "definite", "≻": "definite"}
 
 
@@ -162,7 +165,28 @@ def _pointwise(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
     return node("forall", node(sign, value, other), x, domain)
 
 
+def _by_cases(reading: Reading, left: Expr, sign: str, cases: Expr) -> Node:
+    """Each row under its condition; "otherwise" is that of no row before it."""
+    conditions: list[Node] = []
+    rows = []
+    for row in cases.args:
+        said = statements(row.args[-1]) if len(row.args) == 2 else []
+        words = {part.strip(" .,;").lower() for part in said if isinstance(part, str)} - {""}
+        stated = [part for part in said if isinstance(part, Expr)]
+        if stated and words <= _IF and all(part.kind == "chain" for part in stated):
+            conditions.append(conjunction(*map(reading.truth, stated)))
+        elif conditions and not stated and words and words <= _OTHERWISE:
+            conditions.append(conjunction(*(node("not", earlier) for earlier in conditions)))
+        else:
+            raise Unreadable("it is not clear when this case holds", row)
+        rows.append(node("implies", conditions[-1], _related(reading, left, sign, row.args[0])))
+    return conjunction(*rows)
+
+
 def _related(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
+    if right.kind == "environment" and right.text == "cases" and right.args and not reading.strict:
+        with suppress(Unreadable):  # or else the whole is an unknown quantity
+            return _by_cases(reading, left, sign, right)
     if right.kind == "big" and heads.big_operator(right.args[0]) in ("argmin", "argmax"):
         if sign in ("=", ":=") and reading.vocabulary.key(left):
             return member(reading.term(left), optimisers(reading, right))

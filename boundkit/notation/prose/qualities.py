@@ -82,6 +82,14 @@ def describe(said: Sequence[Item]) -> tuple[dict[int, Description], set[int]]:
     return reader.found, reader.taken
 
 
+def _under_nabla(term: Expr) -> Expr:
+    """The f of ∇f."""
+    if term.kind != "factors" or len(term.args) != 2 or term.args[0].kind == "script":
+        return EMPTY
+    is_gradient = heads.operator(*term.args) == "gradient" or term.args[0].is_sign("∇")
+    return term.args[1] if is_gradient and heads.stem(term.args[1]) else EMPTY
+
+
 class _Descriptions:
     def __init__(self, said: Sequence[Item]) -> None:
         self.said = said
@@ -135,6 +143,9 @@ class _Descriptions:
         names, end = self.adjectives(start, joined=True)
         if names and all(name in _OF_TERMS for name, _ in names):
             self.found[place] = Description([quality(name, term) for name, _ in names])
+            self.taken.update(range(place + 1, end))
+        elif (function := _under_nabla(term)) and [name for name, _ in names] == ["lipschitz"]:
+            self.found[place] = Description([quality("smooth", function, names[0][1])])
             self.taken.update(range(place + 1, end))
 
     def minimiser_of_last_function(self, place: int) -> None:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from boundkit.notation.expr import Expr
+from boundkit.notation.expr import EMPTY, Expr
 from boundkit.notation.prose import cues, formulas, phrases, senses
 from boundkit.notation.prose.clauses import Clause, Sentence, defines, enumerates, is_relation
 from boundkit.notation.prose.phrases import phrase_at
@@ -247,6 +247,11 @@ class _Reader(State):
         if self.mode in ("let", "choose", "where", "some") and is_relation(expr):
             if not formulas.is_brought_in(self, expr, place):
                 self.switch("then")
+        if self.mode == "suppose" and self.at(place - 1) == "and" and self.supposes_unread:
+            # In "suppose A and B", B holds whatever A may say.
+            unread = Clause(EMPTY, "hypothesis", "suppose", vague=True, hedged=True)
+            self.sentence.clauses.append(unread)
+            self.hedged = self.supposes_unread = False
         supposed = self.mode in SUPPOSING
         if is_relation(expr):
             clause = Clause(
@@ -260,6 +265,7 @@ class _Reader(State):
         elif supposed and subject_of(expr) and formulas.names(self, place, description):
             self.add(Clause(expr, "hypothesis", self.mode, vague=description.vague))
         elif self.mode in ("if", "suppose") and not description.facts:
+            self.supposes_unread |= self.mode == "suppose" and not self.hedged
             self.hedged = True
         for fact in description.facts:
             if not self.doubt or (self.doubt == "goal" and supposed):

@@ -97,6 +97,11 @@ def _alternatives(space: Space) -> Iterator[tuple[Fact | None, list[Node]]]:
     for fact in space.stated("exists", "or"):
         if fact.sure:
             yield fact, list(fact.statement.args) if fact.statement.op == "or" else []
+    for fact in space.stated("implies"):  # a definition by cases
+        guard, then = fact.statement.args
+        if guard.op in ("<", "<=", ">", ">=") and then.op == "=" and then.args[0] in atoms:
+            small, large = guard.args if guard.op in ("<", ">=") else guard.args[::-1]
+            yield None, [below(small, large), at_most(large, small)]
     if not target or value_of(target) is not None:
         atoms = [atom for row in space.rows(sure=True)[:MAX_RECENT] for atom in atoms_of(row.form)]
     for atom in atoms:
