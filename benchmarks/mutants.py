@@ -23,7 +23,7 @@ ROOT = Path(__file__).parents[1]
 # Questions whose answer "yes" lets the kernel conclude something.
 QUESTIONS = {"has", "excludes", "holds", "_positive", "shows", "suggests", "is_integer"}
 QUESTIONS |= {"is_defined", "outside", "show", "is_positive", "_is_positive", "_is_axiom"}
-QUESTIONS |= {"_is_natural", "_in_domain"}
+QUESTIONS |= {"is_natural", "_in_domain"}
 BOUNDS = {"error", "mean", "weights[0]"}  # what is added to these keeps a Taylor model true
 # The tests most likely to notice go first.
 POLYNOMIAL = ("quotients", "consequences", "products", "roots", "bernstein", "taylor_models")

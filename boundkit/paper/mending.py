@@ -147,7 +147,7 @@ def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
     if is_sign and edit.kind != "sign":
         return False  # a square is at least 0, and so is much that is at least 1
     if edit.kind == "sign" and edit.link.op != "=" and edit.part in inquiry.link.args:
-        if edit.part.op == "probability" or is_never_negative(edit.part):
+        if edit.part.op in ("probability", "add") or is_never_negative(edit.part):
             return False  # its negative is below anything that is positive
     if edit.kind == "letter":
         left, right = map(_factors, inquiry.link.args)

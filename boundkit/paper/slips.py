@@ -102,7 +102,8 @@ def _mended(inquiry: Inquiry, premises: Sequence[Node]) -> Mended | None:
 def _is_another_case(question: Question, mended: Mended) -> bool:
     """A statement that is one edit from an earlier one may be its parallel, and no slip.
 
-    So is "x = b" after "x = a", unless it is a step in a calculation.
+    So may "x = b" after "x = a", and the bound on one tail after that on the other, unless it is a
+    step in a calculation.
     """
     _, edit, proved = mended
     if any(
@@ -113,13 +114,17 @@ def _is_another_case(question: Question, mended: Mended) -> bool:
         return True
     if edit.link in map(unguarded, question.premises) and edit.link.op == "=":
         return True
-    if edit.link in map(unguarded, question.with_role("claim")) and edit.kind in ("index", "sign"):
-        return True
-    used = (unguarded(p, quantifiers=True) for p in question.premises if p in proved.used)
-    equations = [premise for premise in used if premise.op == "="]
-    if question.in_chain or edit.link.op != "=" or len(equations) != 1:
+    used = [unguarded(p, quantifiers=True) for p in question.premises if p in proved.used]
+    if edit.link.op == "=":
+        earlier = [premise for premise in used if premise.op == "="]
+    else:
+        earlier = [unguarded(p) for p in question.with_role("claim") if p in proved.used]
+    if edit.link.op != "=" and edit.kind not in ("index", "sign"):
         return False
-    return any(side in equations[0].args and side.free for side in edit.link.args)
+    shares_a_side = len(earlier) == 1 and any(
+        s.free and s in earlier[0].args for s in edit.link.args
+    )
+    return edit.link in earlier or (shares_a_side and not question.in_chain)
 
 
 def _is_a_value(question: Question, truth: Node) -> bool:

@@ -190,6 +190,10 @@ TEXTS = {
         With a step $h > 0$, so \[ y_{k+1} = y_k + h d_k. \] %quiet""",
     "nor a parallel bound": r"""We know that \[ |u - t_1| + t_{k} \le 1 \]
         and so too \[ |u - t_2| + t_{k} \le 1 \] %quiet""",
+    "nor the other tail": r"""We have shown that \[ \Pr[Z - c \ge s] \le e^{-s^2}. \]
+        Likewise we have \[ \Pr[Z - c \le -s] \le e^{-s^2}. \] %quiet""",
+    "nor what a minimiser does": r"""By optimality,
+        \[ \|y - u\|^2 + \lambda \|u\|_1 \le \|y - v\|^2 + \lambda \|v\|_1. \] %quiet""",
     "nor a constraint": r"""Let $0 < C < 1$. We have shown that
         \[ \|u - v\| \le C \|u - v\| \] %quiet""",
     "nor a ratio's size": r"Recall that \[ \frac{\Lambda}{\lambda} \ge 1 \] %quiet",

@@ -54,7 +54,7 @@ def _power_series(centre: arb, reach: arb, exponent: Fraction, degree: int) -> S
     return terms, max(up(abs(miss)) for miss in misses)
 
 
-def _function_series(shape: Term, centre: arb, reach: arb, degree: int) -> Series | None:
+def function_series(shape: Term, centre: arb, reach: arb, degree: int) -> Series | None:
     """Of a term in x. The remainder at distance d is d^(n+1) times a mean of the next coefficient
     along the way, in which the part beyond a fraction s of the way has the weight (1 - s)^(n+1)."""
     constants, mean, largest = Ranges({}), NIL, NIL
@@ -69,7 +69,7 @@ def _function_series(shape: Term, centre: arb, reach: arb, degree: int) -> Serie
     return None if terms is None else (terms, up(mean * reach ** (degree + 1)))
 
 
-def _as_power(term: Term) -> tuple[Term, Fraction]:
+def as_power(term: Term) -> tuple[Term, Fraction]:
     """A base and an exponent with the term's value. A root's base is >= 0 where it is defined."""
     if term.op == "sqrt":
         return term.args[0], Fraction(1, 2)
@@ -79,12 +79,12 @@ def _as_power(term: Term) -> tuple[Term, Fraction]:
     return term, Fraction(1)
 
 
-def _is_natural(exponent: Fraction) -> bool:
+def is_natural(exponent: Fraction) -> bool:
     return exponent.denominator == 1 and 0 < exponent <= MAX_POWER
 
 
 @metered_cache(maxsize=2_000)
-def _expansion(term: Term) -> object:
+def expansion(term: Term) -> object:
     """A name that two terms share only if they are equal wherever both are defined."""
     if term.size <= MAX_EXPANDED:
         with suppress(Rejected):
@@ -159,9 +159,9 @@ class Models:
         if term.op == "mul":
             return arithmetic.product(*map(self, term.args))
         if term.op == "div":
-            base, exponent = _as_power(term.args[1])
+            base, exponent = as_power(term.args[1])
             return arithmetic.product(self(term.args[0]), self._power(base, -exponent))
-        base, exponent = _as_power(term)
+        base, exponent = as_power(term)
         if base is not term:
             return self._power(base, exponent)
         if term.op in BINDERS or term.op == "var":
@@ -183,8 +183,8 @@ class Models:
 
     def _power(self, base: Term, exponent: Fraction) -> Model:
         """Equal bases share the work. Positive factors go apart, as each varies less than all."""
-        if (key := (_expansion(base), exponent)) not in self._powers:
-            apart = base.op == "mul" and not _is_natural(exponent)
+        if (key := (expansion(base), exponent)) not in self._powers:
+            apart = base.op == "mul" and not is_natural(exponent)
             if apart and self(base.args[0]).range().has(">"):
                 factors = (self._power(factor, exponent) for factor in base.args)
                 self._powers[key] = self.arithmetic.product(*factors)
@@ -196,7 +196,7 @@ class Models:
         if not base.free:
             return self(base**exponent)
         inner = self(base)
-        if _is_natural(exponent):
+        if is_natural(exponent):
             result = inner
             for digit in f"{exponent.numerator:b}"[1:]:
                 result = self.arithmetic.product(result, result)
@@ -213,7 +213,7 @@ class Models:
         inner = self(argument)
         centre, reach = inner.number(inner.constant), inner.number(inner.reach)
         values = Ranges({_X.name: inner.range()})(shape)
-        series = _function_series(shape, centre, reach, self.degree)
+        series = function_series(shape, centre, reach, self.degree)
         if series is None or series[1] > values.hi - values.lo:
             return self.arithmetic.enclosing(values)
         return self._composed(series, inner)

@@ -100,7 +100,7 @@ def _span(shape: Term, *sides: tuple[str, float, float]) -> tuple[float, float]:
 @metered_cache(maxsize=5_000)
 def _series(shape: Term, centre: float, reach: float, degree: int) -> list[float]:
     """The Taylor coefficients of a function, and last its remainder, which Arb's balls decide."""
-    found = np.isfinite(centre + reach) and exact._function_series(
+    found = np.isfinite(centre + reach) and exact.function_series(
         shape, arb(centre), arb(reach), degree
     )
     return [*map(float, found[0]), float(found[1])] if found else [np.nan] * (degree + 2)
@@ -175,9 +175,9 @@ class Models:
         if term.op == "mul":
             return self._product(*map(self, term.args))
         if term.op == "div":
-            base, exponent = exact._as_power(term.args[1])
+            base, exponent = exact.as_power(term.args[1])
             return self._product(self(term.args[0]), self._power(base, -exponent))
-        base, exponent = exact._as_power(term)
+        base, exponent = exact.as_power(term)
         if base is not term:
             return self._power(base, exponent)
         if term.op in BINDERS or term.op == "var":  # a variable that is not bounded
@@ -206,8 +206,8 @@ class Models:
         )
 
     def _power(self, base: Term, exponent: Fraction) -> Model:
-        if (key := (exact._expansion(base), exponent)) not in self._powers:
-            apart = base.op == "mul" and not exact._is_natural(exponent)
+        if (key := (exact.expansion(base), exponent)) not in self._powers:
+            apart = base.op == "mul" and not exact.is_natural(exponent)
             self._powers[key] = _either(
                 self(base.args[0]).positive if apart else np.False_,
                 lambda: self._product(*(self._power(factor, exponent) for factor in base.args)),
@@ -219,7 +219,7 @@ class Models:
         if not base.free:
             return self(base**exponent)
         result = inner = self(base)
-        if exact._is_natural(exponent):
+        if exact.is_natural(exponent):
             for digit in f"{exponent.numerator:b}"[1:]:
                 result = self._product(result, result)
                 if digit == "1":
