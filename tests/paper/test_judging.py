@@ -81,6 +81,9 @@ TEXTS = {
     "no condition only orders two letters": r"\[ b_1 \ge b_q - 1 \] %open",
     "a definition gives its letter a range": r"""Let $z \ge 0$, and put $u = z - 1$. Then
         \[ u^3 \ge u \] %false""",
+    "a value under a hypothesis is asserted": r"""The mean under the null hypothesis is
+        \[ (p + q)^2 = p^2 + 3pq + q^2. \] %flagged
+        Under this model, the hypothesis is \[ (r + s)^2 = r^2 + 3rs + s^2. \] %quiet""",
     "a lost letter": r"""Let $K, R > 0$, and suppose that $|s| \le K$ and $|t| \le R$. Then
         \[ st \le K \] %flagged""",
     "a sum that is shifted": r"""

@@ -41,6 +41,7 @@ _BEFORE_A_MENTION = words(
     "to at on in into with between than from case cases time form point value values event level "
     "index round iteration step say like or be all any each every some"
 )
+_SETTING_WORDS = 8  # from "under" to the verb
 
 
 def word_at(said: Sequence[Item], place: int) -> str:
@@ -67,6 +68,14 @@ def only_mentions(said: Sequence[Item], place: int) -> bool:
     if before == "of":
         return word_at(said, place - 2) not in ("definition", "choice")
     return before in _BEFORE_A_MENTION or (before in phrases.POSING and not is_cited(said, place))
+
+
+def is_setting(said: Sequence[Item], place: int) -> bool:
+    """Whether the noun before "is" only says where, as in "the mean under this hypothesis is"."""
+    phrase = [word_at(said, n) for n in range(max(place - _SETTING_WORDS, 0), place)]
+    if phrase[-1:] != ["is"] or "under" not in phrase:
+        return False
+    return all(word.isalpha() for word in phrase[phrase.index("under") :])
 
 
 def is_cited(said: Sequence[Item], place: int) -> bool:

@@ -41,7 +41,9 @@ def is_asserted(state: State, expr: Expr, place: int) -> bool:
                 return False
         last = [word for word in before if word.isalpha()][-2:]
         by_number = "that-statement" in before[-2:] or state.opened_at >= place - 1
-        return phrases.POSING.isdisjoint(last) or by_number or cues.is_cited(state.said, place)
+        if by_number or cues.is_cited(state.said, place) or cues.is_setting(state.said, place):
+            return True
+        return phrases.POSING.isdisjoint(last)
     if cues.starts_a_run(state.said, place) or enumerates(expr):
         return False
     if not place or (state.at(place - 1) in (",", "and") and not state.group):
