@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from boundkit import worker
 from boundkit.cli import main
 
 BOUNDKIT = [sys.executable, "-m", "boundkit"]
@@ -69,7 +70,7 @@ def test_bad_input_exits_with_2_and_the_cause(run, arguments, cause):
     assert cause in err
 
 
-def test_saved_certificates_and_saved_results_are_rechecked(run, write):
+def test_saved_certificates_and_saved_results_are_rechecked(run, write, monkeypatch):
     write("result.json", run("prove", "x^2 >= 0", "--json", "--certificate", "out/c.json")[1])
     for file in ("result.json", "out/c.json"):
         status, out, _ = run("recheck", file, "--json")
@@ -77,7 +78,12 @@ def test_saved_certificates_and_saved_results_are_rechecked(run, write):
     assert run("recheck", write("c.json", "{}"))[0] == 1
     assert run("recheck", write("c.json", "{"))[0] == 2
     assert run("recheck", write("c.json", "[" * 100_000))[0] == 2
-    assert run("recheck", "out/c.json", "--timeout", "1e-6")[0] == 3
+
+    def too_slow(*_, timeout):
+        raise worker.TimedOut(f"no answer in {timeout} s")
+
+    monkeypatch.setattr(worker, "run", too_slow)
+    assert run("recheck", "out/c.json", "--timeout", "1")[0] == 3
 
 
 def test_proof_repair_and_slack_come_on_request(run):

@@ -245,4 +245,4 @@ def test_the_suggested_line_makes_the_link_provable(write, link):
 
 def test_no_line_is_suggested_for_a_link_that_always_fails(write):
     (finding,) = check(write("paper.tex", r"\[ x^2 + 1 < x \]"), jobs=1).steps
-    assert (finding.verdict, finding.suggestion) == ("needs assumptions", None)
+    assert (finding.verdict, finding.suggestion) == ("suspect", None)

@@ -49,6 +49,7 @@ from boundkit.prover.search import RECURSION_LIMIT
 # Each turn's share of the work that is left.
 FIRST_SHARE, DIRECTED_SHARE, INDUCTION_SHARE, DIRECT_SHARE = 0.08, 0.6, 0.6, 0.8
 FIRST_WORK = 60 * MS  # which most proofs need no more than
+DIRECTED_WORK = 1200 * MS  # a directed search that needs more hardly ever succeeds
 DEFINING_SHARE, DENOMINATOR_WORK = 0.7, 150 * MS  # for what could be assumed instead
 
 
@@ -158,11 +159,12 @@ def _paid(end: Step, owed: Owed, missing: list[Node] | None) -> Step | None:
 def _prove(context: Context, goal: Node) -> Step | None:
     near = context.narrowed(goal)
     first = min(max(FIRST_SHARE, FIRST_WORK / work_left()), DIRECTED_SHARE / 2)
+    directed = min(DIRECTED_SHARE, DIRECTED_WORK / work_left())
     # What fails for want of work in a short turn is not to be remembered, and so it has a copy.
     turns = [
         (partial(context.exactly, goal, GROUND), first),
         (partial(near.copy().exactly, goal, FULL - 1), first),
-        (partial(context.copy().exactly, goal, DIRECTED), DIRECTED_SHARE),
+        (partial(context.copy().exactly, goal, DIRECTED), directed),
     ]
     if cases.is_inductive(near, goal):
         unknown = any(t.op in BINDER_RULES and not is_explicit(t) for t in subterms(goal))
