@@ -78,7 +78,9 @@ def run_page(text, name):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_examples_give_the_output_shown(page, tmp_path, monkeypatch):
+def test_the_examples_give_the_output_shown(page, tmp_path, monkeypatch, session_cache):
+    if page.name in ("README.md", "audit.md"):  # both run the audit
+        monkeypatch.setenv("BOUNDKIT_CACHE_DIR", str(session_cache / "audit"))
     shutil.copytree(ROOT / "proofs", tmp_path / "proofs")
     monkeypatch.chdir(tmp_path)
     for script in (ROOT / "proofs").glob("*.py"):  # other tests import these from their own folder

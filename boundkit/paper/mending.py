@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from boundkit.kernel.claims import OPPOSITE
 from boundkit.kernel.work import OutOfWork, work_done, work_limit
+from boundkit.notation.meaning.vocabulary import ORDER
 from boundkit.objects.binding import is_random
 from boundkit.objects.nodes import ZERO, Node, node, subterms
 from boundkit.objects.normal.reals import is_never_negative
@@ -32,7 +34,6 @@ MENDING = 0.25  # the share after which no further edit is tried
 EDITS_TRIED = 6
 ROOM_DIGITS = 2  # edits whose slacks agree so far are tried in the order of their plainness
 CLEAR_FAILURE = Fraction(1, 100)  # the least gap between the sides
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 class Mended(NamedTuple):
@@ -67,7 +68,7 @@ def mend(inquiry: Inquiry, premises: Sequence[Node]) -> Mended | None:
             return Mended(candidate.place, edit, proved)
         # No premise that was missed can save a link that the others rule out.
         if edit.kind == "direction":
-            opposite = node(_OPPOSITE[inquiry.link.op], *inquiry.link.args)
+            opposite = node(OPPOSITE[inquiry.link.op], *inquiry.link.args)
             if inquiry.proof(opposite, given, PROOF):
                 return Mended(candidate.place, edit, proved)
     return None
@@ -104,7 +105,7 @@ def _screened(inquiry: Inquiry, models: Sample) -> list[_Candidate]:
     found: dict[bytes | Node, _Candidate] = {}  # one of the edits that say the same
     with suppress(OutOfWork), work_limit(inquiry.work * SCREENING):
         earlier = inquiry.question.with_role("claim", "hypothesis")
-        stated = [models.slack(p) for p in earlier if p.op in _OPPOSITE and len(p.free) > 1]
+        stated = [models.slack(p) for p in earlier if p.op in ORDER and len(p.free) > 1]
         for place, edit in enumerate(edits(inquiry.question)):
             if not _is_evidence(inquiry, edit) or not seems_true(models, edit.link):
                 continue
@@ -165,7 +166,7 @@ def _factors(term: Node) -> frozenset[Node]:
 def _is_tight(inquiry: Inquiry, premises: Sequence[Node], edit: Edit) -> bool:
     """A sign that is turned must matter there: any bound is tight where a dropped term is 0."""
     constraints, link = inquiry.constraints(premises), inquiry.link
-    if edit.kind == "sign" and link.op in _OPPOSITE and not is_random(link):
+    if edit.kind == "sign" and link.op in ORDER and not is_random(link):
         small, large = link.args if link.op[0] == "<" else link.args[::-1]
         constraints.append(node(">=", small - large, CLEAR_FAILURE))
     with suppress(OutOfWork), work_limit(2 * inquiry.work * MODELS):

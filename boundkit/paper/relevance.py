@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import itertools
-import operator
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 
+from boundkit.kernel.claims import COMPARISONS
 from boundkit.kernel.errors import Rejected
 from boundkit.notation.meaning.collections import conjunction, member
 from boundkit.notation.meaning.statements import conjuncts
@@ -32,14 +31,6 @@ MAX_CLAIMS = 10
 MAX_WIDE = 11  # premises that bring in symbols which the link does not have
 CROWD = 3  # so many equations and claims that it pays to try without some
 MAX_INSTANCES = 4  # of one premise
-_COMPARISONS: dict[str, Callable[[Fraction | int, Fraction | int], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "=": operator.eq,
-    "!=": operator.ne,
-}
 
 
 def relevant(link: Node, premises: Sequence[Premise], understood: Sequence[Node]) -> list[Premise]:
@@ -163,8 +154,8 @@ def _decided(truth: Node) -> bool | None:
         return None
     (left, a), (right, b) = map(_shifted, truth.args)
     if left.op == right.op == "number":
-        return _COMPARISONS[truth.op](left.value + a, right.value + b)
-    return _COMPARISONS[truth.op](a, b) if left is right else None
+        return COMPARISONS[truth.op](left.value + a, right.value + b)
+    return COMPARISONS[truth.op](a, b) if left is right else None
 
 
 def _applications(*truths: Node) -> list[Node]:

@@ -8,7 +8,7 @@ from itertools import chain
 
 from flint import fmpq
 
-from boundkit.kernel.claims import Chain, Claim
+from boundkit.kernel.claims import OPPOSITE, Chain, Claim
 from boundkit.kernel.terms import Term
 from boundkit.kernel.work import MS, work_done
 from boundkit.numeric.numbers import (
@@ -34,7 +34,6 @@ VARIATIONS = 12  # of the plainest point
 SAMPLES, SAMPLES_ROUNDED = 2_000, 4
 SOLVER_WORK = 300 * MS
 SEARCH_WORK = 500 * MS
-NEGATIONS = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 
 
 def admissible_points(claim: Claim, *, thorough: bool = True) -> Iterator[dict[str, Term]]:
@@ -81,7 +80,7 @@ def _hard_points(problem: Problem) -> Proposals:
     links = [link for condition in claim.conditions for link in condition.links]
     hardest = max(links, key=lambda link: sum(term.size for term in link.terms), default=None)
     if hardest is not None:
-        negation = Chain(hardest.terms, (NEGATIONS[hardest.relations[0]],))
+        negation = Chain(hardest.terms, (OPPOSITE[hardest.relations[0]],))
         others = tuple(link for link in links if link is not hardest)
         spare = dict.fromkeys(claim.variables, fmpq(1))
         search = Claim(negation, others, claim.integers)

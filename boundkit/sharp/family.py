@@ -3,29 +3,18 @@
 from __future__ import annotations
 
 import math
-import operator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 from boundkit.errors import InputError
-from boundkit.kernel.claims import Chain, Claim
+from boundkit.kernel.claims import COMPARISONS, OPPOSITE, Chain, Claim
 from boundkit.kernel.terms import Term, app, num
 from boundkit.numeric.chart import Chart
 from boundkit.numeric.floats import evaluate, rational
 from boundkit.numeric.numbers import Point
 from boundkit.numeric.points.region import region, sign_of
 from boundkit.numeric.short import rounded
-
-NEGATION = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
-COMPARISONS = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "=": operator.eq,
-    "!=": operator.ne,
-}
 
 
 @dataclass(frozen=True)
@@ -126,7 +115,7 @@ def slacks(chain: Chain) -> list[tuple[Term, bool]]:
 
 
 def negated(link: Chain) -> Chain:
-    return Chain(link.terms, (NEGATION[link.relations[0]],))
+    return Chain(link.terms, (OPPOSITE[link.relations[0]],))
 
 
 def number(value: Fraction | int) -> Term:

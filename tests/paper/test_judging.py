@@ -158,11 +158,19 @@ TEXTS = {
         \[ \int g^2 \, d\nu = g \int g \, d\nu. \] %false""",
     "a probability measure has mass 1": r"""Let $\nu$ be a probability measure. Then
         \[ \nu(C) + \nu(C^c) = 1. \] %proved""",
+    "what is integrated is no constant": r"""Let $\nu$ be a probability measure, and put
+        $b = w - \int w \, d\nu$. Then \[ \int w^2 \, d\nu = \Big(\int w \, d\nu\Big)^2, \] %false
+        and \[ \nu[W] + r \ge r. \] %false""",
     "a signed measure keeps no order": r"""Let $\nu$ be a signed measure. Then
         \[ \int h^2 \, d\nu + r \ge r. \] %false""",
     "a sum with no range": r"""We have
         \[ \sum_k (b_k + 1) = \sum_{k=1}^n b_k + n \] %proved""",
-    "is not the shorter one beside it": r"\[ \sum_{k=1}^m b_k^2 \ge \sum_k b_k^2 \] %false",
+    "but a minimum with none may be free": r"""We have $\min_{w \in W} F(w) = c$.
+        So \[ \min_w F(w) + 1 = c + 1. \] %false""",
+    "a measure of something is no measure": r"""Let $H$ be a measure of uncertainty. Then
+        \[ H[Y + Z] = H[Y] + H[Z]. \] %false""",
+    "a sum with no range is not the shorter one beside it": r"""
+        \[ \sum_{k=1}^m b_k^2 \ge \sum_k b_k^2 \] %false""",
     "the size of a set that is summed over": r"\[ \sum_{z \in A} 2 = 2|A| \] %proved",
     "dots may count down": r"""
         \[ (v_n - v_{n-1}) + (v_{n-1} - v_{n-2}) + \dots + (v_1 - v_0) = v_n - v_0 \] %proved

@@ -51,7 +51,8 @@ def call(reading: Reading, expr: Expr) -> Node:
     if (slope := calculus.primed(reading, expr)) is not None:
         return slope
     value = unknown(reading, head, argument, given)
-    is_size = _NONNEGATIVE.fullmatch(letter.name) or letter.key in reading.vocabulary.measures
+    of_a_set = letter.key in reading.vocabulary.measures and argument.text == "( )"
+    is_size = of_a_set or _NONNEGATIVE.fullmatch(letter.name)
     return node("abs", value) if is_size and value.sort == REAL else value
 
 

@@ -6,7 +6,7 @@ is an average. Nothing else is known of the measure.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from boundkit.notation.expr import EMPTY, Expr, name_of, scripts, unbracketed, walk
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 # After a d, these letters are measures by custom. Any other must be declared one.
 CUSTOMARY = ("mu", "nu", "P", "Q", "pi", "lambda")
 _FUNCTIONS = frozenset(["f", "g", "h", "u", "v", "phi", "varphi", "psi", "X", "Y", "Z"])
+# Words make a measure only of one of these, so that "the measure H of risk" is none.
+DECLARABLE = (*CUSTOMARY, "m", "rho", "sigma", "tau", "xi", "zeta", "eta", "gamma", "omega")
 _WEIGHT = "weight_of_"
 
 
@@ -40,7 +42,9 @@ def is_measured(vocabulary: Vocabulary, expr: Expr) -> bool:
     if expr.kind != "call" or name_of(expr.args[0]) not in vocabulary.measures:
         return False
     inside = unbracketed(expr.args[1])
-    return expr.args[1].text == "[ ]" or _is_set(complemented(inside) or inside)
+    if expr.args[1].text == "[ ]":  # μ[X] may be a set's measure, or a variable's mean
+        return not is_capital(heads.stem(inside) or "")
+    return _is_set(complemented(inside) or inside)
 
 
 def measure_of(integral: Expr) -> Expr:
@@ -52,17 +56,21 @@ def _is_set(expr: Expr) -> bool:
     return heads.holds_event(expr) or is_capital(heads.stem(expr) or "")
 
 
-def constants(vocabulary: Vocabulary, statement: Expr) -> set[str]:
-    """The letters that stand outside the integrals of a statement that has some."""
-    if not any(is_measured(vocabulary, expr) for expr in walk(statement)):
-        return set()
-    found, pending = set(), [statement]
-    while pending:
-        if not is_measured(vocabulary, expr := pending.pop()):
-            key = vocabulary.key(expr)
-            found.update([key] if key and key.split("_")[0] not in _FUNCTIONS else [])
-            pending += expr.args
-    return found - vocabulary.functions
+def constants(vocabulary: Vocabulary, statements: Sequence[Expr]) -> set[str]:
+    """The letters that stand outside the integrals of a statement that has some.
+
+    One that is integrated on its own is a function all the same, as w is in w - ∫ w dμ.
+    """
+    outside, functions = set[str](), set(vocabulary.functions)
+    for statement in statements:
+        pending = [statement] if any(is_measured(vocabulary, e) for e in walk(statement)) else []
+        while pending:
+            if not is_measured(vocabulary, expr := pending.pop()):
+                outside.update(filter(None, [vocabulary.key(expr)]))
+                pending += expr.args
+            elif len(keys := {vocabulary.key(e) for e in walk(expr.args[1])} - {None}) == 1:
+                functions.update(filter(None, keys))
+    return {key for key in outside - functions if key.split("_")[0] not in _FUNCTIONS}
 
 
 def measured(reading: Reading, expr: Expr) -> Node:

@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from boundkit.notation.expr import DOTS, Expr, items, name_of, relation, scripts, unbracketed, walk
+from boundkit.notation.expr import (
+    DOTS,
+    EMPTY,
+    Expr,
+    items,
+    name_of,
+    relation,
+    scripts,
+    unbracketed,
+    walk,
+)
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.patterns import integers, progression
 from boundkit.notation.meaning.statements import free_indices
@@ -53,7 +63,10 @@ def _in_full(reading: Reading, head: Expr, body: Expr) -> Expr:
     sign, below, above = scripts(head)
     if not below and not above and len(indices := free_indices(body)) == 1:
         below = Expr("letter", min(indices))
-    if (usual := reading.vocabulary.ranges.get(name_of(below) or "")) and not above:
+    usual = reading.vocabulary.ranges.get(name_of(below) or "", EMPTY)
+    # A minimum over w alone may well be the one with no constraint.
+    is_safe = heads.big_operator(head) in ("sum", "product") or scripts(usual)[2]
+    if usual and is_safe and not above:
         reading.implied.setdefault(head, usual)
         below, above = usual.args[1:]
     return Expr("script", "", (sign, below, above), head.start, head.end)

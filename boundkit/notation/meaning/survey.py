@@ -90,8 +90,8 @@ def survey(
     if len(laws) == 1 and not any(m.letters & ends.keys() or m.kind == "chain" for m in laws):
         vocabulary.sole_measure = laws
     learn(vocabulary, statements, declarations)
-    for statement in statements if vocabulary.measures else ():
-        vocabulary.constants |= measures.constants(vocabulary, statement)
+    if vocabulary.measures:
+        vocabulary.constants = measures.constants(vocabulary, statements)
     dimensions = {size for sizes in vocabulary.sizes.values() for size in sizes}
     if all_declared and len(dimensions) == 1:
         vocabulary.sole_dimension = tuple(dimensions)
@@ -116,7 +116,8 @@ def _note_declaration(vocabulary: Vocabulary, declaration: Expr) -> None:
             vocabulary.integers.add(key)
         if declaration.text in SMOOTH_QUALITIES or _defines_function(declaration):
             vocabulary.differentiable.add(key)
-        if declaration.text in ("measure", "mass_one") and not vocabulary.signed_measures:
+        may_measure = key.split("_")[0] in measures.DECLARABLE and not vocabulary.signed_measures
+        if declaration.text in ("measure", "mass_one") and may_measure:
             vocabulary.measures.add(key)
             vocabulary.probabilities.update([key] if declaration.text == "mass_one" else [])
         if declaration.text == "projection":

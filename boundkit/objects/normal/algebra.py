@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
 
+from boundkit.kernel.claims import OPPOSITE
 from boundkit.kernel.errors import require
 from boundkit.kernel.terms import ARITY
 from boundkit.kernel.work import metered_cache, spend
@@ -46,7 +47,6 @@ from boundkit.objects.normal.totals import Hole, Totals
 from boundkit.objects.sorts import BINDER_RULES, REAL, TRUTH
 
 NODE_WORK = 20
-OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
 _WHOLE_NUMBERS = ("floor", "ceil", "size", "indicator")
 Needs = dict[Node, None]  # a set, in a fixed order
 

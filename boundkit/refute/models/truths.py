@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from boundkit.kernel.claims import OPPOSITE
 from boundkit.objects.binding import at, bind
 from boundkit.objects.nodes import RELATIONS, Node, node
 from boundkit.objects.sorts import TRUTH
@@ -115,9 +116,8 @@ def _by_pairs(term: Node) -> Node:
 
 def _negation(term: Node) -> Node | None:
     """The negation with `not` moved inwards, where that gives the solver more to go on."""
-    opposite = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "!=", "!=": "="}
-    if term.op in opposite and term.args[0].sort.linear:
-        return node(opposite[term.op], *term.args)
+    if term.op in OPPOSITE and term.args[0].sort.linear:
+        return node(OPPOSITE[term.op], *term.args)
     if term.op == "or":
         return node("and", *(node("not", part) for part in term.args))
     if term.op == "implies":

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import partial
 
+from boundkit.kernel.claims import OPPOSITE
 from boundkit.objects.binding import equal
 from boundkit.objects.domains import EXTREMES
 from boundkit.objects.nodes import FALSE, ONE, RELATIONS, ZERO, Node, node
-from boundkit.objects.normal.algebra import OPPOSITE
 from boundkit.objects.rules import Step
 from boundkit.prover.objects import scalars
 from boundkit.prover.objects.context import DIRECTED, FULL, GROUND, INSTANCES, Context, Fact
