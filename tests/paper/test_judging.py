@@ -129,6 +129,9 @@ TEXTS = {
         \begin{proof} We have \[ s^2 \ge 2s, \] %proved
         \[ e^s \ge s^3 + 7. \] %open
         \end{proof}""",
+    "a case that is only conceded": r"""Assume that $s \ge 0$, though the same works
+        for the reader who wants $s \le 0$. Then \[ s^3 + 1 \ge 1, \] %proved
+        and \[ s^3 + 2 = 2. \] %false""",
     "a subscript may be a label": r"""We have $V_s^2 = 1$.
         So \[ V_a^2 + 1 = 2. \] %false""",
     "a letter that was set to 0 comes back": r"""Set $\beta = 0$, which gives the uniform law.

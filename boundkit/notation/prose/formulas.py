@@ -23,6 +23,8 @@ _LINKING = ("that", "with", "where", "let", "by", *_SATISFYING)
 
 
 def role(state: State, expr: Expr, place: int) -> Role:
+    if state.conceded:
+        return "posed"
     if state.mode in SUPPOSING:
         if state.doubt in ("not", "or"):
             state.hedged = True

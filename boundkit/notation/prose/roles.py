@@ -15,6 +15,7 @@ from boundkit.notation.prose.qualities import Description, subject_of
 from boundkit.notation.prose.state import LASTING, NEAR, NEAR_CONDITION, OBJECT, SUPPOSING, State
 from boundkit.notation.tree.rows import Item, is_range
 
+_CONCEDING = ("though", "although")
 _VAGUE_SIZES = ("large", "small", "sufficiently", "enough", "many", "most")
 _FIRST_WORDS = 4  # of a sentence, among which one may open a new case
 _DISMISSING = ("is", "being", "follows", "holds", "can", "was", "has")  # "the case n = 0 is clear"
@@ -83,6 +84,9 @@ class _Reader(State):
             self.pause(word, place)
         elif senses.ends_condition(self, word, place):
             self.switch("then")
+        elif word in _CONCEDING and self.mode in LASTING and self.group:
+            self.switch("then")
+            self.conceded = True
         if word not in phrases.FILLERS:
             self.sentence.unread.append(word)
             self.words_since_formula += 1

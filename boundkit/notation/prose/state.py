@@ -33,6 +33,7 @@ class State:
         self.words_since_formula = 0  # that were given no meaning
         self.hedged = False  # an "if" or a "for" was in words
         self.supposes_unread = False  # and that is the only cause of the hedge
+        self.conceded = False  # after "though", a supposition names the case that it leaves out
         self.brackets: list[tuple[str, str, list[Clause]]] = []
         self.opened_at = -1  # where the last opener ends
         self.opener_word = ""  # the first word of that phrase

@@ -93,7 +93,7 @@ class TrialPoints:
     @cached_property
     def sharpest(self) -> int:
         """The place of the point with the least slack, or of the centre if that has none."""
-        relative = self.slack / self.size
+        relative = self.slack / np.where(self.size > 0, self.size, 1)
         return 0 if self.has_centre and relative[0] < SHARP else int(relative.argmin())
 
     def permuted(self, term: Term, order: Sequence[int]) -> Array:
