@@ -73,7 +73,9 @@ def connected(findings: Sequence[Finding]) -> list[Finding]:
     flagged = sum(1 << place for place, finding in enumerate(done) if finding.verdict in FLAGGED)
     for place, finding in enumerate(done):
         before = places.get(finding.step.link.follows or "") if finding.step.link else None
-        causes = beneath[place] & flagged or (0 if before is None else flagged & 1 << before)
+        causes = beneath[place] & flagged
+        if not causes and before is not None and _may_end_in_a_slip(done[before]):
+            causes = flagged & 1 << before
         if finding.verdict == "suspect" and causes:  # only the first of a run is flagged
             detail = _RESTS_ON_A_SUSPECT.format(done[next(members(causes))].name)
             done[place] = replace(finding, verdict="needs assumptions", detail=detail, repairs=())
@@ -87,6 +89,16 @@ def connected(findings: Sequence[Finding]) -> list[Finding]:
         )
         for place, finding in enumerate(done)
     ]
+
+
+def _may_end_in_a_slip(finding: Finding) -> bool:
+    """A slip in a link's right side fails the next link too, but one in its left side does not."""
+    link, place = finding.step.link, (finding.answer or {}).get("edit")
+    if link is None or link.question is None or place is None:
+        return True
+    from boundkit.paper.edits import edits
+
+    return edits(link.question)[place].link.args[0] is link.question.link.args[0]
 
 
 def _closure(uses: Sequence[Sequence[int]]) -> list[int]:

@@ -90,6 +90,10 @@ def _proof(inquiry: Inquiry, link: Node, given: Sequence[Node], share: float) ->
     few = close(link, given, inquiry.question.with_role("definition", "let"))
     for tried in dict.fromkeys(map(tuple, (given, few))):
         if proved := inquiry.proof(link, [*tried, *inquiry.positive], share):
+            claims = inquiry.question.with_role("claim")
+            if not proved.used.isdisjoint(claims):  # which may be slips themselves
+                rest = [premise for premise in (*few, *inquiry.positive) if premise not in claims]
+                proved = inquiry.proof(link, rest, PROOF) or proved
             return inquiry.tidied(proved)
         share = PROOF / 2
     return None

@@ -246,3 +246,15 @@ def test_the_suggested_line_makes_the_link_provable(write, link):
 def test_no_line_is_suggested_for_a_link_that_always_fails(write):
     (finding,) = check(write("paper.tex", r"\[ x^2 + 1 < x \]"), jobs=1).steps
     assert (finding.verdict, finding.suggestion) == ("suspect", None)
+
+
+@pytest.mark.parametrize(
+    ("middle", "last", "expected"),
+    [
+        ("v_0 - v_n + 1", "v_0 - v_n + 2", ["suspect", "suspect"]),
+        ("v_1 - v_{n+1} + 2", "1 + v_1 - v_{n+1}", ["suspect", "needs assumptions"]),
+    ],
+)
+def test_two_links_of_a_chain_are_flagged_only_for_two_slips(write, middle, last, expected):
+    chain = rf"\[ \sum_{{k=1}}^n (v_k - v_{{k+1}}) + 1 = {middle} = {last} \]"
+    assert verdicts(write("paper.tex", chain)) == expected
