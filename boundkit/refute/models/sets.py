@@ -195,6 +195,8 @@ def _test_points(domain: Node, base: Node, scope: Scope, variable: Node | None) 
         *(point[:, None] for point in edge),
         np.broadcast_to(fixed, (count, *fixed.shape)),
     ]
+    if any(part.shape[2:] != shape for part in parts):
+        raise Unsupported("the sizes differ")
     return np.concatenate(parts, 1)[:, : TEST_POINTS[min(scope.probes, len(TEST_POINTS) - 1)]]
 
 
