@@ -33,7 +33,8 @@ SCREENING = 0.06  # the share of the budget for trying edits in doubles
 MENDING = 0.25  # the share after which no further edit is tried
 EDITS_TRIED = 6
 ROOM_DIGITS = 2  # edits whose slacks agree so far are tried in the order of their plainness
-CLEAR_FAILURE = Fraction(1, 100)  # the least gap between the sides
+NOISE = 1e-9  # a smaller value in doubles may be rounding
+CLEAR_FAILURE = Fraction(1, 100)  # the least gap between the sides, also as a share of their size
 
 
 class Mended(NamedTuple):
@@ -118,7 +119,8 @@ def _screened(inquiry: Inquiry, models: Sample) -> list[_Candidate]:
             drops = edit.kind == "letter" and edit.link.op != "=" and equal_share >= LEAST_DEFINED
             if drops or _makes_trivial(models, inquiry.link, edit.link):
                 continue
-            restated = np.ptp(slack) > 0 and any(np.allclose(slack, other) for other in stated)
+            varies = np.ptp(slack) > NOISE  # all sides of opposite signs have a slack of 1
+            restated = varies and any(np.allclose(slack, other) for other in stated)
             # All identities have one slack, and the prover may manage only one of them.
             key = slack.round(9).tobytes() if slack.any() else edit.link
             room = round(float(np.nanmean(slack)), ROOM_DIGITS)
@@ -130,7 +132,7 @@ def _equal_share(models: Sample, link: Node) -> float:
     """Sides that agree only by both being 0 show nothing."""
     agree = models.slack(link) == 0
     if link.op != "=" and all(side.sort == REAL and side.free for side in link.args):
-        agree &= models.values(link.args[0]) != 0
+        agree &= abs(models.values(link.args[0])) > NOISE
     return float(agree.mean())
 
 
@@ -172,7 +174,7 @@ def _is_tight(inquiry: Inquiry, premises: Sequence[Node], edit: Edit) -> bool:
     constraints, link = inquiry.constraints(premises), inquiry.link
     if edit.kind == "sign" and link.op in ORDER and not is_random(link):
         small, large = link.args if link.op[0] == "<" else link.args[::-1]
-        constraints.append(node(">=", small - large, CLEAR_FAILURE))
+        constraints.append(node(">=", small - large, CLEAR_FAILURE * (1 + node("abs", small))))
     with suppress(OutOfWork), work_limit(2 * inquiry.work * MODELS):
         return tight(constraints, edit.link)
     return False

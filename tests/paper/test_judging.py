@@ -214,6 +214,11 @@ TEXTS = {
     "nor a factor that may be 1": r"Hence \[ b \, Z(c) = b \] %quiet",
     "a definition at its first point": r"""Let $v(t) = h(t) \int_c^t g(s) \, ds$.
         Then $v(c) + 1 = 1$. %proved""",
+    "nor sides that agree only where both round to 0": r"""
+        Let $G$ be $c$-strongly-convex, and let $h$ be convex.
+        Let $u = \argmin_{z \in D} G(z)$ and $v = \argmin_{z \in D} [h(z) + G(z)]$.
+        Then $\langle \nabla G(u), v - u \rangle \ge 0$. Hence
+        \[ [G(u) + h(u)] - [G(v) + h(v)] \ge \frac{c}{2} \|u - v\|^2 \] %quiet""",
     "nor a negative letter": r"Hence \[ y < -1 \] %quiet",
     "nor Jensen's inequality for a measure that may have mass 1": r"""
         \[ \left(\int h \, d\nu\right)^2 \le \int h^2 \, d\nu \] %quiet""",
