@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from boundkit.api.rechecking import Recheck, recheck
     from boundkit.api.result import Result
     from boundkit.errors import InputError
+    from boundkit.ledger.authoring import Ledger
     from boundkit.ledger.checking import check
     from boundkit.ledger.findings import Finding
     from boundkit.ledger.latex import Paper
-    from boundkit.ledger.model import Ledger
     from boundkit.ledger.report import Report
     from boundkit.sharp import Best, Enclosure, Repair, best, enclose
 
@@ -53,7 +53,7 @@ _HOMES = {
     "ledger.checking": ("check",),
     "ledger.findings": ("Finding",),
     "ledger.latex": ("Paper",),
-    "ledger.model": ("Ledger",),
+    "ledger.authoring": ("Ledger",),
     "ledger.report": ("Report",),
     "api.proving": ("parse", "prove"),
     "api.rechecking": ("Recheck", "recheck"),

@@ -2,6 +2,7 @@ import ast
 import inspect
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -93,3 +94,12 @@ def test_imports_point_one_way(layer):
         if module.split(".")[0] == "boundkit" and ".".join(module.split(".")[:2]) not in allowed
     ]
     assert wrong == []
+
+
+def test_a_class_name_has_one_meaning():
+    homes = defaultdict(list)
+    for path in ROOT.rglob("*.py"):
+        for node in ast.parse(path.read_text("utf-8")).body:
+            if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
+                homes[node.name].append(str(path.relative_to(ROOT)))
+    assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}

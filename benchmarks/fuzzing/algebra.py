@@ -165,7 +165,7 @@ def models(rng: Random) -> int:
     box = {name: Interval(_exactly(x), _exactly(x + width)) for name, x in lows.items()}
     term = terms.term(rng, rng.randint(1, 4), binders=0)
     with ctx.workprec(taylor_models.PRECISION):
-        found = taylor_models.Models(box, rng.randint(1, 5), rng.choice([10, 28, 60]))
+        found = taylor_models.TaylorModels(box, rng.randint(1, 5), rng.choice([10, 28, 60]))
         try:
             exact = rational(value(term, at))
         except Undefined:

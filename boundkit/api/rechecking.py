@@ -54,7 +54,7 @@ class Recheck:
         return "\n  ".join([*lines, *self.notes, trust_line(self.trusted)])
 
     def _repr_html_(self) -> str:
-        from boundkit.notation.typeset import badge, mathml
+        from boundkit.notation.fragments import badge, mathml
 
         if self.claim is None:
             return f"<p>{badge(self.status)} {html.escape(str(self.reason))}</p>"

@@ -126,7 +126,7 @@ class Result:
         return "\n  ".join([f"{self.verdict}: {self.claim}", *lines])
 
     def _repr_html_(self) -> str:
-        from boundkit.notation.typeset import badge, mathml, unfolding
+        from boundkit.notation.fragments import badge, mathml, unfolding
 
         lines = "".join(f"<br>{html.escape(line)}" for line in [*evidence(self), *trust(self)])
         proof = unfolding("Proof", self.proof) if self.verdict == "proved" else ""

@@ -86,11 +86,11 @@ def _answer(options: Namespace, data: dict[str, Any], text: str) -> None:
     if options.json or not sys.stdout.isatty():
         print(json.dumps(data) if options.json else text)
         return
-    from boundkit.cli.console import Stream
+    from boundkit.cli.console import PlainConsole
     from boundkit.ledger.reports.terminal import styled
 
     verdict, colon, rest = text.partition(":")
-    Stream(sys.stdout).print(styled(verdict), colon + rest, sep="")
+    PlainConsole(sys.stdout).print(styled(verdict), colon + rest, sep="")
 
 
 COMMANDS: dict[str, Callable[[Namespace], int]] = {

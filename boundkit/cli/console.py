@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 
-class Stream(Console):
+class PlainConsole(Console):
     """A console that shows users' text as it is, and leaves a closed pipe to `main`."""
 
     def __init__(self, file: TextIO) -> None:

@@ -15,10 +15,10 @@ from pathlib import Path
 
 from boundkit import files
 from boundkit.cli import outputs
-from boundkit.cli.console import Stream
+from boundkit.cli.console import PlainConsole
 from boundkit.ledger import checking, sources
+from boundkit.ledger.authoring import Ledger
 from boundkit.ledger.findings import Finding, Findings
-from boundkit.ledger.model import Ledger
 from boundkit.ledger.reports import terminal, wording
 
 
@@ -33,7 +33,7 @@ class Session:
         repair = options.repair or bool(options.report)
         self.settings = checking.checked_options(options.timeout, cache, repair)
         self.memory: checking.Memory = {}
-        self.out, self.err = Stream(sys.stdout), Stream(sys.stderr)
+        self.out, self.err = PlainConsole(sys.stdout), PlainConsole(sys.stderr)
 
     def paths(self) -> list[str]:
         return [path for pattern in self.options.paths for path in _expanded(pattern)]

@@ -22,8 +22,8 @@ from boundkit.kernel.laws import Algebra
 from boundkit.kernel.linear import direction, rational
 from boundkit.kernel.terms import BINDERS, ONE, ZERO, Term, app, num
 from boundkit.kernel.work import MS, OutOfWork, work_limit
+from boundkit.prover.classify import has_binder
 from boundkit.prover.forms import factor, smaller
-from boundkit.prover.kinds import has_binder
 
 Weighted = dict[Term, Fraction | int]  # factors and their exponents
 HALF = Fraction(1, 2)

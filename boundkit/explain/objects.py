@@ -20,7 +20,7 @@ from boundkit.objects.nodes import FALSE, ONE, ZERO, Node, number, rebuilt
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
 from boundkit.objects.normal.polynomials import UNIT, as_node, fraction
-from boundkit.objects.rules import Step
+from boundkit.objects.rules import Inference
 from boundkit.objects.sorts import REAL
 
 MAX_LINES, MAX_WIDTH, MAX_DEPTH, MAX_INDEX = 40, 160, 6, 9
@@ -73,10 +73,10 @@ def _is_minor(statement: Node) -> bool:
     return statement.op in _BOOKKEEPING or small
 
 
-def _reasons(step: Step) -> list[Step]:
+def _reasons(step: Inference) -> list[Inference]:
     """The premises worth telling, without those that only restate one."""
     defining = {renamed(c) for c in conditions(step.conclusion)}
-    found: dict[Node, Step] = {}
+    found: dict[Node, Inference] = {}
     for premise in step.premises:
         if renamed(premise.conclusion) in defining or premise.law in _UNREMARKABLE:
             continue
@@ -85,7 +85,7 @@ def _reasons(step: Step) -> list[Step]:
     return [p for p in found.values() if p.conclusion.op not in _BOOKKEEPING]
 
 
-def _origin(step: Step) -> Step | None:
+def _origin(step: Inference) -> Inference | None:
     """The assumption of which a step is only a part, or an instance."""
     if step.rule == "assume":
         return step
@@ -96,7 +96,7 @@ def _origin(step: Step) -> Step | None:
     return None
 
 
-def _how(step: Step, reasons: list[Step]) -> str:
+def _how(step: Inference, reasons: list[Inference]) -> str:
     if step.rule == "law":
         return f"by {LAWS[step.law].words}"
     if step.rule == "lemma" and step.lemma:
@@ -117,9 +117,9 @@ def _how(step: Step, reasons: list[Step]) -> str:
 class _Telling:
     def __init__(self, proof: Proof) -> None:
         self.hypotheses = {renamed(h) for h in proof.sequent.hypotheses}
-        self.told: set[Step] = set()
+        self.told: set[Inference] = set()
 
-    def lines(self, step: Step, depth: int) -> Iterator[str]:
+    def lines(self, step: Inference, depth: int) -> Iterator[str]:
         indent, statement = "  " * depth, step.conclusion
         if origin := _origin(step):
             source = (
@@ -147,7 +147,7 @@ class _Telling:
         yield from below
 
 
-def _opening(step: Step) -> str:
+def _opening(step: Inference) -> str:
     if step.rule == "surely":
         return "at each outcome"
     if step.rule == "generalise":

@@ -9,8 +9,8 @@ from functools import reduce
 from typing import NamedTuple
 
 from boundkit.explain.formulas import neat
-from boundkit.explain.outline import Remark
 from boundkit.explain.proof_graph import Use
+from boundkit.explain.remarks import Remark
 from boundkit.kernel.field import fraction, sum_of
 from boundkit.kernel.goals import negation
 from boundkit.kernel.rules.consequences import Summand, read_polynomial

@@ -17,9 +17,9 @@ from boundkit.explain.formulas import (
     relation,
     simplest,
 )
-from boundkit.explain.outline import Remark, distinct, outline
 from boundkit.explain.polynomials import WORDINGS
 from boundkit.explain.proof_graph import Steps, Use, signs
+from boundkit.explain.remarks import Remark, distinct, outline
 from boundkit.kernel.calculus import derivative
 from boundkit.kernel.certificate import Theorem, obligations
 from boundkit.kernel.claims import Chain
@@ -27,7 +27,7 @@ from boundkit.kernel.context import context
 from boundkit.kernel.goals import FALSE, Goal, Prop, ordered
 from boundkit.kernel.linear import rational
 from boundkit.kernel.terms import BINDERS, ONE, ZERO, Term, substitute, subterms
-from boundkit.prover.kinds import is_algebraic, operations
+from boundkit.prover.classify import is_algebraic, operations
 
 Remarks = Iterator[Remark]
 MOST_CASES = 6

@@ -9,7 +9,7 @@ from boundkit.kernel.certificate import Theorem
 from boundkit.kernel.context import context
 from boundkit.kernel.goals import SIGNS, Goal, Prop, Tends, ordered
 from boundkit.kernel.terms import ZERO, Term
-from boundkit.prover.kinds import has_binder, is_algebraic
+from boundkit.prover.classify import has_binder, is_algebraic
 
 FEW_BRANCHES, MOST_BRANCHES = 12, 1_000
 

@@ -21,8 +21,8 @@ from boundkit.kernel.work import MS, OutOfWork, work_left, work_limit
 from boundkit.numeric.numbers import to_fraction
 from boundkit.numeric.precise import Undefined
 from boundkit.numeric.probe import Probe, first_bits, value_at
+from boundkit.prover.classify import has_binder
 from boundkit.prover.digits import enclosure
-from boundkit.prover.kinds import has_binder
 
 FEWEST_DIGITS, MOST_DIGITS = 6, 120
 GAP_DIGITS = 3  # of the difference

@@ -18,8 +18,8 @@ from boundkit.notation import parse
 from boundkit.numeric.numbers import from_terms
 from boundkit.numeric.precise import Undefined
 from boundkit.numeric.probe import HOLDS, Probe
+from boundkit.prover.classify import has_binder
 from boundkit.prover.engine import Prover
-from boundkit.prover.kinds import has_binder
 from boundkit.prover.outcome import Outcome
 from boundkit.prover.samples import sample
 from boundkit.refute import Slack, counterexamples, least_slack

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from boundkit.errors import InputError
 from boundkit.files import read_text
-from boundkit.ledger.model import Ledger
+from boundkit.ledger.authoring import Ledger
 
 _SETTINGS = ("format", "title", "section", "let", "assume")
 # Each kind of step, and the lines that may follow it. A claim has no keyword.

@@ -23,7 +23,7 @@ from boundkit.objects.nodes import Sequent
 from boundkit.prover.outcome import Outcome
 
 
-class Answer(NamedTuple):
+class StoredAnswer(NamedTuple):
     """What a question came to: the results that it rests on, and the rest as JSON data."""
 
     results: Sequence[Result]  # each has a certificate
@@ -57,18 +57,18 @@ class Cache:
         elif result.outcome.interrupted:
             self.interrupted = True
         else:
-            self.keep(question, timeout, Answer((), asdict(result.outcome)))
+            self.keep(question, timeout, StoredAnswer((), asdict(result.outcome)))
         return result
 
-    def recall(self, question: str, timeout: float) -> Answer | None:
+    def recall(self, question: str, timeout: float) -> StoredAnswer | None:
         """The answer kept for this text and budget, its certificates replayed in one call."""
         entry = store.read_sealed(self.folder, _key(question, timeout)) if self.folder else {}
         if entry and (results := _replayed(entry["certificates"], timeout)) is not None:
-            return Answer(results, entry["notes"])
+            return StoredAnswer(results, entry["notes"])
         self.searches += 1
         return None
 
-    def keep(self, question: str, timeout: float, answer: Answer) -> None:
+    def keep(self, question: str, timeout: float, answer: StoredAnswer) -> None:
         """Keep an answer that owes nothing to the clock. `question` must say all that was asked."""
         certificates = [result.certificate for result in answer.results]
         self._write(_key(question, timeout), certificates=certificates, notes=answer.notes)

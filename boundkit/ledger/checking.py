@@ -18,19 +18,19 @@ from boundkit.api.proving import TIMEOUT, checked_timeout, stated
 from boundkit.api.result import Result
 from boundkit.errors import InputError
 from boundkit.ledger import store
+from boundkit.ledger.authoring import Ledger
 from boundkit.ledger.deciding import Options, decide_step
 from boundkit.ledger.findings import FilledTable, Finding, Part
 from boundkit.ledger.graph import Graph, members
-from boundkit.ledger.model import Ledger
 from boundkit.ledger.python import explain
 from boundkit.ledger.report import Report
 from boundkit.ledger.sources import Source, load
-from boundkit.ledger.steps import Step, Table
+from boundkit.ledger.steps import LedgerStep, Table
 from boundkit.objects.lemmas import Lemma
 from boundkit.objects.nodes import Sequent
 
 # Findings by what was asked: a placeless step, and the claims of its lemmas.
-Asked: TypeAlias = tuple[Step, tuple[str, ...]]
+Asked: TypeAlias = tuple[LedgerStep, tuple[str, ...]]
 Memory: TypeAlias = dict[Asked, Finding]
 CacheChoice: TypeAlias = bool | str | os.PathLike[str] | None
 
@@ -262,7 +262,7 @@ class _Run:
         return "; ".join(clauses)
 
 
-def _without_kernel(step: Step) -> Finding:
+def _without_kernel(step: LedgerStep) -> Finding:
     if step.kind in _IN_WORDS:
         return Finding(step, _IN_WORDS[step.kind])
     if step.kind != "test" or step.trial is None:
@@ -285,7 +285,7 @@ def _filled(table: Table) -> FilledTable | Finding:
         if any(len(row) != len(table.header) for row in rows):
             raise InputError(f"each row must have {len(table.header)} cells, as the header has")
     except Exception as error:
-        step = Step(name=table.title, kind="error", file=table.file, line=table.line)
+        step = LedgerStep(name=table.title, kind="error", file=table.file, line=table.line)
         return Finding(step, "error", detail=_raised(error, table.file))
     return FilledTable(str(table.title), tuple(map(str, table.header)), rows, str(table.note))
 

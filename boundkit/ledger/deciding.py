@@ -7,9 +7,9 @@ from pathlib import Path
 
 from boundkit.api.result import FAILURES, Result
 from boundkit.kernel.claims import Claim
-from boundkit.ledger.cache import Answer, Cache
+from boundkit.ledger.cache import Cache, StoredAnswer
 from boundkit.ledger.findings import Finding
-from boundkit.ledger.steps import Step
+from boundkit.ledger.steps import LedgerStep
 from boundkit.objects.lemmas import Lemma
 from boundkit.objects.nodes import Sequent
 
@@ -21,7 +21,7 @@ class Options:
     repair: bool
 
 
-def decide_step(step: Step, lemmas: list[Result | Lemma], options: Options) -> Finding:
+def decide_step(step: LedgerStep, lemmas: list[Result | Lemma], options: Options) -> Finding:
     """What the step comes to by itself, before the steps beneath it are taken into account."""
     cache, timeout = Cache(options.cache), options.timeout
     failed = None  # a result with a counterexample
@@ -50,7 +50,7 @@ def decide_step(step: Step, lemmas: list[Result | Lemma], options: Options) -> F
 
 
 def _find_constant(
-    step: Step, claim: Claim | Sequent, name: str, timeout: float, cache: Cache
+    step: LedgerStep, claim: Claim | Sequent, name: str, timeout: float, cache: Cache
 ) -> Finding:
     """A proof at one value, or a failure at one with the lemmas that extend it to all."""
     question = f"find {name}: {claim}"
@@ -59,9 +59,9 @@ def _find_constant(
 
         found = best(claim, name, timeout=timeout)
         if found.proof is not None:
-            answer = Answer([found.proof], {"value": found.holds_at})
+            answer = StoredAnswer([found.proof], {"value": found.holds_at})
         elif found.status == "none" and found.refutation is not None:
-            answer = Answer([found.refutation, *found.lemmas], {"value": found.fails_at})
+            answer = StoredAnswer([found.refutation, *found.lemmas], {"value": found.fails_at})
         else:
             return Finding(step, "unknown", detail=str(found))
         if not found.interrupted:

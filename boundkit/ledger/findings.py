@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from boundkit.api.result import FAILURES, Result
 from boundkit.errors import InputError
-from boundkit.ledger.steps import Step
+from boundkit.ledger.steps import LedgerStep
 
 if TYPE_CHECKING:
     from boundkit.paper.blocks import Document
-    from boundkit.paper.questions import Source
+    from boundkit.paper.questions import Origin
     from boundkit.sharp import Repair
 
 FAILED = (*FAILURES, "test failed", "error")
@@ -37,7 +37,7 @@ class Finding:
     ('refuted', 'unproved', ('slip',))
     """
 
-    step: Step
+    step: LedgerStep
     verdict: str
     result: Result | None = None  # of a claim
     detail: str = ""  # a test's evidence, an error's cause, or why a display was not checked
@@ -47,7 +47,7 @@ class Finding:
     suggestion: str | None = None  # an `assume` line under which the claim is proved
     undermined_by: tuple[str, ...] = ()  # the steps beneath it that fail or are open
     basis: str = ""  # of a theorem: all that it rests on, in words
-    premises: tuple[Source, ...] = ()  # of a link: the statements that its verdict rests on
+    premises: tuple[Origin, ...] = ()  # of a link: the statements that its verdict rests on
     caveats: tuple[str, ...] = ()  # that pass from those to it, such as "with some probability"
     answer: dict[str, Any] | None = None  # of a link, as the worker gave it
     cached: bool = False

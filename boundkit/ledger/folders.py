@@ -12,7 +12,7 @@ from pathlib import Path
 
 from boundkit.errors import InputError
 from boundkit.files import read_text, within
-from boundkit.ledger.steps import Step
+from boundkit.ledger.steps import LedgerStep
 
 # What a folder is searched for, besides Python. A README or a notebook is read only if it is named.
 TEXT_SUFFIXES = (".bounds", ".tex", ".qmd")
@@ -20,9 +20,11 @@ _WRITES_A_LEDGER = re.compile(r"(?m)\bLedger\(|^ledger\s*[:=]")
 OUTSIDE = "this link leads out of the root, and was not followed: --root widens the root"
 
 
-def passed_over(path: Path, why: str) -> Step:
+def passed_over(path: Path, why: str) -> LedgerStep:
     """What stands for a file or folder that was not read, so that the run cannot pass."""
-    return Step(name=path.name, kind="unchecked", file=str(path), line=0, text=why, withheld=True)
+    return LedgerStep(
+        name=path.name, kind="unchecked", file=str(path), line=0, text=why, withheld=True
+    )
 
 
 def walk(folder: Path, root: Path) -> Iterator[Path]:

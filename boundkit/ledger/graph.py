@@ -10,7 +10,7 @@ import graphlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from boundkit.ledger.steps import Step
+from boundkit.ledger.steps import LedgerStep
 
 MAX_HINTS = 20  # looking for a near name reads every name, so only the first few errors get one
 
@@ -25,7 +25,7 @@ def members(steps: int) -> Iterator[int]:
 class Graph:
     """Steps by position. One with a repeated or unknown name, or on a cycle, becomes an error."""
 
-    def __init__(self, steps: Sequence[Step]) -> None:
+    def __init__(self, steps: Sequence[LedgerStep]) -> None:
         self.steps = list(steps)
         self.uses: list[list[int]] = [[] for _ in steps]  # directly
         self.beneath = [0] * len(steps)  # directly or not

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from boundkit.errors import InputError
-from boundkit.ledger.model import Ledger
-from boundkit.ledger.steps import Step
+from boundkit.ledger.authoring import Ledger
+from boundkit.ledger.steps import LedgerStep
 
 # What Python makes of \alpha, \begin, \frac, \varepsilon, \theta and \right without the prefix r.
 _ESCAPED = re.compile(r"[\a\b\f\v][a-z]|\t(?:ext|heta|imes|au\b|ilde|frac)|\r(?:ight|ho\b|angle)")
@@ -44,7 +44,7 @@ class Paper:
         ledger.title = ledger.title or self.name
         if not ledger.steps:
             ledger.steps.append(
-                Step(name=self.name, kind="error", file=self.name, line=0, text=_NO_LINK)
+                LedgerStep(name=self.name, kind="error", file=self.name, line=0, text=_NO_LINK)
             )
         return ledger
 

@@ -10,10 +10,10 @@ from typing import Any
 
 from boundkit import worker
 from boundkit.api.result import Result
-from boundkit.ledger.cache import Answer, Cache
+from boundkit.ledger.cache import Cache, StoredAnswer
 from boundkit.ledger.findings import FLAGGED, Finding
 from boundkit.ledger.graph import members
-from boundkit.ledger.steps import Step
+from boundkit.ledger.steps import LedgerStep
 from boundkit.notation.meaning.reading import is_atom
 from boundkit.notation.meaning.statements import member_name
 from boundkit.paper.questions import Link, Question
@@ -23,7 +23,7 @@ PATIENCE = 3
 _RESTS_ON_A_SUSPECT = "it fails too, as it rests on {}"
 
 
-def decide_link(step: Step, question: Question, timeout: float, cache: Cache) -> Finding:
+def decide_link(step: LedgerStep, question: Question, timeout: float, cache: Cache) -> Finding:
     """It depends on the question alone; `connected` adds the places and the spellings."""
     if (answer := cache.recall(question.text, timeout)) is None:
         try:
@@ -43,7 +43,7 @@ def decide_link(step: Step, question: Question, timeout: float, cache: Cache) ->
     )
 
 
-def _judge(question: Question, timeout: float) -> Answer:
+def _judge(question: Question, timeout: float) -> StoredAnswer:
     """Runs in the worker."""
     from boundkit.paper.judging import judge
 
@@ -61,7 +61,7 @@ def _judge(question: Question, timeout: float) -> Answer:
         for claim, outcome in judgement.results
         if outcome.certificate
     ]
-    return Answer(results, judgement.notes)
+    return StoredAnswer(results, judgement.notes)
 
 
 def connected(findings: Sequence[Finding]) -> list[Finding]:

@@ -10,12 +10,12 @@ from typing import Any
 
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import ZERO, fresh
-from boundkit.ledger.model import Ledger
+from boundkit.ledger.authoring import Ledger
 from boundkit.ledger.sidecars import read_sidecars
-from boundkit.ledger.steps import Kind, Step
+from boundkit.ledger.steps import Kind, LedgerStep
 from boundkit.paper.argument import read_outline
 from boundkit.paper.blocks import Document, Place
-from boundkit.paper.outline import Entry, Statement
+from boundkit.paper.outline import NamedLink, StatedTheorem
 from boundkit.paper.questions import Question
 from boundkit.paper.scalars import scalar_claim
 
@@ -50,12 +50,12 @@ def ledger_of(document: Document, root: Path | None, counted: set[Sign]) -> Ledg
     return ledger
 
 
-def _at(place: Place, kind: Kind, **details: Any) -> Step:
+def _at(place: Place, kind: Kind, **details: Any) -> LedgerStep:
     details.setdefault("name", f"line {place.line}")
-    return Step(kind=kind, file=place.file, line=place.line, **details)
+    return LedgerStep(kind=kind, file=place.file, line=place.line, **details)
 
 
-def _name_apart(steps: list[Step]) -> None:
+def _name_apart(steps: list[LedgerStep]) -> None:
     """The names of links come first, and keep theirs."""
     taken: set[str] = set()
     for position, step in enumerate(steps):
@@ -66,7 +66,7 @@ def _name_apart(steps: list[Step]) -> None:
         steps[position] = step if name == step.name else replace(step, name=name)
 
 
-def _link(entry: Entry) -> Step:
+def _link(entry: NamedLink) -> LedgerStep:
     link, question = entry.link, entry.link.question
     step = _at(link.place, "claim", name=entry.name, column=link.place.column, link=link)
     step = replace(step, section=entry.section, display=link.formula if entry.display else None)
@@ -82,7 +82,7 @@ def _link(entry: Entry) -> Step:
     return replace(step, question=question)
 
 
-def _with_constant(step: Step, question: Question) -> Step:
+def _with_constant(step: LedgerStep, question: Question) -> LedgerStep:
     """`A ≲ B` is `A <= C*B` for some C > 0."""
     given = question.with_role("assume", "let")
     if not question.stated_by_user or (claim := scalar_claim(question, given)) is None:
@@ -93,7 +93,7 @@ def _with_constant(step: Step, question: Question) -> Step:
     return replace(step, claim=Claim(relation, conditions, claim.integers), constant=constant.name)
 
 
-def _theorem(theorem: Statement, entries: list[Entry]) -> Iterator[Step]:
+def _theorem(theorem: StatedTheorem, entries: list[NamedLink]) -> Iterator[LedgerStep]:
     """One with no link in its statement or its proof has nothing to show."""
     if entries:
         yield _at(

@@ -12,8 +12,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from boundkit.files import read_text
-from boundkit.ledger.model import Ledger
-from boundkit.ledger.steps import Step
+from boundkit.ledger.authoring import Ledger
+from boundkit.ledger.steps import LedgerStep
 
 
 def read(path: Path) -> list[Ledger]:
@@ -27,7 +27,7 @@ def read(path: Path) -> list[Ledger]:
             exec(compile(source, file, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         line, cause = explain(error, file)
-        failure = Step(name=f"line {line}", kind="error", file=file, line=line, text=cause)
+        failure = LedgerStep(name=f"line {line}", kind="error", file=file, line=line, text=cause)
     ledgers = list(dict.fromkeys(v for v in vars(module).values() if isinstance(v, Ledger)))
     if failure:
         ledgers = ledgers or [Ledger()]

@@ -10,10 +10,10 @@ from pathlib import Path
 from boundkit.errors import InputError
 from boundkit.files import read_text, within
 from boundkit.ledger import bounds, folders
-from boundkit.ledger.steps import Step
+from boundkit.ledger.steps import LedgerStep
 from boundkit.paper.archives import ARCHIVE_SUFFIXES, Archive
 from boundkit.paper.blocks import Document, Place
-from boundkit.paper.sidecar import Line, Sidecar
+from boundkit.paper.sidecar import Sidecar, SidecarLine
 
 # No claim of format 1 looks like these, so a stored file keeps its meaning.
 _SKIP = re.compile(r"(skip)\s+([^:\s]\S*)\s*(.*)")
@@ -25,7 +25,7 @@ _AIMED = re.compile(r"at\s+(\S.*?):?\s+(assume|let)\s+(.*)")
 class Sidecars:
     files: list[Path] = field(default_factory=list)
     lines: list[Sidecar] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)  # their own claims, citations and errors
+    steps: list[LedgerStep] = field(default_factory=list)  # their own claims, citations and errors
 
 
 def read_sidecars(document: Document, root: Path | None) -> Sidecars:
@@ -64,14 +64,14 @@ def _beside(source: Path) -> Path:
     return stem.with_suffix(".bounds")
 
 
-def _error(name: str, path: Path, line: int, error: InputError) -> Step:
-    return Step(name=name, kind="error", file=str(path), line=line, text=error.cause)
+def _error(name: str, path: Path, line: int, error: InputError) -> LedgerStep:
+    return LedgerStep(name=name, kind="error", file=str(path), line=line, text=error.cause)
 
 
-def _read(path: Path, text: str, document: Document) -> tuple[list[Line], list[Step]]:
+def _read(path: Path, text: str, document: Document) -> tuple[list[SidecarLine], list[LedgerStep]]:
     """The lines about the paper, and the steps that the rest of the file gives."""
-    lines: list[Line] = []
-    errors: list[Step] = []
+    lines: list[SidecarLine] = []
+    errors: list[LedgerStep] = []
     section = None
     for number, keyword, rest in bounds.statements(text):
         section = rest if keyword == "section" else section
@@ -91,13 +91,13 @@ def _read(path: Path, text: str, document: Document) -> tuple[list[Line], list[S
 
 def _line(
     keyword: str, rest: str, place: Place, section: str | None, document: Document
-) -> Line | None:
+) -> SidecarLine | None:
     if keyword == "section" and rest:
-        return Line(keyword, "", place, section)
+        return SidecarLine(keyword, "", place, section)
     if keyword in ("let", "assume"):
-        return Line(keyword, document.expand(rest), place, section)
+        return SidecarLine(keyword, document.expand(rest), place, section)
     if not keyword and (aimed := _AIMED.fullmatch(rest)):
-        return Line(aimed[2], document.expand(aimed[3]), place, target=aimed[1])
+        return SidecarLine(aimed[2], document.expand(aimed[3]), place, target=aimed[1])
     if not keyword and (waiver := _SKIP.fullmatch(rest) or _ACCEPT.fullmatch(rest)):
-        return Line(waiver[1], waiver[3] or "", place, target=waiver[2])
+        return SidecarLine(waiver[1], waiver[3] or "", place, target=waiver[2])
     return None

@@ -10,9 +10,9 @@ from typing import TypeAlias
 from boundkit.errors import InputError
 from boundkit.files import read_text, within
 from boundkit.ledger import bounds, folders, python
+from boundkit.ledger.authoring import Ledger
 from boundkit.ledger.latex import Paper
-from boundkit.ledger.model import Ledger
-from boundkit.ledger.steps import Step
+from boundkit.ledger.steps import LedgerStep
 from boundkit.paper.trees import root_of
 
 Source: TypeAlias = Ledger | Paper | str | os.PathLike[str]
@@ -144,7 +144,7 @@ def _papers(path: Path, root: Path, counted: set[tuple[str, int, int]]) -> list[
 def _failed(path: Path, error: InputError) -> Ledger:
     file, text = error.file or str(path), str(error.at(None))
     return _alone(
-        path, Step(name=path.name, kind="error", file=file, line=error.line or 0, text=text)
+        path, LedgerStep(name=path.name, kind="error", file=file, line=error.line or 0, text=text)
     )
 
 
@@ -152,7 +152,7 @@ def _unread(path: Path, why: str) -> Ledger:
     return _alone(path, folders.passed_over(path, why))
 
 
-def _alone(path: Path, step: Step) -> Ledger:
+def _alone(path: Path, step: LedgerStep) -> Ledger:
     ledger = Ledger()
     ledger.sources.append(path)
     ledger.steps.append(step)

@@ -33,7 +33,7 @@ class Trial(Protocol):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Step:
+class LedgerStep:
     name: str
     kind: Kind
     file: str
@@ -59,7 +59,7 @@ class Step:
             return str(self.link.place)
         return f"{self.file}:{self.line}" if self.line else self.file
 
-    def placeless(self) -> Step:
+    def placeless(self) -> LedgerStep:
         """The step without its name, place and words: all that deciding it can depend on."""
         unplaced = replace(self, file="", line=0, column=None, section="", display=None, link=None)
         return replace(unplaced, name="", text="", uses=())

@@ -40,14 +40,14 @@ UNRESERVED = {
 }
 
 
-class Function(NamedTuple):
+class Signature(NamedTuple):
     arity: int
     build: Callable[..., Term]
     optional: int = 0  # how many of the arguments may be left out
 
 
-def _primitive(op: str) -> Function:
-    return Function(ARITY[op], lambda *args: app(op, *args))
+def _primitive(op: str) -> Signature:
+    return Signature(ARITY[op], lambda *args: app(op, *args))
 
 
 def _polygamma(*args: Term) -> Term:
@@ -67,24 +67,24 @@ def root(x: Term, degree: Term) -> Term:
 FUNCTIONS = {
     **{op: _primitive(op) for op in (*UNARY, *BINARY, *POLYGAMMAS, "pow")},
     "Rational": _primitive("div"),
-    "polygamma": Function(2, _polygamma, optional=1),
-    "trigamma": Function(1, lambda x: app("polygamma", 1, x)),
-    "normpdf": Function(1, lambda x: app("exp", -(x**2) / 2) / app("sqrt", 2 * PI)),
-    "li": Function(1, lambda x: app("Ei", app("log", x))),
-    "log1p": Function(1, lambda x: app("log", 1 + x)),
-    "expm1": Function(1, lambda x: app("exp", x) - 1),
-    "exp2": Function(1, lambda x: num(2) ** x),
-    "square": Function(1, lambda x: x**2),
-    "cbrt": Function(1, lambda x: root(x, num(3))),
-    "hypot": Function(2, lambda x, y: app("sqrt", x**2 + y**2)),
-    "logaddexp": Function(2, lambda x, y: app("log", app("exp", x) + app("exp", y))),
-    "expit": Function(1, lambda x: 1 / (1 + app("exp", -x))),
-    "cot": Function(1, lambda x: app("cos", x) / app("sin", x)),
-    "sec": Function(1, lambda x: 1 / app("cos", x)),
-    "csc": Function(1, lambda x: 1 / app("sin", x)),
-    "coth": Function(1, lambda x: app("cosh", x) / app("sinh", x)),
-    "sech": Function(1, lambda x: 1 / app("cosh", x)),
-    "csch": Function(1, lambda x: 1 / app("sinh", x)),
+    "polygamma": Signature(2, _polygamma, optional=1),
+    "trigamma": Signature(1, lambda x: app("polygamma", 1, x)),
+    "normpdf": Signature(1, lambda x: app("exp", -(x**2) / 2) / app("sqrt", 2 * PI)),
+    "li": Signature(1, lambda x: app("Ei", app("log", x))),
+    "log1p": Signature(1, lambda x: app("log", 1 + x)),
+    "expm1": Signature(1, lambda x: app("exp", x) - 1),
+    "exp2": Signature(1, lambda x: num(2) ** x),
+    "square": Signature(1, lambda x: x**2),
+    "cbrt": Signature(1, lambda x: root(x, num(3))),
+    "hypot": Signature(2, lambda x, y: app("sqrt", x**2 + y**2)),
+    "logaddexp": Signature(2, lambda x, y: app("log", app("exp", x) + app("exp", y))),
+    "expit": Signature(1, lambda x: 1 / (1 + app("exp", -x))),
+    "cot": Signature(1, lambda x: app("cos", x) / app("sin", x)),
+    "sec": Signature(1, lambda x: 1 / app("cos", x)),
+    "csc": Signature(1, lambda x: 1 / app("sin", x)),
+    "coth": Signature(1, lambda x: app("cosh", x) / app("sinh", x)),
+    "sech": Signature(1, lambda x: 1 / app("cosh", x)),
+    "csch": Signature(1, lambda x: 1 / app("sinh", x)),
 }
 
 # The names that `let` cannot take. It can take "polygamma".

@@ -17,9 +17,9 @@ from boundkit.numeric.numbers import (
     middle,
     nearest_integer,
 )
-from boundkit.numeric.points.isolate import Bound
+from boundkit.numeric.points.isolate import VariableBound
 from boundkit.numeric.points.region import Axis, Region
-from boundkit.numeric.precise import Scope, Undefined
+from boundkit.numeric.precise import PointValues, Undefined
 from boundkit.numeric.probe import LAST_RESORT, Probe, height, scope_at
 from boundkit.numeric.zeros import simplified
 
@@ -118,7 +118,9 @@ def clamp(spans: list[Stretch], value: Value, earlier: Point) -> Value | None:
     return None if end is None or end.is_open else end.exact(earlier)
 
 
-def _span(bounds: tuple[Bound, ...], scope: Scope, *, integer: bool) -> Iterator[Stretch]:
+def _span(
+    bounds: tuple[VariableBound, ...], scope: PointValues, *, integer: bool
+) -> Iterator[Stretch]:
     """The range that the bounds leave, if any."""
     low = high = None
     for bound in bounds:
@@ -141,7 +143,7 @@ def _span(bounds: tuple[Bound, ...], scope: Scope, *, integer: bool) -> Iterator
         yield span
 
 
-def _end(bound: Bound, root: arb | fmpq, inward: int, *, integer: bool) -> StretchEnd:
+def _end(bound: VariableBound, root: arb | fmpq, inward: int, *, integer: bool) -> StretchEnd:
     is_open, moves = bound.relation == ">", bool(bound.root.free)
     if integer and isinstance(root, arb) and (whole := integer_in(root)) is not None:
         root = whole

@@ -15,7 +15,7 @@ from boundkit.kernel.terms import BINDERS, INFINITIES, OO, Term, substitute
 from boundkit.kernel.work import metered_cache, spend
 from boundkit.numeric.functions import numerics
 from boundkit.numeric.numbers import Number, as_term, from_fraction, integer_in, middle
-from boundkit.numeric.pieces import estimate
+from boundkit.numeric.quadrature import estimate
 
 EXACT_BITS = 12_000  # a longer rational becomes a ball
 QUICK_BITS = 256  # up to this precision, a long sum is left to doubles
@@ -40,7 +40,7 @@ def is_integer(value: Number) -> bool:
     return isinstance(value, fmpq) and value.q == 1
 
 
-class Scope:
+class PointValues:
     """The values of terms at a point. Use it under the precision at which it was made.
 
     With `snap`, a narrow ball around an integer is taken to be that integer. This is how an
@@ -151,7 +151,7 @@ class Scope:
         total: Number = fmpq(term.op == "product")
         for k in range(first, last + 1):
             try:
-                item = Scope({**self.values, index.name: fmpq(k)}, snap=self.snap)(body)
+                item = PointValues({**self.values, index.name: fmpq(k)}, snap=self.snap)(body)
             except Undefined:
                 raise Undefined(term) from None
             if self.snap and _is_extreme(item):
@@ -193,7 +193,7 @@ def _rational(term: Term) -> fmpq:
 @metered_cache(maxsize=4096)
 def _constant(term: Term, bits: int, snap: bool) -> Number:
     """`bits`, the working precision, is part of the cache's key."""
-    return Scope({}, snap=snap)._compute(term)
+    return PointValues({}, snap=snap)._compute(term)
 
 
 def _exactly(op: str, x: Number) -> Number | None:

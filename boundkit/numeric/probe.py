@@ -8,7 +8,7 @@ from flint import arb, ctx, fmpq
 
 from boundkit.kernel.terms import Term
 from boundkit.numeric.numbers import Number, Point, from_terms
-from boundkit.numeric.precise import Scope, Undefined
+from boundkit.numeric.precise import PointValues, Undefined
 
 LADDER = (128, 512, 2048)
 LAST_RESORT = 6500
@@ -19,9 +19,9 @@ MODEST_BITS = 80  # equality is believed only at a point whose coordinates are t
 HOLDS = {">": (1,), ">=": (0, 1), "=": (0,), "!=": (-1, 1)}
 
 
-def scope_at(point: Point, *, snap: bool = False) -> Scope:
+def scope_at(point: Point, *, snap: bool = False) -> PointValues:
     """A scope at the working precision."""
-    scope = Scope({}, snap=snap)
+    scope = PointValues({}, snap=snap)
     scope.values = {n: scope(v) if isinstance(v, Term) else v for n, v in point.items()}
     return scope
 
@@ -37,7 +37,7 @@ class Probe:
     def __init__(self, point: Point) -> None:
         self.point = point
         self.guessed = False
-        self._scopes: dict[tuple[int, bool], Scope] = {}
+        self._scopes: dict[tuple[int, bool], PointValues] = {}
 
     def value(self, term: Term, bits: int, *, snap: bool = False) -> Number:
         outer, ctx.prec = ctx.prec, bits  # `workprec` would cost as much as a short term

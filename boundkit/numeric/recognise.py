@@ -11,7 +11,7 @@ from flint import arb, ctx, fmpz, fmpz_mat
 from boundkit.kernel.terms import ONE, PI, ZERO, E, Term, app, num
 from boundkit.numeric.numbers import middle
 from boundkit.numeric.points.isolate import fold
-from boundkit.numeric.precise import Scope, Undefined
+from boundkit.numeric.precise import PointValues, Undefined
 
 FEWEST_BITS, MOST_BITS = 16, 200
 CONSTANTS = (PI, E, 1 / PI, 1 / E, app("log", 2), PI**2, app("sqrt", PI), 1 / app("log", 2))
@@ -51,7 +51,7 @@ def closed_forms(value: arb) -> Iterator[Term]:
 
 def _is_in(term: Term, ball: arb) -> bool:
     try:
-        value = arb(Scope({})(term))
+        value = arb(PointValues({})(term))
     except Undefined:
         return False
     return value.is_finite() and ball.overlaps(value)
@@ -90,7 +90,7 @@ def _rational(x: arb, bits: int) -> Iterator[Term]:
 
 def _multiples(x: arb, bits: int) -> Iterator[Term]:
     for constant in CONSTANTS:
-        if ratio := _ratio(x, Scope({})(constant), bits):
+        if ratio := _ratio(x, PointValues({})(constant), bits):
             yield _times(ratio, constant)
 
 
@@ -123,7 +123,7 @@ def _disguised(x: arb, bits: int) -> Iterator[Term]:
 
 def _combinations(x: arb, bits: int) -> Iterator[Term]:
     for constant in CONSTANTS:
-        weights = _relation([x, arb(1), Scope({})(constant)], bits)
+        weights = _relation([x, arb(1), PointValues({})(constant)], bits)
         if weights and all(weights):
             whole, part = (Fraction(-w, weights[0]) for w in weights[1:])
             yield app("add" if part > 0 else "sub", whole, _times(abs(part), constant))

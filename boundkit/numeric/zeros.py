@@ -19,7 +19,7 @@ from boundkit.numeric.numbers import (
     to_float,
 )
 from boundkit.numeric.points.isolate import solutions
-from boundkit.numeric.precise import Scope, Undefined
+from boundkit.numeric.precise import PointValues, Undefined
 from boundkit.numeric.probe import Probe
 from boundkit.numeric.recognise import closed_forms, quadratic_roots
 from boundkit.numeric.short import nearby_fraction
@@ -119,7 +119,7 @@ def _newton(term: Term, name: str, start: float) -> arb | None:
     with ctx.workprec(BITS), suppress(Undefined):
         x, step, h = arb(start), arb(1), arb(2) ** -(BITS // 4)
         for _ in range(NEWTON_STEPS):
-            left, f, right = (arb(Scope({name: x + k * h})(term)).mid() for k in (-1, 0, 1))
+            left, f, right = (arb(PointValues({name: x + k * h})(term)).mid() for k in (-1, 0, 1))
             slope, bend = (right - left) / (2 * h), (right - 2 * f + left) / (h * h)
             step = (f * slope / (slope * slope - f * bend)).mid() if f != 0 else arb(0)
             if not abs(step) < LONGEST_STEP * (abs(x) + SMALL):

@@ -15,8 +15,8 @@ from boundkit.kernel.work import spend
 from boundkit.objects.binding import is_random, is_reserved, renamed
 from boundkit.objects.encoding import NodeReader, NodeWriter, is_about_objects
 from boundkit.objects.fitting import require_fitting_sizes
+from boundkit.objects.integrability import OF_THE_CLAIM, taken_to_exist
 from boundkit.objects.lemmas import Lemma, as_sequent
-from boundkit.objects.moments import OF_THE_CLAIM, taken_to_exist
 from boundkit.objects.nodes import FALSE, Node, Sequent, subterms
 from boundkit.objects.premises import (
     always,
@@ -26,7 +26,7 @@ from boundkit.objects.premises import (
     sizes_of,
     states_every_size,
 )
-from boundkit.objects.rules import Checked, Step, check, lemma_instance
+from boundkit.objects.rules import Checked, Inference, check, lemma_instance
 from boundkit.objects.sorts import BINDER_RULES
 
 FORMAT, METHOD = 2, "laws"
@@ -40,8 +40,8 @@ _MALFORMED = (ValueError, TypeError, KeyError, IndexError, AttributeError, Arith
 class Proof:
     sequent: Sequent
     verdict: str  # "proved", or "vacuous" if the hypotheses contradict each other
-    steps: tuple[Step, ...]
-    ends: tuple[Step, ...]  # those that show the conclusions
+    steps: tuple[Inference, ...]
+    ends: tuple[Inference, ...]  # those that show the conclusions
     used: tuple[int, ...]  # the places of the hypotheses that it rests on
     taken: tuple[str, ...]  # what it takes to exist, in words
     cited: tuple[Lemma, ...]  # the verdict holds only if these statements do
@@ -84,7 +84,7 @@ def _established(lemma: Lemma) -> _Grounds:
     return _Grounds(theorem.trusted)
 
 
-def write(sequent: Sequent, verdict: str, steps: Sequence[Step]) -> dict[str, Any]:
+def write(sequent: Sequent, verdict: str, steps: Sequence[Inference]) -> dict[str, Any]:
     """`steps` has each premise before the step that rests on it."""
     writer, places = NodeWriter(), {step: place for place, step in enumerate(steps)}
     claim, entries = writer.write_sequent(sequent), []
@@ -103,12 +103,12 @@ def write(sequent: Sequent, verdict: str, steps: Sequence[Step]) -> dict[str, An
     return {"format": FORMAT, "method": METHOD, **fields}
 
 
-def read(certificate: Any) -> tuple[Sequent, list[Step], list[Node]]:
+def read(certificate: Any) -> tuple[Sequent, list[Inference], list[Node]]:
     """What a certificate asserts, its steps and all its terms, none of it checked."""
     require(isinstance(certificate, dict), "this is no certificate")
     known = type(certificate.get("format")) is int and certificate["format"] == FORMAT
     require(known and certificate.get("method") == METHOD, "this is no proof about objects")
-    steps: list[Step] = []
+    steps: list[Inference] = []
     try:
         reader = NodeReader(certificate["nodes"])
         require(len(certificate["steps"]) <= MAX_STEPS, "there are too many steps")
@@ -120,17 +120,19 @@ def read(certificate: Any) -> tuple[Sequent, list[Step], list[Node]]:
             terms, given = (reader.read_all(entry.get(name, [])) for name in ("terms", "given"))
             premises, shows = tuple(steps[place] for place in places), reader.read(entry["shows"])
             lemma = _read_lemma(entry["lemma"], reader) if "lemma" in entry else None
-            steps.append(Step(shows, rule, terms, given, premises, law, entry.get("scalar"), lemma))
+            steps.append(
+                Inference(shows, rule, terms, given, premises, law, entry.get("scalar"), lemma)
+            )
         return reader.read_sequent(certificate["sequent"]), steps, reader.nodes
     except _MALFORMED as error:
         raise Rejected(f"the certificate is malformed ({error!r:.200})") from error
 
 
-def _generalised(steps: list[Step]) -> list[Node]:
+def _generalised(steps: list[Inference]) -> list[Node]:
     return [x for step in steps if step.rule == "generalise" for x in step.terms]
 
 
-def _require_fixed_sizes(nodes: list[Node], steps: list[Step]) -> None:
+def _require_fixed_sizes(nodes: list[Node], steps: list[Inference]) -> None:
     """Substitution does not reach into sorts, so nothing may vary a dimension."""
     sizes = sizes_in(nodes)
     varied = [t.args[1] for t in nodes if t.op in BINDER_RULES]
@@ -141,7 +143,7 @@ def _require_fixed_sizes(nodes: list[Node], steps: list[Step]) -> None:
     require(not any(map(is_random, sizes)), "a dimension is random")
 
 
-def _require_fitting(sequent: Sequent, steps: list[Step], nodes: list[Node]) -> None:
+def _require_fitting(sequent: Sequent, steps: list[Inference], nodes: list[Node]) -> None:
     if all(None not in sizes_of(term.sort) for term in nodes):
         return
     terms = [term for step in steps for term in (step.conclusion, *step.given)]
@@ -177,7 +179,7 @@ def replay(certificate: Any) -> Proof:
     """Check every step. Raises Rejected if one fails, or OutOfWork."""
     sequent, steps, nodes = read(certificate)
     verdict, place = certificate.get("verdict"), "the claim"
-    checked: dict[Step, Checked] = {}
+    checked: dict[Inference, Checked] = {}
     try:
         require(verdict in ("proved", "vacuous"), "the verdict is not one that a proof can give")
         require(not any(map(is_reserved, sequent.free)), "a bound variable's name is used")

@@ -45,7 +45,7 @@ def show_sort(sort: Sort) -> str:
 def show_sequent(sequent: Sequent) -> str:
     """The conclusions, the sort of each symbol that is no real variable, and the hypotheses."""
     sequent = tidied(sequent)
-    declared = Declarations(sequent)
+    declared = DeclaredSymbols(sequent)
     printer = Printer(declared.functions)
     runs = chains(sequent.conclusions, through_numbers=True)
     least = APPROACH if len(runs) == 1 else RELATION
@@ -83,7 +83,7 @@ def has_random_symbol(term: Node) -> bool:
     return any(symbol.random for symbol in term.free)
 
 
-class Declarations:
+class DeclaredSymbols:
     """The symbols of a tidy claim that must be declared, and the sorts that they take."""
 
     def __init__(self, sequent: Sequent) -> None:
@@ -132,7 +132,7 @@ class Declarations:
 
 
 class Printer:
-    """Of tidy terms. `functions` are as in `Declarations`; with none given, any name will do."""
+    """Of tidy terms. `functions` are as in `DeclaredSymbols`; with none given, any name will do."""
 
     def __init__(self, functions: Mapping[Symbol, Sort] | None = None) -> None:
         self.functions = functions

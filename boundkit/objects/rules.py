@@ -28,12 +28,12 @@ MAX_QUOTED = 100
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class Inference:
     conclusion: Node
     rule: str
     terms: tuple[Node, ...] = ()
     given: tuple[Node, ...] = ()  # the equations and signs that normal forms may use
-    premises: tuple[Step, ...] = ()
+    premises: tuple[Inference, ...] = ()
     law: str = ""
     scalar: Any = None  # the kernel's certificate
     lemma: Lemma | None = None
@@ -44,7 +44,7 @@ class Checked(NamedTuple):
     trusted: tuple[str, ...] = ()
 
 
-def law(step: Step) -> list[Node]:
+def law(step: Inference) -> list[Node]:
     """From a law's guards at `terms`, one of its conclusions."""
     require(step.law in LAWS, f"there is no law {step.law[:50]!r}")
     guards, shown = LAWS[step.law].statement(*step.terms)
@@ -67,7 +67,7 @@ def lemma_instance(lemma: Lemma, terms: tuple[Node, ...]) -> tuple[list[Node], l
     ]
 
 
-def lemma(step: Step) -> list[Node]:
+def lemma(step: Inference) -> list[Node]:
     """An instance of a lemma. That it is proved, or cited, is checked with the certificate."""
     require(step.lemma, "the step names no lemma")
     guards, shown = lemma_instance(cast(Lemma, step.lemma), step.terms)
@@ -75,7 +75,7 @@ def lemma(step: Step) -> list[Node]:
     return guards
 
 
-def follows(step: Step) -> list[Node]:
+def follows(step: Inference) -> list[Node]:
     """From the statements in `terms`, what follows by normal forms and truth tables.
 
     The indicator of "they all hold, and the conclusion does not" is the zero polynomial.
@@ -87,7 +87,7 @@ def follows(step: Step) -> list[Node]:
     return [*step.terms, *needs]
 
 
-def linear(step: Step) -> list[Node]:
+def linear(step: Inference) -> list[Node]:
     """A relation whose gap is a sum of terms, each a weight times the gaps of some relations.
 
     `terms` alternates weights and conjunctions of relations. A term with an equation in it is 0.
@@ -118,7 +118,7 @@ def linear(step: Step) -> list[Node]:
     return [*required, *needs]
 
 
-def termwise(step: Step) -> list[Node]:
+def termwise(step: Inference) -> list[Node]:
     """A series or integral exists if those of which it is a linear combination do."""
     require(step.conclusion.op == "has_value", "this rule shows only that something exists")
     (whole,) = step.conclusion.args
@@ -130,7 +130,7 @@ def termwise(step: Step) -> list[Node]:
     return [*(node("has_value", piece) for piece in pieces or ()), *needs]
 
 
-def scalar(step: Step) -> tuple[list[Node], tuple[str, ...]]:
+def scalar(step: Inference) -> tuple[list[Node], tuple[str, ...]]:
     """From the relations in `terms`, what the kernel shows to follow once quantities are named.
 
     The kernel's claim holds for all real values of the names, and so for those that they have.
@@ -143,7 +143,9 @@ def scalar(step: Step) -> tuple[list[Node], tuple[str, ...]]:
     return [*step.terms, *naming.needs], theorem.trusted
 
 
-def suppose(step: Step, inner: Step, assumed: frozenset[Node]) -> tuple[frozenset[Node], Node]:
+def suppose(
+    step: Inference, inner: Inference, assumed: frozenset[Node]
+) -> tuple[frozenset[Node], Node]:
     """From q under the assumption p, that p implies q. Also p must be defined."""
     require(step.conclusion.op == "implies", "this rule concludes an implication")
     p, q = step.conclusion.args
@@ -151,7 +153,9 @@ def suppose(step: Step, inner: Step, assumed: frozenset[Node]) -> tuple[frozense
     return assumed - {renamed(p)}, p
 
 
-def generalise(step: Step, inner: Step, assumed: frozenset[Node]) -> tuple[frozenset[Node], Node]:
+def generalise(
+    step: Inference, inner: Inference, assumed: frozenset[Node]
+) -> tuple[frozenset[Node], Node]:
     """From a statement about a variable of which only its membership of a set is assumed, the
     statement for all members. Also the set must be defined."""
     require(step.conclusion.op == "forall", "this rule concludes a statement for all values")
@@ -166,7 +170,9 @@ def generalise(step: Step, inner: Step, assumed: frozenset[Node]) -> tuple[froze
     return left, domain
 
 
-def surely(step: Step, inner: Step, assumed: frozenset[Node]) -> tuple[frozenset[Node], Node]:
+def surely(
+    step: Inference, inner: Inference, assumed: frozenset[Node]
+) -> tuple[frozenset[Node], Node]:
     """From an event, under assumptions that say nothing of the outcome, that it always holds."""
     require(step.conclusion.op == "surely", "this rule concludes that an event is sure")
     (event,) = step.conclusion.args
@@ -175,19 +181,19 @@ def surely(step: Step, inner: Step, assumed: frozenset[Node]) -> tuple[frozenset
     return assumed, ZERO
 
 
-DIRECT: dict[str, Callable[[Step], list[Node]]] = {
+DIRECT: dict[str, Callable[[Inference], list[Node]]] = {
     rule.__name__: rule for rule in (law, lemma, follows, linear, termwise)
 }
 # Each discharges an assumption of its first premise, and names a term that must be defined.
 DISCHARGING = {rule.__name__: rule for rule in (suppose, generalise, surely)}
 
 
-def shown_by(premises: Iterable[Step]) -> set[Node]:
+def shown_by(premises: Iterable[Inference]) -> set[Node]:
     """What the premises say, and that it is defined."""
     return {renamed(t) for p in premises for t in (p.conclusion, *conditions(p.conclusion))}
 
 
-def check(step: Step, earlier: Sequence[Checked]) -> Checked:
+def check(step: Inference, earlier: Sequence[Checked]) -> Checked:
     """`earlier` is what checking each premise gave. Raises Rejected."""
     require(step.conclusion.sort == TRUTH, "a conclusion is a statement")
     if step.rule == "assume":

@@ -16,13 +16,13 @@ from boundkit.paper.blocks import Begin, Break, Directive, Document, End, Headin
 from boundkit.paper.clauses import Posed, SentenceInScope, Where
 from boundkit.paper.directives import Directives
 from boundkit.paper.lexicon import Lexicon
-from boundkit.paper.outline import Conclusion, Entry, Outline, Statement
+from boundkit.paper.outline import Conclusion, NamedLink, Outline, StatedTheorem
 from boundkit.paper.passages import Atlas, Event, Said, Skipped, events, passages
 from boundkit.paper.posing import pose
-from boundkit.paper.premises import Setting
+from boundkit.paper.premises import PremisePool
 from boundkit.paper.questions import Link
 from boundkit.paper.residues import mark_congruences
-from boundkit.paper.scope import Fact, Scope, stems_of
+from boundkit.paper.scope import Assertion, Scope, stems_of
 from boundkit.paper.sidecar import Sidecar
 
 _INNER = ("list", "footnote")  # these stand inside a paragraph
@@ -33,13 +33,13 @@ def read_outline(document: Document, sidecars: Sequence[Sidecar] = ()) -> Outlin
     return _Walk(document, sidecars).run()
 
 
-def _as_hypothesis(cited: Fact) -> Fact:
+def _as_hypothesis(cited: Assertion) -> Assertion:
     if cited.role != "claim":
         return replace(cited)
     return replace(cited, role="hypothesis", opener="suppose", subjects=frozenset(), step=None)
 
 
-def _is_condition(fact: Fact) -> bool:
+def _is_condition(fact: Assertion) -> bool:
     """As the "for all x" that a display has beside its inequality."""
     return fact.role == "hypothesis" and fact.opener in ("for", "if")
 
@@ -53,19 +53,21 @@ class _Walk:
         self.directives = Directives(self.stream, self.atlas, self.lexicon.uses, sidecars)
         self.users_letters = frozenset().union(*map(stems_of, self.directives.statements()))
         self.scope = Scope()
-        self.setting = Setting(self.scope, Reading(Vocabulary()), ())
+        self.setting = PremisePool(self.scope, Reading(Vocabulary()), ())
         self.outline = Outline(errors=self.directives.errors)
         self.section = ""
         self.names: Counter[str] = Counter()
-        self.environments: list[tuple[Begin, Statement | None]] = []  # those that are open
-        self.last_theorem: Statement | None = None  # that a proof with no title would be of
+        self.environments: list[tuple[Begin, StatedTheorem | None]] = []  # those that are open
+        self.last_theorem: StatedTheorem | None = None  # that a proof with no title would be of
         self.announced: tuple[str, ...] = ()  # the labels in the last heading
-        self.by_label: dict[str, Statement] = {}
+        self.by_label: dict[str, StatedTheorem] = {}
         self.labels: list[str] = []  # of the statement that is open
         self.by_contradiction = False
         self.last_side = EMPTY  # of the paragraph's last display
-        self.supposed: list[Fact] = []  # by "suppose that (3) holds"
-        self.last_cited: list[Fact] = []  # by a sentence of this paragraph that claimed nothing
+        self.supposed: list[Assertion] = []  # by "suppose that (3) holds"
+        self.last_cited: list[
+            Assertion
+        ] = []  # by a sentence of this paragraph that claimed nothing
 
     def run(self) -> Outline:
         for passage in passages(self.stream):
@@ -82,22 +84,22 @@ class _Walk:
         declared += self.directives.statements()
         concluded = [conclusion.fact.expr for conclusion in proved.conclusions] if proved else []
         vocabulary = self.lexicon.vocabulary(passage, [*declared, *concluded], declared)
-        self.setting = Setting(self.scope, Reading(vocabulary), (), self.scope.count + 1)
+        self.setting = PremisePool(self.scope, Reading(vocabulary), (), self.scope.count + 1)
         sentences = (event.sentence for event in passage if isinstance(event, Said))
         self.by_contradiction = any(sentence.contradiction for sentence in sentences)
 
-    def theorem_of(self, begin: Begin) -> Statement | None:
+    def theorem_of(self, begin: Begin) -> StatedTheorem | None:
         if begin.kind != "proof":
             return None
         if begin.refers:
             return self.labelled(begin.refers)
         return self.last_theorem or self.labelled(self.announced)
 
-    def labelled(self, labels: Iterable[str]) -> Statement | None:
+    def labelled(self, labels: Iterable[str]) -> StatedTheorem | None:
         return next((self.by_label[label] for label in labels if label in self.by_label), None)
 
     @property
-    def theorem(self) -> Statement | None:
+    def theorem(self) -> StatedTheorem | None:
         """The one that is being stated or proved."""
         return next((theorem for _, theorem in reversed(self.environments) if theorem), None)
 
@@ -167,7 +169,7 @@ class _Walk:
             self.last_theorem = self.labelled(begin.refers)
         elif begin.kind == "theorem":
             name = f"{begin.caption or begin.name.capitalize()} {begin.number}".strip()
-            theorem = Statement(self.unique(name), begin.place, self.section, begin.title)
+            theorem = StatedTheorem(self.unique(name), begin.place, self.section, begin.title)
             self.outline.theorems.append(theorem)
         elif theorem:
             self.scope.restore(theorem.hypotheses)
@@ -197,14 +199,14 @@ class _Walk:
         if begin.kind not in _INNER:
             self.end_paragraph()
 
-    def end_frame(self, kind: str) -> list[Fact]:
+    def end_frame(self, kind: str) -> list[Assertion]:
         """What an item claimed still holds after it, under the item's own hypotheses."""
         own = self.scope.close()
         if kind == "list":
             self.scope.facts += [fact for fact in own if fact.role != "hypothesis"]
         return own
 
-    def end_statement(self, theorem: Statement, own: Sequence[Fact]) -> None:
+    def end_statement(self, theorem: StatedTheorem, own: Sequence[Assertion]) -> None:
         """A condition of its claims holds in the proof, unless it is for only some of them."""
         claims = [fact for fact in own if fact.role == "claim"]
         special = cases.special_cases(own)
@@ -215,7 +217,7 @@ class _Walk:
             stated = (f for f in claims[0].context if f.order >= self.setting.first_near)
             own = [f for f in own if f not in special] + [f for f in stated if f.opener in LASTING]
 
-        def governs_all(condition: Fact) -> bool:
+        def governs_all(condition: Assertion) -> bool:
             concerned = (claim for claim in claims if claim.stems & condition.stems)
             return all(condition in claim.conditions for claim in concerned)
 
@@ -226,12 +228,12 @@ class _Walk:
         self.publish(claims)
         self.last_theorem = theorem
 
-    def publish(self, facts: Sequence[Fact]) -> None:
+    def publish(self, facts: Sequence[Assertion]) -> None:
         for label in self.labels:
             self.scope.labelled[label] = list(facts)
         self.labels = []
 
-    def compare_with_proof(self, theorem: Statement) -> None:
+    def compare_with_proof(self, theorem: StatedTheorem) -> None:
         """Pose the conclusions again, with what the proof claimed but nothing that it supposed."""
         frame = self.scope.frames[-1]
         given = {stem for fact in theorem.hypotheses for stem in fact.subjects}
@@ -278,12 +280,12 @@ class _Walk:
         self.directives.after_heading = False
         self.directives.passed([n for n in said.formulas if self.atlas.formulas[n].display])
 
-    def own(self) -> list[Fact]:
+    def own(self) -> list[Assertion]:
         """What the innermost frame has, but for the hypotheses of its theorem."""
         given = self.theorem.hypotheses if self.theorem else ()
         return [fact for fact in self.scope.own() if fact not in given]
 
-    def let_stand(self, said: Said, facts: Sequence[Fact]) -> None:
+    def let_stand(self, said: Said, facts: Sequence[Assertion]) -> None:
         """What is assumed "throughout" is no case, and outlasts its section unless it says so."""
         standing = [fact for fact in facts if fact.opener == "suppose" and fact.says_something]
         for fact in standing:
@@ -309,7 +311,7 @@ class _Walk:
                 supposed = self.scope.add(_as_hypothesis(fact))
                 self.supposed += [] if in_statement else [supposed]
 
-    def check(self, said: Said, cited: list[Fact], posed: Posed) -> bool:
+    def check(self, said: Said, cited: list[Assertion], posed: Posed) -> bool:
         """Enter a link, and say whether it may serve as a premise."""
         fact, theorem = posed.fact, self.theorem
         sign = fact.expr.args[1].start
@@ -330,7 +332,7 @@ class _Walk:
             theorem.conclusions.append(Conclusion(fact, entry, cited, posed.asserted))
         return entry.waived != "skipped"
 
-    def stated(self) -> list[Fact] | None:
+    def stated(self) -> list[Assertion] | None:
         """The hypotheses of the theorem and the paragraph; `None` if some were not read."""
         theorem, scope = self.theorem, self.scope
         own = [fact for fact in scope.hypotheses() if fact.paragraph == scope.paragraph]
@@ -341,7 +343,7 @@ class _Walk:
             own = [fact for fact in scope.facts[start:] if fact.role != "claim"]
         return [*filter(scope.is_live, theorem.hypotheses), *own] if theorem.complete else None
 
-    def pose(self, posed: Posed, entry: Entry, cited: Sequence[Fact]) -> None:
+    def pose(self, posed: Posed, entry: NamedLink, cited: Sequence[Assertion]) -> None:
         formula = self.atlas.number(posed.fact.expr.args[1].start)
         self.setting.assumed = self.directives.in_force(self.theorem, entry.link.place, formula)
         try:
@@ -351,8 +353,8 @@ class _Walk:
             link = replace(entry.link, question=None, cause=cause)
         entry.link = replace(link, follows=entry.link.follows)
 
-    def enter(self, link: Link, name: str) -> Entry:
-        entry = Entry(self.unique(name), self.section, link)
+    def enter(self, link: Link, name: str) -> NamedLink:
+        entry = NamedLink(self.unique(name), self.section, link)
         self.outline.entries.append(entry)
         if theorem := self.theorem:
             theorem.entries.append(entry)

@@ -9,7 +9,7 @@ from boundkit.notation.meaning.statements import links
 from boundkit.notation.prose import phrases
 from boundkit.notation.prose.clauses import Clause
 from boundkit.paper.passages import Said
-from boundkit.paper.scope import Fact
+from boundkit.paper.scope import Assertion
 
 _CASES = ("for", "if")
 _STANDING = phrases.table(
@@ -21,11 +21,11 @@ _ANNOUNCED_WITHIN = 4  # words
 _ALLOWED = {"<": {-1}, "<=": {-1, 0}, "=": {0}, ">=": {0, 1}, ">": {1}, "!=": {-1, 1}}
 
 
-def displaced(said: Said, own: Sequence[Fact], *, in_statement: bool) -> list[Fact]:
+def displaced(said: Said, own: Sequence[Assertion], *, in_statement: bool) -> list[Assertion]:
     """The conditions among `own` whose place a "for" or an "if" of the sentence takes."""
     adds = not phrases.ADDING.isdisjoint(said.words)
 
-    def displaces(clause: Clause, fact: Fact) -> bool:
+    def displaces(clause: Clause, fact: Assertion) -> bool:
         if fact.opener == clause.opener and not adds and (clause.opener == "for" or in_statement):
             return fact.expr != clause.expr and bool(clause.subjects & fact.subjects)
         return _exclude_each_other(clause.expr, fact.expr)
@@ -50,9 +50,9 @@ def is_standing(said: Said) -> bool:
     return any(phrases.phrase_at(said.words, n, _STANDING)[0] for n in range(len(said.words)))
 
 
-def special_cases(own: Sequence[Fact]) -> list[Fact]:
+def special_cases(own: Sequence[Assertion]) -> list[Assertion]:
     """Those of a theorem's conditions that come after a claim, and narrow the letters in it."""
-    special: list[Fact] = []
+    special: list[Assertion] = []
     claimed: set[str] = set()
     for fact in sorted(own, key=lambda fact: fact.order):
         if fact.role == "claim":

@@ -13,7 +13,7 @@ from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.prose.state import LASTING
 from boundkit.notation.tree import heads
 from boundkit.paper.passages import Atlas, Said
-from boundkit.paper.scope import Fact, Lifetime, Role, Scope, members_of, overlap, stems_of
+from boundkit.paper.scope import Assertion, Lifetime, Role, Scope, members_of, overlap, stems_of
 
 # The relations that make a link. Others, such as ∈ and ∼, can only be premises.
 LINKING = ("<", "<=", ">", ">=", "=", "!=", "⪯", "⪰", "≺", "≻", "<~", ">~", r"\approx", "≈")
@@ -37,9 +37,9 @@ _SAID = {
 class Posed:
     """A link that is to be checked."""
 
-    fact: Fact
+    fact: Assertion
     asserted: bool
-    reasons: Sequence[Fact] = ()  # the claims that its sentence gives for it
+    reasons: Sequence[Assertion] = ()  # the claims that its sentence gives for it
     follows: str | None = None  # the step before it in its chain
     in_chain: bool = False
 
@@ -50,7 +50,7 @@ class Where:
 
     kind: str  # of the environment; "" in plain prose
     in_list: bool
-    given: Sequence[Fact]  # the hypotheses of the theorem that is being proved
+    given: Sequence[Assertion]  # the hypotheses of the theorem that is being proved
     users_letters: frozenset[str]  # the stems that `assume` and `let` lines speak of
     last_side: Expr  # of the paragraph's last display, from which a display may carry on
 
@@ -63,20 +63,20 @@ class SentenceInScope:
     ) -> None:
         self.said, self.where, self.scope, self.atlas, self.check = said, where, scope, atlas, check
         self.clauses = said.sentence.clauses
-        self.hypotheses: dict[Clause, Fact] = {}
+        self.hypotheses: dict[Clause, Assertion] = {}
         self.brought_in: set[str] = set()
-        self.reasons: list[Fact] = []
+        self.reasons: list[Assertion] = []
         self.last_side = where.last_side
         claims = (n for n, clause in enumerate(self.clauses) if clause.role != "hypothesis")
         self.leading = set(self.clauses[: next(claims, len(self.clauses))])
 
-    def read(self) -> list[Fact]:
+    def read(self) -> list[Assertion]:
         """Every fact of the sentence, whatever its role."""
         if self.said.sentence.new_case and self.where.kind != "theorem":
             self.scope.hide(self.own_suppositions())
         if self.said.sentence.new_case or not _MOVING_ON.isdisjoint(self.said.words):
             self.scope.end_cases()
-        made: list[Fact] = []
+        made: list[Assertion] = []
         for clause in sorted(self.clauses, key=lambda c: (self.rank(c), not c.governs)):
             made += self.suppose(clause) if clause.role == "hypothesis" else self.claim(clause)
         return made
@@ -87,17 +87,17 @@ class SentenceInScope:
             return 2 if clause.opener in LASTING and clause not in self.leading else 0
         return 1 if clause.opener == "since" else 2
 
-    def own_suppositions(self) -> list[Fact]:
+    def own_suppositions(self) -> list[Assertion]:
         own = (fact for fact in self.scope.own() if fact not in self.where.given)
         return [
             fact for fact in own if fact.is_supposition and fact not in self.hypotheses.values()
         ]
 
-    def fact(self, expr: Expr, role: Role, clause: Clause) -> Fact:
+    def fact(self, expr: Expr, role: Role, clause: Clause) -> Assertion:
         sign = expr.args[1] if expr.kind == "chain" else EMPTY
         at = sign if sign.end else expr
         known = (self.hypotheses[c] for c in clause.conditions if c in self.hypotheses)
-        return Fact(
+        return Assertion(
             expr,
             role,
             self.atlas.place(at.start) if at.end else self.said.place,
@@ -124,7 +124,7 @@ class SentenceInScope:
     def is_display(self, chain: Expr) -> bool:
         return self.atlas.formulas[self.atlas.number(chain.args[1].start)].display
 
-    def suppose(self, clause: Clause) -> list[Fact]:
+    def suppose(self, clause: Clause) -> list[Assertion]:
         expr = clause.expr
         if clause.opener == "if" and defined_side(expr) and expr.args[1].text in _DEFINING:
             clause.opener = "choose"  # "if p := ..., then" gives a name, and sets no condition
@@ -159,7 +159,7 @@ class SentenceInScope:
             made += self.link(link, Clause(link, "claim", "then"), chain, None)
         return made
 
-    def lifetime(self, clause: Clause, fact: Fact) -> Lifetime:
+    def lifetime(self, clause: Clause, fact: Assertion) -> Lifetime:
         """A value that makes a special case of a letter ends before the letter does."""
         if not defined_side(fact.expr) or self.where.kind in (
             "theorem",
@@ -174,7 +174,7 @@ class SentenceInScope:
         special = (not value.letters and not side.args) or (known and clause.opener == "choose")
         return "heading" if special else "scope"
 
-    def is_old(self, fact: Fact) -> bool:
+    def is_old(self, fact: Assertion) -> bool:
         return fact.paragraph != self.scope.paragraph
 
     def renew(self, members: frozenset[str], *, unrelated: bool) -> None:
@@ -182,7 +182,7 @@ class SentenceInScope:
         self.scope.renew(new, unrelated=unrelated)
         self.brought_in |= members
 
-    def redefine(self, definition: Fact) -> None:
+    def redefine(self, definition: Assertion) -> None:
         """A letter starts afresh; a rule for a sequence's members takes the place of the last."""
         side, value = _sides(definition.expr)
         index = side.args[1] if side.kind == "call" else scripts(side)[1]
@@ -201,7 +201,7 @@ class SentenceInScope:
             self.renew(definition.introduces, unrelated=not value.letters)
             self.scope.frames[-1].hidden.difference_update(firsts)
 
-    def brings_in(self, clause: Clause, fact: Fact) -> bool:
+    def brings_in(self, clause: Clause, fact: Assertion) -> bool:
         """Whether its letters start afresh, and are not only further limited or described."""
         if (
             clause.governs
@@ -218,7 +218,7 @@ class SentenceInScope:
         compares = is_order and bool(fact.stems - stems_of(subject_of(clause.expr)))
         return not (compares and self.scope.knows(min(fact.subjects)))
 
-    def lasts(self, clause: Clause, fact: Fact) -> bool:
+    def lasts(self, clause: Clause, fact: Assertion) -> bool:
         """Whether a hypothesis holds beyond its sentence."""
         opener, leads = clause.opener, clause in self.leading
         if clause.governs or clause.is_case:
@@ -236,7 +236,7 @@ class SentenceInScope:
         lasting = any(clause.opener in LASTING for clause in self.clauses)
         return lasting or self.where.kind == "theorem" or "for" in self.said.words[:2]
 
-    def claim(self, clause: Clause) -> list[Fact]:
+    def claim(self, clause: Clause) -> list[Assertion]:
         chain = clause.expr
         if chain.kind != "chain":
             return []
@@ -245,7 +245,7 @@ class SentenceInScope:
             chain = chain.with_args(self.last_side, *chain.args[1:])
         if is_display and clause.opener != "since":
             self.last_side = chain.args[-1]
-        made: list[Fact] = []
+        made: list[Assertion] = []
         number = self.scope.new_chain()
         for place, link in enumerate(links(chain)):
             named = clause.named and bool(link.args[2].letters) and not clause.conditions
@@ -284,7 +284,7 @@ class SentenceInScope:
         given = (fact for fact in self.scope.own() if fact.role == "definition")
         return any(defined_side(fact.expr) == defined_side(link) for fact in given)
 
-    def define(self, link: Expr, clause: Clause) -> Fact:
+    def define(self, link: Expr, clause: Clause) -> Assertion:
         fact = self.fact(link, "definition", clause)
         fact.subjects, fact.opener = defined_stems(link), "choose"
         if link.args[1].text in _DEFINING or self.is_defined(link):
@@ -293,7 +293,7 @@ class SentenceInScope:
 
     def link(
         self, link: Expr, clause: Clause, chain: int, follows: str | None, *, shown: bool = True
-    ) -> list[Fact]:
+    ) -> list[Assertion]:
         fact = self.scope.stamp(self.fact(link, "claim", clause))
         fact.chain, asserted = chain, clause.role == "claim"
         if self.where.kind in ("definition", "assumption"):
@@ -341,11 +341,11 @@ def _sides(equation: Expr) -> tuple[Expr, Expr]:
     return (right, left) if sign.text == "=:" else (left, right)
 
 
-def _is_first_member(fact: Fact, rule: Fact) -> bool:
+def _is_first_member(fact: Assertion, rule: Assertion) -> bool:
     is_member = fact.subjects == rule.subjects == rule.introduces != fact.introduces
     return is_member and fact.role == "definition"
 
 
-def _is_rule(definition: Fact, index: Expr) -> bool:
+def _is_rule(definition: Assertion, index: Expr) -> bool:
     """Whether it defines a member at the same letters, as x_k does beside x_{k+1}."""
     return scripts(defined_side(definition.expr))[1].letters == index.letters

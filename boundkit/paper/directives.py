@@ -10,10 +10,10 @@ from boundkit.notation.expr import Expr
 from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.paper.assumed import LineReader, defined_letter
 from boundkit.paper.blocks import Begin, Directive, End, Formula, Heading, Place
-from boundkit.paper.outline import Entry, Statement
+from boundkit.paper.outline import NamedLink, StatedTheorem
 from boundkit.paper.passages import Atlas, Event, Said, Skipped, labels_in
-from boundkit.paper.scope import Fact, stems_of
-from boundkit.paper.sidecar import Line, Sidecar, is_at
+from boundkit.paper.scope import Assertion, stems_of
+from boundkit.paper.sidecar import Sidecar, SidecarLine, is_at
 
 _NO_TARGET = (
     "the paper has no display, and no theorem with a link, by this name; "
@@ -33,11 +33,11 @@ class Directives:
         self.after_heading = False  # a label here is the section's
         self._atlas, self._sidecars = atlas, sidecars
         self._reader = LineReader(stream, atlas, uses)
-        self._facts: dict[Line | Directive, list[Fact]] = {}
-        self._lasting: list[Fact] = []
-        self._sectional: list[Fact] | None = None  # there are none before the first section
+        self._facts: dict[SidecarLine | Directive, list[Assertion]] = {}
+        self._lasting: list[Assertion] = []
+        self._sectional: list[Assertion] | None = None  # there are none before the first section
         self._section_names: set[str] = set()
-        self._used: dict[Line, None] = {}  # in the order in which the paper came to them
+        self._used: dict[SidecarLine, None] = {}  # in the order in which the paper came to them
         self._waivers = dict(_waived_displays(stream, atlas))
         self._read_comments(stream, self._read_sidecars())
 
@@ -72,7 +72,7 @@ class Directives:
                     local = lasting | local
                 self._read(event, local if depth else lasting)
 
-    def _read(self, line: Line | Directive, known: dict[str, Definition]) -> None:
+    def _read(self, line: SidecarLine | Directive, known: dict[str, Definition]) -> None:
         try:
             statements = self._reader.statements(line.keyword, line.text, known)
         except InputError as error:
@@ -80,17 +80,17 @@ class Directives:
             statements = []
         quote = " ".join(line.text.split())
         self._facts[line] = [
-            Fact(expr, "assumed", line.place, quote, line.keyword, subjects=stems_of(expr))
+            Assertion(expr, "assumed", line.place, quote, line.keyword, subjects=stems_of(expr))
             for expr in statements
         ]
 
-    def _lines(self) -> Iterator[Line]:
+    def _lines(self) -> Iterator[SidecarLine]:
         return (line for sidecar in self._sidecars for line in sidecar.lines)
 
     def statements(self) -> list[Expr]:
         return [fact.expr for facts in self._facts.values() for fact in facts]
 
-    def obey(self, directive: Directive, theorem: Statement | None) -> None:
+    def obey(self, directive: Directive, theorem: StatedTheorem | None) -> None:
         keyword, facts = directive.keyword, self._facts.get(directive, [])
         if keyword in _STATING and theorem is not None:
             theorem.assumed += facts
@@ -121,10 +121,10 @@ class Directives:
         self._section_names.update(name.casefold() for name in names if name)
         self._used |= dict.fromkeys(filter(self._is_for_this_section, self._lines()))
 
-    def _is_for_this_section(self, line: Line) -> bool:
+    def _is_for_this_section(self, line: SidecarLine) -> bool:
         return line.section is not None and line.section.casefold() in self._section_names
 
-    def in_force(self, theorem: Statement | None, sign: Place, number: int) -> list[Fact]:
+    def in_force(self, theorem: StatedTheorem | None, sign: Place, number: int) -> list[Assertion]:
         """The facts for a sign of the formula with this number. The nearest definition wins."""
         formula = self._atlas.formulas[number]
         here = [
@@ -149,10 +149,12 @@ class Directives:
         latest = {defined_letter(fact.expr): fact for fact in facts if fact.opener == "let"}
         return [fact for fact in facts if fact.opener != "let" or fact in latest.values()]
 
-    def _facts_of(self, lines: Iterable[Line]) -> list[Fact]:
+    def _facts_of(self, lines: Iterable[SidecarLine]) -> list[Assertion]:
         return [fact for line in lines for fact in self._facts.get(line, ())]
 
-    def _hits(self, line: Line, theorem: Statement | None, formula: Formula, sign: Place) -> bool:
+    def _hits(
+        self, line: SidecarLine, theorem: StatedTheorem | None, formula: Formula, sign: Place
+    ) -> bool:
         if line.target is None:
             return False
         names = [*labels_in(formula), *([*theorem.labels, theorem.name] if theorem else ())]
@@ -161,11 +163,11 @@ class Directives:
             return True
         return False
 
-    def waive(self, entry: Entry, theorem: Statement | None, number: int) -> None:
+    def waive(self, entry: NamedLink, theorem: StatedTheorem | None, number: int) -> None:
         self.waive_unread(entry, self._atlas.formulas[number], theorem)
 
     def waive_unread(
-        self, entry: Entry, formula: Formula, theorem: Statement | None = None
+        self, entry: NamedLink, formula: Formula, theorem: StatedTheorem | None = None
     ) -> None:
         """A comment waives the next display, and a sidecar's line whatever it is aimed at."""
         if comment := self._waivers.get(formula.place):

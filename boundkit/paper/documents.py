@@ -11,7 +11,7 @@ from boundkit.errors import InputError
 from boundkit.paper.archives import ARCHIVE_SUFFIXES, Archive
 from boundkit.paper.blocks import Document, Formula, Place, Unread
 from boundkit.paper.markdown import PAGE_SUFFIXES, read_page
-from boundkit.paper.tex.sources import read_from
+from boundkit.paper.tex.main_file import read_from
 from boundkit.paper.trees import Folder, Tree, root_of
 
 TEX_SUFFIXES = (".tex", ".ltx", ".latex")

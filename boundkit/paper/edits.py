@@ -34,7 +34,7 @@ _SUMS = ("add", "sub")
 
 
 @dataclass(frozen=True)
-class Edit:
+class LinkEdit:
     kind: str
     wording: str  # with {0} for `part`, {1} for what holds it, and {2} for the `other` term
     part: Node
@@ -61,14 +61,14 @@ class _Change(NamedTuple):
 _Changes = Callable[[Node, Node, int], Iterator[_Change]]
 
 
-def edits(question: Question) -> list[Edit]:
+def edits(question: Question) -> list[LinkEdit]:
     """The plainest first, and those of the right side before those of the left."""
     link = question.link
-    found: dict[Node, Edit] = {}
+    found: dict[Node, LinkEdit] = {}
     if link.op in _TURNED:
         wording = f"the {_PRINTED[link.op]} should be {_PRINTED[_TURNED[link.op]]}"
         turned = node(_TURNED[link.op], *link.args)
-        found[turned] = Edit("direction", wording, link, turned)
+        found[turned] = LinkEdit("direction", wording, link, turned)
     kinds: list[_Changes] = [_literals, _signs, _fractions, _indices, _factors, _exponents]
     if link.op in RELATIONS:
         kinds.append(partial(_lost_letters, _letters(question)))
@@ -82,7 +82,7 @@ def edits(question: Question) -> list[Edit]:
                 for kind, wording, new, other in changes(term, parent, path[-1]):
                     edited = _replaced(link, path, new)
                     if edited is not link and len(found) < MAX_EDITS:
-                        edit = Edit(kind, wording, term, edited, _holders(link, path), other)
+                        edit = LinkEdit(kind, wording, term, edited, _holders(link, path), other)
                         found.setdefault(edited, edit)
     return list(found.values())
 

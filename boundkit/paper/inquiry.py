@@ -21,7 +21,7 @@ from boundkit.prover import calculus
 from boundkit.prover.counter_models import refute
 from boundkit.prover.objects.sequents import search
 from boundkit.prover.outcome import Outcome
-from boundkit.refute.models import Sample, sample
+from boundkit.refute.models import ModelSample, sample
 
 # Shares of the budget. A paper asks thousands of questions, and most have no answer to be found.
 LIKELY_PROOF = 0.15  # of a link that every model bears out
@@ -61,15 +61,15 @@ class Proved:
         return self.claim, self.outcome
 
 
-def fails(models: Sample, link: Node) -> bool:
+def fails(models: ModelSample, link: Node) -> bool:
     return bool((models.values(link) == 0).any())
 
 
-def has_values(models: Sample, link: Node) -> bool:
+def has_values(models: ModelSample, link: Node) -> bool:
     return bool((models.values(link) >= 0).any())
 
 
-def seems_true(models: Sample, link: Node) -> bool:
+def seems_true(models: ModelSample, link: Node) -> bool:
     values = models.values(link)
     return bool(len(values) and not (values == 0).any() and (values == 1).mean() >= LEAST_DEFINED)
 
@@ -80,7 +80,7 @@ class Inquiry:
         self.work = budget(timeout)
         self.positive = [*mild.positive(question.parameters), *question.signs]
         self.signs: dict[Node, Proved] = {}  # of defined letters
-        self._models: dict[tuple[Node, ...], Sample] = {}
+        self._models: dict[tuple[Node, ...], ModelSample] = {}
         self._has_searched_at_length = False
         self._identities = self._find_identities()
 
@@ -109,11 +109,11 @@ class Inquiry:
         used.update(*(proved.used for sign, proved in self.signs.items() if sign in used))
         return [n for n, premise in enumerate(self.question.premises) if premise in used]
 
-    def models(self, hypotheses: Sequence[Node], link: Node | None = None) -> Sample:
+    def models(self, hypotheses: Sequence[Node], link: Node | None = None) -> ModelSample:
         """In doubles, with the parameters positive."""
         key = (link or self.link, *hypotheses, *self.positive)
         if key not in self._models:
-            self._models[key] = Sample(())
+            self._models[key] = ModelSample(())
             with suppress(OutOfWork), work_limit(self.work * MODELS):
                 self._models[key] = sample(
                     self.constraints(hypotheses), key[:1], SAMPLES, lenient=True

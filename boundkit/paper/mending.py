@@ -16,7 +16,7 @@ from boundkit.objects.binding import is_random
 from boundkit.objects.nodes import ZERO, Node, node, subterms
 from boundkit.objects.normal.reals import is_never_negative
 from boundkit.objects.sorts import REAL
-from boundkit.paper.edits import Edit, edits
+from boundkit.paper.edits import LinkEdit, edits
 from boundkit.paper.inquiry import (
     LEAST_DEFINED,
     LIKELY_PROOF,
@@ -27,7 +27,7 @@ from boundkit.paper.inquiry import (
     seems_true,
 )
 from boundkit.paper.relevance import close
-from boundkit.refute.models import Sample, tight
+from boundkit.refute.models import ModelSample, tight
 
 SCREENING = 0.06  # the share of the budget for trying edits in doubles
 MENDING = 0.25  # the share after which no further edit is tried
@@ -39,7 +39,7 @@ CLEAR_FAILURE = Fraction(1, 100)  # the least gap between the sides, also as a s
 
 class Mended(NamedTuple):
     place: int  # among the link's `edits`
-    edit: Edit
+    edit: LinkEdit
     proved: Proved
 
 
@@ -47,7 +47,7 @@ class _Candidate(NamedTuple):
     equal_share: float  # of the models, in which the edited link's sides agree
     room: float  # its slack, on average
     place: int
-    edit: Edit
+    edit: LinkEdit
 
     @property
     def is_exact(self) -> bool:
@@ -100,7 +100,7 @@ def _proof(inquiry: Inquiry, link: Node, given: Sequence[Node], share: float) ->
     return None
 
 
-def _screened(inquiry: Inquiry, models: Sample) -> list[_Candidate]:
+def _screened(inquiry: Inquiry, models: ModelSample) -> list[_Candidate]:
     """The few edits that no model fails.
 
     Half of the models lie on the premises' boundary, so the edit that follows exactly comes first,
@@ -128,7 +128,7 @@ def _screened(inquiry: Inquiry, models: Sample) -> list[_Candidate]:
     return sorted(found.values(), key=lambda c: (-c.equal_share, c.room, c.place))[:EDITS_TRIED]
 
 
-def _equal_share(models: Sample, link: Node) -> float:
+def _equal_share(models: ModelSample, link: Node) -> float:
     """Sides that agree only by both being 0 show nothing."""
     agree = models.slack(link) == 0
     if link.op != "=" and all(side.sort == REAL and side.free for side in link.args):
@@ -136,7 +136,7 @@ def _equal_share(models: Sample, link: Node) -> float:
     return float(agree.mean())
 
 
-def _makes_trivial(models: Sample, link: Node, edited: Node) -> bool:
+def _makes_trivial(models: ModelSample, link: Node, edited: Node) -> bool:
     """Whether an inequality holds only since a term of it no longer varies, as a - a does not."""
     old = set(subterms(link))
     new = [term for term in subterms(edited) if term not in old and term.sort == REAL]
@@ -146,7 +146,7 @@ def _makes_trivial(models: Sample, link: Node, edited: Node) -> bool:
     return link.op != "=" and any(np.ptp(models.values(term)) == 0 for term in closed)
 
 
-def _is_evidence(inquiry: Inquiry, edit: Edit) -> bool:
+def _is_evidence(inquiry: Inquiry, edit: LinkEdit) -> bool:
     if edit.kind == "direction":  # unless the paper is showing that the two sides are equal
         turned = node(inquiry.link.op, *reversed(inquiry.link.args))
         return {edit.link, turned}.isdisjoint(inquiry.question.with_role("claim"))
@@ -169,7 +169,7 @@ def _factors(term: Node) -> frozenset[Node]:
     return frozenset().union(*map(_factors, term.args)) if term.op == "mul" else frozenset([term])
 
 
-def _is_tight(inquiry: Inquiry, premises: Sequence[Node], edit: Edit) -> bool:
+def _is_tight(inquiry: Inquiry, premises: Sequence[Node], edit: LinkEdit) -> bool:
     """A sign that is turned must matter there: any bound is tight where a dropped term is 0."""
     constraints, link = inquiry.constraints(premises), inquiry.link
     if edit.kind == "sign" and link.op in ORDER and not is_random(link):

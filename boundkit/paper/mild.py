@@ -10,7 +10,7 @@ import numpy as np
 
 from boundkit.objects.nodes import Node, node, subterms
 from boundkit.objects.premises import core
-from boundkit.refute.models import Sample
+from boundkit.refute.models import ModelSample
 
 # By custom these letters count something, and those are small. No paper has n <= 1 or ε >= 2,
 # and hardly one has L <= 1.
@@ -39,7 +39,7 @@ def customary(parameters: Sequence[Node]) -> Iterator[list[Node]]:
         yield [*(node(">=", p, least) for p in counts), *whole, *(node(sign, p, 1) for p in small)]
 
 
-def rescues(models: Sample, link: Node, parameters: Sequence[Node]) -> Iterator[list[Node]]:
+def rescues(models: ModelSample, link: Node, parameters: Sequence[Node]) -> Iterator[list[Node]]:
     """One or two conditions, at odds with no custom, under which no model fails the link."""
     holds = models.values(link) == 1
     options = []

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from boundkit.paper.blocks import Place, Unread
 from boundkit.paper.questions import Link
-from boundkit.paper.scope import Fact
+from boundkit.paper.scope import Assertion
 
 
 @dataclass(eq=False)
-class Entry:
+class NamedLink:
     name: str
     section: str
     link: Link
@@ -23,29 +23,29 @@ class Entry:
 class Conclusion:
     """A link of a theorem's statement, which is posed again once the proof has been read."""
 
-    fact: Fact
-    entry: Entry
-    cited: list[Fact]
+    fact: Assertion
+    entry: NamedLink
+    cited: list[Assertion]
     asserted: bool
 
 
 @dataclass(eq=False)
-class Statement:
+class StatedTheorem:
     name: str
     place: Place
     section: str
     title: str = ""
     labels: list[str] = field(default_factory=list)
-    hypotheses: list[Fact] = field(default_factory=list)
+    hypotheses: list[Assertion] = field(default_factory=list)
     conclusions: list[Conclusion] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)  # of its statement and its proof
-    assumed: list[Fact] = field(default_factory=list)  # by comments inside either
+    entries: list[NamedLink] = field(default_factory=list)  # of its statement and its proof
+    assumed: list[Assertion] = field(default_factory=list)  # by comments inside either
     complete: bool = True  # every formula of its statement was given a role
 
 
 @dataclass
 class Outline:
-    entries: list[Entry] = field(default_factory=list)
-    theorems: list[Statement] = field(default_factory=list)
+    entries: list[NamedLink] = field(default_factory=list)
+    theorems: list[StatedTheorem] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     errors: list[tuple[Place, str]] = field(default_factory=list)  # in the user's own lines

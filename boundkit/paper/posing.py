@@ -27,20 +27,20 @@ from boundkit.paper.chains import joined
 from boundkit.paper.clauses import Posed
 from boundkit.paper.definitions import unfolded, written_out
 from boundkit.paper.passages import Atlas
-from boundkit.paper.premises import Premise, Setting, choose, is_other_case
-from boundkit.paper.questions import Link, Question, Source
+from boundkit.paper.premises import Premise, PremisePool, choose, is_other_case
+from boundkit.paper.questions import Link, Origin, Question
 from boundkit.paper.relevance import relevant
-from boundkit.paper.scope import Fact
+from boundkit.paper.scope import Assertion
 
 _ARROWS = ("→", r"\downarrow", r"\uparrow", r"\searrow", r"\nearrow")
 
 
 def pose(
-    setting: Setting,
+    setting: PremisePool,
     atlas: Atlas,
     posed: Posed,
-    cited: Sequence[Fact],
-    stated: Sequence[Fact] | None,
+    cited: Sequence[Assertion],
+    stated: Sequence[Assertion] | None,
 ) -> Link:
     """`stated` has the hypotheses of the link's theorem; it is `None` if some were not read."""
     link = posed.fact
@@ -102,7 +102,7 @@ def pose(
     )
 
 
-def _fitting(setting: Setting, link: Expr) -> Setting:
+def _fitting(setting: PremisePool, link: Expr) -> PremisePool:
     """With the sorts that the link itself shows, if it makes less sense with those of its passage.
 
     One general case, or one misprint, should not cost every link round it. A matrix stays one.
@@ -122,7 +122,7 @@ def _fitting(setting: Setting, link: Expr) -> Setting:
     return other if _faults(other, link) < faults else setting
 
 
-def _faults(setting: Setting, link: Expr) -> int:
+def _faults(setting: PremisePool, link: Expr) -> int:
     """The size of what is left unread."""
     if (truth := setting.truth(link)) is None:
         return link.end - link.start
@@ -131,7 +131,7 @@ def _faults(setting: Setting, link: Expr) -> int:
     return sum(printed[atom].end - printed[atom].start for atom in atoms)
 
 
-def _with_its_limit(setting: Setting, link: Fact) -> Expr:
+def _with_its_limit(setting: PremisePool, link: Assertion) -> Expr:
     """A link with an O(...) needs an "as n -> oo" on one of its letters."""
     left, sign, *rest = link.expr.args
     if "~" in sign.text:
@@ -162,10 +162,10 @@ def _in_their_domains(reading: Reading, link: Expr) -> list[Node]:
     return [truth for truth in dict.fromkeys(found) if truth.op == "in"]
 
 
-def _sources(premise: Premise) -> list[Source]:
-    def source(fact: Fact) -> Source:
+def _sources(premise: Premise) -> list[Origin]:
+    def source(fact: Assertion) -> Origin:
         caveat = fact.caveat or "under conditions in words" * (premise.unchecked or fact.hedged)
-        return Source(fact.place, fact.quote, fact.role, fact.step, caveat)
+        return Origin(fact.place, fact.quote, fact.role, fact.step, caveat)
 
     return [source(fact) for fact in (premise.fact, *premise.through)]
 
@@ -189,7 +189,11 @@ def _plain_names(reading: Reading, sequent: Sequent) -> dict[Node, Node]:
 
 
 def _is_self_contained(
-    setting: Setting, link: Fact, truth: Node, premises: Sequence[Premise], stated: Sequence[Fact]
+    setting: PremisePool,
+    link: Assertion,
+    truth: Node,
+    premises: Sequence[Premise],
+    stated: Sequence[Assertion],
 ) -> bool:
     """Whether the link's sentence or theorem says all that there is to know of its letters."""
     own = [*stated, *link.conditions]
@@ -224,12 +228,12 @@ def _is_self_contained(
     return left <= right or right <= left
 
 
-def _is_unread(setting: Setting, fact: Fact) -> bool:
+def _is_unread(setting: PremisePool, fact: Assertion) -> bool:
     is_limit = fact.expr.kind == "chain" and fact.expr.args[1].text in _ARROWS
     return fact.says_something and not is_limit and setting.truth(fact.expr) is None
 
 
-def _is_stated_by_user(setting: Setting, truth: Node, premises: Sequence[Premise]) -> bool:
+def _is_stated_by_user(setting: PremisePool, truth: Node, premises: Sequence[Premise]) -> bool:
     definitions = [p.truth for p in premises if p.fact.role == "assumed" and p.fact.opener == "let"]
     stems = {stem.rstrip("_") for fact in setting.assumed for stem in fact.stems}
     bare = unfolded(truth, definitions)

@@ -20,7 +20,7 @@ from boundkit.objects.binding import BINDS_OUTCOME, is_random, renamed
 from boundkit.objects.nodes import RELATIONS, Node, subterms
 from boundkit.objects.sorts import Kind
 from boundkit.paper.definitions import written_out
-from boundkit.paper.scope import Fact, Scope
+from boundkit.paper.scope import Assertion, Scope
 
 MAX_CLAIMS = 6  # chains that are taken for being near; cited ones come on top
 MAX_CITED = 16  # links
@@ -38,29 +38,29 @@ _TRANSPARENT = frozenset([*ARITY, *RELATIONS, "number", "and", "implies"]) - {
 @dataclass(frozen=True, eq=False)
 class Premise:
     truth: Node
-    fact: Fact
+    fact: Assertion
     near: bool  # it is cited, or stands in the same proof or passage
     unchecked: bool = False  # some of its conditions could not be read, and were taken to hold
-    through: tuple[Fact, ...] = ()  # the later links of its chain that it is joined with
+    through: tuple[Assertion, ...] = ()  # the later links of its chain that it is joined with
 
 
 @dataclass
-class Setting:
+class PremisePool:
     """What a link's premises are chosen from."""
 
     scope: Scope
     reading: Reading
-    assumed: Sequence[Fact]
+    assumed: Sequence[Assertion]
     first_near: int = 0  # the order of the first fact of this passage
     barred: Collection[Expr] = ()  # the conclusions of the theorem that is being proved
-    given: Collection[Fact] = ()  # and its hypotheses
+    given: Collection[Assertion] = ()  # and its hypotheses
     proof_start: int = 0  # the order of the last fact before that proof
     _truths: dict[Expr, Node | None] = field(default_factory=dict)
     _narrowed: dict[frozenset[tuple[str, Kind]], tuple[Reading, dict[Expr, Node | None]]] = field(
         default_factory=dict
     )
 
-    def with_kinds(self, kinds: Mapping[str, Kind]) -> Setting:
+    def with_kinds(self, kinds: Mapping[str, Kind]) -> PremisePool:
         """For a link whose letters are not what the rest of the passage makes them."""
         if (key := frozenset(kinds.items())) not in self._narrowed:
             vocabulary = self.reading.vocabulary
@@ -95,12 +95,16 @@ def quantities(truth: Node) -> frozenset[Node]:
 
 
 def choose(
-    setting: Setting, link: Fact, truth: Node, cited: Sequence[Fact], reasons: Sequence[Fact]
+    setting: PremisePool,
+    link: Assertion,
+    truth: Node,
+    cited: Sequence[Assertion],
+    reasons: Sequence[Assertion],
 ) -> list[Premise]:
     return _Choice(setting, link, truth).make(cited, reasons)
 
 
-def is_other_case(setting: Setting, fact: Fact, link: Fact) -> bool:
+def is_other_case(setting: PremisePool, fact: Assertion, link: Assertion) -> bool:
     """Who sets a letter to 0 or 1 stops writing it. Where it comes back, that case is over."""
     if fact.role == "claim" or fact.paragraph == link.paragraph or fact in setting.given:
         return False
@@ -110,16 +114,16 @@ def is_other_case(setting: Setting, fact: Fact, link: Fact) -> bool:
 
 
 class _Choice:
-    def __init__(self, setting: Setting, link: Fact, truth: Node) -> None:
+    def __init__(self, setting: PremisePool, link: Assertion, truth: Node) -> None:
         self.setting, self.scope, self.link = setting, setting.scope, link
-        self.chosen: dict[Fact, list[Premise]] = {}
+        self.chosen: dict[Assertion, list[Premise]] = {}
         self.in_force = {*self.scope.hypotheses(), *link.conditions}
         self.stems = set(link.stems)
         self.quantities = set(quantities(truth))
         self.averages = any(term.op in BINDS_OUTCOME for term in subterms(truth))
         self.instances = _instances(link.expr)
 
-    def make(self, cited: Sequence[Fact], reasons: Sequence[Fact]) -> list[Premise]:
+    def make(self, cited: Sequence[Assertion], reasons: Sequence[Assertion]) -> list[Premise]:
         for condition in self.link.conditions:
             self.take(condition)
         for fact in [*cited[:MAX_CITED], *reasons]:
@@ -130,7 +134,7 @@ class _Choice:
         return [premise for parts in self.chosen.values() for premise in parts]
 
     def take_claims(self) -> None:
-        chains: dict[int, list[Fact]] = {}
+        chains: dict[int, list[Assertion]] = {}
         for fact in self.scope.recent():
             at_hand = fact.order > self.scope.last_heading or fact.is_conclusion
             if fact.role == "claim" and fact.chain != self.link.chain and at_hand:
@@ -145,7 +149,7 @@ class _Choice:
                 ):
                     taken += sum(map(self.take, links[:MAX_CITED])) > 0
 
-    def bears(self, fact: Fact) -> bool:
+    def bears(self, fact: Assertion) -> bool:
         """Whether a claim shares a quantity with the link, or speaks of nothing but its letters."""
         if self.stems.isdisjoint(fact.stems) or (truth := self.setting.truth(fact.expr)) is None:
             return False
@@ -171,7 +175,7 @@ class _Choice:
                     if self.concerns(fact, stems):
                         self.take(fact)
 
-    def concerns(self, fact: Fact, stems: frozenset[str]) -> bool:
+    def concerns(self, fact: Assertion, stems: frozenset[str]) -> bool:
         if fact.role == "definition":
             if fact.subjects & stems:
                 return True
@@ -184,7 +188,7 @@ class _Choice:
             and bool(fact.stems - fact.subjects)
         )
 
-    def take(self, fact: Fact, *, cited: bool = False) -> bool:
+    def take(self, fact: Assertion, *, cited: bool = False) -> bool:
         if fact in self.chosen or fact is self.link or not fact.says_something:
             return False
         if is_other_case(self.setting, fact, self.link):
@@ -223,7 +227,7 @@ class _Choice:
             self.quantities |= quantities(truth)
         return True
 
-    def present_form(self, fact: Fact, cited: bool) -> tuple[Expr, bool] | None:
+    def present_form(self, fact: Assertion, cited: bool) -> tuple[Expr, bool] | None:
         """The fact under those of its hypotheses that have lapsed, and as general as it may be.
 
         With it goes whether some of those were in words.
@@ -270,13 +274,13 @@ class _Choice:
             unread or (fact.hedged and cited)
         )
 
-    def still_holds(self, hypothesis: Fact) -> bool:
+    def still_holds(self, hypothesis: Assertion) -> bool:
         """As a definition from an earlier section does, or a hypothesis that was stated again."""
         if any(hypothesis.expr == other.expr and not other.conditions for other in self.in_force):
             return not hypothesis.conditions and hypothesis.opener != "for"
         return any(hypothesis in self.scope.distant(stem) for stem in hypothesis.subjects)
 
-    def parameters(self, fact: Fact) -> frozenset[str]:
+    def parameters(self, fact: Assertion) -> frozenset[str]:
         """The letters that a hypothesis is stated for all values of."""
         quantified = {s for c in fact.conditions if c.opener == "for" for s in c.subjects}
         side = defined_side(fact.expr) if fact.role in ("definition", "assumed") else None
@@ -291,7 +295,7 @@ class _Choice:
             quantified |= (side.args[1].letters & value.letters) - fixed
         return frozenset(name for name in quantified if not name.endswith("_"))
 
-    def general_letters(self, fact: Fact, lapsed: Iterable[Fact]) -> frozenset[str]:
+    def general_letters(self, fact: Assertion, lapsed: Iterable[Assertion]) -> frozenset[str]:
         """Those that it holds for all values of, and that an instance can be matched on.
 
         A letter outside every function's argument stays as it is: in "for all T, R <= sqrt(T)",
@@ -323,7 +327,7 @@ class _Choice:
         own = self.parameters(fact) if fact.role != "claim" else frozenset()
         return frozenset(letters) & _arguments(fact.expr) | own
 
-    def wants_other_instances(self, fact: Fact) -> bool:
+    def wants_other_instances(self, fact: Assertion) -> bool:
         """Whether the link has one of the fact's sequences or functions at other arguments."""
         theirs = _instances(fact.expr)
         shared = theirs.keys() & self.instances.keys()
@@ -333,7 +337,7 @@ class _Choice:
         )
 
 
-def _is_arbitrary(hypothesis: Fact, claim: Fact) -> bool:
+def _is_arbitrary(hypothesis: Assertion, claim: Assertion) -> bool:
     """Whether it says "for all t", and nothing that the claim speaks of was chosen for that t."""
     if hypothesis.opener != "for" or hypothesis.vague or hypothesis.role != "hypothesis":
         return False

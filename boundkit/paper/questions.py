@@ -55,7 +55,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Source:
+class Origin:
     """Where a premise stands, and how it reads."""
 
     place: Place
@@ -73,7 +73,7 @@ class Link:
     quote: str
     question: Question | None = None
     cause: str = ""  # why there is none
-    sources: Sequence[Sequence[Source]] = ()  # of each premise; what is understood has none
+    sources: Sequence[Sequence[Origin]] = ()  # of each premise; what is understood has none
     spellings: Mapping[Node, str] = field(default_factory=dict)  # the author's LaTeX for terms
     notes: Sequence[str] = ()  # how its letters were taken
     caveat: str = ""

@@ -21,15 +21,15 @@ REACH = 150  # the latest facts among which premises are sought
 
 
 @dataclass(eq=False)
-class Fact:
+class Assertion:
     expr: Expr  # a link, a quality, or only letters that were brought in
     role: Role
     place: Place
     quote: str  # in the author's LaTeX
     opener: str = ""
     subjects: frozenset[str] = frozenset()  # the stems that it brings in, or gives a range
-    conditions: tuple[Fact, ...] = ()  # of its own sentence
-    context: tuple[Fact, ...] = ()  # the hypotheses in force on which it may depend
+    conditions: tuple[Assertion, ...] = ()  # of its own sentence
+    context: tuple[Assertion, ...] = ()  # the hypotheses in force on which it may depend
     vague: bool = False  # words that were not read say more of its subjects
     hedged: bool = False  # words that were not read limit where it holds
     caveat: str = ""  # such as "with some probability"; it passes on to what uses the fact
@@ -106,10 +106,10 @@ def overlap(some: Collection[str], others: Collection[str]) -> bool:
 
 
 @dataclass
-class Frame:
+class ScopeFrame:
     kind: str
     start: int  # the number of facts before it
-    hidden: set[Fact] = field(default_factory=set)  # outer facts come back when it closes
+    hidden: set[Assertion] = field(default_factory=set)  # outer facts come back when it closes
     renewed: dict[str, int] = field(default_factory=dict)  # when each letter started afresh
 
 
@@ -117,19 +117,19 @@ class Scope:
     """A stack of frames: a section, a theorem, a proof, an item."""
 
     def __init__(self) -> None:
-        self.facts: list[Fact] = []
-        self.frames = [Frame("section", 0)]
-        self.lasting: dict[str, list[Fact]] = {}  # by stem: what outlives its section
-        self.labelled: dict[str, list[Fact]] = {}
+        self.facts: list[Assertion] = []
+        self.frames = [ScopeFrame("section", 0)]
+        self.lasting: dict[str, list[Assertion]] = {}  # by stem: what outlives its section
+        self.labelled: dict[str, list[Assertion]] = {}
         self.count = 0
         self.paragraph = 0
         self.chains = 0
         self.last_heading = 0  # the order of the last fact before it
 
     def open(self, kind: str) -> None:
-        self.frames.append(Frame(kind, len(self.facts)))
+        self.frames.append(ScopeFrame(kind, len(self.facts)))
 
-    def close(self) -> list[Fact]:
+    def close(self) -> list[Assertion]:
         """Leave a frame, and return those of its facts that were still in force."""
         own = [fact for fact in self.facts[self.frames[-1].start :] if self.is_live(fact)]
         del self.facts[self.frames.pop().start :]
@@ -148,9 +148,9 @@ class Scope:
             self.hide(fact for fact in self.recent() if fact.is_supposition)
             return
         self.keep(fact for fact in self.facts if self.is_live(fact) and _outlives_section(fact))
-        self.facts, self.frames = [], [Frame("section", 0)]
+        self.facts, self.frames = [], [ScopeFrame("section", 0)]
 
-    def keep(self, facts: Iterable[Fact]) -> None:
+    def keep(self, facts: Iterable[Assertion]) -> None:
         """Let facts hold for the rest of the paper, until their letters start afresh."""
         for fact in facts:
             for stem in fact.subjects or fact.stems:
@@ -171,19 +171,19 @@ class Scope:
         self.chains += 1
         return self.chains
 
-    def restore(self, hypotheses: Sequence[Fact]) -> None:
+    def restore(self, hypotheses: Sequence[Assertion]) -> None:
         """A theorem's hypotheses come back into force, in its proof."""
         own = (fact.introduces for fact in hypotheses if fact.opener != "suppose")
         self.renew(frozenset().union(*own), unrelated=False)
         self.frames[-1].hidden.difference_update(hypotheses)
         self.facts += hypotheses
 
-    def add(self, fact: Fact) -> Fact:
+    def add(self, fact: Assertion) -> Assertion:
         self.stamp(fact)
         self.facts.append(fact)
         return fact
 
-    def stamp(self, fact: Fact) -> Fact:
+    def stamp(self, fact: Assertion) -> Assertion:
         """Record when the fact was stated, and under what."""
         self.count += 1
         fact.order, fact.paragraph = self.count, self.paragraph
@@ -197,7 +197,7 @@ class Scope:
         fact.context = tuple(context)
         return fact
 
-    def hide(self, facts: Iterable[Fact]) -> None:
+    def hide(self, facts: Iterable[Assertion]) -> None:
         self.frames[-1].hidden.update(list(facts))
 
     def renew(self, members: frozenset[str], *, unrelated: bool) -> None:
@@ -212,25 +212,25 @@ class Scope:
         if unrelated:
             self.frames[-1].renewed.update(dict.fromkeys(members, self.count + 1))
 
-    def is_live(self, fact: Fact) -> bool:
+    def is_live(self, fact: Assertion) -> bool:
         return not any(fact in frame.hidden for frame in self.frames)
 
-    def stale_letters(self, fact: Fact) -> frozenset[str]:
+    def stale_letters(self, fact: Assertion) -> frozenset[str]:
         """Its letters that have started afresh since it was stated."""
         renewed = {m for frame in self.frames for m, at in frame.renewed.items() if at > fact.order}
         return frozenset(stem_of(member) for member in fact.members if overlap([member], renewed))
 
-    def own(self) -> list[Fact]:
+    def own(self) -> list[Assertion]:
         return self.facts[max(self.frames[-1].start, len(self.facts) - REACH) :]
 
-    def recent(self) -> Iterator[Fact]:
+    def recent(self) -> Iterator[Assertion]:
         """The facts in force, the latest first."""
         return (fact for fact in reversed(self.facts[-REACH:]) if self.is_live(fact))
 
-    def hypotheses(self) -> list[Fact]:
+    def hypotheses(self) -> list[Assertion]:
         return [fact for fact in self.recent() if fact.role in ("hypothesis", "definition")]
 
-    def distant(self, stem: str) -> list[Fact]:
+    def distant(self, stem: str) -> list[Assertion]:
         return [fact for fact in reversed(self.lasting.get(stem, ())) if self.is_live(fact)]
 
     def knows(self, member: str) -> bool:
@@ -240,7 +240,7 @@ class Scope:
         return any(overlap([member], fact.members | fact.subjects - fact.stems) for fact in facts)
 
 
-def _outlives_section(fact: Fact) -> bool:
+def _outlives_section(fact: Assertion) -> bool:
     """A definition in terms of other letters does; a value chosen for an example does not."""
     if fact.role == "definition" or (fact.role == "claim" and fact.subjects):
         return (

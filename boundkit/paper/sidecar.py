@@ -12,7 +12,7 @@ _PLACE = re.compile(r"(?P<file>.+?):(?P<line>[0-9]{1,9})(?::(?P<column>[0-9]{1,9
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class SidecarLine:
     keyword: str  # "assume", "let", "skip", "accept", or a "section" that the paper must have
     text: str  # with the paper's macros expanded; of a skip or an accept, the reason
     place: Place
@@ -23,7 +23,7 @@ class Line:
 @dataclass(frozen=True)
 class Sidecar:
     chapter: str | None  # the one file that its lines are for; None if they are for the whole paper
-    lines: tuple[Line, ...]
+    lines: tuple[SidecarLine, ...]
 
 
 def is_at(target: str, formula: Formula, sign: Place) -> bool:

@@ -14,8 +14,8 @@ from boundkit.kernel.goals import Goal, Prop
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.rules.logic import algebra_for
 from boundkit.kernel.terms import Term
+from boundkit.prover.classify import is_algebraic
 from boundkit.prover.engine import Prover, Signs
-from boundkit.prover.kinds import is_algebraic
 from boundkit.prover.memo import Memo
 
 Factors = list[tuple[Polynomial, Fraction]]

@@ -17,7 +17,7 @@ from boundkit.kernel.work import metered_cache, spend
 from boundkit.numeric.floats import Cache, evaluate
 from boundkit.numeric.points.region import region_of
 from boundkit.numeric.points.sampling import first_sample
-from boundkit.prover.kinds import has_binder, is_algebraic
+from boundkit.prover.classify import has_binder, is_algebraic
 
 Array = NDArray[Any]
 MARGIN = 8  # how many times its estimated error a value must be, to have a sign

@@ -9,8 +9,8 @@ from boundkit.kernel.linear import linear
 from boundkit.kernel.terms import BINDERS, Term
 from boundkit.prover import sums
 from boundkit.prover.bounds import choosing, special
+from boundkit.prover.classify import has_binder, is_algebraic, operations
 from boundkit.prover.engine import Strategy
-from boundkit.prover.kinds import has_binder, is_algebraic, operations
 from boundkit.prover.strategies import (
     angles,
     bisect,

@@ -12,12 +12,12 @@ from boundkit.kernel.goals import Goal, Prop, defined, in_order, relate
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.terms import INFINITIES, POLYGAMMAS, Term, substitute
 from boundkit.numeric.functions import NUMERICS
+from boundkit.prover.classify import is_algebraic
 from boundkit.prover.engine import Prover
 from boundkit.prover.forms import Form, atoms_of, collect, factor, smaller
-from boundkit.prover.kinds import is_algebraic
 from boundkit.prover.memo import Memo
 from boundkit.prover.samples import Sample, plausible, sample
-from boundkit.prover.solve import End, roots, segment
+from boundkit.prover.solve import Endpoint, roots, segment
 from boundkit.prover.strategies.limits import limit_at
 
 # The derivative of each of these has one transcendental atom fewer.
@@ -135,11 +135,15 @@ def turning_zeros(goal: Goal, form: Form, slope: Slope) -> list[Term]:
     return [root for root in inside if points.vanishes(substitute(form.term, {x.name: root}))]
 
 
-def grows(prover: Prover, goal: Goal, x: Term, low: End, high: End, *, from_low: bool) -> bool:
+def grows(
+    prover: Prover, goal: Goal, x: Term, low: Endpoint, high: Endpoint, *, from_low: bool
+) -> bool:
     """The monotone rule, starting from the term's value at an end or else from its limit."""
     kind, f = goal.prop
     start, finish = (low, high) if from_low else (high, low)
-    interior = goal.without(x).given(*segment(x, End(low.term, False), End(high.term, False)))
+    interior = goal.without(x).given(
+        *segment(x, Endpoint(low.term, False), Endpoint(high.term, False))
+    )
     slope = derivative(f, x) if from_low else -derivative(f, x)
     if not plausible(interior.to(Prop("=" if kind == "=" else ">=", slope))):
         return False
@@ -170,7 +174,9 @@ def _evaluates(prover: Prover, goal: Goal, props: list[Prop]) -> bool:
     return all(map(plausible, goals)) and prover.attempt(lambda: prover.all(goals), END_SHARE)
 
 
-def along(prover: Prover, goal: Goal, slope: Slope, low: End, high: End, *, from_low: bool) -> bool:
+def along(
+    prover: Prover, goal: Goal, slope: Slope, low: Endpoint, high: Endpoint, *, from_low: bool
+) -> bool:
     """Prove the goal from the growth of its quotient. An end where that has no value, or where
     the divisor is 0, is split off."""
     x, kind = slope.x, goal.prop.kind
@@ -179,7 +185,7 @@ def along(prover: Prover, goal: Goal, slope: Slope, low: End, high: End, *, from
         return False
     for end, relation in ((low, ">"), (high, "<")):
         if end.closed and not _extends(prover, goal, slope, end):
-            inner, opened = relate(x, relation, end.term), End(end.term, False)
+            inner, opened = relate(x, relation, end.term), Endpoint(end.term, False)
             ends = (opened, high) if end is low else (low, opened)
             rest = goal.given(inner)
             return along(prover, rest, slope, *ends, from_low=from_low) and prover.split(
@@ -194,7 +200,7 @@ def along(prover: Prover, goal: Goal, slope: Slope, low: End, high: End, *, from
     return prover.evident(goal, quotient * divisor, [Prop(">", divisor), Prop(kind, quotient)])
 
 
-def _extends(prover: Prover, goal: Goal, slope: Slope, end: End) -> bool:
+def _extends(prover: Prover, goal: Goal, slope: Slope, end: Endpoint) -> bool:
     if slope.divided_by is None:
         return True
     there = substitute(slope.divided_by, {slope.x.name: end.term})

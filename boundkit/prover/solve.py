@@ -26,9 +26,9 @@ from boundkit.kernel.terms import (
 from boundkit.kernel.work import metered_cache
 from boundkit.numeric.functions import numerics
 from boundkit.numeric.points.isolate import solutions
+from boundkit.prover.classify import has_binder
 from boundkit.prover.engine import Prover
 from boundkit.prover.forms import algebra_under, collect, monomial_term
-from boundkit.prover.kinds import has_binder
 from boundkit.prover.memo import Memo
 from boundkit.prover.samples import Sample, sample
 
@@ -123,7 +123,7 @@ def _values(weights: dict[Fraction | int, Term], taken: frozenset[str]) -> list[
     return [root for power in powers for root in solutions(u ** num(step) - power, u.name) or ()]
 
 
-class End(NamedTuple):
+class Endpoint(NamedTuple):
     """One end of a variable's range."""
 
     term: Term
@@ -134,15 +134,15 @@ class End(NamedTuple):
         return self.term not in INFINITIES
 
 
-class Span(NamedTuple):
+class VariableRange(NamedTuple):
     """The bounds that conditions put on a variable, and the conditions that are no bounds."""
 
-    lows: list[End]
-    highs: list[End]
+    lows: list[Endpoint]
+    highs: list[Endpoint]
     others: list[Prop]
 
 
-def segment(x: Term, low: End, high: End) -> list[Prop]:
+def segment(x: Term, low: Endpoint, high: Endpoint) -> list[Prop]:
     return [*above(x, low.term, closed=low.closed), *below(x, high.term, closed=high.closed)]
 
 
@@ -181,14 +181,14 @@ def solved_bound(prover: Prover, goal: Goal, term: Term, x: Term) -> tuple[int, 
     return None
 
 
-_SPANS = Memo[tuple[frozenset[Prop], Term], Span]()
+_SPANS = Memo[tuple[frozenset[Prop], Term], VariableRange]()
 
 
-def span(prover: Prover, goal: Goal, x: Term) -> Span:
+def span(prover: Prover, goal: Goal, x: Term) -> VariableRange:
     """Bounds that another makes needless, at all the samples, are left out."""
     spans, key = _SPANS.of(prover), (goal.conditions, x)
     if key not in spans:
-        ends: dict[int, list[End]] = {1: [], -1: []}
+        ends: dict[int, list[Endpoint]] = {1: [], -1: []}
         others = []
         for prop in ordered(goal.conditions):
             if x.name not in prop.term.free or prop == Prop("integer", x):
@@ -197,16 +197,18 @@ def span(prover: Prover, goal: Goal, x: Term) -> Span:
             if prop.kind in (">", ">="):
                 bound = plain_bound(prop.term, x) or solved_bound(prover, goal, prop.term, x)
             if bound:
-                ends[bound[0]].append(End(bound[1], prop.kind == ">="))
+                ends[bound[0]].append(Endpoint(bound[1], prop.kind == ">="))
             else:
                 others.append(prop)
         lows, highs = (_active(sample(goal), ends[side], side) for side in (1, -1))
-        spans[key] = Span(lows or [End(MINUS_OO, False)], highs or [End(OO, False)], others)
+        spans[key] = VariableRange(
+            lows or [Endpoint(MINUS_OO, False)], highs or [Endpoint(OO, False)], others
+        )
     return spans[key]
 
 
-def _active(points: Sample, ends: list[End], side: int) -> list[End]:
-    kept: list[End] = []
+def _active(points: Sample, ends: list[Endpoint], side: int) -> list[Endpoint]:
+    kept: list[Endpoint] = []
     for end in sorted(ends, key=lambda end: end.closed):
         if points.empty or not any(points.sign(k.term - end.term) in (0, side) for k in kept):
             kept = [k for k in kept if points.empty or points.sign(end.term - k.term) != side]

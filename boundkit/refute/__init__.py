@@ -2,8 +2,8 @@
 
 from boundkit.numeric.probe import value_at
 from boundkit.numeric.recognise import closed_forms
+from boundkit.refute.admissible import admissible_points
 from boundkit.refute.focus import Focus
-from boundkit.refute.inside import admissible_points
 from boundkit.refute.problem import Candidate
 from boundkit.refute.slack import Slack, least_slack
 from boundkit.refute.stages import counterexamples

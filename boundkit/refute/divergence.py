@@ -12,10 +12,10 @@ from flint import arb, ctx, fmpq
 from boundkit.kernel.terms import INFINITIES, OO, Term, app, num, subterms
 from boundkit.kernel.work import metered_cache
 from boundkit.numeric.numbers import Number, Value, as_term, from_fraction
-from boundkit.numeric.pieces import limits
 from boundkit.numeric.points.region import domain
-from boundkit.numeric.precise import Scope, Undefined
+from boundkit.numeric.precise import PointValues, Undefined
 from boundkit.numeric.probe import Probe
+from boundkit.numeric.quadrature import limits
 from boundkit.numeric.zeros import approximate, zeros
 
 LEAST_REACH, MOST_REACH = 80, 900  # the tail starts at 2 to such a power
@@ -50,7 +50,7 @@ def _diverges(binder: Term, reach: int) -> bool:
         return False
 
     def at(x: Number) -> arb:
-        return arb(Scope({index.name: x})(body))
+        return arb(PointValues({index.name: x})(body))
 
     def beside(edge: Number, u: Number) -> arb:
         """Substituting t = edge + 1/u turns a finite end into a tail."""
@@ -62,7 +62,7 @@ def _diverges(binder: Term, reach: int) -> bool:
                 return True
         elif binder.op == "integral":
             side = inward if low < high else -inward
-            if _heavy_tail(partial(beside, Scope({})(end)), side, reach, series=False):
+            if _heavy_tail(partial(beside, PointValues({})(end)), side, reach, series=False):
                 return True
     return False
 

@@ -13,7 +13,7 @@ from dataclasses import replace
 
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import ZERO, Term
-from boundkit.refute.inside import admissible_points
+from boundkit.refute.admissible import admissible_points
 from boundkit.refute.problem import Candidate
 from boundkit.refute.stages import counterexamples
 

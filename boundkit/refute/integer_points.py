@@ -10,9 +10,9 @@ from flint import fmpq
 
 from boundkit.kernel.terms import PI, num, substitute, subterms
 from boundkit.numeric.floats import Array
-from boundkit.numeric.pieces import turning_terms
 from boundkit.numeric.placing import rational_near, settle
 from boundkit.numeric.points.sampling import Points, place, spreader
+from boundkit.numeric.quadrature import turning_terms
 from boundkit.numeric.zeros import zeros
 from boundkit.refute.problem import Problem
 from boundkit.refute.screening import Proposals, screen

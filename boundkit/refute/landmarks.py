@@ -14,11 +14,11 @@ from flint import fmpq
 
 from boundkit.kernel.terms import BINDERS, Term, substitute, subterms
 from boundkit.numeric.numbers import TEN, Point, Value, as_terms, nearest_integer, to_float
-from boundkit.numeric.pieces import turning_terms
 from boundkit.numeric.placing import Stretch, clamp, place, rational_near, spans_of
 from boundkit.numeric.points.isolate import isolate
 from boundkit.numeric.points.region import Axis, domain
 from boundkit.numeric.probe import height
+from boundkit.numeric.quadrature import turning_terms
 from boundkit.numeric.zeros import zeros
 from boundkit.refute.problem import Problem
 from boundkit.refute.screening import Proposals

@@ -27,7 +27,7 @@ PROBES = [Fraction(v) for v in (1, 0, 10, -1, 1000, Fraction(1, 1000), -1000, 10
 
 
 @dataclass(frozen=True)
-class Trial:
+class TriedValue:
     """The kernel's verdict on one value."""
 
     term: Term
@@ -43,7 +43,7 @@ class Bracket:
     def __init__(self, family: Family, budget: Budget, tolerance: Fraction) -> None:
         self.family, self.budget, self.tolerance = family, budget, tolerance
         self.estimate: EstimatedEdge | None = None
-        self.trials: list[Trial] = []
+        self.trials: list[TriedValue] = []
         self.for_all: Result | None = None  # the verdict with the constant left free
 
     @property
@@ -57,11 +57,11 @@ class Bracket:
         return 1 if good[0].value > bad[0].value else -1
 
     @property
-    def holds(self) -> Trial | None:
+    def holds(self) -> TriedValue | None:
         return min(self._with("proved"), key=lambda t: t.value * self.direction, default=None)
 
     @property
-    def fails(self) -> Trial | None:
+    def fails(self) -> TriedValue | None:
         failed = self._with("refuted", "undefined")
         if holds := self.holds:  # a failure past it is another edge
             failed = [t for t in failed if (holds.value - t.value) * self.direction >= 0]
@@ -120,10 +120,10 @@ class Bracket:
             self._probe()
         self._bisect()
 
-    def _with(self, *verdicts: str) -> list[Trial]:
+    def _with(self, *verdicts: str) -> list[TriedValue]:
         return [trial for trial in self.trials if trial.result.verdict in verdicts]
 
-    def _try(self, value: Fraction, seconds: float, form: Term | None = None) -> Trial:
+    def _try(self, value: Fraction, seconds: float, form: Term | None = None) -> TriedValue:
         term = form or decimal(value)
         for trial in self.trials:
             if trial.term is term and trial.result.verdict != "unknown":
@@ -132,11 +132,11 @@ class Bracket:
         if found and (not found.bounded or (found.value - value) * found.direction > 0):
             hint = self.budget.run(counterexample, seconds, self.family, found, value)
         self.trials.append(
-            Trial(term, value, self.budget.decide(self.family.at(term), seconds, hint))
+            TriedValue(term, value, self.budget.decide(self.family.at(term), seconds, hint))
         )
         return self.trials[-1]
 
-    def _confirm(self, found: EstimatedEdge) -> Trial | None:
+    def _confirm(self, found: EstimatedEdge) -> TriedValue | None:
         """Put the estimate to the kernel. Returns a refutation that shows it to fall short."""
         if not found.bounded:
             self._refute_far(found)
@@ -173,7 +173,7 @@ class Bracket:
         unsafe = shortest(value - width * 2 / 5, value - width / 100)
         return unsafe, shortest(value + width / 4, unsafe + width)
 
-    def _loosen(self, found: EstimatedEdge) -> Trial | None:
+    def _loosen(self, found: EstimatedEdge) -> TriedValue | None:
         """Settle for less on a side where the tight value is still undecided."""
         for tolerance in (t for t in LOOSER if t > self.tolerance):
             unsafe, safe = self._neighbours(found, tolerance)

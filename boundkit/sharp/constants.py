@@ -21,10 +21,10 @@ from boundkit.objects.nodes import Sequent
 from boundkit.sharp import literals
 from boundkit.sharp.bracket import Bracket, witness
 from boundkit.sharp.budget import Budget
-from boundkit.sharp.exactness import Exactness, Optimum, exactness
+from boundkit.sharp.exactness import Exactness, ProvedValue, exactness
 from boundkit.sharp.family import Family
 from boundkit.sharp.monotone import escapes, first_proved, monotonicity, one_counterexample
-from boundkit.sharp.objects import Edge, edge_of
+from boundkit.sharp.objects import ValueBracket, edge_of
 
 TOLERANCE = 1e-6
 FINEST = 1e-15
@@ -82,7 +82,7 @@ class Best:
         return "\n  ".join([f"{self.status}: {self.claim}", *self._lines()])
 
     def _repr_html_(self) -> str:
-        from boundkit.notation.typeset import badge, mathml
+        from boundkit.notation.fragments import badge, mathml
 
         lines = "".join(f"<br>{html.escape(line)}" for line in self._lines())
         return f"<div><p>{badge(self.status)} {mathml(self.claim)}{lines}</p></div>"
@@ -161,7 +161,7 @@ def _status(*, tight: bool, decided: bool) -> str:
     return "partial" if decided else "unknown"
 
 
-def _best_for_objects(edge: Edge, tolerance: Fraction) -> Best:
+def _best_for_objects(edge: ValueBracket, tolerance: Fraction) -> Best:
     holds, fails, tight = edge.holds, edge.fails, edge.is_within(tolerance)
     monotone = edge.monotone() if tight else None
     return Best(
@@ -262,7 +262,7 @@ def _exactness(bracket: Bracket, budget: Budget, *, monotone: bool) -> Exactness
     extreme, places = found.extreme, [witness(fails.result)]
     if extreme and not extreme.limits and extreme.point | extreme.exact not in places:
         places.insert(0, extreme.point | extreme.exact)
-    optimum = Optimum(bracket.family, bracket.direction, holds.term)
+    optimum = ProvedValue(bracket.family, bracket.direction, holds.term)
     return exactness(optimum, places, extreme if monotone else None, budget)
 
 

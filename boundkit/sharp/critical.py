@@ -13,7 +13,7 @@ from flint import arb, ctx, fmpq
 from boundkit.kernel.terms import BINDERS, subterms
 from boundkit.numeric.chart import Chart
 from boundkit.numeric.numbers import Point, from_fraction, middle, to_fraction
-from boundkit.numeric.precise import QUICK_BITS, Scope, Undefined
+from boundkit.numeric.precise import QUICK_BITS, PointValues, Undefined
 from boundkit.numeric.probe import height, scope_at
 from boundkit.sharp.family import Family, slacks
 from boundkit.sharp.scan import Edge
@@ -73,7 +73,7 @@ class Critical:
         longest = height({name: point[name] for name in self.family.variables})
         return QUICK_BITS if self.rough else 256 * (2 + longest // 100)
 
-    def _least(self, scope: Scope) -> arb:
+    def _least(self, scope: PointValues) -> arb:
         """An upper bound on the slack: negative only where the claim surely fails."""
         try:
             for relation, term in self.chart.region.conditions:

@@ -21,7 +21,7 @@ REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 @dataclass(frozen=True)
-class Edit:
+class ClaimEdit:
     kind: str
     change: str
     claim: Claim
@@ -33,33 +33,35 @@ class Tunable:
 
     family: Family
     start: Fraction
-    edit: Callable[[Fraction], Edit | None]
+    edit: Callable[[Fraction], ClaimEdit | None]
     rank: int  # 0 for the numbers that an author is likeliest to have got wrong
     digits: int = 0  # as many as the author wrote
 
 
-def weak_signs(claim: Claim, link: int) -> Iterator[Edit]:
+def weak_signs(claim: Claim, link: int) -> Iterator[ClaimEdit]:
     signs = claim.relation.relations
     for weak in WEAKER.get(signs[link], ()):
         yield _with_sign(claim, link, weak, "weak sign")
     if sum(sign in "<>" for sign in signs) > 1:
         chain = Chain(claim.relation.terms, tuple({"<": "<=", ">": ">="}.get(s, s) for s in signs))
-        yield Edit("weak sign", "every strict sign becomes weak", replace(claim, relation=chain))
+        yield ClaimEdit(
+            "weak sign", "every strict sign becomes weak", replace(claim, relation=chain)
+        )
 
 
-def reversed_sign(claim: Claim, link: int) -> Iterator[Edit]:
+def reversed_sign(claim: Claim, link: int) -> Iterator[ClaimEdit]:
     if claim.variables and (sign := REVERSED.get(claim.relation.relations[link])):
         yield _with_sign(claim, link, sign, "reversed sign")
 
 
-def _with_sign(claim: Claim, link: int, sign: str, kind: str) -> Edit:
+def _with_sign(claim: Claim, link: int, sign: str, kind: str) -> ClaimEdit:
     signs = claim.relation.relations
     chain = Chain(claim.relation.terms, (*signs[:link], sign, *signs[link + 1 :]))
     where = f" in link {link + 1}" if len(signs) > 1 else ""
-    return Edit(kind, f"{signs[link]} becomes {sign}{where}", replace(claim, relation=chain))
+    return ClaimEdit(kind, f"{signs[link]} becomes {sign}{where}", replace(claim, relation=chain))
 
 
-def open_ends(claim: Claim) -> Iterator[Edit]:
+def open_ends(claim: Claim) -> Iterator[ClaimEdit]:
     """Each closed end opened, and then all of them."""
     closed = [
         (number, link)
@@ -76,18 +78,18 @@ def open_ends(claim: Claim) -> Iterator[Edit]:
             for n, c in enumerate(claim.conditions)
         ]
         change = " and ".join(str(chains[n].links[k]) for n, k in ends)
-        yield Edit("open end", f"require {change}", replace(claim, conditions=tuple(chains)))
+        yield ClaimEdit("open end", f"require {change}", replace(claim, conditions=tuple(chains)))
 
 
-def excluded_points(claim: Claim, witness: Mapping[str, Term]) -> Iterator[Edit]:
+def excluded_points(claim: Claim, witness: Mapping[str, Term]) -> Iterator[ClaimEdit]:
     """The counterexample ruled out, in case it is the only one."""
     pairs = [(var(name), value) for name, value in witness.items() if name not in claim.integers]
     pairs += [(var(a), var(b)) for a, b in combinations(witness, 2) if witness[a] is witness[b]]
     for chain in (Chain(pair, ("!=",)) for pair in pairs):
-        yield Edit("excluded point", f"require {chain}", _narrowed(claim, chain))
+        yield ClaimEdit("excluded point", f"require {chain}", _narrowed(claim, chain))
 
 
-def missing_conditions(claim: Claim) -> Iterator[Edit]:
+def missing_conditions(claim: Claim) -> Iterator[ClaimEdit]:
     """Conditions that authors leave unsaid: a sign, a function's domain, an order."""
     names = [var(name) for name in claim.variables]
     needed = [
@@ -104,7 +106,7 @@ def missing_conditions(claim: Claim) -> Iterator[Edit]:
         narrower = claim
         for chain in chains:
             narrower = _narrowed(narrower, chain)
-        yield Edit("condition", f"require {' and '.join(map(str, chains))}", narrower)
+        yield ClaimEdit("condition", f"require {' and '.join(map(str, chains))}", narrower)
 
 
 def _narrowed(claim: Claim, bound: Chain) -> Claim:
@@ -164,12 +166,12 @@ def _digits_of_bounds(claim: Claim, name: str) -> int:
     return max((significant(end) for end in ends if end), default=0)
 
 
-def _bounded(claim: Claim, name: str, sign: str, value: Fraction) -> Edit:
+def _bounded(claim: Claim, name: str, sign: str, value: Fraction) -> ClaimEdit:
     bound = Chain((var(name), decimal(value)), (sign,))
-    return Edit("range", f"require {bound}", _narrowed(claim, bound))
+    return ClaimEdit("range", f"require {bound}", _narrowed(claim, bound))
 
 
-def shifted_limits(claim: Claim) -> Iterator[Edit]:
+def shifted_limits(claim: Claim) -> Iterator[ClaimEdit]:
     """A sum that starts or stops one term too early or too late."""
     for literal in (literal for literal in literals(claim) if literal.counts):
         for step in (1, -1):
@@ -199,7 +201,7 @@ def numbers(claim: Claim) -> Iterator[Tunable]:
             )
 
 
-def _changed(claim: Claim, literal: Literal, value: Fraction) -> Edit | None:
+def _changed(claim: Claim, literal: Literal, value: Fraction) -> ClaimEdit | None:
     scales = literal.path and literal.context.op in ("mul", "div", "pow")
     if scales and value * literal.value <= 0:
         return None  # that would not correct the term, but remove it
@@ -210,7 +212,7 @@ def _changed(claim: Claim, literal: Literal, value: Fraction) -> Edit | None:
         place = "on the right" if literal.side else "on the left"
     where = f" {place}" if repeated else ""
     change = f"{literal.term} becomes {decimal(value)}{where}"
-    return Edit("number", change, literal.freed(claim).at(decimal(value)))
+    return ClaimEdit("number", change, literal.freed(claim).at(decimal(value)))
 
 
 def allowances(claim: Claim, link: int) -> Iterator[Tunable]:
@@ -222,14 +224,14 @@ def allowances(claim: Claim, link: int) -> Iterator[Tunable]:
         chain = Chain((*terms[: link + 1], new, *terms[link + 2 :]), claim.relation.relations)
         return replace(claim, relation=chain)
 
-    def scaled(value: Fraction) -> Edit | None:
+    def scaled(value: Fraction) -> ClaimEdit | None:
         change = f"multiply {side} by {decimal(value)}"
-        return Edit("factor", change, with_side(decimal(value) * side)) if value > 0 else None
+        return ClaimEdit("factor", change, with_side(decimal(value) * side)) if value > 0 else None
 
-    def shifted(value: Fraction) -> Edit:
+    def shifted(value: Fraction) -> ClaimEdit:
         size = decimal(abs(value))
         change = f"add {size} to {side}" if value > 0 else f"subtract {size} from {side}"
-        return Edit("offset", change, with_side(side + size if value > 0 else side - size))
+        return ClaimEdit("offset", change, with_side(side + size if value > 0 else side - size))
 
     yield Tunable(Family(with_side(constant * side), constant.name), Fraction(1), scaled, 3)
     yield Tunable(Family(with_side(side + constant), constant.name), Fraction(0), shifted, 3)

@@ -39,7 +39,7 @@ class Exactness(NamedTuple):
     extreme: str | None
 
 
-class Optimum:
+class ProvedValue:
     """A value of the constant at which the claim is proved.
 
     The values beyond it lie against `direction`.
@@ -112,16 +112,16 @@ def _seems_true(statement: Chain, gap: Term) -> bool:
     return not any(problem.fault({gap.name: size}) for size in SCREENED_GAPS)
 
 
-def _reached(work: float, optimum: Optimum, places: list[Place]) -> list[Argument]:
+def _reached(work: float, optimum: ProvedValue, places: list[Place]) -> list[Argument]:
     return [argument for place in places for argument in optimum.reached(place)]
 
 
-def _approached(work: float, optimum: Optimum, extreme: Extreme) -> list[Argument]:
+def _approached(work: float, optimum: ProvedValue, extreme: Extreme) -> list[Argument]:
     return list(islice(optimum.approached(extreme), MOST_PATHS))
 
 
 def exactness(
-    optimum: Optimum, places: list[Place], extreme: Extreme | None, budget: Budget
+    optimum: ProvedValue, places: list[Place], extreme: Extreme | None, budget: Budget
 ) -> Exactness | None:
     """By one of the places, or by a path to `extreme`, which is given only for a monotone claim."""
 

@@ -20,22 +20,22 @@ TRIAL_SHARE, MAX_TRIALS, MAX_DENOMINATOR = 0.15, 24, 64
 
 
 @dataclass(frozen=True)
-class Trial:
+class TriedNode:
     value: Node
     size: float
     result: Result
 
 
 @dataclass
-class Edge:
+class ValueBracket:
     """The nearest values at which the claim is proved and refuted."""
 
     claim: Sequent
     constant: Symbol
     budget: Budget
-    holds: Trial | None = None
-    fails: Trial | None = None
-    tried: dict[Node, Trial] = field(default_factory=dict)
+    holds: TriedNode | None = None
+    fails: TriedNode | None = None
+    tried: dict[Node, TriedNode] = field(default_factory=dict)
 
     def at(self, value: Node) -> Sequent:
         parts = (self.claim.conclusions, self.claim.hypotheses)
@@ -47,7 +47,7 @@ class Edge:
         return Result(claim, outcome or Outcome("unknown"), self.budget.spent - start)
 
     def attempt(self, value: Node, size: float) -> str:
-        trial = self.tried[value] = Trial(value, size, self.decide(self.at(value)))
+        trial = self.tried[value] = TriedNode(value, size, self.decide(self.at(value)))
         proved, refuted = (
             [t for t in self.tried.values() if t.result.verdict == verdict]
             for verdict in ("proved", "refuted")
@@ -88,7 +88,7 @@ class Edge:
         return result if result.verdict == "proved" else None
 
 
-def _just_beyond(holds: Trial, fails: Trial, tolerance: Fraction) -> tuple[Node, float]:
+def _just_beyond(holds: TriedNode, fails: TriedNode, tolerance: Fraction) -> tuple[Node, float]:
     """A short decimal on the failing side of the value that holds, and within the tolerance."""
     unit = Fraction(10) ** math.floor(math.log10(tolerance * (abs(holds.size) or 1)))
     steps = Fraction(holds.size).limit_denominator(10**12) / unit
@@ -123,8 +123,8 @@ def _decide(work: float, claim: Sequent) -> Outcome:
     return decide(claim, work / work_of(1))
 
 
-def edge_of(claim: Sequent, name: str, budget: Budget, tolerance: Fraction) -> Edge:
+def edge_of(claim: Sequent, name: str, budget: Budget, tolerance: Fraction) -> ValueBracket:
     require_constant(claim, name)
-    edge = Edge(claim, Symbol(name), budget)
+    edge = ValueBracket(claim, Symbol(name), budget)
     edge.close(tolerance)
     return edge

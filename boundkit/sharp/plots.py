@@ -11,7 +11,7 @@ import numpy as np
 from boundkit import notation, worker
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
-from boundkit.sharp.views import View, survey
+from boundkit.sharp.windows import PlotData, survey
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -58,7 +58,7 @@ def _brief(formula: object, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
-def _curves(figure: Figure, claim: Claim, view: View, marked: str) -> None:
+def _curves(figure: Figure, claim: Claim, view: PlotData, marked: str) -> None:
     top, bottom = figure.subplots(2, sharex=True, height_ratios=(3, 2))
     (axis,) = view.axes
     style = {"marker": ".", "linewidth": 0.6} if axis.integer and len(axis.values) < 100 else {}
@@ -99,7 +99,7 @@ def _tame(axes: Axes, values: np.ndarray, depth: float | None = None) -> None:
         axes.set_ylim(low - margin, high + margin)
 
 
-def _map(figure: Figure, claim: Claim, view: View, marked: str) -> None:
+def _map(figure: Figure, claim: Claim, view: PlotData, marked: str) -> None:
     from matplotlib.colors import SymLogNorm
 
     axes, (across, up) = figure.subplots(), view.axes

@@ -17,7 +17,7 @@ from boundkit.objects.nodes import Sequent
 from boundkit.sharp import edits
 from boundkit.sharp.bracket import witness
 from boundkit.sharp.budget import Budget
-from boundkit.sharp.edits import Edit, Tunable
+from boundkit.sharp.edits import ClaimEdit, Tunable
 from boundkit.sharp.estimate import EstimatedEdge, estimate
 
 QUOTA = {"number": 2, "range": 2}  # of other kinds, one repair is offered
@@ -47,7 +47,7 @@ class Repair:
         return f"{self.change}: {self.claim}"
 
     def _repr_html_(self) -> str:
-        from boundkit.notation.typeset import mathml
+        from boundkit.notation.fragments import mathml
 
         return f"<p>{html.escape(self.change)}: {mathml(self.claim)}</p>"
 
@@ -72,7 +72,9 @@ class _RepairSearch:
         self.point, self.link = witness(failure), failure.outcome.link or 0
         self.found: list[Repair] = []
         self.verdicts: dict[Claim, str] = {self.claim: failure.verdict}
-        self.undecided: list[list[Edit]] = []  # each with the looser edits that could replace it
+        self.undecided: list[
+            list[ClaimEdit]
+        ] = []  # each with the looser edits that could replace it
 
     def run(self) -> list[Repair]:
         claim, point = self.claim, self.point
@@ -102,10 +104,10 @@ class _RepairSearch:
                 self._try(ladder[0], self.budget.left / 2)
         return self.found
 
-    def _offer_each(self, proposals: Iterable[Edit]) -> None:
+    def _offer_each(self, proposals: Iterable[ClaimEdit]) -> None:
         self._offer([edit] for edit in proposals)
 
-    def _offer(self, ladders: Iterable[list[Edit]]) -> None:
+    def _offer(self, ladders: Iterable[list[ClaimEdit]]) -> None:
         """Climb each ladder of ever looser edits while the kernel refutes them."""
         for ladder in ladders:
             if self.found and len(self.undecided) >= PATIENCE:
@@ -121,7 +123,7 @@ class _RepairSearch:
                 if verdict not in ("refuted", "undefined"):
                     break
 
-    def _try(self, edit: Edit, seconds: float) -> str:
+    def _try(self, edit: ClaimEdit, seconds: float) -> str:
         if not self.budget.run(_leaves_room, FIRST_SHARE, self.claim, edit.claim):
             return "vacuous"
         result = self.budget.decide(edit.claim, seconds, self.point)
@@ -130,7 +132,7 @@ class _RepairSearch:
             self.found.append(Repair(edit.kind, edit.change, edit.claim, result))
         return result.verdict
 
-    def _tuned(self, tunables: list[Tunable]) -> list[list[Edit]]:
+    def _tuned(self, tunables: list[Tunable]) -> list[list[ClaimEdit]]:
         """For each tunable that can mend the claim, a ladder; numbers and small changes first."""
         share, tuned = self.budget.share(1 / 3), []
         for tunable in tunables:

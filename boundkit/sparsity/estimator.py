@@ -10,7 +10,7 @@ import numpy as np
 from boundkit.arrays import inputs
 from boundkit.arrays.losses import Loss
 from boundkit.errors import InputError
-from boundkit.sparsity import models
+from boundkit.sparsity import fitted
 from boundkit.sparsity.features import Points, largest_sizes
 from boundkit.sparsity.procedure import sparsify
 
@@ -163,7 +163,7 @@ class Sparsifier(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
 
 def _without_unseen(model: Any, X: Any, sample_weight: Any) -> Any:
     """A fit learns nothing of a feature that is 0 throughout, so any weight on it is noise."""
-    weights, _ = models.coefficients(model)
+    weights, _ = fitted.coefficients(model)
     points = Points.of(inputs.matrix(X, weights.shape[-1]), None, sample_weight)
     seen = largest_sizes(points.X) > 0
-    return models.with_weights(model, (weights * seen).astype(model.coef_.dtype), None)
+    return fitted.with_weights(model, (weights * seen).astype(model.coef_.dtype), None)

@@ -13,11 +13,11 @@ from boundkit.arrays import inputs
 from boundkit.arrays.inputs import Array
 from boundkit.arrays.losses import Loss, as_loss, check_targets, is_ready_made
 from boundkit.errors import InputError
-from boundkit.sparsity import models
+from boundkit.sparsity import fitted
 from boundkit.sparsity.features import Bounds, Names, Points, feature_names
 from boundkit.sparsity.mixture import Mixture
 from boundkit.sparsity.objectives import has_log_link, own_risk
-from boundkit.sparsity.problem import Problem
+from boundkit.sparsity.outputs import OutputGroup
 from boundkit.sparsity.risks import Risk
 
 
@@ -40,11 +40,11 @@ class Predictor:
     def of(
         cls, w: Any, X: Any, y: Any, sample_weight: Any, loss: str | Loss | None, bounds: Any
     ) -> Predictor:
-        model = w if models.is_model(w) else None
+        model = w if fitted.is_model(w) else None
         if model is None:
             weights, intercepts = inputs.vector("w", w), np.zeros(1)
         else:
-            weights, intercepts = models.coefficients(model)
+            weights, intercepts = fitted.coefficients(model)
         features, names = weights.shape[-1], feature_names(w, X)
         risk, about_the_loss = _risk(model, loss, has_targets=y is not None)
 
@@ -52,7 +52,7 @@ class Predictor:
         if X is not None:
             X, targets = inputs.matrix(X, features), None
             if y is not None:
-                rows = [y] if model is None else models.targets(model, y, intercepts.size)
+                rows = [y] if model is None else fitted.targets(model, y, intercepts.size)
                 targets = np.array([inputs.vector("y", row, X.shape[0]) for row in rows])
                 if isinstance(risk.losses, Loss):
                     check_targets(risk.losses, targets.ravel())
@@ -81,7 +81,7 @@ class Predictor:
 
     @property
     def is_classifier(self) -> bool:
-        return models.is_classifier(self.model)
+        return fitted.is_classifier(self.model)
 
     def too_many(self, size: int, *, shared: bool) -> NDArray[np.bool_]:
         """For each output, whether it has to lose features."""
@@ -95,12 +95,12 @@ class Predictor:
         known = self.weights, self.intercepts, self.bounds.limits, self.points, self.dtype
         return [Mixture.of(outputs, *known, refit_intercept) for outputs in parts]
 
-    def problems(self, mixtures: list[Mixture], size: int) -> Iterator[Problem]:
+    def problems(self, mixtures: list[Mixture], size: int) -> Iterator[OutputGroup]:
         """One for all the mixtures if a loss spans them, or else one for each."""
         for group in [mixtures] if self.risk.joint else [[mixture] for mixture in mixtures]:
             outputs = slice(group[0].outputs.start, group[-1].outputs.stop)
             large = [m for m in group if self.weights[m.outputs].any(axis=0).sum() > size]
-            yield Problem(outputs, large, self.weights, self.intercepts, self.points, self.risk)
+            yield OutputGroup(outputs, large, self.weights, self.intercepts, self.points, self.risk)
 
 
 def _risk(model: Any, loss: str | Loss | None, *, has_targets: bool) -> tuple[Risk, str]:

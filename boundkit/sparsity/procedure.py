@@ -11,12 +11,12 @@ from boundkit.arrays import inputs
 from boundkit.arrays.inputs import Array, Seed
 from boundkit.arrays.losses import Loss
 from boundkit.errors import InputError
-from boundkit.sparsity import models
+from boundkit.sparsity import fitted
 from boundkit.sparsity.features import Names, check_columns
 from boundkit.sparsity.guarantees import FORMS, Guarantee
-from boundkit.sparsity.plans import PLANS, Request, Solution
+from boundkit.sparsity.outputs import OutputGroup
 from boundkit.sparsity.predictor import Predictor
-from boundkit.sparsity.problem import Problem
+from boundkit.sparsity.solutions import PLANS, Request, Solution
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -139,7 +139,7 @@ def sparsify(
     sparse: Array = weights.astype(predictor.dtype, copy=False).reshape(predictor.shape)
     model = None
     if predictor.model is not None:
-        model = models.with_weights(w, sparse, intercepts if refit_intercept else None)
+        model = fitted.with_weights(w, sparse, intercepts if refit_intercept else None)
     return Sparsified(
         weights=sparse,
         method=method,
@@ -188,7 +188,7 @@ def _holds_off_the_data(method: str, request: Request) -> bool:
     return method == "largest" and not request.reweight
 
 
-def _solve(problem: Problem, method: str, request: Request) -> Solution:
+def _solve(problem: OutputGroup, method: str, request: Request) -> Solution:
     size, whole = request.size or 0, [mixture.weights for mixture in problem.mixtures]
     if not problem.mixtures:
         return Solution([], size, "exact", 0.0)

@@ -12,10 +12,10 @@ from boundkit.arrays import inputs
 from boundkit.arrays.inputs import Array
 from boundkit.arrays.losses import Loss
 from boundkit.errors import InputError
+from boundkit.sparsity.fitted import is_model
 from boundkit.sparsity.mixture import Mixture, scaled
-from boundkit.sparsity.models import is_model
+from boundkit.sparsity.outputs import OutputGroup
 from boundkit.sparsity.predictor import Predictor
-from boundkit.sparsity.problem import Problem
 
 # The numbers in the widest array of a block of trials. Small blocks reuse their memory, but a
 # sparse product gains more from sharing the table's rows between many trials.
@@ -78,7 +78,7 @@ class AliasTable:
 class _ExcessSampler:
     """A class, not a closure, so that it can be sent to another process."""
 
-    def __init__(self, problem: Problem, mixture: Mixture, size: int) -> None:
+    def __init__(self, problem: OutputGroup, mixture: Mixture, size: int) -> None:
         self.problem, self.mixture, self.size = problem, mixture, size
         self.features, self.points = mixture.support.size, mixture.data.shares.size
         problem.rise(np.zeros((1, self.points)))  # a loss that cannot be measured fails here

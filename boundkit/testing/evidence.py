@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from boundkit.arrays import inputs
-from boundkit.testing.intervals import Method, trials_to_separate
+from boundkit.testing.confidence import Method, trials_to_separate
 
 
 @dataclass(frozen=True, repr=False)

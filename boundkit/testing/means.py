@@ -12,9 +12,9 @@ import numpy as np
 from boundkit.arrays import inputs
 from boundkit.arrays.inputs import Array, Seed
 from boundkit.errors import InputError
-from boundkit.testing import intervals
+from boundkit.testing import confidence
+from boundkit.testing.confidence import Interval, Method
 from boundkit.testing.evidence import Evidence
-from boundkit.testing.intervals import Interval, Method
 from boundkit.testing.simulation import Batch, Sampler, summaries
 
 ROUNDING = 1e-9  # by which a value may leave `within`, as a share of its width
@@ -53,7 +53,7 @@ def check_mean(
             "standard deviation: with neither, no number of trials can bound a mean"
         )
     if within is None:
-        unit, groups = inputs.positive("std", std), intervals.groups_needed(risk)
+        unit, groups = inputs.positive("std", std), confidence.groups_needed(risk)
     else:
         low, high = map(float, inputs.vector("within", within, 2))
         if not 0 < high - low < math.inf:
@@ -125,7 +125,7 @@ def _bounded(
     low: float, high: float, variance: float, risk: float, mean: float, trials: int
 ) -> Interval:
     share = min(max((mean - low) / (high - low), 0), 1)
-    lower, upper = intervals.bounded_mean(share, variance, trials, risk)
+    lower, upper = confidence.bounded_mean(share, variance, trials, risk)
     return low * (1 - lower) + high * lower, low * (1 - upper) + high * upper
 
 
@@ -134,16 +134,16 @@ def _interval_from_groups(moments: _Moments, std: float) -> Interval:
     # If std is right, Markov's inequality lets a group's variance be this large only as often as
     # its mean may stray. So a right std is refused no more often than the false-alarm rate.
     variances = moments.scatters / np.maximum(moments.counts - 1, 1)
-    if np.median(variances) > 1 / intervals.STRAY or not math.isfinite(moments.deviation):
+    if np.median(variances) > 1 / confidence.STRAY or not math.isfinite(moments.deviation):
         raise InputError(
             f"std = {std:g} is contradicted by the sample, whose own standard deviation is "
             f"{moments.deviation * std:.4g}"
         )
     # A wider interval is as valid, and does not lean on a std that the sample puts in doubt.
-    low, high = intervals.median_of_means(moments.means, moments.counts, max(1, moments.deviation))
+    low, high = confidence.median_of_means(moments.means, moments.counts, max(1, moments.deviation))
     return min(low, moments.mean) * std, max(high, moments.mean) * std
 
 
 def _typical_groups(groups: int, std: float, mean: float, trials: int) -> Interval:
     """The interval that groups with this very mean would give."""
-    return intervals.median_of_means(np.array([mean]), np.array([trials / groups]), std)
+    return confidence.median_of_means(np.array([mean]), np.array([trials / groups]), std)

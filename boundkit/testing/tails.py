@@ -16,11 +16,11 @@ from numpy.typing import ArrayLike
 from boundkit.arrays import inputs
 from boundkit.arrays.inputs import Array, Seed
 from boundkit.errors import InputError
-from boundkit.testing import intervals
+from boundkit.testing import confidence
+from boundkit.testing.confidence import Interval
 from boundkit.testing.curves import TailCurve
 from boundkit.testing.events import RELATIONS, Tails, Tally
 from boundkit.testing.evidence import Evidence
-from boundkit.testing.intervals import Interval
 from boundkit.testing.simulation import Sampler, summaries
 
 PerThreshold: TypeAlias = ArrayLike | Callable[[float], float]
@@ -140,9 +140,9 @@ def trials_needed(probability: float, *, factor: float = 2, false_alarm: float =
     method = _TailMethod(inputs.chance("false_alarm", false_alarm, below=0.5))
     if factor == 1 or factor * probability > 1:
         raise InputError(f"factor must not be 1, nor above 1/probability, but it is {factor:g}")
-    needed = intervals.trials_to_separate(method, *sorted([probability, factor * probability]))
+    needed = confidence.trials_to_separate(method, *sorted([probability, factor * probability]))
     if needed is None:
-        raise InputError(f"that would take more than 10^{intervals.MOST_DIGITS} trials")
+        raise InputError(f"that would take more than 10^{confidence.MOST_DIGITS} trials")
     return needed
 
 
@@ -169,11 +169,11 @@ class _TailMethod:
         share = min(mean / self.cap, 1)
         if self.sequential_around is not None:
             expected = self.sequential_around / self.cap
-            low, high = intervals.confidence_sequence(share, trials, self.risk, expected)
+            low, high = confidence.confidence_sequence(share, trials, self.risk, expected)
         elif self.variance is not None:
-            low, high = intervals.bounded_mean(share, self.variance, trials, self.risk)
+            low, high = confidence.bounded_mean(share, self.variance, trials, self.risk)
         else:
-            low, high = intervals.clopper_pearson(share * trials, trials, self.risk)
+            low, high = confidence.clopper_pearson(share * trials, trials, self.risk)
         return low * self.cap, high * self.cap
 
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from boundkit.api.decide import decide, narrate
-from boundkit.explain.outline import MOST_LINES, Remark, outline
 from boundkit.explain.proof import proof
+from boundkit.explain.remarks import MOST_LINES, Remark, outline
 from boundkit.kernel.certificate import Statement, conditions_of, obligations, replay, write
 from boundkit.kernel.goals import Goal, Prop, links
 from boundkit.kernel.terms import MINUS_OO, ONE, OO, ZERO, var

@@ -6,10 +6,10 @@ from flint import arb, ctx, fmpq, fmpz_mpoly_ctx
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.intervals import Interval
 from boundkit.kernel.rules.bernstein import Cone
-from boundkit.kernel.rules.model_arithmetic import Arithmetic, Model, is_positive, mixture
+from boundkit.kernel.rules.model_arithmetic import Arithmetic, TaylorModel, is_positive, mixture
 from boundkit.kernel.rules.quotients import Quotients, power, ring_of, times
 from boundkit.kernel.rules.roots import solvable
-from boundkit.kernel.rules.taylor_models import PRECISION, Models
+from boundkit.kernel.rules.taylor_models import PRECISION, TaylorModels
 
 
 def one(*rows):
@@ -218,10 +218,10 @@ def test_the_errors_of_models_add_up():
     """The greatest values of these are attained, so that no term of the error can be spared."""
     arithmetic = Arithmetic(1, 1, 60)
     (t,) = arithmetic.ring.gens()
-    a, b = Model([t * 0 + 2, 3 * t], 5, 0), Model([t * 0 + 7, 11 * t], 13, 0)
+    a, b = TaylorModel([t * 0 + 2, 3 * t], 5, 0), TaylorModel([t * 0 + 7, 11 * t], 13, 0)
     assert arithmetic.product(a, b).range().hi == 10 * 31
-    assert arithmetic.sum([(Model([t * 0 + 2, t * 0], 5, 0), b)]).range().hi == 7 * 31
-    rounded = Arithmetic(1, 1, 3).product(a, Model([t * 0 + 127, t * 0], 0, 0))
+    assert arithmetic.sum([(TaylorModel([t * 0 + 2, t * 0], 5, 0), b)]).range().hi == 7 * 31
+    rounded = Arithmetic(1, 1, 3).product(a, TaylorModel([t * 0 + 127, t * 0], 0, 0))
     assert rounded.range().hi >= 10 * 127
 
 
@@ -229,8 +229,10 @@ def test_the_errors_of_models_add_up():
 @pytest.mark.parametrize("degree", [1, 4])
 def test_a_model_of_a_function_is_right_and_close(kit, text, degree):
     with ctx.workprec(PRECISION):
-        model = Models({"x": Interval(arb(1), arb(1.5))}, degree, 60)(kit.term(text))
-        ends = [Models({"x": Interval(arb(x), arb(x))}, 1, 90)(kit.term(text)) for x in (1, 1.5)]
+        model = TaylorModels({"x": Interval(arb(1), arb(1.5))}, degree, 60)(kit.term(text))
+        ends = [
+            TaylorModels({"x": Interval(arb(x), arb(x))}, 1, 90)(kit.term(text)) for x in (1, 1.5)
+        ]
         misses = [
             abs(model.number(sum(int(part(t)) for part in model.parts)) - end.range().ball())
             for t, end in zip((-1, 1), ends, strict=True)

@@ -9,7 +9,7 @@ import pytest
 from boundkit import Ledger, Result, check, parse, prove, worker
 from boundkit.api import proving
 from boundkit.ledger import store
-from boundkit.ledger.cache import Answer, Cache
+from boundkit.ledger.cache import Cache, StoredAnswer
 from boundkit.prover.outcome import Outcome
 
 
@@ -70,7 +70,9 @@ def test_unknown_is_remembered_for_the_same_budget_and_lemmas(tmp_path, undecide
 @pytest.mark.parametrize("change", ["user", "version", "entry"])
 def test_an_unknown_from_anyone_else_hides_no_refutation(tmp_path, monkeypatch, change):
     claim, folder = parse("e > 3"), tmp_path / "shared"
-    Cache(folder).keep(str(claim), 10, Answer((), {"verdict": "unknown", "reason": "planted"}))
+    Cache(folder).keep(
+        str(claim), 10, StoredAnswer((), {"verdict": "unknown", "reason": "planted"})
+    )
     assert Cache(folder).decide(claim, 10).verdict == "unknown"
     if change == "user":
         monkeypatch.setenv(store.VARIABLE, str(tmp_path / "another"))
@@ -85,7 +87,7 @@ def test_an_unknown_from_anyone_else_hides_no_refutation(tmp_path, monkeypatch, 
 def test_a_constant_from_anyone_else_proves_nothing(tmp_path, monkeypatch):
     ledger = Ledger()
     ledger.claim("s", "x <= N for 0 <= x <= 1/2, N < 2, N integer", find="N")
-    half = Answer([prove("x <= 0.5 for 0 <= x <= 1/2, 0.5 < 2")], {"value": "0.5"})
+    half = StoredAnswer([prove("x <= 0.5 for 0 <= x <= 1/2, 0.5 < 2")], {"value": "0.5"})
     Cache(tmp_path).keep(f"find N: {ledger.steps[0].claim}", 10, half)
     assert check(ledger, cache=tmp_path)["s"].constant == "0.5"
     monkeypatch.setenv(store.VARIABLE, str(tmp_path / "another"))
@@ -102,8 +104,8 @@ def test_even_a_sealed_answer_is_replayed(tmp_path):
     proved = prove("exp(x) >= 1 + x")
     broken = replace(proved.outcome, certificate={**proved.certificate, "steps": []})
     cache = Cache(tmp_path)
-    cache.keep("sound", 10, Answer([proved], {"uses": ["a"]}))
-    cache.keep("unsound", 10, Answer([proved, replace(proved, outcome=broken)], {}))
+    cache.keep("sound", 10, StoredAnswer([proved], {"uses": ["a"]}))
+    cache.keep("unsound", 10, StoredAnswer([proved, replace(proved, outcome=broken)], {}))
     (result,), notes = cache.recall("sound", 10)
     assert (result.claim, result.verdict, notes) == (proved.claim, "proved", {"uses": ["a"]})
     assert cache.recall("unsound", 10) is None

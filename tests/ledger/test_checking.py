@@ -8,7 +8,7 @@ import pytest
 from boundkit import Finding, InputError, Ledger, Report, check, recheck, worker
 from boundkit.api import proving
 from boundkit.ledger.findings import Part
-from boundkit.ledger.steps import Step
+from boundkit.ledger.steps import LedgerStep
 
 
 def verdicts(report):
@@ -173,7 +173,7 @@ def test_a_bound_that_holds_with_no_constant_fails_with_certificates(claim, verd
     ],
 )
 def test_fail_on_chooses_the_mildest_finding_that_fails(verdicts, statuses):
-    step = Step(name="link", kind="claim", file="a.tex", line=2, column=7)
+    step = LedgerStep(name="link", kind="claim", file="a.tex", line=2, column=7)
     findings = tuple(Finding(step, verdict) for verdict in verdicts)
     report = Report((Part("", "a.tex", findings, ()),), 0.0)
     assert [report.exit_status(level) for level in ("refuted", "suspect", "open")] == statuses

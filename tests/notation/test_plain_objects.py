@@ -8,7 +8,7 @@ import pytest
 
 from boundkit.errors import InputError
 from boundkit.notation import parse_sequent
-from boundkit.notation.typeset import mathml
+from boundkit.notation.fragments import mathml
 from boundkit.objects import sorts
 from boundkit.objects.binding import renamed
 from boundkit.objects.nodes import (

@@ -4,7 +4,7 @@ import pytest
 
 from boundkit.kernel.terms import ARITY, BINDERS, app, var
 from boundkit.notation import parse, parse_sequent, parse_term
-from boundkit.notation.typeset import mathml
+from boundkit.notation.fragments import mathml
 
 
 def shape(element):

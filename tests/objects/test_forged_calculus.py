@@ -7,7 +7,7 @@ import pytest
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.work import MS
 from boundkit.objects.calculus import certificate
-from boundkit.objects.calculus.setting import Rewrite, Setting
+from boundkit.objects.calculus.setting import Rewrite, RewriteSite
 from boundkit.objects.finite import certificate as models
 from boundkit.objects.finite.model import Entry, Model
 from boundkit.objects.nodes import (
@@ -524,4 +524,4 @@ def test_a_rewrite_may_state_a_size_but_keeps_the_sort():
     assert accepted(Sequent((node("=", gradient, b),)), DIFFERENTIATE)
     constant = about(node("limit", on(ONE), OO))
     with pytest.raises(Rejected, match="keep the sort"):
-        Setting(constant, rewrite("limit")).finish(b)
+        RewriteSite(constant, rewrite("limit")).finish(b)

@@ -11,7 +11,7 @@ from boundkit.objects.domains import conditions
 from boundkit.objects.laws import LAWS
 from boundkit.objects.nodes import OO, Sequent, node, variable
 from boundkit.objects.premises import always
-from boundkit.objects.rules import Step, shown_by
+from boundkit.objects.rules import Inference, shown_by
 from boundkit.objects.sorts import REAL, IllSorted, function
 
 LETTERS = (
@@ -33,15 +33,15 @@ def term(text):
 
 
 def assumed(statement):
-    step = Step(always(statement), "assume")
+    step = Inference(always(statement), "assume")
     if step.conclusion is statement:
         return [step]
-    return [step, Step(statement, "law", (statement,), (), (step,), "at_this_outcome")]
+    return [step, Inference(statement, "law", (statement,), (), (step,), "at_this_outcome")]
 
 
 def certificate(name, terms, conclusion, hypotheses):
     groups = [assumed(hypothesis) for hypothesis in hypotheses]
-    last = Step(conclusion, "law", terms, (), tuple(group[-1] for group in groups), name)
+    last = Inference(conclusion, "law", terms, (), tuple(group[-1] for group in groups), name)
     steps = [*(step for group in groups for step in group), last]
     return write(Sequent((conclusion,), tuple(hypotheses)), "proved", steps)
 
@@ -188,6 +188,6 @@ def test_a_law_needs_each_guard_and_says_no_more(name):
             replay(certificate(name, terms, node("not", shown[0]), needed))
         for dropped in needed:
             rest = [statement for statement in needed if statement is not dropped]
-            if renamed(dropped) not in shown_by(Step(s, "assume") for s in rest):
+            if renamed(dropped) not in shown_by(Inference(s, "assume") for s in rest):
                 with pytest.raises(Rejected, match="nothing shows"):
                     replay(certificate(name, terms, shown[0], rest))

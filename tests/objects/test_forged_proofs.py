@@ -12,12 +12,12 @@ from boundkit.kernel.errors import Rejected
 from boundkit.kernel.work import SECOND, work_limit
 from boundkit.notation import parse, parse_sequent
 from boundkit.objects.certificate import MAX_STEPS, replay, write
+from boundkit.objects.integrability import OF_THE_CLAIM
 from boundkit.objects.lemmas import Lemma, as_sequent, generic, instantiated
-from boundkit.objects.moments import OF_THE_CLAIM
 from boundkit.objects.naming import Naming
 from boundkit.objects.nodes import FALSE, OO, Sequent, Symbol, node, variable
 from boundkit.objects.premises import existence, letters_of
-from boundkit.objects.rules import Step
+from boundkit.objects.rules import Inference
 from boundkit.objects.sorts import IllSorted, vector
 from boundkit.prover.objects import prove_sequent
 from boundkit.prover.search import settle
@@ -37,11 +37,11 @@ def term(text):
 
 
 def assume(text):
-    return Step(says(text), "assume")
+    return Inference(says(text), "assume")
 
 
 def by(text, rule, *premises, terms=(), **fields):
-    return Step(says(text), rule, tuple(terms), premises=premises, **fields)
+    return Inference(says(text), rule, tuple(terms), premises=premises, **fields)
 
 
 def follows(text, *premises, given=()):
@@ -94,7 +94,7 @@ def test_the_steps_must_reach_the_claim():
     absurd = write(
         Sequent((says("a = b"),), (says("0 > 1"),)),
         "vacuous",
-        in_order(Step(FALSE, "follows", (says("0 > 1"),), (), (assume("0 > 1"),))),
+        in_order(Inference(FALSE, "follows", (says("0 > 1"),), (), (assume("0 > 1"),))),
     )
     assert replay(absurd).verdict == "vacuous"
     with pytest.raises(Rejected, match="verdict"):
@@ -104,8 +104,8 @@ def test_the_steps_must_reach_the_claim():
 def test_a_conclusion_must_be_defined():
     refused("nothing shows that a != 0", follows("a/a = 1"))
     assert accepted(by("a/a = 1", "follows", assume("1/a > 2")), "1/a > 2")
-    refused("end of a range", Step(node("=", OO, OO), "follows"))
-    refused("is a statement", by("a = a", "follows", Step(term("a"), "assume")))
+    refused("end of a range", Inference(node("=", OO, OO), "follows"))
+    refused("is a statement", by("a = a", "follows", Inference(term("a"), "assume")))
 
 
 def test_follows():
@@ -122,7 +122,7 @@ def test_follows():
 
 def test_an_equation_does_not_reach_a_bound_variable():
     reserved = Symbol("f", arguments=(term("a").sort,))(variable("_0"))
-    fact = Step(node("=", reserved, 0), "assume")
+    fact = Inference(node("=", reserved, 0), "assume")
     refused("bound variable's name", follows("sum(f(k), k, 1, n) = 0", given=[fact]))
     with pytest.raises(Rejected, match="bound variable's name"):
         replay(write(Sequent((fact.conclusion,), (fact.conclusion,)), "proved", [fact]))
@@ -195,7 +195,7 @@ def test_a_dimension_is_never_bound_or_random():
     refused("dimension is a bound", follows("sum(norm(u), d, 1, n) >= 0"))
     for size, why in ((variable("_0"), "is a bound"), (term("X"), "is random")):
         x = variable("x", vector(size))
-        refused(why, Step(node("=", x, x), "follows"))
+        refused(why, Inference(node("=", x, x), "follows"))
 
 
 def test_surely():
@@ -352,7 +352,7 @@ def test_a_proved_lemma_carries_its_certificate():
     def using(sequent, certificate):
         lemma = Lemma(sequent, certificate)
         step = instance("0 = 0", lemma)
-        premises = tuple(Step(h, "assume") for h in sequent.hypotheses)
+        premises = tuple(Inference(h, "assume") for h in sequent.hypotheses)
         made = replace(step, conclusion=sequent.conclusions[0], premises=premises)
         return replay(write(sequent, "proved", in_order(made)))
 
@@ -448,8 +448,8 @@ def test_a_proof_ties_no_sizes_that_the_claim_leaves_apart():
 
 def test_what_is_shown_of_one_size_is_not_used_at_another():
     w = variable("w", vector())
-    tied = Step(node("=", w + term("u"), w + term("u")), "follows")
-    inner = Step(node("=", w, w), "follows", premises=(tied,))
+    tied = Inference(node("=", w + term("u"), w + term("u")), "follows")
+    inner = Inference(node("=", w, w), "follows", premises=(tied,))
     general = by("all(x = x for x: vector)", "generalise", inner, terms=[w])
     elsewhere = "all(x + y = y + x for x: vector)"
     assert accepted(follows("norm(u) + norm(y) >= 0", general))

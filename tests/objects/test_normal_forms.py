@@ -7,7 +7,7 @@ from boundkit.notation import parse_sequent
 from boundkit.objects.binding import renamed
 from boundkit.objects.domains import conditions
 from boundkit.objects.nodes import TRUE
-from boundkit.objects.normal import Algebra
+from boundkit.objects.normal import ObjectAlgebra
 
 LETTERS = (
     "u, v, w: vector(d), A, B, D: matrix(d, d), M, N: matrix, X, Y, Z: random real, "
@@ -22,7 +22,7 @@ def statement(text):
 
 def normal(text, *given):
     """Whether the statement's normal form is "true", and what that rests on."""
-    algebra = Algebra(tuple(map(statement, given)))
+    algebra = ObjectAlgebra(tuple(map(statement, given)))
     with algebra.noting() as needs:
         holds = algebra.normal(statement(text)) is TRUE
     return holds, {renamed(need) for need in needs}

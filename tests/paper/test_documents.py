@@ -84,7 +84,7 @@ def test_what_cannot_be_taken_in_is_reported():
 def test_files_are_limited_in_depth_and_number(monkeypatch):
     chain = save({f"{n}.tex": rf"\input{{{n + 1}}}" for n in range(30)})
     assert seen(read(chain)) == ["limit"]
-    monkeypatch.setattr("boundkit.paper.tex.inputs.MAX_INPUTS", 3)
+    monkeypatch.setattr("boundkit.paper.tex.includes.MAX_INPUTS", 3)
     assert seen(read(save({"m.tex": r"\input{a}" * 9, "a.tex": "$a$"}))) == ["a", "a", "limit"]
 
 

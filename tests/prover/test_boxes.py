@@ -15,9 +15,9 @@ from boundkit.kernel.rules.model_arithmetic import NoModel
 from boundkit.kernel.terms import num
 from boundkit.kernel.work import MS, OutOfWork, work_done, work_limit
 from boundkit.notation import parse
-from boundkit.prover.boxes.models import AS_IT_IS, HALVED, Models
+from boundkit.prover.boxes.forecasts import AS_IT_IS, HALVED, Forecasts
 from boundkit.prover.boxes.outlook import outlook
-from boundkit.prover.boxes.subdivision import Subdivision
+from boundkit.prover.boxes.subdivision import CutTree
 
 DEGREE, BITS = 3, 28
 TERMS = [
@@ -54,10 +54,10 @@ def _as_in_the_search():
 @pytest.mark.parametrize("text", [*TERMS, BY_RANGES])
 def test_the_forecast_has_the_kernels_error(text):
     term, boxes = goal_of(text + " > 0").prop.term, list(random_boxes(12))
-    forecast = Models(boxes, "xyz", DEGREE, [BITS] * len(boxes))(term)
+    forecast = Forecasts(boxes, "xyz", DEGREE, [BITS] * len(boxes))(term)
     for box, constant, error in zip(boxes, forecast.constant, forecast.error.T, strict=True):
         try:
-            model = exact.Models(box, DEGREE, BITS)(term)
+            model = exact.TaylorModels(box, DEGREE, BITS)(term)
         except NoModel:
             assert math.isnan(error[AS_IT_IS])
             continue
@@ -71,19 +71,19 @@ def test_it_knows_the_error_with_each_side_halved():
     term = goal_of(TERMS[1] + " > 0").prop.term
     box = {name: Interval(arb(1), arb(2)) for name in "xyz"}
     boxes = [box, *(box | {name: Interval(arb(1.25), arb(1.75))} for name in "xyz")]
-    error = Models(boxes, "xyz", DEGREE, [BITS] * 4)(term).error
+    error = Forecasts(boxes, "xyz", DEGREE, [BITS] * 4)(term).error
     assert error[HALVED, 0] == pytest.approx(error[AS_IT_IS, 1:])
 
 
 @pytest.mark.parametrize("text", TERMS)
 def test_the_kernel_closes_each_box_that_seems_sure(text):
     term, boxes = goal_of(text + " > 0").prop.term, list(random_boxes(16))
-    models = Models(boxes, "xyz", DEGREE, [BITS] * len(boxes))
+    models = Forecasts(boxes, "xyz", DEGREE, [BITS] * len(boxes))
     level = num(round(np.nanmedian(models(term).constant) * 100)) / 100
     props = (Prop(">", term - level), Prop("!=", term - level), defined(term))
     sure = [(p, boxes[place]) for p in props for place in np.flatnonzero(outlook(models, p).sure)]
     assert len(sure) > len(boxes) / 2
-    assert all(exact.Models(box, DEGREE, BITS).show(prop) for prop, box in sure)
+    assert all(exact.TaylorModels(box, DEGREE, BITS).show(prop) for prop, box in sure)
 
 
 @pytest.mark.parametrize(
@@ -98,28 +98,28 @@ def test_the_kernel_closes_each_box_that_seems_sure(text):
 )
 def test_the_kernel_accepts_the_subdivision(text):
     goal = goal_of(text)
-    moves = Subdivision(goal).finish()
+    moves = CutTree(goal).finish()
     assert len(moves) > 1
     assert exact.taylor_models(goal, moves=moves) == [goal.to(defined(goal.prop.term))]
 
 
 def test_it_stops_at_a_box_where_the_claim_fails():
-    assert Subdivision(goal_of("exp(x*y*z) < 2.7" + CUBE)).finish() is None
+    assert CutTree(goal_of("exp(x*y*z) < 2.7" + CUBE)).finish() is None
 
 
 @pytest.mark.parametrize("condition", ["", ", y > z"])
 def test_it_gives_up_soon_on_a_term_that_reaches_0(condition):
     goal = goal_of("(x - 3/8)^2*exp(y*z) + (y - z)^2 >= 0" + CUBE + condition)
     with work_limit(60 * MS):
-        assert Subdivision(goal).finish() is None
+        assert CutTree(goal).finish() is None
 
 
 def test_it_is_charged_and_goes_on_where_it_stopped():
     goal = goal_of("1/(x - x*y + y*z + 0.1) > 0.9" + CUBE)
     with work_limit(math.inf):
-        moves, work = Subdivision(goal).finish(), work_done()
+        moves, work = CutTree(goal).finish(), work_done()
     assert work > 5 * MS
-    search = Subdivision(goal)
+    search = CutTree(goal)
     with pytest.raises(OutOfWork), work_limit(0.6 * work):
         search.finish()
     with work_limit(0.8 * work):

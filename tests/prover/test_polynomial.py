@@ -14,7 +14,7 @@ from boundkit.kernel.work import MS, SECOND, OutOfWork, work_done, work_left, wo
 from boundkit.notation import parse
 from boundkit.prover.engine import Prover
 from boundkit.prover.polynomial.linear_programs import Column, cancelling, cancelling_or_values
-from boundkit.prover.polynomial.rows import holds
+from boundkit.prover.polynomial.signed_rows import holds
 from boundkit.prover.schedule import strategies
 from boundkit.prover.search import settle
 from boundkit.prover.strategies import smt

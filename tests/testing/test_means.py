@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from boundkit import InputError
-from boundkit.testing import check_mean, intervals, simulate
+from boundkit.testing import check_mean, confidence, simulate
 
 
 def normal(rng, count):
@@ -25,10 +25,10 @@ def test_the_three_outcomes_of_a_mean(known):
 def test_batch_summaries_give_what_the_whole_sample_would():
     values = simulate(uniform, 5001)
     evidence = check_mean(uniform, 3, within=(0, 40), trials=5001)
-    whole = intervals.bounded_mean(values.mean() / 40, values.var(ddof=1) / 1600, 5001, 1e-6)
+    whole = confidence.bounded_mean(values.mean() / 40, values.var(ddof=1) / 1600, 5001, 1e-6)
     assert evidence.interval == pytest.approx(40 * np.array(whole))
     assert (evidence.estimate, evidence.largest) == (pytest.approx(values.mean()), values.max())
-    groups = intervals.groups_needed(1e-6)
+    groups = confidence.groups_needed(1e-6)
     median = np.median([values[g::groups].mean() for g in range(groups)])
     grouped = check_mean(uniform, 3, std=1, trials=5001)
     assert np.mean(grouped.interval) == pytest.approx(median, abs=1e-3)

@@ -14,7 +14,7 @@ from boundkit.testing import (
     assert_not_violated,
     check_tail,
     check_tails,
-    intervals,
+    confidence,
     trials_needed,
 )
 
@@ -118,7 +118,7 @@ def test_the_trials_needed_leave_no_count_undecided_and_far_fewer_would(p, facto
 
     def undecided(trials):
         counts = range(min(int(high * trials) + 2, trials + 1))
-        ends = (intervals.clopper_pearson(k, trials, 1e-6) for k in counts)
+        ends = (confidence.clopper_pearson(k, trials, 1e-6) for k in counts)
         return any(a <= low and high < b for a, b in ends)
 
     needed = trials_needed(p, factor=factor)
@@ -160,7 +160,7 @@ def test_unbounded_weights_can_show_a_violation_but_never_support():
 def test_false_alarms_come_at_most_at_the_stated_rate(name):
     runs, stated = 60, 0.1
     for wrong in false_alarms.count_errors(name, runs, stated, trials=512):
-        assert intervals.clopper_pearson(wrong, runs, 1e-3)[0] <= stated
+        assert confidence.clopper_pearson(wrong, runs, 1e-3)[0] <= stated
 
 
 @pytest.mark.parametrize(

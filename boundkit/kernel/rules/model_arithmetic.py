@@ -32,7 +32,7 @@ def _shifted_up(size: int, places: int) -> int:
     return -(-size >> places)
 
 
-class Model:
+class TaylorModel:
     """At each point of the cube, the value is within `error` of the sum of the `parts`, in units
     of 2^exponent. The part at place k is homogeneous of degree k."""
 
@@ -67,8 +67,8 @@ class Model:
         """A positive multiple of a lower bound."""
         return sum(self.parts[1:], self.parts[0] - self.error)
 
-    def less_constant(self) -> Model:
-        return Model([self.parts[0] * 0, *self.parts[1:]], self.error, self.exponent)
+    def less_constant(self) -> TaylorModel:
+        return TaylorModel([self.parts[0] * 0, *self.parts[1:]], self.error, self.exponent)
 
 
 class Arithmetic:
@@ -92,31 +92,33 @@ class Arithmetic:
         middle = (low + high) // 2
         return middle, high - middle, unit
 
-    def enclosing(self, span: Interval) -> Model:
+    def enclosing(self, span: Interval) -> TaylorModel:
         """For any value in the interval."""
         spend(8)
         middle, radius, unit = self._units(span)
-        return Model([self.zero + middle, *[self.zero] * self.degree], radius, unit)
+        return TaylorModel([self.zero + middle, *[self.zero] * self.degree], radius, unit)
 
-    def coordinate(self, place: int, side: Interval) -> Model:
+    def coordinate(self, place: int, side: Interval) -> TaylorModel:
         """A variable that takes every value of the side, and perhaps a little more, on the cube."""
         spend(10)
         middle, radius, unit = self._units(side)
         higher = [self.zero] * (self.degree - 1)
-        return Model([self.zero + middle, self.ring.gen(place) * radius, *higher], 0, unit)
+        return TaylorModel([self.zero + middle, self.ring.gen(place) * radius, *higher], 0, unit)
 
-    def _rounded(self, parts: list[fmpz_mpoly], error: int, exponent: int, size: int) -> Model:
+    def _rounded(
+        self, parts: list[fmpz_mpoly], error: int, exponent: int, size: int
+    ) -> TaylorModel:
         """With the last digits dropped, so that a value of this size keeps `bits` of them."""
         places = size.bit_length() - self.bits
         if places <= 0:
-            return Model(parts, error, exponent)
+            return TaylorModel(parts, error, exponent)
         terms, divisor = sum(map(len, parts)), self.zero + (1 << places)
         spend(4 + 2 * len(parts) + 0.06 * terms)
         # Each coefficient moves by less than one of the new units.
         shorter = [part // divisor if part else part for part in parts]
-        return Model(shorter, _shifted_up(error, places) + terms, exponent + places)
+        return TaylorModel(shorter, _shifted_up(error, places) + terms, exponent + places)
 
-    def sum(self, summands: Sequence[tuple[Model, Model]]) -> Model:
+    def sum(self, summands: Sequence[tuple[TaylorModel, TaylorModel]]) -> TaylorModel:
         """The sum of weights times models. Of each weight only the constant is a polynomial."""
         exponent = min(weight.exponent + model.exponent for weight, model in summands)
         parts, error, size = [self.zero] * (self.degree + 1), 0, 0
@@ -131,7 +133,7 @@ class Arithmetic:
             size += abs(factor) * whole
         return self._rounded(parts, error, exponent, size + error)
 
-    def product(self, a: Model, b: Model) -> Model:
+    def product(self, a: TaylorModel, b: TaylorModel) -> TaylorModel:
         parts, error = [self.zero] * (self.degree + 1), 0
         for i, p in enumerate(a.parts):
             for j, q in enumerate(b.parts):

@@ -19,7 +19,13 @@ from boundkit.kernel.intervals import NIL, UNIT, Interval, ball, up
 from boundkit.kernel.linear import linear, rational
 from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules.logic import replaced
-from boundkit.kernel.rules.model_arithmetic import Arithmetic, Model, NoModel, is_positive, mixture
+from boundkit.kernel.rules.model_arithmetic import (
+    Arithmetic,
+    NoModel,
+    TaylorModel,
+    is_positive,
+    mixture,
+)
 from boundkit.kernel.rules.quotients import Quotients
 from boundkit.kernel.taylor import coefficients
 from boundkit.kernel.terms import BINDERS, Term, app, subterms, var
@@ -120,33 +126,33 @@ def alternatives(term: Term) -> Iterator[Term]:
         yield from alternatives(value)
 
 
-class Models:
+class TaylorModels:
     """The models of terms on one box. Each holds at the points where its term is defined."""
 
     def __init__(self, box: Box, degree: int, bits: int) -> None:
         self.arithmetic = arithmetic = Arithmetic(len(box), degree, bits)
         self.degree, self._constants = degree, Ranges({})
         self._one = arithmetic.enclosing(UNIT)
-        self._powers: dict[tuple[object, Fraction], Model] = {}
-        self._numbers: dict[Fraction, Model] = {}
-        self._known: dict[Term, Model] = {
+        self._powers: dict[tuple[object, Fraction], TaylorModel] = {}
+        self._numbers: dict[Fraction, TaylorModel] = {}
+        self._known: dict[Term, TaylorModel] = {
             var(name): arithmetic.coordinate(place, side)
             for place, (name, side) in enumerate(box.items())
         }
 
-    def __call__(self, term: Term) -> Model:
+    def __call__(self, term: Term) -> TaylorModel:
         """Raises NoModel."""
         if term not in self._known:
             spend(3)
             self._known[term] = self._model(term)
         return self._known[term]
 
-    def _number(self, value: Fraction) -> Model:
+    def _number(self, value: Fraction) -> TaylorModel:
         if value not in self._numbers:
             self._numbers[value] = self.arithmetic.enclosing(Interval.around(ball(value)))
         return self._numbers[value]
 
-    def _model(self, term: Term) -> Model:
+    def _model(self, term: Term) -> TaylorModel:
         arithmetic = self.arithmetic
         if not term.free:
             return arithmetic.enclosing(self._constants(term))
@@ -171,7 +177,7 @@ class Models:
             return self._function(app(term.op, *(_X if a.free else a for a in term.args)), *varying)
         return self._of_several(term)
 
-    def _of_several(self, term: Term) -> Model:
+    def _of_several(self, term: Term) -> TaylorModel:
         if term.op == "pow" and self(term.args[0]).range().has(">"):
             return self(app("exp", term.args[1] * app("log", term.args[0])))
         if term.op in ("max", "min"):
@@ -181,7 +187,7 @@ class Models:
         box = {f"x{place}": self(arg).range() for place, arg in enumerate(term.args)}
         return self.arithmetic.enclosing(Ranges(box)(app(term.op, *map(var, box))))
 
-    def _power(self, base: Term, exponent: Fraction) -> Model:
+    def _power(self, base: Term, exponent: Fraction) -> TaylorModel:
         """Equal bases share the work. Positive factors go apart, as each varies less than all."""
         if (key := (expansion(base), exponent)) not in self._powers:
             apart = base.op == "mul" and not is_natural(exponent)
@@ -192,7 +198,7 @@ class Models:
                 self._powers[key] = self._single_power(base, exponent)
         return self._powers[key]
 
-    def _single_power(self, base: Term, exponent: Fraction) -> Model:
+    def _single_power(self, base: Term, exponent: Fraction) -> TaylorModel:
         if not base.free:
             return self(base**exponent)
         inner = self(base)
@@ -208,7 +214,7 @@ class Models:
             return self._composed(series, inner)
         return self._function(_X**exponent, base)
 
-    def _function(self, shape: Term, argument: Term) -> Model:
+    def _function(self, shape: Term, argument: Term) -> TaylorModel:
         """By its series if it is analytic on the argument's range, and else by its own range."""
         inner = self(argument)
         centre, reach = inner.number(inner.constant), inner.number(inner.reach)
@@ -218,7 +224,7 @@ class Models:
             return self.arithmetic.enclosing(values)
         return self._composed(series, inner)
 
-    def _composed(self, series: Series, inner: Model) -> Model:
+    def _composed(self, series: Series, inner: TaylorModel) -> TaylorModel:
         arithmetic, (terms, remainder) = self.arithmetic, series
         powers = [self._one, inner.less_constant()]
         while len(powers) < len(terms):
@@ -308,6 +314,6 @@ def taylor_models(goal: Goal, *, moves: tuple[str, ...]) -> list[Goal]:
 
 def _closes(goal: Goal, box: Box, move: str, degree: str, bits: str) -> bool:
     try:
-        return Models(box, int(degree), int(bits)).close(goal, move)
+        return TaylorModels(box, int(degree), int(bits)).close(goal, move)
     except NoModel:
         return False

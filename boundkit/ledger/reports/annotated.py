@@ -27,7 +27,7 @@ _STOP = re.compile(r"(?<=[.?!])(?<!\.\w\.)\s+(?=[A-Z])")  # between sentences, n
 
 
 @dataclass(eq=False)
-class Piece:
+class Inline:
     """A part of a paragraph."""
 
     kind: Literal[
@@ -48,7 +48,7 @@ class Passage:
     caption: str = ""
     title: str = ""
     place: Place | None = None
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[Inline] = field(default_factory=list)
     inner: list[Passage] = field(default_factory=list)
     matters: bool = False  # it holds a link or a premise, or is a statement or a proof
     cites: list[str] = field(default_factory=list)  # of a theorem: the labels in its proof
@@ -60,8 +60,8 @@ class Annotated:
     def __init__(self, part: Part, document: Document, sign: Sign, prefix: str) -> None:
         self.theorems: list[Passage] = []
         self.anchors: dict[Place, str] = {}  # of the premises
-        self.homes: dict[Finding, Piece] = {}  # the formula of each link
-        self._paragraphs: dict[Piece, Passage] = {}  # of each formula
+        self.homes: dict[Finding, Inline] = {}  # the formula of each link
+        self._paragraphs: dict[Inline, Passage] = {}  # of each formula
         self._document, self._sign, self._prefix = document, sign, prefix
         self._count = 0
         self._links: dict[Place, list[Finding]] = {}
@@ -84,16 +84,16 @@ class Annotated:
         self.passages = list(_shown(self._open[0].inner, whole=not document.files))
         self._visible = set(_everything(self.passages))
 
-    def rows(self, piece: Piece, sign: Sign | None = None) -> list[formulas.Row]:
+    def rows(self, piece: Inline, sign: Sign | None = None) -> list[formulas.DisplayRow]:
         assert piece.formula is not None
         draw = sign or self._sign
         marks = [(f.step.link.place, partial(draw, f)) for f in piece.findings if f.step.link]
         return formulas.rows(piece.formula, marks, self.name_of, piece.text)
 
-    def sentence(self, formula: Piece) -> list[Piece]:
+    def sentence(self, formula: Inline) -> list[Inline]:
         """An inline formula with the words round it, which say whether it is asserted at all."""
         pieces = self._paragraphs[formula].pieces
-        place, after = pieces.index(formula), list[Piece]()
+        place, after = pieces.index(formula), list[Inline]()
         before = list(_to_a_stop(reversed(pieces[:place]), -1))
         if not formula.text.startswith("."):
             after += _to_a_stop(pieces[place + 1 :], 0)
@@ -142,7 +142,7 @@ class Annotated:
     def _break(self) -> None:
         self._open[-1].inner.append(Passage("paragraph", self._anchor()))
 
-    def _put(self, piece: Piece, place: Place) -> None:
+    def _put(self, piece: Inline, place: Place) -> None:
         paragraph = self._paragraph()
         paragraph.pieces.append(piece)
         paragraph.matters |= piece.kind in ("comment", "unread") or place in self._premises
@@ -164,7 +164,7 @@ class Annotated:
         elif isinstance(block, blocks.Break | blocks.Item):
             self._break()
             if isinstance(block, blocks.Item) and not block.mark:
-                self._put(Piece("mark", "•"), block.place)
+                self._put(Inline("mark", "•"), block.place)
         elif isinstance(block, blocks.Label) and self._named:
             name, _, number = self._named.caption.rpartition(" ")
             if not number or (not name and self._named.kind != "heading"):  # it has none
@@ -177,20 +177,20 @@ class Annotated:
             home = self._open[-1]
             in_title = not home.inner and any(key in home.title for key in block.keys)
             if not in_title:
-                self._put(Piece("words", f"[{cited}]"), block.place)
+                self._put(Inline("words", f"[{cited}]"), block.place)
         elif isinstance(block, blocks.Directive):
-            self._put(Piece("comment", f"% boundkit: {block.keyword} {block.source}"), block.place)
+            self._put(Inline("comment", f"% boundkit: {block.keyword} {block.source}"), block.place)
         elif isinstance(block, blocks.Unread):
-            self._put(Piece("unread", block.cause), block.place)
+            self._put(Inline("unread", block.cause), block.place)
 
     def _words(self, words: blocks.Words) -> None:
         text, before = words.text, self._paragraph().pieces[-1:]
         if before and before[0].kind == "math" and text.startswith(tuple(".,;:")):
             before[0].text, text = text[0], text[1:]
-        self._put(Piece("words", text), words.place)
+        self._put(Inline("words", text), words.place)
 
     def _formula(self, formula: Formula) -> None:
-        piece = Piece("display" if formula.display else "math", "", self._anchor(), formula)
+        piece = Inline("display" if formula.display else "math", "", self._anchor(), formula)
         self._put(piece, formula.place)
         self._paragraphs[piece] = paragraph = self._paragraph()
         for place in dict.fromkeys([formula.place, *formula.places]):
@@ -210,15 +210,15 @@ class Annotated:
     def _reference(self, reference: blocks.Reference) -> None:
         for position, label in enumerate(reference.labels):
             if position:
-                self._put(Piece("words", ", "), reference.place)
+                self._put(Inline("words", ", "), reference.place)
             is_bare = reference.command in ("ref", "eqref")
-            self._put(Piece("reference" if is_bare else "named reference", label), reference.place)
+            self._put(Inline("reference" if is_bare else "named reference", label), reference.place)
             if proof := next((p for p in reversed(self._open) if p.kind == "proof"), None):
                 proof.cites.append(label)
 
     def _begin(self, begin: Begin) -> None:
         if begin.kind == "footnote":
-            self._put(Piece("words", " [Footnote: "), begin.place)
+            self._put(Inline("words", " [Footnote: "), begin.place)
         if begin.kind in _IN_THE_FLOW:
             return
         caption = " ".join(filter(None, [begin.caption or begin.name.capitalize(), begin.number]))
@@ -237,7 +237,7 @@ class Annotated:
 
     def _end(self, end: blocks.End) -> None:
         if end.kind == "footnote":
-            self._put(Piece("words", "]"), end.place)
+            self._put(Inline("words", "]"), end.place)
         elif end.kind == "list":
             self._break()
         elif end.kind not in _IN_THE_FLOW:
@@ -245,7 +245,7 @@ class Annotated:
             self._named = None
 
 
-def _to_a_stop(pieces: Iterable[Piece], nearer: int) -> Iterator[Piece]:
+def _to_a_stop(pieces: Iterable[Inline], nearer: int) -> Iterator[Inline]:
     """As far as a sentence goes. `nearer` is 0 on the way forwards, and -1 on the way back."""
     for piece in pieces:
         is_last = piece.kind == "math" and piece.text == "."

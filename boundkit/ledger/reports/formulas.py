@@ -35,7 +35,7 @@ _SLOT = re.compile(f"[{chr(WORD_SLOTS[0])}-{chr(SIGN_SLOTS[-1])}]")
 
 
 @dataclass
-class Row:
+class DisplayRow:
     cells: list[Markup] = field(default_factory=list)
     tag: str = ""  # its \tag, or else its label
     is_text: bool = False  # an \intertext
@@ -43,12 +43,12 @@ class Row:
 
 def inline(latex: str, names: Names = str) -> Markup:
     """A term or a statement that is quoted from the paper, with its macros expanded."""
-    return _Setter(names).cell(_SLOT.sub("?", latex), Row())
+    return _Setter(names).cell(_SLOT.sub("?", latex), DisplayRow())
 
 
 def rows(
     formula: Formula, marks: Sequence[tuple[Place, Mark]], names: Names, stop: str = ""
-) -> list[Row]:
+) -> list[DisplayRow]:
     """A mark whose sign is not found comes after the formula, so that none is lost.
 
     `stop` is the punctuation after a formula in the text, which must not start a line.
@@ -65,7 +65,7 @@ def rows(
     for start, (end, slot) in sorted(found.items(), reverse=True):
         latex = f"{latex[:start]} {slot}{latex[end:]}"
     if not formula.display:
-        return [Row([setter.cell(latex + lost + setter.words(stop), Row())])]
+        return [DisplayRow([setter.cell(latex + lost + setter.words(stop), DisplayRow())])]
     if "eqnarray" in formula.environment:  # its sign has a column of its own
         lines = (_split(line, "&") for line in _split(latex, "\\\\"))
         latex = "\\\\".join(f"{first}&{' '.join(rest)}" for first, *rest in lines)
@@ -128,7 +128,7 @@ class _Setter:
     def sign(self, mark: Mark, latex: str) -> str:
         return self.slot(mark(glyph(latex)), SIGN_SLOTS)
 
-    def rows(self, latex: str) -> Iterator[Row]:
+    def rows(self, latex: str) -> Iterator[DisplayRow]:
         wrapped = _WRAPPED.fullmatch(latex)
         if wrapped and rf"\end{{{wrapped[2]}}}" not in wrapped[3]:
             latex = wrapped[3].rstrip().removesuffix("\\\\") + wrapped[4] + wrapped[1]
@@ -136,19 +136,19 @@ class _Setter:
             if between := re.search(r"\\(?:short)?intertext\s*\{", line):
                 words, after = _argument(line, between.end())
                 yield from self.row(line[: between.start()])
-                yield Row([self.cell(rf"\text{{{words}}}", Row())], is_text=True)
+                yield DisplayRow([self.cell(rf"\text{{{words}}}", DisplayRow())], is_text=True)
                 line = after
             yield from self.row(line)
 
-    def row(self, line: str) -> Iterator[Row]:
-        row = Row()
+    def row(self, line: str) -> Iterator[DisplayRow]:
+        row = DisplayRow()
         for column, cell in enumerate(_split(line, "&")):
             # TeX starts every second column with an empty group, so that a sign there is infix.
             row.cells.append(self.cell(cell, row, "{}" * (column % 2)))
         if any(row.cells):
             yield row
 
-    def cell(self, latex: str, row: Row, lead: str = "") -> Markup:
+    def cell(self, latex: str, row: DisplayRow, lead: str = "") -> Markup:
         try:
             bare = self.without_words(_SILENT.sub("", latex), row)
             return (
@@ -157,7 +157,7 @@ class _Setter:
         except (NotTypeset, RecursionError):
             return Markup('<code class="source">{}</code>').format(self.verbatim(latex.strip()))
 
-    def without_words(self, latex: str, row: Row) -> str:
+    def without_words(self, latex: str, row: DisplayRow) -> str:
         """The library ends an argument of text at the first brace, so each goes in a slot."""
         done = ""
         while found := _WORDS.search(latex):
@@ -175,7 +175,7 @@ class _Setter:
                 done += f"{{{self.text(argument, row)}}}"
         return done + latex
 
-    def text(self, argument: str, row: Row) -> str:
+    def text(self, argument: str, row: DisplayRow) -> str:
         parts = re.split(r"(?<!\\)\$", argument)
         return "".join(
             f"{{{self.without_words(part, row)}}}" if position % 2 else self.words(self.plain(part))

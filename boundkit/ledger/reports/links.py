@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from boundkit.ledger.findings import FLAGGED, Finding
-from boundkit.paper.questions import Link, Source
+from boundkit.paper.questions import Link, Origin
 
 MAX_PREMISES = 8
 
@@ -49,7 +49,7 @@ def failure(finding: Finding, link: Link) -> str:
     return f"{at}the left side is {outcome.values[0]} and the right side is {outcome.values[1]}"
 
 
-def premise(source: Source, link: Link) -> str:
+def premise(source: Origin, link: Link) -> str:
     file = "line " if source.place.file == link.place.file else f"{source.place.file}:"
     verb = "from" if source.role == "claim" else "given"
     return f"{verb} {source.quote} ({file}{source.place.line})"

@@ -15,7 +15,7 @@ from boundkit import __version__
 from boundkit.ledger.findings import Findings, Part
 from boundkit.ledger.reports import wording
 from boundkit.ledger.reports.views import View
-from boundkit.notation import typeset
+from boundkit.notation import fragments
 from boundkit.paper.blocks import Document
 
 
@@ -58,8 +58,8 @@ def _environment() -> jinja2.Environment:
     environment.globals |= {
         "font": Markup(base64.b64encode(font).decode()),
         "wording": wording,
-        "mathml": lambda claim: Markup(typeset.mathml(claim)),
-        "badge": lambda verdict: Markup(typeset.badge(verdict)),
+        "mathml": lambda claim: Markup(fragments.mathml(claim)),
+        "badge": lambda verdict: Markup(fragments.badge(verdict)),
         "by_section": lambda findings: itertools.groupby(findings, lambda f: f.step.section),
     }
     return environment

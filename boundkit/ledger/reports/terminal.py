@@ -12,7 +12,7 @@ from boundkit.api.result import trust
 from boundkit.ledger.findings import FLAGGED, FilledTable, Finding, Findings, Part
 from boundkit.ledger.reports import wording
 from boundkit.ledger.reports.wording import listed, printable
-from boundkit.notation.typeset import tone
+from boundkit.notation.fragments import tone
 
 WIDTH = 120  # where there is no terminal to ask
 LEAST_ROOM = 40  # for a claim, however long its place and name

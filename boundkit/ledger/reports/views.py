@@ -16,7 +16,7 @@ from boundkit.kernel.claims import Claim
 from boundkit.ledger.findings import FLAGGED, Finding, Findings, Part
 from boundkit.ledger.reports import wording
 from boundkit.ledger.reports.annotated import Annotated, Passage
-from boundkit.paper.questions import Source
+from boundkit.paper.questions import Origin
 
 MAX_PLOTS = 30
 CONDITIONAL = "proved from an open link"
@@ -186,7 +186,7 @@ class View:
             for line in lines
         ]
 
-    def premise(self, part: Part, source: Source) -> Markup:
+    def premise(self, part: Part, source: Origin) -> Markup:
         paper = self.papers[part]
         if source.role == "assumed":
             return Markup("<code>{}</code>").format(source.quote)

@@ -24,7 +24,7 @@ from boundkit.notation.markup.terms import (
 )
 from boundkit.objects.binding import CONDITIONAL
 from boundkit.objects.nodes import RELATIONS, Node, Sequent, Symbol, everything
-from boundkit.objects.printer import LIMITED, Declarations, chains, show_sort
+from boundkit.objects.printer import LIMITED, DeclaredSymbols, chains, show_sort
 from boundkit.objects.sorts import BINDER_RULES, REAL, TRUTH, Sort
 from boundkit.objects.spelling import ORDERS, PROPERTIES, spelling
 from boundkit.objects.tidying import is_named_function, tidied
@@ -42,7 +42,7 @@ _MEMBERSHIPS |= {"semidefinite": "<mo>⪰</mo><mn>0</mn>", "definite": "<mo>≻<
 def sequent_parts(sequent: Sequent) -> tuple[list[str], list[str]]:
     """The conclusion, in pieces between which a line may break, and each condition."""
     sequent = tidied(sequent)
-    declared = Declarations(sequent)
+    declared = DeclaredSymbols(sequent)
     setter = _ObjectTypesetter(declared)
     pieces: list[str] = []
     for run in chains(sequent.conclusions, through_numbers=True):
@@ -57,7 +57,7 @@ def _words(text: str) -> str:
 
 
 class _ObjectTypesetter(Typesetter[Node]):
-    def __init__(self, declared: Declarations) -> None:
+    def __init__(self, declared: DeclaredSymbols) -> None:
         self.declared = declared
 
     def chain(self, run: Sequence[Node]) -> list[str]:

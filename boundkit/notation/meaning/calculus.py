@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from boundkit.notation.expr import EMPTY, Expr, name_of, scripts, unbracketed
 from boundkit.notation.meaning import calls
+from boundkit.notation.meaning.binders import bare_letters, end_point
 from boundkit.notation.meaning.faults import Unreadable
-from boundkit.notation.meaning.ranges import bare_letters, end_point
 from boundkit.notation.meaning.vocabulary import arguments
 from boundkit.objects.binding import INFINITIES, at, bind
 from boundkit.objects.nodes import Node, everything, node, substitute

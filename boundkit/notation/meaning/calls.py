@@ -10,10 +10,10 @@ from boundkit.kernel.terms import Term, var
 from boundkit.notation.expr import DOTS, EMPTY, Expr, items, listed, name_of, scripts, unbracketed
 from boundkit.notation.functions import FUNCTIONS, TRIGONOMETRIC
 from boundkit.notation.meaning import calculus, terms
+from boundkit.notation.meaning.binders import bound
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
 from boundkit.notation.meaning.letters import is_capital
 from boundkit.notation.meaning.patterns import progression
-from boundkit.notation.meaning.ranges import bound
 from boundkit.notation.meaning.vocabulary import arguments
 from boundkit.notation.tree import heads
 from boundkit.objects.nodes import ZERO, E, Node, drawn_from, node, number, variable, zero

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, scripts, unbracketed
-from boundkit.notation.meaning import ranges, terms
+from boundkit.notation.meaning import binders, terms
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
 from boundkit.notation.meaning.patterns import progression
 from boundkit.notation.meaning.vocabulary import ARRAYS, space
@@ -47,7 +47,7 @@ def member(x: Node, domain: Node) -> Node:
 
 def collection(reading: Reading, expr: Expr, of: Sort) -> Node:
     if expr.kind == "range":
-        return node("range", *(ranges.end_point(reading, end) for end in expr.args))
+        return node("range", *(binders.end_point(reading, end) for end in expr.args))
     base, below, above = scripts(expr)
     if space(expr) is not None and of.kind in ARRAYS and above:
         return _arrays(reading, expr, of)
@@ -79,11 +79,11 @@ def _outside(x: Node, part: Node) -> Node:
 def optimisers(reading: Reading, expr: Expr) -> Node:
     """The points of the domain at which nothing in it does better."""
     head, body = expr.args
-    names, conditions = ranges.subscript(head, body)
+    names, conditions = binders.subscript(head, body)
     if len(names) != 1:
         raise Unreadable("this set is not in the notation", expr)
     sign = "<=" if heads.big_operator(head) == "argmin" else ">="
-    function = ranges.bound(
+    function = binders.bound(
         reading, "mapping", names, conditions, body, reading.real, stated=reading.strict
     )
     domain = function.args[2]
@@ -142,9 +142,9 @@ def _bracketed(reading: Reading, expr: Expr, of: Sort) -> Node:
     if DOTS in members and expr.text in ("\\{ \\}", "[ ]"):
         if (run := progression(members)) is None or run.member != run.index:
             raise Unreadable("it is not clear what the dots stand for", expr)
-        return node("range", reading.real(run.low), ranges.end_point(reading, run.high))
+        return node("range", reading.real(run.low), binders.end_point(reading, run.high))
     if expr.text in _INTERVALS and len(members) == 2:
-        low, high = (ranges.end_point(reading, end) for end in members)
+        low, high = (binders.end_point(reading, end) for end in members)
         if expr.text == "[ ]" and low not in INFINITIES and high not in INFINITIES:
             return node("closed_interval", low, high)
 
@@ -178,6 +178,6 @@ def _by_property(reading: Reading, listing: Expr) -> Node:
     body = Expr("all of", "", tuple(part for part in said if isinstance(part, Expr)))
     conditions = [head] if head.kind == "chain" else []
     stated = reading.sort_of(name).kind in ARRAYS
-    return ranges.bound(
+    return binders.bound(
         reading, "such_that", [name], conditions, body, reading.truth, stated=stated
     )

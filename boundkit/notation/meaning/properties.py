@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from boundkit.notation.expr import DOTS, EMPTY, Expr, items, unbracketed
-from boundkit.notation.meaning import calculus, ranges, terms
+from boundkit.notation.meaning import binders, calculus, terms
 from boundkit.notation.meaning.collections import conjunction, member
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
 from boundkit.notation.meaning.patterns import subjects
@@ -79,7 +79,7 @@ def each(reading: Reading, side: Expr, statement: Callable[[Expr], Node]) -> Nod
             parts.append(statement(subject))
             continue
         names = sorted(heads.bound_letters(within))
-        parts.append(ranges.bound(reading, "forall", names, [within], subject, statement))
+        parts.append(binders.bound(reading, "forall", names, [within], subject, statement))
     return conjunction(*parts)
 
 
@@ -196,7 +196,7 @@ def _optimiser(
     if over.kind == "chain":
         if not (names := sorted(heads.bound_letters(over))):
             raise Unreadable("it is not clear over what this is taken", over)
-        function = ranges.bound(reading, "mapping", names[:1], [over], objective, reading.real)
+        function = binders.bound(reading, "mapping", names[:1], [over], objective, reading.real)
     else:
         function = calculus.mapping(reading, objective)
     domain = reading.collection(over, x.sort) if over and over.kind != "chain" else function.args[2]
@@ -210,7 +210,7 @@ def _family(reading: Reading, side: Expr) -> Node | None:
         return None
     subject, within = named[0]
     names = sorted(heads.bound_letters(within))
-    return ranges.bound(reading, "mapping", names, [within], subject, reading.term)
+    return binders.bound(reading, "mapping", names, [within], subject, reading.term)
 
 
 def _members(reading: Reading, side: Expr) -> list[Node]:

@@ -9,7 +9,7 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts, spanning, walk
-from boundkit.notation.meaning import calculus, calls, measures, ranges
+from boundkit.notation.meaning import binders, calculus, calls, measures
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
 from boundkit.notation.meaning.letters import Letter
 from boundkit.notation.meaning.patterns import progression
@@ -54,7 +54,7 @@ def _column(reading: Reading, expr: Expr) -> Node:
     if kind == "call":
         return calls.call(reading, expr)
     if kind == "big":
-        return ranges.big(reading, expr)
+        return binders.big(reading, expr)
     if kind == "derivative":
         return measures.density(reading, expr) or calculus.derivative(reading, expr)
     if kind == "scalar":  # a function of the plain notation
@@ -371,4 +371,6 @@ def _sum_with_dots(reading: Reading, expr: Expr) -> Node:
     run = progression(expr.args[::2])
     if run is None or any(sign.text != "+" for sign in expr.args[1::2]):
         raise Unreadable("it is not clear what the dots stand for", expr)
-    return ranges.bound(reading, "sum", [run.index.text], [run.condition], run.member, reading.term)
+    return binders.bound(
+        reading, "sum", [run.index.text], [run.condition], run.member, reading.term
+    )

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, relation, unbracketed, walk
-from boundkit.notation.meaning import calculus, ranges, terms
+from boundkit.notation.meaning import binders, calculus, terms
 from boundkit.notation.meaning.collections import conjunction, member, optimisers
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
 from boundkit.notation.meaning.patterns import integers, progression, successor
@@ -39,10 +39,10 @@ def truth(reading: Reading, expr: Expr) -> Node:
         return conjunction(*map(reading.truth, expr.args))
     if expr.kind == "tending":
         return _asymptotic(reading, expr)
-    if expr.kind in ranges.QUANTIFIERS:
+    if expr.kind in binders.QUANTIFIERS:
         body, *conditions = expr.args
         if expr.text:
-            return ranges.bound(
+            return binders.bound(
                 reading, expr.kind, expr.text.split(), conditions, body, reading.truth
             )
         guard = conjunction(*map(reading.truth, conditions))
@@ -79,7 +79,7 @@ def _listed_events(reading: Reading, listing: Expr) -> Node:
         conditions = parts[:1] if parts[0].kind == "chain" else []
         op = "forall" if said[0] == "all" else "exists"
         if names:
-            return ranges.bound(
+            return binders.bound(
                 reading, op, names, conditions, parts[1], reading.event, stated=False
             )
     if len(words) == len(parts) - 1 and (set(words) <= {",", "and"} or set(words) == {"or"}):
@@ -203,7 +203,7 @@ def _related(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
             return node("subset", *(reading.collection(side, REAL) for side in (left, right)))
         return node("implies", reading.truth(left), reading.truth(right))
     if sign == "=" and left.kind == "big" and heads.big_operator(left.args[0]) == "lim":
-        return node("=", reading.real(left), ranges.end_point(reading, right))
+        return node("=", reading.real(left), binders.end_point(reading, right))
     if any(
         e.is_sign("∞") for side in (left, right) for e in (side, *side.args[: side.text == "neg"])
     ):
@@ -242,8 +242,8 @@ def _asymptotic(reading: Reading, expr: Expr) -> Node:
     main, order = order_term(right)
     if sign.text != "=" or not order or has_order_term(left):
         raise Meaningless("asymptotic notation hides a constant", link)
-    counts = ranges.takes_integers(reading, name_of(tends.args[0]) or "", link)
-    x, domain, point = ranges.approach(reading, tends, counts=counts)
+    counts = binders.takes_integers(reading, name_of(tends.args[0]) or "", link)
+    x, domain, point = binders.approach(reading, tends, counts=counts)
     with reading.binding(x.symbol.name, x, link):
         rest = reading.real(left) - reading.real(main) if main else reading.real(left)
         size = reading.real(order.args[1])

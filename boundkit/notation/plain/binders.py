@@ -14,12 +14,12 @@ from boundkit.objects.sorts import REAL, IllSorted
 from boundkit.objects.spelling import ORDERS
 
 if TYPE_CHECKING:
-    from boundkit.notation.plain.terms import Scope
+    from boundkit.notation.plain.terms import SymbolTable
 
 _ORDER_OF = {name: op for op, name in ORDERS.items()}
 
 
-def _binding(scope: Scope, expr: Expr) -> tuple[Node, Node]:
+def _binding(scope: SymbolTable, expr: Expr) -> tuple[Node, Node]:
     """The variable and its domain, from `x: sort in S if condition` or from `x > 0`."""
     stated, condition = cut(expr, "if")
     name, sort = cut(stated, ":")
@@ -42,18 +42,18 @@ def _binding(scope: Scope, expr: Expr) -> tuple[Node, Node]:
         return x, node("such_that", scope.term(condition), x, domain)
 
 
-def _over(scope: Scope, op: str, body: Expr, x: Node, domain: Node) -> Node:
+def _over(scope: SymbolTable, op: str, body: Expr, x: Node, domain: Node) -> Node:
     with scope.binding(x):
         return node(op, scope.term(body), x, domain)
 
 
-def bound(scope: Scope, op: str, expr: Expr) -> Node:
+def bound(scope: SymbolTable, op: str, expr: Expr) -> Node:
     """`body for binding`."""
     body, binding = split(expr, "for", most=1)
     return _over(scope, op, body, *_binding(scope, binding))
 
 
-def comprehension(scope: Scope, expr: Expr) -> Node:
+def comprehension(scope: SymbolTable, expr: Expr) -> Node:
     """The set `{x for x > 0}`."""
     member, binding = split(expr, "for", most=1)
     x, domain = _binding(scope, binding)
@@ -62,14 +62,14 @@ def comprehension(scope: Scope, expr: Expr) -> Node:
     return domain
 
 
-def between_limits(scope: Scope, op: str, given: Sequence[Expr], whole: Expr) -> Node:
+def between_limits(scope: SymbolTable, op: str, given: Sequence[Expr], whole: Expr) -> Node:
     if len(given) != 4 or given[1].kind != "letter":
         raise Unreadable(f"expected {op}(term, index, low, high), or {op}(term for i in S)", whole)
     body, index, *ends = given
     return _over(scope, op, body, variable(index.text), node(LIMITED[op], *map(scope.term, ends)))
 
 
-def _approach(scope: Scope, expr: Expr) -> tuple[Node, Node, Node]:
+def _approach(scope: SymbolTable, expr: Expr) -> tuple[Node, Node, Node]:
     """The variable, its domain and the point, from `x -> 0 in S if condition`."""
     first, *rest = expr.args if expr.kind == "listing" else (expr,)
     if first.kind != "chain" or first.args[1].text != "->":
@@ -80,13 +80,13 @@ def _approach(scope: Scope, expr: Expr) -> tuple[Node, Node, Node]:
     return x, domain, scope.term(point)
 
 
-def limit(scope: Scope, expr: Expr) -> Node:
+def limit(scope: SymbolTable, expr: Expr) -> Node:
     body, moving = cut(expr, "as")
     x, domain, point = _approach(scope, expr if moving is None else moving)
     return node("limit", _over(scope, "mapping", body, x, domain), point)
 
 
-def order_of_growth(scope: Scope, expr: Expr) -> Node:
+def order_of_growth(scope: SymbolTable, expr: Expr) -> Node:
     """`f = O(g) as n -> oo uniformly in d`; the right side may be `h + O(g)`."""
     relation, rest = split(expr, "as", most=1)
     moving, *uniform = split(rest, "uniformly")

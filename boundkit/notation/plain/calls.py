@@ -20,7 +20,7 @@ from boundkit.objects.sorts import BINDER_RULES, RULES
 from boundkit.objects.spelling import SHORT_NAMES, spelling
 
 if TYPE_CHECKING:
-    from boundkit.notation.plain.terms import Scope
+    from boundkit.notation.plain.terms import SymbolTable
 
 _BINDERS = {name: op for op in BINDER_RULES for name in (op, spelling(op))}
 _GIVEN = {"E": "expectation_given", "P": "probability_given"}
@@ -31,7 +31,7 @@ _OPERATIONS = {
 }
 
 
-def call(scope: Scope, expr: Expr) -> Node:
+def call(scope: SymbolTable, expr: Expr) -> Node:
     """The expectation of a number that was never declared is more likely a slip than a constant."""
     made = _call(scope, expr)
     if made.op in BINDS_OUTCOME and not has_random_symbol(made):
@@ -42,7 +42,7 @@ def call(scope: Scope, expr: Expr) -> Node:
     return made
 
 
-def _call(scope: Scope, expr: Expr) -> Node:
+def _call(scope: SymbolTable, expr: Expr) -> Node:
     head, bracket = expr.args
     if bracket.kind != "bracket":
         raise Unreadable("expected an operator between these", expr)
@@ -64,7 +64,7 @@ def _call(scope: Scope, expr: Expr) -> Node:
     return _with_a_sort(scope, name, given) or _built_in(scope, head, given)
 
 
-def _with_a_sort(scope: Scope, name: str, given: Sequence[Expr]) -> Node | None:
+def _with_a_sort(scope: SymbolTable, name: str, given: Sequence[Expr]) -> Node | None:
     if name == "identity" and len(given) == 1:
         return identity(scope.size(given[0]))
     if name in ("zero", "every") and len(given) == 1:
@@ -74,7 +74,7 @@ def _with_a_sort(scope: Scope, name: str, given: Sequence[Expr]) -> Node | None:
     return None
 
 
-def _built_in(scope: Scope, head: Expr, given: Sequence[Expr]) -> Node:
+def _built_in(scope: SymbolTable, head: Expr, given: Sequence[Expr]) -> Node:
     name, args = head.text, [scope.term(each) for each in given]
     if name in _OPERATIONS:
         return operation(_OPERATIONS[name], args)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from boundkit.notation.expr import Expr, name_of, scripts
 from boundkit.notation.plain.syntax import cut, name_and_arguments, plain_tree, sides, split
-from boundkit.notation.plain.terms import Scope
+from boundkit.notation.plain.terms import SymbolTable
 from boundkit.notation.tokens import Source
 from boundkit.objects.nodes import Sequent, Symbol
 from boundkit.objects.sorts import REAL, TRUTH, Sort
@@ -21,7 +21,7 @@ def read_plain(
     """
     whole, *more = (plain_tree(source, *span) for span in spans)
     conclusion, conditions = cut(whole, "for")
-    scope = Scope()
+    scope = SymbolTable()
     listed = more if conditions is None else [conditions, *more]
     stated = [item for each in listed for item in _undeclared(scope, split(each, ","))]
     for name, arity in arities.items():
@@ -30,7 +30,7 @@ def read_plain(
     return Sequent(tuple(scope.statements(conclusion)), tuple(hypotheses))
 
 
-def _undeclared(scope: Scope, conditions: Sequence[Expr]) -> list[Expr]:
+def _undeclared(scope: SymbolTable, conditions: Sequence[Expr]) -> list[Expr]:
     """Declare what `x, y: vector(d)` and `x, y in R^d` name, and return the other conditions."""
     left: list[Expr] = []
     for condition in conditions:
@@ -51,7 +51,7 @@ def _undeclared(scope: Scope, conditions: Sequence[Expr]) -> list[Expr]:
     return left
 
 
-def _signature(scope: Scope, expr: Expr) -> tuple[list[Sort], Sort, bool]:
+def _signature(scope: SymbolTable, expr: Expr) -> tuple[list[Sort], Sort, bool]:
     """The sorts of a symbol's arguments and of its value, and whether it is random."""
     if arrow := sides(expr, "->"):
         listed = arrow[0].args[0] if arrow[0].text == "( )" else arrow[0]

@@ -36,7 +36,7 @@ _SORTS = "real, vector(d), matrix(m, n), sequence, event, random real or vector(
 _UNDECLARED = "; a name is a real number unless it is declared, as in `for x: vector(d)`"
 
 
-class Scope:
+class SymbolTable:
     def __init__(self) -> None:
         self.declared: dict[tuple[str, int], Symbol] = {}  # by name, and number of arguments
         self.domains: dict[str, Sort] = {}  # of the functions of one argument
@@ -79,7 +79,7 @@ class Scope:
         """A dimension is no bound variable, nor anything declared."""
         if expr.text == "any":
             return None
-        if (size := Scope().term(expr)).sort != REAL:
+        if (size := SymbolTable().term(expr)).sort != REAL:
             raise Unreadable("a dimension is a number", expr)
         return size
 

@@ -9,10 +9,10 @@ from boundkit.errors import InputError, NeedsConstant
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import ZERO, Term, app, subterms, var
 from boundkit.notation.infinity import bounded, finite
-from boundkit.notation.scalars.hints import refuse_objects
+from boundkit.notation.scalars.nonscalar import refuse_objects
 from boundkit.notation.scalars.reader import TermReader
 from boundkit.notation.scalars.sets import read_set
-from boundkit.notation.scalars.statements import Statement, read_statement
+from boundkit.notation.scalars.statements import TypedStatement, read_statement
 from boundkit.notation.sizes import MAX_CONDITIONS
 from boundkit.notation.tokens import Token
 
@@ -73,9 +73,9 @@ def read_conditions(reader: TermReader) -> Conditions:
     return _conditions(reader, statements)
 
 
-def _statements(reader: TermReader) -> list[Statement]:
+def _statements(reader: TermReader) -> list[TypedStatement]:
     """The statements, each with the word or sign that leads into it."""
-    statements: list[Statement] = []
+    statements: list[TypedStatement] = []
     lead, quantified, parted, brackets, written = "", False, True, 0, 0
     while (token := reader.peek()).kind != "end":
         if token.kind == "," and not reader.source.plain and (comma := reader.decimal_comma()):
@@ -118,7 +118,7 @@ def _statements(reader: TermReader) -> list[Statement]:
     return statements
 
 
-def _conclude(reader: TermReader, earlier: Sequence[Statement]) -> None:
+def _conclude(reader: TermReader, earlier: Sequence[TypedStatement]) -> None:
     """At "then" or an arrow, all that came before turns out to be conditions."""
     leads = [statement.lead for statement in earlier]
     if "then" in leads or (leads[:1] == [""] and "for" in leads):
@@ -128,19 +128,19 @@ def _conclude(reader: TermReader, earlier: Sequence[Statement]) -> None:
         statement.lead = "for"
 
 
-def _on(reader: TermReader, previous: Statement) -> Statement:
+def _on(reader: TermReader, previous: TypedStatement) -> TypedStatement:
     """The range of the only variable, as in "sin x <= x on [0, 1]"."""
     word = reader.advance()
     names = previous.relation.free if previous.relation else frozenset()
     if len(names) != 1:
         raise reader.error("say which variable this is about, as in `for x in ...`", word)
-    statement = Statement(word, word, lead="for")
+    statement = TypedStatement(word, word, lead="for")
     statement.admit([var(*names)], read_set(reader))
     statement.last = reader.peek(-1)
     return statement
 
 
-def _rank(statement: Statement) -> int:
+def _rank(statement: TypedStatement) -> int:
     """How much it looks like a claim: 0 for a range, 1 for a bound on a variable, else 2."""
     if statement.relation is None:
         return 0
@@ -151,11 +151,11 @@ def _rank(statement: Statement) -> int:
     return 0 if all(alone or not term.free for alone, term in zip(lone, terms, strict=True)) else 1
 
 
-def _size(statement: Statement) -> int:
+def _size(statement: TypedStatement) -> int:
     return sum(term.size for term in statement.relation.terms) if statement.relation else 0
 
 
-def _supports(statement: Statement, goal: Statement) -> bool:
+def _supports(statement: TypedStatement, goal: TypedStatement) -> bool:
     """Whether it is evidently a condition of `goal`, and not a claim beside it."""
     if statement.relation is None or _rank(statement) == 0 < _rank(goal):
         return True
@@ -165,7 +165,7 @@ def _supports(statement: Statement, goal: Statement) -> bool:
     return _size(statement) < _size(goal) and (_rank(statement) < 2 or constraint)
 
 
-def _goal(reader: TermReader, statements: list[Statement]) -> Statement:
+def _goal(reader: TermReader, statements: list[TypedStatement]) -> TypedStatement:
     """Words decide where they can. Where only commas do, the roles must be evident."""
     leads = [statement.lead for statement in statements]
     if "then" in leads:
@@ -186,7 +186,7 @@ def _goal(reader: TermReader, statements: list[Statement]) -> Statement:
     return goal
 
 
-def _goal_after_conditions(reader: TermReader, statements: list[Statement]) -> int:
+def _goal_after_conditions(reader: TermReader, statements: list[TypedStatement]) -> int:
     leads = [statement.lead for statement in statements]
     start = max((place for place, lead in enumerate(leads) if lead == ":"), default=0)
     ranks = {
@@ -214,7 +214,7 @@ def _goal_after_conditions(reader: TermReader, statements: list[Statement]) -> i
     return place
 
 
-def _conditions(reader: TermReader, statements: Sequence[Statement]) -> Conditions:
+def _conditions(reader: TermReader, statements: Sequence[TypedStatement]) -> Conditions:
     chains: list[Chain] = []
     integers: list[str] = []
     for statement in statements:

@@ -24,7 +24,7 @@ _AFTER_NAME = CONNECTIVES | {"relation", "in", "end", "gap", *",)];:."}
 
 
 @dataclass
-class Statement:
+class TypedStatement:
     first: Token
     last: Token
     lead: str = ""  # what introduces it: "for", "and", "then", ":" or nothing
@@ -44,9 +44,9 @@ class Statement:
                 self.unclear_zeros.append((subject, members.unclear_zero))
 
 
-def read_statement(reader: TermReader, *, quantified: bool, counting: bool) -> Statement:
+def read_statement(reader: TermReader, *, quantified: bool, counting: bool) -> TypedStatement:
     """`quantified` is true after "for all", and `counting` after "integers ... and"."""
-    statement = Statement(reader.peek(), reader.peek())
+    statement = TypedStatement(reader.peek(), reader.peek())
     qualities = _qualities(reader)
     subjects = _subjects(reader)
     listed = len(subjects) > 1
@@ -136,7 +136,7 @@ def _subjects(reader: TermReader) -> list[Term]:
 
 
 def _chain(
-    reader: TermReader, statement: Statement, subjects: list[Term], qualities: list[Token]
+    reader: TermReader, statement: TypedStatement, subjects: list[Term], qualities: list[Token]
 ) -> list[Term]:
     """Read the rest of a chain, and return the variables that a description would be about."""
     if reader.peek().text == "=" and subjects[0].op == "var" and _enumerates(reader):
@@ -187,7 +187,7 @@ def _enumerates(reader: TermReader) -> bool:
 
 
 def _shared_names(
-    reader: TermReader, statement: Statement, low: Term, sign: str, first: Term
+    reader: TermReader, statement: TypedStatement, low: Term, sign: str, first: Term
 ) -> list[Term]:
     """The `b, c` of `0 < a, b, c < 1`."""
     if reader.source.plain or reader.kind != ",":
@@ -220,7 +220,7 @@ def _shared_names(
     return []
 
 
-def _membership(reader: TermReader, statement: Statement, subjects: list[Term]) -> None:
+def _membership(reader: TermReader, statement: TypedStatement, subjects: list[Term]) -> None:
     statement.relation, statement.membership = None, True
     sets = [read_set(reader)]
     if caret := reader.take("^"):
@@ -236,7 +236,7 @@ def _membership(reader: TermReader, statement: Statement, subjects: list[Term]) 
         statement.admit([subject], sets[position % len(sets)])
 
 
-def _describe(statement: Statement, subjects: list[Term], qualities: list[Token]) -> None:
+def _describe(statement: TypedStatement, subjects: list[Term], qualities: list[Token]) -> None:
     for quality in qualities:
         members = Members(integers=quality.text in _INTEGER)
         if quality.text == "natural":

@@ -33,7 +33,7 @@ _STEPS = {"increasing": "<=", "decreasing": ">="}
 _STEPS |= {"strictly_increasing": "<", "strictly_decreasing": ">"}
 
 
-def _bottom_up(expr: Expr, change: Conventions | Ranges) -> Expr:
+def _bottom_up(expr: Expr, change: Conventions | UnderstoodRanges) -> Expr:
     inner = expr.with_args(*(_bottom_up(arg, change) for arg in expr.args)) if expr.args else expr
     return change.node(inner)
 
@@ -109,7 +109,7 @@ class Conventions:
         )
 
 
-class Ranges:
+class UnderstoodRanges:
     r"""The range that \sum_i or \max_{i \le n} leaves to be understood, and whether ℕ has 0."""
 
     def __init__(self, clauses: Sequence[Clause]) -> None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from boundkit.notation.expr import EMPTY, Expr, items, name_of, relation, scripts, unbracketed, walk
+from boundkit.notation.meaning.binders import is_index
 from boundkit.notation.meaning.patterns import INFINITY, integers
-from boundkit.notation.meaning.ranges import is_index
 from boundkit.notation.meaning.statements import bound_letters, closed, defined_side, free_indices
 from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.sentences.paraphrases import INTEGERS

@@ -29,7 +29,7 @@ from boundkit.notation.prose.roles import read_sentence
 from boundkit.notation.sentences import glosses, suspicions, tacit
 from boundkit.notation.sentences.conventions import (
     Conventions,
-    Ranges,
+    UnderstoodRanges,
     as_limit,
     is_dual_norm,
     monotone_sequence,
@@ -189,7 +189,7 @@ def _settled(
     vocabulary = Vocabulary(indexed_above=indexed_above(clause.expr for clause in clauses))
     for clause in clauses:
         clause.expr = applied(clause.expr, uses.is_function, source)
-    ranges = Ranges(clauses)
+    ranges = UnderstoodRanges(clauses)
     for clause in clauses:
         clause.expr = ranges.applied_to(clause.expr)
     statements = [clause.expr for clause in clauses]

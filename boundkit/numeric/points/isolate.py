@@ -18,7 +18,7 @@ EQUATIONS = ("=", SOME_ZEROS)
 
 
 @dataclass(frozen=True)
-class Bound:
+class VariableBound:
     """`side * (variable - root)` stands in `relation` (">", ">=" or "=") to 0.
 
     `side` is ONE for a lower bound, MINUS_ONE for an upper one, or a term whose sign decides.
@@ -29,7 +29,7 @@ class Bound:
     relation: str
 
 
-Cases: TypeAlias = list[tuple[Bound, ...]]  # alternatives, in each of which all bounds hold
+Cases: TypeAlias = list[tuple[VariableBound, ...]]  # alternatives, in each of which all bounds hold
 
 
 @metered_cache(maxsize=4096)
@@ -92,7 +92,7 @@ def _sign(term: Term) -> Term:
 def _undo(term: Term, other: Term, side: Term, relation: str, name: str) -> Cases | None:
     """Solve `side * (term - other) relation 0`."""
     if term.op == "var":
-        return [(Bound(other, ONE if relation in EQUATIONS else side, relation),)]
+        return [(VariableBound(other, ONE if relation in EQUATIONS else side, relation),)]
 
     def solve(inner: Term, target: Term, factor: Term = ONE) -> Cases | None:
         return _undo(inner, target, fold("mul", side, _sign(factor)), relation, name)

@@ -13,7 +13,7 @@ from boundkit.kernel.goals import IMPLIES, SIGNS, Prop, links, ordered
 from boundkit.kernel.terms import INFINITIES, ONE, Term, subterms, var
 from boundkit.kernel.work import metered_cache
 from boundkit.numeric.floats import evaluate, rational
-from boundkit.numeric.points.isolate import MINUS_ONE, Bound, Cases, both, fold, isolate
+from boundkit.numeric.points.isolate import MINUS_ONE, Cases, VariableBound, both, fold, isolate
 
 MOST_CASES = 4
 MOST_IMPLIED = 6  # conditions passed on when a variable is eliminated
@@ -143,7 +143,7 @@ def _without(sign: Prop, name: str) -> Iterator[Prop]:
                     yield Prop(bound.relation, fold("mul", bound.side, var(other) - bound.root))
 
 
-def _may_hold(bounds: Iterable[Bound]) -> bool:
+def _may_hold(bounds: Iterable[VariableBound]) -> bool:
     """False if the constant bounds leave no room."""
     low, high = (-math.inf, False), (math.inf, True)
     for bound in bounds:
@@ -157,7 +157,7 @@ def _may_hold(bounds: Iterable[Bound]) -> bool:
     return low < high
 
 
-def _room(bounds: tuple[Bound, ...]) -> Iterator[Prop]:
+def _room(bounds: tuple[VariableBound, ...]) -> Iterator[Prop]:
     """What the earlier variables must satisfy for these bounds to leave room."""
     for bound in bounds:
         if bound.relation == "=":

@@ -13,7 +13,7 @@ from boundkit.kernel.terms import ONE, Term, subterms
 from boundkit.kernel.work import metered_cache, spend
 from boundkit.numeric.floats import Array, Cache, evaluate, rational
 from boundkit.numeric.floats.rounding import MARGIN
-from boundkit.numeric.points.isolate import MINUS_ONE, Bound
+from boundkit.numeric.points.isolate import MINUS_ONE, VariableBound
 from boundkit.numeric.points.region import Axis, Region, region
 
 Points: TypeAlias = dict[str, Array]
@@ -123,7 +123,7 @@ def _range(axis: Axis, case: Array, points: Points, cache: Cache) -> tuple[Array
 
 
 def _ends(
-    bounds: Iterable[Bound], integer: bool, points: Points, cache: Cache
+    bounds: Iterable[VariableBound], integer: bool, points: Points, cache: Cache
 ) -> tuple[Array, Array]:
     """The outermost doubles that are safely within the bounds."""
     low: Array = np.float64(-np.inf)

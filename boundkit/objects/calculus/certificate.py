@@ -11,7 +11,7 @@ from boundkit.kernel.goals import Goal
 from boundkit.kernel.rules import Step
 from boundkit.objects import certificate as laws
 from boundkit.objects.calculus import derivatives, extrema, limits
-from boundkit.objects.calculus.setting import Rewrite, Setting
+from boundkit.objects.calculus.setting import Rewrite, RewriteSite
 from boundkit.objects.domains import conditions
 from boundkit.objects.encoding import NodeReader, NodeWriter
 from boundkit.objects.finite import certificate as models
@@ -24,13 +24,13 @@ METHOD = "calculus"
 MAX_REWRITES = 1_000
 
 
-def by_kernel(setting: Setting) -> Node:
+def by_kernel(setting: RewriteSite) -> Node:
     """A statement that the kernel shows is true."""
     setting.need(setting.target)
     return TRUE
 
 
-RULES: dict[str, Callable[[Setting], Node]] = {
+RULES: dict[str, Callable[[RewriteSite], Node]] = {
     rule.__name__: rule
     for rule in (
         *(derivatives.unfold, derivatives.differentiate, by_kernel),
@@ -56,7 +56,7 @@ class Rewritten(NamedTuple):
 
 def rewritten(sequent: Sequent, rewrite: Rewrite) -> Rewritten:
     require(rewrite.rule in RULES, f"there is no rule {rewrite.rule[:50]!r}")
-    setting = Setting(sequent, rewrite)
+    setting = RewriteSite(sequent, rewrite)
     return Rewritten(setting.finish(RULES[rewrite.rule](setting)), setting.goals, setting.notes)
 
 

@@ -8,7 +8,7 @@ from boundkit.kernel.calculus import derivative, smoothness
 from boundkit.kernel.errors import Rejected, require
 from boundkit.kernel.terms import ARITY, BINDERS, app, num, var
 from boundkit.objects.binding import at, bind, is_finite, renamed
-from boundkit.objects.calculus.setting import SLOPES, Setting, conjuncts, membership
+from boundkit.objects.calculus.setting import SLOPES, RewriteSite, conjuncts, membership
 from boundkit.objects.domains import conditions, rational
 from boundkit.objects.lemmas import from_kernel
 from boundkit.objects.nodes import (
@@ -25,7 +25,7 @@ from boundkit.objects.sorts import REAL
 MAX_UNFOLDINGS = 50
 
 
-def definition_of(setting: Setting, call: Node) -> tuple[Node, list[tuple[Node, Node]]] | None:
+def definition_of(setting: RewriteSite, call: Node) -> tuple[Node, list[tuple[Node, Node]]] | None:
     """By a fact "f(u, v) = ... for all u in U, v in V": the value of a call of f, and each of its
     arguments with the set in which it must lie."""
     for fact in setting.facts:
@@ -46,7 +46,7 @@ def definition_of(setting: Setting, call: Node) -> tuple[Node, list[tuple[Node, 
     return None
 
 
-def unfold(setting: Setting) -> Node:
+def unfold(setting: RewriteSite) -> Node:
     """A call of a function that a fact defines is its definition there.
 
     Premises: the arguments are defined, and in their sets.
@@ -78,7 +78,7 @@ class Differentiation:
     they hold and the term is defined, they hold nearby, and the term is differentiable there.
     """
 
-    def __init__(self, setting: Setting, x: Node, *, nearby: bool) -> None:
+    def __init__(self, setting: RewriteSite, x: Node, *, nearby: bool) -> None:
         self.setting, self.x = setting, x
         self.nearby = nearby  # the result will be differentiated again
         self.needs: list[Node] = []
@@ -233,14 +233,14 @@ class Differentiation:
         return [(args[place], _times(w, slope))]
 
 
-def _is_written(setting: Setting, slope: Node) -> bool:
+def _is_written(setting: RewriteSite, slope: Node) -> bool:
     """Whether the claim itself speaks of this function's derivative, and so takes it to exist."""
     written = subterms(*setting.sequent.conclusions, *setting.sequent.hypotheses)
     functions = (renamed(t.args[0]) for t in written if t.op in SLOPES)
     return renamed(slope.args[0]) in functions
 
 
-def is_bare(setting: Setting, slope: Node) -> bool:
+def is_bare(setting: RewriteSite, slope: Node) -> bool:
     """Whether this is just f'(p), f''(p), ... of an unknown f, which no rule makes plainer."""
     if slope.args[0].op != "mapping":
         return True
@@ -252,7 +252,7 @@ def is_bare(setting: Setting, slope: Node) -> bool:
     return body.op == "symbol" and definition_of(setting, body) is None
 
 
-def slope_of(setting: Setting, slope: Node, *, nearby: bool) -> tuple[Node, list[Node]]:
+def slope_of(setting: RewriteSite, slope: Node, *, nearby: bool) -> tuple[Node, list[Node]]:
     """A formula for a derivative or a gradient, and the statements under which it is right."""
     function, point = slope.args
     require(function.op == "mapping", "the function has no formula")
@@ -277,7 +277,7 @@ def slope_of(setting: Setting, slope: Node, *, nearby: bool) -> tuple[Node, list
     return at(gradient, point), needs
 
 
-def differentiate(setting: Setting) -> Node:
+def differentiate(setting: RewriteSite) -> Node:
     """A derivative or a gradient is what the chain rule gives.
 
     Premises: the function is defined at the point, which is inside its domain; each operation

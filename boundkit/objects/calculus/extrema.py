@@ -7,14 +7,14 @@ from boundkit.kernel.errors import require
 from boundkit.kernel.goals import negation, relate
 from boundkit.objects.binding import INFINITIES, at
 from boundkit.objects.calculus.limits import Neighbourhood
-from boundkit.objects.calculus.setting import Setting, membership
+from boundkit.objects.calculus.setting import RewriteSite, membership
 from boundkit.objects.domains import EXTREMES, conditions
 from boundkit.objects.nodes import FALSE, TRUE, Node, node
 
 GREATEST = ("maximum", "sup")
 
 
-def _bounded_by(setting: Setting, term: Node, bound: Node, *, continuous: bool = False) -> None:
+def _bounded_by(setting: RewriteSite, term: Node, bound: Node, *, continuous: bool = False) -> None:
     """That the body is defined throughout the set, and on the right side of the bound."""
     require(term.op in EXTREMES, "this is no extremum")
     body, variable, domain = term.args
@@ -29,13 +29,13 @@ def _bounded_by(setting: Setting, term: Node, bound: Node, *, continuous: bool =
         setting.show(condition, inside)
 
 
-def _value_at(setting: Setting, term: Node, point: Node) -> Node:
+def _value_at(setting: RewriteSite, term: Node, point: Node) -> Node:
     for need in (node("has_value", point), *membership(point, term.args[2])[0]):
         setting.need(need)
     return at(term, point)
 
 
-def extremum(setting: Setting) -> Node:
+def extremum(setting: RewriteSite) -> Node:
     """An extremum is a bound on the body that is reached at a point of the set, or one of two.
 
     For a supremum or an infimum it is enough that the body tends to it within the set.
@@ -59,7 +59,7 @@ def extremum(setting: Setting) -> Node:
     return value
 
 
-def bracket(setting: Setting) -> Node:
+def bracket(setting: RewriteSite) -> Node:
     """A relation is true, or false, if it is so for every value of an extremum in it that lies
     between the body at one point and a bound on the body.
 

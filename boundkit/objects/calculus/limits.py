@@ -10,7 +10,7 @@ from boundkit.kernel.goals import FALSE as ABSURD
 from boundkit.kernel.goals import Prop, Tends, defined, relate
 from boundkit.kernel.terms import Term
 from boundkit.objects.binding import INFINITIES, at, bind
-from boundkit.objects.calculus.setting import Setting, conjuncts, membership
+from boundkit.objects.calculus.setting import RewriteSite, conjuncts, membership
 from boundkit.objects.domains import conditions
 from boundkit.objects.nodes import (
     FALSE,
@@ -49,7 +49,7 @@ class Neighbourhood:
     below, on which the domain has such points; it must then have all of them, or all the integers.
     """
 
-    def __init__(self, setting: Setting, function: Node, point: Node) -> None:
+    def __init__(self, setting: RewriteSite, function: Node, point: Node) -> None:
         require(function.op in BINDER_RULES, "the function has no formula")
         self.setting, self.bound = setting, function.args[1]
         require_untied(setting.sequent, self.bound)
@@ -107,7 +107,7 @@ class Neighbourhood:
         return f"{x} {side} {point} by less than {radius}"
 
 
-def _limit_is(setting: Setting, term: Node, value: Node) -> None:
+def _limit_is(setting: RewriteSite, term: Node, value: Node) -> None:
     require(term.op == "limit", "this is no limit")
     near = Neighbourhood(setting, *term.args)
     for region in near.regions(all_sides=True).values():
@@ -117,7 +117,7 @@ def _limit_is(setting: Setting, term: Node, value: Node) -> None:
     )
 
 
-def localise(setting: Setting) -> Node:
+def localise(setting: RewriteSite) -> Node:
     """A limit or an order of growth depends only on the points within a radius of its point."""
     target, radius = setting.target, setting["radius"]
     require(target.op in ("limit", *ORDERS), "this is no limit or order of growth")
@@ -138,14 +138,14 @@ def localise(setting: Setting) -> Node:
     return node(target.op, *narrowed, *target.args[count:])
 
 
-def limit(setting: Setting) -> Node:
+def limit(setting: RewriteSite) -> Node:
     """A limit is the finite value to which the term tends, from each side that its domain has."""
     require(setting["value"] not in INFINITIES, "an infinite limit is no number")
     _limit_is(setting, setting.target, setting["value"])
     return setting["value"]
 
 
-def infinite_limit(setting: Setting) -> Node:
+def infinite_limit(setting: RewriteSite) -> Node:
     """A limit equals b, where b or the true limit is infinite, just if they are the same."""
     require(setting.target.op == "=", "this is no equation")
     (term, other), value = setting.target.args, setting["value"]
@@ -156,7 +156,7 @@ def infinite_limit(setting: Setting) -> Node:
     return TRUE if other is value else FALSE
 
 
-class Comparison:
+class RatioBounds:
     """Bounds on |f/g| in one region, each a function of the variable with a known limit.
 
     The rewrite gives, under the side's name, either a bound ("upper", "lower") with the sizes
@@ -222,7 +222,7 @@ FAILS_IF = {
 }
 
 
-def _compared(setting: Setting) -> tuple[Neighbourhood, Node, Node, tuple[Node, ...]]:
+def _compared(setting: RewriteSite) -> tuple[Neighbourhood, Node, Node, tuple[Node, ...]]:
     require(setting.target.op in ORDERS, "this is no order of growth")
     f, g, point, *uniform = setting.target.args
     near = Neighbourhood(setting, f, point)
@@ -234,7 +234,7 @@ def _compared(setting: Setting) -> tuple[Neighbourhood, Node, Node, tuple[Node, 
     return near, f.args[0], at(g, near.bound), tuple(uniform)
 
 
-def order_holds(setting: Setting) -> Node:
+def order_holds(setting: RewriteSite) -> Node:
     """f is O(g) if |f/g| has an upper bound with a finite limit, and o(g) if that limit is 0. It
     is Ω(g) if |f/g| has a lower bound with a positive limit, and Θ(g) if it is both O and Ω.
 
@@ -247,11 +247,11 @@ def order_holds(setting: Setting) -> Node:
             require(all(u.symbol not in depends for u in uniform), "the bound is not uniform")
     for side, region in near.regions(all_sides=True).items():
         for bound, kind in HOLDS_IF[setting.target.op]:
-            Comparison(near, side, region, f, g).show(bound, kind)
+            RatioBounds(near, side, region, f, g).show(bound, kind)
     return TRUE
 
 
-def order_fails(setting: Setting) -> Node:
+def order_fails(setting: RewriteSite) -> Node:
     """On one side, |f/g| tends to infinity, stays away from 0, or tends to 0, as the order forbids.
 
     A variable in which the order is uniform may follow the argument. Premise: its values meet
@@ -273,5 +273,5 @@ def order_fails(setting: Setting) -> Node:
         setting.notes += [f"take {symbol.name} = {value}" for symbol, value in chosen.items()]
     ways = FAILS_IF[setting.target.op]
     bound, kind = ways[-1] if "vanishes" in setting.rewrite.terms else ways[0]
-    Comparison(near, side, region, substitute(f, chosen), substitute(g, chosen)).show(bound, kind)
+    RatioBounds(near, side, region, substitute(f, chosen), substitute(g, chosen)).show(bound, kind)
     return FALSE

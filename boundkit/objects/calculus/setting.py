@@ -73,7 +73,7 @@ def _with_plain_indices(term: Term, depth: int = 0) -> Term:
     return terms.app(term.op, _with_plain_indices(body_at(term, index), depth + 1), index, *ends)
 
 
-class Setting:
+class RewriteSite:
     """The target of a rewrite, the facts in force there, and what the rewrite leaves to prove."""
 
     def __init__(self, sequent: Sequent, rewrite: Rewrite) -> None:

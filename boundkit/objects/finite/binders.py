@@ -14,7 +14,7 @@ from boundkit.objects.binding import INFINITIES
 from boundkit.objects.finite.arrays import Grid, scalar
 from boundkit.objects.finite.model import cube
 from boundkit.objects.finite.scalars import is_polynomial
-from boundkit.objects.finite.symbols import Collection, Evaluator, Operation, Place, Value
+from boundkit.objects.finite.symbols import Collection, Evaluator, Operation, Valuation, Value
 from boundkit.objects.nodes import Node
 from boundkit.objects.sorts import POINT, REAL
 
@@ -70,7 +70,7 @@ def members(model: Evaluator, collection: Collection) -> list[Grid] | None:
     return None
 
 
-def _bound(model: Evaluator, binder: Node, place: Place, value: Value) -> Place:
+def _bound(model: Evaluator, binder: Node, place: Valuation, value: Value) -> Valuation:
     return place.given(binder.args[1], model.fitted(value, binder.args[1].sort, place))
 
 
@@ -103,7 +103,7 @@ def _base(model: Evaluator, collection: Collection) -> Collection:
     return collection
 
 
-def _witnesses(model: Evaluator, binder: Node, place: Place) -> Iterator[Grid]:
+def _witnesses(model: Evaluator, binder: Node, place: Valuation) -> Iterator[Grid]:
     """The model's values for the bound variable that are in its set."""
     domain = model.collection(binder.args[2], place)
     for variable, value in model.model.witnesses:
@@ -111,7 +111,7 @@ def _witnesses(model: Evaluator, binder: Node, place: Place) -> Iterator[Grid]:
             yield x
 
 
-def _require_of_all(model: Evaluator, binder: Node, place: Place, check: Operation) -> None:
+def _require_of_all(model: Evaluator, binder: Node, place: Valuation, check: Operation) -> None:
     """Leave goals which say that the check is true of the body throughout an infinite set."""
     body, variable, domain = binder.args
     collection = model.collection(domain, place)
@@ -123,7 +123,7 @@ def _require_of_all(model: Evaluator, binder: Node, place: Place, check: Operati
     )
 
 
-def _quantifier(model: Evaluator, term: Node, place: Place) -> bool:
+def _quantifier(model: Evaluator, term: Node, place: Valuation) -> bool:
     """One member decides it if the body there is false for "all", or true for "exists"."""
     body, decisive = term.args[0], term.op == "exists"
     found = members(model, model.collection(term.args[2], place))
@@ -135,7 +135,7 @@ def _quantifier(model: Evaluator, term: Node, place: Place) -> bool:
     return not decisive
 
 
-def _extremum(model: Evaluator, term: Node, place: Place) -> Grid:
+def _extremum(model: Evaluator, term: Node, place: Valuation) -> Grid:
     """Over an infinite set it is the best value at a witness, which must bound all the others."""
     body, greatest = term.args[0], term.op in ("maximum", "sup")
     found = members(model, model.collection(term.args[2], place))
@@ -152,7 +152,7 @@ def _extremum(model: Evaluator, term: Node, place: Place) -> Grid:
 def _kernel_binder(
     model: Evaluator,
     binder: Node,
-    place: Place,
+    place: Valuation,
     ends: tuple[Term, Term],
     given: list[Prop],
     k: Term,
@@ -171,7 +171,7 @@ def _kernel_binder(
     return Grid(body.shape, totals)
 
 
-def _series(model: Evaluator, term: Node, place: Place, collection: Collection) -> Grid:
+def _series(model: Evaluator, term: Node, place: Valuation, collection: Collection) -> Grid:
     """An endless sum: some first terms, and a tail that is one formula."""
     require(collection.term.op == "range", "a sum is over a finite set or a range")
     low, high = _ends(model, collection)
@@ -191,7 +191,7 @@ def _series(model: Evaluator, term: Node, place: Place, collection: Collection) 
     raise Rejected("the terms of a series do not settle to one formula")
 
 
-def _sum(model: Evaluator, term: Node, place: Place) -> Grid:
+def _sum(model: Evaluator, term: Node, place: Valuation) -> Grid:
     collection = model.collection(term.args[2], place)
     if (found := members(model, collection)) is None:
         require(term.op == "sum", "a product is over a finite set")
@@ -204,7 +204,7 @@ def _sum(model: Evaluator, term: Node, place: Place) -> Grid:
     )
 
 
-def _integral(model: Evaluator, term: Node, place: Place) -> Grid:
+def _integral(model: Evaluator, term: Node, place: Valuation) -> Grid:
     collection = model.collection(term.args[2], place)
     op = collection.term.op
     require(term.args[1].sort == REAL, "an integral is over an interval")
@@ -219,7 +219,7 @@ def _integral(model: Evaluator, term: Node, place: Place) -> Grid:
     return model.entrywise("neg", total) if backwards else total
 
 
-def _limit(model: Evaluator, term: Node, place: Place) -> Grid:
+def _limit(model: Evaluator, term: Node, place: Valuation) -> Grid:
     """The value of a function that is constant near the point, on each side that its domain has."""
     function, point = term.args
     require(function.op == "mapping", "the function has no formula")
@@ -242,7 +242,7 @@ def _limit(model: Evaluator, term: Node, place: Place) -> Grid:
     return found
 
 
-def _size(model: Evaluator, term: Node, place: Place) -> Grid:
+def _size(model: Evaluator, term: Node, place: Valuation) -> Grid:
     if (found := members(model, model.collection(term.args[0], place))) is None:
         raise Rejected("only a finite set has a size")
     return scalar(num(len(found)))
@@ -276,14 +276,14 @@ def corners(model: Evaluator, collection: Collection) -> tuple[Grid, Grid]:
     return model.scaled(middle, "sub", half), model.scaled(middle, "add", half)
 
 
-def _convex_set(model: Evaluator, term: Node, place: Place) -> bool:
+def _convex_set(model: Evaluator, term: Node, place: Valuation) -> bool:
     collection = model.collection(term.args[0], place)
     if collection.term.op != "everything":
         corners(model, collection)
     return True
 
 
-def _projection(model: Evaluator, term: Node, place: Place) -> Grid:
+def _projection(model: Evaluator, term: Node, place: Valuation) -> Grid:
     """The nearest point of a cube is the nearest in each coordinate."""
     x, collection = model.grid(term.args[0], place), model.collection(term.args[1], place)
     if collection.term.op == "everything":

@@ -14,7 +14,7 @@ from boundkit.objects.encoding import NodeReader, NodeWriter
 from boundkit.objects.finite import wording
 from boundkit.objects.finite.evaluation import failing_places, meeting
 from boundkit.objects.finite.model import Entry, Model, Recurrence, all_sizes, draw
-from boundkit.objects.finite.symbols import Evaluator, Place
+from boundkit.objects.finite.symbols import Evaluator, Valuation
 from boundkit.objects.kernel_goals import check_goals, write_steps
 from boundkit.objects.nodes import RELATIONS, Node, Sequent, number, subterms
 from boundkit.objects.sorts import TRUTH
@@ -44,7 +44,7 @@ class Refutation:
         return ": ".join(filter(None, parts)) or "it is false"
 
 
-def failure(sequent: Sequent, link: int, model: Model) -> tuple[Evaluator, Place]:
+def failure(sequent: Sequent, link: int, model: Model) -> tuple[Evaluator, Valuation]:
     """An evaluator whose goals say that the model refutes the link, and a place where it fails."""
     require(0 <= link < len(sequent.conclusions), "there is no such conclusion")
     evaluator = meeting(model, sequent.hypotheses, sequent.conclusions)

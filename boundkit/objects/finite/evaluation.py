@@ -11,7 +11,7 @@ from boundkit.objects.binding import INFINITIES, is_random
 from boundkit.objects.finite import binders, outcomes, properties
 from boundkit.objects.finite.arrays import TWO, Grid, identity, scalar
 from boundkit.objects.finite.model import Model, all_sizes
-from boundkit.objects.finite.symbols import Evaluator, Operation, Place
+from boundkit.objects.finite.symbols import Evaluator, Operation, Valuation
 from boundkit.objects.nodes import MINUS_OO, OO, RELATIONS, Node, node, subterms
 from boundkit.objects.sorts import TRUTH
 
@@ -20,14 +20,14 @@ KINKS = ("abs", "min", "max", "p_norm", "maximum", "minimum")
 
 
 def _of_grids(function: Callable[..., Grid | Term | bool]) -> Operation:
-    def operation(model: Evaluator, term: Node, place: Place) -> Grid | bool:
+    def operation(model: Evaluator, term: Node, place: Valuation) -> Grid | bool:
         value = function(model, *(model.grid(arg, place) for arg in term.args))
         return scalar(value) if isinstance(value, Term) else value
 
     return operation
 
 
-def _scalar(model: Evaluator, term: Node, place: Place) -> Grid:
+def _scalar(model: Evaluator, term: Node, place: Valuation) -> Grid:
     if term.op == "pow" and term.args[0].op in ("norm", "frobenius"):
         inside = model.grid(term.args[0].args[0], place)
         euclidean = term.args[0].op == "frobenius" or len(inside.shape) == 1
@@ -36,7 +36,7 @@ def _scalar(model: Evaluator, term: Node, place: Place) -> Grid:
     return scalar(model.apply(term.op, *(model.number(arg, place) for arg in term.args)))
 
 
-def _entrywise(model: Evaluator, term: Node, place: Place) -> Grid:
+def _entrywise(model: Evaluator, term: Node, place: Valuation) -> Grid:
     return model.entrywise(term.op, *(model.grid(arg, place) for arg in term.args))
 
 
@@ -45,7 +45,7 @@ def _stacked(_: Evaluator, *parts: Grid) -> Grid:
     return Grid((len(parts), *parts[0].shape), tuple(x for part in parts for x in part.entries))
 
 
-def _zero(model: Evaluator, term: Node, place: Place) -> Grid:
+def _zero(model: Evaluator, term: Node, place: Valuation) -> Grid:
     shape = model.shape(term.sort, place)
     return Grid(shape, (ZERO,) * math.prod(shape))
 
@@ -57,19 +57,19 @@ def _entry(model: Evaluator, array: Grid, *indices: Grid) -> Term:
     return array.entries[position]
 
 
-def _p_norm(model: Evaluator, term: Node, place: Place) -> Grid:
+def _p_norm(model: Evaluator, term: Node, place: Valuation) -> Grid:
     x, p = term.args
     return scalar(model.p_norm(model.grid(x, place), None if p is OO else model.number(p, place)))
 
 
-def _named_norm(model: Evaluator, term: Node, place: Place) -> Grid:
+def _named_norm(model: Evaluator, term: Node, place: Valuation) -> Grid:
     x, name = (model.grid(arg, place) for arg in term.args)
     number = model.whole_number(name.number, 0, model.model.points)
     p = NAMED_NORMS[(-number if term.op == "dual_norm" else number) % len(NAMED_NORMS)]
     return scalar(model.norm(x) if p is TWO else model.p_norm(x, p))
 
 
-def _relation(model: Evaluator, term: Node, place: Place) -> bool:
+def _relation(model: Evaluator, term: Node, place: Valuation) -> bool:
     left, right = term.args
     if left in INFINITIES or right in INFINITIES:  # as in "E X < oo"
         small, large = term.args if term.op[0] == "<" else (right, left)
@@ -90,7 +90,7 @@ def _relation(model: Evaluator, term: Node, place: Place) -> bool:
     return same == (term.op == "=")
 
 
-def _slope(model: Evaluator, term: Node, place: Place) -> Grid:
+def _slope(model: Evaluator, term: Node, place: Valuation) -> Grid:
     function, point = term.args[0], model.grid(term.args[1], place)
     require(function.op == "mapping", "the function has no formula")
     body, variable, domain = function.args
@@ -108,13 +108,13 @@ def has_kinks(statement: Node, model: Model) -> bool:
     return any(t.op in KINKS for t in subterms(statement, *formulas))
 
 
-def _property(model: Evaluator, term: Node, place: Place) -> bool:
+def _property(model: Evaluator, term: Node, place: Valuation) -> bool:
     require(model.holds(properties.presupposed(term), place), f"{term.op} has no meaning here")
     by_curvature = not has_kinks(term, model.model)
     return model.holds(properties.meaning(term, by_curvature=by_curvature), place)
 
 
-def _has_value(model: Evaluator, term: Node, place: Place) -> bool:
+def _has_value(model: Evaluator, term: Node, place: Valuation) -> bool:
     model.grid(term.args[0], place)
     return True
 
@@ -160,9 +160,9 @@ OPERATIONS: dict[str, Operation] = {
 }
 
 
-def failing_places(model: Evaluator, statement: Node) -> list[Place]:
+def failing_places(model: Evaluator, statement: Node) -> list[Valuation]:
     """Where a statement is false. A random one must hold at every outcome."""
-    places = [*map(Place, model.outcomes)] if is_random(statement) else [Place()]
+    places = [*map(Valuation, model.outcomes)] if is_random(statement) else [Valuation()]
     return [place for place in places if not model.holds(statement, place)]
 
 
@@ -174,7 +174,7 @@ def meeting(model: Model, hypotheses: Sequence[Node], others: Sequence[Node] = (
     evaluator = Evaluator(model, OPERATIONS)
     evaluator.check_recurrences()
     for size in all_sizes(*hypotheses, *others):
-        evaluator.size(size, Place())
+        evaluator.size(size, Valuation())
     for hypothesis in hypotheses:
         require(not failing_places(evaluator, hypothesis), "the model fails a hypothesis")
     return evaluator

@@ -24,17 +24,17 @@ MAX_SIZE, MAX_OUTCOMES, MAX_DEPTH = 32, 1_000, 60
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
+class Valuation:
     """An outcome, if one is fixed, and the values of the bound variables."""
 
     outcome: int | None = None
     bound: Mapping[Symbol, Value] = field(default_factory=dict)
 
-    def given(self, variable: Node, value: Value) -> Place:
-        return Place(self.outcome, {**self.bound, variable.symbol: value})
+    def given(self, variable: Node, value: Value) -> Valuation:
+        return Valuation(self.outcome, {**self.bound, variable.symbol: value})
 
-    def at(self, outcome: int) -> Place:
-        return Place(outcome, self.bound)
+    def at(self, outcome: int) -> Valuation:
+        return Valuation(outcome, self.bound)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +42,11 @@ class Collection:
     """A set: a term that is no symbol, and the place at which it is read."""
 
     term: Node
-    place: Place
+    place: Valuation
 
 
 Value: TypeAlias = Grid | bool | Collection
-Operation: TypeAlias = Callable[["Evaluator", Node, Place], Value]
+Operation: TypeAlias = Callable[["Evaluator", Node, Valuation], Value]
 
 
 class Evaluator(Arrays):
@@ -70,7 +70,7 @@ class Evaluator(Arrays):
         # For the account of the model: the arguments at which each symbol was read.
         self.reads: dict[tuple[Symbol, tuple[Value, ...]], Entry | None] = {}
 
-    def __call__(self, term: Node, place: Place) -> Value:
+    def __call__(self, term: Node, place: Valuation) -> Value:
         spend(8)
         if term.is_variable and term.symbol in place.bound:
             return place.bound[term.symbol]
@@ -89,20 +89,20 @@ class Evaluator(Arrays):
         found: Value = self.memory[key]
         return found
 
-    def grid(self, term: Node, place: Place) -> Grid:
+    def grid(self, term: Node, place: Valuation) -> Grid:
         if not isinstance(value := self(term, place), Grid):
             raise Rejected(f"a {term.sort.kind} cannot stand here")
         return value
 
-    def number(self, term: Node, place: Place) -> Term:
+    def number(self, term: Node, place: Valuation) -> Term:
         return self.grid(term, place).number
 
-    def holds(self, term: Node, place: Place) -> bool:
+    def holds(self, term: Node, place: Valuation) -> bool:
         if not isinstance(value := self(term, place), bool):
             raise Rejected("a statement was expected")
         return value
 
-    def collection(self, term: Node, place: Place) -> Collection:
+    def collection(self, term: Node, place: Valuation) -> Collection:
         if not isinstance(value := self(term, place), Collection):
             raise Rejected("a set was expected")
         return value
@@ -112,16 +112,16 @@ class Evaluator(Arrays):
         require(fits, f"an integer from {low} to {high} was expected")
         return int(term.value)
 
-    def size(self, size: Node | None, place: Place) -> int:
+    def size(self, size: Node | None, place: Valuation) -> int:
         if size is None:
             return self.model.dimension
         require(size.free.isdisjoint(place.bound), "a size depends on a bound variable")
-        return self.whole_number(self.number(size, Place()), 1, MAX_SIZE)
+        return self.whole_number(self.number(size, Valuation()), 1, MAX_SIZE)
 
-    def shape(self, sort: Sort, place: Place) -> tuple[int, ...]:
+    def shape(self, sort: Sort, place: Valuation) -> tuple[int, ...]:
         return tuple(self.size(size, place) for size in sort.sizes)
 
-    def fitted(self, value: Value, sort: Sort, place: Place) -> Value:
+    def fitted(self, value: Value, sort: Sort, place: Valuation) -> Value:
         """The value, which must have the sort's sizes."""
         if isinstance(value, Grid):
             require(value.shape == self.shape(sort, place), "the sizes differ")
@@ -133,13 +133,13 @@ class Evaluator(Arrays):
             )
         return value
 
-    def arbitrary(self, sort: Sort, place: Place) -> Grid:
+    def arbitrary(self, sort: Sort, place: Valuation) -> Grid:
         """A thing of the sort whose entries are new universal variables."""
         require(sort.linear, f"a finite model cannot range over every {sort.kind}")
         shape = self.shape(sort, place)
         return Grid(shape, tuple(self.variable(universal=True) for _ in range(math.prod(shape))))
 
-    def look_up(self, symbol: Symbol, args: tuple[Value, ...], place: Place) -> Value:
+    def look_up(self, symbol: Symbol, args: tuple[Value, ...], place: Valuation) -> Value:
         if symbol == POINT_NUMBERED and isinstance(args[0], Grid):
             self.whole_number(args[0].number, 0, self.model.points - 1)
             return args[0]
@@ -149,7 +149,7 @@ class Evaluator(Arrays):
         require(self._depth < MAX_DEPTH, "the model's definitions go too deep")
         self._depth += 1
         try:
-            inside = Place(place.outcome if symbol.random else None)
+            inside = Valuation(place.outcome if symbol.random else None)
             value: Value | None = None
             if symbol in self._recurrences and isinstance(args[0], Grid):
                 value = self._recur(self._recurrences[symbol], args[0].number, inside)
@@ -160,10 +160,10 @@ class Evaluator(Arrays):
         finally:
             self._depth -= 1
 
-    def _from_entries(self, symbol: Symbol, args: tuple[Value, ...], place: Place) -> Value:
+    def _from_entries(self, symbol: Symbol, args: tuple[Value, ...], place: Valuation) -> Value:
         for entry in self._entries[symbol]:
             names = (parameter.symbol for parameter in entry.parameters)
-            inside = Place(place.outcome, dict(zip(names, args, strict=True)))
+            inside = Valuation(place.outcome, dict(zip(names, args, strict=True)))
             if self.holds(entry.condition, inside):
                 self.reads[symbol, args] = entry
                 if len(entry.values) == 1:
@@ -173,7 +173,7 @@ class Evaluator(Arrays):
                 return self(entry.values[place.outcome or 0], inside)
         raise Rejected(f"the model gives {symbol.name} no value")
 
-    def _recur(self, recurrence: Recurrence, index: Term, place: Place) -> Value | None:
+    def _recur(self, recurrence: Recurrence, index: Term, place: Valuation) -> Value | None:
         """A term of a sequence that is defined for ever; None for one of its first values.
 
         At an index v + c with v universal it is unfolded while c is at least the lead. Below that
@@ -192,7 +192,7 @@ class Evaluator(Arrays):
             return self._any_term(recurrence.symbol, index, place)
         return self(recurrence.value, place.given(recurrence.t, scalar(t)))
 
-    def _any_term(self, symbol: Symbol, index: Term, place: Place) -> Grid:
+    def _any_term(self, symbol: Symbol, index: Term, place: Valuation) -> Grid:
         require(index.free <= self.universal, "a recurrence under a sum or a derivative")
         key = (symbol, linear(index), place.outcome)
         if key not in self._unknown:
@@ -218,11 +218,11 @@ class Evaluator(Arrays):
             for outcome in self.outcomes if symbol.random else [None]:
                 t = self.variable(universal=True)
                 self._defining = recurrence, t
-                place = Place(outcome).given(recurrence.t, scalar(t))
+                place = Valuation(outcome).given(recurrence.t, scalar(t))
                 counting = [Prop("integer", t), Prop(">=", t - recurrence.start)]
                 self.everywhere(partial(self._is_defined, recurrence, place), counting)
         self._defining = None
 
-    def _is_defined(self, recurrence: Recurrence, place: Place) -> bool:
-        self.fitted(self(recurrence.value, place), recurrence.symbol.sort, Place())
+    def _is_defined(self, recurrence: Recurrence, place: Valuation) -> bool:
+        self.fitted(self(recurrence.value, place), recurrence.symbol.sort, Valuation())
         return True

@@ -10,7 +10,7 @@ from boundkit.kernel.terms import Term
 from boundkit.objects.finite.arrays import Grid
 from boundkit.objects.finite.binders import corners, members
 from boundkit.objects.finite.model import POINT_NUMBERED, Entry
-from boundkit.objects.finite.symbols import Collection, Evaluator, Place, Value
+from boundkit.objects.finite.symbols import Collection, Evaluator, Valuation, Value
 from boundkit.objects.lemmas import from_kernel
 from boundkit.objects.nodes import Node, Symbol, substitute
 from boundkit.objects.sorts import POINT, Sort
@@ -60,7 +60,7 @@ def text(model: Evaluator, value: Value, sort: Sort, digits: int = DIGITS) -> st
     return f"#{int(value.number.value) + 1}" if sort == POINT else _grid_text(value, digits)
 
 
-def sides(model: Evaluator, relation: Node, place: Place) -> tuple[str, ...]:
+def sides(model: Evaluator, relation: Node, place: Valuation) -> tuple[str, ...]:
     """With digits enough to differ, if the sides do."""
     values = [model(side, place) for side in relation.args]
     for digits in range(DIGITS, MOST_DIGITS, 3):
@@ -122,7 +122,7 @@ def assignments(model: Evaluator, symbols: Sequence[Symbol]) -> Iterator[tuple[N
         }
         plain = [args for args, e in own if e not in formulas and all(map(_is_constant, args))]
         for args in sorted(plain, key=_order):
-            places = [*map(Place, model.outcomes)] if symbol.random else [Place()]
+            places = [*map(Valuation, model.outcomes)] if symbol.random else [Valuation()]
             try:
                 values = [model.look_up(symbol, args, place) for place in places]
             except Rejected:  # at an outcome at which the claim did not read it

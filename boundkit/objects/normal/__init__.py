@@ -4,7 +4,7 @@ Wherever a term is defined and what its normal form `needs` is true, the two hav
 layers are polynomials, functions of reals, products of matrices, sums and expectations, and logic.
 """
 
-from boundkit.objects.normal.algebra import Algebra, algebra_for
+from boundkit.objects.normal.algebra import ObjectAlgebra, algebra_for
 from boundkit.objects.normal.polynomials import Form, Monomial
 
-__all__ = ["Algebra", "Form", "Monomial", "algebra_for"]
+__all__ = ["Form", "Monomial", "ObjectAlgebra", "algebra_for"]

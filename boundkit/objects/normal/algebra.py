@@ -59,7 +59,7 @@ def gap(relation: Node) -> tuple[str, Node]:
     return relation.op, left - right
 
 
-class Algebra(Totals):
+class ObjectAlgebra(Totals):
     """Each given statement is applied wherever it fits, and is then among the `needs`.
 
     An equation replaces its left side, if that is one atom or one word. A sign, `integer` and
@@ -174,7 +174,7 @@ class Algebra(Totals):
         with self._replaced(term) as value:
             return self.form(value)
 
-    def _borrowed(self, other: Algebra, term: Node) -> Node:
+    def _borrowed(self, other: ObjectAlgebra, term: Node) -> Node:
         with other.noting() as needs:
             result = other.normal(term)
         self.needs.update(needs)
@@ -376,5 +376,5 @@ class Algebra(Totals):
 
 
 @metered_cache(maxsize=500)
-def algebra_for(given: tuple[Node, ...]) -> Algebra:
-    return Algebra(given)
+def algebra_for(given: tuple[Node, ...]) -> ObjectAlgebra:
+    return ObjectAlgebra(given)

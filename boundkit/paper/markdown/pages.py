@@ -12,8 +12,8 @@ from pathlib import Path
 
 from boundkit.errors import InputError
 from boundkit.paper.blocks import Document, Heading, Place
-from boundkit.paper.tex.structure import Walk
-from boundkit.paper.tex.tokens import Source
+from boundkit.paper.tex.tokens import TexSource
+from boundkit.paper.tex.walk import Walk
 from boundkit.paper.trees import Tree
 
 _MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
@@ -24,10 +24,10 @@ _CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.")
 _UNPRINTABLE = re.compile("[\0\r\xa0\ud800-\udfff]")
 
 
-class _Cell(Source):
+class _Cell(TexSource):
     """The text of a cell, whose places are those in the notebook's JSON."""
 
-    def __init__(self, notebook: Source, literals: list[int]) -> None:
+    def __init__(self, notebook: TexSource, literals: list[int]) -> None:
         self._notebook = notebook
         self._offsets: list[int] = []
         parts = []
@@ -45,7 +45,7 @@ class _Cell(Source):
 def read_page(tree: Tree, path: Path) -> Document:
     from boundkit.paper.markdown.translation import translate
 
-    source = Source(str(path), tree.read(path))
+    source = TexSource(str(path), tree.read(path))
     parts = list(_cells(source)) if path.suffix.lower() == ".ipynb" else [source]
     walk = Walk(tree)
     tokens_of_part = partial(translate, report=walk.tex.report)
@@ -56,7 +56,7 @@ def read_page(tree: Tree, path: Path) -> Document:
     return replace(document, title=document.title or next(headings, ""))
 
 
-def _cells(notebook: Source) -> Iterator[Source]:
+def _cells(notebook: TexSource) -> Iterator[TexSource]:
     def with_offsets(literal: re.Match[str]) -> str:
         return literal[0] if literal[2] else str(literal.start())
 

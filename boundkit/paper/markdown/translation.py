@@ -7,13 +7,13 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from markdown_it import MarkdownIt
-from markdown_it.token import Token as Node
+from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from boundkit.paper.blocks import Unread
 from boundkit.paper.markdown.islands import Island, find_islands, line_starts
 from boundkit.paper.tex import environments
-from boundkit.paper.tex.tokens import DIRECTIVE, PARAGRAPH, Source, Token, tokenize, tokens_at
+from boundkit.paper.tex.tokens import DIRECTIVE, PARAGRAPH, TexSource, TexToken, tokenize, tokens_at
 
 # While the Markdown is parsed, an island is one of the first of these and a run of the second.
 _ISLAND, _FILLER = "\ue000", "\ue001"
@@ -70,12 +70,12 @@ _CROSS_REFERENCE = re.compile(rf"(?:{'|'.join(_PREFIXES)}|eq|sec|fig|tbl|lst)[-:
 _DIV_HEAD = re.compile(r"\s*(?::label: *(?P<label>\S+)\s*)?(?:#{1,6} +(?P<title>.*))?")
 
 
-def translate(source: Source, report: Callable[[Unread], None]) -> Iterator[Token]:
+def translate(source: TexSource, report: Callable[[Unread], None]) -> Iterator[TexToken]:
     return _Translation(source, report).tokens()
 
 
 class _Translation:
-    def __init__(self, source: Source, report: Callable[[Unread], None]) -> None:
+    def __init__(self, source: TexSource, report: Callable[[Unread], None]) -> None:
         self._parser = MarkdownIt("commonmark", {"html": False}).use(front_matter_plugin)
         self._parser.enable(["table", "strikethrough"]).disable("reference")
         text = source.text.replace(_ISLAND, " ").replace(_FILLER, " ")
@@ -88,7 +88,7 @@ class _Translation:
         self._position = 0
         self._divs: list[str] = []  # the environment of each open div, or ""
 
-    def tokens(self) -> Iterator[Token]:
+    def tokens(self) -> Iterator[TexToken]:
         starts = line_starts(self._masked)
         for node in self._parser.parse(self._masked):
             if node.map:
@@ -105,7 +105,7 @@ class _Translation:
                 yield from self._node(node)
         yield from self._islands_before(len(self._masked) + 1)
 
-    def _node(self, node: Node) -> Iterator[Token]:
+    def _node(self, node: Token) -> Iterator[TexToken]:
         if node.type == "text":
             yield from self._words(node.content)
         elif node.type == "inline":
@@ -114,11 +114,11 @@ class _Translation:
         elif node.type in _MARKUP and not node.hidden:
             yield from self._latex(_MARKUP[node.type])
 
-    def _latex(self, latex: str, position: int | None = None) -> list[Token]:
+    def _latex(self, latex: str, position: int | None = None) -> list[TexToken]:
         start = self._position if position is None else position
-        return tokens_at(Token(" ", self._source, start, start), latex)
+        return tokens_at(TexToken(" ", self._source, start, start), latex)
 
-    def _words(self, words: str) -> Iterator[Token]:
+    def _words(self, words: str) -> Iterator[TexToken]:
         """The parser gives no columns, so each character is found again in the text."""
         for letter in words.replace(_FILLER, ""):
             reach = len(self._masked) if letter == _ISLAND else self._position + _NEARBY
@@ -129,24 +129,24 @@ class _Translation:
             if found >= 0 and _ISLAND not in self._masked[self._position : found]:
                 self._position = found + 1
             start = max(self._position - 1, 0)
-            yield Token(_ESCAPES.get(letter, letter), self._source, start, start + 1, final=True)
+            yield TexToken(_ESCAPES.get(letter, letter), self._source, start, start + 1, final=True)
 
-    def _islands_before(self, position: int) -> Iterator[Token]:
+    def _islands_before(self, position: int) -> Iterator[TexToken]:
         while self._islands and self._islands[0].span[0] < position:
             island = self._islands.popleft()
             self._position = max(self._position, island.span[1])
             yield from self._island(island)
 
-    def _island(self, island: Island) -> Iterator[Token]:
+    def _island(self, island: Island) -> Iterator[TexToken]:
         source, (start, end) = self._source, island.span
         inner = source.text[slice(*island.inner)]
         if island.kind in ("inline", "display"):
             opening, closing = (r"\(", r"\)") if island.kind == "inline" else (r"\[", r"\]")
-            yield Token(opening, source, start, island.inner[0], final=True)
+            yield TexToken(opening, source, start, island.inner[0], final=True)
             for token in tokenize(source, *island.inner):
                 yield token.respelled(" ") if token.text == PARAGRAPH else token
             yield from self._named("label", island.label, island.inner[1])
-            yield Token(closing, source, island.inner[1], end, final=True)
+            yield TexToken(closing, source, island.inner[1], end, final=True)
         elif island.kind == "latex":
             yield from tokenize(source, *island.inner)
         elif island.kind == "comment":
@@ -154,7 +154,7 @@ class _Translation:
                 comment = line[0] if line[0].startswith("%") else f"% {line[0]}"
                 if DIRECTIVE.match(comment):
                     first = island.inner[0] + line.start()
-                    yield Token(comment, source, first, first + len(line[0]))
+                    yield TexToken(comment, source, first, first + len(line[0]))
         elif island.kind == "div":
             yield from self._div(island, inner)
         elif island.kind == "reference":
@@ -166,13 +166,13 @@ class _Translation:
         elif island.kind == "unclosed":
             self._report(Unread(source.place(start), f"this {inner} is not closed", "unclosed"))
 
-    def _named(self, command: str, name: str, position: int) -> list[Token]:
+    def _named(self, command: str, name: str, position: int) -> list[TexToken]:
         if not name:
             return []
-        letters = [Token(letter, self._source, position, position) for letter in name]
+        letters = [TexToken(letter, self._source, position, position) for letter in name]
         return [*self._latex(rf"\{command}{{", position), *letters, *self._latex("}", position)]
 
-    def _div(self, island: Island, attributes: str) -> Iterator[Token]:
+    def _div(self, island: Island, attributes: str) -> Iterator[TexToken]:
         start = island.span[0]
         if not attributes.strip(": \t"):
             name = self._divs.pop() if self._divs else ""

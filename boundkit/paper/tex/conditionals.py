@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from boundkit.paper.tex.macros import NO_VALUE, TRUE
 from boundkit.paper.tex.meanings import MAX_GROUPS, UNDECIDED
-from boundkit.paper.tex.tokens import Token, spelled, tokens_at
+from boundkit.paper.tex.tokens import TexToken, spelled, tokens_at
 
 if TYPE_CHECKING:
     from boundkit.paper.tex.expansion import Expander
@@ -91,7 +91,7 @@ class Conditionals:
         while len(self._open) > depth:
             self._close()
 
-    def act(self, token: Token) -> bool:
+    def act(self, token: TexToken) -> bool:
         """If `token` is part of a conditional, carry it out."""
         text = token.text
         if text in self._choices:
@@ -109,7 +109,7 @@ class Conditionals:
             return False
         return True
 
-    def _primitive(self, token: Token) -> str:
+    def _primitive(self, token: TexToken) -> str:
         macro = self._tex.meanings.of(token)
         return macro.alias if macro else token.text
 
@@ -123,7 +123,7 @@ class Conditionals:
     def _test(self, text: str) -> bool | None:
         return self._tests[text]() if text in self._tests else None
 
-    def _begin(self, token: Token, holds: bool | None) -> None:
+    def _begin(self, token: TexToken, holds: bool | None) -> None:
         if len(self._open) >= MAX_GROUPS:
             self.close_to(0)
         if holds is False:
@@ -137,7 +137,7 @@ class Conditionals:
             mark = OPAQUE_IF if _WITH_OPERANDS.fullmatch(token.text) else IF
             self._stream.push([token.respelled(mark)])
 
-    def _else(self, token: Token) -> None:
+    def _else(self, token: TexToken) -> None:
         if self._open[-1].decided:
             self._skip((r"\fi",))
             self._open.pop()
@@ -156,7 +156,7 @@ class Conditionals:
         """Pass over a branch, and say what ended it. If nothing does, nothing is passed over."""
         if self._unclosed >= _MAX_UNCLOSED:
             return ""
-        passed: list[Token] = []
+        passed: list[TexToken] = []
         depth = operands = 0
         while token := self._stream.next():
             passed.append(token)
@@ -174,11 +174,11 @@ class Conditionals:
         self._unclosed += 1
         return ""
 
-    def _choose(self, command: Token, holds: bool | None) -> None:
+    def _choose(self, command: TexToken, holds: bool | None) -> None:
         ending = re.search("(?<=[a-z])[TF]$", command.text)
         yes = [] if ending and ending[0] == "F" else self._stream.argument()
         no = [] if ending and ending[0] == "T" else self._stream.argument()
-        chosen: Sequence[Token] = yes if holds else no
+        chosen: Sequence[TexToken] = yes if holds else no
         if holds is None:
             start, middle, end = tokens_at(command, rf"{UNDECIDED}\else\fi")
             chosen = [start, *yes, middle, *no, end]

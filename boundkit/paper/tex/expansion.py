@@ -11,15 +11,15 @@ from boundkit.errors import InputError
 from boundkit.paper.blocks import Unread
 from boundkit.paper.tex import environments
 from boundkit.paper.tex.conditionals import MARKS, Conditionals
-from boundkit.paper.tex.definitions import Definitions
 from boundkit.paper.tex.environments import Counters, Environment
-from boundkit.paper.tex.inputs import Inputs
+from boundkit.paper.tex.includes import Inputs
+from boundkit.paper.tex.macro_definitions import MacroDefiner
 from boundkit.paper.tex.macros import Macro, read_arguments
 from boundkit.paper.tex.meanings import Meanings
 from boundkit.paper.tex.packages import LATEX
 from boundkit.paper.tex.stream import Stream
 from boundkit.paper.tex.tokens import (
-    Token,
+    TexToken,
     is_control_word,
     spelled,
     tokenize,
@@ -58,25 +58,25 @@ class Expander:
         self.faults = 0  # how many uses of macros could not be expanded
         self.inputs = Inputs(self, tree)
         self.conditionals = Conditionals(self)
-        self._definitions = Definitions(self)
+        self._definitions = MacroDefiner(self)
         self._commands = self._definitions.readers | self.inputs.readers
-        self._primitives: dict[str, Callable[[Token], None]] = {
+        self._primitives: dict[str, Callable[[TexToken], None]] = {
             r"\expandafter": self._expand_after,
             r"\csname": lambda token: self.insert(token, [token.respelled(self.control_name())]),
             r"\@ifstar": self._look_ahead,
             r"\@ifnextchar": self._look_ahead,
             r"\kernel@ifnextchar": self._look_ahead,
         }
-        self._held: Token | None = None
+        self._held: TexToken | None = None
         self._nesting = 0
         self._runaways: set[str] = set()
-        self._outermost: Token | None = None  # the use in the source that is being expanded
+        self._outermost: TexToken | None = None  # the use in the source that is being expanded
         self._furthest: dict[object, int] = {}  # in each source, the start of the latest such use
         self._beneath = 0  # how many waiting tokens are not from its expansion
         self._spent = self._total = 0
         self.supply(tokens_of(LATEX))
 
-    def supply(self, definitions: Iterable[Token]) -> None:
+    def supply(self, definitions: Iterable[TexToken]) -> None:
         self._definitions.supplying = True
         with self.apart(definitions):
             while token := self.stream.visible():
@@ -85,7 +85,7 @@ class Expander:
         self._definitions.supplying = False
 
     @contextmanager
-    def apart(self, tokens: Iterable[Token]) -> Iterator[None]:
+    def apart(self, tokens: Iterable[TexToken]) -> Iterator[None]:
         """Read some tokens as if they were all that there is."""
         depth, waiting = self.stream.depth, (self._held, self.stream.passed)
         with self._nested():
@@ -109,12 +109,12 @@ class Expander:
         finally:
             self._nesting -= 1
 
-    def stop(self, token: Token, cause: str) -> None:
+    def stop(self, token: TexToken, cause: str) -> None:
         if not self.stopped:
             self.report(Unread(token.place, f"{cause}, so the rest was not read", "limit"))
         self.stopped = True
 
-    def hold(self, token: Token) -> None:
+    def hold(self, token: TexToken) -> None:
         """Give this token again, without acting on it a second time."""
         self._held = token
 
@@ -125,7 +125,7 @@ class Expander:
         r"""Whether `\name` stands for `\begin{name}`, as it does in definitions."""
         return name in self.environments or name == "proof" or environments.is_display(name)
 
-    def next(self, role: Literal["", "script", "argument"] = "") -> Token | None:
+    def next(self, role: Literal["", "script", "argument"] = "") -> TexToken | None:
         r"""The next token to typeset.
 
         A macro that is an `argument` of a command such as \frac stays one, whatever it expands to.
@@ -160,7 +160,7 @@ class Expander:
                 return token
         return None
 
-    def _fail(self, token: Token, error: InputError) -> None:
+    def _fail(self, token: TexToken, error: InputError) -> None:
         self.faults += 1
         if isinstance(error, Runaway):
             self.stream.keep_only(self._beneath)
@@ -172,7 +172,7 @@ class Expander:
         if not (self.inputs.in_style or is_internal or self.stopped):
             self.report(fault)
 
-    def _expand(self, token: Token, *, braced: bool = False) -> bool:
+    def _expand(self, token: TexToken, *, braced: bool = False) -> bool:
         """If `token` is a macro or a conditional, replace it by one step of its expansion."""
         if macro := self.meanings.of(token):
             if macro.draws and self.in_formula:
@@ -184,7 +184,7 @@ class Expander:
             return self.conditionals.act(token)
         return True
 
-    def _call(self, call: Token, macro: Macro, *, braced: bool = False) -> None:
+    def _call(self, call: TexToken, macro: Macro, *, braced: bool = False) -> None:
         if call.text in self._runaways:
             self._beneath = self.stream.waiting if call.written else self._beneath
             raise Runaway(f"the macro {call.text} does not stop expanding within the limit")
@@ -196,12 +196,12 @@ class Expander:
             run = [use.respelled("{"), *run, use.respelled("}")]
         self.insert(call, run, cost=max(len(run), sum(map(len, arguments))))
 
-    def _through_arguments(self, call: Token) -> Token:
+    def _through_arguments(self, call: TexToken) -> TexToken:
         last = self.stream.last
         end = max(call.end, last.end) if last and last.source is call.source else call.end
-        return Token(call.text, call.source, call.start, end)
+        return TexToken(call.text, call.source, call.start, end)
 
-    def insert(self, call: Token, run: Sequence[Token], *, cost: int | None = None) -> None:
+    def insert(self, call: TexToken, run: Sequence[TexToken], *, cost: int | None = None) -> None:
         """Put the expansion of `call` on the stream, and charge it to the use that led to it."""
         waiting = self.stream.waiting
         if call.start > self._furthest.get(call.source, -1):
@@ -221,7 +221,7 @@ class Expander:
             raise Runaway(f"the macro {name} does not stop expanding within the limit")
         self.stream.push(run)
 
-    def _execute(self, token: Token) -> bool:
+    def _execute(self, token: TexToken) -> bool:
         """If `token` defines something, opens a group or takes in a file, do that."""
         text = token.text
         if text in self._commands:
@@ -257,7 +257,7 @@ class Expander:
     def _may_delimit(self, name: str) -> bool:
         return not self.in_formula and name != "math"
 
-    def _environment_name(self, command: Token) -> str:
+    def _environment_name(self, command: TexToken) -> str:
         ahead = [token.text for token in self.stream.ahead(_MAX_NAME)]
         name = ahead[: ahead.index("}")] if "}" in ahead else ["$"]
         # With its } missing, the name must not swallow a display.
@@ -265,7 +265,7 @@ class Expander:
             raise InputError("a name in braces is missing")
         return spelled(self.fully_expanded(self.stream.argument()))
 
-    def _delimit(self, token: Token, side: str, name: str, *, bare: bool = False) -> None:
+    def _delimit(self, token: TexToken, side: str, name: str, *, bare: bool = False) -> None:
         r"""Act on \begin{name} or \end{name}. A `bare` one, such as \proof, makes no group."""
         use = token if bare else self._through_arguments(token)
         whole = use.respelled(f"{side}{{{name}}}", final=True)
@@ -296,7 +296,7 @@ class Expander:
                 return
         raise InputError(rf"\end{{{name}}} is missing")
 
-    def _expand_after(self, command: Token) -> None:
+    def _expand_after(self, command: TexToken) -> None:
         first, second = self.stream.visible(), self.stream.visible()
         with self._nested():
             if second and not (second.text[0] == "\\" and self._expand(second)):
@@ -306,7 +306,7 @@ class Expander:
             self.stream.next()
         self.stream.push([*marks, first] if first else marks)
 
-    def _look_ahead(self, command: Token) -> None:
+    def _look_ahead(self, command: TexToken) -> None:
         stream = self.stream
         sign = "*" if command.text == r"\@ifstar" else spelled(stream.argument())
         yes, no = stream.argument(), stream.argument()
@@ -317,7 +317,7 @@ class Expander:
             found = stream.peek() == {r"\bgroup": "{"}.get(sign, sign)
         self.insert(command, yes if found else no)
 
-    def unexpandable(self, *, skip_spaces: bool) -> Token | None:
+    def unexpandable(self, *, skip_spaces: bool) -> TexToken | None:
         with self._nested():
             while token := self.stream.visible() if skip_spaces else self.stream.next():
                 if token.text[0] != "\\" or not self._expand(token):
@@ -329,11 +329,11 @@ class Expander:
         run = self.fully_expanded(self.stream.until(r"\endcsname", nests=r"\csname"))
         return "\\" + (spelled(run) or "relax")
 
-    def fully_expanded(self, run: Sequence[Token]) -> list[Token]:
+    def fully_expanded(self, run: Sequence[TexToken]) -> list[TexToken]:
         r"""What \edef makes of some tokens."""
         if all(token.text[0] != "\\" for token in run):
             return list(run)
-        result: list[Token] = []
+        result: list[TexToken] = []
         with self.apart(run):
             while token := self.stream.next():
                 if token.written and is_control_word(token.text):

@@ -9,14 +9,14 @@ from typing import Literal
 
 from boundkit.errors import InputError
 from boundkit.paper.blocks import Formula, Place, Unread
-from boundkit.paper.tex import vocabulary
+from boundkit.paper.tex import text_commands
 from boundkit.paper.tex.conditionals import ELSE, FI, IF, MARKS, OPAQUE_IF
 from boundkit.paper.tex.environments import DISPLAYS, is_display
 from boundkit.paper.tex.expansion import Expander
 from boundkit.paper.tex.macros import read_arguments, signature
 from boundkit.paper.tex.tokens import (
     PARAGRAPH,
-    Token,
+    TexToken,
     is_directive,
     spelled,
     spellings,
@@ -39,11 +39,11 @@ _ARITY = {
 _SENTENCE = re.compile(r"(?<![\\\w])[A-Za-z]{2,} [a-z]{2,} [a-z]{2,} [a-z]{3,}")
 
 
-def environment_of(token: Token) -> str:
+def environment_of(token: TexToken) -> str:
     return token.text.partition("{")[2][:-1]
 
 
-def opens_formula(token: Token) -> bool:
+def opens_formula(token: TexToken) -> bool:
     text = token.text
     return text in _CLOSINGS or (text.startswith(r"\begin{") and is_display(environment_of(token)))
 
@@ -53,7 +53,7 @@ class Collected:
     """A formula has two readings if it holds a conditional that cannot be decided."""
 
     readings: list[Formula] = field(default_factory=list)
-    directives: list[Token] = field(default_factory=list)
+    directives: list[TexToken] = field(default_factory=list)
     fault: Unread | None = None
 
 
@@ -67,20 +67,20 @@ class _Group:
 
 
 class _Collector:
-    def __init__(self, tex: Expander, opening: Token) -> None:
+    def __init__(self, tex: Expander, opening: TexToken) -> None:
         self.tex = tex
         self.opening = opening
         self.environment = environment_of(opening)
         self.closing = _CLOSINGS.get(opening.text) or rf"\end{{{self.environment}}}"
         self.display = opening.text not in ("$", r"\(") and self.environment != "math"
-        self.body: list[Token] = []
-        self.directives: list[Token] = []
+        self.body: list[TexToken] = []
+        self.directives: list[TexToken] = []
         self._groups = [_Group()]
         self._environments: list[str] = []
         self._unwrapped = ""  # the end of a display that stands within $$ or \[
         self._previous = ""  # the latest token that is not a space
 
-    def read_options(self, opening: Token) -> None:
+    def read_options(self, opening: TexToken) -> None:
         name = self.environment.rstrip("*")
         if name.endswith("numcases"):
             self.body += [*self.tex.fully_expanded(self.tex.stream.argument())]
@@ -90,7 +90,7 @@ class _Collector:
         if name == "empheq":
             self.environment = spelled(arguments[1]).partition("=")[0]
 
-    def collect(self) -> Token | None:
+    def collect(self) -> TexToken | None:
         """Read up to the closing delimiter and give it, or None if there is none."""
         tex = self.tex
         while token := self._next():
@@ -103,7 +103,7 @@ class _Collector:
             elif text == "$":
                 doubled = self.display and tex.stream.peek() == "$" and tex.stream.visible()
                 if doubled:
-                    token = Token("$$", token.source, token.start, max(token.end, doubled.end))
+                    token = TexToken("$$", token.source, token.start, max(token.end, doubled.end))
                 if token.text == self.closing and not (doubled and holds_prose(self.body)):
                     return token
                 if doubled:
@@ -127,7 +127,7 @@ class _Collector:
         r"""A `\text{` that lost its brace must not hide the `$$` that ends the display."""
         return self.closing == "$$" and not group.in_dollars and self.tex.stream.peek() == "$"
 
-    def _next(self) -> Token | None:
+    def _next(self) -> TexToken | None:
         group = self._groups[-1]
         self.tex.in_math = not group.is_text or group.in_dollars
         role: Literal["", "script", "argument"] = ""
@@ -137,7 +137,7 @@ class _Collector:
             role = "script"
         return self.tex.next(role)
 
-    def _unwraps(self, token: Token) -> bool:
+    def _unwraps(self, token: TexToken) -> bool:
         r"""Markdown has `$$\begin{align} ... \end{align}$$`, which is one display."""
         if token.text == self._unwrapped:
             return True
@@ -150,7 +150,7 @@ class _Collector:
         self.read_options(token)
         return True
 
-    def _interrupts(self, token: Token) -> bool:
+    def _interrupts(self, token: TexToken) -> bool:
         """Whether this cannot be part of the formula, whose closing must then be missing."""
         text = token.text
         if text.startswith(r"\end{"):
@@ -163,9 +163,9 @@ class _Collector:
             return not self.display
         if text == r"\item":
             return not self._environments
-        return text == r"\[" or vocabulary.HEADINGS.get(text, -1) >= 0
+        return text == r"\[" or text_commands.HEADINGS.get(text, -1) >= 0
 
-    def _add(self, token: Token) -> None:
+    def _add(self, token: TexToken) -> None:
         text, group = token.text, self._groups[-1]
         if text == r"\relax" or (text.isspace() and self.body and self.body[-1].text.isspace()):
             return
@@ -174,7 +174,7 @@ class _Collector:
             return
         group.wanted = _ARITY.get(text) or (0 if text == "[" else max(group.wanted - 1, 0))
         if text == "{":
-            is_text = self._previous in vocabulary.TEXT_IN_MATH
+            is_text = self._previous in text_commands.TEXT_IN_MATH
             self._groups.append(_Group(is_text or (group.is_text and not group.in_dollars)))
         elif text == "}" and len(self._groups) > 1:
             self._groups.pop()
@@ -186,7 +186,7 @@ class _Collector:
             self._previous = text
 
 
-def holds_prose(body: Sequence[Token]) -> bool:
+def holds_prose(body: Sequence[TexToken]) -> bool:
     """Whether sentences stand between two `$$`, as when an earlier one lost its partner."""
     depth, outer = 0, []
     for token in body:
@@ -196,11 +196,11 @@ def holds_prose(body: Sequence[Token]) -> bool:
     return any(token.text == "$" for token in outer) or bool(_SENTENCE.search(spelled(outer)))
 
 
-def read_formula(tex: Expander, opening: Token) -> Collected:
+def read_formula(tex: Expander, opening: TexToken) -> Collected:
     following = tex.stream.ahead(1)
     if opening.text == "$" and following and following[0].text == "$":
         tex.stream.next()
-        opening = Token("$$", opening.source, opening.start, max(opening.end, following[0].end))
+        opening = TexToken("$$", opening.source, opening.start, max(opening.end, following[0].end))
     collector = _Collector(tex, opening)
     depth, faults = tex.meanings.depth, tex.faults
     tex.meanings.open("$")
@@ -237,10 +237,10 @@ def read_formula(tex: Expander, opening: Token) -> Collected:
     return result
 
 
-def _readings(body: list[Token]) -> list[list[Token]] | None:
+def _readings(body: list[TexToken]) -> list[list[TexToken]] | None:
     """The formula with the first branch of each undecided conditional, and with the second."""
-    first: list[Token] = []
-    second: list[Token] = []
+    first: list[TexToken] = []
+    second: list[TexToken] = []
     in_else: list[bool] = []
     for token in body:
         if token.text == OPAQUE_IF or (token.text == IF and in_else):
@@ -261,7 +261,7 @@ def _readings(body: list[Token]) -> list[list[Token]] | None:
     return [first] if first == second else [first, second]
 
 
-def _formula(collector: _Collector, run: Sequence[Token], closing: Token) -> Formula:
+def _formula(collector: _Collector, run: Sequence[TexToken], closing: TexToken) -> Formula:
     visible = [position for position, token in enumerate(run) if not token.text.isspace()]
     run = run[visible[0] : visible[-1] + 1] if visible else []
     source = run[0].source if run else closing.source

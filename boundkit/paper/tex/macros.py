@@ -10,7 +10,7 @@ from typing import Literal
 
 from boundkit.errors import InputError
 from boundkit.paper.tex.stream import Stream
-from boundkit.paper.tex.tokens import Token, tokens_of
+from boundkit.paper.tex.tokens import TexToken, tokens_of
 
 NO_VALUE, TRUE, FALSE = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
 _ABSENT, _YES, _NO = (tuple(tokens_of(name)) for name in (NO_VALUE, TRUE, FALSE))
@@ -32,12 +32,12 @@ class Parameter:
 
     kind: Literal["plain", "until", "optional", "nested", "flag", "script", "literal"] = "plain"
     marks: tuple[str, ...] = ()
-    default: Sequence[Token] = _ABSENT
+    default: Sequence[TexToken] = _ABSENT
 
 
 @dataclass(frozen=True)
 class Macro:
-    body: Sequence[Token]
+    body: Sequence[TexToken]
     parameters: tuple[Parameter, ...] = ()
     supplied: bool = False  # by boundkit, for LaTeX or for a package that is not beside the source
 
@@ -59,7 +59,7 @@ class Macro:
         r"""The built-in command or the character that \let made this a name for, if any."""
         return self.body[0].text if len(self.body) == 1 and self.body[0].final else ""
 
-    def replacement(self, use: Token, arguments: list[Sequence[Token]]) -> Iterator[Token]:
+    def replacement(self, use: TexToken, arguments: list[Sequence[TexToken]]) -> Iterator[TexToken]:
         for token in self.body:
             text = token.text
             if text.startswith("##"):
@@ -67,11 +67,11 @@ class Macro:
             elif text[0] == "#" and text[1:] and int(text[1]) <= len(arguments):
                 yield from arguments[int(text[1]) - 1]
                 continue
-            yield Token(text, use.source, use.start, use.end, token.final)
+            yield TexToken(text, use.source, use.start, use.end, token.final)
 
 
-def read_arguments(parameters: Sequence[Parameter], stream: Stream) -> list[Sequence[Token]]:
-    arguments: list[Sequence[Token]] = []
+def read_arguments(parameters: Sequence[Parameter], stream: Stream) -> list[Sequence[TexToken]]:
+    arguments: list[Sequence[TexToken]] = []
     for parameter in parameters:
         kind, marks = parameter.kind, parameter.marks
         if kind == "plain":
@@ -92,7 +92,7 @@ def read_arguments(parameters: Sequence[Parameter], stream: Stream) -> list[Sequ
     return arguments
 
 
-def _unbraced(run: list[Token]) -> list[Token]:
+def _unbraced(run: list[TexToken]) -> list[TexToken]:
     """TeX removes the braces from a delimited argument that is one group."""
     depth = 0
     for token in run[:-1]:
@@ -102,7 +102,7 @@ def _unbraced(run: list[Token]) -> list[Token]:
     return run[1:-1] if depth else run
 
 
-def read_signature(run: Sequence[Token]) -> tuple[Parameter, ...] | None:
+def read_signature(run: Sequence[TexToken]) -> tuple[Parameter, ...] | None:
     r"""The parameters of \NewDocumentCommand, or None if one is of a kind that is not followed."""
     stream = Stream()
     stream.enter(run)
@@ -141,6 +141,6 @@ def signature(letters: str) -> tuple[Parameter, ...]:
     return read_signature(tokens_of(letters)) or ()
 
 
-def given(argument: Sequence[Token]) -> Sequence[Token]:
+def given(argument: Sequence[TexToken]) -> Sequence[TexToken]:
     """An optional argument, or nothing if it was left out."""
     return () if argument is _ABSENT else argument

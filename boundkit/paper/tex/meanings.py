@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from boundkit.paper.tex.macros import Macro
-from boundkit.paper.tex.tokens import Token, tokens_of
+from boundkit.paper.tex.tokens import TexToken, tokens_of
 
 MAX_GROUPS = 255  # open at once, as in TeX
 UNDECIDED = r"\if@undecided"
@@ -14,7 +14,7 @@ UNDECIDED = r"\if@undecided"
 _Values: TypeAlias = dict[str, Macro | None]
 
 
-def alias(token: Token) -> Macro:
+def alias(token: TexToken) -> Macro:
     return Macro([token.respelled(token.text, final=True)])
 
 
@@ -32,7 +32,7 @@ class Meanings:
         self._groups: list[tuple[str, _Values]] = []  # each one's name, and what to restore
         self._forks: list[_Fork] = []
 
-    def of(self, token: Token) -> Macro | None:
+    def of(self, token: TexToken) -> Macro | None:
         return None if token.final else self.table.get(token.text)
 
     def define(self, name: str, macro: Macro | None, *, globally: bool = False) -> None:

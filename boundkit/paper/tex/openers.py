@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from boundkit.paper.blocks import Kind
 from boundkit.paper.tex.environments import captioned
 from boundkit.paper.tex.stream import Stream
-from boundkit.paper.tex.tokens import PARAGRAPH, Token
+from boundkit.paper.tex.tokens import PARAGRAPH, TexToken
 
 _LONGEST = 200  # tokens
 _CAPTIONS = (
@@ -72,7 +72,7 @@ def sentence_goes_on(stream: Stream) -> bool:
     return following == "," or (len(following) == 1 and following.islower())
 
 
-def take_note(stream: Stream) -> list[Token]:
+def take_note(stream: Stream) -> list[TexToken]:
     """Take the "(Jensen)." that follows an opener, and give what is in the brackets."""
     texts = [token.text for token in stream.ahead(_LONGEST)]
     is_closed = ")" in texts and PARAGRAPH not in texts[: texts.index(")")]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from boundkit.errors import InputError
-from boundkit.paper.tex.tokens import Token, is_directive
+from boundkit.paper.tex.tokens import TexToken, is_directive
 
 MAX_ARGUMENT = 200_000  # tokens
 _LEAST_REACH = 200
@@ -20,12 +20,12 @@ class Stream:
     """
 
     def __init__(self) -> None:
-        self._source: Iterator[Token] = iter(())
-        self._pending: list[Token] = []
-        self._outer: list[tuple[Iterator[Token], list[Token]]] = []
+        self._source: Iterator[TexToken] = iter(())
+        self._pending: list[TexToken] = []
+        self._outer: list[tuple[Iterator[TexToken], list[TexToken]]] = []
         self._reach = MAX_ARGUMENT
-        self.last: Token | None = None  # the end of the latest argument
-        self.passed: list[Token] = []  # directives that stood between a command and its argument
+        self.last: TexToken | None = None  # the end of the latest argument
+        self.passed: list[TexToken] = []  # directives that stood between a command and its argument
 
     @property
     def depth(self) -> int:
@@ -35,7 +35,7 @@ class Stream:
     def waiting(self) -> int:
         return len(self._pending)
 
-    def enter(self, tokens: Iterable[Token]) -> None:
+    def enter(self, tokens: Iterable[TexToken]) -> None:
         self._outer.append((self._source, self._pending))
         self._source, self._pending = iter(tokens), []
 
@@ -50,18 +50,18 @@ class Stream:
         """Drop what was pushed since that many tokens were waiting."""
         del self._pending[waiting:]
 
-    def next(self) -> Token | None:
+    def next(self) -> TexToken | None:
         return self._pending.pop() if self._pending else next(self._source, None)
 
-    def push(self, run: Sequence[Token]) -> None:
+    def push(self, run: Sequence[TexToken]) -> None:
         self._pending += reversed(run)
 
-    def ahead(self, count: int) -> list[Token]:
+    def ahead(self, count: int) -> list[TexToken]:
         run = list(islice(iter(self.next, None), count))
         self.push(run)
         return run
 
-    def visible(self) -> Token | None:
+    def visible(self) -> TexToken | None:
         """The next token that is not a space."""
         while token := self.next():
             if is_directive(token):
@@ -77,7 +77,7 @@ class Stream:
 
     def peek(self) -> str:
         """The text of the next token that is not a space, which stays where it is."""
-        spaces: list[Token] = []
+        spaces: list[TexToken] = []
         while (token := self.next()) and token.text == " ":
             spaces = [token]
         self.push([*spaces, token] if token else spaces)
@@ -87,7 +87,7 @@ class Stream:
         """Pass over `text`, if it is the next thing after any space."""
         return self.peek() == text and self.visible() is not None
 
-    def argument(self) -> list[Token]:
+    def argument(self) -> list[TexToken]:
         """A group in braces, or one token."""
         token = self.visible()
         if token and token.text == "{":
@@ -97,15 +97,15 @@ class Stream:
             return []
         return [token] if token else []
 
-    def option(self) -> list[Token] | None:
+    def option(self) -> list[TexToken] | None:
         return self.until("]") if self.take("[") else None
 
-    def until(self, *end: str, nests: str = "") -> list[Token]:
+    def until(self, *end: str, nests: str = "") -> list[TexToken]:
         """The tokens before the next `end` outside braces. If there is none, nothing is lost.
 
         Each `nests` that is passed takes one `end` for itself.
         """
-        run: list[Token] = []
+        run: list[TexToken] = []
         depth = nested = 0
         while depth >= 0 and len(run) < self._reach and (token := self.next()):
             run.append(token)
@@ -125,5 +125,5 @@ class Stream:
         raise InputError(f"a {''.join(end)} is missing")
 
 
-def _ends_with(run: list[Token], end: tuple[str, ...]) -> bool:
+def _ends_with(run: list[TexToken], end: tuple[str, ...]) -> bool:
     return tuple(token.text for token in run[-len(end) :]) == end

@@ -25,7 +25,7 @@ _TOKEN = re.compile(
 )
 
 
-class Source:
+class TexSource:
     """A text with a name. A subclass may say where it lies in a larger file."""
 
     def __init__(self, name: str, text: str) -> None:
@@ -42,11 +42,11 @@ class Source:
 
 
 @dataclass(slots=True)
-class Token:
+class TexToken:
     """One from the body of a macro has the span of the macro's use, arguments included."""
 
     text: str
-    source: Source
+    source: TexSource
     start: int
     end: int
     final: bool = False  # a command that keeps its built-in meaning, whatever is defined later
@@ -61,11 +61,11 @@ class Token:
         fits = self.end - self.start == len(self.text)
         return fits and self.source.text.startswith(self.text, self.start)
 
-    def respelled(self, text: str, *, final: bool = False) -> Token:
-        return Token(text, self.source, self.start, self.end, final)
+    def respelled(self, text: str, *, final: bool = False) -> TexToken:
+        return TexToken(text, self.source, self.start, self.end, final)
 
 
-def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator[Token]:
+def tokenize(source: TexSource, start: int = 0, end: int | None = None) -> Iterator[TexToken]:
     """The tokens of a text, without verbatim material or comments that are not for boundkit.
 
     `@` is always a letter. A run of spaces is one token, which is `PARAGRAPH` at a blank line.
@@ -82,7 +82,7 @@ def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator
             spelling = "\\ "
         elif kind == "comment":
             if DIRECTIVE.match(spelling):
-                yield Token(match[kind], source, *match.span(kind))
+                yield TexToken(match[kind], source, *match.span(kind))
             continue
         elif kind == "code":
             if spelling.startswith(r"\href"):
@@ -97,14 +97,14 @@ def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator
             else:
                 start = found + len(closing)
             continue
-        yield Token(spelling, source, first, start)
+        yield TexToken(spelling, source, first, start)
 
 
-def tokens_of(latex: str) -> list[Token]:
-    return list(tokenize(Source("", latex)))
+def tokens_of(latex: str) -> list[TexToken]:
+    return list(tokenize(TexSource("", latex)))
 
 
-def tokens_at(place: Token, latex: str) -> list[Token]:
+def tokens_at(place: TexToken, latex: str) -> list[TexToken]:
     """Built-in commands and characters, as if the macro at `place` had given them."""
     return [place.respelled(token.text, final=True) for token in tokens_of(latex)]
 
@@ -113,11 +113,11 @@ def is_control_word(text: str) -> bool:
     return text[0] == "\\" and (text[-1].isalpha() or text[-1] == "@")
 
 
-def is_directive(token: Token) -> bool:
+def is_directive(token: TexToken) -> bool:
     return token.text[0] == "%" and len(token.text) > 1
 
 
-def spellings(run: Sequence[Token]) -> list[str]:
+def spellings(run: Sequence[TexToken]) -> list[str]:
     r"""The text of each token, with a space where `\le` and `x` would otherwise fuse."""
     texts = [" " if token.text == PARAGRAPH else token.text for token in run]
     for position, text in enumerate(texts[:-1]):
@@ -126,5 +126,5 @@ def spellings(run: Sequence[Token]) -> list[str]:
     return texts
 
 
-def spelled(run: Iterable[Token]) -> str:
+def spelled(run: Iterable[TexToken]) -> str:
     return "".join(spellings([token for token in run if not is_directive(token)])).strip()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from boundkit.kernel.goals import Goal, Prop, ordered
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import Term, substitute, var
-from boundkit.prover.bounds.rows import Row
+from boundkit.prover.bounds.table import KnownBound
 from boundkit.prover.engine import Prover
 from boundkit.prover.matching import Instance, match
 from boundkit.prover.samples import plausible
@@ -20,7 +20,7 @@ class Replacement(NamedTuple):
 
     part: Term
     value: Term
-    row: Row
+    row: KnownBound
     instance: Instance
 
     def is_strict(self, goal: Goal) -> bool:
@@ -33,7 +33,9 @@ class Replacement(NamedTuple):
         return goal.to(Prop(kind, replaced(goal.prop.term, self.part, self.value)))
 
 
-def replacements(goal: Goal, part: Term, side: int, rows: Iterable[Row]) -> Iterator[Replacement]:
+def replacements(
+    goal: Goal, part: Term, side: int, rows: Iterable[KnownBound]
+) -> Iterator[Replacement]:
     """The rows that bound the part on this side, and whose conditions seem to hold."""
     for row in rows:
         if row.side == side and (values := match(row.subject, part)) is not None:

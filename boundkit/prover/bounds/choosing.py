@@ -9,18 +9,18 @@ from itertools import islice
 from boundkit.kernel.goals import Goal, Prop, relate
 from boundkit.kernel.terms import ONE, Term, num, subterms, var
 from boundkit.prover.bounds.applying import Replacement, by_replacing, left_by, replacements
-from boundkit.prover.bounds.rows import (
+from boundkit.prover.bounds.table import (
     BINOMIAL,
     ELEMENTARY,
     GAMMAS,
     STIRLING_LENGTHS,
-    Row,
+    KnownBound,
     one_term,
     stirling_rows,
 )
+from boundkit.prover.classify import has_binder, is_algebraic
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import collect, form_of
-from boundkit.prover.kinds import has_binder, is_algebraic
 from boundkit.prover.matching import atoms
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.solve import span
@@ -34,7 +34,7 @@ FAR_OUT = (1, 2, 4, 8, 16, 64)  # where that series may begin to be close enough
 _BOUNDED = frozenset(row.subject.op for row in ELEMENTARY)
 
 
-def _affordable(goal: Goal, part: Term, rows: Iterable[Row]) -> Iterator[Replacement]:
+def _affordable(goal: Goal, part: Term, rows: Iterable[KnownBound]) -> Iterator[Replacement]:
     """The replacements of the part after which the goal seems still to hold."""
     if part in subterms(goal.prop.term) and (side := side_wanted(goal, part)):
         for step in replacements(goal, part, side, rows):
@@ -81,7 +81,7 @@ def elementary(prover: Prover, goal: Goal) -> Options:
             return
 
 
-def _weighted(goal: Goal, choice: Term) -> Iterator[Row]:
+def _weighted(goal: Goal, choice: Term) -> Iterator[KnownBound]:
     """The bound for a term of the binomial theorem, if the goal has the rest of that term."""
     top, bottom = choice.args
     powers = {t.args[1]: t.args[0] for t in subterms(goal.prop.term) if t.op == "pow"}

@@ -10,10 +10,10 @@ from boundkit.kernel.goals import Goal, Prop, relate
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import ONE, Term, app, num, substitute, subterms, var
 from boundkit.prover.bounds.applying import Replacement, by_replacing, left_by, replacements
-from boundkit.prover.bounds.rows import GAMMAS, Row, stirling_rows
+from boundkit.prover.bounds.table import GAMMAS, KnownBound, stirling_rows
+from boundkit.prover.classify import operations
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import form_of
-from boundkit.prover.kinds import operations
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.tactics import ABOVE, BELOW, bound, side_wanted
 
@@ -23,7 +23,7 @@ LEVELS = ((1, 0), (2, 0), (1, 2), (2, 2), (4, 0), (4, 2))
 CUTS = (2, 4, 16)  # a bound may be close enough on one side of these only
 
 
-def _zeta_rows(terms: int, order: int) -> Iterator[Row]:
+def _zeta_rows(terms: int, order: int) -> Iterator[KnownBound]:
     """zeta between Euler and Maclaurin's sums of two successive orders."""
     for fact in (FACTS[f"zeta tail {order + step}"].goal for step in (0, 1)):
         larger, smaller = fact.prop.term.args
@@ -31,7 +31,7 @@ def _zeta_rows(terms: int, order: int) -> Iterator[Row]:
         head = next(t for t in subterms(value) if t.op == "sum")
         written = sum((num(k) ** -x for k in range(2, terms + 1)), ONE)
         value = substitute(replaced(value, head, written), {"n": num(terms)})
-        yield Row(app("zeta", x), side, value, fact, {"n": num(terms)})
+        yield KnownBound(app("zeta", x), side, value, fact, {"n": num(terms)})
 
 
 def _signed(fact: Goal, lemma: Goal, weight: Term, prover: Prover) -> bool:
@@ -43,7 +43,7 @@ def _signed(fact: Goal, lemma: Goal, weight: Term, prover: Prover) -> bool:
     )
 
 
-def _polygamma_rows() -> Iterator[Row]:
+def _polygamma_rows() -> Iterator[KnownBound]:
     subject = app("polygamma", n, x)
     for name, size_side in (("polygamma above", BELOW), ("polygamma below", ABOVE)):
         fact = FACTS[name].goal
@@ -52,13 +52,13 @@ def _polygamma_rows() -> Iterator[Row]:
             side, value = sign * size_side, size if sign > 0 else -size
             case = Prop("=", (-ONE) ** (n + 1) - sign)
             lemma = fact.given(case).to(Prop(">", bound(subject, side, value).term))
-            yield Row(
+            yield KnownBound(
                 subject, side, value, lemma, proof=partial(_signed, fact, lemma, num(-size_side))
             )
 
 
 @cache
-def _rows(level: tuple[int, int]) -> tuple[Row, ...]:
+def _rows(level: tuple[int, int]) -> tuple[KnownBound, ...]:
     terms, order = level
     return (*_zeta_rows(terms, order), *_polygamma_rows(), *stirling_rows(order, terms - 1))
 

@@ -15,8 +15,8 @@ from boundkit.kernel.rules.taylor_models import alternatives, branches
 from boundkit.kernel.terms import Term, subterms
 from boundkit.kernel.work import spend
 from boundkit.numeric.floats import Array
-from boundkit.prover.boxes.models import AS_IT_IS, HALVED, WITH_MORE_BITS, Model, Models
-from boundkit.prover.boxes.polynomials import Polynomials
+from boundkit.prover.boxes.forecasts import AS_IT_IS, HALVED, WITH_MORE_BITS, Forecast, Forecasts
+from boundkit.prover.boxes.polynomials import CubePolynomials
 
 SAFETY = 1.05  # on an error, for a box to be closed without asking the kernel
 BENDING = 0.02  # how much of a polynomial's curvature counts as error, as halvings remove the rest
@@ -35,13 +35,13 @@ class Outlook(NamedTuple):
     excess: Array  # for each side, the sum over its halves of the error by the least value
 
 
-def _plain(models: Models, *, holds: bool) -> Outlook:
+def _plain(models: Forecasts, *, holds: bool) -> Outlook:
     yes, no = np.full(models.count, holds), np.zeros(models.count, bool)
     excess = np.full((models.size, models.count), 0 if holds else np.inf)
     return Outlook(yes, yes, ~yes, no, excess)
 
 
-def every(models: Models, outlooks: Iterable[Outlook]) -> Outlook:
+def every(models: Forecasts, outlooks: Iterable[Outlook]) -> Outlook:
     result = _plain(models, holds=True)
     for other in outlooks:
         spend(10)
@@ -55,7 +55,7 @@ def every(models: Models, outlooks: Iterable[Outlook]) -> Outlook:
     return result
 
 
-def some(models: Models, outlooks: Iterable[Outlook]) -> Outlook:
+def some(models: Forecasts, outlooks: Iterable[Outlook]) -> Outlook:
     result = _plain(models, holds=False)
     for other in outlooks:
         spend(10)
@@ -71,7 +71,7 @@ def some(models: Models, outlooks: Iterable[Outlook]) -> Outlook:
     return result
 
 
-def _of_model(models: Models, model: Model) -> Outlook:
+def _of_model(models: Forecasts, model: Forecast) -> Outlook:
     spend(150)
     p, error = model.polynomial, model.error[AS_IT_IS]
     face = p.on_least_face()
@@ -92,7 +92,7 @@ def _of_model(models: Models, model: Model) -> Outlook:
     )
 
 
-def _of_mixture(models: Models, a: Model, b: Model) -> Outlook:
+def _of_mixture(models: Forecasts, a: Forecast, b: Forecast) -> Outlook:
     """Of a mean of two models in which a slope cancels. The kernel may choose other weights."""
     spend(60)
     s, t = a.polynomial.slopes, b.polynomial.slopes
@@ -101,12 +101,12 @@ def _of_mixture(models: Models, a: Model, b: Model) -> Outlook:
     slopes = shares[:, :, None] * s[:, None] + (1 - shares[:, :, None]) * t[:, None]
     least = shares * lows[0] + (1 - shares) * lows[1] - abs(slopes).sum(2)
     share = shares[np.arange(models.count), np.nan_to_num(least, nan=-np.inf).argmax(1)]
-    mean = Polynomials.sum([(share, a.polynomial), (1 - share, b.polynomial)])
-    found = _of_model(models, Model(mean, share * a.error + (1 - share) * b.error, a.degree))
+    mean = CubePolynomials.sum([(share, a.polynomial), (1 - share, b.polynomial)])
+    found = _of_model(models, Forecast(mean, share * a.error + (1 - share) * b.error, a.degree))
     return found._replace(sure=np.zeros_like(found.sure), false=np.ones_like(found.sure))
 
 
-def _positive(models: Models, term: Term) -> Outlook:
+def _positive(models: Forecasts, term: Term) -> Outlook:
     if term.op == "sqrt":
         return _positive(models, term.args[0])
     ways, values = [], []
@@ -123,7 +123,7 @@ def _positive(models: Models, term: Term) -> Outlook:
     return some(models, [*ways, *(_of_mixture(models, *pair) for pair in combinations(values, 2))])
 
 
-def outlook(models: Models, prop: Prop) -> Outlook:
+def outlook(models: Forecasts, prop: Prop) -> Outlook:
     """For a sign wherever its term is defined, or that a term is defined."""
     kind, term = prop
     if kind == "defined":
@@ -136,5 +136,5 @@ def outlook(models: Models, prop: Prop) -> Outlook:
     return _positive(models, term) if kind in (">", ">=") else _plain(models, holds=False)
 
 
-def _in_domain(models: Models, cases: list[list[Prop]]) -> Outlook:
+def _in_domain(models: Forecasts, cases: list[list[Prop]]) -> Outlook:
     return some(models, (every(models, (outlook(models, p) for p in case)) for case in cases))

@@ -71,7 +71,7 @@ def _without(monomials: Support, variable: int) -> tuple[Array, Array, Array]:
     return np.searchsorted(monomials.codes, rest.codes), order, starts
 
 
-class Polynomials:
+class CubePolynomials:
     """`coefficients` has a row for each box, and a column for each monomial. Whatever divides a
     monomial is among the monomials too."""
 
@@ -79,15 +79,15 @@ class Polynomials:
         self.monomials, self.coefficients = monomials, coefficients
 
     @staticmethod
-    def constants(values: Array, size: int) -> Polynomials:
-        return Polynomials(support([0], size), values[:, None])
+    def constants(values: Array, size: int) -> CubePolynomials:
+        return CubePolynomials(support([0], size), values[:, None])
 
     @staticmethod
-    def lines(middles: Array, slopes: Array, variable: int, size: int) -> Polynomials:
-        return Polynomials(support([0, RADIX**variable], size), np.stack([middles, slopes], 1))
+    def lines(middles: Array, slopes: Array, variable: int, size: int) -> CubePolynomials:
+        return CubePolynomials(support([0, RADIX**variable], size), np.stack([middles, slopes], 1))
 
     @staticmethod
-    def sum(summands: Sequence[tuple[Array, Polynomials]]) -> Polynomials:
+    def sum(summands: Sequence[tuple[Array, CubePolynomials]]) -> CubePolynomials:
         """With a weight for each, which is a number or has an entry for each box."""
         whole, places = _union(tuple(p.monomials for _, p in summands))
         total = np.zeros((len(summands[0][1].coefficients), len(whole)))
@@ -95,19 +95,19 @@ class Polynomials:
             spend(8 + 0.004 * p.coefficients.size)
             everywhere = slice(None) if p.monomials is whole else columns
             total[:, everywhere] += np.reshape(weight, (-1, 1)) * p.coefficients
-        return Polynomials(whole, total)
+        return CubePolynomials(whole, total)
 
-    def pairs(self, other: Polynomials, degree: int) -> int:
+    def pairs(self, other: CubePolynomials, degree: int) -> int:
         """How many products of coefficients `times` takes for each box."""
         return len(_pairs(self.monomials, other.monomials, degree)[1])
 
-    def times(self, other: Polynomials, degree: int) -> Polynomials:
+    def times(self, other: CubePolynomials, degree: int) -> CubePolynomials:
         """The product, without its terms above a degree."""
         result, left, right, starts = _pairs(self.monomials, other.monomials, degree)
         spend(10 + len(self.coefficients) * (0.003 * len(left) + 0.01 * len(starts)))
         products = self.coefficients.take(left, 1)
         products *= other.coefficients.take(right, 1)
-        return Polynomials(result, np.add.reduceat(products, starts, 1))
+        return CubePolynomials(result, np.add.reduceat(products, starts, 1))
 
     @property
     def constant(self) -> Array:
@@ -127,13 +127,13 @@ class Polynomials:
             terms *= np.vander(points[:, variable], powers.max() + 1, True).take(powers, 1)
         return terms.sum(1)
 
-    def on_least_face(self) -> Polynomials:
+    def on_least_face(self) -> CubePolynomials:
         """Each variable in which one is clearly monotone, moved to the end where it is least."""
         monomials, coefficients = self.monomials, self.coefficients
         for variable in [*range(monomials.size)] * 2:
             spend(12 + 0.002 * coefficients.size)
             powers = monomials.exponents[:, variable]
-            slope = Polynomials(monomials, coefficients).slopes[:, variable]
+            slope = CubePolynomials(monomials, coefficients).slopes[:, variable]
             monotone = abs(slope) > CLEARLY * (abs(coefficients) @ powers - abs(slope))
             if monotone.any():
                 spend(20 + 0.015 * len(monomials) * monotone.sum())
@@ -144,7 +144,7 @@ class Polynomials:
                 coefficients[np.ix_(monotone, places)] = np.add.reduceat(
                     signed.take(order, 1), starts, 1
                 )
-        return Polynomials(monomials, coefficients)
+        return CubePolynomials(monomials, coefficients)
 
     def floor(self) -> Array:
         """A lower bound on the cube."""

@@ -13,7 +13,7 @@ from boundkit.kernel.rules import taylor_models as exact
 from boundkit.kernel.rules.model_arithmetic import NoModel
 from boundkit.kernel.work import spend
 from boundkit.numeric.floats import Cache, evaluate
-from boundkit.prover.boxes.models import Models, sides_of
+from boundkit.prover.boxes.forecasts import Forecasts, sides_of
 from boundkit.prover.boxes.outlook import Outlook, outlook, some
 from boundkit.prover.samples import MARGIN
 
@@ -48,7 +48,7 @@ def _degree(goal: Goal, size: int) -> int:
     return 5 if size <= 3 else 4
 
 
-class Subdivision:
+class CutTree:
     """If the work runs out, it can go on later from where it was."""
 
     def __init__(self, goal: Goal) -> None:
@@ -77,7 +77,7 @@ class Subdivision:
 
     def _ask(self, cell: _Cell, verb: str) -> bool:
         try:
-            closed = exact.Models(cell.box, self.degree, cell.bits).close(self.goal, verb)
+            closed = exact.TaylorModels(cell.box, self.degree, cell.bits).close(self.goal, verb)
         except NoModel:
             return False
         if closed:
@@ -89,7 +89,7 @@ class Subdivision:
         if self._is_tight(boxes):
             self.failed = True
             return
-        models = Models(boxes, self.moving, self.degree, bits)
+        models = Forecasts(boxes, self.moving, self.degree, bits)
         outlooks = {"holds": outlook(models, self.goal.prop)}
         if self.coupled:
             failures = (outlook(models, negation(p)) for p in self.coupled)

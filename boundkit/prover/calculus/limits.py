@@ -15,7 +15,7 @@ from boundkit.kernel.terms import BINDERS, INFINITIES, MINUS_OO, OO, ZERO, Term,
 from boundkit.objects.calculus.limits import SIDES, Neighbourhood, opened
 from boundkit.objects.nodes import TRUE, Node
 from boundkit.prover.calculus.workplace import Proposal, Terms, Workplace, estimate, round_up
-from boundkit.prover.kinds import has_binder
+from boundkit.prover.classify import has_binder
 from boundkit.prover.samples import sample
 from boundkit.prover.strategies.limits import limit_at
 from boundkit.prover.sums.closed_forms import closed_values

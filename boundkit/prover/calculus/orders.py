@@ -21,7 +21,7 @@ ROOM = 1.2  # between the values seen and the constant that is offered
 RADII = 3  # that are tried
 
 
-class Ratio:
+class SizeRatio:
     """|f/g| on one side of the point."""
 
     def __init__(self, around: Surroundings, side: str, f: Node, g: Node) -> None:
@@ -151,7 +151,7 @@ def holding(place: Workplace, target: Node) -> Iterator[Proposal]:
     wanted, uniform = HOLDS_IF[target.op], bool(target.args[3:])
     fallback = None
     for around in _around(place, near, f, g, both=wanted[-1][0] == "lower"):
-        ratios = [Ratio(around, side, f, g) for side in around.sides]
+        ratios = [SizeRatio(around, side, f, g) for side in around.sides]
         constant = uniform or ratios[0].term.free <= {near.x.name}
         limits = None if uniform else _merged([r.by_limit(k) for r in ratios for _, k in wanted])
         if not limits and not uniform and all(ratio.limit is not None for ratio in ratios):
@@ -186,7 +186,7 @@ def failing(place: Workplace, target: Node) -> Iterator[Proposal]:
         top, bottom = nodes.substitute(f, chosen), nodes.substitute(g, chosen)
         for around in _around(place, near, top, bottom, both=False)[:2]:
             for side, (bound, kind) in itertools.product(around.sides, ways):
-                ratio = Ratio(around, side, top, bottom)
+                ratio = SizeRatio(around, side, top, bottom)
                 found = ratio.by_bound(bound, kind) if ratio.limit is None else ratio.by_limit(kind)
                 if found:
                     found |= {f"at {symbol.name}": value for symbol, value in chosen.items()}

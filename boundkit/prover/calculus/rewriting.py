@@ -18,7 +18,7 @@ from boundkit.objects.calculus import certificate
 from boundkit.objects.calculus.certificate import Calculation, rewritten, what_is_left
 from boundkit.objects.calculus.derivatives import definition_of, is_bare
 from boundkit.objects.calculus.limits import ORDERS
-from boundkit.objects.calculus.setting import SLOPES, Rewrite, Setting, conjuncts
+from boundkit.objects.calculus.setting import SLOPES, Rewrite, RewriteSite, conjuncts
 from boundkit.objects.domains import EXTREMES
 from boundkit.objects.naming import is_scalar
 from boundkit.objects.nodes import Node, Sequent, Symbol, number, subterms
@@ -155,7 +155,7 @@ class Rewriting:
 
     def _rewrite_at(self, path: Path, term: Node) -> bool:
         given = self._given(path)
-        setting = Setting(self.sequent, Rewrite("", path, given))
+        setting = RewriteSite(self.sequent, Rewrite("", path, given))
         if term.op == "symbol" or term.op in SLOPES:
             if (
                 (definition_of(setting, term) is None)

@@ -10,7 +10,7 @@ from boundkit.kernel.goals import Goal, Prop, defined
 from boundkit.kernel.linear import rational
 from boundkit.kernel.terms import BINDERS, ZERO, Term, num, var
 from boundkit.numeric.probe import value_at
-from boundkit.objects.calculus.setting import Setting
+from boundkit.objects.calculus.setting import RewriteSite
 from boundkit.objects.naming import Scope
 from boundkit.objects.nodes import Node, Symbol, node, number
 from boundkit.prover.engine import Prover
@@ -30,7 +30,7 @@ def round_up(x: float) -> Fraction:
 
 
 class Workplace:
-    def __init__(self, prover: Prover, setting: Setting) -> None:
+    def __init__(self, prover: Prover, setting: RewriteSite) -> None:
         self.prover, self.setting = prover, setting
 
     def goal(self, term: Term = ZERO, given: Iterable[Prop] = ()) -> Goal:

@@ -26,17 +26,17 @@ from boundkit.objects.normal.polynomials import (
     total,
     value_of,
 )
-from boundkit.objects.rules import Step
+from boundkit.objects.rules import Inference
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects import cases, offers, scalars
-from boundkit.prover.objects.context import FULL, GROUND, INSTANCES, LAWFUL, UNUSABLE, Context
-from boundkit.prover.objects.instances import instantiate
-from boundkit.prover.objects.products import Products, Row, weights
+from boundkit.prover.objects.context import FULL, GROUND, INSTANCES, LAWFUL, UNUSABLE, ProofContext
+from boundkit.prover.objects.instantiation import instantiate
+from boundkit.prover.objects.products import GapProduct, Products, weights
 from boundkit.prover.objects.space import Space, atoms_of, is_explicit_real
 
 MAX_GUESSES, MAX_MULTIPLIERS, MAX_ELIMINATIONS = 10, 6, 3
 GUESS_SHARE = 0.6
-Method = Callable[[Space, Node], "Step | None"]
+Method = Callable[[Space, Node], "Inference | None"]
 
 
 def _coefficients(form: Form) -> Iterator[tuple[Monomial, Form]]:
@@ -55,10 +55,10 @@ def _multipliers(space: Space, products: Products, target: Form) -> None:
             statement = at_most(0, as_node(signed))
             if not space.algebra.sign(scaled(signed, -1)):
                 fact = space.context.guess(statement, INSTANCES)
-                products.with_multiplier(Row(signed, ">=", (fact,)), main)
+                products.with_multiplier(GapProduct(signed, ">=", (fact,)), main)
 
 
-def _attempt(space: Space, goal: Node, rows: list[Row], target: Form) -> Step | None:
+def _attempt(space: Space, goal: Node, rows: list[GapProduct], target: Form) -> Inference | None:
     """Find weights, and prove the guesses that they use. A wrong one is dropped."""
     kind = ">" if goal is FALSE else gap(goal)[0]
     for _ in range(MAX_GUESSES):
@@ -74,7 +74,7 @@ def _attempt(space: Space, goal: Node, rows: list[Row], target: Form) -> Step | 
     return None
 
 
-def combine(space: Space, goal: Node, *, nonlinear: bool = True) -> Step | None:
+def combine(space: Space, goal: Node, *, nonlinear: bool = True) -> Inference | None:
     """The goal as a combination of the facts at hand, their multiples and their products."""
     kind, target = (">", {}) if goal is FALSE else (gap(goal)[0], space.form(gap(goal)[1]))
     if kind != ">" and space.algebra.is_zero(target):
@@ -95,7 +95,7 @@ def combine(space: Space, goal: Node, *, nonlinear: bool = True) -> Step | None:
     return None
 
 
-def _one_square(space: Space, goal: Node, rows: list[Row], target: Form) -> Step | None:
+def _one_square(space: Space, goal: Node, rows: list[GapProduct], target: Form) -> Inference | None:
     """The goal as a multiple of one square, once denominators are cleared."""
     algebra = space.algebra
     if not any(k < 0 and is_compound(a) for powers, _ in target for a, k in powers):
@@ -105,7 +105,7 @@ def _one_square(space: Space, goal: Node, rows: list[Row], target: Form) -> Step
         weight = _cofactor(target, pivots[0]) if pivots else {}
         if weight and algebra.is_zero(minus(target, algebra.times(weight, row.form))):
             sign = space.context.guess(at_most(0, as_node(weight)), LAWFUL)
-            product = Row(target, ">=", (sign, *row.facts))
+            product = GapProduct(target, ">=", (sign, *row.facts))
             return sign.step() and space.linear(goal, [(product, fmpq(1))], space.given)
     return None
 
@@ -119,7 +119,9 @@ def _cofactor(form: Form, power: tuple[Node, Exponent]) -> Form:
     }
 
 
-def _widening(space: Space, products: Products, kind: str, target: Form) -> Iterator[list[Row]]:
+def _widening(
+    space: Space, products: Products, kind: str, target: Form
+) -> Iterator[list[GapProduct]]:
     """The facts that bear on the target, then with their multiples, then with their products."""
     wanted = [target, scaled(target, -1)] if kind == "=" else [target]
     if not target or (value_of(target) or 0) < 0:  # only a contradiction will do
@@ -143,12 +145,12 @@ def _widening(space: Space, products: Products, kind: str, target: Form) -> Iter
             yield products.rows()
 
 
-def _from_contradiction(context: Context, goal: Node, depth: int) -> Step | None:
+def _from_contradiction(context: ProofContext, goal: Node, depth: int) -> Inference | None:
     absurd = context.guess(FALSE, depth)
     return absurd.step() and context.follows(goal, [absurd])
 
 
-def _by_elimination(space: Space, goal: Node) -> Step | None:
+def _by_elimination(space: Space, goal: Node) -> Inference | None:
     """Cancel all that is unknown, and leave what is explicit to the kernel.
 
     It wins `sum(a_t/sqrt(t)) <= 2*sqrt(T)` for `a_t <= 1`.
@@ -168,7 +170,9 @@ def _by_elimination(space: Space, goal: Node) -> Step | None:
         left = space.context.guess(node(kind, as_node(rest), 0), space.depth)
         if space.context.seems_true(left.statement) and left.within(GUESS_SHARE):
             if all(fact.step() for row, _ in used for fact in row.facts):
-                return space.linear(goal, [*used, (Row(rest, kind, (left,)), fmpq(1))], space.given)
+                return space.linear(
+                    goal, [*used, (GapProduct(rest, kind, (left,)), fmpq(1))], space.given
+                )
         elif found:  # try without the fact that is least likely to be meant
             del whole[max((row for row, _ in found), key=lambda row: (not row.facts, row.size))]
     return None
@@ -178,7 +182,7 @@ def _unknown_part(form: Form) -> Form:
     return {m: c for m, c in form.items() if not all(is_explicit_real(a) for a in atoms_of({m: c}))}
 
 
-def _easy(space: Space, goal: Node) -> Step | None:
+def _easy(space: Space, goal: Node) -> Inference | None:
     """From the facts as they stand, then with their signs, then with their instances."""
     if step := combine(space, goal, nonlinear=False):
         return step
@@ -195,7 +199,7 @@ def _easy(space: Space, goal: Node) -> Step | None:
 
 
 def _after(grow: Callable[[Space], None]) -> Method:
-    def method(space: Space, goal: Node) -> Step | None:
+    def method(space: Space, goal: Node) -> Inference | None:
         grow(space)
         return combine(space, goal)
 
@@ -235,7 +239,7 @@ def _methods(space: Space, goal: Node) -> Iterator[Method]:
         yield from map(_after, (offers.laws, offers.pointwise))
 
 
-def prove_relation(context: Context, goal: Node, depth: int) -> Step | None:
+def prove_relation(context: ProofContext, goal: Node, depth: int) -> Inference | None:
     """An equation or an inequality, or a contradiction."""
     space = Space(context, goal, depth)
     if goal is not FALSE and space.algebra.normal(goal) is FALSE:

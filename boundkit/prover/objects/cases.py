@@ -12,9 +12,9 @@ from boundkit.objects.laws import LAWS
 from boundkit.objects.nodes import FALSE, Node, node, number, substitute, subterms
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.polynomials import value_of
-from boundkit.objects.rules import Step
+from boundkit.objects.rules import Inference
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import GROUND, LAWFUL, UNUSABLE, Context, Fact
+from boundkit.prover.objects.context import GROUND, LAWFUL, UNUSABLE, Established, ProofContext
 from boundkit.prover.objects.matching import ground_terms
 from boundkit.prover.objects.offers.functions import points_of
 from boundkit.prover.objects.offers.integrals import with_finite_limits
@@ -25,12 +25,12 @@ MAX_RECENT = 12  # the facts from which a contradiction is sought
 MAX_TRIED = 2
 
 
-def supposing(context: Context, p: Node, q: Node, depth: int) -> Step | None:
+def supposing(context: ProofContext, p: Node, q: Node, depth: int) -> Inference | None:
     """That p implies q."""
     return context.discharged(p, context.assuming(p).exactly(q, depth))
 
 
-def two_sides(space: Space, goal: Node) -> Step | None:
+def two_sides(space: Space, goal: Node) -> Inference | None:
     """An equation between reals as two inequalities, or between vectors as a norm that is 0."""
     context, (left, right) = space.context, goal.args
     if left.sort == REAL:
@@ -48,14 +48,14 @@ def two_sides(space: Space, goal: Node) -> Step | None:
     if not small.step():
         return None
     (either,) = LAWS["definiteness"].statement(norm)[1]
-    law = Fact(either, lambda: context.by_law(either, "definiteness", (norm,), GROUND))
+    law = Established(either, lambda: context.by_law(either, "definiteness", (norm,), GROUND))
     return context.follows(goal, [law, small])
 
 
-def by_truth_table(space: Space) -> Step | None:
+def by_truth_table(space: Space) -> Inference | None:
     """A contradiction among the latest facts, as few as will do, by their connectives alone."""
 
-    def clash(facts: list[Fact]) -> bool:
+    def clash(facts: list[Established]) -> bool:
         return not algebra_for(()).indicator(node("and", *(fact.statement for fact in facts)))
 
     stated = [fact for fact in space.stated("symbol", "not", "or", "implies", "in") if fact.sure]
@@ -68,7 +68,9 @@ def by_truth_table(space: Space) -> Step | None:
     return space.context.follows(FALSE, facts)
 
 
-def _by_cases(space: Space, goal: Node, fact: Fact | None, options: list[Node]) -> Step | None:
+def _by_cases(
+    space: Space, goal: Node, fact: Established | None, options: list[Node]
+) -> Inference | None:
     context, branches = space.context, []
     for option in options:
         inner = context.assuming(option)
@@ -79,21 +81,21 @@ def _by_cases(space: Space, goal: Node, fact: Fact | None, options: list[Node]) 
     return context.follows(goal, [*([fact] if fact else []), *branches])
 
 
-def _by_choice(space: Space, goal: Node, fact: Fact) -> Step | None:
+def _by_choice(space: Space, goal: Node, fact: Established) -> Inference | None:
     context, statement = space.context, fact.statement
     x, inner = context.member(statement.args[2])
     inner.assuming(at(statement, x)).opened = context.opened | {renamed(statement)}
     return context.by_law(goal, "choice", (statement, goal), space.depth, [fact])
 
 
-def _alternatives(space: Space) -> Iterator[tuple[Fact | None, list[Node]]]:
+def _alternatives(space: Space) -> Iterator[tuple[Established | None, list[Node]]]:
     target = space.target
     atoms = list(ground_terms(*atoms_of(target)))
     for atom in atoms:
         if atom.op == "indicator":
             (either,) = LAWS["indicator"].statement(atom.args[0])[1]
             justify = partial(space.context.by_law, either, "indicator", atom.args, GROUND)
-            yield Fact(either, justify), list(either.args)
+            yield Established(either, justify), list(either.args)
     for fact in space.stated("exists", "or"):
         if fact.sure:
             yield fact, list(fact.statement.args) if fact.statement.op == "or" else []
@@ -114,7 +116,7 @@ def _alternatives(space: Space) -> Iterator[tuple[Fact | None, list[Node]]]:
     for term in space.having("maximum", "minimum"):
         (reached,) = LAWS["extreme_is_reached"].statement(term)[1]
         yield (
-            Fact(
+            Established(
                 reached,
                 partial(space.context.by_law, reached, "extreme_is_reached", (term,), LAWFUL),
             ),
@@ -135,7 +137,7 @@ def _bounded_sizes(space: Space) -> list[Node]:
     ]
 
 
-def of_direction(space: Space, goal: Node) -> Step | None:
+def of_direction(space: Space, goal: Node) -> Inference | None:
     """By whether an integral runs forward, if that is not known."""
     for term in with_finite_limits(space)[:1]:
         low, high = term.args[2].args
@@ -155,12 +157,12 @@ def has_absolute_value_to_bound(space: Space) -> bool:
     return 0 < len(_bounded_sizes(space)) <= MAX_TRIED
 
 
-def of_absolute_value(space: Space, goal: Node) -> Step | None:
+def of_absolute_value(space: Space, goal: Node) -> Inference | None:
     inside = _bounded_sizes(space)[0].args[0]
     return _by_cases(space, goal, None, [at_most(0, inside), below(inside, 0)])
 
 
-def split(space: Space, goal: Node) -> Step | None:
+def split(space: Space, goal: Node) -> Inference | None:
     """By the cases of an indicator, a disjunction or an absolute value, or by choosing a value."""
     context = space.context
     if len(context.opened) >= 3 * MAX_CASES:
@@ -174,7 +176,7 @@ def split(space: Space, goal: Node) -> Step | None:
     return None
 
 
-def is_inductive(context: Context, goal: Node) -> bool:
+def is_inductive(context: ProofContext, goal: Node) -> bool:
     """Whether there is a product or a double sum, or a fact that ties a term to another."""
     if any(t.op == "product" for t in subterms(goal)):
         return True
@@ -188,7 +190,7 @@ def is_inductive(context: Context, goal: Node) -> bool:
     return any(len({t.leaf for t in found}) < len(found) for found in members)
 
 
-def by_induction(context: Context, goal: Node, depth: int) -> Step | None:
+def by_induction(context: ProofContext, goal: Node, depth: int) -> Inference | None:
     """On the upper end of a range or on an index, with the hypotheses kept as they are.
 
     It wins `m_T = (1 - b) sum(b^(T - t) g_t)` for `m_t = b m_(t-1) + (1 - b) g_t`.

@@ -16,7 +16,7 @@ from boundkit.objects.lemmas import Lemma
 from boundkit.objects.nodes import TRUE, Node, Sequent, Symbol, fresh, node, subterms
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.premises import sizes_in
-from boundkit.objects.rules import DIRECT, Step, shown_by
+from boundkit.objects.rules import DIRECT, Inference, shown_by
 from boundkit.objects.sorts import IllSorted
 from boundkit.prover.objects.screen import Screen
 
@@ -27,11 +27,11 @@ DIRECTED = 5  # by working back from the goal, and at the levels below only wher
 UNUSABLE = (Rejected, IllSorted, RecursionError)
 GOAL_WORK, MAX_DEFINING = 100, 1
 _INDEX_NAMES = {"real": "k", "vector": "x", "matrix": "M"}
-Justification = Callable[[], "Step | None"]
-Prover = Callable[["Context", Node, int], "Step | None"]
+Justification = Callable[[], "Inference | None"]
+Prover = Callable[["ProofContext", Node, int], "Inference | None"]
 
 
-class Fact:
+class Established:
     """A statement whose proof is made only if it is used. One that is not `sure` is a guess."""
 
     def __init__(self, statement: Node, justify: Justification, *, sure: bool = True) -> None:
@@ -41,9 +41,9 @@ class Fact:
         self.failed = False
         self.by_law = ""  # the law, if it was offered and not stated
         self._justify: Justification | None = justify
-        self._step: Step | None = None
+        self._step: Inference | None = None
 
-    def step(self) -> Step | None:
+    def step(self) -> Inference | None:
         """A step that shows the statement, or that it is a condition of its conclusion."""
         if (justify := self._justify) is not None:
             self._justify = None  # so that it cannot rest on itself
@@ -58,13 +58,13 @@ class Fact:
             self.sure = not self.failed
         return self._step
 
-    def giving(self, statement: Node, justify: Justification) -> Fact:
+    def giving(self, statement: Node, justify: Justification) -> Established:
         """A consequence, of the same standing."""
-        made = Fact(statement, justify, sure=self.sure)
+        made = Established(statement, justify, sure=self.sure)
         made.minor = self.minor
         return made
 
-    def within(self, share: float) -> Step | None:
+    def within(self, share: float) -> Inference | None:
         """As `step`, but a guess that takes more than this share of the work left has failed."""
         if not self.sure:
             with suppress(OutOfWork), work_limit(share * work_left()):
@@ -74,15 +74,15 @@ class Fact:
         return self.step()
 
 
-def within(share: float, attempt: Justification) -> Step | None:
+def within(share: float, attempt: Justification) -> Inference | None:
     """An attempt that has failed if it takes more than this share of the work that is left."""
     with suppress(OutOfWork, *UNUSABLE), work_limit(share * work_left()):
         return attempt()
     return None
 
 
-def assumption(statement: Node) -> Fact:
-    return Fact(statement, partial(Step, statement, "assume"))
+def assumption(statement: Node) -> Established:
+    return Established(statement, partial(Inference, statement, "assume"))
 
 
 @dataclass
@@ -113,34 +113,34 @@ class Setting:
             self.defining -= 1
 
 
-class Context:
+class ProofContext:
     def __init__(self, setting: Setting, names: frozenset[Symbol]) -> None:
         self.setting, self.names = setting, names
-        self.parent: Context | None = None
+        self.parent: ProofContext | None = None
         self.assumed: tuple[Node, ...] = ()  # within the proof, and not the claim's hypotheses
-        self.facts: dict[Node, Fact] = {}
-        self.shown: dict[Node, Fact] = {}  # all the facts, and what has been proved here
+        self.facts: dict[Node, Established] = {}
+        self.shown: dict[Node, Established] = {}  # all the facts, and what has been proved here
         self.opened: frozenset[Node] = frozenset()  # the cases that have been taken
-        self._guesses: dict[tuple[Node, int], Fact] = {}
-        self._always: dict[Fact, Fact] = {}
+        self._guesses: dict[tuple[Node, int], Established] = {}
+        self._always: dict[Established, Established] = {}
         self.fixed: frozenset[Node] = frozenset()  # the assumptions that brought in a variable
         self.screen = setting.screen(None)
         self._failed: dict[tuple[Node, bool], int] = {}
-        self._narrowed: dict[tuple[Node, ...], Context] = {}
-        self._children: dict[Node, Context] = {}
+        self._narrowed: dict[tuple[Node, ...], ProofContext] = {}
+        self._children: dict[Node, ProofContext] = {}
 
     @property
     def local(self) -> bool:
         return any(map(is_random, self.assumed))
 
-    def copy(self) -> Context:
-        other = Context(self.setting, self.names)
+    def copy(self) -> ProofContext:
+        other = ProofContext(self.setting, self.names)
         other.fixed, other.screen = self.fixed, self.screen
         other.parent, other.assumed, other.opened = self, self.assumed, self.opened
         other.facts = dict(self.facts)
         return other
 
-    def narrowed(self, goal: Node) -> Context:
+    def narrowed(self, goal: Node) -> ProofContext:
         """With only the facts that have no letters but those of the goal and the assumptions."""
         terms = list(subterms(goal, *self.assumed))
         letters = goal.free.union(*(t.free for t in (*self.assumed, *sizes_in(terms))))
@@ -153,7 +153,7 @@ class Context:
             other.screen = self.setting.screen(letters)
         return self._narrowed[kept]
 
-    def assuming(self, statement: Node) -> Context:
+    def assuming(self, statement: Node) -> ProofContext:
         if statement not in self._children:
             child = self._children[statement] = self.copy()
             child.assumed += (statement,)
@@ -163,13 +163,13 @@ class Context:
             child.add(assumption(statement))
         return self._children[statement]
 
-    def member(self, domain: Node) -> tuple[Node, Context]:
+    def member(self, domain: Node) -> tuple[Node, ProofContext]:
         """A new variable, and the context in which it is in the domain."""
         sort = domain.sort.parts[0]
         x = fresh(Symbol(_INDEX_NAMES.get(sort.kind, "z"), sort), self.names)()
         return x, self.assuming(node("in", x, domain))
 
-    def at_any_outcome(self) -> Context:
+    def at_any_outcome(self) -> ProofContext:
         """The context without its assumptions about the outcome."""
         if not self.local or self.parent is None:
             return self
@@ -181,15 +181,15 @@ class Context:
             outer.names = self.names
         return outer
 
-    def add(self, fact: Fact) -> None:
+    def add(self, fact: Established) -> None:
         for part in self.parts(fact):
             self.keep(part)
 
-    def keep(self, fact: Fact) -> None:
+    def keep(self, fact: Established) -> None:
         if (key := renamed(fact.statement)) not in self.facts:
             self.facts[key] = self.shown[key] = fact
 
-    def parts(self, fact: Fact, *, with_conditions: bool = True) -> Iterator[Fact]:
+    def parts(self, fact: Established, *, with_conditions: bool = True) -> Iterator[Established]:
         """The fact, and the simpler ones that it gives at once, its being defined among them."""
         statement, op = fact.statement, fact.statement.op
         try:
@@ -213,13 +213,13 @@ class Context:
     def seems_true(self, goal: Node) -> bool:
         return self.screen.passes(goal, tuple((p, p in self.fixed) for p in self.assumed))
 
-    def known(self, statement: Node) -> Fact | None:
+    def known(self, statement: Node) -> Established | None:
         key, context = renamed(statement), self
         while key not in context.shown and context.parent is not None:
             context = context.parent
         return context.shown.get(key)
 
-    def prove(self, goal: Node, depth: int) -> Step | None:
+    def prove(self, goal: Node, depth: int) -> Inference | None:
         """A step that shows the goal, perhaps only as a condition of its conclusion."""
         if (fact := self.known(goal)) and (step := fact.step()):
             return step
@@ -236,40 +236,44 @@ class Context:
             self._failed[key] = before
             raise
         if found:
-            self.shown[renamed(goal)] = Fact(goal, lambda: found)
+            self.shown[renamed(goal)] = Established(goal, lambda: found)
         return found
 
-    def exactly(self, goal: Node, depth: int) -> Step | None:
+    def exactly(self, goal: Node, depth: int) -> Inference | None:
         """A step whose conclusion is the goal."""
         step = self.prove(goal, depth)
         return step and self.restated(goal, step)
 
-    def restated(self, goal: Node, step: Step) -> Step | None:
+    def restated(self, goal: Node, step: Inference) -> Inference | None:
         if renamed(step.conclusion) is renamed(goal):
             return step
-        return self.follows(goal, [Fact(goal, lambda: step)])
+        return self.follows(goal, [Established(goal, lambda: step)])
 
-    def stated(self, op: str) -> list[Fact]:
+    def stated(self, op: str) -> list[Established]:
         return [fact for fact in self.facts.values() if fact.statement.op == op]
 
     def mentions(self, op: str) -> bool:
         return op in self.setting.operations
 
     @staticmethod
-    def proved(step: Step) -> Fact:
-        return Fact(step.conclusion, lambda: step)
+    def proved(step: Inference) -> Established:
+        return Established(step.conclusion, lambda: step)
 
-    def guess(self, statement: Node, depth: int) -> Fact:
-        made = Fact(statement, partial(self.prove, statement, depth), sure=False)
+    def guess(self, statement: Node, depth: int) -> Established:
+        made = Established(statement, partial(self.prove, statement, depth), sure=False)
         return self._guesses.setdefault((statement, depth), made)
 
     def supported(
-        self, step: Step, required: Iterable[Node], depth: int, using: Sequence[Fact] = ()
-    ) -> Step | None:
+        self,
+        step: Inference,
+        required: Iterable[Node],
+        depth: int,
+        using: Sequence[Established] = (),
+    ) -> Inference | None:
         """The step, with further premises that show what it requires and that it is defined."""
         at_hand = {renamed(fact.statement): fact for fact in using}
         defined = _to_be_defined(step)
-        premises: list[Step] = []
+        premises: list[Inference] = []
         shown: set[Node] = set()
         for statement, defining in [*((r, False) for r in required), *((c, True) for c in defined)]:
             if (key := renamed(statement)) not in shown:
@@ -284,12 +288,19 @@ class Context:
         return replace(step, premises=(*step.premises, *premises))
 
     def by_law(
-        self, goal: Node, name: str, terms: tuple[Node, ...], depth: int, using: Sequence[Fact] = ()
-    ) -> Step | None:
+        self,
+        goal: Node,
+        name: str,
+        terms: tuple[Node, ...],
+        depth: int,
+        using: Sequence[Established] = (),
+    ) -> Inference | None:
         guards, _ = LAWS[name].statement(*terms)
-        return self.supported(Step(goal, "law", terms, law=name), guards, depth, using)
+        return self.supported(Inference(goal, "law", terms, law=name), guards, depth, using)
 
-    def by_algebra(self, step: Step, using: Sequence[Fact], given: Sequence[Fact]) -> Step | None:
+    def by_algebra(
+        self, step: Inference, using: Sequence[Established], given: Sequence[Established]
+    ) -> Inference | None:
         """A step by a rule that uses normal forms, with as few of the given facts as will do."""
 
         def attempt(statements: Sequence[Node]) -> list[Node] | None:
@@ -312,26 +323,32 @@ class Context:
                     kept, required = fewer, found
         return self.supported(replace(step, given=tuple(kept)), required, LAWFUL, [*using, *given])
 
-    def follows(self, goal: Node, facts: Sequence[Fact], given: Sequence[Fact] = ()) -> Step | None:
+    def follows(
+        self, goal: Node, facts: Sequence[Established], given: Sequence[Established] = ()
+    ) -> Inference | None:
         terms = tuple(fact.statement for fact in facts)
-        return self.by_algebra(Step(goal, "follows", terms), facts, given)
+        return self.by_algebra(Inference(goal, "follows", terms), facts, given)
 
-    def discharged(self, p: Node, inner: Step | None) -> Step | None:
+    def discharged(self, p: Node, inner: Inference | None) -> Inference | None:
         """That p implies what this step shows under it."""
-        step = inner and Step(node("implies", p, inner.conclusion), "suppose", premises=(inner,))
+        step = inner and Inference(
+            node("implies", p, inner.conclusion), "suppose", premises=(inner,)
+        )
         return step and self.supported(step, [], LAWFUL)
 
-    def always(self, fact: Fact) -> Fact:
+    def always(self, fact: Established) -> Established:
         """The fact as one that holds at every outcome, if it does."""
         if fact.local or not is_random(fact.statement):
             return fact
         statement = node("surely", fact.statement)
 
-        def justify() -> Step | None:
+        def justify() -> Inference | None:
             inner = (step := fact.step()) and self.at_any_outcome().restated(fact.statement, step)
-            return inner and Step(statement, "surely", premises=(inner,))
+            return inner and Inference(statement, "surely", premises=(inner,))
 
-        return self._always.setdefault(fact, self.known(statement) or Fact(statement, justify))
+        return self._always.setdefault(
+            fact, self.known(statement) or Established(statement, justify)
+        )
 
 
 def _plainer(statement: Node) -> list[Node]:
@@ -344,7 +361,7 @@ def _plainer(statement: Node) -> list[Node]:
     return [] if other in (statement, TRUE) or other.op == "not" else [other]
 
 
-def _to_be_defined(step: Step) -> tuple[Node, ...]:
+def _to_be_defined(step: Inference) -> tuple[Node, ...]:
     if step.rule == "suppose":
         return conditions(step.conclusion.args[0])
     if step.rule == "generalise":

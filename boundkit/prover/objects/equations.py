@@ -7,11 +7,11 @@ from functools import partial
 
 from boundkit.objects.binding import equal
 from boundkit.objects.nodes import Node, subterms
-from boundkit.objects.normal import Algebra, algebra_for
+from boundkit.objects.normal import ObjectAlgebra, algebra_for
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.polynomials import as_node, is_compound, rank, scaled, word_node
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import UNUSABLE, Context, Fact
+from boundkit.prover.objects.context import UNUSABLE, Established, ProofContext
 from boundkit.prover.objects.matching import ground_terms
 
 MAX_SIGNED = 4  # the monomials of an inequality that is kept as the sign of a polynomial
@@ -31,7 +31,7 @@ def left_side(statement: Node) -> Node:
     return left_side(statement.args[0]) if statement.op == "surely" else statement.args[0]
 
 
-def _can_replace(algebra: Algebra, old: Node, new: Node) -> bool:
+def _can_replace(algebra: ObjectAlgebra, old: Node, new: Node) -> bool:
     key = algebra.replaceable(old) if old.op != "number" else None
     if key is None:
         return False
@@ -43,7 +43,7 @@ def _can_replace(algebra: Algebra, old: Node, new: Node) -> bool:
     return key not in parts and not expands
 
 
-def _solved(algebra: Algebra, difference: Node) -> Node | None:
+def _solved(algebra: ObjectAlgebra, difference: Node) -> Node | None:
     """An equation between vectors or matrices, solved for its longest word."""
     form = algebra.form(difference)
     for monomial in sorted((m for m in form if not m[0] and m[1]), key=rank, reverse=True):
@@ -55,7 +55,9 @@ def _solved(algebra: Algebra, difference: Node) -> Node | None:
     return None
 
 
-def oriented(context: Context, fact: Fact, earlier: Sequence[Fact]) -> Fact | None:
+def oriented(
+    context: ProofContext, fact: Established, earlier: Sequence[Established]
+) -> Established | None:
     """An equation as one that replaces an atom or a word by something without it."""
     algebra = algebra_for(tuple(equation.statement for equation in earlier))
     left, right = fact.statement.args
@@ -72,6 +74,6 @@ def oriented(context: Context, fact: Fact, earlier: Sequence[Fact]) -> Fact | No
         statement, given = solved, list(earlier)
     else:
         return None
-    made = Fact(statement, partial(context.follows, statement, [fact], given))
+    made = Established(statement, partial(context.follows, statement, [fact], given))
     made.local = fact.local or any(equation.local for equation in given)
     return made

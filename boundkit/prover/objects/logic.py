@@ -10,7 +10,7 @@ from boundkit.objects.domains import EXTREMES, disjunction, meaning
 from boundkit.objects.laws import LAWS
 from boundkit.objects.nodes import FALSE, ONE, Node, node, number
 from boundkit.objects.normal import algebra_for
-from boundkit.objects.rules import Step
+from boundkit.objects.rules import Inference
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects import cases, directed, offers, scalars
 from boundkit.prover.objects.arithmetic import prove_relation
@@ -21,22 +21,22 @@ from boundkit.prover.objects.context import (
     INSTANCES,
     LAWFUL,
     UNUSABLE,
-    Context,
+    ProofContext,
 )
-from boundkit.prover.objects.instances import instantiate
+from boundkit.prover.objects.instantiation import instantiate
 from boundkit.prover.objects.space import Space, is_relation
 
 Use = tuple[str, tuple[Node, ...]]
 MAX_WITNESSES = 4
 
 
-def _from(context: Context, goal: Node, parts: list[Node], depth: int) -> Step | None:
+def _from(context: ProofContext, goal: Node, parts: list[Node], depth: int) -> Inference | None:
     """The goal, which follows by logic from these statements."""
     facts = [context.guess(part, depth) for part in parts]
     return context.follows(goal, facts) if all(fact.step() for fact in facts) else None
 
 
-def _disjunction(context: Context, goal: Node, depth: int) -> Step | None:
+def _disjunction(context: ProofContext, goal: Node, depth: int) -> Inference | None:
     for effort in range(min(depth, INSTANCES) + 1):
         for part in goal.args:
             if step := _from(context, goal, [part], effort):
@@ -45,7 +45,7 @@ def _disjunction(context: Context, goal: Node, depth: int) -> Step | None:
     return _from(context, goal, [node("implies", node("not", first), disjunction(others))], depth)
 
 
-def _nonzero(context: Context, goal: Node, depth: int) -> Step | None:
+def _nonzero(context: ProofContext, goal: Node, depth: int) -> Inference | None:
     left, right = goal.args
     if right is number(0) and left.op in ("mul", "div", "pow", "neg") and left.sort == REAL:
         power = left.op == "pow" and left.args[1].op == "number" and left.args[1].value == 2
@@ -112,7 +112,7 @@ def _laws_for(space: Space, goal: Node) -> Iterator[Use]:
         yield from offers.known_curvature(first)
 
 
-def _by_a_law(space: Space, goal: Node) -> Step | None:
+def _by_a_law(space: Space, goal: Node) -> Inference | None:
     context, wanted = space.context, space.algebra.normal(goal)
     for name, terms in _laws_for(space, goal):
         with suppress(*UNUSABLE):
@@ -136,7 +136,7 @@ def _written_out(space: Space, total: Node) -> Node | None:
     return made if is_explicit(made) else None
 
 
-def _property(context: Context, goal: Node, depth: int) -> Step | None:
+def _property(context: ProofContext, goal: Node, depth: int) -> Inference | None:
     """A statement that is no relation: it is a fact, in some spelling, or a law concludes it."""
     if step := goal.op == "integer" and context.follows(goal, [], context.stated("integer")):
         return step
@@ -152,7 +152,9 @@ def _property(context: Context, goal: Node, depth: int) -> Step | None:
             if step := space.by_logic(goal):
                 return step
     if goal.op == "has_value" and is_limit_of_sums(goal.args[0]):
-        if (step := context.by_algebra(Step(goal, "termwise"), [], space.given)) or depth < LAWFUL:
+        if (
+            step := context.by_algebra(Inference(goal, "termwise"), [], space.given)
+        ) or depth < LAWFUL:
             return step
         if (written := _written_out(space, goal.args[0])) is not None:
             return context.by_law(goal, "same_existence", (written, goal.args[0]), depth)
@@ -164,7 +166,7 @@ def _property(context: Context, goal: Node, depth: int) -> Step | None:
     return _by_a_law(space, goal) if goal.args else None
 
 
-def prove(context: Context, goal: Node, depth: int) -> Step | None:
+def prove(context: ProofContext, goal: Node, depth: int) -> Inference | None:
     op, args = goal.op, goal.args
     if goal is FALSE or is_relation(goal):
         if depth == DIRECTED:
@@ -179,10 +181,12 @@ def prove(context: Context, goal: Node, depth: int) -> Step | None:
     if op == "forall":
         x, inner = context.member(args[2])
         body = inner.exactly(at(goal, x), depth)
-        return body and context.supported(Step(goal, "generalise", (x,), (), (body,)), [], depth)
+        return body and context.supported(
+            Inference(goal, "generalise", (x,), (), (body,)), [], depth
+        )
     if op == "surely":
         event = context.at_any_outcome().exactly(args[0], depth)
-        return event and Step(goal, "surely", premises=(event,))
+        return event and Inference(goal, "surely", premises=(event,))
     if (plainer := meaning(goal)) is not goal:
         return _from(context, goal, [plainer], depth)
     if op == "not" and (inward := algebra_for(()).normal(goal)).op != "not":

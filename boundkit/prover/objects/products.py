@@ -15,7 +15,7 @@ from flint import fmpq
 
 from boundkit.kernel.work import spend
 from boundkit.objects.nodes import Node, variable
-from boundkit.objects.normal import Algebra, Form, Monomial
+from boundkit.objects.normal import Form, Monomial, ObjectAlgebra
 from boundkit.objects.normal.polynomials import (
     UNIT,
     Exponent,
@@ -26,7 +26,7 @@ from boundkit.objects.normal.polynomials import (
     scaled,
 )
 from boundkit.prover.objects import simplex
-from boundkit.prover.objects.context import Fact
+from boundkit.prover.objects.context import Established
 
 MAX_ROWS, MAX_LEVEL, MAX_SHORT, MAX_PAIRED = 160, 2, 4, 60
 TRIAL_WORK = 6
@@ -34,12 +34,12 @@ _STRICT: Monomial = (((variable("#strict"), 1),), ())  # counts the strict rows 
 
 
 @dataclass(eq=False)
-class Row:
+class GapProduct:
     """`form`, the weight times the gaps of the facts, is > 0, >= 0 or = 0."""
 
     form: Form
     kind: str
-    facts: tuple[Fact, ...] = ()
+    facts: tuple[Established, ...] = ()
     weight: Form = field(default_factory=lambda: constant(1))
 
     @property
@@ -66,16 +66,16 @@ def _kind_of_product(*kinds: str) -> str:
 
 
 class Products:
-    def __init__(self, algebra: Algebra, rows: Sequence[Row]) -> None:
+    def __init__(self, algebra: ObjectAlgebra, rows: Sequence[GapProduct]) -> None:
         self.algebra, self.base = algebra, rows
-        self.found: dict[object, Row] = {}
+        self.found: dict[object, GapProduct] = {}
         self.levels: dict[tuple[Monomial, bool], int] = {}  # each wanted monomial, with its sign
         self.seen: dict[Monomial, int] = {UNIT: 0}  # the least level of each, with either sign
         self._queue: deque[tuple[Monomial, bool]] = deque()
-        self._exact: dict[Monomial, list[Row]] = defaultdict(list)
+        self._exact: dict[Monomial, list[GapProduct]] = defaultdict(list)
         self._by_atom: dict[Node, list[Monomial]] = defaultdict(list)
-        self._divided: dict[Monomial, list[tuple[Row, Monomial, Monomial]]] = {}
-        self._made: dict[object, Row] = {}
+        self._divided: dict[Monomial, list[tuple[GapProduct, Monomial, Monomial]]] = {}
+        self._made: dict[object, GapProduct] = {}
         self.room = MAX_ROWS + len(rows)
         self._refused: set[object] = set()
         for row in rows:
@@ -97,7 +97,7 @@ class Products:
         """Look again at every wanted monomial."""
         self._queue.extend(self.levels)
 
-    def take(self, key: object, row: Row, level: int) -> None:
+    def take(self, key: object, row: GapProduct, level: int) -> None:
         if key not in self.found and row.form and len(self.found) < self.room:
             self.found[key] = row
             self.want(scaled(row.form, -1), level)
@@ -118,7 +118,7 @@ class Products:
         kept = sorted(((a, k) for a, k in powers.items() if k), key=lambda item: item[0].key)
         return tuple(kept), () if part[1] else whole[1]
 
-    def _multiple(self, factor: Monomial, *rows: Row) -> Row | None:
+    def _multiple(self, factor: Monomial, *rows: GapProduct) -> GapProduct | None:
         kind = _kind_of_product(*(row.kind for row in rows))
         if kind != "=":
             sign = "" if factor[1] else self.algebra.powers_sign(factor[0])
@@ -129,13 +129,13 @@ class Products:
             self._made[key] = self._product(factor, rows, kind)
         return self._made[key]
 
-    def _product(self, factor: Monomial, rows: tuple[Row, ...], kind: str) -> Row:
+    def _product(self, factor: Monomial, rows: tuple[GapProduct, ...], kind: str) -> GapProduct:
         weight = {(p, factor[1]): c for (p, _), c in self.algebra.monomial(dict(factor[0])).items()}
         form = reduce(self.algebra.times, (row.form for row in rows), weight)
         weight = weight if all(row.facts for row in rows) else {}  # an identity needs no reason
-        return Row(form, kind, tuple(fact for row in rows for fact in row.facts), weight)
+        return GapProduct(form, kind, tuple(fact for row in rows for fact in row.facts), weight)
 
-    def _divisors(self, monomial: Monomial) -> list[tuple[Row, Monomial, Monomial]]:
+    def _divisors(self, monomial: Monomial) -> list[tuple[GapProduct, Monomial, Monomial]]:
         """(row, its monomial, the quotient), for those that share an atom with this one."""
         if monomial not in self._divided:
             atoms = (*(a for a, _ in monomial[0]), *monomial[1][-1:])
@@ -147,7 +147,7 @@ class Products:
             ]
         return self._divided[monomial]
 
-    def _novelty(self, row: Row) -> int:
+    def _novelty(self, row: GapProduct) -> int:
         return sum(monomial not in self.seen for monomial in row.form)
 
     def _is_about_parameters(self, monomial: Monomial) -> bool:
@@ -174,7 +174,7 @@ class Products:
                         if reach <= MAX_LEVEL:
                             self.take((factor, row), made, max(level, min(reach, further)))
 
-    def _cost(self, row: Row, part: Monomial, monomial: Monomial) -> int:
+    def _cost(self, row: GapProduct, part: Monomial, monomial: Monomial) -> int:
         """How many levels further out are the new monomials of a multiple."""
         have = dict(monomial[0])
         covered = [have.get(a, 0) >= k > 0 or have.get(a, 0) <= k < 0 for a, k in part[0]]
@@ -210,14 +210,14 @@ class Products:
                             self._take_if_near(rest, (row, other), MAX_SHORT if free else allowed)
         self.close(multiples=False)
 
-    def _take_if_near(self, factor: Monomial, rows: tuple[Row, ...], allowed: int) -> None:
+    def _take_if_near(self, factor: Monomial, rows: tuple[GapProduct, ...], allowed: int) -> None:
         key = (factor, *rows)
         if key not in self.found and key not in self._refused and len(self.found) < self.room:
             self._refused.add(key)
             if (made := self._multiple(factor, *rows)) and self._novelty(made) <= allowed:
                 self.take(key, made, 1)
 
-    def with_multiplier(self, multiplier: Row, main: Monomial) -> None:
+    def with_multiplier(self, multiplier: GapProduct, main: Monomial) -> None:
         """The goal has `main` times a polynomial: multiply by that the rows that have `main`."""
         self.room += len(self._divisors(main))
         for row, part, factor in self._divisors(main):
@@ -227,21 +227,23 @@ class Products:
         if made := self._multiple(main, multiplier):
             self.take((main, multiplier), made, 1)
 
-    def rank(self, row: Row) -> tuple[bool, int]:
+    def rank(self, row: GapProduct) -> tuple[bool, int]:
         """Less for a row that is nearer to what was first wanted, or that is stated."""
         levels = [self.seen[monomial] for monomial in row.form]
         return any(fact.by_law for fact in row.facts), sum(levels) + len(row.facts)
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[GapProduct]:
         """Those that were found, and each monomial that is evidently >= 0."""
         signs = {m: self.algebra.powers_sign(m[0]) for m, _ in self.levels if not m[1]} | {
             UNIT: ">"
         }
-        alone = [Row({m: fmpq(1)}, s, weight={m: fmpq(1)}) for m, s in signs.items() if s]
+        alone = [GapProduct({m: fmpq(1)}, s, weight={m: fmpq(1)}) for m, s in signs.items() if s]
         return [*alone, *self.found.values()]
 
 
-def weights(rows: Iterable[Row], goal: Form, kind: str) -> list[tuple[Row, fmpq]] | None:
+def weights(
+    rows: Iterable[GapProduct], goal: Form, kind: str
+) -> list[tuple[GapProduct, fmpq]] | None:
     """A combination of the rows that is the goal, and has the sign that `kind` asks for."""
     usable = [row for row in rows if not row.failed and (kind != "=" or row.kind == "=")]
     usable.sort(key=lambda row: (not row.sure, len(row.facts)))

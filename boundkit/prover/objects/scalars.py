@@ -18,12 +18,12 @@ from boundkit.kernel.work import MS, work_left
 from boundkit.objects.binding import at_most, equal, is_explicit
 from boundkit.objects.naming import Naming, is_scalar
 from boundkit.objects.nodes import FALSE, Node, node, rebuilt, subterms
-from boundkit.objects.normal import Algebra
+from boundkit.objects.normal import ObjectAlgebra
 from boundkit.objects.normal.polynomials import as_node, is_compound
-from boundkit.objects.rules import Step
+from boundkit.objects.rules import Inference
 from boundkit.objects.sorts import BINDER_RULES, REAL
-from boundkit.prover.kinds import has_binder
-from boundkit.prover.objects.context import FULL, LAWFUL, UNUSABLE, Fact
+from boundkit.prover.classify import has_binder
+from boundkit.prover.objects.context import FULL, LAWFUL, UNUSABLE, Established
 from boundkit.prover.objects.matching import ground_terms
 from boundkit.prover.objects.space import Space, atoms_of, is_explicit_real
 from boundkit.prover.samples import plausible, sample
@@ -36,7 +36,7 @@ SIGN_SIZE = 3  # a fact so short costs the kernel nothing, and may spare it case
 SIDE_WORK, MAIN_SHARE, SIDE_SHARE = 150 * MS, 0.5, 0.2
 
 
-def exposed(algebra: Algebra, term: Node) -> Node:
+def exposed(algebra: ObjectAlgebra, term: Node) -> Node:
     """The term as it is written, down to the parts that the kernel cannot read; those are in
     normal form, so that it sees what they share."""
     if term.op in BINDERS and term.sort == REAL and is_explicit(term):
@@ -48,14 +48,14 @@ def exposed(algebra: Algebra, term: Node) -> Node:
     return algebra.normal(term) if term.sort == REAL else term
 
 
-def _restated(space: Space, fact: Fact) -> Fact:
+def _restated(space: Space, fact: Established) -> Established:
     statement = exposed(space.algebra, fact.statement)
     if statement is fact.statement:
         return fact
-    return Fact(statement, partial(space.context.follows, statement, [fact], space.given))
+    return Established(statement, partial(space.context.follows, statement, [fact], space.given))
 
 
-def _about_names(space: Space, names: Sequence[Node], *, expanded: bool) -> list[Fact]:
+def _about_names(space: Space, names: Sequence[Node], *, expanded: bool) -> list[Established]:
     """What naming would forget: signs, the squares of norms, and Cauchy–Schwarz."""
     found = []
     for atom in names:
@@ -80,9 +80,9 @@ def _names(statement: Node) -> dict[Node, None]:
     return dict.fromkeys(naming.names)
 
 
-def candidates(space: Space, goal: Node, *, as_written: bool) -> list[Fact]:
+def candidates(space: Space, goal: Node, *, as_written: bool) -> list[Established]:
     """The sure facts about reals that are linked to the goal by shared names, the nearest first."""
-    pool: dict[Node, tuple[Fact, dict[Node, None]]] = {}
+    pool: dict[Node, tuple[Established, dict[Node, None]]] = {}
     for fact in space.facts.values():
         statement = fact.statement
         lifted = fact.by_law and any(t.op in BINDER_RULES for t in subterms(statement))
@@ -95,7 +95,7 @@ def candidates(space: Space, goal: Node, *, as_written: bool) -> list[Fact]:
                 if made.statement.size <= MAX_SIZE and not trivial:
                     pool.setdefault(made.statement, (made, _names(made.statement)))
     names = _names(goal)
-    chosen: list[Fact] = []
+    chosen: list[Established] = []
     while pool and len(chosen) < MAX_CONDITIONS:
         near = [s for s, (_, own) in pool.items() if not names or not names.keys().isdisjoint(own)]
         best = min(near, key=lambda s: len(pool[s][1].keys() - names.keys()), default=None)
@@ -107,7 +107,7 @@ def candidates(space: Space, goal: Node, *, as_written: bool) -> list[Fact]:
     return [*chosen, *_about_names(space, list(names), expanded=not as_written)]
 
 
-def _claim(goal: Node, facts: Sequence[Fact]) -> tuple[Claim, list[Node]]:
+def _claim(goal: Node, facts: Sequence[Established]) -> tuple[Claim, list[Node]]:
     naming = Naming()
     return naming.claim(goal, [fact.statement for fact in facts]), list(naming.needs)
 
@@ -116,7 +116,7 @@ def _kernel_goal(claim: Claim) -> Goal:
     return Goal(conditions_of(claim), links(claim.relation)[0])
 
 
-def _seems_to_follow(goal: Node, facts: Sequence[Fact]) -> bool:
+def _seems_to_follow(goal: Node, facts: Sequence[Established]) -> bool:
     return plausible(_kernel_goal(_claim(goal, facts)[0]))
 
 
@@ -141,7 +141,7 @@ def is_for_the_kernel(space: Space) -> bool:
     )
 
 
-def by_kernel(space: Space, goal: Node) -> Step | None:
+def by_kernel(space: Space, goal: Node) -> Inference | None:
     if not space.is_new("kernel", goal, len(space.facts)):
         return None
     return _settled(space, goal, as_written=False)
@@ -151,12 +151,12 @@ def has_long_norm(space: Space) -> bool:
     return any(t.op == "norm" and is_compound(t.args[0]) for t in ground_terms(*space.seeds))
 
 
-def with_whole_norms(space: Space, goal: Node) -> Step | None:
+def with_whole_norms(space: Space, goal: Node) -> Inference | None:
     """With each norm named as written. It wins `|x - y| <= c` from `|x - y|^2 <= c|x - y|`."""
     return _settled(space, goal, as_written=True)
 
 
-def _settled(space: Space, goal: Node, *, as_written: bool) -> Step | None:
+def _settled(space: Space, goal: Node, *, as_written: bool) -> Inference | None:
     context = space.context
     shown = goal if as_written or goal is FALSE else exposed(space.algebra, goal)
     facts = candidates(space, shown, as_written=as_written)
@@ -196,7 +196,7 @@ def _settled(space: Space, goal: Node, *, as_written: bool) -> Step | None:
         answer = settle(claim, work, refute=False)
         if answer.verdict in ("proved", "vacuous"):
             terms = tuple(fact.statement for fact in chosen)
-            step = Step(shown, "scalar", terms, scalar=answer.certificate)
+            step = Inference(shown, "scalar", terms, scalar=answer.certificate)
             made = context.supported(step, [*terms, *needs], LAWFUL, chosen)
             if made is None or shown is goal:
                 return made
@@ -213,7 +213,7 @@ def has_admissible_point(space: Space) -> bool:
     for fact in pool:
         with suppress(*UNUSABLE):
             _names(made := _restated(space, fact).statement)
-            facts.append(Fact(made, fact.step))
+            facts.append(Established(made, fact.step))
     claim, _ = _claim(FALSE, facts)
     if not claim.conditions or (_is_linear(claim) and not claim.integers):
         return True  # a linear contradiction would have been found

@@ -9,7 +9,7 @@ from boundkit.kernel.work import MS, OutOfWork, work_left, work_limit
 from boundkit.objects.naming import is_scalar
 from boundkit.objects.nodes import Node, Sequent, node
 from boundkit.objects.normal.algebra import gap
-from boundkit.refute.models import Sample, sample
+from boundkit.refute.models import ModelSample, sample
 
 SAMPLING = 60 * MS  # at most; models of smooth and convex functions take longer
 MODELS = 24
@@ -28,7 +28,7 @@ def _relaxed(goal: Node) -> Node:
 class Screen:
     def __init__(self, sequent: Sequent) -> None:
         self.sequent = sequent
-        self.models: Sample | None = None  # once they have been found and paid for
+        self.models: ModelSample | None = None  # once they have been found and paid for
         hypotheses = {hypothesis.op for hypothesis in sequent.hypotheses}
         # A model meets a bound for all values only at the points that it looks at.
         self._hopeless = {"smooth", "forall"} <= hypotheses

@@ -26,7 +26,7 @@ from boundkit.objects.premises import (
     sizes_in,
     states_every_size,
 )
-from boundkit.objects.rules import Step
+from boundkit.objects.rules import Inference
 from boundkit.objects.sorts import BINDER_RULES
 from boundkit.prover.objects import cases, logic, scalars
 from boundkit.prover.objects.context import (
@@ -36,8 +36,8 @@ from boundkit.prover.objects.context import (
     INSTANCES,
     LAWFUL,
     UNUSABLE,
-    Context,
-    Fact,
+    Established,
+    ProofContext,
     Setting,
     assumption,
     within,
@@ -53,30 +53,30 @@ DIRECTED_WORK = 1200 * MS  # a directed search that needs more hardly ever succe
 DEFINING_SHARE, DENOMINATOR_WORK = 0.7, 150 * MS  # for what could be assumed instead
 
 
-Owed = dict[Step, Context]  # with what is known before each
+Owed = dict[Inference, ProofContext]  # with what is known before each
 
 
-def _context(sequent: Sequent, whole: Sequent) -> Context:
+def _context(sequent: Sequent, whole: Sequent) -> ProofContext:
     """The hypotheses, and all else that a proof of the `whole` claim may assume."""
     statements = (*whole.conclusions, *whole.hypotheses)
     terms = list(subterms(*statements))
     names = frozenset().union(*(t.free for t in (*terms, *sizes_in(terms))))
-    context = Context(Setting(logic.prove, sequent, frozenset(t.op for t in terms)), names)
+    context = ProofContext(Setting(logic.prove, sequent, frozenset(t.op for t in terms)), names)
     for hypothesis in sequent.hypotheses:
         context.add(assumption(always(hypothesis)))
     for size in dimensions(sequent) if states_every_size(terms) else ():
         context.add(fact := assumption(size))
         for shown in LAWS["dimension"].statement(*size.args)[1] if size.free else ():
             justify = partial(context.by_law, shown, "dimension", size.args, GROUND, [fact])
-            context.add(Fact(shown, justify))
+            context.add(Established(shown, justify))
     return context
 
 
-def _with_existence(context: Context, sequent: Sequent) -> Context:
+def _with_existence(context: ProofContext, sequent: Sequent) -> ProofContext:
     """Add what is taken to exist. Each is assumed only if it cannot be proved."""
     inner = context.copy()
 
-    def justify(condition: Node, taken: Node) -> Step | None:
+    def justify(condition: Node, taken: Node) -> Inference | None:
         op = core(condition).args[0].op
         if op in EXTREMES or (
             op in SLOPES and (context.mentions("differentiable") or context.mentions("smooth"))
@@ -85,7 +85,7 @@ def _with_existence(context: Context, sequent: Sequent) -> Context:
                 return step
         fact = assumption(taken)
         if taken is not (event := taken.args[0] if taken.op == "surely" else taken):
-            fact = Fact(
+            fact = Established(
                 event, partial(context.by_law, event, "at_this_outcome", (event,), GROUND, [fact])
             )
         if event is condition:
@@ -93,7 +93,7 @@ def _with_existence(context: Context, sequent: Sequent) -> Context:
         return inner.follows(condition, [fact, inner.guess(event.args[0], LAWFUL)])
 
     for _, condition, taken in existence(sequent):
-        fact = Fact(condition, partial(justify, condition, taken))
+        fact = Established(condition, partial(justify, condition, taken))
         fact.minor = True
         for part in inner.parts(fact, with_conditions=False):
             inner.keep(part)
@@ -107,18 +107,20 @@ def _as_denominator(condition: Node) -> Node:
     return replaced(condition, inner, node("!=", node("det", *inner.args), 0))
 
 
-def _with_definedness(context: Context, conclusion: Node, owed: Owed) -> Context:
+def _with_definedness(context: ProofContext, conclusion: Node, owed: Owed) -> ProofContext:
     """Add that the conclusion is defined. The proofs of that are `owed`, until they are needed."""
     for condition in conditions(conclusion):
         if not context.known(condition):
-            owed[promise := Step(condition, "assume")] = context
+            owed[promise := Inference(condition, "assume")] = context
             fact, context = context.proved(promise), context.copy()
             fact.minor = True
             context.add(fact)
     return context
 
 
-def _shown_defined(context: Context, condition: Node, missing: list[Node] | None) -> Step | None:
+def _shown_defined(
+    context: ProofContext, condition: Node, missing: list[Node] | None
+) -> Inference | None:
     """A condition that cannot be proved is assumed, if `missing` is there to note it."""
     optional = missing is not None and core(condition).op != "has_value"
     most = DENOMINATOR_WORK if core(condition).op == "!=" else math.inf
@@ -136,9 +138,9 @@ def _shown_defined(context: Context, condition: Node, missing: list[Node] | None
     return granted.exactly(condition, INSTANCES)
 
 
-def _paid(end: Step, owed: Owed, missing: list[Node] | None) -> Step | None:
+def _paid(end: Inference, owed: Owed, missing: list[Node] | None) -> Inference | None:
     """The proof, with a proof in place of each step that was owed and is used."""
-    proofs: dict[Step, Step] = {}
+    proofs: dict[Inference, Inference] = {}
     used = set(_in_order([end]))
     for promise, context in reversed(owed.items()):  # each rests only on earlier ones
         if promise in used:
@@ -146,7 +148,7 @@ def _paid(end: Step, owed: Owed, missing: list[Node] | None) -> Step | None:
                 return None
             proofs[promise] = step
             used.update(_in_order([step]))
-    made: dict[Step, Step] = {}
+    made: dict[Inference, Inference] = {}
     for root in (*reversed(proofs.values()), end):
         for step in _in_order([root]):
             if step in proofs:
@@ -156,7 +158,7 @@ def _paid(end: Step, owed: Owed, missing: list[Node] | None) -> Step | None:
     return made[end]
 
 
-def _prove(context: Context, goal: Node) -> Step | None:
+def _prove(context: ProofContext, goal: Node) -> Inference | None:
     near = context.narrowed(goal)
     first = min(max(FIRST_SHARE, FIRST_WORK / work_left()), DIRECTED_SHARE / 2)
     directed = min(DIRECTED_SHARE, DIRECTED_WORK / work_left())
@@ -181,13 +183,13 @@ def _prove(context: Context, goal: Node) -> Step | None:
     return None
 
 
-def _by_induction(context: Context, goal: Node) -> Step | None:
+def _by_induction(context: ProofContext, goal: Node) -> Inference | None:
     return cases.by_induction(context, goal, DIRECTED) if context.seems_true(goal) else None
 
 
-def _in_order(ends: Iterable[Step]) -> list[Step]:
+def _in_order(ends: Iterable[Inference]) -> list[Inference]:
     """Each step that these rest on, after its premises."""
-    found: dict[Step, None] = {}
+    found: dict[Inference, None] = {}
     stack = [(step, False) for step in reversed(list(ends))]
     while stack:
         step, finished = stack.pop()
@@ -198,7 +200,7 @@ def _in_order(ends: Iterable[Step]) -> list[Step]:
     return list(found)
 
 
-def _replayed(sequent: Sequent, verdict: str, ends: list[Step]) -> Proof:
+def _replayed(sequent: Sequent, verdict: str, ends: list[Inference]) -> Proof:
     # The last step with a conclusion is the one that counts, so the ends are put last.
     steps = [*_in_order(p for end in ends for p in end.premises), *map(replace, ends)]
     return certificate.replay(certificate.write(sequent, verdict, steps))
@@ -206,7 +208,7 @@ def _replayed(sequent: Sequent, verdict: str, ends: list[Step]) -> Proof:
 
 def _shown(
     sequent: Sequent, missing: list[Node] | None, lemmas: Sequence[Lemma]
-) -> list[Step] | None:
+) -> list[Inference] | None:
     base, ends = _with_existence(_context(sequent, sequent), sequent), []
     base.setting.lemmas = lemmas
     for conclusion in sequent.conclusions:

@@ -25,12 +25,12 @@ from boundkit.objects.normal.polynomials import (
     scaled,
     value_of,
 )
-from boundkit.objects.rules import Step
+from boundkit.objects.rules import Inference
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Context, Fact
+from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Established, ProofContext
 from boundkit.prover.objects.equations import left_side, opens_laws, oriented
 from boundkit.prover.objects.matching import ground_terms
-from boundkit.prover.objects.products import Products, Row, weights
+from boundkit.prover.objects.products import GapProduct, Products, weights
 
 MAX_TERMS, MAX_FACTS, MAX_HOPS = 600, 400, 3
 SMALL = 25  # the size of a fact that may bear on a goal about plain variables
@@ -43,7 +43,7 @@ FINAL_LAWS = frozenset(
         *("semidefinite", "semidefinite_cauchy_schwarz", "indicator_sign", "one_term"),
     )
 )
-Combination = list[tuple[Row, fmpq]]
+Combination = list[tuple[GapProduct, fmpq]]
 
 
 def atoms_of(form: Form) -> list[Node]:
@@ -65,17 +65,19 @@ def is_relation(statement: Node) -> bool:
 class Space:
     """Without a `goal`, it gathers what is known of the `seeds`: the terms of some totals."""
 
-    def __init__(self, context: Context, goal: Node | None, depth: int, seeds: Sequence[Node] = ()):
+    def __init__(
+        self, context: ProofContext, goal: Node | None, depth: int, seeds: Sequence[Node] = ()
+    ):
         self.context, self.goal, self.depth = context, goal, depth
-        self.facts: dict[Node, Fact] = {}
+        self.facts: dict[Node, Established] = {}
         self.terms: dict[Node, None] = {}  # outside binders; the goal's first
         self.heads: dict[object, list[Node]] = defaultdict(list)
         self.done: set[object] = set()  # what has been offered or instantiated
-        self.equations: list[Fact] = []  # those that normal forms apply
-        self.given: list[Fact] = []
+        self.equations: list[Established] = []  # those that normal forms apply
+        self.given: list[Established] = []
         self.algebra = algebra_for(())
-        self._pending: list[Fact] = []  # equations that may yet be applied
-        self._rows: dict[Fact, Row | None] = {}
+        self._pending: list[Established] = []  # equations that may yet be applied
+        self._rows: dict[Established, GapProduct | None] = {}
         self._noted: set[Node] = set()
         self.lawful = False  # laws have been offered
         self.nesting = 0  # the totals within which it is
@@ -86,7 +88,7 @@ class Space:
             self._store(fact, rewrite=True)
         self.refresh()
 
-    def _relevant(self) -> list[Fact]:
+    def _relevant(self) -> list[Established]:
         """The facts that are linked to the goal by shared symbols, the nearest first."""
         facts = [fact for fact in reversed(self.context.facts.values()) if not fact.failed]
         symbols = frozenset().union(*(seed.free for seed in self.seeds))
@@ -95,7 +97,7 @@ class Space:
                 facts = [fact for fact in facts if fact.statement.size <= SMALL]
         symbols = symbols.union(*(statement.free for statement in self.context.assumed))
         spend(FACT_WORK + len(facts))
-        found: dict[Fact, None] = {}
+        found: dict[Established, None] = {}
         for _ in range(MAX_HOPS):
             near = [f for f in facts if f not in found and not f.statement.free.isdisjoint(symbols)]
             near.sort(key=lambda fact: len(fact.statement.free - symbols))
@@ -112,10 +114,10 @@ class Space:
     def having(self, *ops: str) -> list[Node]:
         return [term for op in ops for term in self.heads.get((op, None), ())]
 
-    def stated(self, *ops: str) -> list[Fact]:
+    def stated(self, *ops: str) -> list[Established]:
         return [f for f in self.facts.values() if f.statement.op in ops and not f.failed]
 
-    def _store(self, fact: Fact, *, rewrite: bool) -> None:
+    def _store(self, fact: Established, *, rewrite: bool) -> None:
         statement = fact.statement
         if (key := renamed(statement)) not in self.facts and len(self.facts) < MAX_FACTS:
             self.facts[key] = fact
@@ -124,7 +126,7 @@ class Space:
             if rewrite and fact.sure and statement.op == "=":
                 self._pending.append(fact)
 
-    def add(self, fact: Fact, *, rewrite: bool = False) -> None:
+    def add(self, fact: Established, *, rewrite: bool = False) -> None:
         """With `rewrite`, an equation is applied in normal forms from the next `refresh`."""
         spend(FACT_WORK)
         for part in self.context.parts(fact, with_conditions=rewrite):
@@ -152,7 +154,7 @@ class Space:
                 effort = max(self.depth - 1 if depth is None else depth, GROUND)
                 for statement in shown if only is None else [shown[only]]:
                     justify = partial(self.context.by_law, statement, law, terms, effort, using)
-                    fact = Fact(statement, justify, sure=sure)
+                    fact = Established(statement, justify, sure=sure)
                     fact.by_law = law
                     self.add(fact)
 
@@ -178,7 +180,7 @@ class Space:
             return False
         for statement in shown if only is None else [shown[only]]:
             justify = partial(self.context.by_law, statement, law, terms, effort, using)
-            self.add(Fact(statement, justify), rewrite=rewrite)
+            self.add(Established(statement, justify), rewrite=rewrite)
         return True
 
     def form(self, term: Node) -> Form:
@@ -213,28 +215,28 @@ class Space:
         self._noted.update(fresh)
         self.note(*fresh)
 
-    def restated(self, statement: Node, fact: Fact) -> Fact:
+    def restated(self, statement: Node, fact: Established) -> Established:
         """The fact in another spelling."""
         justify = partial(self.context.follows, statement, [fact], self.given)
-        made = Fact(statement, justify, sure=fact.sure)
+        made = Established(statement, justify, sure=fact.sure)
         made.by_law = "squares"  # so that it suggests nothing further
         return made
 
-    def row(self, fact: Fact) -> Row | None:
+    def row(self, fact: Established) -> GapProduct | None:
         if fact not in self._rows:
             self._rows[fact] = None
             if is_relation(fact.statement):
                 kind, difference = gap(fact.statement)
                 with suppress(*UNUSABLE):
                     if form := self.form(difference):
-                        self._rows[fact] = Row(form, kind, (fact,))
+                        self._rows[fact] = GapProduct(form, kind, (fact,))
                         if _suggests_laws(fact):
                             self._note_atoms(form)
         return self._rows[fact]
 
-    def rows(self, *, sure: bool = False) -> list[Row]:
+    def rows(self, *, sure: bool = False) -> list[GapProduct]:
         facts = [f for f in self.facts.values() if not f.failed and (f.sure or not sure)]
-        distinct: dict[object, Row] = {}
+        distinct: dict[object, GapProduct] = {}
         for row in filter(None, map(self.row, facts)):
             if row.key not in distinct or (row.sure and not distinct[row.key].sure):
                 distinct[row.key] = row
@@ -246,17 +248,19 @@ class Space:
         stated = [row.form for row in self.rows() if _suggests_laws(row.facts[0])]
         return [form for form in (*own, *stated) if form]
 
-    def identities(self, forms: Iterable[Form]) -> Iterator[Row]:
+    def identities(self, forms: Iterable[Form]) -> Iterator[GapProduct]:
         """That each denominator, multiplied out and divided by itself, is 1."""
         under = dict.fromkeys(a for form in forms for powers, _ in form for a, k in powers if k < 0)
         for atom in under:
             if rule := self.algebra.expansion(atom):
                 whole = self.algebra.times(rule[1], {(((atom, -rule[0]),), ()): fmpq(1)})
-                yield Row(minus(whole, constant(1)), "=", weight={})
+                yield GapProduct(minus(whole, constant(1)), "=", weight={})
 
-    def linear(self, goal: Node, combination: Combination, given: Sequence[Fact]) -> Step | None:
+    def linear(
+        self, goal: Node, combination: Combination, given: Sequence[Established]
+    ) -> Inference | None:
         """The step by which the goal is this combination of rows."""
-        merged: dict[tuple[Fact, ...], list[Form]] = defaultdict(list)
+        merged: dict[tuple[Established, ...], list[Form]] = defaultdict(list)
         for row, weight in combination:
             if row.weight:
                 merged[row.facts].append(scaled(row.weight, weight))
@@ -270,9 +274,9 @@ class Space:
                     node("and", *(f.statement for f in facts)),
                 ]
         using = [fact for facts in merged for fact in facts]
-        return self.context.by_algebra(Step(goal, "linear", tuple(terms)), using, given)
+        return self.context.by_algebra(Inference(goal, "linear", tuple(terms)), using, given)
 
-    def _signs_to_find(self, rows: list[Row]) -> list[Form]:
+    def _signs_to_find(self, rows: list[GapProduct]) -> list[Form]:
         """Each atom that a fact bounds from below, and each argument whose sign opens a law."""
         bounded = dict.fromkeys(
             m for r in rows for m, c in r.form.items() if c > 0 or r.kind == "="
@@ -303,12 +307,14 @@ class Space:
                 for kind in (">",) if known else (">", ">="):
                     if found := weights(products.rows(), form, kind):
                         statement = node(kind, term, 0)
-                        fact = Fact(statement, partial(self.linear, statement, found, self.given))
+                        fact = Established(
+                            statement, partial(self.linear, statement, found, self.given)
+                        )
                         self.add(fact)
                         break
         self.refresh()
 
-    def by_logic(self, goal: Node) -> Step | None:
+    def by_logic(self, goal: Node) -> Inference | None:
         """The goal, if it is true by its normal form or has that of a fact."""
         wanted = self.algebra.normal(goal)
         if wanted is TRUE and (step := self.context.follows(goal, [], self.given)):
@@ -321,7 +327,7 @@ class Space:
         return None
 
 
-def _suggests_laws(fact: Fact) -> bool:
+def _suggests_laws(fact: Established) -> bool:
     return fact.by_law not in FINAL_LAWS and not fact.minor
 
 

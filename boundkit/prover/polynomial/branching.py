@@ -7,7 +7,7 @@ from collections.abc import Callable
 from boundkit.kernel.field import Polynomial
 from boundkit.kernel.goals import Prop, negation
 from boundkit.prover.polynomial.proofs import Cases, Refutation
-from boundkit.prover.polynomial.rows import Row
+from boundkit.prover.polynomial.signed_rows import Row
 from boundkit.prover.polynomial.system import System
 
 Branch = Callable[[Row], Refutation | None]  # a search that may use one more row

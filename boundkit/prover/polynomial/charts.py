@@ -13,10 +13,10 @@ from boundkit.kernel.rules.quotients import ring_of
 from boundkit.kernel.work import spend
 from boundkit.prover.polynomial.equations import Centre
 from boundkit.prover.polynomial.products import linear_combination
-from boundkit.prover.polynomial.rows import Part, Row, constant_of, terms_of
+from boundkit.prover.polynomial.signed_rows import Row, Summand, constant_of, terms_of
 
 
-class Chart(NamedTuple):
+class OrthantChart(NamedTuple):
     """The coordinates are the rows and then the free variables. Each constraint is homogeneous in
     the coordinates of each group."""
 
@@ -40,7 +40,7 @@ def _vector(p: Polynomial, variables: Sequence[int]) -> list[fmpq]:
 
 def _facets(rows: list[Row], one: Polynomial) -> list[Row]:
     """The linear rows, and 1 > 0, less those that the others make >= 0."""
-    kept = [*rows, Row(one, ">", [Part(())])]
+    kept = [*rows, Row(one, ">", [Summand(())])]
     for row in reversed(kept.copy()):
         others = [other for other in kept if other is not row]
         # With a variable for the constant 1, so that it is a row like any other.
@@ -69,10 +69,10 @@ def _ends(rows: list[Row], variable: int, one: Polynomial) -> list[Row]:
     ends = [best[side][2] for side in (True, False) if side in best]
     scales = [1 / abs(row.polynomial.leading_coefficient()) for row in ends]
     scaled = [
-        row if scale == 1 else Row(row.polynomial * scale, row.kind, [Part((row,), scale)])
+        row if scale == 1 else Row(row.polynomial * scale, row.kind, [Summand((row,), scale)])
         for row, scale in zip(ends, scales, strict=True)
     ]
-    return [*scaled, Row(one, ">", [Part(())])]
+    return [*scaled, Row(one, ">", [Summand(())])]
 
 
 def _simplex(
@@ -82,7 +82,7 @@ def _simplex(
     if len(variables) == 1:
         candidates = _ends(rows, variables[0], one)
     else:
-        candidates = [*_facets(rows, one), Row(one, ">", [Part(())])]
+        candidates = [*_facets(rows, one), Row(one, ">", [Summand(())])]
     distances = [one.context().gen(i) - centre.get(i, 0) for i in variables]
     forms = [*(row.polynomial for row in candidates), *distances]
     spend(20 + 3 * len(forms) * len(variables))
@@ -122,7 +122,7 @@ def simplices(
         return found
     joint = _Simplex(
         [i for simplex in unbounded for i in simplex.variables],
-        [*(r for s in unbounded for r in s.rows if r.degree), Row(one, ">", [Part(())])],
+        [*(r for s in unbounded for r in s.rows if r.degree), Row(one, ">", [Summand(())])],
         [p for simplex in unbounded for p in simplex.free],
     )
     return [joint, *(simplex for simplex in found if simplex not in unbounded)]
@@ -140,7 +140,7 @@ def size_of(p: Polynomial, parts: Sequence[_Simplex]) -> int:
     return size
 
 
-def chart(rows: Sequence[Row], parts: Sequence[_Simplex], one: Polynomial) -> Chart:
+def chart(rows: Sequence[Row], parts: Sequence[_Simplex], one: Polynomial) -> OrthantChart:
     coordinates = [row for simplex in parts for row in simplex.rows]
     free = [p for simplex in parts for p in simplex.free]
     ring = ring_of(len(coordinates) + len(free))
@@ -169,5 +169,5 @@ def chart(rows: Sequence[Row], parts: Sequence[_Simplex], one: Polynomial) -> Ch
     constraints = [(row, written(row.polynomial, [0] * len(parts))) for row in rows]
     for g in range(len(parts)):  # points at infinity are no solutions
         scale = written(one, [int(g == other) for other in range(len(parts))])
-        constraints.append((Row(one, ">", [Part(())]), scale))
-    return Chart(coordinates, free, groups, constraints)
+        constraints.append((Row(one, ">", [Summand(())]), scale))
+    return OrthantChart(coordinates, free, groups, constraints)

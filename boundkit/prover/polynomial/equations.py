@@ -12,7 +12,7 @@ from flint import fmpq
 from boundkit.kernel.field import Polynomial
 from boundkit.kernel.rules.quotients import times
 from boundkit.kernel.work import spend
-from boundkit.prover.polynomial.rows import Row, congruent, constant_of, product, terms_of
+from boundkit.prover.polynomial.signed_rows import Row, congruent, constant_of, product, terms_of
 
 Centre = Mapping[int, fmpq]  # some variables, each with the value from which it is measured
 # Directions from the centre of an ellipse in which a rational point is sought. Downwards is first,

@@ -26,7 +26,14 @@ from boundkit.prover.polynomial.equations import (
 )
 from boundkit.prover.polynomial.products import linear_combination, products_up_to
 from boundkit.prover.polynomial.proofs import Leaf, Refutation
-from boundkit.prover.polynomial.rows import Part, Row, congruent, renumbered, total_of, variables_in
+from boundkit.prover.polynomial.signed_rows import (
+    Row,
+    Summand,
+    congruent,
+    renumbered,
+    total_of,
+    variables_in,
+)
 from boundkit.prover.polynomial.system import System
 
 MOST_VARIABLES = 10
@@ -205,7 +212,7 @@ class Geometry:
     ) -> Refutation | None:
         """Cases for whether an equation's low part is positive, as it should be."""
         if scaling.low.is_constant():
-            return positive(Row(scaling.low, ">", [Part((), scaling.low.leading_coefficient())]))
+            return positive(Row(scaling.low, ">", [Summand((), scaling.low.leading_coefficient())]))
 
         def fails(row: Row) -> Refutation | None:
             return self._impossible([row, scaling.equation, *rows]) or otherwise(row)
@@ -250,7 +257,7 @@ class Geometry:
                 return self._conjugates(row, a, b, low, radicand, equation, kept, scaling.centre)
             # x^3 + y^3 is x + y times (x + y)^2/4 + 3*(x - y)^2/4.
             gap = a - times(b, low.polynomial)
-            parts = [Part((row,) * 3, fmpq(1, 4)), Part((row,), fmpq(3, 4), gap)]
+            parts = [Summand((row,) * 3, fmpq(1, 4)), Summand((row,), fmpq(3, 4), gap)]
             cubes = Row(power(a, 3) + power(row.polynomial - a, 3), row.kind, parts)
             norm = power(a, 3) + times(power(b, 3), radicand)
             return self.refute([congruent(cubes, norm, equation), *kept], scaling.centre)

@@ -14,8 +14,8 @@ from boundkit.kernel.field import Polynomial
 from boundkit.kernel.rules.quotients import times
 from boundkit.kernel.work import spend, work_left
 from boundkit.prover.polynomial import semidefinite
-from boundkit.prover.polynomial.rows import Packed, Row, pack, unpack
-from boundkit.prover.polynomial.semidefinite import Array, Solution, triangle
+from boundkit.prover.polynomial.semidefinite import Array, GramSolution, triangle
+from boundkit.prover.polynomial.signed_rows import Packed, Row, pack, unpack
 
 MOST_REDUCTIONS = 5
 SOME_ROOM, NO_SOLUTION = 1e-8, -1e-5  # least eigenvalues, for a target whose size is 1
@@ -26,7 +26,7 @@ Point = Sequence[fmpq]
 Square = tuple[tuple[Row, ...], fmpq, Polynomial]  # rows, a weight, and what is squared
 
 
-class Block(NamedTuple):
+class GramBlock(NamedTuple):
     """A product of rows, which is multiplied by squares of combinations of some monomials."""
 
     rows: tuple[Row, ...]
@@ -37,7 +37,7 @@ class Block(NamedTuple):
 class _Face(NamedTuple):
     """A block whose squares are of combinations of the basis, each a vector over its monomials."""
 
-    block: Block
+    block: GramBlock
     basis: list[list[fmpq]]
     table: Array  # for each coordinate and pair of monomials, what their product contributes
 
@@ -75,13 +75,13 @@ class GramProblem:
                 total[key] += c * share
         return {key: c for key, c in total.items() if c}
 
-    def squares(self, blocks: Sequence[Block], zeros: Sequence[Point]) -> list[Square] | None:
+    def squares(self, blocks: Sequence[GramBlock], zeros: Sequence[Point]) -> list[Square] | None:
         """Summands that add up to the target. At `zeros`, the target is 0 and no row negative."""
         faces = self._pruned(blocks)
         faces = [self._vanishing(face, zeros) for face in faces]
         return self._search(faces, MOST_REDUCTIONS, TOLERANCES)
 
-    def _pruned(self, blocks: Sequence[Block]) -> list[_Face]:
+    def _pruned(self, blocks: Sequence[GramBlock]) -> list[_Face]:
         """Without each monomial whose square nothing could cancel. That leaves at most those in
         half the Newton polytope. There are no faces if the target is plainly out of reach."""
         vectors = []
@@ -114,7 +114,7 @@ class GramProblem:
         entries = zip(blocks, bases, vectors, strict=True)
         return [self._face(b._replace(monomials=basis), v) for b, basis, v in entries if basis]
 
-    def _face(self, block: Block, vectors: dict[int, Packed]) -> _Face:
+    def _face(self, block: GramBlock, vectors: dict[int, Packed]) -> _Face:
         size = len(block.monomials)
         table = np.zeros((len(self.places), size, size))
         spend(20 + 0.002 * table.size + size**2 * (1 + len(block.product)))
@@ -123,7 +123,7 @@ class GramProblem:
                 table[self.places[key], i, j] = table[self.places[key], j, i] = float(c)
         return _Face(block, semidefinite.orthogonal_to([], size), table)
 
-    def _monomials(self, block: Block) -> list[Polynomial]:
+    def _monomials(self, block: GramBlock) -> list[Polynomial]:
         spend(6 * len(block.monomials))
         return [self.ring.from_dict({unpack(m, self.ring.nvars()): 1}) for m in block.monomials]
 
@@ -159,7 +159,7 @@ class GramProblem:
         return None
 
     def _rounded(
-        self, faces: list[_Face], matrix: Array, solution: Solution
+        self, faces: list[_Face], matrix: Array, solution: GramSolution
     ) -> list[Square] | None:
         """Round every entry, and then solve exactly for as many of them as there are equations."""
         bases = [self._polynomials(face) for face in faces]

@@ -20,9 +20,9 @@ from boundkit.kernel.field import sum_of
 from boundkit.kernel.terms import ONE, Term, num, substitute, var
 from boundkit.kernel.work import spend
 from boundkit.prover.polynomial.radical_bounds import (
-    Bound,
     Powers,
     Radical,
+    RadicalBound,
     estimate,
     product_of,
     tangent,
@@ -58,7 +58,7 @@ class Choice(NamedTuple):
 
     loss: float
     degree: int  # roughly, of each bound
-    bounds: list[Bound]
+    bounds: list[RadicalBound]
 
 
 def orders_of(size: int) -> list[Order]:
@@ -157,7 +157,7 @@ class Guesses:
 
     def _choice(self, loss: float, guesses: Sequence[Term], steps: int) -> Choice:
         pairs = zip(self.orbit.radicals, guesses, strict=True)
-        bounds = [Bound(radical, self.orbit.side, guess, steps) for radical, guess in pairs]
+        bounds = [RadicalBound(radical, self.orbit.side, guess, steps) for radical, guess in pairs]
         degree = (_degree(guesses[0]) + _degree(self.first.radicand)) * self.first.order**steps
         return Choice(loss, degree, bounds)
 

@@ -14,7 +14,7 @@ import numpy as np
 from flint import fmpq
 
 from boundkit.kernel.work import spend
-from boundkit.prover.polynomial.rows import UNIT, Packed
+from boundkit.prover.polynomial.signed_rows import UNIT, Packed
 
 SMALL = 1_200  # entries of a tableau, up to which exact arithmetic is as quick as doubles
 TOLERANCE = 1e-9

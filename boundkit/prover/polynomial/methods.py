@@ -16,7 +16,7 @@ from boundkit.prover.polynomial.equations import Centre, coefficients, substitut
 from boundkit.prover.polynomial.geometry import MOST_VARIABLES, Geometry, Way, one_factor
 from boundkit.prover.polynomial.products import linear_combination, matching_pairs, products_up_to
 from boundkit.prover.polynomial.proofs import Refutation
-from boundkit.prover.polynomial.rows import Part, Row, at_least, variables_in
+from boundkit.prover.polynomial.signed_rows import Row, Summand, at_least, variables_in
 from boundkit.prover.polynomial.squares import by_squares
 from boundkit.prover.polynomial.subdivision import by_bernstein
 from boundkit.prover.polynomial.system import System
@@ -67,10 +67,10 @@ def _straightened(system: System, rows: list[Row]) -> Iterator[list[Row]]:
             for row in rows:
                 parts = coefficients(row.polynomial, i)
                 if row is curved:
-                    found.append(Row(slack, row.kind, [Part((row,))]))
+                    found.append(Row(slack, row.kind, [Summand((row,))]))
                     continue
                 p = substituted(parts, (slack - rest) * sign, lead.polynomial)
-                scaled = Row(p, row.kind, [Part((row, *[lead] * (len(parts) - 1)))])
+                scaled = Row(p, row.kind, [Summand((row, *[lead] * (len(parts) - 1)))])
                 # A linear row that the substitution bends would hide the straight one.
                 if row is rows[0] or i not in row.variables or scaled.degree > 1:
                     found.append(scaled)

@@ -18,12 +18,12 @@ from boundkit.prover.polynomial.linear_programs import (
     cancelling_or_values,
 )
 from boundkit.prover.polynomial.proofs import Leaf
-from boundkit.prover.polynomial.rows import (
+from boundkit.prover.polynomial.signed_rows import (
     BITS_PER_EXPONENT,
     UNIT,
     Packed,
-    Part,
     Row,
+    Summand,
     kind_of,
     pack,
     packed_product,
@@ -70,8 +70,8 @@ def _leaf(products: Sequence[_Product], weights: Weights, one: Polynomial) -> Le
             multiple = (one if factor is None else factor) * weight
             multiples[rows[0]] = multiples.get(rows[0], one * 0) + multiple
         else:
-            parts.append(Part(rows, weight, factor))
-    parts += [Part((equation,), UNIT, multiple) for equation, multiple in multiples.items()]
+            parts.append(Summand(rows, weight, factor))
+    parts += [Summand((equation,), UNIT, multiple) for equation, multiple in multiples.items()]
     return Leaf("products", parts)
 
 

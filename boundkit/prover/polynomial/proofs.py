@@ -13,7 +13,7 @@ from boundkit.kernel.rules import Step
 from boundkit.kernel.rules.consequences import Consequences
 from boundkit.kernel.work import spend
 from boundkit.prover.engine import Signs
-from boundkit.prover.polynomial.rows import Part, Row, ancestors, renumbered, variables_of
+from boundkit.prover.polynomial.signed_rows import Row, Summand, ancestors, renumbered, variables_of
 from boundkit.prover.polynomial.system import System
 
 FEW_MOVES = 8
@@ -24,7 +24,7 @@ class Leaf:
     """One step: `products` with its identity, or `roots` or `bernstein` with their constraints."""
 
     rule: str
-    identity: Sequence[Part] = ()
+    identity: Sequence[Summand] = ()
     constraints: Sequence[tuple[Row, Polynomial]] = ()
     coordinates: Sequence[Row] = ()
     free: Sequence[Polynomial] = ()

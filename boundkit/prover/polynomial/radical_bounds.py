@@ -117,7 +117,7 @@ def tangent(radicand: Value, guess: Value, order: int, side: int) -> Value:
     return ((order + 1) * guess - guess ** (order + 1) / radicand) / order
 
 
-class Bound(NamedTuple):
+class RadicalBound(NamedTuple):
     """A radical's bound on one side: its `tangent` at the guess, or so many `estimate`s in turn."""
 
     radical: Radical

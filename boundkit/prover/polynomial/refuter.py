@@ -34,10 +34,10 @@ from boundkit.prover.polynomial.products import (
     matching_pairs,
 )
 from boundkit.prover.polynomial.proofs import Leaf, Refutation, establish
-from boundkit.prover.polynomial.rows import (
+from boundkit.prover.polynomial.signed_rows import (
     Packed,
-    Part,
     Row,
+    Summand,
     constant_of,
     holds,
     pack,
@@ -206,8 +206,8 @@ class Refuter:
                     ratio = square.polynomial / (p * p)
                     if not ratio.is_constant():
                         return None
-                    both = Part((weak, other), ratio.leading_coefficient())
-                    return Leaf("products", [Part((square,)), both])
+                    both = Summand((weak, other), ratio.leading_coefficient())
+                    return Leaf("products", [Summand((square,)), both])
 
                 return on_sign(system, -p, ">", signed, zero)
 

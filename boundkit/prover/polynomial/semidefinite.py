@@ -24,7 +24,7 @@ DEPENDENT = 1e-9  # relative size below which an equation or an entry adds nothi
 IN_KERNEL = 2e-6  # relative size of an eigenvalue that is taken for 0
 
 
-class Solution(NamedTuple):
+class GramSolution(NamedTuple):
     matrices: list[Array]
     room: float  # their least eigenvalue, which is as great as it can be, up to 1
 
@@ -54,7 +54,7 @@ def independent_columns(matrix: Array) -> list[int]:
     return sorted(order[: np.count_nonzero(sizes > DEPENDENT * sizes[0])].tolist())
 
 
-def most_interior(matrix: Array, target: Array, sizes: Sequence[int]) -> Solution | None:
+def most_interior(matrix: Array, target: Array, sizes: Sequence[int]) -> GramSolution | None:
     """Symmetric matrices of these sizes whose entries, in `triangle` order, `matrix` takes to the
     target. None if there are none."""
     import clarabel
@@ -94,7 +94,7 @@ def most_interior(matrix: Array, target: Array, sizes: Sequence[int]) -> Solutio
     if not np.isfinite(found).all() or np.abs(equations @ found - target[kept]).max() > 1e-6:
         return None
     entries = found[:-1] + found[-1] * diagonal
-    return Solution(_matrices(entries, sizes), float(found[-1]))
+    return GramSolution(_matrices(entries, sizes), float(found[-1]))
 
 
 def _matrices(entries: Array, sizes: Sequence[int]) -> list[Array]:

@@ -20,14 +20,14 @@ from boundkit.kernel.rules.quotients import times
 from boundkit.kernel.work import spend
 from boundkit.prover.polynomial.branching import on_sign
 from boundkit.prover.polynomial.equations import Centre
-from boundkit.prover.polynomial.gram import Block, GramProblem, Point, Square
+from boundkit.prover.polynomial.gram import GramBlock, GramProblem, Point, Square
 from boundkit.prover.polynomial.proofs import Leaf, Refutation
-from boundkit.prover.polynomial.rows import (
+from boundkit.prover.polynomial.signed_rows import (
     BITS_PER_EXPONENT,
     UNIT,
     Packed,
-    Part,
     Row,
+    Summand,
     kind_of,
     pack,
     terms_of,
@@ -187,19 +187,19 @@ class _Search:
                 monomials = [m for m in monomials if m in coordinates(m)]
             if monomials:
                 total = math.prod((row.polynomial for row in rows), start=self.ring.constant(1))
-                blocks.append(Block(rows, total, monomials))
+                blocks.append(GramBlock(rows, total, monomials))
         zeros = _simple_zeros(self.rows)
         if zeros and self.rows[0].kind != ">":
             return None
         squares = GramProblem(self.target, coordinates).squares(blocks, zeros)
         if squares is None:
             return None
-        parts = [Part((self.rows[0], *self.multiplier)), *self._averaged(squares)]
+        parts = [Summand((self.rows[0], *self.multiplier)), *self._averaged(squares)]
         if not any(kind_of(part.rows) == ">" and part.factor is None for part in parts):
             return None
         return Leaf("products", [*parts, *self._multiples(parts)])
 
-    def _averaged(self, squares: Sequence[Square]) -> list[Part]:
+    def _averaged(self, squares: Sequence[Square]) -> list[Summand]:
         """The summands under every symmetry, with those that coincide taken together."""
         parts, weights = {}, defaultdict[tuple[frozenset[Row], str], fmpq](fmpq)
         for rows, weight, base in squares:
@@ -207,11 +207,11 @@ class _Search:
                 moved, p = tuple(image[row] for row in rows), _permuted(base, order)
                 lead = p.leading_coefficient()
                 key = (frozenset(moved), str(p / lead))
-                parts[key] = Part(moved, UNIT, None if p.is_constant() else p / lead)
+                parts[key] = Summand(moved, UNIT, None if p.is_constant() else p / lead)
                 weights[key] += weight * lead * lead / len(self.symmetries)
         return [part._replace(weight=weights[key]) for key, part in parts.items()]
 
-    def _multiples(self, parts: Sequence[Part]) -> Iterator[Part]:
+    def _multiples(self, parts: Sequence[Summand]) -> Iterator[Summand]:
         """Those of the equations that cancel what the parts add up to."""
         if not self.equations:
             return
@@ -224,7 +224,7 @@ class _Search:
         for equation in self.equations:
             multiple, rest = divmod(rest, equation.polynomial)
             if multiple:
-                yield Part((equation,), UNIT, multiple)
+                yield Summand((equation,), UNIT, multiple)
 
 
 def sum_of_squares(

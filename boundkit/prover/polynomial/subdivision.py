@@ -17,10 +17,10 @@ from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_mpoly
 
 from boundkit.kernel.rules.bernstein import Cone, orthants
 from boundkit.kernel.work import metered_cache, spend
-from boundkit.prover.polynomial.charts import Chart, chart, simplices, size_of
+from boundkit.prover.polynomial.charts import OrthantChart, chart, simplices, size_of
 from boundkit.prover.polynomial.equations import Centre
 from boundkit.prover.polynomial.proofs import Leaf
-from boundkit.prover.polynomial.rows import Row
+from boundkit.prover.polynomial.signed_rows import Row
 
 Cut = tuple[int, int, fmpq]  # along x_i = ratio*x_j
 Exponents = tuple[int, ...]
@@ -254,7 +254,7 @@ def _begun(description: str) -> list[_Orthant]:
     return []
 
 
-def _subdivide(chart: Chart, most: int) -> Leaf | None:
+def _subdivide(chart: OrthantChart, most: int) -> Leaf | None:
     """A refutation in at most so many moves. Raises Solvable if there can be none."""
     kinds = [row.kind for row in chart.coordinates]
     system = [(row.kind, p) for row, p in chart.constraints]

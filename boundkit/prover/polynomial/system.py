@@ -20,7 +20,14 @@ from boundkit.kernel.rules.quotients import Quotient, Quotients, ring_of, times,
 from boundkit.kernel.terms import Term, num
 from boundkit.kernel.work import spend
 from boundkit.prover.engine import Prover, Signs
-from boundkit.prover.polynomial.rows import Part, Row, product, renumbered, terms_of, variables_of
+from boundkit.prover.polynomial.signed_rows import (
+    Row,
+    Summand,
+    product,
+    renumbered,
+    terms_of,
+    variables_of,
+)
 
 BITS = 40  # of the rational bounds on an atom
 MAX_DEGREE = 400
@@ -166,7 +173,7 @@ class System:
             else:
                 multipliers += [positive] * ((count + 1) // 2)
                 top = times(top, factor) if count % 2 else top
-        return Row(top, row.kind, [Part((row, *multipliers))])
+        return Row(top, row.kind, [Summand((row, *multipliers))])
 
     def _factor(self, p: Polynomial) -> tuple[Row, int]:
         """A factor of a denominator, made positive: times its sign, or squared if that is 0."""
@@ -185,4 +192,4 @@ class System:
         return product(rows, self.one)
 
     def square(self, p: Polynomial) -> Row:
-        return Row(times(p, p), ">=", [Part((), fmpq(1), p)])
+        return Row(times(p, p), ">=", [Summand((), fmpq(1), p)])

@@ -8,8 +8,8 @@ from boundkit.kernel.calculus import derivative
 from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal
 from boundkit.kernel.terms import subterms, var
+from boundkit.prover.classify import operations
 from boundkit.prover.engine import Options, Prover
-from boundkit.prover.kinds import operations
 from boundkit.prover.slopes import grows
 from boundkit.prover.solve import span
 

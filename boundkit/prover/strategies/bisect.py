@@ -13,9 +13,9 @@ from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.rules.enclose import Box, Cell
 from boundkit.kernel.work import MS, spend
+from boundkit.prover.classify import has_binder
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import form_of
-from boundkit.prover.kinds import has_binder
 from boundkit.prover.memo import Memo
 from boundkit.prover.samples import sample
 

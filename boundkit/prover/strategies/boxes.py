@@ -8,9 +8,9 @@ from boundkit.kernel.goals import Goal, defined
 from boundkit.kernel.rules import Step
 from boundkit.kernel.rules.taylor_models import MAX_VARIABLES, whole_box
 from boundkit.kernel.work import MS
-from boundkit.prover.boxes.subdivision import Subdivision
+from boundkit.prover.boxes.subdivision import CutTree
+from boundkit.prover.classify import has_binder
 from boundkit.prover.engine import Options, Prover
-from boundkit.prover.kinds import has_binder
 from boundkit.prover.memo import Memo
 from boundkit.prover.samples import sample
 from boundkit.prover.strategies.bisect import enclose_briefly
@@ -19,14 +19,14 @@ FEWEST_VARIABLES, MOST_VARIABLES = 3, 12
 LARGE = 100  # nodes of a term, beyond which other strategies have little chance
 BRIEF_WORK = 120 * MS  # for a smaller term, in the first round
 
-_SUBDIVISIONS = Memo[Goal, Subdivision]()
+_SUBDIVISIONS = Memo[Goal, CutTree]()
 
 
 def _by_models(prover: Prover, goal: Goal) -> bool:
     kind, term = goal.prop
     premises = [] if kind == "defined" else [goal.to(defined(term))]
     if goal not in (begun := _SUBDIVISIONS.of(prover)):
-        begun[goal] = Subdivision(goal)
+        begun[goal] = CutTree(goal)
     if not (prover.all(premises) and (moves := begun[goal].finish())):
         return False
     return prover.record(goal, Step("taylor_models", {"moves": moves}), premises)

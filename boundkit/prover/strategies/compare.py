@@ -12,9 +12,9 @@ from boundkit.kernel.functions import sqrt
 from boundkit.kernel.goals import Goal, Prop, negation
 from boundkit.kernel.terms import ZERO, Term, num, var
 from boundkit.prover.approach import TAILS
+from boundkit.prover.classify import is_algebraic, operations
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import Form, collect, form_of, monomial_term, simplified
-from boundkit.prover.kinds import is_algebraic, operations
 from boundkit.prover.memo import Memo
 from boundkit.prover.samples import sample
 

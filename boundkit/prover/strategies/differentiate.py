@@ -9,12 +9,12 @@ from itertools import islice, product
 from boundkit.kernel.calculus import derivative
 from boundkit.kernel.goals import Goal, Prop, negation, ordered, relate
 from boundkit.kernel.terms import ONE, ZERO, Term, fresh, num, substitute, var
+from boundkit.prover.classify import is_algebraic
 from boundkit.prover.engine import Attempt, Options, Prover
 from boundkit.prover.forms import Form, form_of
-from boundkit.prover.kinds import is_algebraic
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.slopes import Slope, along, difficulty, grows, slopes, stationary
-from boundkit.prover.solve import End, plain_bound, roots, segment, span
+from boundkit.prover.solve import Endpoint, plain_bound, roots, segment, span
 from boundkit.prover.strategies.smt import signed
 from boundkit.prover.strategies.tidy import projected
 
@@ -118,14 +118,14 @@ def _falling(prover: Prover, goal: Goal, shapes: list[Term], x: Term) -> Iterato
 
 
 def _arch(
-    prover: Prover, goal: Goal, slope: Slope, sign: int, rate: Term, low: End, high: End
+    prover: Prover, goal: Goal, slope: Slope, sign: int, rate: Term, low: Endpoint, high: Endpoint
 ) -> bool:
     """`rate` falls and has the sign of the derivative. Where it is >= 0 at x it was so all the way
     from the low end, and elsewhere it stays negative up to the high end."""
     x, kind = slope.x, goal.prop.kind
     for end, relation in ((low, ">"), (high, "<")):
         if end.closed:
-            inner, opened = relate(x, relation, end.term), End(end.term, False)
+            inner, opened = relate(x, relation, end.term), Endpoint(end.term, False)
             ends = (opened, high) if end is low else (low, opened)
             rest = _arch(prover, goal.given(inner), slope, sign, rate, *ends)
             return rest and prover.split(goal, inner)
@@ -134,11 +134,11 @@ def _arch(
     for rising in (True, False):
         case = Prop(">=", rate) if rising else negation(Prop(">=", rate))
         frame = target.without(x).given(*segment(y, low, high), case.substitute({x.name: y}))
-        ends = (low, End(y, True)) if rising else (End(y, True), high)
-        inside = frame.given(*segment(x, *(End(end.term, False) for end in ends)))
+        ends = (low, Endpoint(y, True)) if rising else (Endpoint(y, True), high)
+        inside = frame.given(*segment(x, *(Endpoint(end.term, False) for end in ends)))
         gap = Prop(kind, case.term - substitute(case.term, {x.name: y}))
         if not grows(
-            prover, inside.to(gap), x, *(End(e.term, False) for e in ends), from_low=not rising
+            prover, inside.to(gap), x, *(Endpoint(e.term, False) for e in ends), from_low=not rising
         ):
             return False
         steep = Prop(kind, derivative(quotient, x) if rising else -derivative(quotient, x))

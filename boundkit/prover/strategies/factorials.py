@@ -12,9 +12,9 @@ from boundkit.kernel.goals import Goal, Prop, defined, negation, relate
 from boundkit.kernel.linear import rational
 from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.terms import ZERO, Term, fresh, substitute, subterms, var
+from boundkit.prover.classify import is_algebraic, operations
 from boundkit.prover.engine import Attempt, Commit, Options, Prover
 from boundkit.prover.forms import simplified
-from boundkit.prover.kinds import is_algebraic, operations
 from boundkit.prover.samples import integers_of, plausible, sample
 from boundkit.prover.solve import plain_bound, span
 from boundkit.prover.strategies.signs import by_fact

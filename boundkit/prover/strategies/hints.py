@@ -13,10 +13,10 @@ from boundkit.kernel.terms import BINDERS, Term, subterms, var
 from boundkit.kernel.work import work_done, work_left
 from boundkit.prover import matching
 from boundkit.prover.bounds.applying import Replacement, by_replacing
-from boundkit.prover.bounds.rows import Row
+from boundkit.prover.bounds.table import KnownBound
+from boundkit.prover.classify import has_binder, is_algebraic
 from boundkit.prover.engine import Attempt, Commit, Options, Prover, Strategy
 from boundkit.prover.forms import atoms_of, collect, form_of
-from boundkit.prover.kinds import has_binder, is_algebraic
 from boundkit.prover.matching import Instance
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.strategies.smt import arithmetic
@@ -130,7 +130,7 @@ def _as_bound(prover: Prover, goal: Goal, instance: Instance) -> Iterator[Attemp
     for part, side, value in ((larger, BELOW, smaller), (smaller, ABOVE, larger)):
         inside = part in matching.atoms(goal.prop.term) and not coefficient(goal.prop.term, part)
         if inside and side_wanted(goal, part) == side:
-            step = Replacement(part, value, Row(part, side, value, instance.lemma), instance)
+            step = Replacement(part, value, KnownBound(part, side, value, instance.lemma), instance)
             if all(map(plausible, [*map(goal.to, instance.guards), step.leaves(goal)])):
                 yield partial(by_replacing, prover, goal, [step])
 

@@ -20,13 +20,13 @@ from boundkit.kernel.terms import ONE, Term, num, substitute, var
 from boundkit.numeric.numbers import as_term
 from boundkit.numeric.short import shortest
 from boundkit.numeric.zeros import exact_zero
+from boundkit.prover.classify import operations
 from boundkit.prover.engine import Attempt, Commit, Options, Prover
 from boundkit.prover.forms import Form, collect, divided, form_of, monomial_term
-from boundkit.prover.kinds import operations
 from boundkit.prover.memo import Memo
 from boundkit.prover.samples import Array, Sample
 from boundkit.prover.slopes import Slope, along, difficulty, slopes, stationary, turning_zeros
-from boundkit.prover.solve import End, segment, span
+from boundkit.prover.solve import Endpoint, segment, span
 from boundkit.prover.strategies.bisect import STUCK, enclose_briefly
 from boundkit.prover.strategies.differentiate import Ranked, equality_points
 from boundkit.prover.strategies.vanishing_order import derivatives, from_last_derivative
@@ -40,18 +40,18 @@ REMOTE = 1e100  # doubles say little of an end beyond this
 LARGEST_PROBE = 1e12  # the point at which the sizes of monomials are compared
 SIDE_SHARE = 0.5  # of the work, for one side of a point of equality
 MANY_WAVES = 100  # a cut beyond this would leave too many periods to bisect
-Ends = tuple[End, End]
+Ends = tuple[Endpoint, Endpoint]
 Route = Callable[[Goal, Ends], bool]
 
 
 _LOCALISED = Memo[Goal, bool]()
 
 
-def position(end: End, default: float) -> float:
+def position(end: Endpoint, default: float) -> float:
     return float(context(frozenset()).range(end.term).ball()) if end.finite else default
 
 
-def grid(low: End, high: End) -> Array:
+def grid(low: Endpoint, high: Endpoint) -> Array:
     """Rising points inside a range, crowded towards its ends."""
     a, b = position(low, -math.inf), position(high, math.inf)
     steps = np.concatenate(
@@ -79,7 +79,7 @@ def simple_between(a: float, b: float) -> Term:
     return num(shortest(Fraction(min(a, b)), Fraction(max(a, b)), base=2))
 
 
-def is_regular(term: Term, x: Term, end: End) -> bool:
+def is_regular(term: Term, x: Term, end: Endpoint) -> bool:
     """Whether the term is defined and positive at the end itself."""
     if not end.finite:
         return False
@@ -114,13 +114,13 @@ def _peel(
 ) -> bool:
     """Prove the goal by `route` between one end and the cut, and by the search beyond the cut."""
     near = relate(x, "<=" if at_low else ">=", cut)
-    ends = (ends[0], End(cut, True)) if at_low else (End(cut, True), ends[1])
+    ends = (ends[0], Endpoint(cut, True)) if at_low else (Endpoint(cut, True), ends[1])
     piece = goal.without(x).given(*segment(x, *ends))
     shown = prover.under(goal.given(near), piece.conditions, partial(route, piece, ends))
     return shown and prover.split(goal, near)
 
 
-def _nearer(points: Array, at_low: bool, end: End) -> Iterator[Term]:
+def _nearer(points: Array, at_low: bool, end: Endpoint) -> Iterator[Term]:
     """Cuts that lie ever closer to an end."""
     inward = points if at_low else points[::-1]
     for distance in (2.0**k for k in (1, 3, 5, 9, 17, 33, 65, 129)):
@@ -135,7 +135,7 @@ def _nearer(points: Array, at_low: bool, end: End) -> Iterator[Term]:
 
 
 def _dominant(
-    prover: Prover, goal: Goal, form: Form, points: Array, at_low: bool, end: End
+    prover: Prover, goal: Goal, form: Form, points: Array, at_low: bool, end: Endpoint
 ) -> Options:
     """Over its dominant monomial, the term may have an evident sign near the end."""
     x, kind = var(min(goal.free)), goal.prop.kind
@@ -206,11 +206,11 @@ def localise(prover: Prover, goal: Goal) -> Options:
 
 def _outward(prover: Prover, goal: Goal, points: Array, ends: Ends, zero: Term) -> bool:
     """Cases at a point of equality. Often one simple derivative serves on both sides of it."""
-    x, middle = var(min(goal.free)), position(End(zero, True), 0)
+    x, middle = var(min(goal.free)), position(Endpoint(zero, True), 0)
     right = relate(x, ">=", zero)
     sides = [
-        (right, points[points > middle], (End(zero, True), ends[1]), True),
-        (negation(right), points[points < middle], (ends[0], End(zero, False)), False),
+        (right, points[points > middle], (Endpoint(zero, True), ends[1]), True),
+        (negation(right), points[points < middle], (ends[0], Endpoint(zero, False)), False),
     ]
     for slope in slopes(prover, form_of(prover, goal), x)[:1]:
         divisors = [slope.divided_by, *slope.divisor] if slope.divided_by else []

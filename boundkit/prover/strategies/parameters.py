@@ -9,9 +9,9 @@ from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop, ordered
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import ONE, ZERO, Term, substitute, subterms, var
+from boundkit.prover.classify import has_binder, is_algebraic
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import simplified
-from boundkit.prover.kinds import has_binder, is_algebraic
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.solve import plain_bound
 from boundkit.prover.tactics import (

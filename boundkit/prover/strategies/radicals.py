@@ -17,13 +17,13 @@ from boundkit.kernel.goals import Goal, Prop, negation, ordered
 from boundkit.kernel.linear import linear
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import ZERO, Term, fresh, num, substitute, var
+from boundkit.prover.classify import is_algebraic
 from boundkit.prover.engine import Options, Prover
-from boundkit.prover.kinds import is_algebraic
 from boundkit.prover.memo import Memo
 from boundkit.prover.polynomial.guesses import Choice, Guesses, Orbit, orders_of
 from boundkit.prover.polynomial.radical_bounds import (
-    Bound,
     Radical,
+    RadicalBound,
     as_radical,
     has_root,
     powers_of,
@@ -38,7 +38,7 @@ from boundkit.prover.tactics import ABOVE, BELOW, exchange, with_value
 MOST_VARIABLES, MOST_RADICALS, FEWEST_POINTS = 6, 9, 40
 MOST_STEPS, EACH_KIND, MOST_PLANS = 3, 2, 8  # of Newton's method; weights kept; plans tried
 
-_PLANS = Memo[Goal, list[list[Bound]]]()
+_PLANS = Memo[Goal, list[list[RadicalBound]]]()
 
 
 def _slope(points: TrialPoints, part: Term) -> Array:
@@ -124,7 +124,7 @@ def _plans(points: TrialPoints, orbits: Sequence[Orbit]) -> Iterator[tuple[Choic
             yield choices
 
 
-def _rest(goal: Goal, bounds: Sequence[Bound]) -> Goal:
+def _rest(goal: Goal, bounds: Sequence[RadicalBound]) -> Goal:
     return reduce(lambda g, b: with_value(g, b.radical.term, b.value), bounds, goal)
 
 
@@ -133,7 +133,7 @@ def _holds(points: TrialPoints, choices: Sequence[Choice]) -> bool:
     return bool((points.values(rest.prop.term) >= -SHARP * points.size).all())
 
 
-def _by_bounds(prover: Prover, goal: Goal, bounds: Sequence[Bound]) -> bool:
+def _by_bounds(prover: Prover, goal: Goal, bounds: Sequence[RadicalBound]) -> bool:
     """Prove the goal from bounds on its radicals. A case in which a factor is 0 is searched."""
     factors = [base for bound in bounds for term in bound.needs for base in powers_of(term)]
     unsigned = [Prop(">", base) for base in dict.fromkeys(factors) if base.free]

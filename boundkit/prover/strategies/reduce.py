@@ -13,9 +13,9 @@ from boundkit.kernel.goals import SIGNS, Goal, Prop, ordered
 from boundkit.kernel.linear import linear
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import ONE, Term, app, fresh, substitute, subterms, var
+from boundkit.prover.classify import is_algebraic
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import Form, algebra_under, form_of
-from boundkit.prover.kinds import is_algebraic
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.solve import roots
 from boundkit.prover.strategies.smt import arithmetic

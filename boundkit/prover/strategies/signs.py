@@ -11,8 +11,8 @@ from boundkit.kernel.facts import FACTS
 from boundkit.kernel.goals import SIGNS, Goal, Prop, negation, ordered, relate
 from boundkit.kernel.linear import linear, rational
 from boundkit.kernel.terms import ONE, ZERO, Term, num, subterms
+from boundkit.prover.classify import operations
 from boundkit.prover.engine import Attempt, Commit, Options, Prover
-from boundkit.prover.kinds import operations
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.tactics import holds, identity, with_value
 

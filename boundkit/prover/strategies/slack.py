@@ -11,9 +11,9 @@ from boundkit.kernel.errors import Rejected
 from boundkit.kernel.goals import Goal, Prop, ordered
 from boundkit.kernel.linear import linear
 from boundkit.kernel.terms import ONE, Term, num
+from boundkit.prover.classify import is_algebraic
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import algebra_under, simplified
-from boundkit.prover.kinds import is_algebraic
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.tactics import adds_up
 

@@ -21,9 +21,9 @@ from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.rules.quotients import unknowns
 from boundkit.kernel.terms import ONE, ZERO, Term, app, fresh, subterms, var
 from boundkit.kernel.work import MS, work_left
+from boundkit.prover.classify import ALGEBRAIC, has_binder, is_algebraic, operations
 from boundkit.prover.engine import Attempt, Commit, Options, Prover, Signs
 from boundkit.prover.forms import form_of, simplified
-from boundkit.prover.kinds import ALGEBRAIC, has_binder, is_algebraic, operations
 from boundkit.prover.memo import Memo
 from boundkit.prover.polynomial.refuter import Refuter
 from boundkit.prover.polynomial.system import BITS

@@ -13,9 +13,9 @@ from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, defined, negation, o
 from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import BINDERS, INFINITIES, ZERO, Term, num, subterms
+from boundkit.prover.classify import has_binder, is_algebraic
 from boundkit.prover.engine import Commit, Options, Prover
 from boundkit.prover.forms import form_of
-from boundkit.prover.kinds import has_binder, is_algebraic
 from boundkit.prover.memo import Memo
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.strategies.smt import arithmetic, signed

@@ -13,9 +13,9 @@ from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, in_order, negation, 
 from boundkit.kernel.linear import direction, linear
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import Term, subterms, var
+from boundkit.prover.classify import has_binder, is_algebraic, operations
 from boundkit.prover.engine import Commit, Options, Prover
 from boundkit.prover.forms import algebra_under, factor
-from boundkit.prover.kinds import has_binder, is_algebraic, operations
 from boundkit.prover.memo import Memo
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.solve import plain_bound, roots, solved_bound, span

@@ -10,13 +10,13 @@ from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.taylor import coefficients
 from boundkit.kernel.terms import ZERO, Term, substitute
 from boundkit.prover.engine import Prover
-from boundkit.prover.solve import End, segment
+from boundkit.prover.solve import Endpoint, segment
 from boundkit.prover.strategies.bisect import enclose_briefly
 
 MAX_ORDER, BITS = 14, 256
 
 
-def derivatives(term: Term, x: Term, end: End, *, at_low: bool) -> list[Term]:
+def derivatives(term: Term, x: Term, end: Endpoint, *, at_low: bool) -> list[Term]:
     """The term and its inward derivatives, up to the first that is positive at the end.
 
     Empty unless the term is smooth there and the earlier ones seem to be exactly 0.
@@ -35,12 +35,19 @@ def derivatives(term: Term, x: Term, end: End, *, at_low: bool) -> list[Term]:
 
 
 def from_last_derivative(
-    prover: Prover, goal: Goal, x: Term, chain: list[Term], ends: tuple[End, End], at_low: bool
+    prover: Prover,
+    goal: Goal,
+    x: Term,
+    chain: list[Term],
+    ends: tuple[Endpoint, Endpoint],
+    at_low: bool,
 ) -> bool:
     """Enclose the last derivative on the segment; each one before it then grows from 0."""
     low, high = ends
     kind, (start, finish) = goal.prop.kind, ends if at_low else ends[::-1]
-    interior = goal.without(x).given(*segment(x, End(low.term, False), End(high.term, False)))
+    interior = goal.without(x).given(
+        *segment(x, Endpoint(low.term, False), Endpoint(high.term, False))
+    )
     if not enclose_briefly(prover, interior.to(Prop(kind, chain[-1])), 2):
         return False
     step = {"x": x, "low": low.term, "high": high.term, "from_low": at_low, "limit": None}

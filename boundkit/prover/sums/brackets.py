@@ -15,7 +15,7 @@ from boundkit.kernel.rules import Step
 from boundkit.kernel.terms import OO, Term
 from boundkit.kernel.work import OutOfWork
 from boundkit.numeric.short import outward
-from boundkit.prover.kinds import is_algebraic
+from boundkit.prover.classify import is_algebraic
 from boundkit.prover.memo import Memo
 from boundkit.prover.sums.cases import inner_binders, one_sided
 from boundkit.prover.sums.closed_forms import closed_values
@@ -30,10 +30,10 @@ from boundkit.prover.sums.direct import (
     rough,
     work,
 )
+from boundkit.prover.sums.far_ends import Cut, Tail, tail_of
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.sums.series import accelerated
 from boundkit.prover.sums.substitution import regularised
-from boundkit.prover.sums.tails import Cut, Tail, tail_of
 from boundkit.prover.sums.waves import by_parts
 from boundkit.prover.tactics import (
     ABOVE,

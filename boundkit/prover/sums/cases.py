@@ -20,8 +20,8 @@ from boundkit.kernel.terms import (
     subterms,
     var,
 )
+from boundkit.prover.classify import has_binder
 from boundkit.prover.forms import algebra_under, atoms_of
-from boundkit.prover.kinds import has_binder
 from boundkit.prover.samples import sample
 from boundkit.prover.solve import roots
 from boundkit.prover.strategies.tidy import branches

@@ -27,8 +27,8 @@ from boundkit.kernel.terms import (
     subterms,
 )
 from boundkit.kernel.work import MS, OutOfWork, work_limit
+from boundkit.prover.classify import operations
 from boundkit.prover.forms import algebra_under, atoms_of
-from boundkit.prover.kinds import operations
 from boundkit.prover.samples import plausible
 from boundkit.prover.sums.comparison import vanishes
 from boundkit.prover.sums.frames import Frame
@@ -42,7 +42,7 @@ LONGEST_VALUE = 40_000  # bits
 STAIRS = ("floor", "ceil", "sign")
 
 
-class Reference(NamedTuple):
+class KnownTotal(NamedTuple):
     """An instance of a fact that gives the value of a binder."""
 
     name: str
@@ -83,7 +83,7 @@ def _geometric(frame: Frame) -> tuple[Term, Term] | None:
     return None if frame.moves(x * y) else (frame.simplified(x), frame.simplified(y))
 
 
-def _beta(frame: Frame) -> Reference | None:
+def _beta(frame: Frame) -> KnownTotal | None:
     """For t^(x - 1)*(1 - t)^(y - 1), whose logarithmic derivative tells x and y."""
     body, k = frame.body, frame.k
     if binders_in(body) or not operations(body).isdisjoint(STAIRS):
@@ -92,10 +92,10 @@ def _beta(frame: Frame) -> Reference | None:
     if not rate or len(rate) > 2:
         return None
     x, y = rate[0] + 1, 1 - sum(rate[1:], rate[0])
-    return Reference("beta integral", {"x": frame.simplified(x), "y": frame.simplified(y)})
+    return KnownTotal("beta integral", {"x": frame.simplified(x), "y": frame.simplified(y)})
 
 
-def reference(frame: Frame) -> Reference | None:
+def reference(frame: Frame) -> KnownTotal | None:
     """The fact whose body is most like this one."""
     body, k = frame.body, frame.k
     if frame.discrete and has_factorials(body):
@@ -105,12 +105,12 @@ def reference(frame: Frame) -> Reference | None:
         choices = [t for t in subterms(body) if t.op == "binomial" and frame.moves(t)]
         tops = [t.args[0] for t in choices if not frame.moves(t.args[0])]
         if tops and (len(tops) == 2 or choices[0] ** 2 in subterms(body)):
-            return Reference(
+            return KnownTotal(
                 "Vandermonde's identity", {"n": frame.high, "x": tops[0], "y": tops[-1]}
             )
         if tops:
-            return Reference("binomial theorem", {"n": tops[0], "x": x, "y": y})
-        return Reference("exponential series", {"x": x})
+            return KnownTotal("binomial theorem", {"n": tops[0], "x": x, "y": y})
+        return KnownTotal("exponential series", {"x": x})
     if not frame.discrete and (frame.low, frame.high) == (ZERO, ONE):
         return _beta(frame)
     if frame.high is not OO or binders_in(body) or not operations(body).isdisjoint(STAIRS):
@@ -118,10 +118,10 @@ def reference(frame: Frame) -> Reference | None:
     line = frame.continuous()
     rate = Ansatz(line, ONE).coefficients(k * derivative(body, k) / body) or []
     if frame.discrete and len(rate) == 1:
-        return Reference("zeta series", {"x": frame.simplified(-rate[0])})
+        return KnownTotal("zeta series", {"x": frame.simplified(-rate[0])})
     if not frame.discrete and len(rate) == 2 and frame.low is ZERO:
         x, y = frame.simplified(rate[0] + 1), frame.simplified(-rate[1])
-        return Reference("gamma integral", {"x": x, "y": y})
+        return KnownTotal("gamma integral", {"x": x, "y": y})
     return None
 
 

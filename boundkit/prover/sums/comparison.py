@@ -12,8 +12,8 @@ from boundkit.kernel.goals import Goal, Prop, Tends, relate
 from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.terms import ONE, OO, ZERO, Term, app, num, substitute, subterms, var
 from boundkit.numeric.short import outward
+from boundkit.prover.classify import operations
 from boundkit.prover.forms import algebra_under, atoms_of, simplified
-from boundkit.prover.kinds import operations
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.slopes import grows
 from boundkit.prover.solve import span

@@ -24,9 +24,9 @@ from boundkit.kernel.terms import (
     num,
     substitute,
 )
+from boundkit.prover.classify import is_algebraic
 from boundkit.prover.engine import Attempt, Prover
 from boundkit.prover.forms import algebra_under, factor, simplified
-from boundkit.prover.kinds import is_algebraic
 from boundkit.prover.sums.ends import limit_along
 from boundkit.prover.tactics import (
     ABOVE,

@@ -42,7 +42,7 @@ def _alternating_derivatives(p: fmpq_poly, count: int) -> list[fmpq_poly]:
     return found[::-1]
 
 
-class Remainder:
+class StepDerivatives:
     """A function's derivatives on the unit steps of a sum, the last of which keeps one sign."""
 
     def __init__(self, frame: Frame, function: Term, order: int, *, back: bool = False) -> None:
@@ -101,7 +101,7 @@ def euler_maclaurin(
 
     Order 1 is the comparison of a monotone summand with its integral.
     """
-    remainder = Remainder(frame, frame.body, order, back=back)
+    remainder = StepDerivatives(frame, frame.body, order, back=back)
     if not remainder.usable:
         return None
     bernoulli = fmpq_poly.bernoulli_poly(order) / math.factorial(order)
@@ -123,7 +123,7 @@ def euler_maclaurin(
 
 def boole(frame: Frame, sign: Term, size: Term, order: int) -> dict[int, Potential] | None:
     """A potential for each side, for a summand sign*size whose sign alternates. Order is even."""
-    remainder = Remainder(frame, size, order)
+    remainder = StepDerivatives(frame, size, order)
     if not remainder.usable:
         return None
     euler = fmpq_poly.euler_poly(order - 1) / (2 * math.factorial(order - 1))

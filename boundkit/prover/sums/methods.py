@@ -9,9 +9,9 @@ from itertools import chain, islice
 from boundkit.kernel.goals import Goal, Prop, relate
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import INFINITIES, ONE, OO, ZERO, substitute, var
+from boundkit.prover.classify import has_binder
 from boundkit.prover.engine import Attempt, Prover
 from boundkit.prover.forms import simplified
-from boundkit.prover.kinds import has_binder
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.sums.closed_forms import by_fact, closed_values, reference, special_values
 from boundkit.prover.sums.comparison import alternation

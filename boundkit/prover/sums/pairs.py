@@ -9,8 +9,8 @@ from itertools import permutations
 from boundkit.kernel.goals import Goal, Prop
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import INFINITIES, ONE, ZERO, Term, app, subterms, var
+from boundkit.prover.classify import has_binder
 from boundkit.prover.engine import Attempt, Prover
-from boundkit.prover.kinds import has_binder
 from boundkit.prover.samples import plausible
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.tactics import (

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.goals import Goal
+from boundkit.prover.classify import operations
 from boundkit.prover.engine import Attempt, Prover
 from boundkit.prover.forms import algebra_under
-from boundkit.prover.kinds import operations
 from boundkit.prover.samples import plausible
 from boundkit.prover.slopes import difficulty
 from boundkit.prover.sums.frames import Frame

@@ -19,8 +19,8 @@ from boundkit.kernel.laws import Algebra
 from boundkit.kernel.linear import rational
 from boundkit.kernel.terms import ONE, ZERO, Term, app, num, subterms
 from boundkit.kernel.work import spend
+from boundkit.prover.classify import has_binder, is_algebraic, operations
 from boundkit.prover.forms import algebra_under, atoms_of, collect, monomial_term
-from boundkit.prover.kinds import has_binder, is_algebraic, operations
 from boundkit.prover.memo import Memo
 from boundkit.prover.samples import sample
 from boundkit.prover.sums.frames import Frame

@@ -8,9 +8,9 @@ from itertools import chain, islice, tee
 
 from boundkit.kernel.goals import Goal, Prop
 from boundkit.kernel.terms import OO, Term, var
+from boundkit.prover.classify import has_binder, is_algebraic, operations
 from boundkit.prover.engine import Attempt, Commit, Options, Prover
 from boundkit.prover.forms import form_of
-from boundkit.prover.kinds import has_binder, is_algebraic, operations
 from boundkit.prover.samples import integers_of
 from boundkit.prover.sums import cases
 from boundkit.prover.sums.closed_forms import closed_values, computed_value, special_values

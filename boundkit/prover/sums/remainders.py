@@ -14,12 +14,12 @@ from boundkit.kernel.linear import rational
 from boundkit.kernel.maclaurin_series import SERIES, Series, remainder_fact, series_fact
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import MINUS_OO, ONE, OO, ZERO, Term, num, substitute, subterms
+from boundkit.prover.classify import operations
 from boundkit.prover.engine import Attempt
 from boundkit.prover.forms import algebra_under
-from boundkit.prover.kinds import operations
 from boundkit.prover.memo import Memo
 from boundkit.prover.samples import plausible, sample
-from boundkit.prover.sums.closed_forms import MAX_UNROLLED, Reference
+from boundkit.prover.sums.closed_forms import MAX_UNROLLED, KnownTotal
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.sums.plans import SPECIAL_COST, Plan, fitting
 from boundkit.prover.sums.strict import strictly_through
@@ -142,7 +142,7 @@ def as_partial_sums(frame: Frame) -> Estimate | None:
         return Frame(prover, goal, match.at(match.series.partial_sum, count), keep=True)
 
     if frame.high is OO:
-        fact = Reference(series_fact(match.name), {"x": match.point})
+        fact = KnownTotal(series_fact(match.name), {"x": match.point})
         if not fact.applies(frame):
             return None
         whole = Frame(prover, goal, fact.sides[0], keep=True)

@@ -14,10 +14,10 @@ from boundkit.kernel.taylor import coefficients
 from boundkit.kernel.terms import OO, Term, app, num, subterms
 from boundkit.prover.sums.comparison import alternation, is_wave
 from boundkit.prover.sums.decay import FAR
+from boundkit.prover.sums.far_ends import Tail
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.sums.maclaurin import boole, euler_maclaurin
 from boundkit.prover.sums.primitives import primitive
-from boundkit.prover.sums.tails import Tail
 from boundkit.prover.tactics import ABOVE, BELOW, Estimate, least_integer
 
 # The terms added one by one and the order of the formula, by rising cost.

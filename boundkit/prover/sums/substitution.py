@@ -11,8 +11,8 @@ from boundkit.kernel.functions import sqrt
 from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.integrals import substituted
 from boundkit.kernel.terms import ONE, OO, PI, ZERO, Term, app, fresh, subterms
+from boundkit.prover.classify import has_binder
 from boundkit.prover.forms import algebra_under, collect
-from boundkit.prover.kinds import has_binder
 from boundkit.prover.sums.decay import LOG_ERROR, EndOfRange, simple
 from boundkit.prover.sums.direct import is_regular
 from boundkit.prover.sums.frames import Frame

@@ -15,9 +15,9 @@ from boundkit.objects.binding import is_random
 from boundkit.objects.finite.model import POINT_NUMBERED
 from boundkit.objects.nodes import Node
 from boundkit.objects.sorts import POINT, REAL, TRUTH
-from boundkit.refute.models.batch import Operation, Scope, flat
-from boundkit.refute.models.definitions import Definition
-from boundkit.refute.models.layout import Array, Indices, Mask, Unsupported
+from boundkit.refute.models.batch import Operation, Valuations, flat
+from boundkit.refute.models.columns import Array, Indices, Mask, Unsupported
+from boundkit.refute.models.definitions import SolvedSymbol
 
 MAX_DEPTH = 40  # of definitions within definitions, and so of a recurrence
 RELATIVE, ABSOLUTE = 1e-10, 1e-11  # differences below these are taken for rounding
@@ -43,7 +43,7 @@ def spread(values: Array, like: Array) -> Array:
     return values.reshape(len(values), *(1,) * (like.ndim - 1))
 
 
-def code(term: Node, scope: Scope) -> Array:
+def code(term: Node, scope: Valuations) -> Array:
     """Numbers that are equal just where the term's values are."""
     if term.sort == TRUTH:
         return (scope(term) >= 0) + 0 * np.sign(scope(term))
@@ -60,7 +60,9 @@ def code(term: Node, scope: Scope) -> Array:
     return np.sign(scope(term))
 
 
-def _defined_at(scope: Scope, chosen: Indices, names: tuple[Node, ...], args: list[Array]) -> Scope:
+def _defined_at(
+    scope: Valuations, chosen: Indices, names: tuple[Node, ...], args: list[Array]
+) -> Valuations:
     """A scope for a definition, which sees its parameters and none of the caller's variables."""
     outcome = None if scope.outcome is None else scope.outcome[chosen]
     bound = {name.symbol: arg[chosen] for name, arg in zip(names, args, strict=True)}
@@ -70,7 +72,7 @@ def _defined_at(scope: Scope, chosen: Indices, names: tuple[Node, ...], args: li
 
 
 def _by_definition(
-    definition: Definition, args: list[Array], left: Indices, scope: Scope
+    definition: SolvedSymbol, args: list[Array], left: Indices, scope: Valuations
 ) -> tuple[Mask, Array | None]:
     """At which of the places that are left the definition applies, and its values there."""
     clause, root = definition.clause, scope.batch.root
@@ -98,7 +100,7 @@ def _by_definition(
     return applies, inner(definition.value) if len(inner) else None
 
 
-def _symbol(term: Node, scope: Scope) -> Array:
+def _symbol(term: Node, scope: Valuations) -> Array:
     batch, symbol = scope.batch, term.symbol
     args = [code(a, scope) for a in term.args]
     if symbol == POINT_NUMBERED:
@@ -137,7 +139,7 @@ def _constant(value: float) -> Operation:
     return lambda _, scope: np.full(len(scope), value)
 
 
-def _number(term: Node, scope: Scope) -> Array:
+def _number(term: Node, scope: Valuations) -> Array:
     try:
         return np.full(len(scope), float(term.value))
     except OverflowError:
@@ -259,22 +261,22 @@ def _stacked(*parts: Array) -> Array:
     return np.stack(parts, 1)
 
 
-def _zero(term: Node, scope: Scope) -> Array:
+def _zero(term: Node, scope: Valuations) -> Array:
     return np.zeros((len(scope), *scope.batch.shape(term.sort)))
 
 
-def _identity(term: Node, scope: Scope) -> Array:
+def _identity(term: Node, scope: Valuations) -> Array:
     zero = _zero(term, scope)
     return zero + np.eye(zero.shape[1])
 
 
-def at_outcomes(term: Node, scope: Scope) -> Array:
+def at_outcomes(term: Node, scope: Valuations) -> Array:
     """The term's values, by place and then by outcome."""
     values = scope.outcomes()(term)
     return values.reshape(len(scope), scope.batch.layout.outcomes, *values.shape[1:])
 
 
-def in_every_model(term: Node, scope: Scope) -> Array:
+def in_every_model(term: Node, scope: Valuations) -> Array:
     """The value of a random real at the first outcome, or whether a random truth surely holds."""
     if not is_random(term):
         return scope(term)

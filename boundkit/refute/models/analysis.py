@@ -9,8 +9,8 @@ import numpy as np
 from boundkit.objects.nodes import Node, subterms
 from boundkit.objects.sorts import REAL
 from boundkit.refute.models.algebra import eigenvalues, finite, length, of_matrices
-from boundkit.refute.models.batch import Operation, Scope, flat
-from boundkit.refute.models.layout import Array, Mask, Unsupported
+from boundkit.refute.models.batch import Operation, Valuations, flat
+from boundkit.refute.models.columns import Array, Mask, Unsupported
 from boundkit.refute.models.sets import among, ends, members, resolved
 
 STEP = 2.0**-9
@@ -26,7 +26,7 @@ GRID = np.concatenate([sign * np.geomspace(1e-3, 1e3, 13) for sign in (-1, 1)] +
 ZOOM, ZOOMS = np.linspace(-1, 1, 11), 9
 
 
-def values_at(function: Node, points: Array, scope: Scope) -> Array:
+def values_at(function: Node, points: Array, scope: Valuations) -> Array:
     """A binder's body at several points for each place."""
     if function.op == "symbol":
         raise Unsupported("a function with no formula")
@@ -40,7 +40,7 @@ def values_at(function: Node, points: Array, scope: Scope) -> Array:
     return values.reshape(len(scope), count, *values.shape[1:])
 
 
-def jacobians(function: Node, points: Array, scope: Scope) -> Array:
+def jacobians(function: Node, points: Array, scope: Valuations) -> Array:
     """By place, point, coordinate of the argument, and coordinate of the value."""
     places, count, shape = len(points), points.shape[1], points.shape[2:]
     size = int(np.prod(shape))
@@ -53,7 +53,7 @@ def jacobians(function: Node, points: Array, scope: Scope) -> Array:
     return np.einsum("npckv,k->npcv", values, SHARES) / step[..., None]
 
 
-def hessians(function: Node, points: Array, scope: Scope) -> Array:
+def hessians(function: Node, points: Array, scope: Valuations) -> Array:
     """By place, point and two coordinates. Wide steps keep rounding small for polynomials."""
     places, count, shape = len(points), points.shape[1], points.shape[2:]
     size = int(np.prod(shape))
@@ -71,7 +71,7 @@ def hessians(function: Node, points: Array, scope: Scope) -> Array:
     return np.where(abs(second) < noise, 0, second) / (4 * step**2)
 
 
-def _slope(term: Node, scope: Scope) -> Array:
+def _slope(term: Node, scope: Valuations) -> Array:
     point = scope(term.args[1])
     if term.args[0].op == "mapping":
         for position in scope.batch.roles.reach.positions.get(term.args[0].args[1], ()):
@@ -81,7 +81,7 @@ def _slope(term: Node, scope: Scope) -> Array:
     return np.where(abs(slope) < 1e-11, 0.0, slope)
 
 
-def _integral(term: Node, scope: Scope) -> Array:
+def _integral(term: Node, scope: Valuations) -> Array:
     domain = resolved(term.args[2], scope)
     if term.args[1].sort != REAL:
         raise Unsupported("a multiple integral")
@@ -102,7 +102,7 @@ def _integral(term: Node, scope: Scope) -> Array:
     return np.where(error <= HALF_RULE_ERROR * scale, finite(total), np.nan)
 
 
-def _best(term: Node, points: Array, scope: Scope, sign: float) -> tuple[Array, Array]:
+def _best(term: Node, points: Array, scope: Valuations, sign: float) -> tuple[Array, Array]:
     """The best of these points that is in the set, and its value times the sign."""
     found = among(points, term.args[2], scope)
     values = sign * found.padded(
@@ -113,7 +113,7 @@ def _best(term: Node, points: Array, scope: Scope, sign: float) -> tuple[Array, 
     return points[rows, place], values[rows, place]
 
 
-def _stationary(term: Node, scope: Scope, sign: float) -> tuple[Array, Array]:
+def _stationary(term: Node, scope: Valuations, sign: float) -> tuple[Array, Array]:
     """Newton's step from 0, and the value there if it is the extremum, as a quadratic's is."""
     origin = np.zeros((len(scope), 1, *scope.batch.shape(term.args[1].sort)))
     slope, curvature = jacobians(term, origin, scope)[:, 0], hessians(term, origin, scope)[:, 0]
@@ -123,7 +123,7 @@ def _stationary(term: Node, scope: Scope, sign: float) -> tuple[Array, Array]:
     return point[:, 0], np.where(level, _best(term, point, scope, sign)[1], np.nan)
 
 
-def _varies_smoothly(term: Node, scope: Scope) -> bool:
+def _varies_smoothly(term: Node, scope: Valuations) -> bool:
     """Whether the body depends on the variable other than through tables."""
     x, batch = term.args[1], scope.batch
     tabled = {
@@ -135,7 +135,7 @@ def _varies_smoothly(term: Node, scope: Scope) -> bool:
     return any(x in t.args for t in subterms(term) if t not in tabled and t is not term)
 
 
-def extreme_point(term: Node, scope: Scope) -> tuple[Array, Array]:
+def extreme_point(term: Node, scope: Valuations) -> tuple[Array, Array]:
     """Where a maximum, minimum, supremum or infimum is reached or approached, and its value."""
     sign = 1.0 if term.op in ("maximum", "sup") else -1.0
     body, x, domain = term.args
@@ -160,7 +160,7 @@ def extreme_point(term: Node, scope: Scope) -> tuple[Array, Array]:
     return point, np.where(settled, sign * value, np.nan)
 
 
-def _limit(term: Node, scope: Scope) -> Array:
+def _limit(term: Node, scope: Valuations) -> Array:
     """Of a term that varies only through tables, and so is constant near the point."""
     function, point = term.args[0], scope(term.args[1])[:, None]
     if function.op != "mapping" or not scope.batch.roles.reach.only_indexes(function):
@@ -176,7 +176,7 @@ def _limit(term: Node, scope: Scope) -> Array:
     return np.where(low == high, low, np.nan)
 
 
-def curvatures(function: Node, scope: Scope) -> Array:
+def curvatures(function: Node, scope: Valuations) -> Array:
     """The eigenvalues of the Hessian at the test points of a mapping's domain; inf elsewhere."""
     body, x, domain = function.args
     style, shape = scope.batch.frame.style, scope.batch.shape(x.sort)
@@ -197,7 +197,7 @@ def curvatures(function: Node, scope: Scope) -> Array:
     return flat(np.where(usable | ~usable.any(1, keepdims=True), values, np.inf))
 
 
-def slopes(function: Node, scope: Scope) -> Array:
+def slopes(function: Node, scope: Valuations) -> Array:
     """The Jacobians at the test points of a mapping's domain, and 0 elsewhere."""
     found = members(function.args[2], scope)
     points = np.where(spread_over(found.present, found.values), found.values, 0)

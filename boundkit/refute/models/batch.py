@@ -13,18 +13,18 @@ from boundkit.kernel.work import spend
 from boundkit.objects.binding import is_random
 from boundkit.objects.nodes import Node, Symbol
 from boundkit.objects.sorts import POINT, REAL, TRUTH, Sort
-from boundkit.refute.models.layout import (
+from boundkit.refute.models.columns import (
     DEFAULT,
     WEIGHTS,
+    Arrangement,
     Array,
-    Block,
-    Form,
+    ColumnGroup,
     Indices,
     Layout,
     Unsupported,
 )
+from boundkit.refute.models.descriptions import ValueRange
 from boundkit.refute.models.reach import CONTINUUM, SMOOTH
-from boundkit.refute.models.roles import Bounds
 
 MAX_ROWS, MAX_SLOTS, MAX_SEEN, MAX_SIZE = 300_000, 64, 7, 32
 SAME_KEY = 1e-10
@@ -74,12 +74,12 @@ class Keys:
         return slots
 
 
-class Scope:
+class Valuations:
     """Places at which terms are evaluated together: each a model, an outcome and bound values."""
 
     def __init__(
         self,
-        batch: Batch,
+        batch: ModelBatch,
         rows: Indices,
         outcome: Indices | None = None,
         bound: Mapping[Symbol, Array] | None = None,
@@ -87,12 +87,12 @@ class Scope:
         if len(rows) > MAX_ROWS:
             raise Unsupported("there are too many cases")
         self.batch, self.rows, self.outcome, self.bound = batch, rows, outcome, bound or {}
-        self.parent: Scope | None = None
+        self.parent: Valuations | None = None
         self.origin = rows  # for each place, the parent's
         self.binds_outcome = False
         self.probes = 0  # how many of the bound variables are at test points
         self.known: dict[Node, Array] = {}
-        self.at_outcomes: Scope | None = None
+        self.at_outcomes: Valuations | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -122,10 +122,10 @@ class Scope:
         origin: Indices,
         bound: Mapping[Symbol, Array] | None = None,
         outcome: Indices | None = None,
-    ) -> Scope:
+    ) -> Valuations:
         """Copies of some of these places, with more variables or the outcome bound."""
         inherited = None if self.outcome is None else self.outcome[origin]
-        inner = Scope(
+        inner = Valuations(
             self.batch, self.rows[origin], inherited if outcome is None else outcome, bound
         )
         inner.parent, inner.origin, inner.binds_outcome = self, origin, outcome is not None
@@ -135,7 +135,7 @@ class Scope:
     def repeated(self, times: int) -> Indices:
         return np.repeat(np.arange(len(self)), times)
 
-    def outcomes(self) -> Scope:
+    def outcomes(self) -> Valuations:
         """Each place at every outcome."""
         if self.at_outcomes is None:
             count = self.batch.layout.outcomes
@@ -144,7 +144,7 @@ class Scope:
         return self.at_outcomes
 
 
-Operation: TypeAlias = Callable[[Node, Scope], Array]
+Operation: TypeAlias = Callable[[Node, Valuations], Array]
 
 
 def _monomials(count: int, style: str) -> list[tuple[int, ...]]:
@@ -167,7 +167,7 @@ def _monomial(x: Array, monomial: tuple[int, ...]) -> Array:
     return x[:, monomial].prod(1)
 
 
-class Batch:
+class ModelBatch:
     """The models whose numbers are the rows of a matrix."""
 
     def __init__(self, layout: Layout, numbers: Array, operations: Mapping[str, Operation]) -> None:
@@ -181,12 +181,12 @@ class Batch:
         self.test_points: dict[Node, Array] = {}  # for each bound variable, in each model
         self.depth = 0  # of definitions within definitions
         self.defining: set[Node] = set()  # the targets of those that are being worked out
-        self.root = Scope(self, np.arange(len(numbers)))
+        self.root = Valuations(self, np.arange(len(numbers)))
 
     def close(self) -> None:
         """From now on a quantified symbol has its default at every new argument."""
         known, probing = self.root.known, self.roles.reach.has_test_points
-        self.closed, self.root = True, Scope(self, self.root.rows)
+        self.closed, self.root = True, Valuations(self, self.root.rows)
         self.root.known = {term: values for term, values in known.items() if not probing(term)}
 
     def is_bare(self, body: Node, x: Node) -> bool:
@@ -213,23 +213,23 @@ class Batch:
             raise Unsupported(f"a {sort.kind} as a value")
         return tuple(map(self.size, sort.sizes))
 
-    def note(self, position: object, scope: Scope, values: Array) -> None:
+    def note(self, position: object, scope: Valuations, values: Array) -> None:
         """Remember values as test points for quantifiers."""
         if not self.closed and not scope.probes:
             keys = self.seen.setdefault(position, Keys(len(self.numbers)))
             keys.slots(scope.rows, flat(values), MAX_SEEN)
 
-    def read(self, symbol: Symbol, slots: Indices, block: Block) -> Indices:
+    def read(self, symbol: Symbol, slots: Indices, block: ColumnGroup) -> Indices:
         """The first column of each slot."""
         wanted = range(slots.min(initial=0), slots.max(initial=0) + 1)
         starts = np.array([self.layout.start(symbol, slot, block) for slot in wanted])
         self.numbers = self.layout.filled(self.numbers)
         return starts[slots - wanted.start]
 
-    def weights(self, scope: Scope) -> Array:
+    def weights(self, scope: Valuations) -> Array:
         """The probabilities of the outcomes, at each place."""
         sides = self.frame.sides
-        block = Block("weight", sides, Bounds(0, open_low=True))
+        block = ColumnGroup("weight", sides, ValueRange(0, open_low=True))
         start = self.read(WEIGHTS, np.zeros(1, np.intp), block)[0]
         coin = self.numbers[scope.rows, start : start + sides]
         joint = coin = coin / coin.sum(1, keepdims=True)
@@ -237,7 +237,7 @@ class Batch:
             joint = flat(coin[:, :, None] * joint[:, None, :])
         return joint
 
-    def form(self, symbol: Symbol) -> Form:
+    def form(self, symbol: Symbol) -> Arrangement:
         if symbol not in self.forms:
             self.forms[symbol] = self._form(symbol)
         return self.forms[symbol]
@@ -251,7 +251,7 @@ class Batch:
             return (self.frame.length,), "truth"
         return (self.frame.length, *self.shape(member)), "real"
 
-    def _form(self, symbol: Symbol) -> Form:
+    def _form(self, symbol: Symbol) -> Arrangement:
         roles, style = self.roles, self.frame.style
         smooth = roles.smooth_positions(symbol, SMOOTH if style == "table" else CONTINUUM)
         count = sum(math.prod(self.shape(symbol.arguments[k])) for k in smooth)
@@ -278,10 +278,10 @@ class Batch:
         versions = self.layout.outcomes if symbol.random else 1
         if symbol in roles.families or symbol in roles.factor:
             versions = self.frame.sides
-        bounds = Bounds() if smooth else roles.bounds[symbol]
+        bounds = ValueRange() if smooth else roles.bounds[symbol]
         side = shape[0] if kind == "gram" else 0
-        block = Block(kind, versions * len(monomials) * stored, bounds, side)
-        return Form(shape, smooth, monomials, stored, versions, block)
+        block = ColumnGroup(kind, versions * len(monomials) * stored, bounds, side)
+        return Arrangement(shape, smooth, monomials, stored, versions, block)
 
     def coefficients(
         self, symbol: Symbol, rows: Indices, slots: Indices, outcome: Indices | None
@@ -305,7 +305,7 @@ class Batch:
             values = values[:, :, np.maximum(places, places.T).ravel()]
         return values
 
-    def look_up(self, symbol: Symbol, args: Sequence[Array], scope: Scope) -> Array:
+    def look_up(self, symbol: Symbol, args: Sequence[Array], scope: Valuations) -> Array:
         """The values of a symbol that no definition gives."""
         if symbol in self.layout.sizes:
             return np.full(len(scope), float(self.layout.sizes[symbol]))

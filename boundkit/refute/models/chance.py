@@ -7,8 +7,8 @@ import numpy as np
 from boundkit.objects.nodes import Node, node
 from boundkit.objects.sorts import TRUTH
 from boundkit.refute.models.algebra import at_outcomes, code, difference, finite, spread
-from boundkit.refute.models.batch import Operation, Scope
-from boundkit.refute.models.layout import Array, Mask, Unsupported
+from boundkit.refute.models.batch import Operation, Valuations
+from boundkit.refute.models.columns import Array, Mask, Unsupported
 from boundkit.refute.models.sets import over
 
 
@@ -16,7 +16,7 @@ def _mean(weights: Array, values: Array) -> Array:
     return np.einsum("nk,nk...->n...", weights, values)
 
 
-def _codes(term: Node, scope: Scope) -> Array:
+def _codes(term: Node, scope: Valuations) -> Array:
     """By place, outcome and coordinate."""
     values = code(term, scope.outcomes())
     return values.reshape(len(scope), scope.batch.layout.outcomes, int(np.prod(values.shape[1:])))
@@ -29,11 +29,11 @@ def _agree(a: Array, b: Array) -> Mask:
     return same
 
 
-def _expectation(term: Node, scope: Scope) -> Array:
+def _expectation(term: Node, scope: Valuations) -> Array:
     return _mean(scope.batch.weights(scope), at_outcomes(term.args[0], scope))
 
 
-def _conditional(term: Node, scope: Scope) -> Array:
+def _conditional(term: Node, scope: Valuations) -> Array:
     x, given = term.args
     codes, weights = _codes(given, scope), scope.batch.weights(scope)
     if given.sort == TRUTH:
@@ -47,7 +47,7 @@ def _conditional(term: Node, scope: Scope) -> Array:
     return finite(total / spread(weights.sum(1), total))
 
 
-def _covariance(term: Node, scope: Scope) -> Array:
+def _covariance(term: Node, scope: Valuations) -> Array:
     weights = scope.batch.weights(scope)
     x, y = (at_outcomes(arg, scope) for arg in (term.args[0], term.args[-1]))
     return _mean(weights, (x - _mean(weights, x)[:, None]) * (y - _mean(weights, y)[:, None]))
@@ -63,12 +63,12 @@ def _independence(agreements: Mask, weights: Array) -> Array:
     return _verdict(joint - (agreements * weights[:, None, None, :]).sum(3).prod(1))
 
 
-def _independent(term: Node, scope: Scope) -> Array:
+def _independent(term: Node, scope: Valuations) -> Array:
     agreements = [_agree(codes := _codes(arg, scope), codes) for arg in term.args]
     return _independence(np.stack(agreements, 1), scope.batch.weights(scope))
 
 
-def _family(term: Node, scope: Scope) -> Array:
+def _family(term: Node, scope: Valuations) -> Array:
     family = term.args[0]
     if family.op != "mapping" or not scope.batch.roles.is_finite(family.args[2]):
         raise Unsupported("an infinite family of random variables")
@@ -82,7 +82,7 @@ def _family(term: Node, scope: Scope) -> Array:
     return _verdict(found.padded(chances.sum(2), 0))
 
 
-def _measurable(term: Node, scope: Scope) -> Array:
+def _measurable(term: Node, scope: Valuations) -> Array:
     x, given = (_codes(arg, scope) for arg in term.args)
     return _verdict((_agree(given, given) & ~_agree(x, x)).astype(float))
 

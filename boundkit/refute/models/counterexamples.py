@@ -14,13 +14,13 @@ from boundkit.objects.finite import properties
 from boundkit.objects.finite.evaluation import has_kinks
 from boundkit.objects.finite.model import Model
 from boundkit.objects.nodes import Node, Sequent, Symbol, fresh, node, subterms
-from boundkit.refute.models.definitions import Clause
+from boundkit.refute.models.columns import UNEVALUABLE, UNEVEN, Array, ModelShape
+from boundkit.refute.models.definitions import GuardedAtom
+from boundkit.refute.models.descriptions import Roles
 from boundkit.refute.models.exact import Writing
-from boundkit.refute.models.frames import frames
-from boundkit.refute.models.layout import UNEVALUABLE, UNEVEN, Array, Frame
-from boundkit.refute.models.roles import Roles
-from boundkit.refute.models.rounding import Shortening
-from boundkit.refute.models.solver import Constraint, Problem, constraints_of, surely
+from boundkit.refute.models.shapes import frames
+from boundkit.refute.models.shortening import Shortening
+from boundkit.refute.models.solver import Constraint, ModelProblem, constraints_of, surely
 
 DRAWS, FEW_DRAWS = 384, 64  # few, where each model is looked at in many test points
 STARTS, STEPS, GENERATIONS = 12, 12, 8
@@ -87,7 +87,7 @@ def _simplest_first(numbers: Array) -> Array:
     return numbers[np.argsort(sizes[:, 1:].sum(1), kind="stable")]
 
 
-def _solutions(problem: Problem, seed: int) -> Array:
+def _solutions(problem: ModelProblem, seed: int) -> Array:
     count = FEW_DRAWS if problem.has_test_points else DRAWS
     numbers, solved = problem.draws(seed, count, count)
     if len(numbers) and not solved.any():
@@ -100,11 +100,11 @@ def _solutions(problem: Problem, seed: int) -> Array:
     return _simplest_first(numbers[solved])
 
 
-def _may_be_undefined(clause: Clause) -> bool:
+def _may_be_undefined(clause: GuardedAtom) -> bool:
     return any(t.op in PARTIAL for t in subterms(clause.atom))
 
 
-def _in_frame(target: Target, roles: Roles, frame: Frame, attempt: int) -> Iterator[Model]:
+def _in_frame(target: Target, roles: Roles, frame: ModelShape, attempt: int) -> Iterator[Model]:
     constraints = constraints_of(roles, convex=frame.style not in UNEVEN)
     constraints += [
         Constraint(surely(clause.statement()))
@@ -116,7 +116,7 @@ def _in_frame(target: Target, roles: Roles, frame: Frame, attempt: int) -> Itera
         constraints.append(
             Constraint(node("not", surely(target.fails)), margin=0 if strict else MARGIN)
         )
-    problem = Problem(roles, frame, constraints, LATTICE_SHARES[attempt])
+    problem = ModelProblem(roles, frame, constraints, LATTICE_SHARES[attempt])
     try:
         with np.errstate(all="ignore"):
             rows = _solutions(problem, 1 + attempt * DRAWS)[:TRIES]

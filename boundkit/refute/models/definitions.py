@@ -12,7 +12,7 @@ from boundkit.objects.nodes import TRUE, Node, Symbol, everything, node, substit
 from boundkit.objects.sorts import REAL
 
 
-class Clause(NamedTuple):
+class GuardedAtom(NamedTuple):
     """`atom` holds for all values of the bound variables, in their sets, that meet the guards."""
 
     bound: tuple[tuple[Node, Node], ...]
@@ -33,10 +33,10 @@ class Clause(NamedTuple):
         return made
 
 
-def clauses(statement: Node, within: Clause | None = None) -> Iterator[Clause]:
+def clauses(statement: Node, within: GuardedAtom | None = None) -> Iterator[GuardedAtom]:
     """The parts of a hypothesis, which together say what it does."""
-    bound, guards, _ = within or Clause((), (), statement)
-    here, args = Clause(bound, guards, statement), statement.args
+    bound, guards, _ = within or GuardedAtom((), (), statement)
+    here, args = GuardedAtom(bound, guards, statement), statement.args
     if statement.op == "and" or (statement.op == "surely" and not guards):
         for part in args:
             yield from clauses(part, here)
@@ -55,14 +55,14 @@ def clauses(statement: Node, within: Clause | None = None) -> Iterator[Clause]:
 
 
 @dataclass(frozen=True)
-class Definition:
+class SolvedSymbol:
     """The symbol of `target`, at `parameters` that meet `guard`, is `value`."""
 
     target: Node
     parameters: tuple[Node, ...]
     guard: Node
     value: Node
-    clause: Clause
+    clause: GuardedAtom
     needs: tuple[Node, ...]  # the unknowns in the value, but for earlier terms of a recurrence
 
 
@@ -104,14 +104,14 @@ def _isolated(side: Node, other: Node, depth: int = 0) -> Iterator[tuple[int, No
         yield from _isolated(inner, value, depth + 1)
 
 
-def _lead(unknown: Node, clause: Clause) -> Fraction | None:
+def _lead(unknown: Node, clause: GuardedAtom) -> Fraction | None:
     """c, if the unknown is at t + c, and t counts up from a first value."""
     counters = [v for v, s in clause.bound if s.op == "range" and s.args[0] not in INFINITIES]
     leads = [c for v, c in map(shift, unknown.args) if v in counters]
     return sum(leads, Fraction(0)) if leads else None
 
 
-def _as_definition(clause: Clause, target: Node, value: Node) -> Definition | None:
+def _as_definition(clause: GuardedAtom, target: Node, value: Node) -> SolvedSymbol | None:
     if is_random(value) and not target.symbol.random:
         return None
     parameters, solved, guards = parameters_of(target.symbol), dict[Symbol, Node](), []
@@ -138,23 +138,23 @@ def _as_definition(clause: Clause, target: Node, value: Node) -> Definition | No
             if lead is None or other is None or other >= lead:
                 needs.append(substitute(unknown, solved))
     guard, value = substitute(guard, solved), substitute(value, solved)
-    return Definition(target, parameters, guard, value, clause, tuple(needs))
+    return SolvedSymbol(target, parameters, guard, value, clause, tuple(needs))
 
 
-def _may_define(definition: Definition, unknown: Node, free: frozenset[Symbol]) -> bool:
+def _may_define(definition: SolvedSymbol, unknown: Node, free: frozenset[Symbol]) -> bool:
     if unknown.symbol != definition.target.symbol:
         return False
     return bool(definition.clause.bound) or unknown is definition.target or not unknown.free <= free
 
 
-class Definitions:
+class SolvedSymbols:
     """Definitions of symbols, none of which leads back to itself."""
 
     def __init__(self, free: frozenset[Symbol]) -> None:
         self._free = free
-        self.of: dict[Symbol, list[Definition]] = {}
+        self.of: dict[Symbol, list[SolvedSymbol]] = {}
 
-    def _needed(self, definition: Definition) -> Iterator[Node]:
+    def _needed(self, definition: SolvedSymbol) -> Iterator[Node]:
         """The unknowns on which a definition rests, directly or through others."""
         todo, seen = list(definition.needs), set(definition.needs)
         while todo:
@@ -164,18 +164,18 @@ class Definitions:
                     todo += [need for need in old.needs if need not in seen]
                     seen.update(old.needs)
 
-    def _is_circular(self, new: Definition) -> bool:
+    def _is_circular(self, new: SolvedSymbol) -> bool:
         return any(_may_define(new, unknown, self._free) for unknown in self._needed(new))
 
-    def leads_to(self, definition: Definition, targets: set[Node]) -> bool:
+    def leads_to(self, definition: SolvedSymbol, targets: set[Node]) -> bool:
         return definition.target in targets or not targets.isdisjoint(self._needed(definition))
 
-    def _is_taken(self, new: Definition) -> bool:
+    def _is_taken(self, new: SolvedSymbol) -> bool:
         olds = self.of.get(new.target.symbol, ())
         return any(old.target is new.target or old.guard is TRUE for old in olds)
 
     def solve(
-        self, equation: Clause, source: Clause, allowed: Callable[[Node, Node], bool]
+        self, equation: GuardedAtom, source: GuardedAtom, allowed: Callable[[Node, Node], bool]
     ) -> bool:
         """Add what the equation defines, if anything, of a target that may take that value."""
         left, right = equation.atom.args
@@ -196,7 +196,7 @@ class Definitions:
                 return True
         return False
 
-    def settled(self) -> set[Clause]:
+    def settled(self) -> set[GuardedAtom]:
         """The quantified clauses that hold by construction, since no other one overrides them."""
         firsts = (definitions[0] for definitions in self.of.values())
         return {d.clause for d in firsts if d.clause.bound or d.target.sort.kind == "set"}

@@ -25,11 +25,11 @@ from boundkit.objects.nodes import (
 )
 from boundkit.objects.sorts import POINT, REAL, TRUTH, Sort
 from boundkit.refute.models.analysis import extreme_point
-from boundkit.refute.models.batch import KINK, WAVE, Batch
-from boundkit.refute.models.definitions import Definition, parameters_of, shift
-from boundkit.refute.models.layout import DEFAULT, WEIGHTS, Array, Unsupported
-from boundkit.refute.models.rounding import fraction_near
+from boundkit.refute.models.batch import KINK, WAVE, ModelBatch
+from boundkit.refute.models.columns import DEFAULT, WEIGHTS, Array, Unsupported
+from boundkit.refute.models.definitions import SolvedSymbol, parameters_of, shift
 from boundkit.refute.models.sets import members
+from boundkit.refute.models.shortening import fraction_near
 
 EXTREMA = ("maximum", "minimum", "sup", "inf")
 LONG_DENOMINATOR = 10**6
@@ -78,7 +78,7 @@ def _parameters(symbol: Symbol) -> tuple[Node, ...]:
 class Writing:
     """The entries of the one model of a batch, whose tables are already filled."""
 
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, batch: ModelBatch) -> None:
         self.batch, self.roles = batch, batch.roles
 
     def _set(self, symbol: Symbol, values: Array) -> Node:
@@ -195,7 +195,7 @@ class Writing:
                 seen |= definition.value.free
         return symbol in seen
 
-    def _recurrence(self, definition: Definition) -> Recurrence | None:
+    def _recurrence(self, definition: SolvedSymbol) -> Recurrence | None:
         bound, symbol = definition.clause.bound, definition.target.symbol
         if len(bound) != 1 or symbol.arguments != (REAL,) or not self._is_recursive(symbol):
             return None

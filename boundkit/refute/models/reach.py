@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from boundkit.objects.nodes import Node, Symbol
 from boundkit.objects.sorts import BINDER_RULES
-from boundkit.refute.models.definitions import Definitions
+from boundkit.refute.models.definitions import SolvedSymbols
 
 # How a bound variable ranges, in order of what it asks of the functions that it is passed to.
 FINITE, COUNTABLE, CONTINUUM, SMOOTH = range(4)
@@ -16,8 +16,8 @@ Position: TypeAlias = tuple[Symbol, int]
 LOCAL = ("limit", "big_o", "little_o", "big_omega", "big_theta")  # a table will do for these
 
 
-class Reach:
-    def __init__(self, definitions: Definitions, is_finite: Callable[[Node], bool]) -> None:
+class IndexReach:
+    def __init__(self, definitions: SolvedSymbols, is_finite: Callable[[Node], bool]) -> None:
         self._definitions, self._is_finite = definitions, is_finite
         self.level: dict[Position, int] = {}
         # For each bound variable: its positions, and whether anything but a table looks at it.
@@ -70,7 +70,7 @@ class Reach:
     def only_indexes(self, binder: Node) -> bool:
         """Whether nothing but tables looks at the bound variable."""
         if binder not in self._indexing:
-            alone = Reach(self._definitions, self._is_finite)
+            alone = IndexReach(self._definitions, self._is_finite)
             alone.follow(binder, {})
             self._indexing[binder] = binder.args[1] not in alone.computed
         return self._indexing[binder]

@@ -13,11 +13,17 @@ from boundkit.objects.binding import is_random
 from boundkit.objects.nodes import RELATIONS, Node, Symbol, node
 from boundkit.objects.sorts import REAL, TRUTH
 from boundkit.refute.models.algebra import at_outcomes
-from boundkit.refute.models.batch import Batch, flat
-from boundkit.refute.models.frames import frames, typical_frames
-from boundkit.refute.models.layout import UNEVALUABLE, Array, Unsupported
-from boundkit.refute.models.roles import Roles
-from boundkit.refute.models.solver import Constraint, Problem, constraints_of, evaluated, surely
+from boundkit.refute.models.batch import ModelBatch, flat
+from boundkit.refute.models.columns import UNEVALUABLE, Array, Unsupported
+from boundkit.refute.models.descriptions import Roles
+from boundkit.refute.models.shapes import frames, typical_frames
+from boundkit.refute.models.solver import (
+    Constraint,
+    ModelProblem,
+    constraints_of,
+    evaluated,
+    surely,
+)
 from boundkit.refute.models.truths import gaps
 
 LATTICE_SHARE = 0.15  # of the draws have only short numbers, and so coincidences
@@ -39,10 +45,10 @@ EQUAL_SIDES = 1e-7  # as a share of the larger side
 
 
 @dataclass(frozen=True)
-class Sample:
+class ModelSample:
     """Models that meet all the hypotheses but the `ignored`."""
 
-    batches: tuple[Batch, ...]
+    batches: tuple[ModelBatch, ...]
     ignored: tuple[Node, ...] = ()
 
     def __len__(self) -> int:
@@ -68,7 +74,7 @@ class Sample:
             return np.concatenate([np.empty(0), *(_slack(relation, b) for b in self.batches)])
 
 
-def _slack(relation: Node, batch: Batch) -> Array:
+def _slack(relation: Node, batch: ModelBatch) -> Array:
     try:
         if relation.op not in RELATIONS or not relation.args[0].sort.linear:
             return np.clip(evaluated(relation, batch.root), -1, 1)
@@ -85,7 +91,7 @@ def _slack(relation: Node, batch: Batch) -> Array:
     return (share if relation.op[0] == ">" else -share).min(1) + 0.0
 
 
-def _unusable(problem: Problem, *, lenient: bool) -> list[Constraint]:
+def _unusable(problem: ModelProblem, *, lenient: bool) -> list[Constraint]:
     """The constraints that cannot be evaluated; if lenient, also the dear and the undefined."""
     found, batch = [], problem.batch(np.arange(1.0, 1 + (TRIAL if lenient else 1))[:, None])
     for constraint in problem.constraints:
@@ -100,7 +106,7 @@ def _unusable(problem: Problem, *, lenient: bool) -> list[Constraint]:
     return found
 
 
-def _stubborn(problem: Problem, numbers: Array) -> list[Constraint]:
+def _stubborn(problem: ModelProblem, numbers: Array) -> list[Constraint]:
     """The constraints that fail even in the rows that fail fewest."""
     batch = problem.batch(numbers)
     failed = np.array([~(gaps(c.truth, batch.root).least >= 0) for c in problem.constraints])
@@ -108,7 +114,9 @@ def _stubborn(problem: Problem, numbers: Array) -> list[Constraint]:
     return [c for c, share in zip(problem.constraints, best.mean(1), strict=True) if share >= 0.5]
 
 
-def _models(problem: Problem, seed: int, count: int, *, lenient: bool) -> tuple[Batch, list[Node]]:
+def _models(
+    problem: ModelProblem, seed: int, count: int, *, lenient: bool
+) -> tuple[ModelBatch, list[Node]]:
     """Rows that meet the constraints, and the hypotheses that were given up to find any."""
     started, given_up = work_done(), []
     numbers, solved = problem.draws(seed, OVERDRAW * count, count)
@@ -136,7 +144,7 @@ def sample(
     count: int = 64,
     *,
     lenient: bool = False,
-) -> Sample:
+) -> ModelSample:
     """About `count` models of the hypotheses, half of them pushed to the boundary.
 
     `terms` are those that will be evaluated. Others can be too, but these tell which letters are
@@ -153,12 +161,12 @@ def sample(
     constraints = constraints_of(roles)
     options = typical_frames(roles, crowded=sum(c.may_bind for c in constraints) >= CROWDED)
     share = max(count // min(sum(frame.style == "table" for frame in options), 2), 1)
-    batches: list[Batch] = []
+    batches: list[ModelBatch] = []
     ignored: dict[Node, None] = {}
     with np.errstate(all="ignore"):
         for number, frame in enumerate(options if len(options) > 1 else options * 2):
             kept = [c for c in constraints if c.source not in ignored]
-            problem, started = Problem(roles, frame, kept, LATTICE_SHARE), work_done()
+            problem, started = ModelProblem(roles, frame, kept, LATTICE_SHARE), work_done()
             yielding = lenient and not batches
             try:
                 with work_limit((LENIENT_SHARE if yielding else FRAME_SHARE) * work_left()):
@@ -176,7 +184,7 @@ def sample(
             found, cost = sum(len(b.numbers) for b in batches), work_done() - started
             if found > 0.55 * count or (found >= FEW and (cost > DEAR or number)):
                 break
-    return Sample(tuple(batches), tuple(ignored))
+    return ModelSample(tuple(batches), tuple(ignored))
 
 
 def tight(hypotheses: Sequence[Node], relation: Node) -> bool:
@@ -197,7 +205,7 @@ def tight(hypotheses: Sequence[Node], relation: Node) -> bool:
     constraints = [*constraints_of(roles), *map(Constraint, wanted)]
     with np.errstate(all="ignore"):
         for frame in frames(roles)[:TIGHT_FRAMES]:
-            problem = Problem(roles, frame, constraints, 0.4)
+            problem = ModelProblem(roles, frame, constraints, 0.4)
             try:
                 problem.drop(_unusable(problem, lenient=False))
                 numbers, solved = problem.draws(1, 16 * TIGHT_MODELS, TIGHT_MODELS)
@@ -224,7 +232,7 @@ def _moderate(variable: Node) -> Node:
     return node("and", node(">=", bound * size, 1), node("<=", size, bound * bound))
 
 
-def _agrees(problem: Problem, numbers: Array, relation: Node) -> bool:
+def _agrees(problem: ModelProblem, numbers: Array, relation: Node) -> bool:
     """Whether the sides are equal as a share of their size, and not just both tiny."""
     batch = problem.batch(numbers)
     problem.gaps(batch)

@@ -13,8 +13,8 @@ from boundkit.objects.nodes import Node, node, substitute, subterms
 from boundkit.objects.sorts import POINT, REAL
 from boundkit.refute.models.algebra import OPERATIONS as ALGEBRA
 from boundkit.refute.models.algebra import at_outcomes, difference, spread
-from boundkit.refute.models.batch import MAX_SEEN, Keys, Operation, Scope, flat
-from boundkit.refute.models.layout import Array, Mask, Unsupported
+from boundkit.refute.models.batch import MAX_SEEN, Keys, Operation, Valuations, flat
+from boundkit.refute.models.columns import Array, Mask, Unsupported
 
 MAX_RANGE = 40  # members; a longer sum is left unevaluated
 TEST_POINTS = (20, 11, 5, 3)  # at most, by how many quantifiers are already open
@@ -24,14 +24,14 @@ NUMBERS = (0.37, -41.0, 37.0, 0.0, -1.3, 1.0, 0.004, -0.003, 3.1)
 HAIR = 1e-4  # how far inside an open end a test point lies
 
 
-class Members(NamedTuple):
+class Candidates(NamedTuple):
     """For each place, some candidates, and which of them are in the set."""
 
     values: Array
     present: Mask
     unknown: Mask  # places at which the set is undefined, or too large
 
-    def bound(self, variable: Node, scope: Scope, *, probing: bool = False) -> Scope:
+    def bound(self, variable: Node, scope: Valuations, *, probing: bool = False) -> Valuations:
         if self.values.shape[2:] != scope.batch.shape(variable.sort):
             raise Unsupported("the sizes differ")
         origin = np.nonzero(self.present)[0]
@@ -48,12 +48,12 @@ class Members(NamedTuple):
         return table
 
 
-def _all(values: Array) -> Members:
+def _all(values: Array) -> Candidates:
     present = ~np.isnan(values).any(tuple(range(2, values.ndim)))
-    return Members(values, present, np.zeros(len(values), bool))
+    return Candidates(values, present, np.zeros(len(values), bool))
 
 
-def resolved(domain: Node, scope: Scope) -> Node:
+def resolved(domain: Node, scope: Valuations) -> Node:
     """The set that a name was defined to be."""
     while domain.op == "symbol" and (known := scope.batch.roles.definitions.of.get(domain.symbol)):
         given = zip(known[0].parameters, domain.args, strict=True)
@@ -61,11 +61,11 @@ def resolved(domain: Node, scope: Scope) -> Node:
     return domain
 
 
-def _is_cube(domain: Node, scope: Scope) -> bool:
+def _is_cube(domain: Node, scope: Valuations) -> bool:
     return domain.op == "symbol" and domain.symbol in scope.batch.roles.convex_sets
 
 
-def _cube(domain: Node, scope: Scope) -> tuple[Array, Array]:
+def _cube(domain: Node, scope: Valuations) -> tuple[Array, Array]:
     """Its least and greatest corners."""
     numbers = scope(domain)
     centre, radius = numbers[:, :-1], abs(numbers[:, -1:])
@@ -73,7 +73,7 @@ def _cube(domain: Node, scope: Scope) -> tuple[Array, Array]:
     return (centre - radius).reshape(shape), (centre + radius).reshape(shape)
 
 
-def ends(domain: Node, scope: Scope) -> tuple[Array, Array]:
+def ends(domain: Node, scope: Valuations) -> tuple[Array, Array]:
     """Of an interval or a cube."""
     if _is_cube(domain, scope):
         return _cube(domain, scope)
@@ -85,20 +85,20 @@ def ends(domain: Node, scope: Scope) -> tuple[Array, Array]:
     return (np.minimum(low, high), np.maximum(low, high)) if domain.op == "between" else (low, high)
 
 
-def _integers(domain: Node, scope: Scope) -> Members:
+def _integers(domain: Node, scope: Valuations) -> Candidates:
     low, high = (_rounded(end) for end in ends(domain, scope))
     low, high = np.ceil(low), np.floor(high)
     unknown = ~(high - low < MAX_RANGE)
     count = np.where(unknown, 0, high - low + 1)
     steps = np.arange(max(int(count.max(initial=0)), 1))
-    return Members(low[:, None] + steps, steps < count[:, None], unknown)
+    return Candidates(low[:, None] + steps, steps < count[:, None], unknown)
 
 
 def _rounded(x: Array) -> Array:
     return np.where(difference(x, np.rint(x)) == 0, np.rint(x), x)
 
 
-def _window(domain: Node, scope: Scope, count: int) -> Array:
+def _window(domain: Node, scope: Valuations, count: int) -> Array:
     """The first integers of an endless range."""
     low, high = ends(domain, scope)
     if domain.args[0] not in INFINITIES:
@@ -119,7 +119,7 @@ def _constants(shape: tuple[int, ...]) -> Array:
     return points.reshape(-1, *shape)
 
 
-def _landmarks(domain: Node, scope: Scope) -> list[Array]:
+def _landmarks(domain: Node, scope: Valuations) -> list[Array]:
     """Points at the edge of a set, and one or two within."""
     domain = resolved(domain, scope)
     if domain.op == "such_that":
@@ -144,7 +144,7 @@ def _landmarks(domain: Node, scope: Scope) -> list[Array]:
     return [low + hair * width, high - hair * width, low + 0.43 * width, high - 0.21 * width]
 
 
-def _arguments_seen(variable: Node, scope: Scope) -> Array:
+def _arguments_seen(variable: Node, scope: Valuations) -> Array:
     """The values that ground terms gave to the arguments that the variable reaches."""
     batch = scope.batch
     if variable not in batch.test_points:
@@ -166,7 +166,7 @@ def _arguments_seen(variable: Node, scope: Scope) -> Array:
     return batch.test_points[variable][scope.rows]
 
 
-def _test_points(domain: Node, base: Node, scope: Scope, variable: Node | None) -> Array:
+def _test_points(domain: Node, base: Node, scope: Valuations, variable: Node | None) -> Array:
     """Candidates for an infinite set. They come once every ground term has had its value."""
     batch, count = scope.batch, len(scope)
     shape, reach = batch.shape(domain.sort.parts[0]), batch.roles.reach
@@ -200,7 +200,7 @@ def _test_points(domain: Node, base: Node, scope: Scope, variable: Node | None) 
     return np.concatenate(parts, 1)[:, : TEST_POINTS[min(scope.probes, len(TEST_POINTS) - 1)]]
 
 
-def _candidates(domain: Node, scope: Scope) -> Members:
+def _candidates(domain: Node, scope: Valuations) -> Candidates:
     sort, length = domain.sort.parts[0], scope.batch.frame.length
     if domain.op == "range":
         return _integers(domain, scope)
@@ -210,17 +210,17 @@ def _candidates(domain: Node, scope: Scope) -> Members:
         present = scope(domain) >= 0
         present[:, 0] |= ~present.any(1)
         numbers = np.arange(float(length)) + (sort == REAL)
-        return Members(np.tile(numbers, (len(scope), 1)), present, np.isnan(scope(domain)[:, 0]))
+        return Candidates(np.tile(numbers, (len(scope), 1)), present, np.isnan(scope(domain)[:, 0]))
     if domain.op not in ("symbol", "finite_set"):
         raise Unsupported(f"the members of a {domain.op}")
     values = scope(domain) if domain.op == "symbol" else ALGEBRA["column"](domain, scope)
     present = np.ones(values.shape[:2], bool)
     for first, later in itertools.combinations(range(values.shape[1]), 2):
         present[:, later] &= flat(difference(values[:, first], values[:, later])).any(1)
-    return Members(values, present, np.isnan(flat(values)).any(1))
+    return Candidates(values, present, np.isnan(flat(values)).any(1))
 
 
-def among(candidates: Array, domain: Node, scope: Scope) -> Members:
+def among(candidates: Array, domain: Node, scope: Valuations) -> Candidates:
     """Those of the candidates that are in the set."""
     found = _all(np.where(np.isfinite(candidates), candidates, np.nan))
     if domain.op == "everything":
@@ -230,7 +230,7 @@ def among(candidates: Array, domain: Node, scope: Scope) -> Members:
     return found._replace(present=found.padded(inner(test.args[0]), -1) >= 0)
 
 
-def members(domain: Node, scope: Scope, variable: Node | None = None) -> Members:
+def members(domain: Node, scope: Valuations, variable: Node | None = None) -> Candidates:
     """All the members of a finite set, or the test points that are in an infinite one."""
     domain = base = resolved(domain, scope)
     if not scope.batch.roles.is_finite(domain):
@@ -241,10 +241,10 @@ def members(domain: Node, scope: Scope, variable: Node | None = None) -> Members
         return _candidates(domain, scope)
     found = members(domain.args[2], scope)
     holds = found.padded(found.bound(domain.args[1], scope)(domain.args[0]), -1)
-    return Members(found.values, holds >= 0, np.isnan(holds).any(1))
+    return Candidates(found.values, holds >= 0, np.isnan(holds).any(1))
 
 
-def over(binder: Node, scope: Scope) -> tuple[Members, Scope]:
+def over(binder: Node, scope: Valuations) -> tuple[Candidates, Valuations]:
     """The members of a binder's set, and the scope of its body."""
     _, variable, domain = binder.args
     found = members(domain, scope, variable)
@@ -252,7 +252,7 @@ def over(binder: Node, scope: Scope) -> tuple[Members, Scope]:
     return found, found.bound(variable, scope, probing=probing)
 
 
-def membership(x: Node, domain: Node, scope: Scope) -> Node | None:
+def membership(x: Node, domain: Node, scope: Valuations) -> Node | None:
     """What it takes to be in the set, if that can be said without it."""
     domain = resolved(domain, scope)
     args = domain.args
@@ -272,12 +272,12 @@ def membership(x: Node, domain: Node, scope: Scope) -> Node | None:
     return bind("exists", domain, lambda member: node("=", x, member))
 
 
-def room_in_cube(x: Node, domain: Node, scope: Scope) -> Array:
+def room_in_cube(x: Node, domain: Node, scope: Valuations) -> Array:
     low, high = _cube(resolved(domain, scope), scope)
     return np.hstack([flat(difference(scope(x), low)), flat(difference(high, scope(x)))])
 
 
-def _projection(term: Node, scope: Scope) -> Array:
+def _projection(term: Node, scope: Valuations) -> Array:
     x, domain = scope(term.args[0]), resolved(term.args[1], scope)
     if domain.op == "everything":
         return x
@@ -287,7 +287,7 @@ def _projection(term: Node, scope: Scope) -> Array:
     return np.clip(x, low, high)
 
 
-def _series(term: Node, scope: Scope) -> Array:
+def _series(term: Node, scope: Valuations) -> Array:
     """An endless sum, where its first terms leave nothing to add."""
     body, variable, domain = term.args
     if domain.op != "range" or domain.args[0] in INFINITIES:
@@ -299,25 +299,25 @@ def _series(term: Node, scope: Scope) -> Array:
     return np.where(spread(settled, terms[:, 0]), terms.sum(1), np.nan)
 
 
-def _sum(term: Node, scope: Scope) -> Array:
+def _sum(term: Node, scope: Valuations) -> Array:
     if not scope.batch.roles.is_finite(term.args[2]):
         return _series(term, scope)
     found, inner = over(term, scope)
     return found.padded(inner(term.args[0]), 0).sum(1)
 
 
-def _product(term: Node, scope: Scope) -> Array:
+def _product(term: Node, scope: Valuations) -> Array:
     if not scope.batch.roles.is_finite(term.args[2]):
         raise Unsupported("an infinite product")
     found, inner = over(term, scope)
     return found.padded(inner(term.args[0]), 1).prod(1)
 
 
-def _size(term: Node, scope: Scope) -> Array:
+def _size(term: Node, scope: Valuations) -> Array:
     return scope(bind("sum", term.args[0], lambda _: node("add", 1, 0)))
 
 
-def _average(term: Node, scope: Scope) -> Array:
+def _average(term: Node, scope: Valuations) -> Array:
     body, variable, domain = term.args
     if domain.op != "drawn_from":
         raise Unsupported("an average with no distribution")

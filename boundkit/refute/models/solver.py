@@ -11,17 +11,17 @@ from boundkit.kernel.work import spend, work_done, work_left
 from boundkit.objects.binding import is_random
 from boundkit.objects.nodes import RELATIONS, Node, node
 from boundkit.refute.models import algebra, analysis, chance, sets, truths
-from boundkit.refute.models.batch import Batch, Scope
-from boundkit.refute.models.layout import (
+from boundkit.refute.models.batch import ModelBatch, Valuations
+from boundkit.refute.models.columns import (
     UNEVALUABLE,
     Array,
-    Frame,
     Indices,
     Layout,
     Mask,
+    ModelShape,
     tight_share,
 )
-from boundkit.refute.models.roles import Bounds, Roles, first_order_conditions
+from boundkit.refute.models.descriptions import Roles, ValueRange, first_order_conditions
 from boundkit.refute.models.truths import EQUAL, STRICT, WEAK, Gaps, gaps, joined
 
 OPERATIONS = {
@@ -65,11 +65,15 @@ def constraints_of(roles: Roles, *, convex: bool = True) -> list[Constraint]:
     return list(found.values())
 
 
-class Problem:
+class ModelProblem:
     """Models of one frame, and the truths that they should meet."""
 
     def __init__(
-        self, roles: Roles, frame: Frame, constraints: Sequence[Constraint], lattice_share: float
+        self,
+        roles: Roles,
+        frame: ModelShape,
+        constraints: Sequence[Constraint],
+        lattice_share: float,
     ) -> None:
         self.roles, self.constraints = roles, list(constraints)
         self.layout = Layout(roles, frame, lattice_share)
@@ -84,9 +88,9 @@ class Problem:
         self.constraints = [c for c in self.constraints if c not in constraints]
         return [c.source or c.truth for c in constraints]
 
-    def batch(self, numbers: Array) -> Batch:
+    def batch(self, numbers: Array) -> ModelBatch:
         """The models, with a place in their tables for every ground term."""
-        batch = Batch(self.layout, numbers, OPERATIONS)
+        batch = ModelBatch(self.layout, numbers, OPERATIONS)
         for term in self._ground if self.roles.quantified or self.has_test_points else ():
             for side in term.args if term.op in RELATIONS and not is_random(term) else [term]:
                 evaluated(side, batch.root)
@@ -98,7 +102,7 @@ class Problem:
                 batch.root(variable)
         return batch
 
-    def gaps(self, batch: Batch) -> tuple[Gaps, Mask]:
+    def gaps(self, batch: ModelBatch) -> tuple[Gaps, Mask]:
         """The gaps of all the constraints, and which of them may bind."""
         parts = []
         for constraint in self.constraints:
@@ -183,10 +187,10 @@ class Problem:
 
     def bounds(self, columns: Indices, *, of_sequences: bool = False) -> Array:
         """Low, high, and whether each is open. A sequence's may hold for only some of its terms."""
-        rows = [Bounds()]
+        rows = [ValueRange()]
         for (symbol, _), (_, block) in self.layout.blocks.items():
             applies = of_sequences or not symbol.arguments or block.kind == "slack"
-            rows += [block.bounds if applies else Bounds()] * block.width
+            rows += [block.bounds if applies else ValueRange()] * block.width
         return np.array(rows, float)[columns].T
 
     def _row_bounds(self, numbers: Array, columns: Indices) -> Array:
@@ -278,7 +282,7 @@ def _step(values: Array, kinds: Array, pull: Mask, free: Mask, seeds: Array, ste
     return np.nan_to_num(moves * np.minimum(1, LONGEST_STEP / np.maximum(longest, 1e-300)))
 
 
-def evaluated(term: Node, scope: Scope) -> Array:
+def evaluated(term: Node, scope: Valuations) -> Array:
     """The term's value in each model; NaN where it has none, or none that can be worked out."""
     try:
         return algebra.in_every_model(term, scope)

@@ -19,8 +19,8 @@ from boundkit.refute.models.algebra import (
     square,
 )
 from boundkit.refute.models.analysis import curvatures, slopes
-from boundkit.refute.models.batch import Operation, Scope, flat
-from boundkit.refute.models.layout import Array, Indices, Unsupported
+from boundkit.refute.models.batch import Operation, Valuations, flat
+from boundkit.refute.models.columns import Array, Indices, Unsupported
 from boundkit.refute.models.sets import membership, over, resolved, room_in_cube
 
 EQUAL, WEAK, STRICT = range(3)
@@ -55,7 +55,7 @@ def joined(parts: list[Gaps], places: int) -> Gaps:
     return Gaps(values, np.concatenate([np.empty(0, np.intp), *(part.kinds for part in parts)]))
 
 
-def _relation(term: Node, scope: Scope) -> Gaps:
+def _relation(term: Node, scope: Valuations) -> Gaps:
     left, right = term.args
     if left.sort.kind == "set" and term.op == "=":
         return gaps(node("and", node("subset", left, right), node("subset", right, left)), scope)
@@ -67,7 +67,7 @@ def _relation(term: Node, scope: Scope) -> Gaps:
     return _gaps(gap if term.op[0] == ">" else -gap, WEAK if "=" in term.op else STRICT)
 
 
-def _matrix(term: Node, scope: Scope) -> Gaps:
+def _matrix(term: Node, scope: Valuations) -> Gaps:
     a = square(scope(term.args[0]))
     scale = abs(flat(a)).max(1)
     if term.op == "invertible":
@@ -78,7 +78,7 @@ def _matrix(term: Node, scope: Scope) -> Gaps:
     return joined([_gaps(difference(a, a.swapaxes(1, 2)), EQUAL), signs], len(scope))
 
 
-def _shape(term: Node, scope: Scope) -> Gaps:
+def _shape(term: Node, scope: Valuations) -> Gaps:
     """Convexity and the like, by derivatives at test points."""
     function = term.args[0]
     if function.op != "mapping":
@@ -125,7 +125,7 @@ def _negation(term: Node) -> Node | None:
     return term.args[0] if term.op == "not" else None
 
 
-def _connective(term: Node, scope: Scope) -> Gaps:
+def _connective(term: Node, scope: Valuations) -> Gaps:
     op, args = term.op, term.args
     if op == "and":
         parts, failed = [], np.zeros((len(scope), 1), bool)
@@ -148,7 +148,7 @@ def _connective(term: Node, scope: Scope) -> Gaps:
     return _gaps(best, WEAK)
 
 
-def _quantifier(term: Node, scope: Scope) -> Gaps:
+def _quantifier(term: Node, scope: Valuations) -> Gaps:
     if term.op == "surely":
         each, count = gaps(term.args[0], scope.outcomes()), scope.batch.layout.outcomes
         return Gaps(
@@ -162,7 +162,7 @@ def _quantifier(term: Node, scope: Scope) -> Gaps:
     return Gaps(flat(found.padded(each.values, each.vacuous)), kinds)
 
 
-def _about_sets(term: Node, scope: Scope) -> Gaps:
+def _about_sets(term: Node, scope: Valuations) -> Gaps:
     if term.op == "subset":
         inner, outer = term.args
         return gaps(bind("forall", inner, lambda x: node("in", x, outer)), scope)
@@ -178,16 +178,16 @@ def _about_sets(term: Node, scope: Scope) -> Gaps:
     return gaps(condition, scope) if condition else _gaps(room_in_cube(x, domain, scope), WEAK)
 
 
-def _integer(term: Node, scope: Scope) -> Gaps:
+def _integer(term: Node, scope: Valuations) -> Gaps:
     x = scope(term.args[0])
     return _gaps(difference(x, np.rint(x)), EQUAL)
 
 
-def _has_value(term: Node, scope: Scope) -> Gaps:
+def _has_value(term: Node, scope: Valuations) -> Gaps:
     return _gaps(np.where(np.isnan(flat(scope(term.args[0]))).any(1), np.nan, 1.0), WEAK)
 
 
-GAPS: dict[str, Callable[[Node, Scope], Gaps]] = {
+GAPS: dict[str, Callable[[Node, Valuations], Gaps]] = {
     **dict.fromkeys(RELATIONS, _relation),
     **dict.fromkeys(("semidefinite", "definite", "invertible"), _matrix),
     **dict.fromkeys(("and", "or", "not", "implies"), _connective),
@@ -204,7 +204,7 @@ GAPS: dict[str, Callable[[Node, Scope], Gaps]] = {
 }
 
 
-def gaps(term: Node, scope: Scope) -> Gaps:
+def gaps(term: Node, scope: Valuations) -> Gaps:
     assert term.sort == TRUTH
     if term.op in GAPS:
         return GAPS[term.op](term, scope)

@@ -7,12 +7,12 @@ import pytest
 from boundkit import Finding, Report
 from boundkit.ledger.findings import Part
 from boundkit.ledger.reports.sarif import sarif
-from boundkit.ledger.steps import Step
+from boundkit.ledger.steps import LedgerStep
 
 
 def finding(verdict, **details):
     place = {"name": "link", "kind": "argument", "file": "my paper/é.tex", "line": 3}
-    return Finding(Step(**place | details), verdict)
+    return Finding(LedgerStep(**place | details), verdict)
 
 
 REPORT = Report(

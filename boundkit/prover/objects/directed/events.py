@@ -8,12 +8,19 @@ from boundkit.kernel.claims import OPPOSITE
 from boundkit.objects.binding import equal
 from boundkit.objects.domains import EXTREMES
 from boundkit.objects.nodes import FALSE, ONE, RELATIONS, ZERO, Node, node
-from boundkit.objects.rules import Step
+from boundkit.objects.rules import Inference
 from boundkit.prover.objects import scalars
-from boundkit.prover.objects.context import DIRECTED, FULL, GROUND, INSTANCES, Context, Fact
+from boundkit.prover.objects.context import (
+    DIRECTED,
+    FULL,
+    GROUND,
+    INSTANCES,
+    Established,
+    ProofContext,
+)
 from boundkit.prover.objects.directed.monotony import (
     EXACT,
-    Bound,
+    ProvedBound,
     added_up,
     bounds,
     by_combining,
@@ -36,12 +43,12 @@ def _denial(event: Node) -> Node:
     return event.args[0] if event.op == "not" else node("not", event)
 
 
-def _with_value(context: Context, goal: Node, event: Node, case: Node) -> Step | None:
+def _with_value(context: ProofContext, goal: Node, event: Node, case: Node) -> Inference | None:
     """The goal, in a case that says whether the event happens."""
     term, value = node("indicator", event), ONE if case is event else ZERO
     reasons = [law_fact(context, "indicator", event, depth=GROUND), context.guess(case, GROUND)]
-    known = Fact(equal(term, value), partial(context.follows, equal(term, value), reasons))
-    source = only(context, term, EXACT, Bound(value, known))
+    known = Established(equal(term, value), partial(context.follows, equal(term, value), reasons))
+    source = only(context, term, EXACT, ProvedBound(value, known))
     sides, facts = list(goal.args), []
     for place in (0, 1):
         while bound := next(bounds(context, sides[place], EXACT, source), None):
@@ -51,7 +58,7 @@ def _with_value(context: Context, goal: Node, event: Node, case: Node) -> Step |
     return added_up(context, goal, [rest], *facts) if facts and rest.step() else None
 
 
-def by_cases(context: Context, goal: Node, event: Node) -> Step | None:
+def by_cases(context: ProofContext, goal: Node, event: Node) -> Inference | None:
     branches = []
     for case in (event, _denial(event)):
         inner = context.assuming(case)
@@ -67,7 +74,7 @@ def by_cases(context: Context, goal: Node, event: Node) -> Step | None:
     return context.follows(goal, branches)
 
 
-def _absurdity(context: Context) -> Step | None:
+def _absurdity(context: ProofContext) -> Inference | None:
     near = context.narrowed(FALSE)
     if step := near.prove(FALSE, INSTANCES) or context.prove(FALSE, GROUND):
         return step
@@ -78,7 +85,7 @@ def _absurdity(context: Context) -> Step | None:
     return scalars.by_kernel(Space(near, FALSE, FULL), FALSE) or by_combining(context, FALSE)
 
 
-def from_contradiction(context: Context, goal: Node) -> Step | None:
+def from_contradiction(context: ProofContext, goal: Node) -> Inference | None:
     if not context.assumed or (step := _absurdity(context)) is None or goal is FALSE:
         return step if context.assumed else None
     return context.follows(goal, [context.proved(step)])

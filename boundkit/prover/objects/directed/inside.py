@@ -17,7 +17,7 @@ from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
 from boundkit.objects.normal.reals import NORMS
-from boundkit.objects.rules import Step
+from boundkit.objects.rules import Inference
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import (
     DIRECTED,
@@ -25,15 +25,15 @@ from boundkit.prover.objects.context import (
     GROUND,
     INSTANCES,
     UNUSABLE,
-    Context,
-    Fact,
+    Established,
+    ProofContext,
     within,
 )
 from boundkit.prover.objects.directed.monotony import (
     ARITHMETIC,
     EXACT,
     UPPER,
-    Bound,
+    ProvedBound,
     added_up,
     bounds,
     factors,
@@ -47,16 +47,16 @@ from boundkit.prover.objects.directed.monotony import (
 )
 from boundkit.prover.objects.directed.stated import Solved, multiple, sides_of, solutions
 from boundkit.prover.objects.matching import ground_terms, same
-from boundkit.prover.objects.offers import lifting, ranges
+from boundkit.prover.objects.offers import index_ranges, lifting
 from boundkit.prover.objects.space import Space, is_explicit_real
 
-Move = Callable[[], "Step | None"]
+Move = Callable[[], "Inference | None"]
 MAX_PAIRS = 6
 UNLIKE_SHARE = 0.4  # for like parts of sides that differ elsewhere too, which is seldom the way
 _TOTALS = (*LINEAR_OPERATORS, *EXTREMES, "product", "probability")
 
 
-def _pieces(context: Context, term: Node, side: int) -> Iterator[tuple[Node, int]]:
+def _pieces(context: ProofContext, term: Node, side: int) -> Iterator[tuple[Node, int]]:
     """The parts of which the term is made by arithmetic, each with the side to bound it on."""
     if term.op not in ARITHMETIC:
         yield from [(term, side)] if term.args else ()
@@ -65,22 +65,22 @@ def _pieces(context: Context, term: Node, side: int) -> Iterator[tuple[Node, int
         yield from _pieces(context, opening.part, opening.side)
 
 
-def _towards(context: Context, term: Node, side: int, other: Node) -> Bound | None:
+def _towards(context: ProofContext, term: Node, side: int, other: Node) -> ProvedBound | None:
     """The other term as a bound, if it differs in one part only."""
     if (term.op, term.leaf, len(term.args)) != (other.op, other.leaf, len(other.args)):
         return None
     if term.op == "probability":
-        return Bound(other, from_inside(context, related(term, other, side)))
+        return ProvedBound(other, from_inside(context, related(term, other, side)))
     for opening in openings(context, term, side):
         with suppress(*UNUSABLE):
             part = opening.part_of(other)
             if same(opening.around(part), other):
                 statement = related(opening.part, part, opening.side)
-                return opening.closed(Bound(part, opening.context.guess(statement, DIRECTED)))
+                return opening.closed(ProvedBound(part, opening.context.guess(statement, DIRECTED)))
     return None
 
 
-def _paired(context: Context, relation: Node) -> tuple[Node, list[Fact]]:
+def _paired(context: ProofContext, relation: Node) -> tuple[Node, list[Established]]:
     """The relation with each part of its left side replaced by a like part of the right."""
     (left, right, side), _ = sides_of(relation)
     mine, theirs = (list(_pieces(context, term, side)) for term in (left, right))
@@ -102,26 +102,28 @@ def _paired(context: Context, relation: Node) -> tuple[Node, list[Fact]]:
     return node(relation.op, left, right), facts
 
 
-def _by_parts(context: Context, relation: Node, rest: Node, facts: list[Fact]) -> Step | None:
+def _by_parts(
+    context: ProofContext, relation: Node, rest: Node, facts: list[Established]
+) -> Inference | None:
     remainder = context.guess(rest, DIRECTED)
     if not (remainder.step() and all(fact.step() for fact in facts)):
         return None
     return added_up(context, relation, [remainder], *([fact] for fact in facts))
 
 
-def _counted(context: Context, relation: Node) -> Space:
+def _counted(context: ProofContext, relation: Node) -> Space:
     space = Space(context.narrowed(relation), relation, INSTANCES)
-    ranges.counts(space)
+    index_ranges.counts(space)
     space.refresh()
     return space
 
 
-def _concluded(space: Space, goal: Node, fact: Fact) -> Step | None:
+def _concluded(space: Space, goal: Node, fact: Established) -> Inference | None:
     """The goal, which is the fact once ranges are counted."""
     return fact.step() and space.context.follows(goal, [fact], space.given)
 
 
-def term_by_term(context: Context, relation: Node) -> Step | None:
+def term_by_term(context: ProofContext, relation: Node) -> Inference | None:
     """Each side as one total of the same kind."""
     space = _counted(context, relation)
     for operator in list(lifting.opened(space, gap(relation)[1])[0])[:1]:
@@ -132,12 +134,12 @@ def term_by_term(context: Context, relation: Node) -> Step | None:
     return None
 
 
-def from_inside(context: Context, relation: Node) -> Fact:
+def from_inside(context: ProofContext, relation: Node) -> Established:
     """A relation between totals that holds term by term, or outcome by outcome."""
-    return Fact(relation, partial(term_by_term, context, relation), sure=False)
+    return Established(relation, partial(term_by_term, context, relation), sure=False)
 
 
-def _positive(context: Context, total: Node) -> Step | None:
+def _positive(context: ProofContext, total: Node) -> Inference | None:
     """A total of positive terms, or of such terms times weights whose own total is stated."""
     weights, values, body = total_of(lambda _: ONE, total), total, total.args[0]
     stated = set(map(renamed, ground_terms(*context.facts)))
@@ -148,11 +150,11 @@ def _positive(context: Context, total: Node) -> Step | None:
     return added_up(context, below(0, total), [fact])
 
 
-def _dominated(context: Context, solved: Solved) -> Step | None:
+def _dominated(context: ProofContext, solved: Solved) -> Inference | None:
     """The size of an integral, by a bound on the size of its integrand."""
     space, norm = _counted(context, solved.statement), solved.part
     for total in lifting.as_one_total(space, norm.args[0]):
-        larger = lifting.as_total_of(space, lifting.Operator.of(space, total), solved.value)
+        larger = lifting.as_total_of(space, lifting.Totalling.of(space, total), solved.value)
         if larger is not None:
             either = law_fact(context, "domination", norm, total, larger, only=1, depth=DIRECTED)
             forward = context.guess(either.statement.args[0], INSTANCES)
@@ -172,11 +174,11 @@ def _squared_factors(term: Node, *, root: bool) -> list[Node]:
     return [term if root else term**2]
 
 
-def cauchy_schwarz(context: Context, small: Node, large: Node) -> Move | None:
+def cauchy_schwarz(context: ProofContext, small: Node, large: Node) -> Move | None:
     """For a total, or its square, below a product of one or two totals of its kind."""
     if small.op == "div" and _holds_total(weight := small.args[1]):
         if move := cauchy_schwarz(context, small.args[0], large * weight):
-            cleared = Fact(at_most(small.args[0], large * weight), move)
+            cleared = Established(at_most(small.args[0], large * weight), move)
             return partial(multiple, context, at_most(small, large), cleared, 1 / weight)
         return None
     squared = small.op == "pow" and rational(small.args[1]) == 2
@@ -192,22 +194,24 @@ def cauchy_schwarz(context: Context, small: Node, large: Node) -> Move | None:
     return move if squared else partial(_by_squares, context, small, large, move)
 
 
-def _square_below(context: Context, goal: Node, mean: Node, *squares: Node) -> Step | None:
+def _square_below(
+    context: ProofContext, goal: Node, mean: Node, *squares: Node
+) -> Inference | None:
     space = _counted(context, goal)
     for total in lifting.as_one_total(space, mean):
-        operator = lifting.Operator.of(space, total)
+        operator = lifting.Totalling.of(space, total)
         if len(both := [t for f in squares if (t := lifting.as_total_of(space, operator, f))]) == 2:
             fact = law_fact(context, "cauchy_schwarz_by_terms", total, *both, depth=DIRECTED)
             return _concluded(space, goal, fact)
     return None
 
 
-def _by_squares(context: Context, small: Node, large: Node, squares: Move) -> Step | None:
-    guard = Fact(at_most(small**2, large**2), squares)
+def _by_squares(context: ProofContext, small: Node, large: Node, squares: Move) -> Inference | None:
+    guard = Established(at_most(small**2, large**2), squares)
     return guard.step() and law_fact(context, "roots", small, large, using=[guard]).step()
 
 
-def _undone(context: Context, solved: Solved) -> Step | None:
+def _undone(context: ProofContext, solved: Solved) -> Inference | None:
     """A bound on a root, a logarithm or an exponential, from one on its argument."""
     part, value, side = solved.part, solved.value, solved.side
     if part.op in EXTREMES:
@@ -222,7 +226,7 @@ def _undone(context: Context, solved: Solved) -> Step | None:
     return added_up(context, solved.statement, [law_fact(context, law, *sides, depth=DIRECTED)])
 
 
-def _by_spectrum(context: Context, solved: Solved) -> Step | None:
+def _by_spectrum(context: ProofContext, solved: Solved) -> Inference | None:
     (matrix,), bound = solved.part.args, solved.value
     ends = [
         law_fact(context, law, matrix, end, depth=FULL)
@@ -234,13 +238,18 @@ def _by_spectrum(context: Context, solved: Solved) -> Step | None:
 
 
 def _from_solved(
-    context: Context, goal: Node, solved: Solved, method: Callable[[Context, Solved], Step | None]
-) -> Step | None:
+    context: ProofContext,
+    goal: Node,
+    solved: Solved,
+    method: Callable[[ProofContext, Solved], Inference | None],
+) -> Inference | None:
     step = method(context, solved)
-    return step and multiple(context, goal, Fact(solved.statement, lambda: step), solved.factor)
+    return step and multiple(
+        context, goal, Established(solved.statement, lambda: step), solved.factor
+    )
 
 
-def _both_signs(context: Context, size: Node, bound: Node) -> Step | None:
+def _both_signs(context: ProofContext, size: Node, bound: Node) -> Inference | None:
     goal, (x,), branches = at_most(size, bound), size.args, []
     for case, signed in ((at_most(0, x), x), (below(x, 0), -x)):
         if not (fact := context.guess(at_most(signed, bound), DIRECTED)).step():
@@ -259,7 +268,7 @@ def _holds_extreme(term: Node) -> bool:
     return any(part.op in EXTREMES for part in ground_terms(term))
 
 
-def _isolated(context: Context, relation: Node) -> Iterator[Move]:
+def _isolated(context: ProofContext, relation: Node) -> Iterator[Move]:
     found = [s for s in solutions(relation) if s.part.args and not is_explicit_real(s.part)]
     for solved in found:
         op, side = solved.part.op, solved.side
@@ -285,7 +294,7 @@ def _isolated(context: Context, relation: Node) -> Iterator[Move]:
         yield partial(_both_signs, context, size, relation.args[1])
 
 
-def _by_quotients(context: Context, relation: Node) -> Step | None:
+def _by_quotients(context: ProofContext, relation: Node) -> Inference | None:
     """Two quotients, by their numerators and then by their denominators."""
     (left, right), facts = relation.args, []
     for place in (0, 1):
@@ -293,7 +302,7 @@ def _by_quotients(context: Context, relation: Node) -> Step | None:
         if opening is None:
             return None
         parts = context.guess(related(opening.part, right.args[place], opening.side), DIRECTED)
-        bound = opening.closed(Bound(right.args[place], parts))
+        bound = opening.closed(ProvedBound(right.args[place], parts))
         if not (parts.step() and bound.fact.step()):
             return None
         left = bound.value
@@ -301,7 +310,7 @@ def _by_quotients(context: Context, relation: Node) -> Step | None:
     return added_up(context, relation, *facts)
 
 
-def by_like_parts(context: Context, relation: Node) -> Step | None:
+def by_like_parts(context: ProofContext, relation: Node) -> Inference | None:
     """If the sides differ only within such parts."""
     if relation.op == "<":
         small, large = relation.args
@@ -313,7 +322,7 @@ def by_like_parts(context: Context, relation: Node) -> Step | None:
     return _without_common_factors(context, relation)
 
 
-def _without_common_factors(context: Context, relation: Node) -> Step | None:
+def _without_common_factors(context: ProofContext, relation: Node) -> Inference | None:
     left, right = map(factors, relation.args)
     common = [factor for factor in dict.fromkeys(left) if factor in right and factor.args]
     if relation.op == "=" or not common or any(factor.sort != REAL for factor in left + right):
@@ -327,7 +336,7 @@ def _without_common_factors(context: Context, relation: Node) -> Step | None:
     return rest.step() and added_up(context, relation, [sign_fact(context, scale), rest])
 
 
-def moves(context: Context, relation: Node) -> Iterator[Move]:
+def moves(context: ProofContext, relation: Node) -> Iterator[Move]:
     """The other ways, of which none is tried if a model of the facts fails the relation."""
     if relation.op == "<":
         return

@@ -25,30 +25,40 @@ from boundkit.objects.nodes import (
 )
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
-from boundkit.objects.rules import Step
+from boundkit.objects.rules import Inference
 from boundkit.objects.sorts import BINDER_RULES, REAL
-from boundkit.prover.objects.context import FULL, GROUND, INSTANCES, LAWFUL, UNUSABLE, Context, Fact
+from boundkit.prover.objects.context import (
+    FULL,
+    GROUND,
+    INSTANCES,
+    LAWFUL,
+    UNUSABLE,
+    Established,
+    ProofContext,
+)
 from boundkit.prover.objects.space import is_explicit_real
 
 UPPER, EXACT, LOWER = 1, 0, -1  # the side on which a bound lies
 ARITHMETIC = ("add", "sub", "neg", "mul", "div")
 MAX_INTEGRANDS = 8
-Reason = Callable[[Node, Node, Fact], "Step | None"]  # of the statement, the new part, its fact
+Reason = Callable[
+    [Node, Node, Established], "Inference | None"
+]  # of the statement, the new part, its fact
 
 
 @dataclass(frozen=True)
-class Bound:
+class ProvedBound:
     value: Node
-    fact: Fact  # that the value is on the side asked for
+    fact: Established  # that the value is on the side asked for
 
 
-Source = Callable[[Context, Node, int], Iterator[Bound]]
+Source = Callable[[ProofContext, Node, int], Iterator[ProvedBound]]
 
 
-def only(home: Context, piece: Node, way: int, bound: Bound) -> Source:
+def only(home: ProofContext, piece: Node, way: int, bound: ProvedBound) -> Source:
     """The source that has this one bound."""
 
-    def source(context: Context, part: Node, side: int) -> Iterator[Bound]:
+    def source(context: ProofContext, part: Node, side: int) -> Iterator[ProvedBound]:
         if part is piece and side == way and context is home:
             yield bound
 
@@ -59,7 +69,9 @@ def related(term: Node, value: Node, side: int) -> Node:
     return equal(term, value) if side == EXACT else at_most(*(term, value)[::side])
 
 
-def added_up(context: Context, goal: Node, *products: Sequence[Fact]) -> Step | None:
+def added_up(
+    context: ProofContext, goal: Node, *products: Sequence[Established]
+) -> Inference | None:
     """The goal as a sum of products of facts. An equation may be taken either way round."""
     facts = [fact for each in products for fact in each]
     if len(facts) == 1 and renamed(facts[0].statement) is renamed(goal):
@@ -68,7 +80,7 @@ def added_up(context: Context, goal: Node, *products: Sequence[Fact]) -> Step | 
     signs = [(ONE, -ONE) if any(r.op == "=" for r in p.args) else (ONE,) for p in relations]
     for weights in product(*signs):
         terms = tuple(term for pair in zip(weights, relations, strict=True) for term in pair)
-        if step := context.by_algebra(Step(goal, "linear", terms), facts, []):
+        if step := context.by_algebra(Inference(goal, "linear", terms), facts, []):
             return step
         if any(fact.failed for fact in facts):
             break
@@ -76,22 +88,24 @@ def added_up(context: Context, goal: Node, *products: Sequence[Fact]) -> Step | 
 
 
 def law_fact(
-    context: Context,
+    context: ProofContext,
     law: str,
     *terms: Node,
     only: int = 0,
     depth: int = LAWFUL,
-    using: Sequence[Fact] = (),
-) -> Fact:
+    using: Sequence[Established] = (),
+) -> Established:
     shown = LAWS[law].statement(*terms)[1][only]
-    return Fact(shown, partial(context.by_law, shown, law, terms, depth, using), sure=False)
+    return Established(shown, partial(context.by_law, shown, law, terms, depth, using), sure=False)
 
 
-def bound_by(context: Context, term: Node, value: Node, side: int, *facts: Fact) -> Bound:
+def bound_by(
+    context: ProofContext, term: Node, value: Node, side: int, *facts: Established
+) -> ProvedBound:
     """The bound that is the sum of these facts, in another spelling."""
     statement = related(term, value, side)
     justify = partial(added_up, context, statement, *([fact] for fact in facts))
-    return Bound(value, Fact(statement, justify, sure=False))
+    return ProvedBound(value, Established(statement, justify, sure=False))
 
 
 def likely_sign(factor: Node) -> int:
@@ -106,7 +120,7 @@ def likely_sign(factor: Node) -> int:
     return 1
 
 
-def by_combining(context: Context, goal: Node) -> Step | None:
+def by_combining(context: ProofContext, goal: Node) -> Inference | None:
     """By the other half of the search. Laws are tried only with the facts about its letters."""
     near = context.narrowed(goal)
     if step := near.prove(goal, INSTANCES) or context.prove(goal, GROUND):
@@ -116,11 +130,11 @@ def by_combining(context: Context, goal: Node) -> Step | None:
     return context.prove(goal, INSTANCES)
 
 
-def small_goal(context: Context, statement: Node) -> Fact:
-    return Fact(statement, partial(by_combining, context, statement), sure=False)
+def small_goal(context: ProofContext, statement: Node) -> Established:
+    return Established(statement, partial(by_combining, context, statement), sure=False)
 
 
-def sign_fact(context: Context, factor: Node) -> Fact:
+def sign_fact(context: ProofContext, factor: Node) -> Established:
     return small_goal(context, related(factor, ZERO, -likely_sign(factor)))
 
 
@@ -131,7 +145,7 @@ class Opening:
     term: Node
     outer_side: int
     place: int
-    context: Context
+    context: ProofContext
     part: Node
     side: int
     reason: Reason
@@ -151,11 +165,11 @@ class Opening:
         made = bind(binder.op, binder.args[2], lambda x: substitute(part, {index.symbol: x}))
         return with_part(term, 0, made) if term.op == "limit" else made
 
-    def closed(self, bound: Bound) -> Bound:
+    def closed(self, bound: ProvedBound) -> ProvedBound:
         value = self.around(bound.value)
         statement = related(self.term, value, self.outer_side)
         justify = partial(self.reason, statement, bound.value, bound.fact)
-        return Bound(value, Fact(statement, justify, sure=False))
+        return ProvedBound(value, Established(statement, justify, sure=False))
 
 
 def with_part(term: Node, place: int, part: Node) -> Node:
@@ -179,17 +193,17 @@ def factors(term: Node) -> list[Node]:
     return [f for part in term.args for f in factors(part)] if term.op == "mul" else [term]
 
 
-def _scaled(context: Context, scales: list[Node]) -> Reason:
-    def reason(statement: Node, _: Node, fact: Fact) -> Step | None:
+def _scaled(context: ProofContext, scales: list[Node]) -> Reason:
+    def reason(statement: Node, _: Node, fact: Established) -> Inference | None:
         return added_up(context, statement, [*(sign_fact(context, c) for c in scales), fact])
 
     return reason
 
 
-def _by_law(context: Context, law: str, *rest: Node, times: Sequence[Node] = ()) -> Reason:
+def _by_law(context: ProofContext, law: str, *rest: Node, times: Sequence[Node] = ()) -> Reason:
     """By a law whose first arguments are the two sides of the fact."""
 
-    def reason(statement: Node, _: Node, fact: Fact) -> Step | None:
+    def reason(statement: Node, _: Node, fact: Established) -> Inference | None:
         sides = fact.statement.args
         terms = (*rest, *sides) if law == "monotone" else (*sides, *rest)
         shown = law_fact(context, law, *terms, using=[fact])
@@ -198,8 +212,8 @@ def _by_law(context: Context, law: str, *rest: Node, times: Sequence[Node] = ())
     return reason
 
 
-def _congruent(context: Context, term: Node, place: int) -> Reason:
-    def reason(statement: Node, new: Node, fact: Fact) -> Step | None:
+def _congruent(context: ProofContext, term: Node, place: int) -> Reason:
+    def reason(statement: Node, new: Node, fact: Established) -> Inference | None:
         old = term.args[place]
         function = bind("mapping", everything(old.sort), partial(with_part, term, place))
         shown = law_fact(context, "congruence", function, old, new, using=[fact])
@@ -208,7 +222,7 @@ def _congruent(context: Context, term: Node, place: int) -> Reason:
     return reason
 
 
-def _monotone(context: Context, term: Node, place: int) -> tuple[int, Reason] | None:
+def _monotone(context: ProofContext, term: Node, place: int) -> tuple[int, Reason] | None:
     """Whether a real term rises (1) or falls (-1) with an argument, and why."""
     op, first, last = term.op, term.args[0], term.args[-1]
     if op in ("add", "sub", "neg"):
@@ -235,24 +249,28 @@ def _monotone(context: Context, term: Node, place: int) -> tuple[int, Reason] | 
     return None
 
 
-def everywhere(context: Context, fact: Fact, index: Node | None, domain: Node) -> Fact:
+def everywhere(
+    context: ProofContext, fact: Established, index: Node | None, domain: Node
+) -> Established:
     """A fact about a typical member as one about all; with no index, one about all outcomes."""
     inner = context.assuming(node("in", index, domain)) if index else context.at_any_outcome()
     statement = (
         node("forall", fact.statement, index, domain) if index else node("surely", fact.statement)
     )
 
-    def justify() -> Step | None:
+    def justify() -> Inference | None:
         if not (body := (step := fact.step()) and inner.restated(fact.statement, step)):
             return None
         if index is None:
-            return Step(statement, "surely", premises=(body,))
-        return context.supported(Step(statement, "generalise", (index,), (), (body,)), [], LAWFUL)
+            return Inference(statement, "surely", premises=(body,))
+        return context.supported(
+            Inference(statement, "generalise", (index,), (), (body,)), [], LAWFUL
+        )
 
-    return Fact(statement, justify, sure=False)
+    return Established(statement, justify, sure=False)
 
 
-def _under(context: Context, term: Node, side: int) -> Opening:
+def _under(context: ProofContext, term: Node, side: int) -> Opening:
     """The body of a total, an extreme, a product or a limit."""
     binder = term.args[0] if term.op == "limit" else term
     if binder.op in BINDER_RULES:
@@ -261,7 +279,7 @@ def _under(context: Context, term: Node, side: int) -> Opening:
     else:
         index, inner, part = None, context.at_any_outcome(), term.args[0]
 
-    def reason(statement: Node, new: Node, fact: Fact) -> Step | None:
+    def reason(statement: Node, new: Node, fact: Established) -> Inference | None:
         sides, only = statement.args, 0
         if term.op == "limit":
             law = "limit_comparison" if side else "same_limit"
@@ -269,7 +287,7 @@ def _under(context: Context, term: Node, side: int) -> Opening:
             law, only = "product_comparison", 1
             both = node("and", at_most(0, fact.statement.args[0]), fact.statement)
             parts = [fact, inner.guess(both.args[0], LAWFUL)]
-            fact = Fact(both, partial(inner.follows, both, parts))
+            fact = Established(both, partial(inner.follows, both, parts))
         else:
             law = "comparison" if side else "same_terms"
         each = everywhere(context, fact, index, binder.args[-1])
@@ -278,7 +296,7 @@ def _under(context: Context, term: Node, side: int) -> Opening:
     return Opening(term, side, 0, inner, part, side, reason, index)
 
 
-def openings(context: Context, term: Node, side: int) -> Iterator[Opening]:
+def openings(context: ProofContext, term: Node, side: int) -> Iterator[Opening]:
     op = term.op
     if op in (*LINEAR_OPERATORS, *EXTREMES, "product") or (
         op == "limit" and term.args[0].op == "mapping"
@@ -292,7 +310,7 @@ def openings(context: Context, term: Node, side: int) -> Iterator[Opening]:
                 yield Opening(term, side, place, context, part, sign * side, reason)
 
 
-def bounds(context: Context, term: Node, side: int, source: Source) -> Iterator[Bound]:
+def bounds(context: ProofContext, term: Node, side: int, source: Source) -> Iterator[ProvedBound]:
     """Each bound that comes from one that the source has for a part, the outer parts first."""
     with suppress(*UNUSABLE):
         yield from source(context, term, side)
@@ -310,10 +328,12 @@ def bounds(context: Context, term: Node, side: int, source: Source) -> Iterator[
             yield from (opening.closed(b) for b in found if may_vanish or b.value is not ZERO)
 
 
-def integrable_bounds(context: Context, term: Node, side: int, source: Source) -> Iterator[Bound]:
+def integrable_bounds(
+    context: ProofContext, term: Node, side: int, source: Source
+) -> Iterator[ProvedBound]:
     """Of an integrand, by several estimates: only that of an explicit bound is known to exist."""
     x = context.assumed[-1].args[0].symbol
-    waiting: list[tuple[Node, tuple[Fact, ...]]] = [(term, ())]
+    waiting: list[tuple[Node, tuple[Established, ...]]] = [(term, ())]
     for value, facts in islice(waiting, MAX_INTEGRANDS):
         for bound in bounds(context, value, side, source):
             if x in value.free and all(bound.value is not known for known, _ in waiting):

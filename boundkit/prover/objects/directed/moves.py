@@ -11,14 +11,14 @@ from itertools import islice, product
 from boundkit.objects.binding import renamed
 from boundkit.objects.nodes import FALSE, TRUE, Node, node
 from boundkit.objects.normal import algebra_for
-from boundkit.objects.rules import Step
+from boundkit.objects.rules import Inference
 from boundkit.prover.objects.context import (
     DIRECTED,
     GROUND,
     INSTANCES,
     UNUSABLE,
-    Context,
-    Fact,
+    Established,
+    ProofContext,
     within,
 )
 from boundkit.prover.objects.directed import events, inside
@@ -32,7 +32,7 @@ ESTIMATING_SHARE, STATE_SHARE, MOVE_SHARE = 0.6, 0.7, 0.8
 PLAIN_SHARE, ALIKE_SHARE = 0.85, 0.9
 ESTIMATE_COST = 1.5
 MAX_DETOUR = 3  # by which an estimate may add to the distance
-Finish = Callable[[Context, Node], "Step | None"]
+Finish = Callable[[ProofContext, Node], "Inference | None"]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class _State:
     """
 
     relation: Node
-    facts: tuple[Fact, ...]
+    facts: tuple[Established, ...]
     distance: int
 
     @property
@@ -71,12 +71,12 @@ def _vanishing(relation: Node) -> int:
     return sum(not algebra_for(()).form(side) for side in relation.args)
 
 
-def _state(relation: Node, facts: tuple[Fact, ...] = ()) -> _State:
+def _state(relation: Node, facts: tuple[Established, ...] = ()) -> _State:
     left, right = map(features, relation.args)
     return _State(relation, facts, len(left ^ right))
 
 
-def _children(context: Context, state: _State) -> Iterator[_State]:
+def _children(context: ProofContext, state: _State) -> Iterator[_State]:
     op = state.relation.op
     for place, (term, other, side) in enumerate(sides_of(state.relation)):
         for bound in islice(bounds(context, term, side, Aim(context, other)), MAX_CHILDREN):
@@ -84,7 +84,7 @@ def _children(context: Context, state: _State) -> Iterator[_State]:
             yield _state(node(op, *sides), (*state.facts, bound.fact))
 
 
-def _estimated(context: Context, goal: Node, found: dict[Node, _State]) -> Step | None:
+def _estimated(context: ProofContext, goal: Node, found: dict[Node, _State]) -> Inference | None:
     """Adds what estimates lead to, from the nearest on. One that is evident ends the search."""
     waiting = list(found.values())
     for _ in range(MAX_EXPANDED):
@@ -105,7 +105,7 @@ def _estimated(context: Context, goal: Node, found: dict[Node, _State]) -> Step 
     return None
 
 
-def _plainly(context: Context, relation: Node) -> Step | None:
+def _plainly(context: ProofContext, relation: Node) -> Inference | None:
     """By normal forms, by like parts of the two sides, or by the facts about its own letters."""
     if _truth(relation) is TRUE:
         return context.follows(relation, [])
@@ -113,25 +113,25 @@ def _plainly(context: Context, relation: Node) -> Step | None:
     return step or context.narrowed(relation).prove(relation, INSTANCES)
 
 
-def _from_inside(context: Context, relation: Node) -> Step | None:
+def _from_inside(context: ProofContext, relation: Node) -> Inference | None:
     for move in inside.moves(context.narrowed(relation), relation):
         if step := within(ALIKE_SHARE, move):
             return step
     return None
 
 
-def _through(context: Context, goal: Node, state: _State, finish: Finish) -> Step | None:
+def _through(context: ProofContext, goal: Node, state: _State, finish: Finish) -> Inference | None:
     if state.failed or (step := finish(context, state.relation)) is None:
         return None
     if not state.facts:
         return step
     if not all(fact.step() for fact in state.facts):
         return None
-    rest = Fact(state.relation, lambda: step)
+    rest = Established(state.relation, lambda: step)
     return added_up(context, goal, [rest], *([fact] for fact in state.facts))
 
 
-def prove_relation(context: Context, goal: Node) -> Step | None:
+def prove_relation(context: ProofContext, goal: Node) -> Inference | None:
     if goal.op in (">", ">="):
         turned = context.guess(node(goal.op.replace(">", "<"), *goal.args[::-1]), DIRECTED)
         return turned.step() and context.follows(goal, [turned])

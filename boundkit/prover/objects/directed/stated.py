@@ -13,13 +13,13 @@ from boundkit.kernel.work import metered_cache, spend
 from boundkit.objects.binding import at_most, below
 from boundkit.objects.domains import rational
 from boundkit.objects.nodes import ONE, Node, Symbol, node, substitute
-from boundkit.objects.rules import Step
-from boundkit.prover.objects.context import GROUND, UNUSABLE, Context, Fact
+from boundkit.objects.rules import Inference
+from boundkit.prover.objects.context import GROUND, UNUSABLE, Established, ProofContext
 from boundkit.prover.objects.directed.monotony import (
     EXACT,
     LOWER,
     UPPER,
-    Bound,
+    ProvedBound,
     added_up,
     bound_by,
     factors,
@@ -29,7 +29,7 @@ from boundkit.prover.objects.directed.monotony import (
     sign_fact,
     small_goal,
 )
-from boundkit.prover.objects.instances import instance, opened
+from boundkit.prover.objects.instantiation import instance, opened
 from boundkit.prover.objects.matching import Values, ground_terms, match, replaced, same
 from boundkit.prover.objects.space import is_explicit_real, is_relation
 
@@ -93,7 +93,9 @@ def solutions(relation: Node) -> Iterator[Solved]:
         yield from _solved(term, other, side, ONE)
 
 
-def multiple(context: Context, goal: Node, fact: Fact, factor: Node) -> Step | None:
+def multiple(
+    context: ProofContext, goal: Node, fact: Established, factor: Node
+) -> Inference | None:
     """The goal, whose gap is that of the fact times a factor which is positive."""
     if factor in (ONE, ONE / ONE):
         return added_up(context, goal, [fact])
@@ -104,7 +106,7 @@ def multiple(context: Context, goal: Node, fact: Fact, factor: Node) -> Step | N
 class _Row:
     """A premise as a bound on a pattern. It may be `solved` only for the size or square of that."""
 
-    fact: Fact
+    fact: Established
     variables: tuple[Symbol, ...]
     conjunct: Node
     solved: Solved
@@ -127,7 +129,7 @@ def _readings(solved: Solved) -> Iterator[tuple[Node, Node, int]]:
 
 
 @metered_cache(maxsize=1000)
-def _rows(fact: Fact) -> list[_Row]:
+def _rows(fact: Established) -> list[_Row]:
     variables, body = opened(fact.statement)
     symbols = tuple(x for x, _ in variables)
     found = []
@@ -142,7 +144,7 @@ def _rows(fact: Fact) -> list[_Row]:
 
 
 @metered_cache(maxsize=200)
-def _index(context: Context) -> dict[object, list[_Row]]:
+def _index(context: ProofContext) -> dict[object, list[_Row]]:
     found: dict[object, list[_Row]] = defaultdict(list)
     for fact in reversed(context.facts.values()):
         if not fact.minor and (fact.statement.op == "forall" or is_relation(fact.statement)):
@@ -151,7 +153,7 @@ def _index(context: Context) -> dict[object, list[_Row]]:
     return found
 
 
-def _instance(context: Context, fact: Fact, values: list[Node]) -> Fact | None:
+def _instance(context: ProofContext, fact: Established, values: list[Node]) -> Established | None:
     """That a value meets a condition on reals may take laws, and is shown only if it is used."""
     for value in values:
         domain = fact.statement.args[2]
@@ -162,11 +164,13 @@ def _instance(context: Context, fact: Fact, values: list[Node]) -> Fact | None:
     return fact
 
 
-def _scaled(context: Context, statement: Node, fact: Fact, factor: Node) -> Fact:
-    return Fact(statement, partial(multiple, context, statement, fact, factor), sure=False)
+def _scaled(context: ProofContext, statement: Node, fact: Established, factor: Node) -> Established:
+    return Established(statement, partial(multiple, context, statement, fact, factor), sure=False)
 
 
-def _bound(context: Context, row: _Row, term: Node, side: int, values: Values) -> Bound | None:
+def _bound(
+    context: ProofContext, row: _Row, term: Node, side: int, values: Values
+) -> ProvedBound | None:
     if (fact := _instance(context, row.fact, [values[x] for x in row.variables])) is None:
         return None
     if fact.statement.op == "and":
@@ -174,16 +178,16 @@ def _bound(context: Context, row: _Row, term: Node, side: int, values: Values) -
         fact = fact.giving(conjunct, partial(context.follows, conjunct, [fact]))
     value, factor = (substitute(t, values) for t in (row.value, ONE / row.solved.factor))
     if row.pattern is row.solved.part:
-        return Bound(value, _scaled(context, related(term, value, side), fact, factor))
+        return ProvedBound(value, _scaled(context, related(term, value, side), fact, factor))
     if row.solved.part.op == "pow":
         guard = _scaled(context, at_most(term**2, value * term), fact, factor)
-        return Bound(value, law_fact(context, "cancelling", term, value, using=[guard]))
+        return ProvedBound(value, law_fact(context, "cancelling", term, value, using=[guard]))
     size = _scaled(context, at_most(node("abs", term), side * value), fact, factor)
     signed = law_fact(context, "absolute_value", term, only=int(side == LOWER))
     return bound_by(context, term, value, side, signed, size)
 
 
-def from_premises(context: Context, term: Node, side: int) -> Iterator[Bound]:
+def from_premises(context: ProofContext, term: Node, side: int) -> Iterator[ProvedBound]:
     for row in _index(context).get((term.op, term.leaf), ()):
         unknown = frozenset(row.variables)
         if row.side in (side, EXACT) and row.pattern.free - unknown <= term.free:
@@ -195,4 +199,4 @@ def from_premises(context: Context, term: Node, side: int) -> Iterator[Bound]:
         for bound in from_premises(context, core, side * likely_sign(scale)):
             statement = related(term, scale * bound.value, side)
             justify = partial(added_up, context, statement, [sign_fact(context, scale), bound.fact])
-            yield Bound(scale * bound.value, Fact(statement, justify, sure=False))
+            yield ProvedBound(scale * bound.value, Established(statement, justify, sure=False))

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from boundkit.prover.objects.context import INSTANCES, UNUSABLE
-from boundkit.prover.objects.instances import instantiate
+from boundkit.prover.objects.instantiation import instantiate
 from boundkit.prover.objects.offers import (
     functions,
+    index_ranges,
     integrals,
     lemmas,
     lifting,
@@ -16,7 +17,6 @@ from boundkit.prover.objects.offers import (
     means,
     norms,
     probability,
-    ranges,
     reals,
     squares,
 )
@@ -41,14 +41,14 @@ Offer = Callable[[Space], None]
 UNFOLDING_ROUNDS = 3
 # What only makes normal forms more alike, or says what a term means.
 DEFINITIONS: Sequence[Offer] = (
-    ranges.extremes,
+    index_ranges.extremes,
     instantiate,
     reals.integers,
     reals.two_values,
     reals.both_sides,
     reals.exponents_of_facts,
-    ranges.align,
-    ranges.counts,
+    index_ranges.align,
+    index_ranges.counts,
     integrals.forward,
     norms.nonzero,
     norms.multiples,
@@ -64,9 +64,9 @@ IDENTITIES: Sequence[Offer] = (
     lemmas.instances,
     probability.events,
     probability.independence,
-    ranges.rearrangements,
-    ranges.closed_forms,
-    ranges.products,
+    index_ranges.rearrangements,
+    index_ranges.closed_forms,
+    index_ranges.products,
     integrals.identities,
     matrices.determinants,
     reals.congruences,
@@ -123,13 +123,13 @@ def _lift(space: Space, grow: Offer) -> None:
     if len(space.facts) > count:
         space.rows()
         unfold(space)
-        _run(space, (ranges.closed_forms,))
+        _run(space, (index_ranges.closed_forms,))
         space.refresh()
 
 
 def summed(space: Space) -> None:
     """What is stated of each term of a sum, or at each outcome, gives a fact about the total."""
-    _run(space, (ranges.potentials, norms.entries))
+    _run(space, (index_ranges.potentials, norms.entries))
     _lift(space, _stated_inside)
 
 
@@ -158,5 +158,5 @@ def equivalents(space: Space) -> None:
 def reductions(space: Space) -> None:
     _run(space, REDUCTIONS)
     space.rows()
-    _run(space, (ranges.counts,))
+    _run(space, (index_ranges.counts,))
     space.refresh()

@@ -11,9 +11,9 @@ from boundkit.objects.binding import at, bind
 from boundkit.objects.lemmas import Lemma, generic, instantiated
 from boundkit.objects.nodes import Node, Symbol, everything
 from boundkit.objects.premises import letters_of, sizes_of
-from boundkit.objects.rules import Step, lemma_instance
+from boundkit.objects.rules import Inference, lemma_instance
 from boundkit.objects.sorts import REAL, vector
-from boundkit.prover.objects.context import UNUSABLE, Fact
+from boundkit.prover.objects.context import UNUSABLE, Established
 from boundkit.prover.objects.matching import Values, assignments, triggers
 from boundkit.prover.objects.space import Space
 
@@ -103,8 +103,8 @@ def instances(space: Space) -> None:
 
 def _offer(space: Space, lemma: Lemma, terms: tuple[Node, ...]) -> None:
     guards, shown = lemma_instance(lemma, terms)
-    step = Step(shown[0], "lemma", terms, lemma=lemma)
+    step = Inference(shown[0], "lemma", terms, lemma=lemma)
     for statement in shown:
         made = replace(step, conclusion=statement)
         justify = partial(space.context.supported, made, guards, space.depth - 1)
-        space.add(Fact(statement, justify, sure=False))
+        space.add(Established(statement, justify, sure=False))

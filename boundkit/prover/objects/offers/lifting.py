@@ -31,9 +31,9 @@ from boundkit.objects.normal.polynomials import UNIT, as_node, minus, scaled, va
 from boundkit.objects.normal.reals import is_never_negative
 from boundkit.objects.normal.totals import Hole, linear_places
 from boundkit.objects.sorts import BINDER_RULES, REAL, TRUTH
-from boundkit.prover.objects.context import INSTANCES, LAWFUL, UNUSABLE, Context, Fact
+from boundkit.prover.objects.context import INSTANCES, LAWFUL, UNUSABLE, Established, ProofContext
 from boundkit.prover.objects.offers.reals import remainders
-from boundkit.prover.objects.products import MAX_LEVEL, Products, Row
+from boundkit.prover.objects.products import MAX_LEVEL, GapProduct, Products
 from boundkit.prover.objects.space import Space, atoms_of, is_explicit_real
 
 MAX_OPERATORS, MAX_SEEDS, MAX_LIFTED, MAX_NESTING = 3, 14, 45, 4
@@ -42,24 +42,24 @@ OPENED = (*LINEAR_OPERATORS, "probability")
 
 
 @dataclass(frozen=True)
-class Operator:
+class Totalling:
     """A sum over one domain, or the like: a total without its body."""
 
     op: str
     rest: tuple[Node, ...]  # the domain, or the condition
 
     @staticmethod
-    def of(space: Space, total: Node) -> Operator:
+    def of(space: Space, total: Node) -> Totalling:
         if total.op in BINDER_RULES:
-            return Operator(total.op, (space.algebra.normal(total.args[2]),))
-        return Operator(total.op.replace("probability", "expectation"), total.args[1:])
+            return Totalling(total.op, (space.algebra.normal(total.args[2]),))
+        return Totalling(total.op.replace("probability", "expectation"), total.args[1:])
 
     def applied(self, body: Callable[[Node], Node]) -> Node:
         if self.op in BINDER_RULES:
             return bind(self.op, self.rest[0], body)
         return node(self.op, body(ZERO), *self.rest)
 
-    def inside(self, context: Context) -> tuple[Node, Context]:
+    def inside(self, context: ProofContext) -> tuple[Node, ProofContext]:
         """A typical index, and what is known of it."""
         if self.op in BINDER_RULES:
             return context.member(self.rest[0])
@@ -102,7 +102,7 @@ def _has_total(parts: list[Node]) -> bool:
     return any(next(linear_places(part, OPENED), None) for part in parts)
 
 
-Opened = dict[Operator, list[tuple[Node, Hole, Node]]]  # (total, the summand around it, summand)
+Opened = dict[Totalling, list[tuple[Node, Hole, Node]]]  # (total, the summand around it, summand)
 
 
 def opened(space: Space, term: Node) -> tuple[Opened, list[Node]]:
@@ -112,7 +112,7 @@ def opened(space: Space, term: Node) -> tuple[Opened, list[Node]]:
     for part in parts:
         seen = set()
         for total, hole in linear_places(part, OPENED):
-            operator = Operator.of(space, total)
+            operator = Totalling.of(space, total)
             if operator not in seen and operator.takes_in(hole(Symbol("#", total.sort)())):
                 seen.add(operator)
                 found.setdefault(operator, []).append((total, hole, part))
@@ -124,7 +124,7 @@ def _added(parts: list[Node], like: Node) -> Node:
 
 
 def _one_total(
-    operator: Operator, places: list[tuple[Node, Hole, Node]], extra: list[Node]
+    operator: Totalling, places: list[tuple[Node, Hole, Node]], extra: list[Node]
 ) -> Node:
     def body(index: Node) -> Node:
         return _added([*(hole(body_of(t, index)) for t, hole, _ in places), *extra], places[0][2])
@@ -132,7 +132,7 @@ def _one_total(
     return operator.applied(body)
 
 
-def _absorbed(space: Space, operator: Operator, rest: list[Node]) -> list[Node] | None:
+def _absorbed(space: Space, operator: Totalling, rest: list[Node]) -> list[Node] | None:
     """The other summands as a constant term of the total."""
     if not rest:
         return []
@@ -156,7 +156,7 @@ def as_one_total(space: Space, term: Node) -> Iterator[Node]:
                 return
 
 
-def as_total_of(space: Space, operator: Operator, term: Node) -> Node | None:
+def as_total_of(space: Space, operator: Totalling, term: Node) -> Node | None:
     """The term as a total of this kind, whether or not it has one in it."""
     found, parts = opened(space, term)
     places = found.get(operator, [])
@@ -205,7 +205,7 @@ def gather(space: Space) -> None:
                 relation, other = gap(fact.statement)
                 form = algebra.form(other)
                 if any(atom.op in LINEAR_OPERATORS for atom in atoms_of(form)):
-                    rows.append(Row(form, relation, (fact,)))
+                    rows.append(GapProduct(form, relation, (fact,)))
     forms = remainders(space, algebra.form(difference), rows) if kind != "=" else []
     spellings = [difference, as_node(space.target, difference.sort), *map(as_node, forms)]
     seen = set()
@@ -214,11 +214,11 @@ def gather(space: Space) -> None:
             for total in _gathered(space, spelling):
                 if (key := algebra.with_normal_parts(total)) not in seen:
                     seen.add(key)
-                    nothing = Operator.of(space, total).applied(lambda _: zero(difference.sort))
+                    nothing = Totalling.of(space, total).applied(lambda _: zero(difference.sort))
                     law = "same_terms" if kind == "=" else "comparison"
                     space.offer(law, nothing, total, depth=space.depth)
                     if kind == ">":
-                        ones = Operator.of(space, total).applied(lambda _: ONE)
+                        ones = Totalling.of(space, total).applied(lambda _: ONE)
                         space.offer("positive_mean", ones, total, depth=space.depth)
     if kind == ">":
         _positive_means(space, difference)
@@ -235,14 +235,14 @@ def _positive_means(space: Space, term: Node) -> None:
 
 def weightings(space: Space, total: Node) -> Iterator[tuple[Node, Node]]:
     """Totals of w and of x, where the body is w*x and the total of w is at hand."""
-    operator, index = Operator.of(space, total), Symbol("#w", REAL)()
+    operator, index = Totalling.of(space, total), Symbol("#w", REAL)()
     if total.op in BINDER_RULES:
         index = Symbol("#w", total.args[1].sort)()
     plain = algebra_for(())
     body = plain.form(body_of(total, index))
     shared = dict(plain.content(body)[0]) if body else {}
     for other in space.having(total.op)[:MAX_SEEDS]:
-        if other.sort == REAL and Operator.of(space, other) == operator:
+        if other.sort == REAL and Totalling.of(space, other) == operator:
             form = plain.form(body_of(other, index))
             if len(form) == 1 and (powers := next(iter(form))[0]):
                 divides = all(0 < k <= shared.get(atom, 0) for atom, k in powers)
@@ -267,9 +267,9 @@ def _is_alignment(statement: Node) -> bool:
     return left.op == "sum" and any(t.op == "sum" for t in summands(right))
 
 
-def _seeds(space: Space) -> dict[Operator, list[Callable[[Node], Node]]]:
+def _seeds(space: Space) -> dict[Totalling, list[Callable[[Node], Node]]]:
     """For each operator, the bodies of its totals in the goal and in the facts."""
-    found: dict[Operator, list[Callable[[Node], Node]]] = {}
+    found: dict[Totalling, list[Callable[[Node], Node]]] = {}
     forms = space.forms()
     parts = dict.fromkeys(
         as_node({(((atom, k if atom.op == "norm" and k == 2 else 1),), ()): fmpq(1)})
@@ -279,7 +279,7 @@ def _seeds(space: Space) -> dict[Operator, list[Callable[[Node], Node]]]:
     )
     for part in (*parts, *space.having(*OPENED)):
         for total, hole in linear_places(part, OPENED):
-            operator = Operator.of(space, total)
+            operator = Totalling.of(space, total)
             if operator.takes_in(hole(Symbol("#", total.sort)())):
                 found.setdefault(operator, []).append(partial(_filled, total, hole))
     return found
@@ -304,7 +304,7 @@ def lift(space: Space, grow: Callable[[Space], None]) -> None:
                 _lift_rows(space, operator, index, inner)
 
 
-def _lift_rows(space: Space, operator: Operator, index: Node, inner: Space) -> None:
+def _lift_rows(space: Space, operator: Totalling, index: Node, inner: Space) -> None:
     def varies(term: Node) -> bool:
         return (
             index.symbol in term.free
@@ -363,7 +363,12 @@ def _at(term: Node, index: Node, value: Node) -> Node:
 
 
 def _lift(
-    space: Space, operator: Operator, index: Node, inner: Space, relation: Node, row: Row | None
+    space: Space,
+    operator: Totalling,
+    index: Node,
+    inner: Space,
+    relation: Node,
+    row: GapProduct | None,
 ) -> None:
     """Add the relation between totals that this one between their terms gives."""
     with suppress(*UNUSABLE):
@@ -371,7 +376,7 @@ def _lift(
         if not space.form(left - right):
             return
         combination = [(row, fmpq(-1 if relation.op == "=" else 1))] if row else []
-        fact = Fact(relation, partial(inner.linear, relation, combination, inner.given))
+        fact = Established(relation, partial(inner.linear, relation, combination, inner.given))
         inner.context.shown.setdefault(renamed(relation), fact)
         law = "same_terms" if relation.op == "=" else "comparison"
         space.offer(law, left, right, depth=INSTANCES, sure=row is None or row.sure)

@@ -21,7 +21,7 @@ from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.context import UNUSABLE
 from boundkit.prover.objects.matching import ground_terms
 from boundkit.prover.objects.offers.functions import points_of
-from boundkit.prover.objects.offers.lifting import Operator, as_one_total, weightings
+from boundkit.prover.objects.offers.lifting import Totalling, as_one_total, weightings
 from boundkit.prover.objects.space import Space
 
 MAX_MEANS, MAX_TOTALS = 8, 5
@@ -69,7 +69,7 @@ def _shapes(space: Space) -> Iterator[tuple[Node, Node]]:
 def _means(space: Space, term: Node) -> Iterator[tuple[Node, Node]]:
     """Totals of weights and of values, where the term is the total of their products."""
     for total in as_one_total(space, term):
-        operator = Operator.of(space, total)
+        operator = Totalling.of(space, total)
         yield from weightings(space, total)
         if mass := operator.mass(space):
             yield _normalised(operator.applied(lambda _: ONE), total, as_node(mass))
@@ -144,7 +144,7 @@ def cauchy_schwarz(space: Space) -> None:
     spread += [z for x, y in combinations(simple, 2) for z in (x - y, x + y)]
     means = [*(node("expectation", x) for x in spread), *means]
     for total in list(dict.fromkeys(means))[:MAX_MEANS]:
-        operator = Operator.of(space, total)
+        operator = Totalling.of(space, total)
         if operator.mass(space):
             space.offer("mean_square", operator.applied(lambda _: ONE), total)
         for weights, values in weightings(space, total):
@@ -169,7 +169,7 @@ def _offer_pairs(space: Space, totals: list[Node]) -> None:
     for s, t in combinations(roots[:MAX_TOTALS], 2):
         if (
             _is_square(s) == _is_square(t)
-            and Operator.of(space, s) == Operator.of(space, t)
+            and Totalling.of(space, s) == Totalling.of(space, t)
             and s.sort.kind == t.sort.kind
         ):
             with suppress(*UNUSABLE):

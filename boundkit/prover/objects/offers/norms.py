@@ -15,7 +15,7 @@ from boundkit.objects.normal import Form
 from boundkit.objects.normal.polynomials import as_node, leading, minus, scaled, word_node
 from boundkit.objects.normal.reals import NORMS
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Fact
+from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Established
 from boundkit.prover.objects.offers.lifting import as_one_total
 from boundkit.prover.objects.offers.squares import coefficient, divided
 from boundkit.prover.objects.space import Space, atoms_of
@@ -108,11 +108,13 @@ def nonzero(space: Space) -> None:
         if left.sort.kind == "vector" and fact.sure and space.is_new("nonzero", fact):
             norm = node("norm", left - right)
             (either,) = LAWS["definiteness"].statement(norm)[1]
-            law = Fact(
+            law = Established(
                 either, partial(space.context.by_law, either, "definiteness", (norm,), GROUND)
             )
             space.add(
-                Fact(either.args[1], partial(space.context.follows, either.args[1], [law, fact]))
+                Established(
+                    either.args[1], partial(space.context.follows, either.args[1], [law, fact])
+                )
             )
 
 

@@ -13,10 +13,10 @@ from boundkit.objects.nodes import OO, ZERO, Node, everything, node, subterms
 from boundkit.objects.normal.polynomials import as_node, word_of
 from boundkit.objects.normal.totals import linear_places
 from boundkit.objects.sorts import REAL, TRUTH
-from boundkit.prover.objects.context import UNUSABLE, Fact
+from boundkit.prover.objects.context import UNUSABLE, Established
 from boundkit.prover.objects.matching import ground_terms, replaced
+from boundkit.prover.objects.offers.index_ranges import as_products
 from boundkit.prover.objects.offers.lifting import as_one_total
-from boundkit.prover.objects.offers.ranges import as_products
 from boundkit.prover.objects.space import Space, atoms_of
 
 MAX_MEANS = 12
@@ -65,7 +65,9 @@ def towers(space: Space) -> None:
         for mean in means[:MAX_MEANS]:
             if space.is_new("tower", mean, condition):
                 twice = node("expectation", node("expectation_given", mean.args[0], condition))
-                space.add(Fact(same := equal(mean, twice), partial(space.linear, same, [], [])))
+                space.add(
+                    Established(same := equal(mean, twice), partial(space.linear, same, [], []))
+                )
 
 
 def conditional_squares(space: Space) -> None:

@@ -16,11 +16,11 @@ from boundkit.objects.normal import Form, Monomial
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
 from boundkit.objects.normal.polynomials import as_node, is_compound, minus, scaled, value_of
-from boundkit.objects.rules import Step
+from boundkit.objects.rules import Inference
 from boundkit.objects.sorts import BINDER_RULES, REAL
-from boundkit.prover.objects.context import GROUND, INSTANCES, LAWFUL, Fact
+from boundkit.prover.objects.context import GROUND, INSTANCES, LAWFUL, Established
 from boundkit.prover.objects.matching import ground_terms
-from boundkit.prover.objects.products import Row
+from boundkit.prover.objects.products import GapProduct
 from boundkit.prover.objects.space import SMALL, Space, atoms_of, is_explicit_real
 
 MAX_COMPARED, MAX_PAIRS, MAX_VARIANTS = 5, 8, 4
@@ -48,7 +48,7 @@ def two_values(space: Space) -> None:
         )
         if equations and fact.sure and not space.context.opened and space.is_new("values", fact):
             product = equal(gap(options[0])[1] * gap(options[1])[1], 0)
-            space.add(Fact(product, partial(space.context.prove, product, LAWFUL)))
+            space.add(Established(product, partial(space.context.prove, product, LAWFUL)))
 
 
 def both_sides(space: Space) -> None:
@@ -58,14 +58,16 @@ def both_sides(space: Space) -> None:
         size, bound = sides if op[0] == "<" else sides[::-1]
         if size.op == "abs" and fact.sure and not fact.by_law and space.is_new("both sides", fact):
             for side in LAWS["absolute_value"].statement(*size.args)[1]:
-                law = Fact(
+                law = Established(
                     side, partial(space.context.by_law, side, "absolute_value", size.args, GROUND)
                 )
                 statement = node(op.replace(">", "<"), side.args[0], bound)
-                step = Step(
+                step = Inference(
                     statement, "linear", (ONE, node("and", side), ONE, node("and", fact.statement))
                 )
-                space.add(Fact(statement, partial(space.context.by_algebra, step, [law, fact], [])))
+                space.add(
+                    Established(statement, partial(space.context.by_algebra, step, [law, fact], []))
+                )
     for term in space.having("min", "max"):
         space.offer("absolute_value", term.args[0] - term.args[1])
 
@@ -77,14 +79,14 @@ def exponents_of_facts(space: Space) -> None:
         small, large = map(exponent_of, sides if op[0] == "<" else sides[::-1])
         if small and large and fact.sure and not fact.by_law and space.is_new("exponents", fact):
             statement = node(op.replace(">", "<"), small, large)
-            space.add(Fact(statement, partial(_by_exponents, space, statement, fact)))
+            space.add(Established(statement, partial(_by_exponents, space, statement, fact)))
 
 
 def exponent_of(term: Node) -> Node | None:
     return term.args[-1] if term.op == "exp" or (term.op == "pow" and term.args[0] is E) else None
 
 
-def _by_exponents(space: Space, statement: Node, fact: Fact) -> Step | None:
+def _by_exponents(space: Space, statement: Node, fact: Established) -> Inference | None:
     context, (small, large) = space.context, statement.args
     if statement.op == "<=":
         powers = node("exp", small), node("exp", large)
@@ -213,7 +215,7 @@ def _unknowns(monomial: Monomial) -> set[Node]:
     return {atom for atom, _ in monomial[0] if not is_explicit_real(atom)}
 
 
-def remainders(space: Space, target: Form, rows: list[Row]) -> list[Form]:
+def remainders(space: Space, target: Form, rows: list[GapProduct]) -> list[Form]:
     """The goal, and what is left of it once a multiple of a fact has cancelled a monomial."""
     found = [target]
     for row in rows:

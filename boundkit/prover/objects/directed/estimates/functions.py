@@ -19,7 +19,7 @@ from boundkit.objects.nodes import (
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.polynomials import as_node, word_node
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import GROUND, Context, Fact
+from boundkit.prover.objects.context import GROUND, Established, ProofContext
 from boundkit.prover.objects.directed.estimates.table import (
     Aim,
     as_total,
@@ -29,7 +29,7 @@ from boundkit.prover.objects.directed.estimates.table import (
 from boundkit.prover.objects.directed.monotony import (
     LOWER,
     UPPER,
-    Bound,
+    ProvedBound,
     bound_by,
     law_fact,
     openings,
@@ -44,14 +44,14 @@ MAX_STARTS = 2
 
 
 @estimate(["log"], UPPER, LOWER)
-def _of_logarithm(context: Context, term: Node, side: int, aim: Aim) -> Iterator[Bound]:
+def _of_logarithm(context: ProofContext, term: Node, side: int, aim: Aim) -> Iterator[ProvedBound]:
     (x,) = term.args
     if not is_explicit_real(x) and not aim.wanted("log"):
         yield by_law(context, term, side, "log_tangent", x, only=int(side == LOWER))
 
 
 @estimate(["symbol"], UPPER, LOWER)
-def _from_slope(context: Context, term: Node, side: int, aim: Aim) -> Iterator[Bound]:
+def _from_slope(context: ProofContext, term: Node, side: int, aim: Aim) -> Iterator[ProvedBound]:
     """A function's value, from one at an earlier point and a bound on its derivative."""
     if not context.mentions("derivative") or not term.args or term.args[-1].sort != REAL:
         return
@@ -68,13 +68,13 @@ def _from_slope(context: Context, term: Node, side: int, aim: Aim) -> Iterator[B
             yield bound_by(context, term, at(function, start) + area, side, fact)
 
 
-def _jensen(context: Context, shape: Node, weights: Node, values: Node) -> Fact:
+def _jensen(context: ProofContext, shape: Node, weights: Node, values: Node) -> Established:
     whole = small_goal(context, equal(weights, 1))
     return law_fact(context, "jensen", shape, weights, values, using=[whole])
 
 
 @estimate(["symbol"], UPPER, LOWER)
-def _at_mean(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
+def _at_mean(context: ProofContext, term: Node, side: int, _aim: Aim) -> Iterator[ProvedBound]:
     """A convex function of a weighted mean of vectors."""
     if (
         not term.args
@@ -96,7 +96,9 @@ def _at_mean(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bou
 
 
 @estimate(["sum"], UPPER)
-def _mean_of_logarithms(context: Context, term: Node, _side: int, aim: Aim) -> Iterator[Bound]:
+def _mean_of_logarithms(
+    context: ProofContext, term: Node, _side: int, aim: Aim
+) -> Iterator[ProvedBound]:
     body = term.args[0]
     if body.op == "mul" and body.args[1].op == "log" and aim.wanted("log"):
         weights, values = (with_part(term, 0, x) for x in (body.args[0], body.args[1].args[0]))
@@ -106,7 +108,9 @@ def _mean_of_logarithms(context: Context, term: Node, _side: int, aim: Aim) -> I
 
 
 @estimate(("pow", "product"), UPPER)
-def _by_exponential(context: Context, term: Node, _side: int, _aim: Aim) -> Iterator[Bound]:
+def _by_exponential(
+    context: ProofContext, term: Node, _side: int, _aim: Aim
+) -> Iterator[ProvedBound]:
     """Each factor 1 + x is at most exp(x)."""
     if (term.op == "pow" and rational(term.args[1]) is not None) or ONE not in term.args[0].args:
         return

@@ -19,14 +19,14 @@ from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.matrices import LINEAR_OPERATORS
 from boundkit.objects.normal.totals import linear_places
 from boundkit.objects.sorts import BINDER_RULES, REAL
-from boundkit.prover.objects.context import UNUSABLE, Context
+from boundkit.prover.objects.context import UNUSABLE, ProofContext
 from boundkit.prover.objects.directed.inside import from_inside
 from boundkit.prover.objects.directed.monotony import (
     ARITHMETIC,
     EXACT,
     LOWER,
     UPPER,
-    Bound,
+    ProvedBound,
     bound_by,
     law_fact,
     related,
@@ -57,11 +57,11 @@ def features(term: Node, indices: frozenset[Symbol] = frozenset()) -> set[object
 class Aim:
     """One side of a goal. It is the source of the bounds that may bring the other side to it."""
 
-    def __init__(self, context: Context, side: Node) -> None:
+    def __init__(self, context: ProofContext, side: Node) -> None:
         self.side = side
         self.names, self.parts, self.features = context.names, list(subterms(side)), features(side)
 
-    def __call__(self, context: Context, term: Node, side: int) -> Iterator[Bound]:
+    def __call__(self, context: ProofContext, term: Node, side: int) -> Iterator[ProvedBound]:
         if not term.free or term in self.parts:
             return
         if not features(term, context.names - self.names) <= self.features:
@@ -75,7 +75,7 @@ class Aim:
             with suppress(*UNUSABLE):
                 yield from each(context, term, side, self)
 
-    def _gains(self, context: Context, term: Node, bound: Bound) -> bool:
+    def _gains(self, context: ProofContext, term: Node, bound: ProvedBound) -> bool:
         """What is explicit gives way only to what is in the aim, and a letter to its definition."""
         if not is_explicit_real(term):
             return True
@@ -89,14 +89,14 @@ class Aim:
     def wanted(self, *ops: str) -> list[Node]:
         return [term for term in self.parts if term.op in ops]
 
-    def at_hand(self, context: Context, *ops: str) -> list[Node]:
+    def at_hand(self, context: ProofContext, *ops: str) -> list[Node]:
         """Those of the aim and of the premises that can be written here."""
         stated = (fact.statement for fact in context.facts.values() if not fact.minor)
         found = [*self.wanted(*ops), *(t for t in subterms(*stated) if t.op in ops)]
         return [term for term in dict.fromkeys(found) if term.free <= context.names]
 
 
-Estimate = Callable[[Context, Node, int, Aim], Iterator[Bound]]
+Estimate = Callable[[ProofContext, Node, int, Aim], Iterator[ProvedBound]]
 _TABLE: dict[tuple[str, int], list[Estimate]] = {}
 
 
@@ -111,20 +111,22 @@ def estimate(ops: Sequence[str], *sides: int) -> Callable[[Estimate], Estimate]:
     return enter
 
 
-def by_law(context: Context, term: Node, side: int, law: str, *terms: Node, only: int = 0) -> Bound:
+def by_law(
+    context: ProofContext, term: Node, side: int, law: str, *terms: Node, only: int = 0
+) -> ProvedBound:
     """The bound that a law gives, whose conclusion has the term as one side."""
     fact = law_fact(context, law, *terms, only=only)
     return bound_by(context, term, fact.statement.args[side != LOWER], side, fact)
 
 
-def guessed(context: Context, term: Node, value: Node, side: int) -> Bound:
+def guessed(context: ProofContext, term: Node, value: Node, side: int) -> ProvedBound:
     """One that is left to the other half of the search, as a goal by itself."""
-    return Bound(value, small_goal(context, related(term, value, side)))
+    return ProvedBound(value, small_goal(context, related(term, value, side)))
 
 
-def termwise(context: Context, term: Node, value: Node, side: int) -> Bound:
+def termwise(context: ProofContext, term: Node, value: Node, side: int) -> ProvedBound:
     """One that holds term by term, or outcome by outcome."""
-    return Bound(value, from_inside(context, related(term, value, side)))
+    return ProvedBound(value, from_inside(context, related(term, value, side)))
 
 
 def as_total(term: Node) -> Node | None:
@@ -136,7 +138,7 @@ def as_total(term: Node) -> Node | None:
     return None
 
 
-def _as_member(context: Context, term: Node, side: int, whole: Node) -> Iterator[Bound]:
+def _as_member(context: ProofContext, term: Node, side: int, whole: Node) -> Iterator[ProvedBound]:
     """One value is at most their maximum, and at most their sum if none is negative."""
     x, body = Symbol("#x", whole.args[1].sort), whole.args[0]
     if (side == UPPER) == (whole.op not in ("minimum", "inf")) and body.op == term.op:

@@ -18,7 +18,7 @@ from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.polynomials import as_node
 from boundkit.objects.normal.reals import is_never_negative
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import INSTANCES, Context
+from boundkit.prover.objects.context import INSTANCES, ProofContext
 from boundkit.prover.objects.directed.estimates.table import (
     Aim,
     by_law,
@@ -30,7 +30,7 @@ from boundkit.prover.objects.directed.monotony import (
     EXACT,
     LOWER,
     UPPER,
-    Bound,
+    ProvedBound,
     bound_by,
     law_fact,
 )
@@ -42,7 +42,7 @@ _ORDERS = ("<", "<=", ">", ">=")
 
 
 @estimate(["probability"], UPPER, LOWER)
-def _union(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
+def _union(context: ProofContext, term: Node, side: int, _aim: Aim) -> Iterator[ProvedBound]:
     (event,) = term.args
     chance = partial(node, "probability")
     if side == LOWER and event.op == "forall":
@@ -93,7 +93,7 @@ def _thresholds(event: Node, body: Node) -> Iterator[Node]:
         yield level
 
 
-def _variables(context: Context, mean: Node) -> Iterator[Node]:
+def _variables(context: ProofContext, mean: Node) -> Iterator[Node]:
     """Those that are never negative, and of which this is the mean."""
     (body,) = mean.args
     if mean.op == "variance":
@@ -108,7 +108,7 @@ def _variables(context: Context, mean: Node) -> Iterator[Node]:
 
 
 @estimate(["probability"], UPPER)
-def _markov(context: Context, term: Node, _side: int, aim: Aim) -> Iterator[Bound]:
+def _markov(context: ProofContext, term: Node, _side: int, aim: Aim) -> Iterator[ProvedBound]:
     """Markov's inequality for each mean at hand, and so those of Chebyshev and Chernoff."""
     (event,) = term.args
     if event.op not in (*_ORDERS, "=") or event.args[0].sort != REAL:

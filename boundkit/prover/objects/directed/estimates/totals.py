@@ -20,10 +20,10 @@ from boundkit.objects.nodes import (
     substitute,
 )
 from boundkit.objects.normal import algebra_for
-from boundkit.objects.rules import Step
+from boundkit.objects.rules import Inference
 from boundkit.objects.sorts import REAL
 from boundkit.prover.objects.cases import supposing
-from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Context, Fact
+from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Established, ProofContext
 from boundkit.prover.objects.directed.estimates.table import (
     Aim,
     as_total,
@@ -36,7 +36,7 @@ from boundkit.prover.objects.directed.monotony import (
     EXACT,
     LOWER,
     UPPER,
-    Bound,
+    ProvedBound,
     added_up,
     addends,
     bound_by,
@@ -56,7 +56,9 @@ MAX_ADDENDS = 8
 
 @estimate(("minimum", "inf"), UPPER)
 @estimate(("maximum", "sup"), LOWER)
-def _mean_of_values(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
+def _mean_of_values(
+    context: ProofContext, term: Node, side: int, _aim: Aim
+) -> Iterator[ProvedBound]:
     """The least of finitely many values is at most their mean."""
     domain = term.args[2]
     if domain.op == "range" and is_finite(domain):
@@ -65,7 +67,7 @@ def _mean_of_values(context: Context, term: Node, side: int, _aim: Aim) -> Itera
 
 
 @estimate(["sum"], UPPER)
-def _longer(context: Context, term: Node, _side: int, aim: Aim) -> Iterator[Bound]:
+def _longer(context: ProofContext, term: Node, _side: int, aim: Aim) -> Iterator[ProvedBound]:
     """More terms, none of which is negative."""
     own = term.args[2]
     domains = [t.args[2] for t in aim.wanted("sum") if t.free <= context.names]
@@ -77,7 +79,7 @@ def _longer(context: Context, term: Node, _side: int, aim: Aim) -> Iterator[Boun
 
 
 @estimate(["sum"], UPPER, EXACT, LOWER)
-def _telescoped(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
+def _telescoped(context: ProofContext, term: Node, side: int, _aim: Aim) -> Iterator[ProvedBound]:
     """The sum of a(i) - a(i + 1) + b(i), as that of b(i) and what is left at the ends."""
     body, index, domain = term.args
     parts = addends(body) if domain.op == "range" and is_finite(domain) else []
@@ -95,7 +97,7 @@ def _telescoped(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[
 
 
 @estimate(["sum"], UPPER, EXACT, LOWER)
-def _mean_outside(context: Context, term: Node, side: int, aim: Aim) -> Iterator[Bound]:
+def _mean_outside(context: ProofContext, term: Node, side: int, aim: Aim) -> Iterator[ProvedBound]:
     """A finite sum of expectations is the expectation of the sum."""
     body, *rest = term.args
     if body.op == "expectation" and is_finite(rest[1]) and aim.wanted("expectation"):
@@ -104,7 +106,7 @@ def _mean_outside(context: Context, term: Node, side: int, aim: Aim) -> Iterator
 
 
 @estimate(("sum", "expectation", "expectation_given"), UPPER)
-def _of_concave(context: Context, term: Node, _side: int, aim: Aim) -> Iterator[Bound]:
+def _of_concave(context: ProofContext, term: Node, _side: int, aim: Aim) -> Iterator[ProvedBound]:
     """Jensen's inequality for the mean of a root or a logarithm, and for a sum of roots."""
     body = term.args[0]
     if body.op in ("sqrt", "log") and term.op != "sum":
@@ -113,11 +115,11 @@ def _of_concave(context: Context, term: Node, _side: int, aim: Aim) -> Iterator[
         count = node("sum", ONE, *term.args[1:])
         value = node("sqrt", count * total_of(lambda x: x.args[0], term))
         if move := cauchy_schwarz(context, term, value):
-            yield Bound(value, Fact(at_most(term, value), move, sure=False))
+            yield ProvedBound(value, Established(at_most(term, value), move, sure=False))
 
 
 @estimate(["product"], UPPER, EXACT, LOWER)
-def _of_product(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
+def _of_product(context: ProofContext, term: Node, side: int, _aim: Aim) -> Iterator[ProvedBound]:
     body, index, domain = term.args
     if index.symbol not in body.free:
         fact = law_fact(context, "constant_product", term, body)
@@ -132,7 +134,9 @@ def _of_product(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[
 
 
 @estimate(("variance", "expectation"), UPPER, EXACT, LOWER)
-def _of_independent(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
+def _of_independent(
+    context: ProofContext, term: Node, side: int, _aim: Aim
+) -> Iterator[ProvedBound]:
     """The variance of a sum, and the mean of a product or of the exponential of a sum."""
     (body,) = term.args
     if not context.stated("independent_family"):
@@ -151,7 +155,7 @@ def _of_independent(context: Context, term: Node, side: int, _aim: Aim) -> Itera
 
 
 @estimate(("expectation", "probability"), UPPER)
-def _of_maximum(context: Context, term: Node, _side: int, _aim: Aim) -> Iterator[Bound]:
+def _of_maximum(context: ProofContext, term: Node, _side: int, _aim: Aim) -> Iterator[ProvedBound]:
     """A function of a maximum is that of one of the values, and so at most the sum over all."""
     body = body_of(term, ZERO)
     extreme = next((t for t in ground_terms(body) if t.op == "maximum" and is_random(t)), None)
@@ -159,7 +163,7 @@ def _of_maximum(context: Context, term: Node, _side: int, _aim: Aim) -> Iterator
         return
     function = bind("mapping", everything(REAL), partial(replaced, body, extreme))
     whole = bind("sum", domain, lambda i: at(function, at(extreme, i)))
-    each = Fact(
+    each = Established(
         at_most(body, whole), partial(_one_of, context.at_any_outcome(), function, extreme, whole)
     )
     means = [node("expectation", x) for x in (body, whole)]
@@ -168,7 +172,7 @@ def _of_maximum(context: Context, term: Node, _side: int, _aim: Aim) -> Iterator
     yield bound_by(context, term, value, UPPER, fact)
 
 
-def _one_of(context: Context, function: Node, extreme: Node, whole: Node) -> Step | None:
+def _one_of(context: ProofContext, function: Node, extreme: Node, whole: Node) -> Inference | None:
     reached, result = (
         law_fact(context, "extreme_is_reached", extreme),
         at_most(at(function, extreme), whole),
@@ -187,7 +191,7 @@ def _one_of(context: Context, function: Node, extreme: Node, whole: Node) -> Ste
 
 
 @estimate(["sum"], UPPER, EXACT, LOWER)
-def _exchanged(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[Bound]:
+def _exchanged(context: ProofContext, term: Node, side: int, _aim: Aim) -> Iterator[ProvedBound]:
     """A double sum in the other order, if a factor can then leave the inner one."""
     row, index, domain = term.args
     if row.op != "sum" or not (is_finite(domain) and is_finite(columns := row.args[2])):
@@ -209,14 +213,16 @@ def _exchanged(context: Context, term: Node, side: int, _aim: Aim) -> Iterator[B
 
 
 @estimate(["pow"], UPPER)
-def _square_of_mean(context: Context, term: Node, _side: int, _aim: Aim) -> Iterator[Bound]:
+def _square_of_mean(
+    context: ProofContext, term: Node, _side: int, _aim: Aim
+) -> Iterator[ProvedBound]:
     mean, power = term.args
     if mean.op in ("expectation", "expectation_given") and rational(power) == 2:
         fact = law_fact(context, "mean_square", with_part(mean, 0, ONE), mean)
         yield bound_by(context, term, with_part(mean, 0, mean.args[0] ** 2), UPPER, fact)
 
 
-def _at_each_value(context: Context, goal: Node, x: Node, values: Node) -> Step | None:
+def _at_each_value(context: ProofContext, goal: Node, x: Node, values: Node) -> Inference | None:
     options = [equal(x, value) for value in values.args]
     steps = [by_combining(context, node("or", *options))]
     steps += [supposing(context, option, goal, GROUND) for option in options]
@@ -224,7 +230,7 @@ def _at_each_value(context: Context, goal: Node, x: Node, values: Node) -> Step 
     return context.follows(goal, found) if len(found) == len(steps) else None
 
 
-def _pairs_of_values(context: Context, x: Node, aim: Aim) -> Iterator[Node]:
+def _pairs_of_values(context: ProofContext, x: Node, aim: Aim) -> Iterator[Node]:
     if any(bound.value is ONE for bound in from_premises(context, x**2, EXACT)):
         yield node("finite_set", -ONE, ONE)
     for values in aim.at_hand(context, "finite_set") if context.mentions("finite_set") else ():
@@ -233,7 +239,7 @@ def _pairs_of_values(context: Context, x: Node, aim: Aim) -> Iterator[Node]:
 
 
 @estimate(["expectation"], UPPER, EXACT, LOWER)
-def _of_two_values(context: Context, term: Node, side: int, aim: Aim) -> Iterator[Bound]:
+def _of_two_values(context: ProofContext, term: Node, side: int, aim: Aim) -> Iterator[ProvedBound]:
     """A function of a variable that has two values is a linear one."""
     (body,), anywhere = term.args, context.at_any_outcome()
     random = [t for t in ground_terms(body) if t.op == "symbol" and t.symbol.random]
@@ -243,6 +249,6 @@ def _of_two_values(context: Context, term: Node, side: int, aim: Aim) -> Iterato
         (a, b), (first, last) = values.args, (replaced(body, x, v) for v in values.args)
         line = first + (last - first) * (x - a) / (b - a)
         at_both = partial(_at_each_value, anywhere.narrowed(x), equal(body, line), x, values)
-        each = everywhere(context, Fact(equal(body, line), at_both), None, values)
+        each = everywhere(context, Established(equal(body, line), at_both), None, values)
         fact = law_fact(context, "same_terms", term, node("expectation", line), using=[each])
         yield bound_by(context, term, replaced(line, x, node("expectation", x)), side, fact)

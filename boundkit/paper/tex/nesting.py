@@ -21,7 +21,7 @@ from boundkit.paper.blocks import (
     Unread,
     Words,
 )
-from boundkit.paper.tex.tokens import Token
+from boundkit.paper.tex.tokens import TexToken
 
 _LIGATURES = {"---": "—", "--": "–", "``": '"', "''": '"', "`": "'"}
 _LIGATURE = re.compile("|".join(_LIGATURES))
@@ -42,16 +42,16 @@ class _Open:
     has_content: bool = False
 
 
-class Outline:
+class BlockList:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
         self.open: list[_Open] = []
         self.at_paragraph_start = True
         self._letters: list[str] = []
-        self._first: Token | None = None
+        self._first: TexToken | None = None
         self._after_break = False
 
-    def write(self, token: Token, text: str) -> None:
+    def write(self, token: TexToken, text: str) -> None:
         if not self._letters:
             if text == " " and self.at_paragraph_start:
                 return
@@ -95,7 +95,7 @@ class Outline:
         """Run-in headings such as "Step 1" divide a proof, and do not end it."""
         return heading.level < 4 or self.open[-1].begin.kind != "proof"
 
-    def paragraph(self, token: Token) -> None:
+    def paragraph(self, token: TexToken) -> None:
         self.flush()
         if not self.at_paragraph_start:
             self.blocks.append(Break(token.place))

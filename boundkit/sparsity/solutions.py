@@ -13,7 +13,7 @@ from boundkit.arrays.inputs import Array
 from boundkit.errors import InputError
 from boundkit.sparsity import methods
 from boundkit.sparsity.guarantees import greedy_distance, least_size, sampling_distance
-from boundkit.sparsity.problem import Problem
+from boundkit.sparsity.outputs import OutputGroup
 
 MOST_DRAWS = 2**53
 ATTEMPTS = 1000
@@ -39,7 +39,7 @@ class Solution(NamedTuple):
     attempts: int = 1
 
 
-def _sampling_bound(problem: Problem, guarantee: str, delta: float) -> Callable[[int], float]:
+def _sampling_bound(problem: OutputGroup, guarantee: str, delta: float) -> Callable[[int], float]:
     squares = problem.risk.rooted or problem.risk.joint
     distances = [
         sampling_distance(mixture, guarantee, delta, in_mean_square=squares)
@@ -57,14 +57,14 @@ def _draws(bound: Callable[[int], float], request: Request) -> int:
     return least_size(bound, request.epsilon)
 
 
-def _sample(problem: Problem, request: Request) -> Solution:
+def _sample(problem: OutputGroup, request: Request) -> Solution:
     bound = _sampling_bound(problem, request.guarantee, request.delta)
     size = _draws(bound, request)
     weights = [methods.sample(mixture, size, request.rng) for mixture in problem.mixtures]
     return Solution(weights, size, request.guarantee, bound(size))
 
 
-def _retry(problem: Problem, request: Request) -> Solution:
+def _retry(problem: OutputGroup, request: Request) -> Solution:
     """The first draw whose excess loss on the data is at most epsilon."""
     size, epsilon = request.size, request.epsilon
     if size is None or epsilon is None:
@@ -83,7 +83,7 @@ def _retry(problem: Problem, request: Request) -> Solution:
     )
 
 
-def _greedy(problem: Problem, request: Request) -> Solution:
+def _greedy(problem: OutputGroup, request: Request) -> Solution:
     if request.size is None:
         assert request.epsilon is not None
         weights = _greedy_within(problem, request.epsilon)
@@ -102,7 +102,7 @@ def _greedy(problem: Problem, request: Request) -> Solution:
     return Solution(weights, request.size, "greedy", bound)
 
 
-def _greedy_within(problem: Problem, epsilon: float) -> list[Array]:
+def _greedy_within(problem: OutputGroup, epsilon: float) -> list[Array]:
     """Give each mixture a feature at a time, until the excess loss on the data is small enough."""
     mixtures = problem.mixtures
     chosen: list[list[int]] = [[] for _ in mixtures]
@@ -126,7 +126,7 @@ def _greedy_within(problem: Problem, epsilon: float) -> list[Array]:
     return [mixture.weights for mixture in mixtures]  # epsilon is below the rounding error
 
 
-def _largest(problem: Problem, request: Request) -> Solution:
+def _largest(problem: OutputGroup, request: Request) -> Solution:
     size = request.size
     if size is None:
         assert request.epsilon is not None
@@ -146,7 +146,7 @@ def _largest(problem: Problem, request: Request) -> Solution:
     return Solution(weights, size, "dropped", problem.excess_bound(distances))
 
 
-def _fewest_heaviest(problem: Problem, epsilon: float) -> int:
+def _fewest_heaviest(problem: OutputGroup, epsilon: float) -> int:
     # Entry k is the mass that is dropped with the k lightest features.
     sums = [np.concatenate([[0], np.cumsum(np.sort(m.masses))]) for m in problem.mixtures]
 

@@ -17,7 +17,7 @@ from boundkit.sparsity.risks import Risk
 
 
 @dataclass(frozen=True)
-class Problem:
+class OutputGroup:
     """The `outputs` of a predictor that share a loss or their features.
 
     `mixtures` are the parts of them that have too many features. There are several only if one

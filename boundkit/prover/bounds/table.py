@@ -20,7 +20,7 @@ from boundkit.prover.tactics import ABOVE, BELOW, bound
 x, y, n, m = map(var, "xynm")
 
 
-class Row(NamedTuple):
+class KnownBound(NamedTuple):
     """`value` lies on one `side` of `subject`.
 
     That is the conclusion of `lemma`, up to normal form, with the terms of `at` for its variables.
@@ -34,9 +34,11 @@ class Row(NamedTuple):
     proof: Callable[[Prover], bool] | None = None  # of the lemma, if the search would not find one
 
 
-def _row(subject: Term, relation: str, value: Term, *conditions: Prop) -> Row:
+def _row(subject: Term, relation: str, value: Term, *conditions: Prop) -> KnownBound:
     side = BELOW if relation == ">=" else ABOVE
-    return Row(subject, side, value, Goal(frozenset(conditions), bound(subject, side, value)))
+    return KnownBound(
+        subject, side, value, Goal(frozenset(conditions), bound(subject, side, value))
+    )
 
 
 _POSITIVE, _FROM_ZERO, _TO_ZERO = Prop(">", x), Prop(">=", x), Prop(">=", -x)
@@ -100,7 +102,7 @@ def _prove_one_term(prover: Prover) -> bool:
     )
 
 
-def one_term(**at: Term) -> Row:
+def one_term(**at: Term) -> KnownBound:
     return _ONE_TERM._replace(value=substitute(_ONE_TERM.value, at), at=at, proof=_prove_one_term)
 
 
@@ -117,7 +119,7 @@ STIRLING_LENGTHS = range(STIRLING_TERMS - 1)
 
 
 @cache
-def stirling_rows(length: int, shift: int) -> tuple[Row, ...]:
+def stirling_rows(length: int, shift: int) -> tuple[KnownBound, ...]:
     """Each gamma function between Stirling's series to `length` terms and to one more.
 
     The series is taken at x + shift, where it is closer, and brought back by the recurrence.
@@ -132,6 +134,6 @@ def stirling_rows(length: int, shift: int) -> tuple[Row, ...]:
             value = substitute(series, at)
             for step in steps:
                 value -= step
-            rows.append(Row(app(name, x), side, value, fact, at))
+            rows.append(KnownBound(app(name, x), side, value, fact, at))
         steps = [derivative(step, x) for step in steps]
     return tuple(rows)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from boundkit.errors import InputError
 from boundkit.paper.blocks import Unread
 from boundkit.paper.tex.packages import PACKAGES
-from boundkit.paper.tex.tokens import Source, Token, spelled, tokenize, tokens_of
+from boundkit.paper.tex.tokens import TexSource, TexToken, spelled, tokenize, tokens_of
 from boundkit.paper.trees import Tree
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class Inputs:
         self.loaded: set[str] = set()  # packages and classes
         self.in_style = False
         # For the suffixes of files that are not LaTeX.
-        self.tokenizers: Mapping[str, Callable[[Source], Iterable[Token]]] = {}
+        self.tokenizers: Mapping[str, Callable[[TexSource], Iterable[TexToken]]] = {}
         self.readers = {
             **dict.fromkeys(INPUTS + IMPORTS, self._input),
             **dict.fromkeys(_PACKAGES + _CLASSES, self._package),
@@ -75,7 +75,7 @@ class Inputs:
     def is_reading(self, identity: Path) -> bool:
         return any(file.identity == identity for file in self._open)
 
-    def enter(self, path: Path, tokens: Iterable[Token], base: Path | None = None) -> None:
+    def enter(self, path: Path, tokens: Iterable[TexToken], base: Path | None = None) -> None:
         tex, identity = self._tex, self._tree.identity(path)
         self._stream.enter(tokens)
         self.in_style = self.in_style or path.suffix in _STYLES
@@ -137,7 +137,7 @@ class Inputs:
         name = spelled(self._tex.fully_expanded(run))
         return name.replace('"', "").replace(r"\_", "_").strip("{}")
 
-    def _input(self, command: Token) -> None:
+    def _input(self, command: TexToken) -> None:
         self._stream.take("*")
         folder = self._name() if command.text in IMPORTS else ""
         name = self._name()
@@ -152,7 +152,7 @@ class Inputs:
                 cause = f"the file {name!r} of this {command.text} was not found"
                 self._tex.report(Unread(command.place, cause, "missing"))
 
-    def _input_if_present(self, command: Token) -> None:
+    def _input_if_present(self, command: TexToken) -> None:
         name = self._name()
         before, otherwise = self._stream.argument(), self._stream.argument()
         paths = self._candidates(name, (".tex", ""))
@@ -162,7 +162,7 @@ class Inputs:
             self._is_outside(command, name, paths)
         self._tex.insert(command, before if path else otherwise)
 
-    def _package(self, command: Token) -> None:
+    def _package(self, command: TexToken) -> None:
         self._stream.option()
         names = [name.strip() for name in self._name().split(",")]
         self._stream.option()  # a date
@@ -185,7 +185,7 @@ class Inputs:
         elif "/" not in name:
             self._is_outside(command, name, [path for path in paths if os.path.islink(path)])
 
-    def _is_outside(self, command: Token, name: str, paths: list[Path]) -> bool:
+    def _is_outside(self, command: TexToken, name: str, paths: list[Path]) -> bool:
         """Report a name that leads out of the root, without saying whether such a file exists."""
         if all(map(self._tree.allows, paths)):
             return False
@@ -193,7 +193,7 @@ class Inputs:
         self._tex.report(Unread(command.place, cause, "outside"))
         return True
 
-    def _take_in(self, command: Token, path: Path, base: Path | None = None) -> None:
+    def _take_in(self, command: TexToken, path: Path, base: Path | None = None) -> None:
         self._count += 1
         if self._count >= MAX_INPUTS:
             self._tex.stop(command, f"the paper takes in more than {MAX_INPUTS:,} files")
@@ -214,9 +214,9 @@ class Inputs:
                 self._tex.stop(command, f"the paper has more than {MAX_CHARACTERS:,} characters")
             else:
                 tokenizer = self.tokenizers.get(path.suffix.lower(), tokenize)
-                self.enter(path, tokenizer(Source(str(path), text)), base)
+                self.enter(path, tokenizer(TexSource(str(path), text)), base)
 
-    def _end_input(self, command: Token) -> None:
+    def _end_input(self, command: TexToken) -> None:
         # In a branch that may not be taken, as in a guard against loading twice, read on.
         if self._open and not self._tex.conditionals.in_doubt(self._open[-1].conditionals):
             self._tex.conditionals.close_to(self._open[-1].conditionals)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import beta, binom
 
-from boundkit.testing import intervals
+from boundkit.testing import confidence
 
 
 @pytest.mark.parametrize("risk", [0.4, 0.01, 1e-12])
@@ -13,7 +13,7 @@ from boundkit.testing import intervals
 def test_clopper_pearson_agrees_with_the_beta_quantiles(hits, trials, risk):
     low = beta.ppf(risk, hits, trials - hits + 1) if hits else 0
     high = beta.isf(risk, hits + 1, trials - hits) if hits < trials else 1
-    assert intervals.clopper_pearson(hits, trials, risk) == pytest.approx((low, high), rel=1e-6)
+    assert confidence.clopper_pearson(hits, trials, risk) == pytest.approx((low, high), rel=1e-6)
 
 
 @pytest.mark.parametrize("trials", [2, 30, 300])
@@ -24,7 +24,7 @@ def test_each_end_of_a_bounded_mean_errs_within_the_risk(trials, small, large):
     variances = gap**2 * k * (trials - k) / (trials * (trials - 1))
     means = small + gap * k / trials
     low, high = np.array(
-        [intervals.bounded_mean(m, v, trials, risk) for m, v in zip(means, variances, strict=True)]
+        [confidence.bounded_mean(m, v, trials, risk) for m, v in zip(means, variances, strict=True)]
     ).T
     for p in np.linspace(0.001, 0.999, 200):
         masses, mean = binom.pmf(k, trials, p), small + gap * p
@@ -32,14 +32,14 @@ def test_each_end_of_a_bounded_mean_errs_within_the_risk(trials, small, large):
 
 
 def test_a_small_variance_narrows_the_interval():
-    wide, narrow = (intervals.bounded_mean(0.5, v, 10**5, 1e-6) for v in (0.25, 1e-6))
+    wide, narrow = (confidence.bounded_mean(0.5, v, 10**5, 1e-6) for v in (0.25, 1e-6))
     assert wide[1] - 0.5 == pytest.approx(np.sqrt(np.log(2e6) / 2e5), rel=1e-3)  # Hoeffding's
     assert narrow[1] - 0.5 < (wide[1] - 0.5) / 20
 
 
 @pytest.mark.parametrize("risk", [0.05, 1e-6, 1e-12])
 def test_the_median_has_just_enough_groups(risk):
-    groups = intervals.groups_needed(risk)
+    groups = confidence.groups_needed(risk)
     assert binom.sf(groups // 2, groups, 0.1) <= risk < binom.sf(groups // 2 - 1, groups - 2, 0.1)
 
 
@@ -52,6 +52,6 @@ def test_a_confidence_sequence_errs_within_the_risk_however_often_it_is_looked_a
         for trials in range(step, looks * step + 1, step):
             alive = np.convolve(alive, binom.pmf(range(step + 1), step, p))
             for hits in np.flatnonzero(alive > 1e-9):
-                low, high = intervals.confidence_sequence(hits / trials, trials, risk, expected)
+                low, high = confidence.confidence_sequence(hits / trials, trials, risk, expected)
                 alive[hits] *= low <= p <= high
         assert 0 < 1 - alive.sum() <= risk

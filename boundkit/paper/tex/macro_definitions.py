@@ -8,11 +8,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from boundkit.paper.tex import environments, vocabulary
+from boundkit.paper.tex import environments, text_commands
 from boundkit.paper.tex.environments import Environment
 from boundkit.paper.tex.macros import Macro, Parameter, read_signature, signature
 from boundkit.paper.tex.meanings import alias
-from boundkit.paper.tex.tokens import Token, is_control_word, spelled, tokens_at, tokens_of
+from boundkit.paper.tex.tokens import TexToken, is_control_word, spelled, tokens_at, tokens_of
 
 if TYPE_CHECKING:
     from boundkit.paper.tex.expansion import Expander
@@ -27,13 +27,13 @@ _NOTHING = (r"\undefined", r"\@undefined", r"\relax")
 _BARS = ("|", r"\|", r"\vert", r"\Vert")
 
 
-class Definitions:
+class MacroDefiner:
     def __init__(self, tex: Expander) -> None:
         self._tex = tex
         self._stream = tex.stream
         self._globally = False
         self.supplying = False  # whether boundkit's own definitions are being read
-        readers: dict[str, Callable[[Token], None]] = {
+        readers: dict[str, Callable[[TexToken], None]] = {
             "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd "
             "renewrobustcmd providerobustcmd": self._command,
             "def gdef edef xdef": self._def,
@@ -67,7 +67,7 @@ class Definitions:
         globally, self._globally = globally or self._globally, False
         if not name.startswith("\\") or _FIXED.fullmatch(name) or name in self.readers:
             return
-        if macro and vocabulary.is_standard(name) and self._is_typesetting(macro):
+        if macro and text_commands.is_standard(name) and self._is_typesetting(macro):
             return
         if macro and self.supplying:
             macro = replace(macro, supplied=True)
@@ -84,7 +84,7 @@ class Definitions:
     def _name(self) -> str:
         return spelled(self._stream.argument())
 
-    def _global(self, command: Token) -> None:
+    def _global(self, command: TexToken) -> None:
         following = self._stream.peek()
         sets_switch = following.endswith(("true", "false")) and self._is_taken(following)
         prefixes = (r"\long", r"\expandafter", r"\protected")
@@ -97,14 +97,14 @@ class Definitions:
             parameters[:1] = [Parameter("optional", ("[", "]"), default)]
         return tuple(parameters)
 
-    def _command(self, command: Token) -> None:
+    def _command(self, command: TexToken) -> None:
         self._stream.take("*")
         name, parameters = self._name(), self._latex_parameters()
         body = self._stream.argument()
         if not (command.text.startswith(r"\provide") and self._is_taken(name)):
             self._define(name, Macro(body, parameters))
 
-    def _def(self, command: Token) -> None:
+    def _def(self, command: TexToken) -> None:
         name = self._name()
         pattern, body = self._stream.until("{"), self._stream.until("}")
         if command.text in (r"\edef", r"\xdef"):
@@ -112,7 +112,7 @@ class Definitions:
         macro = Macro(body, _delimited(name, pattern))
         self._define(name, macro, globally=command.text in (r"\gdef", r"\xdef"))
 
-    def _let(self, command: Token) -> None:
+    def _let(self, command: TexToken) -> None:
         name = self._name()
         self._stream.take("=")
         token = self._stream.visible()
@@ -123,7 +123,7 @@ class Definitions:
         else:
             self._define(name, self._tex.meanings.of(token) or alias(token))
 
-    def _switch(self, command: Token) -> None:
+    def _switch(self, command: TexToken) -> None:
         name = self._name()
         for value in ("true", "false"):
             setting = [*tokens_at(command, r"\let"), command.respelled(name)]
@@ -131,22 +131,22 @@ class Definitions:
             self._define(rf"\{name[3:]}{value}", Macro(setting), globally=True)
         self._define(name, alias(command.respelled(r"\iffalse")), globally=True)
 
-    def _forget(self, command: Token) -> None:
+    def _forget(self, command: TexToken) -> None:
         """A meaning that is not followed must not leave the earlier one standing."""
         self._define(self._name(), None)
 
-    def _signed(self, command: Token) -> None:
+    def _signed(self, command: TexToken) -> None:
         name, parameters = self._name(), read_signature(self._stream.argument())
         body = self._stream.argument()
         if not (command.text.startswith(r"\Provide") and self._is_taken(name)):
             self._define(name, None if parameters is None else Macro(body, parameters))
 
-    def _operator(self, command: Token) -> None:
+    def _operator(self, command: TexToken) -> None:
         self._stream.take("*")
         name, printed = self._name(), self._stream.argument()
         self._define(name, Macro([*tokens_of(r"\operatorname{"), *printed, *tokens_of("}")]))
 
-    def _pair(self, command: Token) -> None:
+    def _pair(self, command: TexToken) -> None:
         stream, name = self._stream, self._name()
         has_body, has_ends = "X" in command.text, command.text.endswith("PP")
         parameters = self._latex_parameters() if has_body else (Parameter(),)
@@ -166,18 +166,18 @@ class Definitions:
         self._define(inner.text, Macro(sized, parameters))
         self._define(name, Macro([inner], signature("so")))
 
-    def _environment(self, command: Token) -> None:
+    def _environment(self, command: TexToken) -> None:
         self._stream.take("*")
         name, parameters = self._name(), self._latex_parameters()
         self._declare(name, parameters, self._stream.argument(), self._stream.argument())
 
-    def _collecting_environment(self, command: Token) -> None:
+    def _collecting_environment(self, command: TexToken) -> None:
         name, parameters = self._name(), self._latex_parameters()
         number = f"#{len(parameters) + 1}"
         body = [t.respelled(number) if t.text == r"\BODY" else t for t in self._stream.argument()]
         self._declare(name, parameters, body, [], collects=True)
 
-    def _signed_environment(self, command: Token) -> None:
+    def _signed_environment(self, command: TexToken) -> None:
         name, letters = self._name(), [t for t in self._stream.argument() if t.text != " "]
         collects = spelled(letters[-1:]) == "b"
         parameters = read_signature(letters[:-1] if collects else letters)
@@ -189,8 +189,8 @@ class Definitions:
         self,
         name: str,
         parameters: tuple[Parameter, ...],
-        opening: Sequence[Token],
-        closing: Sequence[Token],
+        opening: Sequence[TexToken],
+        closing: Sequence[TexToken],
         *,
         collects: bool = False,
     ) -> None:
@@ -233,9 +233,9 @@ class Definitions:
     def _caption(self) -> str:
         """The words of a caption, without its fonts."""
         run = self._tex.fully_expanded(self._stream.argument())
-        return spelled(t for t in run if not vocabulary.is_font(t.text) and t.text not in "{}")
+        return spelled(t for t in run if not text_commands.is_font(t.text) and t.text not in "{}")
 
-    def _theorem(self, command: Token) -> None:
+    def _theorem(self, command: TexToken) -> None:
         stream = self._stream
         starred = stream.take("*")
         stream.option()
@@ -244,7 +244,7 @@ class Definitions:
         counter = "" if starred else self._counter_aliases.get(shared, shared) or name
         self._add(name, environments.declared(name, caption, counter), within)
 
-    def _keyed_theorem(self, command: Token) -> None:
+    def _keyed_theorem(self, command: TexToken) -> None:
         before, names = self._stream.option() or [], self._name()
         options = spelled(before) + "," + spelled(self._stream.option() or [])
         keys = {key: value.strip("{} ") for key, value in re.findall(r"(\w+) ?=([^,]*)", options)}
@@ -259,7 +259,7 @@ class Definitions:
             environment = environments.declared(name, caption, counter if numbered else "")
             self._add(name, environment, value("parent", "numberwithin", "within"))
 
-    def _boxed_theorem(self, command: Token) -> None:
+    def _boxed_theorem(self, command: TexToken) -> None:
         options = spelled(self._stream.option() or [])
         name, caption, _, prefix = self._name(), self._caption(), self._name(), self._name()
         within = re.search(r"number within ?= ?(\w+)", options)
@@ -269,7 +269,7 @@ class Definitions:
         self._add(name, replace(boxed, prefix=prefix and f"{prefix}:"), within[1] if within else "")
         self._add(f"{name}*", replace(plain, counter="", parameters=signature("om"), title=1))
 
-    def _box(self, command: Token) -> None:
+    def _box(self, command: TexToken) -> None:
         options = spelled(self._stream.option() or [])
         name, parameters = self._name(), signature("o")
         if command.text != r"\newmdenv":
@@ -281,17 +281,17 @@ class Definitions:
         position = int(number[1]) - 1 if number and int(number[1]) <= len(parameters) else None
         self._add(name, Environment(kind, caption, "", parameters, position))
 
-    def _repeated_theorem(self, command: Token) -> None:
+    def _repeated_theorem(self, command: TexToken) -> None:
         name = self._name()
         plain = environments.declared(name, self._caption(), "")
         repeated = replace(plain, parameters=signature("mo"), title=1, label=0, restates=True)
         self._add(f"rep{name}", repeated)
 
-    def _counter_alias(self, command: Token) -> None:
+    def _counter_alias(self, command: TexToken) -> None:
         name = self._name()
         self._counter_aliases[name] = self._name()
 
-    def _hide(self, command: Token) -> None:
+    def _hide(self, command: TexToken) -> None:
         name = self._name()
         if command.text == r"\includecomment":
             self._tex.hidden.discard(name)
@@ -303,7 +303,7 @@ def _xparse(kind: str) -> str:
     return "".join(f"{verb}{kind} " for verb in ("New", "Renew", "Provide", "Declare"))
 
 
-def _delimited(name: str, pattern: list[Token]) -> tuple[Parameter, ...]:
+def _delimited(name: str, pattern: list[TexToken]) -> tuple[Parameter, ...]:
     r"""The parameters of \def, from the text between its name and its body."""
     runs: list[list[str]] = [[]]  # what comes first, and what follows each parameter
     for previous, text in pairwise([name or " ", *(token.text for token in pattern)]):

@@ -11,7 +11,7 @@ from boundkit.kernel.errors import Rejected
 from boundkit.kernel.work import spend
 from boundkit.objects.nodes import Symbol
 from boundkit.objects.sorts import IllSorted
-from boundkit.refute.models.roles import Bounds, Roles
+from boundkit.refute.models.descriptions import Roles, ValueRange
 
 # NumPy's own types cannot tell an array from a scalar after a reduction.
 Array: TypeAlias = Any
@@ -35,7 +35,7 @@ class Unsupported(Exception):
 UNEVALUABLE = (Unsupported, Rejected, IllSorted)
 
 
-class Frame(NamedTuple):
+class ModelShape(NamedTuple):
     """The choices that a batch of models share."""
 
     sizes: tuple[int, ...]  # of `Roles.sizes`
@@ -45,16 +45,16 @@ class Frame(NamedTuple):
     style: str  # of the functions that are quantified over
 
 
-class Block(NamedTuple):
+class ColumnGroup(NamedTuple):
     """Columns that are drawn together."""
 
     kind: str  # "real", "integer", "index", "point", "truth", "weight", "slack" or "gram"
     width: int
-    bounds: Bounds = Bounds()
+    bounds: ValueRange = ValueRange()
     side: int = 0  # of the matrices whose upper triangles a "gram" block holds
 
 
-class Form(NamedTuple):
+class Arrangement(NamedTuple):
     """How a symbol's numbers are arranged: by outcome, then by monomial, then by coordinate."""
 
     shape: tuple[int, ...]
@@ -62,7 +62,7 @@ class Form(NamedTuple):
     monomials: list[tuple[int, ...]]
     stored: int  # coordinates of a value; only the upper triangle of a symmetric matrix
     versions: int  # one for each outcome, or side of its coin
-    block: Block
+    block: ColumnGroup
 
 
 def _uniform(seeds: Array, first: int, count: int, stream: int) -> Array:
@@ -78,18 +78,18 @@ def _uniform(seeds: Array, first: int, count: int, stream: int) -> Array:
 class Layout:
     """Which columns hold what. Column 0 is the row's seed, and the rest are added on demand."""
 
-    def __init__(self, roles: Roles, frame: Frame, lattice_share: float) -> None:
+    def __init__(self, roles: Roles, frame: ModelShape, lattice_share: float) -> None:
         self.roles, self.frame, self.lattice_share = roles, frame, lattice_share
         self.sizes = dict(zip(roles.sizes, frame.sizes, strict=True))
         fixed = len(set(roles.factor.values()))
         self.coins = min(max(fixed + (frame.length if roles.families else 0), 1), MAX_COINS)
         self.outcomes = frame.sides**self.coins
-        self.forms: dict[Symbol, Form] = {}
+        self.forms: dict[Symbol, Arrangement] = {}
         self.width = 1
         self._firsts: dict[int, int] = {}  # for each block, the first column of its symbol
-        self.blocks: dict[tuple[Symbol, int], tuple[int, Block]] = {}
+        self.blocks: dict[tuple[Symbol, int], tuple[int, ColumnGroup]] = {}
 
-    def start(self, symbol: Symbol, slot: int, block: Block) -> int:
+    def start(self, symbol: Symbol, slot: int, block: ColumnGroup) -> int:
         if (symbol, slot) not in self.blocks:
             self.blocks[symbol, slot] = self.width, block
             self._firsts[self.width] = min(
@@ -106,10 +106,10 @@ class Layout:
             return np.full_like(slots, self.roles.factor[symbol] % self.coins)
         return None
 
-    def columns(self) -> list[Block]:
+    def columns(self) -> list[ColumnGroup]:
         """For each column, its block."""
         blocks = [block for _, block in self.blocks.values() for _ in range(block.width)]
-        return [Block("index", 1), *blocks]
+        return [ColumnGroup("index", 1), *blocks]
 
     def filled(self, numbers: Array) -> Array:
         """The rows, with first draws for the columns that they lack."""
@@ -130,7 +130,7 @@ class Layout:
         negative = (_uniform(seeds, start, width, 2) < 0.45) & (manner[:, 2:3] < 0.7) & ~level
         return np.where(negative, -size, size) + 0.0, short
 
-    def _draw(self, seeds: Array, start: int, block: Block) -> Array:
+    def _draw(self, seeds: Array, start: int, block: ColumnGroup) -> Array:
         kind, width, (low, high, open_low, open_high), side = block
         if kind == "gram":
             count = width // (side * (side + 1) // 2)
@@ -171,7 +171,7 @@ def tight_share(seeds: Array) -> Array:
     return np.array(TIGHT_SHARES)[seeds.astype(int) % len(TIGHT_SHARES)]
 
 
-def first_index(bounds: Bounds) -> int:
+def first_index(bounds: ValueRange) -> int:
     """Where an integer's values start: at its lower bound, or else at 1."""
     if bounds.low == -math.inf:
         return 1

@@ -18,9 +18,9 @@ from boundkit.objects.nodes import Node, Symbol, node, number, rebuilt, subterms
 from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.polynomials import UNIT, letter, value_of
 from boundkit.objects.normal.totals import linear_places
-from boundkit.objects.rules import Step
+from boundkit.objects.rules import Inference
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import INSTANCES, UNUSABLE, Fact
+from boundkit.prover.objects.context import INSTANCES, UNUSABLE, Established
 from boundkit.prover.objects.matching import ground_terms, match, replaced, same, triggers
 from boundkit.prover.objects.offers.lifting import as_one_total
 from boundkit.prover.objects.space import Space, atoms_of, is_explicit_real
@@ -334,15 +334,17 @@ def extremes(space: Space) -> None:
     for term in space.having(*EXTREMES):
         if space.is_new("extreme", term):
             bounds = bind("forall", term.args[2], partial(_bounded, term))
-            space.add(Fact(bounds, partial(_each_bounded, space, term, bounds)))
+            space.add(Established(bounds, partial(_each_bounded, space, term, bounds)))
 
 
 def _bounded(extreme: Node, x: Node) -> Node:
     return LAWS["extreme_bounds"].statement(extreme, x)[1][0]
 
 
-def _each_bounded(space: Space, extreme: Node, bounds: Node) -> Step | None:
+def _each_bounded(space: Space, extreme: Node, bounds: Node) -> Inference | None:
     x, inner = space.context.member(extreme.args[2])
     shown = at(bounds, x)
-    inner.keep(Fact(shown, partial(inner.by_law, shown, "extreme_bounds", (extreme, x), INSTANCES)))
+    inner.keep(
+        Established(shown, partial(inner.by_law, shown, "extreme_bounds", (extreme, x), INSTANCES))
+    )
     return space.context.prove(bounds, INSTANCES)

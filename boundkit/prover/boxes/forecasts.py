@@ -21,7 +21,7 @@ from boundkit.kernel.rules import taylor_models as exact
 from boundkit.kernel.terms import BINDERS, Term, app, var
 from boundkit.kernel.work import metered_cache, spend
 from boundkit.numeric.floats import Array
-from boundkit.prover.boxes.polynomials import Polynomials, Support
+from boundkit.prover.boxes.polynomials import CubePolynomials, Support
 
 AS_IT_IS, WITH_MORE_BITS, HALVED = 0, 1, slice(2, None)  # the rows of the scenarios
 FINEST, UNDERFLOW = 2.0**-50, 1e-300  # the least relative and absolute errors that doubles follow
@@ -37,10 +37,10 @@ def _norm_weights(monomials: Support, degree: int) -> Array:
     return (of_degree[:, None] * scenarios).reshape(-1, len(monomials))
 
 
-class Model:
+class Forecast:
     """A value is within `error` of the polynomial. Where there is no model, that is not finite."""
 
-    def __init__(self, polynomial: Polynomials, error: Array, degree: int) -> None:
+    def __init__(self, polynomial: CubePolynomials, error: Array, degree: int) -> None:
         self.polynomial, self.error, self.degree = polynomial, error, degree
         self.constant = polynomial.constant
 
@@ -74,16 +74,18 @@ class Model:
         return zip(self.constant.tolist(), radii.tolist(), strict=True)
 
 
-def _either(chosen: Array, first: Callable[[], Model], second: Callable[[], Model]) -> Model:
+def _either(
+    chosen: Array, first: Callable[[], Forecast], second: Callable[[], Forecast]
+) -> Forecast:
     """The first model on the chosen boxes, and the second on the others."""
     if chosen.all() or not chosen.any():
         return first() if chosen.all() else second()
     a, b = first(), second()
     parts = [
-        (1, Polynomials(p.monomials, np.where(mask[:, None], p.coefficients, 0)))
+        (1, CubePolynomials(p.monomials, np.where(mask[:, None], p.coefficients, 0)))
         for mask, p in ((chosen, a.polynomial), (~chosen, b.polynomial))
     ]
-    return Model(Polynomials.sum(parts), np.where(chosen, a.error, b.error), a.degree)
+    return Forecast(CubePolynomials.sum(parts), np.where(chosen, a.error, b.error), a.degree)
 
 
 @metered_cache(maxsize=5_000)
@@ -111,7 +113,7 @@ def sides_of(boxes: Sequence[exact.Box], name: str) -> Array:
     return np.array([(float(box[name].lo), float(box[name].hi)) for box in boxes]).T
 
 
-class Models:
+class Forecasts:
     """The models of terms on a batch of boxes, of which only the `moving` sides have width."""
 
     def __init__(
@@ -125,47 +127,51 @@ class Models:
         # Where a function's own range stands for it. Arb's ranges can jump with the last digit.
         self.erratic = np.zeros(self.count, bool)
         self.exact_work = 0.0  # about what the kernel would spend on one box
-        self._powers: dict[tuple[object, Fraction], Model] = {}
-        self._known: dict[Term, Model] = {}
+        self._powers: dict[tuple[object, Fraction], Forecast] = {}
+        self._known: dict[Term, Forecast] = {}
         for name in boxes[0]:
             spend(20 + 2 * self.count)
             lo, hi = sides_of(boxes, name)
             middle, radius = (lo + hi) / 2, (hi - lo) / 2
             if name in moving:
-                line = Polynomials.lines(middle, radius, moving.index(name), self.size)
+                line = CubePolynomials.lines(middle, radius, moving.index(name), self.size)
                 self._known[var(name)] = self._rounded(line, 0, abs(middle) + radius)
             else:
                 self._known[var(name)] = self._around(middle, radius)
 
-    def __call__(self, term: Term) -> Model:
+    def __call__(self, term: Term) -> Forecast:
         if term not in self._known:
             self._known[term] = self._model(term)
         return self._known[term]
 
-    def _rounded(self, p: Polynomials, error: Array, size: Array) -> Model:
+    def _rounded(self, p: CubePolynomials, error: Array, size: Array) -> Forecast:
         spend(15 + 0.01 * self.unit.size)
         self.exact_work += 25 + 0.25 * len(p.monomials)
-        return Model(p, error + (len(p.monomials) + 2) * self.unit * size + UNDERFLOW, self.degree)
+        return Forecast(
+            p, error + (len(p.monomials) + 2) * self.unit * size + UNDERFLOW, self.degree
+        )
 
-    def _around(self, middle: Array, radius: Array) -> Model:
-        p = Polynomials.constants(np.broadcast_to(middle, self.count), self.size)
+    def _around(self, middle: Array, radius: Array) -> Forecast:
+        p = CubePolynomials.constants(np.broadcast_to(middle, self.count), self.size)
         return self._rounded(p, radius, abs(middle) + radius)
 
-    def _sum(self, summands: Sequence[tuple[Array, Model]], error: Array = 0) -> Model:
+    def _sum(self, summands: Sequence[tuple[Array, Forecast]], error: Array = 0) -> Forecast:
         spend(8 * len(summands))
         self.exact_work += sum(10 + 0.05 * len(m.polynomial.monomials) for _, m in summands)
         size = error + sum(abs(weight) * model.size for weight, model in summands)
         error = error + sum(abs(weight) * model.error for weight, model in summands)
-        return self._rounded(Polynomials.sum([(w, m.polynomial) for w, m in summands]), error, size)
+        return self._rounded(
+            CubePolynomials.sum([(w, m.polynomial) for w, m in summands]), error, size
+        )
 
-    def _product(self, a: Model, b: Model) -> Model:
+    def _product(self, a: Forecast, b: Forecast) -> Forecast:
         spend(20 + 0.01 * self.degree * self.unit.size)
         self.exact_work += 15 + 0.02 * a.polynomial.pairs(b.polynomial, self.degree)
         dropped = (a.norms[1:] * b.norms[:0:-1].cumsum(0)).sum(0)
         error = dropped + a.size * b.error + a.error * (b.size - b.error)
         return self._rounded(a.polynomial.times(b.polynomial, self.degree), error, a.size * b.size)
 
-    def _model(self, term: Term) -> Model:
+    def _model(self, term: Term) -> Forecast:
         if not term.free:
             return self._around(*_span(term))
         parts, constant = linear(term)
@@ -188,10 +194,10 @@ class Models:
         return self._of_several(term)
 
     @cached_property
-    def _one(self) -> Model:
+    def _one(self) -> Forecast:
         return self._around(1.0, 0.0)
 
-    def _of_several(self, term: Term) -> Model:
+    def _of_several(self, term: Term) -> Forecast:
         a, b = term.args[0], term.args[-1]
         if term.op in ("max", "min"):
             gap = app("abs", a - b)
@@ -205,7 +211,7 @@ class Models:
             lambda: self._by_range(app(term.op, *map(var, arguments)), arguments, ~smooth),
         )
 
-    def _power(self, base: Term, exponent: Fraction) -> Model:
+    def _power(self, base: Term, exponent: Fraction) -> Forecast:
         if (key := (exact.expansion(base), exponent)) not in self._powers:
             apart = base.op == "mul" and not exact.is_natural(exponent)
             self._powers[key] = _either(
@@ -215,7 +221,7 @@ class Models:
             )
         return self._powers[key]
 
-    def _single_power(self, base: Term, exponent: Fraction) -> Model:
+    def _single_power(self, base: Term, exponent: Fraction) -> Forecast:
         if not base.free:
             return self(base**exponent)
         result = inner = self(base)
@@ -231,7 +237,7 @@ class Models:
             lambda: self._function(_X**exponent, base, ~inner.positive),
         )
 
-    def _binomial_series(self, inner: Model, power: float) -> Model:
+    def _binomial_series(self, inner: Forecast, power: float) -> Forecast:
         spend(self.degree * (12 + 0.01 * self.unit.size))
         centre, terms = inner.constant, [inner.constant**power]
         for k in range(self.degree):
@@ -240,7 +246,7 @@ class Models:
         misses = (centre + steps) ** power - sum(c * steps**k for k, c in enumerate(terms))
         return self._composed(terms, abs(misses).max(0), inner)
 
-    def _function(self, shape: Term, argument: Term, wanted: Array = True) -> Model:
+    def _function(self, shape: Term, argument: Term, wanted: Array = True) -> Forecast:
         inner = self(argument)
         series = [_series(shape, *side, self.degree) for side in inner.sides(wanted)]
         *terms, remainder = np.array(series).T
@@ -251,7 +257,7 @@ class Models:
         self.erratic |= ~smooth & np.isfinite(values.constant)
         return _either(smooth, lambda: self._composed(terms, shrunk, inner), lambda: values)
 
-    def _by_range(self, shape: Term, arguments: Mapping[str, Model], wanted: Array) -> Model:
+    def _by_range(self, shape: Term, arguments: Mapping[str, Forecast], wanted: Array) -> Forecast:
         spend(40 + 3 * self.count)
         sides = [[(name, *side) for side in m.sides(wanted)] for name, m in arguments.items()]
         middle, radius = np.array([_span(shape, *box) for box in zip(*sides, strict=True)]).T
@@ -260,11 +266,11 @@ class Models:
             self.obstacle += np.where(stuck, m.reach / m.size[AS_IT_IS], 0)
         return self._around(middle, radius * np.mean([m.shrinking for m in arguments.values()], 0))
 
-    def _composed(self, terms: Sequence[Array], remainder: Array, inner: Model) -> Model:
+    def _composed(self, terms: Sequence[Array], remainder: Array, inner: Forecast) -> Forecast:
         coefficients = inner.polynomial.coefficients.copy()
         coefficients[:, 0] = 0
-        step = Model(
-            Polynomials(inner.polynomial.monomials, coefficients), inner.error, self.degree
+        step = Forecast(
+            CubePolynomials(inner.polynomial.monomials, coefficients), inner.error, self.degree
         )
         powers = [self._one, step]
         while len(powers) < len(terms):

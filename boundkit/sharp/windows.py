@@ -35,7 +35,7 @@ class Window:
 
 
 @dataclass(frozen=True)
-class View:
+class PlotData:
     axes: tuple[Window, ...]
     sides: tuple[Array, ...]  # nan where a point is not admissible or a value is not known
     slack: Array
@@ -45,7 +45,7 @@ class View:
     curve: tuple[Array, ...]  # under an equation, which a grid misses: points, and the slack there
 
 
-def survey(claim: Claim, witness: Mapping[str, Term], link: int | None) -> View:
+def survey(claim: Claim, witness: Mapping[str, Term], link: int | None) -> PlotData:
     sample = admissible(claim.conditions, claim.integers, claim.variables, 600)
     if not all(len(column) for column in sample.values()):
         raise InputError("no admissible point was found to plot")
@@ -82,7 +82,7 @@ def survey(claim: Claim, witness: Mapping[str, Term], link: int | None) -> View:
     )
     sample = {name: column[shown] for name, column in sample.items()}
     at_mark = value_at(slack, point, 8) if mark else None
-    return View(
+    return PlotData(
         axes,
         tuple(map(over_grid, claim.relation.terms)) if len(axes) == 1 else (),
         over_grid(slack),

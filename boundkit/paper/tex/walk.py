@@ -22,18 +22,18 @@ from boundkit.paper.blocks import (
     Reference,
     Unread,
 )
-from boundkit.paper.tex import environments, openers, vocabulary
+from boundkit.paper.tex import environments, openers, text_commands
 from boundkit.paper.tex.conditionals import MARKS
 from boundkit.paper.tex.expansion import Expander
 from boundkit.paper.tex.formulas import environment_of, opens_formula, read_formula
 from boundkit.paper.tex.macros import given, read_arguments, signature
 from boundkit.paper.tex.meanings import MAX_GROUPS
-from boundkit.paper.tex.outline import Outline, plain_text
+from boundkit.paper.tex.nesting import BlockList, plain_text
 from boundkit.paper.tex.tokens import (
     DIRECTIVE,
     PARAGRAPH,
-    Source,
-    Token,
+    TexSource,
+    TexToken,
     is_control_word,
     spelled,
     tokenize,
@@ -47,26 +47,28 @@ _DEEPEST_NUMBERED = 3  # a \subsubsection
 
 class Walk:
     def __init__(self, tree: Tree) -> None:
-        self.outline = Outline()
+        self.outline = BlockList()
         self.tex = Expander(tree, lambda fault: self.outline.add(fault))
         self.title = ""
         self.body_start: int | None = None  # how many blocks came before \begin{document}
         self._stream = self.tex.stream
-        self._last: Token | None = None
+        self._last: TexToken | None = None
         # For each open brace, what its closing brace does.
-        self._braces: list[Callable[[Token], None] | None] = []
+        self._braces: list[Callable[[TexToken], None] | None] = []
         self._last_display: tuple[str, int, int] | None = None  # file, last line, place in blocks
         self._restatable: dict[str, tuple[Begin, list[str]]] = {}  # with their labels, by command
         self._labels: list[str] = []  # of the restatable theorem that is open
-        self._readers: dict[str, Callable[[Token], None]] = {
-            **dict.fromkeys(vocabulary.HEADINGS, self._heading),
-            **dict.fromkeys(vocabulary.REFERENCES, self._reference),
-            **dict.fromkeys(vocabulary.CITATIONS, self._citation),
-            **dict.fromkeys(vocabulary.ACCENTS, self._accent),
-            **dict.fromkeys(vocabulary.LENGTHS, self._length),
-            **dict.fromkeys(vocabulary.EMPHASES | vocabulary.EMPHASIS_SWITCHES, self._emphasis),
-            **dict.fromkeys(vocabulary.QED, lambda token: self.outline.end_proof(token.place)),
-            **dict.fromkeys(vocabulary.BREAKS, lambda token: self.outline.paragraph(token)),
+        self._readers: dict[str, Callable[[TexToken], None]] = {
+            **dict.fromkeys(text_commands.HEADINGS, self._heading),
+            **dict.fromkeys(text_commands.REFERENCES, self._reference),
+            **dict.fromkeys(text_commands.CITATIONS, self._citation),
+            **dict.fromkeys(text_commands.ACCENTS, self._accent),
+            **dict.fromkeys(text_commands.LENGTHS, self._length),
+            **dict.fromkeys(
+                text_commands.EMPHASES | text_commands.EMPHASIS_SWITCHES, self._emphasis
+            ),
+            **dict.fromkeys(text_commands.QED, lambda token: self.outline.end_proof(token.place)),
+            **dict.fromkeys(text_commands.BREAKS, lambda token: self.outline.paragraph(token)),
             **dict.fromkeys((r"\footnote", r"\footnotetext", r"\caption"), self._aside),
             **dict.fromkeys((r"\setcounter", r"\numberwithin", r"\counterwithin"), self._counter),
             **dict.fromkeys(MARKS, self._branch),
@@ -76,7 +78,7 @@ class Walk:
             r"\appendix": lambda token: self.tex.counters.begin_appendix(),
         }
 
-    def read(self, path: Path, tokens: Iterable[Token]) -> Document:
+    def read(self, path: Path, tokens: Iterable[TexToken]) -> Document:
         self.tex.inputs.enter(path, tokens)
         self.run()
         files = tuple(self.tex.inputs.files.values())
@@ -108,7 +110,7 @@ class Walk:
         tex.in_math = tex.in_formula = True
         tex.meanings.open("line")
         try:
-            with tex.apart(tokenize(Source("", latex))):
+            with tex.apart(tokenize(TexSource("", latex))):
                 run = list(iter(tex.next, None))
         finally:
             tex.meanings.close("line")
@@ -118,7 +120,7 @@ class Walk:
             raise InputError(faults[0].cause)
         return spelled(run)
 
-    def _special(self, token: Token) -> None:
+    def _special(self, token: TexToken) -> None:
         text, outline = token.text, self.outline
         if text == "{":
             self._braces.append(None)
@@ -144,15 +146,15 @@ class Walk:
         else:
             self._command(token)
 
-    def _command(self, token: Token) -> None:
+    def _command(self, token: TexToken) -> None:
         text, outline = token.text, self.outline
-        if text in vocabulary.LAYOUT:
-            self._arguments(vocabulary.LAYOUT[text])
-        elif text in vocabulary.SPACES:
-            self._arguments(vocabulary.SPACES[text])
+        if text in text_commands.LAYOUT:
+            self._arguments(text_commands.LAYOUT[text])
+        elif text in text_commands.SPACES:
+            self._arguments(text_commands.SPACES[text])
             outline.write(token, " ")
-        elif text in vocabulary.SYMBOLS:
-            outline.write(token, symbol := vocabulary.SYMBOLS[text])
+        elif text in text_commands.SYMBOLS:
+            outline.write(token, symbol := text_commands.SYMBOLS[text])
             if len(symbol) == 1 and symbol.isalpha():  # a letter within a word: \L ojasiewicz
                 self._stream.skip_spaces()
         elif self._stream.take("{"):
@@ -161,23 +163,23 @@ class Walk:
         else:
             outline.write(token, text + " " * is_control_word(text))
 
-    def _open_brace(self, closing: Callable[[Token], None]) -> None:
+    def _open_brace(self, closing: Callable[[TexToken], None]) -> None:
         self.tex.meanings.open("}")
         self._braces.append(closing)
 
-    def _arguments(self, letters: str) -> list[Sequence[Token]]:
+    def _arguments(self, letters: str) -> list[Sequence[TexToken]]:
         return read_arguments(signature(letters), self._stream)
 
-    def _name(self, run: Sequence[Token]) -> str:
+    def _name(self, run: Sequence[TexToken]) -> str:
         return spelled(self.tex.fully_expanded(run))
 
-    def _names(self, run: Sequence[Token]) -> tuple[str, ...]:
+    def _names(self, run: Sequence[TexToken]) -> tuple[str, ...]:
         return tuple(filter(None, map(str.strip, self._name(run).split(","))))
 
-    def _apart(self, run: Sequence[Token]) -> list[Block]:
+    def _apart(self, run: Sequence[TexToken]) -> list[Block]:
         """The blocks of a title or a note."""
         outer = self.outline, self._braces, self._last, self._last_display
-        self.outline, self._braces = Outline(), []
+        self.outline, self._braces = BlockList(), []
         self.outline.at_paragraph_start = False
         try:
             with self.tex.apart(run):
@@ -193,7 +195,7 @@ class Walk:
                 self.outline.add(block)
         self.outline.at_paragraph_start = True
 
-    def _formula(self, opening: Token) -> None:
+    def _formula(self, opening: TexToken) -> None:
         found, outline = read_formula(self.tex, opening), self.outline
         for token in found.directives:
             self._directive(token, inside=True)
@@ -208,7 +210,7 @@ class Walk:
         if found.fault and not (in_figure and opening.text == "$"):
             outline.add(found.fault)
 
-    def _directive(self, token: Token, *, inside: bool = False) -> None:
+    def _directive(self, token: TexToken, *, inside: bool = False) -> None:
         keyword, *rest = DIRECTIVE.sub("", token.text, count=1).split(maxsplit=1) or [""]
         place, source = token.place, "".join(rest).strip()
         try:
@@ -222,7 +224,7 @@ class Walk:
         directive = Directive(place, keyword.rstrip(":").lower(), text, attached, source)
         self.outline.add_directive(directive, before)
 
-    def _begin(self, token: Token, name: str) -> None:
+    def _begin(self, token: TexToken, name: str) -> None:
         if name == "document":
             self._begin_document()
             return
@@ -265,7 +267,7 @@ class Walk:
             self.body_start = len(self.outline.blocks)
         self._last_display = None
 
-    def _end(self, token: Token, name: str) -> None:
+    def _end(self, token: TexToken, name: str) -> None:
         if name == "document":
             self.tex.stopped = self.tex.inputs.end_document()
             return
@@ -273,16 +275,16 @@ class Walk:
             self._labels = []
         self.outline.end(name, token.place)
 
-    def _restate(self, token: Token) -> None:
+    def _restate(self, token: TexToken) -> None:
         self._stream.take("*")
         begin, labels = self._restatable[token.text]
         self.outline.begin(replace(begin, place=token.place, refers=tuple(labels), restated=True))
         self.outline.end(begin.name, token.place)
 
-    def _heading(self, token: Token) -> None:
+    def _heading(self, token: TexToken) -> None:
         if self._stream.peek() not in ("{", "[", "*"):  # named, as in \titleformat{\section}
             return
-        starred, level = self._stream.take("*"), vocabulary.HEADINGS[token.text]
+        starred, level = self._stream.take("*"), text_commands.HEADINGS[token.text]
         blocks = self._apart(self._arguments("om")[1])
         title = plain_text(blocks)
         opener = openers.read(title)
@@ -294,9 +296,9 @@ class Walk:
         self.outline.add(Heading(token.place, level, title, number, _referred(blocks)))
         self._keep(blocks)
 
-    def _emphasis(self, token: Token) -> None:
+    def _emphasis(self, token: TexToken) -> None:
         """Words in bold or italics at the start of a paragraph may open a theorem or a proof."""
-        stream, is_switch = self._stream, token.text in vocabulary.EMPHASIS_SWITCHES
+        stream, is_switch = self._stream, token.text in text_commands.EMPHASIS_SWITCHES
         in_braces = bool(self._braces) if is_switch else stream.peek() == "{"
         if not (self.outline.at_paragraph_start and in_braces and openers.may_start(stream)):
             return
@@ -321,7 +323,7 @@ class Walk:
         else:
             stream.push([*opening, *run, closing])
 
-    def _open_implicit(self, token: Token, opener: openers.Opener, title: list[Block]) -> None:
+    def _open_implicit(self, token: TexToken, opener: openers.Opener, title: list[Block]) -> None:
         innermost = self.outline.open[-1] if self.outline.open else None
         if innermost and innermost.begin.kind == opener.kind and not innermost.has_content:
             return  # the environment that is open prints these words
@@ -330,15 +332,15 @@ class Walk:
         self.outline.begin(replace(begin, refers=_referred(title)), implicit=True)
         self._keep(title)
 
-    def _title(self, token: Token) -> None:
+    def _title(self, token: TexToken) -> None:
         self.title = self.title or plain_text(self._apart(self._arguments("om")[1]))
 
-    def _label(self, token: Token) -> None:
+    def _label(self, token: TexToken) -> None:
         name = self._name(self._arguments("om")[1])
         self._labels.append(name)
         self.outline.add(Label(token.place, name))
 
-    def _reference(self, token: Token) -> None:
+    def _reference(self, token: TexToken) -> None:
         self._stream.take("*")
         if token.text == r"\hyperref":
             labels = self._names(self._stream.option() or [])
@@ -349,38 +351,38 @@ class Walk:
             )
         self.outline.add(Reference(token.place, labels, token.text[1:].lower()))
 
-    def _citation(self, token: Token) -> None:
+    def _citation(self, token: TexToken) -> None:
         _, first, second, keys = self._arguments("soom")
         note = plain_text(self._apart(given(second) or given(first)))
         self.outline.add(Citation(token.place, self._names(keys), note))
 
-    def _item(self, token: Token) -> None:
+    def _item(self, token: TexToken) -> None:
         mark = given(self._arguments("d<>o")[1])
         blocks = self._apart(mark)
         self.outline.add(Item(token.place, plain_text(blocks)))
         for block in blocks:
             self.outline.add(block)
 
-    def _aside(self, token: Token) -> None:
+    def _aside(self, token: TexToken) -> None:
         self._arguments("so")
         if self._stream.take("{") and len(self.outline.open) < MAX_GROUPS:
             name, outline = token.text[1:], self.outline
             outline.begin(Begin(token.place, name, "figure" if name == "caption" else "footnote"))
             self._open_brace(lambda closing: outline.end(name, closing.place))
 
-    def _accent(self, token: Token) -> None:
+    def _accent(self, token: TexToken) -> None:
         letter = spelled(self._stream.argument())
-        letter = vocabulary.SYMBOLS.get(letter, letter)
-        accented = unicodedata.normalize("NFC", letter + vocabulary.ACCENTS[token.text])
+        letter = text_commands.SYMBOLS.get(letter, letter)
+        accented = unicodedata.normalize("NFC", letter + text_commands.ACCENTS[token.text])
         self.outline.write(token, accented if letter else token.text[1])
 
-    def _length(self, token: Token) -> None:
+    def _length(self, token: TexToken) -> None:
         ahead = "".join(t.text if len(t.text) == 1 else "?" for t in self._stream.ahead(20))
         length = _LENGTH.match(ahead)
         for _ in length[0] if length else "":
             self._stream.next()
 
-    def _counter(self, token: Token) -> None:
+    def _counter(self, token: TexToken) -> None:
         counters = self.tex.counters
         counter, value = map(self._name, self._arguments("smm")[1:])
         if token.text != r"\setcounter":
@@ -388,7 +390,7 @@ class Walk:
         elif re.fullmatch("-?[0-9]{1,9}", value):
             counters.values[counter] = int(value)
 
-    def _branch(self, token: Token) -> None:
+    def _branch(self, token: TexToken) -> None:
         """Within a paragraph, the branches of a conditional must not read as one sentence."""
         if not self.outline.at_paragraph_start:
             self.outline.write(token, f" {token.text.rstrip('?')} ")

@@ -14,21 +14,21 @@ from boundkit.objects.binding import INFINITIES, at, is_random
 from boundkit.objects.finite.model import all_sizes
 from boundkit.objects.nodes import Node, Symbol, everything, node, subterms
 from boundkit.objects.sorts import BINDER_RULES, POINT, REAL
-from boundkit.refute.models.definitions import Clause, Definitions, clauses, shift
-from boundkit.refute.models.reach import COUNTABLE, FINITE, SMOOTH, Reach
+from boundkit.refute.models.definitions import GuardedAtom, SolvedSymbols, clauses, shift
+from boundkit.refute.models.reach import COUNTABLE, FINITE, SMOOTH, IndexReach
 
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 POLYNOMIAL = ("add", "sub", "mul", "neg", "number", "symbol")
 OF_A_FAMILY = ("independent_family", "identically_distributed")
 
 
-class Bounds(NamedTuple):
+class ValueRange(NamedTuple):
     low: float = -math.inf
     high: float = math.inf
     open_low: bool = False
     open_high: bool = False
 
-    def meet(self, relation: str, end: float) -> Bounds:
+    def meet(self, relation: str, end: float) -> ValueRange:
         if relation in (">", ">=") and (end, relation == ">") > (self.low, self.open_low):
             return self._replace(low=end, open_low=relation == ">")
         if relation in ("<", "<=") and (-end, relation == "<") > (-self.high, self.open_high):
@@ -89,7 +89,7 @@ class Roles:
         self.is_random = any(
             t.op == "average" or (t.op == "symbol" and t.symbol.random) for t in self.nodes
         )
-        self.bounds: dict[Symbol, Bounds] = defaultdict(Bounds)
+        self.bounds: dict[Symbol, ValueRange] = defaultdict(ValueRange)
         self.integers: set[Symbol] = set()
         self.indices: set[Symbol] = set()  # small integers, since sums and tables grow with them
         self.symmetric: set[Symbol] = set()
@@ -105,8 +105,8 @@ class Roles:
         self.free = frozenset[Symbol]().union(*(t.free for t in written))
         free = (t for t in self.nodes if t.is_variable and t.symbol in self.free)
         self.variables = [t for t in free if t.sort.linear and not t.symbol.random]
-        self.definitions = Definitions(self.free)
-        self.reach = Reach(self.definitions, self.is_finite)
+        self.definitions = SolvedSymbols(self.free)
+        self.reach = IndexReach(self.definitions, self.is_finite)
         self._define([*parts, *self._whole_spaces(parts)])
         self._find_indices()
         self._find_factors(parts)
@@ -130,7 +130,7 @@ class Roles:
             return domain.symbol not in self.convex_sets
         return domain.op in ("finite_set", "drawn_from") or domain.sort.parts[0] == POINT
 
-    def is_bound(self, clause: Clause) -> bool:
+    def is_bound(self, clause: GuardedAtom) -> bool:
         return bool(_comparisons(clause.atom))
 
     def smooth_positions(self, symbol: Symbol, level: int) -> list[int]:
@@ -139,7 +139,7 @@ class Roles:
         positions = (k for k, s in enumerate(symbol.arguments) if linear and s.linear)
         return [k for k in positions if self.reach.level.get((symbol, k), FINITE) >= level]
 
-    def _is_drawn(self, clause: Clause) -> bool:
+    def _is_drawn(self, clause: GuardedAtom) -> bool:
         """Whether every draw meets the clause, so that it need not be evaluated."""
         found = _comparisons(clause.atom)
         if not found or clause.guards or not found[0][0].is_variable or clause.bound:
@@ -168,7 +168,7 @@ class Roles:
                 if uncounted or (term.symbol in continuous and kind in ("real", "vector")):
                     self.convex_sets.add(term.symbol)
 
-    def _whole_spaces(self, parts: Sequence[Clause]) -> Iterator[Clause]:
+    def _whole_spaces(self, parts: Sequence[GuardedAtom]) -> Iterator[GuardedAtom]:
         """A set that need only hold some points, or be a function's domain, may hold them all."""
         stated = {clause.atom for clause in parts}
         for region in (t for t in self.nodes if t.is_variable and t.symbol in self.convex_sets):
@@ -176,9 +176,9 @@ class Roles:
             if all(
                 t.op == "mapping" or (t.op in ("in", "convex_set") and t in stated) for t in uses
             ):
-                yield Clause((), (), node("=", region, everything(region.sort.parts[0])))
+                yield GuardedAtom((), (), node("=", region, everything(region.sort.parts[0])))
 
-    def _read(self, parts: Sequence[Clause]) -> None:
+    def _read(self, parts: Sequence[GuardedAtom]) -> None:
         for clause in parts:
             atom, args = clause.atom, clause.atom.args
             if clause.guards or not args:
@@ -205,12 +205,12 @@ class Roles:
                     if a.op == "transpose" and a.args[0] is b and b.op == "symbol":
                         self.symmetric.add(b.symbol)
 
-    def _follow(self, parts: Sequence[Clause]) -> None:
-        self.reach = Reach(self.definitions, self.is_finite)
+    def _follow(self, parts: Sequence[GuardedAtom]) -> None:
+        self.reach = IndexReach(self.definitions, self.is_finite)
         for term in (*(clause.statement() for clause in parts), *self.terms):
             self.reach.follow(term, {})
 
-    def _define(self, parts: Sequence[Clause]) -> None:
+    def _define(self, parts: Sequence[GuardedAtom]) -> None:
         """Functions first: only then is it known which must be smooth, and have no exceptions."""
 
         def allowed(target: Node, value: Node) -> bool:
@@ -229,7 +229,7 @@ class Roles:
         for clause in (c for c in equations if not c.bound):
             self.definitions.solve(clause, clause, allowed)
 
-    def _take_up_slack(self, clause: Clause) -> None:
+    def _take_up_slack(self, clause: GuardedAtom) -> None:
         """Meet a <= b by solving a + slack = b, for an unknown that nothing else holds in place."""
         atom, used = clause.atom, clause.atom.free
         small, large = atom.args if atom.op[0] == "<" else atom.args[::-1]
@@ -257,9 +257,9 @@ class Roles:
         equation = clause._replace(atom=node("=", small + slack(*variables), large))
         if self.definitions.solve(equation, clause, allowed):
             self.slacks.add(slack)
-            self.bounds[slack] = Bounds(0, open_low="=" not in atom.op)
+            self.bounds[slack] = ValueRange(0, open_low="=" not in atom.op)
 
-    def _construct(self, parts: Sequence[Clause]) -> None:
+    def _construct(self, parts: Sequence[GuardedAtom]) -> None:
         inequalities = [c for c in parts if c.atom.op in MIRRORED and not self.is_bound(c)]
         for clause in sorted(inequalities, key=lambda c: not c.bound):
             self._take_up_slack(clause)
@@ -300,7 +300,7 @@ class Roles:
                     todo += [d.value for d in self.definitions.of.get(t.symbol, ())]
         return [s for s in seen if s.arguments or s not in self.definitions.of]
 
-    def _find_factors(self, parts: Sequence[Clause]) -> None:
+    def _find_factors(self, parts: Sequence[GuardedAtom]) -> None:
         for atom in (clause.atom for clause in parts):
             if atom.op in OF_A_FAMILY:
                 wanted = self.families if atom.op == "independent_family" else self.identical
@@ -315,7 +315,7 @@ class Roles:
                     self.factor.update((s, number) for s in group if s not in shared)
 
 
-def first_order_conditions(clause: Clause, roles: Roles, *, convex: bool) -> list[Node] | None:
+def first_order_conditions(clause: GuardedAtom, roles: Roles, *, convex: bool) -> list[Node] | None:
     """For "s minimises F on C" and smooth F: that F does not fall from s, and is convex
     or else passes the test points. Those alone show only that s is nearly a minimiser.
     """

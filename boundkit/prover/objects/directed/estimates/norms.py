@@ -22,7 +22,7 @@ from boundkit.objects.normal import algebra_for
 from boundkit.objects.normal.polynomials import as_node, value_of
 from boundkit.objects.normal.reals import NORMS
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Context, Fact
+from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Established, ProofContext
 from boundkit.prover.objects.directed.estimates.table import (
     Aim,
     as_total,
@@ -35,7 +35,7 @@ from boundkit.prover.objects.directed.monotony import (
     EXACT,
     LOWER,
     UPPER,
-    Bound,
+    ProvedBound,
     addends,
     bound_by,
     bounds,
@@ -54,14 +54,14 @@ MAX_BETWEEN = 4
 
 
 @estimate(("abs", *NORMS), UPPER)
-def _of_size(context: Context, norm: Node, _side: int, aim: Aim) -> Iterator[Bound]:
+def _of_size(context: ProofContext, norm: Node, _side: int, aim: Aim) -> Iterator[ProvedBound]:
     """The triangle inequality, submultiplicativity, and what is Lipschitz."""
     inside = norm.args[0]
     if norm.op == "abs" and inside.op == "symbol":
         if step := context.narrowed(inside).prove(at_most(0, inside), INSTANCES):
-            sign = Fact(at_most(0, inside), lambda: step)
+            sign = Established(at_most(0, inside), lambda: step)
             justify = partial(context.follows, at_most(norm, inside), [], [sign])
-            yield Bound(inside, Fact(at_most(norm, inside), justify))
+            yield ProvedBound(inside, Established(at_most(norm, inside), justify))
     elif (total := as_total(inside)) is not None and total.op == "integral":
         index, inner = context.member(total.args[2])
         for bound in integrable_bounds(inner, like(norm, at(total, index)), UPPER, aim):
@@ -97,7 +97,7 @@ def _of_size(context: Context, norm: Node, _side: int, aim: Aim) -> Iterator[Bou
         )
 
 
-def _of_factored(context: Context, norm: Node) -> Iterator[Bound]:
+def _of_factored(context: ProofContext, norm: Node) -> Iterator[ProvedBound]:
     """The size of a sum or difference of two products with a common factor."""
     op, (first, last) = norm.args[0].op, norm.args[0].args
     if first.op != last.op or first.op not in ("mul", "inner"):
@@ -124,7 +124,7 @@ def _without_sizes(product: Node) -> Node:
     )
 
 
-def _with_terms_between(context: Context, norm: Node, aim: Aim) -> Iterator[Bound]:
+def _with_terms_between(context: ProofContext, norm: Node, aim: Aim) -> Iterator[ProvedBound]:
     """The triangle inequality, for the terms whose sizes the aim adds up."""
     sizes = addends(aim.side)
     if not 1 < len(sizes) <= MAX_BETWEEN:
@@ -141,7 +141,7 @@ def _with_terms_between(context: Context, norm: Node, aim: Aim) -> Iterator[Boun
                 return
 
 
-def _simplified(context: Context, norm: Node) -> Iterator[Bound]:
+def _simplified(context: ProofContext, norm: Node) -> Iterator[ProvedBound]:
     """The size of a sum in which terms cancel, perhaps once an equation has been put in."""
     opening = next(openings(context, norm, EXACT))
     others = map(opening.closed, bounds(context, norm.args[0], EXACT, from_premises))
@@ -150,7 +150,7 @@ def _simplified(context: Context, norm: Node) -> Iterator[Bound]:
             yield bound_by(context, norm, plainer, UPPER, *facts)
 
 
-def _has_use(context: Context, norm: Node, aim: Aim) -> bool:
+def _has_use(context: ProofContext, norm: Node, aim: Aim) -> bool:
     """Whether the size of a summand is wanted, or has a bound of its own."""
     for part in (like(norm, x) for x in norm.args[0].args):
         if part.args[0].op in ("add", "sub") and _has_use(context, part, aim):
@@ -160,7 +160,7 @@ def _has_use(context: Context, norm: Node, aim: Aim) -> bool:
     return False
 
 
-def _of_difference(context: Context, norm: Node) -> Iterator[Bound]:
+def _of_difference(context: ProofContext, norm: Node) -> Iterator[ProvedBound]:
     for fact in (*context.stated("lipschitz"), *context.stated("smooth")):
         function, ends = fact.statement.args[0], norm.args[0].args
         if fact.statement.op == "smooth":
@@ -185,7 +185,7 @@ def _as_sequence(last: Node, first: Node) -> tuple[Callable[[Node], Node], Node,
     return member, first.args[place], last.args[place]
 
 
-def _by_steps(context: Context, norm: Node, aim: Aim) -> Iterator[Bound]:
+def _by_steps(context: ProofContext, norm: Node, aim: Aim) -> Iterator[ProvedBound]:
     """The distance between two members of a sequence is the size of the sum of its steps."""
     if (found := _as_sequence(*norm.args[0].args)) is None:
         return
@@ -214,7 +214,7 @@ def _pairings(x: Node, y: Node) -> Iterator[tuple[Node, Node]]:
             yield node("transpose", first[0]) * u, as_node(rest, next(iter(rest))[1][-1].sort)
 
 
-def _holder(context: Context, term: Node, aim: Aim) -> Iterator[Fact]:
+def _holder(context: ProofContext, term: Node, aim: Aim) -> Iterator[Established]:
     """With the norm that the aim has of one side, or else by Cauchy–Schwarz."""
     others = [t for t in aim.wanted("p_norm", "dual_norm") if t.op != "p_norm" or t.args[1] is OO]
     for (u, v), norm in product(_pairings(*term.args), others):
@@ -227,7 +227,7 @@ def _holder(context: Context, term: Node, aim: Aim) -> Iterator[Fact]:
 
 
 @estimate(["inner"], UPPER, LOWER)
-def _of_inner(context: Context, term: Node, side: int, aim: Aim) -> Iterator[Bound]:
+def _of_inner(context: ProofContext, term: Node, side: int, aim: Aim) -> Iterator[ProvedBound]:
     size = law_fact(context, "absolute_value", term, only=int(side == LOWER))
     for fact in _holder(context, term, aim):
         value = fact.statement.args[1]
@@ -235,11 +235,11 @@ def _of_inner(context: Context, term: Node, side: int, aim: Aim) -> Iterator[Bou
 
 
 @estimate(("pow", "abs", *NORMS), LOWER)
-def _dropped(context: Context, term: Node, _side: int, aim: Aim) -> Iterator[Bound]:
+def _dropped(context: ProofContext, term: Node, _side: int, aim: Aim) -> Iterator[ProvedBound]:
     """A square or a size that has no like on the other side is at least 0."""
     if not (is_explicit_real(term) or features(term) <= aim.features):
         if term.op != "pow":
             statement = at_most(0, term)
-            yield Bound(ZERO, Fact(statement, partial(context.follows, statement, [])))
+            yield ProvedBound(ZERO, Established(statement, partial(context.follows, statement, [])))
         elif rational(term.args[1]) == 2:
             yield bound_by(context, term, ZERO, LOWER, law_fact(context, "square", term.args[0]))

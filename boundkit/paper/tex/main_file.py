@@ -10,8 +10,8 @@ from pathlib import Path
 
 from boundkit.errors import InputError
 from boundkit.paper.blocks import Begin, Block, Document, End, Unread
-from boundkit.paper.tex.structure import Walk
-from boundkit.paper.tex.tokens import Source, tokenize
+from boundkit.paper.tex.tokens import TexSource, tokenize
+from boundkit.paper.tex.walk import Walk
 from boundkit.paper.trees import Folder, NoFiles, Tree, root_of
 
 _MAGIC_ROOT = re.compile(r"^ *%+ *! *TeX +root *= *(\S.*)", re.IGNORECASE | re.MULTILINE)
@@ -27,12 +27,12 @@ def read_document(path: Path, root: Path | None = None) -> Document:
 
 def read_text(latex: str, name: str = "<text>") -> Document:
     """The blocks of a string, which can take in no files."""
-    source = Source(name, latex.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " "))
+    source = TexSource(name, latex.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " "))
     return replace(Walk(NoFiles()).read(Path(name), tokenize(source)), files=())
 
 
 def read_from(tree: Tree, path: Path) -> Document:
-    source = Source(str(path), tree.read(path))
+    source = TexSource(str(path), tree.read(path))
     found = _main_file(source.text)
     name = found[1].strip().strip('"') if found else path.name
     main = Path(os.path.normpath(path.parent / (name if Path(name).suffix else f"{name}.tex")))
@@ -60,7 +60,7 @@ def _main_file(text: str) -> re.Match[str] | None:
     return found if found[2] == "subfiles" and found[1] else None
 
 
-def _read_chapter(tree: Tree, main: Path, path: Path, chapter: Source) -> Document:
+def _read_chapter(tree: Tree, main: Path, path: Path, chapter: TexSource) -> Document:
     """The blocks of one chapter, with the macros and the numbers that its main file gives it."""
     walk, identity = Walk(tree), tree.identity(path)
     inputs, outline = walk.tex.inputs, walk.outline
@@ -81,7 +81,7 @@ def _read_chapter(tree: Tree, main: Path, path: Path, chapter: Source) -> Docume
             walk.tex.stopped = True
 
     walk.tex.on_file = follow
-    inputs.enter(main, tokenize(Source(str(main), tree.read(main))))
+    inputs.enter(main, tokenize(TexSource(str(main), tree.read(main))))
     walk.run()
     if start is None:  # the main file leaves it out for now
         walk.tex.stopped = False

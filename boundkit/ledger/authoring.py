@@ -16,7 +16,7 @@ from boundkit.errors import InputError
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.terms import fresh
 from boundkit.ledger.assumptions import Assumptions
-from boundkit.ledger.steps import Kind, Rows, Step, Table, Trial
+from boundkit.ledger.steps import Kind, LedgerStep, Rows, Table, Trial
 from boundkit.objects.lemmas import as_sequent
 from boundkit.objects.nodes import Sequent, Symbol, variable
 
@@ -46,7 +46,7 @@ class Ledger:
 
     def __init__(self, title: str = "") -> None:
         self.title = title
-        self.steps: list[Step] = []
+        self.steps: list[LedgerStep] = []
         self.tables: list[Table] = []
         self.document: Document | None = None  # the paper that it was read from
         self.sources: list[Path] = []  # the files that it was read from
@@ -178,7 +178,7 @@ class Ledger:
             raise InputError(f"a step's name is text, not {name!r:.80}")
         file, line = self._place()
         details |= {"section": self._section, "text": _words(text), "uses": _names(uses)}
-        self.steps.append(Step(name=name, kind=kind, file=file, line=line, **details))
+        self.steps.append(LedgerStep(name=name, kind=kind, file=file, line=line, **details))
 
     @contextlib.contextmanager
     def _recording_errors(self, name: object) -> Iterator[None]:

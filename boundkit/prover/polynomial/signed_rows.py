@@ -19,7 +19,7 @@ BITS_PER_EXPONENT = 16
 UNIT = fmpq(1)
 
 
-class Part(NamedTuple):
+class Summand(NamedTuple):
     """A summand of a line: weight * (product of rows) * factor^2, or * factor for an equation."""
 
     rows: tuple[Row, ...]
@@ -30,7 +30,7 @@ class Part(NamedTuple):
 class Row:
     """`polynomial` is > 0, >= 0 or = 0, as a fact or as the sum of some parts."""
 
-    def __init__(self, polynomial: Polynomial, kind: str, source: Prop | Sequence[Part]) -> None:
+    def __init__(self, polynomial: Polynomial, kind: str, source: Prop | Sequence[Summand]) -> None:
         self.polynomial, self.kind, self.source = polynomial, kind, source
         self.degree = int(polynomial.total_degree())
 
@@ -118,20 +118,20 @@ def product(rows: Sequence[Row], one: Polynomial) -> Row:
     total = one
     for row in rows:
         total = times(total, row.polynomial)
-    return Row(total, kind_of(rows), [Part(tuple(rows))])
+    return Row(total, kind_of(rows), [Summand(tuple(rows))])
 
 
 def total_of(*rows: Row) -> Row:
     """The sum of inequalities."""
     polynomial = sum((row.polynomial for row in rows[1:]), rows[0].polynomial)
     kind = ">" if any(row.kind == ">" for row in rows) else ">="
-    return Row(polynomial, kind, [Part((row,)) for row in rows])
+    return Row(polynomial, kind, [Summand((row,)) for row in rows])
 
 
 def at_least(equation: Row, sign: int) -> Row:
     """An equation times a sign, as an inequality. Adding the square of 0 makes it one."""
     one = equation.polynomial**0
-    parts = [Part((equation,), UNIT, one * sign), Part((), UNIT, one * 0)]
+    parts = [Summand((equation,), UNIT, one * sign), Summand((), UNIT, one * 0)]
     return Row(equation.polynomial * sign, ">=", parts)
 
 
@@ -141,7 +141,7 @@ def congruent(row: Row, polynomial: Polynomial, equation: Row) -> Row:
         return row
     spend(5 + 0.5 * len(polynomial))
     multiple = (polynomial - row.polynomial) / equation.polynomial
-    return Row(polynomial, row.kind, [Part((row,)), Part((equation,), UNIT, multiple)])
+    return Row(polynomial, row.kind, [Summand((row,)), Summand((equation,), UNIT, multiple)])
 
 
 def ancestors(rows: Iterable[Row]) -> list[Row]:

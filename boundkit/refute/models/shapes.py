@@ -7,9 +7,9 @@ import itertools
 from boundkit.objects.nodes import everything
 from boundkit.objects.sorts import POINT
 from boundkit.refute.models.batch import MAX_SIZE
-from boundkit.refute.models.layout import Frame, first_index
+from boundkit.refute.models.columns import ModelShape, first_index
+from boundkit.refute.models.descriptions import Roles
 from boundkit.refute.models.reach import CONTINUUM, SMOOTH
-from boundkit.refute.models.roles import Roles
 
 LARGEST = 5  # of a dimension, of a length, and of a coin, counted from its least value
 STYLE_COSTS = {
@@ -47,7 +47,7 @@ def styles(roles: Roles) -> list[str]:
     return [style for style in STYLE_COSTS if style not in useless]
 
 
-def frame(roles: Roles, steps: tuple[int, ...], length: int, sides: int, style: str) -> Frame:
+def frame(roles: Roles, steps: tuple[int, ...], length: int, sides: int, style: str) -> ModelShape:
     """The frame whose sizes are so many steps above their least; the last is for unstated ones."""
     sizes = [
         int(min(max(first_index(roles.bounds[symbol]), 1) + step, MAX_SIZE))
@@ -57,10 +57,10 @@ def frame(roles: Roles, steps: tuple[int, ...], length: int, sides: int, style: 
     if roles.literal_sizes and not sizes:
         dimension = min(roles.literal_sizes[0], MAX_SIZE)
     length = length if has_lengths(roles) else 1
-    return Frame(tuple(sizes), dimension, length, sides if roles.is_random else 1, style)
+    return ModelShape(tuple(sizes), dimension, length, sides if roles.is_random else 1, style)
 
 
-def frames(roles: Roles) -> list[Frame]:
+def frames(roles: Roles) -> list[ModelShape]:
     count = len(roles.sizes) + roles.has_unstated_size
     steps = [(step,) * max(count, 1) for step in range(LARGEST if count else 1)]
     if count > 1:
@@ -87,7 +87,7 @@ def frames(roles: Roles) -> list[Frame]:
     return list(dict.fromkeys(frame(roles, *choice) for choice in ordered))
 
 
-def typical_frames(roles: Roles, *, crowded: bool = False) -> list[Frame]:
+def typical_frames(roles: Roles, *, crowded: bool = False) -> list[ModelShape]:
     """Frames in which few coincidences hide a difference, and then ones that are easier to fill.
 
     Tables come first, since test points check them fully, and a formula only roughly. Many

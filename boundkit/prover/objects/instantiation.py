@@ -14,7 +14,7 @@ from boundkit.objects.normal import Form, algebra_for
 from boundkit.objects.normal.algebra import gap
 from boundkit.objects.normal.polynomials import as_node
 from boundkit.objects.sorts import REAL
-from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Context, Fact
+from boundkit.prover.objects.context import GROUND, INSTANCES, UNUSABLE, Established, ProofContext
 from boundkit.prover.objects.matching import Values, assignments, ground_terms, triggers
 from boundkit.prover.objects.space import Space
 
@@ -70,7 +70,7 @@ def _best_values(body: Node, x: Symbol) -> list[Node]:
     return found
 
 
-def _instance(space: Space, fact: Fact, values: Sequence[Node]) -> Fact | None:
+def _instance(space: Space, fact: Established, values: Sequence[Node]) -> Established | None:
     context = space.context
     for value in values:
         domain = fact.statement.args[2]
@@ -83,7 +83,9 @@ def _instance(space: Space, fact: Fact, values: Sequence[Node]) -> Fact | None:
     return fact
 
 
-def instance(context: Context, fact: Fact, value: Node, membership: Fact | None) -> Fact:
+def instance(
+    context: ProofContext, fact: Established, value: Node, membership: Established | None
+) -> Established:
     shown, using = at(fact.statement, value), [fact, *([membership] if membership else [])]
     terms = fact.statement, value
     return fact.giving(shown, partial(context.by_law, shown, "instance", terms, GROUND, using))
@@ -123,7 +125,7 @@ def instantiate(space: Space, *, minor: bool = True) -> None:
             _detach(space, fact)
 
 
-def _detach(space: Space, fact: Fact) -> None:
+def _detach(space: Space, fact: Established) -> None:
     """From "p implies q", or "not p, or q", the fact q if p is easily proved."""
     context, statement = space.context, fact.statement
     if statement.op == "implies":
@@ -137,5 +139,5 @@ def _detach(space: Space, fact: Fact) -> None:
         easy = premise.sure or bool(context.prove(condition, min(space.depth - 1, INSTANCES)))
         if easy or (statement.op == "implies" and space.depth > INSTANCES):
             justify = partial(context.follows, result, [fact, premise])
-            space.add(Fact(result, justify, sure=easy and fact.sure), rewrite=True)
+            space.add(Established(result, justify, sure=easy and fact.sure), rewrite=True)
             return

@@ -8,8 +8,8 @@ from fractions import Fraction
 import numpy as np
 
 from boundkit.kernel.work import spend, work_done, work_left
-from boundkit.refute.models.layout import Array, Block, Mask, first_index
-from boundkit.refute.models.solver import MOVABLE, Problem
+from boundkit.refute.models.columns import Array, ColumnGroup, Mask, first_index
+from boundkit.refute.models.solver import MOVABLE, ModelProblem
 
 DENOMINATOR, CLOSE = 720, 1e-9  # a double this close to such a fraction is taken for it
 LONG = 40.0  # the cost of a number that is no such fraction
@@ -44,7 +44,7 @@ def _snapped(row: Array) -> Array:
     )
 
 
-def _neighbours(x: float, block: Block) -> list[float]:
+def _neighbours(x: float, block: ColumnGroup) -> list[float]:
     """Shorter numbers to try in place of x, the shortest first."""
     if block.kind == "truth" or not math.isfinite(x):
         return []
@@ -67,7 +67,7 @@ def _neighbours(x: float, block: Block) -> list[float]:
 class Shortening:
     """One model, whose numbers are made short one after another."""
 
-    def __init__(self, problem: Problem, row: Array) -> None:
+    def __init__(self, problem: ModelProblem, row: Array) -> None:
         self.problem, self.row = problem, row
         self.pinned: set[int] = set()
 
