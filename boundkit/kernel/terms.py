@@ -193,27 +193,25 @@ def fresh(stem: str, taken: frozenset[str] | set[str]) -> Term:
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Replace free variables, all at once, renaming an index that would capture one."""
-    names = frozenset(values)
-    if names.isdisjoint(term.free):
+    return _substituted(term, values, {})
+
+
+def _substituted(term: Term, values: Mapping[str, Term], done: dict[Term, Term]) -> Term:
+    if term.free.isdisjoint(values):
         return term
-    done: dict[Term, Term] = {}
-
-    def visit(t: Term) -> Term:
-        if names.isdisjoint(t.free):
-            return t
-        if t.op == "var":
-            return values[t.name]
-        if t not in done:
-            if t.op in BINDERS:
-                body, index, low, high = t.args
-                inner = {n: v for n, v in values.items() if n in body.free and n != index.name}
-                incoming = frozenset().union(*(v.free for v in inner.values()))
-                if index.name in incoming:
-                    renamed = fresh(index.name, incoming | body.free)
-                    inner[index.name], index = renamed, renamed
-                done[t] = app(t.op, substitute(body, inner), index, visit(low), visit(high))
-            else:
-                done[t] = _node(t.op, tuple(map(visit, t.args)))
-        return done[t]
-
-    return visit(term)
+    if term.op == "var":
+        return values[term.name]
+    if term in done:
+        return done[term]
+    if term.op in BINDERS:
+        body, index, *limits = term.args
+        inner = {n: v for n, v in values.items() if n in body.free and n != index.name}
+        incoming = frozenset().union(*(v.free for v in inner.values()))
+        if index.name in incoming:
+            renamed = fresh(index.name, incoming | body.free)
+            inner[index.name], index = renamed, renamed
+        args = [substitute(body, inner), index, *(_substituted(t, values, done) for t in limits)]
+    else:
+        args = [_substituted(arg, values, done) for arg in term.args]
+    done[term] = result = _node(term.op, tuple(args))
+    return result

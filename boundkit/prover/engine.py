@@ -23,6 +23,7 @@ MAX_DEPTH, MAX_SIZE = 60, 4_000  # goals inside one another, and nodes of a goal
 SHARE = 0.75  # of the work left, for an attempt that may be a dead end
 SIGN_SHARE = 0.4  # and for a sign that would let a law apply
 LEAST_SLICE = 600 * MS  # shares of shares would leave a deep proof nothing
+ASIDE_WORK, ASIDE_GROWTH = 60 * MS, 10  # in the first round, and the factor for each later one
 _FACT_NAMES = {fact.goal: name for name, fact in FACTS.items()}
 
 
@@ -47,7 +48,7 @@ class Signs:
         if not found and self.search and prop.kind != "integer":
             points = sample(wanted)
             if points.allows(prop) and (points.empty or points.sign(prop.term)):
-                found = self.prover.attempt(lambda: self.prover.prove(wanted), SIGN_SHARE)
+                found = self.prover.attempt_aside(lambda: self.prover.prove(wanted), SIGN_SHARE)
         if found:
             self.used[prop] = None
         return found
@@ -99,6 +100,10 @@ class Prover:
             self.cut_short += 1
             work_left()  # raises if it is an enclosing limit that was reached
             return False
+
+    def attempt_aside(self, attempt: Attempt, share: float) -> bool:
+        """For what would only simplify the goal. It gets little work in the early rounds."""
+        return self.attempt(attempt, share, ASIDE_WORK * ASIDE_GROWTH**self.effort)
 
     def prove(self, goal: Goal) -> bool:
         """Search, unless the goal is known, seems false, or has failed with nearly as much."""

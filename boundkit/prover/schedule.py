@@ -146,6 +146,8 @@ def _algebraic(goal: Goal) -> Sequence[Strategy]:
     else:
         solvers += sharp
     solvers.append(smt.polynomial)
+    if tidy.is_bound(goal.prop) and not all(is_algebraic(p.term) for p in goal.conditions):
+        solvers.append(structure.contrapose)  # a bound is easier to assume than to prove
     if goal.prop.term.size <= SHORT:  # then the conditions are the hard part
         solvers.append(smt.abstraction)
     return (*first, *TIDY, signs.sign_cases, parameters.under_root, *solvers, *CASES, *ANALYSIS)

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import islice
 
 from boundkit.kernel.goals import Goal, Prop, relate
+from boundkit.kernel.linear import linear
 from boundkit.kernel.terms import ONE, Term, num, subterms, var
 from boundkit.prover.bounds.applying import Replacement, by_replacing, left_by, replacements
 from boundkit.prover.bounds.table import (
@@ -59,6 +60,11 @@ def _is_simple(goal: Goal) -> bool:
     return len(names) <= 1 or sample(goal).vanishes(term)
 
 
+def _cancels(part: Term) -> bool:
+    """Whether it is the exponential of a sum of logarithms, which the laws make a product."""
+    return part.op == "exp" and all(t.op == "log" for t, _ in linear(part.args[0])[0] if t.free)
+
+
 def elementary(prover: Prover, goal: Goal) -> Options:
     """Functions of several arguments, with slack enough for bounds such as exp(u) >= 1 + u.
 
@@ -72,7 +78,7 @@ def elementary(prover: Prover, goal: Goal) -> Options:
     many = len({part.args[0] for part in parts}) >= MANY_ARGUMENTS
     if len(parts) > MOST_PARTS or not (several or many):
         return
-    if has_binder(term) or sample(goal).empty:
+    if has_binder(term) or any(map(_cancels, parts)) or sample(goal).empty:
         return
     for steps in islice(_combinations(goal, parts), MOST_COMBINATIONS):
         rest = left_by(goal, steps)

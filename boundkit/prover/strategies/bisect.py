@@ -13,7 +13,7 @@ from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.rules.enclose import Box, Cell
 from boundkit.kernel.work import MS, spend
-from boundkit.prover.classify import has_binder
+from boundkit.prover.classify import has_binder, is_algebraic
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import form_of
 from boundkit.prover.memo import Memo
@@ -172,6 +172,11 @@ def bounded(prover: Prover, goal: Goal) -> Options:
     if all(side.bounded for side in box.values()):
         sharp = points.touches(term) and points.sign(term) != 0
         if not goal.free or (not sharp and (Ranges(box)(term).bounded or len(box) > 1)):
+            if len(box) > 1 and not is_algebraic(term):
+                # Boxes multiply fast, so see whether the laws cancel what makes them overlap.
+                yield partial(enclose_briefly, prover, goal, 0.1)
+                if (plain := form_of(prover, goal).term).size < term.size / 2:
+                    yield partial(prover.via, goal, plain)
             yield partial(enclose_briefly, prover, goal, 1 if len(box) < 4 else 3)
 
 

@@ -38,6 +38,7 @@ Z3_SIZES = (0, 1_100, 1_100, 10_000, 100_000)
 Z3_CEILINGS = ((100, 30 * MS), (30, Z3_WORK))
 LEVEL_WORK = (150 * MS, 1_500 * MS, math.inf)  # for a certificate, at each level of the search
 GLANCE = 25 * MS  # in the first round, for a goal that other strategies may well simplify
+GLANCE_AT_ROOT = 8 * MS  # and for one that suits squaring
 
 
 @dataclass
@@ -99,7 +100,8 @@ def certified(prover: Prover, goal: Goal, level: int, instances: tuple[Instance,
             tried.level = level
         return False
 
-    return prover.attempt(search, 1, GLANCE if glance else LEVEL_WORK[level])
+    brief = GLANCE_AT_ROOT if _suits_squaring(goal) and is_algebraic(goal.prop.term) else GLANCE
+    return prover.attempt(search, 1, brief if glance else LEVEL_WORK[level])
 
 
 def _ask_z3(
@@ -266,6 +268,8 @@ def ranges(prover: Prover, goal: Goal) -> Options:
     linked = bound >= set(_atoms(form.term))
     if not linked and {"sin", "cos"} <= {a.op for a in form.atoms}:
         linked = bool(bound) or _survives_other_angles(goal, form.term)
+    if not linked and len(form.atoms) == 1 and len(form.top) <= 2:  # its range has said it all
+        return
     if goal.prop.kind not in (">", ">=") or linked or _survives(goal, form.term):
         yield partial(arithmetic, prover, goal, patience=0.5)
 

@@ -26,11 +26,22 @@ PARTIAL = ("log", "log2", "log10", "sqrt", "asin", "acos", "div")  # each has on
 SHORT_ARGUMENT = 7  # nodes
 RESTATING_SHARE = 0.5  # of the work, to show that a simpler condition follows
 KINKS = ("abs", "min", "max")
-_TIDIED = Memo[frozenset[Prop], frozenset[Prop]]()
+_TIDIED = Memo[tuple[frozenset[Prop], int], frozenset[Prop]]()  # by conditions and round
 
 
 def is_bound(prop: Prop) -> bool:
     return prop.kind in (">", ">=") and any(plain_bound(prop.term, var(n)) for n in prop.term.free)
+
+
+def _is_box(conditions: frozenset[Prop]) -> bool:
+    """Whether each condition is a rational bound on a variable, and no two are on the same side."""
+    sides = set()
+    for kind, term in conditions:
+        parts, _ = linear(term)
+        if kind not in (">", ">=") or len(parts) != 1 or parts[0][0].op != "var":
+            return False
+        sides.add((parts[0][0], parts[0][1].numerator > 0))
+    return len(sides) == len(conditions)
 
 
 def _connected(goal: Goal) -> frozenset[Prop]:
@@ -141,7 +152,9 @@ def simplify_conditions(prover: Prover, goal: Goal) -> Options:
         return
     if (kept := _connected(goal)) != goal.conditions and plausible(Goal(kept, goal.conclusion)):
         yield Commit(partial(prover.under, goal, kept))
-    remembered, key = _TIDIED.of(prover), goal.conditions
+    if _is_box(goal.conditions):
+        return
+    remembered, key = _TIDIED.of(prover), (goal.conditions, prover.effort)
     if key not in remembered:
         remembered[key] = goal.conditions  # proving the new ones must not tidy again
         tidy = goal
@@ -149,7 +162,7 @@ def simplify_conditions(prover: Prover, goal: Goal) -> Options:
             new = _restated(prover, tidy, prop)
             if new is None:
                 continue
-            if prover.attempt(partial(prover.all, map(goal.to, new)), RESTATING_SHARE):
+            if prover.attempt_aside(partial(prover.all, map(goal.to, new)), RESTATING_SHARE):
                 tidy = Goal(tidy.conditions - {prop}, goal.conclusion).given(*new)
         remembered[key] = tidy.conditions
     if (tidied := remembered[key]) != goal.conditions:
