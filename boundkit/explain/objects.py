@@ -24,6 +24,7 @@ from boundkit.objects.rules import Inference
 from boundkit.objects.sorts import REAL
 
 MAX_LINES, MAX_WIDTH, MAX_DEPTH, MAX_INDEX = 40, 160, 6, 9
+MINOR_SIZE = 7  # nodes of a statement about plain numbers that is not worth a line
 _BOOKKEEPING = ("in", "integer", "has_value", "dimension", "subset")
 _UNREMARKABLE = ("count", "dimension", "indicator", "positive_integer", "nonzero_product")
 _PASSED_THROUGH = ("instance", "at_this_outcome")
@@ -69,7 +70,7 @@ def _is_minor(statement: Node) -> bool:
     if statement.op == "and":
         return all(map(_is_minor, statement.args))
     plain = all(not s.arguments and not s.random and s.sort.kind == "real" for s in statement.free)
-    small = plain and statement.size <= 7 and statement is not FALSE
+    small = plain and statement.size <= MINOR_SIZE and statement is not FALSE
     return statement.op in _BOOKKEEPING or small
 
 

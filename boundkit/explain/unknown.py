@@ -29,12 +29,15 @@ MOST_WORK, SCREENING_WORK = 600 * MS, 50 * MS
 LONGEST_LEMMA = 240  # characters
 TIGHT = 1e-9
 LEMMA = "pass it in `uses`"
+SHORT_COORDINATE, LARGEST_DOUBLE = 20, 1e300  # characters; and a size
 
 
 def _rounded(value: Term, digits: int) -> str:
     """A coordinate at which the slack was seen. A long one is a double, written out."""
     text = str(value)
-    if len(text) <= 20 or value.op != "num" or not 1e-300 < abs(value.value) < 1e300:
+    if len(text) <= SHORT_COORDINATE or value.op != "num":
+        return text
+    if not 1 / LARGEST_DOUBLE < abs(value.value) < LARGEST_DOUBLE:
         return text
     return f"{float(value.value):.{digits}g}".replace("e+", "e")
 

@@ -29,6 +29,7 @@ RULES_OF_FORMAT_1 = {
     "diverge",
 }
 MAX_STEPS = 200_000
+_SHOWN_NODES, _SHOWN_CHARACTERS = 5_000, 500  # of a goal in a message
 _READ_AS_INFINITY = ("inf", "Inf", "infty", "infinity", "Infinity")
 
 
@@ -174,7 +175,9 @@ def read(certificate: Any) -> tuple[Statement, list[tuple[Goal, Step]]]:
 def _brief(goal: Goal) -> str:
     """A term shares its parts, so that its text can be astronomically long."""
     terms = [t for part in (goal.conclusion, *goal.conditions) for t in part if isinstance(t, Term)]
-    return str(goal)[:500] if sum(t.size for t in terms) < 5_000 else "a very long subgoal holds"
+    if sum(t.size for t in terms) >= _SHOWN_NODES:
+        return "a very long subgoal holds"
+    return str(goal)[:_SHOWN_CHARACTERS]
 
 
 def replay(certificate: Any) -> Theorem:

@@ -106,7 +106,9 @@ def ordered(props: Iterable[Prop]) -> list[Prop]:
 
 
 def difference(a: Term, b: Term) -> Term:
-    return a if b is ZERO else -b if a is ZERO else a - b
+    if b is ZERO:
+        return a
+    return -b if a is ZERO else a - b
 
 
 def relate(a: Term, relation: str, b: Term) -> Prop:

@@ -6,6 +6,7 @@ nothing of the others: definedness is a separate obligation. All of it is sound 
 
 from __future__ import annotations
 
+import math
 from fractions import Fraction
 from functools import lru_cache
 
@@ -29,6 +30,14 @@ def up(x: arb) -> arb:
     return x.upper() if x.is_finite() else INF
 
 
+def dyadic(x: arb, direction: int, bits: int) -> Fraction:
+    """An exact, finite x, rounded to so many significant bits: down for -1, and up for 1."""
+    mantissa, exponent = map(int, x.man_exp())
+    excess = max(mantissa.bit_length() - bits, 0)
+    rounded = math.floor if direction < 0 else math.ceil
+    return rounded(Fraction(mantissa, 2**excess)) * Fraction(2) ** (exponent + excess)
+
+
 def _times(x: arb, y: arb) -> arb:
     return NIL if x.is_zero() or y.is_zero() else x * y  # an infinite end is never reached
 
@@ -46,7 +55,8 @@ class Interval:
         return Interval(x.lower(), x.upper()) if x.is_finite() else Interval(MINUS_INF, INF)
 
     def __repr__(self) -> str:
-        return f"[{float(self.lo)}, {float(self.hi)}]{' without 0' * self.nonzero}"
+        ends = f"[{float(self.lo)}, {float(self.hi)}]"
+        return f"{ends} without 0" if self.nonzero else ends
 
     def ball(self) -> arb:
         return self.lo.union(self.hi) if self.bounded else arb.nan()

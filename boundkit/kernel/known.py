@@ -21,10 +21,11 @@ class Known:
 
     def learn(self, goal: Goal) -> None:
         claim = goal.conclusion
-        for kind in IMPLIES[claim.kind] if isinstance(claim, Prop) else ():
-            self._proved[Prop(kind, claim.term)].append(goal)
         if isinstance(claim, Tends):
             self._proved[claim].append(goal)
+        else:
+            for kind in IMPLIES[claim.kind]:
+                self._proved[Prop(kind, claim.term)].append(goal)
 
     def reasons(self, goal: Goal) -> Reasons | None:
         """The proved goals from which this one follows at once, or None if it does not."""

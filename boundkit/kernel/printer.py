@@ -8,6 +8,7 @@ from fractions import Fraction
 from boundkit.kernel.terms import Term
 
 SUM, SIGNED, PRODUCT, POWER, ATOM = range(5)
+LEADING_ZEROS, TRAILING_ZEROS = 4, 8  # a decimal with more is written with an exponent
 
 
 def show(term: Term) -> str:
@@ -27,7 +28,7 @@ def _number(value: Fraction) -> tuple[str, int]:
         whole = digits_of(scaled.numerator)
         digits = whole.rstrip("0")
         point = len(whole) - places  # the value is 0.digits * 10^point
-        if point < -4 or point > len(digits) + 8:
+        if point < -LEADING_ZEROS or point > len(digits) + TRAILING_ZEROS:
             return f"{digits[0]}.{digits[1:]}".rstrip(".") + f"e{point - 1}", ATOM
         if point < len(digits):
             padded = "0" * (1 - point) + digits

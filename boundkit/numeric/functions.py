@@ -43,6 +43,8 @@ class Numerics:
     saturates: bool = False  # it comes very near an integer without reaching it
     # The arguments at which it may take a value: for a monotone function, the only one.
     inverse: Callable[[Term], list[Term]] | None = None
+    undone: Callable[[arb], arb] | None = None  # its inverse, to recognise its value at a rational
+    equation: str = ""  # the fact that defines it implicitly, so that its value can be the variable
     primitive: bool = False  # its derivative is simpler, so it is met as an antiderivative
     decays: bool = False  # it vanishes at infinity faster than any power, as its derivatives do
 
@@ -176,8 +178,8 @@ def _is(name: str) -> Callable[[Term], list[Term]]:
 
 
 NUMERICS = {
-    "exp": Numerics(np.exp, underflows=True, inverse=_is("log"), decays=True),
-    "log": Numerics(np.log, inverse=_is("exp"), primitive=True),
+    "exp": Numerics(np.exp, underflows=True, inverse=_is("log"), undone=arb.log, decays=True),
+    "log": Numerics(np.log, inverse=_is("exp"), undone=arb.exp, primitive=True),
     "log2": Numerics(np.log2, inverse=lambda v: [num(2) ** v]),
     "log10": Numerics(np.log10, inverse=lambda v: [num(10) ** v]),
     "sqrt": Numerics(np.sqrt, 1, within=(0, math.inf)),
@@ -185,9 +187,9 @@ NUMERICS = {
     "sin": Numerics(np.sin, waves=True, inverse=lambda v: [app("asin", v), PI - app("asin", v)]),
     "cos": Numerics(np.cos, waves=True, inverse=lambda v: [app("acos", v), -app("acos", v)]),
     "tan": Numerics(np.tan, waves=True),
-    "asin": Numerics(np.arcsin, within=(-1, 1), inverse=_is("sin"), primitive=True),
-    "acos": Numerics(np.arccos, within=(-1, 1)),
-    "atan": Numerics(np.arctan, inverse=_is("tan"), primitive=True),
+    "asin": Numerics(np.arcsin, within=(-1, 1), inverse=_is("sin"), undone=arb.sin, primitive=True),
+    "acos": Numerics(np.arccos, within=(-1, 1), undone=arb.cos),
+    "atan": Numerics(np.arctan, inverse=_is("tan"), undone=arb.tan, primitive=True),
     "sinh": Numerics(np.sinh, inverse=_is("asinh")),
     "cosh": Numerics(np.cosh),
     "tanh": Numerics(np.tanh, saturates=True, inverse=_is("atanh")),
@@ -218,7 +220,12 @@ NUMERICS = {
     "expint": Numerics(_expint, 4_000, underflows=True),
     "E1": Numerics(_scipy("exp1"), 16, underflows=True, primitive=True, decays=True),
     "Ei": Numerics(_scipy("expi"), 256, CANCELLATION, primitive=True),
-    "lambertw": Numerics(within=(-0.3678794411714423, math.inf), primitive=True),
+    "lambertw": Numerics(
+        within=(-0.3678794411714423, math.inf),
+        undone=lambda w: w * w.exp(),
+        equation="Lambert's equation",
+        primitive=True,
+    ),
     "zeta": Numerics(_zeta, 8, waves=True, precise=_precise_zeta, saturates=True),
 }
 

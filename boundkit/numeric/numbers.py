@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from flint import arb, fmpq
 
 from boundkit.kernel.terms import Term, num
-from boundkit.numeric.floats import rational
+from boundkit.numeric.floats import written_value
 from boundkit.numeric.short import nearby_fraction, roundings
 
 Number: TypeAlias = Any  # an exact fmpq, or an arb ball
@@ -41,7 +41,7 @@ def to_float(value: Number) -> float:
 
 
 def from_terms(point: Mapping[str, Term]) -> Point:
-    return {n: t if (q := rational(t)) is None else from_fraction(q) for n, t in point.items()}
+    return {n: t if (q := written_value(t)) is None else from_fraction(q) for n, t in point.items()}
 
 
 def key_of(point: Point) -> Hashable:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 
 from flint import arb, ctx, fmpz, fmpz_mat
 
 from boundkit.kernel.terms import ONE, PI, ZERO, E, Term, app, num
+from boundkit.numeric.functions import NUMERICS
 from boundkit.numeric.numbers import middle
 from boundkit.numeric.points.isolate import fold
 from boundkit.numeric.precise import PointValues, Undefined
@@ -17,14 +19,9 @@ FEWEST_BITS, MOST_BITS = 16, 200
 CONSTANTS = (PI, E, 1 / PI, 1 / E, app("log", 2), PI**2, app("sqrt", PI), 1 / app("log", 2))
 # What makes a number rational, and how to undo it.
 DISGUISES: tuple[tuple[Callable[[arb], arb], Callable[[Term], Term]], ...] = (
-    (arb.exp, lambda q: app("log", q)),
-    (arb.log, lambda q: app("exp", q)),
+    *((row.undone, partial(app, name)) for name, row in NUMERICS.items() if row.undone),
     (lambda x: abs(x) ** 3, lambda q: q ** Fraction(1, 3)),
     (lambda x: abs(x) ** 4, lambda q: q ** Fraction(1, 4)),
-    (lambda x: x * x.exp(), lambda q: app("lambertw", q)),
-    (arb.tan, lambda q: app("atan", q)),
-    (arb.sin, lambda q: app("asin", q)),
-    (arb.cos, lambda q: app("acos", q)),
 )
 SIGNIFICANT = 0.7  # of the bits, that a relation may use up and still be no accident
 LARGEST_PRIME = 100  # whose square is taken out of a root

@@ -1,18 +1,21 @@
-"""Short numbers near a given one: decimals for people, and dyadic fractions for the kernel."""
+"""Short numbers near a given one: decimals, simple fractions, and dyadic bounds for the kernel."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import TypeVar
 
 from flint import arb, fmpq
 
+from boundkit.kernel.intervals import dyadic
 from boundkit.kernel.terms import Term, num
 
 Rational = TypeVar("Rational", Fraction, fmpq)
 
 LONGEST_DECIMAL = 19  # digits
+CLEARANCE = 1e-12  # more than the rounding of an end that is itself a short fraction
 MAX_EXPONENT = 20_000  # a number beyond 2 to this power has no practical size
 
 
@@ -63,20 +66,53 @@ def shortest(first: Fraction, last: Fraction, base: int = 10) -> Fraction:
     return value
 
 
-def outward(end: arb, side: int, bits: int) -> Fraction | None:
+def round_up(x: float) -> Fraction:
+    """The least of 1, 2, 5, 10, 20, ... and 1/2, 1/5, ... that is at least x > 0."""
+    decade = Fraction(10) ** exponent(Fraction(x))
+    return next(step * decade for step in (1, 2, 5, 10) if step * decade >= x)
+
+
+def decimal_near(x: float, digits: int) -> Fraction:
+    """`rounded` to the nearest, for a finite double."""
+    return Fraction(f"{x:.{digits}g}")
+
+
+def bound_on(end: arb, side: int, bits: int) -> Fraction | None:
     """A bound of so many bits on the exact end of an interval: a lower one for side 1, where the
     interval lies above it, and an upper one for side -1. None if it has no practical size."""
     if not abs(end) < arb(2) ** MAX_EXPONENT:
         return None
     if abs(end) < arb(2) ** -MAX_EXPONENT:
         return Fraction(0) if end * side >= 0 else Fraction(-side, 2**MAX_EXPONENT)
-    mantissa, power = map(int, end.man_exp())
-    return rounded(Fraction(mantissa), bits, -side, base=2) * Fraction(2) ** power
+    return dyadic(end, -side, bits)
+
+
+def fraction_near(value: float | Fraction, denominator: int) -> Fraction:
+    """The nearest fraction whose denominator is at most this."""
+    return Fraction(value).limit_denominator(denominator)
+
+
+def fraction_within(x: float, denominator: int, tolerance: float) -> Fraction | None:
+    """The same, if the double is so close to it.
+
+    >>> fraction_within(0.3334, 100, 1e-3), fraction_within(0.3334, 100, 1e-6)
+    (Fraction(1, 3), None)
+    """
+    near = fraction_near(x, denominator)
+    return near if abs(near - x) <= tolerance else None
+
+
+def fractions_between(low: float, high: float, denominator: int) -> Iterator[Fraction]:
+    """For each denominator up to this, the fraction nearest the middle, if it is clearly inside."""
+    for below in range(1, denominator + 1):
+        value = Fraction(round((low + high) / 2 * below), below)
+        if low + CLEARANCE < value < high - CLEARANCE:
+            yield value
 
 
 def nearby_fraction(value: fmpq, denominator: int) -> fmpq:
-    """The nearest fraction whose denominator is at most this."""
-    near = Fraction(int(value.p), int(value.q)).limit_denominator(denominator)
+    """`fraction_near`, in FLINT's rationals."""
+    near = fraction_near(Fraction(int(value.p), int(value.q)), denominator)
     return fmpq(near.numerator, near.denominator)
 
 

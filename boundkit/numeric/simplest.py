@@ -19,6 +19,7 @@ DIGITS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 22, 28, 35, 45, 60, 80, 110, 150)
 MOST_WORK = 150 * MS
 TWINS = 20  # coordinates that differ by less than one part in so many
 LARGEST_SHRUNK = 10**6  # a larger integer is only rounded
+FRACTION_DIGITS = (2, 4, 8)  # after these, a fraction that is as close is tried
 
 
 class Rounding:
@@ -168,7 +169,7 @@ class Rounding:
 def _shorter(x: fmpq) -> Iterator[fmpq]:
     for digits in DIGITS:
         yield from roundings(x, digits)
-        if digits in (2, 4, 8):
+        if digits in FRACTION_DIGITS:
             fraction = nearby_fraction(x, 4**digits // 2)
             if abs(fraction - x) * 10 ** (digits + 1) < abs(x):
                 yield fraction

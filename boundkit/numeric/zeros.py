@@ -9,7 +9,7 @@ from flint import arb, ctx, fmpq, fmpq_poly
 
 from boundkit.kernel.terms import BINDERS, Term, subterms
 from boundkit.kernel.work import metered_cache
-from boundkit.numeric.floats import rational
+from boundkit.numeric.floats import written_value
 from boundkit.numeric.grid import approximate_zeros
 from boundkit.numeric.numbers import (
     Value,
@@ -76,7 +76,7 @@ def simplified(term: Term) -> Value | None:
 
 def _polynomial(term: Term) -> fmpq_poly | None:
     if not term.free:
-        value = rational(term)
+        value = written_value(term)
         return None if value is None else fmpq_poly([from_fraction(value)])
     if term.op == "var":
         return fmpq_poly([0, 1])
@@ -87,7 +87,7 @@ def _polynomial(term: Term) -> fmpq_poly | None:
     if term.op in RING:
         b = _polynomial(term.args[1])
         return None if b is None else fmpq_poly(RING[term.op](a, b))
-    if not (c := rational(term.args[1])):
+    if not (c := written_value(term.args[1])):
         return None
     if term.op == "div":
         return a / from_fraction(c)

@@ -167,10 +167,11 @@ def _account_for(
         if (key := renamed(always(hypothesis))) in left:
             left.remove(key)
             used.append(place)
-    for term, _, assumption in existence(sequent) if left else ():
-        if renamed(assumption) in left:
-            left.remove(renamed(assumption))
-            taken.append(_taken_words(term))
+    if left:
+        for term, _, assumption in existence(sequent):
+            if renamed(assumption) in left:
+                left.remove(renamed(assumption))
+                taken.append(_taken_words(term))
     require(not left, "the proof assumes something that the claim does not")
     return used, list(dict.fromkeys(taken))
 

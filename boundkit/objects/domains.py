@@ -177,9 +177,13 @@ def meaning(statement: Node) -> Node:
 
 def conjunction(parts: list[Node]) -> Node:
     kept = list(dict.fromkeys(q for p in parts for q in (p.args if p.op == "and" else [p])))
-    return FALSE if FALSE in kept else kept[0] if len(kept) == 1 else node("and", *kept)
+    if FALSE in kept:
+        return FALSE
+    return kept[0] if len(kept) == 1 else node("and", *kept)
 
 
 def disjunction(parts: list[Node]) -> Node:
     kept = list(dict.fromkeys(q for p in parts for q in (p.args if p.op == "or" else [p])))
-    return TRUE if TRUE in kept else kept[0] if len(kept) == 1 else node("or", *kept)
+    if TRUE in kept:
+        return TRUE
+    return kept[0] if len(kept) == 1 else node("or", *kept)

@@ -93,8 +93,9 @@ class _Unifier:
         if op == "symbol":
             return self._of_symbol(term.symbol, args)
         first, *others = [sizes for sizes in args if sizes] or [result]
-        for other in others if op in _ALIKE else ():
-            self._tie(first, other)
+        if op in _ALIKE:
+            for other in others:
+                self._tie(first, other)
         if op in _SQUARE:
             self._tie(first[:1], first[1:])
         if op == "mul" and others:
@@ -102,7 +103,9 @@ class _Unifier:
             return [first[0], *others[0][1:]]
         if op in ("outer", "rows"):
             return [*first, *others[0]] if op == "outer" else [result[0], *first]
-        return first[::-1] if op == "transpose" else first if result else result
+        if op == "transpose":
+            return first[::-1]
+        return first if result else result
 
     def fit(self, terms: Iterable[Node]) -> None:
         self._done.clear()

@@ -102,7 +102,9 @@ def states_every_size(terms: Iterable[Node]) -> bool:
     """Whether no number depends on a dimension that is left open. Only then may a proof use
     dimensions: otherwise it could take an open one to be 2 in one step, and 3 in the next."""
     for term in terms:
-        looked_at = [term] if term.op == "symbol" else term.args if term.sort == REAL else []
+        if term.op != "symbol" and term.sort != REAL:
+            continue
+        looked_at = (term,) if term.op == "symbol" else term.args
         arrays = [part for part in looked_at if part.sort.kind in ("vector", "matrix")]
         if any(None in part.sort.sizes for part in arrays):
             return False

@@ -16,7 +16,7 @@ from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules.enclose import MAX_BITS
 from boundkit.kernel.terms import ONE, ZERO, Term
 from boundkit.kernel.work import OutOfWork, work_limit
-from boundkit.numeric.short import outward
+from boundkit.numeric.short import bound_on
 from boundkit.prover.engine import Prover
 from boundkit.prover.schedule import strategies
 from boundkit.prover.sums.numeric import refinements
@@ -56,7 +56,7 @@ def enclosure(
                 box = {name: brackets[binder].interval for name, binder in values.items()}
                 value = Ranges(box)(shape.prop.term)
                 close = (value.hi - value.lo) * arb(10) ** digits <= abs(value).lo
-            low, high = outward(value.lo, BELOW, bits), outward(value.hi, ABOVE, bits)
+            low, high = bound_on(value.lo, BELOW, bits), bound_on(value.hi, ABOVE, bits)
             if low is None or high is None:
                 continue
             stalled = best is not None and 2 * (high - low) > best[1] - best[0]

@@ -109,9 +109,10 @@ class Search:
         goals = [Goal(conditions, conclusion) for conclusion in conclusions]
         if not prover.attempt(partial(prover.all, goals), 1, work):
             return False
-        for goal in goals if conditions != self.conditions else ():
-            # What is evident from a few conditions need not be from many, so it gets a step.
-            prover.record(goal, Step("have", {"props": ()}), [goal])
+        if conditions != self.conditions:
+            for goal in goals:
+                # What is evident from a few conditions need not be from many, so it gets a step.
+                prover.record(goal, Step("have", {"props": ()}), [goal])
         return True
 
     def _seems_vacuous(self, claim: Claim) -> bool:

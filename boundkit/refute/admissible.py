@@ -108,5 +108,6 @@ def _plain(variation: int, axis: Axis, spans: list[Stretch], earlier: Point) -> 
         share = fmpq(1 + (variation + 1) % 3, 4)
         unit = TEN ** exponent((high.near - low.near) / 3)
         return nearest_integer((low.near + share * (high.near - low.near)) / unit) * unit
-    edge, outward = (low.near, 1) if low else (high.near, -1) if high else (fmpq(0), 1)
+    end = low or high
+    edge, outward = end.near if end else fmpq(0), -1 if high else 1
     return roundings(edge + outward * (1 + variation) * max(abs(edge) / 4, fmpq(1)), 2)[0]

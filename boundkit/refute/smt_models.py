@@ -10,7 +10,7 @@ from boundkit.kernel.goals import Prop
 from boundkit.kernel.rules.arithmetic import Z3_START, Z3_STEP, z3_steps
 from boundkit.kernel.terms import Term, subterms
 from boundkit.kernel.work import spend, work_left
-from boundkit.numeric.floats import rational
+from boundkit.numeric.floats import written_value
 from boundkit.numeric.numbers import Point, from_fraction
 from boundkit.numeric.placing import rational_near, settle
 from boundkit.numeric.polish import named_points
@@ -63,7 +63,7 @@ def _degree(term: Term) -> float:
         return 0 if simplified(term) is not None else float("inf")
     if term.op == "var":
         return 1
-    exponent = rational(term.args[1]) if term.op == "pow" else None
+    exponent = written_value(term.args[1]) if term.op == "pow" else None
     if exponent and exponent.denominator <= HIGHEST_ROOT:
         return max(abs(exponent.numerator), exponent.denominator) * _degree(term.args[0])
     if term.op in ("mul", "div"):
@@ -110,7 +110,7 @@ class _Translation:
             return z3.ToReal(z3.ToInt(a) if op == "floor" else -z3.ToInt(-a))
         if op == "sqrt":
             return self._root(a, 2)
-        if op == "pow" and (exponent := rational(term.args[1])):
+        if op == "pow" and (exponent := written_value(term.args[1])):
             power = z3.Product([self._root(a, exponent.denominator)] * abs(exponent.numerator))
             return power if exponent > 0 else 1 / power
         return -a if op == "neg" else z3.If(a >= 0, a, -a)

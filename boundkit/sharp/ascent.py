@@ -23,6 +23,7 @@ SIMPLEX_SIZES = (0.1, 0.01, 0.3, 0.001)  # a new simplex undoes the collapse of 
 ROUGHLY = arb(1e-6)
 EXPLORING_STEPS, FINISHING_STEPS = 4, 25
 FAR = 8.0  # a coordinate beyond this may be on its way to a limit
+UNABATED = 0.9  # growth that keeps this share of its last stretch is taken to go on
 
 
 class _Finished(Exception):
@@ -74,7 +75,9 @@ class Ascent:
             for scale in (0.25, 0.5)
         )
         growth = self.value - half
-        return bool(growth > 0.9 * (half - quarter) and growth > ROUGHLY * abs(self.value) + TINY)
+        return bool(
+            growth > UNABATED * (half - quarter) and growth > ROUGHLY * abs(self.value) + TINY
+        )
 
     def _beats(self, value: arb, other: arb) -> bool:
         if not (value.is_finite() and other.is_finite()):

@@ -13,7 +13,7 @@ from fractions import Fraction
 from boundkit import notation
 from boundkit.api.result import Result
 from boundkit.kernel.terms import Term, subterms
-from boundkit.numeric.floats import rational
+from boundkit.numeric.floats import written_value
 from boundkit.numeric.short import decimal, rounded, shortest
 from boundkit.sharp.budget import Budget
 from boundkit.sharp.estimate import FAR, EstimatedEdge, counterexample, estimate
@@ -108,7 +108,10 @@ class Bracket:
                 # No value was seen to fail. The kernel proves that none does, or shows one.
                 self.for_all = self.budget.decide(self.family.claim, FIRST_SHARE)
                 suspect = witness(self.for_all)
-                if suspect and (near := rational(suspect.pop(self.family.constant))) is not None:
+                if (
+                    suspect
+                    and (near := written_value(suspect.pop(self.family.constant))) is not None
+                ):
                     continue
             if not found or (self.estimate and not found.beyond(self.estimate)):
                 break
@@ -166,7 +169,7 @@ class Bracket:
         """Short decimals on the failing and the safe side of the estimate."""
         value, sign = found.value, found.direction
         if self.family.integer:
-            step = sign * math.floor(tolerance * abs(value) * (tolerance > self.tolerance))
+            step = sign * math.floor(tolerance * abs(value)) if tolerance > self.tolerance else 0
             return value - sign - step, value + step
         # Most of the room goes to the proof: a counterexample needs none.
         width = sign * tolerance * (abs(value) or 1) / (1 + tolerance)

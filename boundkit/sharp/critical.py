@@ -26,6 +26,7 @@ FIRST_STEP = 1 / 64  # of the last critical value, in search of the next
 # A point that needs less of the constant than the last is of little interest.
 STEPS_TO_MEND, STEPS_TO_FAIL = 60, 8
 MOST_SECANTS = 300
+LEAST_SHRINKING = 1.5  # of the bracket in three secant steps, or else it is halved
 
 Slack = Callable[[arb], arb]
 
@@ -137,7 +138,10 @@ class Critical:
         for attempt in range(MOST_SECANTS):
             share = at_low / (at_low - at_high)
             if attempt % 3 == 0:
-                share, width = share if high - low < width / 1.5 else arb(0.5), high - low
+                share, width = (
+                    share if high - low < width / LEAST_SHRINKING else arb(0.5),
+                    high - low,
+                )
             if at_low is FAILS or at_high is HOLDS or not share.is_finite():
                 share = arb(0.5)
             elif not self.family.integer:

@@ -10,7 +10,7 @@ from itertools import combinations, permutations
 
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import ZERO, Term, subterms, var
-from boundkit.numeric.floats import rational
+from boundkit.numeric.floats import written_value
 from boundkit.numeric.points.region import domain
 from boundkit.numeric.short import decimal, significant
 from boundkit.sharp.family import Family
@@ -137,7 +137,7 @@ def _narrowed(claim: Claim, bound: Chain) -> Claim:
 
 def _within(end: Term, old: Term, sign: str) -> bool:
     """Whether the new bound cuts more off than the old. A bound that is yet to be tuned does."""
-    new_value, old_value = rational(end), rational(old)
+    new_value, old_value = written_value(end), written_value(old)
     if new_value is None or old_value is None:
         return False
     if new_value == old_value:
@@ -149,7 +149,7 @@ def ranges(claim: Claim, witness: Mapping[str, Term]) -> Iterator[Tunable]:
     """A lower and an upper bound on each variable, to be moved in from the counterexample."""
     constant = new_constant(claim)
     for name, value in witness.items():
-        if (start := rational(value)) is None:
+        if (start := written_value(value)) is None:
             continue
         integers = (*claim.integers, constant.name) if name in claim.integers else claim.integers
         for sign in (">=", "<="):
@@ -162,7 +162,9 @@ def ranges(claim: Claim, witness: Mapping[str, Term]) -> Iterator[Tunable]:
 
 
 def _digits_of_bounds(claim: Claim, name: str) -> int:
-    ends = (rational(t) for chain in claim.conditions if name in chain.free for t in chain.terms)
+    ends = (
+        written_value(t) for chain in claim.conditions if name in chain.free for t in chain.terms
+    )
     return max((significant(end) for end in ends if end), default=0)
 
 
@@ -187,7 +189,7 @@ def numbers(claim: Claim) -> Iterator[Tunable]:
         whole = literal.value.denominator == 1
         if literal.chain and not literal.path and any(t.op == "var" for t in chain.terms):
             continue
-        if literal.path and (rational(parent) is not None and parent.op in ("neg", "div")):
+        if literal.path and (written_value(parent) is not None and parent.op in ("neg", "div")):
             continue  # part of a longer number
         if not (parent.op == "pow" and way == 1 and whole):
             plain = whole and abs(literal.value) <= 2

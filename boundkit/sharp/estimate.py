@@ -34,6 +34,8 @@ DIGITS = 24  # enough to recognise a closed form by
 FAR = Fraction(10**12)  # where no value works, the kernel is asked about this one
 UNSEEN = 1e-15  # a relative difference that an ascent may not see
 NEGLIGIBLE = Fraction(1, 10**45)  # a failing value this small is taken to be on its way to 0
+ALIKE = Fraction(1, 10**9)  # the relative difference of values that count as equal
+SMALL, FALLING = Fraction(1, 10**15), Fraction(99, 100)  # a small value that still falls so is 0
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class EstimatedEdge:
     trail: tuple[tuple[Fraction, list[float]], ...]  # ... in which these points fail up to a value
 
     def beyond(self, other: EstimatedEdge) -> bool:
-        further = (self.value - other.value) * self.direction > abs(other.value) / 10**9
+        further = (self.value - other.value) * self.direction > abs(other.value) * ALIKE
         return further or self.direction != other.direction or other.bounded > self.bounded
 
 
@@ -106,7 +108,7 @@ def _highest(
         return None
     top = max(ascent.value for ascent in ascents)
     # Of starts that lead equally high, the first is the plainest.
-    best = next(a for a in ascents if a.value is top or top - a.value < 1e-9 * abs(a.value))
+    best = next(a for a in ascents if a.value is top or top - a.value < float(ALIKE) * abs(a.value))
     best.finish(deadline)
     return best
 
@@ -118,7 +120,7 @@ def _fraction(value: arb) -> Fraction:
 def _vanishes(values: list[Fraction]) -> bool:
     """Whether the last of some ever smaller values is 0 but for the search's own limits."""
     last, before = abs(values[-1]), abs(values[max(len(values) - 4, 0)])
-    return last < NEGLIGIBLE or (last < Fraction(1, 10**15) and last < before * Fraction(99, 100))
+    return last < NEGLIGIBLE or (last < SMALL and last < before * FALLING)
 
 
 def _summary(ascent: Ascent, edge: Edge, digits: int) -> EstimatedEdge:

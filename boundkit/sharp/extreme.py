@@ -12,7 +12,7 @@ from flint import arb, ctx, fmpq
 
 from boundkit import notation
 from boundkit.kernel.terms import BINDERS, MINUS_OO, ONE, OO, E, Term, app, substitute, subterms
-from boundkit.numeric.floats import rational
+from boundkit.numeric.floats import written_value
 from boundkit.numeric.numbers import Point, middle, to_fraction
 from boundkit.numeric.placing import rational_near
 from boundkit.numeric.points.isolate import fold, solutions
@@ -207,5 +207,5 @@ def _folded(term: Term) -> Term:
 
 def _as_read(form: Term) -> Term:
     """The tree that the parser makes of the form's text, so that the text stands for it exactly."""
-    value = rational(form)
+    value = written_value(form)
     return number(value) if value is not None else notation.parse_term(str(form))

@@ -11,7 +11,7 @@ from boundkit.errors import InputError
 from boundkit.kernel.claims import COMPARISONS, OPPOSITE, Chain, Claim
 from boundkit.kernel.terms import Term, app, num
 from boundkit.numeric.chart import Chart
-from boundkit.numeric.floats import evaluate, rational
+from boundkit.numeric.floats import evaluate, written_value
 from boundkit.numeric.numbers import Point
 from boundkit.numeric.points.region import region, sign_of
 from boundkit.numeric.short import rounded
@@ -94,7 +94,7 @@ class Family:
         """Whether the conditions on the constant alone seem to hold."""
         for link in self.domain:
             left, right = link.substitute({self.constant: num(value)}).terms
-            difference = rational(left - right)
+            difference = written_value(left - right)
             if difference is None:
                 difference = evaluate(left - right, {})[0][0]
             if not COMPARISONS[link.relations[0]](difference, 0):

@@ -11,7 +11,7 @@ from boundkit import notation
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import Term, app, fresh, subterms
-from boundkit.numeric.floats import rational
+from boundkit.numeric.floats import written_value
 from boundkit.sharp.family import Family
 
 Path = tuple[tuple[Term, int], ...]  # each enclosing term from the outside in, and the way on
@@ -70,7 +70,7 @@ def literals(claim: Claim) -> Iterator[Literal]:
     """In the order in which they are printed. Both 1/3 and its 1 and 3 are among them."""
 
     def visit(term: Term, chain: int, side: int, path: Path) -> Iterator[Literal]:
-        if _is_number(term) and (value := rational(term)) is not None:
+        if _is_number(term) and (value := written_value(term)) is not None:
             yield Literal(term, value, chain, side, path)
         for way, part in enumerate(term.args):
             yield from visit(part, chain, side, (*path, (term, way)))
@@ -89,7 +89,7 @@ def _is_number(term: Term) -> bool:
 def chosen(claim: Claim, text: str) -> Literal:
     """The occurrence that "45", "45#2" or "45#last" names."""
     written, _, count = (part.strip() for part in text.partition("#"))
-    value = rational(notation.parse_term(written))
+    value = written_value(notation.parse_term(written))
     if value is None or (count and not re.fullmatch("[0-9]{1,6}|last", count)):
         raise InputError(f"expected a number, such as 45, or 45#2 for the second 45, not {text!r}")
     found: list[Literal] = []

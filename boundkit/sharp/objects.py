@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from boundkit.api.reading import require_constant
 from boundkit.api.result import Result
 from boundkit.kernel.work import budget as work_of
+from boundkit.numeric.short import exponent, fraction_near, fractions_between
 from boundkit.objects.nodes import Node, Sequent, Symbol, fresh, node, number, substitute
 from boundkit.prover.outcome import Outcome
 from boundkit.sharp.budget import Budget
 
 FIRST_VALUES = tuple(map(Fraction, ("1", "2", "1/2", "4", "1/4", "0", "16", "1/16", "-1", "256")))
 TRIAL_SHARE, MAX_TRIALS, MAX_DENOMINATOR = 0.15, 24, 64
+LONG_DENOMINATOR = 10**12  # takes a double back to the fraction that it came from
 
 
 @dataclass(frozen=True)
@@ -90,29 +91,28 @@ class ValueBracket:
 
 def _just_beyond(holds: TriedNode, fails: TriedNode, tolerance: Fraction) -> tuple[Node, float]:
     """A short decimal on the failing side of the value that holds, and within the tolerance."""
-    unit = Fraction(10) ** math.floor(math.log10(tolerance * (abs(holds.size) or 1)))
-    steps = Fraction(holds.size).limit_denominator(10**12) / unit
+    size = fraction_near(holds.size, LONG_DENOMINATOR)
+    unit = Fraction(10) ** exponent(tolerance * (abs(size) or 1))
+    steps = size / unit
     value = unit * (math.ceil(steps) - 1 if fails.size < holds.size else math.floor(steps) + 1)
     return number(value), float(value)
-
-
-def _fractions_between(low: float, high: float) -> Iterator[Fraction]:
-    """For each denominator in turn, the fraction nearest to the middle."""
-    for denominator in range(1, MAX_DENOMINATOR + 1):
-        value = Fraction(round((low + high) / 2 * denominator), denominator)
-        if low + 1e-12 < value < high - 1e-12:
-            yield value
 
 
 def _simple_between(low: float, high: float) -> list[tuple[Node, float]]:
     """Short fractions, and their square roots, the simplest first."""
     found = [
         (float(value.denominator), number(value), float(value))
-        for value in _fractions_between(low, high)
+        for value in fractions_between(low, high, MAX_DENOMINATOR)
     ]
-    for square in _fractions_between(low**2, high**2) if low >= 0 else ():
-        if Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator)) ** 2 != square:
-            found.append((2 * square.denominator + 0.5, node("sqrt", square), math.sqrt(square)))
+    if low >= 0:
+        for square in fractions_between(low**2, high**2, MAX_DENOMINATOR):
+            if (
+                Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator)) ** 2
+                != square
+            ):
+                found.append(
+                    (2 * square.denominator + 0.5, node("sqrt", square), math.sqrt(square))
+                )
     return [(value, size) for _, value, size in sorted(found, key=lambda item: item[0])]
 
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 TIMEOUT = 20.0
 FAILS, HOLDS = "#c0392b", "#2471a3"
 SIDE_COLOURS = ("#2471a3", "#d68910", "#1e8449", "#7d3c98", "#566573")
+MOST_MARKERS = 100  # integer points that are drawn one by one
+SHALLOW_FAILURE, WIDE_SPREAD = 50, 1_000  # ratios of slacks at which the axis turns logarithmic
 
 
 def plottable(claim: Claim) -> bool:
@@ -61,7 +63,11 @@ def _brief(formula: object, width: int) -> str:
 def _curves(figure: Figure, claim: Claim, view: PlotData, marked: str) -> None:
     top, bottom = figure.subplots(2, sharex=True, height_ratios=(3, 2))
     (axis,) = view.axes
-    style = {"marker": ".", "linewidth": 0.6} if axis.integer and len(axis.values) < 100 else {}
+    style = (
+        {"marker": ".", "linewidth": 0.6}
+        if axis.integer and len(axis.values) < MOST_MARKERS
+        else {}
+    )
     for k, (term, values) in enumerate(zip(claim.relation.terms, view.sides, strict=True)):
         colour, dashes = SIDE_COLOURS[k % len(SIDE_COLOURS)], "--" if k % 2 else "-"
         top.plot(axis.values, values, dashes, color=colour, label=_brief(term, 60), **style)
@@ -88,10 +94,10 @@ def _tame(axes: Axes, values: np.ndarray, depth: float | None = None) -> None:
     if not values.size:
         return
     low, high = np.quantile(values, [0.03, 0.97])
-    if depth is not None and 0 < -50 * depth < max(high, -low):
+    if depth is not None and 0 < -SHALLOW_FAILURE * depth < max(high, -low):
         axes.set_yscale("symlog", linthresh=10 ** np.floor(np.log10(-depth)))
         axes.locator_params("y", numticks=8)
-    elif depth is None and values.min() > 0 and high > 1000 * np.quantile(values, 0.25):
+    elif depth is None and values.min() > 0 and high > WIDE_SPREAD * np.quantile(values, 0.25):
         axes.set_yscale("log")
     elif 0 < 3 * (high - low) < np.ptp(values):
         low, high = min(low, low if depth is None else min(depth, 0)), max(high, depth or high)

@@ -24,6 +24,8 @@ from boundkit.refute import least_slack, value_at
 # Points along an axis, by the number of axes. A sum or an integral is slow.
 POINTS, SLOW_POINTS = {0: 1, 1: 800, 2: 241}, {0: 1, 1: 200, 2: 30}
 REMOTE = 1e4  # a range that reaches further is cut short, and a tight point further off is a limit
+LARGEST_WITNESS = 1e300  # that doubles can draw
+OFF_SCALE = 300  # the ratio of a witness to its window at which the axis turns logarithmic
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def survey(claim: Claim, witness: Mapping[str, Term], link: int | None) -> PlotD
         tight = None if witness else least_slack(claim, 1_000 * MS)
     point = tight.point if tight else witness
     mark = {name: float(value_at(value, {}) or 0) for name, value in point.items()}
-    if not all(abs(x) < (1e300 if witness else REMOTE) for x in mark.values()):
+    if not all(abs(x) < (LARGEST_WITNESS if witness else REMOTE) for x in mark.values()):
         mark = {}
     slow = any(t.op in BINDERS and t.free for t in subterms(*claim.relation.terms))
     count = (SLOW_POINTS if slow else POINTS)[min(len(sample), 2)]
@@ -121,7 +123,9 @@ def _window(
         high = min(high, max(centre, low) + reach)
     low, high = min(low, centre), max(high, centre)
     # A witness very near 0, or very far from it, needs a logarithmic axis.
-    logarithmic = fails and low >= 0 and (0 < centre < high / 300 or centre > 300 * max(low, 1))
+    logarithmic = (
+        fails and low >= 0 and (0 < centre < high / OFF_SCALE or centre > OFF_SCALE * max(low, 1))
+    )
     if logarithmic:
         values = np.geomspace(max(low, min(centre / 100, 1)), high, count)
     else:

@@ -9,7 +9,7 @@ import pytest
 
 from boundkit.kernel.terms import BINARY, POLYGAMMAS, UNARY, app, num, var
 from boundkit.notation import parse_term
-from boundkit.numeric.floats import evaluate, rational
+from boundkit.numeric.floats import evaluate, written_value
 from boundkit.numeric.points import admissible
 from boundkit.refute import value_at
 
@@ -183,6 +183,6 @@ def test_constants_take_the_shape_of_the_points_and_a_cache_changes_nothing():
 
 
 def test_rational_folds_only_modest_defined_arithmetic():
-    assert rational(parse_term("-(1/3 + 1)*2^(-2)")) == Fraction(-1, 3)
+    assert written_value(parse_term("-(1/3 + 1)*2^(-2)")) == Fraction(-1, 3)
     for text in ("1/0", "0^(-1)", "2^(1/2)", "10^10^10", "pi", "x"):
-        assert rational(parse_term(text)) is None
+        assert written_value(parse_term(text)) is None

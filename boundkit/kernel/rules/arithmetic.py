@@ -15,6 +15,7 @@ from boundkit.kernel.context import Context, context
 from boundkit.kernel.errors import require
 from boundkit.kernel.field import ROOT, Polynomial, fraction
 from boundkit.kernel.goals import SIGNS, Goal, Prop, defined, negation, ordered
+from boundkit.kernel.intervals import dyadic
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.printer import digits_of
 from boundkit.kernel.rules.consequences import axioms
@@ -28,6 +29,7 @@ LARGEST_END = 2**300  # of a range, and the inverse of the smallest, that is wri
 Z3_START, Z3_CHARACTER, Z3_STEP = 3 * MS, 0.5, 0.6  # units of work
 # Releases before this one call some satisfiable polynomial systems unsatisfiable.
 OLDEST_Z3 = (4, 15, 4)
+Z3_MOST_STEPS = 2**31  # that its `rlimit` can hold
 
 
 def z3_version() -> tuple[int, ...]:
@@ -44,17 +46,14 @@ def dotted(version: tuple[int, ...]) -> str:
 def z3_steps(work: float) -> int:
     """Z3's `rlimit` for so much work. It takes 0 for no limit."""
     steps = work / Z3_STEP
-    return max(math.ceil(steps), 1) if steps < 2**31 else 0
+    return max(math.ceil(steps), 1) if steps < Z3_MOST_STEPS else 0
 
 
 def outward(end: arb, sign: int, bits: int) -> Fraction | None:
     """A short rational at or beyond the end of a range: below it for sign -1, above for +1."""
     if not abs(end) < LARGEST_END or (not end.is_zero() and abs(end) * LARGEST_END < 1):
         return Fraction(0) if end * sign < 0 else None
-    mantissa, exponent = map(int, end.man_exp())
-    excess = max(mantissa.bit_length() - bits, 0)
-    rounded = math.floor if sign < 0 else math.ceil
-    return rounded(Fraction(mantissa, 2**excess)) * Fraction(2) ** (exponent + excess)
+    return dyadic(end, sign, bits)
 
 
 def _clauses(atom: Term, known: Context, bits: int) -> Iterator[list[Prop]]:

@@ -22,6 +22,7 @@ from boundkit.kernel.work import spend
 Quotient = tuple[Polynomial, Polynomial]
 MAX_UNKNOWNS, MAX_POWER, MAX_TERMS = 1_000, 999, 200_000
 MAX_BITS, MAX_TOTAL_DEGREE, MAX_MEMORY = 2**20, 2**20, 2**32
+MONOMIAL_BITS = 200  # of memory, beside its coefficient
 
 
 def ring_of(size: int) -> fmpq_mpoly_ctx:
@@ -43,7 +44,7 @@ def times(p: Polynomial, q: Polynomial) -> Polynomial:
     require(
         bits < MAX_BITS
         and p.total_degree() + q.total_degree() < MAX_TOTAL_DEGREE
-        and pairs * (2 * bits + 200) < MAX_MEMORY,
+        and pairs * (2 * bits + MONOMIAL_BITS) < MAX_MEMORY,
         "the product is too large",
     )
     spend(4 + 0.3 * (len(p) + len(q)) + pairs * (0.02 + bits / 5_000))

@@ -1,5 +1,5 @@
 """Terms in double precision, at many points at once, with an estimate of the rounding error."""
 
-from boundkit.numeric.floats.arithmetic import Array, Cache, evaluate, rational
+from boundkit.numeric.floats.arithmetic import Array, Cache, evaluate, written_value
 
-__all__ = ["Array", "Cache", "evaluate", "rational"]
+__all__ = ["Array", "Cache", "evaluate", "written_value"]

@@ -29,7 +29,7 @@ from boundkit.numeric.floats.rounding import (
 )
 from boundkit.numeric.functions import numerics
 
-__all__ = ["Array", "Cache", "evaluate", "rational"]
+__all__ = ["Array", "Cache", "evaluate", "written_value"]
 
 Cache: TypeAlias = dict[Term, Rounded]
 
@@ -78,13 +78,13 @@ def _filled(values: Array, shape: tuple[int, ...]) -> Array:
 
 
 @lru_cache(maxsize=8192)
-def rational(term: Term) -> Fraction | None:
+def written_value(term: Term) -> Fraction | None:
     """The value of a term made of numbers and arithmetic alone, if it is a modest rational."""
     if term.op == "num":
         return term.value
     if term.free or term.op not in (*FIELD, "neg", "pow"):
         return None
-    a, b = rational(term.args[0]), rational(term.args[-1])
+    a, b = written_value(term.args[0]), written_value(term.args[-1])
     if a is None or b is None or (term.op == "div" and b == 0):
         return None
     if term.op == "pow":
@@ -113,7 +113,7 @@ def _exact(term: Term) -> Rounded | None:
     """A rational number or a named constant, which costs nothing."""
     if term.op in CONSTANTS:
         return np.float64(CONSTANTS[term.op]), _rounding(CONSTANTS[term.op]), None
-    if (exact := rational(term)) is None:
+    if (exact := written_value(term)) is None:
         return None
     value = float(exact) if abs(exact) < 2**1023 else math.inf
     return np.float64(value), EXACT if value == exact else _rounding(value), None

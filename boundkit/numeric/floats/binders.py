@@ -42,6 +42,8 @@ SHARP_LIMITS = 1e-9  # of the range: with more doubt about its limits, no integr
 DENSITIES = 12, 400  # the least and the most nodes to a unit of the substituted variable
 UNRESOLVED = 0.1  # of the integral of the body's size: a larger error says nothing
 NEAR_END = 1e-6  # of the range: a node so near a limit may be undefined by rounding alone
+ALL_INTEGERS = 2**53  # doubles hold every integer below this
+NOISE_WEIGHT = 10  # the highest frequencies of an integrand understate what its nodes miss
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ def _fold(
     undefined = (abs(low - first) > MARGIN * low_error) | (abs(high - last) > MARGIN * high_error)
     drift = np.where(high_error < WHOLE_ERROR, 0, high_error / abs(high))
     usable = ~undefined & (low_error < WHOLE_ERROR) & (drift < MOST_DRIFT)
-    usable &= np.isinf(first) | (abs(first) < 2**52)
+    usable &= np.isinf(first) | (abs(first) < ALL_INTEGERS / 2)
     count = np.maximum(last - first + 1, 0)
     value, error = np.zeros(low.size), np.full(low.size, np.inf)
     cheap = usable & (count <= max(FEWEST_TERMS, CELLS // low.size))
@@ -168,7 +170,7 @@ def _long_sum(body: Body, first: Array, last: Array) -> tuple[Array, Array]:
     value, error, over = np.zeros(first.size), np.zeros(first.size), np.zeros(first.size, bool)
     for end, direction in [(first, 1)] if endless else [(first, 1), (last, -1)]:
         places = end[:, None] + direction * np.arange(rim + 2.0)
-        rounded = abs(places) >= 2**53
+        rounded = abs(places) >= ALL_INTEGERS
         terms, errors, _ = body.at(places, rounded * EPS * abs(places) if rounded.any() else EXACT)
         if endless:
             terms, errors, over = _fade_out(terms, errors)
@@ -266,7 +268,9 @@ def _quadrature(body: Body, low: Array, high: Array) -> tuple[Array, Array, Arra
     unresolved = abs(np.fft.rfft(terms)[:, -len(offset) // 16 :]).max(1)
     size = abs(terms).sum(1)
     error = errors.sum(1) + 8 * EPS * size + unresolved + 2 * density * cut
-    trusted = (np.minimum(before, after) > density) & (10 * unresolved + cut < UNRESOLVED * size)
+    trusted = (np.minimum(before, after) > density) & (
+        NOISE_WEIGHT * unresolved + cut < UNRESOLVED * size
+    )
     # Near a pole, such as that of t^-0.9999, most of the integral lies beyond the outermost node.
     for edge, inward in ((centre - before + 1, density // 2), (centre + after - 1, -density // 2)):
         last, earlier = (abs(terms[rows, (edge + i).clip(0, len(offset) - 1)]) for i in (0, inward))

@@ -11,6 +11,7 @@ from boundkit.numeric.functions import by_arb, is_pole, log_abs_gamma, numerics
 
 WIDEST_WAVE = 0.01  # over a wider interval, a function may turn or have a pole
 NEAR_POLE = 0.01  # an argument of gamma with a larger error may have missed its pole
+NEAREST_WHOLE = 0.25  # with a smaller error, an integer is the one nearest to its estimate
 
 
 def applied(name: str, *args: Rounded) -> Rounded:
@@ -49,7 +50,7 @@ def binomial(top: Rounded, bottom: Rounded) -> Rounded:
     slope = 3 * np.log(3 + abs(n) + abs(k)) + 2 / to_pole
     error = abs(value) * np.expm1(8 * EPS * (abs(logs).sum(0) + 4) + slope * spread) + TINY
     whole = (n == np.rint(n)) & (k == np.rint(k))
-    value = np.where(whole & (error < 0.25), np.rint(value), value)
+    value = np.where(whole & (error < NEAREST_WHOLE), np.rint(value), value)
     vanishes = is_pole(arguments[1:]).any(0)
     error = np.where(
         vanishes, np.where(whole & (spread < NEAR_POLE), n_error + k_error, np.inf), error

@@ -21,4 +21,6 @@ WHOLE_ERROR = 0.1  # with a larger error, doubles cannot tell which integer a va
 
 def either(a: Array | None, b: Array | None) -> Array | None:
     """The union of two masks."""
-    return b if a is None else a if b is None else a | b
+    if a is None:
+        return b
+    return a if b is None else a | b

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from boundkit.kernel.functions import FUNCTIONS
 from boundkit.kernel.terms import ONE, ZERO, Term, app, num, var
 from boundkit.kernel.work import metered_cache
-from boundkit.numeric.floats import evaluate, rational
+from boundkit.numeric.floats import evaluate, written_value
 from boundkit.numeric.functions import numerics
 
 MINUS_ONE = num(-1)
@@ -68,11 +68,11 @@ def fold(op: str, a: Term, b: Term) -> Term:
     if op in ("mul", "div") and b is MINUS_ONE:
         return _negated(a)
     term = app(op, a, b)
-    return term if term.free or (value := rational(term)) is None else num(value)
+    return term if term.free or (value := written_value(term)) is None else num(value)
 
 
 def _negated(term: Term) -> Term:
-    if not term.free and (value := rational(term)) is not None:
+    if not term.free and (value := written_value(term)) is not None:
         return num(-value)
     return term.args[0] if term.op == "neg" else -term
 
@@ -81,7 +81,7 @@ def _sign(term: Term) -> Term:
     """ONE or MINUS_ONE for a constant of clear sign, and otherwise the term."""
     if term.free:
         return term
-    if (exact := rational(term)) is not None:
+    if (exact := written_value(term)) is not None:
         return num((exact > 0) - (exact < 0))
     (value,), (error,) = evaluate(term, {})
     if not abs(value) > error:
@@ -159,7 +159,7 @@ def _undo(term: Term, other: Term, side: Term, relation: str, name: str) -> Case
         return by_sign(b, solve(b, root, _negated(other)), solve(b, root, other))
     if inner is b:
         return solve(b, app("log", other) / app("log", a), app("log", a))
-    exponent = rational(b)
+    exponent = written_value(b)
     if exponent is None or exponent.denominator > 1:
         positive = solve(a, fold("pow", other, fold("div", ONE, b)), b)
         if positive is None or not b.free:
@@ -211,7 +211,7 @@ def _coefficients(term: Term, name: str) -> list[Term] | None:
     op = term.op
     if op == "var":
         return [ZERO, ONE]
-    if op == "pow" and rational(term.args[1]) == 2:
+    if op == "pow" and written_value(term.args[1]) == 2:
         return _coefficients(term.args[0] * term.args[0], name)
     if op not in ("neg", "add", "sub", "mul", "div"):
         return None

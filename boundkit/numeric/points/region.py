@@ -12,7 +12,7 @@ from boundkit.kernel.functions import FUNCTIONS
 from boundkit.kernel.goals import IMPLIES, SIGNS, Prop, links, ordered
 from boundkit.kernel.terms import INFINITIES, ONE, Term, subterms, var
 from boundkit.kernel.work import metered_cache
-from boundkit.numeric.floats import evaluate, rational
+from boundkit.numeric.floats import evaluate, written_value
 from boundkit.numeric.points.isolate import MINUS_ONE, Cases, VariableBound, both, fold, isolate
 
 MOST_CASES = 4
@@ -60,7 +60,7 @@ def domain(term: Term) -> Iterator[Prop]:
         for prop in first:
             shared = IMPLIES[prop.kind].intersection(*(_said(case, prop.term) for case in others))
             yield from [Prop(kind, prop.term) for kind in SIGNS if kind in shared][:1]
-    elif op == "pow" and (exponent := rational(args[1])) is not None:
+    elif op == "pow" and (exponent := written_value(args[1])) is not None:
         if exponent.denominator > 1:
             yield Prop(">=" if exponent > 0 else ">", args[0])
         elif exponent < 0:

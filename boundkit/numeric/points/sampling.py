@@ -11,7 +11,7 @@ import numpy as np
 from boundkit.kernel.claims import Chain
 from boundkit.kernel.terms import ONE, Term, subterms
 from boundkit.kernel.work import metered_cache, spend
-from boundkit.numeric.floats import Array, Cache, evaluate, rational
+from boundkit.numeric.floats import Array, Cache, evaluate, written_value
 from boundkit.numeric.floats.rounding import MARGIN
 from boundkit.numeric.points.isolate import MINUS_ONE, VariableBound
 from boundkit.numeric.points.region import Axis, Region, region
@@ -28,6 +28,10 @@ OPEN_GAP, LEAST_GAP = 1e-14, 1e-100  # from an open end: relative, and absolute
 WHOLE_GAP = 1e-6  # a closed end that is known so well to be an integer is one
 SMALL_ERROR = 1e-9  # of a condition that is taken to hold with equality
 SHORT_SIZE, SHORT_DENOMINATOR, PLAIN_DENOMINATOR = 1e6, 64, 1024  # of a coordinate; of a constant
+# The kinds of coordinate, each with the part of [0, 1) that draws it. The others are spread evenly.
+AT_END, SIMPLE_VALUE = (0, 0.1), (0.1, 0.24)
+EQUAL_TWIN, CLOSE_TWIN = (0.24, 0.29), (0.29, 0.33)  # of the variable before
+ANY_SCALE, UNRANGED, NEAR_0_OR_1 = (0.62, 1), (0.88, 0.94), (0.94, 1)
 
 
 def admissible(
@@ -187,7 +191,7 @@ def _holds(term: Term, relation: str, points: Points, cache: Cache) -> Array:
 def _is_plain(term: Term) -> bool:
     return all(
         t.op in ARITHMETIC
-        and (t.op != "pow" or rational(t.args[1]) in (2, 3))
+        and (t.op != "pow" or written_value(t.args[1]) in (2, 3))
         and (t.op != "num" or t.value.denominator < PLAIN_DENOMINATOR)
         for t in subterms(term)
     )
@@ -214,15 +218,19 @@ def _draws(count: int, seed: int, position: int) -> Draws:
     even = (rng.permutation(count) + rng.random(count)) / count
     decades = rng.choice([1, 2, 2, 4, 4, 8, 16, 60], count) * rng.random(count)
     up, sign = rng.random(count) < 0.5, rng.choice([-1.0, 1.0], count)
-    end, simple, scaled = kind < 0.1, (kind >= 0.1) & (kind < 0.24), kind > 0.62
+
+    def of_kind(part: tuple[float, float]) -> Array:
+        return (part[0] <= kind) & (kind < part[1])
+
+    end, simple, scaled = of_kind(AT_END), of_kind(SIMPLE_VALUE), of_kind(ANY_SCALE)
     share = np.where(end, 0, np.where(scaled, 10.0**-decades, even) / 2)
     distance = np.where(scaled, 10.0 ** np.where(up, decades, -decades), 1.5 * even / (1 - even))
     free = sign * distance
     wish = np.where(simple, rng.choice(SIMPLE, count), np.nan)
     near = rng.choice([0.0, 0.0, 1.0], count) + sign * 10.0 ** (-decades / 2)
-    wish = np.where(kind > 0.94, near, np.where(kind > 0.88, free, wish))
+    wish = np.where(of_kind(NEAR_0_OR_1), near, np.where(of_kind(UNRANGED), free, wish))
     close = 1 + sign * 10.0 ** -(1 + 4 * even)
-    twin = np.where((kind >= 0.24) & (kind < 0.33), np.where(kind < 0.29, 1, close), np.nan)
+    twin = np.where(of_kind(EQUAL_TWIN), 1, np.where(of_kind(CLOSE_TWIN), close, np.nan))
     case = rng.integers(CASE_DRAWS, size=count)
     return Draws(share, sign > 0, np.where(end, 0, distance), free, wish, twin, case)
 

@@ -67,9 +67,10 @@ def specialised(sequent: Sequent, values: Sequence[tuple[Node, Node]]) -> Sequen
     for variable, value in values:
         plain = variable.is_variable and variable.sort == REAL and value.op == "number"
         require(plain and variable.symbol not in fixed, "only a real variable takes a number")
-    for term in subterms(*parts) if values else ():
-        if term.op in ("limit", *limits.ORDERS) and term.args[0].op == "mapping":
-            limits.require_untied(sequent, term.args[0].args[1])  # a number would hide the tie
+    if values:
+        for term in subterms(*parts):
+            if term.op in ("limit", *limits.ORDERS) and term.args[0].op == "mapping":
+                limits.require_untied(sequent, term.args[0].args[1])  # a number would hide the tie
     numbers = {variable.symbol: value for variable, value in values}
     require(len(numbers) == len(values), "a variable has two values")
     conclusions, hypotheses = (

@@ -64,7 +64,9 @@ def unfold(setting: RewriteSite) -> Node:
 def _times(a: Node, b: Node) -> Node:
     if a is -ONE:
         return -b
-    return b if a is ONE else a if b is ONE else a * b
+    if a is ONE:
+        return b
+    return a if b is ONE else a * b
 
 
 def _dot(a: Node, b: Node) -> Node:

@@ -25,8 +25,9 @@ def _bounded_by(setting: RewriteSite, term: Node, bound: Node, *, continuous: bo
     x, scope = setting.variable(variable, integer=node("integer", variable) in facts)
     inside, value = [setting.prop(fact, scope) for fact in facts], setting.term(body, scope)
     setting.show(relate(value, "<=" if term.op in GREATEST else ">=", setting.term(bound)), inside)
-    for condition in continuity(value, x) if continuous else ():
-        setting.show(condition, inside)
+    if continuous:
+        for condition in continuity(value, x):
+            setting.show(condition, inside)
 
 
 def _value_at(setting: RewriteSite, term: Node, point: Node) -> Node:

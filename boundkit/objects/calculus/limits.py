@@ -183,7 +183,9 @@ class RatioBounds:
             value = self._given("ratio")
             near.tends(f / self.g, value, self.region)
             setting.notes.append(f"{f / self.g} tends to {value}")
-            return OO if value is MINUS_OO else value if value in (OO, ZERO) else node("abs", value)
+            if value in (OO, MINUS_OO):
+                return OO
+            return ZERO if value is ZERO else node("abs", value)
         h, size, value = self._given(bound), self._size("g", self.g), self._given(f"{bound} limit")
         require(value is not MINUS_OO, "a size does not tend to -oo")
         if bound == "upper":
@@ -194,7 +196,9 @@ class RatioBounds:
             setting.need(claim, near.scope, self.region)
         near.tends(h, value, self.region)
         order = "<=" if bound == "upper" else ">="
-        product = size if h is ONE else h if size is ONE else h * size
+        product = size if h is ONE else h
+        if ONE not in (h, size):
+            product = h * size
         setting.notes.append(f"|{f}| {order} {product} for {near.words(self.side)}")
         return value
 

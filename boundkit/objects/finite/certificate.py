@@ -20,6 +20,7 @@ from boundkit.objects.nodes import RELATIONS, Node, Sequent, number, subterms
 from boundkit.objects.sorts import TRUTH
 
 METHOD = "model"
+LARGEST_INTEGER = 10**6  # of a size or a count
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def write(
 
 
 def _integer(data: Any) -> int:
-    require(type(data) is int and abs(data) < 10**6, "a small integer was expected")
+    require(type(data) is int and abs(data) < LARGEST_INTEGER, "a small integer was expected")
     return int(data)
 
 

@@ -57,12 +57,16 @@ def _root(value: Fraction) -> Fraction | None:
 
 def _of_numbers(op: str, values: list[Fraction]) -> Fraction | None:
     a, b = values[0], values[-1]
-    if op in ("add", "sub", "mul"):
-        return a + b if op == "add" else a - b if op == "sub" else a * b
+    if op in ("add", "sub"):
+        return a + b if op == "add" else a - b
+    if op == "mul":
+        return a * b
     if op in ("min", "max"):
         return min(a, b) if op == "min" else max(a, b)
-    if op in ("abs", "floor", "ceil"):
-        return abs(a) if op == "abs" else Fraction(math.floor(a) if op == "floor" else math.ceil(a))
+    if op == "abs":
+        return abs(a)
+    if op in ("floor", "ceil"):
+        return Fraction(math.floor(a) if op == "floor" else math.ceil(a))
     if op == "pow" and a in (0, 1) and b > 0:
         return a
     known = {("exp", Fraction(0)): Fraction(1), ("log", Fraction(1)): Fraction(0)}

@@ -18,6 +18,8 @@ from boundkit.objects.sorts import POINT, Sort
 SHORT = 16  # characters of an exact value
 DIGITS, MOST_DIGITS, BITS = 6, 60, 256
 LETTERS = "uvwzyxst"
+LONGEST_SHOWN = 200  # nodes of a value that has no decimal
+LARGEST_SORTED = 10**100  # a larger entry might not fit in a double
 
 
 def _decimal(term: Term, digits: int) -> str | None:
@@ -32,7 +34,7 @@ def number_text(term: Term, digits: int = DIGITS) -> str:
         return text
     if term.size <= SHORT and len(text := str(term)) <= SHORT:
         return text
-    return _decimal(term, digits) or (str(term) if term.size <= 200 else "a long term")
+    return _decimal(term, digits) or (str(term) if term.size <= LONGEST_SHOWN else "a long term")
 
 
 def _grid_text(grid: Grid, digits: int) -> str:
@@ -134,4 +136,6 @@ def assignments(model: Evaluator, symbols: Sequence[Symbol]) -> Iterator[tuple[N
 
 def _order(args: tuple[Value, ...]) -> list[float]:
     entries = [x for arg in args if isinstance(arg, Grid) for x in arg.entries]
-    return [float(x.value) if x.op == "num" and abs(x.value) < 10**100 else 0 for x in entries]
+    return [
+        float(x.value) if x.op == "num" and abs(x.value) < LARGEST_SORTED else 0 for x in entries
+    ]

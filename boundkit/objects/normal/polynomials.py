@@ -28,6 +28,8 @@ Form: TypeAlias = dict[Monomial, fmpq]  # never changed once it is made
 
 MAX_MONOMIALS, MAX_POWER, MAX_BITS = 2_000, 64, 20_000
 MONOMIAL_WORK = 4
+SHALLOW_SUM = 16  # a longer sum is written as two halves, to keep its tree shallow
+MAX_PAIRS = 20 * MAX_MONOMIALS  # of monomials, in one product
 UNIT: Monomial = ((), ())
 _ONE = fmpq(1)
 _ARITHMETIC = ("add", "sub", "neg", "mul", "div", "sqrt")
@@ -104,7 +106,9 @@ def word_of(product: Node) -> Word:
 
 
 def _power_node(atom: Node, k: Exponent) -> Node:
-    return atom if k == 1 else node("sqrt", atom) if 2 * k == 1 else atom**k
+    if k == 1:
+        return atom
+    return node("sqrt", atom) if 2 * k == 1 else atom**k
 
 
 def _monomial_node(size: Fraction, monomial: Monomial, sort: Sort) -> Node:
@@ -128,11 +132,13 @@ def _monomial_node(size: Fraction, monomial: Monomial, sort: Sort) -> Node:
 
 
 def _multiple(k: Fraction, part: Node) -> Node:
-    return part if k == 1 else number(k) if part is ONE else k * part
+    if k == 1:
+        return part
+    return number(k) if part is ONE else k * part
 
 
 def _signed_sum(parts: list[tuple[Fraction, Node]]) -> Node:
-    if len(parts) > 16:  # keep the tree shallow
+    if len(parts) > SHALLOW_SUM:
         return _signed_sum(parts[: len(parts) // 2]) + _signed_sum(parts[len(parts) // 2 :])
     (sign, first), *rest = sorted(parts, key=lambda item: item[0] < 0)
     result = first if sign > 0 else -first
@@ -181,7 +187,7 @@ class Polynomials:
 
     def times(self, a: Form, b: Form) -> Form:
         spend(MONOMIAL_WORK * (1 + len(a) * len(b)))
-        require(len(a) * len(b) <= 20 * MAX_MONOMIALS, "the product is too large")
+        require(len(a) * len(b) <= MAX_PAIRS, "the product is too large")
         result: Form = {}
         for m, c in a.items():
             for n, d in b.items():

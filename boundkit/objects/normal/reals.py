@@ -85,7 +85,9 @@ class Reals(Polynomials):
 
     def powers_sign(self, powers: Powers) -> str:
         signs = {self.power_sign(atom, k) for atom, k in powers}
-        return "" if "" in signs else ">=" if ">=" in signs else ">"
+        if "" in signs:
+            return ""
+        return ">=" if ">=" in signs else ">"
 
     def sign(self, form: Form) -> str:
         """ ">" or ">=" if that is evident of a real form, and otherwise ""."""

@@ -149,8 +149,9 @@ class Totals(Matrices):
             fixed, moving = last, moved
         else:
             return None
-        for condition in conditions(fixed) if operator.may_be_empty else ():
-            self.need(condition)
+        if operator.may_be_empty:
+            for condition in conditions(fixed):
+                self.need(condition)
         return self.inner(word_form((fixed,)), applied(moving))
 
     def body(self, term: Node) -> tuple[Node, Form, Node]:
@@ -264,7 +265,7 @@ def _swapped(part: Node, hole: Hole, expected: Hole) -> Node:
 def _area(piece: Node, x: Node, limits: Node) -> Node | None:
     """The integral of a power of x between finite limits."""
     low, high = limits.args
-    k = 0 if piece is ONE else 1 if piece is x else None
+    k = {ONE: 0, x: 1}.get(piece)
     if piece.op == "pow" and piece.args[0] is x and (power := rational(piece.args[1])):
         k = power.numerator if power.denominator == 1 and power > 0 else None
     if k is None or low in INFINITIES or high in INFINITIES:

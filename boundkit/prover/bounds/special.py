@@ -66,12 +66,14 @@ def _rows(level: tuple[int, int]) -> tuple[KnownBound, ...]:
 def _steps(goal: Goal, parts: list[Term]) -> list[Replacement]:
     """The crudest bounds for all the parts after which the goal seems still to hold, if any."""
     sides = {part: side_wanted(goal, part) for part in parts}
-    for level in LEVELS if all(sides.values()) else ():
-        found = [
-            next(replacements(goal, p, side or 0, _rows(level)), None) for p, side in sides.items()
-        ]
-        if all(found) and plausible(left_by(goal, steps := [*filter(None, found)])):
-            return steps
+    if all(sides.values()):
+        for level in LEVELS:
+            found = [
+                next(replacements(goal, p, side or 0, _rows(level)), None)
+                for p, side in sides.items()
+            ]
+            if all(found) and plausible(left_by(goal, steps := [*filter(None, found)])):
+                return steps
     return []
 
 

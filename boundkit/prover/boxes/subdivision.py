@@ -25,6 +25,7 @@ WIDTH_BONUS = 0.02  # for each halving that a side is behind, so that none is pu
 # The part of the kernel's work on a box that is charged for closing it unseen. The replay is not
 # taken from the budget, and this keeps it within the rest of the timeout.
 REPLAY_SHARE = 0.5
+MANY_VARIABLES = 6  # with more, models are cubic
 
 
 @dataclass
@@ -43,7 +44,7 @@ class _Cell:
 
 def _degree(goal: Goal, size: int) -> int:
     """A higher one needs fewer boxes, but its models grow quickly with the number of variables."""
-    if goal.prop.kind == "defined" or size > 6:
+    if goal.prop.kind == "defined" or size > MANY_VARIABLES:
         return 3
     return 5 if size <= 3 else 4
 
@@ -115,10 +116,11 @@ class CutTree:
         cache: Cache = {}
         value, error = evaluate(self.goal.prop.term, point, cache)
         stuck = np.isfinite(error) & (abs(value) <= MARGIN * error)
-        for kind, term in self.coupled if stuck.any() else ():
-            if kind != "!=" and term.free <= point.keys():
-                value, error = evaluate(term, point, cache)
-                stuck &= (abs(value) if kind == "=" else -value) <= MARGIN * error
+        if stuck.any():
+            for kind, term in self.coupled:
+                if kind != "!=" and term.free <= point.keys():
+                    value, error = evaluate(term, point, cache)
+                    stuck &= (abs(value) if kind == "=" else -value) <= MARGIN * error
         return bool(stuck.any())
 
     def _close(self, cell: _Cell, place: int, outlooks: dict[str, Outlook], work: float) -> bool:

@@ -13,6 +13,7 @@ from boundkit.kernel.calculus import derivative
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.goals import Prop
 from boundkit.kernel.terms import INFINITIES, MINUS_OO, OO, ZERO, Term, app, substitute, subterms
+from boundkit.numeric.short import decimal_near
 from boundkit.objects import nodes
 from boundkit.objects.calculus.extrema import GREATEST
 from boundkit.objects.calculus.limits import Neighbourhood
@@ -164,9 +165,9 @@ def _brackets(landscape: Landscape, relation: Node) -> Iterator[tuple[Node, Node
             )
     if best is not None and math.isfinite(height := landscape.height(best)):
         for digits in DIGITS:
-            bound = Fraction(f"{height + 10.0 ** (1 - digits) * (abs(height) or 1):.{digits + 1}g}")
+            bound = decimal_near(height + 10.0 ** (1 - digits) * (abs(height) or 1), digits + 1)
             yield (
-                nodes.number(Fraction(f"{best:.{digits + 1}g}")),
+                nodes.number(decimal_near(best, digits + 1)),
                 nodes.number(landscape.sign * bound),
             )
 

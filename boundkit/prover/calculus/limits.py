@@ -12,9 +12,10 @@ from boundkit.kernel import terms
 from boundkit.kernel.goals import Prop, Tends
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import BINDERS, INFINITIES, MINUS_OO, OO, ZERO, Term, app, num, subterms
+from boundkit.numeric.short import fraction_near, round_up
 from boundkit.objects.calculus.limits import SIDES, Neighbourhood, opened
 from boundkit.objects.nodes import TRUE, Node
-from boundkit.prover.calculus.workplace import Proposal, Terms, Workplace, estimate, round_up
+from boundkit.prover.calculus.workplace import Proposal, Terms, Workplace, estimate
 from boundkit.prover.classify import has_binder
 from boundkit.prover.samples import sample
 from boundkit.prover.strategies.limits import limit_at
@@ -27,6 +28,7 @@ FAR = (1, 2, 3, 16, 1000, 10**6)
 SHORT_LIMIT = 12  # the largest denominator of a limit that is guessed
 DRIFT = 1.03  # a ratio that moves by less over the last factor of ten is taken to have settled
 STEPS = (1, 2, 3, 10, 100, 1_000, 10_000)  # how many times closer than the radius
+NOISE, LEAST_MARGIN = 1e-6, 1e-3  # of an error over its width
 
 
 class Surroundings:
@@ -100,10 +102,10 @@ class Surroundings:
             slope = (values[-1] - values[-2]) / (widths[-1] - widths[-2])
             if not all(map(math.isfinite, [slope, *values])):
                 return None
-            guess = Fraction(values[-1] - slope * widths[-1]).limit_denominator(SHORT_LIMIT)
+            guess = fraction_near(values[-1] - slope * widths[-1], SHORT_LIMIT)
             errors = [abs(value - guess) / w for value, w in zip(values, widths, strict=True)]
-            if errors[-1] <= DRIFT * max(errors[:-1]) + 1e-6:
-                margin = round_up(1.5 * max(errors) + 1e-3) * width
+            if errors[-1] <= DRIFT * max(errors[:-1]) + NOISE:
+                margin = round_up(1.5 * max(errors) + LEAST_MARGIN) * width
                 tends = Tends(term, x, self.near.point, num(guess))
                 goal = self.place.goal(term, opened(self.region(side))).to(tends)
                 bounds = {"lower": guess - margin, "upper": guess + margin}

@@ -9,16 +9,19 @@ from fractions import Fraction
 
 from boundkit.kernel.goals import Prop
 from boundkit.kernel.terms import INFINITIES, ONE, ZERO, Term, app, substitute
+from boundkit.numeric.short import round_up
 from boundkit.objects import nodes
 from boundkit.objects.binding import at
 from boundkit.objects.calculus.limits import FAILS_IF, HOLDS_IF, Neighbourhood
 from boundkit.objects.nodes import TRUE, Node, node
 from boundkit.prover.calculus.limits import DRIFT, Surroundings, surroundings
-from boundkit.prover.calculus.workplace import Proposal, Terms, Workplace, estimate, round_up
+from boundkit.prover.calculus.workplace import Proposal, Terms, Workplace, estimate
 from boundkit.prover.samples import sample
 
 ROOM = 1.2  # between the values seen and the constant that is offered
 RADII = 3  # that are tried
+UNBOUNDED = 1e30  # a ratio this large, or as small, is taken to have no bound
+LEAST_CONSTANT = 1e-3
 
 
 class SizeRatio:
@@ -58,7 +61,9 @@ class SizeRatio:
     def _size(self, term: Node) -> Node:
         inside = self.place.setting.term(term, self.near.scope)
         sign = sample(self.place.goal(inside, self.around.region(self.side))).sign(inside)
-        return term if sign == 1 else -term if sign == -1 else node("abs", term)
+        if not sign:
+            return node("abs", term)
+        return term if sign > 0 else -term
 
     def _shapes(self, kind: str) -> list[Term]:
         close = self.around.closeness(self.side)
@@ -79,14 +84,18 @@ class SizeRatio:
             seen = [value for row in rows for value in row]
             if not seen or any(map(math.isnan, seen)):
                 continue
-            if upper and all(row[-1] <= DRIFT * max(row[:-1]) for row in rows) and max(seen) < 1e30:
-                constant = round_up(ROOM * max(*seen, 1e-3))
+            if (
+                upper
+                and all(row[-1] <= DRIFT * max(row[:-1]) for row in rows)
+                and max(seen) < UNBOUNDED
+            ):
+                constant = round_up(ROOM * max(*seen, LEAST_CONSTANT))
             elif (
                 not upper
                 and all(DRIFT * row[-1] >= min(row[:-1]) for row in rows)
-                and min(seen) > 1e-30
+                and min(seen) > 1 / UNBOUNDED
             ):
-                constant = 1 / round_up(ROOM / min(*seen, 1e3))
+                constant = 1 / round_up(ROOM / min(*seen, 1 / LEAST_CONSTANT))
             else:
                 continue
             h = nodes.number(Fraction(constant))

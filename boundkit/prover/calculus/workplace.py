@@ -23,12 +23,6 @@ DOMAINS = {"sum": "range", "product": "range", "integral": "between"}
 SIMPLE = (1, 2, 5, 10)
 
 
-def round_up(x: float) -> Fraction:
-    """The least of 1, 2, 5, 10, 20, ... and 1/2, 1/5, ... that is at least x > 0."""
-    decade = Fraction(10) ** math.floor(math.log10(x))
-    return next(step * decade for step in (*SIMPLE, 20) if step * decade >= x)
-
-
 class Workplace:
     def __init__(self, prover: Prover, setting: RewriteSite) -> None:
         self.prover, self.setting = prover, setting

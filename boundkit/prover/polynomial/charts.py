@@ -63,8 +63,9 @@ def _ends(rows: list[Row], variable: int, one: Polynomial) -> list[Row]:
     for row in rows:
         slope, offset = _vector(row.polynomial, [variable])
         entry = (offset / abs(slope), row.kind != ">", row)
-        if (slope > 0) not in best or entry[:2] < best[slope > 0][:2]:
-            best[slope > 0] = entry
+        is_lower = slope > 0
+        if is_lower not in best or entry[:2] < best[is_lower][:2]:
+            best[is_lower] = entry
     # Scaled alike, so that equal coordinates are the middle of the range.
     ends = [best[side][2] for side in (True, False) if side in best]
     scales = [1 / abs(row.polynomial.leading_coefficient()) for row in ends]

@@ -21,6 +21,7 @@ MOST_REDUCTIONS = 5
 SOME_ROOM, NO_SOLUTION = 1e-8, -1e-5  # least eigenvalues, for a target whose size is 1
 TOLERANCES = (2e-3, 3e-5)  # within which a kernel is taken to be rational
 DENOMINATORS = (12, 2**10, 2**20, 2**36)  # to which the entries are rounded
+LEAST_ROOM = 0.2  # in units of the rounding; with less, the rounded matrix is seldom definite
 
 Point = Sequence[fmpq]
 Square = tuple[tuple[Row, ...], fmpq, Polynomial]  # rows, a weight, and what is squared
@@ -174,7 +175,7 @@ class GramProblem:
             for b, i, j in solved
         ]
         for denominator in DENOMINATORS:
-            if denominator * solution.room < 0.2:
+            if denominator * solution.room < LEAST_ROOM:
                 continue
             grams = [self._exact(gram, denominator) for gram in solution.matrices]
             error = self.target

@@ -19,6 +19,7 @@ import numpy as np
 from boundkit.kernel.field import sum_of
 from boundkit.kernel.terms import ONE, Term, num, substitute, var
 from boundkit.kernel.work import spend
+from boundkit.numeric.short import decimal_near, fraction_near, fraction_within
 from boundkit.prover.polynomial.radical_bounds import (
     Powers,
     Radical,
@@ -33,6 +34,7 @@ from boundkit.prover.samples import Array
 MOST_FORMS, MOST_MONOMIALS, MOST_PERMUTATIONS = 130, 12, 120
 FIRST_POINTS, SHORT_LIST = 12, 60  # every weight is tried at so few, and so many go on to all
 ROUNDING = 1e-11  # relative to the size of the goal's parts
+LONGEST_DENOMINATOR, CLOSE = 5_000, 1e-9  # of a fraction that a value is taken to be
 
 Order = tuple[int, ...]
 Guess = Callable[[Array, Array], Array]  # from the numbers of some weights and of some points
@@ -193,7 +195,7 @@ class Guesses:
             return self.values[:, sharpest] / shaped(numbers, sharpest)  # type: ignore[no-any-return]
 
         for loss, number in self._best(lambda n, at: shaped(n, at) * scales(n), steps, count):
-            guesses, gap = [], Fraction(gaps[number]).limit_denominator(index)
+            guesses, gap = [], fraction_near(gaps[number], index)
             weights = self._terms(self._weight(number))
             for weight, scale in zip(weights, scales(np.array([number])).ravel(), strict=True):
                 guesses.append(
@@ -217,7 +219,6 @@ class Guesses:
 def _recognised(value: float, index: int) -> Term:
     """A simple rational or root of one, if the value is that; or else a rational near it."""
     for k in (1, index):
-        near = Fraction(value**k).limit_denominator(5_000)
-        if abs(near - value**k) < 1e-9 * near:
+        if near := fraction_within(value**k, LONGEST_DENOMINATOR, CLOSE * value**k):
             return num(near) if k == 1 else num(near) ** (ONE / k)
-    return num(Fraction(f"{value:.3g}"))
+    return num(decimal_near(value, 3))

@@ -18,6 +18,7 @@ from boundkit.prover.polynomial.signed_rows import UNIT, Packed
 
 SMALL = 1_200  # entries of a tableau, up to which exact arithmetic is as quick as doubles
 TOLERANCE = 1e-9
+NOISE = 1e-14  # a smaller entry of a ray is 0
 _RIGHT = -1  # the key of an equation's right side; lower keys trace the original equations
 
 Weights = dict[int, fmpq]
@@ -161,7 +162,7 @@ def _support(columns: Sequence[Column], monomials: Sequence[int]) -> list[int]:
         entries = table[:height, entering]
         limiting = np.flatnonzero(bounded & (entries > TOLERANCE))
         if not len(limiting):
-            return [entering, *map(int, basic[(basic >= 0) & (np.abs(entries) > 1e-14)])]
+            return [entering, *map(int, basic[(basic >= 0) & (np.abs(entries) > NOISE)])]
         pivot(int(limiting[(table[limiting, -1] / entries[limiting]).argmin()]), entering)
     return []
 

@@ -22,6 +22,7 @@ Array = NDArray[Any]
 ITERATIONS, ACCURACY = 60, 1e-11
 DEPENDENT = 1e-9  # relative size below which an equation or an entry adds nothing new
 IN_KERNEL = 2e-6  # relative size of an eigenvalue that is taken for 0
+MOST_RESIDUAL = 1e-6  # of a solution in its equations
 
 
 class GramSolution(NamedTuple):
@@ -91,7 +92,10 @@ def most_interior(matrix: Array, target: Array, sizes: Sequence[int]) -> GramSol
         if type(error).__name__ != "PanicException":
             raise
         return None
-    if not np.isfinite(found).all() or np.abs(equations @ found - target[kept]).max() > 1e-6:
+    if (
+        not np.isfinite(found).all()
+        or np.abs(equations @ found - target[kept]).max() > MOST_RESIDUAL
+    ):
         return None
     entries = found[:-1] + found[-1] * diagonal
     return GramSolution(_matrices(entries, sizes), float(found[-1]))

@@ -9,7 +9,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
@@ -17,6 +16,8 @@ from flint import fmpq, fmpq_mat, fmpq_poly, fmpz, fmpz_mpoly
 
 from boundkit.kernel.rules.bernstein import Cone, orthants
 from boundkit.kernel.work import metered_cache, spend
+from boundkit.numeric.numbers import from_fraction
+from boundkit.numeric.short import fraction_near
 from boundkit.prover.polynomial.charts import OrthantChart, chart, simplices, size_of
 from boundkit.prover.polynomial.equations import Centre
 from boundkit.prover.polynomial.proofs import Leaf
@@ -33,6 +34,7 @@ LOOK_EVERY = 3  # cuts
 LOW_DEGREE = 6  # up to which a constraint's simple rational roots are looked for
 NEARLY_A_VERTEX = 2**20
 LONGEST_RATIO = 120  # bits
+ALIKE = 1.6  # doublings by which two rays may differ in length, for a cut at the ratio 1
 
 
 class Solvable(Exception):
@@ -168,7 +170,7 @@ class _Face:
     def _middle(self, i: int, j: int) -> Cut:
         """Near the middle of an edge. The ratio 1, where it will do, leads to simple points."""
         doublings = (self.logs[j] - self.logs[i]) / math.log(2)
-        return i, j, fmpq(2) ** (0 if abs(doublings) < 1.6 else round(doublings))
+        return i, j, fmpq(2) ** (0 if abs(doublings) < ALIKE else round(doublings))
 
     def _longest(self) -> Cut | None:
         used = {i for p in self.constraints if min(p.coeffs(), default=0) < 0
@@ -214,8 +216,7 @@ class _Orthant:
             for group in self.groups:
                 largest = max((centre[i] for i in group if degrees[i] > 0), default=1)
                 for i in group:
-                    near = Fraction(centre[i] / largest).limit_denominator(most)
-                    point[i] = fmpq(near.numerator, near.denominator)
+                    point[i] = from_fraction(fraction_near(centre[i] / largest, most))
             self._try_zero(point)
 
     def _towards_zero(self, cell: _Cell) -> Cut | None:

@@ -19,6 +19,8 @@ EACH = 40  # points for each spread
 SCALES, HALVINGS = 12.0, 56  # the range of a ray's logarithm, and how often it is halved
 CENTRES = (1, 1 / 2, 2, 1 / 3, 3, 1 / 4, 4, 2 / 3, 3 / 2)  # tried where no condition sets a scale
 SHARP = 1e-9  # relative slack that counts as equality
+MODERATE = 1e4  # a coordinate lies between this and its reciprocal
+LENIENCE = 100  # errors by which a point may miss a condition
 
 
 class TrialPoints:
@@ -42,7 +44,7 @@ class TrialPoints:
         self.has_centre = bool(admissible[0])
         known = sample(goal)
         others = np.array([known.point[name] for name in self.names])
-        moderate = (np.abs(others) < 1e4).all(axis=0) & (np.abs(others) > 1e-4).all(axis=0)
+        moderate = ((np.abs(others) < MODERATE) & (np.abs(others) > 1 / MODERATE)).all(axis=0)
         coordinates = np.hstack([rays[:, admissible], others[:, moderate]])
         error = evaluate(goal.prop.term, dict(zip(self.names, coordinates, strict=True)))[1]
         self.coordinates: Array = coordinates[:, np.isfinite(error)]
@@ -76,7 +78,7 @@ class TrialPoints:
             value, error = evaluate(term, point)
             found &= np.isfinite(error)
             if kind != "!=":
-                found &= (-np.abs(value) if kind == "=" else value) >= -100 * error
+                found &= (-np.abs(value) if kind == "=" else value) >= -LENIENCE * error
         return found
 
     @cached_property

@@ -21,6 +21,16 @@ from boundkit.prover.samples import sample
 
 PRECISIONS = (64, 160, 512, 2048, 8192)
 FIRST_WORK, GROWTH = 70 * MS, 6
+LOW_ORDER, HIGH_ORDER = 6, 10  # of Taylor's formula: at the first precision, and at the others
+LOPSIDED = 8  # a side round 0 is cut there, unless one part is so many times the other
+MANY_SCALES = 64  # the ratio of a side's ends, above which it is cut at their geometric mean
+ROUGH_BITS, GUARD_BITS = 4, 6  # of a cut: between scales; and beyond those that the ends share
+SLOPES_EVERY, PROBE_EVERY = 3, 4  # cuts
+# Cuts in a row: for each bit of precision, and for each variable. With more, the search is stuck.
+DEPTH_PER_BIT, DEPTH_PER_VARIABLE = 0.7, 12
+LARGEST_CUT = 2**4000
+ENDLESS_WEIGHT = 1e6  # stands for the width of an unbounded side that starts at 0
+MANY_SIDES = 4  # a box with so many gets three times the work
 
 
 class Stuck(Exception):
@@ -33,17 +43,16 @@ class Stuck(Exception):
 def _middle(side: Interval) -> arb:
     """A short number inside; on a side of many magnitudes, in the middle of their scale."""
     lo, hi = side.lo, side.hi
-    if lo < NIL < hi and (not side.bounded or (8 * hi > -lo and -8 * lo > hi)):
+    if lo < NIL < hi and (not side.bounded or (LOPSIDED * hi > -lo and -LOPSIDED * lo > hi)):
         return NIL
     if hi <= NIL and lo < NIL:
         return -_middle(-side)
     if not side.bounded:
-        return arb(1) if lo < 0.5 else _rounded(max(2 * lo, (lo * lo.sqrt()).mid()), 4)
-    if lo > NIL and hi > 64 * lo:
-        return _rounded((lo * hi).sqrt(), 4)
-    short = _rounded(
-        (lo + hi) / 2, 6 + int(float((max(abs(lo), abs(hi)) / (hi - lo)).log()) / 0.69)
-    )
+        return arb(1) if lo < 0.5 else _rounded(max(2 * lo, (lo * lo.sqrt()).mid()), ROUGH_BITS)
+    if lo > NIL and hi > MANY_SCALES * lo:
+        return _rounded((lo * hi).sqrt(), ROUGH_BITS)
+    shared_bits = int(float((max(abs(lo), abs(hi)) / (hi - lo)).log()) / math.log(2))
+    short = _rounded((lo + hi) / 2, shared_bits + GUARD_BITS)
     return short if lo < short < hi else ((lo + hi) / 2).mid()
 
 
@@ -58,7 +67,7 @@ def _widest(cell: Cell, slopes: Box | None, whole: Box) -> str | None:
     def weight(name: str) -> float:
         side = cell.box[name]
         if not side.bounded:
-            return 1e6 / (1 + float(abs(side).lo))
+            return ENDLESS_WEIGHT / (1 + float(abs(side).lo))
         width = side.hi - side.lo
         if slopes and name in slopes and slopes[name].bounded:
             return float(width * abs(slopes[name]).hi)
@@ -90,7 +99,7 @@ def _probe(cell: Cell) -> None:
 
 def _move(cell: Cell, depth: int, whole: Box) -> tuple[str, list[Cell]]:
     """What to do with one box, and the boxes that this leaves."""
-    kind, order = cell.goal.prop.kind, 6 if ctx.prec <= 64 else 10
+    kind, order = cell.goal.prop.kind, LOW_ORDER if ctx.prec <= PRECISIONS[0] else HIGH_ORDER
     if cell.ranges(cell.term).has(kind):
         return "range", []
     if cell.outside():
@@ -98,20 +107,23 @@ def _move(cell: Cell, depth: int, whole: Box) -> tuple[str, list[Cell]]:
     moving = [n for n in sorted(cell.term.free) if cell.box[n].lo < cell.box[n].hi]
     if len(moving) == 1 and cell.taylor(moving[0], order).has(kind):
         return f"taylor {moving[0]} {order}", []
-    slopes = cell.slopes() if moving and (len(moving) > 1 or depth % 3 == 2) else None
+    slopes = (
+        cell.slopes() if moving and (len(moving) > 1 or (depth + 1) % SLOPES_EVERY == 0) else None
+    )
     if slopes and kind in (">", ">=") and not _straddles(cell):
         face = cell.least_face(slopes)
         if any(face.box[n].lo == face.box[n].hi for n in moving):
             return "face", [face]
     if slopes and cell.mean_value(slopes).has(kind):
         return "slope", []
-    if depth % 4 == 0 or not moving:
+    if depth % PROBE_EVERY == 0 or not moving:
         _probe(cell)
     name = _widest(cell, slopes, whole)
     point = _middle(cell.box[name]) if name else NIL
     if name is None or not cell.box[name].lo < point < cell.box[name].hi:
         raise Stuck({n: side.lo for n, side in cell.box.items()}, blurred=name is None)
-    if depth > 0.7 * ctx.prec + 12 * len(whole) or abs(point) > 2**4000:
+    deepest = DEPTH_PER_BIT * ctx.prec + DEPTH_PER_VARIABLE * len(whole)
+    if depth > deepest or abs(point) > LARGEST_CUT:
         raise Stuck({n: point if n == name else side.lo for n, side in cell.box.items()})
     return "cut {} {} {}".format(name, *point.man_exp()), cell.halves(name, point)
 
@@ -177,7 +189,7 @@ def bounded(prover: Prover, goal: Goal) -> Options:
                 yield partial(enclose_briefly, prover, goal, 0.1)
                 if (plain := form_of(prover, goal).term).size < term.size / 2:
                     yield partial(prover.via, goal, plain)
-            yield partial(enclose_briefly, prover, goal, 1 if len(box) < 4 else 3)
+            yield partial(enclose_briefly, prover, goal, 1 if len(box) < MANY_SIDES else 3)
 
 
 def unbounded(prover: Prover, goal: Goal) -> Options:

@@ -40,6 +40,7 @@ REMOTE = 1e100  # doubles say little of an end beyond this
 LARGEST_PROBE = 1e12  # the point at which the sizes of monomials are compared
 SIDE_SHARE = 0.5  # of the work, for one side of a point of equality
 MANY_WAVES = 100  # a cut beyond this would leave too many periods to bisect
+WIDE_RATIO = 100  # between the ends of a range that also gets points in geometric progression
 Ends = tuple[Endpoint, Endpoint]
 Route = Callable[[Goal, Ends], bool]
 
@@ -62,7 +63,7 @@ def grid(low: Endpoint, high: Endpoint) -> Array:
     if low.finite and high.finite:
         inner = np.linspace(0, 1, 49)
         points = [a + (b - a) * steps, a + (b - a) * inner, b - (b - a) * steps]
-        if 0 < a < b / 100 or a / 100 < b < 0:
+        if 0 < a < b / WIDE_RATIO or a / WIDE_RATIO < b < 0:
             points.append(np.geomspace(a, b, 60))
     else:
         out = np.concatenate(

@@ -5,7 +5,6 @@ from __future__ import annotations
 import operator
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from functools import partial, reduce
 from itertools import product
 
@@ -17,6 +16,7 @@ from boundkit.kernel.goals import Goal, Prop, negation, ordered
 from boundkit.kernel.linear import linear
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import ZERO, Term, fresh, num, substitute, var
+from boundkit.numeric.short import fraction_within
 from boundkit.prover.classify import is_algebraic
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.memo import Memo
@@ -37,6 +37,7 @@ from boundkit.prover.tactics import ABOVE, BELOW, exchange, with_value
 
 MOST_VARIABLES, MOST_RADICALS, FEWEST_POINTS = 6, 9, 40
 MOST_STEPS, EACH_KIND, MOST_PLANS = 3, 2, 8  # of Newton's method; weights kept; plans tried
+CENTRE_DENOMINATOR = 100
 
 _PLANS = Memo[Goal, list[list[RadicalBound]]]()
 
@@ -216,8 +217,7 @@ def tangent_lines(prover: Prover, goal: Goal) -> Options:
     points = TrialPoints(goal)
     if not points.has_centre or not len(points.slack):
         return
-    centre = Fraction(points.coordinates[0, 0]).limit_denominator(100)
-    if abs(centre - points.coordinates[0, 0]) > SHARP:
+    if (centre := fraction_within(points.coordinates[0, 0], CENTRE_DENOMINATOR, SHARP)) is None:
         return
     above = []
     for name, piece in pieces.items():

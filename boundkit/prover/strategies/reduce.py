@@ -9,10 +9,12 @@ from itertools import permutations
 from boundkit.kernel.calculus import derivative
 from boundkit.kernel.context import context
 from boundkit.kernel.facts import FACTS
-from boundkit.kernel.goals import SIGNS, Goal, Prop, ordered
+from boundkit.kernel.functions import FUNCTIONS
+from boundkit.kernel.goals import SIGNS, Goal, Prop, above, below, ordered
 from boundkit.kernel.linear import linear
 from boundkit.kernel.rules.logic import replaced
-from boundkit.kernel.terms import ONE, Term, app, fresh, substitute, subterms, var
+from boundkit.kernel.terms import MINUS_OO, ONE, OO, Term, app, fresh, substitute, subterms, var
+from boundkit.numeric.functions import numerics
 from boundkit.prover.classify import is_algebraic
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import Form, algebra_under, form_of
@@ -139,15 +141,18 @@ def _on_circle(
     return generalise(prover, normal, point, known) and prover.via(goal, normal.prop.term)
 
 
-def lambert(prover: Prover, goal: Goal) -> Options:
-    """A goal with w = lambertw(u). It leaves one in the variable w, given u = w*exp(w).
+def implicit_functions(prover: Prover, goal: Goal) -> Options:
+    """A function that an equation defines. It leaves a goal whose variable is the function's value,
+    given that equation.
 
     It wins `lambertw(x) >= log(x) - log(log(x)) for x >= e`.
     """
     for w in subterms(goal.prop.term):
-        if w.op == "lambertw" and w.free:
-            fact, values = FACTS["Lambert's equation"].goal, {"x": w.args[0]}
-            known = [fact.prop.substitute(values), Prop(">=", w + 1)]
+        if w.free and (equation := numerics(w.op).equation):
+            fact, values = FACTS[equation].goal, {"x": w.args[0]}
+            least, most = FUNCTIONS[w.op].ends or (MINUS_OO, OO)
+            known = [fact.prop.substitute(values)]
+            known += [*above(w, least, closed=True), *below(w, most, closed=True)]
             if prover.instance(goal.to(known[0]), fact, values):
                 yield partial(generalise, prover, goal, [w], known)
             return

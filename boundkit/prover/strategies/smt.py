@@ -39,6 +39,7 @@ Z3_CEILINGS = ((100, 30 * MS), (30, Z3_WORK))
 LEVEL_WORK = (150 * MS, 1_500 * MS, math.inf)  # for a certificate, at each level of the search
 GLANCE = 25 * MS  # in the first round, for a goal that other strategies may well simplify
 GLANCE_AT_ROOT = 8 * MS  # and for one that suits squaring
+MOST_ORDERINGS = 24  # instances of monotonicity, each of which is a case distinction
 
 
 @dataclass
@@ -281,7 +282,7 @@ def abstraction(prover: Prover, goal: Goal) -> Options:
         return
     normal = [simplified(prover, goal, term) for term in terms]
     atoms = sorted((t for t in subterms(*normal) if t.free), key=lambda t: (-t.size, t.key))
-    if len(instances := _orderings(atoms)) <= 24:
+    if len(instances := _orderings(atoms)) <= MOST_ORDERINGS:
         yield partial(arithmetic, prover, goal, instances, patience=0.3)
 
 

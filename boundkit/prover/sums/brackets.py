@@ -14,7 +14,7 @@ from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.terms import OO, Term
 from boundkit.kernel.work import OutOfWork
-from boundkit.numeric.short import outward
+from boundkit.numeric.short import bound_on
 from boundkit.prover.classify import is_algebraic
 from boundkit.prover.memo import Memo
 from boundkit.prover.sums.cases import inner_binders, one_sided
@@ -63,7 +63,7 @@ def term_bracket(frame: Frame, term: Term, tolerance: arb) -> RationalBounds | N
     bits = 64 + bits_for(sum(sizes, arb(1)), tolerance)
     with ctx.workprec(bits):
         value = Ranges(context(lemma.conditions, bits).variables(lemma.free))(lemma.prop.term)
-    low, high = outward(value.lo, BELOW, bits - 40), outward(value.hi, ABOVE, bits - 40)
+    low, high = bound_on(value.lo, BELOW, bits - 40), bound_on(value.hi, ABOVE, bits - 40)
     if low is None or high is None or not frame.prover.prove(lemma):
         return None
     for fact in (result := RationalBounds(low, high)).facts(lemma.prop.term):

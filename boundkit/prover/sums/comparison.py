@@ -11,7 +11,7 @@ from boundkit.kernel.functions import exp, log
 from boundkit.kernel.goals import Goal, Prop, Tends, relate
 from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.terms import ONE, OO, ZERO, Term, app, num, substitute, subterms, var
-from boundkit.numeric.short import outward
+from boundkit.numeric.short import bound_on
 from boundkit.prover.classify import operations
 from boundkit.prover.forms import algebra_under, atoms_of, simplified
 from boundkit.prover.samples import plausible, sample
@@ -168,7 +168,7 @@ def within(frame: Frame, region: Goal, shape: Term, start: Term, side: int, fact
         wave, size = found
         values = context(region.conditions).range(wave)
         low, high = (
-            num(outward(x, s, 8) or 0) for x, s in ((values.lo, BELOW), (values.hi, ABOVE))
+            num(bound_on(x, s, 8) or 0) for x, s in ((values.lo, BELOW), (values.hi, ABOVE))
         )
         ends = {low * size: (high - wave) / (high - low), high * size: (wave - low) / (high - low)}
         parts = [(weight, bound(term, side, limit)) for term, weight in ends.items()]

@@ -15,6 +15,7 @@ from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import INFINITIES, ONE, OO, Term, num, subterms, var
 from boundkit.kernel.work import spend
+from boundkit.numeric.short import fraction_near, fraction_within
 from boundkit.prover.sums.ends import is_alternating
 from boundkit.prover.sums.frames import Frame
 
@@ -25,6 +26,9 @@ SHARP, LOG_ERROR = 1e-6, 0.02  # how well a power, and a power of the logarithm,
 BORDERLINE = 1e-4  # a power so near the critical one is taken for it
 STEEPEST = -8  # a majorant need fall no faster
 STEPS = (*range(-2, 24), *range(24, 64, 4), *range(64, FAR, 16), FAR, 2 * FAR)
+UNDERFLOW = -1e17  # the logarithm of a size at which Arb gives up
+BEYOND_POWERS = 200  # growth or decay faster than this power is taken for exponential
+ROUGH = 1e-3  # the error of a power that has logarithms beside it
 _WAVE = var("wave_")
 
 
@@ -37,8 +41,7 @@ class Growth(NamedTuple):
 
 def simple(value: float, within: float = SHARP) -> Fraction | None:
     """The short fraction that a measured exponent seems to be."""
-    near = Fraction(value).limit_denominator(1000 if within <= SHARP else 20)
-    return near if abs(near - value) < within else None
+    return fraction_within(value, 1000 if within <= SHARP else 20, within)
 
 
 class EndOfRange:
@@ -105,13 +108,13 @@ class EndOfRange:
 
     def growth(self) -> Growth | None:
         early, late = self._probes()
-        beyond_arb = self.size(late) < -1e17 and not self.size(FAR) < 0
+        beyond_arb = self.size(late) < UNDERFLOW and not self.size(FAR) < 0
         if beyond_arb or self.size(late) < min(3 * self.size(early), -(late**3) / 10):
             return Growth(-math.inf, 0)
         sizes = [self.size(step) for step in (FAR, 2 * FAR, 4 * FAR)]
-        if sizes[0] < -200 * FAR:
+        if sizes[0] < -BEYOND_POWERS * FAR:
             return Growth(-math.inf, 0)
-        if sizes[0] > 200 * FAR:
+        if sizes[0] > BEYOND_POWERS * FAR:
             return Growth(math.inf, 0)
         if not all(map(math.isfinite, sizes)):
             return None
@@ -148,8 +151,8 @@ class EndOfRange:
             return self.shape(Fraction(critical), logs) if logs and logs < -1 else None
         if power is not None and logs == 0:
             return self.shape(power if self.endless else max(power, Fraction(0)))
-        if (power := simple(growth.power, 1e-3)) is not None and growth.logs < 0:
+        if (power := simple(growth.power, ROUGH)) is not None and growth.logs < 0:
             return self.shape(power)
         slower = growth.power + min(0.25, (critical - growth.power) / 2)
-        rough = Fraction(slower).limit_denominator(4 + int(2 / (critical - growth.power)))
+        rough = fraction_near(slower, 4 + int(2 / (critical - growth.power)))
         return self.shape(rough if self.endless else max(rough, Fraction(0)))

@@ -17,13 +17,15 @@ from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import INFINITIES, Term, num, subterms
-from boundkit.numeric.short import outward
+from boundkit.numeric.short import bound_on
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.tactics import (
     ABOVE,
     BELOW,
     bound,
 )
+
+MOST_BITS, MOST_BITS_UNBOUNDED = 16_000, 400  # the latter while the enclosure is still infinite
 
 
 class RationalBounds(NamedTuple):
@@ -91,12 +93,12 @@ def computed(frame: Frame, term: Term, tolerance: arb, bits: int = 48) -> Ration
             width = (value.hi - value.lo).upper() if value.bounded else None
         if width is not None and (width <= tolerance or (previous and 2 * width > previous)):
             break
-        if bits > 16_000 or (width is None and bits > 400):
+        if bits > MOST_BITS or (width is None and bits > MOST_BITS_UNBOUNDED):
             return None
         more = bits if width is None else 2 * bits_for(width, tolerance) + 8
         bits, previous = min(bits + 16 * math.ceil(more / 16), 19_000), width
     kept = min(bits, bits_for(abs(value).hi, tolerance) + 12)
-    low, high = outward(value.lo, BELOW, kept), outward(value.hi, ABOVE, kept)
+    low, high = bound_on(value.lo, BELOW, kept), bound_on(value.hi, ABOVE, kept)
     if low is None or high is None:
         return None
     found = RationalBounds(low, high)
@@ -143,5 +145,5 @@ def middle(frame: Frame) -> Term | None:
     low, high = rough(frame.low).hi, rough(frame.high).lo
     with ctx.workprec(128):
         digits = 8 + bits_for(abs(high) + abs(low), high - low) if high > low else 0
-        value = outward(((low + high) / 2).mid(), BELOW, digits)
+        value = bound_on(((low + high) / 2).mid(), BELOW, digits)
     return num(value) if digits and value is not None else None

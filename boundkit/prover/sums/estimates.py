@@ -15,7 +15,7 @@ from boundkit.kernel.goals import Goal, Prop, defined
 from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import BINDERS, INFINITIES, ONE, PI, ZERO, Term, app, num, subterms
-from boundkit.numeric.short import outward
+from boundkit.numeric.short import bound_on
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.sums.comparison import Envelope, alternation, between, by_ratios, wave_factor
 from boundkit.prover.sums.frames import Frame, Potential
@@ -24,6 +24,7 @@ from boundkit.prover.sums.primitives import primitive
 from boundkit.prover.tactics import ABOVE, BELOW, Estimate, adds_up, bound, chained, holds, named
 
 MAX_SIMPLER = 8
+EXTREME_BITS = 20  # of a bound that stands for a factor
 
 
 def _telescoped(frame: Frame, found: dict[int, Potential] | None, side: int) -> list[Estimate]:
@@ -137,7 +138,7 @@ def _substitutes(frame: Frame, t: Term) -> Iterator[Term]:
 def _extremes(frame: Frame, t: Term) -> Iterator[Term]:
     values = context(frame.over.conditions).range(t)
     for extreme, side in ((values.lo, BELOW), (values.hi, ABOVE)):
-        if (value := outward(extreme, side, 20)) is not None:
+        if (value := bound_on(extreme, side, EXTREME_BITS)) is not None:
             yield num(value)
 
 
@@ -193,7 +194,7 @@ def dominated(frame: Frame) -> Iterator[list[Estimate]]:
     prover, size = frame.prover, frame.body
     if found := wave_factor(frame):
         most = abs(context(frame.over.conditions).range(found[0])).hi
-        size = num(outward(most, ABOVE, 8) or 0) * found[1]
+        size = num(bound_on(most, ABOVE, 8) or 0) * found[1]
     sign = sample(frame.over).sign(size) or 1
     sized = frame.with_body(size if sign > 0 else -size)
     once = [change.body for change in simpler(sized, ABOVE)]

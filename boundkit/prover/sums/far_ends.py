@@ -12,7 +12,7 @@ from flint import arb
 from boundkit.kernel.goals import Goal, Prop, relate
 from boundkit.kernel.intervals import NIL, Interval
 from boundkit.kernel.terms import ONE, ZERO, Term, num
-from boundkit.numeric.short import outward
+from boundkit.numeric.short import bound_on
 from boundkit.prover.sums.comparison import Envelope, between, within
 from boundkit.prover.sums.decay import EndOfRange
 from boundkit.prover.sums.frames import Frame
@@ -21,6 +21,7 @@ from boundkit.prover.tactics import ABOVE, BELOW, Estimate
 
 LAST_EXPONENTIAL = 44  # further out than this step, exponentials are beyond Arb
 NEGLIGIBLE = arb(2) ** -(2**40)
+EVERY_STEP = 40  # beyond this one, only every fourth is tried
 
 
 class Cut(NamedTuple):
@@ -62,7 +63,7 @@ class Tail:
         return steps[min(max(rises, default=-1) + 1, len(steps) - 1)]
 
     def _cut(self, step: int, start: int, ratio: Interval, total: Term) -> Cut | None:
-        low, high = outward(ratio.lo, BELOW, 60), outward(ratio.hi, ABOVE, 60)
+        low, high = bound_on(ratio.lo, BELOW, 60), bound_on(ratio.hi, ABOVE, 60)
         if low is None or high is None:
             return None
         at = partial(self.approach.value, step=step)
@@ -82,7 +83,7 @@ class Tail:
             return None
         size = arb(2) ** math.ceil(max(float(abs(ratio).hi.log()), -2000) / math.log(2) + 1)
         generous = Interval(-size if ratio.lo < 0 else NIL, size if ratio.hi > 0 else NIL)
-        steps = [j for j in range(start, max(last, start) + 1) if j < 40 or j % 4 == 0]
+        steps = [j for j in range(start, max(last, start) + 1) if j < EVERY_STEP or j % 4 == 0]
         cuts = [self._cut(step, start, generous, total) for step in steps[:1]]
         for step in steps[1:]:
             if cuts[-1] and cuts[-1].width > tolerance:

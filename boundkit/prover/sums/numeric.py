@@ -21,12 +21,13 @@ from boundkit.prover.tactics import binders_in, named
 
 # These are tried in turn where doubles cannot say how many are needed.
 DIGITS = (1.5, 3, 5, 8, 13, 20, 36, 70)
+ROUGHEST_GUESS = 0.01  # relative error
 
 
 def guess(binder: Term) -> Interval | None:
     """Where doubles put the value."""
     value, error = (float(part.ravel()[0]) for part in evaluate(binder, {}))
-    return Interval.around(arb(value, 2 * error)) if error < abs(value) / 100 else None
+    return Interval.around(arb(value, 2 * error)) if error < ROUGHEST_GUESS * abs(value) else None
 
 
 def magnitude(prover: Prover, binder: Term) -> arb:

@@ -21,7 +21,7 @@ from boundkit.kernel.terms import (
     subterms,
     var,
 )
-from boundkit.numeric.short import outward
+from boundkit.numeric.short import bound_on
 from boundkit.prover.engine import Attempt, Options, Prover
 from boundkit.prover.sums.comparison import Envelope, by_ratios, scaled
 from boundkit.prover.sums.decay import BORDERLINE, LOG_ERROR, SHARP, EndOfRange
@@ -29,6 +29,8 @@ from boundkit.prover.sums.direct import rough
 from boundkit.prover.sums.frames import Frame
 from boundkit.prover.tactics import BELOW, bound, holds
 from boundkit.refute.divergence import hole
+
+LAST_RATIO_STEP, LAST_TERM_STEP = 48, 30  # of the approach to an end, at which each is looked at
 
 
 def _fractional_limit(prover: Prover, goal: Goal, binder: Term, end: Term) -> bool:
@@ -60,14 +62,18 @@ def _at_hole(frame: Frame, goal: Goal, point: Term) -> bool:
 
 def _settled(approach: EndOfRange, shape: Term) -> tuple[int, Term] | None:
     """A step from which the body over the shape keeps away from 0, and a number in between."""
-    ratios = {j: approach.value(approach.envelope / shape, j) for j in approach.steps if j <= 48}
+    ratios = {
+        j: approach.value(approach.envelope / shape, j)
+        for j in approach.steps
+        if j <= LAST_RATIO_STEP
+    }
     if not ratios:
         return None
     sign = 1 if [*ratios.values()][-1].has(">") else -1
     sizes = {j: (ratio if sign > 0 else -ratio).lo for j, ratio in ratios.items()}
     for start in sizes:
         least = min(size for j, size in sizes.items() if j >= start)
-        if least > 0 and (value := outward((least / 4).mid(), BELOW, 1)):
+        if least > 0 and (value := bound_on((least / 4).mid(), BELOW, 1)):
             return start + 1, num(sign * value)
     return None
 
@@ -96,11 +102,13 @@ def _unbounded(frame: Frame, goal: Goal, approach: EndOfRange, shape: Term) -> b
 def _terms_stay(frame: Frame, goal: Goal, approach: EndOfRange) -> bool:
     """A series whose terms do not tend to 0."""
     prover, size = frame.prover, app("abs", frame.body)
-    sizes = {j: abs(approach.value(frame.body, j)).lo for j in approach.steps if j <= 30}
+    sizes = {
+        j: abs(approach.value(frame.body, j)).lo for j in approach.steps if j <= LAST_TERM_STEP
+    }
     rising = [
         j for j in sizes if all(later >= sizes[j] / 2 > 0 for i, later in sizes.items() if i > j)
     ]
-    if not rising or not (least := outward((sizes[rising[0]] / 4).mid(), BELOW, 1)):
+    if not rising or not (least := bound_on((sizes[rising[0]] / 4).mid(), BELOW, 1)):
         return False
     point = approach.point(rising[0] + 1)
     tail = frame.between(point, OO)

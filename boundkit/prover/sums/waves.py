@@ -10,7 +10,7 @@ from boundkit.kernel.calculus import derivative
 from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop
 from boundkit.kernel.terms import ONE, OO, ZERO, Term, num
-from boundkit.numeric.short import outward
+from boundkit.numeric.short import bound_on
 from boundkit.prover.forms import algebra_under, collect
 from boundkit.prover.samples import plausible, sample
 from boundkit.prover.sums.comparison import wave_factor
@@ -79,7 +79,7 @@ def by_abel(frame: Frame, side: int) -> list[Estimate]:
     potentials = {}
     for way in (BELOW, ABOVE) if frame.endless else (side,):
         toward = way * trend  # 1 if the extreme is above the primitive, and -1 if below
-        extreme = num(outward(values.hi if toward > 0 else values.lo, -toward, WAVE_BITS) or 0)
+        extreme = num(bound_on(values.hi if toward > 0 else values.lo, -toward, WAVE_BITS) or 0)
 
         def prove(goal: Goal, room: Term) -> bool:
             return adds_up(frame.prover, goal, [(room, monotone)])

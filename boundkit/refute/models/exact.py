@@ -11,6 +11,7 @@ from functools import reduce
 
 import numpy as np
 
+from boundkit.numeric.short import fraction_near, fraction_within
 from boundkit.objects.binding import is_random
 from boundkit.objects.finite.model import POINT_NUMBERED, Entry, Model, Recurrence, cube
 from boundkit.objects.nodes import (
@@ -29,22 +30,23 @@ from boundkit.refute.models.batch import KINK, WAVE, ModelBatch
 from boundkit.refute.models.columns import DEFAULT, WEIGHTS, Array, Unsupported
 from boundkit.refute.models.definitions import SolvedSymbol, parameters_of, shift
 from boundkit.refute.models.sets import members
-from boundkit.refute.models.shortening import fraction_near
+from boundkit.refute.models.shortening import as_short
 
 EXTREMA = ("maximum", "minimum", "sup", "inf")
 LONG_DENOMINATOR = 10**6
+FLAT_DENOMINATOR, FLAT_ERROR = 100, 2e-5
 
 
 def _fraction(x: float) -> Fraction:
     if not math.isfinite(x):
         raise Unsupported("a number is not finite")
-    near = fraction_near(x)
-    return Fraction(x).limit_denominator(LONG_DENOMINATOR) if near is None else near
+    near = as_short(x)
+    return fraction_near(x, LONG_DENOMINATOR) if near is None else near
 
 
 def exact_number(x: float) -> Node:
     """A short fraction, or the root of one, or else a long fraction."""
-    if fraction_near(x) is None and (square := fraction_near(x * x)):
+    if as_short(x) is None and (square := as_short(x * x)):
         return node("sqrt", square) if x > 0 else -node("sqrt", square)
     return number(_fraction(x))
 
@@ -142,7 +144,7 @@ class Writing:
             return TRUE if key[0] else FALSE
         if sort.kind == "set":
             return self._finite_set(sort.parts[0], key)
-        if any(fraction_near(x) is None for x in key.tolist()):
+        if any(as_short(x) is None for x in key.tolist()):
             for term, values in self.batch.root.known.items():
                 if (
                     term.sort.kind == sort.kind
@@ -223,9 +225,7 @@ class Writing:
                 scope = root.outcomes() if is_random(term) else root
                 found = members(term.args[2], scope, term.args[1])
                 points = [
-                    p
-                    for p in found.values[found.present]
-                    if fraction_near(float(p.sum())) is not None
+                    p for p in found.values[found.present] if as_short(float(p.sum())) is not None
                 ]
                 for point in extreme_point(term, scope)[0]:
                     if np.isfinite(point).all():
@@ -278,7 +278,7 @@ class Writing:
 def _flat_optimum(x: float) -> float:
     """The short number, or root of one, that an optimum known to half its digits stands for."""
     for power in (1, 2):
-        near = Fraction(abs(x) ** power).limit_denominator(100)
-        if abs(abs(x) ** power - near) < 2e-5 * (1 + near):
+        size = abs(x) ** power
+        if (near := fraction_within(size, FLAT_DENOMINATOR, FLAT_ERROR * (1 + size))) is not None:
             return math.copysign(float(near) ** (1 / power), x)
     return x

@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from boundkit.kernel.work import spend, work_done, work_left
+from boundkit.numeric.short import decimal_near, fraction_near
 from boundkit.refute.models.columns import Array, ColumnGroup, Mask, first_index
 from boundkit.refute.models.solver import MOVABLE, ModelProblem
 
@@ -19,10 +20,11 @@ SHARE = 0.3  # of the work that is left; after that, long numbers stay long
 PIN_STEPS, MAX_ROUNDS = 14, 60
 
 
-def fraction_near(x: float, denominator: int = DENOMINATOR) -> Fraction | None:
+def as_short(x: float) -> Fraction | None:
+    """The simple fraction or short decimal that a model's number seems to be."""
     if not math.isfinite(x):
         return None
-    for near in (Fraction(x).limit_denominator(denominator), Fraction(f"{x:.4g}")):
+    for near in (fraction_near(x, DENOMINATOR), decimal_near(x, 4)):
         if abs(x - near) <= CLOSE * abs(x) or (not near and abs(x) < CLOSE):
             return near
     return None
@@ -30,7 +32,7 @@ def fraction_near(x: float, denominator: int = DENOMINATOR) -> Fraction | None:
 
 def cost(x: float) -> float:
     """About the length of the number when written."""
-    near = Fraction(int(x)) if x.is_integer() else fraction_near(x)
+    near = Fraction(int(x)) if x.is_integer() else as_short(x)
     if near is None:
         return LONG
     digits = math.log2(abs(near.numerator) + 1) + 1.5 * math.log2(near.denominator)
@@ -39,9 +41,7 @@ def cost(x: float) -> float:
 
 def _snapped(row: Array) -> Array:
     spend(15 * len(row))
-    return np.array(
-        [x if (near := fraction_near(x)) is None else float(near) for x in row.tolist()]
-    )
+    return np.array([x if (near := as_short(x)) is None else float(near) for x in row.tolist()])
 
 
 def _neighbours(x: float, block: ColumnGroup) -> list[float]:
