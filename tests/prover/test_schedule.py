@@ -47,6 +47,23 @@ def test_without_the_strategy_half_as_much_work_again_does_not_prove_its_claim(n
     assert settle(claim, 1.5 * work, refute=refute, schedule=others).verdict == "unknown"
 
 
+@pytest.mark.parametrize(
+    ("text", "work"),
+    [
+        # The laws cancel what no number of boxes would.
+        ("exp(x)*exp(y) <= exp(x + y) + 0.002 for 0 <= x <= 1, 0 <= y <= 1", 30 * MS),
+        # An exponential that only undoes logarithms is not bounded.
+        ("log(a^2*b*c^3) > 6 for a > e, b > e, c > e", 60 * MS),
+        # The range of one atom is no matter for polynomial arithmetic.
+        ("cos(x) > 0 for 0 < x < pi/2", 15 * MS),
+        # A sign that only seems to hold, on a case too thin for the samples, is soon given up.
+        ("max(abs(1 - t*a), abs(1 - t*b)) >= (b - a)/(b + a) for 0 < a <= b, t > 0", 500 * MS),
+    ],
+)
+def test_little_is_spent_on_a_method_that_cannot_win(text, work):
+    assert settle(parse(text), work).verdict == "proved"
+
+
 def test_a_limit_that_a_rule_asks_for_needs_its_strategy():
     x = var("x")
     goal = Goal(frozenset([Prop(">", x)]), Tends(parse_term("sin(x)/x"), x, ZERO, ONE))

@@ -86,7 +86,7 @@ def substitution(prover: Prover, goal: Goal) -> Options:
     """A goal in several variables that depends only on a combination, such as x/y or x - y.
 
     It leaves the goal with that combination for one of them, so that another cancels. It wins
-    `a + 1 <= b for 2^(a + 1) <= 2^b`.
+    `x*y*sin(x*y) + 2*cos(x*y) <= 2 for 0 < x < 2, 0 < y < 2`.
     """
     form = form_of(prover, goal)
     if not 1 < len(form.free) <= MOST_VARIABLES or sample(goal).empty or len(form.top) <= 2:

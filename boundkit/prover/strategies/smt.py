@@ -276,7 +276,10 @@ def ranges(prover: Prover, goal: Goal) -> Options:
 
 
 def abstraction(prover: Prover, goal: Goal) -> Options:
-    """A transcendental goal, from the order of its atoms. It wins `a < b for 3^a < 3^b`."""
+    """A transcendental goal, from the order of its atoms.
+
+    It wins `a + b < c + d for exp(a) < exp(c), atan(b) < atan(d)`.
+    """
     terms = _terms(goal)
     if all(map(is_algebraic, terms)) or any(map(has_binder, terms)):
         return
