@@ -12,6 +12,7 @@ from boundkit.kernel.terms import ARITY
 from boundkit.notation.definitions import Definitions
 from boundkit.notation.lexer.pasted import refuse_eaten_backslash
 from boundkit.notation.meaning.faults import Misread
+from boundkit.notation.reader import parse_conditions
 from boundkit.notation.sizes import MAX_LENGTH
 from boundkit.notation.tokens import NotScalar, Source
 from boundkit.objects.nodes import RELATIONS, Sequent, Symbol, subterms
@@ -20,7 +21,7 @@ from boundkit.objects.tidying import tidied
 Spans = Sequence[tuple[int, int]]
 # Plain text that starts so is a sentence, and not the plain notation.
 _SENTENCE = re.compile(
-    r"\s*(?i:let|for|if|suppose|assume|given|every|any|as|we|it|fix|show|prove)\s"
+    r"\s*(?i:let|for|if|suppose|assume|given|every|any|as|we|it|fix|show|prove|the)\s"
 )
 _DECLARATION = re.compile(r"\w\s*:\s*[(a-zR]")
 _SCALAR = {*ARITY, *RELATIONS, "number", "range", "between", "integer", "and"}
@@ -111,10 +112,25 @@ def sequent_instead(
     except InputError as error:
         about_objects = any(map(_OF_OBJECTS.search, (text, *conditions)))
         about_objects |= isinstance(refusal, NotScalar) and "$" in text
-        raise (error if about_objects else refusal) from None
-    if _is_scalar(sequent) and not (isinstance(refusal, NotScalar) or _DECLARATION.search(text)):
+        raise (error if about_objects or _is_of_words(refusal, text) else refusal) from None
+    is_open = isinstance(refusal, NotScalar) or _DECLARATION.search(text)
+    if _is_scalar(sequent) and not (is_open or _is_of_words(refusal, text)):
         raise refusal
     return sequent
+
+
+def _is_of_words(refusal: InputError, text: str) -> bool:
+    """Whether the text has words between its formulas, and no formula alone is refused so."""
+    pieces = text.replace("$$", "$").split("$")
+    if len(pieces) < 3 or not any(re.search("[a-z]{2}", words) for words in pieces[::2]):
+        return False
+    for formula in pieces[1::2]:
+        try:
+            parse_conditions(f"${formula}$")
+        except InputError as error:
+            if error.cause == refusal.cause and re.search(r"[<>=≤≥∈]|\\([lg]eq?|in)\b", formula):
+                return False
+    return True
 
 
 def _is_scalar(sequent: Sequent) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from boundkit.notation.expr import EMPTY, Expr, name_of, scripts, unbracketed
 from boundkit.notation.meaning import calls
-from boundkit.notation.meaning.binders import bare_letters, end_point
+from boundkit.notation.meaning.binders import bare_letters, bound, end_point
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.vocabulary import arguments
 from boundkit.objects.binding import INFINITIES, at, bind
@@ -22,6 +22,8 @@ MAX_ORDER = 4
 
 def mapping(reading: Reading, head: Expr) -> Node:
     """The function that a letter names, on the domain that was declared for it."""
+    if head.kind == "mapping":  # a formula, with the range of its variable
+        return bound(reading, "mapping", [head.text], head.args[1:], head.args[0], reading.term)
     key = reading.vocabulary.key(head)
     if key is None:
         raise Unreadable("this does not name a function", head)

@@ -15,6 +15,8 @@ from boundkit.objects.premises import core
 from boundkit.objects.sorts import BINDER_RULES
 
 INDEX_LETTERS = frozenset("ijklmnst")
+CONNECTIVES = {"not": "not", "any of": "or", "if": "implies"}  # the operation of each kind
+STATEMENTS = ("chain", "quality", "forall", "exists", "all of", *CONNECTIVES)
 
 
 def links(chain: Expr) -> list[Expr]:
@@ -81,7 +83,7 @@ def free_indices(expr: Expr) -> frozenset[str]:
 
 def closed(expr: Expr, bound: Collection[str], conditions: Iterable[Expr]) -> Expr:
     """That the statement holds at all values of some letters that meet the conditions."""
-    stated = [c for c in conditions if c.kind in ("chain", "quality")]
+    stated = [c for c in conditions if c.kind in STATEMENTS]
     order = [
         name for part in (*stated, expr) for e in walk(part) if (name := name_of(e) or "") in bound
     ]

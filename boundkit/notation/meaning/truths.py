@@ -12,11 +12,12 @@ from boundkit.notation.meaning.collections import conjunction, member, optimiser
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
 from boundkit.notation.meaning.patterns import integers, progression, successor
 from boundkit.notation.meaning.properties import each, perpendicular, quality
+from boundkit.notation.meaning.statements import CONNECTIVES
 from boundkit.notation.meaning.vocabulary import ORDER, complemented
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.operators import operation
 from boundkit.notation.tree.rows import statements
-from boundkit.objects.binding import at
+from boundkit.objects.binding import at, is_random
 from boundkit.objects.nodes import RELATIONS, TRUE, ZERO, Node, everything, node, zero
 from boundkit.objects.sorts import REAL, TRUTH
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 DEFINING = (":=", "=:")
 _IF = frozenset(["if", "for", "when", "and"])
+_DENIALS = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _OTHERWISE = frozenset(["otherwise", "else"])
 _SEMIDEFINITE = {"⪯": "semidefinite", "⪰": "semidefinite", "≺": "definite", "≻": "definite"}
 
@@ -37,6 +39,8 @@ def truth(reading: Reading, expr: Expr) -> Node:
         return quality(reading, expr)
     if expr.kind == "all of":
         return conjunction(*map(reading.truth, expr.args))
+    if expr.kind in CONNECTIVES:
+        return _connected(reading, expr)
     if expr.kind == "tending":
         return _asymptotic(reading, expr)
     if expr.kind in binders.QUANTIFIERS:
@@ -57,6 +61,20 @@ def truth(reading: Reading, expr: Expr) -> Node:
         if (event := reading.term(expr)).sort == TRUTH:
             return event
     raise Unreadable("this is not a statement", expr)
+
+
+def _connected(reading: Reading, expr: Expr) -> Node:
+    """Of random things, "not" and "or" may be meant of each outcome, or of what holds surely."""
+    parts = [reading.truth(part) for part in expr.args]
+    if expr.kind == "if":
+        parts.reverse()
+    if any(map(is_random, parts[:1] if expr.kind == "if" else parts)):
+        raise Unreadable("this may be meant of each outcome or of all; write it with P(...)", expr)
+    if TRUE in parts and expr.kind != "if":
+        raise Unreadable("what sort of thing this is cannot be denied", expr)
+    if expr.kind == "not" and parts[0].op in _DENIALS:
+        return node(_DENIALS[parts[0].op], *parts[0].args)
+    return node(CONNECTIVES[expr.kind], *parts)
 
 
 def _combined_events(reading: Reading, loose: Expr) -> Node:

@@ -51,6 +51,7 @@ def _member_of_sequence(asserted: Sequence[Token], supposed: Sequence[Token]) ->
     alone = {name.text for name in (*asserted, *supposed)}
     known = {name.text for name in supposed}
     stems = {name.text.partition("_")[0] for name in supposed if name.mentions & alone}
+    stems |= {name.text.partition("_")[0] for name in supposed if name.text.endswith("_plus_1")}
     for name in asserted:
         stem, _, index = name.text.partition("_")
         if stem in stems and name.text not in known and (name.mentions or index.isdigit()):

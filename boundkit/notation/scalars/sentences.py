@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from boundkit.notation.scalars.statements import TypedStatement, read_statement
 from boundkit.notation.sizes import MAX_CONDITIONS
 from boundkit.notation.tokens import Token
 
+_WORDS = re.compile(r"(?!(?:q?quad|text|mathrm|left|right)\b)\b[A-Za-z]+|(?<!\\)[,.]")
 _PUNCTUATION = (",", ";", ".", "gap")
 
 
@@ -32,6 +34,7 @@ def read_claim(reader: TermReader, constant: str | None) -> Claim:
     if goal.relation is None:
         cause = "a claim asserts one chain of relations, and this is a condition"
         raise reader.error(cause, goal.first, goal.last)
+    _refuse_inner_scopes(reader, statements, goal)
     if not reader.source.plain:
         refuse_objects(reader.source, reader.tokens, (goal.first, goal.last))
     try:
@@ -54,6 +57,51 @@ def read_claim(reader: TermReader, constant: str | None) -> Claim:
             f"{constant} names the hidden constant; rename the variable", goal.asymptotic
         )
     return up_to_constant(claim, constant)
+
+
+def _refuse_inner_scopes(
+    reader: TermReader, statements: Sequence[TypedStatement], goal: TypedStatement
+) -> None:
+    """A "for all" or an "if" that limits one statement is no condition of the whole claim."""
+    text, claimed = reader.source.text, goal.relation.free if goal.relation else frozenset()
+    for place, statement in enumerate(statements):
+        start = statements[place - 1].last.end if place else 0
+        words = " ".join(_WORDS.findall(text[start : statement.first.start])).lower()
+        before = statements[place - 1] if place and "." not in words else goal
+        is_early = statement.first.start < goal.first.start
+        if statement is goal or not words:
+            continue
+        if is_early and re.search(
+            r"\b(suppose|assume|if|that) (, )?for ?(all|any|every|each)", words
+        ):
+            is_inner = any(_relates(s) and s is not goal for s in statements[place + 1 :])
+        elif before is goal or not _relates(before):
+            is_inner = is_early and _starts_a_case(words, statements[:place])
+        elif re.fullmatch(r"(, )?for ?(all|any|every|each)\b.*", words):
+            letters = set(re.findall(r"\w+", text[statement.first.start : statement.last.end]))
+            bound = letters & before.relation.free if before.relation else set()
+            is_inner = bool(bound) and (is_early or bound.isdisjoint(claimed))
+        elif is_early:
+            is_inner = words in ("if", "when", "whenever") or _starts_a_case(
+                words, statements[:place]
+            )
+        else:
+            is_inner = before.lead == "and" and words in ("for", "if", "when", "whenever")
+        if is_inner:
+            cause = "this limits only a part of the claim; put the mathematics between dollar signs"
+            raise reader.source.not_scalar(cause, statement.first, statement.last)
+
+
+def _relates(statement: TypedStatement) -> bool:
+    """Whether it is more than a range with numbers for its ends."""
+    terms = statement.relation.terms if statement.relation else ()
+    return _rank(statement) > 0 or sum(bool(term.free) for term in terms) > 1
+
+
+def _starts_a_case(words: str, earlier: Sequence[TypedStatement]) -> bool:
+    """As the second "for" does in "for x > 0, A, and for x < 0, B"."""
+    is_joined = re.fullmatch(r"(, )?and (for|if|when)\b.*", words)
+    return bool(is_joined) and earlier[-1].lead == "" and _relates(earlier[-1])
 
 
 def up_to_constant(claim: Claim, constant: str) -> Claim:

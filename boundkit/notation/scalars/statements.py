@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 from boundkit.kernel.claims import Chain
@@ -53,6 +54,8 @@ def read_statement(reader: TermReader, *, quantified: bool, counting: bool) -> T
     if reader.kind == "is" and reader.peek(1).kind in ("relation", "in"):
         reader.advance()
     if reader.kind == "relation":
+        if qualities or quantified:
+            _refuse_unshared_bound(reader, statement)
         subjects = _chain(reader, statement, subjects, qualities)
     if reader.take("in"):
         _membership(reader, statement, subjects)
@@ -60,6 +63,9 @@ def read_statement(reader: TermReader, *, quantified: bool, counting: bool) -> T
         if reader.kind != "quality":
             raise reader.unexpected("a description such as positive, or an integer")
         qualities += _qualities(reader)
+        if listed and reader.kind == "and" and reader.peek(1).kind == "quality":
+            if re.match(r"and an? ", reader.source.text[reader.peek().start :]):
+                raise reader.source.not_scalar("say of each letter what it is", reader.peek())
         if reader.kind == "relation":  # n is an integer >= 2
             _chain(reader, statement, subjects, qualities)
         elif reader.take("in"):
@@ -79,6 +85,13 @@ def read_statement(reader: TermReader, *, quantified: bool, counting: bool) -> T
         cause = "this is not a relation: it has none of < <= > >= = !="
         raise reader.error(cause, statement.first, statement.last)
     return statement
+
+
+def _refuse_unshared_bound(reader: TermReader, statement: TypedStatement) -> None:
+    """In "for real $a$ and $x > 0$", the dollar signs show that the bound is of x alone."""
+    sign = reader.peek()
+    if re.search(r"\$,? and \$[^$]*$", reader.source.text[statement.first.start : sign.start]):
+        raise reader.source.not_scalar("this bounds only the last letter", sign)
 
 
 def _qualities(reader: TermReader) -> list[Token]:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from boundkit.notation.expr import (
+    DOTS,
     EMPTY,
     Expr,
     items,
@@ -14,6 +16,7 @@ from boundkit.notation.expr import (
     name_of,
     operation,
     relation,
+    rewritten,
     scripts,
     spanning,
     unbracketed,
@@ -24,6 +27,7 @@ from boundkit.notation.meaning.patterns import integers, subjects
 from boundkit.notation.meaning.statements import defined_side
 from boundkit.notation.meaning.vocabulary import RANDOM_QUALITIES, space
 from boundkit.notation.prose.clauses import Clause
+from boundkit.notation.prose.qualities import quality, subject_of
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.factors import bracket_of
 
@@ -286,3 +290,35 @@ def _bounds_a_letter(hypothesis: Expr) -> bool:
     """As L > 0 and 0 < μ <= L do, and η <= 1/L does not."""
     sides = hypothesis.args[::2] if hypothesis.kind == "chain" else [hypothesis]
     return all(not member.letters or name_of(member) for side in sides for member in items(side))
+
+
+def as_a_family(clauses: Sequence[Clause]) -> None:
+    """Identically distributed X and Y become X_1 and X_2, since only a family can be so."""
+    for clause in [c for c in clauses if c.expr.text in ("iid", "identical")]:
+        members = items(subject_of(clause.expr.args[0]))
+        numbers = [str(n) for n in range(1, len(members) + 1)]
+        if len({scripts(m)[0] for m in members}) == 1 < len(members):  # X_1, X_2
+            if [scripts(m)[1].text for m in members] == numbers:
+                clause.expr = quality(clause.expr.text, listed([members[0], DOTS, members[-1]]))
+        if len(members) < 2 or not all(map(name_of, members)):
+            continue
+        for expr in (e for other in clauses for e in walk(other.expr) if e.kind == "script"):
+            if expr.args[0] in members and expr.args[1]:
+                raise Unreadable("write identically distributed variables as X_1, ..., X_n", expr)
+
+        def member(index: Expr, first: Expr = members[0]) -> Expr:
+            return spanning("script", "", [first, index, EMPTY])
+
+        numbered = {old: member(Expr("number", str(n))) for n, old in enumerate(members, 1)}
+        count = Expr("number", str(len(members)))
+        family = listed([numbered[members[0]], DOTS, member(count)])
+        for other in clauses:
+            other.expr = rewritten(other.expr, partial(_renamed, numbered))
+        clause.expr = quality(clause.expr.text, family)
+
+
+def _renamed(numbered: dict[Expr, Expr], expr: Expr) -> Expr | None:
+    """X^2 becomes X_1^2. A letter with an accent is another letter."""
+    if expr.kind == "script" and expr.args[0] in numbered:
+        return expr.with_args(*numbered[expr.args[0]].args[:2], expr.args[2])
+    return numbered.get(expr, expr) if name_of(expr) else None

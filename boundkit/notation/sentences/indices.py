@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from boundkit.notation.expr import EMPTY, Expr, items, name_of, relation, scripts, unbracketed, walk
-from boundkit.notation.meaning.binders import is_index
+from boundkit.notation.meaning.binders import QUANTIFIERS, is_index
 from boundkit.notation.meaning.patterns import INFINITY, integers
 from boundkit.notation.meaning.statements import bound_letters, closed, defined_side, free_indices
 from boundkit.notation.prose.clauses import Clause
-from boundkit.notation.sentences.paraphrases import INTEGERS
+from boundkit.notation.sentences.abbreviations import INTEGERS
 from boundkit.notation.tree import heads
 
 _RUNNING = frozenset("ijst")
+_RUNNING_INDICES = frozenset("ijknt")
 _ONE = Expr("number", "1")
 
 
@@ -22,7 +23,7 @@ def generalised(clause: Clause, claim: Expr, others: Sequence[Clause]) -> list[E
     If the claim has such an index too, a second statement says that it is one of those values.
     """
     expr = clause.expr
-    if expr.kind == "forall":
+    if expr.kind == "forall" and not clause.conditions:
         return [expr]
     conditions = [condition for condition in clause.conditions if condition.opener == "for"]
     bound = {name for condition in conditions for name in condition.subjects}
@@ -32,26 +33,23 @@ def generalised(clause: Clause, claim: Expr, others: Sequence[Clause]) -> list[E
     ranged = {name for other in others if not other.governs for name in other.subjects}
     unranged = free_indices(expr) - ranged
     bound |= unranged & bound_letters(claim)
+    bound |= (unranged & _RUNNING_INDICES) - claim.letters  # it could tell nothing at one index
     compared = frozenset().union(*(condition.expr.letters for condition in conditions))
-    bound |= (unranged & compared & _RUNNING) - _shown_freely(claim)  # the j of "for all i < j"
+    bound |= (unranged & compared & _RUNNING) - shown_freely(claim)  # the j of "for all i < j"
     if side.kind == "script" and _has_other_members(claim, side, expr):
         bound |= side.args[1].letters & (free_indices(side) - ranged)
     elsewhere = claim.letters.union(
         *(c.expr.letters for c in others if c is not clause and c not in clause.conditions)
     )
     limited = frozenset().union(*(c.subjects for c in clause.conditions if c.opener == "if"))
-    bound |= limited & _arguments(expr) - elsewhere  # the x of "f(x) > 0 if x > 0"
-    bound -= expr.letters - _shown_freely(expr)
+    bound |= limited & expr.letters - elsewhere  # the x of "f(x) > 0 if x > 0"
+    bound -= expr.letters - shown_freely(expr)
     stated = [c.expr for c in conditions if not bound.isdisjoint(c.subjects) or not c.subjects]
     with_range = {name for c in stated if _gives_a_range(c, bound) for name in c.letters}
     counted = [_counted(name, expr) for name in sorted(bound - with_range) if is_index(name, expr)]
     in_claim = [c for c in counted if c.args[0].text in free_indices(claim) - ranged]
     guards = [condition.expr for condition in clause.conditions if condition.opener == "if"]
     return [closed(expr, bound, [*counted, *stated, *guards]), *in_claim]
-
-
-def _arguments(expr: Expr) -> frozenset[str]:
-    return frozenset().union(*(e.args[1].letters for e in walk(expr) if e.kind == "call"))
 
 
 def _gives_a_range(condition: Expr, bound: set[str]) -> bool:
@@ -68,15 +66,16 @@ def _may_define(call: Expr, equation: Expr, others: Sequence[Clause]) -> bool:
     return not described and unbracketed(call.args[1]) != equation.args[2]
 
 
-def _shown_freely(expr: Expr) -> frozenset[str]:
+def shown_freely(expr: Expr) -> frozenset[str]:
     """The letters that stand somewhere outside all sums and the like, or in their limits."""
     if expr.kind == "big":
-        return scripts(expr.args[0])[2].letters | _shown_freely(expr.args[1]) - bound_letters(expr)
+        return scripts(expr.args[0])[2].letters | shown_freely(expr.args[1]) - bound_letters(expr)
     if expr.kind == "script" and expr.args[0].kind == "bracket" and expr.args[1].kind == "chain":
         return expr.letters - heads.bound_letters(expr.args[1])  # (a_k)_{k >= 1}
     if name := name_of(expr):
         return frozenset([name])
-    return frozenset().union(*map(_shown_freely, expr.args))
+    bound = expr.text.split() if expr.kind in QUANTIFIERS else ()
+    return frozenset().union(*map(shown_freely, expr.args)).difference(bound)
 
 
 def _has_other_members(claim: Expr, defined: Expr, definition: Expr) -> bool:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from boundkit.errors import InputError
 from boundkit.notation.expr import Expr, items, name_of, walk
@@ -15,6 +15,7 @@ from boundkit.notation.meaning.calculus import mapping
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.statements import (
+    STATEMENTS,
     conjuncts,
     flattened,
     links,
@@ -23,39 +24,47 @@ from boundkit.notation.meaning.statements import (
 from boundkit.notation.meaning.survey import declared_functions, indexed_above, survey
 from boundkit.notation.meaning.truths import has_order_term
 from boundkit.notation.meaning.vocabulary import Vocabulary
-from boundkit.notation.prose import phrases
-from boundkit.notation.prose.clauses import Clause, Sentence, tends
-from boundkit.notation.prose.roles import read_sentence
-from boundkit.notation.sentences import glosses, suspicions, tacit
+from boundkit.notation.prose.clauses import Clause, tends
+from boundkit.notation.sentences import abbreviations, suspicions, tacit
+from boundkit.notation.sentences.chart import NoParse
 from boundkit.notation.sentences.conventions import (
     Conventions,
     UnderstoodRanges,
+    as_a_family,
     as_limit,
     is_dual_norm,
     monotone_sequence,
     positive_constants,
 )
+from boundkit.notation.sentences.descriptions import Descriptions
+from boundkit.notation.sentences.grammar import GRAMMAR
 from boundkit.notation.sentences.indices import generalised
-from boundkit.notation.sentences.paraphrases import paraphrased
+from boundkit.notation.sentences.joining import SECOND_CLAIM
+from boundkit.notation.sentences.logic import all_of, conjuncts_of, subject
+from boundkit.notation.sentences.scopes import Scopes
+from boundkit.notation.sentences.things import Things
 from boundkit.notation.tokens import Source
 from boundkit.notation.tree.functions_in_use import Uses
-from boundkit.notation.tree.lists import is_range
 from boundkit.notation.tree.operators import applied
 from boundkit.notation.tree.rows import Item, read_formula, variant_letters, words
 from boundkit.objects.nodes import Sequent
 
 MAX_ITEMS = 2_000  # words and formulas of one claim
+MAX_SENTENCE = 200  # and of one sentence, since the time to parse it grows faster than its length
 _MATHEMATICS = re.compile(
     r"\$\$(.+?)\$\$|\$(.+?)\$|\\\[(.+?)\\\]|\\\((.+?)\\\)|(\\begin\{(\w+\*?)\}.*?\\end\{\6\})",
     re.DOTALL,
 )
-_NO_PROSE = re.compile(r"[^\w\s,.;:?()'’~–-]|(?<!probability )(?<!to )\d")
-_FAMILIAR = {
-    word
-    for table in (phrases.OPENERS, phrases.COPULAS, phrases.QUALITIES)
-    for phrase in table
-    for word in phrase[:1]
+_NO_PROSE = re.compile(r"[^\w\s,.;:?()'’~–-]|[-–]\s*\d|(?<=\d),\d|(?<!\d)\.\d")
+_SPELLINGS = {
+    r"^(non|sub)-(?=\w)": r"\1",
+    r"iz(?=e|ing|ation)(?<!siz)": "is",
+    r"^centered$": "centred",
+    r"^h(o|oe)lder": "hölder",
+    r"['’]s$": "",
 }
+_REACH = 4  # words, of a name, that are taken before the parser finds that no formula has it
+_COMMON = ("the", "a", "an", "and", "is", "are", "be", "of", "that", "with", "to", "in", "not")
 
 
 def read_sentences(
@@ -65,18 +74,18 @@ def read_sentences(
 
     `arities` tells which names are known to be functions, and which numbers.
     """
-    claim, *conditions = (list(_items(source, *span)) for span in spans)
-    said = [*(item for condition in conditions for item in ("suppose", *condition, ".")), *claim]
+    claim, *conditions = (list(_spelled(_items(source, *span))) for span in spans)
+    said: list[Item] = []
+    for condition in conditions:
+        said += [*["suppose"] * (condition[:1] not in (["let"], ["suppose"])), *condition, "."]
+    said += claim
     if len(said) > MAX_ITEMS:
         raise InputError(f"the claim has more than {MAX_ITEMS:,} words and formulas")
-    runs = itertools.groupby(paraphrased(said), lambda item: item == ".")
-    sentences = [_read(list(run)) for is_stop, run in runs if not is_stop]
-    _refuse_unread_words(source.text, sentences)
-    for sentence in sentences:
-        sentence.clauses = glosses.spelled_out(sentence.clauses)
-    claims, others = _claims_and_hypotheses(source.text, sentences)
-    suspicions.refuse_stray_conditions(sentences)
-    glosses.as_a_family([*claims, *others])
+    suspicions.refuse_doubtful_words(said)
+    runs = itertools.groupby(said, lambda item: item in (".", "?"))
+    parts = [part for is_stop, run in runs if not is_stop for part in _parsed(source, list(run))]
+    claims, others = _clauses(*_roles(source.text, parts))
+    as_a_family([*claims, *others])
     reading = Reading(_settled(source, claims, others, arities), strict=True)
     suspicions.refuse_unknown_functions([claim.expr for claim in claims], others, arities)
     sequent = _sequent(reading, claims, others)
@@ -86,19 +95,107 @@ def read_sentences(
     return sequent
 
 
-def _read(said: list[Item]) -> Sentence:
-    """In "a symmetric matrix $A$ satisfies ...", the description is supposed."""
-    sentence = read_sentence(said)
-    if said[0] in ("a", "an", "given") and not any(verb in said for verb in ("is", "are", "has")):
-        for clause in (clause for clause in sentence.clauses if clause.opener == "said"):
-            clause.opener = "let"
-    return sentence
+def _spelled(said: Iterable[Item]) -> Iterator[Item]:
+    """Each word as the dictionary spells it. Only the hyphen after a formula is kept."""
+    for item in said:
+        if isinstance(item, Expr):
+            yield abbreviations.tidied(item)
+            continue
+        yield from "-" * item.startswith("-")
+        item = item.lstrip("-")
+        for pattern, spelling in _SPELLINGS.items():
+            item = re.sub(pattern, spelling, item)
+        yield from item.split("-")
+        if item.count(".") > 1:  # the stop of "i.i.d." may end the sentence too
+            yield ""
+
+
+def _parsed(source: Source, said: list[Item]) -> list[tuple[str, Expr]]:
+    for place, item in enumerate(said):
+        if item == "" and said[place + 1 : place + 2] in (["then"], ["let"], ["suppose"], ["show"]):
+            return [*_parsed(source, said[:place]), *_parsed(source, said[place + 1 :])]
+    said = [item for item in said if item != ""]
+    if len(said) > MAX_SENTENCE:
+        raise InputError(f"a sentence has more than {MAX_SENTENCE} words and formulas")
+    try:
+        parts: list[tuple[str, Expr]] = GRAMMAR.parse("sentence", said)
+    except NoParse as stuck:
+        raise _not_understood(source, said, stuck.place) from None
+    return parts
+
+
+def _not_understood(source: Source, said: Sequence[Item], place: int) -> InputError:
+    """A common word is most often unread because of the one that follows it."""
+    ahead = [item for item in said[place:] if isinstance(item, Expr) or item[0].isalnum()]
+    near = (item for item in said[max(place - _REACH, 0) :] if isinstance(item, str))
+    strange: list[Item] = [w for w in near if w not in GRAMMAR.words and not w[0].isdigit()]
+    if not (culprits := strange or [item for item in ahead if item not in _COMMON] or ahead):
+        return InputError("the sentence ends too early", text=source.text)
+    if isinstance(culprit := culprits[0], Expr):
+        return source.error("it is not clear what the sentence says of this", culprit)
+    cause = f"the word {culprit!r} is not understood here"
+    start = max((e.end for e in said[: place - 1] if isinstance(e, Expr)), default=0)
+    word = re.compile(rf"(?i)(?<![\\\w]){re.escape(culprit)}\b")
+    if found := word.search(source.text, start) or word.search(source.text):
+        return InputError(cause, text=source.text, start=found.start(), end=found.end())
+    return InputError(cause)
+
+
+def _roles(text: str, parts: Sequence[tuple[str, Expr]]) -> tuple[list[tuple[str, Expr]], Expr]:
+    """What is supposed, and what is claimed. A description may stand alone before "then"."""
+    supposed: list[tuple[str, Expr]] = []
+    claimed: list[Expr] = []
+    for place, (role, statement) in enumerate(parts):
+        later = [other for other, _ in parts[place + 1 :] if other not in ("let", "suppose")]
+        if role == "stated" and later[:1] == ["then"] and not claimed and _describes(statement):
+            role = "let"
+        adds = role == "moreover" or (role == "stated" and statement.kind == "if")
+        if role in ("let", "suppose") and not (claimed and later):
+            supposed.append((role, statement))
+        elif not claimed or (adds and all(e.kind != "if" for e in claimed)):
+            claimed.append(statement)
+        else:
+            raise InputError(SECOND_CLAIM, text=text)
+    if not claimed:
+        raise InputError(SECOND_CLAIM, text=text)
+    return supposed, all_of(claimed)
+
+
+def _describes(statement: Expr) -> bool:
+    parts = conjuncts_of(statement)
+    return all(
+        e.kind in ("described", "given") or (e.kind == "chain" and subject(e)) for e in parts
+    )
+
+
+def _clauses(
+    supposed: Sequence[tuple[str, Expr]], claim: Expr
+) -> tuple[list[Clause], list[Clause]]:
+    """The claims and the hypotheses, with what each description says in its place."""
+    statements = abbreviations.in_coordinates([*(statement for _, statement in supposed), claim])
+    statements = abbreviations.lettered(statements)
+    statements = [abbreviations.in_words(abbreviations.likewise(e)) for e in statements]
+    statements = list(map(Things(statements[:-1], statements[-1:]).resolved, statements))
+    things = Things(statements[:-1], statements[-1:])
+    descriptions = Descriptions(things)
+    *spelled, claim = map(descriptions.spelled_out, statements)
+    implied = [
+        ("let", e) for e in dict.fromkeys([*things.declarations, *descriptions.terms.presupposed])
+    ]
+    openers = (opener for opener, _ in supposed)
+    scopes = Scopes([*zip(openers, spelled, strict=True), *implied], claim, things.sides)
+    return scopes.claims, scopes.hypotheses
+
+
+def only_words(text: str) -> bool:
+    """As in "every positive definite matrix is invertible"."""
+    return " is " in text and not re.search(r"[^A-Za-z ,.-]|\b[b-zB-Z]\b", text)
 
 
 def _items(source: Source, position: int, end: int) -> Iterator[Item]:
     text = source.text
     variants = variant_letters([text])
-    if not _MATHEMATICS.search(text, position, end):
+    if not _MATHEMATICS.search(text, position, end) and not only_words(text[position:end]):
         yield from read_formula(
             text[position:end], position, variants, loose_words=True, typed=source
         )
@@ -116,54 +213,6 @@ def _prose(text: str, start: int, end: int) -> list[str]:
         cause = "put all of the mathematics between dollar signs, or none of it"
         raise InputError(cause, text=text, start=stray.start())
     return words(text[start:end])
-
-
-def _refuse_unread_words(text: str, sentences: Sequence[Sentence]) -> None:
-    """A familiar word is most often unread because a strange one follows it."""
-    unread = [word for sentence in sentences for word in sentence.unread]
-    if not unread:
-        return
-    if "-glossed" in unread and set(unread) <= {"-glossed", *_FAMILIAR}:
-        raise InputError("it is not clear of what a description is said", text=text)
-    unread = [word for word in unread if word != "-glossed"]
-    word = next((word for word in unread if word not in _FAMILIAR), unread[0])
-    cause = f"the word {word!r} is not understood here"
-    if found := re.search(rf"(?i)(?<![\\\w]){re.escape(word.lstrip('-'))}\b", text):
-        raise InputError(cause, text=text, start=found.start(), end=found.end())
-    raise InputError(cause)
-
-
-def _claims_and_hypotheses(
-    text: str, sentences: Sequence[Sentence]
-) -> tuple[list[Clause], list[Clause]]:
-    """What the last sentence says of a letter, as in "then $A$ is symmetric", is claimed."""
-    clauses = [clause for sentence in sentences for clause in sentence.clauses]
-    asserted = [clause for clause in clauses if clause.role != "hypothesis"]
-    said = [
-        clause
-        for sentence in sentences[-1:]
-        for clause in sentence.clauses
-        if clause.opener == "said"
-    ]
-    joined = all(
-        c.role == "claim" and c.opener == "then" and c in sentences[-1].clauses for c in asserted
-    )
-    several = len(asserted) > 1 and not (joined and _are_apart(text, asserted))
-    if several or not (asserted or said) or any(clause.hedged for clause in clauses):
-        raise InputError("expected hypotheses, and then one chain of relations", text=text)
-    for clause in said:
-        clause.role = "claim"
-    claims = [clause for clause in clauses if clause.role != "hypothesis"]
-    return claims, [clause for clause in clauses if clause.role == "hypothesis"]
-
-
-def _are_apart(text: str, claims: Sequence[Clause]) -> bool:
-    """Whether "and" joins the claims. A range after it may be meant as a condition."""
-    return all(
-        re.fullmatch(r"[\s$,]*and[\s$]*", text[first.expr.end : second.expr.start])
-        and not is_range(second.expr)
-        for first, second in itertools.pairwise(claims)
-    )
 
 
 def _settled(
@@ -201,6 +250,8 @@ def _settled(
     suspicions.refuse_other_senses(vocabulary, statements)
     for hypothesis in hypotheses:
         tacit.declared_indices(hypothesis, ranges.of_stem)
+    for clause in clauses:
+        clause.expr = tacit.quantified_ranges(clause.expr, vocabulary.domains, ranges.of_stem)
     for claim in claims:
         tacit.variables_of_bars(vocabulary, claim.expr, hypotheses)
         found = list(tacit.ranges(claim.expr, hypotheses, vocabulary.domains, ranges.of_stem))
@@ -226,7 +277,7 @@ def _sequent(reading: Reading, claims: Sequence[Clause], others: Sequence[Clause
     conclusions = [truth for part in parts for truth in conjuncts(reading.truth(part))]
     if not conclusions:
         raise InputError("this claims nothing")
-    stated = (c for c in others if c.expr.kind in ("chain", "quality", "forall") and not c.governs)
+    stated = (c for c in others if c.expr.kind in STATEMENTS and not c.governs)
     meant = [expr for clause in stated for expr in generalised(clause, whole, others)]
     meant = [expr for expr in (*meant, *positive_constants(meant)) if expr.text != "continuous"]
     hypotheses = dict.fromkeys(truth for expr in meant for truth in conjuncts(reading.truth(expr)))
@@ -236,7 +287,9 @@ def _sequent(reading: Reading, claims: Sequence[Clause], others: Sequence[Clause
         more = tacit.continuity(mapping(reading, function), sequent)
         sequent = Sequent(sequent.conclusions, (*sequent.hypotheses, *more))
     suspicions.refuse_loose_symbols(reading, sequent, [*claims, *others])
-    return understood(flattened(tacit.whole_counts(sequent), reading.sequences))
+    return understood(
+        flattened(tacit.whole_counts(tacit.without_unused_definitions(sequent)), reading.sequences)
+    )
 
 
 def _letters(clause: Clause) -> list[Expr]:

@@ -4,71 +4,54 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 
 from boundkit.notation.expr import EMPTY, Expr, scripts, walk
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.randomness import is_average
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.vocabulary import ARRAYS, RANDOM_QUALITIES, Vocabulary
-from boundkit.notation.prose.clauses import Clause, Sentence
-from boundkit.notation.sentences.rewordings import FORMULA
+from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.tree import heads
+from boundkit.notation.tree.lists import Item
 from boundkit.objects.binding import BINDS_OUTCOME
 from boundkit.objects.nodes import Sequent, subterms
 from boundkit.objects.sorts import REAL
 
 _KNOWN_FUNCTIONS = ("Gamma", "lambda_max", "lambda_min", "sigma_max")
-_OF_FUNCTIONS = ("convex", "concave", "increasing", "decreasing", "differentiable")
 _EUCLIDEAN = ("smooth", "lipschitz", "strongly_convex", "unit", "projection")
 _RUNNING = frozenset("xyzt")
-_F = FORMULA
+# In these, # stands for any formula.
 _DOUBTFUL = {
-    rf"\bcondition(?:ed|al|ally) on\b|\bindependent(?: [a-z]+)* (?:, )?given {_F}": (
+    r"\b(sufficiently|eventually|(large|small) enough)\b|\b(all|be|is|for) (large|small)\b": (
+        'this names no threshold; give one, or find the least with `boundkit best "... for n >= C"`'
+    ),
+    r"\bcondition(?:ed|al|ally) on\b|\bindependent(?: [a-z]+)* (?:, )?given #": (
         "write what is given within each E[... | ...] or P(... | ...)"
     ),
-    rf"\bindependent of {_F} and {_F}(?= [,.]| then|$)": (
+    r"\bgiven # , let [^.]* independent": "conditional independence is not in the notation",
+    r"\bindependent of # and #(?= [,.]| then|$)": (
         "this may be independence of each or of both together; say that all are independent"
     ),
-    r"\b(?:convex|concave) sequence": "write out what it means for a sequence to be convex",
-    r"\bsymmetric(?: [a-z-]+)? (?:random )?variable": "a symmetric law is not in the notation",
-    r"\bcontinuous(?: [a-z-]+)? random": "a continuous law is not in the notation",
-    r"\bpositive and negative\b": "nothing is both positive and negative",
+    r"\bpositive and negative\b(?!.*respectively)": "nothing is both positive and negative",
+    r"^(?!.*random).*# (?:, )?(?:(?:for|with) an? (?:positive )?constant #"
+    r"|where # is an? (?:positive )?constant)(?: \.)?$": (
+        "this may mean some constant or every one; `boundkit best` finds one"
+    ),
 }
-_SOME_CONSTANT = re.compile(
-    rf"{_F} (?:, )?(?:(?:for|with) an? (?:positive )?constant {_F}"
-    rf"|where {_F} is an? (?:positive )?constant)(?: \.)?$"
-)
+# A property may be named as the reason, if it was supposed.
+_REASONS = {"convexity": "convex", "concavity": "concave", "smoothness": "smooth"}
+_REASONS |= {"independence": "independent"}
 
 
-def refuse_eigenvalues(text: str) -> None:
-    """What is said of them is read as a bound on the quadratic form, which needs symmetry."""
-    if re.search(r"eigenvalue|spectrum", text) and not re.search(r"symmetric|definite|psd", text):
-        raise Unreadable("eigenvalues are read only of a matrix that is said to be symmetric")
-
-
-def refuse_doubtful_words(text: str, formula: Callable[[str], Expr]) -> None:
-    """`text` has a mark for each formula."""
+def refuse_doubtful_words(said: Sequence[Item]) -> None:
+    text = " ".join(item if isinstance(item, str) else "#" for item in said)
     for pattern, cause in _DOUBTFUL.items():
         if re.search(pattern, text):
             raise Unreadable(cause)
-    if _SOME_CONSTANT.search(text) and "random" not in text:
-        raise Unreadable("this may mean some constant or every one; `boundkit best` finds one")
-    given = re.search(rf"\bgiven ({_F}) ,[^.]* independent", text)
-    if given and formula(given[1]).kind != "chain":
-        raise Unreadable("conditional independence is not in the notation")
-
-
-def refuse_stray_conditions(sentences: Sequence[Sentence]) -> None:
-    """In "let f be convex for x > 0", the condition would be parted from what it limits."""
-    for sentence in sentences:
-        for place, last in enumerate(sentence.clauses[1:], 1):
-            before, after = sentence.clauses[place - 1], sentence.clauses[place:]
-            limits = last.opener in ("for", "if") and before.opener != last.opener
-            if limits and before.expr.text in (*_OF_FUNCTIONS, *_EUCLIDEAN) and not last.governs:
-                if before.role == "hypothesis" and all(c.role == "hypothesis" for c in after):
-                    if before.opener != "said" and last.expr.kind == "chain":
-                        raise Unreadable("say on which set this holds, as f : S -> R", last.expr)
+    for reason, word in _REASONS.items():
+        if re.search(rf"\b(by|using) (the |strong )*{reason}", text) and word not in said:
+            raise Unreadable(f"{reason} is given as the reason, and nothing is said to be {word}")
 
 
 def refuse_other_senses(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
@@ -79,6 +62,18 @@ def refuse_other_senses(vocabulary: Vocabulary, statements: Sequence[Expr]) -> N
             raise Unreadable("this is read only for the Euclidean norm; write it out", expr)
         if expr.kind == "quality" and expr.text == "constant" and expr.args[0] in said_random:
             raise Unreadable("a letter is either constant or random", expr)
+        if (
+            expr.kind == "script"
+            and is_average(mean := expr.args[0])
+            and mean.args[1].text == "( )"
+        ):
+            inner = mean.args[1].args[0]
+            if heads.operator(*mean.args) == "expectation" and (
+                inner.text in ("add", "sub") or inner.kind == "big"
+            ):
+                raise Unreadable(
+                    "the power may be within the expectation or not; add brackets", expr
+                )
         if is_average(expr) and (over := scripts(expr.args[0])[1]).kind != "chain":
             named, varying = (
                 vocabulary.random.intersection(map(vocabulary.key, walk(part)))

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from boundkit.notation.expr import Expr, name_of, relation, scripts, walk
+from boundkit.notation.meaning.binders import QUANTIFIERS
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.randomness import is_average
 from boundkit.notation.meaning.statements import bound_letters, defined_side, free_indices
 from boundkit.notation.meaning.vocabulary import Vocabulary, arguments
 from boundkit.notation.prose.clauses import Clause
+from boundkit.notation.sentences.indices import shown_freely
 from boundkit.notation.tree import heads
 from boundkit.objects.binding import at, bind, is_random
 from boundkit.objects.nodes import Node, Sequent, Symbol, node, rebuilt, subterms
@@ -56,6 +58,7 @@ def ranges(
 ) -> Iterator[Expr]:
     """A letter with no range lies where the function or the sequence that takes it is defined."""
     bound, indices = bound_letters(claim), free_indices(claim)
+    bound |= claim.letters - shown_freely(claim)
     for expr in walk(claim):
         if expr.kind == "call" and (domain := domains.get(name_of(expr.args[0]) or "")):
             letters, sets = arguments(expr), [domain]
@@ -77,6 +80,24 @@ def declared_indices(hypothesis: Clause, of_stem: Mapping[str, set[Expr]]) -> No
             found = {r for e in members for r in of_stem.get(heads.stem(e) or "", ())}
             if len(found) == 1 and all(e.args[1] == index for e in members):
                 condition.expr = relation(index, "∈", found.pop())
+
+
+def quantified_ranges(
+    statement: Expr, domains: Mapping[str, Expr], of_stem: Mapping[str, set[Expr]]
+) -> Expr:
+    """The same for a letter that a quantifier within a statement binds, and gives no range."""
+    if not any(e.kind in QUANTIFIERS for e in walk(statement)):
+        return statement
+    parts = [quantified_ranges(part, domains, of_stem) for part in statement.args]
+    if statement.kind in QUANTIFIERS:
+        stated = [Clause(fact, "hypothesis", "for") for fact in parts[1:]]
+        found = dict.fromkeys(ranges(parts[0], stated, domains, of_stem))
+        parts += [within for within in found if within.args[0].text in statement.text.split()]
+        ranged = frozenset().union(*(fact.letters for fact in parts[1:]))
+        for name in (x for x in statement.text.split() if x not in ranged):
+            if statement.kind == "exists" and name in free_indices(parts[0]):
+                raise Unreadable(f"say over what {name} runs", statement)
+    return statement.with_args(*parts)
 
 
 def projections(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
@@ -107,6 +128,20 @@ def whole_indices(sequent: Sequent, sequences: Collection[Symbol]) -> Sequent:
     indices = (x for t in members for x in subterms(*t.args) if x.is_variable and x.sort == REAL)
     whole = [node("integer", x) for x in indices if x.symbol in sequent.free]
     return Sequent(sequent.conclusions, tuple(dict.fromkeys([*sequent.hypotheses, *whole])))
+
+
+def without_unused_definitions(sequent: Sequent) -> Sequent:
+    """A function's formula may have been put in its place, and have no value at some points."""
+
+    def is_unused(hypothesis: Node) -> bool:
+        if hypothesis.op != "forall" or (equation := hypothesis.args[0]).op != "=":
+            return False
+        value, formula = equation.args
+        others = (s for s in (*sequent.conclusions, *sequent.hypotheses) if s is not hypothesis)
+        is_call = value.op == "symbol" and value.args == hypothesis.args[1:2]
+        return is_call and not any(value.symbol in s.free for s in (formula, *others))
+
+    return Sequent(sequent.conclusions, tuple(h for h in sequent.hypotheses if not is_unused(h)))
 
 
 def whole_counts(sequent: Sequent) -> Sequent:

@@ -1,0 +1,153 @@
+"""Formulas that stand for words, or for other formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from boundkit.notation.expr import (
+    DOTS,
+    EMPTY,
+    Expr,
+    items,
+    name_of,
+    relation,
+    rewritten,
+    scripts,
+    spanning,
+    unbracketed,
+    walk,
+)
+from boundkit.notation.meaning.faults import Unreadable
+from boundkit.notation.meaning.randomness import AVERAGES
+from boundkit.notation.sentences.logic import all_of, described, filled, said_of, subject
+from boundkit.notation.sentences.things import MEANINGS, tags_of
+from boundkit.notation.tree import heads
+
+REALS, INTEGERS = filled(r"\mathbb{R}"), filled(r"\mathbb{Z}")
+_LETTERS = {"function": "fgh", "matrix": "ABM", "random": "XYZ", "event": "ABC", "": "abuv"}
+_CONES = {"": "symmetric", "+": "positive semidefinite", "+ +": "positive definite"}
+
+
+def tidied(formula: Expr) -> Expr:
+    """(a_k) is given its range, f(·) is f, and x = (x_1, ..., x_n) ∈ S is x ∈ S."""
+    if _is_unranged_family(formula):
+        index = scripts(formula.args[0])[1]
+        return spanning("script", "", [formula, relation(index, "∈", INTEGERS), EMPTY])
+    if formula.kind == "factors" and formula.args[1:] == (filled(r"(\cdot)"),):
+        return formula.args[0]
+    signs = [sign.text for sign in formula.args[1::2]] if formula.kind == "chain" else []
+    if signs == ["=", "∈"] and _lists_entries(formula.args[0], formula.args[2]):
+        return relation(formula.args[0], "∈", formula.args[4])
+    if signs == ["⊆"] and scripts(tidied(formula.args[0]))[0].text == "( )":
+        return relation(tidied(formula.args[0]), "∈", formula.args[2])
+    return formula
+
+
+def _is_unranged_family(formula: Expr) -> bool:
+    if formula.kind != "bracket" or formula.text not in ("( )", "\\{ \\}"):
+        return False
+    base, below, above = scripts(formula.args[0])
+    return name_of(base) is not None and below.kind == "letter" and not above
+
+
+def _lists_entries(vector: Expr, entries: Expr) -> bool:
+    members = items(entries.args[0]) if entries.text == "( )" else ()
+    return DOTS in members and all(m == DOTS or scripts(m)[0] == vector for m in members)
+
+
+def _word(first: str, *values: Expr, of: Expr) -> Expr:
+    """The description whose row of the dictionary starts so."""
+    key = next(key for key in MEANINGS if key.replace("( ", "").startswith(first))
+    return described(key, *values, of=of)
+
+
+def in_words(statement: Expr) -> Expr:
+    return rewritten(statement, _in_words)
+
+
+def _in_words(chain: Expr) -> Expr | None:
+    if chain.kind == "described" and MEANINGS.get(chain.text) == "in":
+        return _member(chain.args[0], chain.args[1])
+    if chain.kind != "chain":
+        return None
+    signs, (side, target) = [sign.text for sign in chain.args[1::2]], chain.args[:3:2]
+    if signs == [":", "→"] and chain.args[4] == REALS and any(e.is_sign("×") for e in target.args):
+        return _word("[ USE ] function", of=side)
+    if signs == ["∈"]:
+        return _member(side, target) or chain
+    if signs == ["∼"] and subject(side):
+        name, *parameters = target.args if target.kind == "factors" else (target,)
+        if heads.spelled(name).lower() in ("bernoulli", "bern", "ber") and len(parameters) == 1:
+            return _word("bernoulli '('", unbracketed(parameters[0]), of=side)
+    if signs == ["<"] and target.is_sign("∞") and side.kind == "factors":
+        if heads.operator(*side.args[:2]) in AVERAGES:  # each is taken to exist
+            return _word("measurable", of=side)
+    return chain
+
+
+def _member(side: Expr, target: Expr) -> Expr | None:
+    """The symmetric matrices S^n with their cones, and the simplex."""
+    name, (_, below, above) = heads.spelled(target), scripts(target)
+    capital = heads.spelled(items(side or DOTS)[0])[:1].isupper()
+    if name in ("S_bb", "S_cal", "S_bold") and above.kind in ("letter", "number") and capital:
+        if cone := _CONES.get(below.text if below.text or not below else "?"):
+            space = filled(r"S \in \mathbb{R}^{A \times A}", S=side, A=above)
+            return all_of([space, _word("symmetric", of=side), _word(cone, of=side)])
+    if (
+        name == "Delta"
+        and bool(below) != bool(above)
+        and (below or above).kind in ("letter", "number")
+    ):
+        if below:
+            space = filled(r"S \in \mathbb{R}^{A}", S=side, A=below)
+            return all_of([space, _word("probability vector", of=side)])
+    return None
+
+
+def in_coordinates(statements: Sequence[Expr]) -> list[Expr]:
+    """An inner product space is R^d, with a d of its own: finitely many vectors span no more."""
+    nodes = [e for statement in statements for e in walk(statement)]
+    spaces = {e.args[0] for e in nodes if "space" in tags_of(e)}
+    if not spaces:
+        return list(statements)
+    used = frozenset().union(*(statement.letters for statement in statements))
+    size = Expr("letter", next(x for x in ("d", "n", "m", "dimension") if x not in used))
+    if len(spaces) > 1 or not name_of(*spaces):
+        raise Unreadable("only one space can be named")
+    space = filled(r"\mathbb{R}^{A}", A=size)
+    return [rewritten(s, lambda e: space if e in spaces else None) for s in statements]
+
+
+def lettered(statements: Sequence[Expr]) -> list[Expr]:
+    """A thing with no name gets a letter that is usual for its sort."""
+    used = set().union(*(statement.letters for statement in statements))
+    letters: dict[Expr, Expr] = {}
+    said = [e for statement in statements for e in walk(statement) if e.kind == "described"]
+    for thing in (e for each in said for e in items(each.args[0]) if e.kind == "unnamed"):
+        tags = {tag for e in said if thing in items(e.args[0]) for tag in tags_of(e)}
+        usual = next(row for sort, row in _LETTERS.items() if sort in tags or not sort)
+        if thing not in letters:
+            name = next((x for x in usual if x not in used), f"{usual[0]}{len(used)}")
+            letters[thing] = Expr("letter", name)
+            used.add(name)
+    return [rewritten(statement, letters.get) for statement in statements]
+
+
+def likewise(statement: Expr) -> Expr:
+    """ "If A and B are symmetric, then so is A + B" says of it all that was said of them."""
+
+    def change(expr: Expr) -> Expr | None:
+        if expr.kind != "if" or expr.args[0].kind != "likewise":
+            return None
+        said = [e for e in walk(expr.args[1]) if e.kind == "described"]
+        if not said or len({e.args[0] for e in said}) > 1:
+            return None
+        kept = (e for e in said if MEANINGS.get(e.text) != "tacit")
+        thing = expr.args[0].args[0]
+        claim = said_of(thing, all_of(described(e.text, *e.args[1:]) for e in kept))
+        return expr.with_args(claim, expr.args[1])
+
+    statement = rewritten(statement, change)
+    if found := next((e for e in walk(statement) if e.kind == "likewise"), None):
+        raise Unreadable("it is not clear what the word 'so' stands for", found)
+    return statement

@@ -1,0 +1,435 @@
+"""What each description says of its subject, by the dictionary and by what else is said of it."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Callable, Sequence
+
+from boundkit.notation.expr import (
+    DOTS,
+    EMPTY,
+    Expr,
+    items,
+    listed,
+    name_of,
+    relation,
+    rewritten,
+    scripts,
+    spanning,
+    walk,
+)
+from boundkit.notation.meaning.faults import Unreadable
+from boundkit.notation.prose.qualities import quality
+from boundkit.notation.sentences import dictionary
+from boundkit.notation.sentences.attributes import (
+    Attributes,
+    for_all,
+    instance,
+    lying_in,
+    ranging_letter,
+    value_at,
+)
+from boundkit.notation.sentences.joining import limit
+from boundkit.notation.sentences.logic import (
+    NOTHING,
+    all_of,
+    are_akin,
+    attribute,
+    condition,
+    conjuncts_of,
+    filled,
+    free_letters,
+    negated,
+    subject,
+    under,
+)
+from boundkit.notation.sentences.things import MEANINGS, Things, stems, tags_of
+from boundkit.notation.tree import heads
+
+_ZERO, _ONE, _INFINITY = Expr("number", "0"), Expr("number", "1"), Expr("sign", "∞")
+_NABLA = Expr("word", r"\nabla")
+OF_FUNCTIONS = frozenset(
+    [
+        "convex",
+        "concave",
+        "increasing",
+        "decreasing",
+        "differentiable",
+        "smooth",
+        "lipschitz",
+        "strongly_convex",
+        "strictly_convex",
+        "strictly_concave",
+        "strictly_increasing",
+        "strictly_decreasing",
+    ]
+)
+_SHAPES = {*OF_FUNCTIONS, "function"}
+_OF_SEVERAL = frozenset(
+    ["independent", "iid", "identical", "pairwise", "uncorrelated", "disjoint", "perpendicular"]
+)
+_SORTS = frozenset(["real", "vector", "matrix", "function", "set", "event", "random", "constant"])
+_DEFINING = (*dictionary.COLLECTIVES, "inverse")  # in "with sum $S$", the letter is defined
+_ONLY_TAGS = ("sequence", "centred", "space", "estimates")
+_SIGNS = {"S > 0": ">", r"S \ge 0": ">=", "S < 0": "<", r"S \le 0": "<="}
+_INTERVALS = {
+    ">": r"(A, \infty)",
+    ">=": r"[A, \infty)",
+    "<": r"(-\infty, A)",
+    "<=": r"(-\infty, A]",
+}
+_SEMIDEFINITE = {">": "≻", ">=": "⪰", "<": "≺", "<=": "⪯"}
+
+
+class Descriptions:
+    def __init__(self, things: Things) -> None:
+        self.things = things
+        self.terms = Attributes(things, self.spelled_out)
+        self.special: dict[str, Callable[..., Expr]] = {
+            "in": self.lies_in,
+            "shape": lambda side, m, n=EMPTY: relation(
+                side, "∈", filled(r"\mathbb{R}^{A}", A=filled(r"A \times B", A=m, B=n) if n else m)
+            ),
+            "bounded_by": lambda side, a: self.each(side, "|S| \\le A", [a]),
+            "nonnegative_entries": lambda side: quality("entries", side, filled(r"[0, \infty)")),
+            "nonexpansive": lambda side: quality("lipschitz", side, _ONE),
+            "diameter": lambda side, bound: self.of_points(side, r"\|z - w\| \le A", bound),
+            "convex_combinations": lambda side: self.of_points(side, r"u z + (1 - u) w \in S"),
+            "eigenvalue": self.eigenvalue,
+            "triangle": self.triangle,
+            "tends": self.tends,
+            "attains_minimiser": lambda f, over, x: self.optimiser("minimiser", x, f, over),
+            "attains_maximiser": lambda f, over, x: self.optimiser("maximiser", x, f, over),
+            "minimiser": lambda *parts: self.optimiser("minimiser", *parts),
+            "maximiser": lambda *parts: self.optimiser("maximiser", *parts),
+            "unique_minimiser": self.unique_minimiser,
+            "copy": lambda copy, x: all_of(
+                [quality("random", x), quality("iid", listed([x, copy]))]
+            ),
+            "determined": self.determined,
+            "projection": lambda p, c: all_of(
+                [quality("function", p), quality("projection", p, c)]
+            ),
+            "projected": lambda p, x, c: filled(r"S = \Pi_{B}(A)", S=p, A=x, B=c),
+        }
+
+    def spelled_out(self, statement: Expr) -> Expr:
+        return rewritten(statement, self.change)
+
+    def change(self, expr: Expr) -> Expr | None:
+        if expr.kind == "described":
+            side, *values = expr.args
+            return self.said(expr.text, side, [self.spelled_out(value) for value in values])
+        if expr.kind in ("of some", "of none"):
+            return self.counted(expr)
+        if expr.kind == "of":
+            return self.terms.one(expr)
+        if expr.kind == "on" and self.things.whole(expr) is not expr:
+            return NOTHING
+        if expr.kind == "on":
+            raise Unreadable("it is not clear what is said to hold on this set", expr.args[1])
+        if expr.kind == "all of":
+            return all_of(map(self.spelled_out, expr.args))
+        if expr.kind in ("for", "if") and expr.args[-1].kind == "chain":
+            return self.on_a_range(expr.args[0], expr.args[-1])
+        return None
+
+    def on_a_range(self, statement: Expr, within: Expr) -> Expr | None:
+        """In "f is convex for x > 0", the range is a part of the domain."""
+        parts = conjuncts_of(_core(statement))
+        if not all(e.kind == "described" and tags_of(e) & _SHAPES for e in parts) or not parts:
+            return None
+        if any(not self.things.is_variable(ranging_letter(within), e.args[0]) for e in parts):
+            return None
+
+        def limited(e: Expr) -> Expr | None:
+            on = spanning("on", "", [e.args[0], within]) if e in parts else None
+            return on and e.with_args(on, *e.args[1:])
+
+        return self.spelled_out(rewritten(statement, limited))
+
+    def counted(self, expr: Expr) -> Expr:
+        side, description = expr.args
+
+        def about(member: Expr) -> Expr:
+            return self.spelled_out(
+                rewritten(description, lambda e: member if e.kind == "member" else None)
+            )
+
+        parts = {p for e in walk(description) for p in tags_of(e)}
+        if expr.kind == "of none" and (
+            parts & _OF_SEVERAL or parts & {"equal", "distinct", "orthogonal"}
+        ):
+            return negated(about(side))
+        found = self.terms.members(side)
+        if expr.kind == "of none":
+            return all_of(for_all(ranges, negated(about(term))) for term, ranges in found)
+        cases = [
+            under([condition("for", subject(r), r, text="exists") for r in ranges], about(term))
+            for term, ranges in found
+        ]
+        return cases[0] if len(cases) == 1 else spanning("any of", "", cases)
+
+    def said(self, key: str, side: Expr, values: Sequence[Expr]) -> Expr:
+        if key.startswith("usual "):
+            return self.usual(key.removeprefix("usual "), side)
+        if side.kind == "of" and side.text in ("entries", "eigenvalues", "gradient"):
+            if found := self.of_all_parts(key, side, values):
+                return found
+        if key in dictionary.COMPARISONS:
+            return self.compared(side, key, values[0])
+        meaning = self.things.sense(MEANINGS.get(key, key), side)
+        if meaning.startswith("!"):
+            raise Unreadable(meaning[1:], side)
+        if "between" in key and _are_unordered(*values):
+            values = [filled(rf"\{end}(A, B)", A=values[0], B=values[1]) for end in ("min", "max")]
+        if not _OF_SEVERAL.isdisjoint(meaning.split("; ")):
+            side = self.things.family(side)
+        if side.kind == "of" and key.startswith("unit"):
+            return self.compared(side, "=", _ONE)
+        return all_of(self.part(part, side, values) for part in meaning.split("; ") if part)
+
+    def part(self, part: str, side: Expr, values: Sequence[Expr]) -> Expr:
+        if part in _ONLY_TAGS:
+            return NOTHING
+        if not part.isidentifier():
+            return self.each(side, part, values)
+        if part == "lipschitz" and side.kind == "factors" and side.args[:-1] == (_NABLA,):
+            return self.part("smooth", side.args[-1], values)
+        if part in OF_FUNCTIONS and side.kind != "of":
+            return quality(part, self.terms.function(side), *filter(None, values))
+        if side.kind == "on" and part == "distribution" and side.args[1].text == "[ ]":
+            space = filled(r"S \in \mathbb{R}^{A}", S=side.args[0], A=side.args[1].args[0])
+            return all_of([space, quality(part, side.args[0])])
+        if side.kind == "on":
+            side = self.things.whole(side)
+        if side.kind == "on" and part not in ("in", "bounded_by"):
+            if part not in ("function", "real", "tacit", "continuous"):
+                raise Unreadable("this is not read of a function on a part of its domain", side)
+            return quality(part, side.args[0]) if part != "continuous" else self.continuous(side)
+        if side.kind == "of" and part == "normalised":
+            return self.compared(attribute("sum | total", of=side), "=", _ONE)
+        if side.kind == "of" and part not in ("in", "bounded_by", "tends"):
+            return all_of(
+                for_all(r, self.part(part, e, values)) for e, r in self.terms.members(side)
+            )
+        if part in self.special:
+            return self.special[part](side, *values)
+        if part == "function" and not stems(side):
+            return NOTHING
+        if part in _SORTS and side.kind == "factors":  # that f(X) is random says nothing of f
+            return quality(part, _head(side)) if part == "function" else NOTHING
+        if part in _SORTS or part == "tacit":
+            return quality(part, side)
+        return quality(part, side, *filter(None, values))
+
+    def continuous(self, side: Expr) -> Expr:
+        raise Unreadable("continuity is read only on the whole domain of a function", side)
+
+    def each(self, side: Expr, template: str, values: Sequence[Expr]) -> Expr:
+        """A formula about each member, or each pair; of a function, about each value."""
+        if re.search(r"\bT\b", template):
+            return self.in_pairs(side, template, values)
+        if not re.search(r"\bS\b", template):
+            return instance(template, EMPTY, values)
+        letters = [x for x in "zw" if re.search(rf"\b{x}\b", template)]
+        points = dict(zip(letters, self.things.fresh("zwuvr"), strict=False))
+        is_applied = any(sign in template for sign in ("S(", r"\subseteq", "S :"))
+        domain = self.things.domain(side) if is_applied else EMPTY
+        ranges = [lying_in(x, domain) for x in points.values()]
+        found = (
+            self.terms.members(self.things.bare(side)) if is_applied else self.terms.values(side)
+        )
+        return all_of(
+            for_all([*own, *ranges], instance(template, term, values, **points))
+            for term, own in found
+        )
+
+    def in_pairs(self, side: Expr, template: str, values: Sequence[Expr]) -> Expr:
+        found = self.terms.members(side)
+        if len(found) == 1 and len(found[0][1]) == 1 and found[0][1][0].kind == "chain":
+            ((term, (within,)),), other = found, next(self.things.fresh("jkl"))
+            index = subject(within)
+
+            def renamed(expr: Expr) -> Expr:
+                return rewritten(expr, lambda e: other if e == index else None)
+
+            facts = all_of([renamed(within), relation(other, "!=", index)])
+            pair = instance(template, term, values, T=renamed(term))
+            return for_all([within], under([condition("for", other, facts, text="made")], pair))
+        if len(found) < 2 or any(ranges for _, ranges in found):
+            raise Unreadable("it is not clear of which things this is said", side)
+        pairs = itertools.combinations((term for term, _ in found), 2)
+        return all_of(instance(template, a, values, T=b) for a, b in pairs)
+
+    def compared(self, side: Expr, sign: str, value: Expr) -> Expr:
+        if sign == "=" and self.things.has(value, "function") and self.things.has(side, "function"):
+            raise Unreadable("say at which points these functions are equal", side)
+        if len(items(value)) > 1:
+            raise Unreadable("it is not clear which of these goes with which", value)
+        if self.things.has(value, "function") and name_of(side):
+            return relation(side, sign, value)
+        if side.text.startswith("standard deviation") and sign in ("=", "<=", "<"):
+            variance = attribute("variance/s", of=side.args[0])
+            square = self.compared(variance, sign, instance("(S)^2", value, []))
+            return all_of([square, relation(value, ">=", _ZERO)])
+        if sign == "=" and side.kind == "of" and subject(value) and side.text in _DEFINING:
+            return relation(value, sign, self.terms.one(side))
+        said = (
+            for_all(
+                ranges, NOTHING if term == value and sign == "=" else relation(term, sign, value)
+            )
+            for term, ranges in self.terms.values(side)
+        )
+        return all_of(said)
+
+    def lies_in(self, side: Expr, region: Expr) -> Expr:
+        if region.kind == "chain":
+            raise Unreadable("this set is not in the notation", region)
+        if side.kind not in ("of", "on") and not self.things.has(side, "function"):
+            return relation(side, "∈", region)
+        return all_of(
+            for_all(r, relation(term, "∈", region)) for term, r in self.terms.values(side)
+        )
+
+    def of_all_parts(self, key: str, side: Expr, values: Sequence[Expr]) -> Expr:
+        """A bound on all entries or all eigenvalues, or what is said of a gradient."""
+        meaning = key if key in dictionary.COMPARISONS else self.things.sense(MEANINGS[key], EMPTY)
+        owner = side.args[0]
+        if side.text == "gradient":
+            if meaning == "lipschitz":
+                return self.part("smooth", owner, values)
+            if key.startswith("bounded by"):
+                return self.each(side, r"\|S\| \le A", values)
+            return EMPTY
+        sign, value = (
+            (_SIGNS[meaning], _ZERO) if meaning in _SIGNS else (meaning, [*values, EMPTY][0])
+        )
+        if meaning.startswith(r"S \in "):
+            sign, value = "in", instance(meaning.removeprefix(r"S \in "), EMPTY, values)
+        if side.text == "eigenvalues":
+            self.things.refuse_unless_symmetric(owner)
+            if sign == "in":
+                return quality("spectrum", owner, value)
+            if sign in _SEMIDEFINITE:
+                scaled = value if value == _ZERO else instance("(A) I", EMPTY, [value])
+                return relation(owner, _SEMIDEFINITE[sign], scaled)
+        elif sign == "in" or sign in _INTERVALS:
+            return quality(
+                "entries", owner, value if sign == "in" else filled(_INTERVALS[sign], A=value)
+            )
+        return EMPTY
+
+    def tends(self, side: Expr, end: Expr) -> Expr:
+        """With no "as", it is said of a series, or of a sequence in its index."""
+        if self.things.has_a_limit:
+            return all_of(relation(term, "→", end) for term, _ in self.terms.members(side))
+        said = []
+        for term, _ in self.terms.members(side):
+            if len(indices := free_letters(term) & set("nkt")) > 1 or not (
+                indices or any(map(heads.big_operator, walk(term)))
+            ):
+                raise Unreadable(r"say what tends to what, as in `as $n \to \infty$`", side)
+            for n in indices:
+                term = limit(term, relation(Expr("letter", n), "→", _INFINITY))
+            said.append(relation(term, "=", end))
+        return all_of(said)
+
+    def of_points(self, side: Expr, template: str, *values: Expr) -> Expr:
+        """About any two points z and w of a set, and any u in [0, 1]."""
+        z, w, u = itertools.islice(self.things.fresh("zwuvr"), 3)
+        ranges = [relation(z, "∈", side), relation(w, "∈", side)]
+        ranges += [filled(r"S \in [0, 1]", S=u)] * ("u z" in template)
+        return for_all(ranges, instance(template, side, values, z=z, w=w, u=u))
+
+    def eigenvalue(self, value: Expr, matrix: Expr, vector: Expr) -> Expr:
+        if not vector:  # it might not be real
+            self.things.refuse_unless_symmetric(matrix)
+        v = vector or next(self.things.fresh("vuw"))
+        said = all_of(
+            [
+                quality("vector", v),
+                relation(v, "!=", _ZERO),
+                instance("(A) B = (S) B", value, [matrix, v]),
+            ]
+        )
+        return said if vector else under([condition("for", v, NOTHING, text="exists")], said)
+
+    def triangle(self, side: Expr) -> Expr:
+        if len(sides := items(side)) != 3 or DOTS in sides:
+            raise Unreadable("a triangle has three sides", side)
+        turns = (sides[n:] + sides[:n] for n in range(3))
+        return all_of(filled("S + A > B", S=a, A=b, B=c) for a, b, c in turns)
+
+    def optimiser(self, name: str, x: Expr, objective: Expr, over: Expr = EMPTY) -> Expr:
+        if objective.kind == "on":
+            objective, over = objective.args
+        if stems(objective) and self.things.formula_of(objective).kind != "mapping":
+            if over.kind != "chain" or ranging_letter(over) not in objective.letters:
+                is_set = over.kind != "chain" or (over.args[1].text == "∈" and not over.args[3:])
+                if is_set:
+                    return quality(
+                        name,
+                        x,
+                        _head(objective),
+                        *filter(None, [over.args[2] if over.kind == "chain" else over]),
+                    )
+        if (
+            (letter := ranging_letter(over)) in objective.letters
+            and letter != x.text
+            and objective.kind != "mapping"
+        ):
+            return quality(name, x, objective, over)
+        is_term = (
+            letter in objective.letters and objective.kind != "mapping" and not stems(objective)
+        )
+        f = (
+            spanning("mapping", letter, [objective])
+            if is_term
+            else self.things.formula_of(objective)
+        )
+        y, domain = next(self.things.fresh("yzwu")), over or self.things.domain(objective)
+        best = relation(value_at(f, x), "<=" if name == "minimiser" else ">=", value_at(f, y))
+        return all_of(
+            [lying_in(x, domain) if domain else None, for_all([lying_in(y, domain)], best)]
+        )
+
+    def unique_minimiser(self, x: Expr, f: Expr, over: Expr = EMPTY) -> Expr:
+        if not (self.things.has(f, "strongly_convex") or self.things.has(f, "strictly_convex")):
+            raise Unreadable("the word 'unique' is read only if the function is strictly convex", x)
+        return self.optimiser("minimiser", x, f, over)
+
+    def determined(self, side: Expr, given: Expr) -> Expr:
+        is_a_field = scripts(given)[0].text in ("cal", "scr", "frak")
+        return all_of(
+            [
+                quality("determined", side, given),
+                quality("information", given) if is_a_field else None,
+            ]
+        )
+
+    def usual(self, key: str, sign: Expr) -> Expr:
+        base = sign.args[0] if sign.kind == "factors" and sign.args[-1].text == "( )" else sign
+        if heads.spelled(base) == "I":
+            base = scripts(base)[0]
+        if not any(base == filled(spelling) for spelling in dictionary.USUAL[key]):
+            word = re.findall(r"\w+", key)[0]
+            raise Unreadable(
+                f"the word {word!r} is read only of the sign that usually has this meaning", sign
+            )
+        return NOTHING
+
+
+def _are_unordered(first: Expr, second: Expr) -> bool:
+    """Between a and b, the first is the smaller by custom; between x and y, either may be."""
+    return are_akin(first, second) and first.text != "a"
+
+
+def _core(statement: Expr) -> Expr:
+    return _core(statement.args[0]) if statement.kind in ("for", "given", "if") else statement
+
+
+def _head(side: Expr) -> Expr:
+    """The f of f(x)."""
+    return side.args[0] if side.kind == "factors" and subject(side) else side

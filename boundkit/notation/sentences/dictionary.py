@@ -1,0 +1,458 @@
+r"""The words that describe things, each with what it says. The patterns are those of `chart`.
+
+A meaning has parts, with "; " between them. A part is the name of a quality, or a formula in which
+S is what is described, T another such thing, A and B the values among the words, and z and w any
+points. `tacit` marks words that say more than the notation can, though nothing that a claim could
+tell: they may be supposed, and not claimed. A part that starts with "!" is the cause of a refusal.
+
+Where the sense turns on the thing, the first row holds whose tags the thing has. Its tags are its
+sort, and the qualities and first words of all else that is said of it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+Meaning = str | Mapping[str, str]
+
+_CONSTANT = "( with | of ) [ a | the ] [ lipschitz | smoothness | strong convexity ] "
+_CONSTANT += "( parameter | constant | modulus | factor | coefficient ) <value>"
+STEP_SIZE = "step size/s | stepsize/s | step length/s | learning rate/s"
+SEQUENCE = "[ USE ] sequence/s"
+RANDOM = "random | stochastic"
+PROBABILITY = "probability | probabilities"
+GRADIENT_AT = "gradient at <value>"
+_OVER = "[ ( over | on | in ) <region> ]"
+_NO_LAW = "!a distribution is not in the notation; state the moments or the bounds that are used"
+_BERNOULLI = r"random; S \in \{0, 1\}; \mathbb{E}[S] = A"
+_SUBGAUSSIAN = r"random; \mathbb{E}[\exp(z \cdot S)] \le \exp(\frac{(z)^2 \cdot %s}{2})"
+_CENTRING = "!authors differ on whether a sub-Gaussian variable is centred; say that its mean is 0"
+
+
+def _sign(sign: str, entries: str = "") -> Meaning:
+    of_vectors = entries or "!say this of its entries"
+    return {
+        "matrix": "!say this of its entries or of its eigenvalues",
+        "vector": of_vectors,
+        "": sign,
+    }
+
+
+# The noun, with / before the end of its plural.
+NOUNS: dict[str, Meaning] = {
+    "[ real ] ( number/s | scalar/s ) | real/s | weight/s | coefficient/s"
+    " | quantity | quantities": "real",
+    "loss/es | reward/s | observation/s": {"function": "function", "": "real"},
+    "integer/s | whole number/s": "integer",
+    "natural number/s": r"S \in \mathbb{N}",
+    "constant/s | parameter/s": "constant",
+    STEP_SIZE: {"floored": "tacit", "": "S > 0"},
+    "radius | threshold/s | tolerance | margin | accuracy | temperature | exponent/s | angle/s"
+    " | precision | level | rate | ( lipschitz | smoothness ) constant | discount factor"
+    " | confidence [ level | parameter ]"
+    " | failure probability | condition number | ( regularisation | momentum | smoothing | accuracy"
+    " | tuning | penalty | scale ) ( parameter/s | strength | coefficient/s | weight )": {
+        "limited": "tacit",
+        "": "!say in which range this number lies",
+    },
+    "( sample | batch ) size | dimension | [ time ] horizon | number of ( samples | rounds | steps"
+    " | iterations | arms | terms | trials | observations | experts | classes )": {
+        "floored": "integer",
+        "": r"integer; S \ge 1",
+    },
+    "probability | probabilities": {"normalised": r"S \ge 0", "": r"S \ge 0; S \le 1"},
+    "convex weights": "distribution",
+    "conjugate exponents | hölder conjugates": r"S > 1; \frac{1}{S} + \frac{1}{T} = 1",
+    "( side lengths | sides | lengths of the sides ) of a triangle": "triangle",
+    "( point/s | element/s | member/s ) of <region>": "in",
+    "point/s | element/s | [ initial | starting | current ] ( point | iterate ) | comparator": "",
+    "[ USE ] vector/s | iterates | direction/s": "vector",
+    "probability vector/s | probability ( distribution/s | mass function/s ) | pmf/s": (
+        "distribution"
+    ),
+    "probability ( distribution/s | vector/s ) ( on | over ) <outcomes>": (
+        r"S \in \mathbb{R}^{A}; distribution"
+    ),
+    "( covariance | gram ) ( matrix | matrices )": "semidefinite",
+    "[ USE ] ( matrix | matrices )": "matrix",
+    "orthogonal projection ( matrix | matrices ) | orthogonal projector/s": (
+        "matrix; symmetric; idempotent"
+    ),
+    "[ USE ] function/s | map/s | mapping/s | objective": "function",
+    "( function/s | map/s | mapping/s ) from <term> ( to | into ) ( <term> | <the_reals> )": (
+        r"function; S : A \to B"
+    ),
+    "monotone operator/s": r"function; \langle S(z) - S(w), z - w \rangle \ge 0",
+    "[ cumulative ] distribution function/s | cdf/s": r"function; increasing; S \ge 0; S \le 1",
+    "<value> - contraction/s [ mapping ]": "function; lipschitz; A < 1",
+    f"contraction/s [ mapping ] {_CONSTANT}": "function; lipschitz; A < 1",
+    SEQUENCE: "sequence",
+    "random ( variable/s | quantity | quantities ) | r.v. | r.v.s | estimator/s | noise": "random",
+    "variable/s": "",
+    "random sign/s": "random; rademacher",
+    "stochastic gradient/s": "random; vector",
+    "[ good | bad ] event/s": "event",
+    "index | indices": "integer",
+    "sigma ( algebra/s | field/s ) | [ sub [ - ] ] SIGMA - ( algebra/s | field/s )": "information",
+    "[ index ] set/s": "set",
+    "subset/s of <value>": r"set; S \subseteq A",
+    "[ real ] ( hilbert | inner product | euclidean ) space": "space",
+    "norm [ on TERM ]": "norm",
+}
+
+ADJECTIVES: dict[str, Meaning] = {
+    "arbitrary | given": "",
+    "real [ valued ] | scalar [ valued ]": "real",
+    "integer valued": "integer",
+    "[ strictly ] positive": _sign("S > 0", "positive_entries"),
+    "nonnegative": _sign(r"S \ge 0", "nonnegative_entries"),
+    "[ strictly ] negative": _sign("S < 0"),
+    "nonpositive": _sign(r"S \le 0"),
+    "nonzero": {
+        **dict.fromkeys(("function", "sequence"), "!this may mean somewhere or everywhere"),
+        "": r"S \ne 0",
+    },
+    "[ pairwise | mutually ] distinct": r"S \ne T",
+    "equal": "S = T",
+    "even": {"function": "S(z) = S(-z)", "": r"integer; S = 2 \lfloor \frac{S}{2} \rfloor"},
+    "odd": {"function": "S(z) = -S(-z)", "": r"integer; S \ne 2 \lfloor \frac{S}{2} \rfloor"},
+    "fixed | deterministic | nonrandom": "constant; tacit",
+    "constant": {"function": "S(z) - S(w) = 0", "sequence": "S = T", "": "constant; tacit"},
+    "finite": {"set": "finite", "sequence": "!list its terms", "": "tacit"},
+    "bounded": {"random": "tacit", "": "bounded"},
+    "bounded [ from ] ( below | above ) | ( lower | upper ) bounded": {
+        "function": "tacit",
+        "": "!say by what this is bounded",
+    },
+    # Vectors and matrices.
+    "unit [ norm | length ]": "vector; unit",
+    "<value> - dimensional": r"S \in \mathbb{R}^{A}",
+    "<shape> | <term> - by [ - ] <term>": "shape",
+    "square": {"matrix": "tacit", "": "!only a matrix is read as square"},
+    "[ mutually | pairwise ] ( orthogonal | perpendicular )": {
+        "matrix": "orthogonal",
+        "random": "!write out what it means for random variables to be orthogonal",
+        "several": "vector; perpendicular",
+        "": "matrix; orthogonal",
+    },
+    "orthonormal": {
+        "matrix": "!say this of its columns or of its rows",
+        "": "vector; unit; perpendicular",
+    },
+    "symmetric": {
+        "matrix": "symmetric",
+        "random": "!a symmetric law is not in the notation",
+        "": "symmetric",
+    },
+    "skew symmetric | antisymmetric | anti symmetric": "skew",
+    "positive ( semidefinite | semi definite ) | psd | p.s.d."
+    " | nonnegative definite": "semidefinite",
+    "positive definite | spd": "definite",
+    "negative ( semidefinite | semi definite )": r"symmetric; S \preceq 0",
+    "negative definite": r"symmetric; S \prec 0",
+    "invertible | nonsingular": "invertible",
+    "idempotent": "idempotent",
+    "commuting": "S T = T S",
+    # Sets.
+    "closed | compact": {
+        "convex function": "tacit",
+        "convex": "set; tacit",
+        "": "!a closed set is read only if it is convex",
+    },
+    "proper | lower ( semicontinuous | semi continuous )": {
+        "convex": "tacit",
+        "": "!this is read only of a convex function",
+    },
+    "nonempty": {"convex": "set; tacit", "finite": r"|S| \ge 1", "": "set; nonempty"},
+    # Functions and sequences.
+    "convex": {
+        "closed function": "convex",
+        "closed": "closed_convex",
+        "set": "convex_combinations",
+        "sequence": "!write out what it means for a sequence to be convex",
+        "": "convex",
+    },
+    "concave": {"sequence": "!write out what it means for a sequence to be concave", "": "concave"},
+    "strictly convex": "convex; strictly_convex",
+    "strictly concave": "concave; strictly_concave",
+    "affine": "convex; concave",
+    "[ monotone | monotonically ] ( increasing | nondecreasing )": "increasing",
+    "[ monotone | monotonically ] ( decreasing | nonincreasing )": "decreasing",
+    "strictly [ monotone | monotonically ] increasing": "increasing; strictly_increasing",
+    "strictly [ monotone | monotonically ] decreasing": "decreasing; strictly_decreasing",
+    "differentiable": "differentiable",
+    "( continuously | twice [ continuously ]"
+    " | infinitely ) differentiable | smooth": "differentiable; tacit",
+    "continuous": {
+        "random": "!a continuous law is not in the notation",
+        "": "function; continuous",
+    },
+    "measurable": "tacit",
+    f"<value> - [ lipschitz ] smooth | smooth {_CONSTANT}": "smooth",
+    f"<value> - lipschitz [ continuous ] | lipschitz [ continuous ]"
+    f" [ function ] {_CONSTANT}": "lipschitz",
+    f"<value> - strongly convex | strongly convex [ function ] {_CONSTANT}": "strongly_convex",
+    "nonexpansive": "nonexpansive",
+    "subadditive": r"function; S(z + w) \le S(z) + S(w)",
+    "superadditive": r"function; S(z + w) \ge S(z) + S(w)",
+    # Chance.
+    RANDOM: {"matrix stochastic": "!write out what it means", "": "random"},
+    "[ square ] integrable": {"function": "tacit", "": "random; tacit"},
+    "[ mutually | jointly ] independent": "independent",
+    "pairwise independent": "random; pairwise",
+    "[ pairwise ] uncorrelated": "random; uncorrelated",
+    "positively correlated": r"random; \operatorname{Cov}(S, T) > 0",
+    "negatively correlated": r"random; \operatorname{Cov}(S, T) < 0",
+    "i.i.d. | iid | independent [ , | and ] identically distributed": "iid",
+    "jointly distributed": "random; tacit",
+    "identically distributed": "random; identical",
+    "centred | zero mean | mean zero": r"random; centred; \mathbb{E}[S] = 0",
+    "[ pairwise | mutually ] disjoint | mutually exclusive": {
+        "set": "!disjoint sets are not in the notation",
+        "": "event; disjoint",
+    },
+    "rademacher": "random; rademacher",
+    "bernoulli": r"random; S \in \{0, 1\}",
+    "bernoulli '(' <value> ')'": _BERNOULLI,
+    "<value> - valued": "in",
+    "<value> - measurable": "random; determined",
+    "<value> - subgaussian": {"centred": _SUBGAUSSIAN % "(A)^2", "": _CENTRING},
+    "[ standard ] ( normal | gaussian ) | poisson | binomial | exponential": _NO_LAW,
+}
+
+# They follow the noun, or "is".
+PHRASES: dict[str, Meaning] = {
+    "( in | within | inside | from ) <region>": "in",
+    "( in | of ) [ a | an | the [ same ] | some ] [ real ] ( hilbert | inner product"
+    " | euclidean ) space": ("vector"),
+    "[ bounded ] between <value> and <value>": r"S \in [A, B]",
+    "strictly between <value> and <value>": r"S \in (A, B)",
+    "bounded in <region>": "in",
+    "outside [ of ] <region>": r"S \notin A",
+    "in ( the domain of TERM | its domain | the domain )": "tacit",
+    "with respect to the ( euclidean | L2 [ - ] ) norm": "tacit",
+    "( no more likely than | at most as likely as ) <value>": r"\mathbb{P}(S) \le \mathbb{P}(A)",
+    "within <value> of <value>": {"vector": r"\|S - (B)\| \le A", "": r"|S - (B)| \le A"},
+    "an upper bound ( on | for | of ) <value>": r"A \le S",
+    "a lower bound ( on | for | of ) <value>": r"A \ge S",
+    f"minimised {_OVER} at <value>": "attains_minimiser",
+    f"maximised {_OVER} at <value>": "attains_maximiser",
+    "bounded by <value>": {
+        "vector": "!say in which norm it is bounded",
+        **dict.fromkeys(("function", "random", "sequence", "listed"), "bounded_by"),
+        "": r"S \le A",
+    },
+    "of the same sign": r"S \cdot T > 0",
+    "of opposite signs": r"S \cdot T < 0",
+    "of ( the same | equal | compatible | appropriate | conformable ) ( size/s | dimension/s"
+    " | order | shape )": "tacit",
+    "of ( the same | equal ) length": {
+        "sequence": "tacit",
+        "": "!say whether their norms are equal",
+    },
+    "of a real variable": "tacit",
+    "of ( size | dimension/s | shape ) ( <shape> | <term> - by [ - ] <term> )": "shape",
+    "of ( order | size ) <term>": {
+        "square": r"S \in \mathbb{R}^{A \times A}",
+        "": "!give both sizes",
+    },
+    "in the [ closed ] [ euclidean ] unit [ euclidean ] ball": r"vector; \|S\| \le 1",
+    "in the [ closed ] [ euclidean ] ball of radius <value> [ ( centred at | around"
+    " | about ) the origin ]": (r"vector; \|S\| \le A"),
+    "in the [ closed ] [ euclidean ] ball of radius <value> ( centred at | around"
+    " | about ) <value>": (r"vector; \|S - (B)\| \le A"),
+    "on the [ euclidean ] unit sphere": r"vector; \|S\| = 1",
+    "in the [ probability | unit | standard ] simplex": "distribution",
+    "at distance at most <value> from each other": r"\|S - T\| \le A",
+    "( orthogonal | perpendicular ) to <value>": r"vector; \langle S, A \rangle = 0",
+    "independent of <value>": {
+        "constant": "!write out on what it does not depend",
+        "": "independent_of",
+    },
+    "measurable with respect to <value>": "random; determined",
+    "( uniform | uniformly distributed ) ( on | over | in ) SIGNS": "random; rademacher",
+    "[ all ] [ defined ] on ( the same | a common | a | one | some"
+    " | the ) probability space [ TERM ]": "tacit",
+    "( contained | included ) in <value>": r"S \subseteq A",
+    "divisible by <value>": r"S = A \cdot \lfloor \frac{S}{A} \rfloor",
+}
+
+# The verb, with / before the end of its singular; and its participle.
+VERBS: dict[tuple[str, str, str], Meaning] = {
+    (
+        "lie/s | take/s [ its | their ] values",
+        "lying | taking values | supported",
+        "( in | on ) <region>",
+    ): "in",
+    ("belong/s", "belonging", "to <region>"): "in",
+    ("sum/s [ up ] | add/s up", "summing [ up ] | adding up", "to ONE"): "normalised",
+    ("vanish/es", "vanishing", "at <value>"): "function; S(A) = 0",
+    ("commute/s", "commuting", "with <value>"): "S A = A S",
+    ("commute", "commute", "[ with each other ]"): "S T = T S",
+    ("minimise/s", "minimising", f"<value> {_OVER}"): "minimiser",
+    ("maximise/s", "maximising", f"<value> {_OVER}"): "maximiser",
+    (
+        "attain/s | achieve/s",
+        "attaining | achieving",
+        f"its [ global ] minimum {_OVER} at <value>",
+    ): "attains_minimiser",
+    (
+        "attain/s | achieve/s",
+        "attaining | achieving",
+        f"its [ global ] maximum {_OVER} at <value>",
+    ): "attains_maximiser",
+    ("tend/s | converge/s | go/es", "tending | converging", "to <value>"): "tends",
+    ("approach/es", "approaching", "<value>"): "tends",
+    ("imply | implies", "implying", "<term>"): r"S \subseteq A",
+    ("diverge/s", "diverging", "to <value>"): "tends",
+    ("attain/s | achieve/s", "attaining", "its ( minimum | maximum )"): "tacit",
+    ("dominate/s", "dominating", "<value>"): r"S \ge A",
+}
+
+# They follow "has" or "with".
+FEATURES: dict[str, Meaning] = {
+    "orthonormal columns": r"matrix; (S)^\top S = I",
+    "orthonormal rows": r"matrix; S (S)^\top = I",
+    "full column rank | linearly independent columns": "matrix; full_column_rank",
+    "independent ( entries | coordinates | components )": "independent_entries",
+    "( finite | bounded ) ( first | second | third | fourth ) moment/s | finite ( mean/s"
+    " | expectation/s | variance/s )": "random; tacit",
+    "the same ( distribution | law )": "random; identical",
+    "the same sign": r"S \cdot T > 0",
+    "opposite signs": r"S \cdot T < 0",
+    "values in <region>": "in",
+    "full support": "positive_entries",
+    "diameter ( at most | bounded by ) <value>": "diameter",
+    "diameter <value>": "diameter; tacit",
+    "( parameter | success probability ) <value>": {
+        "bernoulli": r"\mathbb{E}[S] = A",
+        "": "!say what this parameter is",
+    },
+    "variance proxy <value>": {"centred": _SUBGAUSSIAN % "(A)", "": _CENTRING},
+}
+
+# "S is a minimiser of A", "S is its minimiser", "A has a minimiser S"; and what may follow.
+ROLES: dict[tuple[str, str], Meaning] = {
+    ("[ global ] ( minimiser/s | minimum point | point of minimum )", _OVER): "minimiser",
+    ("[ global ] ( maximiser/s | maximum point | point of maximum )", _OVER): "maximiser",
+    ("unique [ global ] minimiser", _OVER): "unique_minimiser",
+    ("fixed point", ""): "A(S) = S",
+    ("( stationary | critical ) point", ""): r"\nabla A(S) = 0",
+    ("( root | zero )", ""): "A(S) = 0",
+    ("subgradient/s", "at <values>"): r"S \in \partial A(B)",
+    ("unbiased [ stochastic ] ( estimator/s | estimate/s )", ""): r"random; \mathbb{E}[S] = A",
+    ("( estimator | estimate )", ""): "random; estimates",
+    ("( independent | i.i.d. | iid ) copy", ""): "copy",
+    (
+        "eigenvalue",
+        "[ with [ a | the ] [ corresponding | associated ] <eigenvector> ]",
+    ): "eigenvalue",
+    (
+        "eigenvector",
+        "( with | for | ( corresponding | associated ) ( to | with ) ) [ the ]"
+        " [ corresponding ] eigenvalue <value>",
+    ): (r"vector; S \ne 0; A S = B S"),
+}
+
+# A term made from each thing, and the sort that the thing then has.
+ATTRIBUTES: dict[str, tuple[str, str]] = {
+    "absolute value/s | magnitude/s | modulus": ("|S|", ""),
+    "square/s": ("(S)^2", ""),
+    "cube/s": ("(S)^3", ""),
+    "square root/s": (r"\sqrt{S}", ""),
+    "positive part": (r"\max(S, 0)", ""),
+    "reciprocal/s": (r"\frac{1}{S}", ""),
+    "[ natural ] logarithm/s": (r"\ln(S)", ""),
+    "norm/s": (r"\|S\|", ""),
+    "euclidean ( norm/s | length/s ) | length/s": (r"\|S\|", "vector"),
+    "squared [ euclidean ] norm/s": (r"\|S\|^2", ""),
+    "<ell> [ - ] norm/s": (r"\|S\|_{A}", "vector"),
+    "( sup | supremum | maximum | infinity ) norm/s": (r"\|S\|_{\infty}", "vector"),
+    "frobenius norm/s": (r"\|S\|_F", "matrix"),
+    "( operator | spectral ) norm/s | largest singular value": (r"\|S\|", "matrix"),
+    "trace/s": (r"\operatorname{tr}(S)", "matrix"),
+    "determinant/s": (r"\det(S)", "matrix"),
+    "transpose": (r"(S)^\top", "matrix"),
+    "inverse": ("(S)^{-1}", "matrix"),
+    "( largest | maximum | maximal | top ) eigenvalue": (r"\lambda_{\max}(S)", "matrix"),
+    "( smallest | least | minimum | minimal ) eigenvalue": (r"\lambda_{\min}(S)", "matrix"),
+    "expectation/s | expected value/s": (r"\mathbb{E}[S]", "random"),
+    "variance/s": (r"\operatorname{Var}(S)", "random"),
+    "standard deviation/s": (r"\sqrt{\operatorname{Var}(S)}", "random"),
+    "second moment/s": (r"\mathbb{E}[(S)^2]", "random"),
+    "fourth moment/s": (r"\mathbb{E}[(S)^4]", "random"),
+    PROBABILITY: (r"\mathbb{P}(S)", "event"),
+    "complement": ("(S)^c", "event"),
+    "indicator [ function ]": (r"\mathbb{1}_{S}", "event"),
+    "cardinality": ("|S|", "set"),
+    GRADIENT_AT: (r"\nabla S(A)", "differentiable"),
+    "value at <value>": ("S(A)", "function"),
+}
+# Their meaning turns on the thing; `descriptions` has it.
+OPEN_ATTRIBUTES = {
+    "mean": "mean/s",
+    "entries": "entry | entries | coordinate/s | component/s",
+    "eigenvalues": "eigenvalue/s | spectrum",
+    "values": "value/s | terms",
+    "gradient": "gradient/s",
+    "derivative": "[ first ] derivative/s",
+    "second derivative": "second derivative/s",
+    "max": "maximum [ value ] | maximal value | largest [ value ] | larger",
+    "min": "minimum [ value ] | minimal value | smallest [ value ] | smaller",
+    "sup": "supremum",
+    "inf": "infimum",
+}
+# A term made from a list of N things: with S for its member at i, and with S and T for just two.
+COLLECTIVES: dict[str, tuple[str, str]] = {
+    "sum | total": (r"\sum_{i=1}^{N} S", "S + T"),
+    "sum of [ the ] squares": (r"\sum_{i=1}^{N} (S)^2", "(S)^2 + (T)^2"),
+    "product": (r"\prod_{i=1}^{N} S", "(S) (T)"),
+    "average | ( arithmetic | sample | empirical ) ( mean | average ) | midpoint": (
+        r"\frac{1}{N} \sum_{i=1}^{N} S",
+        r"\frac{S + T}{2}",
+    ),
+    "geometric mean": (r"(\prod_{i=1}^{N} S)^{\frac{1}{N}}", r"\sqrt{(S) (T)}"),
+    "harmonic mean": (
+        r"\frac{N}{\sum_{i=1}^{N} \frac{1}{S}}",
+        r"\frac{2}{\frac{1}{S} + \frac{1}{T}}",
+    ),
+    "difference": ("", "S - (T)"),
+    "ratio | quotient": ("", r"\frac{S}{T}"),
+    "( inner | dot | scalar ) product": ("", r"\langle S, T \rangle"),
+    "covariance": ("", r"\operatorname{Cov}(S, T)"),
+    "union": (r"\bigcup_{i=1}^{N} S", r"S \cup T"),
+    "intersection": (r"\bigcap_{i=1}^{N} S", r"S \cap T"),
+}
+
+COMPARISONS = {
+    "<=": "at most | ( no | not ) ( more | larger | greater | bigger ) than | not exceeding"
+    " | ( less | smaller ) than or equal to | ( upper bounded | bounded [ from ] above ) by"
+    " | dominated by",
+    ">=": "at least | ( no | not ) ( less | smaller ) than | ( greater | larger ) than or equal to"
+    " | ( lower bounded | bounded [ from ] below ) by",
+    "<": "[ strictly ] ( ( less | smaller ) than | below )",
+    ">": "[ strictly ] ( ( greater | larger | bigger | more ) than | above ) | exceeding",
+    "=": "[ exactly ] equal to | exactly | given by | defined ( as | by )",
+    "!=": "( different | distinct ) from | not equal to | other than",
+}
+
+# A sign that these words give its usual meaning, which it has anyway.
+USUAL = {
+    "identity [ matrix ]": ("I", r"\mathbf{I}", r"\mathrm{Id}"),
+    "[ euclidean ] ( inner | dot | scalar ) product": (r"\langle \cdot, \cdot \rangle",),
+    "euclidean [ norm ] | ( operator | spectral ) [ norm ]": (
+        r"\|\cdot\|",
+        r"\|\cdot\|_2",
+        r"\|\cdot\|_{\mathrm{op}}",
+    ),
+    "frobenius [ norm ]": (r"\|\cdot\|_F", r"\|\cdot\|_{\mathrm{F}}"),
+    "natural logarithm": (r"\log", r"\ln"),
+    "gamma function": (r"\Gamma",),
+    "trace": (r"\operatorname{tr}", r"\mathrm{tr}", r"\operatorname{Tr}", r"\mathrm{Tr}"),
+    "largest eigenvalue": (r"\lambda_{\max}",),
+    "smallest eigenvalue": (r"\lambda_{\min}",),
+    "expectation": (r"\mathbb{E}",),
+    "probability": (r"\mathbb{P}", r"\Pr"),
+    "gradient [ operator ]": (r"\nabla",),
+    "indicator [ function ]": (r"\mathbb{1}", r"\mathbf{1}"),
+}

@@ -1,0 +1,299 @@
+"""The grammar of statements and of sentences. Each action makes a tree of `logic`."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from boundkit.notation.expr import Expr, relation, spanning
+from boundkit.notation.sentences import joining
+from boundkit.notation.sentences.logic import (
+    NOTHING,
+    all_of,
+    condition,
+    negated,
+    said_of,
+    subject,
+    under,
+)
+from boundkit.notation.sentences.noun_phrases import GRAMMAR, add, word
+
+__all__ = ["GRAMMAR"]
+
+word("word", lambda text: text not in ("(", ")"))
+add(
+    "if",
+    "if [ , ] ( in addition | moreover | furthermore | also | additionally | further ) [ , ]",
+    "if | when | whenever | provided [ that ] | ( as | so ) long as | assuming [ that ] | once",
+    "as soon as | under the ( assumption/s | condition/s | constraint/s ) [ that ] | subject to",
+    "in the case [ that | where | when ]",
+)
+add("iff", "iff | if and only if | ( exactly | precisely ) when")
+add("whereas", "[ , | ; ] ( and | while | whereas | but ) | ;")
+add(
+    "hence",
+    "hence | thus | therefore | so | consequently | in particular | moreover | furthermore",
+    "also | in addition | as a ( result | consequence ) | equivalently",
+)
+add("holds", "[ always | also ] ( hold/s [ true ] | BE ( true | valid | satisfied ) )")
+add("tag", "'(' ( i | ii | iii | iv | a | b | c | d | DIGITS ) ')'")
+add(
+    "theorem",
+    "[ the | a ] ( cauchy schwarz | [ reverse ] triangle | am gm | union bound | young | hölder"
+    " | jensen | markov | chebyshev | minkowski | bernoulli | weyl | pythagoras | pythagorean"
+    " | linearity [ of expectation ] | telescoping | ( tower | chain | product )"
+    " ( rule | property )"
+    " | [ strong ] convexity | concavity | smoothness | independence | induction )"
+    " [ inequality | theorem ]",
+)
+add("reason", "( by | using | applying ) THEOREM")
+add(
+    "we_have",
+    "we [ always | also | then | must | necessarily ] ( have | get | obtain ) [ that ]",
+    "one [ always ] has [ that ] | there holds | it [ always ] holds [ that ] | we can write",
+    "( we | one ) [ can ] ( conclude/s | deduce/s | see/s | check | show | verify | know ) that",
+    "it ( follows | is [ always ] ( true | the case ) | can be ( shown | seen | checked ) ) that",
+    "it ( is [ well ] known | is easy to ( see | check | show | verify ) | must ( hold"
+    " | be ) ) that",
+    "THEOREM ( gives | yields | implies | shows | says | states ) [ that ]",
+)
+add(
+    "following",
+    "the following [ two | three ] [ [ LABELS ] ( [ chain of ] inequalities | inequality | bound/s"
+    " | identity | identities | estimate/s | relation/s | equality | statement/s"
+    " | decomposition ) ]",
+)
+add("here_is", "WE_HAVE [ FOLLOWING ] | FOLLOWING HOLDS")
+add("then", "[ , | : | ; ] [ then [ , ] ] [ REASON [ , ] ] [ HERE_IS [ , | : ] ]")
+
+# Ranges, and other conditions. A list of them has the outermost first.
+add("ranged", "<noun_phrase>", {"<relation> [ <modifiers> ]": joining.bounded})
+add(
+    "quantifier",
+    {
+        "EVERY [ given | fixed ] | arbitrary": lambda: "all",
+        "some | at least one": lambda: "some",
+        "a | an | the": lambda: "given",
+    },
+)
+add("first_range", {"[ <quantifier> ] <ranged>": lambda word, e: (word or "bare", e)})
+add(
+    "next_range",
+    {
+        "ALSO [ for ] <quantifier> <ranged>": lambda word, e: (word, e),
+        "( and | , [ and ] &( RANGE | KIND | TERM ) ) <ranged> !( for | PREDICATE )": lambda e: (
+            "and",
+            e,
+        ),
+    },
+)
+add("ranges", {"<first_range> { <next_range> }": lambda a, rest: joining.ranges(a, *rest)})
+add(
+    "tending",
+    {
+        "( as | when | in the limit [ as | of ] ) <arrow>": partial(condition, "as"),
+        "as <names> ( ( tends | goes ) to | approaches ) <value>": lambda x, to: condition(
+            "as", relation(x, "→", to)
+        ),
+        "as <names> grows [ without bound ]": lambda x: condition(
+            "as", relation(x, "→", Expr("sign", "∞"))
+        ),
+    },
+)
+add("surely", "almost surely | a.s. | ( with probability | w.p. ) ONE | pointwise | everywhere")
+add(
+    "likely",
+    {"( with probability | w.p. ) ( <comparison> | <equal> )": partial(condition, "likely")},
+)
+add(
+    "limit",
+    "[ , ] for <ranges> | '(' for <ranges> ')'",
+    {
+        "[ , ] ( SURELY | REASON ) | '(' REASON ')'": list,
+        "[ , ] [ asymptotically [ , ] ] ( <tending> | <likely> )": lambda e: [e],
+        "'(' <range> ')'": lambda e: joining.ranges(("bare", joining.bounded(e))),
+        ", <range> !( PREDICATE | COMPLEMENT | for )": lambda e: joining.ranges(
+            ("comma", joining.bounded(e))
+        ),
+        "[ , ] uniformly ( in | over | for ) <ranges>": lambda ranges: [
+            condition("uniformly", *e.args[1:]) for e in ranges
+        ],
+        "[ , ] IF !( ONE_CASE ) <assumption> | [ , ] IF <one_case>": lambda e: [condition("if", e)],
+        "[ , ] ( unless | except ( when | if | for | at ) ) <assumption>": lambda e: [
+            condition("if", negated(e))
+        ],
+        "[ , ] ( where | with | in which ) <assumption> | '(' where <assumption> ')'": lambda e: [
+            condition("given", e)
+        ],
+        "( on | throughout ) <region>": lambda e: [condition("throughout", e)],
+    },
+)
+add("one_case", "<remark> &( WHEREAS CLAUSE [ , ] IF )")
+add("lead", "( for | given ) <ranges>", {"SURELY": list, "<tending> | <likely>": lambda e: [e]})
+
+add(
+    "clause",
+    "[ FORMULA_NOUN ] <relation> [ HOLDS ]",
+    {
+        "<ordered> &( BE [ COUNT ] [ ADJECTIVES ] !( ONE_NOUN ) NOUN ) <predicates>": lambda e, d: (
+            said_of(joining.all_ordered(e), d)
+        ),
+        "<name_list> !( is | has | satisfies | BE ( a | an ) ) <predicates>": said_of,
+        "!( NAME ( AND | , ) ALIKE ) <things> <predicates>": said_of,
+        "( at least one | one | some ) of <things> <predicate>": lambda things, d: said_of(
+            things, joining.of_some(d)
+        ),
+        "( none | neither ) of <things> <predicate>": lambda things, d: said_of(
+            things, joining.denied(d)
+        ),
+        "there ( is | are | exist/s ) [ a | an | some ] <ranged>": joining.existence,
+        "there ( ( is | are | exist/s ) no | ( does | do ) not exist [ a | an | any ] ) <ranged>": (
+            joining.absence
+        ),
+    },
+)
+# What is supposed may leave out its verb, as in "and $A$ an event".
+add(
+    "remark",
+    "<clause>",
+    {
+        "<name_list> !( a | an | VALUE !( - ) | LIKELY ) <complements>": said_of,
+        "<value> &( a | an | the | ITS | ADJECTIVE ) <complements>": said_of,
+        "( a | an | any | the | some | !( set ) &( KIND | two | three"
+        " | TERM KIND ) ) <noun_phrase>": (lambda thing: said_of(thing, NOTHING)),
+        "the &( step | stepsize | learning ) <one_kind> ( satisfies | is | is chosen such that )"
+        " &( NAMING ) <name>": lambda kind, e: said_of(joining.of_kind(kind, e), NOTHING),
+        "&( TERM ) <names> and &( NAMING ) <alike>": joining.shared,
+        "all [ the | of the ] expectations [ involved ] ( exist | are finite )": lambda: NOTHING,
+        "<definition> [ BE | , ] ( the | one step of ) LABELS [ <modifiers> ]": (
+            lambda e, more: all_of([e, more and said_of(subject(e), more)])
+        ),
+        "the LABELS [ as | by ] <definition>": lambda e: e,
+    },
+)
+for _whole, _part in (("statement", "clause"), ("assumption", "remark")):
+    _list, _for, _if = f"<{_part}_list>", f"<{_whole}_for>", f"<{_whole}_if>"
+    _plain = f"<{_part}_plain>"
+    add(f"{_part}_limited", {f"[ TAG ] <{_part}> {{ <limit> }}": joining.Limited})
+    add(f"{_part}_any", _list, {f"[ either ] {_list} [ , ] or {_list}": joining.alternatives})
+    add(
+        f"{_part}_plain",
+        f"<{_part}_any>",
+        {
+            f"<remark_any> ( implies [ that ] | only ( if"
+            f" | when ) ) <{_part}_any>": joining.implying,
+            "<remark_any> [ , ] IFF <remark_any>": joining.equivalence,
+        },
+    )
+    add(
+        f"{_whole}_if",
+        {
+            f"IF <assumptions> &( [ , ] ( then | HERE_IS ) ) THEN"
+            f" ( {_for} | {_plain} )": joining.implying,
+            f"IF <assumption> ( , | : ) ( {_for} | {_plain} )": joining.implying_unmarked,
+        },
+    )
+    add(f"{_whole}_ifs", {f"{_if} {{ WHEREAS {_if} }}": joining.joined})
+    add(f"{_whole}_for", {f"<lead> THEN ( {_for} | {_plain} | <{_whole}_ifs> )": joining.led})
+    add(
+        _whole,
+        f"{_plain} | <{_whole}_ifs>",
+        {
+            f"{_for} {{ WHEREAS {_for} }}": joining.joined,
+            f"{_plain} AND [ that ] [ , ] ( {_for} | {_if} )": joining.both,
+        },
+    )
+add(
+    "remark_list",
+    {
+        "<remark_limited> { <next_remark> }": lambda a, b: joining.conjunction(a, *b),
+        "<remark_limited> , <remark_limited> { , <remark_limited> } , and <remark_limited>": (
+            lambda a, b, rest, last: joining.conjunction(a, b, *rest, last)
+        ),
+    },
+)
+# Within a claim, ", and" before a relation ends the conditions, and leads to another claim.
+add(
+    "next_remark",
+    "( and [ that ] | , | , and ( &( RANGE | DEFINITION ) | !( RELATION ) ) ) <remark_limited>",
+)
+add("assumptions", {"<assumption> { ( ( , | ; ) and | ; ) [ that ] <assumption> }": joining.joined})
+add("clause_list", {"<clause_limited> { <next_claim> }": lambda a, b: joining.claims(a, *b)})
+add(
+    "next_claim",
+    "( WHEREAS [ , ] [ HENCE [ , ] ] | , HENCE [ , ] | [ , ] &( TAG ) )"
+    " [ WE_HAVE ] <clause_limited>",
+    ", <clause_limited> &( ALSO CLAUSE )",
+)
+add(
+    "equality_case",
+    {
+        "( IFF | ( exactly | precisely ) ( at | for ) ) <assumption>": lambda e: ("iff", e),
+        "only ( if | when | at | for ) <assumption>": lambda e: ("only", e),
+        "( if | when | whenever | at | for ) <assumption>": lambda e: ("if", e),
+    },
+)
+add(
+    "clause_plain",
+    {
+        "<clause_list> [ , | ; ] ( with equality | and equality holds ) <equality_case>": (
+            joining.with_equality
+        ),
+        "FOLLOWING HOLDS <limit> : <statement>": under,
+        "so ( is | are ) <value>": lambda e: spanning("likewise", "", [e]),
+    },
+)
+
+# The value of a sentence is a list of its parts, each a role and a statement.
+add(
+    "supposing",
+    {
+        "( let | define | set | put | write | denote ) [ also | further | recursively"
+        " | inductively ]"
+        " <assumptions>": lambda e: ("let", e),
+        "( fix | consider | take | choose | pick | here [ , ] | [ suppose [ that ] ] we are given )"
+        " ( <assumptions> | <names> )": lambda e: ("let", e),
+        "( suppose | assume | assuming ) [ also | further | moreover | in addition | additionally ]"
+        " [ that ] [ , ] [ WE_HAVE ] <assumptions>": lambda e: ("suppose", e),
+        "denote by <value> <complements> | write <value> for <complements>": lambda thing, d: (
+            ("let", said_of(thing, d))
+        ),
+        "denote <complement> by <value>": lambda d, thing: ("let", said_of(thing, d)),
+        "define <things> ( by | as | via ) <assumption>": lambda *a: ("let", said_of(*a)),
+        "<lead> [ , ] <supposing>": joining.led_supposition,
+    },
+)
+add("further", "( now | further | furthermore | moreover | also | in addition | finally ) [ , ]")
+add(
+    "supposings",
+    {"[ FURTHER ] [ we ] <supposing> { ALSO [ we ] <supposing> }": lambda a, b: [a, *b]},
+)
+add(
+    "asking",
+    "( show | prove | verify | check | we claim | is it true ) [ that | : ]",
+    "( recall | note | notice | observe ) that",
+    "( differentiating | expanding | rearranging | summing | a direct computation ) gives",
+)
+add(
+    "heading",
+    "( lemma | theorem | proposition | corollary | claim | fact | exercise ) [ DIGITS ]"
+    " [ '(' { WORD } ')' ]",
+)
+add(
+    "claim",
+    {
+        "<statement>": lambda e: ("stated", e),
+        "[ ASKING ] [ asymptotically [ , ] ] THEN <statement>": lambda e: ("then", e),
+        "HENCE THEN <statement>": lambda e: ("moreover", e),
+    },
+)
+add(
+    "sentence",
+    "[ HEADING [ : ] ] <supposings>",
+    {
+        "HEADING": list,
+        "[ HEADING [ : ] ] <supposings> [ , | ; ] [ and ] &( then | WE_HAVE | ASKING ) <claim>": (
+            lambda parts, claim: [*parts, claim]
+        ),
+        "[ HEADING [ : ] ] <claim>": lambda claim: [claim],
+    },
+)

@@ -1,0 +1,490 @@
+"""The grammar of things, and of what is said of them. A thing is a term, or a list of terms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from boundkit.notation.expr import DOTS, Expr, items, listed, name_of, scripts, spanning
+from boundkit.notation.prose.clauses import defines, enumerates, has_arrow, is_relation
+from boundkit.notation.sentences import dictionary, joining
+from boundkit.notation.sentences.chart import ANY_WORD, FORMULA, Grammar
+from boundkit.notation.sentences.joining import both, in_turn
+from boundkit.notation.sentences.logic import (
+    COUNTERS,
+    NOTHING,
+    SUBJECT,
+    all_of,
+    are_akin,
+    attribute,
+    described,
+    filled,
+    negated,
+    ranging,
+    said_of,
+    subject,
+)
+from boundkit.notation.tree import heads
+from boundkit.notation.tree.lists import Item, is_range
+
+_NUMBERS = {"zero": "0", "one": "1", "two": "2", "three": "3", "four": "4"}
+_SIGNS = ("-1, 1", "-1, +1", "+1, -1", "1, -1", r"\pm 1")
+_PLURAL = re.compile(r"/\w+|\| (?:matrices|quantities|probabilities|iterates)\b")
+_ZERO, _HALF = Expr("number", "0"), filled(r"\frac{1}{2}")
+_RANDOM = described(dictionary.RANDOM)
+
+GRAMMAR = Grammar()
+add = GRAMMAR.add
+
+
+def _formula(name: str, test: Callable[[Expr], object]) -> None:
+    GRAMMAR.tests[name] = FORMULA, lambda said, n: isinstance(e := said[n], Expr) and test(e)
+
+
+def word(name: str, test: Callable[[str], object]) -> None:
+    GRAMMAR.tests[name] = ANY_WORD, lambda said, n: isinstance(e := said[n], str) and test(e)
+
+
+def _is_alike(said: Sequence[Item], place: int) -> bool:
+    """Whether the words about the formula before "and" are about this one too."""
+    this, before = said[place], next(e for e in reversed(said[:place]) if isinstance(e, Expr))
+    if isinstance(this, str) or not (subject(this) and subject(before)):
+        return False
+    if this.kind != "chain":
+        return before.kind != "chain"
+    akin = are_akin(items(subject(before))[-1], items(subject(this))[0])
+    akin |= (subject(before).letters | subject(this).letters) <= COUNTERS
+    if before.kind != "chain":
+        return len(items(before)) == 1 and akin
+    if this.args[1].text in ("∈", ":") or before.args[1].text in ("∈", ":"):
+        return _space(this) == _space(before)
+    return akin and not defines(this) and not defines(before)
+
+
+def _space(member: Expr) -> tuple[str, Expr, bool, bool]:
+    base, _, above = scripts(member.args[2])
+    return member.args[1].text, base, bool(above), above.kind == "factors"
+
+
+def _is_ordered(formula: Expr) -> bool:
+    is_order = is_relation(formula) and all(sign.text[0] in "<>" for sign in formula.args[1::2])
+    return is_order and DOTS not in formula.args and sum(bool(name_of(e)) for e in formula.args) > 1
+
+
+def _has_sign(formula: Expr, sign: str) -> bool:
+    return is_relation(formula) and formula.args[1].text == sign
+
+
+_formula("term", lambda e: e.kind != "chain")
+_formula("relation", is_relation)
+_formula("naming", lambda e: is_relation(e) and subject(e))
+_formula("names", subject)
+_formula("definition", defines)
+_formula("range", lambda e: is_range(e) or enumerates(e) or _has_sign(e, ":"))
+_formula("arrow", lambda e: has_arrow(e) and len(e.args) == 3)
+_formula("mapsto", lambda e: _has_sign(e, "↦") and len(e.args) == 3)
+_formula("shape", lambda e: e.kind == "factors" and len(e.args) == 3 and e.args[1].is_sign("×"))
+_formula("sigma", lambda e: e == Expr("letter", "sigma"))
+_formula("unity", lambda e: e == Expr("number", "1"))
+_formula("signs", lambda e: any(e == filled(rf"\{{{pair}\}}") for pair in _SIGNS))
+_formula("lp", lambda e: heads.spelled(e) in ("ell", "l", "L") and sum(map(bool, scripts(e))) == 2)
+_formula("l2", lambda e: e in (filled(r"\ell_2"), filled(r"\ell^2")))
+_formula("first_n", lambda e: e.text == "[ ]" and len(items(e.args[0])) == 1)
+_formula("indexing", lambda e: is_relation(e) and ranging(e).text in tuple("ijkt"))
+_formula("ordered", _is_ordered)
+word("digits", lambda text: text[0].isdigit())
+word("numeral", _NUMBERS.__contains__)
+word("strange", lambda text: text[0].isalpha() and text not in GRAMMAR.words)
+# The name of a formula that is written out adds nothing to it, unless it has such a word.
+_TELLING = frozenset(
+    [
+        "optimal",
+        "optimum",
+        "best",
+        "martingale",
+        "normal",
+        "uniform",
+        "solution",
+        "limit",
+        "only",
+        "first",
+        "last",
+        "negation",
+        "false",
+    ]
+)
+_IN_NAMES = frozenset(
+    [
+        "function",
+        "matrix",
+        "vector",
+        "variable",
+        "estimator",
+        "estimate",
+        "number",
+        "parameter",
+        "sample",
+        "empirical",
+        "mean",
+        "average",
+        "sum",
+        "gradient",
+        "step",
+        "update",
+        "iterate",
+        "point",
+        "loss",
+        "error",
+        "value",
+        "norm",
+        "moment",
+        "variance",
+        "objective",
+        "weight",
+        "product",
+        "noise",
+        "sequence",
+        "map",
+        "ratio",
+        "difference",
+        "probability",
+        "size",
+        "rate",
+        "next",
+        "condition",
+        "distance",
+        "total",
+        "squared",
+        "harmonic",
+        "geometric",
+        "binomial",
+        "linear",
+        "quadratic",
+        "triangle",
+        "descent",
+        "momentum",
+        "projection",
+        "exponential",
+        "euclidean",
+        "smoothness",
+        "convexity",
+        "strong",
+        "lipschitz",
+        "covariance",
+        "gram",
+        "entropy",
+        "coefficient",
+        "one",
+        "second",
+        "noisy",
+        "stochastic",
+        "standard",
+        "usual",
+        "indicator",
+    ]
+)
+word("known_name", _IN_NAMES.__contains__)
+word("telling", _TELLING.__contains__)
+GRAMMAR.tests["alike"] = FORMULA, _is_alike
+
+add("one_noun", {_PLURAL.sub("", key): partial(described, key) for key in dictionary.NOUNS})
+add("noun", {key: partial(described, key) for key in dictionary.NOUNS})
+add("adjective", {key: partial(described, key) for key in dictionary.ADJECTIVES})
+add("phrase", {key: partial(described, key) for key in dictionary.PHRASES})
+add("feature", {key: partial(described, key) for key in dictionary.FEATURES})
+for _verb, _participle, _rest in dictionary.VERBS:
+    add("verb", {f"( {_verb} ) {_rest}": partial(described, f"{_verb} {_rest}")})
+    add("phrase", {f"( {_participle} ) {_rest}": partial(described, f"{_verb} {_rest}")})
+for _role, _rest in dictionary.ROLES:
+    add("role", {f"{_role} of <value> {_rest}": partial(described, _role)})
+    add("own_role", {f"[ ( any | one ) of ] <its> {_role} {_rest}": partial(described, _role)})
+    add("feature", {f"[ a | an | the ] {_role} <value> {_rest}": partial(joining.owning, _role)})
+for _key in (*dictionary.ATTRIBUTES, *dictionary.COLLECTIVES):
+    add("attribute", {_key: partial(attribute, _key)})
+add("attribute", {row: partial(attribute, key) for key, row in dictionary.OPEN_ATTRIBUTES.items()})
+for _key, _row in dictionary.COMPARISONS.items():
+    add("comparison", {f"( {_row} ) <value>": partial(described, _key)})
+for _key in dictionary.USUAL:
+    add("usual", {f"[ usual | standard ] ( {_key} )": partial(described, f"usual {_key}")})
+
+add("and", "[ , ] ( and | as well as )")
+add("also", "[ , | ; ] and | [ , ] as well as | , | ;")
+add("every", "all | any | every | each")
+add("one", "one | 1 | unity | UNITY")
+add("count", "two | three | four | TERM")
+add("outcomes", {"<first_n>": lambda e: e.args[0]}, "<names> ( outcomes | elements | points )")
+add("the_reals", {"the ( real line | reals | real numbers )": lambda: filled(r"\mathbb{R}")})
+add(
+    "eigenvector", {"[ <adjectives> ] eigenvector <name>": lambda d, v: joining.of_kind(both(d), v)}
+)
+add("ell", {"<lp>": lambda e: e.args[1] or e.args[2]})
+# Each says what a thing is used for, and nothing that holds of it.
+add(
+    "use",
+    "loss | objective | cost | activation | potential | weight | feature | parameter | design",
+    "data | noise | input | output | reward | target | column | reference | comparator",
+    "perturbation | response | coefficient | error | gradient | update | link | utility",
+)
+add("label", "KNOWN_NAME | !( TELLING ) STRANGE")
+add("labels", "LABEL [ LABEL ] [ LABEL ] [ LABEL ]")
+add(
+    "formula_noun",
+    "the [ following ] [ LABELS ] ( recursion | recurrence [ relation ] | inequality | bound | rule"
+    " | identity | condition/s | equation | relation | estimate | formula | update/s | iteration"
+    " | property | system | constraint/s | decomposition ) [ : ]",
+)
+add(
+    "term_noun",
+    "[ LABELS ] ( expression | series | limit | integral | sum | coefficient | polynomial | term"
+    " | quadratic | form | remainder | tail ) | NOUN | ATTRIBUTE",
+)
+add(
+    "be",
+    "( is | are | be | being | denote/s | must be | stand/s for ) [ also | all | both | each"
+    " | always | again | itself | assumed to be | chosen [ to be ] | drawn ]",
+)
+add(
+    "namely",
+    "[ , | : ] ( in the sense that | meaning [ that ] | which means that | i.e. | that is"
+    " | namely ) [ , ]",
+)
+
+add("its", {"its": lambda: Expr("pronoun", "its"), "their": lambda: Expr("pronoun", "their")})
+add(
+    "name",
+    {
+        "<names>": joining.name,
+        "&( TERM ) <names> ( , <indexing> , &( BE | have | satisfy )"
+        " | '(' <indexing> ')' &( BE ) )": (joining.family),
+    },
+)
+add("name_list", {"<name> { ( AND | , ) <alike> }": joining.name_list})
+add(
+    "kind",
+    "<noun>",
+    {
+        "[ <adjectives> ] ( <noun> | <role> ) | <adjectives>": both,
+        "[ <adjectives> ] <group> of [ COUNT ] <kind>": both,
+    },
+)
+add(
+    "group",
+    {
+        "[ finite ] ( collection | family | list | pair | choice ) | values": lambda: NOTHING,
+        "sequence/s": lambda: described(dictionary.SEQUENCE),
+    },
+)
+add("one_kind", {"[ <adjectives> ] <one_noun>": both})
+add(
+    "kind_of_names",
+    {
+        "<one_kind> <name>": joining.of_kind,
+        "!( ONE_KIND NAMES ) [ COUNT ] <kind> <name_list>": joining.of_plural_kind,
+        "[ two | three | ( pair/s | value/s | choice/s ) [ of ] ] <name_list>": partial(
+            joining.of_kind, NOTHING
+        ),
+        "sequence/s <name_list> of <kind>": lambda names, kind: joining.of_kind(
+            both(described(dictionary.SEQUENCE), kind), names
+        ),
+    },
+)
+add("noun_phrase", {"<kind_of_names> [ <modifiers> ]": joining.modified})
+add(
+    "value",
+    "<name> | <term> | ( a | an | the ) <kind_of_names> | the LABELS &( DEFINITION ) <name>",
+    {
+        "<digits>": partial(Expr, "number"),
+        "<numeral>": lambda numeral: Expr("number", _NUMBERS[numeral]),
+        "the origin": lambda: _ZERO,
+        "one half": lambda: _HALF,
+        "[ plus ] infinity": lambda: Expr("sign", "∞"),
+        "it": lambda: Expr("pronoun", "its"),
+        "them | they": lambda: Expr("pronoun", "their"),
+        "EVERY <kind_of_names>": partial(joining.quantified, "all"),
+        "the TERM_NOUN !( NAMES ) <term>": lambda e: e,
+        "[ the ( function | map | mapping ) ] <mapsto>": joining.mapping,
+        "<its> <attribute> [ <name> | <term> ]": lambda x, a, e: joining.attribute_of(a, e, x),
+        "[ the ] <attribute> [ <name> ] ( of | between ) <things> [ ( over | on"
+        " | for ) <region> ]": (joining.attribute_of),
+        "the gradient of <value> at <value>": lambda f, x: attribute(
+            dictionary.GRADIENT_AT, x, of=f
+        ),
+        "the derivative of <term> ( with respect to | in ) <names>": lambda e, x: filled(
+            r"\frac{d}{d x} (S)", S=e, x=x
+        ),
+        "the distance between <value> and <value>": lambda x, y: attribute("distance", y, of=x),
+        "the limit of <term> <tending>": lambda e, to: joining.limit(e, to.args[1]),
+        "the probability that <assumption>": joining.chance,
+        "the probability that ( at least one | one ) of <things> ( occurs | holds | happens )": (
+            lambda events: attribute(dictionary.PROBABILITY, of=attribute("union", of=events))
+        ),
+        "the probability that all of <things> ( occur | hold | happen )": lambda events: attribute(
+            dictionary.PROBABILITY, of=attribute("intersection", of=events)
+        ),
+        "<factor> <value>": lambda c, e: filled(r"(A) \cdot (S)", A=c, S=e),
+    },
+)
+add("factor", "<term> times", {"twice": lambda: Expr("number", "2"), "half [ of ]": lambda: _HALF})
+add(
+    "things",
+    "<name_list> | <value> | ( a | an | the | both | each of | all of ) <noun_phrase>",
+    "&( KIND | two | three | TERM KIND ) <noun_phrase>",
+    {
+        "( EVERY | a | an ) <one_kind> [ <modifiers> ] !( NAMES )": partial(joining.unnamed, 1),
+        "[ any ] two <kind> [ <modifiers> ] !( NAMES )": partial(joining.unnamed, 2),
+        "EVERY <noun_phrase>": partial(joining.quantified, "all"),
+        "<term> and <term>": lambda *terms: listed(terms),
+    },
+)
+add("values", "<value>", {"<value> and <value> [ , ] respectively": joining.paired})
+add(
+    "region",
+    "[ the [ closed | open ] ( interval | set | range ) ] <term> | [ all ] <relation>",
+    "( a | an | the ) <kind_of_names> | <the_reals> | all of <term> | all <names>",
+    {
+        "( this | that | the ) ( interval | set )": lambda: Expr("pronoun", "interval"),
+        "the unit interval": lambda: filled("[0, 1]"),
+    },
+)
+
+add("adjectives", {"<adjective> { [ , | AND ] <adjective> }": joining.joined})
+add("unpromised", "[ but ] not necessarily ADJECTIVE | possibly ( not ADJECTIVE | nonconvex )")
+add(
+    "adjective",
+    "( almost surely | everywhere | pointwise ) <adjective>",
+    {
+        "UNPROMISED | '(' UNPROMISED ')'": lambda: NOTHING,
+        "entrywise <adjective>": partial(said_of, attribute("entries")),
+    },
+)
+add("equal", {"<values>": partial(described, "=")})
+add("bound", {"<value>": partial(described, "<=")})
+add("conditions", "[ FORMULA_NOUN ] [ , ] <assumption>")
+add(
+    "phrase",
+    "<comparison> | [ each ] of <feature> | [ each | all ] !( SURELY ) ( with"
+    " | having ) <features>",
+    "lying <phrase>",
+    "( almost surely | everywhere | always | all | each | both ) <phrase>",
+    "( all | each | both ) <adjectives>",
+    "( that | which | ( each | all | both ) of which ) <predicates>",
+    "( such that | s.t. | satisfying | obeying | for which | at which | subject to ) <conditions>",
+    "( defined | given | generated | produced ) [ recursively | inductively ] ( by"
+    " | as ) <conditions>",
+    "taking [ only ] <adjective> values [ only ]",
+    {
+        "( <comparison> | bounded by <bound> ) in <attribute>": lambda d, a: said_of(a, d),
+        "bounded in <attribute> by <bound> | [ all of ] whose <attribute> <predicates>": said_of,
+        "[ defined ] ( on | over | throughout ) <region>": lambda e: spanning(
+            "on", "", [SUBJECT, e]
+        ),
+        "( drawn | sampled ) [ <adjective> ] from ( a | some | the same"
+        " | a common ) distribution": (partial(both, _RANDOM)),
+        "from ( a | some | the same | a common ) distribution": lambda: _RANDOM,
+        "not ( all | both ) ( <adjective> | <equal> | <comparison> )": negated,
+        "[ at least ] one of which <predicate>": joining.of_some,
+        "( none | neither ) of which <predicate>": joining.denied,
+        "( summing [ up ] | adding up ) to ( <equal> | <comparison> )": joining.summing,
+    },
+)
+add("modifiers", {"<modifier> { <modifier> | AND <phrase> }": lambda a, rest: in_turn(a, *rest)})
+add(
+    "modifier",
+    "[ , ] <phrase> | , &( UNPROMISED ) <adjective>",
+    {", <range> &( , with )": joining.granted},
+)
+# In "with mean $m$ in $[0, 1]$", it is not clear what lies there.
+add(
+    "amount",
+    {"<comparison> ( and | but ) <comparison>": both},
+    "!( NAMES ( in | between | COMPARISON ) ) <equal> | !( such | with | that ) <phrase>",
+)
+add("features", {"<a_feature> { ALSO <a_feature> }": joining.joined})
+add(
+    "a_feature",
+    "<feature>",
+    {"<definition> !( PREDICATE | for )": joining.granted},
+    "<assumption>",
+)
+add(
+    "feature",
+    {
+        "[ a | an | the ] [ finite | common | same ] <attribute> <amount>": said_of,
+        "( means | variances | expectations ) TERM and TERM !("
+        " [ , ] respectively )": joining.unpaired,
+        "[ a | an | only ] <adjectives> <attribute>": lambda d, a: said_of(a, d),
+        "( all | all its | all of its ) <attribute> ( <adjective> | <phrase> )": said_of,
+        "zero <attribute>": lambda a: said_of(a, described("=", _ZERO)),
+        "( the same | equal ) <attribute>": lambda a: said_of(a, described("equal")),
+        "smallest and largest eigenvalues <value> and <value> [ , ] [ respectively ]": (
+            joining.extreme_eigenvalues
+        ),
+        "<attribute> <value> and <value> and <attribute> <value> and <value> [ , ] respectively": (
+            joining.two_pairs
+        ),
+    },
+)
+add(
+    "complement",
+    "( a | the ) solution ( of | to ) <conditions> | ( a | any ) point where <assumption>",
+    "the [ SHAPE ] <usual> [ ( on | in | of size ) TERM ]",
+    {
+        "( a | the ) point ( at which | where ) <value> attains its minimum": partial(
+            described, "minimiser"
+        ),
+        "[ a | an | the | any | some | COUNT ] <kind> [ <modifiers> ]": in_turn,
+        "( <own_role> | <phrase> | <equal> ) [ <modifiers> ]": in_turn,
+        "[ <adjectives> ] ( copies | samples | draws ) of ( a | some ) <kind> [ <modifiers> ]": (
+            in_turn
+        ),
+        "[ <adjectives> ] ( samples | draws ) <modifiers>": partial(in_turn, _RANDOM),
+        "the [ euclidean | orthogonal ] projection [ operator ] onto <value>": partial(
+            described, "projection"
+        ),
+        "the [ euclidean | orthogonal ] projection of <value> onto <value>": partial(
+            described, "projected"
+        ),
+        "the <usual> and [ the ] <usual> [ norms ] [ , ] respectively": joining.paired,
+        "<adjective> and <adjective> [ <noun> ] [ , ] respectively": lambda a, b, noun: both(
+            joining.paired(a, b), noun
+        ),
+    },
+)
+add(
+    "complements",
+    {
+        "<complement> { AND ( !( VALUE ) | &( a | an | ADJECTIVE ) ) <complement> }": (
+            lambda first, rest: in_turn(first, *rest)
+        ),
+        "[ either ] <complement> or <complement>": joining.alternatives,
+        "neither <complement> nor <complement>": lambda *d: all_of(map(joining.denied, d)),
+        "( not | never ) !( COMPLEMENT AND ADJECTIVE ) <complement>": joining.denied,
+        "<complement> [ , ] ( and | but ) not <complement>": lambda a, b: both(
+            a, joining.denied(b)
+        ),
+    },
+)
+add(
+    "predicate",
+    "BE <complements> | ( has | have | admit/s ) <features> | lie/s <phrase> | equal/s <equal>",
+    "( satisfy | satisfies | obey/s | solve/s ) <conditions>",
+    "take/s [ only ] <adjective> values [ only ]",
+    "( all | each | both | also | always ) <predicate>",
+    {
+        "<verb> [ <modifiers> ]": in_turn,
+        "exceed/s <value>": partial(described, ">"),
+        "( ( do | does ) not | never | cannot ) exceed/s <value>": partial(described, "<="),
+        "( evaluate/s | simplifies | reduce/s ) to <value>": partial(described, "="),
+        "( sum/s [ up ] | add/s up ) to ( <equal> | <comparison> )": joining.summing,
+        "( occur/s | hold/s | happen/s ) with probability ( <equal> | <comparison> )": partial(
+            said_of, attribute(dictionary.PROBABILITY)
+        ),
+        # The formula is all that the word means.
+        "BE [ a | an ] [ <adjectives> ] [ TERM - ] subgaussian"
+        " [ <kind> ] NAMELY <assumption>": both,
+        "BE <complement> NAMELY <assumption>": both,
+        "BE [ a | an ] [ <adjectives> ] [ TERM - ] LABELS [ <noun> ] NAMELY <assumption>": both,
+    },
+)
+add("predicates", {"<predicate> { AND <predicate> }": joining.joined})

@@ -1,0 +1,332 @@
+"""Statements as clauses: what is supposed, for which values, and what is claimed."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts, spanning, walk
+from boundkit.notation.meaning.faults import Unreadable
+from boundkit.notation.meaning.patterns import subjects
+from boundkit.notation.meaning.survey import declared_functions
+from boundkit.notation.prose.clauses import Clause, defines, enumerates
+from boundkit.notation.sentences.abbreviations import INTEGERS
+from boundkit.notation.sentences.descriptions import OF_FUNCTIONS
+from boundkit.notation.sentences.joining import limit
+from boundkit.notation.sentences.logic import (
+    EXISTENTIAL,
+    NOTHING,
+    all_of,
+    condition,
+    conjuncts_of,
+    free_letters,
+    names,
+    subject,
+)
+from boundkit.notation.tree import heads
+from boundkit.notation.tree.functions_in_use import Uses
+
+_SOME_CONSTANT = "a claim holds for all values; to find a constant, use `boundkit best`"
+
+
+def _bound(quantifier: Expr) -> set[str]:
+    return set(names(quantifier.args[1]))
+
+
+def _is_index(letter: str, statement: Expr) -> bool:
+    members = (e for e in walk(statement) if e.kind == "script" and heads.stem(e))
+    return any(
+        letter in e.args[1].letters or (e.args[2].text == "( )" and letter in e.args[2].letters)
+        for e in members
+    )
+
+
+class Scopes:
+    def __init__(
+        self, supposed: Sequence[tuple[str, Expr]], claim: Expr, sides: Sequence[Expr]
+    ) -> None:
+        """`sides` has the things that the text brings in."""
+        self.families = [(e, r) for side in sides for e, r in subjects(side) or () if r]
+        self.statements = [*(statement for _, statement in supposed), claim]
+        self.uses = Uses()
+        self.uses.note(self.statements)
+        self.uses.applied |= declared_functions(e for s in self.statements for e in walk(s))
+        self.hypotheses: list[Clause] = []
+        self.claims: list[Clause] = []
+        self.known: set[str] = set()  # the letters that were brought in, with no quantifier
+        for opener, statement in supposed:
+            self.suppose(statement, opener)
+        self.claim(claim)
+
+    def is_argument(self, letter: str, statement: Expr) -> bool:
+        """Or an index."""
+        products = (e.args for e in walk(statement) if e.kind == "factors")
+        pairs = (pair for factors in products for pair in itertools.pairwise(factors))
+        return _is_index(letter, statement) or any(
+            bracket.text == "( )"
+            and letter in bracket.letters
+            and heads.stem(head) is not None
+            and not (heads.operator(head, bracket) or heads.elementary(head))
+            and self.uses.is_function(head, bracket)
+            for head, bracket in pairs
+        )
+
+    def is_used_outside(self, letter: str, quantifier: Expr) -> bool:
+        def without(expr: Expr) -> Expr:
+            return EMPTY if expr is quantifier else expr.with_args(*map(without, expr.args))
+
+        *supposed, claim = map(without, self.statements)
+        while claim.kind == "for" and letter not in _bound(claim):
+            supposed.append(claim.args[2])
+            claim = claim.args[0]
+        return any(letter in free_letters(statement) for statement in (*supposed, claim))
+
+    def binds(self, quantifier: Expr) -> bool:
+        """Whether a range after a hypothesis is one of all values, and not a hypothesis itself."""
+        body, _, facts = quantifier.args
+        letters = _bound(quantifier) & free_letters(body)
+        if not letters or quantifier.text in ("all", "made"):
+            return bool(letters)
+        outside = any(self.is_used_outside(x, quantifier) for x in letters)
+        if quantifier.text == "comma":
+            return any(_is_index(x, body) for x in letters) and (enumerates(facts) or not outside)
+        if any(self.is_argument(x, body) for x in letters):
+            return True
+        if any(defines(e) or e.kind == "quality" for e in walk(body)):
+            return False
+        if outside and quantifier.text == "bare":
+            raise Unreadable("say whether this is for all such values, or for one", facts)
+        return not outside
+
+    def letters_of(self, quantifier: Expr) -> list[str]:
+        """In "for all x <= y", a y that was brought in before stays what it was."""
+        first, *rest = names(quantifier.args[1]) or [""]
+        ends = {
+            name_of(e.args[n])
+            for e in conjuncts_of(quantifier.args[2])
+            for n in (0, -1)
+            if e.kind == "chain"
+        }
+        return [x for x in (first, *rest) if x and (x == first or x not in self.known & ends)]
+
+    def add(self, expr: Expr, opener: str, *, governs: bool = False) -> Clause:
+        self.hypotheses.append(Clause(expr, "hypothesis", opener, governs=governs))
+        if not governs:
+            self.known |= self.hypotheses[-1].subjects
+        return self.hypotheses[-1]
+
+    def suppose(self, statement: Expr, opener: str, outer: Sequence[Expr] = ()) -> None:
+        """`outer` has the quantifiers and conditions that it stands under."""
+        kind, parts = statement.kind, statement.args
+        if kind == "all of":
+            for part in parts:
+                self.suppose(part, opener, outer)
+        elif kind == "given":
+            self.given(statement, opener, outer)
+        elif kind == "for" and statement.text in EXISTENTIAL:
+            self.witness(statement, opener, outer)
+        elif kind == "for" and self.binds(statement):
+            bound = {x for e in (*outer, statement) if e.kind == "for" for x in _bound(e)}
+            apart = [e for e in conjuncts_of(parts[2]) if bound.isdisjoint(e.letters)]
+            facts = all_of(e for e in conjuncts_of(parts[2]) if e not in apart)
+            self.suppose(parts[0], opener, [*outer, statement.with_args(*parts[:2], facts)])
+            self.suppose(all_of(apart), "where")
+        elif kind == "for":
+            self.beside(statement, opener, outer)
+        elif kind == "if":
+            self.suppose(parts[0], opener, [*outer, statement])
+        elif statement.text != "tacit":
+            self.state(self.nested(statement, claimed=False), opener, outer)
+
+    def beside(self, quantifier: Expr, opener: str, outer: Sequence[Expr]) -> None:
+        """A range that binds nothing narrows the one before it, or else is a hypothesis too."""
+        body, _, facts = quantifier.args
+        bound = {letter for e in outer if e.kind == "for" for letter in self.letters_of(e)}
+        is_stray = quantifier.text in ("all", "bare") and _bound(quantifier).isdisjoint(
+            body.letters
+        )
+        if is_stray and any(e.kind == "quality" and e.text in OF_FUNCTIONS for e in walk(body)):
+            raise Unreadable("say on which set this holds, as in `on $[0, 1]$`", facts)
+        if bound.isdisjoint(free_letters(facts)):
+            self.suppose(body, opener, outer)
+            self.suppose(facts, "where")
+        elif any(self.is_argument(letter, facts) for letter in bound):
+            raise Unreadable(
+                "this can be a condition on the statement before it, or another", facts
+            )
+        else:
+            self.suppose(body, opener, [*outer, spanning("if", "", [EMPTY, facts])])
+
+    def given(self, statement: Expr, opener: str, outer: Sequence[Expr]) -> None:
+        body, facts = statement.args
+        bound = {letter for e in outer if e.kind == "for" for letter in self.letters_of(e)}
+        narrowing = [e for e in conjuncts_of(facts) if bound.intersection(names(subject(e)))]
+        others = all_of(e for e in conjuncts_of(facts) if e not in narrowing)
+        for fact in conjuncts_of(others):
+            letters = bound & free_letters(fact)
+            if not all(self.is_argument(x, subject(fact) or fact) for x in letters):
+                raise Unreadable("it is not clear for which values this is meant", fact)
+        steps = [
+            (body, opener, [*outer, *(spanning("if", "", [EMPTY, e]) for e in narrowing)]),
+            (others, "where", [e for e in outer if e.kind == "for"]),
+        ]
+        for step in steps[:: -1 if statement.text == "before" else 1]:
+            self.suppose(*step)
+
+    def witness(self, quantifier: Expr, opener: str, outer: Sequence[Expr]) -> None:
+        """What is said to exist is one more letter, unless it is bound again or may vary."""
+        body, _, facts = quantifier.args
+        letters, whole = _bound(quantifier), all_of(quantifier.args[::2])
+        is_used = any(self.is_used_outside(x, quantifier) for x in letters)
+        others = (e for s in self.statements for e in walk(s) if e.kind == "for")
+        rebound = any(e is not quantifier and letters & _bound(e) for e in others)
+        varies = any(e.kind == "if" or _bound(e) & free_letters(quantifier) for e in outer)
+        if varies and quantifier.text == "some" and not is_used:
+            raise Unreadable("it is not clear on what the letter after 'some' may depend", facts)
+        is_point = any(self.is_argument(x, whole) for x in letters)
+        if (varies and quantifier.text == "exists") or rebound or (is_point and not is_used):
+            if is_used and not rebound:
+                raise Unreadable(
+                    "it is not clear on what this letter may depend", quantifier.args[1]
+                )
+            self.state(self.nested(quantifier, claimed=False), opener, outer)
+            return
+        if letters & self.known and not is_used:
+            raise Unreadable("this letter already has a meaning", quantifier.args[1])
+        self.suppose(facts, "suppose")
+        self.suppose(body, "suppose", outer)
+
+    def state(self, expr: Expr, opener: str, outer: Sequence[Expr]) -> None:
+        conditions: list[Clause] = []
+        letters = free_letters(expr)
+        for each in reversed([*self.of_families(expr, outer), *outer]):
+            if each.kind == "if" or letters.intersection(self.letters_of(each)):
+                letters |= each.args[-1].letters
+                conditions[:0] = self.conditions(each)
+        self.add(expr, opener).conditions = conditions
+
+    def of_families(self, expr: Expr, outer: Sequence[Expr]) -> Iterator[Expr]:
+        """After (a_k), what is said of a_k with no range is said for all of its indices."""
+        taken = self.known.union(*(_bound(e) for e in outer if e.kind == "for"))
+        shown = {(heads.stem(e), x) for e in walk(expr) for x in scripts(e)[1].letters}
+        for member, within in self.families:
+            index = scripts(member)[1]
+            if (heads.stem(member), index.text) in shown and index.text not in taken:
+                taken.add(index.text)
+                facts = NOTHING if within.args[2] == INTEGERS else within
+                yield condition("for", index, facts, text="made")
+
+    def conditions(self, outer: Expr) -> Iterator[Clause]:
+        letters = set(self.letters_of(outer)) if outer.kind == "for" else set()
+        unranged = [
+            e for e in items(outer.args[1]) if letters & e.letters and heads.stem(e) in letters
+        ]
+        for fact in conjuncts_of(outer.args[-1]):
+            if fact.text != "tacit":
+                clause = self.add(self.nested(fact, claimed=False), "if", governs=True)
+                if clause.subjects and clause.subjects <= letters:
+                    clause.opener = "for"
+                    unranged = [
+                        e
+                        for e in unranged
+                        if heads.stem(e) not in clause.subjects or fact.kind != "chain"
+                    ]
+                yield clause
+        for letter in unranged:
+            if not name_of(letter):
+                raise Unreadable("a hypothesis for all such things is not in the notation", letter)
+            yield self.add(letter, "for", governs=True)
+
+    def nested(
+        self, statement: Expr, *, claimed: bool, bound: frozenset[str] = frozenset()
+    ) -> Expr:
+        """A statement with its quantifiers in place. What it takes for granted is supposed."""
+        kind, parts = statement.kind, statement.args
+
+        def inner(expr: Expr, *, claimed: bool = claimed, more: Sequence[str] = ()) -> Expr:
+            return self.nested(expr, claimed=claimed, bound=bound.union(more))
+
+        if kind == "given":
+            if bound & free_letters(parts[1]):
+                raise Unreadable("it is not clear for which values this is meant", parts[1])
+            self.suppose(parts[1], "where")
+            return inner(parts[0])
+        if kind == "for":
+            letters = self.letters_of(statement)
+            facts = [inner(e, claimed=False, more=letters) for e in conjuncts_of(parts[2])]
+            facts = [fact for fact in facts if fact != NOTHING]
+            if any(letter.endswith("_") for letter in letters):
+                raise Unreadable("a statement for all such things is not in the notation", parts[1])
+            for fact in facts:
+                self.add(fact, "for", governs=True)
+            op = "exists" if statement.text in EXISTENTIAL else "forall"
+            body = inner(parts[0], more=letters)
+            return (
+                spanning(op, " ".join(letters), [body, *facts])
+                if letters
+                else spanning("if", "", [body, all_of(facts)])
+            )
+        if kind == "if":
+            return statement.with_args(inner(parts[0]), inner(parts[1], claimed=False))
+        if kind == "as":
+            return self.limits(inner(parts[0]), parts[1])
+        if kind == "uniformly":
+            raise Unreadable("the word 'uniformly' is read only of the whole claim", statement)
+        if kind == "quality" and statement.text == "tacit":
+            if claimed:
+                raise Unreadable(
+                    "what is said of this can be supposed, and not claimed or denied", parts[0]
+                )
+            return NOTHING
+        if kind == "not":
+            return statement.with_args(inner(parts[0], claimed=True))
+        if kind == "any of":
+            return statement.with_args(*(inner(part, claimed=True) for part in parts))
+        return statement.with_args(*map(inner, parts)) if parts else statement
+
+    def limits(self, statement: Expr, tends: Expr) -> Expr:
+        links = conjuncts_of(statement)
+        if any(e.kind != "chain" or [s.text for s in e.args[1::2]] != ["→"] for e in links):
+            raise Unreadable("an order of growth is read only as the whole claim", statement)
+        return all_of(
+            e.with_args(limit(e.args[0], tends), Expr("sign", "="), e.args[2]) for e in links
+        )
+
+    def claim(self, statement: Expr) -> None:
+        """The conditions of the whole are hypotheses; those of one part stay with it."""
+        kind, parts = statement.kind, statement.args
+        if kind in ("given", "if"):
+            self.suppose(parts[1], "if" if kind == "if" else "where")
+        elif kind == "as":
+            self.add(parts[1], "for")
+        elif kind in ("for", "uniformly") and statement.text not in EXISTENTIAL:
+            self.suppose(parts[2], "for" if kind == "for" else kind)
+            for letter in items(parts[1]):
+                self.add(letter, "for" if kind == "for" else kind)
+        else:
+            self.conjoin([_unquantified(part) for part in conjuncts_of(statement)])
+            return
+        self.claim(parts[0])
+
+    def conjoin(self, parts: Sequence[Expr]) -> None:
+        for before, after in itertools.permutations(parts, 2):
+            if before.kind == "for" and (_bound(before) - self.known) & free_letters(after):
+                raise Unreadable("it is not clear whether this is for the same values", after)
+        for quantifier in (e for part in parts for e in walk(part) if e.kind == "for"):
+            if quantifier.text in EXISTENTIAL and not self.is_confined(quantifier):
+                raise Unreadable(_SOME_CONSTANT, quantifier.args[1])
+        for part in conjuncts_of(all_of(self.nested(part, claimed=True) for part in parts)):
+            self.claims.append(Clause(part, "claim", "then"))
+
+    def is_confined(self, quantifier: Expr) -> bool:
+        """An index or a point may depend on all else. Of a constant, that is not clear."""
+        whole = all_of(quantifier.args[::2])
+        points = set("ijkxyz" if quantifier.text == "exists" else "ijk")
+        return all(self.is_argument(x, whole) for x in _bound(quantifier) - points)
+
+
+def _unquantified(statement: Expr) -> Expr:
+    """A claim holds for all values of its letters anyway."""
+    while statement.kind == "for" and statement.text == "all" and statement.args[2] == NOTHING:
+        statement = statement.args[0]
+    return statement

@@ -1,0 +1,295 @@
+"""What a whole claim says of each letter: enough to choose a word's sense, or find who "it" is."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from boundkit.notation.expr import (
+    DOTS,
+    EMPTY,
+    Expr,
+    items,
+    name_of,
+    relation,
+    rewritten,
+    scripts,
+    spanning,
+    walk,
+)
+from boundkit.notation.meaning.faults import Unreadable
+from boundkit.notation.meaning.patterns import subjects
+from boundkit.notation.prose.clauses import defines
+from boundkit.notation.sentences import dictionary
+from boundkit.notation.sentences.dictionary import Meaning
+from boundkit.notation.sentences.logic import filled, subject
+from boundkit.notation.tree import heads
+
+MEANINGS: dict[str, Meaning] = {
+    **dictionary.NOUNS,
+    **dictionary.ADJECTIVES,
+    **dictionary.PHRASES,
+    **dictionary.FEATURES,
+    **{f"{verb} {rest}": meaning for (verb, _, rest), meaning in dictionary.VERBS.items()},
+    **{role: meaning for (role, _), meaning in dictionary.ROLES.items()},
+}
+_IMPLIED = {
+    **dict.fromkeys(("semidefinite", "definite"), ("matrix", "symmetric")),
+    **dict.fromkeys(("shape", "invertible", "skew", "idempotent"), ("matrix",)),
+    **dict.fromkeys(("smooth", "lipschitz", "strongly_convex", "differentiable"), ("function",)),
+    **dict.fromkeys(("independent", "iid", "independent_of"), ("random",)),
+}
+_CONDITIONS = ("for", "if", "given")
+_OF_FUNCTIONS = frozenset(["convex", "concave", "increasing", "decreasing", "continuous"])
+_VARIABLES = frozenset("xtuzy")
+
+
+def _is_a_power(expr: Expr) -> bool:
+    above = scripts(expr)[2]
+    return bool(above) and above.kind != "bracket" and heads.label(above) is None
+
+
+def stems(side: Expr) -> list[str]:
+    """Of the things that a side names; f for f(x)."""
+    side = side.args[0] if side.kind == "on" else side
+    found = (
+        e.args[0] if e.kind == "factors" and subject(e) else e for e, _ in subjects(side) or ()
+    )
+    return [stem for e in found if not _is_a_power(e) and (stem := heads.stem(e))]
+
+
+def _name(f: Expr) -> Expr:
+    return f.args[0] if f.kind == "factors" and subject(f) else f
+
+
+def tags_of(description: Expr) -> set[str]:
+    if description.kind != "described" or description.text not in MEANINGS:
+        return set()
+    meaning = MEANINGS[description.text]
+    tags = set(re.findall(r"(?<![<\w])[a-z]+", re.sub(r"\[.*?\]", "", description.text))[:1])
+    if not isinstance(meaning, str):
+        return tags - {"random"}
+    tags |= {part for part in meaning.split("; ") if part.isidentifier()}
+    return tags.union(*(_IMPLIED.get(tag, ()) for tag in tags))
+
+
+class Things:
+    def __init__(self, supposed: Sequence[Expr], claimed: Sequence[Expr]) -> None:
+        self.tags: defaultdict[str, set[str]] = defaultdict(set)
+        self.sides: list[Expr] = []  # each thing or list of things, in the order brought in
+        self.domains: dict[str, Expr] = {}
+        self.lengths: dict[str, Expr] = {}
+        self.formulas: dict[str, Expr] = {}  # the functions that are defined, as mappings
+        self.declarations: list[Expr] = []  # of those that are only said to be "on" a set
+        nodes = [e for statement in (*supposed, *claimed) for e in walk(statement)]
+        self.letters = frozenset().union(*(e.letters for e in (*supposed, *claimed)))
+        self.regions = list(dict.fromkeys(e.args[1] for e in nodes if e.kind == "on"))
+        for expr in nodes:
+            self.note(expr)
+        for expr in nodes:
+            self.note_a_function(expr)
+        self.has_a_limit = any(e.kind == "as" for e in nodes)
+        conditions = (e for statement in claimed for e in walk(statement) if e.kind in _CONDITIONS)
+        supposed = [*supposed, *(e.args[-1] for e in conditions)]
+        said = (
+            e for statement in supposed for e in walk(statement) if "distribution" not in tags_of(e)
+        )
+        on = [e.args[0] for e in said if e.kind == "described" and e.args[0].kind == "on"]
+        for each in on:
+            self.declare(each, {e.args[1] for e in on if e.args[0].letters & each.args[0].letters})
+
+    def tag(self, side: Expr, *tags: str) -> None:
+        for stem in stems(side):
+            self.tags[stem].update(tags)
+        if stems(side) and side not in self.sides and side.kind != "on":
+            self.sides.append(side)
+
+    def note(self, expr: Expr) -> None:
+        if expr.kind == "described":
+            self.tag(expr.args[0], *tags_of(expr))
+            if expr.text == dictionary.RANDOM:
+                self.tag(expr.args[0], "random")
+            if "centred" not in expr.text and expr.text == "=" and expr.args[0].text == "mean":
+                self.tag(expr.args[0].args[0], *["centred"] * (expr.args[1].text == "0"))
+            if expr.text in ("projection", "projected"):  # it is defined only if the set is closed
+                self.tag(expr.args[-1], "closed", "set")
+            if "S : A" in str(MEANINGS.get(expr.text)):
+                self.domains |= dict.fromkeys(stems(expr.args[0]), expr.args[1])
+            if MEANINGS.get(expr.text) == "in":
+                self.note(relation(expr.args[0], "∈", expr.args[1]))
+        elif expr.kind == "for" and defines(expr.args[0]) and expr.args[2].kind == "chain":
+            if (call := expr.args[0].args[0]).kind == "factors" and call.args[1].args[
+                0
+            ] == expr.args[1]:
+                self.domains.setdefault(stems(call)[0], expr.args[2])
+        elif expr.kind == "chain" and (side := subject(expr)):
+            self.note_a_relation(side, expr)
+        elif expr.kind == "chain" and expr.args[1].text == "=" and expr.args[2].text == "0":
+            for x in self.sides:
+                if expr.args[0] in (filled(r"\mathbb{E}[S]", S=x), filled(r"\mathbb{E} S", S=x)):
+                    self.tag(x, "centred")
+
+    def note_a_relation(self, side: Expr, chain: Expr) -> None:
+        sign, target = chain.args[1].text, chain.args[2]
+        above = scripts(target)[2]
+        if sign == ":":
+            self.tag(side, "function")
+            self.domains |= dict.fromkeys(stems(side), target)
+        elif sign == "∈" and above and above.kind != "sign":
+            self.tag(side, "matrix" if any(e.is_sign("×") for e in above.args) else "vector")
+            self.lengths |= dict.fromkeys(stems(side), above)
+        elif sign in ("⊆", "⪰", "≻", "∼"):
+            self.tag(side, *{"⊆": ["set"], "∼": ["random"]}.get(sign, ["matrix", "symmetric"]))
+        elif defines(chain) and side.kind == "factors":
+            self.tag(side.args[0], "function")
+            if (x := name_of(side.args[1].args[0])) and x in target.letters and not chain.args[3:]:
+                self.formulas[stems(side)[0]] = spanning("mapping", x, [target])
+        elif side.kind != "factors":
+            is_free = heads.spelled(target) == "R_bb" and target.kind != "script"
+            is_capped = side == chain.args[0] and sign in ("<", "<=")
+            self.tag(side, *["limited", "floored"][: 0 if is_free else 1 if is_capped else 2])
+
+    def note_a_function(self, expr: Expr) -> None:
+        """A letter that is convex or increasing is a function, unless it is a set or a sequence."""
+        tags, side = tags_of(expr), expr.args[0] if expr.args else EMPTY
+        if tags & _OF_FUNCTIONS:
+            if not any(
+                self.has(side, tag) for tag in ("set", "closed", "sequence", "listed", "random")
+            ):
+                self.tag(_name(side), "function")
+
+    def declare(self, on: Expr, regions: set[Expr]) -> None:
+        """A function that has no domain, and is spoken of on just one set, has that one."""
+        f, region = on.args
+        is_new = stems(f) and all(
+            s not in self.domains and s not in self.formulas for s in stems(f)
+        )
+        regions = {r for r in regions if r.kind != "pronoun"}
+        if is_new and len(regions) == 1 and region.kind not in ("chain", "pronoun"):
+            if all(heads.stem(e) or e == DOTS for e in items(f)):
+                self.declarations.append(filled(r"S : A \to \mathbb{R}", S=f, A=region))
+                self.note(self.declarations[-1])
+
+    def has(self, side: Expr, tag: str) -> bool:
+        named = subjects(side) or ()
+        if tag == "several":
+            return len(named) > 1 or any(within for _, within in named)
+        if tag == "listed":
+            return DOTS in items(side)
+        if tag == "sequence" and any(within for _, within in named) and DOTS not in items(side):
+            return True
+        if tag == "function" and (side.kind == "mapping" or side.kind == "on"):
+            return True
+        if side.kind == "factors":  # f(x) is a value, whatever f is
+            return tag != "function" and any(tag in self.tags[stem] for stem in stems(side))
+        return any(tag in self.tags[stem] for stem in stems(side))
+
+    def sense(self, meaning: Meaning, side: Expr) -> str:
+        if isinstance(meaning, str):
+            return meaning
+        return next(
+            m for tags, m in meaning.items() if all(self.has(side, t) for t in tags.split())
+        )
+
+    def fresh(self, letters: str) -> Iterator[Expr]:
+        """Letters that the claim does not use."""
+        unused = (
+            x for x in (*letters, *(f"{letters[0]}{n}" for n in range(3))) if x not in self.letters
+        )
+        return (Expr("letter", x) for x in unused)
+
+    def family(self, side: Expr) -> Expr:
+        """In "the X_i are independent", X_i stands for the list that was brought in."""
+        lists = [s for s in self.sides if stems(s) == stems(side) and self.has(s, "several")]
+        return lists[0] if scripts(side)[1].kind == "letter" and lists else side
+
+    def is_variable(self, letter: str, f: Expr) -> bool:
+        """Whether the letter is the argument of the function, and no parameter."""
+        if f.kind in ("on", "of") or (stems(f) and not self.has(_name(f), "function")):
+            return False
+        formula = self.formula_of(f)
+        if formula.kind == "mapping":
+            return letter == formula.text
+        return letter in _VARIABLES and letter not in formula.letters
+
+    def bare(self, side: Expr) -> Expr:
+        return side.args[0] if side.kind == "on" else side
+
+    def whole(self, on: Expr) -> Expr:
+        """The function alone, if the set is all of its domain."""
+        domains = {self.domains.get(stem) for stem in stems(on)}
+        return on.args[0] if domains == {on.args[1]} else on
+
+    def domain(self, side: Expr) -> Expr:
+        if side.kind == "on":
+            return side.args[1]
+        used = stems(side) or sorted(side.letters & self.domains.keys())
+        domains = {self.domains.get(stem, EMPTY) for stem in used} or {EMPTY}
+        if len(domains) > 1:
+            raise Unreadable("these functions have different domains", side)
+        return domains.pop()
+
+    def length(self, side: Expr) -> Expr:
+        lengths = {self.lengths.get(stem, EMPTY) for stem in stems(side)}
+        return lengths.pop() if len(lengths) == 1 and self.has(side, "vector") else EMPTY
+
+    def formula_of(self, f: Expr) -> Expr:
+        """A function as a `mapping`, if it is given by a formula; and else its name."""
+        if f.kind == "mapping" or f == DOTS or (stems(f) and stems(f)[0] not in self.formulas):
+            return f.args[0] if f.kind == "factors" else f
+        if stems(f):
+            return self.formulas[stems(f)[0]]
+        functions = {x for x in f.letters if "function" in self.tags[x]}
+        if functions and not any(e.kind == "factors" and subject(e) for e in walk(f)):  # f + g
+            x = next(self.fresh("zwu"))
+            body = rewritten(
+                f, lambda e: filled("S(A)", S=e, A=x) if name_of(e) in functions else None
+            )
+            return spanning("mapping", x.text, [body])
+        variables = f.letters - functions - {"e", "pi"}
+        if len(variables := variables if len(variables) == 1 else variables & _VARIABLES) != 1:
+            raise Unreadable(r"say of which letter this is a function, as in x \mapsto ...", f)
+        return spanning("mapping", min(variables), [f])
+
+    def refuse_unless_symmetric(self, side: Expr) -> None:
+        """What is said of eigenvalues is read as a bound on the quadratic form."""
+        if stems(side) and not self.has(side, "symmetric"):
+            raise Unreadable("eigenvalues are read only of a matrix that is said to be symmetric")
+
+    def resolved(self, statement: Expr) -> Expr:
+        """With each pronoun replaced by the one thing that it can stand for."""
+        if not any(e.kind == "pronoun" for e in walk(statement)):
+            return statement
+        return self._resolved(statement, set())
+
+    def _resolved(self, expr: Expr, wanted: set[str]) -> Expr:
+        if expr.kind == "pronoun":
+            return self.antecedent(expr.text, wanted)
+        if expr.kind == "of":
+            wanted = {dictionary.ATTRIBUTES.get(expr.text, ("", ""))[1]} - {""}
+            wanted |= (
+                {"function"} if "derivative" in expr.text or expr.text == "gradient" else set()
+            )
+            wanted |= {"random"} if expr.text == "mean" else set()
+        elif expr.kind == "described":
+            wanted = tags_of(expr) & {"function", "matrix", "random"}
+            wanted |= {"function"} if tags_of(expr) & _OF_FUNCTIONS else set()
+            wanted |= {"function"} if "minimi" in expr.text or "maximi" in expr.text else set()
+        return expr.with_args(*(self._resolved(arg, wanted) for arg in expr.args))
+
+    def antecedent(self, pronoun: str, wanted: set[str]) -> Expr:
+        if pronoun == "interval":
+            found = [r for r in self.regions if r.kind != "pronoun"]
+        else:
+            found = [s for s in self.sides if self.has(s, "several") == (pronoun == "their")]
+            if pronoun == "its":
+                found += [s for s in self.sides if self.has(s, "sequence") and s not in found]
+            wanted = {"function" if tag == "differentiable" else tag for tag in wanted}
+            found = [s for s in found if all(self.has(s, tag) for tag in wanted)] or found
+            found = list({tuple(stems(s)): s for s in reversed(found)}.values())
+            if len(found) > 1 and not wanted:  # a letter that is only given a range is no topic
+                found = [s for s in found if any(self.tags[x] - {"limited"} for x in stems(s))]
+        if len(found) != 1:
+            raise Unreadable(f"it is not clear what the word {pronoun!r} stands for")
+        return found[0]
