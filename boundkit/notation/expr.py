@@ -19,12 +19,13 @@ are functions:
 | kind | text | args |
 | --- | --- | --- |
 | operation | add, sub, neg, div; mul side by side; dot, cross, star with a sign | the operands |
-| call | | the function or operator, and its argument |
+| call | "named", if it only looks like an O(...) | the function or operator, and its argument |
 | big | | an operator such as \sum with its scripts, its body, and an integral's variable |
 | derivative | | the body, the variable and the order |
 | ambiguous | the cause | the factors |
 
 Prose adds `quality`, whose text is a property such as "convex" and whose args are what has it.
+The last of those may be a `within`, which holds the interval on which it has it.
 """
 
 from __future__ import annotations

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -10,11 +11,14 @@ from functools import partial
 from boundkit.notation.expr import EMPTY
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.vocabulary import Vocabulary
+from boundkit.notation.prose.qualities import SORTS
 from boundkit.notation.prose.state import LASTING
 from boundkit.paper import blocks, cases, citations
 from boundkit.paper.blocks import Begin, Break, Directive, Document, End, Heading
 from boundkit.paper.clauses import Posed, SentenceInScope, Where
+from boundkit.paper.conventions import follow_conventions, part_marks
 from boundkit.paper.directives import Directives
+from boundkit.paper.labels import stated_case
 from boundkit.paper.lexicon import Lexicon
 from boundkit.paper.outline import Conclusion, NamedLink, Outline, StatedTheorem
 from boundkit.paper.passages import Atlas, Event, Said, Skipped, events, passages
@@ -25,7 +29,12 @@ from boundkit.paper.residues import mark_congruences
 from boundkit.paper.scope import Assertion, Scope, stems_of
 from boundkit.paper.sidecar import Sidecar
 
+_ABSURD = frozenset(["impossible", "false", "nonsense"])
 _INNER = ("list", "footnote")  # these stand inside a paragraph
+_NAMED = re.compile(
+    r"of (?:the )?(?:main )?(?P<caption>(?i:theorem|lemma|proposition|corollary))"
+    r"(?: (?P<number>(?:[A-Z]\.)?\d+(?:\.\d+)*))?"
+)
 _WORKED = ("example", "solution")  # unlike an exercise or a conjecture, these assert their steps
 
 
@@ -44,11 +53,23 @@ def _is_condition(fact: Assertion) -> bool:
     return fact.role == "hypothesis" and fact.opener in ("for", "if")
 
 
+def _may_fail(fact: Assertion) -> bool:
+    """A supposition may; and "take b with u <= b <= v" shows nothing of u and v."""
+    if fact.expr.kind != "chain" or fact.role != "hypothesis":
+        return fact.is_supposition
+    _, sign, bound = fact.expr.args[:3]
+    is_interval = bound.kind == "bracket" and bound.args[0].kind == "listing"
+    ties = (sign.text != "∈" or is_interval) and bool(fact.stems - fact.subjects)
+    return fact.is_supposition or ties
+
+
 class _Walk:
     def __init__(self, document: Document, sidecars: Sequence[Sidecar]) -> None:
         self.atlas = Atlas()
         self.stream = events(document.blocks, self.atlas)
         mark_congruences(self.stream, self.atlas)
+        follow_conventions(self.stream, self.atlas)
+        part_marks(self.stream)
         self.lexicon = Lexicon(self.stream, self.atlas)
         self.directives = Directives(self.stream, self.atlas, self.lexicon.uses, sidecars)
         self.users_letters = frozenset().union(*map(stems_of, self.directives.statements()))
@@ -62,8 +83,10 @@ class _Walk:
         self.announced: tuple[str, ...] = ()  # the labels in the last heading
         self.by_label: dict[str, StatedTheorem] = {}
         self.labels: list[str] = []  # of the statement that is open
-        self.by_contradiction = False
+        self.by_contradiction = self.by_induction = False
+        self.under_a_case = False  # the last heading names one
         self.last_side = EMPTY  # of the paragraph's last display
+        self.assumptions: list[list[Assertion]] = []  # of each such environment
         self.supposed: list[Assertion] = []  # by "suppose that (3) holds"
         self.last_cited: list[
             Assertion
@@ -85,15 +108,26 @@ class _Walk:
         concluded = [conclusion.fact.expr for conclusion in proved.conclusions] if proved else []
         vocabulary = self.lexicon.vocabulary(passage, [*declared, *concluded], declared)
         self.setting = PremisePool(self.scope, Reading(vocabulary), (), self.scope.count + 1)
-        sentences = (event.sentence for event in passage if isinstance(event, Said))
-        self.by_contradiction = any(sentence.contradiction for sentence in sentences)
+        spoken = [event for event in passage if isinstance(event, Said)]
+        self.by_contradiction = any(said.sentence.contradiction for said in spoken)
+        self.by_induction = any(w.startswith("induct") for said in spoken for w in said.words)
 
     def theorem_of(self, begin: Begin) -> StatedTheorem | None:
         if begin.kind != "proof":
             return None
         if begin.refers:
             return self.labelled(begin.refers)
+        if named := _NAMED.search(begin.title):
+            return self.named(named["caption"], named["number"])
         return self.last_theorem or self.labelled(self.announced)
+
+    def named(self, caption: str, number: str | None) -> StatedTheorem | None:
+        """The theorem of "Proof of Lemma 2", or the last if it is the lemma of "of the lemma"."""
+        for theorem in self.outline.theorems if number else filter(None, [self.last_theorem]):
+            own_caption, _, own_number = theorem.name.lower().partition(" ")
+            if own_caption == caption.lower() and (not number or own_number == number.lower()):
+                return theorem
+        return None
 
     def labelled(self, labels: Iterable[str]) -> StatedTheorem | None:
         return next((self.by_label[label] for label in labels if label in self.by_label), None)
@@ -123,6 +157,8 @@ class _Walk:
         elif isinstance(event, blocks.Item) and self.scope.frames[-1].kind == "list":
             self.end_frame("list")
             self.scope.open("list")
+            if event.is_alternative:
+                self.scope.suppose_unread(event.place)
         elif isinstance(event, Break):
             self.end_paragraph()
         elif isinstance(event, blocks.Label):
@@ -143,9 +179,12 @@ class _Walk:
 
     def heading(self, heading: Heading) -> None:
         self.end_paragraph()
-        if "case" in heading.title.lower() and self.kind == "proof":
+        is_case = "case" in heading.title.lower() or bool(stated_case(heading.content))
+        if self.kind == "proof" and (is_case or self.under_a_case):
             self.end_suppositions()
+        self.under_a_case = is_case
         self.scope.start_section(minor=heading.level > 1)
+        self.waive_qualities(heading.title)
         self.last_theorem, self.announced = None, heading.refers
         self.directives.heading(heading)
         if heading.level <= 1:
@@ -165,6 +204,8 @@ class _Walk:
         if begin.kind not in _INNER:
             self.end_paragraph()
         self.scope.open(begin.kind)
+        if begin.caption == "Case":
+            self.scope.suppose_unread(begin.place)
         if begin.kind == "theorem" and begin.restated:
             self.last_theorem = self.labelled(begin.refers)
         elif begin.kind == "theorem":
@@ -172,6 +213,7 @@ class _Walk:
             theorem = StatedTheorem(self.unique(name), begin.place, self.section, begin.title)
             self.outline.theorems.append(theorem)
         elif theorem:
+            self.scope.hide(theorem.set_aside)
             self.scope.restore(theorem.hypotheses)
             self.setting.barred = {conclusion.fact.expr for conclusion in theorem.conclusions}
             self.setting.given = theorem.hypotheses
@@ -190,6 +232,7 @@ class _Walk:
         elif begin.kind == "assumption":
             self.scope.facts += own
             self.scope.keep(own)
+            self.assumptions.append(own)
             self.publish(own)
         elif begin.kind == "definition":
             self.scope.facts += [fact for fact in own if fact.role == "definition"]
@@ -213,6 +256,7 @@ class _Walk:
         for claim in claims:
             own_case = (f for f in special if f in claim.context and f not in claim.conditions)
             claim.conditions += tuple(own_case)
+            claim.context += tuple(cases.unseen_conditions(own, claim))
         if special:  # the general ranges come back, which a special value has ended
             stated = (f for f in claims[0].context if f.order >= self.setting.first_near)
             own = [f for f in own if f not in special] + [f for f in stated if f.opener in LASTING]
@@ -222,7 +266,10 @@ class _Walk:
             return all(condition in claim.conditions for claim in concerned)
 
         shared = filter(governs_all, (c for claim in claims for c in claim.conditions))
-        hypotheses = {*(fact for fact in own if fact.role != "claim"), *shared}
+        last = claims[-1].order if claims else 0
+        said = (f for f in own if f.is_derived and f.opener == "said" and f.expr.text not in SORTS)
+        concluded = {fact for fact in said if fact.is_conclusion or fact.order > last}
+        hypotheses = {*(fact for fact in own if fact.role != "claim"), *shared} - concluded
         theorem.hypotheses = sorted(hypotheses, key=lambda fact: fact.order)
         self.scope.facts += claims
         self.publish(claims)
@@ -243,11 +290,12 @@ class _Walk:
             for f in self.scope.facts[frame.start :]
             if f.role != "claim" and f not in theorem.hypotheses
         ]
+        hedged = [f for f in self.scope.facts[frame.start :] if f.hedged and f.role == "claim"]
         frame.renewed.clear()
         for conclusion in theorem.conclusions:
             narrowed = {"definition": given, "hypothesis": conclusion.fact.stems}
-            special = (f for f in own if f.is_supposition or f.subjects & narrowed[f.role])
-            frame.hidden = hidden.union(special)
+            special = (f for f in own if _may_fail(f) or f.subjects & narrowed[f.role])
+            frame.hidden = hidden.union(special, hedged)
             self.pose(
                 Posed(conclusion.fact, conclusion.asserted), conclusion.entry, conclusion.cited
             )
@@ -257,19 +305,28 @@ class _Walk:
         if theorem and self.kind == "theorem":
             posed = any(clause.role == "posed" for clause in said.sentence.clauses)
             theorem.complete &= not posed and "unread-formula" not in said.words
-        cited = [fact for label in said.references for fact in self.scope.labelled.get(label, ())]
+        doubted = citations.doubted(said)
+        cited = self.facts_of(label for label in said.references if label not in doubted)
+        self.scope.hide(fact for fact in self.facts_of(doubted) if fact.role == "hypothesis")
         if said.references:
             self.suppose_cited(said)
+        if said.formulas:
+            self.waive_qualities(" ".join(said.words))
+        if not self.environments and citations.announces_proof(said):
+            self.last_theorem = self.labelled(said.references) or self.last_theorem
+        if cases.starts_a_part(said):
+            self.start_part()
         in_list = any(begin.kind == "list" for begin, _ in self.environments)
         given = theorem.hypotheses if theorem else ()
-        where = Where(self.kind, in_list, given, self.users_letters, self.last_side)
+        one_index = self.kind == "proof" or (self.by_induction and not self.kind)
+        where = Where(self.kind, in_list, given, self.users_letters, self.last_side, one_index)
         check = partial(self.check, said, [*cited, *self.last_cited])
         reader = SentenceInScope(said, where, self.scope, self.atlas, check)
         self.scope.hide(cases.displaced(said, self.own(), in_statement=self.kind == "theorem"))
         facts = reader.read()
         if not self.environments and cases.is_standing(said):
             self.let_stand(said, facts)
-        if cases.reaches_contradiction(said):
+        if cases.closes_case(said):
             self.end_suppositions()
         for fact in facts:  # under the labels of their displays, so that they can be cited
             sign = fact.expr.args[1] if fact.expr.kind == "chain" else EMPTY
@@ -279,6 +336,33 @@ class _Walk:
         self.last_cited = [] if any(fact.step for fact in facts) else cited
         self.directives.after_heading = False
         self.directives.passed([n for n in said.formulas if self.atlas.formulas[n].display])
+
+    def facts_of(self, labels: Iterable[str]) -> list[Assertion]:
+        return [fact for label in labels for fact in self.scope.labelled.get(label, ())]
+
+    def waive_qualities(self, text: str) -> None:
+        if names := cases.waived_qualities(text):
+            self.scope.end_qualities(names)
+
+    def start_part(self) -> None:
+        """What part (i) supposed ends at part (ii). In a statement, only an "if" does."""
+        frame = self.scope.frames[-1]
+        if frame.part_start is not None:
+            own = (f for f in self.own() if f.order > frame.part_start and f.is_supposition)
+            self.scope.hide(f for f in own if f.opener == "if" or self.kind != "theorem")
+        frame.part_start = self.scope.count
+
+    def set_aside_assumptions(self, said: Said, theorem: StatedTheorem) -> None:
+        """A theorem that names its assumptions does not make the paper's others."""
+        cited = set(self.facts_of(said.references))
+        named = [n for n, facts in enumerate(self.assumptions) if not cited.isdisjoint(facts)]
+        if named and citations.names_a_run(said):
+            named = [*range(named[0], named[-1] + 1)]
+        if named and not theorem.set_aside:
+            others = (facts for n, facts in enumerate(self.assumptions) if n not in named)
+            theorem.set_aside = {f for facts in others for f in facts if f.role != "definition"}
+            theorem.complete &= not theorem.set_aside
+            self.scope.hide(theorem.set_aside)
 
     def own(self) -> list[Assertion]:
         """What the innermost frame has, but for the hypotheses of its theorem."""
@@ -298,6 +382,8 @@ class _Walk:
 
     def suppose_cited(self, said: Said) -> None:
         in_statement = self.kind == "theorem"
+        if in_statement and self.theorem:
+            self.set_aside_assumptions(said, self.theorem)
         for label in citations.supposed_settings(said) if in_statement else ():
             for fact in self.by_label[label].hypotheses if label in self.by_label else ():
                 self.scope.add(replace(fact))
@@ -305,8 +391,7 @@ class _Walk:
         if labels and not in_statement:  # as each part of a proof of equivalence starts
             self.scope.hide(self.supposed)
             self.supposed = []
-        cited = (fact for label in labels for fact in self.scope.labelled.get(label, ()))
-        for fact in cited:
+        for fact in self.facts_of(labels):
             if fact.says_something and not fact.hedged and not _is_condition(fact):
                 supposed = self.scope.add(_as_hypothesis(fact))
                 self.supposed += [] if in_statement else [supposed]
@@ -321,7 +406,9 @@ class _Walk:
         self.directives.waive(entry, theorem, self.atlas.number(sign))
         given = theorem.hypotheses if theorem else []
         supposed = any(h.is_supposition and h not in given for h in fact.context)
-        if self.by_contradiction and (supposed or said.sentence.contradiction):
+        absurd = all(side.kind == "number" for side in fact.expr.args[::2])
+        absurd &= self.by_contradiction or not _ABSURD.isdisjoint(said.words)
+        if absurd or (self.by_contradiction and (supposed or said.sentence.contradiction)):
             fact.caveat, posed = "on the way to a contradiction", replace(posed, asserted=False)
         begin = self.environment
         if begin and begin.kind == "example" and begin.caption.lower() not in _WORKED:

@@ -100,7 +100,8 @@ class LineReader:
         if sentence.unread or not all(map(_is_understood, clauses)):
             return []
         for clause in sentence.clauses:
-            clause.expr = _placeless(applied(clause.expr, self._uses.is_function))
+            expr = applied(clause.expr, self._uses.is_function)
+            clause.expr = _placeless(self._uses.with_named_functions(expr))
         return list(map(_under_its_conditions, clauses))
 
 

@@ -49,6 +49,7 @@ class Heading:
     title: str
     number: str = ""  # such as "2.1" or "A"; "" if none is printed
     refers: tuple[str, ...] = ()  # the labels in the title: "Proof of \ref{main}"
+    content: tuple[Words | Formula, ...] = field(default=(), repr=False, compare=False)  # the title
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +79,8 @@ class Item:
 
     place: Place
     mark: str = ""
+    length: int = field(default=0, compare=False)  # of the mark, in blocks
+    is_alternative: bool = False  # the words before its list make it one of several
 
 
 @dataclass(frozen=True, slots=True)

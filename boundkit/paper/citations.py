@@ -20,6 +20,14 @@ _SETTING = re.compile(
     r"\b(?:under|in|with|assume|suppose)(?: that)? the (?:same )?"
     rf"(?:assumptions|conditions|hypotheses|setting|setup) (?:of|in|as in) (?:\w+ )?{_CITED}"
 )
+_DOUBTED = re.compile(
+    rf"\b(?:to (?:prove|show|establish|verify|check)|unlike|without) {_ONE}"
+    rf"|{_ONE} (?:fails|does not hold|is (?:violated|false|not)|follows (?:from|if|once))"
+)
+_ANNOUNCED = re.compile(
+    rf"\b(?:now|ready|turn)(?: \w+){{0,4}} (?:prove|proof of) (?:\w+ )?{_CITED}"
+)
+_RUN = re.compile(rf"{_CITED}(?: \))? (?:to |through )?(?:\( )?{_CITED}")
 _DOUBTS = frozenset(["not", "or", "either", "unless", "except", "but", "without", "instead"])
 
 
@@ -28,6 +36,26 @@ def supposed_statements(said: Said, *, in_statement: bool) -> list[str]:
     last only for their sentence, in which all that is cited is a premise anyway."""
     patterns = (_SUPPOSED, _IN_A_STATEMENT) if in_statement else (_SUPPOSED,)
     return next(filter(None, (_labels(said, pattern) for pattern in patterns)), [])
+
+
+def doubted(said: Said) -> list[str]:
+    """The labels of what the sentence sets out to prove, or says to fail."""
+    spoken = " ".join(said.words)
+    places = {spoken[: found.end()].count(_CITED) - 1 for found in _DOUBTED.finditer(spoken)}
+    if spoken.count(_CITED) != len(said.references):
+        return said.references if places else []
+    return [said.references[place] for place in sorted(places)]
+
+
+def announces_proof(said: Said) -> bool:
+    """As "We are now ready to prove Theorem 1" does."""
+    return bool(_ANNOUNCED.search(" ".join(said.words)))
+
+
+def names_a_run(said: Said) -> bool:
+    """Whether two citations may stand for all between them, as in "Assumptions 1--3"."""
+    spoken = " ".join(said.words)
+    return spoken.count(_CITED) < len(said.references) or bool(_RUN.search(spoken))
 
 
 def supposed_settings(said: Said) -> list[str]:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from boundkit.notation.expr import EMPTY, Expr, items, scripts
-from boundkit.notation.meaning.statements import defined_side, links
-from boundkit.notation.prose.clauses import Clause, enumerates
+from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts
+from boundkit.notation.meaning.statements import defined_side, free_indices, links
+from boundkit.notation.prose.clauses import Clause, enumerates, index_letters
 from boundkit.notation.prose.phrases import ADDING, words
 from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.prose.state import LASTING
 from boundkit.notation.tree import heads
+from boundkit.paper import cases
 from boundkit.paper.passages import Atlas, Said
 from boundkit.paper.scope import Assertion, Lifetime, Role, Scope, members_of, overlap, stems_of
 
@@ -26,6 +28,8 @@ _PARTS = words(
 )
 _MOVING_ON = words("suppose assume inductive inductively induction general")  # from a first case
 _ANOTHER = words("alternatively instead another")  # an equation after these replaces a definition
+_CLAIMING = words("then have satisfies")  # in a theorem, an equation after these defines nothing
+_EXISTING = words("some there exists exist")
 _SAID = {
     "distribution": "a probability vector",
     "iid": "i.i.d.",
@@ -53,6 +57,7 @@ class Where:
     given: Sequence[Assertion]  # the hypotheses of the theorem that is being proved
     users_letters: frozenset[str]  # the stems that `assume` and `let` lines speak of
     last_side: Expr  # of the paragraph's last display, from which a display may carry on
+    one_index: bool  # what is supposed of a_n is so at that n alone, as in a case or an induction
 
 
 class SentenceInScope:
@@ -66,20 +71,65 @@ class SentenceInScope:
         self.hypotheses: dict[Clause, Assertion] = {}
         self.brought_in: set[str] = set()
         self.reasons: list[Assertion] = []
+        self.has_claimed = False
         self.last_side = where.last_side
         claims = (n for n, clause in enumerate(self.clauses) if clause.role != "hypothesis")
+        self.particular = said.sentence.particular | _chosen_for(self.clauses)
+        if cases.cites_induction(said):
+            self.particular = self.particular.union(*(free_indices(c.expr) for c in self.clauses))
+        self.witnesses = {s for c in self.clauses if c.opener == "some" for s in c.subjects}
+        self.witnesses.update(self.particular if _EXISTING.intersection(said.words) else ())
         self.leading = set(self.clauses[: next(claims, len(self.clauses))])
 
     def read(self) -> list[Assertion]:
         """Every fact of the sentence, whatever its role."""
-        if self.said.sentence.new_case and self.where.kind != "theorem":
+        moves_on = cases.moves_on(self.said)
+        if moves_on and self.where.kind == "theorem":
+            self.scope.hide(fact for fact in self.own_suppositions() if fact.opener == "if")
+        elif moves_on:
             self.scope.hide(self.own_suppositions())
-        if self.said.sentence.new_case or not _MOVING_ON.isdisjoint(self.said.words):
+            self.scope.hide(f for f in self.scope.own() if f.hedged and f not in self.where.given)
+        if moves_on or not _MOVING_ON.isdisjoint(self.said.words):
             self.scope.end_cases()
+        if self.where.kind != "theorem":
+            own = [fact for fact in self.scope.own() if fact not in self.where.given]
+            self.scope.hide(cases.first_values(self.said, own))
+            self.scope.hide(cases.end_conditional(self.said, own))
+        if self.where.kind != "theorem" and cases.supposes_in_words(self.said):
+            self.scope.suppose_unread(self.said.place)
         made: list[Assertion] = []
-        for clause in sorted(self.clauses, key=lambda c: (self.rank(c), not c.governs)):
-            made += self.suppose(clause) if clause.role == "hypothesis" else self.claim(clause)
+        ranges = _attach_late_ranges(self.clauses)
+        with self.scope.without(self.requantified()):
+            for c in sorted(
+                self.clauses, key=lambda c: (self.rank(c), not (c.governs or c in ranges))
+            ):
+                made += self.suppose(c) if c.role == "hypothesis" else self.claim(c)
+        if self.particular:
+            self.scope.pin(self.particular, self.said.place)
         return made
+
+    def requantified(self) -> list[Assertion]:
+        """The ranges of a letter to which the sentence gives another, as "for all x > 0" does.
+
+        With no "all", it does so if the old range leaves nothing for the new to narrow.
+        """
+        indices = frozenset().union(*(index_letters(clause.expr) for clause in self.clauses))
+        ended: list[Assertion] = []
+        for clause in self.clauses:
+            if clause.opener == "for" and clause.expr.kind == "chain" and not clause.governs:
+                old = [
+                    f for f in self.scope.about(clause.subjects - indices) if f.expr.kind == "chain"
+                ]
+                if any(cases.is_wider(clause.expr, fact.expr) for fact in old):
+                    ended += old
+                elif self.quantifies(clause) and all(fact.expr != clause.expr for fact in old):
+                    ended += [fact for fact in old if fact in self.where.given]
+        return ended
+
+    def quantifies(self, clause: Clause) -> bool:
+        """Whether a "for" is of all values in its range, and names no case."""
+        everywhere = clause.expr.kind == "chain" and name_of(clause.expr.args[-1]) == "R_bb"
+        return everywhere or not _QUANTIFYING.isdisjoint(self.said.words)
 
     def rank(self, clause: Clause) -> int:
         """What follows a claim may explain it, as "where c = 1" and "since x > 0" do."""
@@ -108,17 +158,25 @@ class SentenceInScope:
             ),
             vague=clause.vague,
             hedged=clause.hedged,
-            caveat="with some probability" if self.said.sentence.chance else "",
+            caveat="with some probability" if self.is_by_chance(clause) else "",
+            particular=self.particular,
+            witnesses=dict.fromkeys(self.witnesses, self.said.place),
         )
+
+    def is_by_chance(self, clause: Clause) -> bool:
+        relates = clause.expr.kind == "chain" and not defined_side(clause.expr)
+        on_an_event = relates and clause.opener in LASTING and "event" in self.said.words
+        return self.said.sentence.chance or on_an_event
 
     def quote(self, expr: Expr) -> str:
         if expr.kind == "quality":
             quality = _SAID.get(expr.text, expr.text.replace("_", " "))
-            constants = "".join(f" ({self.atlas.quote(arg) or arg.text})" for arg in expr.args[1:])
+            shown = ((arg.kind, self.atlas.quote(arg) or arg.text) for arg in expr.args[1:])
+            constants = "".join(f" on {s}" if kind == "within" else f" ({s})" for kind, s in shown)
             return f"{self.atlas.quote(expr.args[0])} is {quality}{constants}"
         if expr.kind == "chain" and len(expr.args) == 3:
-            shown = (part for part in expr.args if part.end or part.kind != "indefinite")
-            return " ".join(self.atlas.quote(part) or part.text for part in shown)
+            parts = (part for part in expr.args if part.end or part.kind != "indefinite")
+            return " ".join(self.atlas.quote(part) or part.text for part in parts)
         return self.atlas.quote(expr)
 
     def is_display(self, chain: Expr) -> bool:
@@ -128,6 +186,8 @@ class SentenceInScope:
         expr = clause.expr
         if clause.opener == "if" and defined_side(expr) and expr.args[1].text in _DEFINING:
             clause.opener = "choose"  # "if p := ..., then" gives a name, and sets no condition
+        if clause.opener == "let" and expr.kind == "chain" and cases.takes_first(self.said):
+            clause.opener = "suppose"
         opener = clause.opener
         if opener in ("let", "choose", "where") and _is_identically(expr):
             expr = expr.with_args(expr.args[0], replace(expr.args[1], text=":="), expr.args[2])
@@ -138,6 +198,15 @@ class SentenceInScope:
         fact = self.fact(first, "definition" if defines else "hypothesis", clause)
         fact.subjects = defined_stems(first) if defines else clause.subjects
         fact.vague |= opener == "some"
+        fact.is_derived = clause.predicated
+        fact.is_conclusion = clause.predicated and "then" in self.said.words
+        if opener == "for":
+            self.scope.unpin(fact.subjects - self.particular)
+        if self.where.kind == "theorem" and not defines:
+            self.scope.hide(f for f in self.scope.about(fact.subjects) if _widens(fact, f))
+        if fact.is_supposition and self.where.one_index:
+            quantified = {s for c in fact.conditions if c.opener == "for" for s in c.subjects}
+            fact.particular |= free_indices(expr) - quantified
         adds = self.where.kind in ("theorem", "assumption") or ADDING & set(self.said.words)
         if opener == "suppose" and not adds:  # "suppose x < 1", after "suppose x > 2"
             self.scope.hide(f for f in self.own_suppositions() if f.subjects & fact.subjects)
@@ -147,6 +216,7 @@ class SentenceInScope:
             chosen = (f for f in self.scope.hypotheses() if f.until == "heading")
             self.scope.hide(f for f in chosen if f.subjects & fact.subjects and self.is_old(f))
         if defines:
+            clause.is_case |= self.completes_definition(fact)
             self.redefine(fact)
         elif self.brings_in(clause, fact):
             self.renew(fact.introduces, unrelated=opener in ("let", "some"))
@@ -159,6 +229,18 @@ class SentenceInScope:
             made += self.link(link, Clause(link, "claim", "then"), chain, None)
         return made
 
+    def completes_definition(self, fact: Assertion) -> bool:
+        """As the second does of "If A, let c = 1. Otherwise let c = 2."; then neither lasts."""
+        last = next((f for f in reversed(self.scope.own()) if f.subjects == fact.subjects), None)
+        if last is None or last.role != "definition":
+            return False
+        rival = last in self.hypotheses.values() and defined_side(last.expr) == defined_side(
+            fact.expr
+        )
+        if rival and not (last.conditions or fact.conditions):  # "Y = X on A, and Y = 0 on B"
+            return True
+        return bool(last.conditions or last.hedged) and "otherwise" in self.said.words
+
     def lifetime(self, clause: Clause, fact: Assertion) -> Lifetime:
         """A value that makes a special case of a letter ends before the letter does."""
         if not defined_side(fact.expr) or self.where.kind in (
@@ -168,6 +250,8 @@ class SentenceInScope:
         ):
             return "scope"
         side, value = _sides(fact.expr)
+        if not side.args and cases.gives_an_example(self.said):
+            return "paragraph"
         known = not side.args and any(map(self.scope.knows, defined_stems(fact.expr)))
         if not value.letters and (clause.opener == "for" or (clause.opener == "where" and known)):
             return "paragraph"
@@ -213,7 +297,7 @@ class SentenceInScope:
             if clause.vague or not fact.says_something or clause.opener == "for":
                 return False
         if clause.opener == "for":
-            return not _QUANTIFYING.isdisjoint(self.said.words)
+            return self.quantifies(clause)
         is_order = clause.expr.kind == "chain" and clause.expr.args[1].text[0] in "<>"
         compares = is_order and bool(fact.stems - stems_of(subject_of(clause.expr)))
         return not (compares and self.scope.knows(min(fact.subjects)))
@@ -240,6 +324,8 @@ class SentenceInScope:
         chain = clause.expr
         if chain.kind != "chain":
             return []
+        if chain.args[1].text == "←" and (stem := heads.stem(chain.args[0])) and "_" not in stem:
+            self.renew(frozenset([stem]), unrelated=True)
         is_display = self.is_display(chain)
         if is_display and not chain.args[0] and _PARTS.isdisjoint(self.said.words):
             chain = chain.with_args(self.last_side, *chain.args[1:])
@@ -250,7 +336,11 @@ class SentenceInScope:
         for place, link in enumerate(links(chain)):
             named = clause.named and bool(link.args[2].letters) and not clause.conditions
             opens = not place and (clause.role == "claim" or named)
-            if self.defines(link, opens=opens) or self.is_named_in_statement(clause):
+            is_first = clause.role == "claim" and not self.has_claimed and not clause.described
+            self.has_claimed = True
+            if self.defines(link, opens=opens, is_claim=is_first) or self.is_named_in_statement(
+                clause
+            ):
                 made.append(self.define(link, clause))
             elif is_display or (link.args[0] and link.args[-1]):
                 follows = made[-1].step if made else None
@@ -264,13 +354,15 @@ class SentenceInScope:
         is_equation = len(clause.expr.args) == 3 and bool(defined_side(clause.expr))
         return clause.described and is_equation and self.where.kind == "theorem"
 
-    def defines(self, link: Expr, *, opens: bool) -> bool:
+    def defines(self, link: Expr, *, opens: bool, is_claim: bool) -> bool:
         """Whether an equation gives a new letter its meaning, though no word says so."""
         if not defined_side(link) or link.args[1].text in _DEFINING:
             return bool(defined_side(link))
         (stem,) = defined_stems(link)
         if self.where.kind == "definition" or not opens:
             return opens
+        if self.where.kind == "theorem" and is_claim and _CLAIMING.intersection(self.said.words):
+            return False
         # f' is no new letter where f is known.
         (member, *_) = members_of(defined_side(link), frozenset([stem]))
         known = self.scope.knows(member) or (
@@ -287,6 +379,7 @@ class SentenceInScope:
     def define(self, link: Expr, clause: Clause) -> Assertion:
         fact = self.fact(link, "definition", clause)
         fact.subjects, fact.opener = defined_stems(link), "choose"
+        fact.is_derived = link.args[1].text not in _DEFINING and clause.role == "claim"
         if link.args[1].text in _DEFINING or self.is_defined(link):
             self.redefine(fact)
         return self.scope.add(fact)
@@ -296,6 +389,8 @@ class SentenceInScope:
     ) -> list[Assertion]:
         fact = self.scope.stamp(self.fact(link, "claim", clause))
         fact.chain, asserted = chain, clause.role == "claim"
+        indices = free_indices(link)  # "since k >= 2, ..." shows nothing at k = 1
+        fact.context += tuple(f for f in self.reasons if subject_of(f.expr).text in indices)
         if self.where.kind in ("definition", "assumption"):
             fact.role = "hypothesis"
             asserted = (asserted or clause.named) and self.where.kind == "assumption"
@@ -315,6 +410,37 @@ class SentenceInScope:
         """As "the case $n = 1$" does."""
         lone = (all(map(heads.stem, items(side))) for side in link.args[::2])
         return enumerates(link) or (not self.is_display(link) and any(lone))
+
+
+def _attach_late_ranges(clauses: Sequence[Clause]) -> set[Clause]:
+    """In "let a_i > 0, where i <= n", the second limits the first."""
+    ranges: set[Clause] = set()
+    supposed = [c for c in clauses if c.role == "hypothesis" and c.expr.kind == "chain"]
+    for first, second in itertools.pairwise(supposed):
+        limits = second.opener in (first.opener, "where") and not defined_side(second.expr)
+        if limits and second.subjects & free_indices(first.expr) and second not in first.conditions:
+            first.conditions.append(second)
+            ranges.add(second)
+    return ranges
+
+
+def _widens(condition: Assertion, earlier: Assertion) -> bool:
+    """As η <= 2/L does, in a theorem that comes after η = 1/L was chosen."""
+    is_bound = condition.expr.kind == "chain" and condition.expr.args[1].text[0] in "<>"
+    shared = (condition.stems & earlier.stems) - condition.subjects - free_indices(condition.expr)
+    return is_bound and earlier.role == "definition" and bool(shared)
+
+
+def _chosen_for(clauses: Sequence[Clause]) -> frozenset[str]:
+    """The i of "for each i, choose c", on which c depends though it does not show it."""
+    ranging: set[str] = set()
+    for clause in clauses:
+        if clause.role == "hypothesis" and clause.opener == "for":
+            ranging |= clause.subjects
+        elif clause.opener in ("let", "choose", "some") and clause.role == "hypothesis":
+            if ranging and any(map(name_of, items(subject_of(clause.expr)))):
+                return frozenset(ranging)
+    return frozenset()
 
 
 def _is_identically(expr: Expr) -> bool:

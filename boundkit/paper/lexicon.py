@@ -7,15 +7,19 @@ from collections import ChainMap, deque
 from collections.abc import Sequence
 from copy import copy
 
-from boundkit.notation.expr import Expr
+from boundkit.notation.expr import Expr, walk
+from boundkit.notation.meaning.patterns import subjects
+from boundkit.notation.meaning.randomness import follow_definitions, is_average
 from boundkit.notation.meaning.statements import defined_side
 from boundkit.notation.meaning.survey import declared_functions, indexed_above, survey
-from boundkit.notation.meaning.vocabulary import Vocabulary
+from boundkit.notation.meaning.vocabulary import RANDOM_QUALITIES, Vocabulary
 from boundkit.notation.prose.clauses import Clause
+from boundkit.notation.tree import heads
 from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.notation.tree.operators import applied
 from boundkit.objects.sorts import Kind
 from boundkit.paper.passages import Atlas, Event, Said
+from boundkit.paper.structures import Structures, spread
 
 PASSAGES_REMEMBERED = 3
 _LOG = r"\blog(?:s|arithms?)?\b"
@@ -26,6 +30,15 @@ _STATED_BASE = re.compile(
 _OTHER_NORMS = re.compile(
     r"\b(?:dual|arbitrary|general|any|some|given a|be a|supremum|uniform|sup) norm\b"
     r"|\bnormed\b|\bbanach\b"
+)
+_BARS = r"(?:\\left\s*)?(?:\\\||\\[lr]?Vert)"
+_BARE_NORM = re.compile(
+    rf"{_BARS}\s*(?:\\cdot|\w)\s*(?:\\right\s*)?(?:\\\||\\r?Vert)\s*(?:$|:?=.*\\(?:max|sup|sum))"
+)
+_EUCLIDEAN = re.compile(r"euclid|standard|usual|spectral|operator|length|induced|sqrt|[_^]\s*\{?2")
+_EXPLAINING = frozenset(["denote", "denotes", "write", "define", "be", "stands"])
+_VARYING = frozenset(
+    ["error", "edge", "edges", "vector", "element", "policy", "prior", "permutation", "strategy"]
 )
 _SIGNED = re.compile(r"\b(?:signed|complex|vector|spectral|outer|risk|fuzzy)(?: \w+)? measure")
 _DUAL = re.compile(r"(?:\\\||Vert)\s*_\s*\{?\s*(?:\*|\\ast|\\star)")
@@ -44,7 +57,8 @@ class Lexicon:
         formulas = [clause.expr for clause in clauses_of(stream)]
         self.uses = Uses()
         self.uses.note(formulas)
-        self.atlas = atlas
+        self.atlas, self.structures = atlas, Structures()
+        self.values: dict[str, Expr] = {}  # what each letter was last said to equal
         self.inferred: deque[dict[str, Kind]] = deque(maxlen=PASSAGES_REMEMBERED)
         prose = " . ".join(_prose(event, atlas) for event in stream if isinstance(event, Said))
         base = _STATED_BASE.search(prose)
@@ -71,7 +85,7 @@ class Lexicon:
         uses.note(clause.expr for clause in clauses)
         uses.applied |= declared_functions([*declared, *(clause.expr for clause in clauses)])
         for clause in clauses:
-            clause.expr = applied(clause.expr, uses.is_function)
+            clause.expr = uses.with_named_functions(applied(clause.expr, uses.is_function))
         before = self.remembered
         numbers = {n for event in passage if isinstance(event, Said) for n in event.formulas}
         latex = " ".join(self.atlas.formulas[number].text for number in numbers)
@@ -90,12 +104,35 @@ class Lexicon:
             euclidean=self.is_euclidean(passage, latex),
         )
         declarations = [c.expr for c in clauses if c.expr and _brings_in(c)]
-        survey(vocabulary, [*more, *(c.expr for c in clauses)], [*declared, *declarations])
+        declarations = [*declared, *declarations]
+        statements = [*more, *(clause.expr for clause in clauses)]
+        self.note_variables(passage, vocabulary)
+        self.note_randomness(vocabulary, declarations, statements)
+        if averages := any(is_average(e) for statement in statements for e in walk(statement)):
+            vocabulary.random |= before.random
+        survey(vocabulary, statements, [*self.structures.declarations(declarations), *declarations])
+        follow_definitions(vocabulary, self.values if averages else {})
         vocabulary.kinds |= dict.fromkeys(vocabulary.integrated - vocabulary.declared, "real")
         self.remember_kinds(vocabulary)
+        spread(vocabulary, statements)  # such guesses are for this passage alone
         for name in ("domains", "variables", "depends", "differentiable", "projections"):
             setattr(before, name, copy(getattr(vocabulary, name)))
         return vocabulary
+
+    def note_randomness(
+        self, vocabulary: Vocabulary, declarations: Sequence[Expr], statements: Sequence[Expr]
+    ) -> None:
+        """What was said to be random, or drawn from a law, is so until it is brought in again."""
+        random = self.remembered.random
+        for key in (key for expr in declarations for key in _subject_keys(vocabulary, expr)):
+            random.discard(key)
+            self.values.pop(key, None)
+        for expr in statements:
+            side = defined_side(expr)
+            if side and side is expr.args[0] and side.kind != "call":
+                self.values[vocabulary.key(side) or ""] = expr.args[2]
+            if expr.text in RANDOM_QUALITIES or _is_a_draw(expr):
+                random |= _subject_keys(vocabulary, expr)
 
     def remember_kinds(self, vocabulary: Vocabulary) -> None:
         """A declaration is remembered until the next one, and a guess only for a few passages."""
@@ -110,10 +147,37 @@ class Lexicon:
     def is_euclidean(self, passage: Sequence[Event], latex: str) -> bool:
         """Once the paper has spoken of other norms, only a passage with inner products says so."""
         prose = " ".join(" ".join(event.words) for event in passage if isinstance(event, Said))
-        if _OTHER_NORMS.search(prose) or _DUAL.search(latex):
+        spoken = (event for event in passage if isinstance(event, Said))
+        if _OTHER_NORMS.search(prose) or _DUAL.search(latex) or any(map(self.names_a_norm, spoken)):
             self.remembered.euclidean = False
             return False
         return self.remembered.euclidean or bool(_INNER_PRODUCT.search(latex))
+
+    def names_a_norm(self, said: Said) -> bool:
+        """Whether it says what the bars with no subscript mean, and that is not Euclid's length."""
+        formulas = [self.atlas.formulas[number].text.strip() for number in said.formulas]
+        usual = _EUCLIDEAN.search(" ".join([*said.words, *formulas]))
+        explains = not _EXPLAINING.isdisjoint(said.words)
+        return explains and not usual and any(map(_BARE_NORM.match, formulas))
+
+    def note_variables(self, passage: Sequence[Event], vocabulary: Vocabulary) -> None:
+        """As "the error $e$" and "the policy $\\pi$" show, these may be no constants."""
+        for said in (event for event in passage if isinstance(event, Said)):
+            named = {self.atlas.formulas[n].text.strip("\\ ") for n in said.formulas} & {"e", "pi"}
+            vocabulary.variables |= named if not _VARYING.isdisjoint(said.words) else set()
+
+
+def _subject_keys(vocabulary: Vocabulary, statement: Expr) -> set[str]:
+    side = statement.args[0] if statement.kind in ("chain", "quality") else statement
+    return {key for member, _ in subjects(side) or () if (key := vocabulary.key(member))}
+
+
+def _is_a_draw(expr: Expr) -> bool:
+    """As X ~ N(0, 1) and x ~ P are, and a_n ~ 1/n is not."""
+    if expr.kind != "chain" or expr.args[1].text != "∼":
+        return False
+    law = expr.args[2].args[0] if expr.args[2].kind == "call" else expr.args[2]
+    return heads.stem(law) is not None and not heads.elementary(law)
 
 
 def _brings_in(clause: Clause) -> bool:
@@ -128,5 +192,7 @@ def _prose(said: Said, atlas: Atlas) -> str:
     short = [atlas.formulas[n].text.strip("\\ ") for n in said.formulas]
     tail = [text for text in short if text in ("2", "10")] if "base" in said.words else []
     head = ["log"] if "log" in short else []
+    if any(re.fullmatch(r"(?:log\s*:?=\s*\\)?log\s*_\s*\{?2\}?", text) for text in short):
+        head += ["log base 2"] if head or any("=" in text for text in short) else []
     spoken = [f"base {tail[0]}" if word == "base" and tail else word for word in said.words]
     return " ".join([*head, *spoken])

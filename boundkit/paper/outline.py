@@ -40,6 +40,7 @@ class StatedTheorem:
     conclusions: list[Conclusion] = field(default_factory=list)
     entries: list[NamedLink] = field(default_factory=list)  # of its statement and its proof
     assumed: list[Assertion] = field(default_factory=list)  # by comments inside either
+    set_aside: set[Assertion] = field(default_factory=set)  # assumptions that it does not cite
     complete: bool = True  # every formula of its statement was given a role
 
 

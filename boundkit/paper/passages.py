@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bisect
+import itertools
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,6 +19,7 @@ from boundkit.notation.tree.rows import read_formula, variant_letters, words
 from boundkit.paper import blocks
 from boundkit.paper.algorithms import update_rules
 from boundkit.paper.blocks import Begin, Block, Break, End, Formula, Heading, Place, Words
+from boundkit.paper.labels import with_cases_spoken
 from boundkit.paper.splits import rejoined
 
 MAX_FORMULA = 20_000  # characters, with its macros expanded
@@ -46,11 +48,16 @@ _ABBREVIATIONS = frozenset(
 )
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto|v)?ref\*?\s*\{([^{}]*)\}")
 _ELLIPSIS = re.compile(r"[\s,]*(?:…|\.\.\.|\\l?dots)[\s,]*(?:and\s*)?")
+_QUESTIONED = re.compile(r"\\(?:overset|stackrel)\s*\{?\s*\?|\\nexists|\\not\s*\\exists")
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _SUPPOSING = frozenset(
     ["assume", "suppose", "assumptions", "conditions", "satisfying", "satisfies", "satisfy"]
 )
 _POSING = frozenset(["equivalent", "either", "whether", "one", "cases"])
+_ALTERNATIVES = re.compile(
+    r"\b(?:one of the following|(?:are|following) equivalent|possibilities|alternatives"
+    r"|(?:two|three|four|several|following|distinguish|into) (?:\w+ )?(?:sub)?cases)\b"
+)
 
 
 class Atlas:
@@ -137,7 +144,7 @@ class _Draft:
 def events(document: Sequence[Block], atlas: Atlas) -> list[Event]:
     """Figures and tables assert nothing. A footnote comes after its sentence."""
     variants = variant_letters(b.text for b in document if isinstance(b, Formula))
-    document = rejoined(document)
+    document = rejoined(with_cases_spoken(document))
     sentences = _Sentences(atlas, variants, update_rules(document))
     stream = _with_explanations(sentences.read(document))
     return [_read(event) if isinstance(event, _Draft) else event for event in stream]
@@ -169,6 +176,7 @@ class _Sentences:
     def __init__(self, atlas: Atlas, variants: frozenset[str], rules: Collection[int] = ()) -> None:
         self.atlas, self.variants, self.rules = atlas, variants, rules
         self.draft = _Draft()
+        self.last_said: Sequence[Spoken] = ()
         self.waiting: list[
             Event | _Draft
         ] = []  # what stood inside the sentence that is not finished
@@ -193,6 +201,9 @@ class _Sentences:
                         yield from self.finish()
                 position = end
             else:
+                if isinstance(block, Begin) and block.kind == "list":
+                    items = document[position + 1 : _end_of(document, position)]
+                    self.leads.append(_lead(self.draft.said, self.last_said, items))
                 yield from self.block(block, document[position + 1 : position + 4])
             position += 1
         yield from self.finish()
@@ -235,11 +246,10 @@ class _Sentences:
     def boundary(self, block: Block) -> Iterator[Event | _Draft]:
         """A list of hypotheses opens no scope of its own, since they outlast their items."""
         of_list = isinstance(block, Begin | End) and block.kind == "list"
-        if of_list and isinstance(block, Begin):
-            self.leads.append(_lead(self.draft.said))
         yield from self.finish()
         lead = self.leads[-1] if self.leads and (of_list or isinstance(block, blocks.Item)) else []
         if isinstance(block, blocks.Item):
+            block = replace(block, is_alternative=lead == ["whether"])
             self.draft.said += lead
         if of_list and isinstance(block, End):
             self.leads.pop()
@@ -296,6 +306,8 @@ class _Sentences:
         references = [
             name.strip() for found in _REFERENCE.findall(formula.text) for name in found.split(",")
         ]
+        if _QUESTIONED.search(formula.text):
+            spoken = ["perhaps", *spoken]
         for item in spoken:
             draft = self.draft
             draft.place = draft.place or formula.place
@@ -312,8 +324,11 @@ class _Sentences:
     def finish(self) -> Iterator[Event | _Draft]:
         draft, self.draft = self.draft, _Draft()
         if draft.said and draft.place:
+            if draft.said[0] == "whether" and draft.said[2:3] == [":"] and not draft.displays:
+                del draft.said[0]  # an item that names its own case, as "$x > 1$: ..." does
             _write_runs_as_lists(draft)
             _join_lists(draft)
+            self.last_said = draft.said
             yield draft
         yield from self.waiting
         self.waiting = []
@@ -371,9 +386,12 @@ def _end_of(document: Sequence[Block], position: int) -> int:
     return len(document) - 1
 
 
-def _lead(said: Sequence[Spoken]) -> list[str]:
-    """What an unfinished sentence makes of the items of the list that follows it."""
+def _lead(said: Sequence[Spoken], last: Sequence[Spoken], inside: Sequence[Block]) -> list[str]:
+    """What an unfinished sentence, or else the last, makes of the items of the list after it."""
     spoken = [word for word in said if isinstance(word, str)]
+    announced = " ".join(word for word in said or last if isinstance(word, str))
+    if _ALTERNATIVES.search(announced) or _are_joined_by_or(inside):
+        return ["whether"]
     since_then = spoken[len(spoken) - spoken[::-1].index("then") :] if "then" in spoken else spoken
     if not _POSING.isdisjoint(since_then[-6:]):
         return ["whether"]
@@ -382,6 +400,15 @@ def _lead(said: Sequence[Spoken]) -> list[str]:
         ["suppose"]
         if supposing or since_then[-3:-1] == ["such", "that"] or "if" in since_then[-2:]
         else []
+    )
+
+
+def _are_joined_by_or(inside: Sequence[Block]) -> bool:
+    printed = [b for b in inside if not isinstance(b, Break) and getattr(b, "text", "-").strip()]
+    return any(
+        (isinstance(a, Words) and isinstance(b, blocks.Item) and words(a.text)[-1:] == ["or"])
+        or (isinstance(a, blocks.Item) and isinstance(b, Words) and words(b.text)[:1] == ["or"])
+        for a, b in itertools.pairwise(printed)
     )
 
 

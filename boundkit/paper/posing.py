@@ -33,6 +33,7 @@ from boundkit.paper.relevance import relevant
 from boundkit.paper.scope import Assertion
 
 _ARROWS = ("→", r"\downarrow", r"\uparrow", r"\searrow", r"\nearrow")
+_REAL_ENDS = ("x", "y", "z")  # a sum over n <= x does not make x an integer
 
 
 def pose(
@@ -66,6 +67,8 @@ def pose(
         if t not in truths and any(t.args[1] in subterms(p) for p in (truth, *truths))
     ]
     whole = understood(Sequent((truth,), tuple(truths)))
+    implied = (h for h in whole.hypotheses[len(truths) :] if str(h.args[0]) not in _REAL_ENDS)
+    whole = Sequent((truth,), (*truths, *implied))
     plain = replacement(whole, _plain_names(setting.reading, whole))
     roles = [p.fact.opener if p.fact.role == "assumed" else p.fact.role for p in premises]
     roles += ["understood"] * (len(whole.hypotheses) - len(premises))
@@ -111,7 +114,12 @@ def _fitting(setting: PremisePool, link: Expr) -> PremisePool:
         return setting
     vocabulary = setting.reading.vocabulary
     keys = {key for inner in walk(link) if (key := vocabulary.key(inner))}
-    kept = {key: kind for key in keys if (kind := vocabulary.known(key)) in ("matrix", "point")}
+    kept: dict[str, Kind] = {
+        key: kind for key in keys if (kind := vocabulary.known(key)) in ("matrix", "point")
+    }
+    kept |= {key: "set" for key in keys if vocabulary.kinds.get(key) == "set" and "(" not in key}
+    if any(inner.text == "cross" for inner in walk(link)):  # of two vectors, it does not commute
+        kept |= {key: "vector" for key in keys if vocabulary.known(key) == "vector"}
     local = Vocabulary(kinds=dict(kept), indexed_above=vocabulary.indexed_above)
     learn(local, [link], [])
     kinds: dict[str, Kind] = {key: local.known(key) or "real" for key in sorted(keys)}

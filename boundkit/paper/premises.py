@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from boundkit.kernel.terms import ARITY
-from boundkit.notation.expr import Expr, name_of, scripts, walk
+from boundkit.notation.expr import DOTS, Expr, name_of, scripts, walk
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.statements import (
     bound_letters,
@@ -15,10 +15,13 @@ from boundkit.notation.meaning.statements import (
     defined_side,
     free_indices,
 )
+from boundkit.notation.prose.clauses import index_letters
+from boundkit.notation.prose.qualities import quality
 from boundkit.notation.tree import heads
 from boundkit.objects.binding import BINDS_OUTCOME, is_random, renamed
 from boundkit.objects.nodes import RELATIONS, Node, subterms
 from boundkit.objects.sorts import Kind
+from boundkit.paper.blocks import Place
 from boundkit.paper.definitions import written_out
 from boundkit.paper.scope import Assertion, Scope
 
@@ -28,6 +31,7 @@ MAX_HYPOTHESES = 24
 MAX_SIZE = 600  # of one premise, in parts
 ROUNDS = 3  # a definition may bring in letters with definitions of their own
 _LABELS = frozenset("lms")  # as subscripts, these are as often names as indices
+_SINGLING_OUT = ("some", "choose", "suppose", "if", "pinned")
 _TRANSPARENT = frozenset([*ARITY, *RELATIONS, "number", "and", "implies"]) - {
     "sum",
     "product",
@@ -119,6 +123,7 @@ class _Choice:
         self.chosen: dict[Assertion, list[Premise]] = {}
         self.in_force = {*self.scope.hypotheses(), *link.conditions}
         self.stems = set(link.stems)
+        self.witnesses: dict[str, Place] = {}
         self.quantities = set(quantities(truth))
         self.averages = any(term.op in BINDS_OUTCOME for term in subterms(truth))
         self.instances = _instances(link.expr)
@@ -204,6 +209,10 @@ class _Choice:
         if repeats and self.link.expr not in self.setting.barred and not fact.is_conclusion:
             return False
         self.chosen[fact] = []
+        # Two statements that each have "some C" need not have the same.
+        witnesses = {s: place for s, place in fact.witnesses.items() if s in fact.stems}
+        if any(self.witnesses.get(s, place) != place for s, place in witnesses.items()):
+            return False
         if (form := self.present_form(fact, cited)) is None:
             return False
         statement, unchecked = form
@@ -211,7 +220,7 @@ class _Choice:
         if truth is None or truth.size > MAX_SIZE:
             return False
         # What holds on an event does not hold almost surely, and so says nothing of an average.
-        if self.averages and is_random(truth) and (fact.opener == "if" or fact.caveat):
+        if self.averages and is_random(truth) and self.is_on_an_event(fact):
             return False
         near = (
             cited
@@ -220,12 +229,20 @@ class _Choice:
             or fact.role == "assumed"
         )
         self.chosen[fact] = [Premise(part, fact, near, unchecked) for part in conjuncts(truth)]
+        self.witnesses |= witnesses
         self.stems |= fact.stems - (
             frozenset(statement.text.split()) if statement.kind == "forall" else set()
         )
         if fact.role in ("claim", "definition"):
             self.quantities |= quantities(truth)
         return True
+
+    def is_on_an_event(self, fact: Assertion) -> bool:
+        events = (h for h in fact.context if h.opener == "if" or h.caveat)
+        truths = (self.setting.truth(h.expr) for h in events if fact.role == "claim")
+        if any(truth is not None and is_random(truth) for truth in truths):
+            return True
+        return fact.opener == "if" or bool(fact.caveat) or (fact.hedged and fact.role == "claim")
 
     def present_form(self, fact: Assertion, cited: bool) -> tuple[Expr, bool] | None:
         """The fact under those of its hypotheses that have lapsed, and as general as it may be.
@@ -247,7 +264,13 @@ class _Choice:
             if h not in self.in_force and not self.still_holds(h)
         ]
         if fact.role != "claim":  # it was not derived from them, but its letters may be theirs
-            lapsed = [h for h in lapsed if h in fact.conditions or h.role == "definition"]
+            lapsed = [
+                h
+                for h in lapsed
+                if h in fact.conditions
+                or h.role == "definition"
+                or (fact.is_derived and h.is_supposition)
+            ]
         unread = [
             h
             for h in lapsed
@@ -263,13 +286,16 @@ class _Choice:
         if self.scope.stale_letters(fact) - free - guarded and not cited:
             return None
         ranges = [
-            h for h in fact.context if h in self.in_force and h.subjects and h.subjects <= free
+            h
+            for h in (*fact.context, *fact.conditions)
+            if h in self.in_force and ((h.subjects and h.subjects <= free) or h.limits(free))
         ]
         guards = [
             closed(h.expr, self.parameters(h), [c.expr for c in h.conditions])
             for h in (*lapsed, *ranges)
             if h not in unread and h.says_something
         ]
+        guards += [quality("integer", Expr("letter", k)) for k in sorted(free & _scaled(fact.expr))]
         return closed(fact.expr, free, dict.fromkeys(guards)), bool(
             unread or (fact.hedged and cited)
         )
@@ -293,7 +319,7 @@ class _Choice:
             value = fact.expr.args[0 if fact.expr.args[1].text == "=:" else 2]
             fixed = {s for h in fact.context if h.role == "definition" for s in h.subjects}
             quantified |= (side.args[1].letters & value.letters) - fixed
-        return frozenset(name for name in quantified if not name.endswith("_"))
+        return frozenset(name for name in quantified - fact.particular if not name.endswith("_"))
 
     def general_letters(self, fact: Assertion, lapsed: Iterable[Assertion]) -> frozenset[str]:
         """Those that it holds for all values of, and that an instance can be matched on.
@@ -312,9 +338,12 @@ class _Choice:
         special = {
             s
             for h in (*fact.context, *fact.conditions)
-            if h.vague or h.role == "definition" or h.opener in ("some", "choose", "suppose", "if")
+            if h.vague or h.role == "definition" or h.opener in _SINGLING_OUT
             for s in h.subjects
         }
+        special.update(fact.particular, *(h.particular for h in fact.context if h.is_supposition))
+        listed = (h.expr for h in fact.context if DOTS in walk(h.expr))  # the k of x_1, ..., x_k
+        special.update(*(index_letters(e) - free_indices(e) for e in listed))
         indices = free_indices(fact.expr) - _limits(fact.expr)
         indices -= _LABELS - self.setting.reading.vocabulary.indices - arbitrary
         if fact.role == "claim" and defined_side(fact.expr) and not fact.expr.args[2].letters:
@@ -322,7 +351,7 @@ class _Choice:
         if fact.role == "definition":
             indices &= fact.expr.args[2].letters
         letters = (arbitrary | indices) - special - self.setting.reading.vocabulary.random
-        if not self.wants_other_instances(fact):
+        if fact.hedged or not self.wants_other_instances(fact):
             letters = set()
         own = self.parameters(fact) if fact.role != "claim" else frozenset()
         return frozenset(letters) & _arguments(fact.expr) | own
@@ -355,6 +384,13 @@ def _instances(expr: Expr) -> dict[str, set[Expr]]:
             if not heads.elementary(inner.args[0]) and not heads.operator(*inner.args):
                 found.setdefault(f"{stem}()", set()).add(inner.args[1])
     return found
+
+
+def _scaled(expr: Expr) -> frozenset[str]:
+    """The k of x_{2k}, which is not to be taken at 1/2."""
+    subscripts = (e.args[1] for e in walk(expr) if e.kind == "script" and heads.stem(e))
+    products = (e for subscript in subscripts for e in walk(subscript) if e.text == "mul")
+    return frozenset().union(*(e.letters for e in products if e.args[0].kind == "number"))
 
 
 def _limits(expr: Expr) -> frozenset[str]:

@@ -7,22 +7,29 @@ from collections.abc import Sequence
 
 from boundkit.notation.expr import Expr, indefinite, scripts
 from boundkit.notation.tree import heads
+from boundkit.paper.blocks import Heading
 from boundkit.paper.passages import Atlas, Event, Said
 
 _MODULUS = re.compile(r"\\p?mod(?![a-z])")
 _TWO_ELEMENTS = re.compile(
     r"(?:\\mathbb|\\mathbf|\\Bbb)\s*\{?\s*[FZ][\s}]*_\s*\{?\s*2(?!\d)|GF\W*2\W"
 )
+_OF_ALL_THAT_FOLLOWS = frozenset(["arithmetic", "computations", "calculations", "working", "work"])
 _EQUATING = ("=", "!=", "≡")
 
 
 def mark_congruences(stream: Sequence[Event], atlas: Atlas) -> None:
-    """Those in a sentence with a modulus; once 1 + 1 may be 0, those of sums of letters too."""
-    binary = False
-    for said in (event for event in stream if isinstance(event, Said)):
+    """Those in a sentence or a section with a modulus; once 1 + 1 may be 0, sums of letters too."""
+    binary = standing = False
+    for said in stream:
+        standing &= not (isinstance(said, Heading) and said.level <= 1)
+        if not isinstance(said, Said):
+            continue
         latex = " ".join(atlas.formulas[number].text for number in said.formulas)
         binary |= bool(_TWO_ELEMENTS.search(latex)) or _says_characteristic_two(said, latex)
         modular = bool(_MODULUS.search(latex)) or not {"mod", "modulo"}.isdisjoint(said.words)
+        standing |= modular and not _OF_ALL_THAT_FOLLOWS.isdisjoint(said.words)
+        modular |= standing
         for clause in said.sentence.clauses if binary or modular else ():
             chain = clause.expr
             if chain.kind != "chain" or any(s.text not in _EQUATING for s in chain.args[1::2]):

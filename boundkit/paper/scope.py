@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from boundkit.notation.expr import DOTS, Expr, walk
-from boundkit.notation.meaning.statements import defined_side
+from boundkit.notation.expr import DOTS, EMPTY, Expr, walk
+from boundkit.notation.meaning.statements import bound_letters, defined_side, free_indices
+from boundkit.notation.prose.clauses import index_letters
 from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.tree import heads
 from boundkit.paper.blocks import Place
@@ -33,11 +35,14 @@ class Assertion:
     vague: bool = False  # words that were not read say more of its subjects
     hedged: bool = False  # words that were not read limit where it holds
     caveat: str = ""  # such as "with some probability"; it passes on to what uses the fact
+    particular: frozenset[str] = frozenset()  # letters at whose other values it need not hold
+    witnesses: Mapping[str, Place] = field(default_factory=dict)  # what is said to exist, and where
     until: Lifetime = "scope"
     chain: int = 0  # the links of one chain share this
     paragraph: int = 0
     order: int = 0
     is_conclusion: bool = False  # of a theorem
+    is_derived: bool = False  # it is no link, but the text asserts it as it would one
     step: str | None = None  # its name, if it is checked itself
 
     @cached_property
@@ -59,6 +64,14 @@ class Assertion:
     def is_supposition(self) -> bool:
         """Whether all that follows it may depend on it, whatever letters it has."""
         return self.role == "hypothesis" and self.opener in ("suppose", "if")
+
+    def limits(self, indices: Collection[str]) -> bool:
+        """Whether it is a condition on one of these letters, as m >= 2k is on k."""
+        if self.role != "hypothesis" or self.expr.kind != "chain" or self.stems.isdisjoint(indices):
+            return False
+        bound = bound_letters(self.expr) | index_letters(self.expr)
+        bound = bound.union(*(condition.subjects for condition in self.conditions))
+        return not (self.stems - bound).isdisjoint(indices)
 
     @property
     def says_something(self) -> bool:
@@ -111,6 +124,7 @@ class ScopeFrame:
     start: int  # the number of facts before it
     hidden: set[Assertion] = field(default_factory=set)  # outer facts come back when it closes
     renewed: dict[str, int] = field(default_factory=dict)  # when each letter started afresh
+    part_start: int | None = None  # the order of the last fact before its latest "(i)" or "(b)"
 
 
 class Scope:
@@ -161,7 +175,8 @@ class Scope:
         self.paragraph += 1
         self.end_cases()
         if self.frames[-1].kind not in ("theorem", "proof"):
-            self.hide(f for f in self.own() if f.role == "hypothesis" and f.opener == "for")
+            ranges = (f for f in self.own() if f.opener in ("for", "pinned"))
+            self.hide(fact for fact in ranges if fact.role == "hypothesis")
 
     def end_cases(self) -> None:
         """Those such as "for n = 1", which no word closes."""
@@ -183,14 +198,43 @@ class Scope:
         self.facts.append(fact)
         return fact
 
+    def suppose_unread(self, place: Place) -> None:
+        """A case whose condition is in words. What is claimed in it ends with it."""
+        until: Lifetime = "paragraph" if len(self.frames) == 1 else "scope"
+        self.add(Assertion(EMPTY, "hypothesis", place, "", "suppose", vague=True, until=until))
+
+    def pin(self, letters: frozenset[str], place: Place) -> None:
+        """Until they start afresh, what is claimed of these letters is so at those values alone."""
+        for letter in sorted(letters):
+            one = frozenset([letter])
+            self.add(Assertion(Expr("letter", letter), "hypothesis", place, "", "pinned", one))
+
+    def unpin(self, letters: frozenset[str]) -> None:
+        """They run over all their values again, and what held at some of those says no more."""
+        pins = {f for f in self.recent() if f.opener == "pinned" and f.subjects <= letters}
+        limited = (
+            f
+            for f in self.recent()
+            if f.particular & letters & f.stems or (f.role == "claim" and pins & {*f.context})
+        )
+        self.hide([*pins, *(f for f in limited if f.role != "definition")] if pins else ())
+
+    @contextmanager
+    def without(self, facts: Iterable[Assertion]) -> Iterator[None]:
+        self.hide(live := [fact for fact in facts if self.is_live(fact)])
+        yield
+        self.frames[-1].hidden.difference_update(live)
+
     def stamp(self, fact: Assertion) -> Assertion:
         """Record when the fact was stated, and under what."""
         self.count += 1
         fact.order, fact.paragraph = self.count, self.paragraph
         bound = (c.subjects for c in fact.conditions if c.opener == "for" and fact.role != "claim")
         stems, context = set(fact.stems.difference(*bound)), []
+        indices = free_indices(fact.expr) & stems
         for other in self.hypotheses():
-            if other.is_supposition or not stems.isdisjoint(other.subjects or other.stems):
+            bears = other.is_supposition or other.limits(indices)
+            if bears or not stems.isdisjoint(other.subjects or other.stems):
                 context.append(other)
                 if other.role == "definition":
                     stems |= other.stems
@@ -232,6 +276,18 @@ class Scope:
 
     def distant(self, stem: str) -> list[Assertion]:
         return [fact for fact in reversed(self.lasting.get(stem, ())) if self.is_live(fact)]
+
+    def about(self, stems: Collection[str]) -> list[Assertion]:
+        """The hypotheses and definitions in force, however old, that have one of these subjects."""
+        distant = (fact for stem in stems for fact in self.distant(stem))
+        return [
+            fact for fact in (*self.hypotheses(), *distant) if fact.subjects.intersection(stems)
+        ]
+
+    def end_qualities(self, names: Collection[str]) -> None:
+        self.hide(
+            f for f in self.about([*self.lasting]) + self.hypotheses() if f.expr.text in names
+        )
 
     def knows(self, member: str) -> bool:
         """Whether a letter is in use, so that an equation for it is a claim and no definition."""

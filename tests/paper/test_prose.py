@@ -2,6 +2,9 @@
 
 import pytest
 
+from boundkit.notation.prose import qualities
+from boundkit.notation.prose.phrases import phrase_at
+from boundkit.notation.tree.rows import read_formula
 from boundkit.paper.argument import read_outline
 from boundkit.paper.tex import read_text
 
@@ -174,6 +177,18 @@ def test_a_calculation_does_not_define_its_first_side_again(opening):
 def test_an_update_in_pseudocode_is_a_definition_if_it_has_no_rival(lines, is_given):
     text = rf"\begin{{algorithm}} {lines} \end{{algorithm}} \section{{B}} So \[ 3y_t = 6x_t. \]"
     assert premises(text) == ["y_t = 2*x_t"] * is_given
+
+
+def test_a_run_of_adjectives_is_read_once(monkeypatch):
+    (shape,) = read_formula(r"n \times n")
+    looks = []
+    monkeypatch.setattr(qualities, "phrase_at", lambda *at: looks.append(at) or phrase_at(*at))
+    counts = []
+    for length in (40, 80):
+        looks.clear()
+        qualities.describe([shape, "matrix"] * length)
+        counts.append(len(looks))
+    assert counts[1] < 2.5 * counts[0]
 
 
 def test_an_inequality_far_from_its_let_is_claimed():

@@ -20,15 +20,15 @@ if TYPE_CHECKING:
 MAX_ORDER = 4
 
 
-def mapping(reading: Reading, head: Expr) -> Node:
-    """The function that a letter names, on the domain that was declared for it."""
+def mapping(reading: Reading, head: Expr, part: Expr = EMPTY) -> Node:
+    """The function that a letter names, on the domain that was declared for it or on a part."""
     if head.kind == "mapping":  # a formula, with the range of its variable
         return bound(reading, "mapping", [head.text], head.args[1:], head.args[0], reading.term)
     key = reading.vocabulary.key(head)
     if key is None:
         raise Unreadable("this does not name a function", head)
     argument = reading.sort_of(f"{key}()#0")
-    declared = reading.vocabulary.domains.get(key)
+    declared = part or reading.vocabulary.domains.get(key)
     domain = reading.collection(declared, argument) if declared else everything(argument)
     return bind("mapping", domain, lambda x: calls.unknown(reading, head, EMPTY, [x]))
 

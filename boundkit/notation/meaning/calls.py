@@ -29,7 +29,7 @@ _EIGENVALUES = ("lambda_max", "lambda_min")
 
 def call(reading: Reading, expr: Expr) -> Node:
     head, argument = expr.args
-    if heads.asymptotic(head) is not None and heads.stem(head) not in reading.vocabulary.functions:
+    if heads.is_order_term(expr) and heads.stem(head) not in reading.vocabulary.functions:
         raise Meaningless("asymptotic notation hides a constant", expr)
     if operator := heads.operator(head, argument):
         return _operator(reading, operator, expr)

@@ -15,6 +15,11 @@ from boundkit.notation.tree import heads
 from boundkit.objects.sorts import Kind
 
 
+def _keeps_sort(head: Expr, argument: Expr) -> bool:
+    name = heads.elementary(head) or heads.operator(head, argument)
+    return name not in ("", "abs", "probability", "indicator", "variance", "min", "max")
+
+
 class Kinds:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
@@ -31,6 +36,25 @@ class Kinds:
             if kind in ARRAYS or (before_factor and not horizon and kind != "real"):
                 return inner
         return EMPTY
+
+    def is_foreign(self, expr: Expr) -> bool:
+        """Whether it is computed from a complex number, or from another thing of no known sort."""
+        key = self.vocabulary.key(expr)
+        if key and self.vocabulary.known(key):
+            return self.vocabulary.known(key) == "point"
+        parts: Sequence[Expr] = ()
+        if expr.kind == "script" and expr.args[2] and not key:
+            parts = (
+                expr.with_args(*expr.args[:2], EMPTY) if expr.args[1] else expr.args[0],
+                expr.args[2],
+            )
+        elif expr.kind in ("operation", "frac", "root", "accent", "ambiguous") or (
+            expr.kind == "bracket" and expr.text in ("( )", "[ ]", "{ }", "reach")
+        ):
+            parts = expr.args
+        elif expr.kind == "big" or (expr.kind == "call" and _keeps_sort(*expr.args)):
+            parts = expr.args[1:2]
+        return any(map(self.is_foreign, parts))
 
     def kind(self, expr: Expr) -> Kind | None:
         """The sort of a term, as far as it is known."""
@@ -49,6 +73,8 @@ class Kinds:
             return self.kind(expr.args[1]) if linear else None
         if expr.kind == "call":
             return self._kind_of_call(expr)
+        if expr.kind == "root" and self.kind(expr.args[0]) == "matrix":
+            return "matrix"
         if expr.kind in ("frac", "derivative") or expr.text in ("div", "neg"):
             return self.kind(expr.args[0])
         if expr.kind == "operation" and expr.text == "mul":

@@ -108,7 +108,9 @@ def _property(reading: Reading, name: str, subject: Expr, parameters: Sequence[E
     if name in (*_OF_FUNCTIONS, *_WITH_A_CONSTANT):
         if reading.vocabulary.known(key) == "set":
             raise Unreadable("a convex set must be closed and not empty", subject)
-        return node(name, calculus.mapping(reading, subject), *map(reading.real, parameters))
+        constants = [each for each in parameters if each.kind != "within"]
+        part = next((each.args[0] for each in parameters if each.kind == "within"), EMPTY)
+        return node(name, calculus.mapping(reading, subject, part), *map(reading.real, constants))
     if name in ("closed_convex", "finite"):
         collection = reading.collection(subject, reading.sort_of(f"{key}#0"))
         finite = name == "finite"

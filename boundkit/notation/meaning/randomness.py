@@ -6,7 +6,7 @@ expectation is random unless the text shows it to be fixed.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from boundkit.notation.expr import Expr, scripts, walk
 from boundkit.notation.meaning.vocabulary import Vocabulary, arguments
@@ -51,6 +51,14 @@ def settle_randomness(
         if keys.isdisjoint(vocabulary.random) and not _binds_its_variable(average):
             vocabulary.random |= keys
     vocabulary.random |= {f"{key}_" for key in vocabulary.random if key.endswith("_")} - fixed
+
+
+def follow_definitions(vocabulary: Vocabulary, values: Mapping[str, Expr]) -> None:
+    """What is computed from something random is random, as S is in S = X + Y."""
+    for key, value in values.items() if vocabulary.random else ():
+        used = _keys(vocabulary, value, skipping_averages=True)
+        if key not in vocabulary.fixed and not vocabulary.random.isdisjoint(used):
+            vocabulary.random.add(key)
 
 
 def _may_be_a_process(key: str) -> bool:

@@ -58,7 +58,8 @@ class Reading:
         try:
             value, is_row = terms.array(self, expr)
         except (Unreadable, IllSorted) as fault:
-            kind = self.inference.kind(expr) or "real"
+            foreign = self.inference.is_foreign(expr)
+            kind = "point" if foreign else self.inference.kind(expr) or "real"
             return self.atom(expr, self.sort(kind), fault), False
         if not is_row and expr.end:
             self.printed.setdefault(value, expr)
@@ -227,7 +228,7 @@ def _refuse_what_has_no_one_value(expr: Expr) -> None:
     for inner in walk(expr):
         if inner.kind == "indefinite":
             raise Meaningless(inner.text, inner)
-        if inner.kind == "call" and heads.asymptotic(inner.args[0]) is not None:
+        if heads.is_order_term(inner):
             raise Meaningless("asymptotic notation hides a constant", inner)
         if inner.is_sign("±") or (inner.kind == "unread" and "±" in inner.text):
             raise Meaningless("± stands for two terms", inner)

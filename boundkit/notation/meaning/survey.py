@@ -15,7 +15,8 @@ from boundkit.notation.tree import heads
 
 SMOOTH_QUALITIES = ("differentiable", "smooth", "convex", "concave", "strongly_convex")
 FUNCTION_QUALITIES = (*SMOOTH_QUALITIES, "function", "lipschitz", "increasing", "decreasing")
-_INTEGRATORS = (*measures.CUSTOMARY, "F", "W", "B")
+_BROWNIAN = ("W", "B")
+_INTEGRATORS = (*measures.CUSTOMARY, "F", *_BROWNIAN)
 _CONSTANTS = ("e", "pi", "I", "I_bold", "I_", "Gamma")
 
 
@@ -38,6 +39,7 @@ def indexed_above(formulas: Iterable[Expr]) -> set[str]:
         signs = (e for e in walk(formula) if heads.big_operator(e) == "sum")
         summed = {name for sign in signs for name in heads.bound_letters(scripts(sign)[1])}
         for expr in walk(formula):
+            found.update(_shown_to_be_indexed(expr))
             stem = heads.stem(expr) if id(expr) not in bases else None
             if stem is None or heads.is_word(expr) or stem.rstrip("_") in ("e", "R_bb"):
                 continue
@@ -54,6 +56,24 @@ def indexed_above(formulas: Iterable[Expr]) -> set[str]:
     return found | (lettered - plain)
 
 
+def _shown_to_be_indexed(expr: Expr) -> set[str]:
+    """By a list such as x^1, ..., x^n, or by an update such as x^{k+1} = x^k - g^k."""
+    is_list = expr.kind == "listing" and scripts(expr.args[0])[2].text == "1"
+    is_equation = expr.kind == "chain" and expr.args[1].text in ("=", ":=")
+    stem = heads.stem(expr.args[0]) if is_list or is_equation else None
+    if stem is None or stem == "e":
+        return set()
+    if is_list:
+        return {stem} & set(map(heads.stem, expr.args[2::2]))
+    step, value = scripts(expr.args[0])[2], expr.args[2]
+    if step.kind != "terms" or step.args[0].text not in ("k", "t") or value.kind != "terms":
+        return set()
+    if not any(scripts(term)[::2] == (expr.args[0].args[0], step.args[0]) for term in value.args):
+        return set()
+    stems = (heads.stem(e) or "" for e in walk(value) if scripts(e)[2] == step.args[0])
+    return {each for each in stems if len(each.split("_")[0]) == 1 and each != "e"}
+
+
 def survey(
     vocabulary: Vocabulary,
     statements: Sequence[Expr],
@@ -68,6 +88,7 @@ def survey(
     for declaration in declarations:
         _note_declaration(vocabulary, declaration)
     nodes = [inner for statement in statements for inner in walk(statement)]
+    _note_dependence(vocabulary, nodes, () if all_declared else declarations)
     ends: dict[str, set[Expr]] = {}
     for expr in nodes:
         if expr.kind == "big":
@@ -130,6 +151,22 @@ def _note_declaration(vocabulary: Vocabulary, declaration: Expr) -> None:
             )
 
 
+def _note_dependence(
+    vocabulary: Vocabulary, nodes: Sequence[Expr], conditions: Sequence[Expr]
+) -> None:
+    """With k >= n/2, k moves as n tends somewhere. And v = u + 1 depends on all that u does."""
+    depends = vocabulary.depends
+    arrows = (e for e in nodes if e.kind == "chain" and len(e.args) == 3 and e.args[1].text == "→")
+    tending = {name for arrow in arrows if (name := name_of(arrow.args[0]))}
+    for condition in (c for c in conditions if c.kind == "chain" and c.args[1].text != "→"):
+        subject = condition.args[2 if len(condition.args) == 5 else 0]
+        name = name_of(scripts(subject)[0]) if not scripts(subject)[1] else None
+        if name and name not in tending and (moving := condition.letters & tending):
+            depends[name] = depends.get(name, frozenset()) | moving
+    for key, letters in depends.items():
+        depends[key] = letters.union(*(depends.get(name, ()) for name in letters)) - {key}
+
+
 def _among_integers(declaration: Expr) -> bool:
     member = declaration.kind == "chain" and declaration.args[1].text == "∈"
     return member and heads.spelled(declaration.args[2]).startswith(("N_bb", "Z_bb"))
@@ -161,6 +198,7 @@ def _note_operator(vocabulary: Vocabulary, expr: Expr, ends: dict[str, set[Expr]
     if heads.big_operator(expr.args[0]) == "integral":
         if name := name_of(measures.measure_of(expr)):
             is_variable = name in expr.args[1].letters or name.split("_")[0] not in _INTEGRATORS
+            is_variable &= name not in _BROWNIAN
             if is_variable and name not in vocabulary.measures and expr.args[2].kind != "call":
                 vocabulary.integrated.add(name)
             elif name.split("_")[0] in measures.CUSTOMARY and not vocabulary.signed_measures:
@@ -206,7 +244,7 @@ def _note_call(vocabulary: Vocabulary, call: Expr) -> None:
     head, argument = call.args
     if heads.operator(head, argument) == "gradient" and argument.kind == "call":
         vocabulary.moving |= {name for each in arguments(argument) if (name := name_of(each))}
-    elif vocabulary.key(call) and heads.asymptotic(head) is None:
+    elif vocabulary.key(call) and not heads.is_order_term(call):
         vocabulary.functions |= {key for member in items(head) if (key := vocabulary.key(member))}
         if heads.spelled(head) == "pi":
             vocabulary.variables.add("pi")

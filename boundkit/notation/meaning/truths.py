@@ -238,7 +238,7 @@ def _related(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
 
 def order_term(side: Expr) -> tuple[Expr, Expr]:
     """The g and the call of `g + O(h)`; the call is `EMPTY` if the side does not end so."""
-    if side.kind == "call" and heads.asymptotic(side.args[0]):
+    if heads.is_order_term(side) and heads.asymptotic(side.args[0]):
         return EMPTY, side
     if (
         side.kind == "operation"
@@ -250,7 +250,7 @@ def order_term(side: Expr) -> tuple[Expr, Expr]:
 
 
 def has_order_term(expr: Expr) -> bool:
-    return any(e.kind == "call" and heads.asymptotic(e.args[0]) is not None for e in walk(expr))
+    return any(map(heads.is_order_term, walk(expr)))
 
 
 def _asymptotic(reading: Reading, expr: Expr) -> Node:

@@ -27,6 +27,7 @@ class Clause:
     governs: bool = False  # it is among the conditions of another hypothesis
     is_case: bool = False  # its sentence is done with it, or another case takes its place
     described: bool = False  # a verb follows it, as in "then $S = X + Y$ is normal"
+    predicated: bool = False  # a verb asserts it, as in "so $f$ is convex"
     named: bool = False  # it is posed only since a noun brings it in: "the residual $r = b - Ax$"
 
     @property
@@ -48,6 +49,7 @@ class Clause:
 class Sentence:
     clauses: list[Clause]
     unread: list[str]  # the words that were given no meaning
+    particular: frozenset[str] = frozenset()  # the letters that it means only at some values
     chance: bool = False  # it holds only with some probability
     contradiction: bool = False
     new_case: bool = False

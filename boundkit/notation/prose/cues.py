@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import takewhile
 
-from boundkit.notation.expr import Expr
+from boundkit.notation.expr import EMPTY, Expr, items
 from boundkit.notation.prose import phrases
 from boundkit.notation.prose.phrases import phrase_at, words
 from boundkit.notation.tree.rows import Item
@@ -116,6 +116,24 @@ def comes_before_that(said: Sequence[Item], place: int) -> bool:
 def starts_a_run(said: Sequence[Item], place: int) -> bool:
     """As the first formula does in "from $s = 1$ to $T$"."""
     return word_at(said, place - 1) == "from" and word_at(said, place + 1) in ("to", "up", "until")
+
+
+def is_on_a_named_event(said: Sequence[Item]) -> bool:
+    """As in "on the good event $E$, ..."."""
+    for place, item in enumerate(said):
+        if isinstance(item, Expr) and item.kind != "chain" and word_at(said, place - 1) == "event":
+            if any(word_at(said, place - n) in ("on", "under") for n in (2, 3, 4)):
+                return True
+    return False
+
+
+def interval_after(said: Sequence[Item], place: int) -> Expr:
+    """That of "on $[0, 1]$" or "on the interval $(a, b)$", if those words start here."""
+    end = place + (3 if word_at(said, place + 2) == "interval" else 1)
+    item = said[end] if word_at(said, place) in ("on", "in", "over") and end < len(said) else ""
+    if isinstance(item, str) or item.kind != "bracket" or item.text[0] not in "([":
+        return EMPTY
+    return item if len(items(item.args[0])) == 2 else EMPTY
 
 
 def explains(said: Sequence[Item], start: int = 0) -> bool:

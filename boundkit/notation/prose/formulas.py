@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from boundkit.notation.expr import DOTS, Expr, items, name_of
+from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, relation
 from boundkit.notation.prose import cues, phrases
 from boundkit.notation.prose.clauses import (
     Clause,
@@ -26,13 +26,15 @@ def role(state: State, expr: Expr, place: int) -> Role:
     if state.conceded:
         return "posed"
     if state.mode in SUPPOSING:
-        if state.doubt in ("not", "or"):
-            state.hedged = True
+        sought = state.mode == "some" and state.doubt == "goal"  # "we need a c such that ..."
+        if state.doubt in ("not", "or") or place in state.denied or sought:
+            state.hedged |= bool(state.doubt) or state.mode in ("if", "suppose", "for")
             return "posed"
         loose = state.mode == "where" and not (subject_of(expr) or defines(expr))
         linked = state.at(place - 1) in ("where", "with", "and", ",", "that")
         return "posed" if loose and not linked else "hypothesis"
-    return "claim" if not state.doubt and is_asserted(state, expr, place) else "posed"
+    doubted = state.doubt or place in state.denied
+    return "claim" if not doubted and is_asserted(state, expr, place) else "posed"
 
 
 def is_asserted(state: State, expr: Expr, place: int) -> bool:
@@ -147,6 +149,21 @@ def continues_condition(state: State, expr: Expr, place: int) -> bool:
         spoken_of &= is_index or expr.args[1].text == "∈"
     described = phrase_at(state.said, place + 1, phrases.COPULAS)[0] == "is"
     return bool(lone and spoken_of and not described)
+
+
+def interval_of_argument(state: State, chain: Expr, place: int) -> Expr:
+    """That x lies in the interval, for "$f(x) > 0$ on $[a, b]$"; or `EMPTY`."""
+    interval, side = cues.interval_after(state.said, place + 1), subject_of(chain)
+    argument = side.args[1].args[0] if side.kind == "factors" else EMPTY
+    if not argument and len(chain.letters - {"e", "pi"}) == 1:
+        argument = Expr("letter", min(chain.letters - {"e", "pi"}))
+    return relation(argument, "∈", interval) if interval and name_of(argument) else EMPTY
+
+
+def arguments_in(chain: Expr) -> frozenset[str]:
+    """The x of f(x) = 0."""
+    side = subject_of(chain)
+    return side.args[1].letters if side.kind == "factors" else frozenset()
 
 
 def is_last_range(state: State, place: int) -> bool:

@@ -64,7 +64,9 @@ OPENERS = table(
         "is equivalent, are equivalent, equivalent to, amounts to, reduces to, show that, "
         "prove that, to ensure, to guarantee, to have, would, could, might, should, "
         "conjecture, ideally, we have to, our goal, the goal, we aim, our aim, the claim is, "
-        "we wish",
+        "we wish, sufficient that, sufficient condition, enough that, remains to see, must argue, "
+        "will see, will argue, will demonstrate, next demonstrate, our task, claim becomes, "
+        "desired inequality becomes, desired inequality can, desired inequality reads",
         "solve": "solve, solving, solves, solution, solutions",
         "purpose": "to get, to obtain",
         "not": "not, cannot, never, neither, nor, unless, false, fails, fail, violated, violates, "
@@ -113,14 +115,19 @@ CONTRADICTION = words(
 ADDING = words("also further furthermore moreover addition additionally")  # to what is supposed
 NEW_CASE = table(
     {
-        "new": "otherwise, conversely, on the other hand, in the other case, case, now suppose, "
+        "in words": "otherwise, if not, if this fails, in the other case, in the opposite case, "
+        "in the contrary case, in the remaining case, in the second case, in the latter case, "
+        "in the first case, in the former case",
+        "new": "conversely, on the other hand, case, in any case, in every case, now suppose, "
         "now assume, suppose now, assume now, next suppose, next assume, suppose next, "
         "suppose instead, assume instead, finally suppose, finally assume, now consider, "
         "in general, for the general case, if instead, for the converse, in both cases, "
         "in either case, in all cases, in each case, both cases, the two cases, inductive step, "
-        "induction step"
+        "induction step, for arbitrary, for general, remains to consider, remains to treat, "
+        "remains to handle, either way, other direction, reverse direction, converse direction",
     }
 )
+LEAVING_THE_CASE = table({"over": "otherwise, else, in general, in all cases, in any case"})
 # Words that add nothing to a claim that is typed.
 FILLERS = words(
     "that and , ; : . ( ) the a an holds hold true we one it always following inequality also "
@@ -154,7 +161,8 @@ QUALITIES = table(
         "distribution": "probability vector, probability vectors",
         "measure": "measure, measures, finite measure, finite measures, borel measure",
         "mass_one": "probability measure, probability measures",
-        "matrix": "matrix, matrices",
+        "matrix": "matrix, matrices, operators, linear operator, linear operators, linear maps, "
+        "self-adjoint, projections, projectors, permutation matrix, permutation matrices",
         "symmetric": "symmetric",
         "semidefinite": "positive semidefinite, positive semi-definite, psd, p.s.d.",
         "definite": "positive definite, positive-definite",
@@ -181,8 +189,11 @@ QUALITIES = table(
         "rademacher": "rademacher",
         "information": "sigma-algebra",
         "full_column_rank": "full column rank",
-        "complex": "complex, hermitian, unitary",
-        "random": "random, random variable, random variables, estimator",
+        "complex": "complex, hermitian, unitary, root of unity, roots of unity, permutations, "
+        "quaternions, group elements",
+        "complex_valued": "complex-valued, holomorphic, meromorphic",
+        "random": "random, random variable, random variables, estimator, stopping time, "
+        "stopping times",
         "event": "event, events",
         "independent": "independent, mutually independent",
         "independent_entries": "independent entries, independent coordinates, independent "
@@ -248,7 +259,10 @@ NOUNS = table(
         "random": "random variable, random variables, martingale, estimator, process",
         "event": "event, events",
         "set": "set, sets, subset, subsets, collection, family",
-        "complex": "group element, group elements, string, strings, quaternion",
+        "complex": "group element, group elements, string, strings, quaternion, permutation, "
+        "cardinal, ordinal",
+        "structure": "group, subgroup, ring, algebra, monoid, semigroup, field",
+        "vector_space": "vector space, hilbert space, banach space, normed space, product space",
     }
 )
 AFTER_A_NOUN = words("of in on for with that which and such to from over at by between as is are")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -29,8 +30,35 @@ _OF_FUNCTIONS = (
 )
 _OF_TERMS = ("invertible", "symmetric", "semidefinite", "definite", "norm")
 _NOUNS = ("set", "real", "function", "random", "vector", "matrix", "integer")
+# What sort of thing a letter is still holds where the words round them weaken its other qualities.
+SORTS = (*_NOUNS, "complex", "complex_valued", "structure", "vector_space", "event", "shape")
+_WEAKENING = phrases.words(
+    "or not non almost nearly quasi pseudo piecewise log midpoint semi sub super resp eventually"
+)
+_HARMLESS_ADVERBS = phrases.words(
+    "strictly strongly jointly mutually monotonically continuously globally only uniformly "
+    "infinitely sufficiently arbitrarily suitably everywhere"
+)
+_RESTRICTING = phrases.words(
+    "near at around outside except along given conditionally conditional conditioned when "
+    "eventually locally"
+)
+_PREPOSITIONS = phrases.words("of on in at to from between over than under")
+_OF_TWO = phrases.words("one sum product difference ratio maximum minimum mean average")
+_RELATIVE = phrases.table(
+    {"respect": "with respect to, w.r.t., wrt", "other": "relative to, under, at most, at least"}
+)
+_OF_A_METRIC_OR_LAW = ("smooth", "lipschitz", "strongly_convex", "mean", "variance")
+_CONSTRAINING = phrases.words(
+    "over on subject among in under within along inside constrained restricted such satisfying s.t."
+)
+_VERBS = phrases.words("is are be has have lies lie")
+_SIGNED_THINGS = phrases.words("root solution eigenvalue value quantity everywhere")
+_LABELLED_THINGS = phrases.words(
+    "example examples sample samples instance instances class operator"
+)
 _NOUN_PHRASE = 5  # words, at most, from a copula to its noun
-_REACH = 8  # words before a letter that may describe it
+_REACH = 8  # words before a letter, or after a term, that may describe it
 
 
 @dataclass
@@ -39,6 +67,7 @@ class Description:
 
     facts: list[Expr] = field(default_factory=list)
     vague: bool = False  # further words, which were not understood, say more of it
+    attributes: list[Expr] = field(default_factory=list)  # the facts that stand before it
 
 
 def quality(name: str, subject: Expr, *parameters: Expr) -> Expr:
@@ -95,6 +124,8 @@ class _Descriptions:
         self.said = said
         self.found: dict[int, Description] = {}
         self.taken: set[int] = set()
+        self.in_turn = "respectively" in said  # each letter of a group has its own qualities
+        self.functions: set[Expr] = set()  # those that were described so far
 
     def at(self, place: int) -> Item:
         return self.said[place] if 0 <= place < len(self.said) else ""
@@ -114,17 +145,70 @@ class _Descriptions:
             return
         plural = self.at(place + 1) in ("be", "are", "lie", "have", "take", "belong")
         group = self.group(place, -1) if plural else [place]
+        if self.is_object(group[0]) and self.at(place + 1) in _VERBS:
+            self.read_of_gradient(place, after)
+            return
         if copula in ("minimiser", "maximiser"):
             end = self.optimiser(copula, place, after)
         else:
             end = self.read_after(group, after if copula == "is" else place + 1)
         if copula == "is":
             self.give(group, self.head_noun(max(end, after)))
+        self.restrict(group, end)
         if end > after:
             self.taken.update(n for n in range(place + 1, end) if n not in self.found)
         elif copula == "is":
             for member in group:
                 self.found[member].vague = True
+
+    def is_object(self, place: int) -> bool:
+        """As f is in "the derivative of $f$ is increasing", which does not describe it."""
+        every = self.at(place - 2) in ("each", "both", "all") and self.at(place - 1) == "of"
+        second = self.at(place - 1) == "and" and self.at(place - 3) == "of"
+        if second and self.at(place - 4) in _OF_TWO:
+            return True
+        return self.at(place - 1) in _PREPOSITIONS and not every
+
+    def read_of_gradient(self, place: int, start: int) -> None:
+        names, end = self.adjectives(start, joined=True)
+        if self.at(place - 2) == "gradient" and [name for name, _ in names] == ["lipschitz"]:
+            self.give([place], [("smooth", names[0][1])])
+            self.taken.update(range(place + 1, end))
+        else:
+            self.found[place].vague = True
+
+    def restrict(self, group: Sequence[int], end: int) -> None:
+        """Mind the words after a description: "convex on [0, 1]", "independent given Z"."""
+        end -= self.at(end - 1) == "given"  # "independent given Z" ends before that word
+        word, interval = self.at(end), cues.interval_after(self.said, end)
+        one_by_one = self.in_turn and len(group) > 1
+        for description in (self.found[place] for place in group):
+            facts = description.facts
+            if interval:
+                facts = [_on(fact, interval) for fact in facts]
+            elif word == "or" or one_by_one:
+                facts = [fact for fact in facts if fact.text in SORTS]
+            elif word in _RESTRICTING or (word in ("on", "in") and self.is_in_words(end + 1)):
+                facts = [fact for fact in facts if not _may_be_restricted(fact, word)]
+            if self.is_in_another_sense(end):
+                facts = [fact for fact in facts if fact.text not in _OF_A_METRIC_OR_LAW]
+            description.vague |= len(facts) < len(description.facts)
+            description.facts = facts
+
+    def is_in_another_sense(self, end: int) -> bool:
+        """As in "smooth relative to $h$" and "with mean $m$ under $Q$"."""
+        phrase, beyond = phrase_at(self.said, end, _RELATIVE)
+        if phrase != "respect":
+            return phrase is not None
+        norm, below, _ = scripts(self.formula(beyond))
+        is_point = norm.kind == "letter" and norm.text not in ("h", "phi", "psi", "d")
+        usual = (norm.text == "‖ ‖" and below.text in ("", "2") and not below.args) or is_point
+        return not usual and "euclidean" not in self.said[beyond : beyond + _NOUN_PHRASE]
+
+    def is_in_words(self, place: int) -> bool:
+        """As the set is in "convex on a neighbourhood of 0", unless it is the whole domain."""
+        ahead = self.said[place : place + _NOUN_PHRASE]
+        return not self.formula(place) and "domain" not in ahead and "set" not in ahead
 
     def head_noun(self, place: int) -> list[tuple[str, Expr]]:
         """The sort that a noun gives after unknown words, as in "the design matrix"."""
@@ -133,14 +217,14 @@ class _Descriptions:
             if not isinstance(word, str) or word in phrases.AFTER_A_NOUN or not word[:1].isalpha():
                 break
             noun, end = phrase_at(self.said, start, phrases.NOUNS)
-            if noun and self.at(end) not in ("space", "norm", "value", "size", "length"):
+            if noun and self.at(end) not in ("space", "norm", "value", "size", "length", "matrix"):
                 return [(noun, EMPTY)]
         return []
 
     def read_of_term(self, term: Expr, place: int) -> None:
         r"""As in "with $X^\top X$ invertible", and "let $\|\cdot\|$ be a norm"."""
         start = place + 1 + (self.at(place + 1) in ("is", "be"))
-        names, end = self.adjectives(start, joined=True)
+        names, end = self.adjectives(start, joined=True, limit=start + _REACH)
         if names and all(name in _OF_TERMS for name, _ in names):
             self.found[place] = Description([quality(name, term) for name, _ in names])
             self.taken.update(range(place + 1, end))
@@ -153,12 +237,10 @@ class _Descriptions:
         starts = [
             n for n in range(max(place - 3, 1), place) if self.at(n - 1) in ("with", "has", "and")
         ]
-        functions = [f for d in self.found.values() for f in d.facts if f.text in _OF_FUNCTIONS]
-        for start in starts if len({f.args[0] for f in functions}) == 1 else ():
+        for start in starts if len(self.functions) == 1 else ():
             if phrase_at(self.said, start, phrases.RELATIONAL) == ("has_minimiser", place):
-                self.found[place].facts.append(
-                    quality("minimiser", self.formula(place), functions[0].args[0])
-                )
+                (function,) = self.functions
+                self.found[place].facts.append(quality("minimiser", self.formula(place), function))
                 self.taken.update(range(start, place))
                 return
 
@@ -187,17 +269,33 @@ class _Descriptions:
             return
         for start in range(max(place - _REACH, 0), place):
             if self.taken.isdisjoint(range(start, place)) and self.at(start) not in ("and", ","):
-                names, end = self.adjectives(start, joined=False)
+                names, end = self.adjectives(start, joined=False, limit=place + 1)
                 if end == place and any(names):
+                    group = self.group(place, 1)
+                    if self.is_weakened(start):
+                        names = [(name, value) for name, value in names if name in SORTS]
+                        self.found[place].vague = True
                     self.taken.update(range(start, place))
-                    self.give(self.group(place, 1), names)
+                    self.give(group, names)
+                    self.restrict(group, group[-1] + 1)
+                    for member in group:
+                        self.found[member].attributes = list(self.found[member].facts)
                     return
 
-    def adjectives(self, place: int, *, joined: bool) -> tuple[list[tuple[str, Expr]], int]:
+    def is_weakened(self, start: int) -> bool:
+        """As "convex" is in "a locally convex function" and in "a linear or convex function"."""
+        if self.at(start) in ("a", "an", "the"):
+            return False
+        word = cues.word_at(self.said, start - 1)
+        return word in _WEAKENING or (word.endswith("ly") and word not in _HARMLESS_ADVERBS)
+
+    def adjectives(
+        self, place: int, *, joined: bool, limit: float = math.inf
+    ) -> tuple[list[tuple[str, Expr]], int]:
         """The run of qualities that starts here, each with its constant, and where it ends."""
         names: list[tuple[str, Expr]] = []
         end = place
-        while True:
+        while place < limit:
             name, after = phrase_at(self.said, place, phrases.QUALITIES)
             measured, beyond = phrase_at(self.said, place + 1, phrases.MEASURED)
             if name is not None and (joined or self.at(place) != "all"):
@@ -220,11 +318,12 @@ class _Descriptions:
             ):
                 place += 1
             else:
-                return names, end
+                break
+        return names, end
 
     def read_after(self, group: Sequence[int], place: int) -> int:
         """Take in what follows a copula, and return where that ends."""
-        end = place
+        end, has = place, False
         while True:
             copula, after = phrase_at(self.said, place, phrases.COPULAS)
             if copula == "in" and self.formula(after) and self.formula(after).kind != "chain":
@@ -237,24 +336,36 @@ class _Descriptions:
                 continue
             names, stop = self.adjectives(place, joined=True)
             if stop > place:
+                if self.are_of_a_noun(names, stop, has=has):
+                    break
                 self.give(group, names)
                 after_with = self.at(place) == "finite"  # "with finite variance" says no more
                 place, end = stop, stop if names or after_with else end
             elif self.at(place) == "," and self.at(place + 1) == "with":
                 place += 1
             elif copula == "has" or (self.at(place) == "and" and place == end):
-                place = after if copula == "has" else place + 1
+                place, has = after if copula == "has" else place + 1, has or copula == "has"
             else:
                 break
-        following = self.at(end)
-        if isinstance(following, str) and following.isalpha() and following not in ("and", "with"):
-            if (
-                phrase_at(self.said, end, phrases.OPENERS)[0] is None
-                and following not in phrases.FILLERS
-            ):
-                for member in group:
-                    self.found[member].vague = True
+        if self.is_unknown_word(end) or self.is_unknown_word(max(place, stop)):
+            for member in group:
+                self.found[member].vague = True
         return end
+
+    def is_unknown_word(self, place: int) -> bool:
+        word = cues.word_at(self.said, place)
+        known = (
+            word in phrases.FILLERS or phrase_at(self.said, place, phrases.OPENERS)[0] is not None
+        )
+        return word[:1].isalpha() and not known
+
+    def are_of_a_noun(self, names: Sequence[tuple[str, Expr]], end: int, *, has: bool) -> bool:
+        """As in "has positive mean" and "is the negative gradient", and so not of the subject."""
+        if not (names and self.is_unknown_word(end)) or self.at(end) in phrases.AFTER_A_NOUN:
+            return False
+        if self.at(end - 1) == "negative":
+            return self.at(end) not in _SIGNED_THINGS
+        return (has and names[-1][0] not in SORTS) or self.at(end) in _LABELLED_THINGS
 
     def relational(self, name: str, group: Sequence[int], place: int) -> int:
         if name in ("minimiser", "maximiser"):
@@ -264,10 +375,8 @@ class _Descriptions:
             names, target = self.adjectives(place, joined=False)
             if not (onto := subject_of(self.at(target))):
                 return place
-            self.found[group[-1]].facts += [
-                quality("function", subject),
-                quality(name, subject, onto),
-            ]
+            self.give(group[-1:], [("function", EMPTY)])
+            self.found[group[-1]].facts.append(quality(name, subject, onto))
             if self.formula(target).kind == "chain" or names:
                 self.found[target] = Description()
                 self.give([target], names)
@@ -288,7 +397,9 @@ class _Descriptions:
         if not (objective := self.formula(place)) or objective.kind == "chain":
             return place
         over = self.formula(place + 2) if self.at(place + 1) in ("over", "on") else EMPTY
-        if self.at(place + 1) in ("over", "on", "subject", "among", "in") and not over:
+        bound = self.formula(place + 2) if self.at(place + 1) == "with" else EMPTY
+        is_bounded = bound.kind == "chain" and bound.args[1].text[0] in "<>"
+        if (self.at(place + 1) in _CONSTRAINING or is_bounded) and not over:
             return place
         parameters = [objective, over] if over else [_head(objective)]
         self.found[subject].facts.append(quality(name, subject_of(self.said[subject]), *parameters))
@@ -296,7 +407,10 @@ class _Descriptions:
 
     def give(self, group: Sequence[int], names: Sequence[tuple[str, Expr]]) -> None:
         sides = [subject_of(self.said[place]) for place in group]
+        varies = any(name in ("function", "random") for name, _ in names)
         for name, value in names:
+            if name == "!=" and (varies or any(side.kind == "factors" for side in sides)):
+                continue  # a nonzero function may be 0 somewhere
             if name in _OF_SEVERAL:
                 together = listed([member for side in sides for member in items(side)])
                 sort = "vector" if name == "perpendicular" else "random"
@@ -305,7 +419,23 @@ class _Descriptions:
                 self.found[group[-1]].facts.append(quality(name, together))
                 continue
             for place, side in zip(group, sides, strict=True):
-                self.found[place].facts += _facts(name, side, value)
+                facts = _facts(name, side, value)
+                self.found[place].facts += facts
+                self.functions.update(f.args[0] for f in facts if f.text in _OF_FUNCTIONS)
+
+
+def _on(fact: Expr, interval: Expr) -> Expr:
+    """A function's property, on a part of its domain."""
+    if fact.text not in _OF_FUNCTIONS or fact.text == "function":
+        return fact
+    return fact.with_args(*fact.args, spanning("within", "", [interval]))
+
+
+def _may_be_restricted(fact: Expr, word: Item) -> bool:
+    """Of chance, by a condition; or of a function, to a place."""
+    if word in ("given", "conditionally", "conditional", "conditioned"):
+        return fact.text in (*_OF_SEVERAL, "mean", "variance", "independent_of")
+    return fact.text in _OF_FUNCTIONS and fact.text != "function"
 
 
 def _changes_its_sense(name: str, following: Item) -> bool:

@@ -8,8 +8,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from boundkit.notation.expr import EMPTY, Expr
-from boundkit.notation.prose import cues, formulas, phrases, senses
-from boundkit.notation.prose.clauses import Clause, Sentence, defines, enumerates, is_relation
+from boundkit.notation.prose import cues, denials, formulas, phrases, senses
+from boundkit.notation.prose.clauses import (
+    Clause,
+    Sentence,
+    defines,
+    enumerates,
+    index_letters,
+    is_relation,
+)
+from boundkit.notation.prose.particulars import plain_letters
 from boundkit.notation.prose.phrases import phrase_at
 from boundkit.notation.prose.qualities import Description, subject_of
 from boundkit.notation.prose.state import LASTING, NEAR, NEAR_CONDITION, OBJECT, SUPPOSING, State
@@ -17,6 +25,7 @@ from boundkit.notation.tree.rows import Item, is_range
 
 _CONCEDING = ("though", "although")
 _VAGUE_SIZES = ("large", "small", "sufficiently", "enough", "many", "most")
+_PLACING = ("near", "outside", "off", "except")  # after a relation, these say where it holds
 _FIRST_WORDS = 4  # of a sentence, among which one may open a new case
 _DISMISSING = ("is", "being", "follows", "holds", "can", "was", "has")  # "the case n = 0 is clear"
 
@@ -44,9 +53,12 @@ class _Reader(State):
                 place = self.word(item, place) - 1
             place += 1
         self.close()
+        sentence.chance |= cues.is_on_a_named_event(self.said)
         spoken = (item for item in self.said if isinstance(item, str))
         sentence.contradiction = not phrases.CONTRADICTION.isdisjoint(spoken)
-        if "iff" in sentence.unread:
+        for clause in sentence.clauses if denials.is_hedged(self.said) else ():
+            clause.hedged |= clause.role == "claim"
+        if "iff" in sentence.unread or denials.is_approximate(self.said):
             for clause in sentence.clauses:
                 clause.role = "posed" if clause.role == "claim" else clause.role
         return sentence
@@ -65,6 +77,8 @@ class _Reader(State):
 
     def word(self, word: str, place: int) -> int:
         """Act on the word, or on the phrase that it starts, and return where that ends."""
+        if place and phrase_at(self.said, place, phrases.LEAVING_THE_CASE)[0]:
+            self.leave_case(in_words=word in ("otherwise", "else"))
         opener, end = phrase_at(self.said, place, phrases.OPENERS)
         opener, end = senses.sense(self, opener, place, end), max(end, place + 1)
         if opener is not None and self.taken.isdisjoint(range(place, end)):
@@ -158,6 +172,9 @@ class _Reader(State):
     def antecedent(self, place: int) -> None:
         """The formula before ⇒ is a condition of the one after it."""
         just_read = bool(self.group) and self.group[-1].expr is self.at(place - 1)
+        if just_read and self.mode == "suppose":  # then neither of the two is supposed
+            self.group[-1].role, self.hedged = "posed", True
+            self.denied.update(range(place, len(self.said)))
         sides = self.group[-1].expr.args[::2] if just_read else ()
         calculation = len(sides) > 2 and not any(map(subject_of, sides[1:-1]))
         if just_read and self.mode in ("then", "since") and not calculation:
@@ -178,7 +195,8 @@ class _Reader(State):
             isinstance(item, Expr) for item in self.said[max(place - 3, 0) : place]
         )
         if (opener == "or" and beside_formula) or denies or self.at(place + 1) == "equivalent":
-            for clause in self.sentence.clauses[-1:]:
+            listed = opener == "or" and self.at(place - 1) == "," and self.mode in SUPPOSING
+            for clause in self.group if listed else self.sentence.clauses[-1:]:
                 if clause.is_statement and not (denies and clause.opener in LASTING):
                     self.hedged |= clause.role == "hypothesis"
                     clause.role = "posed"
@@ -234,8 +252,11 @@ class _Reader(State):
             outer = self.outer
             self.switch(outer)
             self.governed = []
-        if self.mode in ("then", "since") and enumerates(expr) and self.at(place - 1) in (",", "("):
-            self.switch("for")  # "$x_i > 0$, $i = 1, ..., n$"
+        if self.mode != "for" and enumerates(expr) and self.at(place - 1) in (",", "("):
+            if self.mode in ("then", "since") or any(
+                index_letters(c.expr) for c in self.group[-1:]
+            ):
+                self.switch("for")  # "$x_i > 0$, $i = 1, ..., n$"
         if formulas.is_main_display(self, expr, place) or formulas.is_said_to_exist(
             self, expr, place
         ):
@@ -261,17 +282,26 @@ class _Reader(State):
             clause = Clause(
                 expr, formulas.role(self, expr, place), self.mode, vague=description.vague
             )
-            spoken_of = supposed or self.doubt or place in self.displays
+            spoken_of = supposed or self.doubt or place in self.displays or place in self.denied
             clause.named = not (spoken_of or cues.only_mentions(self.said, place))
             clause.described = clause.named and self.at(place + 1) in ("is", "satisfies", "has")
             clause.is_case = self.opener_word == "case" and self.at(place + 1) in _DISMISSING
             self.add(clause)
+            if interval := formulas.interval_of_argument(self, expr, place):
+                self.add_range(clause, interval)
+            elif self.at(place + 1) in _PLACING or cues.interval_after(self.said, place + 1):
+                clause.hedged = True
+                self.sentence.particular |= formulas.arguments_in(expr)
+        elif place in self.denied:
+            self.hedged |= self.mode in ("if", "suppose")
         elif supposed and subject_of(expr) and formulas.names(self, place, description):
             self.add(Clause(expr, "hypothesis", self.mode, vague=description.vague))
         elif self.mode in ("if", "suppose") and not description.facts:
             self.supposes_unread |= self.mode == "suppose" and not self.hedged
             self.hedged = True
-        for fact in description.facts:
+            self.sentence.particular |= plain_letters(expr)
+        for fact in () if place in self.denied else description.facts:
             if not self.doubt or (self.doubt == "goal" and supposed):
                 opener = self.mode if supposed else "said"
-                self.add(Clause(fact, "hypothesis", opener, vague=description.vague))
+                self.add(clause := Clause(fact, "hypothesis", opener, vague=description.vague))
+                clause.predicated = not supposed and fact not in description.attributes

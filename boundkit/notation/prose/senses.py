@@ -17,6 +17,8 @@ def sense(state: State, opener: str | None, place: int, end: int) -> str | None:
     following = state.at(end)
     if opener is None:
         return _unlisted(state, place)
+    if not place and state.at(0) == "while":
+        return "if"
     if opener == "then":
         return _asserting(state, place, end)
     if opener in LASTING:
@@ -42,7 +44,8 @@ def _unlisted(state: State, place: int) -> str | None:
             return "for"
         aside = state.at(place - 1) in (",", "(") or place - 1 in state.displays
         return "since" if aside and state.mode in ("then", "since") else None
-    return "if" if not place and cues.opens_a_case(state.said) else None
+    of_a_time = state.at(0) in ("before", "until", "during")
+    return "if" if not place and (of_a_time or cues.opens_a_case(state.said)) else None
 
 
 def _asserting(state: State, place: int, end: int) -> str:
@@ -57,6 +60,7 @@ def _asserting(state: State, place: int, end: int) -> str:
         carries_on = mode in ("let", "suppose", "if") and after_words
     else:
         waiting = mode in ("if", "suppose") and place <= state.opened_at + 1
+        waiting &= isinstance(last, str)  # not so in "on the event $E$ we have"
         resumed = mode == state.suspended and not state.group
         carries_on = (waiting or resumed) and word in ("we", "one", "it", "there")
     return "such" if carries_on else "then"

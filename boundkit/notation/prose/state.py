@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from boundkit.notation.expr import EMPTY
+from boundkit.notation.expr import EMPTY, Expr
 from boundkit.notation.prose import phrases
 from boundkit.notation.prose.clauses import Clause, Sentence, bears_on, is_relation
+from boundkit.notation.prose.denials import denied
+from boundkit.notation.prose.particulars import particular_letters
 from boundkit.notation.prose.phrases import phrase_at
 from boundkit.notation.prose.qualities import describe
 from boundkit.notation.tree.rows import Item
 
 SUPPOSING = ("let", "choose", "suppose", "if", "for", "uniformly", "where", "some")
 LASTING = ("let", "choose", "suppose")  # these hold beyond their sentence
+_GOVERNABLE = (*LASTING, "if", "where", "said")  # a later "if" or "for" may limit these
 NEAR_CONDITION = 3  # unread words that may stand between a claim and its "for" or "if"
 NEAR = 6  # words that may stand between "for" or "with" and its formula
 OBJECT = 4  # words that may stand between "taking" or "case" and its formula
@@ -22,7 +25,8 @@ class State:
     def __init__(self, said: Sequence[Item], displays: frozenset[int]) -> None:
         self.said, self.displays = said, displays
         self.descriptions, self.taken = describe(said)
-        self.sentence = Sentence([], [])
+        self.denied = denied(said)
+        self.sentence = Sentence([], [], particular_letters(said, self.taken))
         self.mode = "then"
         self.outer = "then"  # the mode to which a trailing "for" returns
         self.leading: list[Clause] = []  # govern all that comes after them
@@ -98,12 +102,27 @@ class State:
             for condition in self.leading
             if clause.role != "hypothesis"
             or (clause.opener in LASTING and bears_on(condition, clause))
+            or (clause.opener == "said" and condition.opener == "if")
         ]
         if clause.role == "hypothesis" and clause.opener not in (*LASTING, "said"):
             self.leading.append(clause)
         stated = clause.opener == "some" and is_relation(clause.expr) and not clause.subjects
-        if clause.role != "hypothesis" or clause.opener in (*LASTING, "if", "where") or stated:
+        if clause.role != "hypothesis" or clause.opener in _GOVERNABLE or stated:
             self.ungoverned.append(clause)
+
+    def add_range(self, clause: Clause, condition: Expr) -> None:
+        """One that no "for" brings in, as in "$f(x) = x$ on $[0, 1]$"."""
+        within = Clause(condition, "hypothesis", "for", governs=clause.role == "hypothesis")
+        self.sentence.clauses.append(within)
+        clause.conditions.append(within)
+
+    def leave_case(self, *, in_words: bool) -> None:
+        """After "otherwise" or "in general", the conditions of the claim before are over."""
+        if any(clause.role != "hypothesis" for clause in self.sentence.clauses):
+            for condition in (c for c in self.leading if c.opener == "if"):
+                condition.is_case = True
+            self.leading = [clause for clause in self.leading if clause.opener != "if"]
+            self.hedged |= in_words and not self.governed
 
     def displace(self, condition: Clause) -> None:
         """A new case ends the last one, where both speak of the same letters."""

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from boundkit.notation.expr import Expr, items, name_of, scripts, walk
+from boundkit.notation.expr import Expr, items, name_of, rewritten, scripts, walk
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.factors import bracket_of
 
 _ORDER = ("<", "<=", ">", ">=")
 _COUNTS = frozenset("kmnKNT")  # as a subscript, one of these is a number
 _WITH_A_NUMBER = ("smooth", "lipschitz", "strongly_convex", "mean", "variance")
+_ALSO_FUNCTIONS = ("omega", "Omega", "Theta")
+_OF_A_FUNCTION = ("function", "convex", "concave", "strongly_convex", "increasing", "decreasing")
+_POINTS = frozenset(["w", "u", "v", "f", "theta"])
+_SIZES = _COUNTS | {"d", "t", "epsilon", "varepsilon"}
 _NUMBER_SETS = ("R_bb", "N_bb", "Z_bb")
 
 
@@ -22,8 +27,13 @@ class Uses:
     wider: Uses | None = None  # of the text round it, which decides where this is silent
     applied: set[str] = field(default_factory=set)
     alone: set[str] = field(default_factory=set)
+    # Those of ω, Ω and Θ that are functions, each with the letters that it was seen to take.
+    named: dict[str, set[str]] = field(default_factory=dict)
 
     def note(self, formulas: Iterable[Expr]) -> None:
+        formulas = list(formulas)
+        for formula in formulas:
+            self._note_named(formula)
         for expr in (inner for formula in formulas for inner in walk(formula)):
             if expr.kind == "factors":
                 self._note_factors(expr.args)
@@ -36,6 +46,36 @@ class Uses:
                 self._add(self.alone, expr.args[1:])
             elif expr.kind == "chain":
                 self._note_chain(expr)
+
+    def _note_named(self, formula: Expr) -> None:
+        """One that the text brings in, defines or describes; or one of a point, and of no size."""
+        is_subject = formula.kind == "quality" or (
+            formula.kind == "chain" and formula.args[1].text in ("=", ":=", ":")
+        )
+        subject = formula.args[0] if is_subject else formula
+        declared = formula.text in _OF_A_FUNCTION or (
+            formula.kind == "chain" and formula.args[1].text == ":"
+        )
+        if declared and heads.stem(subject) in _ALSO_FUNCTIONS:
+            self.named.setdefault(subject.text, set()).update(_POINTS)
+        for run in (expr for expr in walk(formula) if expr.kind == "factors"):
+            for head, following in itertools.pairwise(run.args):
+                inside = bracket_of(following).args[:1]
+                if heads.stem(head) in _ALSO_FUNCTIONS and (name := inside and name_of(inside[0])):
+                    if (run is subject and len(run.args) == 2) or name.split("_")[0] in _POINTS:
+                        self.named.setdefault(head.text, set()).add(name)
+
+    def with_named_functions(self, expr: Expr) -> Expr:
+        """With those calls marked. Beside its function Ω(w), a paper may have a bound Ω(T)."""
+        named = self.wider.named if self.wider else self.named
+
+        def marked(call: Expr) -> Expr | None:
+            taken = named.get(heads.stem(call.args[0]) or "") if call.kind == "call" else None
+            if taken is None or not (taken & call.args[1].letters or _is_one_point(call.args[1])):
+                return None
+            return replace(call, text="named", args=(call.args[0], rewritten(call.args[1], marked)))
+
+        return rewritten(expr, marked) if named else expr
 
     def _note_factors(self, factors: tuple[Expr, ...]) -> None:
         for factor, following in zip(factors, (*factors[1:], None), strict=True):
@@ -104,6 +144,11 @@ class Uses:
                 return True
         parts = inner.args if inner.kind in ("terms", "factors") else (inner,)
         return any(heads.stem(part) in self.applied for part in parts[-1:])
+
+
+def _is_one_point(bracket: Expr) -> bool:
+    stem = heads.stem(bracket.args[0]) if bracket.kind == "bracket" else None
+    return stem is not None and stem not in _SIZES
 
 
 def _is_arithmetic(value: Expr) -> bool:

@@ -119,6 +119,11 @@ def asymptotic(head: Expr) -> str | None:
     return "" if name and scripts(head)[1] else name
 
 
+def is_order_term(expr: Expr) -> bool:
+    """As O(n) is, and Ω(w) is not where the text has a function of that name."""
+    return expr.kind == "call" and not expr.text and asymptotic(expr.args[0]) is not None
+
+
 def holds_event(expr: Expr) -> bool:
     inner = unbracketed(expr)
     parts = inner.args if inner.kind == "listing" else (inner,)

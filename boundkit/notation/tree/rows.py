@@ -26,12 +26,13 @@ _OPEN_END = "the next row may or may not carry this one on"
 
 
 def variant_letters(formulas: Iterable[str]) -> frozenset[str]:
-    r"""The letters of which one formula has both forms, as \phi and \varphi."""
-    found: set[str] = set()
-    for text in formulas:
-        commands = set(re.findall(r"\\([a-z]+)(?![A-Za-z])", text))
-        found |= {name for name in commands if f"var{name}" in commands}
-    return frozenset(found)
+    r"""The letters of which the text has both forms, as \phi and \varphi.
+
+    Many authors mix up the two epsilons, so those differ only if one formula has both.
+    """
+    each = [set(re.findall(r"\\([a-z]+)(?![A-Za-z])", text)) for text in formulas]
+    anywhere = set().union(*each) - {"epsilon"}
+    return frozenset(name for some in (*each, anywhere) for name in some if f"var{name}" in some)
 
 
 def read_formula(

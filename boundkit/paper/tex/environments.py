@@ -47,6 +47,7 @@ _WITHIN_A_NAME = re.compile(
     "|conjecture|^thm|(?<!ri)thm$"
 )
 _LIST = re.compile(r"(?:compact|inpara|aspara)(?:item|enum|desc)|itemize|enumerate|description")
+_CASE = re.compile(r"(?i)(?:my|sub)*case")
 _FIGURE = re.compile(
     r"figure|table|tabular|algorithm|picture|tikz|listing|bibliography|biblist|^procedure$|^axis$"
 )
@@ -99,6 +100,8 @@ def named(name: str) -> tuple[Kind, str] | None:
 def declared(name: str, caption: str, counter: str) -> Environment:
     r"""An environment from \newtheorem. Its caption counts for more than its name."""
     kind, usual = captioned(caption) or named(name) or ("other", "")
+    if _CASE.fullmatch(name) or _CASE.fullmatch(caption):
+        return Environment("list", "Case", counter, signature("o"), title=0)
     if _FIGURE.search(caption.lower()) or (kind == "other" and _FIGURE.search(name.lower())):
         kind = "figure"
     is_plain = re.fullmatch(r"[\w .'-]+", caption)
@@ -115,6 +118,10 @@ def usual(name: str) -> Environment:
         braced = bare.lower().endswith(("of", "block")) and not bare.lower().endswith("proof")
         letters = "og" if braced or bare[0].isupper() else "o"
         return Environment(kind, caption, "", signature(letters), title=len(letters) - 1)
+    if _CASE.fullmatch(bare):
+        return Environment("list", "Case", parameters=signature("o"), title=0)
+    if bare == "abstract":
+        return Environment("remark")
     if bare in ("block", "alertblock"):
         return Environment("other", parameters=signature("d<>g"), title=1)
     if _LIST.search(bare) or bare in ("list", "etaremune"):

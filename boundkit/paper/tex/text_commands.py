@@ -58,7 +58,7 @@ LAYOUT = dict.fromkeys(_FONTS, "") | _table(
         "mm": "setlength addtolength addtocounter markboth fontsize addtocontents multicolumn "
         "colorlet multirow",
         "mmm": "addcontentsline definecolor",
-        "om": "author address email affiliation institute keywords todo marginpar colorbox "
+        "om": "author address email affiliation institute keywords todo deleted marginpar colorbox "
         "bibitem captionsetup lstinputlisting includepdf rotatebox",
         "omm": "rule fcolorbox nomenclature",
         "oo": "makebox framebox",

@@ -21,6 +21,7 @@ from boundkit.paper.blocks import (
     Label,
     Reference,
     Unread,
+    Words,
 )
 from boundkit.paper.tex import environments, openers, text_commands
 from boundkit.paper.tex.conditionals import MARKS
@@ -293,7 +294,10 @@ class Walk:
             return
         numbered = not starred and 0 <= level <= _DEEPEST_NUMBERED
         number = self.tex.counters.step(token.text[1:]) if numbered else ""
-        self.outline.add(Heading(token.place, level, title, number, _referred(blocks)))
+        content = tuple(
+            b for b in blocks if isinstance(b, Words) or (isinstance(b, Formula) and not b.display)
+        )
+        self.outline.add(Heading(token.place, level, title, number, _referred(blocks), content))
         self._keep(blocks)
 
     def _emphasis(self, token: TexToken) -> None:
@@ -359,7 +363,7 @@ class Walk:
     def _item(self, token: TexToken) -> None:
         mark = given(self._arguments("d<>o")[1])
         blocks = self._apart(mark)
-        self.outline.add(Item(token.place, plain_text(blocks)))
+        self.outline.add(Item(token.place, plain_text(blocks), len(blocks)))
         for block in blocks:
             self.outline.add(block)
 

@@ -1,0 +1,158 @@
+"""The formulas that a sentence speaks of without standing by them.
+
+In "we do not assume that A", "it may happen that A" and "or else we have A", the word next to A
+would suppose or assert it, were it not for the words before that.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from boundkit.notation.expr import Expr
+from boundkit.notation.prose import phrases
+from boundkit.notation.prose.cues import word_at
+from boundkit.notation.prose.phrases import phrase_at, words
+from boundkit.notation.tree.rows import Item
+
+_DOUBTS = phrases.table(
+    {
+        "negation": "not, cannot, never, don't, doesn't, can't, isn't, no longer, no, without, "
+        "instead of, rather than, unnecessary, impossible",
+        "clause": "may happen, can happen, may occur, may be that, may well, may have, "
+        "possible that, possibility that, we hope, hope that, hopes that, hope for, we expect, "
+        "expect that, expects that, we believe, believed that, conjectured, tempting, seems that, "
+        "suggests, suggest that, suggesting, likely that, unlikely that, plausible that, "
+        "assumes, they assume, they require, who assume, who require, authors assume, "
+        "authors require, there is no, there are no, there exists no, there exist no, "
+        "there does not exist, for no, resp, except, perhaps, maybe, ( e.g., ( for example, "
+        "( for instance, probability that, chance that",
+        "one": "one of",
+        "collection": "the set of, the number of, the class of, the family of, the collection of, "
+        "the space of, the fraction of, the first time, the last time",
+        "release": "drop, drops, dropping, remove, removes, removing, relax, relaxes, relaxing, "
+        "lift, lifting, weaken, weakening, avoid, avoids, avoiding, dispense with",
+        "habit": "typically, usually, sometimes, often, in practice, heuristically, naively, "
+        "roughly speaking, morally, presumably, hopefully",
+        "sentence": "unless, or else, or we have, or we get, or we obtain, or we must have, "
+        "or it holds, or one has",
+        "": "without loss of generality, not hard, not difficult, not too hard, not only, "
+        "not surprising, unless otherwise, unless stated, unless specified, unless noted, "
+        "no loss of generality, no loss in generality, no harm, no restriction, there is no loss, "
+        "there is no harm, infinitely often",
+    }
+)
+_FAILING = phrases.table(
+    {
+        "fails": "fails, does not hold, doesn't hold, is violated, is false, is not true, "
+        "is not satisfied, is not met"
+    }
+)
+_ROUGHLY = phrases.table(
+    {
+        "roughly": "up to a constant, up to constants, up to constant, up to a multiplicative, "
+        "up to an additive, up to log, up to logarithmic, up to lower-order, up to lower order, "
+        "up to higher-order, up to a factor, up to sign, ignoring constants, ignoring log, "
+        "ignoring logarithmic, ignoring lower-order, neglecting, to first order, "
+        "to leading order, in distribution, in law, except when, except for, except if, except at"
+    }
+)
+_SOMEWHERE = phrases.table(
+    {
+        "somewhere": "eventually, asymptotically, but finitely many, in the limit, near the, "
+        "in a neighborhood, in a neighbourhood, on the unit interval, except, derivative to zero, "
+        "gradient to zero, equal to zero, at the optimum, at optimality, at equilibrium, "
+        "balancing, equating, equality means, equality requires"
+    }
+)
+_PREMISES = words(
+    "assumption assumptions condition conditions hypothesis requirement restriction constraint"
+)
+# A negation reaches over these to the formula. In "if it does not stop then A" it does not.
+_DENIED = _PREMISES | words(
+    "assume assuming assumed suppose supposing require requiring required take taking choose "
+    "choosing set setting let imply implies conclude deduce follow get obtain give yield guarantee "
+    "ensure show prove know mean claim that"
+)
+_DENIED_WITHIN = 3  # words
+_SELECTING = words("that which with satisfying where whose when")
+_MEMBERS_WITHIN = 6  # words
+_NAMING = words("write written denote denoted call called use abbreviate refer referred omit")
+_RESUMING = words("but since because hence thus therefore so however")
+
+
+def denied(said: Sequence[Item]) -> set[int]:
+    """The places that such words reach."""
+    places: set[int] = set()
+    place = 0
+    while place < len(said):
+        doubt, end = phrase_at(said, place, _DOUBTS)
+        if doubt == "collection":
+            start = _start_of_condition(said, end)
+            places.update(range(start, _end_of_clause(said, start)))
+        elif doubt and _takes_hold(said, doubt, end):
+            start, end = end, len(said) if doubt == "sentence" else _end_of_clause(said, end)
+            places.update(range(start, end))
+        if isinstance(said[place], Expr) and is_said_to_fail(said, place):
+            places.add(place)
+        place = max(end, place + 1)
+    return places
+
+
+def is_said_to_fail(said: Sequence[Item], place: int) -> bool:
+    """As the formula is in "$a < b$ does not hold"."""
+    relative = word_at(said, place + 1) == "," and word_at(said, place + 2) == "which"
+    return phrase_at(said, place + (3 if relative else 1), _FAILING)[0] is not None
+
+
+def is_hedged(said: Sequence[Item]) -> bool:
+    """Whether the words put the sentence at one point, or in a region that they do not give."""
+    return any(phrase_at(said, place, _SOMEWHERE)[0] for place in range(len(said)))
+
+
+def is_approximate(said: Sequence[Item]) -> bool:
+    """Whether the words take back some of what the sentence's signs say."""
+    return any(phrase_at(said, place, _ROUGHLY)[0] for place in range(len(said)))
+
+
+def releases(said: Sequence[Item]) -> bool:
+    """As "we now drop this assumption" does."""
+    found = (phrase_at(said, place, _DOUBTS) for place in range(len(said)))
+    return any(doubt == "release" and _takes_hold(said, doubt, end) for doubt, end in found)
+
+
+def _takes_hold(said: Sequence[Item], doubt: str, end: int) -> bool:
+    if doubt == "one":
+        return end < len(said) and isinstance(said[end], Expr)
+    if doubt == "habit":
+        return _NAMING.isdisjoint(_next_words(said, end))
+    wanted = {"negation": _DENIED, "release": _PREMISES}.get(doubt)
+    return wanted is None or not wanted.isdisjoint(_next_words(said, end))
+
+
+def _next_words(said: Sequence[Item], start: int) -> list[str]:
+    found = []
+    for place in range(start, start + _DENIED_WITHIN):
+        if not (word := word_at(said, place))[:1].isalpha() or word in ("then", "we", *_RESUMING):
+            break
+        found.append(word)
+    return found
+
+
+def _start_of_condition(said: Sequence[Item], start: int) -> int:
+    """In "the set of all x such that A", what holds of its members alone."""
+    for place in range(start, min(start + _MEMBERS_WITHIN, len(said))):
+        if (word := word_at(said, place)) in _SELECTING:
+            return place
+        if word in (",", ";", "(", "and", "is", "satisfies"):
+            break
+    return len(said)
+
+
+def _end_of_clause(said: Sequence[Item], start: int) -> int:
+    """A comma ends it, but for one that sets off its first word or parts two formulas."""
+    for place in range(start, len(said)):
+        word = word_at(said, place)
+        listing = word == "," and all(isinstance(e, Expr) for e in said[place - 1 : place + 2 : 2])
+        if word in (";", ")", *_RESUMING) or (word == "," and place > start and not listing):
+            return place
+    return len(said)

@@ -1,0 +1,121 @@
+"""What a paper declares once of its notation, and that changes how its formulas are read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from boundkit.notation.expr import EMPTY, Expr, items, name_of, rewritten, scripts, spanning, walk
+from boundkit.notation.tree import heads
+from boundkit.paper.passages import Atlas, Event, Said
+
+_ZERO = Expr("number", "0")
+_CHANGING = re.compile(r"from (?:one )?(?:line|place|occurrence) to |different occurrences")
+_CONSTANT = re.compile(r"\b[cCK]\b")
+_BRACKETS = {
+    "integer part": "[ ]",
+    "greatest integer": "[ ]",
+    "fractional part": "\\{ \\}",
+    "legendre symbol": "( )",
+    "jacobi symbol": "( )",
+}
+# Where a sentence has these, an equation between numbers is not one of ordinary arithmetic.
+_UNUSUAL_WORDS = re.compile(
+    r"\b(?:convention|in binary|in base|semiring|integer division|in degrees|lexicographic|roughly"
+    r"|approximately|true or false|find the error)"
+)
+_OTHER_RING = re.compile(r"\\mathbb\s*\{?\s*[FZ][\s}]*[_/]\s*\{?\s*[1-9pqnm]")
+_NUMERIC = ("number", "frac", "factors", "terms")
+_WITH_ZERO = re.compile(r"\b(?:includ\w+|contain\w+) zero\b|\bnatural numbers? .*non-?negative")
+
+
+def follow_conventions(stream: Sequence[Event], atlas: Atlas) -> None:
+    """A constant that may change from line to line ties no two statements together.
+
+    ℕ and [n] start at 0, and [x/2] is no group, once the paper has said so.
+    """
+    changing: set[str] = set()
+    brackets: set[str] = set()  # those that have a meaning of their own
+    sets: dict[str, Expr] = {}  # the definitions of those two
+    for said in (event for event in stream if isinstance(event, Said)):
+        prose = " ".join(said.words)
+        latex = " ".join(atlas.formulas[number].text for number in said.formulas)
+        if _CHANGING.search(prose):
+            changing.update(_CONSTANT.findall(re.sub(r"\\[A-Za-z]+|\w\s*_", " ", latex)) or "C")
+        if _WITH_ZERO.search(prose) and re.search(r"\\mathbb\s*\{?N", latex):
+            sets["N_bb"] = EMPTY
+        brackets.update(ends for name, ends in _BRACKETS.items() if name in prose)
+        unusual = _UNUSUAL_WORDS.search(prose) or _OTHER_RING.search(latex)
+        for clause in said.sentence.clauses:
+            letters = clause.expr.letters - {"e", "pi"}
+            if clause.role == "claim" and (changing & letters or (unusual and not letters)):
+                clause.role = "posed"
+            if clause.expr.kind == "chain":
+                clause.expr = _with_own_brackets(clause.expr, brackets)
+            if name := _set_from_zero(clause.expr):
+                sets[name] = clause.expr
+            elif sets:
+                clause.expr = rewritten(clause.expr, lambda expr: _from_zero(expr, sets))
+
+
+def part_marks(stream: Sequence[Event]) -> None:
+    """u_* is mostly another way to write u^*, but not in a paper that has both in one formula."""
+    clauses = [c for said in stream if isinstance(said, Said) for c in said.sentence.clauses]
+    both: set[str | None] = set()
+    for clause in clauses:
+        lower = {heads.stem(e) for e in walk(clause.expr) if _has_a_lower_mark(e)}
+        others = (e for e in walk(clause.expr) if lower and not _has_a_lower_mark(e))
+        both.update(lower.intersection(map(heads.stem, others)))
+
+    def parted(expr: Expr) -> Expr | None:
+        if not _has_a_lower_mark(expr) or heads.stem(expr) not in both:
+            return None
+        base, below, above = expr.args
+        return expr.with_args(base, Expr("word", f"lower{heads.label(below)}"), above)
+
+    for clause in clauses if both else ():
+        clause.expr = rewritten(clause.expr, parted)
+
+
+def _has_a_lower_mark(expr: Expr) -> bool:
+    return heads.label(scripts(expr)[1]) is not None and heads.stem(expr) is not None
+
+
+def _with_own_brackets(chain: Expr, brackets: set[str]) -> Expr:
+    """Brackets round a whole side group nothing, so [7/2] = 3 needs no word to explain it."""
+
+    def marked(expr: Expr) -> Expr | None:
+        ends = _BRACKETS.values() if any(expr is side for side in chain.args) else brackets
+        inner = expr.args[0] if expr.kind == "bracket" and expr.text in ends else EMPTY
+        if inner.kind not in (("frac",) if expr.text == "( )" else _NUMERIC):
+            return None
+        if expr.text not in brackets and (inner.kind == "terms" or inner.letters):
+            return None
+        return replace(expr, text=f"own {expr.text}")
+
+    whole = any(side.kind == "bracket" for side in chain.args)
+    return rewritten(chain, marked) if brackets or whole else chain
+
+
+def _set_from_zero(expr: Expr) -> str | None:
+    if expr.kind != "chain" or expr.args[1].text not in ("=", ":=") or not expr.args[2].args:
+        return None
+    side, members = expr.args[0], items(expr.args[2].args[0])
+    if expr.args[2].text != "\\{ \\}" or members[:1] != (_ZERO,):
+        return None
+    return "[ ]" if side.text == "[ ]" and name_of(side.args[0]) else name_of(side)
+
+
+def _from_zero(expr: Expr, sets: dict[str, Expr]) -> Expr | None:
+    """A membership in one of those sets, with the set that the paper means."""
+    if expr.kind != "chain" or len(expr.args) != 3 or expr.args[1].text != "∈":
+        return None
+    member, sign, target = expr.args
+    if name_of(target) == "N_bb" and "N_bb" in sets:
+        return expr.with_args(member, sign, spanning("script", "", [target, _ZERO, EMPTY]))
+    if target.text == "[ ]" and "[ ]" in sets and len(items(target.args[0])) == 1:
+        (size,), members = sets["[ ]"].args[0].args, sets["[ ]"].args[2]
+        meant = rewritten(members, lambda part: target.args[0] if part == size else None)
+        return expr.with_args(member, sign, replace(meant, start=target.start, end=target.end))
+    return None

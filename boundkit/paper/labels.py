@@ -1,0 +1,63 @@
+r"""Cases that a heading or an item's mark states: `\paragraph{Case $x > 1$}`, `\item[$x > 1$]`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from boundkit.errors import InputError
+from boundkit.notation.expr import Expr
+from boundkit.notation.tree.rows import read_formula, words
+from boundkit.paper.blocks import Block, Formula, Heading, Item, Words
+
+_CASE = re.compile(r"(?i)\b(?:sub-?)?case\b")
+_OPENING = frozenset(["if", "when", "for", "suppose", "assume", "(", ")", ":", "."])
+
+
+def stated_case(label: Sequence[Block]) -> list[Block]:
+    """The label as a sentence that starts with "case", if it is a condition; otherwise nothing."""
+    first = next((n for n, block in enumerate(label) if isinstance(block, Formula)), None)
+    if first is None or not _is_condition(label[first]):
+        return []
+    before = " ".join(block.text for block in label[:first] if isinstance(block, Words))
+    if not (_CASE.search(before) or all(w in _OPENING or w.isdigit() for w in words(before))):
+        return []
+    doubts = [
+        word for word in words(before) if word in ("not", "except", "unless", "beyond", "removing")
+    ]
+    rest = (
+        replace(block, text=re.sub(r"[().:]", " ", block.text))
+        if isinstance(block, Words)
+        else block
+        for block in label[first:]
+    )
+    place = label[0].place
+    return [Words(place, "Case not " if doubts else "Case "), *rest, Words(place, ". ")]
+
+
+def with_cases_spoken(document: Sequence[Block]) -> list[Block]:
+    return list(_spoken(document))
+
+
+def _spoken(document: Sequence[Block]) -> Iterator[Block]:
+    position = 0
+    while position < len(document):
+        yield (block := document[position])
+        position += 1
+        if isinstance(block, Heading):
+            yield from stated_case(block.content)
+        elif isinstance(block, Item):
+            mark = document[position : position + block.length]
+            position += block.length
+            yield from stated_case(mark) or mark
+
+
+def _is_condition(formula: Block) -> bool:
+    """Not so the `\\le` or the `(a) \\implies (b)` that names a part of a proof."""
+    try:
+        spoken = read_formula(formula.text) if isinstance(formula, Formula) else []
+    except (InputError, RecursionError):
+        return False
+    first = spoken[0] if spoken else ""
+    return isinstance(first, Expr) and first.kind == "chain" and all(first.args)

@@ -1,0 +1,122 @@
+"""The letters of a passage that are no real numbers, though nothing in their formulas shows it:
+the members of a group, a ring or a space of matrices, and whatever is computed from those."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from boundkit.notation.expr import Expr, items, name_of, scripts, walk
+from boundkit.notation.meaning.kinds import Kinds
+from boundkit.notation.meaning.patterns import subjects
+from boundkit.notation.meaning.vocabulary import (
+    ORDER,
+    Vocabulary,
+    arguments,
+    array_kind,
+    factors_of,
+)
+from boundkit.notation.prose.qualities import quality
+from boundkit.notation.tree import heads
+from boundkit.objects.sorts import Kind
+
+_IMAGINARY_UNIT = "i"
+_OF_MATRICES = re.compile(r"GL|SL|SO|Sp|Mat|Sym|End|Hom")
+_OF_OPERATORS = re.compile(r"[BLM](?:_cal|_bb)?")  # as in B(H), L(V, W) and M_n(R)
+_OF_OTHERS = re.compile(r"H_bb|GF|SU|Aut|S_frak")
+_PERMUTATIONS = ("sigma", "tau", "pi")
+_PASSES = 2  # through equations
+
+
+class Structures:
+    def __init__(self) -> None:
+        self.named: dict[str, str] = {}  # the sets that words call a group or a space, by name
+
+    def declarations(self, statements: Sequence[Expr]) -> list[Expr]:
+        """What the memberships among the statements say of their letters' sorts."""
+        for statement in statements:
+            if statement.kind == "quality":
+                names = filter(None, map(name_of, items(statement.args[0])))
+                if statement.text in ("structure", "vector_space"):
+                    self.named.update(dict.fromkeys(names, statement.text))
+        memberships = [s for s in statements if s.kind == "chain" and s.args[1].text == "∈"]
+        functions = [quality("function", s.args[0]) for s in memberships if _has_lebesgue_space(s)]
+        return functions + [
+            quality("complex" if kind == "point" else kind, member)
+            for statement in memberships
+            for member, _ in subjects(statement.args[0]) or ()
+            if (kind := self.kind_of_member(heads.spelled(member), statement.args[2]))
+        ]
+
+    def kind_of_member(self, name: str, target: Expr) -> Kind | None:
+        head = target.args[0] if target.kind == "call" else target
+        _, below, above = scripts(head)
+        spelled, capital = _letters_of(head), array_kind(name) == "matrix"
+        if self.named.get(spelled) == "vector_space" or (spelled == "S_bb" and above):
+            return array_kind(name)
+        operators = _OF_OPERATORS.fullmatch(spelled) and (target.kind == "call" or below)
+        if capital and (operators or _OF_MATRICES.match(spelled)):
+            return "matrix"
+        residues = (
+            spelled in ("Z_bb", "F_bb") and below.kind in ("letter", "number") and below.text != "0"
+        )
+        quotient = target.text == "div" and _is_integers(target.args[0])
+        permutes = spelled == "S" and below and name in _PERMUTATIONS
+        known = (
+            spelled in self.named or _OF_OTHERS.fullmatch(spelled) or _OF_MATRICES.match(spelled)
+        )
+        return "point" if known or residues or quotient or permutes else None
+
+
+def _letters_of(head: Expr) -> str:
+    """The GL of GL_n, which is two letters unless it was typed as a word."""
+    factors = (f.args[0] if f.kind == "call" else f for f in factors_of(head))
+    return "".join(map(heads.spelled, factors))
+
+
+def _has_lebesgue_space(membership: Expr) -> bool:
+    """The norms of a function compare otherwise than those of a vector."""
+    parts = (e for e in walk(membership.args[2]) if e.kind == "script")
+    small = array_kind(min(membership.args[0].letters, default="")) == "vector"
+    return small and any(heads.spelled(part) == "L" for part in parts)
+
+
+def _is_integers(expr: Expr) -> bool:
+    return heads.spelled(expr) == "Z_bb"
+
+
+def spread(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
+    """After a survey: what equals a complex term is complex, and so may f(z) be."""
+    nodes = [inner for statement in statements for inner in walk(statement)]
+    if _has_imaginary_unit(vocabulary, nodes):
+        vocabulary.kinds[_IMAGINARY_UNIT] = "point"
+    for statement in statements:
+        for member in items(statement.args[0]) if statement.text == "complex_valued" else ():
+            name = vocabulary.key(member) or ""
+            vocabulary.kinds |= dict.fromkeys([name, f"{name.removesuffix('()')}()"], "point")
+    kinds = Kinds(vocabulary)
+    for expr in nodes * _PASSES:
+        if expr.kind == "chain" and expr.args[1].text in ("=", ":="):
+            key = vocabulary.key(expr.args[0])
+            is_open = (
+                key and key not in vocabulary.declared and vocabulary.known(key) in (None, "real")
+            )
+            if key and is_open and kinds.is_foreign(expr.args[2]):
+                vocabulary.kinds[key] = "point"
+        elif expr.kind in ("call", "accent") and (key := vocabulary.key(expr)):
+            parts = arguments(expr) if expr.kind == "call" else expr.args
+            if not vocabulary.known(key) and any(map(kinds.is_foreign, parts)):
+                vocabulary.kinds[key] = "point"
+
+
+def _has_imaginary_unit(vocabulary: Vocabulary, nodes: Sequence[Expr]) -> bool:
+    """Whether i is computed with, in a passage where it is no index and has no range."""
+    unit = Expr("letter", _IMAGINARY_UNIT)
+    counts = _IMAGINARY_UNIT in vocabulary.indices | vocabulary.integers | vocabulary.declared
+    for expr in nodes:
+        if expr.kind == "script":
+            counts |= _IMAGINARY_UNIT in expr.args[1].letters
+        elif expr.kind == "chain" and expr.args[1].text in (*ORDER, "∈", "="):
+            counts |= any(unit in items(side) for side in expr.args[::2])
+    products = (expr for expr in nodes if expr.kind == "operation" and expr.text == "mul")
+    return not counts and any(unit in product.args for product in products)
