@@ -53,7 +53,7 @@ def test_without_the_strategy_half_as_much_work_again_does_not_prove_its_claim(n
         # The laws cancel what no number of boxes would.
         ("exp(x)*exp(y) <= exp(x + y) + 0.002 for 0 <= x <= 1, 0 <= y <= 1", 30 * MS),
         # An exponential that only undoes logarithms is not bounded.
-        ("log(a^2*b*c^3) > 6 for a > e, b > e, c > e", 60 * MS),
+        ("log(a*b^2*c^3) > 7 for a > 1, b > e^2, c > e", 100 * MS),
         # The range of one atom is no matter for polynomial arithmetic.
         ("cos(x) > 0 for 0 < x < pi/2", 15 * MS),
         # A sign that only seems to hold, on a case too thin for the samples, is soon given up.
