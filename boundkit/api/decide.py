@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from boundkit.explain import OUT_OF_WORK, established, left_open
 from boundkit.explain.proof import proof
-from boundkit.kernel.certificate import replay
+from boundkit.explain.side_values import sides
+from boundkit.kernel.certificate import read, replay
 from boundkit.kernel.claims import Claim
 from boundkit.kernel.errors import require
 from boundkit.kernel.terms import Term
@@ -72,6 +73,14 @@ def replayed(
             return found.sequent, outcome
         theorem = replay(certificate)
         return theorem.claim, established(theorem, certificate)
+
+
+def failing_sides(certificate: Certificate) -> tuple[str, str]:
+    """The sides of the link that a valid certificate refutes, with digits enough to differ."""
+    with work_limit(math.inf):
+        (claim, _, witness, link, _), _ = read(certificate)
+        assert link is not None
+        return sides(claim.relation.links[link], witness)
 
 
 def narrate(certificate: Certificate) -> tuple[str, ...]:

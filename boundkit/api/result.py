@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 from boundkit import follow_ups, worker
 from boundkit.errors import InputError
 from boundkit.kernel.claims import Chain, Claim
+from boundkit.objects.encoding import is_about_objects
 from boundkit.objects.nodes import Node, Sequent
 from boundkit.prover.outcome import Outcome
 
@@ -68,6 +69,16 @@ class Result:
         except Exception:  # the verdict stands without its wording
             return "by the steps of the certificate"
 
+    @cached_property
+    def _sides(self) -> tuple[str, ...]:
+        """Those of the refuted link. Their digits can cost more than the verdict did."""
+        if self.verdict != "refuted" or is_about_objects(self.certificate):
+            return self.outcome.values
+        try:
+            return worker.run(_failing_sides, self.certificate, timeout=WORDING_SECONDS)
+        except Exception:  # the verdict stands without them
+            return ()
+
     def repairs(self, *, timeout: float = 30) -> list[Repair]:
         """The smallest changes found that turn a refuted or undefined claim into a proved one."""
         if self.witness is None or isinstance(self.claim, Sequent):
@@ -101,7 +112,7 @@ class Result:
             "verdict": self.verdict,
             "witness": self.witness,
             "link": None if link is None else str(link),
-            "values": list(outcome.values),
+            "values": list(self._sides),
             "subterm": outcome.subterm,
             "admissible": outcome.witness if self.verdict == "proved" else None,
             "notes": list(outcome.notes),
@@ -140,6 +151,13 @@ def _narrate(certificate: dict[str, Any]) -> tuple[str, ...]:
     return narrate(certificate)
 
 
+def _failing_sides(certificate: dict[str, Any]) -> tuple[str, ...]:
+    """Runs in the worker."""
+    from boundkit.api.decide import failing_sides
+
+    return failing_sides(certificate)
+
+
 def _links(claim: Claim | Sequent) -> tuple[Chain | Node, ...]:
     return claim.conclusions if isinstance(claim, Sequent) else claim.relation.links
 
@@ -153,6 +171,13 @@ def point(values: dict[str, str]) -> str:
     return ", ".join(f"{name} = {value}" for name, value in values.items())
 
 
+def side_values(result: Result) -> str:
+    """What the two sides of a refuted link come to, in words; otherwise nothing."""
+    if result.verdict != "refuted" or not result._sides:
+        return ""
+    return "the left side is {} and the right side is {}".format(*result._sides)
+
+
 def evidence(result: Result) -> list[str]:
     """Why the verdict is what it is, a line for each finding."""
     outcome, lines = result.outcome, []
@@ -161,9 +186,8 @@ def evidence(result: Result) -> list[str]:
         fate = {"unknown": "is open", "undefined": "is undefined"}.get(result.verdict, "fails")
         lines.append(f"link {outcome.link + 1} of {links} {fate}: {_link(result)}")
     at = f"at {point(result.witness)}: " if result.witness else ""
-    if result.verdict == "refuted" and outcome.values:
-        left, right = outcome.values
-        lines.append(f"{at}the left side is {left} and the right side is {right}")
+    if values := side_values(result):
+        lines.append(at + values)
     elif result.verdict == "undefined":
         lines.append(f"{at}{outcome.subterm or 'a side'} has no real value")
     elif result.verdict == "vacuous":

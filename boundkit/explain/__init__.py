@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from typing import Any
 
-from boundkit.explain.side_values import sides
 from boundkit.explain.unknown import OUT_OF_WORK, left_open
 from boundkit.kernel.certificate import Theorem
 from boundkit.prover.outcome import Outcome
@@ -14,18 +12,13 @@ __all__ = ["OUT_OF_WORK", "established", "left_open"]
 
 
 def established(theorem: Theorem, certificate: dict[str, Any]) -> Outcome:
-    """A verdict with its evidence. A fault in the wording cannot cost it."""
+    """A verdict with its point. Its proof and the values of its sides are worded on demand."""
     claim, verdict, witness, link, subterm = theorem.statement
-    values: tuple[str, ...] = ()
-    if link is not None:
-        with suppress(Exception):
-            values = sides(claim.relation.links[link], witness)
     return Outcome(
         verdict,
         certificate,
         theorem.trusted,
         None if verdict == "vacuous" else {name: str(witness[name]) for name in claim.variables},
         link,
-        values,
-        None if subterm is None else str(subterm),
+        subterm=None if subterm is None else str(subterm),
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from boundkit.kernel.terms import Term, substitute
@@ -59,7 +60,7 @@ class Claim:
     conditions: tuple[Chain, ...] = ()
     integers: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def variables(self) -> tuple[str, ...]:
         names = [term.free for chain in (self.relation, *self.conditions) for term in chain.terms]
         return tuple(sorted(set(self.integers).union(*names)))

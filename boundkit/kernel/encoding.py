@@ -22,7 +22,6 @@ from boundkit.kernel.work import spend
 
 MAX_ROWS, MAX_DEPTH, MAX_SIZE, MAX_DIGITS = 2_000_000, 600, 5_000_000, 100_000
 _PLAIN = (str, int, bool, list)
-_ONE_TEXT = tuple[str]
 _TEXTS = tuple[str, ...]
 _CLAIM = tuple[Chain, tuple[Chain, ...], _TEXTS]
 
@@ -33,6 +32,8 @@ class Writer:
         self._places: dict[Term, int] = {}
 
     def write(self, value: Any) -> Any:
+        if type(value) is str:
+            return value
         if isinstance(value, Term):
             return self._places[value] if value in self._places else self._add(value)
         if isinstance(value, (tuple, list)):
@@ -61,7 +62,7 @@ class Writer:
 
     def _contents(self, term: Term) -> list[Any]:
         if term.op == "num":
-            return ["/".join(map(digits_of, term.value.as_integer_ratio())).removesuffix("/1")]
+            return [_text(term)]
         return [term.name] if term.op == "var" else [self._places[a] for a in term.args]
 
 
@@ -74,9 +75,9 @@ class Reader:
         for op, *contents in rows:
             spend(5)
             if op == "num":
-                term = num(_number(*self.read(_ONE_TEXT, contents)))
+                term = _number(_only_text(contents))
             elif op == "var":
-                term = var(*self.read(_ONE_TEXT, contents))
+                term = var(_only_text(contents))
             else:
                 term = app(op, *map(self._term, contents))
             require(term.depth <= MAX_DEPTH and term.size <= MAX_SIZE, "a term is too large")
@@ -141,8 +142,20 @@ def _list(data: Any) -> list[Any]:
     return data
 
 
+def _only_text(contents: list[Any]) -> str:
+    (text,) = contents
+    if type(text) is not str:
+        raise Rejected("a str was expected")
+    return text
+
+
 @lru_cache(maxsize=2_000)
-def _number(text: str) -> Fraction:
+def _text(number: Term) -> str:
+    return "/".join(map(digits_of, number.value.as_integer_ratio())).removesuffix("/1")
+
+
+@lru_cache(maxsize=2_000)
+def _number(text: str) -> Term:
     fits = len(text) <= MAX_DIGITS and re.fullmatch(r"-?[0-9]+(/[1-9][0-9]*)?", text)
     require(fits, "a number is malformed or too long")
-    return Fraction(*(int(Decimal(part)) for part in text.split("/")))
+    return num(Fraction(*(int(Decimal(part)) for part in text.split("/"))))

@@ -20,6 +20,8 @@ def digits_of(n: int) -> str:
 
 
 def _number(value: Fraction) -> tuple[str, int]:
+    if value.denominator == 1 and 0 <= value.numerator <= 10**TRAILING_ZEROS:
+        return str(value.numerator), ATOM
     if value < 0:
         return f"-{_number(-value)[0]}", SIGNED
     places = value.denominator.bit_length()

@@ -77,7 +77,9 @@ class Term:
         return _node("neg", (self,))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _intern, (self.op, self.args, self.value, self.name)
+        if self.op == "num":
+            return _number, self.value.as_integer_ratio()
+        return (var, (self.name,)) if self.op == "var" else (_node, (self.op, self.args))
 
     def __repr__(self) -> str:
         from boundkit.kernel.printer import show

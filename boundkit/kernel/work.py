@@ -8,8 +8,8 @@ alone: not on a clock, on the order of a set, or on what an earlier claim left i
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from functools import lru_cache
 from typing import TypeVar, cast
@@ -67,8 +67,29 @@ def work_left() -> float:
     return meter.limit - meter.done
 
 
-@contextmanager
-def work_limit(units: float) -> Iterator[None]:
+class _Limit:
+    __slots__ = ("_enclosing", "_meter", "_token", "_units")
+
+    def __init__(self, units: float) -> None:
+        self._units = units
+
+    def __enter__(self) -> None:
+        meter, token = _METER.get(), None
+        if meter is None:
+            for clear in _CLEAR_CACHES:
+                clear()
+            meter = _Meter()
+            token = _METER.set(meter)
+        self._meter, self._token, self._enclosing = meter, token, meter.limit
+        meter.limit = min(meter.limit, meter.done + self._units)
+
+    def __exit__(self, *_: object) -> None:
+        self._meter.limit = self._enclosing
+        if self._token is not None:
+            _METER.reset(self._token)
+
+
+def work_limit(units: float) -> AbstractContextManager[None]:
     """Stop after `units`, or sooner if an enclosing limit says so.
 
     The outermost limit starts a new count, with every `metered_cache` empty.
@@ -78,20 +99,7 @@ def work_limit(units: float) -> Iterator[None]:
     ...     work_left()
     3000
     """
-    meter, token = _METER.get(), None
-    if meter is None:
-        for clear in _CLEAR_CACHES:
-            clear()
-        meter = _Meter()
-        token = _METER.set(meter)
-    enclosing = meter.limit
-    meter.limit = min(enclosing, meter.done + units)
-    try:
-        yield
-    finally:
-        meter.limit = enclosing
-        if token is not None:
-            _METER.reset(token)
+    return _Limit(units)
 
 
 def metered_cache(maxsize: int) -> Callable[[F], F]:

@@ -16,7 +16,12 @@ def finite(term: Term) -> Term:
     """`term`, if infinity occurs in it only as a binder's limit."""
     if term in INFINITIES:
         raise InputError(_MISPLACED)
-    for part in subterms(term, bodies=True):
+    if not term.args:
+        return term
+    parts = list(subterms(term, bodies=True))
+    if OO not in parts:
+        return term
+    for part in parts:
         operands = part.args[:2] if part.op in BINDERS else part.args
         if part is not MINUS_OO and any(operand in INFINITIES for operand in operands):
             raise InputError(_MISPLACED)

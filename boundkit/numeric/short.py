@@ -37,7 +37,7 @@ def rounded(value: Rational, digits: int, direction: int = 0, base: int = 10) ->
     >>> float(rounded(Fraction("0.17894"), 3, -1)), float(rounded(Fraction("10.106"), 3, 1))
     (0.178, 10.2)
     """
-    if value == 0:
+    if value.denominator == 1 and abs(value.numerator) < base:
         return value
     unit = type(value)(base) ** (exponent(value, base) - digits + 1)
     if direction > 0:

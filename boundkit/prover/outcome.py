@@ -17,7 +17,7 @@ class Outcome:
     trusted: tuple[str, ...] = ()  # "Arb", "Z3", and "fact: <name>" for each fact used
     witness: dict[str, str] | None = None  # exact values; for a proof, an admissible point
     link: int | None = None  # the link of the chain, from 0, that fails or stays open
-    values: tuple[str, ...] = ()  # refuted: that link's sides, with digits enough to differ
+    values: tuple[str, ...] = ()  # refuted, about objects: that link's sides in the model
     subterm: str | None = None  # undefined: the subterm with no value
     notes: tuple[str, ...] = ()  # about objects: what is taken to exist, or more of a model
     cited: tuple[Sequent, ...] = ()  # proved: the statements that it takes on trust

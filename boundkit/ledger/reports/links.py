@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from boundkit.api.result import side_values
 from boundkit.ledger.findings import FLAGGED, Finding
 from boundkit.paper.questions import Link, Origin
 
@@ -44,9 +45,7 @@ def failure(finding: Finding, link: Link) -> str:
     at = f"at {values}: " if values else ""
     if result.verdict == "undefined":
         return f"{at}{link.named(outcome.subterm or 'a side')} has no real value"
-    if not outcome.values:
-        return f"{at}it fails"
-    return f"{at}the left side is {outcome.values[0]} and the right side is {outcome.values[1]}"
+    return at + (side_values(result) or "it fails")
 
 
 def premise(source: Origin, link: Link) -> str:
