@@ -121,7 +121,7 @@ def sequent_instead(
 
 def _is_of_words(refusal: InputError, text: str) -> bool:
     """Whether the text has words between its formulas, and no formula alone is refused so."""
-    pieces = text.replace("$$", "$").split("$")
+    pieces = re.split(r"\$\$?|\\[][()]", text)
     if len(pieces) < 3 or not any(re.search("[a-z]{2}", words) for words in pieces[::2]):
         return False
     for formula in pieces[1::2]:

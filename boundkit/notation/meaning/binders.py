@@ -227,10 +227,9 @@ def _domain(
             continue
         if sign == "∈":
             left.remove(link)
-            return reading.collection(far, x.sort), [
-                *left,
-                *(e for e in links if e.kind == "quality" and e not in left),
-            ]
+            domain = reading.collection(far, x.sort)
+            whole = [e for e in links if e.kind == "quality" and e.text == "integer"]
+            return domain, [e for e in left if e not in whole] + whole * (domain.op != "range")
         if sign in (">", ">="):
             lower = lower or (link, sign, far)
         elif sign in ("<", "<="):

@@ -47,11 +47,17 @@ def _transpose(tokens: Sequence[Token]) -> Token | None:
 
 
 def _member_of_sequence(asserted: Sequence[Token], supposed: Sequence[Token]) -> Token | None:
-    """An a_T in the conclusion, where a condition has only a_t, for a t that stands alone too."""
+    """An a_T in the conclusion, where a condition has only a_t, for a t that stands alone too.
+
+    Or the a_{t+1} of a recurrence, whose range is not that of the conclusion.
+    """
     alone = {name.text for name in (*asserted, *supposed)}
     known = {name.text for name in supposed}
     stems = {name.text.partition("_")[0] for name in supposed if name.mentions & alone}
-    stems |= {name.text.partition("_")[0] for name in supposed if name.text.endswith("_plus_1")}
+    shifted = [name for name in supposed if name.text.endswith(("_plus_1", "_minus_1"))]
+    if recurrence := next((name for name in shifted if name.mentions & alone), None):
+        return recurrence
+    stems |= {name.text.partition("_")[0] for name in shifted}
     for name in asserted:
         stem, _, index = name.text.partition("_")
         if stem in stems and name.text not in known and (name.mentions or index.isdigit()):

@@ -19,7 +19,15 @@ from boundkit.notation.expr import (
 )
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.randomness import AVERAGES
-from boundkit.notation.sentences.logic import all_of, described, filled, said_of, subject
+from boundkit.notation.sentences.logic import (
+    all_of,
+    condition,
+    described,
+    filled,
+    said_of,
+    subject,
+    under,
+)
 from boundkit.notation.sentences.things import MEANINGS, tags_of
 from boundkit.notation.tree import heads
 
@@ -73,6 +81,12 @@ def _in_words(chain: Expr) -> Expr | None:
     signs, (side, target) = [sign.text for sign in chain.args[1::2]], chain.args[:3:2]
     if signs == [":", "→"] and chain.args[4] == REALS and any(e.is_sign("×") for e in target.args):
         return _word("[ USE ] function", of=side)
+    if {"⪯", "⪰", "≺", "≻"}.issuperset(signs):  # what multiplies the identity is a number
+        multiples = (e.args[0] for e in chain.args if e.args[1:] == (Expr("letter", "I"),))
+        numbers = [relation(e, "∈", REALS) for e in multiples if (name_of(e) or "").isupper()]
+        return under([condition("given", all_of(numbers))] * bool(numbers), chain)
+    if signs == ["→"] and not name_of(side):
+        return _word("tend/s", target, of=side)
     if signs == ["∈"]:
         return _member(side, target) or chain
     if signs == ["∼"] and subject(side):
@@ -118,6 +132,44 @@ def in_coordinates(statements: Sequence[Expr]) -> list[Expr]:
     return [rewritten(s, lambda e: space if e in spaces else None) for s in statements]
 
 
+def as_families(statements: Sequence[Expr]) -> list[Expr]:
+    """In "let a_n be a sequence", a_n stands for (a_n); and that may get a start."""
+    said = (e for statement in statements for e in walk(statement) if "sequence" in tags_of(e))
+    members = {e.args[0] for e in said if e.args[0].kind == "script" and name_of(e.args[0].args[0])}
+
+    def change(expr: Expr) -> Expr | None:
+        if expr.kind != "described" or expr.args[0] not in members:
+            return None
+        return expr.with_args(tidied(spanning("bracket", "( )", expr.args[:1])), *expr.args[1:])
+
+    statements = [rewritten(statement, change) for statement in statements]
+    first = _first_index([e for statement in statements for e in walk(statement)])
+
+    def started(expr: Expr) -> Expr | None:
+        base, below, _ = scripts(expr)
+        if (
+            first
+            and base.kind == "bracket"
+            and below.args[2:] == (INTEGERS,)
+            and not below.args[1].end
+        ):
+            return expr.with_args(base, relation(below.args[0], ">=", first), EMPTY)
+        return None
+
+    return [rewritten(statement, started) for statement in statements]
+
+
+def _first_index(nodes: Sequence[Expr]) -> Expr:
+    """Where a sequence with no range starts, if the claim shows that."""
+    subscripts = [e.args[1] for e in nodes if e.kind == "script"]
+    starts = {e.args[2].text if e.kind == "chain" else e.text for e in subscripts}
+    if "0" in starts or (
+        "1" in starts and any(part.is_sign("-") for e in subscripts for part in e.args)
+    ):
+        return Expr("number", "0")
+    return Expr("number", "1") if "1" in starts else EMPTY
+
+
 def lettered(statements: Sequence[Expr]) -> list[Expr]:
     """A thing with no name gets a letter that is usual for its sort."""
     used = set().union(*(statement.letters for statement in statements))
@@ -139,7 +191,7 @@ def likewise(statement: Expr) -> Expr:
     def change(expr: Expr) -> Expr | None:
         if expr.kind != "if" or expr.args[0].kind != "likewise":
             return None
-        said = [e for e in walk(expr.args[1]) if e.kind == "described"]
+        said = [e for e in walk(expr.args[1]) if e.kind == "described" and "real" not in tags_of(e)]
         if not said or len({e.args[0] for e in said}) > 1:
             return None
         kept = (e for e in said if MEANINGS.get(e.text) != "tacit")

@@ -74,7 +74,17 @@ def instance(template: str, side: Expr, values: Sequence[Expr], **more: Expr) ->
     for letter, value in letters.items():
         if heads.stem(value) and not scripts(value)[2]:
             template = re.sub(rf"(?<![\w}}])\({letter}\)", f" {letter}", template)
-    return filled(template, **letters)
+    return rewritten(filled(template, **letters), _substituted)
+
+
+def _substituted(call: Expr) -> Expr | None:
+    """A formula's value, where a template applies it."""
+    is_call = call.kind == "factors" and len(call.args) == 2 and call.args[0].kind == "mapping"
+    return (
+        spanning("bracket", "( )", [value_at(call.args[0], call.args[1].args[0])])
+        if is_call
+        else None
+    )
 
 
 class Attributes:
@@ -102,7 +112,7 @@ class Attributes:
             template, sort = dictionary.ATTRIBUTES[key]
             if "lambda" in template:
                 self.things.refuse_unless_symmetric(owner)
-            if sort and subject(owner):
+            if sort and subject(owner) and owner.kind != "factors":
                 self.presupposed.append(quality(sort, owner))
             found = self.members(owner) if "S(" in template else self.values(owner)
             values = [self.spelled_out(value) for value in values]

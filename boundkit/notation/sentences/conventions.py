@@ -23,7 +23,7 @@ from boundkit.notation.expr import (
     walk,
 )
 from boundkit.notation.meaning.faults import Unreadable
-from boundkit.notation.meaning.patterns import integers, subjects
+from boundkit.notation.meaning.patterns import INFINITY, integers, subjects
 from boundkit.notation.meaning.statements import defined_side
 from boundkit.notation.meaning.vocabulary import RANDOM_QUALITIES, space
 from boundkit.notation.prose.clauses import Clause
@@ -143,6 +143,8 @@ class UnderstoodRanges:
         sized = space(expr.args[2]) if expr.kind == "chain" and expr.args[1].text == "∈" else None
         for subject, within in subjects(side) or ():
             stem = heads.stem(subject) or ""
+            if within and within.args[1].text == ">=" and within.args[2].kind == "number":
+                within = relation(within.args[0], "∈", integers(within.args[2], INFINITY))
             if within and within.args[2].kind == "range":
                 self.of_stem.setdefault(stem, set()).add(within.args[2])
             elif sized and sized[0] == "vector" and name_of(subject):

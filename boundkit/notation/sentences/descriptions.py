@@ -20,6 +20,7 @@ from boundkit.notation.expr import (
     walk,
 )
 from boundkit.notation.meaning.faults import Unreadable
+from boundkit.notation.meaning.randomness import AVERAGES
 from boundkit.notation.prose.qualities import quality
 from boundkit.notation.sentences import dictionary
 from boundkit.notation.sentences.attributes import (
@@ -38,12 +39,14 @@ from boundkit.notation.sentences.logic import (
     attribute,
     condition,
     conjuncts_of,
+    count_of,
     filled,
     free_letters,
     negated,
     subject,
     under,
 )
+from boundkit.notation.sentences.pointwise import at_each_point, in_each_entry, throughout
 from boundkit.notation.sentences.things import MEANINGS, Things, stems, tags_of
 from boundkit.notation.tree import heads
 
@@ -71,7 +74,7 @@ _OF_SEVERAL = frozenset(
 )
 _SORTS = frozenset(["real", "vector", "matrix", "function", "set", "event", "random", "constant"])
 _DEFINING = (*dictionary.COLLECTIVES, "inverse")  # in "with sum $S$", the letter is defined
-_ONLY_TAGS = ("sequence", "centred", "space", "estimates")
+_ONLY_TAGS = ("sequence", "centred", "space", "estimates", "some_lipschitz", "some_strongly_convex")
 _SIGNS = {"S > 0": ">", r"S \ge 0": ">=", "S < 0": "<", r"S \le 0": "<="}
 _INTERVALS = {
     ">": r"(A, \infty)",
@@ -97,6 +100,12 @@ class Descriptions:
             "diameter": lambda side, bound: self.of_points(side, r"\|z - w\| \le A", bound),
             "convex_combinations": lambda side: self.of_points(side, r"u z + (1 - u) w \in S"),
             "eigenvalue": self.eigenvalue,
+            "least_value": lambda f, value, x: all_of(
+                [self.optimiser("minimiser", x, f), relation(value, "=", value_at(f, x))]
+            ),
+            "defined": self.defined,
+            "normed": lambda _: quality("norm", filled(r"\|\cdot\|")),
+            "occurs": self.occurs,
             "triangle": self.triangle,
             "tends": self.tends,
             "attains_minimiser": lambda f, over, x: self.optimiser("minimiser", x, f, over),
@@ -123,6 +132,10 @@ class Descriptions:
             return self.said(expr.text, side, [self.spelled_out(value) for value in values])
         if expr.kind in ("of some", "of none"):
             return self.counted(expr)
+        if expr.kind == "throughout":
+            return self.spelled_out(throughout(self.things, *expr.args))
+        if expr.kind == "chain" and expr.args[1].text in ("<", "<=", ">", ">=", "="):
+            return at_each_point(self.things, expr) or in_each_entry(self.things, expr)
         if expr.kind == "of":
             return self.terms.one(expr)
         if expr.kind == "on" and self.things.whole(expr) is not expr:
@@ -199,8 +212,8 @@ class Descriptions:
             return self.part("smooth", side.args[-1], values)
         if part in OF_FUNCTIONS and side.kind != "of":
             return quality(part, self.terms.function(side), *filter(None, values))
-        if side.kind == "on" and part == "distribution" and side.args[1].text == "[ ]":
-            space = filled(r"S \in \mathbb{R}^{A}", S=side.args[0], A=side.args[1].args[0])
+        if side.kind == "on" and part == "distribution" and count_of(side.args[1]):
+            space = filled(r"S \in \mathbb{R}^{A}", S=side.args[0], A=count_of(side.args[1]))
             return all_of([space, quality(part, side.args[0])])
         if side.kind == "on":
             side = self.things.whole(side)
@@ -241,6 +254,8 @@ class Descriptions:
         found = (
             self.terms.members(self.things.bare(side)) if is_applied else self.terms.values(side)
         )
+        if "S(" in template and points:
+            found = [(self.things.formula_of(f), own) for f, own in found]
         return all_of(
             for_all([*own, *ranges], instance(template, term, values, **points))
             for term, own in found
@@ -355,6 +370,20 @@ class Descriptions:
             ]
         )
         return said if vector else under([condition("for", v, NOTHING, text="exists")], said)
+
+    def defined(self, side: Expr) -> Expr:
+        """A product of matrices and an expectation are taken to exist."""
+        for term in items(side):
+            is_product = term.kind == "factors" and all(x.isupper() for x in term.letters)
+            is_mean = term.kind == "factors" and heads.operator(*term.args[:2]) in AVERAGES
+            if not (is_mean or (is_product and all(map(heads.stem, term.args)))):
+                raise Unreadable("say under which conditions this is defined", side)
+        return quality("tacit", side)
+
+    def occurs(self, side: Expr) -> Expr:
+        if not self.things.has(side, "event"):
+            raise Unreadable("only an event is read as holding or occurring", side)
+        return all_of(for_all(ranges, event) for event, ranges in self.terms.members(side))
 
     def triangle(self, side: Expr) -> Expr:
         if len(sides := items(side)) != 3 or DOTS in sides:

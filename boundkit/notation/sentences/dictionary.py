@@ -13,6 +13,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from boundkit.notation.prose.phrases import words
+
 Meaning = str | Mapping[str, str]
 
 _CONSTANT = "( with | of ) [ a | the ] [ lipschitz | smoothness | strong convexity ] "
@@ -65,12 +67,14 @@ NOUNS: dict[str, Meaning] = {
     "conjugate exponents | hölder conjugates": r"S > 1; \frac{1}{S} + \frac{1}{T} = 1",
     "( side lengths | sides | lengths of the sides ) of a triangle": "triangle",
     "( point/s | element/s | member/s ) of <region>": "in",
-    "point/s | element/s | [ initial | starting | current ] ( point | iterate ) | comparator": "",
+    "[ USE ] ( point/s | element/s | iterate | comparator/s | input/s | estimate/s | prediction/s"
+    " | example/s | instance/s | context/s | term/s | factor/s | bound/s | gap/s | query )": "",
+    "round/s | iteration/s | [ time ] step/s | arm/s | epoch/s": "integer",
     "[ USE ] vector/s | iterates | direction/s": "vector",
     "probability vector/s | probability ( distribution/s | mass function/s ) | pmf/s": (
         "distribution"
     ),
-    "probability ( distribution/s | vector/s ) ( on | over ) <outcomes>": (
+    "( [ probability ] distribution/s | probability vector/s ) ( on | over ) <outcomes>": (
         r"S \in \mathbb{R}^{A}; distribution"
     ),
     "( covariance | gram ) ( matrix | matrices )": "semidefinite",
@@ -86,6 +90,10 @@ NOUNS: dict[str, Meaning] = {
     "[ cumulative ] distribution function/s | cdf/s": r"function; increasing; S \ge 0; S \le 1",
     "<value> - contraction/s [ mapping ]": "function; lipschitz; A < 1",
     f"contraction/s [ mapping ] {_CONSTANT}": "function; lipschitz; A < 1",
+    "contraction/s [ mapping ]": {
+        "lipschitz": "function",
+        "": "!give the factor of the contraction",
+    },
     SEQUENCE: "sequence",
     "random ( variable/s | quantity | quantities ) | r.v. | r.v.s | estimator/s | noise": "random",
     "variable/s": "",
@@ -101,7 +109,9 @@ NOUNS: dict[str, Meaning] = {
 }
 
 ADJECTIVES: dict[str, Meaning] = {
-    "arbitrary | given": "",
+    "arbitrary | given | generic | general | known | unknown | true | underlying"
+    " | initial | starting"
+    " | current | previous | next | new | other | further | corresponding": "",
     "real [ valued ] | scalar [ valued ]": "real",
     "integer valued": "integer",
     "[ strictly ] positive": _sign("S > 0", "positive_entries"),
@@ -118,7 +128,7 @@ ADJECTIVES: dict[str, Meaning] = {
     "odd": {"function": "S(z) = -S(-z)", "": r"integer; S \ne 2 \lfloor \frac{S}{2} \rfloor"},
     "fixed | deterministic | nonrandom": "constant; tacit",
     "constant": {"function": "S(z) - S(w) = 0", "sequence": "S = T", "": "constant; tacit"},
-    "finite": {"set": "finite", "sequence": "!list its terms", "": "tacit"},
+    "finite": {"set": "finite", "listed": "tacit", "sequence": "!list its terms", "": "tacit"},
     "bounded": {"random": "tacit", "": "bounded"},
     "bounded [ from ] ( below | above ) | ( lower | upper ) bounded": {
         "function": "tacit",
@@ -188,10 +198,14 @@ ADJECTIVES: dict[str, Meaning] = {
         "": "function; continuous",
     },
     "measurable": "tacit",
-    f"<value> - [ lipschitz ] smooth | smooth {_CONSTANT}": "smooth",
-    f"<value> - lipschitz [ continuous ] | lipschitz [ continuous ]"
+    "well defined": "defined",
+    "lipschitz [ continuous ]": "function; some_lipschitz; tacit",
+    "strongly convex": "convex; strictly_convex; some_strongly_convex; tacit",
+    f"<parameter> [ - ] [ lipschitz ] smooth | smooth {_CONSTANT}": "smooth",
+    f"<parameter> [ - ] lipschitz [ continuous ] | lipschitz [ continuous ]"
     f" [ function ] {_CONSTANT}": "lipschitz",
-    f"<value> - strongly convex | strongly convex [ function ] {_CONSTANT}": "strongly_convex",
+    f"<parameter> [ - ] strongly convex | strongly convex"
+    f" [ function ] {_CONSTANT}": "strongly_convex",
     "nonexpansive": "nonexpansive",
     "subadditive": r"function; S(z + w) \le S(z) + S(w)",
     "superadditive": r"function; S(z + w) \ge S(z) + S(w)",
@@ -232,11 +246,14 @@ PHRASES: dict[str, Meaning] = {
     "in ( the domain of TERM | its domain | the domain )": "tacit",
     "with respect to the ( euclidean | L2 [ - ] ) norm": "tacit",
     "( no more likely than | at most as likely as ) <value>": r"\mathbb{P}(S) \le \mathbb{P}(A)",
-    "within <value> of <value>": {"vector": r"\|S - (B)\| \le A", "": r"|S - (B)| \le A"},
+    "within [ distance ] <value> of <value>": {
+        "vector": r"\|S - (B)\| \le A",
+        "": r"|S - (B)| \le A",
+    },
     "an upper bound ( on | for | of ) <value>": r"A \le S",
     "a lower bound ( on | for | of ) <value>": r"A \ge S",
-    f"minimised {_OVER} at <value>": "attains_minimiser",
-    f"maximised {_OVER} at <value>": "attains_maximiser",
+    f"minimised {_OVER} at <place>": "attains_minimiser",
+    f"maximised {_OVER} at <place>": "attains_maximiser",
     "bounded by <value>": {
         "vector": "!say in which norm it is bounded",
         **dict.fromkeys(("function", "random", "sequence", "listed"), "bounded_by"),
@@ -250,6 +267,8 @@ PHRASES: dict[str, Meaning] = {
         "sequence": "tacit",
         "": "!say whether their norms are equal",
     },
+    "defined !( by | as | on | over )": "defined",
+    "in a [ real ] normed [ vector ] space": "vector; normed",
     "of a real variable": "tacit",
     "of ( size | dimension/s | shape ) ( <shape> | <term> - by [ - ] <term> )": "shape",
     "of ( order | size ) <term>": {
@@ -257,6 +276,8 @@ PHRASES: dict[str, Meaning] = {
         "": "!give both sizes",
     },
     "in the [ closed ] [ euclidean ] unit [ euclidean ] ball": r"vector; \|S\| \le 1",
+    "in a ball of radius <value> ( centred at | around"
+    " | about ) the origin": r"vector; \|S\| \le A",
     "in the [ closed ] [ euclidean ] ball of radius <value> [ ( centred at | around"
     " | about ) the origin ]": (r"vector; \|S\| \le A"),
     "in the [ closed ] [ euclidean ] ball of radius <value> ( centred at | around"
@@ -294,16 +315,27 @@ VERBS: dict[tuple[str, str, str], Meaning] = {
     (
         "attain/s | achieve/s",
         "attaining | achieving",
-        f"its [ global ] minimum {_OVER} at <value>",
+        f"its [ global ] minimum {_OVER} at <place>",
     ): "attains_minimiser",
     (
         "attain/s | achieve/s",
         "attaining | achieving",
-        f"its [ global ] maximum {_OVER} at <value>",
+        f"its [ global ] maximum {_OVER} at <place>",
     ): "attains_maximiser",
     ("tend/s | converge/s | go/es", "tending | converging", "to <value>"): "tends",
     ("approach/es", "approaching", "<value>"): "tends",
     ("imply | implies", "implying", "<term>"): r"S \subseteq A",
+    (
+        "attain/s | achieve/s",
+        "attaining",
+        "its minimum [ value ] <value> at <place>",
+    ): "least_value",
+    ("take/s", "taking", "[ only ] [ the ] values <value> ( and | or ) <value> [ only ]"): (
+        r"S \in \{A, B\}"
+    ),
+    ("map/s", "mapping", "<term> ( to | into ) ( <term> | <the_reals> )"): r"function; S : A \to B",
+    ("exist/s | make/s sense", "existing", ""): "defined",
+    ("occur/s | hold/s | happen/s", "occurring", "[ simultaneously | together ]"): "occurs",
     ("diverge/s", "diverging", "to <value>"): "tends",
     ("attain/s | achieve/s", "attaining", "its ( minimum | maximum )"): "tacit",
     ("dominate/s", "dominating", "<value>"): r"S \ge A",
@@ -321,13 +353,26 @@ FEATURES: dict[str, Meaning] = {
     "the same sign": r"S \cdot T > 0",
     "opposite signs": r"S \cdot T < 0",
     "values in <region>": "in",
+    "[ a | its ] [ global ] minimum [ ( over | on"
+    " | in ) <region> ] at <place>": "attains_minimiser",
+    "[ a | its ] [ global ] maximum [ ( over | on"
+    " | in ) <region> ] at <place>": "attains_maximiser",
+    "[ the ] dual norm DUAL": "tacit",
     "full support": "positive_entries",
     "diameter ( at most | bounded by ) <value>": "diameter",
     "diameter <value>": "diameter; tacit",
-    "( parameter | success probability ) <value>": {
+    "( parameter | success probability | constant | modulus ) <value>": {
         "bernoulli": r"\mathbb{E}[S] = A",
+        "some_lipschitz some_strongly_convex": "!say of which property this is the constant",
+        "some_lipschitz": "lipschitz",
+        "some_strongly_convex": "strongly_convex",
         "": "!say what this parameter is",
     },
+    "lipschitz constant <value>": "lipschitz",
+    "smoothness ( constant | parameter ) <value>": "smooth",
+    "strong convexity ( constant | parameter | modulus ) <value>": "strongly_convex",
+    "contraction ( factor | constant | modulus ) <value>": "lipschitz; A < 1",
+    f"[ a ] lipschitz [ continuous ] gradient/s {_CONSTANT}": "smooth",
     "variance proxy <value>": {"centred": _SUBGAUSSIAN % "(A)", "": _CENTRING},
 }
 
@@ -456,3 +501,19 @@ USUAL = {
     "gradient [ operator ]": (r"\nabla",),
     "indicator [ function ]": (r"\mathbb{1}", r"\mathbf{1}"),
 }
+
+# A formula that is written out may have any name, but for these words. They shape a sentence:
+LOGICAL = words(
+    "a an the its their it they this that these those which whose where when whenever if"
+    " then unless "
+    "iff and or but nor not no never neither either both all any every each some none only than as "
+    "so such is are be being was were has have had holds hold satisfies satisfy obeys obey equals "
+    "does do can cannot may must we one there of in on at by for from to with without over under "
+    "between except let suppose assume given since because false wrong negation opposite fails "
+    "converse reverse almost approximately eventually"
+)
+# And they would say something of it:
+TELLING = words(
+    "optimal optimum best martingale uniform solution limit first last integer minimiser maximiser "
+    "root projection eigenvalue eigenvector iterates output convergent unbiased diagonal sparse"
+)

@@ -8,11 +8,10 @@ from boundkit.notation.expr import Expr, relation, spanning
 from boundkit.notation.sentences import joining
 from boundkit.notation.sentences.logic import (
     NOTHING,
-    all_of,
     condition,
+    implication,
     negated,
     said_of,
-    subject,
     under,
 )
 from boundkit.notation.sentences.noun_phrases import GRAMMAR, add, word
@@ -32,7 +31,8 @@ add("whereas", "[ , | ; ] ( and | while | whereas | but ) | ;")
 add(
     "hence",
     "hence | thus | therefore | so | consequently | in particular | moreover | furthermore",
-    "also | in addition | as a ( result | consequence ) | equivalently",
+    "also | in addition | as a ( result | consequence ) | equivalently | or equivalently | i.e.",
+    "that is | in other words | which ( implies | gives | means ) [ that ] | similarly | likewise",
 )
 add("holds", "[ always | also ] ( hold/s [ true ] | BE ( true | valid | satisfied ) )")
 add("tag", "'(' ( i | ii | iii | iv | a | b | c | d | DIGITS ) ')'")
@@ -63,7 +63,13 @@ add(
     " | decomposition ) ]",
 )
 add("here_is", "WE_HAVE [ FOLLOWING ] | FOLLOWING HOLDS")
-add("then", "[ , | : | ; ] [ then [ , ] ] [ REASON [ , ] ] [ HERE_IS [ , | : ] ]")
+add(
+    "setting",
+    "( with | for ) ( this | these | the above ) ( choice/s | notation | definition/s )",
+    "under ( this | these | the above ) ( assumption/s | condition/s | hypotheses )"
+    " | in this ( case | setting )",
+)
+add("then", "[ , | : | ; ] [ then [ , ] ] [ SETTING [ , ] ] [ REASON [ , ] ] [ HERE_IS [ , | : ] ]")
 
 # Ranges, and other conditions. A list of them has the outermost first.
 add("ranged", "<noun_phrase>", {"<relation> [ <modifiers> ]": joining.bounded})
@@ -99,16 +105,20 @@ add(
         ),
     },
 )
-add("surely", "almost surely | a.s. | ( with probability | w.p. ) ONE | pointwise | everywhere")
+add(
+    "surely",
+    "almost surely | a.s. | ( with probability | w.p. ) ONE | pointwise | everywhere"
+    " | componentwise | entrywise | coordinatewise | elementwise",
+)
 add(
     "likely",
     {"( with probability | w.p. ) ( <comparison> | <equal> )": partial(condition, "likely")},
 )
 add(
     "limit",
-    "[ , ] for <ranges> | '(' for <ranges> ')'",
+    "[ , ] ( for | AT ) <ranges> | <steps> | '(' for <ranges> ')'",
     {
-        "[ , ] ( SURELY | REASON ) | '(' REASON ')'": list,
+        "[ , ] ( SURELY | REASON | as well | too ) | '(' REASON ')'": list,
         "[ , ] [ asymptotically [ , ] ] ( <tending> | <likely> )": lambda e: [e],
         "'(' <range> ')'": lambda e: joining.ranges(("bare", joining.bounded(e))),
         ", <range> !( PREDICATE | COMPLEMENT | for )": lambda e: joining.ranges(
@@ -127,13 +137,30 @@ add(
         "( on | throughout ) <region>": lambda e: [condition("throughout", e)],
     },
 )
+# What the formula after it is about.
+add(
+    "topic",
+    "!( the ( step | stepsize | learning ) ) ( the | its | their ) LABELS [ of ( TERM"
+    " | the LABELS ) ] ( satisfies | satisfy | obey/s | reads"
+    " | becomes | decomposes as | can be ( written | bounded | expressed | decomposed ) ( as | by )"
+    " | is ( given by | bounded ( as | by ) ) | takes the form | is ) [ FORMULA_NOUN"
+    " | follows ] [ : ]",
+)
 add("one_case", "<remark> &( WHEREAS CLAUSE [ , ] IF )")
-add("lead", "( for | given ) <ranges>", {"SURELY": list, "<tending> | <likely>": lambda e: [e]})
+add("at", "( at | in ) &( EVERY )")
+add("steps", {"after <names> ( iterations | steps | rounds )": joining.after_steps})
+add(
+    "lead",
+    "( for | given | AT ) <ranges> | <steps>",
+    {"SURELY": list, "<tending> | <likely>": lambda e: [e]},
+)
 
 add(
     "clause",
     "[ FORMULA_NOUN ] <relation> [ HOLDS ]",
     {
+        "TOPIC <relation>": lambda e: under([condition("topic")], e),
+        "both <relation> and <relation> HOLDS": joining.both,
         "<ordered> &( BE [ COUNT ] [ ADJECTIVES ] !( ONE_NOUN ) NOUN ) <predicates>": lambda e, d: (
             said_of(joining.all_ordered(e), d)
         ),
@@ -151,12 +178,17 @@ add(
         ),
     },
 )
+add(
+    "gloss",
+    "( of | for | at | from | by | to | after | between ) ( <things> | [ a | an | the"
+    " | one ] LABELS )",
+)
 # What is supposed may leave out its verb, as in "and $A$ an event".
 add(
     "remark",
     "<clause>",
     {
-        "<name_list> !( a | an | VALUE !( - ) | LIKELY ) <complements>": said_of,
+        "<name_list> !( a | an | VALUE !( - ) | LIKELY | on | throughout ) <complements>": said_of,
         "<value> &( a | an | the | ITS | ADJECTIVE ) <complements>": said_of,
         "( a | an | any | the | some | !( set ) &( KIND | two | three"
         " | TERM KIND ) ) <noun_phrase>": (lambda thing: said_of(thing, NOTHING)),
@@ -164,9 +196,8 @@ add(
         " &( NAMING ) <name>": lambda kind, e: said_of(joining.of_kind(kind, e), NOTHING),
         "&( TERM ) <names> and &( NAMING ) <alike>": joining.shared,
         "all [ the | of the ] expectations [ involved ] ( exist | are finite )": lambda: NOTHING,
-        "<definition> [ BE | , ] ( the | one step of ) LABELS [ <modifiers> ]": (
-            lambda e, more: all_of([e, more and said_of(subject(e), more)])
-        ),
+        "<definition> [ BE | , ] ( ( the | one step of ) LABELS | obtained ) { <gloss> }"
+        " [ <modifiers> ]": joining.glossed,
         "the LABELS [ as | by ] <definition>": lambda e: e,
     },
 )
@@ -224,6 +255,18 @@ add(
     " [ WE_HAVE ] <clause_limited>",
     ", <clause_limited> &( ALSO CLAUSE )",
 )
+add("inequality", "( the | this ) ( inequality | bound )")
+add(
+    "equality",
+    {
+        "( with equality | equality ( holds | is ( attained | achieved ) ) | it is an equality"
+        " | INEQUALITY is ( tight | an equality ) ) [ throughout ] <equality_case>": lambda e: e,
+        "( INEQUALITY is strict | with strict inequality ) ( unless | except ( when | at ) )"
+        " <assumption>": lambda e: ("only", e),
+        "( INEQUALITY is strict | with strict inequality ) ( if | when | whenever | for )"
+        " <assumption>": lambda e: ("strict", e),
+    },
+)
 add(
     "equality_case",
     {
@@ -235,11 +278,17 @@ add(
 add(
     "clause_plain",
     {
-        "<clause_list> [ , | ; ] ( with equality | and equality holds ) <equality_case>": (
-            joining.with_equality
-        ),
+        "<clause_list> [ , | ; ] [ and ] <equality>": (joining.with_equality),
         "FOLLOWING HOLDS <limit> : <statement>": under,
-        "so ( is | are ) <value>": lambda e: spanning("likewise", "", [e]),
+        "[ in order ] to ( have | ensure | guarantee | get ) [ that ] <clause_list> [ , ] it"
+        " ( suffices | is ( enough | sufficient ) ) ( that | to ( have | take | choose | set ) )"
+        " <assumption>": lambda effect, cause: implication(cause, effect),
+        "a sufficient condition for <clause_list> [ to hold ] is [ that ] <assumption>": (
+            lambda effect, cause: implication(cause, effect)
+        ),
+        "a necessary condition for <remark_list> [ to hold ] is"
+        " [ that ] <clause_list>": implication,
+        "so ( is | are | does | do ) <value>": lambda e: spanning("likewise", "", [e]),
     },
 )
 
@@ -250,7 +299,10 @@ add(
         "( let | define | set | put | write | denote ) [ also | further | recursively"
         " | inductively ]"
         " <assumptions>": lambda e: ("let", e),
-        "( fix | consider | take | choose | pick | here [ , ] | [ suppose [ that ] ] we are given )"
+        "GERUND <assumptions>": lambda e: ("let", e),
+        "( write | writing ) <definition> for the LABELS": lambda e: ("let", e),
+        "( fix | given | consider | take | choose | pick | here [ , ] | [ suppose"
+        " [ that ] ] we are given )"
         " ( <assumptions> | <names> )": lambda e: ("let", e),
         "( suppose | assume | assuming ) [ also | further | moreover | in addition | additionally ]"
         " [ that ] [ , ] [ WE_HAVE ] <assumptions>": lambda e: ("suppose", e),
@@ -262,6 +314,7 @@ add(
         "<lead> [ , ] <supposing>": joining.led_supposition,
     },
 )
+add("gerund", "letting | defining | setting | putting | writing | denoting | taking | choosing")
 add("further", "( now | further | furthermore | moreover | also | in addition | finally ) [ , ]")
 add(
     "supposings",
@@ -283,17 +336,23 @@ add(
     {
         "<statement>": lambda e: ("stated", e),
         "[ ASKING ] [ asymptotically [ , ] ] THEN <statement>": lambda e: ("then", e),
+        "[ HENCE [ , ] ] <equality>": lambda case: (f"equality {case[0]}", case[1]),
         "HENCE THEN <statement>": lambda e: ("moreover", e),
     },
 )
 add(
     "sentence",
-    "[ HEADING [ : ] ] <supposings>",
     {
         "HEADING": list,
         "[ HEADING [ : ] ] <supposings> [ , | ; ] [ and ] &( then | WE_HAVE | ASKING ) <claim>": (
             lambda parts, claim: [*parts, claim]
         ),
         "[ HEADING [ : ] ] <claim>": lambda claim: [claim],
+        "[ then [ , ] ] &( GERUND ) <supposing> ( , THEN | [ , ] ( gives"
+        " | yields ) ) <statement>": lambda part, e: [
+            part,
+            ("then", e),
+        ],
     },
+    "[ HEADING [ : ] ] <supposings>",
 )

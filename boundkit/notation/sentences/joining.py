@@ -194,6 +194,20 @@ def owning(role: str, value: Expr, *more: Expr | None) -> Expr:
     return lifted([value], lambda x: described(role, SUBJECT, *more, of=x))
 
 
+def measured(comparison: Expr, size: Expr) -> Expr:
+    """In "larger than $y$ in norm" both are measured, and in "at most $M$ in norm" only one."""
+    other = comparison.args[1] if comparison.kind == "described" else EMPTY
+    if other.text in _POINTS - {"t"} | set("vw" + "ab" * (comparison.text in "<>")):
+        comparison = comparison.with_args(SUBJECT, size.with_args(other))
+    return said_of(size, comparison)
+
+
+def glossed(definition: Expr, things: Sequence[Expr | None], more: Expr | None) -> Expr:
+    """A formula says all of the letter that it defines, and its name may bring in others."""
+    others = (said_of(thing, NOTHING) for thing in things if thing)
+    return both(definition, *others, more and said_of(subject(definition), more))
+
+
 def summing(description: Expr) -> Expr:
     return said_of(attribute("sum | total"), description)
 
@@ -246,6 +260,10 @@ def ranges(*found: tuple[str, Expr]) -> list[Expr]:
     return conditions
 
 
+def after_steps(count: Expr) -> list[Expr]:
+    return [condition("given", filled(r"S \in \mathbb{N}_0", S=count), text="for")]
+
+
 def granted(fact: Expr) -> Expr:
     return under([condition("given", fact)], NOTHING)
 
@@ -274,13 +292,6 @@ def _limited(statement: Expr, conditions: Sequence[Expr]) -> Expr:
             statement = implying(each.args[1], statement, trailing=True)
         elif each.kind == "likely":
             statement = said_of(chance(statement), each.args[1])
-        elif each.kind == "throughout":
-            if len(points := statement.letters & _POINTS) != 1:
-                raise Unreadable("say which letter lies in this set", each.args[1])
-            x = Expr("letter", min(points))
-            statement = under(
-                [condition("for", x, relation(x, "∈", each.args[1]), text="all")], statement
-            )
         else:
             statement = under([each], statement)
     return statement
@@ -388,14 +399,14 @@ def equivalence(left: Expr, right: Expr) -> Expr:
 
 
 def with_equality(statement: Expr, case: tuple[str, Expr]) -> Expr:
+    """Of a chain, that its two ends are equal."""
     if statement.kind in ("for", "if", "given"):
         return statement.with_args(with_equality(statement.args[0], case), *statement.args[1:])
-    if (
-        statement.kind != "chain"
-        or len(statement.args) != 3
-        or statement.args[1].text not in _ORDER
-    ):
+    signs = {sign.text for sign in statement.args[1::2]} if statement.kind == "chain" else set()
+    if signs not in ({"<="}, {">="}):
         raise Unreadable("it is not clear of which relation equality is said", statement)
-    (word, when), equal = case, relation(statement.args[0], "=", statement.args[2])
+    (word, when), equal = case, relation(statement.args[0], "=", statement.args[-1])
+    if word == "strict":
+        return both(statement, implication(when, negated(equal)))
     sufficient = None if word == "only" else implication(when, equal)
     return both(statement, sufficient, None if word == "if" else implication(equal, when))

@@ -5,7 +5,8 @@ r"""What a sentence says, as a tree. It adds these kinds to those of `Expr`.
 | all of, any of, not | | statements |
 | for | how its letters are meant, as below | a statement, the letters, what is said of them |
 | if, given | | a statement; its condition, or what it takes for granted |
-| as, uniformly | | a statement; what tends to what, or a range |
+| topic | | a relation that follows such words as "the error satisfies" |
+| as, uniformly, throughout | | a statement; what tends to what, a range, or a set |
 | described | a key of the dictionary | what is described, and the values among the words |
 | of | a key of the dictionary | the thing that has this attribute, and any values |
 | on | | a function, and a set |
@@ -124,6 +125,13 @@ def ranging(formula: Expr) -> Expr:
 
 def _unscripted(side: Expr) -> Expr:
     return scripts(side)[0] if scripts(side)[0].text == "‖ ‖" else side
+
+
+def count_of(indices: Expr) -> Expr:
+    """The n of [n] and of {1, ..., n}; or `EMPTY`."""
+    members = items(indices.args[0]) if indices.kind == "bracket" else ()
+    is_listed = indices.text == "\\{ \\}" and DOTS in members[:-1] and members[0].text == "1"
+    return members[-1] if is_listed or (indices.text == "[ ]" and len(members) == 1) else EMPTY
 
 
 def names(side: Expr) -> list[str]:

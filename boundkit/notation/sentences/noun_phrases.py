@@ -18,6 +18,7 @@ from boundkit.notation.sentences.logic import (
     all_of,
     are_akin,
     attribute,
+    count_of,
     described,
     filled,
     negated,
@@ -32,6 +33,7 @@ _NUMBERS = {"zero": "0", "one": "1", "two": "2", "three": "3", "four": "4"}
 _SIGNS = ("-1, 1", "-1, +1", "+1, -1", "1, -1", r"\pm 1")
 _PLURAL = re.compile(r"/\w+|\| (?:matrices|quantities|probabilities|iterates)\b")
 _ZERO, _HALF = Expr("number", "0"), filled(r"\frac{1}{2}")
+_ITS = Expr("pronoun", "its")
 _RANDOM = described(dictionary.RANDOM)
 
 GRAMMAR = Grammar()
@@ -90,102 +92,15 @@ _formula("unity", lambda e: e == Expr("number", "1"))
 _formula("signs", lambda e: any(e == filled(rf"\{{{pair}\}}") for pair in _SIGNS))
 _formula("lp", lambda e: heads.spelled(e) in ("ell", "l", "L") and sum(map(bool, scripts(e))) == 2)
 _formula("l2", lambda e: e in (filled(r"\ell_2"), filled(r"\ell^2")))
-_formula("first_n", lambda e: e.text == "[ ]" and len(items(e.args[0])) == 1)
+_formula("first_n", count_of)
 _formula("indexing", lambda e: is_relation(e) and ranging(e).text in tuple("ijkt"))
 _formula("ordered", _is_ordered)
+_formula("how_many", lambda e: e.kind == "number" or (e.kind == "letter" and e.text in "kmnBKMNT"))
+_formula("dual", lambda e: e in (filled(r"\|\cdot\|_*"), filled(r"\|\cdot\|_\star")))
 word("digits", lambda text: text[0].isdigit())
 word("numeral", _NUMBERS.__contains__)
-word("strange", lambda text: text[0].isalpha() and text not in GRAMMAR.words)
-# The name of a formula that is written out adds nothing to it, unless it has such a word.
-_TELLING = frozenset(
-    [
-        "optimal",
-        "optimum",
-        "best",
-        "martingale",
-        "normal",
-        "uniform",
-        "solution",
-        "limit",
-        "only",
-        "first",
-        "last",
-        "negation",
-        "false",
-    ]
-)
-_IN_NAMES = frozenset(
-    [
-        "function",
-        "matrix",
-        "vector",
-        "variable",
-        "estimator",
-        "estimate",
-        "number",
-        "parameter",
-        "sample",
-        "empirical",
-        "mean",
-        "average",
-        "sum",
-        "gradient",
-        "step",
-        "update",
-        "iterate",
-        "point",
-        "loss",
-        "error",
-        "value",
-        "norm",
-        "moment",
-        "variance",
-        "objective",
-        "weight",
-        "product",
-        "noise",
-        "sequence",
-        "map",
-        "ratio",
-        "difference",
-        "probability",
-        "size",
-        "rate",
-        "next",
-        "condition",
-        "distance",
-        "total",
-        "squared",
-        "harmonic",
-        "geometric",
-        "binomial",
-        "linear",
-        "quadratic",
-        "triangle",
-        "descent",
-        "momentum",
-        "projection",
-        "exponential",
-        "euclidean",
-        "smoothness",
-        "convexity",
-        "strong",
-        "lipschitz",
-        "covariance",
-        "gram",
-        "entropy",
-        "coefficient",
-        "one",
-        "second",
-        "noisy",
-        "stochastic",
-        "standard",
-        "usual",
-        "indicator",
-    ]
-)
-word("known_name", _IN_NAMES.__contains__)
-word("telling", _TELLING.__contains__)
+word("content", lambda text: text[0].isalpha() and text not in dictionary.LOGICAL)
+word("telling", dictionary.TELLING.__contains__)
 GRAMMAR.tests["alike"] = FORMULA, _is_alike
 
 add("one_noun", {_PLURAL.sub("", key): partial(described, key) for key in dictionary.NOUNS})
@@ -198,6 +113,7 @@ for _verb, _participle, _rest in dictionary.VERBS:
     add("phrase", {f"( {_participle} ) {_rest}": partial(described, f"{_verb} {_rest}")})
 for _role, _rest in dictionary.ROLES:
     add("role", {f"{_role} of <value> {_rest}": partial(described, _role)})
+    add("own_role", {f"( a | the ) {_role} {_rest}": partial(described, _role, _ITS)})
     add("own_role", {f"[ ( any | one ) of ] <its> {_role} {_rest}": partial(described, _role)})
     add("feature", {f"[ a | an | the ] {_role} <value> {_rest}": partial(joining.owning, _role)})
 for _key in (*dictionary.ATTRIBUTES, *dictionary.COLLECTIVES):
@@ -212,12 +128,14 @@ add("and", "[ , ] ( and | as well as )")
 add("also", "[ , | ; ] and | [ , ] as well as | , | ;")
 add("every", "all | any | every | each")
 add("one", "one | 1 | unity | UNITY")
-add("count", "two | three | four | TERM")
-add("outcomes", {"<first_n>": lambda e: e.args[0]}, "<names> ( outcomes | elements | points )")
+add("count", "two | three | four | HOW_MANY")
+add("outcomes", {"<first_n>": count_of}, "<names> ( outcomes | elements | points )")
 add("the_reals", {"the ( real line | reals | real numbers )": lambda: filled(r"\mathbb{R}")})
 add(
     "eigenvector", {"[ <adjectives> ] eigenvector <name>": lambda d, v: joining.of_kind(both(d), v)}
 )
+add("parameter", "<name> | <term>", {"<digits>": partial(Expr, "number")})
+add("place", "<value> | some <kind_of_names>")
 add("ell", {"<lp>": lambda e: e.args[1] or e.args[2]})
 # Each says what a thing is used for, and nothing that holds of it.
 add(
@@ -226,18 +144,18 @@ add(
     "data | noise | input | output | reward | target | column | reference | comparator",
     "perturbation | response | coefficient | error | gradient | update | link | utility",
 )
-add("label", "KNOWN_NAME | !( TELLING ) STRANGE")
+add(
+    "label",
+    "!( ADJECTIVE | TELLING ) CONTENT | binomial | exponential | stochastic | one step | square",
+    "projection matrix",
+)
 add("labels", "LABEL [ LABEL ] [ LABEL ] [ LABEL ]")
 add(
     "formula_noun",
-    "the [ following ] [ LABELS ] ( recursion | recurrence [ relation ] | inequality | bound | rule"
-    " | identity | condition/s | equation | relation | estimate | formula | update/s | iteration"
+    "( the [ CONTENT ] [ CONTENT ] [ CONTENT ] [ CONTENT ] | THEOREM ) ( recursion"
+    " | recurrence [ relation ] | inequality | bound | rule"
+    " | identity | condition/s | equation/s | relation | estimate | formula | update/s | iteration"
     " | property | system | constraint/s | decomposition ) [ : ]",
-)
-add(
-    "term_noun",
-    "[ LABELS ] ( expression | series | limit | integral | sum | coefficient | polynomial | term"
-    " | quadratic | form | remainder | tail ) | NOUN | ATTRIBUTE",
 )
 add(
     "be",
@@ -247,7 +165,7 @@ add(
 add(
     "namely",
     "[ , | : ] ( in the sense that | meaning [ that ] | which means that | i.e. | that is"
-    " | namely ) [ , ]",
+    " | namely ) [ , ] | :",
 )
 
 add("its", {"its": lambda: Expr("pronoun", "its"), "their": lambda: Expr("pronoun", "their")})
@@ -271,7 +189,8 @@ add(
 add(
     "group",
     {
-        "[ finite ] ( collection | family | list | pair | choice ) | values": lambda: NOTHING,
+        "[ finite ] ( collection | set | system | family | list | pair"
+        " | choice ) | values": lambda: NOTHING,
         "sequence/s": lambda: described(dictionary.SEQUENCE),
     },
 )
@@ -292,7 +211,8 @@ add(
 add("noun_phrase", {"<kind_of_names> [ <modifiers> ]": joining.modified})
 add(
     "value",
-    "<name> | <term> | ( a | an | the ) <kind_of_names> | the LABELS &( DEFINITION ) <name>",
+    "<name> | <term> | ( a | an | the | another ) <kind_of_names>"
+    " | the LABELS &( DEFINITION ) <name>",
     {
         "<digits>": partial(Expr, "number"),
         "<numeral>": lambda numeral: Expr("number", _NUMBERS[numeral]),
@@ -300,10 +220,14 @@ add(
         "one half": lambda: _HALF,
         "[ plus ] infinity": lambda: Expr("sign", "∞"),
         "it": lambda: Expr("pronoun", "its"),
-        "them | they": lambda: Expr("pronoun", "their"),
+        "them | they | ( both | all ) &( occur | hold )": lambda: Expr("pronoun", "their"),
         "EVERY <kind_of_names>": partial(joining.quantified, "all"),
-        "the TERM_NOUN !( NAMES ) <term>": lambda e: e,
+        "( the | each | both | its | their ) ( LABELS | limit | NOUN"
+        " | ATTRIBUTE ) !( NAMES ) <term>": lambda e: e,
         "[ the ( function | map | mapping ) ] <mapsto>": joining.mapping,
+        "the derivative of !( NAMES ) <term>": lambda e: spanning(
+            "accent", "prime", [spanning("bracket", "( )", [e])]
+        ),
         "<its> <attribute> [ <name> | <term> ]": lambda x, a, e: joining.attribute_of(a, e, x),
         "[ the ] <attribute> [ <name> ] ( of | between ) <things> [ ( over | on"
         " | for ) <region> ]": (joining.attribute_of),
@@ -328,13 +252,14 @@ add(
 add("factor", "<term> times", {"twice": lambda: Expr("number", "2"), "half [ of ]": lambda: _HALF})
 add(
     "things",
-    "<name_list> | <value> | ( a | an | the | both | each of | all of ) <noun_phrase>",
+    "<name_list> | <value> | ( a | an | the | both | ( each | all | both ) of"
+    " [ the ] ) <noun_phrase>",
     "&( KIND | two | three | TERM KIND ) <noun_phrase>",
     {
         "( EVERY | a | an ) <one_kind> [ <modifiers> ] !( NAMES )": partial(joining.unnamed, 1),
         "[ any ] two <kind> [ <modifiers> ] !( NAMES )": partial(joining.unnamed, 2),
         "EVERY <noun_phrase>": partial(joining.quantified, "all"),
-        "<term> and <term>": lambda *terms: listed(terms),
+        "[ both | ( the | both ) LABELS ] <term> and <term>": lambda *terms: listed(terms),
     },
 )
 add("values", "<value>", {"<value> and <value> [ , ] respectively": joining.paired})
@@ -344,7 +269,12 @@ add(
     "( a | an | the ) <kind_of_names> | <the_reals> | all of <term> | all <names>",
     {
         "( this | that | the ) ( interval | set )": lambda: Expr("pronoun", "interval"),
-        "the unit interval": lambda: filled("[0, 1]"),
+        "the [ closed ] unit interval": lambda: filled("[0, 1]"),
+        "the open unit interval": lambda: filled("(0, 1)"),
+        "the positive ( reals | real ( numbers | axis ) | half line )": lambda: filled(
+            r"(0, \infty)"
+        ),
+        "the nonnegative ( reals | real numbers )": lambda: filled(r"[0, \infty)"),
     },
 )
 
@@ -370,11 +300,12 @@ add(
     "( all | each | both ) <adjectives>",
     "( that | which | ( each | all | both ) of which ) <predicates>",
     "( such that | s.t. | satisfying | obeying | for which | at which | subject to ) <conditions>",
-    "( defined | given | generated | produced ) [ recursively | inductively ] ( by"
-    " | as ) <conditions>",
-    "taking [ only ] <adjective> values [ only ]",
+    "( defined | given | generated | produced | related | updated | obtained | determined )"
+    " [ recursively | inductively ] ( by"
+    " | as | via | through | according to ) <conditions>",
+    "taking [ only ] <adjective> values [ only ] | in the ( range | interval ) <relation>",
     {
-        "( <comparison> | bounded by <bound> ) in <attribute>": lambda d, a: said_of(a, d),
+        "( <comparison> | bounded by <bound> ) in <attribute>": joining.measured,
         "bounded in <attribute> by <bound> | [ all of ] whose <attribute> <predicates>": said_of,
         "[ defined ] ( on | over | throughout ) <region>": lambda e: spanning(
             "on", "", [SUBJECT, e]
@@ -433,7 +364,7 @@ add(
         "( a | the ) point ( at which | where ) <value> attains its minimum": partial(
             described, "minimiser"
         ),
-        "[ a | an | the | any | some | COUNT ] <kind> [ <modifiers> ]": in_turn,
+        "[ a | an | the | any | some | another | COUNT ] <kind> [ <modifiers> ]": in_turn,
         "( <own_role> | <phrase> | <equal> ) [ <modifiers> ]": in_turn,
         "[ <adjectives> ] ( copies | samples | draws ) of ( a | some ) <kind> [ <modifiers> ]": (
             in_turn
@@ -475,7 +406,12 @@ add(
         "<verb> [ <modifiers> ]": in_turn,
         "exceed/s <value>": partial(described, ">"),
         "( ( do | does ) not | never | cannot ) exceed/s <value>": partial(described, "<="),
-        "( evaluate/s | simplifies | reduce/s ) to <value>": partial(described, "="),
+        "( fail/s | do/es not ( occur | hold ) ) with probability ( <equal>"
+        " | <comparison> )": partial(
+            said_of, attribute(dictionary.PROBABILITY, of=attribute("complement"))
+        ),
+        "( converge/s | exist/s ) and ( equal/s | is [ equal to ] ) <equal>": lambda e: e,
+        "( evaluate/s | simplifies | reduce/s | telescope/s ) to <value>": partial(described, "="),
         "( sum/s [ up ] | add/s up ) to ( <equal> | <comparison> )": joining.summing,
         "( occur/s | hold/s | happen/s ) with probability ( <equal> | <comparison> )": partial(
             said_of, attribute(dictionary.PROBABILITY)
@@ -484,6 +420,7 @@ add(
         "BE [ a | an ] [ <adjectives> ] [ TERM - ] subgaussian"
         " [ <kind> ] NAMELY <assumption>": both,
         "BE <complement> NAMELY <assumption>": both,
+        "( BE TELLING | ( has | have ) [ a ] CONTENT [ CONTENT ] ) NAMELY <assumption>": both,
         "BE [ a | an ] [ <adjectives> ] [ TERM - ] LABELS [ <noun> ] NAMELY <assumption>": both,
     },
 )

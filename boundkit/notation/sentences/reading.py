@@ -37,9 +37,10 @@ from boundkit.notation.sentences.conventions import (
     positive_constants,
 )
 from boundkit.notation.sentences.descriptions import Descriptions
+from boundkit.notation.sentences.dictionary import LOGICAL
 from boundkit.notation.sentences.grammar import GRAMMAR
 from boundkit.notation.sentences.indices import generalised
-from boundkit.notation.sentences.joining import SECOND_CLAIM
+from boundkit.notation.sentences.joining import SECOND_CLAIM, with_equality
 from boundkit.notation.sentences.logic import all_of, conjuncts_of, subject
 from boundkit.notation.sentences.scopes import Scopes
 from boundkit.notation.sentences.things import Things
@@ -54,6 +55,11 @@ MAX_SENTENCE = 200  # and of one sentence, since the time to parse it grows fast
 _MATHEMATICS = re.compile(
     r"\$\$(.+?)\$\$|\$(.+?)\$|\\\[(.+?)\\\]|\\\((.+?)\\\)|(\\begin\{(\w+\*?)\}.*?\\end\{\6\})",
     re.DOTALL,
+)
+_MARKUP = re.compile(
+    r"\\begin\{(?:lemma|theorem|proposition|corollary|claim|fact)\*?\}(?:\[[^]$]*\])?"
+    r"|\\end\{(?:lemma|theorem|proposition|corollary|claim|fact)\*?\}"
+    r"|\\label\{[^{}]*\}|\\emph\{(?P<words>[A-Za-z -]+)\}"
 )
 _NO_PROSE = re.compile(r"[^\w\s,.;:?()'’~–-]|[-–]\s*\d|(?<=\d),\d|(?<!\d)\.\d")
 _SPELLINGS = {
@@ -150,7 +156,11 @@ def _roles(text: str, parts: Sequence[tuple[str, Expr]]) -> tuple[list[tuple[str
         if role == "stated" and later[:1] == ["then"] and not claimed and _describes(statement):
             role = "let"
         adds = role == "moreover" or (role == "stated" and statement.kind == "if")
-        if role in ("let", "suppose") and not (claimed and later):
+        if role.startswith("equality") and claimed:
+            claimed[-1] = with_equality(claimed[-1], (role.split()[1], statement))
+        elif role.startswith("equality"):
+            raise InputError(SECOND_CLAIM, text=text)
+        elif role in ("let", "suppose") and not (claimed and later):
             supposed.append((role, statement))
         elif not claimed or (adds and all(e.kind != "if" for e in claimed)):
             claimed.append(statement)
@@ -173,7 +183,7 @@ def _clauses(
 ) -> tuple[list[Clause], list[Clause]]:
     """The claims and the hypotheses, with what each description says in its place."""
     statements = abbreviations.in_coordinates([*(statement for _, statement in supposed), claim])
-    statements = abbreviations.lettered(statements)
+    statements = abbreviations.as_families(abbreviations.lettered(statements))
     statements = [abbreviations.in_words(abbreviations.likewise(e)) for e in statements]
     statements = list(map(Things(statements[:-1], statements[-1:]).resolved, statements))
     things = Things(statements[:-1], statements[-1:])
@@ -193,12 +203,15 @@ def only_words(text: str) -> bool:
 
 
 def _items(source: Source, position: int, end: int) -> Iterator[Item]:
-    text = source.text
+    text = _MARKUP.sub(_blanked, source.text)
     variants = variant_letters([text])
     if not _MATHEMATICS.search(text, position, end) and not only_words(text[position:end]):
-        yield from read_formula(
-            text[position:end], position, variants, loose_words=True, typed=source
-        )
+        said = read_formula(text[position:end], position, variants, loose_words=True, typed=source)
+        for before, item, after in zip(["", *said], said, [*said[1:], ""], strict=False):
+            is_article = before in ("be", "is") and isinstance(after, str) and after.isalpha()
+            yield (
+                "a" if is_article and item == Expr("letter", "a") and after not in LOGICAL else item
+            )
         return
     for found in _MATHEMATICS.finditer(text, position, end):
         yield from _prose(text, position, found.start())
@@ -206,6 +219,11 @@ def _items(source: Source, position: int, end: int) -> Iterator[Item]:
         yield from read_formula(found[group], found.start(group), variants, typed=source)
         position = found.end()
     yield from _prose(text, position, end)
+
+
+def _blanked(found: re.Match[str]) -> str:
+    """All but its words, so that each formula stays in its place."""
+    return (found["words"] or "").center(len(found[0]))
 
 
 def _prose(text: str, start: int, end: int) -> list[str]:

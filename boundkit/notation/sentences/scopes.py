@@ -26,6 +26,7 @@ from boundkit.notation.sentences.logic import (
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.functions_in_use import Uses
 
+_CONSTANTS = frozenset(["e", "pi", "I", "E_bb", "P_bb", "R_bb"])
 _SOME_CONSTANT = "a claim holds for all values; to find a constant, use `boundkit best`"
 
 
@@ -127,7 +128,7 @@ class Scopes:
             self.witness(statement, opener, outer)
         elif kind == "for" and self.binds(statement):
             bound = {x for e in (*outer, statement) if e.kind == "for" for x in _bound(e)}
-            apart = [e for e in conjuncts_of(parts[2]) if bound.isdisjoint(e.letters)]
+            apart = [e for e in conjuncts_of(parts[2]) if bound.isdisjoint(free_letters(e))]
             facts = all_of(e for e in conjuncts_of(parts[2]) if e not in apart)
             self.suppose(parts[0], opener, [*outer, statement.with_args(*parts[:2], facts)])
             self.suppose(all_of(apart), "where")
@@ -268,6 +269,11 @@ class Scopes:
             )
         if kind == "if":
             return statement.with_args(inner(parts[0]), inner(parts[1], claimed=False))
+        if kind == "topic":
+            known = frozenset().union(*(c.expr.letters for c in self.hypotheses), _CONSTANTS, bound)
+            if unknown := sorted(free_letters(parts[0]) - known):
+                raise Unreadable(f"say what {unknown[0]} is, in a formula", parts[0])
+            return parts[0]
         if kind == "as":
             return self.limits(inner(parts[0]), parts[1])
         if kind == "uniformly":
@@ -310,7 +316,11 @@ class Scopes:
 
     def conjoin(self, parts: Sequence[Expr]) -> None:
         for before, after in itertools.permutations(parts, 2):
-            if before.kind == "for" and (_bound(before) - self.known) & free_letters(after):
+            if (
+                before.kind == "for"
+                and before.text != "made"
+                and (_bound(before) - self.known) & free_letters(after)
+            ):
                 raise Unreadable("it is not clear whether this is for the same values", after)
         for quantifier in (e for part in parts for e in walk(part) if e.kind == "for"):
             if quantifier.text in EXISTENTIAL and not self.is_confined(quantifier):

@@ -12,6 +12,7 @@ from boundkit.notation.meaning.randomness import is_average
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.vocabulary import ARRAYS, RANDOM_QUALITIES, Vocabulary
 from boundkit.notation.prose.clauses import Clause
+from boundkit.notation.sentences.logic import count_of
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.lists import Item
 from boundkit.objects.binding import BINDS_OUTCOME
@@ -131,13 +132,16 @@ def refuse_unknown_functions(
 
 def settle_entries(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
     """Beside a vector x, a number x_1 is its entry; x_i may not be, if i has no range."""
+    chains = [e.args for statement in statements for e in walk(statement) if e.kind == "chain"]
+    subsets = {part for part, sign, whole, *_ in chains if sign.text == "⊆" and count_of(whole)}
+    chosen = {i.text for i, sign, part, *_ in chains if sign.text == "∈" and part in subsets}
     for expr in (inner for statement in statements for inner in walk(statement)):
         found = vocabulary.letter(expr) if expr.kind == "script" else None
         if not found or not found.below or vocabulary.known(found.name) not in ARRAYS:
             continue
         if found.key in vocabulary.declared or vocabulary.known(found.key) in ARRAYS:
             continue
-        if any(index.kind != "number" for index in found.below):
+        if any(index.kind != "number" and index.text not in chosen for index in found.below):
             raise Unreadable(f"if this is an entry of {found.name}, give its index a range", expr)
         vocabulary.entries.add(found.key)
 

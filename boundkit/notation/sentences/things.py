@@ -20,10 +20,11 @@ from boundkit.notation.expr import (
 )
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.patterns import subjects
-from boundkit.notation.prose.clauses import defines
+from boundkit.notation.prose.clauses import defines, has_arrow
+from boundkit.notation.prose.qualities import quality
 from boundkit.notation.sentences import dictionary
 from boundkit.notation.sentences.dictionary import Meaning
-from boundkit.notation.sentences.logic import filled, subject
+from boundkit.notation.sentences.logic import EXISTENTIAL, NOTHING, filled, ranging, subject
 from boundkit.notation.tree import heads
 
 MEANINGS: dict[str, Meaning] = {
@@ -42,6 +43,8 @@ _IMPLIED = {
 }
 _CONDITIONS = ("for", "if", "given")
 _OF_FUNCTIONS = frozenset(["convex", "concave", "increasing", "decreasing", "continuous"])
+_SELF_MAPS = ("contraction", "nonexpansive", "monotone")
+_NAMING = frozenset(["function", "real", "loss", "arbitrary"])
 _VARIABLES = frozenset("xtuzy")
 
 
@@ -63,6 +66,23 @@ def _name(f: Expr) -> Expr:
     return f.args[0] if f.kind == "factors" and subject(f) else f
 
 
+def _conditions(claim: Expr) -> Iterator[Expr]:
+    return (e.args[-1] for e in walk(claim) if e.kind in _CONDITIONS)
+
+
+def _equations(statement: Expr, within: Expr) -> Iterator[tuple[Expr, Expr]]:
+    """Each f(x) = ... that is stated outright, with the range that it is stated for."""
+    if statement.kind in ("all of", "given"):
+        for part in statement.args:
+            yield from _equations(part, within)
+    elif statement.kind == "for" and statement.text not in EXISTENTIAL and not within:
+        facts = statement.args[2]
+        yield from _equations(statement.args[0], EMPTY if facts == NOTHING else facts)
+    elif defines(statement) and statement.args[0].kind == "factors" and len(statement.args) == 3:
+        if not within or within.kind == "chain":
+            yield statement, within
+
+
 def tags_of(description: Expr) -> set[str]:
     if description.kind != "described" or description.text not in MEANINGS:
         return set()
@@ -81,7 +101,7 @@ class Things:
         self.domains: dict[str, Expr] = {}
         self.lengths: dict[str, Expr] = {}
         self.formulas: dict[str, Expr] = {}  # the functions that are defined, as mappings
-        self.declarations: list[Expr] = []  # of those that are only said to be "on" a set
+        self.declarations: list[Expr] = []  # that "on S" and f' imply of a function
         nodes = [e for statement in (*supposed, *claimed) for e in walk(statement)]
         self.letters = frozenset().union(*(e.letters for e in (*supposed, *claimed)))
         self.regions = list(dict.fromkeys(e.args[1] for e in nodes if e.kind == "on"))
@@ -89,15 +109,34 @@ class Things:
             self.note(expr)
         for expr in nodes:
             self.note_a_function(expr)
-        self.has_a_limit = any(e.kind == "as" for e in nodes)
-        conditions = (e for statement in claimed for e in walk(statement) if e.kind in _CONDITIONS)
-        supposed = [*supposed, *(e.args[-1] for e in conditions)]
-        said = (
-            e for statement in supposed for e in walk(statement) if "distribution" not in tags_of(e)
-        )
-        on = [e.args[0] for e in said if e.kind == "described" and e.args[0].kind == "on"]
+        self.has_a_limit = any(e.kind in ("as", "for") and has_arrow(e.args[-1]) for e in nodes)
+        granted = [*supposed, *(facts for claim in claimed for facts in _conditions(claim))]
+        said = [e for statement in granted for e in walk(statement) if e.kind == "described"]
+        self.note_formulas(granted, said)
+        primed = {heads.spelled(e).partition("_prime")[0] for e in nodes if self.is_derivative(e)}
+        for f in sorted(primed - self.formulas.keys()):
+            self.declarations.append(quality("differentiable", Expr("letter", f)))
+        on = [
+            e.args[0] for e in said if e.args[0].kind == "on" and "distribution" not in tags_of(e)
+        ]
         for each in on:
             self.declare(each, {e.args[1] for e in on if e.args[0].letters & each.args[0].letters})
+
+    def note_formulas(self, granted: Sequence[Expr], said: Sequence[Expr]) -> None:
+        """An equation f(x) = ... defines f, if it is the only one and f has no property besides."""
+        found = [pair for statement in granted for pair in _equations(statement, EMPTY)]
+        shaped = {f for e in said if tags_of(e) - _NAMING for f in stems(e.args[0])}
+        for equation, within in found:
+            (head, bracket), formula = equation.args[0].args, equation.args[2]
+            f, x = name_of(head) or "", name_of(bracket.args[0]) or ""
+            is_sole = sum(e.args[0].args[0] == head for e, _ in found) == 1
+            if not (f and is_sole) or f in shaped | formula.letters or x not in formula.letters:
+                continue
+            if within and f not in self.domains and ranging(within) == bracket.args[0]:
+                self.domains[f] = within
+            elif within:
+                continue
+            self.formulas[f] = spanning("mapping", x, [formula])
 
     def tag(self, side: Expr, *tags: str) -> None:
         for stem in stems(side):
@@ -110,19 +149,14 @@ class Things:
             self.tag(expr.args[0], *tags_of(expr))
             if expr.text == dictionary.RANDOM:
                 self.tag(expr.args[0], "random")
-            if "centred" not in expr.text and expr.text == "=" and expr.args[0].text == "mean":
-                self.tag(expr.args[0].args[0], *["centred"] * (expr.args[1].text == "0"))
+            if expr.text == "=" and expr.args[0].text == "mean":
+                self.tag(expr.args[0].args[0], *(["centred"] if expr.args[1].text == "0" else []))
             if expr.text in ("projection", "projected"):  # it is defined only if the set is closed
                 self.tag(expr.args[-1], "closed", "set")
             if "S : A" in str(MEANINGS.get(expr.text)):
                 self.domains |= dict.fromkeys(stems(expr.args[0]), expr.args[1])
             if MEANINGS.get(expr.text) == "in":
                 self.note(relation(expr.args[0], "∈", expr.args[1]))
-        elif expr.kind == "for" and defines(expr.args[0]) and expr.args[2].kind == "chain":
-            if (call := expr.args[0].args[0]).kind == "factors" and call.args[1].args[
-                0
-            ] == expr.args[1]:
-                self.domains.setdefault(stems(call)[0], expr.args[2])
         elif expr.kind == "chain" and (side := subject(expr)):
             self.note_a_relation(side, expr)
         elif expr.kind == "chain" and expr.args[1].text == "=" and expr.args[2].text == "0":
@@ -143,17 +177,18 @@ class Things:
             self.tag(side, *{"⊆": ["set"], "∼": ["random"]}.get(sign, ["matrix", "symmetric"]))
         elif defines(chain) and side.kind == "factors":
             self.tag(side.args[0], "function")
-            if (x := name_of(side.args[1].args[0])) and x in target.letters and not chain.args[3:]:
-                self.formulas[stems(side)[0]] = spanning("mapping", x, [target])
         elif side.kind != "factors":
-            is_free = heads.spelled(target) == "R_bb" and target.kind != "script"
-            is_capped = side == chain.args[0] and sign in ("<", "<=")
-            self.tag(side, *["limited", "floored"][: 0 if is_free else 1 if is_capped else 2])
+            if heads.spelled(target) == "R_bb" and target.kind != "script":
+                self.tag(side)
+            elif side == chain.args[0] and sign in ("<", "<="):
+                self.tag(side, "limited")
+            else:
+                self.tag(side, "limited", "floored")
 
     def note_a_function(self, expr: Expr) -> None:
         """A letter that is convex or increasing is a function, unless it is a set or a sequence."""
         tags, side = tags_of(expr), expr.args[0] if expr.args else EMPTY
-        if tags & _OF_FUNCTIONS:
+        if tags & _OF_FUNCTIONS and "distribution" not in tags:
             if not any(
                 self.has(side, tag) for tag in ("set", "closed", "sequence", "listed", "random")
             ):
@@ -168,7 +203,9 @@ class Things:
         regions = {r for r in regions if r.kind != "pronoun"}
         if is_new and len(regions) == 1 and region.kind not in ("chain", "pronoun"):
             if all(heads.stem(e) or e == DOTS for e in items(f)):
-                self.declarations.append(filled(r"S : A \to \mathbb{R}", S=f, A=region))
+                into_itself = any(self.has(f, tag) for tag in _SELF_MAPS)
+                values = region if into_itself else filled(r"\mathbb{R}")
+                self.declarations.append(filled(r"S : A \to B", S=f, A=region, B=values))
                 self.note(self.declarations[-1])
 
     def has(self, side: Expr, tag: str) -> bool:
@@ -212,6 +249,16 @@ class Things:
         if formula.kind == "mapping":
             return letter == formula.text
         return letter in _VARIABLES and letter not in formula.letters
+
+    def is_derivative(self, expr: Expr) -> bool:
+        """As f' is, unless it was brought in as another function."""
+        name = name_of(expr) or ""
+        is_primed = name.endswith("_prime") and "function" in self.tags[name.partition("_prime")[0]]
+        return (
+            is_primed
+            and name not in self.domains
+            and self.tags[name] <= {"function", "limited", "floored"}
+        )
 
     def bare(self, side: Expr) -> Expr:
         return side.args[0] if side.kind == "on" else side
@@ -275,7 +322,7 @@ class Things:
         elif expr.kind == "described":
             wanted = tags_of(expr) & {"function", "matrix", "random"}
             wanted |= {"function"} if tags_of(expr) & _OF_FUNCTIONS else set()
-            wanted |= {"function"} if "minimi" in expr.text or "maximi" in expr.text else set()
+            wanted |= {"function"} if re.search("minimi|maximi|point", expr.text) else set()
         return expr.with_args(*(self._resolved(arg, wanted) for arg in expr.args))
 
     def antecedent(self, pronoun: str, wanted: set[str]) -> Expr:
