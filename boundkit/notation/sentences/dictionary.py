@@ -436,9 +436,9 @@ ATTRIBUTES: dict[str, tuple[str, str]] = {
 # Their meaning turns on the thing; `descriptions` has it.
 OPEN_ATTRIBUTES = {
     "mean": "mean/s",
-    "entries": "entry | entries | coordinate/s | component/s",
-    "eigenvalues": "eigenvalue/s | spectrum",
-    "values": "value/s | terms",
+    "entries": "entries | coordinates | components",
+    "eigenvalues": "eigenvalues | spectrum",
+    "values": "values | terms",
     "gradient": "gradient/s",
     "derivative": "[ first ] derivative/s",
     "second derivative": "second derivative/s",
@@ -515,5 +515,6 @@ LOGICAL = words(
 # And they would say something of it:
 TELLING = words(
     "optimal optimum best martingale uniform solution limit first last integer minimiser maximiser "
-    "root projection eigenvalue eigenvector iterates output convergent unbiased diagonal sparse"
+    "root projection eigenvalue eigenvector iterates output convergent unbiased diagonal sparse "
+    "largest smallest greatest least worst closest nearest maximal minimal unique"
 )

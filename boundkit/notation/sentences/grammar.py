@@ -112,7 +112,10 @@ add(
 )
 add(
     "likely",
-    {"( with probability | w.p. ) ( <comparison> | <equal> )": partial(condition, "likely")},
+    {
+        "( with probability | w.p. ) ( <comparison> | <equal> )": partial(condition, "likely"),
+        "with &( positive | nonzero ) <adjective> probability": partial(condition, "likely"),
+    },
 )
 add(
     "limit",
@@ -168,6 +171,12 @@ add(
         "!( NAME ( AND | , ) ALIKE ) <things> <predicates>": said_of,
         "( at least one | one | some ) of <things> <predicate>": lambda things, d: said_of(
             things, joining.of_some(d)
+        ),
+        "[ either ] <term> or <term> <predicate>": lambda a, b, d: joining.alternatives(
+            said_of(a, d), said_of(b, d)
+        ),
+        "not ( all | both ) [ of ] <things> <predicate>": lambda things, d: said_of(
+            things, negated(d)
         ),
         "( none | neither ) of <things> <predicate>": lambda things, d: said_of(
             things, joining.denied(d)

@@ -21,6 +21,7 @@ from boundkit.notation.expr import (
 )
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.prose.clauses import defines
+from boundkit.notation.sentences import dictionary
 from boundkit.notation.sentences.logic import (
     COUNTERS,
     EXISTENTIAL,
@@ -176,6 +177,8 @@ def limit(body: Expr, tends: Expr) -> Expr:
 
 
 def chance(statement: Expr) -> Expr:
+    if any(e.kind == "described" and e.text in dictionary.NOUNS for e in walk(statement)):
+        raise Unreadable("it is not clear of what this is the probability", statement)
     return filled(r"\mathbb{P}(S)", S=statement)
 
 
@@ -191,7 +194,9 @@ def attribute_of(what: Expr, called: Expr | None, owner: Expr, region: Expr | No
 
 def owning(role: str, value: Expr, *more: Expr | None) -> Expr:
     """That f has a minimiser x says that x is a minimiser of f."""
-    return lifted([value], lambda x: described(role, SUBJECT, *more, of=x))
+    return lifted(
+        [quantified("a", value)], lambda x: described(role, SUBJECT, *more, of=x), "object"
+    )
 
 
 def measured(comparison: Expr, size: Expr) -> Expr:
@@ -291,7 +296,8 @@ def _limited(statement: Expr, conditions: Sequence[Expr]) -> Expr:
         if each.kind == "if":
             statement = implying(each.args[1], statement, trailing=True)
         elif each.kind == "likely":
-            statement = said_of(chance(statement), each.args[1])
+            outer, event = _outer_ranges(statement, each.args[1])
+            statement = under(outer, said_of(chance(event), each.args[1]))
         else:
             statement = under([each], statement)
     return statement

@@ -10,7 +10,7 @@ r"""What a sentence says, as a tree. It adds these kinds to those of `Expr`.
 | described | a key of the dictionary | what is described, and the values among the words |
 | of | a key of the dictionary | the thing that has this attribute, and any values |
 | on | | a function, and a set |
-| named | as for `for`, or "given" | a term, and what its noun phrase says of it |
+| named | as for `for`, or "given" or "a" | a term, and what its noun phrase says of it |
 | paired | | one for each subject, "respectively" |
 | pronoun | its, their, or the noun after "this" | |
 
@@ -157,16 +157,21 @@ def named(side: Expr, facts: Expr, how: str = "given") -> Expr:
     return spanning("named", how, [side, facts])
 
 
-def lifted(terms: Sequence[Expr], statement: Callable[..., Expr]) -> Expr:
-    """A statement about terms, under what their noun phrases bring in."""
+def lifted(terms: Sequence[Expr], statement: Callable[..., Expr], place: str = "before") -> Expr:
+    """A statement about terms, under what their noun phrases bring in.
+
+    As a subject, "a convex function" is any one; as an "object" of a claim, it would be some one.
+    """
     conditions: list[Expr] = []
 
     def bare(expr: Expr) -> Expr | None:
         if expr.kind != "named":
             return None
         side, facts = rewritten(expr.args[0], bare), expr.args[1]
-        if expr.text == "given":
-            conditions.append(condition("given", facts, text="before"))
+        if expr.text in ("given", "a"):
+            conditions.append(
+                condition("given", facts, text=place if expr.text == "a" else "before")
+            )
         elif (index := scripts(side)[1]).text in _INDICES and facts == NOTHING:  # "each $X_i$"
             conditions.append(condition("for", index, facts, text=expr.text))
         else:
@@ -178,7 +183,8 @@ def lifted(terms: Sequence[Expr], statement: Callable[..., Expr]) -> Expr:
 
 
 def described(key: str, *values: Expr | None, of: Expr = SUBJECT) -> Expr:
-    return lifted([v or EMPTY for v in values], lambda *v: spanning("described", key, [of, *v]))
+    stated = [value or EMPTY for value in values]
+    return lifted(stated, lambda *bare: spanning("described", key, [of, *bare]), "object")
 
 
 def attribute(key: str, *values: Expr | None, of: Expr = SUBJECT) -> Expr:

@@ -211,15 +211,23 @@ add(
 add("noun_phrase", {"<kind_of_names> [ <modifiers> ]": joining.modified})
 add(
     "value",
-    "<name> | <term> | ( a | an | the | another ) <kind_of_names>"
-    " | the LABELS &( DEFINITION ) <name>",
+    "<name> | <term> | the <kind_of_names> | the LABELS &( DEFINITION ) <name>",
     {
+        "( a | an | another ) <kind_of_names> [ &( with | that | which | whose"
+        " | such ) <phrase> ]": (
+            lambda thing, more: joining.quantified("a", joining.modified(thing, more))
+        ),
+        "( each | every ) ( entry | coordinate | component ) of <value>": lambda x: attribute(
+            "entries", of=x
+        ),
+        "( each | every ) eigenvalue of <value>": lambda x: attribute("eigenvalues", of=x),
+        "all [ of ] [ the ] <attribute> of <value>": lambda a, x: joining.attribute_of(a, None, x),
         "<digits>": partial(Expr, "number"),
         "<numeral>": lambda numeral: Expr("number", _NUMBERS[numeral]),
         "the origin": lambda: _ZERO,
         "one half": lambda: _HALF,
         "[ plus ] infinity": lambda: Expr("sign", "∞"),
-        "it": lambda: Expr("pronoun", "its"),
+        "it": lambda: Expr("pronoun", "it"),
         "them | they | ( both | all ) &( occur | hold )": lambda: Expr("pronoun", "their"),
         "EVERY <kind_of_names>": partial(joining.quantified, "all"),
         "( the | each | both | its | their ) ( LABELS | limit | NOUN"
@@ -293,7 +301,8 @@ add("bound", {"<value>": partial(described, "<=")})
 add("conditions", "[ FORMULA_NOUN ] [ , ] <assumption>")
 add(
     "phrase",
-    "<comparison> | [ each ] of <feature> | [ each | all ] !( SURELY ) ( with"
+    "<comparison> | [ each ] of <feature> | [ each | all ] !( SURELY | LIKELY [ , ]"
+    " ( RELATION | WE_HAVE | for ) ) ( with"
     " | having ) <features>",
     "lying <phrase>",
     "( almost surely | everywhere | always | all | each | both ) <phrase>",
@@ -306,7 +315,8 @@ add(
     "taking [ only ] <adjective> values [ only ] | in the ( range | interval ) <relation>",
     {
         "( <comparison> | bounded by <bound> ) in <attribute>": joining.measured,
-        "bounded in <attribute> by <bound> | [ all of ] whose <attribute> <predicates>": said_of,
+        "bounded in <attribute> by <bound> |"
+        " [ all of ] whose <attribute> <short_predicate>": said_of,
         "[ defined ] ( on | over | throughout ) <region>": lambda e: spanning(
             "on", "", [SUBJECT, e]
         ),
@@ -330,6 +340,13 @@ add(
     "amount",
     {"<comparison> ( and | but ) <comparison>": both},
     "!( NAMES ( in | between | COMPARISON ) ) <equal> | !( such | with | that ) <phrase>",
+)
+# What follows it is said of the thing again, and not of its attribute.
+add(
+    "short_predicate",
+    "!( BE ) <predicate> | BE <equal>",
+    {"BE ( <adjective> | <comparison> ) { and ( <adjective> | <comparison> ) }": joining.joined},
+    "BE !( with | that | which ) <phrase>",
 )
 add("features", {"<a_feature> { ALSO <a_feature> }": joining.joined})
 add(

@@ -121,6 +121,8 @@ def _parsed(source: Source, said: list[Item]) -> list[tuple[str, Expr]]:
         if item == "" and said[place + 1 : place + 2] in (["then"], ["let"], ["suppose"], ["show"]):
             return [*_parsed(source, said[:place]), *_parsed(source, said[place + 1 :])]
     said = [item for item in said if item != ""]
+    if not said:
+        return []
     if len(said) > MAX_SENTENCE:
         raise InputError(f"a sentence has more than {MAX_SENTENCE} words and formulas")
     try:
@@ -135,8 +137,7 @@ def _not_understood(source: Source, said: Sequence[Item], place: int) -> InputEr
     ahead = [item for item in said[place:] if isinstance(item, Expr) or item[0].isalnum()]
     near = (item for item in said[max(place - _REACH, 0) :] if isinstance(item, str))
     strange: list[Item] = [w for w in near if w not in GRAMMAR.words and not w[0].isdigit()]
-    if not (culprits := strange or [item for item in ahead if item not in _COMMON] or ahead):
-        return InputError("the sentence ends too early", text=source.text)
+    culprits = strange or [item for item in ahead if item not in _COMMON] or ahead or said[-1:]
     if isinstance(culprit := culprits[0], Expr):
         return source.error("it is not clear what the sentence says of this", culprit)
     cause = f"the word {culprit!r} is not understood here"

@@ -26,6 +26,7 @@ from boundkit.notation.sentences.logic import (
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.functions_in_use import Uses
 
+_RUNNING = frozenset("xyzuvwstij")
 _CONSTANTS = frozenset(["e", "pi", "I", "E_bb", "P_bb", "R_bb"])
 _SOME_CONSTANT = "a claim holds for all values; to find a constant, use `boundkit best`"
 
@@ -58,6 +59,9 @@ class Scopes:
         for opener, statement in supposed:
             self.suppose(statement, opener)
         self.claim(claim)
+        for side in sides:  # a list shows the range of its indices, whatever was said of it
+            if any(within for _, within in subjects(side) or ()):
+                self.add(side, "let")
 
     def is_argument(self, letter: str, statement: Expr) -> bool:
         """Or an index."""
@@ -135,9 +139,17 @@ class Scopes:
         elif kind == "for":
             self.beside(statement, opener, outer)
         elif kind == "if":
-            self.suppose(parts[0], opener, [*outer, statement])
+            self.suppose(parts[0], opener, [*outer, *self.unspoken(statement, outer), statement])
         elif statement.text != "tacit":
             self.state(self.nested(statement, claimed=False), opener, outer)
+
+    def unspoken(self, implication: Expr, outer: Sequence[Expr]) -> Iterator[Expr]:
+        """ "f(x) <= f(y) whenever x <= y" is for all x and y, unless they were brought in."""
+        effect, cause = implication.args
+        taken = self.known.union(*(_bound(e) for e in outer if e.kind == "for"))
+        for x in sorted(free_letters(effect) & free_letters(cause) & _RUNNING - taken):
+            if self.is_argument(x, effect) or not self.is_used_outside(x, implication):
+                yield condition("for", Expr("letter", x), NOTHING, text="made")
 
     def beside(self, quantifier: Expr, opener: str, outer: Sequence[Expr]) -> None:
         """A range that binds nothing narrows the one before it, or else is a hypothesis too."""
@@ -171,7 +183,7 @@ class Scopes:
             (body, opener, [*outer, *(spanning("if", "", [EMPTY, e]) for e in narrowing)]),
             (others, "where", [e for e in outer if e.kind == "for"]),
         ]
-        for step in steps[:: -1 if statement.text == "before" else 1]:
+        for step in steps[:: -1 if statement.text in ("before", "object") else 1]:
             self.suppose(*step)
 
     def witness(self, quantifier: Expr, opener: str, outer: Sequence[Expr]) -> None:
@@ -248,6 +260,11 @@ class Scopes:
             return self.nested(expr, claimed=claimed, bound=bound.union(more))
 
         if kind == "given":
+            if claimed and statement.text == "object":
+                raise Unreadable(
+                    "say what this is before the claim, which would else say that it exists",
+                    parts[0],
+                )
             if bound & free_letters(parts[1]):
                 raise Unreadable("it is not clear for which values this is meant", parts[1])
             self.suppose(parts[1], "where")
@@ -301,7 +318,7 @@ class Scopes:
     def claim(self, statement: Expr) -> None:
         """The conditions of the whole are hypotheses; those of one part stay with it."""
         kind, parts = statement.kind, statement.args
-        if kind in ("given", "if"):
+        if kind in ("given", "if") and statement.text != "object":
             self.suppose(parts[1], "if" if kind == "if" else "where")
         elif kind == "as":
             self.add(parts[1], "for")

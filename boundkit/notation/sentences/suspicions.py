@@ -162,6 +162,11 @@ def refuse_loose_symbols(reading: Reading, sequent: Sequent, clauses: Sequence[C
             )
             raise Unreadable(cause, reading.printed.get(term, EMPTY))
     for function in (s for s in sequent.free if s.arguments and s not in reading.sequences):
+        others = (s for s in sequent.free - reading.sequences if s.name == function.name)
+        if any(0 < len(s.arguments) != len(function.arguments) for s in others):
+            raise Unreadable(
+                f"what is said of {function.name} is read only of a function of one argument"
+            )
         namesakes = (s for s in sequent.free & reading.sequences if s.name == function.name)
         if any(s.arguments == function.arguments[:-1] for s in namesakes):
             raise Unreadable(f"{function.name} is both a sequence of numbers and one of functions")

@@ -59,11 +59,13 @@ def ranges(
     """A letter with no range lies where the function or the sequence that takes it is defined."""
     bound, indices = bound_letters(claim), free_indices(claim)
     bound |= claim.letters - shown_freely(claim)
+    ends = {scripts(e.args[0])[2] for e in walk(claim) if e.kind == "big"}
     for expr in walk(claim):
         if expr.kind == "call" and (domain := domains.get(name_of(expr.args[0]) or "")):
             letters, sets = arguments(expr), [domain]
         elif expr.kind == "script" and expr.args[1].text in indices:
             letters, sets = expr.args[1:2], list(of_stem.get(heads.stem(expr) or "", ()))
+            sets = [s for s in sets if s.letters or letters[0] not in ends]  # no sum is empty
         else:
             continue
         if len(letters) == len(sets) == 1 and (name := name_of(letters[0])):

@@ -157,6 +157,8 @@ class Things:
                 self.domains |= dict.fromkeys(stems(expr.args[0]), expr.args[1])
             if MEANINGS.get(expr.text) == "in":
                 self.note(relation(expr.args[0], "∈", expr.args[1]))
+        elif expr.kind == "of":
+            self.tag(expr.args[0])
         elif expr.kind == "chain" and (side := subject(expr)):
             self.note_a_relation(side, expr)
         elif expr.kind == "chain" and expr.args[1].text == "=" and expr.args[2].text == "0":
@@ -330,7 +332,7 @@ class Things:
             found = [r for r in self.regions if r.kind != "pronoun"]
         else:
             found = [s for s in self.sides if self.has(s, "several") == (pronoun == "their")]
-            if pronoun == "its":
+            if pronoun != "their":
                 found += [s for s in self.sides if self.has(s, "sequence") and s not in found]
             wanted = {"function" if tag == "differentiable" else tag for tag in wanted}
             found = [s for s in found if all(self.has(s, tag) for tag in wanted)] or found
