@@ -16,7 +16,7 @@ from flint import fmpz
 
 from boundkit.kernel.calculus import body_at
 from boundkit.kernel.errors import require
-from boundkit.kernel.field import ROOT, Field, Monomial, Ratio
+from boundkit.kernel.field import ROOT, Field, Monomial, Polynomial, Ratio
 from boundkit.kernel.functions import FUNCTIONS, exp, log, sin, sqrt
 from boundkit.kernel.goals import Prop, difference
 from boundkit.kernel.linear import rational
@@ -65,7 +65,8 @@ class Algebra(Field):
     def __init__(self, holds: Callable[[Prop], bool]) -> None:
         super().__init__()
         self.holds = holds
-        self.forms: dict[Term, Ratio] = {}
+        # A Ratio refers to its field, so keeping one here would make a cycle, which is freed late.
+        self.forms: dict[Term, tuple[Polynomial, Polynomial]] = {}
         self.angles: dict[Term, Fraction] = {}  # the multiple of each that sines are written in
 
     def normal(self, term: Term) -> Ratio:
@@ -87,10 +88,12 @@ class Algebra(Field):
         return not self.on_circle(self.normal(term)).n
 
     def form(self, term: Term) -> Ratio:
-        if term not in self.forms:
-            value = None if term.free else rational(term)
-            self.forms[term] = self._expand(term) if value is None else self.number(value)
-        return self.forms[term]
+        if (known := self.forms.get(term)) is not None:
+            return Ratio(self, *known)
+        value = None if term.free else rational(term)
+        found = self._expand(term) if value is None else self.number(value)
+        self.forms[term] = found.n, found.d
+        return found
 
     def _expand(self, term: Term) -> Ratio:
         op, args = term.op, term.args

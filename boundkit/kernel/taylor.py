@@ -22,6 +22,71 @@ class _Rough(Exception):
     """The term is not known to be analytic on the ball."""
 
 
+class _Expander:
+    """The series in x of a term and its parts, on one ball."""
+
+    def __init__(self, x: Term, at: arb, order: int, constant: Callable[[Term], Interval]) -> None:
+        self.x, self.constant, self.length = x, constant, order + 1
+        self.cost = (3 + 0.7 * order) * (1 + ctx.prec / 256)
+        self.done: dict[Term, arb_series] = {x: arb_series([at, 1], prec=self.length)}
+
+    def series(self, t: Term) -> arb_series:
+        if (found := self.done.get(t)) is None:
+            spend(self.cost)
+            if self.x.name in t.free:
+                found = self.expand(t)
+            else:
+                found = arb_series([self.constant(t).ball()], prec=self.length)
+            # Arb cuts a series short at ctx.cap without a word.
+            if found.prec < self.length or not all(map(arb.is_finite, found.coeffs())):
+                raise _Rough
+            self.done[t] = found
+        return found
+
+    def sign(self, t: Term) -> int:
+        head = self.series(t)[0]
+        if not (head > 0 or head < 0):
+            raise _Rough
+        return 1 if head > 0 else -1
+
+    def expand(self, t: Term) -> arb_series:
+        if t.op in _ARITHMETIC:
+            return _ARITHMETIC[t.op](*map(self.series, t.args))  # type: ignore[no-any-return]
+        if t.op == "neg":
+            return -self.series(t.args[0])
+        if t.op == "abs":
+            return self.series(t.args[0]) * self.sign(t.args[0])
+        if t.op in FUNCTIONS:
+            return self.function(t)
+        if t.op in BINDERS:
+            raise _Rough
+        a, b = t.args
+        if t.op == "div":
+            self.sign(b)  # Arb would cancel a common zero
+            return self.series(a) / self.series(b)
+        if t.op in ("min", "max"):
+            larger, smaller = (a, b) if self.sign(a - b) > 0 else (b, a)
+            return self.series(larger if t.op == "max" else smaller)
+        return self.power(a, b)
+
+    def power(self, base: Term, exponent: Term) -> arb_series:
+        value = rational(exponent)
+        if value is None or value.denominator != 1 or abs(n := value.numerator) > MAX_POWER:
+            return self.series(exp(exponent * log(base)))
+        if n < 0:
+            return self.series(1 / base ** (-n))
+        half = self.series(base ** (n // 2)) if n > 1 else self.series(base) * 0 + 1
+        return half * half * self.series(base) if n % 2 else half * half
+
+    def function(self, t: Term) -> arb_series:
+        f, (*others, last) = FUNCTIONS[t.op], t.args
+        if f.series and not any(self.x.name in other.free for other in others):
+            return f.series(*(self.constant(other).ball() for other in others), self.series(last))
+        if f.means:
+            return self.series(f.means(*t.args))
+        raise _Rough
+
+
 def coefficients(
     term: Term, x: Term, at: arb, order: int, constant: Callable[[Term], Interval]
 ) -> list[arb] | None:
@@ -30,68 +95,13 @@ def coefficients(
     f is analytic on the ball, and equals the term wherever that is defined. Arb shows this by
     giving finite coefficients at every node. `constant` encloses the subterms that lack x.
     """
-    length, cost = order + 1, (3 + 0.7 * order) * (1 + ctx.prec / 256)
-    done: dict[Term, arb_series] = {x: arb_series([at, 1], prec=length)}
-
-    def series(t: Term) -> arb_series:
-        if (found := done.get(t)) is None:
-            spend(cost)
-            found = expand(t) if x.name in t.free else arb_series([constant(t).ball()], prec=length)
-            # Arb cuts a series short at ctx.cap without a word.
-            if found.prec < length or not all(map(arb.is_finite, found.coeffs())):
-                raise _Rough
-            done[t] = found
-        return found
-
-    def sign(t: Term) -> int:
-        head = series(t)[0]
-        if not (head > 0 or head < 0):
-            raise _Rough
-        return 1 if head > 0 else -1
-
-    def expand(t: Term) -> arb_series:
-        if t.op in _ARITHMETIC:
-            return _ARITHMETIC[t.op](*map(series, t.args))  # type: ignore[no-any-return]
-        if t.op == "neg":
-            return -series(t.args[0])
-        if t.op == "abs":
-            return series(t.args[0]) * sign(t.args[0])
-        if t.op in FUNCTIONS:
-            return function(t)
-        if t.op in BINDERS:
-            raise _Rough
-        a, b = t.args
-        if t.op == "div":
-            sign(b)  # Arb would cancel a common zero
-            return series(a) / series(b)
-        if t.op in ("min", "max"):
-            larger, smaller = (a, b) if sign(a - b) > 0 else (b, a)
-            return series(larger if t.op == "max" else smaller)
-        return power(a, b)
-
-    def power(base: Term, exponent: Term) -> arb_series:
-        value = rational(exponent)
-        if value is None or value.denominator != 1 or abs(n := value.numerator) > MAX_POWER:
-            return series(exp(exponent * log(base)))
-        if n < 0:
-            return series(1 / base ** (-n))
-        half = series(base ** (n // 2)) if n > 1 else series(base) * 0 + 1
-        return half * half * series(base) if n % 2 else half * half
-
-    def function(t: Term) -> arb_series:
-        f, (*others, last) = FUNCTIONS[t.op], t.args
-        if f.series and not any(x.name in other.free for other in others):
-            return f.series(*(constant(other).ball() for other in others), series(last))
-        if f.means:
-            return series(f.means(*t.args))
-        raise _Rough
-
+    expander = _Expander(x, at, order, constant)
     ctx.cap = max(ctx.cap, MAX_ORDER + 1)
     try:
-        result = series(term)
+        result = expander.series(term)
     except (_Rough, ValueError, ZeroDivisionError):
         return None
-    return [result[k] for k in range(length)]
+    return [result[k] for k in range(order + 1)]
 
 
 def expansion(

@@ -201,6 +201,7 @@ def settle(
                 found = search.run(lemma_work, refute=refute, prove=prove)
             if found is None:
                 return Answer(search)
+            search.prover.memos.clear()  # they refer to the prover, which would be freed late
             certificate = write(*found)
             try:
                 return Answer(search, replay(certificate), certificate)

@@ -1,5 +1,6 @@
 """Each strategy earns its place: the claim that its docstring names is not proved without it."""
 
+import gc
 import inspect
 import math
 import re
@@ -69,3 +70,19 @@ def test_a_limit_that_a_rule_asks_for_needs_its_strategy():
     goal = Goal(frozenset([Prop(">", x)]), Tends(parse_term("sin(x)/x"), x, ZERO, ONE))
     assert Prover(schedule.strategies).prove(goal)
     assert not Prover(lambda g: () if g == goal else schedule.strategies(g)).prove(goal)
+
+
+def test_a_proof_leaves_little_for_the_cycle_collector():
+    """Its passes over a worker's heap are long pauses, which fall on some later, small claim."""
+    claim = parse("exp(x)*cos(x) <= 1 + x for 0 <= x <= 1")
+    settle(claim, MOST_WORK)  # imports leave cycles of their own
+    with work_limit(0):
+        gc.collect()
+    gc.disable()
+    try:
+        assert settle(claim, MOST_WORK).verdict == "proved"
+        with work_limit(0):  # empties the caches
+            pass
+        assert gc.collect() < 300
+    finally:
+        gc.enable()

@@ -80,9 +80,13 @@ def _straightened(system: System, rows: list[Row]) -> Iterator[list[Row]]:
 class Methods:
     def __init__(self, system: System, level: int) -> None:
         self.system, self.level, self.limits = system, level, LIMITS[level]
-        self._cells = Geometry(system, self._bernstein).refute
-        self._straight_cells = Geometry(system, self._straight_bernstein).refute
         self._squares = partial(by_squares, system, rounds=level)
+
+    def _cells(self, rows: list[Row]) -> Refutation | None:
+        return Geometry(self.system, self._bernstein).refute(rows)
+
+    def _straight_cells(self, rows: list[Row]) -> Refutation | None:
+        return Geometry(self.system, self._straight_bernstein).refute(rows)
 
     def _bernstein(self, rows: list[Row], centre: Centre) -> Refutation | None:
         return by_bernstein(
