@@ -6,6 +6,7 @@ sequence or to a plain letter in its value, and it stands under no condition.
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,18 +14,22 @@ from collections.abc import Iterator, Sequence
 from boundkit.errors import InputError
 from boundkit.notation.expr import Expr, name_of, scripts, walk
 from boundkit.notation.tree import heads
-from boundkit.notation.tree.rows import read_formula
+from boundkit.notation.tree.rows import Item, read_formula
 from boundkit.paper.blocks import Begin, Block, End, Formula, Words
 from boundkit.paper.scope import stems_of
 
 _ASSIGNING = ("←", "=", ":=")
-_BRANCH = re.compile(r"(?i)(?P<end>\\end\s*if\b)|\\[eul]?if\b|\b(?:if|otherwise|probability)\b")
+_ALTERS = re.compile(r"(?i)\b(?:project|clip|normali[sz]e|truncate|rescale|perturb) $")
+_BRANCH = re.compile(
+    r"(?i)(?P<end>\\end\s*if\b)|\\[eul]?if\b|\b(?:if|otherwise|probability|option)\b"
+)
 
 
 def update_rules(document: Sequence[Block]) -> set[int]:
     """The identities of the formulas that are such rules."""
     lines = [(formula, plain, _assignments(formula)) for formula, plain in _lines(document)]
     targets = [chain.args[0] for _, _, chains in lines for chain in chains]
+    targets += _altered_in_words(document)
     counts = Counter(heads.stem(target) for target in targets if _index(target))
     changing = {name for target in targets if (name := name_of(target))}
 
@@ -54,12 +59,22 @@ def _lines(document: Sequence[Block]) -> Iterator[tuple[Formula, bool]]:
             yield block, not branches
 
 
-def _assignments(formula: Formula) -> list[Expr]:
+def _altered_in_words(document: Sequence[Block]) -> Iterator[Expr]:
+    """The y_t of "project $y_t$ onto the ball"."""
+    for words, formula in itertools.pairwise(document):
+        if isinstance(words, Words) and isinstance(formula, Formula) and _ALTERS.search(words.text):
+            yield from (item for item in _spoken(formula)[:1] if isinstance(item, Expr))
+
+
+def _spoken(formula: Formula) -> list[Item]:
     try:
-        spoken = read_formula(formula.text)
+        return read_formula(formula.text)
     except (InputError, RecursionError):
         return []
-    chains = (item for item in spoken if isinstance(item, Expr) and item.kind == "chain")
+
+
+def _assignments(formula: Formula) -> list[Expr]:
+    chains = (item for item in _spoken(formula) if isinstance(item, Expr) and item.kind == "chain")
     return [c for c in chains if c.args[1].text in _ASSIGNING and heads.stem(c.args[0])]
 
 

@@ -10,6 +10,7 @@ from functools import partial
 
 from boundkit.notation.expr import EMPTY
 from boundkit.notation.meaning.reading import Reading
+from boundkit.notation.meaning.statements import defined_side
 from boundkit.notation.meaning.vocabulary import Vocabulary
 from boundkit.notation.prose.qualities import SORTS
 from boundkit.notation.prose.state import LASTING
@@ -85,6 +86,7 @@ class _Walk:
         self.labels: list[str] = []  # of the statement that is open
         self.by_contradiction = self.by_induction = False
         self.under_a_case = False  # the last heading names one
+        self.under_an_instance = self.in_an_instance = False  # a case or an example heads it
         self.last_side = EMPTY  # of the paragraph's last display
         self.assumptions: list[list[Assertion]] = []  # of each such environment
         self.supposed: list[Assertion] = []  # by "suppose that (3) holds"
@@ -183,6 +185,10 @@ class _Walk:
         if self.kind == "proof" and (is_case or self.under_a_case):
             self.end_suppositions()
         self.under_a_case = is_case
+        # A section may have many headings under it, and so its own end is enough.
+        self.under_an_instance = heading.level > 1 and cases.heads_an_instance(heading.title)
+        if heading.level <= 1:
+            self.in_an_instance = cases.heads_an_instance(heading.title)
         self.scope.start_section(minor=heading.level > 1)
         self.waive_qualities(heading.title)
         self.last_theorem, self.announced = None, heading.refers
@@ -244,8 +250,12 @@ class _Walk:
 
     def end_frame(self, kind: str) -> list[Assertion]:
         """What an item claimed still holds after it, under the item's own hypotheses."""
+        replaced = [fact for fact in self.scope.frames[-1].hidden if fact.role == "definition"]
         own = self.scope.close()
-        if kind == "list":
+        if kind == "list":  # a letter that two items define has neither meaning after them
+            sides = {defined_side(fact.expr) for fact in replaced if not fact.conditions}
+            rivals = [f for f in own if f.role == "definition" and defined_side(f.expr) in sides]
+            self.scope.hide([*replaced, *rivals] if rivals else ())
             self.scope.facts += [fact for fact in own if fact.role != "hypothesis"]
         return own
 
@@ -326,6 +336,10 @@ class _Walk:
         facts = reader.read()
         if not self.environments and cases.is_standing(said):
             self.let_stand(said, facts)
+        for_now = self.in_an_instance or cases.is_for_now(said)
+        if not self.environments and (self.under_an_instance or for_now):
+            for fact in (f for f in facts if f.role != "claim" and f.until == "scope"):
+                fact.until = "heading" if self.under_an_instance else "section"
         if cases.closes_case(said):
             self.end_suppositions()
         for fact in facts:  # under the labels of their displays, so that they can be cited

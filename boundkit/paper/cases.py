@@ -39,6 +39,11 @@ _ALL_CASES = phrases.table({"all": "in both cases, in either case, in all cases,
 _FIRST_CASE = phrases.table({"first": "consider first, first consider"})
 _GENERAL = phrases.words("general inductive inductively induction larger")
 _COUNTERS = frozenset("nmkdptNT")
+_FOR_NOW = phrases.table(
+    {"now": "this section, this subsection, this chapter, for now, for the moment, temporarily"}
+)
+_NAMING = phrases.words("define defined denote denotes write introduce notation")
+_INSTANCE = re.compile(r"(?i)\b(?:case|(?:counter-?)?examples?|warm-?up)\b")
 _EXAMPLE = phrases.table({"example": "for example, for instance, e.g., as an example"})
 _PART = re.compile(
     r"(?:(?:for|to prove|proof of) )?(?:part )?\( (?:(?:[ivx]+|[a-e]|implies|iff|\d) )?\)"
@@ -145,6 +150,16 @@ def supposes_in_words(said: Said) -> bool:
     opens = words[:1] == ["case"] or phrases.phrase_at(words, 0, phrases.NEW_CASE)[0] == "in words"
     is_read = bool(clauses) and clauses[0].is_statement and clauses[0].opener in ("if", "suppose")
     return (opens and not (is_read and clauses[0].role == "hypothesis")) or cites_induction(said)
+
+
+def is_for_now(said: Said) -> bool:
+    """Whether what it supposes is for its section alone. A name that it gives may outlast that."""
+    return (_has(said, _FOR_NOW) or gives_an_example(said)) and _NAMING.isdisjoint(said.words)
+
+
+def heads_an_instance(title: str) -> bool:
+    """As "The convex case" and "An example" do."""
+    return bool(_INSTANCE.search(title))
 
 
 def gives_an_example(said: Said) -> bool:

@@ -159,9 +159,16 @@ class SentenceInScope:
             vague=clause.vague,
             hedged=clause.hedged,
             caveat="with some probability" if self.is_by_chance(clause) else "",
-            particular=self.particular,
+            particular=self.particular | self.limited_later(clause),
             witnesses=dict.fromkeys(self.witnesses, self.said.place),
         )
+
+    def limited_later(self, clause: Clause) -> frozenset[str]:
+        """Its indices that the sentence goes on to bound, if that was read as no condition."""
+        later = self.clauses[self.clauses.index(clause) + 1 :] if clause in self.clauses else []
+        bounds = (c for c in later if c.expr.kind == "chain" and c not in clause.conditions)
+        loose = frozenset().union(*(bound.subjects for bound in bounds if not bound.governs))
+        return loose and loose & free_indices(clause.expr)
 
     def is_by_chance(self, clause: Clause) -> bool:
         relates = clause.expr.kind == "chain" and not defined_side(clause.expr)

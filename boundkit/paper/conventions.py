@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -27,6 +28,7 @@ _UNUSUAL_WORDS = re.compile(
 )
 _OTHER_RING = re.compile(r"\\mathbb\s*\{?\s*[FZ][\s}]*[_/]\s*\{?\s*[1-9pqnm]")
 _NUMERIC = ("number", "frac", "factors", "terms")
+_ENERGY = re.compile(r"(?:^|[^{\w]|cal\s*\{)E\}?\s*(?:\\left)?\[")
 _WITH_ZERO = re.compile(r"\b(?:includ\w+|contain\w+) zero\b|\bnatural numbers? .*non-?negative")
 
 
@@ -36,6 +38,7 @@ def follow_conventions(stream: Sequence[Event], atlas: Atlas) -> None:
     ℕ and [n] start at 0, and [x/2] is no group, once the paper has said so.
     """
     changing: set[str] = set()
+    energies = False  # E[u] is one, and no expectation
     brackets: set[str] = set()  # those that have a meaning of their own
     sets: dict[str, Expr] = {}  # the definitions of those two
     for said in (event for event in stream if isinstance(event, Said)):
@@ -46,11 +49,14 @@ def follow_conventions(stream: Sequence[Event], atlas: Atlas) -> None:
         if _WITH_ZERO.search(prose) and re.search(r"\\mathbb\s*\{?N", latex):
             sets["N_bb"] = EMPTY
         brackets.update(ends for name, ends in _BRACKETS.items() if name in prose)
+        energies |= "energy" in said.words and bool(_ENERGY.search(latex))
         unusual = _UNUSUAL_WORDS.search(prose) or _OTHER_RING.search(latex)
         for clause in said.sentence.clauses:
             letters = clause.expr.letters - {"e", "pi"}
             if clause.role == "claim" and (changing & letters or (unusual and not letters)):
                 clause.role = "posed"
+            if energies:
+                clause.expr = rewritten(clause.expr, _as_an_energy)
             if clause.expr.kind == "chain":
                 clause.expr = _with_own_brackets(clause.expr, brackets)
             if name := _set_from_zero(clause.expr):
@@ -80,6 +86,17 @@ def part_marks(stream: Sequence[Event]) -> None:
 
 def _has_a_lower_mark(expr: Expr) -> bool:
     return heads.label(scripts(expr)[1]) is not None and heads.stem(expr) is not None
+
+
+def _as_an_energy(expr: Expr) -> Expr | None:
+    """With round brackets, after which a plain E is an unknown function."""
+    if expr.kind != "factors":
+        return None
+    factors = [rewritten(factor, _as_an_energy) for factor in expr.args]
+    for place, (head, bracket) in enumerate(itertools.pairwise(factors)):
+        if heads.spelled(head) in ("E", "E_cal") and bracket.text == "[ ]":
+            factors[place + 1] = replace(bracket, text="( )")
+    return expr.with_args(*factors)
 
 
 def _with_own_brackets(chain: Expr, brackets: set[str]) -> Expr:

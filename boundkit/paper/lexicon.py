@@ -43,7 +43,8 @@ _VARYING = frozenset(
 _SIGNED = re.compile(r"\b(?:signed|complex|vector|spectral|outer|risk|fuzzy)(?: \w+)? measure")
 _DUAL = re.compile(r"(?:\\\||Vert)\s*_\s*\{?\s*(?:\*|\\ast|\\star)")
 _INNER_PRODUCT = re.compile(r"\\langle|\\nabla|\\top|\\intercal")
-_COMPLEX = re.compile(r"\\mathbb\s*\{?C\b|\\overline\{?z\b")
+_COMPLEX = re.compile(r"\\mathbb\s*\{?C\b|\\overline\{?z\b|Re\}?\s*(?:\\left)?\\langle")
+_COMPLEX_SPACE = re.compile(r"\bcomplex (?:separable )?(?:hilbert|inner product) space")
 
 
 def clauses_of(passage: Sequence[Event]) -> list[Clause]:
@@ -64,6 +65,7 @@ class Lexicon:
         base = _STATED_BASE.search(prose)
         self.remembered = Vocabulary(
             indexed_above=indexed_above(formulas),
+            complex=bool(_COMPLEX_SPACE.search(prose)),
             signed_measures=bool(_SIGNED.search(prose)),
             log_base=base and (10 if {"10", "ten"} & set(base.groups()) else 2),
         )
@@ -98,7 +100,7 @@ class Lexicon:
             depends=copy(before.depends),
             differentiable=copy(before.differentiable),
             projections=copy(before.projections),
-            complex=bool(_COMPLEX.search(latex)),
+            complex=before.complex or bool(_COMPLEX.search(latex)),
             log_base=before.log_base,
             signed_measures=before.signed_measures,
             euclidean=self.is_euclidean(passage, latex),

@@ -23,7 +23,7 @@ from boundkit.objects.nodes import RELATIONS, Node, subterms
 from boundkit.objects.sorts import Kind
 from boundkit.paper.blocks import Place
 from boundkit.paper.definitions import written_out
-from boundkit.paper.scope import Assertion, Scope
+from boundkit.paper.scope import Assertion, Scope, argument_letters
 
 MAX_CLAIMS = 6  # chains that are taken for being near; cited ones come on top
 MAX_CITED = 16  # links
@@ -254,8 +254,10 @@ class _Choice:
             conditions = (condition.expr for condition in fact.conditions)
             return closed(fact.expr, self.parameters(fact), conditions), False
         if fact.role == "assumed":  # under a sum over i, a condition on a_i can only be on each
-            summed = bound_letters(self.link.expr) & _arguments(fact.expr)
+            summed = bound_letters(self.link.expr) & argument_letters(fact.expr)
             return closed(fact.expr, self.parameters(fact) | summed, ()), False
+        if fact.hedged and fact.opener == "said":  # "f is convex if ..." says what the word means
+            return None
         if fact.hedged and not cited and fact.paragraph != self.scope.paragraph:
             return None
         lapsed = [
@@ -288,7 +290,8 @@ class _Choice:
         ranges = [
             h
             for h in (*fact.context, *fact.conditions)
-            if h in self.in_force and ((h.subjects and h.subjects <= free) or h.limits(free))
+            if h in self.in_force
+            and ((h.subjects and h.subjects <= free) or h.limits(free & free_indices(fact.expr)))
         ]
         guards = [
             closed(h.expr, self.parameters(h), [c.expr for c in h.conditions])
@@ -354,7 +357,7 @@ class _Choice:
         if fact.hedged or not self.wants_other_instances(fact):
             letters = set()
         own = self.parameters(fact) if fact.role != "claim" else frozenset()
-        return frozenset(letters) & _arguments(fact.expr) | own
+        return frozenset(letters) & argument_letters(fact.expr) | own
 
     def wants_other_instances(self, fact: Assertion) -> bool:
         """Whether the link has one of the fact's sequences or functions at other arguments."""
@@ -397,19 +400,3 @@ def _limits(expr: Expr) -> frozenset[str]:
     """The n of a sum up to n, which is seldom meant to vary."""
     ends = (scripts(e.args[0])[2] for e in walk(expr) if e.kind == "big")
     return frozenset().union(*(end.letters for end in ends)) & {"n", "m"}
-
-
-def _arguments(expr: Expr) -> frozenset[str]:
-    """The letters in subscripts, and in the arguments of unknown functions."""
-    found: set[str] = set()
-    for inner in walk(expr):
-        if (
-            inner.kind == "call"
-            and not heads.elementary(inner.args[0])
-            and not heads.operator(*inner.args)
-        ):
-            found |= inner.args[1].letters
-        elif inner.kind == "script" and name_of(inner.args[0]):
-            found |= inner.args[1].letters
-            found |= inner.args[2].letters if inner.args[2].kind == "bracket" else set()
-    return frozenset(found)

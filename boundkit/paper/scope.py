@@ -8,16 +8,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from boundkit.notation.expr import DOTS, EMPTY, Expr, walk
+from boundkit.notation.expr import DOTS, EMPTY, Expr, name_of, walk
 from boundkit.notation.meaning.statements import bound_letters, defined_side, free_indices
-from boundkit.notation.prose.clauses import index_letters
 from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.tree import heads
 from boundkit.paper.blocks import Place
 
 # "assumed" is the user's word, from a comment or a sidecar; the others are the paper's.
 Role = Literal["hypothesis", "definition", "claim", "assumed"]
-Lifetime = Literal["scope", "heading", "paragraph"]  # what ends a hypothesis, at the latest
+Lifetime = Literal["scope", "section", "heading", "paragraph"]  # what ends a fact, at the latest
 MAX_LASTING = 8  # facts about one stem that outlive their sections
 REACH = 150  # the latest facts among which premises are sought
 
@@ -69,7 +68,7 @@ class Assertion:
         """Whether it is a condition on one of these letters, as m >= 2k is on k."""
         if self.role != "hypothesis" or self.expr.kind != "chain" or self.stems.isdisjoint(indices):
             return False
-        bound = bound_letters(self.expr) | index_letters(self.expr)
+        bound = bound_letters(self.expr) | argument_letters(self.expr)
         bound = bound.union(*(condition.subjects for condition in self.conditions))
         return not (self.stems - bound).isdisjoint(indices)
 
@@ -89,6 +88,22 @@ def stems_of(expr: Expr) -> frozenset[str]:
                 found.add(stem)
             if inner.args:
                 bases.add(id(inner.args[0]))
+    return frozenset(found)
+
+
+def argument_letters(expr: Expr) -> frozenset[str]:
+    """The letters in subscripts, and in the arguments of unknown functions."""
+    found: set[str] = set()
+    for inner in walk(expr):
+        if (
+            inner.kind == "call"
+            and not heads.elementary(inner.args[0])
+            and not heads.operator(*inner.args)
+        ):
+            found |= inner.args[1].letters
+        elif inner.kind == "script" and name_of(inner.args[0]):
+            found |= inner.args[1].letters
+            found |= inner.args[2].letters if inner.args[2].kind == "bracket" else set()
     return frozenset(found)
 
 
@@ -298,6 +313,8 @@ class Scope:
 
 def _outlives_section(fact: Assertion) -> bool:
     """A definition in terms of other letters does; a value chosen for an example does not."""
+    if fact.until == "section":
+        return False
     if fact.role == "definition" or (fact.role == "claim" and fact.subjects):
         return (
             len(fact.stems) > 1

@@ -103,6 +103,9 @@ def spread(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
             )
             if key and is_open and kinds.is_foreign(expr.args[2]):
                 vocabulary.kinds[key] = "point"
+        elif expr.kind == "call" and heads.spelled(expr.args[0]) in ("Re", "Im"):
+            if (key := vocabulary.key(arguments(expr)[0])) and key not in vocabulary.declared:
+                vocabulary.kinds[key] = "point"
         elif expr.kind in ("call", "accent") and (key := vocabulary.key(expr)):
             parts = arguments(expr) if expr.kind == "call" else expr.args
             if not vocabulary.known(key) and any(map(kinds.is_foreign, parts)):

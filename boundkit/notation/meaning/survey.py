@@ -15,6 +15,8 @@ from boundkit.notation.tree import heads
 
 SMOOTH_QUALITIES = ("differentiable", "smooth", "convex", "concave", "strongly_convex")
 FUNCTION_QUALITIES = (*SMOOTH_QUALITIES, "function", "lipschitz", "increasing", "decreasing")
+_RATES = ("prime", "dot", "ddot")
+_SOLUTIONS = frozenset("u")
 _BROWNIAN = ("W", "B")
 _INTEGRATORS = (*measures.CUSTOMARY, "F", *_BROWNIAN)
 _CONSTANTS = ("e", "pi", "I", "I_bold", "I_", "Gamma")
@@ -89,6 +91,7 @@ def survey(
         _note_declaration(vocabulary, declaration)
     nodes = [inner for statement in statements for inner in walk(statement)]
     _note_dependence(vocabulary, nodes, () if all_declared else declarations)
+    _note_unknown_functions(vocabulary, () if all_declared else nodes)
     ends: dict[str, set[Expr]] = {}
     for expr in nodes:
         if expr.kind == "big":
@@ -165,6 +168,20 @@ def _note_dependence(
             depends[name] = depends.get(name, frozenset()) | moving
     for key, letters in depends.items():
         depends[key] = letters.union(*(depends.get(name, ()) for name in letters)) - {key}
+
+
+def _note_unknown_functions(vocabulary: Vocabulary, nodes: Sequence[Expr]) -> None:
+    """Under d/dt, y varies if the text has y' or a dot on y; and u does by custom, under dx too."""
+    marked = {name_of(e.args[0]) for e in nodes if e.kind == "accent" and e.text in _RATES}
+    for expr in nodes:
+        if expr.kind == "derivative":
+            (body, variable, _), varying = expr.args, marked | _SOLUTIONS
+        elif expr.kind == "big" and len(expr.args) == 3 and expr.args[2].text == "x":
+            (_, body, variable), varying = expr.args, set(_SOLUTIONS)
+        else:
+            continue
+        for name in (body.letters & varying) - variable.letters:
+            vocabulary.depends[name] = vocabulary.depends.get(name, frozenset()) | variable.letters
 
 
 def _among_integers(declaration: Expr) -> bool:

@@ -31,6 +31,7 @@ _COUNTED = words(
 _LIMITING_AFTER = words("large small sufficiently near close even odd outside except other")
 _QUALIFYING = words("in inside within on with such that which whose where satisfying")
 _EVERYWHERE = words("domain we it the that a probability")  # these may follow, and limit nothing
+_AT_SOME_TIMES = words("eventually i.o. often")
 _SOLVING = words("be such that with which for satisfy satisfies satisfying solve solves solving")
 
 
@@ -49,7 +50,7 @@ def particular_letters(said: Sequence[Item], taken: set[int]) -> frozenset[str]:
         if item.kind != "chain" and word_at(said, place - 1) == "for":
             if word_at(said, place - 2) in ("holds", "hold", "true", "proved"):
                 found |= item.letters  # as an induction's hypothesis does
-    if "eventually" in said:
+    if any(word in _AT_SOME_TIMES for word in said if isinstance(word, str)):
         scripts = (e for item in said if isinstance(item, Expr) for e in walk(item))
         found.update(*(e.args[1].letters for e in scripts if e.kind == "script"))
     return frozenset(found)
@@ -78,7 +79,7 @@ def _is_narrowed(said: Sequence[Item], place: int, before: Sequence[str]) -> boo
     if starts and not _COUNTED.issuperset(before[starts[-1] + 1 : -1]):
         return True
     if following in _LIMITING_AFTER or _QUANTIFIERS.isdisjoint(before):
-        return following in _LIMITING_AFTER and bool(before)
+        return following in _LIMITING_AFTER
     ahead = [word_at(said, place + n) for n in (2, 3)]
     in_words = ahead[0].isalpha() and not _EVERYWHERE.issuperset(filter(None, ahead))
     return following in _QUALIFYING and in_words

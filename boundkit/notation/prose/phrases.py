@@ -190,7 +190,8 @@ QUALITIES = table(
         "information": "sigma-algebra",
         "full_column_rank": "full column rank",
         "complex": "complex, hermitian, unitary, root of unity, roots of unity, permutations, "
-        "quaternions, group elements",
+        "quaternions, group elements, nonlinear operator, nonexpansive operator, "
+        "monotone operator, bellman operator",
         "complex_valued": "complex-valued, holomorphic, meromorphic",
         "random": "random, random variable, random variables, estimator, stopping time, "
         "stopping times",

@@ -13,6 +13,7 @@ from boundkit.notation.tree.factors import bracket_of
 _ORDER = ("<", "<=", ">", ">=")
 _COUNTS = frozenset("kmnKNT")  # as a subscript, one of these is a number
 _WITH_A_NUMBER = ("smooth", "lipschitz", "strongly_convex", "mean", "variance")
+_FUNCTIONS_BY_CUSTOM = ("f", "g")  # f >= 0 does not make f(x + h) a product
 _ALSO_FUNCTIONS = ("omega", "Omega", "Theta")
 _OF_A_FUNCTION = ("function", "convex", "concave", "strongly_convex", "increasing", "decreasing")
 _POINTS = frozenset(["w", "u", "v", "f", "theta"])
@@ -99,7 +100,8 @@ class Uses:
         elif sign in ("=", ":=") and _is_arithmetic(chain.args[2]):
             self._add(self.alone, members)
         elif sign in _ORDER:
-            self._add(self.alone, [member for side in chain.args[::2] for member in items(side)])
+            compared = (member for side in chain.args[::2] for member in items(side))
+            self._add(self.alone, [e for e in compared if e.text not in _FUNCTIONS_BY_CUSTOM])
 
     @staticmethod
     def _add(stems: set[str], exprs: Iterable[Expr]) -> None:

@@ -30,6 +30,7 @@ __all__ = ["IsFunction", "Reach", "applied", "bracket_of", "operation"]
 
 # Whether a letter, or a bracket, is a function where the bracket after it follows.
 IsFunction = Callable[[Expr, Expr], bool]
+_CONVEX_SETS = ("C", "K", "C_cal", "K_cal", "X_cal")
 _PRODUCTS = {"": "mul", "/": "div", "//": "floor_div", "*": "dot", "×": "cross", "∗": "star"}
 
 
@@ -287,6 +288,8 @@ def _is_unknown_operator(head: Expr, following: Expr) -> bool:
     name, (_, below, above) = heads.spelled(head), scripts(head)
     if name == "Pi":
         return bool(below)
+    if name == "P" and following.kind in ("letter", "script", "accent"):  # it need not be linear
+        return heads.spelled(below) in _CONVEX_SETS
     if name == "Sigma":
         return not below.letters.isdisjoint(following.letters)
     return heads.is_word(head) and not (name == "e" and above)
