@@ -265,6 +265,7 @@ class _Choice:
             for h in (*fact.conditions, *fact.context)
             if h not in self.in_force and not self.still_holds(h)
         ]
+        lapsed = [h for h in lapsed if not (cited and self.is_notation(h))]
         if fact.role != "claim":  # it was not derived from them, but its letters may be theirs
             lapsed = [
                 h
@@ -302,6 +303,13 @@ class _Choice:
         return closed(fact.expr, free, dict.fromkeys(guards)), bool(
             unread or (fact.hedged and cited)
         )
+
+    def is_notation(self, fact: Assertion) -> bool:
+        """A function that was defined by := means the same until it is defined again."""
+        if fact.role != "definition" or fact.expr.args[1].text != ":=":
+            return False
+        later = (h for h in self.scope.about(fact.subjects) if h.order > fact.order)
+        return defined_side(fact.expr).kind == "call" and not any(later)
 
     def still_holds(self, hypothesis: Assertion) -> bool:
         """As a definition from an earlier section does, or a hypothesis that was stated again."""

@@ -128,7 +128,7 @@ NEW_CASE = table(
     }
 )
 LEAVING_THE_CASE = table({"over": "otherwise, else, in general, in all cases, in any case"})
-# Words that add nothing to a claim that is typed.
+# Words that add nothing to what a sentence says.
 FILLERS = words(
     "that and , ; : . ( ) the a an holds hold true we one it always following inequality also "
     "both two three satisfies satisfy obeys obey"
@@ -171,16 +171,11 @@ QUALITIES = table(
         "perpendicular": "mutually orthogonal",
         "function increasing": "distribution function, cumulative distribution function, cdf",
         "unit": "unit norm, unit length",
-        "strictly_increasing": "strictly-increasing",
-        "strictly_decreasing": "strictly-decreasing",
-        "strictly_convex": "strictly-convex",
-        "strictly_concave": "strictly-concave",
         "skew": "skew-symmetric, antisymmetric, anti-symmetric",
         "idempotent": "idempotent",
         "matrix symmetric idempotent": "orthogonal projection matrix, orthogonal projector",
         "normalised": "summing to one",
         "set finite": "finite set, finite sets, finite subset",
-        "bounded": "bounded throughout",
         "bounded function": "bounded function, bounded functions",
         "bounded random": "bounded random variable, bounded random variables",
         "uncorrelated": "uncorrelated, pairwise uncorrelated",
@@ -227,7 +222,6 @@ MEASURED = table(
         "-lipschitz continuous gradient, -lipschitz continuous gradients, -lipschitz smooth",
         "lipschitz": "-lipschitz, -lipschitz continuous",
         "strongly_convex": "-strongly convex, -strongly-convex",
-        "glossed": "-glossed",  # only `sentences/glosses.py` writes this
     }
 )
 # A quality that a formula follows, as in "with mean $p$".
@@ -236,7 +230,6 @@ RELATIONAL = table(
         "mean": "mean, expectation, expected value, unbiased estimator of, unbiased estimate of, "
         "an unbiased estimator of, an unbiased estimate of",
         "spectrum": "eigenvalues in, all eigenvalues in, spectrum in",
-        "independent_of": "probabilistically independent of",
         ">=": "bounded below by, bounded from below by",
         "<=": "bounded above by, bounded from above by",
         "variance": "variance",

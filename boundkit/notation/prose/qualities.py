@@ -434,7 +434,7 @@ def _on(fact: Expr, interval: Expr) -> Expr:
 def _may_be_restricted(fact: Expr, word: Item) -> bool:
     """Of chance, by a condition; or of a function, to a place."""
     if word in ("given", "conditionally", "conditional", "conditioned"):
-        return fact.text in (*_OF_SEVERAL, "mean", "variance", "independent_of")
+        return fact.text in (*_OF_SEVERAL, "mean", "variance")
     return fact.text in _OF_FUNCTIONS and fact.text != "function"
 
 
