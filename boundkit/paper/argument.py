@@ -14,7 +14,7 @@ from boundkit.notation.meaning.statements import defined_side
 from boundkit.notation.meaning.vocabulary import Vocabulary
 from boundkit.notation.prose.qualities import SORTS
 from boundkit.notation.prose.state import LASTING
-from boundkit.paper import blocks, cases, citations
+from boundkit.paper import blocks, cases, citations, signposts
 from boundkit.paper.blocks import Begin, Break, Directive, Document, End, Heading
 from boundkit.paper.clauses import Posed, SentenceInScope, Where
 from boundkit.paper.conventions import follow_conventions, part_marks
@@ -85,6 +85,8 @@ class _Walk:
         self.by_label: dict[str, StatedTheorem] = {}
         self.labels: list[str] = []  # of the statement that is open
         self.by_contradiction = self.by_induction = False
+        self.open_cases = cases.OpenCases(self.scope)
+        self.at_item = False  # its first sentence is still to come
         self.under_a_case = False  # the last heading names one
         self.under_an_instance = self.in_an_instance = False  # a case or an example heads it
         self.last_side = EMPTY  # of the paragraph's last display
@@ -159,6 +161,7 @@ class _Walk:
         elif isinstance(event, blocks.Item) and self.scope.frames[-1].kind == "list":
             self.end_frame("list")
             self.scope.open("list")
+            self.at_item = True
             if event.is_alternative:
                 self.scope.suppose_unread(event.place)
         elif isinstance(event, Break):
@@ -184,13 +187,18 @@ class _Walk:
         is_case = "case" in heading.title.lower() or bool(stated_case(heading.content))
         if self.kind == "proof" and (is_case or self.under_a_case):
             self.end_suppositions()
+        elif self.kind == "proof" and "step" not in heading.title.lower():
+            self.start_part()
         self.under_a_case = is_case
         # A section may have many headings under it, and so its own end is enough.
-        self.under_an_instance = heading.level > 1 and cases.heads_an_instance(heading.title)
+        self.under_an_instance = heading.level > 1 and signposts.heads_an_instance(heading.title)
         if heading.level <= 1:
-            self.in_an_instance = cases.heads_an_instance(heading.title)
+            self.in_an_instance = signposts.heads_an_instance(heading.title)
+        self.open_cases.cases.clear()
         self.scope.start_section(minor=heading.level > 1)
         self.waive_qualities(heading.title)
+        if signposts.heads_a_case_in_words(heading) and not stated_case(heading.content):
+            self.scope.suppose_unread(heading.place)
         self.last_theorem, self.announced = None, heading.refers
         self.directives.heading(heading)
         if heading.level <= 1:
@@ -210,7 +218,9 @@ class _Walk:
         if begin.kind not in _INNER:
             self.end_paragraph()
         self.scope.open(begin.kind)
-        if begin.caption == "Case":
+        if begin.kind not in _INNER:
+            self.open_cases.cases.clear()
+        if begin.caption == "Case" and not stated_case(begin.content):
             self.scope.suppose_unread(begin.place)
         if begin.kind == "theorem" and begin.restated:
             self.last_theorem = self.labelled(begin.refers)
@@ -247,6 +257,7 @@ class _Walk:
             self.last_theorem = None
         if begin.kind not in _INNER:
             self.end_paragraph()
+            self.open_cases.cases.clear()
 
     def end_frame(self, kind: str) -> list[Assertion]:
         """What an item claimed still holds after it, under the item's own hypotheses."""
@@ -324,8 +335,8 @@ class _Walk:
             self.waive_qualities(" ".join(said.words))
         if not self.environments and citations.announces_proof(said):
             self.last_theorem = self.labelled(said.references) or self.last_theorem
-        if cases.starts_a_part(said):
-            self.start_part()
+        if signposts.starts_a_part(said):
+            self.start_part(is_later="second" in said.words[:4])
         in_list = any(begin.kind == "list" for begin, _ in self.environments)
         given = theorem.hypotheses if theorem else ()
         one_index = self.kind == "proof" or (self.by_induction and not self.kind)
@@ -333,14 +344,18 @@ class _Walk:
         check = partial(self.check, said, [*cited, *self.last_cited])
         reader = SentenceInScope(said, where, self.scope, self.atlas, check)
         self.scope.hide(cases.displaced(said, self.own(), in_statement=self.kind == "theorem"))
+        opens_a_case = self.kind != "theorem" and self.open_cases.turn(said)
         facts = reader.read()
-        if not self.environments and cases.is_standing(said):
+        if opens_a_case and self.at_item and said.words[:1] in ([], ["if"], ["when"]):
+            self.scope.suppose_unread(said.place)  # the rest of the item is in that case
+        self.at_item = False
+        if not self.environments and signposts.is_standing(said):
             self.let_stand(said, facts)
-        for_now = self.in_an_instance or cases.is_for_now(said)
+        for_now = self.in_an_instance or signposts.is_for_now(said)
         if not self.environments and (self.under_an_instance or for_now):
             for fact in (f for f in facts if f.role != "claim" and f.until == "scope"):
                 fact.until = "heading" if self.under_an_instance else "section"
-        if cases.closes_case(said):
+        if signposts.closes_case(said):
             self.end_suppositions()
         for fact in facts:  # under the labels of their displays, so that they can be cited
             sign = fact.expr.args[1] if fact.expr.kind == "chain" else EMPTY
@@ -355,14 +370,14 @@ class _Walk:
         return [fact for label in labels for fact in self.scope.labelled.get(label, ())]
 
     def waive_qualities(self, text: str) -> None:
-        if names := cases.waived_qualities(text):
+        if names := signposts.waived_qualities(text):
             self.scope.end_qualities(names)
 
-    def start_part(self) -> None:
+    def start_part(self, *, is_later: bool = False) -> None:
         """What part (i) supposed ends at part (ii). In a statement, only an "if" does."""
         frame = self.scope.frames[-1]
-        if frame.part_start is not None:
-            own = (f for f in self.own() if f.order > frame.part_start and f.is_supposition)
+        if frame.part_start is not None or is_later:
+            own = (f for f in self.own() if f.order > (frame.part_start or 0) and f.is_supposition)
             self.scope.hide(f for f in own if f.opener == "if" or self.kind != "theorem")
         frame.part_start = self.scope.count
 

@@ -64,6 +64,7 @@ class Begin:
     title: str = ""  # plain text, with any formula between dollars
     refers: tuple[str, ...] = ()  # the labels in the title: "Proof of \ref{main}"
     restated: bool = False  # it repeats the theorem whose labels are in `refers`; it may be empty
+    content: tuple[Words | Formula, ...] = field(default=(), repr=False, compare=False)  # the title
 
 
 @dataclass(frozen=True, slots=True)

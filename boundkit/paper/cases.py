@@ -1,63 +1,90 @@
-"""Where a case starts in words, and where one ends: at the next case, or at a contradiction."""
+"""Where a case ends with no word to say so, and what was claimed in it."""
 
 from __future__ import annotations
 
-import re
+from collections import deque
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
 
 from boundkit.notation.expr import EMPTY, Expr, items, name_of
 from boundkit.notation.meaning.statements import defined_side, links
 from boundkit.notation.prose import phrases
 from boundkit.notation.prose.clauses import Clause
-from boundkit.notation.prose.denials import releases
 from boundkit.notation.prose.qualities import SORTS
+from boundkit.paper import signposts
 from boundkit.paper.passages import Said
-from boundkit.paper.scope import Assertion
+from boundkit.paper.scope import Assertion, Scope
 
+CASES_REMEMBERED = 8
 _CASES = ("for", "if")
-_STANDING = phrases.table(
-    {"always": "throughout, in this paper, rest of the paper, standing assumption, always assume"}
-)
-_ANOTHER_CASE = phrases.table(
-    {"another": "the general case, the remaining case, the opposite case, the other case"}
-)
-_CLOSING = phrases.table(
-    {
-        "closed": "is impossible, is not possible, cannot happen, cannot occur, this violates, "
-        "which violates, violating, we are done, we're done, nothing to prove, nothing to show, "
-        "settles this case, completes this case, finishes this case"
-    }
-)
-_CONDITIONAL = phrases.words("if when whenever otherwise unless for once")  # for one sentence
-_INDUCTION = phrases.table(
-    {
-        "hypothesis": "induction hypothesis, inductive hypothesis, induction assumption, "
-        "inductive assumption"
-    }
-)
-_ALL_CASES = phrases.table({"all": "in both cases, in either case, in all cases, in any case"})
-_FIRST_CASE = phrases.table({"first": "consider first, first consider"})
 _GENERAL = phrases.words("general inductive inductively induction larger")
 _COUNTERS = frozenset("nmkdptNT")
-_FOR_NOW = phrases.table(
-    {"now": "this section, this subsection, this chapter, for now, for the moment, temporarily"}
-)
-_NAMING = phrases.words("define defined denote denotes write introduce notation")
-_INSTANCE = re.compile(r"(?i)\b(?:case|(?:counter-?)?examples?|warm-?up)\b")
-_EXAMPLE = phrases.table({"example": "for example, for instance, e.g., as an example"})
-_PART = re.compile(
-    r"(?:(?:for|to prove|proof of) )?(?:part )?\( (?:(?:[ivx]+|[a-e]|implies|iff|\d) )?\)"
-)
-_IMPLYING = {
-    "convex": ("convex", "strongly_convex"),
-    "concave": ("concave",),
-    "smooth": ("smooth",),
-}
-_WAIVED = re.compile(rf"\b(?:non-?|not (?:necessarily |be )?|without )({'|'.join(_IMPLYING)})")
-_ANNOUNCING = phrases.words("to for towards toward by seeking will of")  # a contradiction to come
-_ANNOUNCED_WITHIN = 4  # words
+_OPENING_WORDS = 6
+_PARITIES = phrases.words("even odd")
 # What each sign allows of its left side against its right: below, equal or above.
 _ALLOWED = {"<": {-1}, "<=": {-1, 0}, "=": {0}, ">=": {0, 1}, ">": {1}, "!=": {-1, 1}}
+
+
+@dataclass(frozen=True)
+class _Case:
+    conditions: tuple[Expr, ...]  # none, if they are in words
+    parity: frozenset[str]
+    is_passing: bool  # an "if" or a "first" shows that another case may follow
+    start: int  # the order of the last fact before it
+    paragraph: int | None  # `None` if it is called a case, and so may be long
+
+    def is_rival(self, other: _Case) -> bool:
+        if self.parity and other.parity:
+            return self.parity != other.parity
+        if not (self.conditions or other.conditions):
+            return self.is_passing and other.is_passing
+        return any(_exclude_each_other(a, b) for a in self.conditions for b in other.conditions)
+
+
+class OpenCases:
+    """In "If A, then B. Hence C. If not A, ...", C turns out to have been claimed under A."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.cases: deque[_Case] = deque(maxlen=CASES_REMEMBERED)
+
+    def turn(self, said: Said) -> bool:
+        """End what the sentence leaves behind, and say whether it opens a case."""
+        scope, new = self.scope, self.opened_by(said)
+        near = [c for c in self.cases if c.paragraph is None or c.paragraph + 1 >= scope.paragraph]
+        rivals = [case for case in near if new and case.is_rival(new)]
+        if signposts.leaves_every_case(said):
+            rivals = [case for case in near[-1:] if case.is_passing]
+        if rivals:
+            scope.hide([fact for fact in scope.recent() if _was_made_in(fact, rivals[-1])])
+            self.cases.remove(rivals[-1])
+        self.cases.extend([new] if new else [])
+        return new is not None
+
+    def opened_by(self, said: Said) -> _Case | None:
+        words, clauses = said.words, said.sentence.clauses
+        leading = list(takewhile(lambda clause: clause.role == "hypothesis", clauses))
+        stated = [c for c in leading if c.opener in (*_CASES, "suppose", "let") and not c.governs]
+        stated = [c for c in stated if c.opener != "let" or not defined_side(c.expr)]
+        conditions = [c.expr for c in stated if c.expr.kind == "chain"]
+        if not words and len(clauses) == 1:  # a relation that stands as a title
+            conditions = [clauses[0].expr]
+        conditional = words[:1] in (["if"], ["when"])
+        supposes = conditional or any(clause.opener == "suppose" for clause in leading)
+        parity = _PARITIES.intersection(words[:_OPENING_WORDS])
+        if not (conditions or supposes or parity):
+            return None
+        paragraph = None if "case" in words else self.scope.paragraph
+        is_passing = conditional or "first" in words
+        return _Case(tuple(conditions), parity, is_passing, self.scope.count, paragraph)
+
+
+def _was_made_in(fact: Assertion, case: _Case) -> bool:
+    """But for a claim that carries the case's condition with it."""
+    if fact.order <= case.start or not (fact.role == "claim" or fact.is_supposition):
+        return False
+    return not any(h.expr in case.conditions for h in (*fact.conditions, *fact.context))
 
 
 def displaced(said: Said, own: Sequence[Assertion], *, in_statement: bool) -> list[Assertion]:
@@ -71,43 +98,7 @@ def displaced(said: Said, own: Sequence[Assertion], *, in_statement: bool) -> li
 
     cases = _opening_cases(said.sentence.clauses)
     earlier = (f for f in own if f.is_supposition or (f.role, f.opener) == ("hypothesis", "for"))
-    ended = [fact for fact in earlier if any(displaces(clause, fact) for clause in cases)]
-    return ended + _claimed_in_rival_range(said, own)
-
-
-def _claimed_in_rival_range(said: Said, own: Sequence[Assertion]) -> list[Assertion]:
-    """What followed "let n >= 5" is over at "now let n < 5", whatever letters it has."""
-    ranges = [c.expr for c in said.sentence.clauses if c.opener == "let" and c.is_statement]
-    bounds = (fact for fact in own if (fact.role, fact.opener) == ("hypothesis", "let"))
-    rivals = [f.order for f in bounds if any(_exclude_each_other(e, f.expr) for e in ranges)]
-    return [fact for fact in own if rivals and fact.role == "claim" and fact.order > rivals[-1]]
-
-
-def end_conditional(said: Said, own: Sequence[Assertion]) -> list[Assertion]:
-    """In "If A, then B. Hence C. If not A, ...", C turns out to have been claimed under A.
-
-    It is given that condition; where that was in words, the claims are returned, to be dropped.
-    """
-    claims = [fact for fact in own if fact.role == "claim"]
-    last = next((f for f in reversed(claims) if f.hedged or _case_conditions(f)), None)
-    if last is None or own[-1].paragraph > last.paragraph + 1:
-        return []
-    rivals, clauses = _opening_cases(said.sentence.clauses), said.sentence.clauses
-    is_over = said.words[:1] == ["otherwise"] or _has(said, _ALL_CASES)
-    in_words = said.words[:1] in (["if"], ["when"]) and any(clause.hedged for clause in clauses)
-    later = [fact for fact in claims if fact.order > last.order]
-    if last.hedged:
-        return [f for f in claims if f.hedged] + later if is_over or in_words else []
-    for condition in _case_conditions(last):
-        if is_over or any(_exclude_each_other(rival.expr, condition.expr) for rival in rivals):
-            for fact in later:
-                fact.conditions += (condition,)
-    return []
-
-
-def _case_conditions(claim: Assertion) -> list[Assertion]:
-    stated = (c for c in claim.conditions if c.opener in _CASES and c.expr.kind == "chain")
-    return [condition for condition in stated if condition.expr.args[1].text in _ALLOWED]
+    return [fact for fact in earlier if any(displaces(clause, fact) for clause in cases)]
 
 
 def first_values(said: Said, own: Sequence[Assertion]) -> list[Assertion]:
@@ -116,10 +107,6 @@ def first_values(said: Said, own: Sequence[Assertion]) -> list[Assertion]:
     letters = _COUNTERS if general else said.sentence.particular
     values = (f for f in own if f.role != "claim" and name_of(defined_side(f.expr)) in letters)
     return [fact for fact in values if fact.expr.args[2].text in ("0", "1", "2")]
-
-
-def takes_first(said: Said) -> bool:
-    return _has(said, _FIRST_CASE)
 
 
 def is_wider(new: Expr, old: Expr) -> bool:
@@ -137,66 +124,6 @@ def _lower_bound(chain: Expr) -> float | None:
     if sign.text == "∈" and right.kind == "bracket" and right.text[0] in "([":
         bound = items(right.args[0])[0] if len(items(right.args[0])) == 2 else EMPTY
     return float(bound.text) if bound.kind == "number" else None
-
-
-def moves_on(said: Said) -> bool:
-    """Whether the sentence leaves the case that was open."""
-    return said.sentence.new_case or _has(said, _ANOTHER_CASE) or releases(said.words)
-
-
-def supposes_in_words(said: Said) -> bool:
-    """As "Otherwise, ..." and "Case 2: the graph is connected." do."""
-    clauses, words = said.sentence.clauses, said.words
-    opens = words[:1] == ["case"] or phrases.phrase_at(words, 0, phrases.NEW_CASE)[0] == "in words"
-    is_read = bool(clauses) and clauses[0].is_statement and clauses[0].opener in ("if", "suppose")
-    return (opens and not (is_read and clauses[0].role == "hypothesis")) or cites_induction(said)
-
-
-def is_for_now(said: Said) -> bool:
-    """Whether what it supposes is for its section alone. A name that it gives may outlast that."""
-    return (_has(said, _FOR_NOW) or gives_an_example(said)) and _NAMING.isdisjoint(said.words)
-
-
-def heads_an_instance(title: str) -> bool:
-    """As "The convex case" and "An example" do."""
-    return bool(_INSTANCE.search(title))
-
-
-def gives_an_example(said: Said) -> bool:
-    return _has(said, _EXAMPLE)
-
-
-def starts_a_part(said: Said) -> bool:
-    """As "(ii) ...", "For (b), ..." and an arrow in brackets do."""
-    return bool(_PART.match(" ".join(said.words)))
-
-
-def waived_qualities(text: str) -> list[str]:
-    """Those that a function is no longer taken to have, after "the nonconvex case"."""
-    found = _WAIVED.findall(text.lower())
-    return [name for word in found for name in _IMPLYING[word]]
-
-
-def cites_induction(said: Said) -> bool:
-    return _has(said, _INDUCTION)
-
-
-def closes_case(said: Said) -> bool:
-    """By a contradiction, or since nothing is left to show in it."""
-    words, clauses = said.words, said.sentence.clauses
-    if any(clause.opener == "suppose" for clause in clauses):
-        return False
-    if _has(said, _CLOSING) and _CONDITIONAL.isdisjoint(words):
-        return True
-    return any(
-        word.startswith(("contradict", "absurd"))
-        and _ANNOUNCING.isdisjoint(_last_words(words, place))
-        for place, word in enumerate(words)
-    )
-
-
-def is_standing(said: Said) -> bool:
-    return _has(said, _STANDING)
 
 
 def special_cases(own: Sequence[Assertion]) -> list[Assertion]:
@@ -231,16 +158,6 @@ def _sets_a_limit(expr: Expr) -> bool:
     return expr.args[-1].text != "0"
 
 
-def _has(said: Said, table: phrases.Phrases) -> bool:
-    return any(phrases.phrase_at(said.words, n, table)[0] for n in range(len(said.words)))
-
-
-def _last_words(words: Sequence[str], place: int) -> Sequence[str]:
-    """Those before a noun; "leads to a contradiction" has reached it."""
-    before = words[max(place - _ANNOUNCED_WITHIN, 0) : place]
-    return () if "leads" in before or words[place] != "contradiction" else before
-
-
 def _opening_cases(clauses: Sequence[Clause]) -> list[Clause]:
     """The conditions that come before the sentence's first claim, and have one after them."""
     first = next((n for n, c in enumerate(clauses) if c.role != "hypothesis"), 0)
@@ -258,7 +175,10 @@ def _opposed(this: Expr, that: Expr) -> bool:
     (left, sign, right), (other_left, other_sign, other_right) = this.args[:3], that.args[:3]
     allowed, other = _ALLOWED.get(sign.text), _ALLOWED.get(other_sign.text)
     if allowed is None or other is None:
-        return False
+        return {sign.text, other_sign.text} == {"∈", "∉"} and (left, right) == (
+            other_left,
+            other_right,
+        )
     if (left, right) == (other_right, other_left):
         other = {-order for order in other}
     elif (left, right) != (other_left, other_right):

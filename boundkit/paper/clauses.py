@@ -13,7 +13,7 @@ from boundkit.notation.prose.phrases import ADDING, words
 from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.prose.state import LASTING
 from boundkit.notation.tree import heads
-from boundkit.paper import cases
+from boundkit.paper import cases, signposts
 from boundkit.paper.passages import Atlas, Said
 from boundkit.paper.scope import Assertion, Lifetime, Role, Scope, members_of, overlap, stems_of
 
@@ -75,7 +75,7 @@ class SentenceInScope:
         self.last_side = where.last_side
         claims = (n for n, clause in enumerate(self.clauses) if clause.role != "hypothesis")
         self.particular = said.sentence.particular | _chosen_for(self.clauses)
-        if cases.cites_induction(said):
+        if signposts.cites_induction(said):
             self.particular = self.particular.union(*(free_indices(c.expr) for c in self.clauses))
         self.witnesses = {s for c in self.clauses if c.opener == "some" for s in c.subjects}
         self.witnesses.update(self.particular if _EXISTING.intersection(said.words) else ())
@@ -83,7 +83,7 @@ class SentenceInScope:
 
     def read(self) -> list[Assertion]:
         """Every fact of the sentence, whatever its role."""
-        moves_on = cases.moves_on(self.said)
+        moves_on = signposts.moves_on(self.said)
         if moves_on and self.where.kind == "theorem":
             self.scope.hide(fact for fact in self.own_suppositions() if fact.opener == "if")
         elif moves_on:
@@ -94,9 +94,8 @@ class SentenceInScope:
         if self.where.kind != "theorem":
             own = [fact for fact in self.scope.own() if fact not in self.where.given]
             self.scope.hide(cases.first_values(self.said, own))
-            self.scope.hide(cases.end_conditional(self.said, own))
-        if self.where.kind != "theorem" and cases.supposes_in_words(self.said):
-            self.scope.suppose_unread(self.said.place)
+            if signposts.supposes_in_words(self.said):
+                self.scope.suppose_unread(self.said.place)
         made: list[Assertion] = []
         ranges = _attach_late_ranges(self.clauses)
         with self.scope.without(self.requantified()):
@@ -116,11 +115,15 @@ class SentenceInScope:
         indices = frozenset().union(*(index_letters(clause.expr) for clause in self.clauses))
         ended: list[Assertion] = []
         for clause in self.clauses:
-            if clause.opener == "for" and clause.expr.kind == "chain" and not clause.governs:
-                old = [
-                    f for f in self.scope.about(clause.subjects - indices) if f.expr.kind == "chain"
-                ]
-                if any(cases.is_wider(clause.expr, fact.expr) for fact in old):
+            if clause.opener == "for" and clause.is_statement and not clause.governs:
+                letters = clause.subjects - indices
+                old = [f for f in self.scope.about(letters) if f.expr.kind == "chain"]
+                old += [f for f in self.scope.hypotheses() if f.bounds_only(letters)]
+                if clause.expr.kind == "quality":
+                    ended += [
+                        f for f in old if f in self.where.given and clause.expr.text == "real"
+                    ]
+                elif any(cases.is_wider(clause.expr, fact.expr) for fact in old):
                     ended += old
                 elif self.quantifies(clause) and all(fact.expr != clause.expr for fact in old):
                     ended += [fact for fact in old if fact in self.where.given]
@@ -193,7 +196,7 @@ class SentenceInScope:
         expr = clause.expr
         if clause.opener == "if" and defined_side(expr) and expr.args[1].text in _DEFINING:
             clause.opener = "choose"  # "if p := ..., then" gives a name, and sets no condition
-        if clause.opener == "let" and expr.kind == "chain" and cases.takes_first(self.said):
+        if clause.opener == "let" and expr.kind == "chain" and signposts.takes_first(self.said):
             clause.opener = "suppose"
         opener = clause.opener
         if opener in ("let", "choose", "where") and _is_identically(expr):
@@ -257,7 +260,7 @@ class SentenceInScope:
         ):
             return "scope"
         side, value = _sides(fact.expr)
-        if not side.args and cases.gives_an_example(self.said):
+        if not side.args and signposts.gives_an_example(self.said):
             return "paragraph"
         known = not side.args and any(map(self.scope.knows, defined_stems(fact.expr)))
         if not value.letters and (clause.opener == "for" or (clause.opener == "where" and known)):
@@ -317,7 +320,7 @@ class SentenceInScope:
         if opener == "where":
             return leads or bool(fact.subjects) or clause.expr.kind != "chain"
         if opener == "if":
-            is_case = self.said.sentence.new_case and "case" in self.said.words
+            is_case = signposts.takes_up_a_case(self.said)
             return is_case or (leads and self.where.kind == "theorem" and not self.where.in_list)
         if opener == "for":  # but not in "this is clear for n = 1"
             return leads and (len(self.leading) < len(self.clauses) or self.opens_with_for())

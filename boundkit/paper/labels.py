@@ -1,4 +1,4 @@
-r"""Cases that a heading or an item's mark states: `\paragraph{Case $x > 1$}`, `\item[$x > 1$]`."""
+r"""Cases that a title or an item's mark states: `\paragraph{Case $x > 1$}`, `\item[$x > 1$]`."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ from dataclasses import replace
 from boundkit.errors import InputError
 from boundkit.notation.expr import Expr
 from boundkit.notation.tree.rows import read_formula, words
-from boundkit.paper.blocks import Block, Formula, Heading, Item, Words
+from boundkit.paper.blocks import Begin, Block, Formula, Heading, Item, Words
 
 _CASE = re.compile(r"(?i)\b(?:sub-?)?case\b")
-_OPENING = frozenset(["if", "when", "for", "suppose", "assume", "(", ")", ":", "."])
+_OPENING = frozenset(["if", "when", "for", "suppose", "assume", "proof", "(", ")", ":", "."])
 
 
 def stated_case(label: Sequence[Block]) -> list[Block]:
@@ -45,12 +45,18 @@ def _spoken(document: Sequence[Block]) -> Iterator[Block]:
     while position < len(document):
         yield (block := document[position])
         position += 1
-        if isinstance(block, Heading):
+        if isinstance(block, Heading) or (isinstance(block, Begin) and _may_name_a_case(block)):
             yield from stated_case(block.content)
         elif isinstance(block, Item):
             mark = document[position : position + block.length]
             position += block.length
             yield from stated_case(mark) or mark
+
+
+def _may_name_a_case(begin: Begin) -> bool:
+    """A relation alone in a theorem's title is rather what it claims."""
+    has_words = bool(_CASE.search(begin.title) or re.search(r"\b(?:for|when) \$", begin.title))
+    return begin.caption == "Case" or (has_words and begin.kind in ("theorem", "proof"))
 
 
 def _is_condition(formula: Block) -> bool:

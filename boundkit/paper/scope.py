@@ -10,6 +10,7 @@ from typing import Literal
 
 from boundkit.notation.expr import DOTS, EMPTY, Expr, name_of, walk
 from boundkit.notation.meaning.statements import bound_letters, defined_side, free_indices
+from boundkit.notation.prose.clauses import index_letters
 from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.tree import heads
 from boundkit.paper.blocks import Place
@@ -63,6 +64,19 @@ class Assertion:
     def is_supposition(self) -> bool:
         """Whether all that follows it may depend on it, whatever letters it has."""
         return self.role == "hypothesis" and self.opener in ("suppose", "if")
+
+    def bounds_only(self, stems: Collection[str]) -> bool:
+        """Whether it is a condition on those letters though none is its subject, as |x| <= 1 is."""
+        if (
+            self.role != "hypothesis"
+            or self.expr.kind != "chain"
+            or self.subjects
+            or self.conditions
+        ):
+            return False
+        side = self.expr.args[0]
+        own = {stem for stem in stems_of(side) - index_letters(side) if not stem.endswith("_bb")}
+        return bool(own) and own.issubset(stems)
 
     def limits(self, indices: Collection[str]) -> bool:
         """Whether it is a condition on one of these letters, as m >= 2k is on k."""
@@ -264,7 +278,7 @@ class Scope:
         stems = set(map(stem_of, members))
         old = [*self.hypotheses(), *(f for stem in stems for f in self.lasting.get(stem, ()))]
         ended = [f for f in old if stems & f.subjects and overlap(members, f.introduces)]
-        self.hide(ended)
+        self.hide([*ended, *(fact for fact in old if fact.bounds_only(members))])
         for stem in stems if len(self.frames) == 1 else ():
             kept = (f for f in self.lasting.get(stem, ()) if not overlap(members, f.members))
             self.lasting[stem] = list(kept)

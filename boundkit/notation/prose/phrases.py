@@ -109,8 +109,13 @@ POSING = words(
     "condition conditions constraint constraints minimize minimise maximize maximise problem "
     "equation equations system program hypothesis event"
 )
-CONTRADICTION = words(
-    "contradiction contrary absurd contradict contradicts contradicting contrapositive"
+CONTRADICTION = table(
+    {
+        "absurd": "contradiction, contrary, absurd, contradict, contradicts, contradicting, "
+        "contrapositive, which is impossible, this is impossible, suppose not, assume not, "
+        "suppose otherwise, assume otherwise, assume the opposite, suppose the opposite, "
+        "claim is false, statement is false, lemma is false, theorem is false"
+    }
 )
 ADDING = words("also further furthermore moreover addition additionally")  # to what is supposed
 NEW_CASE = table(

@@ -54,8 +54,9 @@ class _Reader(State):
             place += 1
         self.close()
         sentence.chance |= cues.is_on_a_named_event(self.said)
-        spoken = (item for item in self.said if isinstance(item, str))
-        sentence.contradiction = not phrases.CONTRADICTION.isdisjoint(spoken)
+        sentence.contradiction = any(
+            phrase_at(self.said, place, phrases.CONTRADICTION)[0] for place in range(len(self.said))
+        )
         for clause in sentence.clauses if denials.is_hedged(self.said) else ():
             clause.hedged |= clause.role == "claim"
         if "iff" in sentence.unread or denials.is_approximate(self.said):

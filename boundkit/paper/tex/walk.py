@@ -251,7 +251,17 @@ class Walk:
             kind, caption = environments.captioned(text.partition(" ")[0]) or (kind, caption)
         number = self.tex.counters.step(environment.counter) if environment.counter else ""
         refers = (label,) if environment.restates else _referred(blocks)
-        begin = Begin(token.place, name, kind, caption, number, text, refers, environment.restates)
+        begin = Begin(
+            token.place,
+            name,
+            kind,
+            caption,
+            number,
+            text,
+            refers,
+            environment.restates,
+            _inline(blocks),
+        )
         # \proof ... \qed has no \end.
         self.outline.begin(begin, implicit=token.source.text.startswith(r"\proof", token.start))
         if command:
@@ -294,10 +304,9 @@ class Walk:
             return
         numbered = not starred and 0 <= level <= _DEEPEST_NUMBERED
         number = self.tex.counters.step(token.text[1:]) if numbered else ""
-        content = tuple(
-            b for b in blocks if isinstance(b, Words) or (isinstance(b, Formula) and not b.display)
+        self.outline.add(
+            Heading(token.place, level, title, number, _referred(blocks), _inline(blocks))
         )
-        self.outline.add(Heading(token.place, level, title, number, _referred(blocks), content))
         self._keep(blocks)
 
     def _emphasis(self, token: TexToken) -> None:
@@ -398,6 +407,12 @@ class Walk:
         """Within a paragraph, the branches of a conditional must not read as one sentence."""
         if not self.outline.at_paragraph_start:
             self.outline.write(token, f" {token.text.rstrip('?')} ")
+
+
+def _inline(title: list[Block]) -> tuple[Words | Formula, ...]:
+    return tuple(
+        b for b in title if isinstance(b, Words) or (isinstance(b, Formula) and not b.display)
+    )
 
 
 def _referred(title: list[Block]) -> tuple[str, ...]:
