@@ -230,7 +230,8 @@ class Scope:
     def suppose_unread(self, place: Place) -> None:
         """A case whose condition is in words. What is claimed in it ends with it."""
         until: Lifetime = "paragraph" if len(self.frames) == 1 else "scope"
-        self.add(Assertion(EMPTY, "hypothesis", place, "", "suppose", vague=True, until=until))
+        unread = Assertion(EMPTY, "hypothesis", place, "", "suppose", vague=True, hedged=True)
+        self.add(unread).until = until
 
     def pin(self, letters: frozenset[str], place: Place) -> None:
         """Until they start afresh, what is claimed of these letters is so at those values alone."""

@@ -141,7 +141,9 @@ def bound(
         if reading.strict and (own or op not in ("sum", "product")):
             raise Unreadable(f"say over what {name} runs", body)
         domain = variable(f"range_of_{name}", sorts.set_of(x.sort))
-    unseen = op not in ("sum", "product", *QUANTIFIERS) and name not in body.letters
+    # A sum with no range, as over "cyc", is not of equal terms either.
+    of_equals = op in ("sum", "product") and (bool(conditions) or reading.strict)
+    unseen = not of_equals and op not in QUANTIFIERS and name not in body.letters
     with reading.binding(name, x, body, hidden=unseen):
         guards = [guard for guard in map(reading.truth, own) if guard is not TRUE]
         value = (
