@@ -21,6 +21,7 @@ _SIGNS = {
 _INTEGER = frozenset(["integer", "integers", "natural", "even", "odd"])
 # Letters that "integers n >= 1 and k <= n" may be trusted to cover.
 _COUNTERS = frozenset("ijklmnN")
+_PLURAL = re.compile("naturals|natural numbers")
 _AFTER_NAME = CONNECTIVES | {"relation", "in", "end", "gap", *",)];:."}
 
 
@@ -178,7 +179,8 @@ def _chain(
     # "integers 1 <= k <= n" is about both letters, and "integer k <= x" about the first.
     if not qualities and reader.kind in ("quality", "is", "in") and len(variables) > 1:
         qualities = [reader.peek(reader.kind == "is")]
-    if any(q.text in ("integer", "natural") for q in qualities) or not qualities:
+    singular = (q for q in qualities if not _PLURAL.match(reader.source.text, q.start))
+    if any(q.text in ("integer", "natural") for q in singular) or not qualities:
         return variables[:1]
     unclear = len(columns) == len(variables) == 2 and variables[1].name not in _COUNTERS
     if unclear and any(quality.text in _INTEGER for quality in qualities):

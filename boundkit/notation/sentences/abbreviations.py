@@ -46,6 +46,10 @@ def tidied(formula: Expr) -> Expr:
     signs = [sign.text for sign in formula.args[1::2]] if formula.kind == "chain" else []
     if signs == ["=", "∈"] and _lists_entries(formula.args[0], formula.args[2]):
         return relation(formula.args[0], "∈", formula.args[4])
+    if signs == ["="] and _lists_entries(formula.args[0], formula.args[2]):
+        ends = [scripts(items(formula.args[2].args[0])[n])[1] for n in (0, -1)]
+        if ends[0].text == "1" and ends[1]:
+            return filled(r"S \in \mathbb{R}^{A}", S=formula.args[0], A=ends[1])
     if signs == ["⊆"] and scripts(tidied(formula.args[0]))[0].text == "( )":
         return relation(tidied(formula.args[0]), "∈", formula.args[2])
     return formula

@@ -23,16 +23,18 @@ from boundkit.notation.expr import (
     walk,
 )
 from boundkit.notation.meaning.faults import Unreadable
-from boundkit.notation.meaning.patterns import INFINITY, integers, subjects
+from boundkit.notation.meaning.patterns import INFINITY, integers, progression, subjects
 from boundkit.notation.meaning.statements import defined_side
 from boundkit.notation.meaning.vocabulary import RANDOM_QUALITIES, space
 from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.prose.qualities import quality, subject_of
+from boundkit.notation.sentences.logic import filled
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.factors import bracket_of
 
 _ZERO, _ONE = Expr("number", "0"), Expr("number", "1")
 _PLUS = Expr("sign", "+")
+_OF_MANY = {"∪": "bigcup", "∩": "bigcap"}
 _STEPS = {"increasing": "<=", "decreasing": ">="}
 _STEPS |= {"strictly_increasing": "<", "strictly_decreasing": ">"}
 
@@ -73,6 +75,9 @@ class Conventions:
     def node(self, expr: Expr) -> Expr:
         if expr.kind == "factors" and self.by_chance:
             return expr.with_args(*map(self.operator, expr.args, (*expr.args[1:], EMPTY)))
+        if expr.kind == "loose" and (run := progression(expr.args[::2])):  # A_1 ∪ ... ∪ A_n
+            if operator := _OF_MANY.get("".join({sign.text for sign in expr.args[1::2]})):
+                return filled(rf"\{operator}_{{C}} S", C=run.condition, S=run.member)
         if expr.kind == "accent" and expr.text == "prime" and expr.args[0].text in ("( )", "[ ]"):
             return self.derivative(expr)
         if heads.stem(expr) in self.named:

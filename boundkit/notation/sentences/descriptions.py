@@ -20,6 +20,7 @@ from boundkit.notation.expr import (
     walk,
 )
 from boundkit.notation.meaning.faults import Unreadable
+from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.meaning.randomness import AVERAGES
 from boundkit.notation.prose.qualities import quality
 from boundkit.notation.sentences import dictionary
@@ -107,7 +108,15 @@ class Descriptions:
             "normed": lambda _: quality("norm", filled(r"\|\cdot\|")),
             "occurs": self.occurs,
             "triangle": self.triangle,
+            "contains": lambda side, x: relation(
+                x, "⊆" if self.things.has(x, "set") else "∈", side
+            ),
+            "lipschitz_constant": lambda constant, f: self.part("lipschitz", f, [constant]),
+            "smoothness_constant": lambda constant, f: self.part("smooth", f, [constant]),
+            "convex_combination": self.convex_combination,
+            "stationary": lambda x, f: filled(r"\nabla A(S) = 0", S=x, A=f),
             "tends": self.tends,
+            "vanishes": lambda side: self.tends(side, _ZERO),
             "attains_minimiser": lambda f, over, x: self.optimiser("minimiser", x, f, over),
             "attains_maximiser": lambda f, over, x: self.optimiser("maximiser", x, f, over),
             "minimiser": lambda *parts: self.optimiser("minimiser", *parts),
@@ -190,6 +199,16 @@ class Descriptions:
         if side.kind == "of" and side.text in ("entries", "eigenvalues", "gradient"):
             if found := self.of_all_parts(key, side, values):
                 return found
+        if values and (in_turn := self.one_for_each(key, side, values)):
+            return in_turn
+        if side.kind == "on" and self.things.is_no_function(side.args[0]):
+            return all_of(
+                [self.said(key, side.args[0], values), relation(side.args[0], "∈", side.args[1])]
+            )
+        if key.startswith("( in | within") and self.things.has(side, "function"):
+            raise Unreadable(
+                "say `on` of a function's domain, and `with values in` of its range", side
+            )
         if key in dictionary.COMPARISONS:
             return self.compared(side, key, values[0])
         meaning = self.things.sense(MEANINGS.get(key, key), side)
@@ -202,6 +221,31 @@ class Descriptions:
         if side.kind == "of" and key.startswith("unit"):
             return self.compared(side, "=", _ONE)
         return all_of(self.part(part, side, values) for part in meaning.split("; ") if part)
+
+    def one_for_each(self, key: str, side: Expr, values: Sequence[Expr]) -> Expr | None:
+        """X_1, ..., X_n may have means m_1, ..., m_n, or mean m_i; and X, Y means a, b."""
+        owner, value = side.args[0] if side.kind == "of" else side, values[0]
+        if side.text in dictionary.COLLECTIVES or side.text in ("max", "min"):
+            return None
+
+        def of(member: Expr, own: Expr) -> Expr:
+            return self.said(key, rewritten(side, {owner: member}.get), [own, *values[1:]])
+
+        if DOTS not in items(owner):
+            if not 1 < len(items(owner)) == len(items(value)) or DOTS in items(value):
+                return None
+            return all_of(map(of, items(owner), items(value)))
+        lists = subjects(owner) or [], subjects(value) or []
+        if len(lists[0]) != 1:
+            return None
+        member, within = lists[0][0]
+        if DOTS in items(value) and [r for _, r in lists[1]] == [within]:
+            return for_all([within], of(member, lists[1][0][0]))
+        indices = {scripts(e)[1].text for e in walk(value) if heads.stem(e)} & set("ijkt")
+        if len(indices := indices & free_letters(value) - within.letters) != 1:
+            return None
+        renamed = {within.args[0]: Expr("letter", min(indices))}.get
+        return for_all([rewritten(within, renamed)], of(rewritten(member, renamed), value))
 
     def part(self, part: str, side: Expr, values: Sequence[Expr]) -> Expr:
         if part in _ONLY_TAGS:
@@ -338,6 +382,8 @@ class Descriptions:
 
     def tends(self, side: Expr, end: Expr) -> Expr:
         """With no "as", it is said of a series, or of a sequence in its index."""
+        if side.kind == "letter" and not self.things.has(side, "function"):
+            raise Unreadable(r"say what tends to what, as in `as $n \to \infty$`", side)
         if self.things.has_a_limit:
             return all_of(relation(term, "→", end) for term, _ in self.terms.members(side))
         said = []
@@ -384,6 +430,13 @@ class Descriptions:
         if not self.things.has(side, "event"):
             raise Unreadable("only an event is read as holding or occurring", side)
         return all_of(for_all(ranges, event) for event, ranges in self.terms.members(side))
+
+    def convex_combination(self, side: Expr, first: Expr, second: Expr) -> Expr:
+        if len(ends := [*items(first), *items(second)]) != 2:
+            raise Unreadable("write out this combination with its weights", first)
+        t = next(self.things.fresh("tsu"))
+        mixed = instance(r"S = t \cdot (A) + (1 - t) \cdot (B)", side, ends, t=t)
+        return under([condition("for", t, filled(r"S \in [0, 1]", S=t), text="exists")], mixed)
 
     def triangle(self, side: Expr) -> Expr:
         if len(sides := items(side)) != 3 or DOTS in sides:

@@ -20,6 +20,7 @@ Meaning = str | Mapping[str, str]
 _CONSTANT = "( with | of ) [ a | the ] [ lipschitz | smoothness | strong convexity ] "
 _CONSTANT += "( parameter | constant | modulus | factor | coefficient ) <value>"
 STEP_SIZE = "step size/s | stepsize/s | step length/s | learning rate/s"
+CONSTANT = "constant/s | parameter/s"
 SEQUENCE = "[ USE ] sequence/s"
 RANDOM = "random | stochastic"
 PROBABILITY = "probability | probabilities"
@@ -42,33 +43,35 @@ def _sign(sign: str, entries: str = "") -> Meaning:
 
 # The noun, with / before the end of its plural.
 NOUNS: dict[str, Meaning] = {
-    "[ real ] ( number/s | scalar/s ) | real/s | weight/s | coefficient/s"
-    " | quantity | quantities": "real",
+    "[ real ] ( number/s | scalar/s ) | real/s | weight/s | coefficient/s | quantity"
+    " | quantities": "real",
     "loss/es | reward/s | observation/s": {"function": "function", "": "real"},
     "integer/s | whole number/s": "integer",
     "natural number/s": r"S \in \mathbb{N}",
-    "constant/s | parameter/s": "constant",
+    CONSTANT: "constant",
     STEP_SIZE: {"floored": "tacit", "": "S > 0"},
     "radius | threshold/s | tolerance | margin | accuracy | temperature | exponent/s | angle/s"
-    " | precision | level | rate | ( lipschitz | smoothness ) constant | discount factor"
-    " | confidence [ level | parameter ]"
-    " | failure probability | condition number | ( regularisation | momentum | smoothing | accuracy"
-    " | tuning | penalty | scale ) ( parameter/s | strength | coefficient/s | weight )": {
+    " | precision | level | rate | ( exploration | decay ) rate | discount factor"
+    " | confidence [ level | parameter ] | failure probability | condition number"
+    " | ( regularisation | momentum | smoothing | accuracy | tuning | penalty | scale )"
+    " ( parameter/s | strength | coefficient/s | weight )": {
         "limited": "tacit",
         "": "!say in which range this number lies",
     },
-    "( sample | batch ) size | dimension | [ time ] horizon | number of ( samples | rounds | steps"
-    " | iterations | arms | terms | trials | observations | experts | classes )": {
+    "( sample | batch ) size | dimension | [ time ] horizon"
+    " | number of ( samples | rounds | steps | iterations | arms | terms | trials | observations"
+    " | experts | classes )": {
         "floored": "integer",
         "": r"integer; S \ge 1",
     },
     "probability | probabilities": {"normalised": r"S \ge 0", "": r"S \ge 0; S \le 1"},
-    "convex weights": "distribution",
+    "convex ( weights | combination ( weights | coefficients ) )": "distribution",
     "conjugate exponents | hölder conjugates": r"S > 1; \frac{1}{S} + \frac{1}{T} = 1",
     "( side lengths | sides | lengths of the sides ) of a triangle": "triangle",
     "( point/s | element/s | member/s ) of <region>": "in",
     "[ USE ] ( point/s | element/s | iterate | comparator/s | input/s | estimate/s | prediction/s"
-    " | example/s | instance/s | context/s | term/s | factor/s | bound/s | gap/s | query )": "",
+    " | example/s | instance/s | context/s | term/s | factor/s | bound/s | gap/s | query | label/s"
+    " | score/s | outcome/s | action/s | state/s )": "",
     "round/s | iteration/s | [ time ] step/s | arm/s | epoch/s": "integer",
     "[ USE ] vector/s | iterates | direction/s": "vector",
     "probability vector/s | probability ( distribution/s | mass function/s ) | pmf/s": (
@@ -82,7 +85,7 @@ NOUNS: dict[str, Meaning] = {
     "orthogonal projection ( matrix | matrices ) | orthogonal projector/s": (
         "matrix; symmetric; idempotent"
     ),
-    "[ USE ] function/s | map/s | mapping/s | objective": "function",
+    "[ USE ] ( function/s | map/s | mapping/s ) | objective": "function",
     "( function/s | map/s | mapping/s ) from <term> ( to | into ) ( <term> | <the_reals> )": (
         r"function; S : A \to B"
     ),
@@ -103,15 +106,15 @@ NOUNS: dict[str, Meaning] = {
     "index | indices": "integer",
     "sigma ( algebra/s | field/s ) | [ sub [ - ] ] SIGMA - ( algebra/s | field/s )": "information",
     "[ index ] set/s": "set",
+    "[ open | closed ] interval/s": r"set; S \subseteq \mathbb{R}; convex_combinations",
     "subset/s of <value>": r"set; S \subseteq A",
     "[ real ] ( hilbert | inner product | euclidean ) space": "space",
     "norm [ on TERM ]": "norm",
 }
 
 ADJECTIVES: dict[str, Meaning] = {
-    "arbitrary | given | generic | general | known | unknown | true | underlying"
-    " | initial | starting"
-    " | current | previous | next | new | other | further | corresponding": "",
+    "arbitrary | given | generic | general | known | unknown | true | underlying | initial"
+    " | starting | current | previous | next | new | other | further | corresponding": "",
     "real [ valued ] | scalar [ valued ]": "real",
     "integer valued": "integer",
     "[ strictly ] positive": _sign("S > 0", "positive_entries"),
@@ -139,7 +142,7 @@ ADJECTIVES: dict[str, Meaning] = {
     "<value> - dimensional": r"S \in \mathbb{R}^{A}",
     "<shape> | <term> - by [ - ] <term>": "shape",
     "square": {"matrix": "tacit", "": "!only a matrix is read as square"},
-    "[ mutually | pairwise ] ( orthogonal | perpendicular )": {
+    "[ mutually | pairwise ] ( orthogonal | perpendicular ) [ to each other | to one another ]": {
         "matrix": "orthogonal",
         "random": "!write out what it means for random variables to be orthogonal",
         "several": "vector; perpendicular",
@@ -155,8 +158,9 @@ ADJECTIVES: dict[str, Meaning] = {
         "": "symmetric",
     },
     "skew symmetric | antisymmetric | anti symmetric": "skew",
-    "positive ( semidefinite | semi definite ) | psd | p.s.d."
-    " | nonnegative definite": "semidefinite",
+    "positive ( semidefinite | semi definite ) | psd | p.s.d. | nonnegative definite": (
+        "semidefinite"
+    ),
     "positive definite | spd": "definite",
     "negative ( semidefinite | semi definite )": r"symmetric; S \preceq 0",
     "negative definite": r"symmetric; S \prec 0",
@@ -191,8 +195,9 @@ ADJECTIVES: dict[str, Meaning] = {
     "strictly [ monotone | monotonically ] increasing": "increasing; strictly_increasing",
     "strictly [ monotone | monotonically ] decreasing": "decreasing; strictly_decreasing",
     "differentiable": "differentiable",
-    "( continuously | twice [ continuously ]"
-    " | infinitely ) differentiable | smooth": "differentiable; tacit",
+    "( continuously | twice [ continuously ] | infinitely ) differentiable | smooth | SMOOTHNESS": (
+        "differentiable; tacit"
+    ),
     "continuous": {
         "random": "!a continuous law is not in the notation",
         "": "function; continuous",
@@ -202,22 +207,27 @@ ADJECTIVES: dict[str, Meaning] = {
     "lipschitz [ continuous ]": "function; some_lipschitz; tacit",
     "strongly convex": "convex; strictly_convex; some_strongly_convex; tacit",
     f"<parameter> [ - ] [ lipschitz ] smooth | smooth {_CONSTANT}": "smooth",
-    f"<parameter> [ - ] lipschitz [ continuous ] | lipschitz [ continuous ]"
-    f" [ function ] {_CONSTANT}": "lipschitz",
-    f"<parameter> [ - ] strongly convex | strongly convex"
-    f" [ function ] {_CONSTANT}": "strongly_convex",
+    f"<parameter> [ - ] lipschitz [ continuous ]"
+    f" | lipschitz [ continuous ] [ function ] {_CONSTANT}": "lipschitz",
+    f"<parameter> [ - ] strongly convex | strongly convex [ function ] {_CONSTANT}": (
+        "strongly_convex"
+    ),
     "nonexpansive": "nonexpansive",
     "subadditive": r"function; S(z + w) \le S(z) + S(w)",
     "superadditive": r"function; S(z + w) \ge S(z) + S(w)",
     # Chance.
     RANDOM: {"matrix stochastic": "!write out what it means", "": "random"},
-    "[ square ] integrable": {"function": "tacit", "": "random; tacit"},
-    "[ mutually | jointly ] independent": "independent",
+    "[ square | riemann | lebesgue | absolutely ] integrable": {
+        "function": "tacit",
+        "": "random; tacit",
+    },
+    "[ mutually | jointly ] independent [ of each other | of one another ]": "independent",
     "pairwise independent": "random; pairwise",
     "[ pairwise ] uncorrelated": "random; uncorrelated",
     "positively correlated": r"random; \operatorname{Cov}(S, T) > 0",
     "negatively correlated": r"random; \operatorname{Cov}(S, T) < 0",
     "i.i.d. | iid | independent [ , | and ] identically distributed": "iid",
+    "unit variance": r"random; \operatorname{Var}(S) = 1",
     "jointly distributed": "random; tacit",
     "identically distributed": "random; identical",
     "centred | zero mean | mean zero": r"random; centred; \mathbb{E}[S] = 0",
@@ -237,8 +247,8 @@ ADJECTIVES: dict[str, Meaning] = {
 # They follow the noun, or "is".
 PHRASES: dict[str, Meaning] = {
     "( in | within | inside | from ) <region>": "in",
-    "( in | of ) [ a | an | the [ same ] | some ] [ real ] ( hilbert | inner product"
-    " | euclidean ) space": ("vector"),
+    "( in | of ) [ a | an | the [ same ] | some ] [ real ] ( hilbert | inner product | euclidean )"
+    " space": ("vector"),
     "[ bounded ] between <value> and <value>": r"S \in [A, B]",
     "strictly between <value> and <value>": r"S \in (A, B)",
     "bounded in <region>": "in",
@@ -261,27 +271,29 @@ PHRASES: dict[str, Meaning] = {
     },
     "of the same sign": r"S \cdot T > 0",
     "of opposite signs": r"S \cdot T < 0",
-    "of ( the same | equal | compatible | appropriate | conformable ) ( size/s | dimension/s"
-    " | order | shape )": "tacit",
+    "of ( the same | equal | compatible | appropriate | conformable )"
+    " ( size/s | dimension/s | order | shape )": "tacit",
     "of ( the same | equal ) length": {
         "sequence": "tacit",
         "": "!say whether their norms are equal",
     },
     "defined !( by | as | on | over )": "defined",
     "in a [ real ] normed [ vector ] space": "vector; normed",
-    "of a real variable": "tacit",
+    "of class SMOOTHNESS": "differentiable; tacit",
+    "of ( a | one | a single ) [ real ] variable": "tacit",
     "of ( size | dimension/s | shape ) ( <shape> | <term> - by [ - ] <term> )": "shape",
     "of ( order | size ) <term>": {
         "square": r"S \in \mathbb{R}^{A \times A}",
         "": "!give both sizes",
     },
     "in the [ closed ] [ euclidean ] unit [ euclidean ] ball": r"vector; \|S\| \le 1",
-    "in a ball of radius <value> ( centred at | around"
-    " | about ) the origin": r"vector; \|S\| \le A",
-    "in the [ closed ] [ euclidean ] ball of radius <value> [ ( centred at | around"
-    " | about ) the origin ]": (r"vector; \|S\| \le A"),
-    "in the [ closed ] [ euclidean ] ball of radius <value> ( centred at | around"
-    " | about ) <value>": (r"vector; \|S - (B)\| \le A"),
+    "in a ball of radius <value> ( centred at | around | about ) the origin": (
+        r"vector; \|S\| \le A"
+    ),
+    "in the [ closed ] [ euclidean ] ball of radius <value>"
+    " [ ( centred at | around | about ) the origin ]": (r"vector; \|S\| \le A"),
+    "in the [ closed ] [ euclidean ] ball of radius <value> ( centred at | around | about )"
+    " <value>": (r"vector; \|S - (B)\| \le A"),
     "on the [ euclidean ] unit sphere": r"vector; \|S\| = 1",
     "in the [ probability | unit | standard ] simplex": "distribution",
     "at distance at most <value> from each other": r"\|S - T\| \le A",
@@ -292,8 +304,8 @@ PHRASES: dict[str, Meaning] = {
     },
     "measurable with respect to <value>": "random; determined",
     "( uniform | uniformly distributed ) ( on | over | in ) SIGNS": "random; rademacher",
-    "[ all ] [ defined ] on ( the same | a common | a | one | some"
-    " | the ) probability space [ TERM ]": "tacit",
+    "[ all ] [ defined ] ( on | in ) ( the same | a common | a | one | some | the ) probability"
+    " space [ TERM ]": "tacit",
     "( contained | included ) in <value>": r"S \subseteq A",
     "divisible by <value>": r"S = A \cdot \lfloor \frac{S}{A} \rfloor",
 }
@@ -336,6 +348,8 @@ VERBS: dict[tuple[str, str, str], Meaning] = {
     ("map/s", "mapping", "<term> ( to | into ) ( <term> | <the_reals> )"): r"function; S : A \to B",
     ("exist/s | make/s sense", "existing", ""): "defined",
     ("occur/s | hold/s | happen/s", "occurring", "[ simultaneously | together ]"): "occurs",
+    ("vanish/es", "vanishing", "&( TENDING )"): "vanishes",
+    ("contain/s", "containing", "<value>"): "contains",
     ("diverge/s", "diverging", "to <value>"): "tends",
     ("attain/s | achieve/s", "attaining", "its ( minimum | maximum )"): "tacit",
     ("dominate/s", "dominating", "<value>"): r"S \ge A",
@@ -347,16 +361,18 @@ FEATURES: dict[str, Meaning] = {
     "orthonormal rows": r"matrix; S (S)^\top = I",
     "full column rank | linearly independent columns": "matrix; full_column_rank",
     "independent ( entries | coordinates | components )": "independent_entries",
-    "( finite | bounded ) ( first | second | third | fourth ) moment/s | finite ( mean/s"
-    " | expectation/s | variance/s )": "random; tacit",
+    "( finite | bounded ) ( first | second | third | fourth ) moment/s"
+    " | finite ( mean/s | expectation/s | variance/s )": "random; tacit",
     "the same ( distribution | law )": "random; identical",
     "the same sign": r"S \cdot T > 0",
     "opposite signs": r"S \cdot T < 0",
     "values in <region>": "in",
-    "[ a | its ] [ global ] minimum [ ( over | on"
-    " | in ) <region> ] at <place>": "attains_minimiser",
-    "[ a | its ] [ global ] maximum [ ( over | on"
-    " | in ) <region> ] at <place>": "attains_maximiser",
+    "[ a | its ] [ global ] minimum [ ( over | on | in ) <region> ] at <place>": (
+        "attains_minimiser"
+    ),
+    "[ a | its ] [ global ] maximum [ ( over | on | in ) <region> ] at <place>": (
+        "attains_maximiser"
+    ),
     "[ the ] dual norm DUAL": "tacit",
     "full support": "positive_entries",
     "diameter ( at most | bounded by ) <value>": "diameter",
@@ -380,9 +396,12 @@ FEATURES: dict[str, Meaning] = {
 ROLES: dict[tuple[str, str], Meaning] = {
     ("[ global ] ( minimiser/s | minimum point | point of minimum )", _OVER): "minimiser",
     ("[ global ] ( maximiser/s | maximum point | point of maximum )", _OVER): "maximiser",
-    ("unique [ global ] minimiser", _OVER): "unique_minimiser",
+    ("( unique | '(' unique ')' ) [ global ] minimiser", _OVER): "unique_minimiser",
+    ("lipschitz constant", ""): "lipschitz_constant",
+    ("smoothness ( constant | parameter )", ""): "smoothness_constant",
+    ("convex combination", "[ and <value> ]"): "convex_combination",
     ("fixed point", ""): "A(S) = S",
-    ("( stationary | critical ) point", ""): r"\nabla A(S) = 0",
+    ("( stationary | critical ) point", ""): "stationary",
     ("( root | zero )", ""): "A(S) = 0",
     ("subgradient/s", "at <values>"): r"S \in \partial A(B)",
     ("unbiased [ stochastic ] ( estimator/s | estimate/s )", ""): r"random; \mathbb{E}[S] = A",
@@ -394,8 +413,8 @@ ROLES: dict[tuple[str, str], Meaning] = {
     ): "eigenvalue",
     (
         "eigenvector",
-        "( with | for | ( corresponding | associated ) ( to | with ) ) [ the ]"
-        " [ corresponding ] eigenvalue <value>",
+        "( with | for | ( corresponding | associated ) ( to | with ) ) [ the ] [ corresponding ]"
+        " eigenvalue <value>",
     ): (r"vector; S \ne 0; A S = B S"),
 }
 
@@ -504,13 +523,13 @@ USUAL = {
 
 # A formula that is written out may have any name, but for these words. They shape a sentence:
 LOGICAL = words(
-    "a an the its their it they this that these those which whose where when whenever if"
-    " then unless "
+    "a an the its their it they this that these those which whose where when whenever if then"
+    " unless "
     "iff and or but nor not no never neither either both all any every each some none only than as "
     "so such is are be being was were has have had holds hold satisfies satisfy obeys obey equals "
     "does do can cannot may must we one there of in on at by for from to with without over under "
     "between except let suppose assume given since because false wrong negation opposite fails "
-    "converse reverse almost approximately eventually"
+    "incorrect untrue impossible violated converse reverse almost sometimes often"
 )
 # And they would say something of it:
 TELLING = words(

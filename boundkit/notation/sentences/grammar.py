@@ -9,6 +9,7 @@ from boundkit.notation.sentences import joining
 from boundkit.notation.sentences.logic import (
     NOTHING,
     condition,
+    described,
     implication,
     negated,
     said_of,
@@ -22,8 +23,9 @@ word("word", lambda text: text not in ("(", ")"))
 add(
     "if",
     "if [ , ] ( in addition | moreover | furthermore | also | additionally | further ) [ , ]",
-    "if | when | whenever | provided [ that ] | ( as | so ) long as | assuming [ that ] | once",
-    "as soon as | under the ( assumption/s | condition/s | constraint/s ) [ that ] | subject to",
+    "if | !( TENDING ) when | whenever | provided [ that ] | ( as | so ) long as | once",
+    "assuming [ that ] | as soon as | under the ( assumption/s | condition/s | constraint/s )"
+    " [ that ] | subject to",
     "in the case [ that | where | when ]",
 )
 add("iff", "iff | if and only if | ( exactly | precisely ) when")
@@ -40,36 +42,40 @@ add(
     "theorem",
     "[ the | a ] ( cauchy schwarz | [ reverse ] triangle | am gm | union bound | young | hölder"
     " | jensen | markov | chebyshev | minkowski | bernoulli | weyl | pythagoras | pythagorean"
-    " | linearity [ of expectation ] | telescoping | ( tower | chain | product )"
-    " ( rule | property )"
-    " | [ strong ] convexity | concavity | smoothness | independence | induction )"
-    " [ inequality | theorem ]",
+    " | linearity [ of expectation ] | telescoping"
+    " | ( tower | chain | product ) ( rule | property ) | [ strong ] convexity | concavity"
+    " | smoothness | independence | induction ) [ inequality | theorem ]",
 )
-add("reason", "( by | using | applying ) THEOREM")
+add("reason", "( by | using | applying ) THEOREM [ of ( the LABELS | TERM ) ]")
 add(
     "we_have",
     "we [ always | also | then | must | necessarily ] ( have | get | obtain ) [ that ]",
-    "one [ always ] has [ that ] | there holds | it [ always ] holds [ that ] | we can write",
+    "( show | prove ) that | one [ always | then ] has [ that ] | there holds"
+    " | it [ always ] holds [ that ] | we can write",
     "( we | one ) [ can ] ( conclude/s | deduce/s | see/s | check | show | verify | know ) that",
     "it ( follows | is [ always ] ( true | the case ) | can be ( shown | seen | checked ) ) that",
-    "it ( is [ well ] known | is easy to ( see | check | show | verify ) | must ( hold"
-    " | be ) ) that",
+    "it ( is [ well ] known | is easy to ( see | check | show | verify ) | must ( hold | be ) )"
+    " that",
+    "( differentiating | expanding | rearranging | summing | a direct computation ) gives",
     "THEOREM ( gives | yields | implies | shows | says | states ) [ that ]",
 )
 add(
     "following",
-    "the following [ two | three ] [ [ LABELS ] ( [ chain of ] inequalities | inequality | bound/s"
-    " | identity | identities | estimate/s | relation/s | equality | statement/s"
-    " | decomposition ) ]",
+    "the following [ two | three ] [ [ LABELS ]"
+    " ( [ chain of ] inequalities | inequality | bound/s | identity | identities | estimate/s"
+    " | relation/s | equality | statement/s | decomposition ) ]",
 )
 add("here_is", "WE_HAVE [ FOLLOWING ] | FOLLOWING HOLDS")
 add(
     "setting",
     "( with | for ) ( this | these | the above ) ( choice/s | notation | definition/s )",
     "under ( this | these | the above ) ( assumption/s | condition/s | hypotheses )"
-    " | in this ( case | setting )",
+    " | in ( this | that ) ( case | setting )",
 )
-add("then", "[ , | : | ; ] [ then [ , ] ] [ SETTING [ , ] ] [ REASON [ , ] ] [ HERE_IS [ , | : ] ]")
+add(
+    "then",
+    "[ , | : | ; ] [ then [ also | , ] ] [ SETTING [ , ] ] [ REASON [ , ] ] [ HERE_IS [ , | : ] ]",
+)
 
 # Ranges, and other conditions. A list of them has the outermost first.
 add("ranged", "<noun_phrase>", {"<relation> [ <modifiers> ]": joining.bounded})
@@ -81,15 +87,13 @@ add(
         "a | an | the": lambda: "given",
     },
 )
+add("also_a_range", "and | , [ and ] &( RANGE | KIND | TERM )")
 add("first_range", {"[ <quantifier> ] <ranged>": lambda word, e: (word or "bare", e)})
 add(
     "next_range",
     {
         "ALSO [ for ] <quantifier> <ranged>": lambda word, e: (word, e),
-        "( and | , [ and ] &( RANGE | KIND | TERM ) ) <ranged> !( for | PREDICATE )": lambda e: (
-            "and",
-            e,
-        ),
+        "ALSO_A_RANGE <ranged> !( for | PREDICATE )": lambda e: ("and", e),
     },
 )
 add("ranges", {"<first_range> { <next_range> }": lambda a, rest: joining.ranges(a, *rest)})
@@ -97,8 +101,11 @@ add(
     "tending",
     {
         "( as | when | in the limit [ as | of ] ) <arrow>": partial(condition, "as"),
-        "as <names> ( ( tends | goes ) to | approaches ) <value>": lambda x, to: condition(
-            "as", relation(x, "→", to)
+        "( as | when ) <names> ( ( tends | goes ) to | approaches ) <value>": lambda x, to: (
+            condition("as", relation(x, "→", to))
+        ),
+        "( near | around ) <definition>": lambda e: condition(
+            "as", relation(e.args[0], "→", e.args[2])
         ),
         "as <names> grows [ without bound ]": lambda x: condition(
             "as", relation(x, "→", Expr("sign", "∞"))
@@ -119,7 +126,8 @@ add(
 )
 add(
     "limit",
-    "[ , ] ( for | AT ) <ranges> | <steps> | '(' for <ranges> ')'",
+    "[ , ] ( for | AT | regardless of | irrespective of ) <ranges> | <steps>"
+    " | '(' for <ranges> ')'",
     {
         "[ , ] ( SURELY | REASON | as well | too ) | '(' REASON ')'": list,
         "[ , ] [ asymptotically [ , ] ] ( <tending> | <likely> )": lambda e: [e],
@@ -130,24 +138,25 @@ add(
         "[ , ] uniformly ( in | over | for ) <ranges>": lambda ranges: [
             condition("uniformly", *e.args[1:]) for e in ranges
         ],
-        "[ , ] IF !( ONE_CASE ) <assumption> | [ , ] IF <one_case>": lambda e: [condition("if", e)],
+        "[ , ] !( assuming ) IF !( ONE_CASE ) <assumption> | [ , ] IF <one_case>": lambda e: [
+            condition("if", e)
+        ],
         "[ , ] ( unless | except ( when | if | for | at ) ) <assumption>": lambda e: [
             condition("if", negated(e))
         ],
-        "[ , ] ( where | with | in which ) <assumption> | '(' where <assumption> ')'": lambda e: [
-            condition("given", e)
-        ],
+        "[ , ] ( where | with | in which | assuming [ that ] ) <assumption>"
+        " | '(' where <assumption> ')'": lambda e: [condition("given", e)],
         "( on | throughout ) <region>": lambda e: [condition("throughout", e)],
     },
 )
 # What the formula after it is about.
 add(
     "topic",
-    "!( the ( step | stepsize | learning ) ) ( the | its | their ) LABELS [ of ( TERM"
-    " | the LABELS ) ] ( satisfies | satisfy | obey/s | reads"
-    " | becomes | decomposes as | can be ( written | bounded | expressed | decomposed ) ( as | by )"
-    " | is ( given by | bounded ( as | by ) ) | takes the form | is ) [ FORMULA_NOUN"
-    " | follows ] [ : ]",
+    "!( the ( step | stepsize | learning ) ) ( the | its | their ) LABELS"
+    " [ of ( TERM | the LABELS ) ] ( satisfies | satisfy | obey/s | admit/s | reads | becomes"
+    " | decomposes as | can be ( written | bounded | expressed | decomposed ) ( as | by )"
+    " | is ( given by | bounded ( as | by ) ) | takes the form | is ) [ FORMULA_NOUN | follows ]"
+    " [ : ]",
 )
 add("one_case", "<remark> &( WHEREAS CLAUSE [ , ] IF )")
 add("at", "( at | in ) &( EVERY )")
@@ -162,6 +171,12 @@ add(
     "clause",
     "[ FORMULA_NOUN ] <relation> [ HOLDS ]",
     {
+        "we [ can | may ] [ upper ] bound <value> [ from above ] by <bound>": said_of,
+        "we [ can | may ] lower bound <value> by <value>": lambda e, low: said_of(
+            e, described(">=", low)
+        ),
+        "it holds <likely> that <clause_list>": lambda chance, e: joining.led([chance], e),
+        "the ( equation | inequality ) <relation> has no [ real ] solution/s": joining.unsolvable,
         "TOPIC <relation>": lambda e: under([condition("topic")], e),
         "both <relation> and <relation> HOLDS": joining.both,
         "<ordered> &( BE [ COUNT ] [ ADJECTIVES ] !( ONE_NOUN ) NOUN ) <predicates>": lambda e, d: (
@@ -189,9 +204,10 @@ add(
 )
 add(
     "gloss",
-    "( of | for | at | from | by | to | after | between ) ( <things> | [ a | an | the"
-    " | one ] LABELS )",
+    "( of | for | at | from | by | to | after | between )"
+    " ( <things> | [ a | an | the | one ] LABELS )",
 )
+add("method", "[ stochastic | projected | online ] gradient ( descent | ascent ) | sgd | update/s")
 # What is supposed may leave out its verb, as in "and $A$ an event".
 add(
     "remark",
@@ -199,15 +215,17 @@ add(
     {
         "<name_list> !( a | an | VALUE !( - ) | LIKELY | on | throughout ) <complements>": said_of,
         "<value> &( a | an | the | ITS | ADJECTIVE ) <complements>": said_of,
-        "( a | an | any | the | some | !( set ) &( KIND | two | three"
-        " | TERM KIND ) ) <noun_phrase>": (lambda thing: said_of(thing, NOTHING)),
+        "( a | an | any | the | some | !( set ) &( KIND | two | three | TERM KIND ) )"
+        " <noun_phrase>": (lambda thing: said_of(thing, NOTHING)),
         "the &( step | stepsize | learning ) <one_kind> ( satisfies | is | is chosen such that )"
         " &( NAMING ) <name>": lambda kind, e: said_of(joining.of_kind(kind, e), NOTHING),
         "&( TERM ) <names> and &( NAMING ) <alike>": joining.shared,
         "all [ the | of the ] expectations [ involved ] ( exist | are finite )": lambda: NOTHING,
-        "<definition> [ BE | , ] ( ( the | one step of ) LABELS | obtained ) { <gloss> }"
-        " [ <modifiers> ]": joining.glossed,
-        "the LABELS [ as | by ] <definition>": lambda e: e,
+        "<definition> [ BE | , ] ( ( the | its | their | one step of ) LABELS | obtained )"
+        " { <gloss> } [ <modifiers> ]": joining.glossed,
+        "( the LABELS | METHOD ) [ as | by ] <definition> [ <modifiers> ]": lambda e, more: (
+            joining.glossed(e, [], more)
+        ),
     },
 )
 for _whole, _part in (("statement", "clause"), ("assumption", "remark")):
@@ -219,16 +237,18 @@ for _whole, _part in (("statement", "clause"), ("assumption", "remark")):
         f"{_part}_plain",
         f"<{_part}_any>",
         {
-            f"<remark_any> ( implies [ that ] | only ( if"
-            f" | when ) ) <{_part}_any>": joining.implying,
+            f"<remark_any> ( ( implies | imply ) [ that ] | only ( if | when ) ) <{_part}_any>": (
+                joining.implying
+            ),
             "<remark_any> [ , ] IFF <remark_any>": joining.equivalence,
         },
     )
     add(
         f"{_whole}_if",
         {
-            f"IF <assumptions> &( [ , ] ( then | HERE_IS ) ) THEN"
-            f" ( {_for} | {_plain} )": joining.implying,
+            f"IF <assumptions> &( [ , ] ( then | HERE_IS ) ) THEN ( {_for} | {_plain} )": (
+                joining.implying
+            ),
             f"IF <assumption> ( , | : ) ( {_for} | {_plain} )": joining.implying_unmarked,
         },
     )
@@ -242,6 +262,7 @@ for _whole, _part in (("statement", "clause"), ("assumption", "remark")):
             f"{_plain} AND [ that ] [ , ] ( {_for} | {_if} )": joining.both,
         },
     )
+add("remark_plain", "&( the | its | their ) PARAPHRASE <assumptions>")
 add(
     "remark_list",
     {
@@ -260,8 +281,8 @@ add("assumptions", {"<assumption> { ( ( , | ; ) and | ; ) [ that ] <assumption> 
 add("clause_list", {"<clause_limited> { <next_claim> }": lambda a, b: joining.claims(a, *b)})
 add(
     "next_claim",
-    "( WHEREAS [ , ] [ HENCE [ , ] ] | , HENCE [ , ] | [ , ] &( TAG ) )"
-    " [ WE_HAVE ] <clause_limited>",
+    "( WHEREAS [ , ] [ HENCE [ , ] ] | , HENCE [ , ] | [ , ] &( TAG ) ) [ WE_HAVE ]"
+    " <clause_limited>",
     ", <clause_limited> &( ALSO CLAUSE )",
 )
 add("inequality", "( the | this ) ( inequality | bound )")
@@ -287,43 +308,51 @@ add(
 add(
     "clause_plain",
     {
-        "<clause_list> [ , | ; ] [ and ] <equality>": (joining.with_equality),
+        "<clause_list> [ , | ; ] [ and ] <equality>": joining.with_equality,
         "FOLLOWING HOLDS <limit> : <statement>": under,
+        "&( the | its | their ) PARAPHRASE <statement>": partial(under, [condition("topic")]),
         "[ in order ] to ( have | ensure | guarantee | get ) [ that ] <clause_list> [ , ] it"
         " ( suffices | is ( enough | sufficient ) ) ( that | to ( have | take | choose | set ) )"
         " <assumption>": lambda effect, cause: implication(cause, effect),
         "a sufficient condition for <clause_list> [ to hold ] is [ that ] <assumption>": (
             lambda effect, cause: implication(cause, effect)
         ),
-        "a necessary condition for <remark_list> [ to hold ] is"
-        " [ that ] <clause_list>": implication,
-        "so ( is | are | does | do ) <value>": lambda e: spanning("likewise", "", [e]),
+        "a necessary condition for <remark_list> [ to hold ] is [ that ] <clause_list>": (
+            implication
+        ),
+        "so ( is | are | does | do ) <things>": lambda e: spanning("likewise", "", [e]),
     },
 )
 
 # The value of a sentence is a list of its parts, each a role and a statement.
 add(
+    "definitions",
+    "( let | define | set | put | write | denote ) [ also | further | recursively | inductively ]"
+    " <assumptions>",
+    "GERUND <assumptions> | ( write | writing ) <definition> for the LABELS",
+    "( fix | given | consider | take | choose | pick | here [ , ]"
+    " | [ suppose [ that ] ] we are given ) ( <assumptions> | <names> )",
+    {
+        "( choose | pick | take | fix ) <things> so that <assumptions>": said_of,
+        "denote by <value> <complements> | write <value> for <complements>": said_of,
+        "define <things> ( by | as | via ) <assumption>": said_of,
+        "denote <complement> by <value>": lambda d, thing: said_of(thing, d),
+    },
+)
+add(
     "supposing",
     {
-        "( let | define | set | put | write | denote ) [ also | further | recursively"
-        " | inductively ]"
-        " <assumptions>": lambda e: ("let", e),
-        "GERUND <assumptions>": lambda e: ("let", e),
-        "( write | writing ) <definition> for the LABELS": lambda e: ("let", e),
-        "( fix | given | consider | take | choose | pick | here [ , ] | [ suppose"
-        " [ that ] ] we are given )"
-        " ( <assumptions> | <names> )": lambda e: ("let", e),
+        "<definitions>": lambda e: ("let", e),
         "( suppose | assume | assuming ) [ also | further | moreover | in addition | additionally ]"
         " [ that ] [ , ] [ WE_HAVE ] <assumptions>": lambda e: ("suppose", e),
-        "denote by <value> <complements> | write <value> for <complements>": lambda thing, d: (
-            ("let", said_of(thing, d))
-        ),
-        "denote <complement> by <value>": lambda d, thing: ("let", said_of(thing, d)),
-        "define <things> ( by | as | via ) <assumption>": lambda *a: ("let", said_of(*a)),
         "<lead> [ , ] <supposing>": joining.led_supposition,
     },
 )
-add("gerund", "letting | defining | setting | putting | writing | denoting | taking | choosing")
+add(
+    "gerund",
+    "letting | defining | setting | putting | writing | denoting | taking | choosing",
+    "with &( DEFINITION )",
+)
 add("further", "( now | further | furthermore | moreover | also | in addition | finally ) [ , ]")
 add(
     "supposings",
@@ -333,7 +362,6 @@ add(
     "asking",
     "( show | prove | verify | check | we claim | is it true ) [ that | : ]",
     "( recall | note | notice | observe ) that",
-    "( differentiating | expanding | rearranging | summing | a direct computation ) gives",
 )
 add(
     "heading",
@@ -357,11 +385,9 @@ add(
             lambda parts, claim: [*parts, claim]
         ),
         "[ HEADING [ : ] ] <claim>": lambda claim: [claim],
-        "[ then [ , ] ] &( GERUND ) <supposing> ( , THEN | [ , ] ( gives"
-        " | yields ) ) <statement>": lambda part, e: [
-            part,
-            ("then", e),
-        ],
+        "[ then [ , ] ] &( GERUND ) <supposing> ( , THEN | gives | yields ) <statement>": (
+            lambda part, e: [part, ("then", e)]
+        ),
     },
     "[ HEADING [ : ] ] <supposings>",
 )

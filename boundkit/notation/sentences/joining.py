@@ -176,6 +176,14 @@ def limit(body: Expr, tends: Expr) -> Expr:
     return spanning("big", "", [head, body])
 
 
+def integral(body: Expr, ends: Expr) -> Expr:
+    if len(variables := body.letters & _POINTS - ends.letters) != 1:
+        raise Unreadable("say in which letter this is integrated", body)
+    low, high = items(ends)
+    x = Expr("letter", min(variables))
+    return filled(r"\int_{A}^{B} (S) \, d x", S=body, A=low, B=high, x=x)
+
+
 def chance(statement: Expr) -> Expr:
     if any(e.kind == "described" and e.text in dictionary.NOUNS for e in walk(statement)):
         raise Unreadable("it is not clear of what this is the probability", statement)
@@ -211,6 +219,13 @@ def glossed(definition: Expr, things: Sequence[Expr | None], more: Expr | None) 
     """A formula says all of the letter that it defines, and its name may bring in others."""
     others = (said_of(thing, NOTHING) for thing in things if thing)
     return both(definition, *others, more and said_of(subject(definition), more))
+
+
+def solution(problem: Expr) -> Expr:
+    """Of \\min_{x \\in C} f(x)."""
+    head, *body = problem.args
+    head = head.with_args(Expr("word", r"\argmin"), *head.args[1:])
+    return relation(SUBJECT, "∈", problem.with_args(head, *body))
 
 
 def summing(description: Expr) -> Expr:
@@ -255,7 +270,9 @@ def ranges(*found: tuple[str, Expr]) -> list[Expr]:
     conditions, last = [], ""
     for word, thing in found:
         last = last if word == "and" and last in ("some", "given") else word
-        if last == "given":
+        if last == "given" or (
+            last == "bare" and any(e.text == dictionary.CONSTANT for e in walk(thing))
+        ):
             conditions.append(condition("given", _facts(thing), text="for"))
         else:
             chains = (e for e in conjuncts_of(_facts(thing)) if e.kind == "chain")
@@ -282,6 +299,12 @@ def absence(thing: Expr) -> Expr:
     """The last thing that is said of it is denied, and the rest is its range."""
     *facts, last = conjuncts_of(_facts(thing)) or [NOTHING]
     return under([condition("for", _side(thing), all_of(facts), text="all")], negated(last))
+
+
+def unsolvable(formula: Expr) -> Expr:
+    if len(formula.letters - {"e", "pi"}) != 1:
+        raise Unreadable("say for which letter this is to be solved", formula)
+    return negated(formula)
 
 
 class Limited(NamedTuple):

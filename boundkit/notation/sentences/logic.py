@@ -96,7 +96,7 @@ def implication(cause: Expr, effect: Expr) -> Expr:
 
 def subject(formula: Expr) -> Expr:
     """What a formula names, or says where it lies or how it is drawn."""
-    if formula.kind == "chain" and formula.args[1].text == "∼":
+    if formula.kind == "chain" and formula.args[1].text in ("∼", "!="):
         return subject_of(formula.args[0])
     if formula.kind == "chain" and DOTS in formula.args and formula.args[1].text[0] in "<>":
         return listed([e for e in formula.args[::2] if e == DOTS or scripts(e)[1]])

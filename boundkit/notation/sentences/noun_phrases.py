@@ -26,10 +26,12 @@ from boundkit.notation.sentences.logic import (
     said_of,
     subject,
 )
+from boundkit.notation.sentences.things import stems
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.lists import Item, is_range
 
 _NUMBERS = {"zero": "0", "one": "1", "two": "2", "three": "3", "four": "4"}
+_FRACTIONS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4}
 _SIGNS = ("-1, 1", "-1, +1", "+1, -1", "1, -1", r"\pm 1")
 _PLURAL = re.compile(r"/\w+|\| (?:matrices|quantities|probabilities|iterates)\b")
 _ZERO, _HALF = Expr("number", "0"), filled(r"\frac{1}{2}")
@@ -53,9 +55,11 @@ def _is_alike(said: Sequence[Item], place: int) -> bool:
     this, before = said[place], next(e for e in reversed(said[:place]) if isinstance(e, Expr))
     if isinstance(this, str) or not (subject(this) and subject(before)):
         return False
-    if this.kind != "chain":
-        return before.kind != "chain"
     akin = are_akin(items(subject(before))[-1], items(subject(this))[0])
+    if this.kind != "chain":  # in "X, Y and a, b > 0", the a goes with the b
+        later = [e for e in said[place + 2 : place + 3] if isinstance(e, Expr) and is_range(e)]
+        starts_anew = later and said[place + 1] == "," and are_akin(this, subject(later[0]))
+        return before.kind != "chain" and (akin or not starts_anew)
     akin |= (subject(before).letters | subject(this).letters) <= COUNTERS
     if before.kind != "chain":
         return len(items(before)) == 1 and akin
@@ -72,6 +76,11 @@ def _space(member: Expr) -> tuple[str, Expr, bool, bool]:
 def _is_ordered(formula: Expr) -> bool:
     is_order = is_relation(formula) and all(sign.text[0] in "<>" for sign in formula.args[1::2])
     return is_order and DOTS not in formula.args and sum(bool(name_of(e)) for e in formula.args) > 1
+
+
+def _may_limit(text: str) -> bool:
+    """As an adverb may: "the bound holds asymptotically"."""
+    return text in dictionary.LOGICAL or text.endswith("ly")
 
 
 def _has_sign(formula: Expr, sign: str) -> bool:
@@ -97,9 +106,23 @@ _formula("indexing", lambda e: is_relation(e) and ranging(e).text in tuple("ijkt
 _formula("ordered", _is_ordered)
 _formula("how_many", lambda e: e.kind == "number" or (e.kind == "letter" and e.text in "kmnBKMNT"))
 _formula("dual", lambda e: e in (filled(r"\|\cdot\|_*"), filled(r"\|\cdot\|_\star")))
+_formula(
+    "least",
+    lambda e: (
+        e.kind == "factors" and heads.big_operator(e.args[0]) == "min" and scripts(e.args[0])[1]
+    ),
+)
+_formula(
+    "smoothness",
+    lambda e: heads.spelled(e) in ("C", "C_cal") and scripts(e)[2].text in ("1", "2", "∞"),
+)
+_formula(
+    "interval", lambda e: e.text in ("[ ]", "[ )", "( ]", "( )") and len(items(e.args[0])) == 2
+)
+_formula("unnamed_term", lambda e: e.kind != "chain" and not (subject(e) and stems(e)))
 word("digits", lambda text: text[0].isdigit())
 word("numeral", _NUMBERS.__contains__)
-word("content", lambda text: text[0].isalpha() and text not in dictionary.LOGICAL)
+word("content", lambda text: text[0].isalpha() and not _may_limit(text))
 word("telling", dictionary.TELLING.__contains__)
 GRAMMAR.tests["alike"] = FORMULA, _is_alike
 
@@ -149,18 +172,27 @@ add(
     "!( ADJECTIVE | TELLING ) CONTENT | binomial | exponential | stochastic | one step | square",
     "projection matrix",
 )
+# Words that a formula then spells out. It may not be all that two adjectives say.
+add(
+    "plain_word",
+    "!( ADJECTIVE ) CONTENT | the | a | an | its | their | of | by | than | BE | has | have",
+    "hold/s | satisfies | satisfy",
+)
+add("plain_words", "PLAIN_WORD { PLAIN_WORD } [ ADJECTIVE { PLAIN_WORD } ] NAMELY")
+add("paraphrase", "&( PLAIN_WORDS ) PLAIN_WORDS")  # so that a failure blames none of the later ones
 add("labels", "LABEL [ LABEL ] [ LABEL ] [ LABEL ]")
 add(
     "formula_noun",
-    "( the [ CONTENT ] [ CONTENT ] [ CONTENT ] [ CONTENT ] | THEOREM ) ( recursion"
-    " | recurrence [ relation ] | inequality | bound | rule"
-    " | identity | condition/s | equation/s | relation | estimate | formula | update/s | iteration"
-    " | property | system | constraint/s | decomposition ) [ : ]",
+    "( the [ CONTENT ] [ CONTENT ] [ CONTENT ] [ CONTENT ] | THEOREM )"
+    " ( recursion | recurrence [ relation ] | inequality | bound | rule | identity | condition/s"
+    " | equation/s | relation | estimate | formula | update/s | iteration | property | system"
+    " | constraint/s | decomposition ) [ : ]",
 )
 add(
     "be",
-    "( is | are | be | being | denote/s | must be | stand/s for ) [ also | all | both | each"
-    " | always | again | itself | assumed to be | chosen [ to be ] | drawn ]",
+    "( is | are | be | being | denote/s | must be | stand/s for )"
+    " [ also | all | both | each | always | again | then | therefore | thus | necessarily | simply"
+    " | just | itself | assumed to be | chosen [ to be ] | drawn ]",
 )
 add(
     "namely",
@@ -174,7 +206,7 @@ add(
     {
         "<names>": joining.name,
         "&( TERM ) <names> ( , <indexing> , &( BE | have | satisfy )"
-        " | '(' <indexing> ')' &( BE ) )": (joining.family),
+        " | '(' <indexing> ')' &( BE ) )": joining.family,
     },
 )
 add("name_list", {"<name> { ( AND | , ) <alike> }": joining.name_list})
@@ -189,8 +221,9 @@ add(
 add(
     "group",
     {
-        "[ finite ] ( collection | set | system | family | list | pair"
-        " | choice ) | values": lambda: NOTHING,
+        "[ finite ] ( collection | set | system | family | list | pair | choice ) | values": (
+            lambda: NOTHING
+        ),
         "sequence/s": lambda: described(dictionary.SEQUENCE),
     },
 )
@@ -213,10 +246,8 @@ add(
     "value",
     "<name> | <term> | the <kind_of_names> | the LABELS &( DEFINITION ) <name>",
     {
-        "( a | an | another ) <kind_of_names> [ &( with | that | which | whose"
-        " | such ) <phrase> ]": (
-            lambda thing, more: joining.quantified("a", joining.modified(thing, more))
-        ),
+        "( a | an | another ) <kind_of_names> [ &( with | that | which | whose | such )"
+        " <phrase> ]": (lambda thing, more: joining.quantified("a", joining.modified(thing, more))),
         "( each | every ) ( entry | coordinate | component ) of <value>": lambda x: attribute(
             "entries", of=x
         ),
@@ -225,26 +256,27 @@ add(
         "<digits>": partial(Expr, "number"),
         "<numeral>": lambda numeral: Expr("number", _NUMBERS[numeral]),
         "the origin": lambda: _ZERO,
-        "one half": lambda: _HALF,
+        "( one | a ) <fraction> | half": lambda e: e or _HALF,
         "[ plus ] infinity": lambda: Expr("sign", "∞"),
         "it": lambda: Expr("pronoun", "it"),
         "them | they | ( both | all ) &( occur | hold )": lambda: Expr("pronoun", "their"),
         "EVERY <kind_of_names>": partial(joining.quantified, "all"),
-        "( the | each | both | its | their ) ( LABELS | limit | NOUN"
-        " | ATTRIBUTE ) !( NAMES ) <term>": lambda e: e,
+        "( the | each | both | its | their ) ( LABELS | limit | NOUN | ATTRIBUTE )"
+        " <unnamed_term>": lambda e: e,
         "[ the ( function | map | mapping ) ] <mapsto>": joining.mapping,
-        "the derivative of !( NAMES ) <term>": lambda e: spanning(
+        "the derivative of <unnamed_term>": lambda e: spanning(
             "accent", "prime", [spanning("bracket", "( )", [e])]
         ),
         "<its> <attribute> [ <name> | <term> ]": lambda x, a, e: joining.attribute_of(a, e, x),
-        "[ the ] <attribute> [ <name> ] ( of | between ) <things> [ ( over | on"
-        " | for ) <region> ]": (joining.attribute_of),
+        "[ the ] <attribute> [ <name> ] ( of | between ) <things>"
+        " [ ( over | on | for ) <region> ]": joining.attribute_of,
         "the gradient of <value> at <value>": lambda f, x: attribute(
             dictionary.GRADIENT_AT, x, of=f
         ),
         "the derivative of <term> ( with respect to | in ) <names>": lambda e, x: filled(
             r"\frac{d}{d x} (S)", S=e, x=x
         ),
+        "the integral of <unnamed_term> <ends>": joining.integral,
         "the distance between <value> and <value>": lambda x, y: attribute("distance", y, of=x),
         "the limit of <term> <tending>": lambda e, to: joining.limit(e, to.args[1]),
         "the probability that <assumption>": joining.chance,
@@ -257,11 +289,14 @@ add(
         "<factor> <value>": lambda c, e: filled(r"(A) \cdot (S)", A=c, S=e),
     },
 )
+add("fraction", {word: partial(filled, rf"\frac{{1}}{{{n}}}") for word, n in _FRACTIONS.items()})
+add("ends", {"from <value> to <value>": lambda *ends: listed(ends)})
+add("ends", {"over <interval>": lambda e: e.args[0]})
 add("factor", "<term> times", {"twice": lambda: Expr("number", "2"), "half [ of ]": lambda: _HALF})
 add(
     "things",
-    "<name_list> | <value> | ( a | an | the | both | ( each | all | both ) of"
-    " [ the ] ) <noun_phrase>",
+    "<name_list> | <value> | ( a | an | the | both | ( each | all | both ) of [ the ] )"
+    " <noun_phrase>",
     "&( KIND | two | three | TERM KIND ) <noun_phrase>",
     {
         "( EVERY | a | an ) <one_kind> [ <modifiers> ] !( NAMES )": partial(joining.unnamed, 1),
@@ -290,7 +325,8 @@ add("adjectives", {"<adjective> { [ , | AND ] <adjective> }": joining.joined})
 add("unpromised", "[ but ] not necessarily ADJECTIVE | possibly ( not ADJECTIVE | nonconvex )")
 add(
     "adjective",
-    "( almost surely | everywhere | pointwise ) <adjective>",
+    "( almost surely | everywhere | pointwise | uniformly &( bounded ) ) <adjective>"
+    " | '(' <adjective> ')'",
     {
         "UNPROMISED | '(' UNPROMISED ')'": lambda: NOTHING,
         "entrywise <adjective>": partial(said_of, attribute("entries")),
@@ -301,28 +337,40 @@ add("bound", {"<value>": partial(described, "<=")})
 add("conditions", "[ FORMULA_NOUN ] [ , ] <assumption>")
 add(
     "phrase",
-    "<comparison> | [ each ] of <feature> | [ each | all ] !( SURELY | LIKELY [ , ]"
-    " ( RELATION | WE_HAVE | for ) ) ( with"
-    " | having ) <features>",
-    "lying <phrase>",
+    "<comparison> | [ each ] of <feature> | [ each | all ]"
+    " !( SURELY | LIKELY [ , ] ( RELATION | WE_HAVE | for ) ) ( with | having ) <features>",
+    "lying <phrase> | ( ( large | small ) enough | sufficiently ( large | small ) ) [ so | such ]"
+    " that <conditions>",
+    "to satisfy <conditions>",
     "( almost surely | everywhere | always | all | each | both ) <phrase>",
     "( all | each | both ) <adjectives>",
     "( that | which | ( each | all | both ) of which ) <predicates>",
+    {
+        "( at which | where ) ( the | its ) gradient ( vanishes | is zero )": lambda: described(
+            "stationary", _ITS
+        )
+    },
     "( such that | s.t. | satisfying | obeying | for which | at which | subject to ) <conditions>",
     "( defined | given | generated | produced | related | updated | obtained | determined )"
-    " [ recursively | inductively ] ( by"
-    " | as | via | through | according to ) <conditions>",
+    " [ recursively | inductively ] ( by | as | via | through | according to ) <conditions>",
     "taking [ only ] <adjective> values [ only ] | in the ( range | interval ) <relation>",
     {
         "( <comparison> | bounded by <bound> ) in <attribute>": joining.measured,
-        "bounded in <attribute> by <bound> |"
-        " [ all of ] whose <attribute> <short_predicate>": said_of,
+        "bounded in <attribute> by <bound> | [ all of ] whose <attribute> <short_predicate>": (
+            said_of
+        ),
         "[ defined ] ( on | over | throughout ) <region>": lambda e: spanning(
             "on", "", [SUBJECT, e]
         ),
-        "( drawn | sampled ) [ <adjective> ] from ( a | some | the same"
-        " | a common ) distribution": (partial(both, _RANDOM)),
+        "( drawn | sampled ) [ <adjective> ] from ( a | some | the same | a common )"
+        " distribution": (partial(both, _RANDOM)),
         "from ( a | some | the same | a common ) distribution": lambda: _RANDOM,
+        "bounded [ from ] below by <value> and [ from ] above by <value>": lambda low, high: both(
+            described(">=", low), described("<=", high)
+        ),
+        "( occurring | holding ) with probability ( <equal> | <comparison> )": partial(
+            said_of, attribute(dictionary.PROBABILITY)
+        ),
         "not ( all | both ) ( <adjective> | <equal> | <comparison> )": negated,
         "[ at least ] one of which <predicate>": joining.of_some,
         "( none | neither ) of which <predicate>": joining.denied,
@@ -359,9 +407,10 @@ add(
     "feature",
     {
         "[ a | an | the ] [ finite | common | same ] <attribute> <amount>": said_of,
-        "( means | variances | expectations ) TERM and TERM !("
-        " [ , ] respectively )": joining.unpaired,
-        "[ a | an | only ] <adjectives> <attribute>": lambda d, a: said_of(a, d),
+        "( means | variances | expectations ) TERM and TERM !( [ , ] respectively )": (
+            joining.unpaired
+        ),
+        "[ a | an | only ] <adjective> <attribute>": lambda d, a: said_of(a, d),
         "( all | all its | all of its ) <attribute> ( <adjective> | <phrase> )": said_of,
         "zero <attribute>": lambda a: said_of(a, described("=", _ZERO)),
         "( the same | equal ) <attribute>": lambda a: said_of(a, described("equal")),
@@ -381,7 +430,7 @@ add(
         "( a | the ) point ( at which | where ) <value> attains its minimum": partial(
             described, "minimiser"
         ),
-        "[ a | an | the | any | some | another | COUNT ] <kind> [ <modifiers> ]": in_turn,
+        "[ a | an | the | any | some | another | [ any ] COUNT ] <kind> [ <modifiers> ]": in_turn,
         "( <own_role> | <phrase> | <equal> ) [ <modifiers> ]": in_turn,
         "[ <adjectives> ] ( copies | samples | draws ) of ( a | some ) <kind> [ <modifiers> ]": (
             in_turn
@@ -392,6 +441,10 @@ add(
         ),
         "the [ euclidean | orthogonal ] projection of <value> onto <value>": partial(
             described, "projected"
+        ),
+        "<its> [ euclidean | orthogonal ] projection onto <value>": partial(described, "projected"),
+        "( a | an | the ) [ optimal ] solution ( of | to ) [ the problem ] <least>": (
+            joining.solution
         ),
         "the <usual> and [ the ] <usual> [ norms ] [ , ] respectively": joining.paired,
         "<adjective> and <adjective> [ <noun> ] [ , ] respectively": lambda a, b, noun: both(
@@ -417,6 +470,7 @@ add(
     "predicate",
     "BE <complements> | ( has | have | admit/s ) <features> | lie/s <phrase> | equal/s <equal>",
     "( satisfy | satisfies | obey/s | solve/s ) <conditions>",
+    "can be &( at most | no ) <comparison>",
     "take/s [ only ] <adjective> values [ only ]",
     "( all | each | both | also | always ) <predicate>",
     {
@@ -434,11 +488,12 @@ add(
             said_of, attribute(dictionary.PROBABILITY)
         ),
         # The formula is all that the word means.
-        "BE [ a | an ] [ <adjectives> ] [ TERM - ] subgaussian"
-        " [ <kind> ] NAMELY <assumption>": both,
+        "BE [ a | an ] [ <adjectives> ] [ TERM - ] subgaussian [ <kind> ] NAMELY <assumption>": (
+            both
+        ),
         "BE <complement> NAMELY <assumption>": both,
-        "( BE TELLING | ( has | have ) [ a ] CONTENT [ CONTENT ] ) NAMELY <assumption>": both,
         "BE [ a | an ] [ <adjectives> ] [ TERM - ] LABELS [ <noun> ] NAMELY <assumption>": both,
+        "PARAPHRASE ( <assumption> | &( a | an ) <complement> )": both,
     },
 )
 add("predicates", {"<predicate> { AND <predicate> }": joining.joined})

@@ -18,11 +18,12 @@ def _sides(chain: Expr) -> list[Expr]:
 
 
 def at_each_point(things: Things, chain: Expr, region: Expr = EMPTY) -> Expr | None:
-    """As f' >= 0 is meant, and f <= g "on" a set."""
+    """As f' >= 0 and 0 <= f <= 1 are meant, and f <= g "on" a set."""
     pairs = (p for e in walk(chain) if e.kind == "factors" for p in itertools.pairwise(e.args))
     applied = {id(e) for head, bracket in pairs if bracket.text == "( )" for e in walk(head)}
     functions = [e for e in walk(chain) if id(e) not in applied and things.is_derivative(e)]
-    if functions or region:
+    is_ordered = chain.args[1].text != "=" and not things.has(chain.args[0], "function")
+    if functions or region or is_ordered:
         functions += [e for e in _sides(chain) if name_of(e) and things.has(e, "function")]
     if not functions:
         return None

@@ -253,6 +253,12 @@ def _settled(
     uses.note(clause.expr for clause in clauses)
     uses.applied |= declared_functions(clause.expr for clause in clauses)
     uses.applied |= {name for name, arity in arities.items() if arity}
+    equations = (
+        c.expr.args for c in hypotheses if c.expr.kind == "chain" and not name_of(c.expr.args[0])
+    )
+    uses.alone |= {
+        name for *_, sign, end in equations if sign.text == "=" and (name := name_of(end))
+    }
     uses.alone |= {name for name, arity in arities.items() if not arity}
     vocabulary = Vocabulary(indexed_above=indexed_above(clause.expr for clause in clauses))
     for clause in clauses:

@@ -27,7 +27,7 @@ from boundkit.notation.tree import heads
 from boundkit.notation.tree.functions_in_use import Uses
 
 _RUNNING = frozenset("xyzuvwstij")
-_CONSTANTS = frozenset(["e", "pi", "I", "E_bb", "P_bb", "R_bb"])
+_CONSTANTS = frozenset(["e", "pi", "I", "F", "T", "E_bb", "P_bb", "R_bb"])
 _SOME_CONSTANT = "a claim holds for all values; to find a constant, use `boundkit best`"
 
 
@@ -287,10 +287,8 @@ class Scopes:
         if kind == "if":
             return statement.with_args(inner(parts[0]), inner(parts[1], claimed=False))
         if kind == "topic":
-            known = frozenset().union(*(c.expr.letters for c in self.hypotheses), _CONSTANTS, bound)
-            if unknown := sorted(free_letters(parts[0]) - known):
-                raise Unreadable(f"say what {unknown[0]} is, in a formula", parts[0])
-            return parts[0]
+            self.refuse_unknown_letters(parts[0], bound)
+            return inner(parts[0])
         if kind == "as":
             return self.limits(inner(parts[0]), parts[1])
         if kind == "uniformly":
@@ -307,6 +305,15 @@ class Scopes:
             return statement.with_args(*(inner(part, claimed=True) for part in parts))
         return statement.with_args(*map(inner, parts)) if parts else statement
 
+    def refuse_unknown_letters(self, statement: Expr, bound: frozenset[str]) -> None:
+        """The words before it may be all that says what a new letter is."""
+        known = _CONSTANTS.union(bound, *(clause.expr.letters for clause in self.hypotheses))
+        known = known.union(
+            *(e.letters for e in walk(statement) if scripts(e)[1].kind == "word")
+        )  # λ_max
+        if unknown := sorted(free_letters(statement) - known):
+            raise Unreadable(f"say what {unknown[0]} is, in a formula", statement)
+
     def limits(self, statement: Expr, tends: Expr) -> Expr:
         links = conjuncts_of(statement)
         if any(e.kind != "chain" or [s.text for s in e.args[1::2]] != ["→"] for e in links):
@@ -320,6 +327,8 @@ class Scopes:
         kind, parts = statement.kind, statement.args
         if kind in ("given", "if") and statement.text != "object":
             self.suppose(parts[1], "if" if kind == "if" else "where")
+        elif kind == "topic":
+            self.refuse_unknown_letters(parts[0], frozenset())
         elif kind == "as":
             self.add(parts[1], "for")
         elif kind in ("for", "uniformly") and statement.text not in EXISTENTIAL:

@@ -11,7 +11,7 @@ from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.randomness import is_average
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.vocabulary import ARRAYS, RANDOM_QUALITIES, Vocabulary
-from boundkit.notation.prose.clauses import Clause
+from boundkit.notation.prose.clauses import Clause, is_relation
 from boundkit.notation.sentences.logic import count_of
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.lists import Item
@@ -22,9 +22,9 @@ from boundkit.objects.sorts import REAL
 _KNOWN_FUNCTIONS = ("Gamma", "lambda_max", "lambda_min", "sigma_max")
 _EUCLIDEAN = ("smooth", "lipschitz", "strongly_convex", "unit", "projection")
 _RUNNING = frozenset("xyzt")
-# In these, # stands for any formula.
+# In these, # stands for a term and #= for a relation.
 _DOUBTFUL = {
-    r"\b(sufficiently|eventually|(large|small) enough)\b|\b(all|be|is|for) (large|small)\b": (
+    r"\b(eventually|(large|small)\b(?! (enough )?(so |such )?that))": (
         'this names no threshold; give one, or find the least with `boundkit best "... for n >= C"`'
     ),
     r"\bcondition(?:ed|al|ally) on\b|\bindependent(?: [a-z]+)* (?:, )?given #": (
@@ -35,8 +35,8 @@ _DOUBTFUL = {
         "this may be independence of each or of both together; say that all are independent"
     ),
     r"\bpositive and negative\b(?!.*respectively)": "nothing is both positive and negative",
-    r"^(?!.*random).*# (?:, )?(?:(?:for|with) an? (?:positive )?constant #"
-    r"|where # is an? (?:positive )?constant)(?: \.)?$": (
+    r"^(?!.*random).*#= (?:, )?(?:(?:for|with) an? (?:positive )?constant #=?"
+    r"|where #=? is an? (?:positive )?constant)(?: \.)?$": (
         "this may mean some constant or every one; `boundkit best` finds one"
     ),
 }
@@ -46,12 +46,12 @@ _REASONS |= {"independence": "independent"}
 
 
 def refuse_doubtful_words(said: Sequence[Item]) -> None:
-    text = " ".join(item if isinstance(item, str) else "#" for item in said)
+    text = " ".join(e if isinstance(e, str) else "#=" if is_relation(e) else "#" for e in said)
     for pattern, cause in _DOUBTFUL.items():
         if re.search(pattern, text):
             raise Unreadable(cause)
     for reason, word in _REASONS.items():
-        if re.search(rf"\b(by|using) (the |strong )*{reason}", text) and word not in said:
+        if re.search(rf"\b(by|using) (the |strong )*{reason}(?! of)", text) and word not in said:
             raise Unreadable(f"{reason} is given as the reason, and nothing is said to be {word}")
 
 

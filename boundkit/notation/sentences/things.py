@@ -203,7 +203,12 @@ class Things:
             s not in self.domains and s not in self.formulas for s in stems(f)
         )
         regions = {r for r in regions if r.kind != "pronoun"}
-        if is_new and len(regions) == 1 and region.kind not in ("chain", "pronoun"):
+        if (
+            is_new
+            and not self.is_no_function(f)
+            and len(regions) == 1
+            and region.kind not in ("chain", "pronoun")
+        ):
             if all(heads.stem(e) or e == DOTS for e in items(f)):
                 into_itself = any(self.has(f, tag) for tag in _SELF_MAPS)
                 values = region if into_itself else filled(r"\mathbb{R}")
@@ -251,6 +256,10 @@ class Things:
         if formula.kind == "mapping":
             return letter == formula.text
         return letter in _VARIABLES and letter not in formula.letters
+
+    def is_no_function(self, side: Expr) -> bool:
+        sorts = ("random", "vector", "matrix", "point")
+        return any(self.has(side, sort) for sort in sorts) and not self.has(side, "function")
 
     def is_derivative(self, expr: Expr) -> bool:
         """As f' is, unless it was brought in as another function."""
@@ -324,7 +333,11 @@ class Things:
         elif expr.kind == "described":
             wanted = tags_of(expr) & {"function", "matrix", "random"}
             wanted |= {"function"} if tags_of(expr) & _OF_FUNCTIONS else set()
-            wanted |= {"function"} if re.search("minimi|maximi|point", expr.text) else set()
+            wanted |= (
+                {"function"}
+                if re.search("minimi|maximi|point|constant|stationary", expr.text)
+                else set()
+            )
         return expr.with_args(*(self._resolved(arg, wanted) for arg in expr.args))
 
     def antecedent(self, pronoun: str, wanted: set[str]) -> Expr:
