@@ -19,7 +19,7 @@ from boundkit.paper.blocks import Begin, Break, Directive, Document, End, Headin
 from boundkit.paper.clauses import Posed, SentenceInScope, Where
 from boundkit.paper.conventions import follow_conventions, part_marks
 from boundkit.paper.directives import Directives
-from boundkit.paper.labels import stated_case
+from boundkit.paper.labels import letters_in, stated_case
 from boundkit.paper.lexicon import Lexicon
 from boundkit.paper.outline import Conclusion, NamedLink, Outline, StatedTheorem
 from boundkit.paper.passages import Atlas, Event, Said, Skipped, events, passages
@@ -198,7 +198,7 @@ class _Walk:
         self.scope.start_section(minor=heading.level > 1)
         self.waive_qualities(heading.title)
         if signposts.heads_a_case_in_words(heading) and not stated_case(heading.content):
-            self.scope.suppose_unread(heading.place)
+            self.scope.suppose_unread(heading.place, letters_in(heading.content))
         self.last_theorem, self.announced = None, heading.refers
         self.directives.heading(heading)
         if heading.level <= 1:
@@ -439,6 +439,8 @@ class _Walk:
         absurd &= self.by_contradiction or not _ABSURD.isdisjoint(said.words)
         if absurd or (self.by_contradiction and (supposed or said.sentence.contradiction)):
             fact.caveat, posed = "on the way to a contradiction", replace(posed, asserted=False)
+        if any(h.hedged and not h.expr and h.particular & fact.stems for h in fact.context):
+            posed = replace(posed, asserted=False)  # words that were not read limit its letters
         begin = self.environment
         if begin and begin.kind == "example" and begin.caption.lower() not in _WORKED:
             posed = replace(posed, asserted=False)

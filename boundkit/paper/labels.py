@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from boundkit.errors import InputError
-from boundkit.notation.expr import Expr
+from boundkit.notation.expr import EMPTY, Expr
 from boundkit.notation.tree.rows import read_formula, words
 from boundkit.paper.blocks import Begin, Block, Formula, Heading, Item, Words
 
@@ -53,6 +53,11 @@ def _spoken(document: Sequence[Block]) -> Iterator[Block]:
             yield from stated_case(mark) or mark
 
 
+def letters_in(label: Sequence[Block]) -> frozenset[str]:
+    """The x of "Case 1: small $x$"."""
+    return frozenset().union(*(_first_formula(block).letters for block in label))
+
+
 def _may_name_a_case(begin: Begin) -> bool:
     """A relation alone in a theorem's title is rather what it claims."""
     has_words = bool(_CASE.search(begin.title) or re.search(r"\b(?:for|when) \$", begin.title))
@@ -61,9 +66,13 @@ def _may_name_a_case(begin: Begin) -> bool:
 
 def _is_condition(formula: Block) -> bool:
     """Not so the `\\le` or the `(a) \\implies (b)` that names a part of a proof."""
+    first = _first_formula(formula)
+    return first.kind == "chain" and all(first.args)
+
+
+def _first_formula(block: Block) -> Expr:
     try:
-        spoken = read_formula(formula.text) if isinstance(formula, Formula) else []
+        spoken = read_formula(block.text) if isinstance(block, Formula) else []
     except (InputError, RecursionError):
-        return False
-    first = spoken[0] if spoken else ""
-    return isinstance(first, Expr) and first.kind == "chain" and all(first.args)
+        return EMPTY
+    return spoken[0] if spoken and isinstance(spoken[0], Expr) else EMPTY

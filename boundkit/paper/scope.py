@@ -227,11 +227,12 @@ class Scope:
         self.facts.append(fact)
         return fact
 
-    def suppose_unread(self, place: Place) -> None:
-        """A case whose condition is in words. What is claimed in it ends with it."""
+    def suppose_unread(self, place: Place, letters: frozenset[str] = frozenset()) -> None:
+        """A case whose condition is in words, on those letters. What it claims ends with it."""
         until: Lifetime = "paragraph" if len(self.frames) == 1 else "scope"
         unread = Assertion(EMPTY, "hypothesis", place, "", "suppose", vague=True, hedged=True)
-        self.add(unread).until = until
+        unread.until, unread.particular = until, letters
+        self.add(unread)
 
     def pin(self, letters: frozenset[str], place: Place) -> None:
         """Until they start afresh, what is claimed of these letters is so at those values alone."""
