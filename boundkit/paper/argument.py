@@ -439,7 +439,7 @@ class _Walk:
         absurd &= self.by_contradiction or not _ABSURD.isdisjoint(said.words)
         if absurd or (self.by_contradiction and (supposed or said.sentence.contradiction)):
             fact.caveat, posed = "on the way to a contradiction", replace(posed, asserted=False)
-        if any(h.hedged and not h.expr and h.particular & fact.stems for h in fact.context):
+        if any(not h.expr and h.subjects & fact.stems for h in fact.context):
             posed = replace(posed, asserted=False)  # words that were not read limit its letters
         begin = self.environment
         if begin and begin.kind == "example" and begin.caption.lower() not in _WORKED:

@@ -231,7 +231,7 @@ class Scope:
         """A case whose condition is in words, on those letters. What it claims ends with it."""
         until: Lifetime = "paragraph" if len(self.frames) == 1 else "scope"
         unread = Assertion(EMPTY, "hypothesis", place, "", "suppose", vague=True, hedged=True)
-        unread.until, unread.particular = until, letters
+        unread.until, unread.subjects = until, letters
         self.add(unread)
 
     def pin(self, letters: frozenset[str], place: Place) -> None:
