@@ -85,7 +85,7 @@ NOUNS: dict[str, Meaning] = {
     "orthogonal projection ( matrix | matrices ) | orthogonal projector/s": (
         "matrix; symmetric; idempotent"
     ),
-    "[ USE ] ( function/s | map/s | mapping/s ) | objective": "function",
+    "[ USE ] ( function/s | map/s | mapping/s ) | objective | regulariser/s": "function",
     "( function/s | map/s | mapping/s ) from <term> ( to | into ) ( <term> | <the_reals> )": (
         r"function; S : A \to B"
     ),

@@ -152,18 +152,19 @@ add(
 # What the formula after it is about.
 add(
     "topic",
-    "!( the ( step | stepsize | learning ) ) ( the | its | their ) LABELS"
+    "!( the ( step size | stepsize | learning rate ) ) ( the | its | their ) LABELS"
     " [ of ( TERM | the LABELS ) ] ( satisfies | satisfy | obey/s | admit/s | reads | becomes"
-    " | decomposes as | can be ( written | bounded | expressed | decomposed ) ( as | by )"
-    " | is ( given by | bounded ( as | by ) ) | takes the form | is ) [ FORMULA_NOUN | follows ]"
-    " [ : ]",
+    " | decomposes as | can be [ upper | lower ] ( written | bounded | expressed | decomposed )"
+    " ( as | by ) | is ( given by | bounded ( as | by ) ) | takes the form | is )"
+    " [ FORMULA_NOUN | follows ] [ : ]",
 )
 add("one_case", "<remark> &( WHEREAS CLAUSE [ , ] IF )")
-add("at", "( at | in ) &( EVERY )")
+add("at", "( at | in ) &( EVERY | some )")
 add("steps", {"after <names> ( iterations | steps | rounds )": joining.after_steps})
 add(
     "lead",
     "( for | given | AT ) <ranges> | <steps>",
+    {"unless <assumption> &( , )": lambda e: [condition("if", negated(e))]},
     {"SURELY": list, "<tending> | <likely>": lambda e: [e]},
 )
 
@@ -214,7 +215,7 @@ add(
     "<clause>",
     {
         "<name_list> !( a | an | VALUE !( - ) | LIKELY | on | throughout ) <complements>": said_of,
-        "<value> &( a | an | the | ITS | ADJECTIVE ) <complements>": said_of,
+        "<value> &( a | an | the | ITS | ADJECTIVE | COMPARISON ) <complements>": said_of,
         "( a | an | any | the | some | !( set ) &( KIND | two | three | TERM KIND ) )"
         " <noun_phrase>": (lambda thing: said_of(thing, NOTHING)),
         "the &( step | stepsize | learning ) <one_kind> ( satisfies | is | is chosen such that )"

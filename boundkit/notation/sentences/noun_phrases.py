@@ -136,7 +136,7 @@ for _verb, _participle, _rest in dictionary.VERBS:
     add("phrase", {f"( {_participle} ) {_rest}": partial(described, f"{_verb} {_rest}")})
 for _role, _rest in dictionary.ROLES:
     add("role", {f"{_role} of <value> {_rest}": partial(described, _role)})
-    add("own_role", {f"( a | the ) {_role} {_rest}": partial(described, _role, _ITS)})
+    add("own_role", {f"( a | any | the ) {_role} {_rest}": partial(described, _role, _ITS)})
     add("own_role", {f"[ ( any | one ) of ] <its> {_role} {_rest}": partial(described, _role)})
     add("feature", {f"[ a | an | the ] {_role} <value> {_rest}": partial(joining.owning, _role)})
 for _key in (*dictionary.ATTRIBUTES, *dictionary.COLLECTIVES):
@@ -153,7 +153,10 @@ add("every", "all | any | every | each")
 add("one", "one | 1 | unity | UNITY")
 add("count", "two | three | four | HOW_MANY")
 add("outcomes", {"<first_n>": count_of}, "<names> ( outcomes | elements | points )")
-add("the_reals", {"the ( real line | reals | real numbers )": lambda: filled(r"\mathbb{R}")})
+add(
+    "the_reals",
+    {"the ( [ whole | entire ] real line | reals | real numbers )": lambda: filled(r"\mathbb{R}")},
+)
 add(
     "eigenvector", {"[ <adjectives> ] eigenvector <name>": lambda d, v: joining.of_kind(both(d), v)}
 )
@@ -176,7 +179,7 @@ add(
 add(
     "plain_word",
     "!( ADJECTIVE ) CONTENT | the | a | an | its | their | of | by | than | BE | has | have",
-    "hold/s | satisfies | satisfy",
+    "hold/s | satisfies | satisfy | ( strongly | strictly | weakly | uniformly ) &( CONTENT )",
 )
 add("plain_words", "PLAIN_WORD { PLAIN_WORD } [ ADJECTIVE { PLAIN_WORD } ] NAMELY")
 add("paraphrase", "&( PLAIN_WORDS ) PLAIN_WORDS")  # so that a failure blames none of the later ones
@@ -277,7 +280,9 @@ add(
             r"\frac{d}{d x} (S)", S=e, x=x
         ),
         "the integral of <unnamed_term> <ends>": joining.integral,
-        "the distance between <value> and <value>": lambda x, y: attribute("distance", y, of=x),
+        "the [ euclidean ] distance between <value> and <value>": (
+            lambda x, y: attribute("distance", y, of=x)
+        ),
         "the limit of <term> <tending>": lambda e, to: joining.limit(e, to.args[1]),
         "the probability that <assumption>": joining.chance,
         "the probability that ( at least one | one ) of <things> ( occurs | holds | happens )": (
