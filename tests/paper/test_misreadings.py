@@ -23,7 +23,7 @@ def verdict(note, *, seek_slips=False):
     question = links[-1].question
     if question is None:
         return "not checked"
-    return judge(question if seek_slips else replace(question, asserted=False), 2).verdict
+    return judge(question if seek_slips else replace(question, asserted=False), 1).verdict
 
 
 @pytest.mark.parametrize("note", [note for kind, note in NOTES if kind == "false"])
