@@ -13,7 +13,8 @@ from boundkit.kernel.known import Known
 from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.terms import Term
 from boundkit.kernel.work import MS, OutOfWork, spend, work_left, work_limit
-from boundkit.prover.samples import plausible, sample
+from boundkit.prover.classify import has_binder
+from boundkit.prover.samples import CLOSER_LOOK, plausible, sample
 
 Attempt = Callable[[], bool]
 Options = Iterator["Attempt | Commit"]
@@ -113,6 +114,8 @@ class Prover:
             return self.by(goal, "fact", name=_FACT_NAMES[goal])
         if goal in self.stack or goal.conclusion.term.size > MAX_SIZE or not plausible(goal):
             return False
+        if self._deserves_closer_look(goal) and not plausible(goal, CLOSER_LOOK):
+            return False
         had, detours = self._failed.get((goal, self.effort), (0, -1))
         if len(self.stack) >= MAX_DEPTH or (work_left() < 2 * had and self.detours <= detours):
             self.cut_short += 1
@@ -128,6 +131,13 @@ class Prover:
         finally:
             self.stack.pop()
             self.detours = detours
+
+    def _deserves_closer_look(self, goal: Goal) -> bool:
+        """A subgoal that failed in an earlier round is often false, in a region that a few points
+        miss. The claim itself is the refuter's business, and sums are too dear at many points."""
+        if not self.stack or not any((goal, e) in self._failed for e in range(self.effort)):
+            return False
+        return not any(has_binder(p.term) for p in (goal.conclusion, *goal.conditions))
 
     def _search(self, goal: Goal) -> bool:
         """Limited discrepancy: each attempt that gets some way and fails uses up a detour, here

@@ -16,7 +16,7 @@ from boundkit.kernel.terms import Term
 from boundkit.kernel.work import metered_cache, spend
 from boundkit.numeric.floats import Cache, evaluate
 from boundkit.numeric.points.region import region_of
-from boundkit.numeric.points.sampling import first_sample
+from boundkit.numeric.points.sampling import FIRST_COUNT, shared_sample
 from boundkit.prover.classify import has_binder, is_algebraic
 
 Array = NDArray[Any]
@@ -25,6 +25,7 @@ MARGIN = 8  # how many times its estimated error a value must be, to have a sign
 EQUATION_MARGIN, EQUATION_FLOOR = 1e3, 1e-12
 CLOSE_LOOKS, CLOSE_BITS = 12, 256  # the points at which Arb is asked, where doubles see little
 SIMPLE_SIZE, SIMPLE_DENOMINATOR = 64, 8  # of a coordinate at which a term might be exactly 0
+CLOSER_LOOK = 2_000  # points, for a goal that may fail only in a small region
 SMALL_ERROR = 1e-9
 WIDEST_RATIO = 1e9  # between the variables of an equation
 
@@ -161,11 +162,11 @@ def _commensurate(point: dict[str, Array], names: list[str]) -> dict[str, Array]
 
 
 @metered_cache(maxsize=200)
-def _sample(conditions: frozenset[Prop], names: frozenset[str]) -> Sample:
+def _sample(conditions: frozenset[Prop], names: frozenset[str], count: int) -> Sample:
     props = ordered(conditions)
     signs = frozenset(p for p in props if p.kind in SIGNS)
     space = region_of(signs, frozenset(integers_of(conditions)), tuple(sorted(names)), None)
-    point, cache = first = first_sample(space)
+    point, cache = first = shared_sample(space, count)
     for prop in props:
         if prop.kind not in SIGNS and prop.term.args and point and not Sample(point).empty:
             value = evaluate(prop.term, point)[0]
@@ -181,10 +182,10 @@ def _sample(conditions: frozenset[Prop], names: frozenset[str]) -> Sample:
 
 def sample(goal: Goal) -> Sample:
     """The samples of the goal's conditions, which all goals with those conditions share."""
-    return _sample(goal.conditions, goal.free)
+    return _sample(goal.conditions, goal.free, FIRST_COUNT)
 
 
-def plausible(goal: Goal) -> bool:
+def plausible(goal: Goal, count: int = FIRST_COUNT) -> bool:
     """False if a sample shows the goal false. A contradiction is plausible if none is found."""
     claim, free = goal.conclusion, goal.free
     if not isinstance(claim, Prop):
@@ -194,4 +195,4 @@ def plausible(goal: Goal) -> bool:
         return True
     if not free and not all(map(context(frozenset()).shows, ordered(goal.conditions))):
         return True
-    return _sample(goal.conditions, free).allows(claim)
+    return _sample(goal.conditions, free, count).allows(claim)

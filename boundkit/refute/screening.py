@@ -14,9 +14,9 @@ from boundkit.numeric.placing import settle
 from boundkit.numeric.points.sampling import (
     FIRST_COUNT,
     Points,
-    first_sample,
     place,
     sample,
+    shared_sample,
     spreader,
 )
 from boundkit.refute.problem import Problem
@@ -50,7 +50,7 @@ def first_look(problem: Problem) -> Proposals:
     if problem.is_slow:
         yield from samples(problem, FIRST_COUNT, FIRST_DOUBTS, 0)
     else:
-        points, cache = first_sample(problem.region)
+        points, cache = shared_sample(problem.region, FIRST_COUNT)
         yield from screen(problem, points, FIRST_DOUBTS, cache)
 
 

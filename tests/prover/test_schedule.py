@@ -7,13 +7,15 @@ import re
 
 import pytest
 
-from boundkit.kernel.goals import Goal, Prop, Tends
+from boundkit.kernel.certificate import conditions_of
+from boundkit.kernel.goals import Goal, Prop, Tends, links
 from boundkit.kernel.terms import ONE, ZERO, var
 from boundkit.kernel.work import MS, work_done, work_limit
 from boundkit.notation import parse, parse_term
 from boundkit.prover import schedule
 from boundkit.prover.engine import Prover
 from boundkit.prover.search import settle
+from boundkit.prover.strategies import radicals
 
 
 def scheduled():
@@ -55,6 +57,10 @@ def test_without_the_strategy_half_as_much_work_again_does_not_prove_its_claim(n
         ("exp(x)*exp(y) <= exp(x + y) + 0.002 for 0 <= x <= 1, 0 <= y <= 1", 30 * MS),
         # An exponential that only undoes logarithms is not bounded.
         ("log(a*b^2*c^3) > 7 for a > 1, b > e^2, c > e", 100 * MS),
+        # A bound that fails only near the point of equality is seen to fail.
+        ("x*exp(-a*x^2) <= 1/sqrt(2*e*a) for a > 0", 200 * MS),
+        # Roots of variables in a condition leave it polynomial.
+        ("p <= q + 2*sqrt(q*c) + 4*c for p >= 0, q >= 0, c >= 0, p <= q + 2*sqrt(p*c)", 200 * MS),
         # The range of one atom is no matter for polynomial arithmetic.
         ("cos(x) > 0 for 0 < x < pi/2", 15 * MS),
         # A sign that only seems to hold, on a case too thin for the samples, is soon given up.
@@ -63,6 +69,27 @@ def test_without_the_strategy_half_as_much_work_again_does_not_prove_its_claim(n
 )
 def test_little_is_spent_on_a_method_that_cannot_win(text, work):
     assert settle(parse(text), work).verdict == "proved"
+
+
+def test_a_root_whose_variables_cancel_is_no_fault_of_the_search():
+    claim = parse(
+        "sqrt(x^2/(2*x^2)) + sqrt(x*y) + sqrt(y*z) < x + y + z + 1 for x > 0, y > 0, z > 0"
+    )
+    assert Prover(lambda goal: [radicals.holder]).prove(goal_of(claim)) is False
+
+
+def test_a_subgoal_that_failed_before_gets_a_closer_look():
+    """This one fails only between 0.61 and 0.613, which the first sample misses."""
+    goal, tried = goal_of(parse("(x - 0.61)*(x - 0.613) >= 0 for 0 < x < 1")), []
+    prover = Prover(lambda goal: [lambda *_: tried.append(prover.effort) or ()])
+    prover.stack.append(goal_of(parse("1 > 0")))
+    for prover.effort in (0, 1):
+        assert not prover.prove(goal)
+    assert tried == [0]
+
+
+def goal_of(claim):
+    return Goal(conditions_of(claim), links(claim.relation)[0])
 
 
 def test_a_limit_that_a_rule_asks_for_needs_its_strategy():

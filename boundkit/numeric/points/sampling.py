@@ -66,9 +66,9 @@ def _enough(space: Region, count: int, seed: int) -> Points:
 
 
 @metered_cache(maxsize=200)
-def first_sample(space: Region) -> tuple[Points, Cache]:
-    """A few admissible points, and the values there. The refuter and the prover share them."""
-    return _enough(space, FIRST_COUNT, 0), {}
+def shared_sample(space: Region, count: int) -> tuple[Points, Cache]:
+    """Admissible points, and the values there. The refuter and the prover share the first few."""
+    return _enough(space, count, 0), {}
 
 
 def sample(space: Region, count: int, seed: int) -> tuple[Points, Array]:

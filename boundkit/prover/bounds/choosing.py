@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
+from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop, relate
 from boundkit.kernel.linear import linear
 from boundkit.kernel.terms import ONE, Term, num, subterms, var
@@ -23,7 +24,7 @@ from boundkit.prover.classify import has_binder, is_algebraic
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import collect, form_of
 from boundkit.prover.matching import atoms
-from boundkit.prover.samples import plausible, sample
+from boundkit.prover.samples import CLOSER_LOOK, plausible, sample
 from boundkit.prover.solve import span
 from boundkit.prover.tactics import side_wanted
 
@@ -65,6 +66,13 @@ def _cancels(part: Term) -> bool:
     return part.op == "exp" and all(t.op == "log" for t, _ in linear(part.args[0])[0] if t.free)
 
 
+def _factor_out(prover: Prover, goal: Goal) -> bool:
+    """Whether the functions are only in factors of evident sign, and so need no bounds."""
+    form, known = form_of(prover, goal), context(goal.conditions)
+    parts = (form.algebra.polynomial_term(p) for p, _ in form.factors[1])
+    return all(is_algebraic(part) or known.range(part).has(">") for part in parts)
+
+
 def elementary(prover: Prover, goal: Goal) -> Options:
     """Functions of several arguments, with slack enough for bounds such as exp(u) >= 1 + u.
 
@@ -80,9 +88,12 @@ def elementary(prover: Prover, goal: Goal) -> Options:
         return
     if has_binder(term) or any(map(_cancels, parts)) or sample(goal).empty:
         return
+    if _factor_out(prover, goal):
+        return
     for steps in islice(_combinations(goal, parts), MOST_COMBINATIONS):
         rest = left_by(goal, steps)
-        if steps and (_is_simple(rest) if several else is_algebraic(rest.prop.term)):
+        simple = steps and (_is_simple(rest) if several else is_algebraic(rest.prop.term))
+        if simple and plausible(rest, CLOSER_LOOK):  # a bound may lose the goal only near equality
             yield partial(by_replacing, prover, goal, steps)
             return
 

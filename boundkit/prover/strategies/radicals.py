@@ -50,10 +50,12 @@ def _slope(points: TrialPoints, part: Term) -> Array:
 
 
 def _orbits(points: TrialPoints, radicals: Sequence[Radical]) -> list[Orbit] | None:
-    """None unless each radical is positive, and the goal's term monotone in it."""
+    """None unless each radical varies and is positive, and the goal's term monotone in it."""
     orbits: list[Orbit] = []
     orders = orders_of(len(points.names))
     for radical in radicals:
+        if not any(base.free for base in radical.powers):  # its variables cancel
+            return None
         values, slope = points.values(radical.term), _slope(points, radical.term)
         if not (values > 0).all() or not ((slope > 0).all() or (slope < 0).all()):
             return None

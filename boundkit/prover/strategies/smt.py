@@ -61,6 +61,13 @@ def _tried(prover: Prover, goal: Goal, instances: tuple[Instance, ...]) -> _Trie
     return _TRIED.of(prover).setdefault((goal, len(instances)), _Tried())
 
 
+def _is_monomial(unknown: Term) -> bool:
+    """Whether it is a constant, a variable or a root of a product of those, and so adds no row."""
+    if unknown.op in ("sqrt", "mul"):
+        return all(map(_is_monomial, unknown.args))
+    return unknown.op == "var" or not unknown.free
+
+
 def _needs_certificate(prover: Prover, goal: Goal) -> bool:
     """Whether the claim was algebraic from the start, and this goal of it has polynomial conditions
     and no corners, steps or integers. Then only a certificate is likely to prove it."""
@@ -68,7 +75,7 @@ def _needs_certificate(prover: Prover, goal: Goal) -> bool:
     if not isinstance(claim.conclusion, Prop) or not _is_smooth(goal) or _is_discrete(goal):
         return False
     conditions = (u for term in _terms(goal)[1:] for u in unknowns(term))
-    plain = all(unknown.op == "var" or not unknown.free for unknown in conditions)
+    plain = all(map(_is_monomial, conditions))
     return plain and all(map(is_algebraic, [*_terms(claim), *_terms(goal)]))
 
 
