@@ -12,10 +12,10 @@ from boundkit.kernel.context import context
 from boundkit.kernel.goals import SIGNS, Goal, Prop, ordered
 from boundkit.kernel.intervals import Interval
 from boundkit.kernel.ranges import Ranges
-from boundkit.kernel.terms import Term
+from boundkit.kernel.terms import Term, var
 from boundkit.kernel.work import metered_cache, spend
 from boundkit.numeric.floats import Cache, evaluate
-from boundkit.numeric.points.region import region_of
+from boundkit.numeric.points.region import Region, region_of
 from boundkit.numeric.points.sampling import FIRST_COUNT, shared_sample
 from boundkit.prover.classify import has_binder, is_algebraic
 
@@ -161,6 +161,17 @@ def _commensurate(point: dict[str, Array], names: list[str]) -> dict[str, Array]
     return {name: column[kept] for name, column in point.items()} if kept.any() else point
 
 
+def _solved_coordinates(space: Region, point: dict[str, Array]) -> Cache:
+    """Those that equations fix, each with the error of its formula, as in y = tanh(x) near 0."""
+    cache: Cache = {}
+    for axis in space.axes:
+        roots = [bound.root for case in axis.cases for bound in case if bound.relation == "="]
+        if roots and not axis.integer:
+            errors = [evaluate(root, point, dict(cache))[1] for root in roots]
+            cache[var(axis.name)] = point[axis.name], np.min(errors, axis=0), None
+    return cache
+
+
 @metered_cache(maxsize=200)
 def _sample(conditions: frozenset[Prop], names: frozenset[str], count: int) -> Sample:
     props = ordered(conditions)
@@ -176,7 +187,7 @@ def _sample(conditions: frozenset[Prop], names: frozenset[str], count: int) -> S
         for equation in equations:
             point = _commensurate(point, sorted(equation.free))
         floor = 0 if all(map(is_algebraic, equations)) else EQUATION_FLOOR
-        return Sample(point, EQUATION_MARGIN, floor)
+        return Sample(point, EQUATION_MARGIN, floor, _solved_coordinates(space, point))
     return Sample(point, cache=cache if point is first[0] else None)
 
 

@@ -18,6 +18,7 @@ from boundkit.prover.strategies import (
     compare,
     differentiate,
     factorials,
+    generalise,
     integers,
     limits,
     localise,
@@ -117,6 +118,7 @@ ANALYSIS = (
 OPENING = (structure.defined_first, *TIDY)
 CASES = (structure.kinks, parameters.to_bound, tidy.drop_or_split_conditions)
 TRANSCENDENTAL = (
+    generalise.of_fewer_variables,
     structure.defined_first,
     radicals.tangent_lines,
     boxes.taylor_models,
@@ -136,7 +138,7 @@ def _is_surface(condition: Prop, term: Term) -> bool:
 
 
 def _algebraic(goal: Goal) -> Sequence[Strategy]:
-    first: list[Strategy] = [structure.defined_first, smt.quickly]
+    first: list[Strategy] = [generalise.of_fewer_variables, structure.defined_first, smt.quickly]
     sharp = [radicals.tangent_lines, radicals.holder, smt.thoroughly]
     solvers: list[Strategy] = [structure.evident_factors, boxes.taylor_models, bisect.bounded]
     if any(_is_surface(p, goal.prop.term) for p in goal.conditions):

@@ -113,3 +113,24 @@ def test_a_proof_leaves_little_for_the_cycle_collector():
         assert gc.collect() < 300
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("tan(x - n)^3/3 > tan(x - n)^5/5 for 0 < x - n < pi/4", "proved"),
+        ("max(sin(x/sqrt(n)), cos(x/sqrt(n))) >= 0.7 for 0 <= x/sqrt(n) <= 1.57, n > 0", "proved"),
+        ("log(1 + x/n) >= x/n/2 for 0 < x < n", "proved"),  # its conditions are about the letters
+        ("log(1 + x/n) >= x/n/2 for 0 < x < 3*n", "refuted"),
+    ],
+)
+def test_a_claim_at_an_expression_is_as_easy_as_at_a_variable(text, verdict):
+    assert settle(parse(text), 150 * MS).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["y < x for x > 0, y = tanh(x)", "x*(1 - y) < 1/2 for x > 0, y = x*log(1 + 1/x)"],
+)
+def test_the_rounding_of_a_defined_variable_does_not_make_a_claim_seem_false(text):
+    assert settle(parse(text), 150 * MS).verdict == "proved"

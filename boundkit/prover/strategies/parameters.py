@@ -64,9 +64,13 @@ def to_bound(prover: Prover, goal: Goal) -> Options:
     """
     kind, term = goal.prop
     coupled = [p.term for p in ordered(goal.conditions) if len(p.term.free) > 1]
-    if kind not in INEQUALITIES or has_binder(term) or all(map(is_algebraic, [term, *coupled])):
+    if kind not in INEQUALITIES or has_binder(term):
         return
+    algebraic = all(map(is_algebraic, [term, *coupled]))
     for x in map(var, sorted(term.free & {name for t in coupled for name in t.free})):
+        # Polynomial arithmetic does as well, unless this is its only bound, and nothing is lost.
+        if algebraic and sum(x.name in p.term.free for p in goal.conditions) > 1:
+            continue
         if (slope := coefficient(term, x)) is None:
             continue
         if (side := sample(goal).sign(slope)) not in (BELOW, ABOVE):
@@ -82,7 +86,8 @@ def under_root(prover: Prover, goal: Goal) -> Options:
     """An algebraic goal with the root of a parameter, such as a sample size, that others bound.
 
     It leaves the goal with the bound for the parameter, where the root often comes out. It wins
-    `(a + b*c)*sqrt(3)/sqrt(n) <= d for a > 0, b > 0, c > 0, d > 0, n >= 3*(a + b*c)^2/d^2`.
+    `(a + b*c)*sqrt(3)/sqrt(n) <= d for a > 0, b > 0, c > 0, d > 0,
+    n >= 3*(a^2 + 2*a*b*c + b^2*c^2)/d^2`.
     """
     kind, term = goal.prop
     if kind not in INEQUALITIES:
