@@ -120,6 +120,7 @@ CASES = (structure.kinks, parameters.to_bound, tidy.drop_or_split_conditions)
 TRANSCENDENTAL = (
     generalise.of_fewer_variables,
     structure.defined_first,
+    compare.same_function,
     radicals.tangent_lines,
     boxes.taylor_models,
     *TIDY,

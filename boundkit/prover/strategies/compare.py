@@ -1,4 +1,4 @@
-"""Comparing two sides through a rising function: their logarithms, exponentials or squares."""
+"""Comparing two sides through a monotone function: their own, or log, exp or squaring."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from functools import partial
 
 from boundkit.kernel.facts import FACTS
 from boundkit.kernel.field import Monomial, Polynomial
-from boundkit.kernel.functions import sqrt
+from boundkit.kernel.functions import FUNCTIONS, sqrt
 from boundkit.kernel.goals import Goal, Prop, negation
 from boundkit.kernel.terms import ZERO, Term, num, var
 from boundkit.prover.approach import TAILS
@@ -34,6 +34,24 @@ def _through(prover: Prover, goal: Goal, name: str, a: Term, b: Term) -> bool:
     """a - b is the goal's term, and the function `name` of it keeps the sign."""
     lemma = FACTS[f"{name} shows {goal.prop.kind}"].goal
     return prover.instance(goal, lemma, {"x": a, "y": b})
+
+
+def same_function(prover: Prover, goal: Goal) -> Options:
+    """A claim with one monotone function on both sides. It leaves that between the arguments.
+
+    It wins `exp(-n*tanh(x)) <= exp(n*tanh(1 - x)) for n > 0`.
+    """
+    kind, term = goal.prop
+    if len(prover.stack) > 1:  # deeper down, it would mostly undo `logarithms` and its like
+        return
+    if term.op != "sub" or term.args[0].op != term.args[1].op:
+        return
+    name = term.args[0].op
+    if fact := FACTS.get(f"{name} keeps {kind}"):
+        larger, smaller = (side.args[0] for side in term.args)
+        if FUNCTIONS[name].shape == "falling":
+            larger, smaller = smaller, larger
+        yield partial(prover.instance, goal, fact.goal, {"x": larger, "y": smaller})
 
 
 def _recently(prover: Prover, goal: Goal, what: str, other: str) -> bool:
