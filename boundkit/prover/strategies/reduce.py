@@ -161,7 +161,7 @@ def implicit_functions(prover: Prover, goal: Goal) -> Options:
 def floor_bounds(prover: Prover, goal: Goal) -> Options:
     """A goal with a floor or a ceiling. It leaves one about an integer within 1 of the argument.
 
-    It wins `exp(floor(x)) <= exp(x)`.
+    It wins `x*exp(-ceil(x)) <= x*exp(-x) for x > 0`.
     """
     terms = [goal.prop.term, *(p.term for p in ordered(goal.conditions))]
     step = next((t for t in subterms(*terms) if t.op in ("floor", "ceil") and t.free), None)
