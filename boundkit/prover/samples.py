@@ -121,8 +121,8 @@ class Sample:
             return True
         if not self.point:
             return False
-        for column in self.point.values():
-            small = np.abs(column) <= SIMPLE_SIZE
+        for name, column in self.point.items():
+            small = (np.abs(column) <= SIMPLE_SIZE) & (self.values(var(name))[1] == 0)
             doubtful &= small & (np.where(small, column, 0) * SIMPLE_DENOMINATOR % 1 == 0)
         return any(self._exactly(term, i).has("=") for i in np.flatnonzero(doubtful)[:2])
 

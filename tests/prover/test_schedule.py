@@ -130,7 +130,11 @@ def test_a_claim_at_an_expression_is_as_easy_as_at_a_variable(text, verdict):
 
 @pytest.mark.parametrize(
     "text",
-    ["y < x for x > 0, y = tanh(x)", "x*(1 - y) < 1/2 for x > 0, y = x*log(1 + 1/x)"],
+    [
+        "y < 1 for x > 0, y = erf(x)",
+        "y < x for x > 0, y = tanh(x)",
+        "x*(1 - y) < 1/2 for x > 0, y = x*log(1 + 1/x)",
+    ],
 )
 def test_the_rounding_of_a_defined_variable_does_not_make_a_claim_seem_false(text):
     assert settle(parse(text), 150 * MS).verdict == "proved"
