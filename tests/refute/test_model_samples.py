@@ -3,9 +3,12 @@ import pytest
 
 from boundkit.kernel.work import MS, work_done, work_limit
 from boundkit.notation import parse_sequent
-from boundkit.objects.nodes import Symbol, node, variable
-from boundkit.objects.sorts import REAL
+from boundkit.objects.nodes import Symbol, everything, node, number, variable
+from boundkit.objects.sorts import REAL, vector
 from boundkit.refute.models import sample, tight
+from boundkit.refute.models.columns import Unsupported
+from boundkit.refute.models.descriptions import Roles
+from boundkit.refute.models.sets import members
 
 a, b, c, n = map(variable, "abcn")
 f = Symbol("f", REAL, (REAL,))
@@ -118,3 +121,17 @@ def test_tightness(relation, expected):
 def test_an_abbreviation_may_be_0_where_an_inequality_is_tight():
     relation = node(">=", node("exp", c), 1 + c)
     assert not tight([], relation) and tight([node("=", c, a / b - 1)], relation)
+
+
+def test_test_points_of_different_sizes_are_refused():
+    x = variable("x", vector())
+    scope = sample([node("<=", node("norm", x), a)]).batches[0].root
+    assert members(everything(x.sort), scope, x).present.any()
+    with pytest.raises(Unsupported, match="sizes differ"):
+        members(everything(vector(number(7))), scope, x)
+
+
+@pytest.mark.parametrize("rule", ["A(1) = A(2)", "all(A(k + 1) = A(k) for k in 1..oo)"])
+def test_no_set_is_defined_by_another_of_its_family(rule):
+    claim = parse_sequent(f"a in A(2) for A: real -> set(real), {rule}")
+    assert not Roles(claim.hypotheses, claim.conclusions, eager=True).definitions.of

@@ -23,6 +23,8 @@ MAX_DEPTH = 40  # of definitions within definitions, and so of a recurrence
 RELATIVE, ABSOLUTE = 1e-10, 1e-11  # differences below these are taken for rounding
 COMMON = ("exp", "log", "sqrt", "floor", "ceil", "sign")  # these need no estimate of their error
 WORST_CONDITION = 1e7
+ROUNDED_ZERO = 1e-15  # a smaller argument of a root or a logarithm is taken for 0
+ZERO_MATRIX = 1e-6  # a smaller norm may be rounding, whatever the condition number
 NORM_ORDERS = np.array([2, 1, np.inf])  # the norms that points name, in turn
 
 
@@ -164,7 +166,7 @@ def _function(name: str) -> Operation:
         if name in ("floor", "ceil", "sign"):
             x = np.where(difference(x, np.rint(x)) == 0, np.rint(x), x)
         elif name in ("sqrt", "log"):
-            x = np.where(abs(x) < 1e-15, 0.0, x)
+            x = np.where(abs(x) < ROUNDED_ZERO, 0.0, x)
         if name in COMMON or not len(x):
             return finite(getattr(np, name)(x)) if len(x) else x
         point = dict(zip("uv", (x, *more), strict=False))
@@ -223,7 +225,7 @@ def _extreme_eigenvalue(place: int) -> Operation:
 
 def _inverse(a: Array) -> Array:
     values = singular_values(square(a))
-    regular = values[:, -1] * WORST_CONDITION > values[:, 0] + 1e-6
+    regular = values[:, -1] * WORST_CONDITION > values[:, 0] + ZERO_MATRIX
     return of_matrices(np.linalg.inv, np.where(regular[:, None, None], a, np.nan))
 
 

@@ -22,6 +22,10 @@ NODES, RESTS = (1 / (1 + np.exp(sign * np.pi * np.sinh(_T))) for sign in (-1, 1)
 NODE_WEIGHTS = np.pi * np.cosh(_T) * NODES * RESTS / 8
 HALF_RULE_ERROR = 1e-5  # the whole rule's error is about the square of this
 FAR = 1e7
+NEAR_ZERO = 1e-3  # at a smaller coordinate, the step of a difference is not scaled down
+ROUNDED_SLOPE, ROUNDED_CURVATURE = 1e-11, 1e-9  # smaller ones are taken for 0
+STATIONARY_SLOPE = 1e-7
+SETTLED_VALUE = 1e-9  # the most by which the last zoom may change an extreme, as a share of it
 GRID = np.concatenate([sign * np.geomspace(1e-3, 1e3, 13) for sign in (-1, 1)] + [[-FAR, FAR]])
 ZOOM, ZOOMS = np.linspace(-1, 1, 11), 9
 
@@ -45,7 +49,7 @@ def jacobians(function: Node, points: Array, scope: Valuations) -> Array:
     places, count, shape = len(points), points.shape[1], points.shape[2:]
     size = int(np.prod(shape))
     x = points.reshape(places, count, size)
-    step = STEP * np.where(abs(x) < 1e-3, 1, np.minimum(abs(x), np.maximum(abs(x) / 8, 1)))
+    step = STEP * np.where(abs(x) < NEAR_ZERO, 1, np.minimum(abs(x), np.maximum(abs(x) / 8, 1)))
     moves = step[:, :, :, None, None] * OFFSETS[:, None] * np.eye(size)[:, None, :]
     stencil = (x[:, :, None, None, :] + moves).reshape(places, count * size * 4, *shape)
     values = values_at(function, stencil, scope)
@@ -78,7 +82,7 @@ def _slope(term: Node, scope: Valuations) -> Array:
             if position[0].arguments[position[1]].kind == term.args[1].sort.kind:
                 scope.batch.note((position, point.shape[1:]), scope, point)
     slope = jacobians(term.args[0], point[:, None], scope).reshape(point.shape)
-    return np.where(abs(slope) < 1e-11, 0.0, slope)
+    return np.where(abs(slope) < ROUNDED_SLOPE, 0.0, slope)
 
 
 def _integral(term: Node, scope: Valuations) -> Array:
@@ -118,8 +122,8 @@ def _stationary(term: Node, scope: Valuations, sign: float) -> tuple[Array, Arra
     origin = np.zeros((len(scope), 1, *scope.batch.shape(term.args[1].sort)))
     slope, curvature = jacobians(term, origin, scope)[:, 0], hessians(term, origin, scope)[:, 0]
     point = -(of_matrices(np.linalg.pinv, curvature) @ slope).reshape(origin.shape)
-    level = length(jacobians(term, point, scope)) < 1e-7
-    level &= eigenvalues(sign * curvature)[:, -1] < 1e-9
+    level = length(jacobians(term, point, scope)) < STATIONARY_SLOPE
+    level &= eigenvalues(sign * curvature)[:, -1] < ROUNDED_CURVATURE
     return point[:, 0], np.where(level, _best(term, point, scope, sign)[1], np.nan)
 
 
@@ -156,7 +160,7 @@ def extreme_point(term: Node, scope: Valuations) -> tuple[Array, Array]:
         earlier = value
         point, value = _best(term, point[:, None] + radius[:, None] * ZOOM, scope, sign)
         radius = radius / 5
-    settled = (abs(point) < FAR / 100) & (abs(value - earlier) < 1e-9 * (1 + abs(value)))
+    settled = (abs(point) < FAR / 100) & (abs(value - earlier) < SETTLED_VALUE * (1 + abs(value)))
     return point, np.where(settled, sign * value, np.nan)
 
 

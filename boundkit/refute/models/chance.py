@@ -11,6 +11,8 @@ from boundkit.refute.models.batch import Operation, Valuations
 from boundkit.refute.models.columns import Array, Mask, Unsupported
 from boundkit.refute.models.sets import over
 
+ROUNDED_CHANCE = 1e-12  # probabilities that differ by less are equal
+
 
 def _mean(weights: Array, values: Array) -> Array:
     return np.einsum("nk,nk...->n...", weights, values)
@@ -54,7 +56,7 @@ def _covariance(term: Node, scope: Valuations) -> Array:
 
 
 def _verdict(errors: Array) -> Array:
-    return np.where((abs(errors) < 1e-12).all(tuple(range(1, errors.ndim))), 1.0, -1.0)
+    return np.where((abs(errors) < ROUNDED_CHANCE).all(tuple(range(1, errors.ndim))), 1.0, -1.0)
 
 
 def _independence(agreements: Mask, weights: Array) -> Array:

@@ -24,6 +24,9 @@ MAX_COINS = 3
 LATTICE = np.array([0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 0.5, 3])
 UNEVEN = ("quartic", "wavy")  # styles of function in which a minimum does not imply convexity
 TIGHT_SHARES = (1.0, 0.0, 0.5, 0.0)  # row by row, of the inequalities that are met with no slack
+NARROW_SHARE, NARROW_SPREAD, WIDE_SPREAD = 0.6, 0.45, 1.2  # of the rows; powers of uniform odds
+SIGNED_SHARE, NEGATIVE_SHARE = 0.7, 0.45  # of the rows; of the numbers in such a row
+TRUE_SHARE = 0.6
 LEVEL_SHARE = 0.06  # of the rows have one value for all the entries of a vector or a sequence
 
 
@@ -123,11 +126,12 @@ class Layout:
         """Numbers of any sign and many scales, and the rows that have only short ones."""
         manner = _uniform(seeds, 0, 4, 0)
         short = manner[:, :1] < self.lattice_share
-        spread = np.where(manner[:, 1:2] < 0.6, 0.45, 1.2)
+        spread = np.where(manner[:, 1:2] < NARROW_SHARE, NARROW_SPREAD, WIDE_SPREAD)
         level = short & (manner[:, 3:] < LEVEL_SHARE)
         u: Array = np.where(level, _uniform(seeds, first, 1, 1), _uniform(seeds, start, width, 1))
         size = np.where(short, LATTICE[(u * len(LATTICE)).astype(int)], (u / (1 - u)) ** spread)
-        negative = (_uniform(seeds, start, width, 2) < 0.45) & (manner[:, 2:3] < 0.7) & ~level
+        signed = (manner[:, 2:3] < SIGNED_SHARE) & ~level
+        negative = signed & (_uniform(seeds, start, width, 2) < NEGATIVE_SHARE)
         return np.where(negative, -size, size) + 0.0, short
 
     def _draw(self, seeds: Array, start: int, block: ColumnGroup) -> Array:
@@ -141,7 +145,7 @@ class Layout:
         if kind in ("point", "index", "truth"):
             u = _uniform(seeds, start, width, 3)
             if kind == "truth":
-                return np.where(u < 0.6, 1.0, -1.0)
+                return np.where(u < TRUE_SHARE, 1.0, -1.0)
             # Indices lean to the frame's length, since shorter frames have their own turn.
             steps = np.floor((u if kind == "point" else u**0.6) * self.frame.length)
             return steps if kind == "point" else np.minimum(first_index(block.bounds) + steps, high)

@@ -111,6 +111,11 @@ def _lead(unknown: Node, clause: GuardedAtom) -> Fraction | None:
     return sum(leads, Fraction(0)) if leads else None
 
 
+def _is_set(term: Node) -> bool:
+    """A set's definition is put in at any arguments, so none may speak of the same family."""
+    return term.sort.kind == "set"
+
+
 def _as_definition(clause: GuardedAtom, target: Node, value: Node) -> SolvedSymbol | None:
     if is_random(value) and not target.symbol.random:
         return None
@@ -131,7 +136,7 @@ def _as_definition(clause: GuardedAtom, target: Node, value: Node) -> SolvedSymb
         return None
     guards += [node("in", v, s) for v, s in clause.bound if s is not everything(v.sort)]
     guard = node("and", *guards, *clause.guards)
-    lead, needs = _lead(target, clause), []
+    lead, needs = None if _is_set(target) else _lead(target, clause), []
     for unknown in subterms(value, guard):
         if unknown.op == "symbol" and unknown.symbol not in clause.variables:
             other = _lead(unknown, clause)
@@ -144,6 +149,8 @@ def _as_definition(clause: GuardedAtom, target: Node, value: Node) -> SolvedSymb
 def _may_define(definition: SolvedSymbol, unknown: Node, free: frozenset[Symbol]) -> bool:
     if unknown.symbol != definition.target.symbol:
         return False
+    if _is_set(unknown):
+        return True
     return bool(definition.clause.bound) or unknown is definition.target or not unknown.free <= free
 
 
@@ -199,4 +206,4 @@ class SolvedSymbols:
     def settled(self) -> set[GuardedAtom]:
         """The quantified clauses that hold by construction, since no other one overrides them."""
         firsts = (definitions[0] for definitions in self.of.values())
-        return {d.clause for d in firsts if d.clause.bound or d.target.sort.kind == "set"}
+        return {d.clause for d in firsts if d.clause.bound or _is_set(d.target)}

@@ -17,6 +17,7 @@ from boundkit.objects.sorts import BINDER_RULES, POINT, REAL
 from boundkit.refute.models.definitions import GuardedAtom, SolvedSymbols, clauses, shift
 from boundkit.refute.models.reach import COUNTABLE, FINITE, SMOOTH, IndexReach
 
+LARGEST_BOUND = 10**100  # a larger number gives no range in doubles
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 POLYNOMIAL = ("add", "sub", "mul", "neg", "number", "symbol")
 OF_A_FAMILY = ("independent_family", "identically_distributed")
@@ -38,7 +39,7 @@ class ValueRange(NamedTuple):
 
 def _constant(term: Node) -> float | None:
     if term.op == "number":
-        return float(term.value) if abs(term.value) < 10**100 else None
+        return float(term.value) if abs(term.value) < LARGEST_BOUND else None
     values = [_constant(a) for a in term.args] if term.op in ("neg", "div") else [None]
     first, last = values[0], values[-1]
     if first is None or not last:

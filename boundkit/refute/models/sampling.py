@@ -30,6 +30,7 @@ LATTICE_SHARE = 0.15  # of the draws have only short numbers, and so coincidence
 OVERDRAW = 4
 STEPS = 10
 FEW, ENOUGH = 12, 0.7  # models that will do if more are dear; the share of rows worth waiting for
+FOUND_SHARE = 0.55  # of the models asked for, after which no other frame is tried
 MOVING = 12  # times the work of drawing
 MOVED_NUMBERS = 600  # at most, in all the rows that are moved
 FRAME_SHARE, DEAR = 0.6, 60 * MS  # of the work that is left; work after which one frame will do
@@ -182,7 +183,7 @@ def sample(
                 batches.append(batch)
                 ignored.update(dict.fromkeys([*dropped, *more]))
             found, cost = sum(len(b.numbers) for b in batches), work_done() - started
-            if found > 0.55 * count or (found >= FEW and (cost > DEAR or number)):
+            if found > FOUND_SHARE * count or (found >= FEW and (cost > DEAR or number)):
                 break
     return ModelSample(tuple(batches), tuple(ignored))
 

@@ -21,6 +21,7 @@ TEST_POINTS = (20, 11, 5, 3)  # at most, by how many quantifiers are already ope
 FEW_CONSTANTS = (6, 4, 2)  # of them are fixed numbers, where others come from the claim
 MOST_VARIABLES = 4
 NUMBERS = (0.37, -41.0, 37.0, 0.0, -1.3, 1.0, 0.004, -0.003, 3.1)
+LAST_TERMS = 1e-14  # a series whose terms fall below this has been summed
 HAIR = 1e-4  # how far inside an open end a test point lies
 
 
@@ -125,13 +126,14 @@ def _landmarks(domain: Node, scope: Valuations) -> list[Array]:
     if domain.op == "such_that":
         condition, x, inner = domain.args
         found = _landmarks(inner, scope)
-        for atom in subterms(condition) if x.sort == REAL else ():
-            if atom.op in ("<", "<=", ">", ">=") and x in atom.args:
-                end = atom.args[0] if atom.args[1] is x else atom.args[1]
-                if x.symbol not in end.free and end not in INFINITIES:
-                    side = 1 if (atom.args[0] is x) == (atom.op[0] == ">") else -1
-                    step = 0 if "=" in atom.op else HAIR
-                    found += [scope(end) + side * step, scope(end) + side * 0.43]
+        if x.sort == REAL:
+            for atom in subterms(condition):
+                if atom.op in ("<", "<=", ">", ">=") and x in atom.args:
+                    end = atom.args[0] if atom.args[1] is x else atom.args[1]
+                    if x.symbol not in end.free and end not in INFINITIES:
+                        side = 1 if (atom.args[0] is x) == (atom.op[0] == ">") else -1
+                        step = 0 if "=" in atom.op else HAIR
+                        found += [scope(end) + side * step, scope(end) + side * 0.43]
         return found
     if domain.op in ("everything", "range"):
         return []
@@ -295,7 +297,7 @@ def _series(term: Node, scope: Valuations) -> Array:
     count = 2 * MAX_RANGE if scope.batch.closed else scope.batch.frame.length + 2
     found = _all(_window(domain, scope, count))
     terms = found.padded(found.bound(variable, scope, probing=scope.batch.closed)(body), 0)
-    settled = (flat(abs(terms[:, -3:])) < 1e-14).all(1) | (not scope.batch.closed)
+    settled = (flat(abs(terms[:, -3:])) < LAST_TERMS).all(1) | (not scope.batch.closed)
     return np.where(spread(settled, terms[:, 0]), terms.sum(1), np.nan)
 
 

@@ -35,6 +35,8 @@ MOVABLE = ("real", "gram", "weight", "slack")
 NUDGE = 1e-6  # of a number's size, for a derivative
 LONGEST_STEP = 6.0  # in units of a number's size
 PATIENCE = 4  # steps in which no row comes nearer, before all are given up
+PROGRESS = 0.7  # a row has come nearer if its distance falls to this share
+LEAST_SLOPE = 1e-7  # as a share of a gap; no step is taken to close a flatter one
 PULLS = 3  # the first steps, in which chosen inequalities are taken for equations
 RESERVE = 3  # steps' worth of work is left to the caller
 MAX_COLUMNS = 150
@@ -91,9 +93,10 @@ class ModelProblem:
     def batch(self, numbers: Array) -> ModelBatch:
         """The models, with a place in their tables for every ground term."""
         batch = ModelBatch(self.layout, numbers, OPERATIONS)
-        for term in self._ground if self.roles.quantified or self.has_test_points else ():
-            for side in term.args if term.op in RELATIONS and not is_random(term) else [term]:
-                evaluated(side, batch.root)
+        if self.roles.quantified or self.has_test_points:
+            for term in self._ground:
+                for side in term.args if term.op in RELATIONS and not is_random(term) else [term]:
+                    evaluated(side, batch.root)
         batch.close()
         for (
             variable
@@ -165,7 +168,7 @@ class ModelProblem:
             done = (least >= 0) & (last | ~(pull & (values[:, 0] != 0)).any(1))
             solved[active[done]] = True
             cost, distance = work_done() - started, np.nan_to_num(-least, nan=np.inf)
-            stalled = 0 if (distance < 0.7 * nearest[active]).any() else stalled + 1
+            stalled = 0 if (distance < PROGRESS * nearest[active]).any() else stalled + 1
             nearest[active] = np.minimum(nearest[active], distance)
             settled = solved.mean() >= enough and (step >= PULLS or not pulls)
             if last or done.all() or settled or stalled >= PATIENCE:
@@ -270,7 +273,7 @@ def _step(values: Array, kinds: Array, pull: Mask, free: Mask, seeds: Array, ste
     slopes = np.where(np.isfinite(slopes) & wanted[:, None] & free[:, :, None], slopes, 0)
     spend(450 + slopes.size * (10 + slopes.shape[1]) / 400)
     norms = np.sqrt((slopes**2).sum(1))
-    norms = np.where(norms > 1e-7 * (1 + abs(here)), norms, np.inf)
+    norms = np.where(norms > LEAST_SLOPE * (1 + abs(here)), norms, np.inf)
     beyond = _chance(seeds + 0.5, 1) * (0.5 * 0.25**step if step < 4 else 0)
     aim = np.where(kinds == STRICT, beyond + 0.02 * 0.5**step, beyond)
     aim = np.where(equal | (here == 0), 0, aim)

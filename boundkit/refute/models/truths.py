@@ -25,6 +25,7 @@ from boundkit.refute.models.sets import membership, over, resolved, room_in_cube
 
 EQUAL, WEAK, STRICT = range(3)
 TINY = 1e-300  # taken off a strict gap, so that 0 fails
+ROUNDED_ROOM = 1e-9  # a slope or a curvature this near to its bound is taken to be on it
 SHAPES = ("convex", "concave", "strongly_convex", "smooth", "lipschitz", "increasing", "decreasing")
 
 
@@ -99,7 +100,7 @@ def _shape(term: Node, scope: Valuations) -> Gaps:
         room = difference(values, constant)
     else:
         room = difference(constant, abs(values) if term.op == "smooth" else values)
-    return _gaps(np.where(absent, np.inf, np.where(abs(room) < 1e-9, 0, room)), WEAK)
+    return _gaps(np.where(absent, np.inf, np.where(abs(room) < ROUNDED_ROOM, 0, room)), WEAK)
 
 
 def _by_pairs(term: Node) -> Node:
