@@ -24,8 +24,9 @@ from boundkit.prover.outcome import Outcome
 from boundkit.refute.models import ModelSample, sample
 
 # Shares of the budget. A paper asks thousands of questions, and most have no answer to be found.
-LIKELY_PROOF = 0.15  # of a link that every model bears out
-PROOF = 0.05
+LIKELY_PROOF = 0.28  # of a link that every model bears out
+PROOF = 0.09
+SCALAR_PROOF = 0.15
 MODELS = 0.04
 COUNTEREXAMPLE = 0.1
 SAMPLES = 64
@@ -96,6 +97,7 @@ class Inquiry:
                 if seems_true(self.models(known, sign), sign):
                     if (proved := self.proof(sign, known, PROOF / 2)) and not proved.missing:
                         self.signs[sign] = proved
+        self.positive = [sign for sign in self.positive if sign not in self.signs]
         return list(self.signs)
 
     def likely_share(self) -> float:
@@ -170,7 +172,7 @@ class Inquiry:
         """The scalar prover's whole search, for a hard link about numbers."""
         if (claim := scalar_claim(self.question, hypotheses)) is None:
             return None
-        outcome = decide(claim, self.timeout * LIKELY_PROOF, refute=False)
+        outcome = decide(claim, self.timeout * SCALAR_PROOF, refute=False)
         return (
             Proved(claim, outcome, frozenset(hypotheses)) if outcome.verdict == "proved" else None
         )

@@ -162,6 +162,25 @@ def lipschitz_constant(fact: Node) -> Instance:
     return [fact], [at_most(0, bound)]
 
 
+@law("the Lipschitz condition", DEFINITION, (node("lipschitz", _H, c), u))
+def bounded_slope(fact: Node, x: Node) -> Instance:
+    """Along the gradient, the quotients of differences tend to its length, and none exceeds the
+    bound. A smaller domain need not reach out in that direction."""
+    function, bound = shaped(fact, "lipschitz")
+    _on_whole_space(function)
+    return [fact], [at_most(length(slope(function, x)), bound)]
+
+
+@law("strong convexity and smoothness", DEFINITION, (node("strongly_convex", _H, a), _SMOOTH))
+def condition_number(shape: Node, fact: Node) -> Instance:
+    """At two distinct points, the height above the tangent lies between the two parabolas. A
+    smaller domain may have only one point."""
+    function, modulus = shaped(shape, "strongly_convex")
+    bound = shaped(fact, "smooth")[1]
+    _on_whole_space(function)
+    return [shape, node("smooth", function, bound)], [at_most(modulus, bound)]
+
+
 @law("monotonicity", DEFINITION, (node("increasing", _F), a, b), (node("decreasing", _F), a, b))
 def monotone(fact: Node, x: Node, y: Node) -> Instance:
     (function,) = shaped(fact, "increasing", "decreasing")

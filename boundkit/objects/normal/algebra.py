@@ -46,7 +46,7 @@ from boundkit.objects.normal.reals import NORMS
 from boundkit.objects.normal.totals import Hole, Totals
 from boundkit.objects.sorts import BINDER_RULES, REAL, TRUTH
 
-NODE_WORK = 20
+NODE_WORK = 40
 _WHOLE_NUMBERS = ("floor", "ceil", "size", "indicator")
 Needs = dict[Node, None]  # a set, in a fixed order
 

@@ -27,7 +27,7 @@ Monomial: TypeAlias = tuple[Powers, Word]
 Form: TypeAlias = dict[Monomial, fmpq]  # never changed once it is made
 
 MAX_MONOMIALS, MAX_POWER, MAX_BITS = 2_000, 64, 20_000
-MONOMIAL_WORK = 4
+MONOMIAL_WORK = 8
 SHALLOW_SUM = 16  # a longer sum is written as two halves, to keep its tree shallow
 MAX_PAIRS = 20 * MAX_MONOMIALS  # of monomials, in one product
 UNIT: Monomial = ((), ())

@@ -25,7 +25,7 @@ from boundkit.prover.objects.screen import Screen
 GROUND, INSTANCES, LAWFUL, FULL = 0, 1, 2, 4
 DIRECTED = 5  # by working back from the goal, and at the levels below only where that ends
 UNUSABLE = (Rejected, IllSorted, RecursionError)
-GOAL_WORK, MAX_DEFINING = 100, 1
+GOAL_WORK, MAX_DEFINING = 200, 1
 _INDEX_NAMES = {"real": "k", "vector": "x", "matrix": "M"}
 Justification = Callable[[], "Inference | None"]
 Prover = Callable[["ProofContext", Node, int], "Inference | None"]
@@ -205,10 +205,11 @@ class ProofContext:
             else:
                 justify = partial(self.follows, part, [fact])
             yield from self.parts(fact.giving(part, justify), with_conditions=False)
-        for condition in needed if with_conditions else ():
-            minor = fact.giving(condition, fact.step)
-            minor.minor = True
-            yield from self.parts(minor, with_conditions=False)
+        if with_conditions:
+            for condition in needed:
+                minor = fact.giving(condition, fact.step)
+                minor.minor = True
+                yield from self.parts(minor, with_conditions=False)
 
     def seems_true(self, goal: Node) -> bool:
         return self.screen.passes(goal, tuple((p, p in self.fixed) for p in self.assumed))
@@ -317,10 +318,11 @@ class ProofContext:
             kept = [statement for statement in offered if statement in required]
             if (required := attempt(kept)) is None:
                 return None
-            for statement in kept[::-1] if len(kept) > 1 else ():
-                fewer = [other for other in kept if other is not statement]
-                if (found := attempt(fewer)) is not None:
-                    kept, required = fewer, found
+            if len(kept) > 1:
+                for statement in kept[::-1]:
+                    fewer = [other for other in kept if other is not statement]
+                    if (found := attempt(fewer)) is not None:
+                        kept, required = fewer, found
         return self.supported(replace(step, given=tuple(kept)), required, LAWFUL, [*using, *given])
 
     def follows(

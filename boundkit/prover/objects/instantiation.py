@@ -56,17 +56,17 @@ def _best_values(body: Node, x: Symbol) -> list[Node]:
         for t in ground_terms(body)
         if t.op == "exp" or (t.op == "pow" and t.args[0].op == "e")
     ]
-    for term in [gap(body)[1], *exponents] if is_scalar(body) else ():
-        parts: dict[object, Form] = defaultdict(dict)
-        for (powers, word), c in plain.form(term).items():
-            rest = tuple(item for item in powers if item[0] is not x())
-            parts[None if any(x in a.free for a, _ in rest) else dict(powers).get(x(), 0)][
-                rest, word
-            ] = c
-        if parts.keys() - {0} == {1, 2}:
-            found.append(plain.normal(-as_node(parts[1]) / (2 * as_node(parts[2]))))
-        elif parts.keys() - {0} == {1, -1}:
-            found.append(plain.normal(node("sqrt", as_node(parts[-1]) / as_node(parts[1]))))
+    if is_scalar(body):
+        for term in [gap(body)[1], *exponents]:
+            parts: dict[object, Form] = defaultdict(dict)
+            for (powers, word), c in plain.form(term).items():
+                rest = tuple(item for item in powers if item[0] is not x())
+                degree = None if any(x in a.free for a, _ in rest) else dict(powers).get(x(), 0)
+                parts[degree][rest, word] = c
+            if parts.keys() - {0} == {1, 2}:
+                found.append(plain.normal(-as_node(parts[1]) / (2 * as_node(parts[2]))))
+            elif parts.keys() - {0} == {1, -1}:
+                found.append(plain.normal(node("sqrt", as_node(parts[-1]) / as_node(parts[1]))))
     return found
 
 

@@ -67,6 +67,15 @@ def _nonzero(context: ProofContext, goal: Node, depth: int) -> Inference | None:
     return None
 
 
+def _strictly(context: ProofContext, goal: Node, depth: int) -> Inference | None:
+    """From the weak inequality, if the sides are known to differ."""
+    for fact in context.stated("!="):
+        if not fact.minor and set(fact.statement.args) == set(goal.args):
+            weak = context.guess(node(f"{goal.op}=", *goal.args), depth)
+            return weak.step() and context.follows(goal, [fact, weak])
+    return None
+
+
 def _members(space: Space, domain: Node) -> list[Node]:
     """Terms that may be in the set."""
     found = [f.statement.args[0] for f in space.stated("in")]
@@ -168,6 +177,8 @@ def _property(context: ProofContext, goal: Node, depth: int) -> Inference | None
 
 def prove(context: ProofContext, goal: Node, depth: int) -> Inference | None:
     op, args = goal.op, goal.args
+    if op in ("<", ">") and (step := _strictly(context, goal, depth)):
+        return step
     if goal is FALSE or is_relation(goal):
         if depth == DIRECTED:
             return directed.prove_relation(context, goal)

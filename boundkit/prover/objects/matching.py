@@ -27,7 +27,7 @@ from boundkit.prover.objects.context import UNUSABLE
 Values = dict[Symbol, Node]
 ARITHMETIC = ("add", "sub", "neg", "mul", "div", "number")
 MAX_PARTIAL = 120
-MATCH_WORK = 10
+MATCH_WORK = 20
 
 
 def ground_terms(*terms: Node) -> Iterator[Node]:

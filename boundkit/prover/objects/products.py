@@ -29,7 +29,7 @@ from boundkit.prover.objects import simplex
 from boundkit.prover.objects.context import Established
 
 MAX_ROWS, MAX_LEVEL, MAX_SHORT, MAX_PAIRED = 160, 2, 4, 60
-TRIAL_WORK = 6
+TRIAL_WORK = 12
 _STRICT: Monomial = (((variable("#strict"), 1),), ())  # counts the strict rows that are used
 
 
@@ -62,7 +62,9 @@ class GapProduct:
 
 
 def _kind_of_product(*kinds: str) -> str:
-    return "=" if "=" in kinds else ">=" if ">=" in kinds else ">"
+    if "=" in kinds:
+        return "="
+    return ">=" if ">=" in kinds else ">"
 
 
 class Products:

@@ -48,9 +48,9 @@ from boundkit.prover.search import RECURSION_LIMIT
 
 # Each turn's share of the work that is left.
 FIRST_SHARE, DIRECTED_SHARE, INDUCTION_SHARE, DIRECT_SHARE = 0.08, 0.6, 0.6, 0.8
-FIRST_WORK = 60 * MS  # which most proofs need no more than
-DIRECTED_WORK = 1200 * MS  # a directed search that needs more hardly ever succeeds
-DEFINING_SHARE, DENOMINATOR_WORK = 0.7, 150 * MS  # for what could be assumed instead
+FIRST_WORK = 120 * MS  # which most proofs need no more than
+DIRECTED_WORK = 2400 * MS  # a directed search that needs more hardly ever succeeds
+DEFINING_SHARE, DENOMINATOR_WORK = 0.7, 300 * MS  # for what could be assumed instead
 
 
 Owed = dict[Inference, ProofContext]  # with what is known before each
@@ -64,9 +64,13 @@ def _context(sequent: Sequent, whole: Sequent) -> ProofContext:
     context = ProofContext(Setting(logic.prove, sequent, frozenset(t.op for t in terms)), names)
     for hypothesis in sequent.hypotheses:
         context.add(assumption(always(hypothesis)))
-    for size in dimensions(sequent) if states_every_size(terms) else ():
+    if not states_every_size(terms):
+        return context
+    for size in dimensions(sequent):
         context.add(fact := assumption(size))
-        for shown in LAWS["dimension"].statement(*size.args)[1] if size.free else ():
+        if not size.free:
+            continue
+        for shown in LAWS["dimension"].statement(*size.args)[1]:
             justify = partial(context.by_law, shown, "dimension", size.args, GROUND, [fact])
             context.add(Established(shown, justify))
     return context
@@ -107,6 +111,18 @@ def _as_denominator(condition: Node) -> Node:
     return replaced(condition, inner, node("!=", node("det", *inner.args), 0))
 
 
+def _given_its_sign(context: ProofContext, condition: Node) -> Node | None:
+    """For x > 0, only x != 0, where x >= 0 is proved, as of a norm. That proof joins the facts."""
+    if condition.op != ">":
+        return None
+    weak, nonzero = (node(op, *condition.args) for op in (">=", "!="))
+    with suppress(OutOfWork), work_limit(min(DEFINING_SHARE * work_left(), DENOMINATOR_WORK)):
+        if step := context.exactly(weak, GROUND) or context.exactly(weak, DIRECTED):
+            context.add(context.proved(step))
+            return nonzero
+    return None
+
+
 def _with_definedness(context: ProofContext, conclusion: Node, owed: Owed) -> ProofContext:
     """Add that the conclusion is defined. The proofs of that are `owed`, until they are needed."""
     for condition in conditions(conclusion):
@@ -132,8 +148,9 @@ def _shown_defined(
             return step
     if missing is None or not optional:
         return None
-    missing.append(wanted := _as_denominator(condition))
     granted = context.copy()
+    wanted = _given_its_sign(granted, condition) or _as_denominator(condition)
+    missing.append(wanted)
     granted.add(assumption(always(wanted)))
     return granted.exactly(condition, INSTANCES)
 

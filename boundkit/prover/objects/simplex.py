@@ -11,7 +11,7 @@ from flint import fmpq
 from boundkit.kernel.work import spend
 
 K = TypeVar("K", bound=Hashable)
-ENTRY_WORK = 0.5
+ENTRY_WORK = 1
 
 
 def _useful(columns: Sequence[Mapping[K, fmpq]], target: Mapping[K, fmpq]) -> list[int] | None:

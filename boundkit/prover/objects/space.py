@@ -34,7 +34,7 @@ from boundkit.prover.objects.products import GapProduct, Products, weights
 
 MAX_TERMS, MAX_FACTS, MAX_HOPS = 600, 400, 3
 SMALL = 25  # the size of a fact that may bear on a goal about plain variables
-FACT_WORK = 40
+FACT_WORK = 80
 # What these laws bring in is no reason to try further laws.
 FINAL_LAWS = frozenset(
     (

@@ -166,6 +166,33 @@ CLAIMS = [
         "f(w) + 1 for",
     ),
     (
+        "stationary",
+        f"f(y) - f(x) >= m/2*norm(y - x)^2 for {F}, strongly_convex(f, m), f differentiable, "
+        "all(f(x) <= f(w) for w: vector(d))",
+        "m/2*",
+        "m*",
+    ),
+    ("bounded_slope", f"norm(grad(f, x))^2 <= L^2 for {F}, lipschitz(f, L)", "<= L^2", "<= L"),
+    (
+        "condition_number",
+        f"m/L <= 1 for {F}, strongly_convex(f, m), smooth(f, L), m > 0",
+        "m/L",
+        "L/m",
+    ),
+    (
+        "positive_mean",
+        f"W > 0 for {S}, all(a(k) > 0 for k in 1..n), W = sum(a(k), k, 1, n)",
+        "a(k) > 0",
+        "a(k) >= 0",
+    ),
+    (
+        "independent_terms",
+        "Var(Y) = sum(Var(X(k)), k, 1, n) for X: random sequence, Y: random real, n integer, "
+        "Y = sum(X(k), k, 1, n), independent(X(k) for k in 1..n)",
+        "Y = sum",
+        "Y = 2*sum",
+    ),
+    (
         "reversed_limits",
         "integral(g(s), s, a, b) = -integral(g(s), s, b, a) for g: real -> real",
         "= -",
@@ -230,6 +257,11 @@ def test_conditions_of_definedness_that_are_missing():
     proof, missing = holds_if(claim, SECOND)
     assert [*map(str, missing)] == ["g(2)*k > 0"]
     assert proof.sequent.hypotheses[1:] == missing
+
+
+def test_what_is_never_negative_has_a_logarithm_unless_it_is_0():
+    claim = parse_sequent("log(2*norm(x)) = log(2) + log(norm(x)) for x: vector")
+    assert {condition.op for condition in holds_if(claim, SECOND)[1]} == {"!="}
 
 
 def test_a_series_of_explicit_terms_is_not_taken_to_exist():

@@ -45,7 +45,13 @@ from boundkit.prover.objects.directed.monotony import (
     sign_fact,
     with_part,
 )
-from boundkit.prover.objects.directed.stated import Solved, multiple, sides_of, solutions
+from boundkit.prover.objects.directed.stated import (
+    Solved,
+    from_premises,
+    multiple,
+    sides_of,
+    solutions,
+)
 from boundkit.prover.objects.matching import ground_terms, same
 from boundkit.prover.objects.offers import index_ranges, lifting
 from boundkit.prover.objects.space import Space, is_explicit_real
@@ -143,11 +149,21 @@ def _positive(context: ProofContext, total: Node) -> Inference | None:
     """A total of positive terms, or of such terms times weights whose own total is stated."""
     weights, values, body = total_of(lambda _: ONE, total), total, total.args[0]
     stated = set(map(renamed, ground_terms(*context.facts)))
-    for first, last in permutations(body.args) if body.op == "mul" else ():
-        if renamed(with_part(total, 0, first)) in stated:
-            weights, values = with_part(total, 0, first), with_part(total, 0, last)
+    if body.op == "mul":
+        for first, last in permutations(body.args):
+            if renamed(with_part(total, 0, first)) in stated:
+                weights, values = with_part(total, 0, first), with_part(total, 0, last)
     fact = law_fact(context, "positive_mean", weights, values, depth=DIRECTED)
     return added_up(context, below(0, total), [fact])
+
+
+def _positive_by_definition(context: ProofContext, name: Node) -> Inference | None:
+    """A letter that stands for a total, as W does for a sum of weights."""
+    for bound in from_premises(context, name, EXACT):
+        if bound.value.op in LINEAR_OPERATORS:
+            sign = context.guess(below(0, bound.value), DIRECTED)
+            return sign.step() and added_up(context, below(0, name), [sign], [bound.fact])
+    return None
 
 
 def _dominated(context: ProofContext, solved: Solved) -> Inference | None:
@@ -314,8 +330,11 @@ def by_like_parts(context: ProofContext, relation: Node) -> Inference | None:
     """If the sides differ only within such parts."""
     if relation.op == "<":
         small, large = relation.args
-        is_total = large.op in LINEAR_OPERATORS and large.sort == REAL
-        return _positive(context, large) if small is ZERO and is_total else None
+        if small is not ZERO or large.sort != REAL:
+            return None
+        if large.op in LINEAR_OPERATORS:
+            return _positive(context, large)
+        return _positive_by_definition(context, large) if large.op == "symbol" else None
     rest, facts = _paired(context, relation)
     if facts and not algebra_for(()).form(gap(rest)[1]):
         return _by_parts(context, relation, rest, facts)

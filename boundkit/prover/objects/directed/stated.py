@@ -33,7 +33,7 @@ from boundkit.prover.objects.instantiation import instance, opened
 from boundkit.prover.objects.matching import Values, ground_terms, match, replaced, same
 from boundkit.prover.objects.space import is_explicit_real, is_relation
 
-PART_WORK = 15
+PART_WORK = 40
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def _solved(part: Node, value: Node, side: int, factor: Node) -> Iterator[Solved
 def sides_of(relation: Node) -> Iterator[tuple[Node, Node, int]]:
     """Each side, with the other and the side on which that lies."""
     left, right = relation.args
-    side = EXACT if relation.op == "=" else UPPER if relation.op[0] == "<" else LOWER
+    side = {"=": EXACT, "<": UPPER}.get(relation.op[0], LOWER)
     yield left, right, side
     yield right, left, -side
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations as pairs_of
-from itertools import permutations
+from itertools import permutations, product
 
 from boundkit.objects.binding import INFINITIES, at, renamed
 from boundkit.objects.laws.functions import slope
@@ -75,8 +75,14 @@ def definitions(space: Space) -> None:
     for fact in space.stated("lipschitz", "smooth"):
         if not space.algebra.sign(space.form(fact.statement.args[1])):
             space.establish("lipschitz_constant", fact.statement)
+    for shape, fact in product(space.stated("strongly_convex"), space.stated("smooth")):
+        (function, modulus), (other, bound) = shape.statement.args, fact.statement.args
+        if renamed(function) is renamed(other) and modulus.free | bound.free:
+            space.establish("condition_number", shape.statement, fact.statement)
     if space.depth > INSTANCES:
         for function, x, sign in _extremes(space):
+            if space.stated("strongly_convex") and space.stated("differentiable", "smooth"):
+                space.note(slope(function, x))  # the tangent there gives quadratic growth
             if function.args[2].op == "everything" and _slopes(space, function):
                 written = any(not space.form(x - y) for y in _slopes(space, function))
                 if written or space.stated("differentiable", "smooth"):
@@ -158,6 +164,8 @@ def _offer_property(space: Space, fact: Node) -> None:
     if op == "lipschitz":
         for x, y in pairs_of(points, 2):
             space.offer("lipschitz", fact, x, y)
+        for x in sloped:
+            space.offer("bounded_slope", fact, x)
     elif op in ("increasing", "decreasing"):
         for x, y in permutations(points, 2):
             space.offer("monotone", fact, x, y)

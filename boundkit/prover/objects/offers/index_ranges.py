@@ -144,9 +144,10 @@ def rearrangements(space: Space) -> None:
             elif s in ranged and s.key < t.key:
                 _offer_mirror(space, s, t)
     own = [t for t in atoms_of(space.target) if t in ranged]
-    for s, t in permutations(own, 2) if not space.equations_only else ():
-        if _offset(s) == _offset(t) and (lead := max(_offsets(s)) - max(_offsets(t))) > 0:
-            space.offer("reindex", s, number(lead), only=0)  # summation by parts
+    if not space.equations_only:
+        for s, t in permutations(own, 2):
+            if _offset(s) == _offset(t) and (lead := max(_offsets(s)) - max(_offsets(t))) > 0:
+                space.offer("reindex", s, number(lead), only=0)  # summation by parts
     for total in dict.fromkeys([*sums, *space.having("sum")]):
         with suppress(*UNUSABLE):
             _offer_exchange(space, total)
@@ -170,7 +171,8 @@ def potentials(space: Space) -> None:
     ):
         low, high = domain.args
         firsts = [t for t in written if t.op == "symbol" and t.args and same(t.args[-1], low)]
-        for first in firsts[:1] if is_finite(domain) else ():
+        if firsts and is_finite(domain):
+            first = firsts[0]
             squares = [t for t in written if t.op == "pow" and first in subterms(t.args[0])]
             for term in (squares or [first])[:2]:
                 space.note(
@@ -309,11 +311,12 @@ def products(space: Space) -> None:
         if s.key < t.key:
             space.offer("product_of_products", s, t)
             space.offer("same_terms", s, t)
-    for term in space.having("exp") if totals else ():
-        for factors in as_products(space, term):
-            space.offer("product_of_positives", factors)
-            for total in totals:
-                space.offer("product_comparison", total, factors, only=1)
+    if totals:
+        for term in space.having("exp"):
+            for factors in as_products(space, term):
+                space.offer("product_of_positives", factors)
+                for total in totals:
+                    space.offer("product_comparison", total, factors, only=1)
 
 
 def as_products(space: Space, exponential: Node) -> list[Node]:

@@ -22,7 +22,9 @@ def with_finite_limits(space: Space) -> list[Node]:
 
 def forward(space: Space) -> None:
     """Turn each integral that is known to run backward."""
-    for term in with_finite_limits(space) if space.having("integral") else ():
+    if not space.having("integral"):
+        return
+    for term in with_finite_limits(space):
         low, high = term.args[2].args
         if space.algebra.sign(space.form(low - high)) == ">":
             space.establish("reversed_limits", term)

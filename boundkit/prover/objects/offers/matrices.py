@@ -136,11 +136,15 @@ def chains(space: Space) -> None:
     known = {
         space.algebra.normal(t) for t in space.having("norm") if t.args[0].sort.kind == "matrix"
     }
-    for powers, _ in space.target if known else ():
+    if not known:
+        return
+    for powers, _ in space.target:
         factors = [
             a.args[0] for a, k in powers if a.op == "norm" and k in (1, 2) for _ in range(int(k))
         ]
-        for word in permutations(factors) if 1 < len(factors) <= MAX_MATRICES else ():
+        if not 1 < len(factors) <= MAX_MATRICES:
+            continue
+        for word in permutations(factors):
             with suppress(*UNUSABLE):
                 if space.algebra.normal(node("norm", word_node(word))) in {*known, *space.terms}:
                     for place in range(len(word) - 1):

@@ -52,10 +52,10 @@ def _shapes(space: Space) -> Iterator[tuple[Node, Node]]:
         value = rational(power)
         if value is None:
             laws = ["convex_power", "concave_power"]
+        elif value < 0:
+            laws = ["negative_power"]
         else:
-            laws = [
-                "negative_power" if value < 0 else "concave_power" if value < 1 else "convex_power"
-            ]
+            laws = ["concave_power" if value < 1 else "convex_power"]
         if value not in (1, 2) and base.op != "e":
             yield from ((LAWS[law].statement(power)[1][0], base) for law in laws)
     for fact in space.stated("convex", "concave", "strongly_convex"):
@@ -87,8 +87,10 @@ def jensen(space: Space) -> None:
         return
     found = 0
     for shape, argument in _shapes(space):
+        if found >= MAX_MEANS:
+            return
         with suppress(*UNUSABLE):
-            for weights, values in _means(space, argument) if found < MAX_MEANS else ():
+            for weights, values in _means(space, argument):
                 found += 1
                 space.offer(
                     "jensen", shape, *_normalised(weights, values, space.algebra.normal(weights))

@@ -158,7 +158,9 @@ def _splits(space: Space, inside: Node, known: list[Node]) -> Iterator[tuple[Nod
     shapes = {frozenset(form) for form in forms}
     options = []
     for form in forms:
-        for multiple in _multiples(space, whole, form) if len(form) <= MAX_TERMS else ():
+        if len(form) > MAX_TERMS:
+            continue
+        for multiple in _multiples(space, whole, form):
             rest = minus(whole, multiple)
             if rest and (
                 frozenset(rest) in shapes or len(rest) < len(whole) or len(rest) == len(whole) == 2

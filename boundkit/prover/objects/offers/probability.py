@@ -159,8 +159,9 @@ def _offer_family(space: Space, fact: Node, means: list[Node]) -> None:
             )
     for term in dict.fromkeys(squared):
         if term.free <= space.context.names:
-            for whole in subterms(term):
-                if whole.op == "sum" and is_random(whole) and whole.free <= term.free:
+            written = space.algebra.normal(term) if term.op == "symbol" else term
+            for whole in subterms(written):
+                if whole.op == "sum" and is_random(whole) and whole.free <= written.free:
                     space.offer("independent_terms", fact, whole)
 
 

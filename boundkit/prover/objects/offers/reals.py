@@ -131,13 +131,13 @@ def exponentials(space: Space) -> None:
     """exp and log are increasing, and lie on one side of their tangents."""
     effort = min(space.depth - 1, LAWFUL)
     exponents = _exponents(space)
-    for x, y in permutations([*exponents, ZERO], 2) if exponents else ():
+    for x, y in permutations([*exponents, ZERO], 2):
         space.offer("exp_increasing", x, y, depth=effort)
     for x in exponents:
         space.offer("exp_tangent", x)
     arguments = list(dict.fromkeys(space.algebra.normal(t.args[0]) for t in space.having("log")))
     arguments = [x for x in arguments if x.free][:MAX_COMPARED]
-    for x, y in permutations([*arguments, ONE], 2) if arguments else ():
+    for x, y in permutations([*arguments, ONE], 2):
         space.offer("log_increasing", x, y, depth=effort)
     for x in arguments:
         space.offer("log_tangent", x)

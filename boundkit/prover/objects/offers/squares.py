@@ -47,7 +47,7 @@ def _quadratic(space: Space, form: Form, x: Node) -> tuple[Form, Form]:
             elif atom is x and k == 1:
                 linear.append(rest)
             elif atom.op == "inner" and k in (1, 2) and x in atom.args:
-                other = atom.args[atom.args[0] is x]
+                other = atom.args[1] if atom.args[0] is x else atom.args[0]
                 rest = space.algebra.times(rest, letter(atom)) if k == 2 else rest
                 linear.append(space.algebra.times(rest, {((), word_of(other)): fmpq(1)}))
                 break

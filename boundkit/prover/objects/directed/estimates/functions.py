@@ -92,7 +92,8 @@ def _at_mean(context: ProofContext, term: Node, side: int, _aim: Aim) -> Iterato
             function = fact.statement.args[0]
             if function.op == "mapping" and at(function, term.args[-1]) is term:
                 shown = _jensen(context, fact.statement, weights, values)
-                yield bound_by(context, term, shown.statement.args[side == UPPER], side, shown)
+                small, large = shown.statement.args
+                yield bound_by(context, term, large if side == UPPER else small, side, shown)
 
 
 @estimate(["sum"], UPPER)

@@ -36,7 +36,7 @@ from boundkit.prover.objects.directed.stated import from_premises
 from boundkit.prover.objects.matching import match
 from boundkit.prover.objects.space import is_explicit_real
 
-FEATURE_WORK = 2
+FEATURE_WORK = 6
 
 
 def features(term: Node, indices: frozenset[Symbol] = frozenset()) -> set[object]:
@@ -68,12 +68,14 @@ class Aim:
             yield from (
                 b for b in from_premises(context, term, side) if self._gains(context, term, b)
             )
-        for whole in self.wanted(*EXTREMES, "sum") if side else ():
-            if whole.free <= context.names and (whole.op != "sum" or context.names == self.names):
+        wholes = (*EXTREMES, "sum") if context.names == self.names else EXTREMES
+        for whole in self.wanted(*wholes):
+            if side and whole.free <= context.names:
                 yield from _as_member(context, term, side, whole)
-        for each in _TABLE.get((term.op, side), ()) if term.sort == REAL else ():
-            with suppress(*UNUSABLE):
-                yield from each(context, term, side, self)
+        if term.sort == REAL:
+            for each in _TABLE.get((term.op, side), ()):
+                with suppress(*UNUSABLE):
+                    yield from each(context, term, side, self)
 
     def _gains(self, context: ProofContext, term: Node, bound: ProvedBound) -> bool:
         """What is explicit gives way only to what is in the aim, and a letter to its definition."""
@@ -116,7 +118,8 @@ def by_law(
 ) -> ProvedBound:
     """The bound that a law gives, whose conclusion has the term as one side."""
     fact = law_fact(context, law, *terms, only=only)
-    return bound_by(context, term, fact.statement.args[side != LOWER], side, fact)
+    small, large = fact.statement.args
+    return bound_by(context, term, small if side == LOWER else large, side, fact)
 
 
 def guessed(context: ProofContext, term: Node, value: Node, side: int) -> ProvedBound:

@@ -71,13 +71,14 @@ def _level(event: Node, variable: Node) -> Node | None:
     plain, (large, small) = algebra_for(()), _large_and_small(event)
     margin, form = plain.form(large - small), plain.form(variable)
     random = [m for m in margin if is_random(as_node({m: fmpq(1)}))]
-    for monomial in form if random else ():
-        slope = plain.times(
-            {monomial: form[monomial]}, plain.power({random[0]: margin[random[0]]}, -1)
-        )
-        level = plain.normal(variable - as_node(slope) * (large - small))
-        if not is_random(as_node(slope)) and not is_random(level):
-            return level if any(c > 0 for c in slope.values()) else None
+    if random:
+        for monomial in form:
+            slope = plain.times(
+                {monomial: form[monomial]}, plain.power({random[0]: margin[random[0]]}, -1)
+            )
+            level = plain.normal(variable - as_node(slope) * (large - small))
+            if not is_random(as_node(slope)) and not is_random(level):
+                return level if any(c > 0 for c in slope.values()) else None
     return None
 
 

@@ -233,7 +233,9 @@ def _at_each_value(context: ProofContext, goal: Node, x: Node, values: Node) -> 
 def _pairs_of_values(context: ProofContext, x: Node, aim: Aim) -> Iterator[Node]:
     if any(bound.value is ONE for bound in from_premises(context, x**2, EXACT)):
         yield node("finite_set", -ONE, ONE)
-    for values in aim.at_hand(context, "finite_set") if context.mentions("finite_set") else ():
+    if not context.mentions("finite_set"):
+        return
+    for values in aim.at_hand(context, "finite_set"):
         if len(values.args) == 2 and context.narrowed(x).prove(node("in", x, values), INSTANCES):
             yield values
 
