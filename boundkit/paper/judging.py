@@ -13,7 +13,8 @@ import numpy as np
 
 from boundkit.api.decide import decide
 from boundkit.kernel.work import work_limit
-from boundkit.objects.nodes import Node
+from boundkit.objects.binding import is_limit_of_sums
+from boundkit.objects.nodes import Node, subterms
 from boundkit.paper import mild, slips
 from boundkit.paper.inquiry import (
     PROOF,
@@ -140,7 +141,8 @@ def _proved(
     inquiry: Inquiry, premises: Sequence[Node], conditions: Sequence[Node], share: float
 ) -> Judgement | None:
     """With the parameters positive, and then without each condition that can be spared."""
-    conditions = [*inquiry.positive, *conditions]
+    unstated = (sign for sign in inquiry.positive if not mild.is_implied(sign, premises))
+    conditions = [*unstated, *conditions]
     if (proved := inquiry.proof(inquiry.link, [*premises, *conditions], share)) is None:
         return None
     if not proved.used.isdisjoint(conditions) or proved.missing:
@@ -170,11 +172,15 @@ def _rescues(inquiry: Inquiry, premises: Sequence[Node]) -> Iterator[list[Node]]
     signed = (s.args[0] for s in inquiry.positive if s not in inquiry.question.signs)
     parameters = [letter for letter in signed if not mild.is_alone(letter, link)]
     others = islice(mild.rescues(models, link, parameters), RESCUES_TRIED)
-    for conditions in (*mild.customary(parameters), *others):
+    whole = mild.integers(link, premises)
+    ranged = [whole] if any(c.args[0] not in parameters for c in whole) else []
+    for conditions in (*mild.customary(parameters), *others, *ranged):
         bounds = [models.values(c) == 1 for c in conditions if c.op != "integer"]
-        still_fails = (models.values(link)[np.logical_and.reduce(bounds)] == 0).any()
+        still_fails = np.logical_and.reduce([models.values(link) == 0, *bounds]).any()
         if still_fails and not (len(bounds) < len(conditions) and mild.needs_integers(link)):
             continue
         values = inquiry.models([*premises, *conditions]).values(link)
+        if any(term.op == "sum" and is_limit_of_sums(term) for term in subterms(link)):
+            values = values[~np.isnan(values)]  # doubles sum only a series that converges fast
         if len(values) and (values == 1).all():
             yield conditions

@@ -13,7 +13,7 @@ from boundkit.kernel.claims import OPPOSITE
 from boundkit.kernel.work import OutOfWork, work_done, work_limit
 from boundkit.notation.meaning.vocabulary import ORDER
 from boundkit.objects.binding import is_random
-from boundkit.objects.nodes import ZERO, Node, node, subterms
+from boundkit.objects.nodes import ONE, ZERO, Node, node, subterms
 from boundkit.objects.normal.reals import is_never_negative
 from boundkit.objects.sorts import REAL
 from boundkit.paper.edits import LinkEdit, edits
@@ -30,7 +30,7 @@ from boundkit.paper.relevance import close
 from boundkit.refute.models import ModelSample, tight
 
 SCREENING = 0.06  # the share of the budget for trying edits in doubles
-MENDING = 0.25  # the share after which no further edit is tried
+MENDING = 0.45  # the share after which no further edit is tried
 EDITS_TRIED = 6
 ROOM_DIGITS = 2  # edits whose slacks agree so far are tried in the order of their plainness
 NOISE = 1e-9  # a smaller value in doubles may be rounding
@@ -137,11 +137,13 @@ def _equal_share(models: ModelSample, link: Node) -> float:
 
 
 def _makes_trivial(models: ModelSample, link: Node, edited: Node) -> bool:
-    """Whether an inequality holds only since a term of it no longer varies, as a - a does not."""
+    """Whether it holds only since a term of it no longer varies, as a - a does not."""
     old = set(subterms(link))
     new = [term for term in subterms(edited) if term not in old and term.sort == REAL]
     if any(term.op == "sub" and term.args[0] is term.args[1] for term in new):
         return True
+    if any(term.op == "pow" and term.args[0] is ONE for term in new):
+        return True  # words such as "even" may settle a power of -1
     closed = (term for term in new if term.free and term.free <= edited.free)
     return link.op != "=" and any(np.ptp(models.values(term)) == 0 for term in closed)
 

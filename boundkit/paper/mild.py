@@ -8,13 +8,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from boundkit.objects.nodes import Node, node, subterms
+from boundkit.objects.nodes import RELATIONS, Node, node, subterms
 from boundkit.objects.premises import core
+from boundkit.paper.signs import is_plain
 from boundkit.refute.models import ModelSample
 
 # By custom these letters count something, and those are small. No paper has n <= 1 or ε >= 2,
 # and hardly one has L <= 1.
 COUNTS = frozenset(["n", "m", "k", "N", "M", "K", "T", "d", "t", "i", "j"])
+_NEVER_REAL = frozenset(["n", "m", "k", "N", "i", "j"])
 SMALL = frozenset(
     ["delta", "epsilon", "varepsilon", "alpha", "beta", "gamma", "eta", "theta", "rho", "p", "q"]
 )
@@ -30,6 +32,11 @@ def positive(parameters: Sequence[Node]) -> list[Node]:
     return [node(">", parameter, 0) for parameter in parameters]
 
 
+def is_implied(sign: Node, premises: Sequence[Node]) -> bool:
+    """As n > 0 is, where n ends a sum from 1."""
+    return sign.op == ">" and node(">=", sign.args[0], 1) in premises
+
+
 def customary(parameters: Sequence[Node]) -> Iterator[list[Node]]:
     """The ranges that the letters have by custom, on top of being positive."""
     counts = [p for p in parameters if _root(p) in COUNTS]
@@ -37,6 +44,13 @@ def customary(parameters: Sequence[Node]) -> Iterator[list[Node]]:
     whole = [node("integer", p) for p in counts]
     for least, sign in ((1, "<="), (2, "<")) if counts or small else ():
         yield [*(node(">=", p, least) for p in counts), *whole, *(node(sign, p, 1) for p in small)]
+
+
+def integers(link: Node, premises: Sequence[Node]) -> list[Node]:
+    """That each n or k is an integer, which a paper may leave unsaid even beside a range."""
+    letters = (term for term in subterms(link) if is_plain(term) and term.symbol in link.free)
+    whole = (node("integer", letter) for letter in letters if _root(letter) in _NEVER_REAL)
+    return [condition for condition in whole if condition not in premises]
 
 
 def rescues(models: ModelSample, link: Node, parameters: Sequence[Node]) -> Iterator[list[Node]]:
@@ -66,7 +80,10 @@ def may_be_offered(conditions: Sequence[Node], link: Node) -> bool:
     if any(root not in COUNTS and root[:1].isupper() for root in roots) or roots & {"e", "pi"}:
         return False
     alike = Counter(_root(t) for t in subterms(link) if t.is_variable)
-    signs = {c.op[0] for c in conditions if c.op != "integer" and not _is_customary(c)}
+    bounds = [condition for condition in conditions if condition.op != "integer"]
+    unusual = [bound for bound in bounds if not _is_customary(bound)]
+    is_apart = link.op in RELATIONS and link.args[0].free.isdisjoint(link.args[1].free)
+    signs = {bound.op[0] for bound in (bounds if unusual and is_apart else unusual)}
     return len(signs) < 2 and not any(alike[root] > 1 for root in roots - COUNTS - SMALL)
 
 

@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from boundkit.notation.expr import Expr, name_of, relation, walk
+from boundkit.notation.expr import Expr, walk
 from boundkit.notation.meaning.faults import Misread
 from boundkit.notation.meaning.inference import learn
 from boundkit.notation.meaning.reading import Reading, is_atom
 from boundkit.notation.meaning.statements import (
-    bound_letters,
     plain_members,
     replacement,
     understood,
 )
 from boundkit.notation.meaning.truths import has_order_term
-from boundkit.notation.meaning.vocabulary import Vocabulary, arguments
+from boundkit.notation.meaning.vocabulary import ARRAYS, Vocabulary
 from boundkit.notation.tree import heads
-from boundkit.objects.nodes import RELATIONS, TRUE, Node, Sequent, Symbol, subterms
+from boundkit.objects.nodes import TRUE, Node, Sequent, Symbol, subterms
+from boundkit.objects.premises import core
 from boundkit.objects.sorts import REAL, Kind
 from boundkit.paper import signs
 from boundkit.paper.chains import joined
 from boundkit.paper.clauses import Posed
 from boundkit.paper.definitions import unfolded, written_out
+from boundkit.paper.entries import with_entries
+from boundkit.paper.memberships import in_their_domains
 from boundkit.paper.passages import Atlas
 from boundkit.paper.premises import Premise, PremisePool, choose, is_other_case
 from boundkit.paper.questions import Link, Origin, Question
@@ -58,22 +59,23 @@ def pose(
     if truth is TRUE:
         return replace(unposed, cause="it says only what kind of thing a letter is")
     candidates = choose(setting, link, truth, cited, posed.reasons)
-    inside = _in_their_domains(setting.reading, link.expr)
+    inside = in_their_domains(setting.reading, link.expr, truth)
     premises = relevant(truth, joined(truth, candidates), inside)
     truths = [premise.truth for premise in premises]
     truths += [
         t
         for t in inside
-        if t not in truths and any(t.args[1] in subterms(p) for p in (truth, *truths))
+        if t not in truths and any(core(t).args[1] in subterms(p) for p in (truth, *truths))
     ]
-    whole = understood(Sequent((truth,), tuple(truths)))
+    tied = with_entries(Sequent((truth,), tuple(truths)))
+    whole = understood(Sequent((tied[truth],), tuple(tied[t] for t in truths)))
     implied = (h for h in whole.hypotheses[len(truths) :] if str(h.args[0]) not in _REAL_ENDS)
-    whole = Sequent((truth,), (*truths, *implied))
+    whole = Sequent(whole.conclusions, (*whole.hypotheses[: len(truths)], *implied))
     plain = replacement(whole, _plain_names(setting.reading, whole))
     roles = [p.fact.opener if p.fact.role == "assumed" else p.fact.role for p in premises]
     roles += ["understood"] * (len(whole.hypotheses) - len(premises))
     question = Question(
-        link=plain[truth],
+        link=plain[tied[truth]],
         premises=tuple(plain[hypothesis] for hypothesis in whole.hypotheses),
         roles=tuple(roles),
         distant=frozenset(n for n, premise in enumerate(premises) if not premise.near),
@@ -81,7 +83,7 @@ def pose(
         asserted=posed.asserted and not any(is_other_case(setting, f, link) for f in link.context),
         in_chain=posed.in_chain,
         up_to_constant="~" in link.expr.args[1].text,
-        natural_logarithms=_logarithms(setting.reading, whole, plain),
+        natural_logarithms=tuple(plain[tied[t]] for t in _logarithms(setting.reading, tied)),
         decimals=_decimals(link.expr),
     )
     question = replace(
@@ -94,14 +96,17 @@ def pose(
         and _is_stated_by_user(setting, truth, candidates),
     )
     printed = setting.reading.printed
+    notes = _notes(setting.reading, link.expr, truth, atlas)
+    if tied[truth] is not truth:
+        notes.append("an index with no range is taken to run over the entries of its vector")
     parts = set(subterms(truth))
-    shown = (t for t in plain if t in printed and (t.op == "symbol" or t in parts))
+    shown = (t for t in tied if t in printed and (t.op == "symbol" or t in parts))
     return replace(
         unposed,
         question=question,
         sources=[*map(_sources, premises), *[()] * (len(whole.hypotheses) - len(premises))],
-        spellings={plain[t]: quote for t in shown if (quote := atlas.quote(printed[t]))},
-        notes=_notes(setting.reading, link.expr, truth, atlas),
+        spellings={plain[tied[t]]: quote for t in shown if (quote := atlas.quote(printed[t]))},
+        notes=notes,
     )
 
 
@@ -157,19 +162,6 @@ def _with_its_limit(setting: PremisePool, link: Assertion) -> Expr:
     return link.expr
 
 
-def _in_their_domains(reading: Reading, link: Expr) -> list[Node]:
-    """Whoever writes f(x) takes x to lie in the set on which f was declared."""
-    vocabulary, bound, found = reading.vocabulary, bound_letters(link), []
-    for call in (expr for expr in walk(link) if expr.kind == "call"):
-        domain, given = vocabulary.domains.get(vocabulary.key(call.args[0]) or ""), arguments(call)
-        sets = domain.args if domain and domain.text == "cross" else (domain,)
-        for point, within in zip(given, sets, strict=True) if len(given) == len(sets) else ():
-            if within and name_of(within) and bound.isdisjoint(point.letters):
-                with suppress(Misread):
-                    found.append(reading.truth(relation(point, "∈", within)))
-    return [truth for truth in dict.fromkeys(found) if truth.op == "in"]
-
-
 def _sources(premise: Premise) -> list[Origin]:
     def source(fact: Assertion) -> Origin:
         caveat = fact.caveat or "under conditions in words" * (premise.unchecked or fact.hedged)
@@ -214,6 +206,9 @@ def _is_self_contained(
     bare = unfolded(truth, definitions)
     if any(is_atom(s) or (s.arguments and s not in setting.reading.sequences) for s in bare.free):
         return False
+    kinds = setting.reading.vocabulary.kinds
+    if any(s.sort == REAL and kinds.get(s.name) in ARRAYS for s in bare.free):
+        return False  # what is said of a vector was not read as a range of its entries
     ranged = {
         stem.rstrip("_"): fact
         for fact in own
@@ -228,9 +223,9 @@ def _is_self_contained(
     if described.isdisjoint(symbol.name for symbol in bare.free):
         return True
     # Words may tie such letters together, but hardly so as to equate two formulas in them.
-    if truth.op not in RELATIONS or any(
-        side.op == "symbol" or not side.free for side in truth.args
-    ):
+    if truth.op != "=" or any(side.op == "symbol" or not side.free for side in truth.args):
+        return False
+    if any(fact.opener == "some" for fact in own):
         return False
     left, right = (side.free for side in truth.args)
     return left <= right or right <= left
@@ -256,15 +251,15 @@ def _is_stated_by_user(setting: PremisePool, truth: Node, premises: Sequence[Pre
     return plain and all(symbol.name in stems and symbol.sort == REAL for symbol in bare.free)
 
 
-def _logarithms(reading: Reading, sequent: Sequent, plain: Mapping[Node, Node]) -> tuple[Node, ...]:
+def _logarithms(reading: Reading, terms: Iterable[Node]) -> tuple[Node, ...]:
     r"""Those printed as \log, with no base stated."""
     found = []
-    for term in subterms(*sequent.conclusions, *sequent.hypotheses):
+    for term in terms:
         printed = reading.printed.get(term) if term.op == "log" else None
         if term.op == "log" and not (
             printed and printed.kind == "call" and heads.spelled(printed.args[0]) == "ln"
         ):
-            found.append(plain[term])
+            found.append(term)
     return () if reading.vocabulary.log_base else tuple(found)
 
 
@@ -275,6 +270,8 @@ def _decimals(link: Expr) -> int | None:
         for e in walk(link)
         if e.kind == "number" and (found := re.search(r"\.(\d+)", e.text))
     ]
+    if any(side.kind == "postfix" and side.text == "%" for side in link.args):
+        digits = [min(digits, default=0) + 2]  # of a percentage
     return min(digits) if digits and link.args[1].text == "=" else None
 
 

@@ -3,19 +3,20 @@ a link divides by or takes a logarithm of."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from boundkit.kernel.errors import Rejected
 from boundkit.notation.meaning.reading import is_atom
 from boundkit.objects.binding import is_random
 from boundkit.objects.domains import conditions
-from boundkit.objects.nodes import RELATIONS, ZERO, Node, Sequent, node, subterms
+from boundkit.objects.nodes import RELATIONS, ZERO, Node, Sequent, Symbol, node, subterms
 from boundkit.objects.premises import core
 from boundkit.objects.sorts import BINDER_RULES, REAL
 
 # By custom, the members of these sequences are positive.
 _STEP_SIZES = frozenset(["eta", "alpha", "gamma", "epsilon", "varepsilon", "sigma", "tau", "rho"])
+_DEFINING = ("definition", "let")
 MAX_QUANTITIES = 6
 
 
@@ -36,35 +37,55 @@ def parameters(sequent: Sequent, roles: Sequence[str]) -> tuple[Node, ...]:
 
 
 def customary_signs(sequent: Sequent, roles: Sequence[str]) -> tuple[Node, ...]:
-    """That each such quantity of the link, other than a plain letter, is positive."""
+    """That each such quantity of the link, other than a parameter, is positive.
+
+    One that is defined or random counts only where the link needs its sign to have a value.
+    """
     (link,) = sequent.conclusions
-    symbols = {factor.symbol for term in _restricted(link) for factor in _factors(term)}
+    restrictions = list(_restrictions(link))
+    symbols = {factor.symbol for r in restrictions for factor in _factors(r.args[0])}
     symbols |= {s for s in link.free if s.name in _STEP_SIZES and s.arguments == (REAL,)}
+    needed = {f.symbol for r in restrictions if r.op != "!=" for f in _factors(r.args[0])}
+    cores = [core(premise) for premise in sequent.hypotheses]
     given = ["hypothesis" if role == "understood" else role for role in roles]
-    stated = _bounded([core(premise) for premise in sequent.hypotheses], given)
-    symbols -= {term.symbol for term in stated if term.op == "symbol"}
+    supposed = ["claim" if role in _DEFINING else role for role in given]
+    stated, ranged = (_symbols(_bounded(cores, each)) for each in (given, supposed))
+    needed -= ranged
+
+    def is_unsaid(term: Node) -> bool:
+        if term.symbol in stated or is_random(term):
+            return term.symbol in needed
+        return term.symbol in symbols and bool(term.args)
+
     found = dict.fromkeys(
-        sign
-        for term, sign in _signs(link)
-        if term.symbol in symbols and term.args and not (is_atom(term.symbol) or is_random(term))
+        sign for term, sign in _signs(link) if is_unsaid(term) and not is_atom(term.symbol)
     )
     return tuple(found) if len(found) <= MAX_QUANTITIES else ()
 
 
-def _restricted(link: Node) -> list[Node]:
-    """The terms that must have a sign, or not be 0, for the link to be defined."""
+def _symbols(terms: Iterable[Node]) -> set[Symbol]:
+    return {term.symbol for term in terms if term.op == "symbol"}
+
+
+def _restrictions(link: Node) -> Iterator[Node]:
+    """That a term has a sign, or is not 0, where the link is otherwise undefined."""
     with suppress(Rejected):
-        cores = (core(condition) for condition in conditions(link))
-        return [c.args[0] for c in cores if c.op in RELATIONS and c.args[1] is ZERO]
-    return []
+        for condition in map(core, conditions(link)):
+            if condition.op == "or":  # a power has a value if its base is positive
+                yield from (c for c in condition.args if c.op == ">" and c.args[0].is_variable)
+            if condition.op in RELATIONS and condition.args[1] is ZERO:
+                yield condition
 
 
 def _factors(term: Node) -> Iterator[Node]:
+    """The unknowns that make the term positive if they all are, but for those that are added."""
     if term.op == "symbol" and term.sort == REAL:
         yield term
-    elif term.op in ("mul", "div", "sqrt", "pow"):
-        for part in term.args[:1] if term.op == "pow" else term.args:
+    elif term.op in ("mul", "div", "sqrt", "min", "max"):
+        for part in term.args:
             yield from _factors(part)
+    elif term.op in ("pow", "product"):
+        yield from _factors(term.args[0])
 
 
 def _signs(term: Node) -> Iterator[tuple[Node, Node]]:
@@ -96,7 +117,7 @@ def _bounded(premises: Sequence[Node], roles: Sequence[str]) -> set[Node]:
         if role in ("claim", "understood") or premise.op not in RELATIONS:
             continue
         left, right = premise.args
-        if role in ("definition", "let"):
+        if role in _DEFINING:
             bounded.add(left)
         elif premise.op == "!=":
             continue

@@ -12,6 +12,7 @@ from itertools import islice
 
 from boundkit.notation.meaning.measures import is_weight
 from boundkit.notation.meaning.reading import is_atom
+from boundkit.notation.meaning.vocabulary import ORDER
 from boundkit.objects.binding import bind, is_random
 from boundkit.objects.nodes import (
     OO,
@@ -24,6 +25,7 @@ from boundkit.objects.nodes import (
     subterms,
 )
 from boundkit.objects.sorts import BINDER_RULES, REAL
+from boundkit.paper.entries import untied
 from boundkit.paper.inquiry import (
     Inquiry,
     Judgement,
@@ -32,6 +34,7 @@ from boundkit.paper.inquiry import (
     seems_true,
 )
 from boundkit.paper.mending import Mended, mend
+from boundkit.paper.premises import quantities
 from boundkit.paper.questions import Question
 from boundkit.paper.relevance import alike, close, parts, unguarded
 from boundkit.prover import calculus
@@ -49,6 +52,8 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
         return None
     if not (mended or question.self_contained):
         return None
+    if any(untied(link)) and not (mended and link.op == "="):
+        return None  # its models would give a vector and its entries values that have no tie
     known = _as_they_may_hold(question, question.premises)
     if not has_values(inquiry.models(known), link):
         # Doubles give no value to a limit or an order of growth, which the kernel can still refute.
@@ -59,6 +64,8 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
         if not mended:
             return None
         known = inquiry.met(known)
+    if any(bound not in known for bound in _bounds_on_its_letters(question)):
+        return None  # two cases were read as one, and the point may lie in the other
     signs = _signs_of_unknowns(inquiry, known)
     if (signs is None and not question.self_contained) or excuse(inquiry, known):
         return None
@@ -75,6 +82,16 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
         return Judgement("suspect", [failure], inquiry.places(premises))
     place, _, proved = mended
     return Judgement("suspect", [failure, proved.result], inquiry.places(proved.used), edit=place)
+
+
+def _bounds_on_its_letters(question: Question) -> list[Node]:
+    """The hypotheses that compare the link's plain letters, and speak of nothing else."""
+    return [
+        premise
+        for premise in question.with_role("hypothesis")
+        if premise.op in ORDER and premise.free <= question.link.free
+        if all(term.is_variable for term in quantities(premise))
+    ]
 
 
 def _as_they_may_hold(question: Question, premises: Sequence[Node]) -> list[Node]:
@@ -150,18 +167,21 @@ def excuse(inquiry: Inquiry, premises: Sequence[Node]) -> str:
         rounded = node("<", gap, Fraction(1, 10**question.decimals))
         if seems_true(inquiry.models(premises, rounded), rounded):
             return "it is right to its last digit"
-    if question.natural_logarithms:
-        binary, *given = _to_base_two([link, *premises], question.natural_logarithms)
-        if seems_true(inquiry.models(given, binary), binary):
-            return "it holds with logarithms to base 2, and the paper states no base"
+    if not question.natural_logarithms:
+        return ""
+    # Base 10 is that of tables and calculators, and so only of logarithms of numbers.
+    for base in (2,) if link.free else (2, 10):
+        other, *given = _to_base(base, [link, *premises], question.natural_logarithms)
+        if seems_true(inquiry.models(given, other), other):
+            return f"it holds with logarithms to base {base}, and the paper states no base"
     return ""
 
 
-def _to_base_two(truths: Sequence[Node], logarithms: Sequence[Node]) -> list[Node]:
+def _to_base(base: int, truths: Sequence[Node], logarithms: Sequence[Node]) -> list[Node]:
     done: dict[Node, Node] = {}
     for term in subterms(*truths):
         args = tuple(done[arg] for arg in term.args)
-        done[term] = node("log2", *args) if term in logarithms else rebuilt(term, args)
+        done[term] = node(f"log{base}", *args) if term in logarithms else rebuilt(term, args)
     return [done[truth] for truth in truths]
 
 

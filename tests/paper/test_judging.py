@@ -79,6 +79,9 @@ TEXTS = {
         \[ \sum_z \log \frac{p(z)}{q(z)} = \sum_z \log p(z) - \sum_z \log q(z) \] %mild""",
     "but no other sequence": r"\[ r + \sum_{t=1}^T b_t \|g_t\|^2 \ge r \] %open",
     "no condition only orders two letters": r"\[ b_1 \ge b_q - 1 \] %open",
+    "not even if one of them counts": r"\[ |b| \le m/2 \] %open",
+    "a mean is no exponential": r"""\[ \Exp[Y] + 1 > 1 \] %false
+        \newcommand{\Exp}{\exp} \[ \Exp(z) + 1 > 1 \] %proved""",
     "a definition gives its letter a range": r"""Let $z \ge 0$, and put $u = z - 1$. Then
         \[ u^3 \ge u \] %false""",
     "a value under a hypothesis is asserted": r"""The mean under the null hypothesis is
@@ -181,6 +184,27 @@ TEXTS = {
     "or start with a short form": r"""
         \[ (1 - q)(1 + q + \dots + q^{n-1}) = 1 - q^n \] %quiet
         \[ 1 + 3 + \dots + (2n - 1) = n(2n - 1) \] %false""",
+    "the terms of a sum lie in the function's domain": r"""Let $h : K \to \mathbb{R}$, and suppose
+        that $h(y) \le B$ for all $y \in K$. Then \[ \sum_{k=1}^n h(u_k) \le nB, \] %proved
+        and \[ \max_{v \in V} h(v) \le B. \] %false""",
+    "an index with no range runs over a vector's entries": r"""
+        \[ \|u - v\|^2 = \sum_j (u_j - v_j)^2 \] %proved
+        \[ \|w\|^2 = \sum_j w_j^3 \] %flagged""",
+    "but one with an end may stop short": r"\[ \|w\|^2 = \sum_{j=1}^k w_j^2 \] %open",
+    "a plain 1 may be an indicator": r"""Let $Y$ be a random variable. Then
+        \[ \mathbb{E}[Y] = \mathbb{E}[Y \cdot 1\{Y < c\}] + \mathbb{E}[Y 1(Y \ge c)], \] %proved
+        and \[ \mathbb{E}[2 \cdot 1\{Y < c\}] = \Pr[Y < c]. \] %false""",
+    "a defined letter may be asked for the sign that a logarithm needs": r"""Put $u = z - h(z)$.
+        Then \[ \log(u^3) = 3 \log u. \] %mild""",
+    "and so may a random one": r"""Let $Y$ be a random variable. Then
+        \[ \mathbb{E}[\log \sqrt{Y}] = \frac12 \mathbb{E}[\log Y]. \] %mild""",
+    "a chance has a logarithm unless it is 0": r"""
+        \[ \log \Pr[A] + \log \Pr[B] = \log (\Pr[A] \Pr[B]) \] %mild""",
+    "a series converges by custom": r"\[ \sum_{k=0}^\infty q^k = \frac{1}{1 - q} \] %mild",
+    "a count is an integer by custom": r"""
+        \begin{lemma} For $m > 0$ we have $m^3 \ge m$. %mild
+        \end{lemma} \begin{lemma} For $m > 0$ we have $m^3 \ge m + 1$. %flagged
+        \end{lemma}""",
     "a range is no slip": r"\[ s^2 \le s \] %quiet",
     "nor is a symmetry": r"We have \[ H[-X] = H[X] \] %quiet",
     "nor a second root": r"""One root is found thus, so $r = 0$. We also have $r^2 = 3r$,
@@ -219,6 +243,25 @@ TEXTS = {
         Let $u = \argmin_{z \in D} G(z)$ and $v = \argmin_{z \in D} [h(z) + G(z)]$.
         Then $\langle \nabla G(u), v - u \rangle \ge 0$. Hence
         \[ [G(u) + h(u)] - [G(v) + h(v)] \ge \frac{c}{2} \|u - v\|^2 \] %quiet""",
+    "nor a vector beside entries that were not read": r"""
+        \begin{lemma} For all $w \in \mathbb{R}^d$ and $k \ge 1$,
+        \[ \sum_{j=1}^k w_j^2 \le \|w\|^2. \] \end{lemma} %quiet
+        \begin{lemma} Let $v \in \mathbb{R}^d$ with $\|v\| \le 2$. Then $v_1 v_2 \le 2$. %quiet
+        \end{lemma}""",
+    "nor a step that takes their squares for its norm": r"""
+        \[ \|w\|^2 + \sum_{j=1}^d w_j^2 \le \|w\|^2 + 2\sum_{j=1}^d w_j^2 - \|w\|^2 \] %quiet""",
+    "nor the first of two cases that are named together": r"""
+        Consider two cases: (a) $b \le c/2$, and (b) $b > c/2$. In case (a), choose $d = 1$. Then
+        \[ U(z) - 2db \ge U(z) - c \] %quiet""",
+    "nor what is said to exist": r"""\begin{lemma}
+        There is a constant $K > 0$ such that $s^3 \le K e^s$ for all $s > 0$. %quiet
+        \end{lemma}""",
+    "nor an inequality between letters that words tie": r"""\begin{lemma}
+        Let $p, q, r > 0$ be the sides of a triangle. Then $pr < qr + r^2$. %quiet
+        \end{lemma}""",
+    "nor a parity": r"Let $m \ge 2$ be even. Then $(-1)^m = 1$. %quiet",
+    "nor a common logarithm": r"So \[ \log 1000 = 3 \] %quiet",
+    "nor a rounded percentage": r"So \[ 1/3 = 33\% \] %quiet",
     "nor a negative letter": r"Hence \[ y < -1 \] %quiet",
     "nor Jensen's inequality for a measure that may have mass 1": r"""
         \[ \left(\int h \, d\nu\right)^2 \le \int h^2 \, d\nu \] %quiet""",

@@ -176,14 +176,27 @@ def alike(left: Node, right: Node) -> tuple[Node, Node]:
 
 
 def _product(reading: Reading, factors: Sequence[Expr]) -> Array:
-    values = []
+    values: list[Array] = []
     for place, factor in enumerate(factors):
+        if place and _is_indicated(factors[place - 1], factor):
+            if factors[place - 1].kind == "number":
+                values.pop()
+            values.append((calls.indicator(reading, factor), False))
+            continue
         before_factor = any(later.letters for later in factors[place + 1 :])
         if inner := reading.inference.transposed(factor, before_factor=before_factor):
             values.append(_transpose(reading.array(inner), factor))
         else:
             values.append(reading.array(_visible(factor)))
     return reduce(_times, _with_inner_products(values))
+
+
+def _is_indicated(before: Expr, factor: Expr) -> bool:
+    """A plain 1 before an event in brackets, as in 1{X > t}, is its indicator."""
+    if before.kind == "operation" and before.text == "dot":
+        before = before.args[1]
+    is_number = before.kind == "number" and factor.kind == "bracket" and factor.text in _GROUPS
+    return is_number and heads.operator(before, factor) == "indicator"
 
 
 def _with_inner_products(factors: Sequence[Array]) -> list[Array]:

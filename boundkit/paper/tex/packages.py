@@ -27,6 +27,7 @@ LATEX = r"""
 \def\normalcolor{}\def\cancel#1{\@ifnextchar^{\cancelled{#1}}{#1}}
 \let\bcancel\cancel\let\xcancel\cancel
 \def\bm{\boldsymbol}\NewDocumentCommand\nicefrac{omm}{\frac{#2}{#3}}\let\sfrac\nicefrac
+\def\Exp{\operatorname{Exp}}
 \def\newref#1#2{\@namedef{#1label}##1{\label{#1:##1}}\@namedef{#1ref}##1{\cref{#1:##1}}}
 \def\Aboxed#1{#1}\def\shoveleft#1{#1}\def\shoveright#1{#1}\def\lefteqn#1{#1}
 \NewDocumentCommand\MoveEqLeft{o}{}\NewDocumentCommand\displaybreak{o}{}
