@@ -96,6 +96,7 @@ class SentenceInScope:
             self.scope.hide(cases.first_values(self.said, own))
             if signposts.supposes_in_words(self.said):
                 self.scope.suppose_unread(self.said.place)
+        self.scope.hide(self.outlived())
         made: list[Assertion] = []
         ranges = _attach_late_ranges(self.clauses)
         with self.scope.without(self.requantified()):
@@ -106,6 +107,22 @@ class SentenceInScope:
         if self.particular:
             self.scope.pin(self.particular, self.said.place)
         return made
+
+    def outlived(self) -> list[Assertion]:
+        """The definitions of earlier sections whose letters the sentence uses for other things.
+
+        Nobody supposes a property of a function that has an explicit formula.
+        """
+        supposed = (c for c in self.clauses if c.opener in ("if", "suppose"))
+        described = {s for c in supposed if c.expr.kind == "quality" for s in c.subjects}
+        fresh = self.said.sentence.fresh
+        return [
+            fact
+            for stem in fresh | described
+            for fact in self.scope.distant(stem)
+            if defined_side(fact.expr) and fact not in self.scope.facts
+            if stem in fresh or _is_explicit(fact.expr)
+        ]
 
     def requantified(self) -> list[Assertion]:
         """The ranges of a letter to which the sentence gives another, as "for all x > 0" does.
@@ -451,6 +468,11 @@ def _chosen_for(clauses: Sequence[Clause]) -> frozenset[str]:
             if ranging and any(map(name_of, items(subject_of(clause.expr)))):
                 return frozenset(ranging)
     return frozenset()
+
+
+def _is_explicit(definition: Expr) -> bool:
+    side, value = _sides(definition)
+    return value.letters - {"e", "pi"} <= side.letters
 
 
 def _is_identically(expr: Expr) -> bool:

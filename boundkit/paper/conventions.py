@@ -7,7 +7,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from boundkit.notation.expr import EMPTY, Expr, items, name_of, rewritten, scripts, spanning, walk
+from boundkit.notation.expr import (
+    EMPTY,
+    Expr,
+    items,
+    listed,
+    name_of,
+    relation,
+    rewritten,
+    scripts,
+    spanning,
+    walk,
+)
+from boundkit.notation.meaning.vocabulary import ORDER
 from boundkit.notation.tree import heads
 from boundkit.paper.passages import Atlas, Event, Said
 
@@ -18,16 +30,23 @@ _BRACKETS = {
     "integer part": "[ ]",
     "greatest integer": "[ ]",
     "fractional part": "\\{ \\}",
+    "nearest integer": "‖ ‖",
     "legendre symbol": "( )",
     "jacobi symbol": "( )",
 }
 # Where a sentence has these, an equation between numbers is not one of ordinary arithmetic.
 _UNUSUAL_WORDS = re.compile(
-    r"\b(?:convention|in binary|in base|semiring|integer division|in degrees|lexicographic|roughly"
-    r"|approximately|true or false|find the error)"
+    r"\b(?:convention|in base|semiring|integer division|in degrees|lexicographic|roughly"
+    r"|approximately|true or false|find the error|principal value|p\.v\.|remainder|binary"
+    r"|hexadecimal|bit strings?\b)"
 )
-_OTHER_RING = re.compile(r"\\mathbb\s*\{?\s*[FZ][\s}]*[_/]\s*\{?\s*[1-9pqnm]")
+_UNUSUAL_SIGNS = re.compile(
+    r"\\mathbb\s*\{?\s*[FZ][\s}]*[_/]\s*\{?\s*[1-9pqnm]|\\sqrt\s*\{\s*-\s*1\s*\}"
+    r"|(?<![\d.])0\s*(?:\\cdot|\\,)?\s*\\l(?:og|n)\s*\(?0|^\s*(?:0\s*/\s*0|\\frac\{0\}\{0\})\s*="
+    r"|\\(?:sin|cos|tan)\s*\(?(?:30|45|60|90)(?:\^0)?\)?\s*="
+)
 _NUMERIC = ("number", "frac", "factors", "terms")
+_SHORT = 4  # letters and numbers
 _ENERGY = re.compile(r"(?:^|[^{\w]|cal\s*\{)E\}?\s*(?:\\left)?\[")
 _WITH_ZERO = re.compile(r"\b(?:includ\w+|contain\w+) zero\b|\bnatural numbers? .*non-?negative")
 
@@ -39,6 +58,7 @@ def follow_conventions(stream: Sequence[Event], atlas: Atlas) -> None:
     """
     changing: set[str] = set()
     energies = False  # E[u] is one, and no expectation
+    primes = False  # p runs over those alone
     brackets: set[str] = set()  # those that have a meaning of their own
     sets: dict[str, Expr] = {}  # the definitions of those two
     for said in (event for event in stream if isinstance(event, Said)):
@@ -50,11 +70,14 @@ def follow_conventions(stream: Sequence[Event], atlas: Atlas) -> None:
             sets["N_bb"] = EMPTY
         brackets.update(ends for name, ends in _BRACKETS.items() if name in prose)
         energies |= "energy" in said.words and bool(_ENERGY.search(latex))
-        unusual = _UNUSUAL_WORDS.search(prose) or _OTHER_RING.search(latex)
+        primes |= "prime" in said.words or "primes" in said.words
+        unusual = _UNUSUAL_WORDS.search(prose) or _UNUSUAL_SIGNS.search(latex)
         for clause in said.sentence.clauses:
             letters = clause.expr.letters - {"e", "pi"}
             if clause.role == "claim" and (changing & letters or (unusual and not letters)):
                 clause.role = "posed"
+            if primes:
+                clause.expr = rewritten(clause.expr, _over_primes)
             if energies:
                 clause.expr = rewritten(clause.expr, _as_an_energy)
             if clause.expr.kind == "chain":
@@ -100,19 +123,44 @@ def _as_an_energy(expr: Expr) -> Expr | None:
 
 
 def _with_own_brackets(chain: Expr, brackets: set[str]) -> Expr:
-    """Brackets round a whole side group nothing, so [7/2] = 3 needs no word to explain it."""
+    """Brackets round a short term group nothing, so [n/2] needs no word to explain it."""
+    compares = all(sign.text in (*ORDER, "=") for sign in chain.args[1::2])
+    terms = (t for side in chain.args[::2] for t in (side.args if side.kind == "terms" else [side]))
+    idle = [term for term in terms if compares and _is_a_rounding(term)]
 
     def marked(expr: Expr) -> Expr | None:
-        ends = _BRACKETS.values() if any(expr is side for side in chain.args) else brackets
-        inner = expr.args[0] if expr.kind == "bracket" and expr.text in ends else EMPTY
-        if inner.kind not in (("frac",) if expr.text == "( )" else _NUMERIC):
+        if expr.kind != "bracket":
             return None
-        if expr.text not in brackets and (inner.kind == "terms" or inner.letters):
-            return None
-        return replace(expr, text=f"own {expr.text}")
+        kinds = {"( )": ("frac",), "‖ ‖": ("letter", *_NUMERIC)}.get(expr.text, _NUMERIC)
+        declared = expr.text in brackets and expr.args[0].kind in kinds
+        is_own = declared or any(expr is term for term in idle)
+        return replace(expr, text=f"own {expr.text}") if is_own else None
 
-    whole = any(side.kind == "bracket" for side in chain.args)
-    return rewritten(chain, marked) if brackets or whole else chain
+    return rewritten(chain, marked) if brackets or idle else chain
+
+
+def _is_a_rounding(term: Expr) -> bool:
+    if term.kind != "bracket" or term.text not in ("[ ]", "\\{ \\}", "( )"):
+        return False
+    inner = term.args[0]
+    if term.text == "( )":  # as Legendre's symbol is
+        return inner.kind == "frac" and (not inner.letters or name_of(inner.args[1]) == "p")
+    leaves = sum(not part.args and part.kind not in ("sign", "empty") for part in walk(inner))
+    is_short_sum = inner.kind == "terms" and not inner.letters
+    return (
+        is_short_sum or inner.kind in ("number", "frac", "factors", "root")
+    ) and leaves <= _SHORT
+
+
+def _over_primes(expr: Expr) -> Expr | None:
+    """A sum or a product over p with no other sign of its kind, as in \\sum_{2 \\le p \\le x}."""
+    sign, below, above = scripts(expr)
+    if not sign.is_sign("∑", "∏") or above or below.kind != "chain" or below.args[1].text == "∈":
+        return None
+    if heads.bound_letters(below) != {"p"}:
+        return None
+    is_prime = relation(Expr("letter", "p"), "∈", Expr("word", "primes"))
+    return expr.with_args(sign, listed([below, is_prime]), above)
 
 
 def _set_from_zero(expr: Expr) -> str | None:

@@ -19,7 +19,8 @@ from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.notation.tree.operators import applied
 from boundkit.objects.sorts import Kind
 from boundkit.paper.passages import Atlas, Event, Said
-from boundkit.paper.structures import Structures, spread
+from boundkit.paper.prefixes import Prefixes
+from boundkit.paper.structures import Structures, functions_in_norms, noncommuting, spread
 
 PASSAGES_REMEMBERED = 3
 _LOG = r"\blog(?:s|arithms?)?\b"
@@ -40,6 +41,9 @@ _EXPLAINING = frozenset(["denote", "denotes", "write", "define", "be", "stands"]
 _VARYING = frozenset(
     ["error", "edge", "edges", "vector", "element", "policy", "prior", "permutation", "strategy"]
 )
+_OTHER_GAMMAS = frozenset(
+    ["neighbours", "neighbors", "neighbourhood", "neighborhood", "autocovariance", "covariance"]
+)
 _SIGNED = re.compile(r"\b(?:signed|complex|vector|spectral|outer|risk|fuzzy)(?: \w+)? measure")
 _DUAL = re.compile(r"(?:\\\||Vert)\s*_\s*\{?\s*(?:\*|\\ast|\\star)")
 _INNER_PRODUCT = re.compile(r"\\langle|\\nabla|\\top|\\intercal")
@@ -58,6 +62,7 @@ class Lexicon:
         formulas = [clause.expr for clause in clauses_of(stream)]
         self.uses = Uses()
         self.uses.note(formulas)
+        self.prefixes = Prefixes(formulas, self.uses.applied)
         self.atlas, self.structures = atlas, Structures()
         self.values: dict[str, Expr] = {}  # what each letter was last said to equal
         self.inferred: deque[dict[str, Kind]] = deque(maxlen=PASSAGES_REMEMBERED)
@@ -84,6 +89,10 @@ class Lexicon:
         of these, the `declared` bring letters in.
         """
         clauses, uses = clauses_of(passage), Uses(self.uses)
+        for clause, expr in zip(
+            clauses, self.prefixes.marked([c.expr for c in clauses]), strict=True
+        ):
+            clause.expr = expr
         uses.note(clause.expr for clause in clauses)
         uses.applied |= declared_functions([*declared, *(clause.expr for clause in clauses)])
         for clause in clauses:
@@ -112,6 +121,8 @@ class Lexicon:
         self.note_randomness(vocabulary, declarations, statements)
         if averages := any(is_average(e) for statement in statements for e in walk(statement)):
             vocabulary.random |= before.random
+        vocabulary.kinds |= noncommuting(vocabulary, statements)
+        vocabulary.functions |= functions_in_norms(statements)
         survey(vocabulary, statements, [*self.structures.declarations(declarations), *declarations])
         follow_definitions(vocabulary, self.values if averages else {})
         vocabulary.kinds |= dict.fromkeys(vocabulary.integrated - vocabulary.declared, "real")
@@ -166,6 +177,9 @@ class Lexicon:
         """As "the error $e$" and "the policy $\\pi$" show, these may be no constants."""
         for said in (event for event in passage if isinstance(event, Said)):
             named = {self.atlas.formulas[n].text.strip("\\ ") for n in said.formulas} & {"e", "pi"}
+            if not _OTHER_GAMMAS.isdisjoint(said.words):
+                latex = " ".join(self.atlas.formulas[n].text for n in said.formulas)
+                vocabulary.variables.update(["Gamma"] if r"\Gamma" in latex else [])
             vocabulary.variables |= named if not _VARYING.isdisjoint(said.words) else set()
 
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from boundkit.errors import InputError
-from boundkit.notation.expr import DOTS, Expr, items, listed, name_of, spanning
+from boundkit.notation.expr import DOTS, Expr, indefinite, items, listed, name_of, spanning
 from boundkit.notation.prose import cues
-from boundkit.notation.prose.clauses import Sentence, defines
+from boundkit.notation.prose.clauses import Sentence, defines, is_relation
 from boundkit.notation.prose.roles import read_sentence
 from boundkit.notation.tree.rows import Item as Spoken
 from boundkit.notation.tree.rows import read_formula, variant_letters, words
@@ -20,7 +20,7 @@ from boundkit.paper import blocks
 from boundkit.paper.algorithms import update_rules
 from boundkit.paper.blocks import Begin, Block, Break, End, Formula, Heading, Place, Words
 from boundkit.paper.labels import with_cases_spoken
-from boundkit.paper.splits import rejoined
+from boundkit.paper.splits import open_ends, rejoined
 
 MAX_FORMULA = 20_000  # characters, with its macros expanded
 MAX_SENTENCE = 400  # words and formulas; a longer one is cut there
@@ -204,7 +204,12 @@ class _Sentences:
                 if isinstance(block, Begin) and block.kind == "list":
                     items = document[position + 1 : _end_of(document, position)]
                     self.leads.append(_lead(self.draft.said, self.last_said, items))
-                yield from self.block(block, document[position + 1 : position + 4])
+                following = document[position + 1 : position + 4]
+                if isinstance(block, Formula):
+                    ends = open_ends(document[max(position - 1, 0) : position], block, following)
+                    yield from self.formula(block, *ends)
+                else:
+                    yield from self.block(block, following)
             position += 1
         yield from self.finish()
 
@@ -220,8 +225,6 @@ class _Sentences:
         draft = self.draft
         if isinstance(block, Words):
             yield from self.words(block)
-        elif isinstance(block, Formula):
-            yield from self.formula(block)
         elif isinstance(block, blocks.Reference):
             draft.references += block.labels
             draft.said.append("that-statement")
@@ -292,7 +295,9 @@ class _Sentences:
             else:
                 said.append(word)
 
-    def formula(self, formula: Formula) -> Iterator[Event | _Draft]:
+    def formula(
+        self, formula: Formula, open_start: bool, open_end: bool
+    ) -> Iterator[Event | _Draft]:
         try:
             if len(formula.text) > MAX_FORMULA:
                 raise InputError(f"it has more than {MAX_FORMULA:,} characters")
@@ -303,6 +308,11 @@ class _Sentences:
             self.draft.said.append("unread-formula")
             yield Skipped(formula, cause)
             return
+        for end, is_open in ((0, open_start), (-1, open_end)):
+            if is_open and spoken and isinstance(chain := spoken[end], Expr) and is_relation(chain):
+                parts = list(chain.args)
+                parts[end] = indefinite("a part of this side stands in the text", parts[end])
+                spoken[end] = chain.with_args(*parts)
         references = [
             name.strip() for found in _REFERENCE.findall(formula.text) for name in found.split(",")
         ]

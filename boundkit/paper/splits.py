@@ -1,4 +1,7 @@
-r"""One formula that was typed as two, as in `\[ a \le b \] \[ + c \]`, put together again."""
+r"""One formula that was typed as two, as in `\[ a \le b \] \[ + c \]`, put together again.
+
+One that was typed partly as text cannot be.
+"""
 
 from __future__ import annotations
 
@@ -15,6 +18,13 @@ _ARITHMETIC = ("+", "-", "*", "/", "±", "relation")
 _LAYOUT = re.compile(
     r"\\(?:label|tag|[hv]?phantom|[hv]space)\*?\s*\{[^{}]*\}|\\(?:q?quad|nonumber|notag|left\.|"
     r"right\.|displaystyle|begin\{(?:split|aligned)\}|end\{(?:split|aligned)\})|\\[\\,;:! ]|[&~{}]"
+)
+_ARGUMENTS = re.compile(r"(?:\\left|\\[bB]igg?l?)?\s*(?:[(\[_^]|\\\{)")
+_STARTS_A_SIDE = re.compile(r"(?:[\d/]|[+×] ?|\b(?:log|ln|exp|sin|cos|twice|half|minus|plus) )$")
+_LONGEST_START = 8  # characters
+_GOES_ON = re.compile(
+    r" ?(?:[%+×°²³]|[-−*/^] ?\d|/$|\\textsuperscript|\\textdegree"
+    r"|(?:plus|minus|squared|cubed|divided|thousand|[mb]illion|per ?cent|degrees)\b)"
 )
 _TOKEN = re.compile(r"[_^]\s*(?:\\[A-Za-z]+|\S)|\\[A-Za-z]+|\S")
 
@@ -34,6 +44,23 @@ def rejoined(document: Sequence[Block]) -> list[Block]:
             last = -1
         result.append(block)
     return result
+
+
+def open_ends(
+    before: Sequence[Block], formula: Formula, after: Sequence[Block]
+) -> tuple[bool, bool]:
+    r"""Whether its first side starts in the text, and whether its last goes on there.
+
+    They do in `Var$(X) \le 1$` and in `$x \ge 5$\%`.
+    """
+    left = before[-1].text if before and isinstance(before[-1], Words) else ""
+    right = after[0].text if after and isinstance(after[0], Words) else ""
+    if formula.display:
+        return False, False
+    is_applied = left[-1:].isalpha() and bool(_ARGUMENTS.match(formula.text))
+    multiplies = right.strip() == "times" and any(isinstance(b, Formula) for b in after[1:2])
+    starts = is_applied or _STARTS_A_SIDE.search(left[-_LONGEST_START:])
+    return bool(starts), multiplies or bool(_GOES_ON.match(right))
 
 
 def _meet_at_a_sign(first: Formula, second: Formula) -> bool:

@@ -6,8 +6,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from boundkit.notation.expr import Expr, items, name_of, scripts, walk
+from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts, walk
+from boundkit.notation.meaning.binders import bare_letters
 from boundkit.notation.meaning.kinds import Kinds
+from boundkit.notation.meaning.letters import is_capital
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.meaning.vocabulary import (
     ORDER,
@@ -25,6 +27,9 @@ _OF_MATRICES = re.compile(r"GL|SL|SO|Sp|Mat|Sym|End|Hom")
 _OF_OPERATORS = re.compile(r"[BLM](?:_cal|_bb)?")  # as in B(H), L(V, W) and M_n(R)
 _OF_OTHERS = re.compile(r"H_bb|GF|SU|Aut|S_frak")
 _PERMUTATIONS = ("sigma", "tau", "pi")
+_OF_AN_OPERATOR = frozenset(["rank", "ker", "Ker", "Ran", "spec", "Spec"])
+_SPACES = frozenset("UVWXYHE")
+_INTEGRATED = frozenset([*"fghuv", "phi", "psi"])
 _PASSES = 2  # through equations
 
 
@@ -83,6 +88,74 @@ def _has_lebesgue_space(membership: Expr) -> bool:
 
 def _is_integers(expr: Expr) -> bool:
     return heads.spelled(expr) == "Z_bb"
+
+
+def noncommuting(vocabulary: Vocabulary, statements: Sequence[Expr]) -> dict[str, Kind]:
+    """The letters of formulas that nobody would write of numbers, such as [A, B] and ghg^{-1}."""
+    kinds: dict[str, Kind] = {}
+    for expr in (inner for statement in statements for inner in walk(statement)):
+        for key in filter(None, map(vocabulary.key, _operators_in(expr))):
+            if vocabulary.known(key) in (None, "real"):
+                kinds[key] = "matrix" if is_capital(key) else "point"
+        if expr.kind == "chain" and len(expr.args) == 5 and _maps_into_a_space(expr):
+            keys = filter(None, map(vocabulary.key, items(expr.args[0])))
+            kinds |= {key: "point" for key in keys if is_capital(key)}
+    return kinds
+
+
+def _operators_in(expr: Expr) -> Sequence[Expr]:
+    if expr.kind == "call" and heads.spelled(expr.args[0]) in _OF_AN_OPERATOR:
+        return [each for each in arguments(expr) if is_capital(heads.spelled(each))]
+    if expr.kind == "chain" and expr.args[1].text in ("=", "!="):
+        left, right = expr.args[:3:2]
+        members = items(left.args[0]) if left.kind == "bracket" and left.text == "[ ]" else ()
+        if len(members) == 2 and all(is_capital(heads.spelled(member)) for member in members):
+            return members
+        differences = (side.args for side in expr.args[::2] if side.text == "sub")
+        swapped = (a for a, b in [(left, right), *differences] if _is_swap(a, b))
+        return [letter for product in swapped for letter in product.args]
+    factors = factors_of(expr)
+    if len(factors) > 1 and _is_adjoint(*factors[-2:]):
+        return factors[-2:]
+    for place, factor in enumerate(factors[:-2]):
+        if base := _inverted(factor, factors[-1]) or _inverted(factors[-1], factor):
+            return [base, *factors[place + 1 : -1]]
+    return ()
+
+
+def _is_swap(this: Expr, that: Expr) -> bool:
+    if this.text not in ("mul", "cross") or that.text != this.text:
+        return False
+    return this.args == that.args[::-1] != that.args and all(map(name_of, this.args))
+
+
+def _is_adjoint(this: Expr, that: Expr) -> bool:
+    """As the two factors of A^*A are. In lower case, the star rather marks an optimum."""
+    marks = ("dagger", "star") if is_capital(heads.spelled(this)) else ("dagger",)
+    pairs = (this, that), (that, this)
+    return any(a.kind == "accent" and a.text in marks and a.args[0] == b for a, b in pairs)
+
+
+def _inverted(inverse: Expr, letter: Expr) -> Expr:
+    base, below, above = scripts(inverse)
+    is_inverse = above.text == "neg" and above.args[0].text == "1" and not below
+    return base if is_inverse and base == letter and name_of(base) else EMPTY
+
+
+def _maps_into_a_space(declaration: Expr) -> bool:
+    """As T : V -> W does, and no function with numbers for values."""
+    signs, target = [sign.text for sign in declaration.args[1::2]], declaration.args[4]
+    return signs == [":", "→"] and (name_of(target) or "").removesuffix("_cal") in _SPACES
+
+
+def functions_in_norms(statements: Sequence[Expr]) -> set[str]:
+    """An f or an integrand in a p-norm is a function, whose norms compare otherwise."""
+    nodes = [inner for statement in statements for inner in walk(statement)]
+    norms = (e for e in nodes if e.kind == "script" and e.args[0].text == "‖ ‖" and e.args[1])
+    measured = {name for e in norms if e.args[1].text != "2" for name in e.args[0].letters}
+    integrals = (e for e in nodes if e.kind == "big" and len(e.args) == 3) if measured else ()
+    integrands = (bare_letters(e.args[1]) - e.args[2].letters for e in integrals)
+    return measured & (_INTEGRATED & set().union(*integrands) | {"f"})
 
 
 def spread(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:

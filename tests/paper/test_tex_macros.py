@@ -74,7 +74,7 @@ def faults(latex):
         (r"\def\wide#1{\setbox0=\hbox{$#1$}\box0}", r"\wide{x}", r"\wide{x}"),
         (r"\renewcommand\frac[2]{#1/#2}", r"\frac{a+b}c", r"\frac{a+b}c"),
         ("", r"a \textcolor{red}{\le} x^\textcolor{red}{10}", r"a\lex^{10}"),
-        ("", r"\nicefrac12\cancel{x}\bm{v}", r"\frac{1}{2}x\boldsymbol{v}"),
+        ("", r"\nicefrac12\cancel{x}\bm{v}", r"\frac{1}{2}\cancel{x}\boldsymbol{v}"),
         (
             r"\usepackage{a,physics}",
             r"\abs\Big{x}\qty(y)",

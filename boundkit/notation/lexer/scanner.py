@@ -52,6 +52,10 @@ _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
 _LENGTH = re.compile(r"\s*[-+]?\s*[0-9.]*\s*(?:[a-z]{2}|\\[a-z]+)")
 _COMMANDS = re.compile(r"\\\w*ref\{[^{}]*\}|\\[A-Za-z]+|\(\w+\)|[A-Za-z]{4,}")
+# Above or below a sign, these make it one up to a constant, or an order of distributions.
+_ANOTHER_ORDER = re.compile(
+    r"[.+]|\\(?:cdot|sim|times|approx)|(?:\\\w+\s*\{?\s*)?(?:st|i?cx|icv|lex|lr|hr)\}?"
+)
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ESCAPE = re.compile(r"\\\[(Capital|Curly)?([A-Z][A-Za-z]+)\]")
 _ESCAPED = {"element": "in", "lessequal": "le", "greaterequal": "ge", "infinity": "infty"}
@@ -292,6 +296,10 @@ class _Scanner:
                 r"[dD?!]|law", re.sub(_COMMANDS, "", label)
             ):
                 self.emit("relation", "labelled =")  # in distribution, or only asked
+            elif sign == ("relation", "=") and label.strip() in (".", r"\cdot"):
+                self.emit(*SIGNS[r"\doteq"])
+            elif sign[0] == "relation" and _ANOTHER_ORDER.fullmatch(label.strip()):
+                self.emit("relation", f"labelled {sign[1]}")
             elif sign[0] in ("relation", "unrelated", "then", "word"):
                 self.emit(*sign)
             else:
@@ -310,7 +318,12 @@ class _Scanner:
             self.emit("relation", f"\\{name}")
         elif name in ("cancel", "bcancel", "xcancel", "uncover", "visible", "alert"):
             self.match(_OVERLAY)
-            self.enter("unseen")
+            struck = _BRACED.match(self.text, self.position) if name.endswith("cancel") else None
+            if struck and SIGNS.get(struck[1], ("",))[0] in ("relation", "unrelated", "in"):
+                self.position = struck.end()
+                self.emit("relation", f"not {struck[1]}")
+            else:
+                self.enter("unseen")
         else:
             return False
         return True

@@ -16,7 +16,7 @@ from boundkit.notation.tokens import Source, Token
 
 # Names that authors also type in italics, with no backslash.
 _ITALIC_NAMES = re.compile(
-    r"log|ln|exp|sin|cos|tan|min|max|sup|inf|lim|det|Var|var|Cov|cov|Pr|sign|sgn"
+    r"log|ln|exp|sin|cos|tan|min|max|sup|inf|lim|det|Var|var|Cov|cov|Pr|sign|sgn|arg"
 )
 _ITALIC_FUNCTIONS = ("Tr", "KL", "TV", "gcd", "lcm", "deg", "dim")  # products, unless applied
 _CONNECTIVES = re.compile(

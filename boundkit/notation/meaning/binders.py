@@ -87,7 +87,8 @@ def subscript(head: Expr, body: Expr) -> tuple[list[str], list[Expr]]:
         and len(first.args) == 3
         and first.args[1].text in ("<", "<=", ">", ">=", "!=")
     ):
-        if not letters & body.letters:  # as in \sum_{1 \le k}
+        # The index is on the right in \sum_{1 \le k}, but not in \sum_{p \le x} 1.
+        if not letters or (not letters & body.letters and first.args[2].letters & body.letters):
             letters = frozenset(filter(None, [name_of(first.args[2])]))
     names = [n for n in dict.fromkeys(map(name_of, walk(first))) if n and n in letters]
     if not names or len(names) != len(letters):

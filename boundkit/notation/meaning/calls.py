@@ -109,7 +109,8 @@ def _elementary(reading: Reading, expr: Expr) -> Node:
         return _extreme(reading, name, given, expr)
     if above.text == "neg" and name in TRIGONOMETRIC and above.args[0].text == "1":
         name, above = f"a{name}", EMPTY
-    if (above and above.kind not in ("number", "letter", "frac")) or (below and name != "log"):
+    has_base = name == "log" and below.kind != "sign"
+    if (above and above.kind not in ("number", "letter", "frac")) or (below and not has_base):
         raise Unreadable("this script on a function is not in the notation", head)
     values = [reading.real(each) for each in given]
     if name in ("log", "lg") and len(values) == 1:

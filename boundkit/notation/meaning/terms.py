@@ -26,6 +26,7 @@ Array = tuple[Node, bool]  # a term, and whether it is the transpose of that vec
 SOME_NORM = variable("norm", POINT)
 MAX_MATRIX_POWER = 6
 _GROUPS = ("( )", "[ ]", "\\{ \\}", "{ }", "reach")
+_NO_EXPONENTS = ("under", "bar", "[ ]")  # a falling or a rising power, or an index
 _ROUNDINGS = {"⌊ ⌋": "floor", "⌈ ⌉": "ceil"}
 
 
@@ -155,13 +156,10 @@ def _operation(reading: Reading, expr: Expr) -> Array:
     raise Unreadable("this product sign has several meanings", expr)
 
 
-def _visible(operand: Expr) -> Expr:
+def _visible(operand: Expr, *, raised: bool = False) -> Expr:
     """Bare braces group for the author, but not for a reader of the page."""
-    if (
-        operand.kind == "bracket"
-        and operand.text == "{ }"
-        and operand.args[0].text in ("add", "sub")
-    ):
+    loose = ("add", "sub", "neg", "mul", "div", "dot") if raised else ("add", "sub")
+    if operand.kind == "bracket" and operand.text == "{ }" and operand.args[0].text in loose:
         raise Unreadable("braces are invisible in print; use round brackets for a group", operand)
     return operand
 
@@ -329,7 +327,7 @@ def _script(reading: Reading, expr: Expr) -> Array:
             raise Unreadable("this subscript is not in the notation", expr)
         operand = reading.array(spanning("script", "", [base, below, EMPTY]))
     else:
-        operand = reading.array(_visible(base))
+        operand = reading.array(_visible(base, raised=True))
     return _raised(reading, operand, above, expr) if above else operand
 
 
@@ -342,6 +340,8 @@ def _raised(reading: Reading, operand: Array, above: Expr, expr: Expr) -> Array:
         return value * PI / 180, False
     if value.sort.kind == "matrix":
         return _matrix_power(value, above), False
+    if above.kind == "sign" or above.text in _NO_EXPONENTS:
+        raise Unreadable("this superscript may be no exponent", expr)
     exponent = reading.real(above)
     return node("exp", exponent) if value is E else value**exponent, False
 

@@ -50,6 +50,7 @@ class Sentence:
     clauses: list[Clause]
     unread: list[str]  # the words that were given no meaning
     particular: frozenset[str] = frozenset()  # the letters that it means only at some values
+    fresh: frozenset[str] = frozenset()  # the stems that it speaks of as new, as in "a loss $f$"
     chance: bool = False  # it holds only with some probability
     contradiction: bool = False
     new_case: bool = False

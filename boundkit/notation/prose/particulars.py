@@ -7,11 +7,13 @@ $t$" or "let $t$ be such that $f(t) = 0$", and so must not be used at any other 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 
-from boundkit.notation.expr import Expr, items, name_of, walk
+from boundkit.notation.expr import Expr, items, name_of, unbracketed, walk
 from boundkit.notation.prose.cues import word_at
 from boundkit.notation.prose.phrases import words
 from boundkit.notation.prose.qualities import subject_of
+from boundkit.notation.tree import heads
 from boundkit.notation.tree.rows import Item
 
 _QUANTIFIERS = words("all any every each")
@@ -32,6 +34,9 @@ _LIMITING_AFTER = words("large small sufficiently near close even odd outside ex
 _QUALIFYING = words("in inside within on with such that which whose where satisfying")
 _EVERYWHERE = words("domain we it the that a probability")  # these may follow, and limit nothing
 _AT_SOME_TIMES = words("eventually i.o. often")
+_INDEFINITE = words("a an any some every")
+_PREPOSITIONS = words("of on for to in at by with from than between and or about over under")
+_VERBS = words("is are be that where since if then we")
 _SOLVING = words("be such that with which for satisfy satisfies satisfying solve solves solving")
 
 
@@ -53,6 +58,21 @@ def particular_letters(said: Sequence[Item], taken: set[int]) -> frozenset[str]:
     if any(word in _AT_SOME_TIMES for word in said if isinstance(word, str)):
         scripts = (e for item in said if isinstance(item, Expr) for e in walk(item))
         found.update(*(e.args[1].letters for e in scripts if e.kind == "script"))
+    return frozenset(found)
+
+
+def fresh_stems(said: Sequence[Item]) -> frozenset[str]:
+    """As in "a particle of mass $m$" and "there are $m$ machines", but not "a bound on $m$"."""
+    found: set[str] = set()
+    for place, item in enumerate(said):
+        if isinstance(item, str) or item.kind == "chain":
+            continue
+        ahead = [word_at(said, place - n) for n in range(1, _PHRASE + 1)]
+        before = [*takewhile(lambda word: word[:1].isalpha() and word not in _VERBS, ahead)]
+        is_named = bool(before) and before[0] not in _PREPOSITIONS | _INDEFINITE
+        is_counted = ahead[:2] == ["are", "there"]
+        if is_counted or (is_named and not _INDEFINITE.isdisjoint(before) and "the" not in before):
+            found.update(filter(None, map(heads.stem, items(unbracketed(item)))))
     return frozenset(found)
 
 

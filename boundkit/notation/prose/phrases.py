@@ -190,7 +190,7 @@ QUALITIES = table(
         "information": "sigma-algebra",
         "full_column_rank": "full column rank",
         "complex": "complex, hermitian, unitary, root of unity, roots of unity, permutations, "
-        "quaternions, group elements, nonlinear operator, nonexpansive operator, "
+        "quaternions, group elements, vector fields, nonlinear operator, nonexpansive operator, "
         "monotone operator, bellman operator",
         "complex_valued": "complex-valued, holomorphic, meromorphic",
         "random": "random, random variable, random variables, estimator, stopping time, "
@@ -257,9 +257,10 @@ NOUNS = table(
         "matrix": "matrix, matrices, operator, operators, hessian, jacobian, laplacian",
         "random": "random variable, random variables, martingale, estimator, process",
         "event": "event, events",
-        "set": "set, sets, subset, subsets, collection, family",
+        "set": "set, sets, subset, subsets, collection, family, interval, intervals",
         "complex": "group element, group elements, string, strings, quaternion, permutation, "
-        "cardinal, ordinal",
+        "cardinal, cardinals, ordinal, ordinals, word, words, multi-index, multi-indices, "
+        "vector field, vector fields, differential form, differential forms, -form, -forms",
         "structure": "group, subgroup, ring, algebra, monoid, semigroup, field",
         "vector_space": "vector space, hilbert space, banach space, normed space, product space",
     }

@@ -214,7 +214,9 @@ class _Descriptions:
         """The sort that a noun gives after unknown words, as in "the design matrix"."""
         for start in range(place, place + _NOUN_PHRASE):
             word = self.at(start)
-            if not isinstance(word, str) or word in phrases.AFTER_A_NOUN or not word[:1].isalpha():
+            if isinstance(word, Expr) and phrase_at(self.said, start + 1, phrases.NOUNS)[0]:
+                continue  # the 1 of "a $1$-form"
+            if not isinstance(word, str) or word in phrases.AFTER_A_NOUN or not word[-1:].isalpha():
                 break
             noun, end = phrase_at(self.said, start, phrases.NOUNS)
             if noun and self.at(end) not in ("space", "norm", "value", "size", "length", "matrix"):

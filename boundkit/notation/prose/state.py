@@ -8,7 +8,7 @@ from boundkit.notation.expr import EMPTY, Expr
 from boundkit.notation.prose import phrases
 from boundkit.notation.prose.clauses import Clause, Sentence, bears_on, is_relation
 from boundkit.notation.prose.denials import denied
-from boundkit.notation.prose.particulars import particular_letters
+from boundkit.notation.prose.particulars import fresh_stems, particular_letters
 from boundkit.notation.prose.phrases import phrase_at
 from boundkit.notation.prose.qualities import describe
 from boundkit.notation.tree.rows import Item
@@ -26,7 +26,7 @@ class State:
         self.said, self.displays = said, displays
         self.descriptions, self.taken = describe(said)
         self.denied = denied(said)
-        self.sentence = Sentence([], [], particular_letters(said, self.taken))
+        self.sentence = Sentence([], [], particular_letters(said, self.taken), fresh_stems(said))
         self.mode = "then"
         self.outer = "then"  # the mode to which a trailing "for" returns
         self.leading: list[Clause] = []  # govern all that comes after them

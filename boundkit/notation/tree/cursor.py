@@ -48,6 +48,13 @@ class Cursor:
             self.kind = self.tokens[self.position].kind
         return token
 
+    def swap_with_next(self) -> None:
+        """Move the bracket that opens here past the token after it."""
+        here = self.position
+        self.tokens[here : here + 2] = self.tokens[here + 1], self.tokens[here]
+        self.closing[here + 1] = self.closing.pop(here)
+        self.seek(here)
+
     def take(self, *kinds: str) -> Token | None:
         return self.advance() if self.kind in kinds else None
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from boundkit.notation.tree.operators import Run
 
 _ONE = Expr("number", "1")
+_COUNTERS = frozenset("ijklmnN")
 _NEXT_FACTOR = "the next factor may or may not be in the function's argument"
 _SLASH = "the slash may divide the function or its argument"
 _POWER = "the power may be of the function or of its argument"
@@ -28,7 +29,28 @@ def applied_function(run: Run, head: Expr) -> Expr:
     if not run.reach.typed and _may_raise_the_argument(head, run.peek()):
         raise Doubt(_POWER)
     run.advance()
+    if not run.reach.typed and _is_a_multiple(head, following, run.peek()):
+        return run.called(head, operation("mul", run.reach.tree(following), run.factor()))
+    if not run.reach.typed and _may_be_of_a_product(head, following, run.peek()):
+        raise Doubt(_NEXT_FACTOR)
     return run.call(head, following)
+
+
+def _is_a_multiple(head: Expr, bracket: Expr, after: Expr) -> bool:
+    r"""As the angle of \sin(n + 1)\theta is. Nobody takes the sine of a whole number."""
+    counts = _is_a_sum(bracket) and bracket.letters and bracket.letters <= _COUNTERS
+    is_angle = heads.stem(after) or after.kind == "frac"
+    plain = is_angle and not (after.spaced or heads.is_word(after) or scripts(after)[2])
+    return bool(heads.elementary(head) in TRIGONOMETRIC and counts and plain)
+
+
+def _may_be_of_a_product(head: Expr, bracket: Expr, after: Expr) -> bool:
+    r"""As \log(1 + x)(1 + y) may."""
+    return heads.elementary(head) == "log" and _is_a_sum(bracket) and _is_a_sum(after)
+
+
+def _is_a_sum(factor: Expr) -> bool:
+    return factor.text == "( )" and factor.args[0].kind == "terms" and not factor.spaced
 
 
 def _with_round_brackets(factor: Expr) -> Expr:

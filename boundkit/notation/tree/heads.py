@@ -17,7 +17,7 @@ _OPERATORS = {
     "covariance": r"[Cc]ov",
     "trace": r"[Tt]r|[Tt]race",
     "det": r"[Dd]et",
-    "gradient": r"nabla|∇",
+    "gradient": r"nabla|nabla_bold|∇",
     "indicator": r"I_bb|Ind|ind",
 }
 _ASYMPTOTIC = {"O": "big_o", "O_cal": "big_o", "o": "little_o", "Omega": "big_omega"}

@@ -31,6 +31,7 @@ __all__ = ["IsFunction", "Reach", "applied", "bracket_of", "operation"]
 # Whether a letter, or a bracket, is a function where the bracket after it follows.
 IsFunction = Callable[[Expr, Expr], bool]
 _CONVEX_SETS = ("C", "K", "C_cal", "K_cal", "X_cal")
+_UNKNOWN_REACH = "it is not clear how far this operator reaches"
 _PRODUCTS = {"": "mul", "/": "div", "//": "floor_div", "*": "dot", "×": "cross", "∗": "star"}
 
 
@@ -215,8 +216,15 @@ class Run:
         if increment and self.reach.is_function(head, following):
             return _incremented(head, self.reach.tree(self.advance()))
         if _is_unknown_operator(head, following):
-            return self.called(head, self.product())
+            return self.unknown_operator(head)
         return self.reach.tree(head)
+
+    def unknown_operator(self, head: Expr) -> Expr:
+        r"""In \partial_x u v it may take one factor, and in \KL{p}{q} two arguments."""
+        argument = self.product()
+        if argument.kind == "operation" and not self.reach.typed:
+            return spanning("ambiguous", _UNKNOWN_REACH, [self.reach.tree(head), argument])
+        return self.called(head, argument)
 
     def called(self, head: Expr, argument: Expr) -> Expr:
         return spanning("call", "", [self.reach.tree(head), argument])
@@ -236,12 +244,8 @@ class Run:
                 inner = self.called(head, argument.args[0])
                 return replace(argument, args=(inner, *argument.args[1:]), start=head.start)
             return self.called(head, argument)
-        if bracket and name == "expectation" and bracket.args[0].kind == "terms":
-            raised = following.kind == "script"
-            if raised and bracket.text != "( )":
-                raise Doubt("the power may be of the expectation or inside it")
-            if bracket.text == "( )" and (raised or bracket_of(self.peek(1))):
-                bracket = EMPTY  # E (X - m)^2, and E (X - m)(Y - n)
+        if bracket and name in ("expectation", "trace") and self.reaches_past(name, bracket):
+            bracket = EMPTY
         if bracket:
             return self.call(head, self.advance())
 
@@ -249,6 +253,24 @@ class Run:
             return is_product_sign(self.peek()) or heads.operator(self.peek(), EMPTY) == name
 
         return self.called(head, self.product(stops))
+
+    def reaches_past(self, name: str, bracket: Expr) -> bool:
+        """Whether the bracket only starts the argument, as in E (X - m)^2 and E (X - m)(Y - n)."""
+        inner, raised, after = bracket.args[0], scripts(self.peek())[2], self.peek(1)
+        is_sum = inner.kind == "terms" or any(map(heads.big_operator, factors_of(inner)))
+        is_quotient = inner.kind == "frac" or any(f.is_sign("/") for f in factors_of(inner))
+        is_round = bracket.text == "( )"
+        if name == "trace":
+            doubtful = is_round and inner.kind in ("terms", "factors") and not self.reach.typed
+        else:
+            doubtful = (is_sum and not is_round) or (is_quotient and is_round and not is_sum)
+        if raised and doubtful:
+            raise Doubt(f"the power may be of the {name} or inside it")
+        if name == "trace" or not (is_sum and is_round):
+            return False
+        is_averaged = heads.operator(after, self.peek(2)) or heads.big_operator(after)
+        varies = not is_averaged and not after.letters.isdisjoint(inner.letters)
+        return bool(raised or (inner.kind == "terms" and (bracket_of(after) or varies)))
 
 
 def _is_plain_factor(factor: Expr) -> bool:

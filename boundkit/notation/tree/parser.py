@@ -139,6 +139,8 @@ class Parser(Cursor):
                 self.deeper()
                 whole = product_of(parts)
                 parts = [self.scripted(self.node("postfix", "at", whole, whole))]
+            elif kind == "{" and parts and self.hides_a_sign(parts[-1]):
+                self.swap_with_next()
             elif self.starts_factor(parts):
                 first = self.position
                 factor = self.scripted(self.primary(parts[-1] if parts else EMPTY))
@@ -151,6 +153,12 @@ class Parser(Cursor):
         if len(parts) > 2 and not self.strict and has_crossed_bars(parts):
             raise _Unparsed
         return product_of(parts)
+
+    def hides_a_sign(self, before: Expr) -> bool:
+        r"""In print, the braces of `a {\color{red} - b}` do not show, and nor does a product."""
+        signed = self.peek(1).kind in SUM_SIGNS and self.position in self.closing
+        takes_it = heads.wants_operand(before) or heads.is_word(before)
+        return signed and self.peek().tex and not takes_it
 
     def starts_factor(self, before: Sequence[Expr]) -> bool:
         if self.kind not in _BARS:

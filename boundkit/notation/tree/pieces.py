@@ -89,7 +89,7 @@ def pieces_of(row: Sequence[Token], *, two_columns: bool = False) -> list[Piece]
                 current.apart |= len(pieces) > 1
             elif second or _parts_statements(row, current, after, wide=wide):
                 pieces.append(Piece(apart=True))
-        elif before in ARGUMENT_TAKERS or not (token.kind in _SPOKEN or token.kind == "text"):
+        elif before in ARGUMENT_TAKERS or not _is_spoken(row, place):
             current.tokens += row[place : closing.get(place, place) + 1]
             current.related |= token.kind == "relation"
         elif token.kind == ":" and after.next_sign in ("→", "↦"):  # f : A -> B
@@ -101,6 +101,19 @@ def pieces_of(row: Sequence[Token], *, two_columns: bool = False) -> list[Piece]
         if piece.apart and len(piece.tokens) == 1 and piece.tokens[0].kind == "operator":
             piece.tokens, piece.words = [], words(piece.tokens[0].text)
     return [piece for piece in pieces if piece.tokens or piece.words]
+
+
+def _is_spoken(row: Sequence[Token], place: int) -> bool:
+    """Not so the full stop of `|x|.|y|`, which multiplies, nor the colon of the ratio `6:3`."""
+    kind = row[place].kind
+    if kind not in (".", ":") or not 0 < place < len(row) - 1:
+        return kind in _SPOKEN or kind == "text"
+    before, after = row[place - 1], row[place + 1]
+    if kind == ":":
+        return not before.kind == after.kind == "number"
+    quantified = any(token.kind in ("all", "exists") for token in row[:place])
+    squeezed = before.kind in TERM_ENDS and after.kind in OPERAND_STARTS - {"other", "operator"}
+    return quantified or after.spaced or not squeezed
 
 
 def _parts_statements(row: Sequence[Token], before: Piece, after: _Clause, *, wide: bool) -> bool:

@@ -30,7 +30,7 @@ _START = re.compile(
     r"|\\."
     r"|(?P<code>`++)"
     r"|(?P<comment><!--)"
-    r"|<(?P<hidden>pre|code|script|style)\b"
+    r"|<(?P<hidden>pre|code|script|style|del|s|strike)\b"
     r"|(?P<tag></?[A-Za-z][\w-]*(?:\s+[\w-]+=(?:\"[^\"<>]*\"|'[^'<>]*'|\w+))*\s*/?>)"
     r"|^[ \t]*:{3,}+(?P<div>.*)"
     r"|\{\{< *include +(?P<include>[^\s<>]+) *>\}\}"

@@ -1,6 +1,6 @@
 """The common macros of LaTeX and of packages, written in terms of plain mathematics.
 
-Colour, size and strike-through leave the value of a formula as it is, so they are dropped.
+Colour and size leave the value of a formula as it is, so they are dropped.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ LATEX = r"""
 \def\mathchoice#1#2#3#4{#1}\def\texorpdfstring#1#2{#1}
 \def\TextOrMath#1#2{\ifmmode#2\else#1\fi}
 \NewDocumentCommand\color{om}{}\NewDocumentCommand\textcolor{omm}{#3}\let\mathcolor\textcolor
-\def\normalcolor{}\def\cancel#1{\@ifnextchar^{\cancelled{#1}}{#1}}
+\def\normalcolor{}\let\@cancel\cancel\def\cancel#1{\@ifnextchar^{\cancelled{#1}}{\@cancel{#1}}}
 \let\bcancel\cancel\let\xcancel\cancel
 \def\bm{\boldsymbol}\NewDocumentCommand\nicefrac{omm}{\frac{#2}{#3}}\let\sfrac\nicefrac
 \def\Exp{\operatorname{Exp}}
@@ -121,5 +121,7 @@ PACKAGES = {
     "gensymb": r"\def\degree{^{\circ}}",
     "dsfont": r"\def\mathds{\mathbb}",
     "bbm": r"\def\mathbbm{\mathbb}",
+    "soul": r"\def\st#1{}",
+    "changes": r"\NewDocumentCommand\added{om}{#2}\NewDocumentCommand\replaced{omm}{#2}",
     "esvect": r"\def\vv{\vec}",
 }

@@ -52,7 +52,7 @@ LAYOUT = dict.fromkeys(_FONTS, "") | _table(
         "o": "pagebreak nopagebreak nolinebreak footnotemark printbibliography",
         "m": "pagestyle thispagestyle pagenumbering bibliography bibliographystyle theoremstyle "
         "date thanks phantom hphantom vphantom nocite stepcounter refstepcounter cline linespread "
-        "markright usetikzlibrary tikzset pgfplotsset hypersetup lstset graphicspath sout "
+        "markright usetikzlibrary tikzset pgfplotsset hypersetup lstset graphicspath sout xout "
         "hypertarget hyperlink selectlanguage foreignlanguage includeonly noalign pageref "
         "MakeFramed",
         "mm": "setlength addtolength addtocounter markboth fontsize addtocontents multicolumn "

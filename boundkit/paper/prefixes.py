@@ -1,0 +1,110 @@
+r"""Letters that act on the next one and are no factors, as in `dx`, `\delta u` and `Tf`.
+
+A number is sooner or later compared, raised to a power or written last. A letter of the right
+look that only ever stands before another is an operator, and the pair is an unknown quantity.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from boundkit.notation.expr import Expr, rewritten, scripts, spanning, walk
+from boundkit.notation.tree import heads
+from boundkit.notation.tree.factors import bracket_of, is_derivative, product_of
+
+_CAUSE = "the first of these letters may be an operator"
+_DIFFERENTIATED = frozenset([*"fgrstuvwxyzABFSVWXY", "theta", "phi", "omega", "mu", "tau", "xi"])
+_FUNCTIONS = frozenset(["f", "g", "phi", "psi"])
+_SOLUTIONS = frozenset("uv")
+_OF_SOLUTIONS = frozenset(["L", "D", "L_cal", "A_cal", "D_cal"])
+
+
+class Prefixes:
+    def __init__(self, paper: Iterable[Expr], functions: Collection[str]) -> None:
+        self.functions = _FUNCTIONS.union(stem for stem in functions if stem.islower())
+        # A paper may well have both a dimension d and differentials.
+        self.factors = self.standing_alone(paper) - {"d"}
+
+    def looks_applied(self, head: Expr, following: Expr) -> bool:
+        name, operand = heads.spelled(head), heads.spelled(following)
+        if not operand or scripts(head)[2] or heads.is_word(head) or heads.is_word(following):
+            return False
+        if name in ("d", "delta"):
+            return not scripts(head)[1] and operand.split("_")[0] in _DIFFERENTIATED
+        if not name[:1].isupper() or name.split("_")[0][1:] or heads.operator(head, following):
+            return False
+        return operand in self.functions or (name in _OF_SOLUTIONS and operand in _SOLUTIONS)
+
+    def pairs(self, run: Sequence[Expr]) -> Iterator[int]:
+        """Where such a head stands. Before f(x) it is rather a constant, and after u^T a matrix."""
+        for place, (head, following) in enumerate(itertools.pairwise(run)):
+            called = any(map(bracket_of, run[place + 2 : place + 3])) and head.text != "d"
+            in_a_form = place and _is_transposed(run[place - 1])
+            if self.looks_applied(head, following) and not (called or in_a_form):
+                yield place
+
+    def standing_alone(self, formulas: Iterable[Expr]) -> set[str]:
+        found: set[str] = set()
+        pending = [formula for formula in formulas if heads.stem(formula) is None]
+        while pending:
+            expr = pending.pop()
+            if stem := heads.stem(expr):
+                found.add(stem)
+                pending += scripts(expr)[1:]
+            elif expr.kind == "factors":
+                acting = set(self.pairs(expr.args))
+                acting.update(n for n, e in enumerate(expr.args[1:]) if _is_called(expr.args[n], e))
+                pending += (e for n, e in enumerate(expr.args) if n not in acting)
+            elif not is_derivative(expr):
+                pending += expr.args
+        return found
+
+    def marked(self, passage: Sequence[Expr]) -> list[Expr]:
+        """Its formulas, with each such pair made one factor."""
+        factors = self.factors | self.standing_alone(passage)
+        if any(map(self.has_differentials_throughout, passage)):
+            factors -= {"d"}
+        return [self.with_pairs(formula, factors) for formula in passage]
+
+    def has_differentials_throughout(self, formula: Expr) -> bool:
+        """As dX = b dt + dW has."""
+        if formula.kind != "chain" or formula.args[1].text != "=":
+            return False
+        sides = (side.args[::2] if side.kind == "terms" else [side] for side in formula.args[::2])
+        return all(
+            term.kind == "factors" and any(term.args[n].text == "d" for n in self.pairs(term.args))
+            for term in itertools.chain(*sides)
+            if term
+        )
+
+    def with_pairs(self, formula: Expr, factors: Collection[str]) -> Expr:
+        def joined(expr: Expr) -> Expr | None:
+            if is_derivative(expr):
+                return expr
+            if expr.kind == "loose" and expr.args[1].text == "∧":  # of forms, and no minimum
+                parts = [rewritten(part, joined) for part in expr.args]
+                is_form = any(e.text == _CAUSE for part in parts for e in walk(part))
+                return spanning("ambiguous", _CAUSE, parts) if is_form else expr.with_args(*parts)
+            if expr.kind != "factors":
+                return None
+            run, free = [rewritten(part, joined) for part in expr.args], len(expr.args)
+            for place in reversed([*self.pairs(expr.args)]):
+                head = expr.args[place]
+                closes = head.text == "d" and any(e.is_sign("∫") for e in walk(formula))
+                end = place + 2 + any(map(bracket_of, run[place + 2 : place + 3]))
+                if heads.stem(head) not in factors and not closes and end <= free:
+                    run[place:end] = [spanning("ambiguous", _CAUSE, run[place:end])]
+                    free = place
+            return product_of(run)
+
+        return rewritten(formula, joined)
+
+
+def _is_called(head: Expr, following: Expr) -> bool:
+    return head.text == "d" and bool(bracket_of(following))
+
+
+def _is_transposed(factor: Expr) -> bool:
+    above = scripts(factor)[2]
+    return heads.is_transpose_mark(above) or above.text == "T"
