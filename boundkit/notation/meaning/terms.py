@@ -194,7 +194,8 @@ def _is_indicated(before: Expr, factor: Expr) -> bool:
     if before.kind == "operation" and before.text == "dot":
         before = before.args[1]
     is_number = before.kind == "number" and factor.kind == "bracket" and factor.text in _GROUPS
-    return is_number and heads.operator(before, factor) == "indicator"
+    may_be_a_condition = factor.text == "( )" and factor.start > before.end  # x - 1 (x > 0)
+    return is_number and not may_be_a_condition and heads.operator(before, factor) == "indicator"
 
 
 def _with_inner_products(factors: Sequence[Array]) -> list[Array]:
