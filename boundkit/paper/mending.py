@@ -159,6 +159,8 @@ def _is_evidence(inquiry: Inquiry, edit: LinkEdit) -> bool:
         if edit.part.op in ("probability", "add") or is_never_negative(edit.part):
             return False  # its negative is below anything that is positive
     if edit.kind == "letter":
+        if edit.other in inquiry.link.args:
+            return False  # any quantity is 1 times itself
         left, right = map(_factors, inquiry.link.args)
         if left <= right or right <= left:
             return False  # the step drops a factor, as one may that is known to be 1

@@ -259,6 +259,8 @@ TEXTS = {
     "nor an inequality between letters that words tie": r"""\begin{lemma}
         Let $p, q, r > 0$ be the sides of a triangle. Then $pr < qr + r^2$. %quiet
         \end{lemma}""",
+    "nor that two things may differ": r"""Let $b \ge 0$, and put $c = -b$.
+        In general, \[ b \ne c. \] %quiet""",
     "nor a parity": r"Let $m \ge 2$ be even. Then $(-1)^m = 1$. %quiet",
     "nor a common logarithm": r"So \[ \log 1000 = 3 \] %quiet",
     "nor a rounded percentage": r"So \[ 1/3 = 33\% \] %quiet",

@@ -1,4 +1,4 @@
-"""Rounding is no evidence for an edit."""
+"""What is no evidence for an edit: rounding, and an identity that any link is one edit from."""
 
 import math
 
@@ -8,7 +8,7 @@ from boundkit.kernel.work import work_limit
 from boundkit.notation import parse_sequent
 from boundkit.paper.edits import edits
 from boundkit.paper.inquiry import Inquiry
-from boundkit.paper.mending import _is_tight, _screened
+from boundkit.paper.mending import _is_evidence, _is_tight, _screened
 from boundkit.paper.questions import Question
 
 
@@ -38,3 +38,8 @@ def test_slacks_that_are_1_but_for_rounding_restate_no_premise():
     with work_limit(math.inf):
         candidates = _screened(inquiry, inquiry.models(inquiry.question.premises))
     assert {candidate.is_exact for candidate in candidates if candidate.room == 1} == {False}
+
+
+def test_a_side_is_not_the_factor_that_the_other_has_lost():
+    inquiry = inquiry_into("c = 1")
+    assert not _is_evidence(inquiry, edit_to(inquiry, "c = c*1"))
