@@ -47,7 +47,7 @@ def suspect(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement | None:
     question, link = inquiry.question, inquiry.link
     if _is_a_value(question, link):
         return None
-    if link.op == "!=" and not question.self_contained:
+    if link.op == "!=":
         return None  # it mostly says that the two need not be equal
     mended = _mended(inquiry, premises)
     if mended and _is_another_case(question, mended):
