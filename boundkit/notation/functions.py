@@ -16,6 +16,7 @@ from boundkit.kernel.terms import (
     app,
     num,
 )
+from boundkit.notation.roots import root
 
 TRIGONOMETRIC = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 # Spellings that are good names for variables too, each with its key in FUNCTIONS. One of these is
@@ -58,10 +59,6 @@ def _polygamma(*args: Term) -> Term:
 def logarithm(x: Term, base: Term) -> Term:
     op = {num(2): "log2", num(10): "log10", app("e"): "log"}.get(base)
     return app(op, x) if op else app("log", x) / app("log", base)
-
-
-def root(x: Term, degree: Term) -> Term:
-    return app("sqrt", x) if degree is num(2) else x ** (1 / degree)
 
 
 FUNCTIONS = {

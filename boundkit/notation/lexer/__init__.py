@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 
 from boundkit.errors import InputError
+from boundkit.notation.lexer.fonts import twins_in_fonts, with_twins_named
 from boundkit.notation.lexer.layout import arrange, without_reasons
 from boundkit.notation.lexer.letters import read_letters
 from boundkit.notation.lexer.names import join_names
@@ -38,6 +39,9 @@ def tokenize(text: str, known: Collection[str]) -> tuple[Source, list[Token]]:
         flattened=not tex and may_be_flattened(text),
     )
     tokens = without_reasons(source, scan(source))
+    if tex:
+        formulas = " ".join(re.split(r"\$\$?", text)[1::2]) or text
+        tokens = with_twins_named(text, tokens, twins_in_fonts([formulas]))
     tokens = join_names(source, read_letters(source, tokens, known))
     if source.flattened:
         refuse_lost_exponents(source, tokens)

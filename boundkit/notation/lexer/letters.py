@@ -233,6 +233,10 @@ class _Letters:
         cause = f"{token.text} can be {product} or one variable; write {product}, or rename it"
         return self.source.error(cause, token)
 
+    def is_between_formulas(self, token: Token) -> bool:
+        dollars = re.findall(r"\$\$?", self.source.text[: token.start])
+        return "$" in self.source.text and len(dollars) % 2 == 0
+
     def refuse_doubtful_name(self, position: int) -> None:
         before, token, after = (self.at(position + step) for step in (-1, 0, 1))
         text = token.text
@@ -242,6 +246,7 @@ class _Letters:
         beside |= after.kind in ("letters", "name", "number") and after.spaced
         # Otherwise "x > 0 roughly" would be a product with a new variable.
         wordlike = text.isalpha() and text[1:].islower() and self.counts[text] == 1
+        beside |= after.kind == "is" or self.is_between_formulas(token)
         if beside and wordlike and (len(text) > 2 or token.prose or self.alone.isdisjoint(text)):
             cause = f"the word {text!r} is not understood; if it is a variable, put * beside it"
             raise self.source.not_scalar(cause, token)

@@ -193,9 +193,9 @@ _PHRASES = {
         "",
     ): "that, holds, is true, is valid, always, the, the inequality, the bound, the following "
     "inequality, the following, the interval, the range, values of, two, three, fixed, arbitrary, "
-    "strictly, both",
-    ("quality", "positive"): "positive",
-    ("quality", "negative"): "negative",
+    "both",
+    ("quality", "positive"): "positive, strictly positive",
+    ("quality", "negative"): "negative, strictly negative",
     ("quality", "nonnegative"): "nonnegative, non-negative",
     ("quality", "nonpositive"): "nonpositive, non-positive",
     ("quality", "nonzero"): "nonzero, non-zero",
@@ -207,13 +207,14 @@ _PHRASES = {
     ("quality", "natural"): "natural, naturals",
     ("relation", ">="): "at least, greater than or equal to",
     ("relation", "<="): "at most, less than or equal to",
-    ("relation", ">"): "greater than",
-    ("relation", "<"): "less than",
+    ("relation", ">"): "greater than, strictly greater than",
+    ("relation", "<"): "less than, strictly less than",
     ("word", "or"): "or",
     ("word", "iff"): "iff, if and only if, only if",
     ("word", "exists"): "some, exists, there exists, there is",
     ("word", "large"): "large, small, sufficiently, enough, eventually",
-    ("word", ""): "not, unless, except, between, by, since, because, as, to, of, almost, mod",
+    ("word", ""): "not, unless, except, between, by, since, because, as, to, of, almost, mod, "
+    "strictly",
 }
 PHRASES = {
     tuple(phrase.split()): token for token, row in _PHRASES.items() for phrase in row.split(", ")

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from boundkit.notation.functions import BARE
 from boundkit.notation.greek import GREEK_NAMES
+from boundkit.notation.lexer.fonts import with_twins_named
 from boundkit.notation.lexer.layout import outward_brackets
 from boundkit.notation.lexer.letters import italic_functions
 from boundkit.notation.lexer.scanner import scan
@@ -79,7 +80,7 @@ def typeset_tokens(
     loose_words: bool = False,
     typed: bool = False,
 ) -> list[Token]:
-    r"""`variants` names the Greek letters whose \var form is another letter.
+    r"""`variants` names the Greek letters whose \var form is another letter, and `fonts`' twins.
 
     Unless the text was `typed` for boundkit, x^23 is x^2 times 3, as TeX has it.
     """
@@ -87,7 +88,7 @@ def typeset_tokens(
     if loose_words:
         tokens = list(_without_markup(source, italic_functions(tokens)))
     tokens = list(_letter_by_letter(tokens if typed else list(_digit_by_digit(tokens))))
-    return as_printed(outward_brackets(tokens))
+    return as_printed(outward_brackets(with_twins_named(source.text, tokens, variants)))
 
 
 def _without_markup(source: Source, tokens: Sequence[Token]) -> Iterator[Token]:

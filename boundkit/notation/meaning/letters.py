@@ -84,6 +84,8 @@ def relatives(key: str) -> list[str]:
     """The keys whose sort this one has if nothing else is known: x_star is as x, or as x_t."""
     call = "()" if key.endswith("()") else ""
     root, *marks = key.removesuffix("()").rstrip("_").split("_")
-    font = "".join(f"_{mark}" for mark in marks if mark in ("bold", "vec", "cal", "bb"))
+    font = "".join(
+        f"_{mark}" for mark in marks if mark in ("bold", "vec", "cal", "bb", "sf", "tt", "rm")
+    )
     plain = root + font
     return [k for k in (f"{plain}{call}", f"{plain}_{call}", f"{plain}_sup_{call}") if k != key]

@@ -10,6 +10,7 @@ from boundkit.errors import InputError, NeedsConstant
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import ZERO, Term, app, subterms, var
 from boundkit.notation.infinity import bounded, finite
+from boundkit.notation.roots import with_plain_roots
 from boundkit.notation.scalars.nonscalar import refuse_objects
 from boundkit.notation.scalars.reader import TermReader
 from boundkit.notation.scalars.sets import read_set
@@ -18,6 +19,19 @@ from boundkit.notation.sizes import MAX_CONDITIONS
 from boundkit.notation.tokens import Token
 
 _WORDS = re.compile(r"(?!(?:q?quad|text|mathrm|left|right)\b)\b[A-Za-z]+|(?<!\\)[,.]")
+_SUPPOSING = re.compile(r"(?i)\b(suppose|assume|let)\b[^.]*$")
+_CONDITIONAL = re.compile(r"if|when|whenever|provided( that)?|(as|so) long as")
+_FOR_THE_GRAMMAR = re.compile(
+    r"\$ is arbitrary.*\b[Tt]hen\b"
+    r"|, and \$[^$]*\$ implies\b"
+    r"|\b([Ss]uppose|[Aa]ssume) (that )?(if|when)"
+    r"|\b[Tt]hen\b.*([.;]|, and) ([Ii]f|[Ff]or|[Gg]iven|[Ww]hen)\b[^$]*\$[^$]*\$, \$"
+    r"|\bFor (all|any|every|each)\b[^.]*\$(,|,? let) \$[^$]*\$\. Then\b"
+    r"|\b(least|most|than) (two|three) \$"
+    r"|\b(all|any|every|each) [a-z -]*\$[^$]*\$ (is|are) (at|less|greater)\b"
+    r"|\$,? (for an?|where) (positive )?(constant |integer )?\$C\b(?!\s*:?=)"
+    r"|\bthen \$\w = [^$]*\$,? (for an?|where|with) "
+)
 _PUNCTUATION = (",", ";", ".", "gap")
 
 
@@ -35,6 +49,7 @@ def read_claim(reader: TermReader, constant: str | None) -> Claim:
         cause = "a claim asserts one chain of relations, and this is a condition"
         raise reader.error(cause, goal.first, goal.last)
     _refuse_inner_scopes(reader, statements, goal)
+    _refuse_prose(reader)
     if not reader.source.plain:
         refuse_objects(reader.source, reader.tokens, (goal.first, goal.last))
     try:
@@ -43,6 +58,9 @@ def read_claim(reader: TermReader, constant: str | None) -> Claim:
         raise reader.error(error.cause, goal.first, goal.last) from None
     conditions = _conditions(reader, [s for s in statements if s is not goal])
     claim = Claim(Chain(terms, goal.relation.relations), *conditions)
+    if not any(token.text.lower() == "sign" for token in reader.tokens):  # that stays as typed
+        claim = with_plain_roots(claim)
+        terms = claim.relation.terms
     if not goal.asymptotic:
         return claim
     if constant is None:
@@ -69,15 +87,21 @@ def _refuse_inner_scopes(
         words = " ".join(_WORDS.findall(text[start : statement.first.start])).lower()
         before = statements[place - 1] if place and "." not in words else goal
         is_early = statement.first.start < goal.first.start
+        if statement.first.start > goal.first.start and not reader.source.plain:
+            _refuse_a_second_claim(reader, statements[place - 1], statement, goal)
         if statement is goal or not words:
             continue
-        if is_early and re.search(
+        if _is_a_case(words, statement, statements[place - 1], goal) or (
+            is_early and _CONDITIONAL.fullmatch(words) and _SUPPOSING.search(text, 0, start)
+        ):
+            is_inner = True
+        elif is_early and re.search(
             r"\b(suppose|assume|if|that) (, )?for ?(all|any|every|each)", words
         ):
             is_inner = any(_relates(s) and s is not goal for s in statements[place + 1 :])
         elif before is goal or not _relates(before):
             is_inner = is_early and _starts_a_case(words, statements[:place])
-        elif re.fullmatch(r"(, )?for ?(all|any|every|each)\b.*", words):
+        elif re.fullmatch(r"(, |holds )?for ?(all|any|every|each|arbitrary)\b.*", words):
             letters = set(re.findall(r"\w+", text[statement.first.start : statement.last.end]))
             bound = letters & before.relation.free if before.relation else set()
             is_inner = bool(bound) and (is_early or bound.isdisjoint(claimed))
@@ -92,6 +116,18 @@ def _refuse_inner_scopes(
             raise reader.source.not_scalar(cause, statement.first, statement.last)
 
 
+def _refuse_a_second_claim(
+    reader: TermReader, before: TypedStatement, statement: TypedStatement, goal: TypedStatement
+) -> None:
+    """After the claim's conditions, as in "A for x > 0; B", or in "A. If x > 1, B"."""
+    between = reader.source.text[before.last.end : statement.first.start].strip("$ ")
+    starts_anew = statement.lead == "" and between in (".", ";") and not _supports(statement, goal)
+    has_its_own = before.lead == "" and before is not goal and _rank(before) == 2
+    if starts_anew or (has_its_own and between in ("for", "if", "when", "for all")):
+        cause = "this can be a condition or a second claim; put `for` before a condition"
+        raise reader.source.not_scalar(cause, statement.first, statement.last)
+
+
 def _relates(statement: TypedStatement) -> bool:
     """Whether it is more than a range with numbers for its ends."""
     terms = statement.relation.terms if statement.relation else ()
@@ -101,7 +137,30 @@ def _relates(statement: TypedStatement) -> bool:
 def _starts_a_case(words: str, earlier: Sequence[TypedStatement]) -> bool:
     """As the second "for" does in "for x > 0, A, and for x < 0, B"."""
     is_joined = re.fullmatch(r"(, )?and (for|if|when)\b.*", words)
-    return bool(is_joined) and earlier[-1].lead == "" and _relates(earlier[-1])
+    if not is_joined or len(earlier) < 2:
+        return False
+    return _relates(earlier[-1]) if earlier[-1].lead == "" else _rank(earlier[-1]) == 2
+
+
+def _is_a_case(
+    words: str, statement: TypedStatement, before: TypedStatement, goal: TypedStatement
+) -> bool:
+    """As in "A for x < 0 and for x > 1", or in "A for x > 0, and B"."""
+    if re.fullmatch(r"(, )?and (for|if|when|whenever)", words):
+        return _letters(before) == _letters(statement) and before is not goal
+    is_late = words == ", and" and statement.first.start > goal.first.start
+    return is_late and before.lead == "for" and not _supports(statement, goal)
+
+
+def _letters(statement: TypedStatement) -> frozenset[str]:
+    return frozenset().union(*(chain.free for chain in statement.chains))
+
+
+def _refuse_prose(reader: TermReader) -> None:
+    """Some words need the grammar of sentences, which reads them or says why it does not."""
+    if "$" in reader.source.text and (found := _FOR_THE_GRAMMAR.search(reader.source.text)):
+        place = next((t for t in reader.tokens if t.start >= found.start()), reader.tokens[0])
+        raise reader.source.not_scalar("it is not clear how far these words reach", place)
 
 
 def up_to_constant(claim: Claim, constant: str) -> Claim:

@@ -22,6 +22,7 @@ _INTEGER = frozenset(["integer", "integers", "natural", "even", "odd"])
 # Letters that "integers n >= 1 and k <= n" may be trusted to cover.
 _COUNTERS = frozenset("ijklmnN")
 _PLURAL = re.compile("naturals|natural numbers")
+_ONE_THING = re.compile(r"\b((be|are|is) an?|(integer|number) and) [a-z -]+$")
 _AFTER_NAME = CONNECTIVES | {"relation", "in", "end", "gap", *",)];:."}
 
 
@@ -54,9 +55,9 @@ def read_statement(reader: TermReader, *, quantified: bool, counting: bool) -> T
     listed = len(subjects) > 1
     if reader.kind == "is" and reader.peek(1).kind in ("relation", "in"):
         reader.advance()
+    if listed and (qualities or (quantified and reader.kind == "relation")):
+        _refuse_unshared_words(reader, statement, qualities)
     if reader.kind == "relation":
-        if qualities or quantified:
-            _refuse_unshared_bound(reader, statement)
         subjects = _chain(reader, statement, subjects, qualities)
     if reader.take("in"):
         _membership(reader, statement, subjects)
@@ -64,9 +65,8 @@ def read_statement(reader: TermReader, *, quantified: bool, counting: bool) -> T
         if reader.kind != "quality":
             raise reader.unexpected("a description such as positive, or an integer")
         qualities += _qualities(reader)
-        if listed and reader.kind == "and" and reader.peek(1).kind == "quality":
-            if re.match(r"and an? ", reader.source.text[reader.peek().start :]):
-                raise reader.source.not_scalar("say of each letter what it is", reader.peek())
+        if listed and _ONE_THING.search(reader.source.text, 0, qualities[-1].end):
+            raise reader.source.not_scalar("say of each letter what it is", qualities[-1])
         if reader.kind == "relation":  # n is an integer >= 2
             _chain(reader, statement, subjects, qualities)
         elif reader.take("in"):
@@ -74,6 +74,8 @@ def read_statement(reader: TermReader, *, quantified: bool, counting: bool) -> T
     statement.last = reader.peek(-1)
     if counting and not qualities and statement.relation and subjects[0].name in _COUNTERS:
         statement.integers += subjects[:1]
+    if {q.text for q in qualities} == {"real"} and any(s.op != "var" for s in subjects):
+        raise reader.source.not_scalar("write out what this says of the letters", qualities[0])
     _describe(statement, subjects, qualities)
     if qualities or listed or statement.integers:
         statement.relation = None
@@ -88,11 +90,17 @@ def read_statement(reader: TermReader, *, quantified: bool, counting: bool) -> T
     return statement
 
 
-def _refuse_unshared_bound(reader: TermReader, statement: TypedStatement) -> None:
+def _refuse_unshared_words(
+    reader: TermReader, statement: TypedStatement, qualities: list[Token]
+) -> None:
     """In "for real $a$ and $x > 0$", the dollar signs show that the bound is of x alone."""
-    sign = reader.peek()
-    if re.search(r"\$,? and \$[^$]*$", reader.source.text[statement.first.start : sign.start]):
-        raise reader.source.not_scalar("this bounds only the last letter", sign)
+    following = reader.peek()
+    text = reader.source.text[statement.first.start : following.start]
+    parting = r"\$(,|,? and) \$[^$]*$" if qualities else r"\$,? and \$[^$]*$"
+    if following.kind in ("relation", "in") and re.search(parting, text):
+        raise reader.source.not_scalar("this may bound only the last letter", following)
+    if re.search(r"\ban? $", reader.source.text[: statement.first.start]) and "$" in text:
+        raise reader.source.not_scalar("say of each letter what it is", statement.first)
 
 
 def _qualities(reader: TermReader) -> list[Token]:

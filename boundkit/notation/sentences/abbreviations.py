@@ -19,6 +19,8 @@ from boundkit.notation.expr import (
 )
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.randomness import AVERAGES
+from boundkit.notation.prose.clauses import enumerates
+from boundkit.notation.sentences import dictionary
 from boundkit.notation.sentences.logic import (
     all_of,
     condition,
@@ -37,7 +39,7 @@ _CONES = {"": "symmetric", "+": "positive semidefinite", "+ +": "positive defini
 
 
 def tidied(formula: Expr) -> Expr:
-    """(a_k) is given its range, f(·) is f, and x = (x_1, ..., x_n) ∈ S is x ∈ S."""
+    """(a_k) gets its range; f(·) is f, x = 0, 1 is x ∈ {0, 1}, and (x_1, ..., x_n) is x."""
     if _is_unranged_family(formula):
         index = scripts(formula.args[0])[1]
         return spanning("script", "", [formula, relation(index, "∈", INTEGERS), EMPTY])
@@ -50,6 +52,8 @@ def tidied(formula: Expr) -> Expr:
         ends = [scripts(items(formula.args[2].args[0])[n])[1] for n in (0, -1)]
         if ends[0].text == "1" and ends[1]:
             return filled(r"S \in \mathbb{R}^{A}", S=formula.args[0], A=ends[1])
+    if enumerates(formula) and DOTS not in items(formula.args[2]):
+        return relation(formula.args[0], "∈", spanning("bracket", "\\{ \\}", formula.args[2:]))
     if signs == ["⊆"] and scripts(tidied(formula.args[0]))[0].text == "( )":
         return relation(tidied(formula.args[0]), "∈", formula.args[2])
     return formula
@@ -84,7 +88,7 @@ def _in_words(chain: Expr) -> Expr | None:
         return None
     signs, (side, target) = [sign.text for sign in chain.args[1::2]], chain.args[:3:2]
     if signs == [":", "→"] and chain.args[4] == REALS and any(e.is_sign("×") for e in target.args):
-        return _word("[ USE ] function", of=side)
+        return described(dictionary.FUNCTION, of=side)
     if {"⪯", "⪰", "≺", "≻"}.issuperset(signs):  # what multiplies the identity is a number
         multiples = (e.args[0] for e in chain.args if e.args[1:] == (Expr("letter", "I"),))
         numbers = [relation(e, "∈", REALS) for e in multiples if (name_of(e) or "").isupper()]
@@ -111,14 +115,9 @@ def _member(side: Expr, target: Expr) -> Expr | None:
         if cone := _CONES.get(below.text if below.text or not below else "?"):
             space = filled(r"S \in \mathbb{R}^{A \times A}", S=side, A=above)
             return all_of([space, _word("symmetric", of=side), _word(cone, of=side)])
-    if (
-        name == "Delta"
-        and bool(below) != bool(above)
-        and (below or above).kind in ("letter", "number")
-    ):
-        if below:
-            space = filled(r"S \in \mathbb{R}^{A}", S=side, A=below)
-            return all_of([space, _word("probability vector", of=side)])
+    if name == "Delta" and not above and below.kind in ("letter", "number"):
+        space = filled(r"S \in \mathbb{R}^{A}", S=side, A=below)
+        return all_of([space, _word("probability vector", of=side)])
     return None
 
 

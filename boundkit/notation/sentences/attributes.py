@@ -112,6 +112,11 @@ class Attributes:
             template, sort = dictionary.ATTRIBUTES[key]
             if "lambda" in template:
                 self.things.refuse_unless_symmetric(owner)
+            is_of_all_values = sort in ("matrix", "random") or template.startswith(r"\|")
+            if is_of_all_values and stems(owner) and self.things.has(owner, "function"):
+                raise Unreadable("this is not read of a function; say it of its values", owner)
+            if template == "|S|" and self.things.has(owner, "vector"):
+                raise Unreadable("say this of its norm, or of its entries", owner)
             if sort and subject(owner) and owner.kind != "factors":
                 self.presupposed.append(quality(sort, owner))
             found = self.members(owner) if "S(" in template else self.values(owner)

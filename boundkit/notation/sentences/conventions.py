@@ -28,6 +28,7 @@ from boundkit.notation.meaning.statements import defined_side
 from boundkit.notation.meaning.vocabulary import RANDOM_QUALITIES, space
 from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.prose.qualities import quality, subject_of
+from boundkit.notation.sentences.joining import limit
 from boundkit.notation.sentences.logic import filled
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.factors import bracket_of
@@ -134,13 +135,8 @@ class UnderstoodRanges:
         self.ranged = self.counts.union(*(c.subjects for c in clauses if c.role == "hypothesis"))
         self.ranged |= frozenset().union(*map(_outside_sums, exprs))
         self.from_zero = any(e.kind in ("script", "chain") and _starts_at_zero(e) for e in nodes)
-        chains = [clause.expr for clause in clauses if clause.expr.kind == "chain"]
-        hypotheses = [
-            c for c, clause in zip(exprs, clauses, strict=True) if clause.role == "hypothesis"
-        ]
-        self.bounded = {
-            name for chain in chains if chain in hypotheses for name in _bounded_below(chain)
-        }
+        chains = (c.expr for c in clauses if c.role == "hypothesis" and c.expr.kind == "chain")
+        self.bounded = {name for chain in chains for name in _bounded_below(chain)}
 
     def note(self, clause: Clause) -> None:
         expr = clause.expr
@@ -274,8 +270,7 @@ def as_limit(link: Expr, tends: Expr) -> Expr:
     is_order = right.kind == "call" and heads.asymptotic(right.args[0]) is not None
     if sign.text in ("→", "∼"):
         body, value = (left, right) if sign.text == "→" else (operation("div", left, right), _ONE)
-        head = spanning("script", "", [Expr("word", r"\lim"), tends, EMPTY])
-        return relation(spanning("big", "", [head, body]), "=", value)
+        return relation(limit(body, tends), "=", value)
     if is_order and heads.spelled(right.args[0]) == "omega" and sign.text in ("=", "∈"):
         smaller = spanning("call", "", [Expr("letter", "o"), spanning("bracket", "( )", [left])])
         return relation(right.args[1], "=", smaller)

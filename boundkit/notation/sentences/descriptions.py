@@ -34,6 +34,7 @@ from boundkit.notation.sentences.attributes import (
 )
 from boundkit.notation.sentences.joining import limit
 from boundkit.notation.sentences.logic import (
+    COUNTED,
     NOTHING,
     all_of,
     are_akin,
@@ -43,6 +44,7 @@ from boundkit.notation.sentences.logic import (
     count_of,
     filled,
     free_letters,
+    head,
     negated,
     subject,
     under,
@@ -73,6 +75,9 @@ _SHAPES = {*OF_FUNCTIONS, "function"}
 _OF_SEVERAL = frozenset(
     ["independent", "iid", "identical", "pairwise", "uncorrelated", "disjoint", "perpendicular"]
 )
+_JOINT = _OF_SEVERAL | {"equal", "distinct", "orthogonal", "of", "opposite", "the", "commuting"}
+_OF_A_POINT = {role for role, _ in dictionary.ROLES} | {k for k in MEANINGS if " bound ( on" in k}
+_SIZES = frozenset("dkmnpN")
 _SORTS = frozenset(["real", "vector", "matrix", "function", "set", "event", "random", "constant"])
 _DEFINING = (*dictionary.COLLECTIVES, "inverse")  # in "with sum $S$", the letter is defined
 _ONLY_TAGS = ("sequence", "centred", "space", "estimates", "some_lipschitz", "some_strongly_convex")
@@ -95,7 +100,6 @@ class Descriptions:
             "shape": lambda side, m, n=EMPTY: relation(
                 side, "∈", filled(r"\mathbb{R}^{A}", A=filled(r"A \times B", A=m, B=n) if n else m)
             ),
-            "bounded_by": lambda side, a: self.each(side, "|S| \\le A", [a]),
             "nonnegative_entries": lambda side: quality("entries", side, filled(r"[0, \infty)")),
             "nonexpansive": lambda side: quality("lipschitz", side, _ONE),
             "diameter": lambda side, bound: self.of_points(side, r"\|z - w\| \le A", bound),
@@ -139,8 +143,12 @@ class Descriptions:
         if expr.kind == "described":
             side, *values = expr.args
             return self.said(expr.text, side, [self.spelled_out(value) for value in values])
-        if expr.kind in ("of some", "of none"):
+        if expr.kind in COUNTED:
             return self.counted(expr)
+        if expr.kind == "entrywise":
+            if expr.args[0].kind != "chain" or not (said := in_each_entry(self.things, *expr.args)):
+                raise Unreadable("write this of an entry, as in `x_i` for all `i`", expr.args[0])
+            return said
         if expr.kind == "throughout":
             return self.spelled_out(throughout(self.things, *expr.args))
         if expr.kind == "chain" and expr.args[1].text in ("<", "<=", ">", ">=", "="):
@@ -173,20 +181,26 @@ class Descriptions:
 
     def counted(self, expr: Expr) -> Expr:
         side, description = expr.args
+        if expr.kind in ("of some", "not all"):
+            side = self.things.family(side)
+            if stems(side) and not self.things.has(side, "several"):
+                raise Unreadable("list these as x_1, ..., x_n", side)
 
         def about(member: Expr) -> Expr:
             return self.spelled_out(
                 rewritten(description, lambda e: member if e.kind == "member" else None)
             )
 
-        parts = {p for e in walk(description) for p in tags_of(e)}
-        if expr.kind == "of none" and (
-            parts & _OF_SEVERAL or parts & {"equal", "distinct", "orthogonal"}
-        ):
-            return negated(about(side))
-        found = self.terms.members(side)
-        if expr.kind == "of none":
-            return all_of(for_all(ranges, negated(about(term))) for term, ranges in found)
+        tags = {tag for e in walk(description) for tag in tags_of(e)}
+        if expr.kind == "of each" and self.things.has(side, "function") and not tags & _SHAPES:
+            raise Unreadable("this may be meant of each value or of all", side)
+        is_joint = tags & _JOINT or (self.things.has(side, "sequence") and expr.text != "never")
+        denial = negated if expr.kind != "of each" else lambda statement: statement
+        if expr.kind == "not all" or (is_joint and expr.kind != "of some"):
+            return denial(about(side))
+        found = self.terms.values(side) if expr.text == "never" else self.terms.members(side)
+        if expr.kind != "of some":
+            return all_of(for_all(ranges, denial(about(term))) for term, ranges in found)
         cases = [
             under([condition("for", subject(r), r, text="exists") for r in ranges], about(term))
             for term, ranges in found
@@ -194,6 +208,8 @@ class Descriptions:
         return cases[0] if len(cases) == 1 else spanning("any of", "", cases)
 
     def said(self, key: str, side: Expr, values: Sequence[Expr]) -> Expr:
+        if key == "shown":
+            return _shown(side, *values)
         if key.startswith("usual "):
             return self.usual(key.removeprefix("usual "), side)
         if side.kind == "of" and side.text in ("entries", "eigenvalues", "gradient"):
@@ -201,6 +217,8 @@ class Descriptions:
                 return found
         if values and (in_turn := self.one_for_each(key, side, values)):
             return in_turn
+        if side.kind == "on" and (key in _OF_A_POINT or self.things.has(side.args[1], "event")):
+            raise Unreadable("it is not clear what is said to hold on this set", side.args[1])
         if side.kind == "on" and self.things.is_no_function(side.args[0]):
             return all_of(
                 [self.said(key, side.args[0], values), relation(side.args[0], "∈", side.args[1])]
@@ -216,6 +234,10 @@ class Descriptions:
             raise Unreadable(meaning[1:], side)
         if "between" in key and _are_unordered(*values):
             values = [filled(rf"\{end}(A, B)", A=values[0], B=values[1]) for end in ("min", "max")]
+        if "subgaussian" in key and scripts(values[0])[2]:
+            raise Unreadable("authors differ on this constant; give the variance proxy", values[0])
+        if "A(S)" in meaning and not stems(values[0]):
+            values = [self.things.formula_of(values[0])]
         if not _OF_SEVERAL.isdisjoint(meaning.split("; ")):
             side = self.things.family(side)
         if side.kind == "of" and key.startswith("unit"):
@@ -261,13 +283,13 @@ class Descriptions:
             return all_of([space, quality(part, side.args[0])])
         if side.kind == "on":
             side = self.things.whole(side)
-        if side.kind == "on" and part not in ("in", "bounded_by"):
-            if part not in ("function", "real", "tacit", "continuous"):
+        if side.kind == "on" and part != "in":
+            if part not in ("function", "real", "tacit"):
                 raise Unreadable("this is not read of a function on a part of its domain", side)
-            return quality(part, side.args[0]) if part != "continuous" else self.continuous(side)
+            return quality(part, side.args[0])
         if side.kind == "of" and part == "normalised":
             return self.compared(attribute("sum | total", of=side), "=", _ONE)
-        if side.kind == "of" and part not in ("in", "bounded_by", "tends"):
+        if side.kind == "of" and part not in ("in", "tends"):
             return all_of(
                 for_all(r, self.part(part, e, values)) for e, r in self.terms.members(side)
             )
@@ -275,14 +297,16 @@ class Descriptions:
             return self.special[part](side, *values)
         if part == "function" and not stems(side):
             return NOTHING
+        if part in ("real", "tacit", "constant") and not stems(side):
+            if part == "constant" or any(
+                e.kind == "root" or heads.elementary(e) for e in walk(side)
+            ):
+                raise Unreadable("write out what this says of the letters", side)
         if part in _SORTS and side.kind == "factors":  # that f(X) is random says nothing of f
-            return quality(part, _head(side)) if part == "function" else NOTHING
+            return quality(part, head(side)) if part == "function" else NOTHING
         if part in _SORTS or part == "tacit":
             return quality(part, side)
         return quality(part, side, *filter(None, values))
-
-    def continuous(self, side: Expr) -> Expr:
-        raise Unreadable("continuity is read only on the whole domain of a function", side)
 
     def each(self, side: Expr, template: str, values: Sequence[Expr]) -> Expr:
         """A formula about each member, or each pair; of a function, about each value."""
@@ -325,6 +349,10 @@ class Descriptions:
     def compared(self, side: Expr, sign: str, value: Expr) -> Expr:
         if sign == "=" and self.things.has(value, "function") and self.things.has(side, "function"):
             raise Unreadable("say at which points these functions are equal", side)
+        if sign == "!=" and self.things.has(side, "function"):
+            raise Unreadable("this may mean somewhere or everywhere", side)
+        if sign == "=" and side.text == dictionary.LENGTH and value.text in _SIZES:
+            raise Unreadable("this may be a norm or a number of entries", value)
         if len(items(value)) > 1:
             raise Unreadable("it is not clear which of these goes with which", value)
         if self.things.has(value, "function") and name_of(side):
@@ -454,7 +482,7 @@ class Descriptions:
                     return quality(
                         name,
                         x,
-                        _head(objective),
+                        head(objective),
                         *filter(None, [over.args[2] if over.kind == "chain" else over]),
                     )
         if (
@@ -504,14 +532,19 @@ class Descriptions:
 
 
 def _are_unordered(first: Expr, second: Expr) -> bool:
-    """Between a and b, the first is the smaller by custom; between x and y, either may be."""
+    """Between a and b, the first is the smaller by custom; between 0 and x, either may be."""
+    if first.kind == second.kind == "number":
+        return float(first.text) > float(second.text)
+    if second == _ZERO or first in second.args or (first == _ZERO and second.text in tuple("xyzh")):
+        return True
     return are_akin(first, second) and first.text != "a"
+
+
+def _shown(side: Expr, letters: Expr) -> Expr:
+    if side.kind != "of" and side.letters.isdisjoint(letters.text.split()):
+        raise Unreadable("the formula after this does not show it; use one letter in both", side)
+    return NOTHING
 
 
 def _core(statement: Expr) -> Expr:
     return _core(statement.args[0]) if statement.kind in ("for", "given", "if") else statement
-
-
-def _head(side: Expr) -> Expr:
-    """The f of f(x)."""
-    return side.args[0] if side.kind == "factors" and subject(side) else side

@@ -21,12 +21,25 @@ _CONSTANT = "( with | of ) [ a | the ] [ lipschitz | smoothness | strong convexi
 _CONSTANT += "( parameter | constant | modulus | factor | coefficient ) <value>"
 STEP_SIZE = "step size/s | stepsize/s | step length/s | learning rate/s"
 CONSTANT = "constant/s | parameter/s"
+FIXED = "fixed | deterministic | nonrandom"
+GIVEN = "given | known | unknown"
 SEQUENCE = "[ USE ] sequence/s"
-RANDOM = "random | stochastic"
+FUNCTION = "[ USE ] ( function/s | map/s | mapping/s ) | objective | regulariser/s"
+RANDOM = "random"
+ONE_LAW = "from ( a | some | the same | a common ) distribution"
+LENGTH = "length/s"
 PROBABILITY = "probability | probabilities"
 GRADIENT_AT = "gradient at <value>"
 _OVER = "[ ( over | on | in ) <region> ]"
 _NO_LAW = "!a distribution is not in the notation; state the moments or the bounds that are used"
+_IN_WHICH_RANGE = "!say in which range this number lies"
+_WHETHER_WHOLE = "!say whether this is an integer"
+_SOMEWHERE = dict.fromkeys(
+    ("function", "sequence", "random"), "!this may mean somewhere or everywhere"
+)
+_INTERVAL = r"set; S \subseteq \mathbb{R}; convex_combinations"
+_PARITY = {"formula": "!say whether this is a function or an integer"}
+_HALVED = r"2 \lfloor \frac{S}{2} \rfloor"
 _BERNOULLI = r"random; S \in \{0, 1\}; \mathbb{E}[S] = A"
 _SUBGAUSSIAN = r"random; \mathbb{E}[\exp(z \cdot S)] \le \exp(\frac{(z)^2 \cdot %s}{2})"
 _CENTRING = "!authors differ on whether a sub-Gaussian variable is centred; say that its mean is 0"
@@ -46,33 +59,42 @@ NOUNS: dict[str, Meaning] = {
     "[ real ] ( number/s | scalar/s ) | real/s | weight/s | coefficient/s | quantity"
     " | quantities": "real",
     "loss/es | reward/s | observation/s": {"function": "function", "": "real"},
-    "integer/s | whole number/s": "integer",
+    "integer/s": "integer",
     "natural number/s": r"S \in \mathbb{N}",
     CONSTANT: "constant",
     STEP_SIZE: {"floored": "tacit", "": "S > 0"},
     "radius | threshold/s | tolerance | margin | accuracy | temperature | exponent/s | angle/s"
-    " | precision | level | rate | ( exploration | decay ) rate | discount factor"
-    " | confidence [ level | parameter ] | failure probability | condition number"
+    " | precision | level | rate | ( exploration | decay ) rate | condition number"
     " | ( regularisation | momentum | smoothing | accuracy | tuning | penalty | scale )"
     " ( parameter/s | strength | coefficient/s | weight )": {
-        "limited": "tacit",
-        "": "!say in which range this number lies",
+        "floored": "tacit",
+        "": _IN_WHICH_RANGE,
     },
-    "( sample | batch ) size | dimension | [ time ] horizon"
+    "discount factor | confidence [ level | parameter ] | failure probability": {
+        "floored capped": "tacit",
+        "": _IN_WHICH_RANGE,
+    },
+    "( sample | batch ) size | dimension"
     " | number of ( samples | rounds | steps | iterations | arms | terms | trials | observations"
-    " | experts | classes )": {
+    " | experts | classes )": {"floored": "integer", "": r"integer; S \ge 1"},
+    "[ time ] horizon": {
+        "positive": _WHETHER_WHOLE,
         "floored": "integer",
         "": r"integer; S \ge 1",
     },
     "probability | probabilities": {"normalised": r"S \ge 0", "": r"S \ge 0; S \le 1"},
     "convex ( weights | combination ( weights | coefficients ) )": "distribution",
-    "conjugate exponents | hölder conjugates": r"S > 1; \frac{1}{S} + \frac{1}{T} = 1",
+    "conjugate exponents | hölder conjugates": {
+        "pair": r"S > 1; \frac{1}{S} + \frac{1}{T} = 1",
+        "": "!this is read only of two exponents",
+    },
     "( side lengths | sides | lengths of the sides ) of a triangle": "triangle",
     "( point/s | element/s | member/s ) of <region>": "in",
     "[ USE ] ( point/s | element/s | iterate | comparator/s | input/s | estimate/s | prediction/s"
     " | example/s | instance/s | context/s | term/s | factor/s | bound/s | gap/s | query | label/s"
     " | score/s | outcome/s | action/s | state/s )": "",
-    "round/s | iteration/s | [ time ] step/s | arm/s | epoch/s": "integer",
+    "round/s | iteration/s | arm/s | epoch/s | index | indices": "integer",
+    "[ time ] step/s": {"counter": "integer", "": _WHETHER_WHOLE},
     "[ USE ] vector/s | iterates | direction/s": "vector",
     "probability vector/s | probability ( distribution/s | mass function/s ) | pmf/s": (
         "distribution"
@@ -85,12 +107,14 @@ NOUNS: dict[str, Meaning] = {
     "orthogonal projection ( matrix | matrices ) | orthogonal projector/s": (
         "matrix; symmetric; idempotent"
     ),
-    "[ USE ] ( function/s | map/s | mapping/s ) | objective | regulariser/s": "function",
+    FUNCTION: "function",
     "( function/s | map/s | mapping/s ) from <term> ( to | into ) ( <term> | <the_reals> )": (
         r"function; S : A \to B"
     ),
     "monotone operator/s": r"function; \langle S(z) - S(w), z - w \rangle \ge 0",
-    "[ cumulative ] distribution function/s | cdf/s": r"function; increasing; S \ge 0; S \le 1",
+    "[ cumulative ] distribution function/s | cdf/s": (
+        r"function; increasing; S \ge 0; S \le 1; tacit"
+    ),
     "<value> - contraction/s [ mapping ]": "function; lipschitz; A < 1",
     f"contraction/s [ mapping ] {_CONSTANT}": "function; lipschitz; A < 1",
     "contraction/s [ mapping ]": {
@@ -103,33 +127,31 @@ NOUNS: dict[str, Meaning] = {
     "random sign/s": "random; rademacher",
     "stochastic gradient/s": "random; vector",
     "[ good | bad ] event/s": "event",
-    "index | indices": "integer",
     "sigma ( algebra/s | field/s ) | [ sub [ - ] ] SIGMA - ( algebra/s | field/s )": "information",
     "[ index ] set/s": "set",
-    "[ open | closed ] interval/s": r"set; S \subseteq \mathbb{R}; convex_combinations",
+    "interval/s": _INTERVAL,
+    "( open | closed ) interval/s": f"{_INTERVAL}; tacit",
     "subset/s of <value>": r"set; S \subseteq A",
     "[ real ] ( hilbert | inner product | euclidean ) space": "space",
     "norm [ on TERM ]": "norm",
 }
 
 ADJECTIVES: dict[str, Meaning] = {
-    "arbitrary | given | generic | general | known | unknown | true | underlying | initial"
-    " | starting | current | previous | next | new | other | further | corresponding": "",
+    GIVEN: "",
+    "arbitrary | generic | general | true | underlying | initial"
+    " | starting | current | previous | next | new | further | corresponding": "",
     "real [ valued ] | scalar [ valued ]": "real",
     "integer valued": "integer",
     "[ strictly ] positive": _sign("S > 0", "positive_entries"),
     "nonnegative": _sign(r"S \ge 0", "nonnegative_entries"),
     "[ strictly ] negative": _sign("S < 0"),
     "nonpositive": _sign(r"S \le 0"),
-    "nonzero": {
-        **dict.fromkeys(("function", "sequence"), "!this may mean somewhere or everywhere"),
-        "": r"S \ne 0",
-    },
-    "[ pairwise | mutually ] distinct": r"S \ne T",
+    "nonzero": {**_SOMEWHERE, "": r"S \ne 0"},
+    "[ pairwise | mutually ] distinct": {**_SOMEWHERE, "": r"S \ne T"},
     "equal": "S = T",
-    "even": {"function": "S(z) = S(-z)", "": r"integer; S = 2 \lfloor \frac{S}{2} \rfloor"},
-    "odd": {"function": "S(z) = -S(-z)", "": r"integer; S \ne 2 \lfloor \frac{S}{2} \rfloor"},
-    "fixed | deterministic | nonrandom": "constant; tacit",
+    "even": {"function": "S(z) = S(-z)", **_PARITY, "": rf"integer; S = {_HALVED}"},
+    "odd": {"function": "S(z) = -S(-z)", **_PARITY, "": rf"integer; S \ne {_HALVED}"},
+    FIXED: "constant; tacit",
     "constant": {"function": "S(z) - S(w) = 0", "sequence": "S = T", "": "constant; tacit"},
     "finite": {"set": "finite", "listed": "tacit", "sequence": "!list its terms", "": "tacit"},
     "bounded": {"random": "tacit", "": "bounded"},
@@ -138,7 +160,7 @@ ADJECTIVES: dict[str, Meaning] = {
         "": "!say by what this is bounded",
     },
     # Vectors and matrices.
-    "unit [ norm | length ]": "vector; unit",
+    "unit [ norm | length ]": {"matrix": "!say in which norm, or write I", "": "vector; unit"},
     "<value> - dimensional": r"S \in \mathbb{R}^{A}",
     "<shape> | <term> - by [ - ] <term>": "shape",
     "square": {"matrix": "tacit", "": "!only a matrix is read as square"},
@@ -146,6 +168,7 @@ ADJECTIVES: dict[str, Meaning] = {
         "matrix": "orthogonal",
         "random": "!write out what it means for random variables to be orthogonal",
         "several": "vector; perpendicular",
+        "vector": "!say to what this is orthogonal",
         "": "matrix; orthogonal",
     },
     "orthonormal": {
@@ -216,7 +239,7 @@ ADJECTIVES: dict[str, Meaning] = {
     "subadditive": r"function; S(z + w) \le S(z) + S(w)",
     "superadditive": r"function; S(z + w) \ge S(z) + S(w)",
     # Chance.
-    RANDOM: {"matrix stochastic": "!write out what it means", "": "random"},
+    RANDOM: "random",
     "[ square | riemann | lebesgue | absolutely ] integrable": {
         "function": "tacit",
         "": "random; tacit",
@@ -266,7 +289,8 @@ PHRASES: dict[str, Meaning] = {
     f"maximised {_OVER} at <place>": "attains_maximiser",
     "bounded by <value>": {
         "vector": "!say in which norm it is bounded",
-        **dict.fromkeys(("function", "random", "sequence", "listed"), "bounded_by"),
+        **dict.fromkeys(("function", "random", "sequence", "listed"), r"|S| \le A"),
+        "letter": "!say whether this is from above, or in absolute value",
         "": r"S \le A",
     },
     "of the same sign": r"S \cdot T > 0",
@@ -306,6 +330,8 @@ PHRASES: dict[str, Meaning] = {
     "( uniform | uniformly distributed ) ( on | over | in ) SIGNS": "random; rademacher",
     "[ all ] [ defined ] ( on | in ) ( the same | a common | a | one | some | the ) probability"
     " space [ TERM ]": "tacit",
+    ONE_LAW: {"several": "random; identical", "": "random"},
+    "supported ( in | on ) <region>": {"random": "in", "": "!say where this is not 0"},
     "( contained | included ) in <value>": r"S \subseteq A",
     "divisible by <value>": r"S = A \cdot \lfloor \frac{S}{A} \rfloor",
 }
@@ -314,7 +340,7 @@ PHRASES: dict[str, Meaning] = {
 VERBS: dict[tuple[str, str, str], Meaning] = {
     (
         "lie/s | take/s [ its | their ] values",
-        "lying | taking values | supported",
+        "lying | taking values",
         "( in | on ) <region>",
     ): "in",
     ("belong/s", "belonging", "to <region>"): "in",
@@ -334,7 +360,7 @@ VERBS: dict[tuple[str, str, str], Meaning] = {
         "attaining | achieving",
         f"its [ global ] maximum {_OVER} at <place>",
     ): "attains_maximiser",
-    ("tend/s | converge/s | go/es", "tending | converging", "to <value>"): "tends",
+    ("tend/s | converge/s | diverge/s | go/es", "tending | converging", "to <value>"): "tends",
     ("approach/es", "approaching", "<value>"): "tends",
     ("imply | implies", "implying", "<term>"): r"S \subseteq A",
     (
@@ -350,9 +376,7 @@ VERBS: dict[tuple[str, str, str], Meaning] = {
     ("occur/s | hold/s | happen/s", "occurring", "[ simultaneously | together ]"): "occurs",
     ("vanish/es", "vanishing", "&( TENDING )"): "vanishes",
     ("contain/s", "containing", "<value>"): "contains",
-    ("diverge/s", "diverging", "to <value>"): "tends",
     ("attain/s | achieve/s", "attaining", "its ( minimum | maximum )"): "tacit",
-    ("dominate/s", "dominating", "<value>"): r"S \ge A",
 }
 
 # They follow "has" or "with".
@@ -428,7 +452,7 @@ ATTRIBUTES: dict[str, tuple[str, str]] = {
     "reciprocal/s": (r"\frac{1}{S}", ""),
     "[ natural ] logarithm/s": (r"\ln(S)", ""),
     "norm/s": (r"\|S\|", ""),
-    "euclidean ( norm/s | length/s ) | length/s": (r"\|S\|", "vector"),
+    **dict.fromkeys(("euclidean ( norm/s | length/s )", LENGTH), (r"\|S\|", "vector")),
     "squared [ euclidean ] norm/s": (r"\|S\|^2", ""),
     "<ell> [ - ] norm/s": (r"\|S\|_{A}", "vector"),
     "( sup | supremum | maximum | infinity ) norm/s": (r"\|S\|_{\infty}", "vector"),
@@ -480,7 +504,6 @@ COLLECTIVES: dict[str, tuple[str, str]] = {
         r"\frac{N}{\sum_{i=1}^{N} \frac{1}{S}}",
         r"\frac{2}{\frac{1}{S} + \frac{1}{T}}",
     ),
-    "difference": ("", "S - (T)"),
     "ratio | quotient": ("", r"\frac{S}{T}"),
     "( inner | dot | scalar ) product": ("", r"\langle S, T \rangle"),
     "covariance": ("", r"\operatorname{Cov}(S, T)"),
@@ -490,8 +513,7 @@ COLLECTIVES: dict[str, tuple[str, str]] = {
 
 COMPARISONS = {
     "<=": "at most | ( no | not ) ( more | larger | greater | bigger ) than | not exceeding"
-    " | ( less | smaller ) than or equal to | ( upper bounded | bounded [ from ] above ) by"
-    " | dominated by",
+    " | ( less | smaller ) than or equal to | ( upper bounded | bounded [ from ] above ) by",
     ">=": "at least | ( no | not ) ( less | smaller ) than | ( greater | larger ) than or equal to"
     " | ( lower bounded | bounded [ from ] below ) by",
     "<": "[ strictly ] ( ( less | smaller ) than | below )",
@@ -529,11 +551,13 @@ LOGICAL = words(
     "so such is are be being was were has have had holds hold satisfies satisfy obeys obey equals "
     "does do can cannot may must we one there of in on at by for from to with without over under "
     "between except let suppose assume given since because false wrong negation opposite fails "
-    "incorrect untrue impossible violated converse reverse almost sometimes often"
+    "incorrect untrue impossible violated converse reverse almost sometimes often "
+    "invalid refuted reversed flipped strict sharp tight asymptotic approximate high"
 )
 # And they would say something of it:
 TELLING = words(
     "optimal optimum best martingale uniform solution limit first last integer minimiser maximiser "
     "root projection eigenvalue eigenvector iterates output convergent unbiased diagonal sparse "
-    "largest smallest greatest least worst closest nearest maximal minimal unique"
+    "largest smallest greatest least worst closest nearest maximal minimal unique prime primes "
+    "rational irrational natural integers counts probability probabilities"
 )

@@ -11,15 +11,13 @@ from boundkit.notation.sentences.logic import (
     condition,
     described,
     implication,
-    negated,
     said_of,
     under,
 )
-from boundkit.notation.sentences.noun_phrases import GRAMMAR, add, word
+from boundkit.notation.sentences.noun_phrases import GRAMMAR, add
 
 __all__ = ["GRAMMAR"]
 
-word("word", lambda text: text not in ("(", ")"))
 add(
     "if",
     "if [ , ] ( in addition | moreover | furthermore | also | additionally | further ) [ , ]",
@@ -114,13 +112,16 @@ add(
 )
 add(
     "surely",
-    "almost surely | a.s. | ( with probability | w.p. ) ONE | pointwise | everywhere"
-    " | componentwise | entrywise | coordinatewise | elementwise",
+    "almost surely | a.s. | ( with probability | w.p. ) ONE | pointwise | everywhere",
+)
+add(
+    "entrywise",
+    {"componentwise | entrywise | coordinatewise | elementwise": partial(condition, "entrywise")},
 )
 add(
     "likely",
     {
-        "( with probability | w.p. ) ( <comparison> | <equal> )": partial(condition, "likely"),
+        "<with_probability>": partial(condition, "likely"),
         "with &( positive | nonzero ) <adjective> probability": partial(condition, "likely"),
     },
 )
@@ -130,7 +131,7 @@ add(
     " | '(' for <ranges> ')'",
     {
         "[ , ] ( SURELY | REASON | as well | too ) | '(' REASON ')'": list,
-        "[ , ] [ asymptotically [ , ] ] ( <tending> | <likely> )": lambda e: [e],
+        "[ , ] ( [ asymptotically [ , ] ] <tending> | <likely> | <entrywise> )": lambda e: [e],
         "'(' <range> ')'": lambda e: joining.ranges(("bare", joining.bounded(e))),
         ", <range> !( PREDICATE | COMPLEMENT | for )": lambda e: joining.ranges(
             ("comma", joining.bounded(e))
@@ -141,9 +142,7 @@ add(
         "[ , ] !( assuming ) IF !( ONE_CASE ) <assumption> | [ , ] IF <one_case>": lambda e: [
             condition("if", e)
         ],
-        "[ , ] ( unless | except ( when | if | for | at ) ) <assumption>": lambda e: [
-            condition("if", negated(e))
-        ],
+        "[ , ] ( unless | except ( when | if | for | at ) ) <assumption>": joining.exception,
         "[ , ] ( where | with | in which | assuming [ that ] ) <assumption>"
         " | '(' where <assumption> ')'": lambda e: [condition("given", e)],
         "( on | throughout ) <region>": lambda e: [condition("throughout", e)],
@@ -164,8 +163,8 @@ add("steps", {"after <names> ( iterations | steps | rounds )": joining.after_ste
 add(
     "lead",
     "( for | given | AT ) <ranges> | <steps>",
-    {"unless <assumption> &( , )": lambda e: [condition("if", negated(e))]},
-    {"SURELY": list, "<tending> | <likely>": lambda e: [e]},
+    {"unless <assumption> &( , )": joining.exception},
+    {"SURELY": list, "<tending> | <likely> | <entrywise>": lambda e: [e]},
 )
 
 add(
@@ -192,7 +191,7 @@ add(
             said_of(a, d), said_of(b, d)
         ),
         "not ( all | both ) [ of ] <things> <predicate>": lambda things, d: said_of(
-            things, negated(d)
+            things, joining.not_all(d)
         ),
         "( none | neither ) of <things> <predicate>": lambda things, d: said_of(
             things, joining.denied(d)
@@ -367,7 +366,7 @@ add(
 add(
     "heading",
     "( lemma | theorem | proposition | corollary | claim | fact | exercise ) [ DIGITS ]"
-    " [ '(' { WORD } ')' ]",
+    " [ '(' { LABEL | THEOREM | of | and | the | , } ')' ]",
 )
 add(
     "claim",

@@ -4,8 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from boundkit.notation.expr import EMPTY, Expr, items, name_of, relation, scripts, unbracketed, walk
+from boundkit.notation.expr import (
+    DOTS,
+    EMPTY,
+    Expr,
+    items,
+    name_of,
+    relation,
+    scripts,
+    unbracketed,
+    walk,
+)
 from boundkit.notation.meaning.binders import QUANTIFIERS, is_index
+from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.patterns import INFINITY, integers
 from boundkit.notation.meaning.statements import bound_letters, closed, defined_side, free_indices
 from boundkit.notation.prose.clauses import Clause
@@ -31,25 +42,35 @@ def generalised(clause: Clause, claim: Expr, others: Sequence[Clause]) -> list[E
     if side.kind == "call" and _may_define(side, expr, others):
         bound |= side.args[1].letters & expr.args[2].letters
     ranged = {name for other in others if not other.governs for name in other.subjects}
-    unranged = free_indices(expr) - ranged
+    unranged = free_indices(expr) - ranged - _last_indices(others)
+    if side.kind == "script" and heads.stem(side) in map(heads.stem, walk(expr.args[2])):
+        unranged &= expr.args[2].letters  # a_k = max_i a_i chooses one k
     bound |= unranged & bound_letters(claim)
     bound |= (unranged & _RUNNING_INDICES) - claim.letters  # it could tell nothing at one index
     compared = frozenset().union(*(condition.expr.letters for condition in conditions))
     bound |= (unranged & compared & _RUNNING) - shown_freely(claim)  # the j of "for all i < j"
     if side.kind == "script" and _has_other_members(claim, side, expr):
-        bound |= side.args[1].letters & (free_indices(side) - ranged)
+        bound |= side.args[1].letters & unranged
     elsewhere = claim.letters.union(
         *(c.expr.letters for c in others if c is not clause and c not in clause.conditions)
     )
     limited = frozenset().union(*(c.subjects for c in clause.conditions if c.opener == "if"))
     bound |= limited & expr.letters - elsewhere  # the x of "f(x) > 0 if x > 0"
     bound -= expr.letters - shown_freely(expr)
+    if expr.kind == "not" and (loose := sorted(bound & unranged - compared)):
+        raise Unreadable(f"say whether this is denied for every {loose[0]}, or for some", expr)
     stated = [c.expr for c in conditions if not bound.isdisjoint(c.subjects) or not c.subjects]
     with_range = {name for c in stated if _gives_a_range(c, bound) for name in c.letters}
     counted = [_counted(name, expr) for name in sorted(bound - with_range) if is_index(name, expr)]
     in_claim = [c for c in counted if c.args[0].text in free_indices(claim) - ranged]
     guards = [condition.expr for condition in clause.conditions if condition.opener == "if"]
     return [closed(expr, bound, [*counted, *stated, *guards]), *in_claim]
+
+
+def _last_indices(clauses: Sequence[Clause]) -> frozenset[str]:
+    """The n of a_1, ..., a_n."""
+    lists = (items(c.expr) for c in clauses if DOTS in items(c.expr))
+    return frozenset().union(*(scripts(members[-1])[1].letters for members in lists))
 
 
 def _gives_a_range(condition: Expr, bound: set[str]) -> bool:

@@ -20,12 +20,15 @@ from boundkit.notation.expr import (
     walk,
 )
 from boundkit.notation.meaning.faults import Unreadable
+from boundkit.notation.meaning.statements import free_indices
 from boundkit.notation.prose.clauses import defines
 from boundkit.notation.sentences import dictionary
 from boundkit.notation.sentences.logic import (
+    COUNTED,
     COUNTERS,
     EXISTENTIAL,
     NOTHING,
+    POINTS,
     SUBJECT,
     all_of,
     are_akin,
@@ -45,11 +48,14 @@ from boundkit.notation.sentences.logic import (
     subject,
     under,
 )
+from boundkit.notation.tree import heads
 from boundkit.notation.tree.lists import is_range
 
 _SERIAL = itertools.count()
-_POINTS = frozenset("xyztu")
+_RISKS = frozenset(["alpha", "beta", "delta", "epsilon"])
 _ORDER = ("<", "<=", ">", ">=")
+_ONE_VALUE = (dictionary.CONSTANT, dictionary.FIXED, dictionary.GIVEN)
+_CASES = "join these with 'or' if they are cases, and else in one chain"
 SECOND_CLAIM = "expected hypotheses, and then one chain of relations, or several joined by 'and'"
 
 
@@ -65,6 +71,39 @@ def alternatives(*statements: Expr) -> Expr:
     if any(each.kind in ("all of", "for", "if") for each in statements):
         raise Unreadable("it is not clear how far this 'or' reaches")
     return spanning("any of", "", statements)
+
+
+def either(first: Expr, second: Expr) -> Expr:
+    """Of each thing by itself. In "not 0 or 1" and "less than a or b", the words reach on."""
+    reaches_on = first.text in dictionary.COMPARISONS.keys() - {"="} and second.text == "="
+    if reaches_on or first.kind == "of none":
+        raise Unreadable("it is not clear how far this 'or' reaches")
+    return spanning("of each", "", [SUBJECT, _about_a_member(alternatives(first, second))])
+
+
+def met(conditions: Expr) -> Expr:
+    """That a thing meets conditions says nothing of it, unless they show its letter."""
+    if any(e.kind in ("subject", "pronoun") for e in walk(conditions)):
+        return conditions
+    return both(
+        described("shown", Expr("letters", " ".join(sorted(conditions.letters)))), conditions
+    )
+
+
+def refuse_cases(conditions: Expr) -> None:
+    """In "except at x = 0 and x = 1" and "for x < 0 and x > 1", these are two cases."""
+    ranges = [e for e in conjuncts_of(conditions) if is_range(e) and subject(e)]
+    for first, second in itertools.combinations(ranges, 2):
+        signs = first.args[1].text[0] + second.args[1].text[0]
+        is_interval = first.args[0] != second.args[0] and len(first.args) == 3
+        if subject(first) == subject(second) and signs in ("==", "∈∈", "<>", "<<"):
+            if not is_interval and (signs != "<<" or len(first.args) > 3):
+                raise Unreadable(_CASES, second)
+
+
+def exception(case: Expr) -> list[Expr]:
+    refuse_cases(case)
+    return [condition("if", negated(case))]
 
 
 def paired(*values: Expr) -> Expr:
@@ -177,7 +216,7 @@ def limit(body: Expr, tends: Expr) -> Expr:
 
 
 def integral(body: Expr, ends: Expr) -> Expr:
-    if len(variables := body.letters & _POINTS - ends.letters) != 1:
+    if len(variables := body.letters & POINTS - ends.letters) != 1:
         raise Unreadable("say in which letter this is integrated", body)
     low, high = items(ends)
     x = Expr("letter", min(variables))
@@ -188,6 +227,19 @@ def chance(statement: Expr) -> Expr:
     if any(e.kind == "described" and e.text in dictionary.NOUNS for e in walk(statement)):
         raise Unreadable("it is not clear of what this is the probability", statement)
     return filled(r"\mathbb{P}(S)", S=statement)
+
+
+def plain_chance(statement: Expr) -> Expr:
+    if any(e.kind == "given" for e in walk(statement)):
+        raise Unreadable("write this probability as P(...), or as P(... | ...)", statement)
+    return chance(statement)
+
+
+def exact_chance(equal: Expr) -> Expr:
+    """A bound that holds "with probability 1 - δ" most often holds with at least that."""
+    if equal.letters & _RISKS and any(e.is_sign("-") for e in walk(equal)):
+        raise Unreadable("say whether this probability is `exactly` or `at least` that", equal)
+    return equal
 
 
 def attribute_of(what: Expr, called: Expr | None, owner: Expr, region: Expr | None = None) -> Expr:
@@ -210,7 +262,7 @@ def owning(role: str, value: Expr, *more: Expr | None) -> Expr:
 def measured(comparison: Expr, size: Expr) -> Expr:
     """In "larger than $y$ in norm" both are measured, and in "at most $M$ in norm" only one."""
     other = comparison.args[1] if comparison.kind == "described" else EMPTY
-    if other.text in _POINTS - {"t"} | set("vw" + "ab" * (comparison.text in "<>")):
+    if other.text in POINTS - {"t"} | set("vw" + "ab" * (comparison.text in "<>")):
         comparison = comparison.with_args(SUBJECT, size.with_args(other))
     return said_of(size, comparison)
 
@@ -236,14 +288,18 @@ def of_some(description: Expr) -> Expr:
     return spanning("of some", "", [SUBJECT, _about_a_member(description)])
 
 
-def denied(description: Expr) -> Expr:
+def not_all(description: Expr) -> Expr:
+    return spanning("not all", "", [SUBJECT, _about_a_member(description)])
+
+
+def denied(description: Expr, word: str = "not") -> Expr:
     """Of each thing by itself, unless the words are about them all."""
-    return spanning("of none", "", [SUBJECT, _about_a_member(description)])
+    return spanning("of none", word, [SUBJECT, _about_a_member(description)])
 
 
 def _about_a_member(description: Expr) -> Expr:
-    if any(e.kind in ("of some", "of none") for e in walk(description)):
-        raise Unreadable("it is not clear what is denied here")
+    if any(e.kind in COUNTED or (e.kind, e.text) == ("for", "all") for e in walk(description)):
+        raise Unreadable("it is not clear how far the words `not`, `or` or `one of` reach here")
     return rewritten(description, lambda e: Expr("member") if e == SUBJECT else None)
 
 
@@ -252,13 +308,12 @@ def in_turn(*descriptions: Expr | None) -> Expr:
     done: list[Expr] = []
     pending: list[Expr] = []
     for part in conjuncts_of(all_of(descriptions)):
-        if part.kind != "on":
-            pending.append(part)
-        elif pending and all(each.kind in ("described", "given") for each in pending):
+        is_limit = part.kind == "on" and pending  # else what it limits is still to be put before it
+        if is_limit and all(each.kind in ("described", "given") for each in pending):
             done.append(lifted([part], partial(_on, pending)))
             pending = []
         else:
-            pending.append(part)  # what it limits is still to be put before it
+            pending.append(part)
     return all_of([*done, *pending])
 
 
@@ -268,11 +323,10 @@ def _on(descriptions: Sequence[Expr], on: Expr) -> Expr:
 
 def ranges(*found: tuple[str, Expr]) -> list[Expr]:
     conditions, last = [], ""
+    refuse_cases(all_of(_facts(thing) for _, thing in found))
     for word, thing in found:
         last = last if word == "and" and last in ("some", "given") else word
-        if last == "given" or (
-            last == "bare" and any(e.text == dictionary.CONSTANT for e in walk(thing))
-        ):
+        if last == "given" or (last == "bare" and any(e.text in _ONE_VALUE for e in walk(thing))):
             conditions.append(condition("given", _facts(thing), text="for"))
         else:
             chains = (e for e in conjuncts_of(_facts(thing)) if e.kind == "chain")
@@ -304,6 +358,10 @@ def absence(thing: Expr) -> Expr:
 def unsolvable(formula: Expr) -> Expr:
     if len(formula.letters - {"e", "pi"}) != 1:
         raise Unreadable("say for which letter this is to be solved", formula)
+    if any(e.kind == "root" or heads.elementary(e) in ("log", "lg") for e in walk(formula)):
+        raise Unreadable(
+            "state the opposite relation, and the range in which it is defined", formula
+        )
     return negated(formula)
 
 
@@ -367,6 +425,9 @@ def conjunction(*parts: Limited) -> Expr:
     for part in parts:
         givens = [e for phrase in part.phrases for e in phrase if (e.kind, e.text) == ("given", "")]
         statement = under(givens[::-1], part.statement)
+        if done and any(e.kind == "likely" for phrase in part.phrases for e in phrase):
+            if done[-1][1].kind == "chain" and any(map(str.isupper, names(subject(done[-1][1])))):
+                raise Unreadable("it is not clear whether this probability is of both", statement)
         for phrase in part.phrases:
             while done and _reaches_back(phrase, done[-1][0]):
                 statement = both(done.pop()[1], statement)
@@ -381,6 +442,8 @@ def claims(*parts: Limited) -> Expr:
         if is_range(part.statement) and not part.phrases and not is_range(before.statement):
             raise Unreadable("this can be a condition or a second claim", part.statement)
         kinds = [{e.kind for phrase in each.phrases for e in phrase} for each in (before, part)]
+        if "if" in kinds[0] and not part.phrases:
+            raise Unreadable("this can be a condition or a second claim", part.statement)
         if kinds[1] & {"if", "likely"} and not kinds[0] - {"given"}:
             raise Unreadable(
                 "it is not clear whether the condition after this is of both claims", part.statement
@@ -396,10 +459,12 @@ def claims(*parts: Limited) -> Expr:
 
 
 def _outer_ranges(side: Expr, other: Expr) -> tuple[list[Expr], Expr]:
-    """In "A if B for all x", the x is of both sides if A has it too."""
+    """In "A iff B for all x", or "A iff B if x > 0", the x is of both sides if A has it too."""
     found = []
-    while side.kind == "for" and side.text not in EXISTENTIAL:
-        if free_letters(other).isdisjoint(names(side.args[1])):
+    while side.kind in ("for", "if") and side.text not in EXISTENTIAL:
+        limited = names(side.args[1]) if side.kind == "for" else free_letters(side.args[1])
+        shared = free_letters(other).intersection(limited)
+        if not shared or (side.kind == "if" and shared != limited):
             break
         found.append(side)
         side = side.args[0]
@@ -409,7 +474,8 @@ def _outer_ranges(side: Expr, other: Expr) -> tuple[list[Expr], Expr]:
 def implying(cause: Expr, effect: Expr, *, trailing: bool = False) -> Expr:
     if trailing and cause.kind == "all of" and any(e.kind == "if" for e in cause.args):
         raise Unreadable("it is not clear where this condition ends", cause)
-    outer, cause = _outer_ranges(cause, effect) if trailing else ([], cause)
+    is_open = trailing and cause.kind == "for"
+    outer, cause = _outer_ranges(cause, effect) if is_open else ([], cause)
     return under(outer, implication(cause, effect))
 
 
@@ -422,7 +488,16 @@ def implying_unmarked(cause: Expr, effect: Expr) -> Expr:
     return implication(cause, effect)
 
 
+def _refuse_a_free_index(side: Expr, other: Expr) -> None:
+    """In "the sum of the a_i is 0 iff a_i = 0", all i are meant; or else some i."""
+    indices = free_letters(side) & free_indices(side)
+    if summed := sorted(indices & other.letters - free_letters(other)):
+        raise Unreadable(f"say whether this is for all {summed[0]}, or for some", side)
+
+
 def equivalence(left: Expr, right: Expr) -> Expr:
+    _refuse_a_free_index(left, right)
+    _refuse_a_free_index(right, left)
     outer, right = _outer_ranges(right, left)
     return under(outer, both(implication(left, right), implication(right, left)))
 
@@ -435,6 +510,10 @@ def with_equality(statement: Expr, case: tuple[str, Expr]) -> Expr:
     if signs not in ({"<="}, {">="}):
         raise Unreadable("it is not clear of which relation equality is said", statement)
     (word, when), equal = case, relation(statement.args[0], "=", statement.args[-1])
+    refuse_cases(when)
+    _refuse_a_free_index(when, statement)
+    if _outer_ranges(when, statement)[0]:
+        raise Unreadable("put this range before the inequality, if it is of all of it", when)
     if word == "strict":
         return both(statement, implication(when, negated(equal)))
     sufficient = None if word == "only" else implication(when, equal)

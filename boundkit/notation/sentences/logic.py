@@ -5,12 +5,14 @@ r"""What a sentence says, as a tree. It adds these kinds to those of `Expr`.
 | all of, any of, not | | statements |
 | for | how its letters are meant, as below | a statement, the letters, what is said of them |
 | if, given | | a statement; its condition, or what it takes for granted |
+| entrywise | | a relation between vectors |
 | topic | | a relation that follows such words as "the error satisfies" |
 | as, uniformly, throughout | | a statement; what tends to what, a range, or a set |
 | described | a key of the dictionary | what is described, and the values among the words |
 | of | a key of the dictionary | the thing that has this attribute, and any values |
 | on | | a function, and a set |
 | named | as for `for`, or "given" or "a" | a term, and what its noun phrase says of it |
+| of each, of some, of none, not all | "not" or "never" | things, and what is said of a member |
 | paired | | one for each subject, "respectively" |
 | pronoun | its, their, or the noun after "this" | |
 
@@ -44,6 +46,8 @@ from boundkit.notation.tree.rows import read_formula, variant_letters
 SUBJECT = Expr("subject")
 NOTHING = Expr("all of")
 EXISTENTIAL = ("some", "exists")
+POINTS = frozenset("xyztu")  # the usual letters for the argument of a function
+COUNTED = ("of each", "of some", "of none", "not all")
 COUNTERS = frozenset("ijklmnN")
 _INDICES = ("i", "j", "k", "t")
 # Letters that stand for things of one sort, so that "for all x < y" binds both.
@@ -103,6 +107,11 @@ def subject(formula: Expr) -> Expr:
     if formula.kind == "chain" and len(formula.args) == 3 and not formula.args[0].letters:
         return subject_of(formula.args[2]) if formula.args[1].text in ("<", "<=") else EMPTY
     return subject_of(formula)
+
+
+def head(side: Expr) -> Expr:
+    """The f of f(x)."""
+    return side.args[0] if side.kind == "factors" and subject(side) else side
 
 
 def are_akin(first: Expr, second: Expr) -> bool:

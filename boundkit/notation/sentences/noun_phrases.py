@@ -21,7 +21,6 @@ from boundkit.notation.sentences.logic import (
     count_of,
     described,
     filled,
-    negated,
     ranging,
     said_of,
     subject,
@@ -37,6 +36,8 @@ _PLURAL = re.compile(r"/\w+|\| (?:matrices|quantities|probabilities|iterates)\b"
 _ZERO, _HALF = Expr("number", "0"), filled(r"\frac{1}{2}")
 _ITS = Expr("pronoun", "its")
 _RANDOM = described(dictionary.RANDOM)
+_CHANCE = attribute(dictionary.PROBABILITY)
+_ONE_LAW = both(_RANDOM, described(dictionary.ONE_LAW))
 
 GRAMMAR = Grammar()
 add = GRAMMAR.add
@@ -46,7 +47,7 @@ def _formula(name: str, test: Callable[[Expr], object]) -> None:
     GRAMMAR.tests[name] = FORMULA, lambda said, n: isinstance(e := said[n], Expr) and test(e)
 
 
-def word(name: str, test: Callable[[str], object]) -> None:
+def _word(name: str, test: Callable[[str], object]) -> None:
     GRAMMAR.tests[name] = ANY_WORD, lambda said, n: isinstance(e := said[n], str) and test(e)
 
 
@@ -120,10 +121,10 @@ _formula(
     "interval", lambda e: e.text in ("[ ]", "[ )", "( ]", "( )") and len(items(e.args[0])) == 2
 )
 _formula("unnamed_term", lambda e: e.kind != "chain" and not (subject(e) and stems(e)))
-word("digits", lambda text: text[0].isdigit())
-word("numeral", _NUMBERS.__contains__)
-word("content", lambda text: text[0].isalpha() and not _may_limit(text))
-word("telling", dictionary.TELLING.__contains__)
+_word("digits", lambda text: text[0].isdigit())
+_word("numeral", _NUMBERS.__contains__)
+_word("content", lambda text: text[0].isalpha() and not _may_limit(text))
+_word("telling", dictionary.TELLING.__contains__)
 GRAMMAR.tests["alike"] = FORMULA, _is_alike
 
 add("one_noun", {_PLURAL.sub("", key): partial(described, key) for key in dictionary.NOUNS})
@@ -133,7 +134,14 @@ add("phrase", {key: partial(described, key) for key in dictionary.PHRASES})
 add("feature", {key: partial(described, key) for key in dictionary.FEATURES})
 for _verb, _participle, _rest in dictionary.VERBS:
     add("verb", {f"( {_verb} ) {_rest}": partial(described, f"{_verb} {_rest}")})
-    add("phrase", {f"( {_participle} ) {_rest}": partial(described, f"{_verb} {_rest}")})
+    add(
+        "phrase",
+        {
+            f"( {_participle} ) !( with probability ) {_rest}": partial(
+                described, f"{_verb} {_rest}"
+            )
+        },
+    )
 for _role, _rest in dictionary.ROLES:
     add("role", {f"{_role} of <value> {_rest}": partial(described, _role)})
     add("own_role", {f"( a | any | the ) {_role} {_rest}": partial(described, _role, _ITS)})
@@ -173,7 +181,7 @@ add(
 add(
     "label",
     "!( ADJECTIVE | TELLING ) CONTENT | binomial | exponential | stochastic | one step | square",
-    "projection matrix",
+    "projection matrix | probability &( UNNAMED_TERM )",
 )
 # Words that a formula then spells out. It may not be all that two adjectives say.
 add(
@@ -284,7 +292,7 @@ add(
             lambda x, y: attribute("distance", y, of=x)
         ),
         "the limit of <term> <tending>": lambda e, to: joining.limit(e, to.args[1]),
-        "the probability that <assumption>": joining.chance,
+        "the probability that <assumption>": joining.plain_chance,
         "the probability that ( at least one | one ) of <things> ( occurs | holds | happens )": (
             lambda events: attribute(dictionary.PROBABILITY, of=attribute("union", of=events))
         ),
@@ -339,6 +347,11 @@ add(
 )
 add("equal", {"<values>": partial(described, "=")})
 add("bound", {"<value>": partial(described, "<=")})
+add(
+    "with_probability",
+    "( with probability | w.p. ) <comparison>",
+    {"( with probability | w.p. ) <equal>": joining.exact_chance},
+)
 add("conditions", "[ FORMULA_NOUN ] [ , ] <assumption>")
 add(
     "phrase",
@@ -367,16 +380,12 @@ add(
         "[ defined ] ( on | over | throughout ) <region>": lambda e: spanning(
             "on", "", [SUBJECT, e]
         ),
-        "( drawn | sampled ) [ <adjective> ] from ( a | some | the same | a common )"
-        " distribution": (partial(both, _RANDOM)),
-        "from ( a | some | the same | a common ) distribution": lambda: _RANDOM,
+        f"( drawn | sampled ) [ <adjective> ] {dictionary.ONE_LAW}": partial(both, _ONE_LAW),
         "bounded [ from ] below by <value> and [ from ] above by <value>": lambda low, high: both(
             described(">=", low), described("<=", high)
         ),
-        "( occurring | holding ) with probability ( <equal> | <comparison> )": partial(
-            said_of, attribute(dictionary.PROBABILITY)
-        ),
-        "not ( all | both ) ( <adjective> | <equal> | <comparison> )": negated,
+        "( occurring | holding ) <with_probability>": partial(said_of, _CHANCE),
+        "not ( all | both ) ( <adjective> | <equal> | <comparison> )": joining.not_all,
         "[ at least ] one of which <predicate>": joining.of_some,
         "( none | neither ) of which <predicate>": joining.denied,
         "( summing [ up ] | adding up ) to ( <equal> | <comparison> )": joining.summing,
@@ -429,16 +438,18 @@ add(
 )
 add(
     "complement",
-    "( a | the ) solution ( of | to ) <conditions> | ( a | any ) point where <assumption>",
     "the [ SHAPE ] <usual> [ ( on | in | of size ) TERM ]",
     {
+        "( a | the ) solution ( of | to ) <conditions> | ( a | any ) point where <assumption>": (
+            joining.met
+        ),
         "( a | the ) point ( at which | where ) <value> attains its minimum": partial(
             described, "minimiser"
         ),
         "[ a | an | the | any | some | another | [ any ] COUNT ] <kind> [ <modifiers> ]": in_turn,
         "( <own_role> | <phrase> | <equal> ) [ <modifiers> ]": in_turn,
         "[ <adjectives> ] ( copies | samples | draws ) of ( a | some ) <kind> [ <modifiers> ]": (
-            in_turn
+            partial(in_turn, _ONE_LAW)
         ),
         "[ <adjectives> ] ( samples | draws ) <modifiers>": partial(in_turn, _RANDOM),
         "the [ euclidean | orthogonal ] projection [ operator ] onto <value>": partial(
@@ -460,12 +471,13 @@ add(
 add(
     "complements",
     {
-        "<complement> { AND ( !( VALUE ) | &( a | an | ADJECTIVE ) ) <complement> }": (
-            lambda first, rest: in_turn(first, *rest)
-        ),
-        "[ either ] <complement> or <complement>": joining.alternatives,
+        "<complement> { AND ( !( VALUE ) | &( ( a | an ) !( FRACTION ) | ADJECTIVE ) )"
+        " <complement> }": (lambda first, rest: in_turn(first, *rest)),
+        "[ either ] <complement> or &( both | all ) <complement>": joining.alternatives,
+        "[ either ] <complement> or <complement>": joining.either,
         "neither <complement> nor <complement>": lambda *d: all_of(map(joining.denied, d)),
-        "( not | never ) !( COMPLEMENT AND ADJECTIVE ) <complement>": joining.denied,
+        "not !( COMPLEMENT AND ADJECTIVE ) <complement>": joining.denied,
+        "never !( COMPLEMENT AND ADJECTIVE ) <complement>": partial(joining.denied, word="never"),
         "<complement> [ , ] ( and | but ) not <complement>": lambda a, b: both(
             a, joining.denied(b)
         ),
@@ -473,25 +485,23 @@ add(
 )
 add(
     "predicate",
+    {"BE such that <conditions>": joining.met},
     "BE <complements> | ( has | have | admit/s ) <features> | lie/s <phrase> | equal/s <equal>",
-    "( satisfy | satisfies | obey/s | solve/s ) <conditions>",
+    {"( satisfy | satisfies | obey/s | solve/s ) <conditions>": joining.met},
     "can be &( at most | no ) <comparison>",
     "take/s [ only ] <adjective> values [ only ]",
     "( all | each | both | also | always ) <predicate>",
     {
-        "<verb> [ <modifiers> ]": in_turn,
+        "( occur/s | hold/s | happen/s ) <with_probability>": partial(said_of, _CHANCE),
+        "!( ( occur/s | hold/s | happen/s ) with ) <verb> [ <modifiers> ]": in_turn,
         "exceed/s <value>": partial(described, ">"),
         "( ( do | does ) not | never | cannot ) exceed/s <value>": partial(described, "<="),
-        "( fail/s | do/es not ( occur | hold ) ) with probability ( <equal>"
-        " | <comparison> )": partial(
+        "( fail/s | do/es not ( occur | hold ) ) <with_probability>": partial(
             said_of, attribute(dictionary.PROBABILITY, of=attribute("complement"))
         ),
         "( converge/s | exist/s ) and ( equal/s | is [ equal to ] ) <equal>": lambda e: e,
         "( evaluate/s | simplifies | reduce/s | telescope/s ) to <value>": partial(described, "="),
         "( sum/s [ up ] | add/s up ) to ( <equal> | <comparison> )": joining.summing,
-        "( occur/s | hold/s | happen/s ) with probability ( <equal> | <comparison> )": partial(
-            said_of, attribute(dictionary.PROBABILITY)
-        ),
         # The formula is all that the word means.
         "BE [ a | an ] [ <adjectives> ] [ TERM - ] subgaussian [ <kind> ] NAMELY <assumption>": (
             both

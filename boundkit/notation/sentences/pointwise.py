@@ -7,10 +7,8 @@ import itertools
 from boundkit.notation.expr import EMPTY, Expr, items, name_of, rewritten, walk
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.sentences.attributes import for_all, lying_in, value_at
-from boundkit.notation.sentences.logic import condition, filled, free_letters, under
+from boundkit.notation.sentences.logic import POINTS, condition, filled, free_letters, under
 from boundkit.notation.sentences.things import Things
-
-_POINTS = frozenset("xyztu")
 
 
 def _sides(chain: Expr) -> list[Expr]:
@@ -48,7 +46,7 @@ def throughout(things: Things, statement: Expr, region: Expr) -> Expr:
     """A statement "on" a set is for all values of its one letter that can lie there."""
     if statement.kind == "given":
         return statement.with_args(throughout(things, statement.args[0], region), statement.args[1])
-    points = free_letters(statement) & _POINTS - region.letters
+    points = free_letters(statement) & POINTS - region.letters
     if not points and statement.kind == "chain":
         if found := at_each_point(things, statement, region):
             return found

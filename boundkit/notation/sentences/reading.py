@@ -14,6 +14,7 @@ from boundkit.notation.expr import Expr, items, name_of, walk
 from boundkit.notation.meaning.calculus import mapping
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.reading import Reading
+from boundkit.notation.meaning.roots import with_plain_roots
 from boundkit.notation.meaning.statements import (
     STATEMENTS,
     conjuncts,
@@ -44,6 +45,7 @@ from boundkit.notation.sentences.joining import SECOND_CLAIM, with_equality
 from boundkit.notation.sentences.logic import all_of, conjuncts_of, subject
 from boundkit.notation.sentences.scopes import Scopes
 from boundkit.notation.sentences.things import Things
+from boundkit.notation.sentences.wording import refuse_doubtful_words
 from boundkit.notation.tokens import Source
 from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.notation.tree.operators import applied
@@ -87,15 +89,17 @@ def read_sentences(
     said += claim
     if len(said) > MAX_ITEMS:
         raise InputError(f"the claim has more than {MAX_ITEMS:,} words and formulas")
-    suspicions.refuse_doubtful_words(said)
+    refuse_doubtful_words(said)
     runs = itertools.groupby(said, lambda item: item in (".", "?"))
     parts = [part for is_stop, run in runs if not is_stop for part in _parsed(source, list(run))]
     claims, others = _clauses(*_roles(source.text, parts))
     as_a_family([*claims, *others])
     reading = Reading(_settled(source, claims, others, arities), strict=True)
     suspicions.refuse_unknown_functions([claim.expr for claim in claims], others, arities)
-    sequent = _sequent(reading, claims, others)
+    sequent = with_plain_roots(_sequent(reading, claims, others))
     suspicions.refuse_idle_hypotheses(sequent, others, said)
+    suspicions.refuse_unmet_words(sequent, said)
+    suspicions.refuse_one_step(sequent, reading.sequences)
     if "surely" in said or "a.s." in said or "probability" in said:
         return Sequent(sequent.conclusions, (*map(tacit.off_a_null_set_each, sequent.hypotheses),))
     return sequent
@@ -187,6 +191,7 @@ def _clauses(
     statements = abbreviations.as_families(abbreviations.lettered(statements))
     statements = [abbreviations.in_words(abbreviations.likewise(e)) for e in statements]
     statements = list(map(Things(statements[:-1], statements[-1:]).resolved, statements))
+    suspicions.refuse_doubtful_descriptions(statements)
     things = Things(statements[:-1], statements[-1:])
     descriptions = Descriptions(things)
     *spelled, claim = map(descriptions.spelled_out, statements)
@@ -205,7 +210,8 @@ def only_words(text: str) -> bool:
 
 def _items(source: Source, position: int, end: int) -> Iterator[Item]:
     text = _MARKUP.sub(_blanked, source.text)
-    variants = variant_letters([text])
+    formulas = [found[0] for found in _MATHEMATICS.finditer(text)]
+    variants = variant_letters([" ".join(formulas) or text])
     if not _MATHEMATICS.search(text, position, end) and not only_words(text[position:end]):
         said = read_formula(text[position:end], position, variants, loose_words=True, typed=source)
         for before, item, after in zip(["", *said], said, [*said[1:], ""], strict=False):

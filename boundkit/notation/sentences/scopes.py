@@ -12,7 +12,7 @@ from boundkit.notation.meaning.survey import declared_functions
 from boundkit.notation.prose.clauses import Clause, defines, enumerates
 from boundkit.notation.sentences.abbreviations import INTEGERS
 from boundkit.notation.sentences.descriptions import OF_FUNCTIONS
-from boundkit.notation.sentences.joining import limit
+from boundkit.notation.sentences.joining import limit, refuse_cases
 from boundkit.notation.sentences.logic import (
     EXISTENTIAL,
     NOTHING,
@@ -25,8 +25,10 @@ from boundkit.notation.sentences.logic import (
 )
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.functions_in_use import Uses
+from boundkit.notation.tree.lists import is_range
 
 _RUNNING = frozenset("xyzuvwstij")
+_PARAMETERS = frozenset("cBCDGKLMR")
 _CONSTANTS = frozenset(["e", "pi", "I", "F", "T", "E_bb", "P_bb", "R_bb"])
 _SOME_CONSTANT = "a claim holds for all values; to find a constant, use `boundkit best`"
 
@@ -90,6 +92,8 @@ class Scopes:
         """Whether a range after a hypothesis is one of all values, and not a hypothesis itself."""
         body, _, facts = quantifier.args
         letters = _bound(quantifier) & free_letters(body)
+        if letters and quantifier.text != "made":
+            self.refuse_a_parameter(quantifier)
         if not letters or quantifier.text in ("all", "made"):
             return bool(letters)
         outside = any(self.is_used_outside(x, quantifier) for x in letters)
@@ -99,12 +103,23 @@ class Scopes:
             return True
         if any(defines(e) or e.kind == "quality" for e in walk(body)):
             return False
-        if outside and quantifier.text == "bare":
+        if quantifier.text == "bare" and (outside or letters & _PARAMETERS):
             raise Unreadable("say whether this is for all such values, or for one", facts)
+        if not outside and letters & _PARAMETERS:
+            raise Unreadable("this can be a range of all values, or one more hypothesis", facts)
         return not outside
 
+    def refuse_a_parameter(self, quantifier: Expr) -> None:
+        """In "for all x and y > 0" or "for all i != k", the claim may show that one is fixed."""
+        body, _, facts = quantifier.args
+        is_exception = any(e.is_sign("!=") for e in facts.args)
+        for letter in self.letters_of(quantifier)[1:]:
+            if is_exception or letter.rstrip("_") not in body.letters:
+                if self.is_used_outside(letter, quantifier):
+                    raise Unreadable(f"say whether {letter} is fixed, or takes all values", facts)
+
     def letters_of(self, quantifier: Expr) -> list[str]:
-        """In "for all x <= y", a y that was brought in before stays what it was."""
+        """In "for all x <= y", y is bound too only if it is new, and the statement has it."""
         first, *rest = names(quantifier.args[1]) or [""]
         ends = {
             name_of(e.args[n])
@@ -112,7 +127,11 @@ class Scopes:
             for n in (0, -1)
             if e.kind == "chain"
         }
-        return [x for x in (first, *rest) if x and (x == first or x not in self.known & ends)]
+        kept = ends & self.known | ends - quantifier.args[0].letters
+        return [x for x in (first, *rest) if x and (x == first or x not in kept)]
+
+    def bound_by(self, outer: Sequence[Expr]) -> set[str]:
+        return {letter for e in outer if e.kind == "for" for letter in self.letters_of(e)}
 
     def add(self, expr: Expr, opener: str, *, governs: bool = False) -> Clause:
         self.hypotheses.append(Clause(expr, "hypothesis", opener, governs=governs))
@@ -131,7 +150,7 @@ class Scopes:
         elif kind == "for" and statement.text in EXISTENTIAL:
             self.witness(statement, opener, outer)
         elif kind == "for" and self.binds(statement):
-            bound = {x for e in (*outer, statement) if e.kind == "for" for x in _bound(e)}
+            bound = self.bound_by([*outer, statement])
             apart = [e for e in conjuncts_of(parts[2]) if bound.isdisjoint(free_letters(e))]
             facts = all_of(e for e in conjuncts_of(parts[2]) if e not in apart)
             self.suppose(parts[0], opener, [*outer, statement.with_args(*parts[:2], facts)])
@@ -146,7 +165,7 @@ class Scopes:
     def unspoken(self, implication: Expr, outer: Sequence[Expr]) -> Iterator[Expr]:
         """ "f(x) <= f(y) whenever x <= y" is for all x and y, unless they were brought in."""
         effect, cause = implication.args
-        taken = self.known.union(*(_bound(e) for e in outer if e.kind == "for"))
+        taken = self.known | self.bound_by(outer)
         for x in sorted(free_letters(effect) & free_letters(cause) & _RUNNING - taken):
             if self.is_argument(x, effect) or not self.is_used_outside(x, implication):
                 yield condition("for", Expr("letter", x), NOTHING, text="made")
@@ -154,7 +173,7 @@ class Scopes:
     def beside(self, quantifier: Expr, opener: str, outer: Sequence[Expr]) -> None:
         """A range that binds nothing narrows the one before it, or else is a hypothesis too."""
         body, _, facts = quantifier.args
-        bound = {letter for e in outer if e.kind == "for" for letter in self.letters_of(e)}
+        bound = self.bound_by(outer)
         is_stray = quantifier.text in ("all", "bare") and _bound(quantifier).isdisjoint(
             body.letters
         )
@@ -172,7 +191,7 @@ class Scopes:
 
     def given(self, statement: Expr, opener: str, outer: Sequence[Expr]) -> None:
         body, facts = statement.args
-        bound = {letter for e in outer if e.kind == "for" for letter in self.letters_of(e)}
+        bound = self.bound_by(outer)
         narrowing = [e for e in conjuncts_of(facts) if bound.intersection(names(subject(e)))]
         others = all_of(e for e in conjuncts_of(facts) if e not in narrowing)
         for fact in conjuncts_of(others):
@@ -211,6 +230,7 @@ class Scopes:
 
     def state(self, expr: Expr, opener: str, outer: Sequence[Expr]) -> None:
         conditions: list[Clause] = []
+        refuse_cases(all_of(each.args[-1] for each in outer))
         letters = free_letters(expr)
         for each in reversed([*self.of_families(expr, outer), *outer]):
             if each.kind == "if" or letters.intersection(self.letters_of(each)):
@@ -220,7 +240,7 @@ class Scopes:
 
     def of_families(self, expr: Expr, outer: Sequence[Expr]) -> Iterator[Expr]:
         """After (a_k), what is said of a_k with no range is said for all of its indices."""
-        taken = self.known.union(*(_bound(e) for e in outer if e.kind == "for"))
+        taken = self.known | self.bound_by(outer)
         shown = {(heads.stem(e), x) for e in walk(expr) for x in scripts(e)[1].letters}
         for member, within in self.families:
             index = scripts(member)[1]
@@ -325,6 +345,11 @@ class Scopes:
     def claim(self, statement: Expr) -> None:
         """The conditions of the whole are hypotheses; those of one part stay with it."""
         kind, parts = statement.kind, statement.args
+        if kind == "given":
+            self.refuse_a_witness(statement)
+        if kind == "for" and parts[0].kind == "all of" and parts[2] != NOTHING:
+            if _bound(statement) & self.known:
+                raise Unreadable("it is not clear whether this range is of both claims", parts[2])
         if kind in ("given", "if") and statement.text != "object":
             self.suppose(parts[1], "if" if kind == "if" else "where")
         elif kind == "topic":
@@ -340,7 +365,25 @@ class Scopes:
             return
         self.claim(parts[0])
 
+    def refuse_a_witness(self, given: Expr) -> None:
+        """In "then n = 2k, where k is an integer", some k is meant; and so of a new bound C."""
+        claim, facts = given.args
+        if claim.kind != "chain" or len(claim.args) != 3 or given.text == "before":
+            return
+        left, sign, right = claim.args
+        met = frozenset().union(left.letters, *(clause.expr.letters for clause in self.hypotheses))
+        defined = (subject(e).letters for e in walk(facts) if defines(e))
+        new = (right.letters & facts.letters).difference(met, *defined)
+        if sign.text == "=" and name_of(left) and left.text not in facts.letters and new:
+            raise Unreadable("this may be meant for some value or for every one", facts)
+        if sign.text in ("<", "<=") and "C" in new and facts.letters == {"C"}:
+            raise Unreadable(_SOME_CONSTANT, facts)
+
     def conjoin(self, parts: Sequence[Expr]) -> None:
+        met = frozenset().union(*(clause.expr.letters for clause in self.hypotheses))
+        for part in parts if parts[1:] else ():
+            if is_range(part) and subject(part).letters - met - _CONSTANTS:
+                raise Unreadable("this can be a condition or a claim of its own", part)
         for before, after in itertools.permutations(parts, 2):
             if (
                 before.kind == "for"

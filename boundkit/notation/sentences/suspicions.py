@@ -2,57 +2,48 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
+import itertools
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
-from boundkit.notation.expr import EMPTY, Expr, scripts, walk
+from boundkit.notation.expr import EMPTY, Expr, items, scripts, walk
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.randomness import is_average
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.vocabulary import ARRAYS, RANDOM_QUALITIES, Vocabulary
-from boundkit.notation.prose.clauses import Clause, is_relation
-from boundkit.notation.sentences.logic import count_of
+from boundkit.notation.prose.clauses import Clause
+from boundkit.notation.sentences.logic import count_of, subject
+from boundkit.notation.sentences.things import tags_of
 from boundkit.notation.tree import heads
-from boundkit.notation.tree.lists import Item
 from boundkit.objects.binding import BINDS_OUTCOME
-from boundkit.objects.nodes import Sequent, subterms
-from boundkit.objects.sorts import REAL
+from boundkit.objects.nodes import RELATIONS, Sequent, Symbol, subterms
+from boundkit.objects.sorts import BINDER_RULES, REAL
 
 _KNOWN_FUNCTIONS = ("Gamma", "lambda_max", "lambda_min", "sigma_max")
 _EUCLIDEAN = ("smooth", "lipschitz", "strongly_convex", "unit", "projection")
 _RUNNING = frozenset("xyzt")
-# In these, # stands for a term and #= for a relation.
-_DOUBTFUL = {
-    r"\b(eventually|(large|small)\b(?! (enough )?(so |such )?that))": (
-        'this names no threshold; give one, or find the least with `boundkit best "... for n >= C"`'
-    ),
-    r"\bcondition(?:ed|al|ally) on\b|\bindependent(?: [a-z]+)* (?:, )?given #": (
-        "write what is given within each E[... | ...] or P(... | ...)"
-    ),
-    r"\bgiven # , let [^.]* independent": "conditional independence is not in the notation",
-    r"\bindependent of # and #(?= [,.]| then|$)": (
-        "this may be independence of each or of both together; say that all are independent"
-    ),
-    r"\bpositive and negative\b(?!.*respectively)": "nothing is both positive and negative",
-    r"^(?!.*random).*#= (?:, )?(?:(?:for|with) an? (?:positive )?constant #=?"
-    r"|where #=? is an? (?:positive )?constant)(?: \.)?$": (
-        "this may mean some constant or every one; `boundkit best` finds one"
-    ),
-}
-# A property may be named as the reason, if it was supposed.
-_REASONS = {"convexity": "convex", "concavity": "concave", "smoothness": "smooth"}
-_REASONS |= {"independence": "independent"}
+_CHANCE_WORDS = ("mean", "variance", "centred", "independent")
+_EVERYWHERE = ("everywhere", "pointwise", "always", "never")
+_MONOTONE = ("increasing", "decreasing")
+_OPPOSITES = [{"positive", "negative"}, {"nonnegative", "nonpositive"}, {"even", "odd"}]
+_OPPOSITES += [{"convex", "concave"}, set(_MONOTONE)]
 
 
-def refuse_doubtful_words(said: Sequence[Item]) -> None:
-    text = " ".join(e if isinstance(e, str) else "#=" if is_relation(e) else "#" for e in said)
-    for pattern, cause in _DOUBTFUL.items():
-        if re.search(pattern, text):
-            raise Unreadable(cause)
-    for reason, word in _REASONS.items():
-        if re.search(rf"\b(by|using) (the |strong )*{reason}(?! of)", text) and word not in said:
-            raise Unreadable(f"{reason} is given as the reason, and nothing is said to be {word}")
+def refuse_doubtful_descriptions(statements: Sequence[Expr]) -> None:
+    """Two things with opposite properties have one each. An event occurs in some outcomes only."""
+    tags: defaultdict[Expr, set[str]] = defaultdict(set)
+    pending = list(statements)
+    while pending:
+        expr = pending.pop()
+        if expr.kind == "described":
+            tags[expr.args[0]] |= tags_of(expr)
+        if expr.kind not in ("factors", "any of"):
+            pending += expr.args
+    for side, said in tags.items():
+        if len(items(side)) == 2 and any(pair <= said for pair in _OPPOSITES):
+            raise Unreadable("add 'respectively', if these go with their subjects in turn", side)
+        if "occurs" in said:
+            raise Unreadable("this may be meant of one outcome or of all; write P(...)", side)
 
 
 def refuse_other_senses(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
@@ -102,13 +93,50 @@ def refuse_idle_hypotheses(
             "a hypothesis for all random variables is not in the notation", clause.expr
         )
     named = {name for clause in clauses for name in clause.subjects if clause.expr.kind != "chain"}
-    for hypothesis in (h for h in sequent.hypotheses if h.op in ("<", "<=", ">", ">=", "=")):
-        elsewhere = frozenset().union(*(s.free for s in statements if s is not hypothesis))
+    # "Let f(x) be positive" speaks of the function, and so does "f(x) is never 0".
+    pairs = ((subject(e), verb) for e, verb in itertools.pairwise(words) if isinstance(e, Expr))
+    is_general = any(side.kind == "factors" and verb == "be" for side, verb in pairs)
+    is_general |= any(word in words for word in _EVERYWHERE)
+    for hypothesis in (h for h in sequent.hypotheses if h.op in RELATIONS):
+        others = [s for s in statements if s is not hypothesis and not is_general]
+        elsewhere = frozenset().union(*(s.free for s in others))
         taken = (x for t in subterms(hypothesis) if t.op == "symbol" for x in t.args)
         for x in taken:
             lone = x.is_variable and x.symbol in hypothesis.free - elsewhere and x.sort == REAL
             if lone and x.symbol.name in _RUNNING - named and not x.symbol.random:
                 raise Unreadable(f"say for which {x} it holds that {hypothesis}")
+
+
+def refuse_unmet_words(sequent: Sequent, words: Sequence[object]) -> None:
+    """A word may show that its author took for granted what the claim does not have."""
+    supposed, claimed = (
+        {term.op for term in subterms(*truths)}
+        for truths in (sequent.hypotheses, sequent.conclusions)
+    )
+    if supposed & BINDS_OUTCOME and not claimed & BINDS_OUTCOME:
+        if "random" not in words and any(word in words for word in _CHANCE_WORDS):
+            raise Unreadable("say that this is random, or else write out its mean as a sum")
+    if "induction" in words and not (supposed | claimed) & {"integer", "range"}:
+        raise Unreadable("induction is the reason given, and nothing is said to be an integer")
+    if "strictly" not in words and any(word in words for word in _MONOTONE):
+        for left, right in (c.args for c in sequent.conclusions if c.op in ("<", ">")):
+            if left.op == right.op == "symbol" and left.symbol == right.symbol:
+                raise Unreadable(
+                    "authors differ on whether this is strict; say `strictly` or `non-`"
+                )
+
+
+def refuse_one_step(sequent: Sequent, sequences: Collection[Symbol]) -> None:
+    """A recurrence at one index says nothing of other members, and so is meant at every index."""
+    supposed = set(subterms(*sequent.hypotheses))
+    for member in (t for t in subterms(*sequent.conclusions) if t.args and t not in supposed):
+        if member.op != "symbol" or member.symbol not in sequences:
+            continue
+        about = [h for h in sequent.hypotheses if member.symbol in h.free]
+        shown = [t for t in subterms(*about) if t.leaf == member.symbol and t.args[0].free]
+        if len(shown) > 1 and all(h.op in RELATIONS and h.free >= shown[0].free for h in about):
+            if not any(t.op in BINDER_RULES for t in subterms(*about)):
+                raise Unreadable(f"say for which indices it holds that {about[0]}")
 
 
 def refuse_unknown_functions(
@@ -161,6 +189,13 @@ def refuse_loose_symbols(reading: Reading, sequent: Sequent, clauses: Sequence[C
                 f"{name} is both a number and a function; for a product write {name} \\cdot (...)"
             )
             raise Unreadable(cause, reading.printed.get(term, EMPTY))
+    uses = Counter((s.name, len(s.arguments)) for s in sequent.free - reading.sequences)
+    if twice := sorted(name for (name, _), count in uses.items() if count > 1):
+        raise Unreadable(f"{twice[0]} is used as two sorts of thing; say which it is")
+    supposed = frozenset().union(*(h.free for h in sequent.hypotheses))
+    for primed in (s for s in sequent.free - supposed - reading.sequences if s.arguments):
+        if primed.name in {f"{s.name}_prime" for s in supposed} and mentions[primed.name] == 1:
+            raise Unreadable(f"say that {primed.name.removesuffix('_prime')} is a function")
     for function in (s for s in sequent.free if s.arguments and s not in reading.sequences):
         others = (s for s in sequent.free - reading.sequences if s.name == function.name)
         if any(0 < len(s.arguments) != len(function.arguments) for s in others):

@@ -46,6 +46,8 @@ def spread_randomness(vocabulary: Vocabulary, hypotheses: Sequence[Expr]) -> Non
 
 def _has_a_range(name: str, clauses: Sequence[Clause]) -> bool:
     stated = [c.expr for c in clauses if name in c.subjects and not c.governs]
+    if any(expr.kind == "quality" and expr.text == "real" for expr in stated):
+        return True
     chains = (expr.args for expr in stated if expr.kind == "chain")
     return any(sign.text in ("∈", "=") or not end.letters for _, sign, end, *_ in chains)
 

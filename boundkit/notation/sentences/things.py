@@ -24,7 +24,19 @@ from boundkit.notation.prose.clauses import defines, has_arrow
 from boundkit.notation.prose.qualities import quality
 from boundkit.notation.sentences import dictionary
 from boundkit.notation.sentences.dictionary import Meaning
-from boundkit.notation.sentences.logic import EXISTENTIAL, NOTHING, filled, ranging, subject
+from boundkit.notation.sentences.logic import (
+    COUNTED,
+    COUNTERS,
+    EXISTENTIAL,
+    NOTHING,
+    POINTS,
+    are_akin,
+    conjuncts_of,
+    filled,
+    head,
+    ranging,
+    subject,
+)
 from boundkit.notation.tree import heads
 
 MEANINGS: dict[str, Meaning] = {
@@ -45,7 +57,8 @@ _CONDITIONS = ("for", "if", "given")
 _OF_FUNCTIONS = frozenset(["convex", "concave", "increasing", "decreasing", "continuous"])
 _SELF_MAPS = ("contraction", "nonexpansive", "monotone")
 _NAMING = frozenset(["function", "real", "loss", "arbitrary"])
-_VARIABLES = frozenset("xtuzy")
+_BOUNDS = ("limited", "floored", "capped", "positive")
+_VARIABLES = POINTS | {"s"}
 
 
 def _is_a_power(expr: Expr) -> bool:
@@ -56,14 +69,8 @@ def _is_a_power(expr: Expr) -> bool:
 def stems(side: Expr) -> list[str]:
     """Of the things that a side names; f for f(x)."""
     side = side.args[0] if side.kind == "on" else side
-    found = (
-        e.args[0] if e.kind == "factors" and subject(e) else e for e, _ in subjects(side) or ()
-    )
+    found = (head(e) for e, _ in subjects(side) or ())
     return [stem for e in found if not _is_a_power(e) and (stem := heads.stem(e))]
-
-
-def _name(f: Expr) -> Expr:
-    return f.args[0] if f.kind == "factors" and subject(f) else f
 
 
 def _conditions(claim: Expr) -> Iterator[Expr]:
@@ -83,13 +90,29 @@ def _equations(statement: Expr, within: Expr) -> Iterator[tuple[Expr, Expr]]:
             yield statement, within
 
 
+def _pronouns(expr: Expr) -> set[str]:
+    return {e.text for e in walk(expr) if e.kind == "pronoun"}
+
+
+def _bounds(side: Expr, chain: Expr) -> list[str]:
+    """The tags of a letter that the chain bounds: from below, from above, or both."""
+    sign, target = chain.args[1].text, chain.args[2]
+    if heads.spelled(target) == "R_bb" and target.kind != "script":
+        return ["real"]
+    if sign[0] not in "<>" or len(chain.args) > 3:
+        return ["limited", *["floored", "capped"] * (sign != "!=")]
+    is_floored = (side == chain.args[0]) == (sign[0] == ">")
+    is_positive = is_floored and sign in "<>" and Expr("number", "0") in chain.args
+    return ["limited", "floored" if is_floored else "capped", *["positive"] * is_positive]
+
+
 def tags_of(description: Expr) -> set[str]:
     if description.kind != "described" or description.text not in MEANINGS:
         return set()
     meaning = MEANINGS[description.text]
     tags = set(re.findall(r"(?<![<\w])[a-z]+", re.sub(r"\[.*?\]", "", description.text))[:1])
     if not isinstance(meaning, str):
-        return tags - {"random"}
+        return tags
     tags |= {part for part in meaning.split("; ") if part.isidentifier()}
     return tags.union(*(_IMPLIED.get(tag, ()) for tag in tags))
 
@@ -113,13 +136,17 @@ class Things:
         granted = [*supposed, *(facts for claim in claimed for facts in _conditions(claim))]
         said = [e for statement in granted for e in walk(statement) if e.kind == "described"]
         self.note_formulas(granted, said)
+        chosen = (e.args[0] for s in supposed for e in conjuncts_of(s) if e.text == "shown")
+        self.declarations += filter(name_of, chosen)  # the k of "let k be such that a_k > 0"
         primed = {heads.spelled(e).partition("_prime")[0] for e in nodes if self.is_derivative(e)}
         for f in sorted(primed - self.formulas.keys()):
             self.declarations.append(quality("differentiable", Expr("letter", f)))
         on = [
             e.args[0] for e in said if e.args[0].kind == "on" and "distribution" not in tags_of(e)
         ]
-        for each in on:
+        # "A function that is positive on S" may have values elsewhere.
+        wider = {e.args[0] for e in said if e.text == dictionary.FUNCTION}
+        for each in (e for e in on if e.args[0] not in wider):
             self.declare(each, {e.args[1] for e in on if e.args[0].letters & each.args[0].letters})
 
     def note_formulas(self, granted: Sequence[Expr], said: Sequence[Expr]) -> None:
@@ -127,9 +154,9 @@ class Things:
         found = [pair for statement in granted for pair in _equations(statement, EMPTY)]
         shaped = {f for e in said if tags_of(e) - _NAMING for f in stems(e.args[0])}
         for equation, within in found:
-            (head, bracket), formula = equation.args[0].args, equation.args[2]
-            f, x = name_of(head) or "", name_of(bracket.args[0]) or ""
-            is_sole = sum(e.args[0].args[0] == head for e, _ in found) == 1
+            (function, bracket), formula = equation.args[0].args, equation.args[2]
+            f, x = name_of(function) or "", name_of(bracket.args[0]) or ""
+            is_sole = sum(e.args[0].args[0] == function for e, _ in found) == 1
             if not (f and is_sole) or f in shaped | formula.letters or x not in formula.letters:
                 continue
             if within and f not in self.domains and ranging(within) == bracket.args[0]:
@@ -147,7 +174,7 @@ class Things:
     def note(self, expr: Expr) -> None:
         if expr.kind == "described":
             self.tag(expr.args[0], *tags_of(expr))
-            if expr.text == dictionary.RANDOM:
+            if expr.text == dictionary.ONE_LAW:
                 self.tag(expr.args[0], "random")
             if expr.text == "=" and expr.args[0].text == "mean":
                 self.tag(expr.args[0].args[0], *(["centred"] if expr.args[1].text == "0" else []))
@@ -157,7 +184,7 @@ class Things:
                 self.domains |= dict.fromkeys(stems(expr.args[0]), expr.args[1])
             if MEANINGS.get(expr.text) == "in":
                 self.note(relation(expr.args[0], "∈", expr.args[1]))
-        elif expr.kind == "of":
+        elif expr.kind in ("of", *COUNTED):
             self.tag(expr.args[0])
         elif expr.kind == "chain" and (side := subject(expr)):
             self.note_a_relation(side, expr)
@@ -180,12 +207,7 @@ class Things:
         elif defines(chain) and side.kind == "factors":
             self.tag(side.args[0], "function")
         elif side.kind != "factors":
-            if heads.spelled(target) == "R_bb" and target.kind != "script":
-                self.tag(side)
-            elif side == chain.args[0] and sign in ("<", "<="):
-                self.tag(side, "limited")
-            else:
-                self.tag(side, "limited", "floored")
+            self.tag(side, *_bounds(side, chain))
 
     def note_a_function(self, expr: Expr) -> None:
         """A letter that is convex or increasing is a function, unless it is a set or a sequence."""
@@ -194,7 +216,7 @@ class Things:
             if not any(
                 self.has(side, tag) for tag in ("set", "closed", "sequence", "listed", "random")
             ):
-                self.tag(_name(side), "function")
+                self.tag(head(side), "function")
 
     def declare(self, on: Expr, regions: set[Expr]) -> None:
         """A function that has no domain, and is spoken of on just one set, has that one."""
@@ -219,6 +241,15 @@ class Things:
         named = subjects(side) or ()
         if tag == "several":
             return len(named) > 1 or any(within for _, within in named)
+        if tag == "pair":
+            return len(items(side)) == 2
+        if tag == "formula":
+            points = side.letters & _VARIABLES if not stems(side) else ()
+            return any("integer" not in self.tags[x] for x in points)
+        if tag == "letter":
+            return name_of(side) is not None
+        if tag == "counter":
+            return side.letters <= COUNTERS | set("stT")
         if tag == "listed":
             return DOTS in items(side)
         if tag == "sequence" and any(within for _, within in named) and DOTS not in items(side):
@@ -250,7 +281,7 @@ class Things:
 
     def is_variable(self, letter: str, f: Expr) -> bool:
         """Whether the letter is the argument of the function, and no parameter."""
-        if f.kind in ("on", "of") or (stems(f) and not self.has(_name(f), "function")):
+        if f.kind in ("on", "of") or (stems(f) and not self.has(head(f), "function")):
             return False
         formula = self.formula_of(f)
         if formula.kind == "mapping":
@@ -265,11 +296,7 @@ class Things:
         """As f' is, unless it was brought in as another function."""
         name = name_of(expr) or ""
         is_primed = name.endswith("_prime") and "function" in self.tags[name.partition("_prime")[0]]
-        return (
-            is_primed
-            and name not in self.domains
-            and self.tags[name] <= {"function", "limited", "floored"}
-        )
+        return is_primed and name not in self.domains and self.tags[name] <= {"function", *_BOUNDS}
 
     def bare(self, side: Expr) -> Expr:
         return side.args[0] if side.kind == "on" else side
@@ -317,13 +344,21 @@ class Things:
 
     def resolved(self, statement: Expr) -> Expr:
         """With each pronoun replaced by the one thing that it can stand for."""
-        if not any(e.kind == "pronoun" for e in walk(statement)):
+        if not (pronouns := _pronouns(statement)):
             return statement
+        for expr in walk(statement):
+            if expr.kind == "if" and "it" in pronouns:
+                expr = expr.args[1]
+            elif expr.kind != "described":
+                continue
+            if expr.kind in ("chain", "described") and not _pronouns(expr):
+                if (term := expr.args[0]).letters and not stems(term) and term.kind != "of":
+                    raise Unreadable(f"the word {min(pronouns)!r} may stand for this, or not", term)
         return self._resolved(statement, set())
 
-    def _resolved(self, expr: Expr, wanted: set[str]) -> Expr:
+    def _resolved(self, expr: Expr, wanted: set[str], described: Expr = EMPTY) -> Expr:
         if expr.kind == "pronoun":
-            return self.antecedent(expr.text, wanted)
+            return self.antecedent(expr.text, wanted, [s for s in self.sides if s != described])
         if expr.kind == "of":
             wanted = {dictionary.ATTRIBUTES.get(expr.text, ("", ""))[1]} - {""}
             wanted |= (
@@ -331,6 +366,14 @@ class Things:
             )
             wanted |= {"random"} if expr.text == "mean" else set()
         elif expr.kind == "described":
+            # In "let m be its minimum", m is no candidate; in "X exceeds its mean", X is.
+            is_new = self.tags[name_of(expr.args[0]) or ""] <= set(_BOUNDS)
+            if (
+                name_of(expr.args[0])
+                and is_new
+                and (expr.text == "=" or "their" in _pronouns(expr))
+            ):
+                described = expr.args[0]
             wanted = tags_of(expr) & {"function", "matrix", "random"}
             wanted |= {"function"} if tags_of(expr) & _OF_FUNCTIONS else set()
             wanted |= (
@@ -338,20 +381,24 @@ class Things:
                 if re.search("minimi|maximi|point|constant|stationary", expr.text)
                 else set()
             )
-        return expr.with_args(*(self._resolved(arg, wanted) for arg in expr.args))
+        return expr.with_args(*(self._resolved(arg, wanted, described) for arg in expr.args))
 
-    def antecedent(self, pronoun: str, wanted: set[str]) -> Expr:
+    def antecedent(self, pronoun: str, wanted: set[str], sides: Sequence[Expr]) -> Expr:
         if pronoun == "interval":
             found = [r for r in self.regions if r.kind != "pronoun"]
         else:
-            found = [s for s in self.sides if self.has(s, "several") == (pronoun == "their")]
+            found = [s for s in sides if self.has(s, "several") == (pronoun == "their")]
             if pronoun != "their":
-                found += [s for s in self.sides if self.has(s, "sequence") and s not in found]
+                found += [s for s in sides if self.has(s, "sequence") and s not in found]
             wanted = {"function" if tag == "differentiable" else tag for tag in wanted}
             found = [s for s in found if all(self.has(s, tag) for tag in wanted)] or found
             found = list({tuple(stems(s)): s for s in reversed(found)}.values())
-            if len(found) > 1 and not wanted:  # a letter that is only given a range is no topic
-                found = [s for s in found if any(self.tags[x] - {"limited"} for x in stems(s))]
+            if len(found) > 1:  # a letter that is only mentioned is no topic
+                found = [s for s in found if any(self.tags[x] for x in stems(s))]
+            if pronoun == "their" and len(found) == 1:  # "x, y > 0 and z > 0" may be three
+                others = (s for s in sides if s not in items(found[0]) and name_of(s))
+                others = (s for s in others if self.has(s, "limited"))
+                found += [s for s in others if are_akin(items(found[0])[-1], s)]
         if len(found) != 1:
             raise Unreadable(f"it is not clear what the word {pronoun!r} stands for")
         return found[0]

@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from boundkit.notation.expr import EMPTY, Expr, indefinite, spanning
+from boundkit.notation.lexer.fonts import twins_in_fonts
 from boundkit.notation.lexer.typeset import typeset_tokens
 from boundkit.notation.tokens import Source, Token, outermost, partners
 from boundkit.notation.tree.lines import Line, Lines
@@ -26,13 +27,15 @@ _OPEN_END = "the next row may or may not carry this one on"
 
 
 def variant_letters(formulas: Iterable[str]) -> frozenset[str]:
-    r"""The letters of which the text has both forms, as \phi and \varphi.
+    r"""The letters of which the text has both forms, as \phi and \varphi, or P and \mathsf{P}.
 
     Many authors mix up the two epsilons, so those differ only if one formula has both.
     """
-    each = [set(re.findall(r"\\([a-z]+)(?![A-Za-z])", text)) for text in formulas]
+    texts = list(formulas)
+    each = [set(re.findall(r"\\([a-z]+)(?![A-Za-z])", text)) for text in texts]
     anywhere = set().union(*each) - {"epsilon"}
-    return frozenset(name for some in (*each, anywhere) for name in some if f"var{name}" in some)
+    greek = (name for some in (*each, anywhere) for name in some if f"var{name}" in some)
+    return twins_in_fonts(texts).union(greek)
 
 
 def read_formula(

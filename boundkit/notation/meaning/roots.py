@@ -1,0 +1,60 @@
+"""Roots of odd degree in a claim about objects, as `notation.roots` has them for real numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from boundkit.notation.meaning.faults import Unreadable
+from boundkit.notation.meaning.statements import replaced
+from boundkit.notation.roots import MAX_ROOTS
+from boundkit.objects.nodes import Node, Sequent, Symbol, node, rebuilt, subterms
+from boundkit.objects.premises import core
+
+_NEVER_NEGATIVE = ("abs", "sqrt", "exp", "norm", "frobenius", "probability", "variance", "e", "pi")
+_KEEPING_THE_SIGN = ("add", "mul", "div", "max", "min")
+_OF_THE_FIRST = ("pow", "sum", "product", "expectation", "factorial")
+
+
+def root(radicand: Node, degree: Node, *, may_be_negative: bool) -> Node:
+    if _is_odd(degree) and may_be_negative and not _looks_nonnegative(radicand, ()):
+        if sum(term.op == "sign" for term in subterms(radicand)) > MAX_ROOTS:
+            raise Unreadable(f"an odd root has more than {MAX_ROOTS} others within it")
+        return node("sign", radicand) * node("abs", radicand) ** (1 / degree)
+    return radicand ** (1 / degree)
+
+
+def has_odd_root(term: Node) -> bool:
+    """Of a letter, where it was read as a power."""
+    powers = (t.args[1] for t in subterms(term) if t.op == "pow" and t.args[0].free)
+    return any(power.op == "div" and _is_odd(power.args[1]) for power in powers)
+
+
+def _is_odd(degree: Node) -> bool:
+    return degree.op == "number" and degree.value % 2 == 1 and degree.value > 1
+
+
+def with_plain_roots(sequent: Sequent) -> Sequent:
+    orders = (h for h in map(core, sequent.hypotheses) if h.op in ("<", "<=", ">", ">="))
+    bounds = (h.args if h.op[0] == ">" else h.args[::-1] for h in orders)
+    signed = {x.symbol for x, low in bounds if x.op == "symbol" and _looks_nonnegative(low, ())}
+    done: dict[Node, Node] = {}
+    for part in subterms(*sequent.conclusions, *sequent.hypotheses):
+        done[part] = term = rebuilt(part, tuple(done[arg] for arg in part.args))
+        if term.op == "mul" and [factor.op for factor in term.args] == ["sign", "pow"]:
+            (radicand,), (size, power) = (factor.args for factor in term.args)
+            if size == node("abs", radicand) and _looks_nonnegative(radicand, signed):
+                done[part] = radicand**power
+    return replaced(sequent, done)
+
+
+def _looks_nonnegative(term: Node, signed: Collection[Symbol]) -> bool:
+    if term.op == "number":
+        return term.value >= 0
+    if term.op == "symbol":
+        return term.symbol in signed
+    if term.op == "pow" and term.args[1].op == "number" and term.args[1].value % 2 == 0:
+        return True
+    if term.op in _KEEPING_THE_SIGN + _OF_THE_FIRST:
+        parts = term.args[:1] if term.op in _OF_THE_FIRST else term.args
+        return all(_looks_nonnegative(part, signed) for part in parts)
+    return term.op in _NEVER_NEGATIVE
