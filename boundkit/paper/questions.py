@@ -90,6 +90,10 @@ class Link:
             r"[A-Za-z]\w*", lambda name: latex.get(name[0], name[0]), plain
         )
 
+    def with_atoms_spelled(self, words: str) -> str:
+        """A sentence, with the author's LaTeX for the names that were made up for atoms."""
+        return re.sub(r"\batom_\w+", lambda name: self.named(name[0]), words)
+
     @cached_property
     def _by_plain_name(self) -> dict[str, str]:
         """Of variables, and of functions and sequences by the start of what is printed."""

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from boundkit import check
+from boundkit.ledger.reports.links import explanation
 from boundkit.ledger.sources import load
 
 TWO_LEMMAS = r"""\begin{lemma}\label{lem:one} \[ 2x > 1. \] \end{lemma}
@@ -258,3 +259,9 @@ def test_no_line_is_suggested_for_a_link_that_always_fails(write):
 def test_two_links_of_a_chain_are_flagged_only_for_two_slips(write, middle, last, expected):
     chain = rf"\[ \sum_{{k=1}}^n (v_k - v_{{k+1}}) + 1 = {middle} = {last} \]"
     assert verdicts(write("paper.tex", chain)) == expected
+
+
+def test_what_is_taken_for_granted_is_in_the_authors_latex(write):
+    latex = r"Let $c > 0$. Then $\sum_{x \in B(y^\star, r)} c = c\,|B(y^\star, r)|$."
+    (finding,) = check(write("paper.tex", latex), jobs=1).links
+    assert r"taken for granted: B(y^\star, r) is finite" in explanation(finding, finding.step.link)

@@ -29,7 +29,7 @@ def explanation(finding: Finding, link: Link) -> list[str]:
             for caveat in finding.caveats
             if finding.verdict not in FLAGGED
         ]
-        lines += [*finding.result.outcome.notes, *link.notes]
+        lines += [*map(link.with_atoms_spelled, finding.result.outcome.notes), *link.notes]
     return list(filter(None, lines))
 
 

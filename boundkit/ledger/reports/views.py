@@ -203,7 +203,7 @@ class View:
         text = "\n".join([str(result.claim), result.proof, *trust(result)])
         if (link := finding.step.link) is None:
             return text
-        return re.sub(r"\batom_\w+", lambda name: link.named(name[0]), text)
+        return link.with_atoms_spelled(text)
 
     def plot(self, finding: Finding) -> Plot:
         result = finding.result
