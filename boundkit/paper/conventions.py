@@ -10,6 +10,7 @@ from dataclasses import replace
 from boundkit.notation.expr import (
     EMPTY,
     Expr,
+    indefinite,
     items,
     listed,
     name_of,
@@ -46,6 +47,7 @@ _UNUSUAL_SIGNS = re.compile(
     r"|\\(?:sin|cos|tan)\s*\(?(?:30|45|60|90)(?:\^0)?\)?\s*="
 )
 _NUMERIC = ("number", "frac", "factors", "terms")
+_LAWS = frozenset(["Lap", "Laplace", "Gumbel", "Bin", "Bern", "Poisson", "Unif"])
 _SHORT = 4  # letters and numbers
 _ENERGY = re.compile(r"(?:^|[^{\w]|cal\s*\{)E\}?\s*(?:\\left)?\[")
 _WITH_ZERO = re.compile(r"\b(?:includ\w+|contain\w+) zero\b|\bnatural numbers? .*non-?negative")
@@ -81,7 +83,7 @@ def follow_conventions(stream: Sequence[Event], atlas: Atlas) -> None:
             if energies:
                 clause.expr = rewritten(clause.expr, _as_an_energy)
             if clause.expr.kind == "chain":
-                clause.expr = _with_own_brackets(clause.expr, brackets)
+                clause.expr = _with_own_brackets(_with_fresh_draws(clause.expr), brackets)
             if name := _set_from_zero(clause.expr):
                 sets[name] = clause.expr
             elif sets:
@@ -120,6 +122,17 @@ def _as_an_energy(expr: Expr) -> Expr | None:
         if heads.spelled(head) in ("E", "E_cal") and bracket.text == "[ ]":
             factors[place + 1] = replace(bracket, text="( )")
     return expr.with_args(*factors)
+
+
+def _with_fresh_draws(chain: Expr) -> Expr:
+    """The noise of f(x) + Lap(b) is another each time that it is written."""
+
+    def draws(side: Expr) -> bool:
+        terms = side.args if side.kind == "terms" else ()
+        return any(t.kind == "factors" and heads.spelled(t.args[0]) in _LAWS for t in terms)
+
+    cause = "a distribution is added to a number"
+    return chain.with_args(*(indefinite(cause, e) if draws(e) else e for e in chain.args))
 
 
 def _with_own_brackets(chain: Expr, brackets: set[str]) -> Expr:

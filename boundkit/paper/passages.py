@@ -48,7 +48,12 @@ _ABBREVIATIONS = frozenset(
 )
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto|v)?ref\*?\s*\{([^{}]*)\}")
 _ELLIPSIS = re.compile(r"[\s,]*(?:…|\.\.\.|\\l?dots)[\s,]*(?:and\s*)?")
-_QUESTIONED = re.compile(r"\\(?:overset|stackrel)\s*\{?\s*\?|\\nexists|\\not\s*\\exists")
+# Over a sign, these make it a wish, or true only in a limit, in probability or in some case.
+_QUESTIONED = re.compile(
+    r"\\(?:overset|underset|stackrel)\s*\{?\s*(?:\\(?:text|math)\w*\s*\{?\s*)?"
+    r"(?:[?!]|want|need|w\.?h\.?p|approx|if\b|H_\{?0|[PEL]\s*\}|\\?\w+\s*\\(?:to|rightarrow)\b)"
+    r"|\\nexists|\\not\s*\\exists"
+)
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _SUPPOSING = frozenset(
     ["assume", "suppose", "assumptions", "conditions", "satisfying", "satisfies", "satisfy"]

@@ -23,7 +23,7 @@ _ARGUMENTS = re.compile(r"(?:\\left|\\[bB]igg?l?)?\s*(?:[(\[_^]|\\\{)")
 _STARTS_A_SIDE = re.compile(r"(?:[\d/]|[+×] ?|\b(?:log|ln|exp|sin|cos|twice|half|minus|plus) )$")
 _LONGEST_START = 8  # characters
 _GOES_ON = re.compile(
-    r" ?(?:[%+×°²³]|[-−*/^] ?\d|/$|\\textsuperscript|\\textdegree"
+    r"\d| ?(?:[%+×°²³]|[-−*/^] ?\d|/$|\\textsuperscript|\\textdegree"
     r"|(?:plus|minus|squared|cubed|divided|thousand|[mb]illion|per ?cent|degrees)\b)"
 )
 _TOKEN = re.compile(r"[_^]\s*(?:\\[A-Za-z]+|\S)|\\[A-Za-z]+|\S")

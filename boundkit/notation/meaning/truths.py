@@ -6,7 +6,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, relation, unbracketed, walk
+from boundkit.notation.expr import (
+    DOTS,
+    EMPTY,
+    Expr,
+    items,
+    name_of,
+    relation,
+    spanning,
+    unbracketed,
+    walk,
+)
 from boundkit.notation.meaning import binders, calculus, terms
 from boundkit.notation.meaning.collections import conjunction, member, optimisers
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
@@ -111,6 +121,8 @@ def _chain(reading: Reading, chain: Expr) -> Node:
         return _values_of_function(reading, sides[0], sides[2])
     if signs == ["="] and (run := progression(items(sides[1]))) and run.member == run.index:
         sides, signs = [sides[0], integers(run.low, run.high)], ["∈"]
+    elif signs == ["="] and len(items(sides[0])) == 1 < len(items(sides[1])):  # either value
+        sides, signs = [sides[0], spanning("bracket", "\\{ \\}", [sides[1]])], ["∈"]
     if DOTS in sides:
         return _chain_with_dots(reading, sides, signs)
     return conjunction(*map(lambda *link: _link(reading, *link), sides, signs, sides[1:]))

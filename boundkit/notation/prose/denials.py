@@ -6,12 +6,15 @@ would suppose or assert it, were it not for the words before that.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
-from boundkit.notation.expr import Expr
+from boundkit.notation.expr import EMPTY, Expr, items, name_of, walk
 from boundkit.notation.prose import phrases
 from boundkit.notation.prose.cues import word_at
 from boundkit.notation.prose.phrases import phrase_at, words
+from boundkit.notation.tree import heads
+from boundkit.notation.tree.factors import factors_of
 from boundkit.notation.tree.rows import Item
 
 _DOUBTS = phrases.table(
@@ -56,6 +59,20 @@ _ROUGHLY = phrases.table(
         "to leading order, in distribution, in law, except when, except for, except if, except at"
     }
 )
+_AFTERTHOUGHTS = phrases.table(
+    {
+        "other": "approximately, up to, in absolute value, in modulus, times a, times the, plus, "
+        "otherwise, ( case",
+        "mean": "on average, in expectation",
+        "part": "outside, off, initially, on the boundary, at the boundary, at infinity, "
+        "at the origin, on the support",
+        "place": "on, in, at, inside",
+        "range": "for, for all",
+    }
+)
+_SUBJECT_TO = phrases.table({"constraints": "s.t., subject to"})
+_OBJECTIVE = re.compile(r"(?:arg)?(?:min|max)(?:imi[sz]e)?|inf|sup")
+_IN_CONSTRAINTS = frozenset(["", ",", ";", "and", "for", "all", "since"])  # "" is a formula
 _SOMEWHERE = phrases.table(
     {
         "somewhere": "eventually, asymptotically, but finitely many, in the limit, near the, "
@@ -92,8 +109,10 @@ def denied(said: Sequence[Item]) -> set[int]:
         elif doubt and _takes_hold(said, doubt, end):
             start, end = end, len(said) if doubt == "sentence" else _end_of_clause(said, end)
             places.update(range(start, end))
-        if isinstance(said[place], Expr) and is_said_to_fail(said, place):
+        if is_said_to_fail(said, place) or _is_taken_back(said, place):
             places.add(place)
+        if _starts_constraints(said, place):
+            places.update(range(place, _end_of_constraints(said, place)))
         place = max(end, place + 1)
     return places
 
@@ -101,7 +120,57 @@ def denied(said: Sequence[Item]) -> set[int]:
 def is_said_to_fail(said: Sequence[Item], place: int) -> bool:
     """As the formula is in "$a < b$ does not hold"."""
     relative = word_at(said, place + 1) == "," and word_at(said, place + 2) == "which"
-    return phrase_at(said, place + (3 if relative else 1), _FAILING)[0] is not None
+    fails = phrase_at(said, place + (3 if relative else 1), _FAILING)[0] is not None
+    return fails and isinstance(said[place], Expr)
+
+
+def _is_taken_back(said: Sequence[Item], place: int) -> bool:
+    """As in "$a = b$ up to rounding", "$u = 0$ on the boundary" and "$H_0$: $m = 0$"."""
+    formula = said[place]
+    if isinstance(formula, str) or formula.kind != "chain":
+        return False
+    label = said[place - 2] if place > 1 and said[place - 1] == ":" else ""
+    if isinstance(label, Expr) and heads.stem(label) == "H_":
+        return True
+    sense, end = phrase_at(said, place + 1, _AFTERTHOUGHTS)
+    if word_at(said, place + 1) == ",":
+        sense, end = "range", place + 2 + (word_at(said, place + 2) in ("for", "since"))
+    if sense == "mean":
+        return not any(heads.operator(part, EMPTY) == "expectation" for part in walk(formula))
+    if sense in (None, "other") or not all(map(name_of, items(formula.args[0]))):
+        return sense == "other"
+    region = said[end] if end < len(said) else ""
+    if sense == "part" or isinstance(region, str):
+        return sense == "part"
+    is_a_value = formula.args[1].text in ("=", "≡") and not formula.args[2].letters
+    is_named = heads.spelled(region)[:1].isupper() and not heads.spelled(region).endswith("_bb")
+    is_a_place = sense == "place" and (is_named or region.kind in ("chain", "loose"))
+    return (is_a_value and is_a_place) or any(map(_is_a_boundary, walk(region)))
+
+
+def _is_a_boundary(term: Expr) -> bool:
+    """As ∂Ω is, and ∂f(x) is not."""
+    first, *rest = map(heads.spelled, factors_of(term))
+    return first == "partial" and bool(rest) and rest[0][:1].isupper()
+
+
+def _starts_constraints(said: Sequence[Item], place: int) -> bool:
+    """Those of an optimisation problem hold of its variable alone, and of no later one."""
+    if not phrase_at(said, place, _SUBJECT_TO)[0]:
+        return False
+    firsts = (factors_of(e.args[0] if e.kind == "terms" else e)[0] for e in _formulas(said[:place]))
+    names = [*map(heads.spelled, firsts), *(word for word in said[:place] if isinstance(word, str))]
+    return any(map(_OBJECTIVE.fullmatch, names))
+
+
+def _formulas(said: Sequence[Item]) -> list[Expr]:
+    """Of a relation, its last side."""
+    return [e.args[-1] if e.kind == "chain" else e for e in said if isinstance(e, Expr)]
+
+
+def _end_of_constraints(said: Sequence[Item], start: int) -> int:
+    others = (n for n in range(start + 2, len(said)) if word_at(said, n) not in _IN_CONSTRAINTS)
+    return next(others, len(said))
 
 
 def is_hedged(said: Sequence[Item]) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from boundkit.notation.expr import Expr, items, name_of, unbracketed, walk
+from boundkit.notation.prose.clauses import index_letters
 from boundkit.notation.prose.cues import word_at
 from boundkit.notation.prose.phrases import words
 from boundkit.notation.prose.qualities import subject_of
@@ -52,6 +53,9 @@ def particular_letters(said: Sequence[Item], taken: set[int]) -> frozenset[str]:
                 found |= names
             elif _QUANTIFIERS.isdisjoint(before):
                 found |= names & _solved_for(said, place)
+        elif item.kind != "chain" and place > 1 and said[place - 1] == ",":  # "a_n > 0, 2 | n"
+            if isinstance(claim := said[place - 2], Expr) and claim.kind == "chain":
+                found |= item.letters & index_letters(claim)
         if item.kind != "chain" and word_at(said, place - 1) == "for":
             if word_at(said, place - 2) in ("holds", "hold", "true", "proved"):
                 found |= item.letters  # as an induction's hypothesis does

@@ -133,4 +133,6 @@ def _parts_statements(row: Sequence[Token], before: Piece, after: _Clause, *, wi
 def is_tag(tokens: Sequence[Token]) -> bool:
     """Whether what brackets hold is such as (a) or (*), and could be no factor."""
     kinds = {token.kind for token in tokens}
-    return len(tokens) <= _LONGEST_TAG and kinds.isdisjoint(("+", "-", "/", "^", "frac"))
+    computes = not kinds.isdisjoint(("+", "-", "/", "^", "frac"))
+    describes = "name" in kinds and not kinds.isdisjoint(("operator", "|"))  # as (n even) does
+    return len(tokens) <= _LONGEST_TAG and not (computes or describes)

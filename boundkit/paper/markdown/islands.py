@@ -31,7 +31,7 @@ _START = re.compile(
     r"|(?P<code>`++)"
     r"|(?P<comment><!--)"
     r"|<(?P<hidden>pre|code|script|style|del|s|strike)\b"
-    r"|(?P<tag></?[A-Za-z][\w-]*(?:\s+[\w-]+=(?:\"[^\"<>]*\"|'[^'<>]*'|\w+))*\s*/?>)"
+    r"|(?P<tag>^\[(?://|comment)\]: .*|!\[[^\]\n]*\](?=\()|</?[A-Za-z][\w-]*(?:\s+[\w-]+=(?:\"[^\"<>]*\"|'[^'<>]*'|\w+))*\s*/?>)"
     r"|^[ \t]*:{3,}+(?P<div>.*)"
     r"|\{\{< *include +(?P<include>[^\s<>]+) *>\}\}"
     r"|\{#(?P<label>[\w:.-]+)[^{}\n]*\}"

@@ -67,6 +67,8 @@ _PREFIXES = {
     "rem": "remark",
 }
 _CROSS_REFERENCE = re.compile(rf"(?:{'|'.join(_PREFIXES)}|eq|sec|fig|tbl|lst)[-:]", re.IGNORECASE)
+_MARGIN = re.compile(r"^(?:[ \t>]|[-*+] |\d+[.)] )*")
+_DOUBLED = re.compile(r"(?<!\\)\\\\(?=[,;!{}|])")
 _DIV_HEAD = re.compile(r"\s*(?::label: *(?P<label>\S+)\s*)?(?:#{1,6} +(?P<title>.*))?")
 
 
@@ -82,7 +84,9 @@ class _Translation:
         islands = [_with_head(text, island) for island in find_islands(text, self._parser)]
         self._islands = deque(_disjoint(islands))
         self._masked = _replaced(text, [(i.span, _mask(i)) for i in self._islands])
-        source.text = _replaced(text, [(i.inner, _unquoted(text, i)) for i in self._islands])
+        source.text = _replaced(
+            text, [(i.inner, _unescaped(_unquoted(text, i), i)) for i in self._islands]
+        )
         self._source = source
         self._report = report
         self._position = 0
@@ -231,12 +235,19 @@ def _unquoted(text: str, island: Island) -> str:
     if "\n" not in inner:
         return inner
     before = text[text.rfind("\n", 0, start) + 1 : start]
-    depth = before[: len(before) - len(before.lstrip("> \t"))].count(">")
+    depth = sum(margin.count(">") for margin in _MARGIN.findall(before))
     if not depth:
         return inner
     is_at_line_start = text[island.inner[0] - 1] == "\n"
     prefix = re.compile(rf"(?:{'^|' * is_at_line_start}\n)(?:[ \t]*>){{1,{depth}}}")
     return prefix.sub(lambda found: found[0].replace(">", " "), inner)
+
+
+def _unescaped(latex: str, island: Island) -> str:
+    r"""Some sites read the Markdown first, and so their authors write `\\,` for `\,`."""
+    is_doubled = any(latex[found.end()] in ",;!}" for found in _DOUBLED.finditer(latex))
+    is_formula = island.kind in ("inline", "display")
+    return _DOUBLED.sub(r" \\", latex) if is_doubled and is_formula else latex
 
 
 def _replaced(text: str, changes: list[tuple[tuple[int, int], str]]) -> str:
