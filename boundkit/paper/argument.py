@@ -15,6 +15,7 @@ from boundkit.notation.meaning.vocabulary import Vocabulary
 from boundkit.notation.prose.qualities import SORTS
 from boundkit.notation.prose.state import LASTING
 from boundkit.paper import blocks, cases, citations, signposts
+from boundkit.paper.acronyms import join_acronyms
 from boundkit.paper.blocks import Begin, Break, Directive, Document, End, Heading
 from boundkit.paper.clauses import Posed, SentenceInScope, Where
 from boundkit.paper.conventions import follow_conventions, part_marks
@@ -71,6 +72,7 @@ class _Walk:
         mark_congruences(self.stream, self.atlas)
         follow_conventions(self.stream, self.atlas)
         part_marks(self.stream)
+        join_acronyms(self.stream, self.atlas)
         self.lexicon = Lexicon(self.stream, self.atlas)
         self.directives = Directives(self.stream, self.atlas, self.lexicon.uses, sidecars)
         self.users_letters = frozenset().union(*map(stems_of, self.directives.statements()))

@@ -22,6 +22,7 @@ from boundkit.notation.expr import (
 )
 from boundkit.notation.meaning.vocabulary import ORDER
 from boundkit.notation.tree import heads
+from boundkit.notation.tree.factors import factors_of
 from boundkit.paper.passages import Atlas, Event, Said
 
 _ZERO = Expr("number", "0")
@@ -47,6 +48,18 @@ _UNUSUAL_SIGNS = re.compile(
     r"|\\(?:sin|cos|tan)\s*\(?(?:30|45|60|90)(?:\^0)?\)?\s*="
 )
 _NUMERIC = ("number", "frac", "factors", "terms")
+# Round anything but these, such brackets still group or hold a set.
+_ALSO_GROUPING = {"( )": ("frac",), "[ ]": _NUMERIC, "\\{ \\}": _NUMERIC}
+# The words, and the sign beside them, by which bars or angles lose their usual laws.
+_OTHER_LAWS = {
+    ("-adic", "|"): "| |",
+    ("symplectic", r"\langle"): "⟨ ⟩",
+    ("minkowski product", r"\langle"): "⟨ ⟩",
+    ("indefinite", r"\langle"): "⟨ ⟩",
+}
+_SUMMATION = re.compile(
+    r"summation convention|einstein (?:summation|notation|convention)|repeated ind"
+)
 _LAWS = frozenset(["Lap", "Laplace", "Gumbel", "Bin", "Bern", "Poisson", "Unif"])
 _SHORT = 4  # letters and numbers
 _ENERGY = re.compile(r"(?:^|[^{\w]|cal\s*\{)E\}?\s*(?:\\left)?\[")
@@ -60,6 +73,7 @@ def follow_conventions(stream: Sequence[Event], atlas: Atlas) -> None:
     """
     changing: set[str] = set()
     energies = False  # E[u] is one, and no expectation
+    summing = False  # over each index that a term has twice
     primes = False  # p runs over those alone
     brackets: set[str] = set()  # those that have a meaning of their own
     sets: dict[str, Expr] = {}  # the definitions of those two
@@ -71,6 +85,10 @@ def follow_conventions(stream: Sequence[Event], atlas: Atlas) -> None:
         if _WITH_ZERO.search(prose) and re.search(r"\\mathbb\s*\{?N", latex):
             sets["N_bb"] = EMPTY
         brackets.update(ends for name, ends in _BRACKETS.items() if name in prose)
+        brackets.update(
+            ends for (name, sign), ends in _OTHER_LAWS.items() if name in prose and sign in latex
+        )
+        summing |= bool(_SUMMATION.search(prose))
         energies |= "energy" in said.words and bool(_ENERGY.search(latex))
         primes |= "prime" in said.words or "primes" in said.words
         unusual = _UNUSUAL_WORDS.search(prose) or _UNUSUAL_SIGNS.search(latex)
@@ -80,6 +98,8 @@ def follow_conventions(stream: Sequence[Event], atlas: Atlas) -> None:
                 clause.role = "posed"
             if primes:
                 clause.expr = rewritten(clause.expr, _over_primes)
+            if summing and clause.expr.kind == "chain":
+                clause.expr = clause.expr.with_args(*map(_unless_summed, clause.expr.args))
             if energies:
                 clause.expr = rewritten(clause.expr, _as_an_energy)
             if clause.expr.kind == "chain":
@@ -124,6 +144,16 @@ def _as_an_energy(expr: Expr) -> Expr | None:
     return expr.with_args(*factors)
 
 
+def _unless_summed(side: Expr) -> Expr:
+    for term in (expr for expr in walk(side) if expr.kind in ("factors", "script")):
+        scripted = (factor for factor in factors_of(term) if factor.kind == "script")
+        parts = (part for factor in scripted for script in factor.args[1:] for part in walk(script))
+        indices = [part.text for part in parts if part.kind == "letter"]
+        if len(set(indices)) < len(indices):
+            return indefinite("a repeated index may be summed over", side)
+    return side
+
+
 def _with_fresh_draws(chain: Expr) -> Expr:
     """The noise of f(x) + Lap(b) is another each time that it is written."""
 
@@ -144,7 +174,7 @@ def _with_own_brackets(chain: Expr, brackets: set[str]) -> Expr:
     def marked(expr: Expr) -> Expr | None:
         if expr.kind != "bracket":
             return None
-        kinds = {"( )": ("frac",), "‖ ‖": ("letter", *_NUMERIC)}.get(expr.text, _NUMERIC)
+        kinds = _ALSO_GROUPING.get(expr.text, (expr.args[0].kind,))
         declared = expr.text in brackets and expr.args[0].kind in kinds
         is_own = declared or any(expr is term for term in idle)
         return replace(expr, text=f"own {expr.text}") if is_own else None

@@ -1,13 +1,15 @@
 r"""Letters that act on the next one and are no factors, as in `dx`, `\delta u` and `Tf`.
 
 A number is sooner or later compared, raised to a power or written last. A letter of the right
-look that only ever stands before another is an operator, and the pair is an unknown quantity.
+look that only ever stands before another is an operator. The pair is then an unknown quantity, or
+if it is such as EX, an expectation.
 """
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from boundkit.notation.expr import Expr, rewritten, scripts, spanning, walk
 from boundkit.notation.tree import heads
@@ -16,6 +18,8 @@ from boundkit.notation.tree.factors import bracket_of, is_derivative, product_of
 _CAUSE = "the first of these letters may be an operator"
 _DIFFERENTIATED = frozenset([*"fgrstuvwxyzABFSVWXY", "theta", "phi", "omega", "mu", "tau", "xi"])
 _FUNCTIONS = frozenset(["f", "g", "phi", "psi"])
+_OF_TERMS = ("d", "E")  # these also take a bracket, or f(x)
+_RANDOM = frozenset("XYZ")
 _SOLUTIONS = frozenset("uv")
 _OF_SOLUTIONS = frozenset(["L", "D", "L_cal", "A_cal", "D_cal"])
 
@@ -28,6 +32,8 @@ class Prefixes:
 
     def looks_applied(self, head: Expr, following: Expr) -> bool:
         name, operand = heads.spelled(head), heads.spelled(following)
+        if _may_average(head, following):
+            return True
         if not operand or scripts(head)[2] or heads.is_word(head) or heads.is_word(following):
             return False
         if name in ("d", "delta"):
@@ -39,7 +45,7 @@ class Prefixes:
     def pairs(self, run: Sequence[Expr]) -> Iterator[int]:
         """Where such a head stands. Before f(x) it is rather a constant, and after u^T a matrix."""
         for place, (head, following) in enumerate(itertools.pairwise(run)):
-            called = any(map(bracket_of, run[place + 2 : place + 3])) and head.text != "d"
+            called = any(map(bracket_of, run[place + 2 : place + 3])) and head.text not in _OF_TERMS
             in_a_form = place and _is_transposed(run[place - 1])
             if self.looks_applied(head, following) and not (called or in_a_form):
                 yield place
@@ -93,7 +99,11 @@ class Prefixes:
                 head = expr.args[place]
                 closes = head.text == "d" and any(e.is_sign("∫") for e in walk(formula))
                 end = place + 2 + any(map(bracket_of, run[place + 2 : place + 3]))
-                if heads.stem(head) not in factors and not closes and end <= free:
+                if heads.stem(head) in factors or closes:
+                    continue
+                if _may_average(head, expr.args[place + 1]):
+                    run[place] = replace(head, kind="word")
+                elif end <= free:
                     run[place:end] = [spanning("ambiguous", _CAUSE, run[place:end])]
                     free = place
             return product_of(run)
@@ -101,8 +111,16 @@ class Prefixes:
         return rewritten(formula, joined)
 
 
+def _may_average(head: Expr, following: Expr) -> bool:
+    """As a plain E does in EX^2 and E|X - Y|."""
+    base = scripts(following)[0]
+    is_simple = base.kind == "letter" or base.text in ("| |", "‖ ‖")
+    is_e = head.kind == "letter" and head.text == "E"
+    return is_e and is_simple and not _RANDOM.isdisjoint(base.letters)
+
+
 def _is_called(head: Expr, following: Expr) -> bool:
-    return head.text == "d" and bool(bracket_of(following))
+    return head.text in _OF_TERMS and bool(bracket_of(following))
 
 
 def _is_transposed(factor: Expr) -> bool:

@@ -20,6 +20,7 @@ from boundkit.notation.meaning.vocabulary import (
 )
 from boundkit.notation.prose.qualities import quality
 from boundkit.notation.tree import heads
+from boundkit.notation.tree.functions_in_use import is_in_a_function_space
 from boundkit.objects.sorts import Kind
 
 _IMAGINARY_UNIT = "i"
@@ -45,7 +46,9 @@ class Structures:
                 if statement.text in ("structure", "vector_space"):
                     self.named.update(dict.fromkeys(names, statement.text))
         memberships = [s for s in statements if s.kind == "chain" and s.args[1].text == "∈"]
-        functions = [quality("function", s.args[0]) for s in memberships if _has_lebesgue_space(s)]
+        functions = [
+            quality("function", s.args[0]) for s in memberships if is_in_a_function_space(s)
+        ]
         return functions + [
             quality("complex" if kind == "point" else kind, member)
             for statement in memberships
@@ -77,13 +80,6 @@ def _letters_of(head: Expr) -> str:
     """The GL of GL_n, which is two letters unless it was typed as a word."""
     factors = (f.args[0] if f.kind == "call" else f for f in factors_of(head))
     return "".join(map(heads.spelled, factors))
-
-
-def _has_lebesgue_space(membership: Expr) -> bool:
-    """The norms of a function compare otherwise than those of a vector."""
-    parts = (e for e in walk(membership.args[2]) if e.kind == "script")
-    small = array_kind(min(membership.args[0].letters, default="")) == "vector"
-    return small and any(heads.spelled(part) == "L" for part in parts)
 
 
 def _is_integers(expr: Expr) -> bool:

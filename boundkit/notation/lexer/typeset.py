@@ -19,7 +19,9 @@ from boundkit.notation.tokens import Source, Token
 _ITALIC_NAMES = re.compile(
     r"log|ln|exp|sin|cos|tan|min|max|sup|inf|lim|det|Var|var|Cov|cov|Pr|sign|sgn|arg"
 )
-_ITALIC_FUNCTIONS = ("Tr", "KL", "TV", "gcd", "lcm", "deg", "dim")  # products, unless applied
+_ITALIC_FUNCTIONS = frozenset(  # products, unless applied
+    ["Tr", "tr", "KL", "TV", "gcd", "lcm", "deg", "dim", "Re", "Im", "erf", "abs", "cot"]
+)
 _CONNECTIVES = re.compile(
     r"(?i)and|or|if|for|where|with|when|whenever|since|because|by|as|so|then|thus|hence|"
     r"otherwise|else|iff|using|from|is|are|in|on|let|i\.e\.?"

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 Array = tuple[Node, bool]  # a term, and whether it is the transpose of that vector
 SOME_NORM = variable("norm", POINT)
+_SIZE_AT_A_POINT = variable("pointwise", POINT)  # |u| is not ‖u‖, for a function u
 MAX_MATRIX_POWER = 6
 _GROUPS = ("( )", "[ ]", "\\{ \\}", "{ }", "reach")
 _NO_EXPONENTS = ("under", "bar", "[ ]")  # a falling or a rising power, or an index
@@ -283,6 +284,8 @@ def _norm(reading: Reading, bars: Expr, below: Expr) -> Node:
     keys = {vocabulary.key(inner) for inner in walk(bars) if inner.kind != "call"}
     called = {vocabulary.key(inner.args[0]) for inner in walk(bars) if inner.kind == "call"}
     of_function = not vocabulary.functions.isdisjoint(keys - called)
+    if bars.text == "| |" and vocabulary.key(bars.args[0]) in vocabulary.functions:
+        return node("some_norm", value, _SIZE_AT_A_POINT)
     tag = heads.label(below) or name_of(below) or below.text
     usual = not of_function and not vocabulary.complex and value.sort.kind in ARRAYS
     if usual and (tag in ("2", "op") or (not below and vocabulary.euclidean)):

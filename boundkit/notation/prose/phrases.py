@@ -194,7 +194,7 @@ QUALITIES = table(
         "monotone operator, bellman operator",
         "complex_valued": "complex-valued, holomorphic, meromorphic",
         "random": "random, random variable, random variables, estimator, stopping time, "
-        "stopping times",
+        "stopping times, poisson",
         "event": "event, events",
         "independent": "independent, mutually independent",
         "independent_entries": "independent entries, independent coordinates, independent "
@@ -252,12 +252,14 @@ CHANGING_THE_SENSE = words(
 )
 NOUNS = table(
     {
-        "function": "function, functions, map, mapping, functional",
+        "function": "function, functions, map, mapping, functional, polynomial, polynomials, "
+        "mollifier, kernel",
         "vector": "vector, vectors",
         "matrix": "matrix, matrices, operator, operators, hessian, jacobian, laplacian",
         "random": "random variable, random variables, martingale, estimator, process",
         "event": "event, events",
-        "set": "set, sets, subset, subsets, collection, family, interval, intervals",
+        "set": "set, sets, subset, subsets, collection, family, interval, intervals, ball, "
+        "balls, cube, cubes, body, bodies, ideal, ideals, subspace, subspaces",
         "complex": "group element, group elements, string, strings, quaternion, permutation, "
         "cardinal, cardinals, ordinal, ordinals, word, words, multi-index, multi-indices, "
         "vector field, vector fields, differential form, differential forms, -form, -forms",

@@ -18,6 +18,7 @@ _ALSO_FUNCTIONS = ("omega", "Omega", "Theta")
 _OF_A_FUNCTION = ("function", "convex", "concave", "strongly_convex", "increasing", "decreasing")
 _POINTS = frozenset(["w", "u", "v", "f", "theta"])
 _SIZES = _COUNTS | {"d", "t", "epsilon", "varepsilon"}
+_ORDERS_OF_SPACES = ("number", "listing")
 _NUMBER_SETS = ("R_bb", "N_bb", "Z_bb")
 
 
@@ -91,7 +92,7 @@ class Uses:
     def _note_chain(self, chain: Expr) -> None:
         sign, members = chain.args[1].text, items(chain.args[0])
         target = scripts(chain.args[2])[0]
-        if sign == ":":
+        if sign == ":" or (sign == "∈" and is_in_a_function_space(chain)):
             self._add(self.applied, members)
         elif sign == "∈" and (name_of(target) in _NUMBER_SETS or target.kind == "bracket"):
             self._add(self.alone, members)
@@ -146,6 +147,17 @@ class Uses:
                 return True
         parts = inner.args if inner.kind in ("terms", "factors") else (inner,)
         return any(heads.stem(part) in self.applied for part in parts[-1:])
+
+
+def is_in_a_function_space(membership: Expr) -> bool:
+    """As in f ∈ L_2, u ∈ H^1(Ω) and u ∈ C^2. A capital there is rather a random variable."""
+    spaces = (e for e in walk(membership.args[2]) if e.kind == "script")
+    return min(membership.args[0].letters, default="").islower() and any(
+        heads.spelled(space) == "L"
+        or (heads.spelled(space) in ("C", "H", "W") and space.args[2].kind in _ORDERS_OF_SPACES)
+        or (heads.spelled(space) == "C" and space.args[2].is_sign("∞"))
+        for space in spaces
+    )
 
 
 def _is_one_point(bracket: Expr) -> bool:
