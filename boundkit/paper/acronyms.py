@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from boundkit.notation.expr import Expr, rewritten, scripts, spanning, walk
 from boundkit.notation.tree.factors import product_of
@@ -16,18 +16,19 @@ _CAUSE = "these capitals may be one name"
 _LEAST_UNSEEN = 2  # letters of a name that the paper never has apart
 
 
-def join_acronyms(stream: Sequence[Event], atlas: Atlas) -> None:
+def join_acronyms(stream: Sequence[Event], atlas: Atlas, users_letters: Collection[str]) -> None:
     """Each becomes an unknown quantity. The factors of a product also occur apart."""
     spoken = [event for event in stream if isinstance(event, Said)]
     clauses = [clause for said in spoken for clause in said.sentence.clauses]
     apart: set[str] = set()
-    for clause in clauses:
+    for clause in (c for c in clauses if any(map(str.isupper, c.expr.letters - apart))):
         nodes = list(walk(clause.expr))
         runs = (run for expr in nodes if expr.kind == "factors" for run in _runs(expr.args))
         joined = {id(scripts(factor)[0]) for run in runs if run[1:] for factor in run}
         apart.update(e.text for e in nodes if e.kind == "letter" and id(e) not in joined)
     if any(_names_a_figure(said, atlas) for said in spoken):
         apart.clear()
+    apart.update(stem.rstrip("_") for stem in users_letters)
 
     def named(expr: Expr) -> Expr | None:
         if expr.kind != "factors":

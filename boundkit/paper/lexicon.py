@@ -89,9 +89,8 @@ class Lexicon:
         of these, the `declared` bring letters in.
         """
         clauses, uses = clauses_of(passage), Uses(self.uses)
-        for clause, expr in zip(
-            clauses, self.prefixes.marked([c.expr for c in clauses]), strict=True
-        ):
+        marked = self.prefixes.marked([clause.expr for clause in clauses], declared)
+        for clause, expr in zip(clauses, marked, strict=True):
             clause.expr = expr
         uses.note(clause.expr for clause in clauses)
         uses.applied |= declared_functions([*declared, *(clause.expr for clause in clauses)])

@@ -25,15 +25,18 @@ _OF_SOLUTIONS = frozenset(["L", "D", "L_cal", "A_cal", "D_cal"])
 
 
 class Prefixes:
-    def __init__(self, paper: Iterable[Expr], functions: Collection[str]) -> None:
+    def __init__(self, paper: Sequence[Expr], functions: Collection[str]) -> None:
         self.functions = _FUNCTIONS.union(stem for stem in functions if stem.islower())
         # A paper may well have both a dimension d and differentials.
         self.factors = self.standing_alone(paper) - {"d"}
+        runs = (expr.args for formula in paper for expr in walk(formula) if expr.kind == "factors")
+        acting = (run[place] for run in runs for place in self.pairs(run))
+        self.heads = {heads.spelled(e) for e in acting if heads.stem(e) not in self.factors}
 
     def looks_applied(self, head: Expr, following: Expr) -> bool:
-        name, operand = heads.spelled(head), heads.spelled(following)
         if _may_average(head, following):
             return True
+        name, operand = heads.spelled(head), heads.spelled(following)
         if not operand or scripts(head)[2] or heads.is_word(head) or heads.is_word(following):
             return False
         if name in ("d", "delta"):
@@ -62,16 +65,21 @@ class Prefixes:
                 acting = set(self.pairs(expr.args))
                 acting.update(n for n, e in enumerate(expr.args[1:]) if _is_called(expr.args[n], e))
                 pending += (e for n, e in enumerate(expr.args) if n not in acting)
-            elif not is_derivative(expr):
+            elif not is_derivative(expr) and expr.text != _CAUSE:
                 pending += expr.args
         return found
 
-    def marked(self, passage: Sequence[Expr]) -> list[Expr]:
-        """Its formulas, with each such pair made one factor."""
-        factors = self.factors | self.standing_alone(passage)
+    def marked(self, passage: Sequence[Expr], declared: Sequence[Expr]) -> list[Expr]:
+        """Its formulas, with each such pair made one factor. `declared` is from elsewhere."""
+        if not any(map(self.has_a_head, passage)):
+            return list(passage)
+        factors = self.factors | self.standing_alone([*passage, *declared])
         if any(map(self.has_differentials_throughout, passage)):
             factors -= {"d"}
-        return [self.with_pairs(formula, factors) for formula in passage]
+        return [self.with_pairs(e, factors) if self.has_a_head(e) else e for e in passage]
+
+    def has_a_head(self, formula: Expr) -> bool:
+        return not formula.letters.isdisjoint(self.heads)
 
     def has_differentials_throughout(self, formula: Expr) -> bool:
         """As dX = b dt + dW has."""
@@ -85,6 +93,8 @@ class Prefixes:
         )
 
     def with_pairs(self, formula: Expr, factors: Collection[str]) -> Expr:
+        has_integral = any(expr.is_sign("∫") for expr in walk(formula))
+
         def joined(expr: Expr) -> Expr | None:
             if is_derivative(expr):
                 return expr
@@ -97,9 +107,8 @@ class Prefixes:
             run, free = [rewritten(part, joined) for part in expr.args], len(expr.args)
             for place in reversed([*self.pairs(expr.args)]):
                 head = expr.args[place]
-                closes = head.text == "d" and any(e.is_sign("∫") for e in walk(formula))
                 end = place + 2 + any(map(bracket_of, run[place + 2 : place + 3]))
-                if heads.stem(head) in factors or closes:
+                if heads.stem(head) in factors or (head.text == "d" and has_integral):
                     continue
                 if _may_average(head, expr.args[place + 1]):
                     run[place] = replace(head, kind="word")
