@@ -4,50 +4,65 @@ from __future__ import annotations
 
 import itertools
 import re
+import string
 from collections.abc import Collection, Iterator, Sequence
 
 from boundkit.notation.expr import Expr, rewritten, scripts, spanning, walk
+from boundkit.notation.prose.phrases import words
 from boundkit.notation.tree.factors import product_of
 from boundkit.paper.passages import Atlas, Event, Said
 
-_FIGURES = frozenset(["triangle", "triangles", "quadrilateral", "parallelogram", "tetrahedron"])
+_CUSTOMARY = words("MSE RMSE MISE MAE RSS TSS ESS SSE SSR SST SNR SINR OPT ALG AUC FDR")
+_FIGURES = words("triangle triangles quadrilateral parallelogram tetrahedron")
 _VERTICES = re.compile(r"(?:\\triangle\s*)?[A-Z]{3,4}")
 _CAUSE = "these capitals may be one name"
-_LEAST_UNSEEN = 2  # letters of a name that the paper never has apart
+_SHORTEST = 3  # letters of a name that is no side
+_LEAST_UNSEEN = 2  # of its letters, that the paper never has apart
 
 
 def join_acronyms(stream: Sequence[Event], atlas: Atlas, users_letters: Collection[str]) -> None:
     """Each becomes an unknown quantity. The factors of a product also occur apart."""
     spoken = [event for event in stream if isinstance(event, Said)]
-    clauses = [clause for said in spoken for clause in said.sentence.clauses]
-    apart: set[str] = set()
-    for clause in (c for c in clauses if any(map(str.isupper, c.expr.letters - apart))):
-        nodes = list(walk(clause.expr))
-        runs = (run for expr in nodes if expr.kind == "factors" for run in _runs(expr.args))
-        joined = {id(scripts(factor)[0]) for run in runs if run[1:] for factor in run}
-        apart.update(e.text for e in nodes if e.kind == "letter" and id(e) not in joined)
-    if any(_names_a_figure(said, atlas) for said in spoken):
-        apart.clear()
-    apart.update(stem.rstrip("_") for stem in users_letters)
+    clauses = [c for said in spoken for c in said.sentence.clauses if _has_capitals(c.expr)]
+    apart = set().union(*(_standing_apart(clause.expr) for clause in clauses))
+    has_figures = any(_names_a_figure(said, atlas) for said in spoken)
 
-    def named(expr: Expr) -> Expr | None:
+    def is_name(run: Sequence[Expr]) -> bool:
+        name = "".join(map(_capital, run))
+        if len(run) < 2 or all(letter in users_letters for letter in name):
+            return False
+        in_order = "".join(sorted(name.removeprefix("E"))) in string.ascii_uppercase  # ABC, EXY
+        unseen = len(run) >= _SHORTEST and len(set(name) - apart) >= _LEAST_UNSEEN
+        return has_figures or name in _CUSTOMARY or (unseen and not in_order)
+
+    def joined(expr: Expr) -> Expr | None:
         if expr.kind != "factors":
             return None
-        factors: list[Expr] = []
-        for run in _runs([rewritten(factor, named) for factor in expr.args]):
-            unseen = {_capital(factor) for factor in run} - apart
-            is_name = len(run) > 1 and len(unseen) >= _LEAST_UNSEEN and not _averages(run)
-            factors += [spanning("ambiguous", _CAUSE, run)] if is_name else run
-        return product_of(factors)
+        runs = _runs([rewritten(factor, joined) for factor in expr.args])
+        parts = ([spanning("ambiguous", _CAUSE, run)] if is_name(run) else run for run in runs)
+        return product_of([*itertools.chain(*parts)])
 
     for clause in clauses:
-        if sum(name.isupper() and name not in apart for name in clause.expr.letters) > 1:
-            clause.expr = rewritten(clause.expr, named)
+        if any(is_name(run) for run in _runs_in(clause.expr)):
+            clause.expr = rewritten(clause.expr, joined)
+
+
+def _has_capitals(expr: Expr) -> bool:
+    return any(map(str.isupper, expr.letters))
+
+
+def _standing_apart(formula: Expr) -> set[str]:
+    joined = {id(scripts(factor)[0]) for run in _runs_in(formula) if run[1:] for factor in run}
+    return {e.text for e in walk(formula) if e.kind == "letter" and id(e) not in joined}
 
 
 def _capital(factor: Expr) -> str:
     base = scripts(factor)[0]
     return base.text if base.kind == "letter" and base.text.isupper() else ""
+
+
+def _runs_in(formula: Expr) -> Iterator[list[Expr]]:
+    return (run for expr in walk(formula) if expr.kind == "factors" for run in _runs(expr.args))
 
 
 def _runs(factors: Sequence[Expr]) -> Iterator[list[Expr]]:
@@ -60,11 +75,6 @@ def _runs(factors: Sequence[Expr]) -> Iterator[list[Expr]]:
             run = []
         run.append(factor)
     yield run
-
-
-def _averages(run: Sequence[Expr]) -> bool:
-    """As EXY does."""
-    return run[0].text == "E" and _capital(run[1]) in ("X", "Y", "Z")
 
 
 def _names_a_figure(said: Said, atlas: Atlas) -> bool:
