@@ -21,10 +21,11 @@ def words(row: str) -> frozenset[str]:
 
 def phrase_at(said: Sequence[Item], place: int, phrases: Phrases) -> tuple[str | None, int]:
     """The meaning of the longest phrase that starts here, and where it ends."""
-    for end in range(min(place + _LONGEST, len(said)), place, -1):
-        run = tuple(word if isinstance(word, str) else "" for word in said[place:end])
-        if run in phrases:
-            return phrases[run], end
+    ahead = said[place : place + _LONGEST] if place >= 0 else ()
+    run = tuple([word if isinstance(word, str) else "" for word in ahead])
+    for length in range(len(run), 0, -1):
+        if run[:length] in phrases:
+            return phrases[run[:length]], place + length
     return None, place
 
 
