@@ -18,7 +18,7 @@ from boundkit.notation.tree.factors import bracket_of, is_derivative, product_of
 _CAUSE = "the first of these letters may be an operator"
 _DIFFERENTIATED = frozenset([*"fgrstuvwxyzABFSVWXY", "theta", "phi", "omega", "mu", "tau", "xi"])
 _FUNCTIONS = frozenset(["f", "g", "phi", "psi"])
-_OF_TERMS = ("d", "E")  # these also take a bracket, or f(x)
+_OF_TERMS = ("d", "E")  # these also take f(x)
 _RANDOM = frozenset("XYZ")
 _SOLUTIONS = frozenset("uv")
 _OF_SOLUTIONS = frozenset(["L", "D", "L_cal", "A_cal", "D_cal"])
@@ -63,7 +63,9 @@ class Prefixes:
                 pending += scripts(expr)[1:]
             elif expr.kind == "factors":
                 acting = set(self.pairs(expr.args))
-                acting.update(n for n, e in enumerate(expr.args[1:]) if _is_called(expr.args[n], e))
+                acting.update(
+                    n for n, e in enumerate(expr.args[1:]) if _may_be_called(expr.args[n], e)
+                )
                 pending += (e for n, e in enumerate(expr.args) if n not in acting)
             elif not is_derivative(expr) and expr.text != _CAUSE:
                 pending += expr.args
@@ -89,7 +91,7 @@ class Prefixes:
         return all(
             term.kind == "factors" and any(term.args[n].text == "d" for n in self.pairs(term.args))
             for term in itertools.chain(*sides)
-            if term
+            if term and term.text != "0"
         )
 
     def with_pairs(self, formula: Expr, factors: Collection[str]) -> Expr:
@@ -128,8 +130,8 @@ def _may_average(head: Expr, following: Expr) -> bool:
     return is_e and is_simple and not _RANDOM.isdisjoint(base.letters)
 
 
-def _is_called(head: Expr, following: Expr) -> bool:
-    return head.text in _OF_TERMS and bool(bracket_of(following))
+def _may_be_called(head: Expr, following: Expr) -> bool:
+    return head.kind == "letter" and bool(bracket_of(following))
 
 
 def _is_transposed(factor: Expr) -> bool:
