@@ -9,8 +9,10 @@ from boundkit.notation.meaning.statements import replaced
 from boundkit.notation.roots import MAX_ROOTS
 from boundkit.objects.nodes import Node, Sequent, Symbol, node, rebuilt, subterms
 from boundkit.objects.premises import core
+from boundkit.objects.sorts import BINDER_RULES
 
-_NEVER_NEGATIVE = ("abs", "sqrt", "exp", "norm", "frobenius", "probability", "variance", "e", "pi")
+_POSITIVE = ("e", "pi", "oo", "exp")
+_NEVER_NEGATIVE = (*_POSITIVE, "abs", "sqrt", "norm", "frobenius", "probability", "variance")
 _KEEPING_THE_SIGN = ("add", "mul", "div", "max", "min")
 _OF_THE_FIRST = ("pow", "sum", "product", "expectation", "factorial")
 
@@ -35,16 +37,26 @@ def _is_odd(degree: Node) -> bool:
 
 def with_plain_roots(sequent: Sequent) -> Sequent:
     orders = (h for h in map(core, sequent.hypotheses) if h.op in ("<", "<=", ">", ">="))
-    bounds = (h.args if h.op[0] == ">" else h.args[::-1] for h in orders)
+    bounds = [h.args if h.op[0] == ">" else h.args[::-1] for h in orders]
+    parts = list(subterms(*sequent.conclusions, *sequent.hypotheses))
     signed = {x.symbol for x, low in bounds if x.op == "symbol" and _looks_nonnegative(low, ())}
+    indices = [(t.args[1].symbol, t.args[2]) for t in parts if t.op in BINDER_RULES]
+    loose = {index for index, within in indices if not _is_a_nonnegative_range(within, signed)}
+    signed = signed.union(index for index, _ in indices) - loose
     done: dict[Node, Node] = {}
-    for part in subterms(*sequent.conclusions, *sequent.hypotheses):
+    for part in parts:
         done[part] = term = rebuilt(part, tuple(done[arg] for arg in part.args))
         if term.op == "mul" and [factor.op for factor in term.args] == ["sign", "pow"]:
             (radicand,), (size, power) = (factor.args for factor in term.args)
             if size == node("abs", radicand) and _looks_nonnegative(radicand, signed):
                 done[part] = radicand**power
     return replaced(sequent, done)
+
+
+def _is_a_nonnegative_range(within: Node, signed: Collection[Symbol]) -> bool:
+    """The ends of an integral may be in either order."""
+    ends = {"range": within.args[:1], "between": within.args}.get(within.op, ())
+    return bool(ends) and all(_looks_nonnegative(end, signed) for end in ends)
 
 
 def _looks_nonnegative(term: Node, signed: Collection[Symbol]) -> bool:

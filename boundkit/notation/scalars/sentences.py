@@ -23,7 +23,7 @@ _SUPPOSING = re.compile(r"(?i)\b(suppose|assume|let)\b[^.]*$")
 _CONDITIONAL = re.compile(r"if|when|whenever|provided( that)?|(as|so) long as")
 _FOR_THE_GRAMMAR = re.compile(
     r"\$ is arbitrary.*\b[Tt]hen\b"
-    r"|, and \$[^$]*\$ implies\b"
+    r"|(, and|[a-z] \$\w\$,) \$[^$]*\$ implies\b"
     r"|\b([Ss]uppose|[Aa]ssume) (that )?(if|when)"
     r"|\b[Tt]hen\b.*([.;]|, and) ([Ii]f|[Ff]or|[Gg]iven|[Ww]hen)\b[^$]*\$[^$]*\$, \$"
     r"|\bFor (all|any|every|each)\b[^.]*\$(,|,? let) \$[^$]*\$\. Then\b"
@@ -92,7 +92,8 @@ def _refuse_inner_scopes(
         if statement is goal or not words:
             continue
         if _is_a_case(words, statement, statements[place - 1], goal) or (
-            is_early and _CONDITIONAL.fullmatch(words) and _SUPPOSING.search(text, 0, start)
+            _CONDITIONAL.fullmatch(words)
+            and _SUPPOSING.search(text, 0 if is_early else goal.last.end, start)
         ):
             is_inner = True
         elif is_early and re.search(
@@ -121,7 +122,8 @@ def _refuse_a_second_claim(
 ) -> None:
     """After the claim's conditions, as in "A for x > 0; B", or in "A. If x > 1, B"."""
     between = reader.source.text[before.last.end : statement.first.start].strip("$ ")
-    starts_anew = statement.lead == "" and between in (".", ";") and not _supports(statement, goal)
+    is_prose = "$" in reader.source.text and before is goal and _rank(statement) > 0
+    starts_anew = between in (".", ";") and (is_prose or not _supports(statement, goal))
     has_its_own = before.lead == "" and before is not goal and _rank(before) == 2
     if starts_anew or (has_its_own and between in ("for", "if", "when", "for all")):
         cause = "this can be a condition or a second claim; put `for` before a condition"

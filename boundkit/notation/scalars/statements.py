@@ -23,6 +23,9 @@ _INTEGER = frozenset(["integer", "integers", "natural", "even", "odd"])
 _COUNTERS = frozenset("ijklmnN")
 _PLURAL = re.compile("naturals|natural numbers")
 _ONE_THING = re.compile(r"\b((be|are|is) an?|(integer|number) and) [a-z -]+$")
+# These show that a description is of one letter of a chain.
+_ONE_BEFORE = re.compile(r"\b(an?|every|each) [a-z-]+$")
+_ONE_AFTER = re.compile(r"\$? (is|be an?) ")
 _AFTER_NAME = CONNECTIVES | {"relation", "in", "end", "gap", *",)];:."}
 
 
@@ -55,8 +58,8 @@ def read_statement(reader: TermReader, *, quantified: bool, counting: bool) -> T
     listed = len(subjects) > 1
     if reader.kind == "is" and reader.peek(1).kind in ("relation", "in"):
         reader.advance()
-    if listed and (qualities or (quantified and reader.kind == "relation")):
-        _refuse_unshared_words(reader, statement, qualities)
+    if listed and (qualities or quantified):
+        _refuse_unshared_words(reader, statement, subjects)
     if reader.kind == "relation":
         subjects = _chain(reader, statement, subjects, qualities)
     if reader.take("in"):
@@ -91,14 +94,19 @@ def read_statement(reader: TermReader, *, quantified: bool, counting: bool) -> T
 
 
 def _refuse_unshared_words(
-    reader: TermReader, statement: TypedStatement, qualities: list[Token]
+    reader: TermReader, statement: TypedStatement, subjects: list[Term]
 ) -> None:
-    """In "for real $a$ and $x > 0$", the dollar signs show that the bound is of x alone."""
+    """In "for real $a$ and $x > 0$", the dollar signs show that the bound is of x alone.
+
+    So they do in "for integers $n$, $x > 0$", since these letters are not of one sort.
+    """
     following = reader.peek()
     text = reader.source.text[statement.first.start : following.start]
-    parting = r"\$(,|,? and) \$[^$]*$" if qualities else r"\$,? and \$[^$]*$"
-    if following.kind in ("relation", "in") and re.search(parting, text):
-        raise reader.source.not_scalar("this may bound only the last letter", following)
+    is_mixed = len({subject.name in _COUNTERS for subject in subjects}) > 1
+    parting = re.search(r"\$(,|,? and) \$[^$]*$", text)
+    if parting and following.kind in ("relation", "in"):
+        if is_mixed or (following.kind == "relation" and parting[1] != ","):
+            raise reader.source.not_scalar("this may bound only the last letter", following)
     if re.search(r"\ban? $", reader.source.text[: statement.first.start]) and "$" in text:
         raise reader.source.not_scalar("say of each letter what it is", statement.first)
 
@@ -188,8 +196,13 @@ def _chain(
     if not qualities and reader.kind in ("quality", "is", "in") and len(variables) > 1:
         qualities = [reader.peek(reader.kind == "is")]
     singular = (q for q in qualities if not _PLURAL.match(reader.source.text, q.start))
-    if any(q.text in ("integer", "natural") for q in singular) or not qualities:
-        return variables[:1]
+    text = reader.source.text
+    is_one = _ONE_BEFORE.search(text, 0, statement.first.end) is not None
+    is_one |= any(reader.source.spelling(q) == "number" for q in qualities)
+    is_one |= _ONE_AFTER.match(text, reader.peek(-1).end) is not None
+    if any(q.text in ("integer", "natural") for q in singular) or is_one or not qualities:
+        is_between = len(columns) == 3 and columns[1][0].op == "var"
+        return columns[1] if is_between else variables[:1]
     unclear = len(columns) == len(variables) == 2 and variables[1].name not in _COUNTERS
     if unclear and any(quality.text in _INTEGER for quality in qualities):
         cause = f"say whether {variables[1]} is an integer too, as in `{variables[0]} integer`"

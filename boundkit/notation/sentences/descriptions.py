@@ -35,7 +35,10 @@ from boundkit.notation.sentences.attributes import (
 from boundkit.notation.sentences.joining import limit
 from boundkit.notation.sentences.logic import (
     COUNTED,
+    COUNTERS,
+    EXISTENTIAL,
     NOTHING,
+    POINTS,
     all_of,
     are_akin,
     attribute,
@@ -45,6 +48,7 @@ from boundkit.notation.sentences.logic import (
     filled,
     free_letters,
     head,
+    names,
     negated,
     subject,
     under,
@@ -161,9 +165,30 @@ class Descriptions:
             raise Unreadable("it is not clear what is said to hold on this set", expr.args[1])
         if expr.kind == "all of":
             return all_of(map(self.spelled_out, expr.args))
-        if expr.kind in ("for", "if") and expr.args[-1].kind == "chain":
-            return self.on_a_range(expr.args[0], expr.args[-1])
+        if expr.kind in ("for", "if") and expr.text != "made":
+            is_a_range = expr.args[-1].kind == "chain" and expr.text not in EXISTENTIAL
+            if is_a_range and (said := self.on_a_range(expr.args[0], expr.args[-1])):
+                return said
+            self.refuse_a_stray_range(expr)
         return None
+
+    def refuse_a_stray_range(self, limited: Expr) -> None:
+        """In "f is positive for x > 0", the range would be lost, since nothing shows its letter."""
+        statement, within = limited.args[:2]
+        if limited.text in ("comma", "and"):  # it may well be one more hypothesis
+            return
+        within = within.args[0] if within.kind == "not" else within
+        letters = set(names(within)) if limited.kind == "for" else {ranging_letter(within)}
+        if not letters & (POINTS | COUNTERS) or letters & free_letters(statement):
+            return
+        for part in conjuncts_of(_core(statement)):
+            sides = part.args[:1] if part.kind in ("described", *COUNTED) else part.args[::2]
+            for side in (e.args[0] if e.kind == "of" else e for e in sides):
+                is_varying = any(
+                    self.things.has(side, t) for t in ("function", "sequence", "listed")
+                )
+                if is_varying or self.things.is_derivative(side):
+                    raise Unreadable("show this letter in the statement, as in f(x) or a_n", within)
 
     def on_a_range(self, statement: Expr, within: Expr) -> Expr | None:
         """In "f is convex for x > 0", the range is a part of the domain."""
@@ -317,6 +342,8 @@ class Descriptions:
         letters = [x for x in "zw" if re.search(rf"\b{x}\b", template)]
         points = dict(zip(letters, self.things.fresh("zwuvr"), strict=False))
         is_applied = any(sign in template for sign in ("S(", r"\subseteq", "S :"))
+        if is_applied and side.kind == "of":
+            raise Unreadable("write this as a formula", side.args[0])
         domain = self.things.domain(side) if is_applied else EMPTY
         ranges = [lying_in(x, domain) for x in points.values()]
         found = (

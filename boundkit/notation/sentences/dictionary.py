@@ -552,7 +552,7 @@ LOGICAL = words(
     "does do can cannot may must we one there of in on at by for from to with without over under "
     "between except let suppose assume given since because false wrong negation opposite fails "
     "incorrect untrue impossible violated converse reverse almost sometimes often "
-    "invalid refuted reversed flipped strict sharp tight asymptotic approximate high"
+    "invalid refuted reversed flipped strict sharp tight asymptotic approximate high twice"
 )
 # And they would say something of it:
 TELLING = words(

@@ -86,7 +86,17 @@ add(
     },
 )
 add("also_a_range", "and | , [ and ] &( RANGE | KIND | TERM )")
-add("first_range", {"[ <quantifier> ] <ranged>": lambda word, e: (word or "bare", e)})
+# In "for every positive x <= y" only x is positive; after "for all", both are.
+add(
+    "first_range",
+    {
+        "&( every | each | a | an ) <quantifier> <adjectives> <name>": lambda word, kind, e: (
+            word,
+            joining.of_kind(kind, e),
+        ),
+        "[ <quantifier> ] <ranged>": lambda word, e: (word or "bare", e),
+    },
+)
 add(
     "next_range",
     {

@@ -54,18 +54,6 @@ def refuse_other_senses(vocabulary: Vocabulary, statements: Sequence[Expr]) -> N
             raise Unreadable("this is read only for the Euclidean norm; write it out", expr)
         if expr.kind == "quality" and expr.text == "constant" and expr.args[0] in said_random:
             raise Unreadable("a letter is either constant or random", expr)
-        if (
-            expr.kind == "script"
-            and is_average(mean := expr.args[0])
-            and mean.args[1].text == "( )"
-        ):
-            inner = mean.args[1].args[0]
-            if heads.operator(*mean.args) == "expectation" and (
-                inner.text in ("add", "sub") or inner.kind == "big"
-            ):
-                raise Unreadable(
-                    "the power may be within the expectation or not; add brackets", expr
-                )
         if is_average(expr) and (over := scripts(expr.args[0])[1]).kind != "chain":
             named, varying = (
                 vocabulary.random.intersection(map(vocabulary.key, walk(part)))

@@ -14,6 +14,8 @@ from boundkit.notation.tree.lists import Item
 _OF_A_NUMBER = r"(strictly )?((non)?(positive|negative)|nonzero|at most|at least|less|greater"
 _OF_A_NUMBER += r"|smaller|larger|bounded by|between)"
 _SUPPOSING = "(if|when|unless|suppose|assume)( that)?"
+_ON_A_PART = r"((non)?(positive|negative|zero|increasing|decreasing)|convex|concave|constant"
+_ON_A_PART += r"|continuous|differentiable|smooth|lipschitz|(is|be|most|least) #t)"
 _EVERY = "(all|every|each|any)"
 _IN_THE_CLAIM = r"(?!.*\bthen\b)"
 # In these, #= stands for a relation, #x for a letter or its power, and #t for any other term.
@@ -63,13 +65,22 @@ _DOUBTFUL = {
     ),
     "it is not clear how far this 'or' reaches": (r"\b(are|be) (both|all) \w+ or (?!both|all)",),
     "it is not clear of which letter the words after this are said": (
-        rf"\b(than|than an? \w+|most|least|mean|variance|expectation|deviation|norm) #x (, )?"
+        rf"\b(than|than an? \w+|most|least|mean|variance|expectation|deviation|norm"
+        r"|derivative) #x (, )?"
         rf"((which|that) (is|are) )?{_OF_A_NUMBER}\b",
         r"\bof #x( and #x)? , which\b",
+        r"\bwhose [^.,]* and (is|are|lies?|vanishes)\b",
+        rf"\b(whose \w+ is #. and|with \w+ at (least|most) #. ,) {_OF_A_NUMBER}\b",
+        rf"\b(positive|negative|nonzero|nonnegative) (mean|variance|derivative)"
+        rf" ({_OF_A_NUMBER}|in)\b",
     ),
     "say that they are distinct, and give each a letter": (r"\bthere (are|exist) (two|three)\b",),
     "say of each letter what it is": (
         r"(#t|#x and #x) (be|are) (an? (\w+ )+and an?|(\w+ )*(integer|number) and) \w",
+    ),
+    "this may be where it holds, or where its values lie; say `on` or `with values in`": (
+        rf"\b{_ON_A_PART} (outside|between|within|above|below)\b",
+        r"\bbounded (above|below) #",
     ),
     "write this amount as a formula": (
         r"\b(is|are|be|most|least) (#[xt]|one|two|\d+) (\w+ than|above|below)\b",
