@@ -48,8 +48,9 @@ def read_claim(reader: TermReader, constant: str | None) -> Claim:
     if goal.relation is None:
         cause = "a claim asserts one chain of relations, and this is a condition"
         raise reader.error(cause, goal.first, goal.last)
-    _refuse_inner_scopes(reader, statements, goal)
-    _refuse_prose(reader)
+    if not reader.source.plain:
+        _refuse_inner_scopes(reader, statements, goal)
+        _refuse_prose(reader)
     if not reader.source.plain:
         refuse_objects(reader.source, reader.tokens, (goal.first, goal.last))
     try:
@@ -87,7 +88,7 @@ def _refuse_inner_scopes(
         words = " ".join(_WORDS.findall(text[start : statement.first.start])).lower()
         before = statements[place - 1] if place and "." not in words else goal
         is_early = statement.first.start < goal.first.start
-        if statement.first.start > goal.first.start and not reader.source.plain:
+        if statement.first.start > goal.first.start:
             _refuse_a_second_claim(reader, statements[place - 1], statement, goal)
         if statement is goal or not words:
             continue
