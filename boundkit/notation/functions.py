@@ -16,7 +16,7 @@ from boundkit.kernel.terms import (
     app,
     num,
 )
-from boundkit.notation.roots import root
+from boundkit.notation.odd_roots import root
 
 TRIGONOMETRIC = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 # Spellings that are good names for variables too, each with its key in FUNCTIONS. One of these is

@@ -13,7 +13,6 @@ import numpy as np
 
 from boundkit.api.decide import decide
 from boundkit.kernel.work import work_limit
-from boundkit.notation.meaning.roots import has_odd_root
 from boundkit.objects.binding import is_limit_of_sums
 from boundkit.objects.nodes import Node, subterms
 from boundkit.paper import mild, slips
@@ -58,8 +57,6 @@ def _with_certain_ranges(inquiry: Inquiry) -> Judgement | None:
         tidy = inquiry.proof(question.link, [*given, *question.with_role("understood")], PROOF)
         if tidy and not tidy.missing and not tidy.used >= set(given):
             return _holding(inquiry, tidy, [])
-    if outcome.verdict == "undefined" and has_odd_root(question.link):
-        return Judgement("not checked", detail="it may take a real root of a negative number")
     if outcome.verdict in ("refuted", "undefined"):
         if excuse := slips.excuse(inquiry, given):
             return Judgement("not checked", detail=excuse)

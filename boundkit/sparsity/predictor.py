@@ -14,10 +14,10 @@ from boundkit.arrays.inputs import Array
 from boundkit.arrays.losses import Loss, as_loss, check_targets, is_ready_made
 from boundkit.errors import InputError
 from boundkit.sparsity import fitted
+from boundkit.sparsity.excess import OutputGroup
 from boundkit.sparsity.features import Bounds, Names, Points, feature_names
 from boundkit.sparsity.mixture import Mixture
 from boundkit.sparsity.objectives import has_log_link, own_risk
-from boundkit.sparsity.outputs import OutputGroup
 from boundkit.sparsity.risks import Risk
 
 

@@ -12,9 +12,9 @@ from boundkit.arrays.inputs import Array, Seed
 from boundkit.arrays.losses import Loss
 from boundkit.errors import InputError
 from boundkit.sparsity import fitted
+from boundkit.sparsity.excess import OutputGroup
 from boundkit.sparsity.features import Names, check_columns
 from boundkit.sparsity.guarantees import FORMS, Guarantee
-from boundkit.sparsity.outputs import OutputGroup
 from boundkit.sparsity.predictor import Predictor
 from boundkit.sparsity.solutions import PLANS, Request, Solution
 

@@ -12,8 +12,8 @@ import numpy as np
 from boundkit.arrays.inputs import Array
 from boundkit.errors import InputError
 from boundkit.sparsity import methods
+from boundkit.sparsity.excess import OutputGroup
 from boundkit.sparsity.guarantees import greedy_distance, least_size, sampling_distance
-from boundkit.sparsity.outputs import OutputGroup
 
 MOST_DRAWS = 2**53
 ATTEMPTS = 1000

@@ -12,9 +12,9 @@ from boundkit.arrays import inputs
 from boundkit.arrays.inputs import Array
 from boundkit.arrays.losses import Loss
 from boundkit.errors import InputError
+from boundkit.sparsity.excess import OutputGroup
 from boundkit.sparsity.fitted import is_model
 from boundkit.sparsity.mixture import Mixture, scaled
-from boundkit.sparsity.outputs import OutputGroup
 from boundkit.sparsity.predictor import Predictor
 
 # The numbers in the widest array of a block of trials. Small blocks reuse their memory, but a

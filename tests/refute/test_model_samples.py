@@ -7,8 +7,8 @@ from boundkit.objects.nodes import Symbol, everything, node, number, variable
 from boundkit.objects.sorts import REAL, vector
 from boundkit.refute.models import sample, tight
 from boundkit.refute.models.columns import Unsupported
-from boundkit.refute.models.descriptions import Roles
 from boundkit.refute.models.sets import members
+from boundkit.refute.models.symbol_kinds import Roles
 
 a, b, c, n = map(variable, "abcn")
 f = Symbol("f", REAL, (REAL,))

@@ -12,8 +12,8 @@ from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts, spannin
 from boundkit.notation.meaning import binders, calculus, calls, measures
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
 from boundkit.notation.meaning.letters import Letter
+from boundkit.notation.meaning.odd_roots import root
 from boundkit.notation.meaning.patterns import progression
-from boundkit.notation.meaning.roots import root
 from boundkit.notation.meaning.vocabulary import ARRAYS, factors_of
 from boundkit.notation.sizes import MAX_DIGITS
 from boundkit.notation.tree import heads
@@ -66,10 +66,7 @@ def _column(reading: Reading, expr: Expr) -> Node:
         radicand, degree = reading.real(expr.args[0]), expr.args[1]
         if not degree:
             return node("sqrt", radicand)
-        # A paper's letters are often positive only by custom, and its other formulas use powers.
-        return root(
-            radicand, reading.real(degree), may_be_negative=reading.strict or not radicand.free
-        )
+        return root(radicand, reading.real(degree))
     if kind == "binom":
         return node("binomial", *map(reading.real, expr.args))
     if kind == "postfix" and expr.text != "at":

@@ -10,7 +10,7 @@ from boundkit.errors import InputError, NeedsConstant
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import ZERO, Term, app, subterms, var
 from boundkit.notation.infinity import bounded, finite
-from boundkit.notation.roots import with_plain_roots
+from boundkit.notation.odd_roots import with_plain_roots
 from boundkit.notation.scalars.nonscalar import refuse_objects
 from boundkit.notation.scalars.reader import TermReader
 from boundkit.notation.scalars.sets import read_set

@@ -10,7 +10,7 @@ from boundkit.errors import InputError
 from boundkit.kernel.terms import OO, PI, ZERO, E, Term, app, num, var
 from boundkit.notation.definitions import revealed
 from boundkit.notation.expr import Expr, scripts
-from boundkit.notation.roots import root
+from boundkit.notation.odd_roots import root
 from boundkit.notation.scalars import binders, calls
 from boundkit.notation.sizes import MAX_DIGITS, checked, fold
 from boundkit.notation.tokens import Source, Span

@@ -1,4 +1,4 @@
-r"""The words that describe things, each with what it says. The patterns are those of `chart`.
+r"""The words that describe things, each with what it says. The patterns are those of `parsing`.
 
 A meaning has parts, with "; " between them. A part is the name of a quality, or a formula in which
 S is what is described, T another such thing, A and B the values among the words, and z and w any

@@ -9,7 +9,6 @@ from functools import partial
 from boundkit.notation.expr import DOTS, Expr, items, listed, name_of, scripts, spanning
 from boundkit.notation.prose.clauses import defines, enumerates, has_arrow, is_relation
 from boundkit.notation.sentences import dictionary, joining
-from boundkit.notation.sentences.chart import ANY_WORD, FORMULA, Grammar
 from boundkit.notation.sentences.joining import both, in_turn
 from boundkit.notation.sentences.logic import (
     COUNTERS,
@@ -25,6 +24,7 @@ from boundkit.notation.sentences.logic import (
     said_of,
     subject,
 )
+from boundkit.notation.sentences.parsing import ANY_WORD, FORMULA, Grammar
 from boundkit.notation.sentences.things import stems
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.lists import Item, is_range

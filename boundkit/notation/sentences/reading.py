@@ -13,8 +13,8 @@ from boundkit.errors import InputError
 from boundkit.notation.expr import Expr, items, name_of, walk
 from boundkit.notation.meaning.calculus import mapping
 from boundkit.notation.meaning.faults import Unreadable
+from boundkit.notation.meaning.odd_roots import with_plain_roots
 from boundkit.notation.meaning.reading import Reading
-from boundkit.notation.meaning.roots import with_plain_roots
 from boundkit.notation.meaning.statements import (
     STATEMENTS,
     conjuncts,
@@ -27,7 +27,7 @@ from boundkit.notation.meaning.truths import has_order_term
 from boundkit.notation.meaning.vocabulary import Vocabulary
 from boundkit.notation.prose.clauses import Clause, tends
 from boundkit.notation.sentences import abbreviations, suspicions, tacit
-from boundkit.notation.sentences.chart import NoParse
+from boundkit.notation.sentences.ambiguities import refuse_doubtful_words
 from boundkit.notation.sentences.conventions import (
     Conventions,
     UnderstoodRanges,
@@ -43,9 +43,9 @@ from boundkit.notation.sentences.grammar import GRAMMAR
 from boundkit.notation.sentences.indices import generalised
 from boundkit.notation.sentences.joining import SECOND_CLAIM, with_equality
 from boundkit.notation.sentences.logic import all_of, conjuncts_of, subject
+from boundkit.notation.sentences.parsing import NoParse
 from boundkit.notation.sentences.scopes import Scopes
 from boundkit.notation.sentences.things import Things
-from boundkit.notation.sentences.wording import refuse_doubtful_words
 from boundkit.notation.tokens import Source
 from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.notation.tree.operators import applied

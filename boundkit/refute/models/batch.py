@@ -23,8 +23,8 @@ from boundkit.refute.models.columns import (
     Layout,
     Unsupported,
 )
-from boundkit.refute.models.descriptions import ValueRange
 from boundkit.refute.models.reach import CONTINUUM, SMOOTH
+from boundkit.refute.models.symbol_kinds import ValueRange
 
 MAX_ROWS, MAX_SLOTS, MAX_SEEN, MAX_SIZE = 300_000, 64, 7, 32
 SAME_KEY = 1e-10

@@ -11,7 +11,7 @@ from boundkit.kernel.errors import Rejected
 from boundkit.kernel.work import spend
 from boundkit.objects.nodes import Symbol
 from boundkit.objects.sorts import IllSorted
-from boundkit.refute.models.descriptions import Roles, ValueRange
+from boundkit.refute.models.symbol_kinds import Roles, ValueRange
 
 # NumPy's own types cannot tell an array from a scalar after a reduction.
 Array: TypeAlias = Any

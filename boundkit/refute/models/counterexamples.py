@@ -16,11 +16,11 @@ from boundkit.objects.finite.model import Model
 from boundkit.objects.nodes import Node, Sequent, Symbol, fresh, node, subterms
 from boundkit.refute.models.columns import UNEVALUABLE, UNEVEN, Array, ModelShape
 from boundkit.refute.models.definitions import GuardedAtom
-from boundkit.refute.models.descriptions import Roles
 from boundkit.refute.models.exact import Writing
 from boundkit.refute.models.shapes import frames
 from boundkit.refute.models.shortening import Shortening
 from boundkit.refute.models.solver import Constraint, ModelProblem, constraints_of, surely
+from boundkit.refute.models.symbol_kinds import Roles
 
 DRAWS, FEW_DRAWS = 384, 64  # few, where each model is looked at in many test points
 STARTS, STEPS, GENERATIONS = 12, 12, 8

@@ -15,7 +15,6 @@ from boundkit.objects.sorts import REAL, TRUTH
 from boundkit.refute.models.algebra import at_outcomes
 from boundkit.refute.models.batch import ModelBatch, flat
 from boundkit.refute.models.columns import UNEVALUABLE, Array, Unsupported
-from boundkit.refute.models.descriptions import Roles
 from boundkit.refute.models.shapes import frames, typical_frames
 from boundkit.refute.models.solver import (
     Constraint,
@@ -24,6 +23,7 @@ from boundkit.refute.models.solver import (
     evaluated,
     surely,
 )
+from boundkit.refute.models.symbol_kinds import Roles
 from boundkit.refute.models.truths import gaps
 
 LATTICE_SHARE = 0.15  # of the draws have only short numbers, and so coincidences

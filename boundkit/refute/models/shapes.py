@@ -8,8 +8,8 @@ from boundkit.objects.nodes import everything
 from boundkit.objects.sorts import POINT
 from boundkit.refute.models.batch import MAX_SIZE
 from boundkit.refute.models.columns import ModelShape, first_index
-from boundkit.refute.models.descriptions import Roles
 from boundkit.refute.models.reach import CONTINUUM, SMOOTH
+from boundkit.refute.models.symbol_kinds import Roles
 
 LARGEST = 5  # of a dimension, of a length, and of a coin, counted from its least value
 STYLE_COSTS = {

@@ -21,7 +21,7 @@ from boundkit.refute.models.columns import (
     ModelShape,
     tight_share,
 )
-from boundkit.refute.models.descriptions import Roles, ValueRange, first_order_conditions
+from boundkit.refute.models.symbol_kinds import Roles, ValueRange, first_order_conditions
 from boundkit.refute.models.truths import EQUAL, STRICT, WEAK, Gaps, gaps, joined
 
 OPERATIONS = {

@@ -1,4 +1,4 @@
-"""Roots of odd degree in a claim about objects, as `notation.roots` has them for real numbers."""
+"""Roots of odd degree in a claim about objects; `notation.odd_roots` has those of scalars."""
 
 from __future__ import annotations
 
@@ -6,9 +6,8 @@ from collections.abc import Collection
 
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.statements import replaced
-from boundkit.notation.roots import MAX_ROOTS
+from boundkit.notation.odd_roots import MAX_ROOTS
 from boundkit.objects.nodes import Node, Sequent, Symbol, node, rebuilt, subterms
-from boundkit.objects.premises import core
 from boundkit.objects.sorts import BINDER_RULES
 
 _POSITIVE = ("e", "pi", "oo", "exp")
@@ -17,18 +16,12 @@ _KEEPING_THE_SIGN = ("add", "mul", "div", "max", "min")
 _OF_THE_FIRST = ("pow", "sum", "product", "expectation", "factorial")
 
 
-def root(radicand: Node, degree: Node, *, may_be_negative: bool) -> Node:
-    if _is_odd(degree) and may_be_negative and not _looks_nonnegative(radicand, ()):
+def root(radicand: Node, degree: Node) -> Node:
+    if _is_odd(degree) and not _looks_nonnegative(radicand, ()):
         if sum(term.op == "sign" for term in subterms(radicand)) > MAX_ROOTS:
             raise Unreadable(f"an odd root has more than {MAX_ROOTS} others within it")
         return node("sign", radicand) * node("abs", radicand) ** (1 / degree)
     return radicand ** (1 / degree)
-
-
-def has_odd_root(term: Node) -> bool:
-    """Of a letter, where it was read as a power."""
-    powers = (t.args[1] for t in subterms(term) if t.op == "pow" and t.args[0].free)
-    return any(power.op == "div" and _is_odd(power.args[1]) for power in powers)
 
 
 def _is_odd(degree: Node) -> bool:
@@ -36,13 +29,19 @@ def _is_odd(degree: Node) -> bool:
 
 
 def with_plain_roots(sequent: Sequent) -> Sequent:
-    orders = (h for h in map(core, sequent.hypotheses) if h.op in ("<", "<=", ">", ">="))
+    """A power says that its base is not negative, so a root becomes one only where that is sure:
+    not by a bound on one value of a function, nor by one under a quantifier or a condition."""
+    orders = (h for h in sequent.hypotheses if h.op in ("<", "<=", ">", ">="))
     bounds = [h.args if h.op[0] == ">" else h.args[::-1] for h in orders]
     parts = list(subterms(*sequent.conclusions, *sequent.hypotheses))
-    signed = {x.symbol for x, low in bounds if x.op == "symbol" and _looks_nonnegative(low, ())}
+    signed = {
+        x.symbol
+        for x, low in bounds
+        if x.op == "symbol" and not x.args and _looks_nonnegative(low, ())
+    }
     indices = [(t.args[1].symbol, t.args[2]) for t in parts if t.op in BINDER_RULES]
     loose = {index for index, within in indices if not _is_a_nonnegative_range(within, signed)}
-    signed = signed.union(index for index, _ in indices) - loose
+    signed = signed.union(index for index, _ in indices if index not in sequent.free) - loose
     done: dict[Node, Node] = {}
     for part in parts:
         done[part] = term = rebuilt(part, tuple(done[arg] for arg in part.args))
