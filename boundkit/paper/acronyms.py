@@ -10,7 +10,8 @@ from collections.abc import Collection, Iterator, Sequence
 from boundkit.notation.expr import Expr, rewritten, scripts, spanning, walk
 from boundkit.notation.prose.phrases import words
 from boundkit.notation.tree.factors import product_of
-from boundkit.paper.passages import Atlas, Event, Said
+from boundkit.paper.atlas import Atlas
+from boundkit.paper.passages import Event, Said
 
 _CUSTOMARY = words("MSE RMSE MISE MAE RSS TSS ESS SSE SSR SST SNR SINR OPT ALG AUC FDR")
 _FIGURES = words("triangle triangles quadrilateral parallelogram tetrahedron")

@@ -20,6 +20,7 @@ from boundkit.files import MAX_FILE_BYTES, decode
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".gz", ".tgz")
 MAX_ARCHIVE_BYTES = 256 * 2**20  # packed, and also unpacked
 MAX_MEMBERS = 10_000
+_TAR_HEADER = 512  # bytes; it has a NUL, which text has only in UTF-16
 
 _DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zlib.error)
 _UNREADABLE = (*_DAMAGED, tarfile.TarError, zipfile.BadZipFile)
@@ -93,7 +94,7 @@ class Archive:
             data = self._bounded(gzip.GzipFile(fileobj=io.BytesIO(data)))
         if data.startswith(b"%PDF"):
             raise InputError("this holds a PDF, and no LaTeX source", file=str(self.root))
-        if b"\0" in data[:512] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        if b"\0" in data[:_TAR_HEADER] and not data.startswith((b"\xff\xfe", b"\xfe\xff")):
             tar = tarfile.TarFile(fileobj=io.BytesIO(data))
             for entry in tar:
                 name = f"{entry.name}/" if entry.isdir() else entry.name

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -12,57 +11,36 @@ from boundkit.notation.expr import EMPTY
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.statements import defined_side
 from boundkit.notation.meaning.vocabulary import Vocabulary
-from boundkit.notation.prose.qualities import SORTS
-from boundkit.notation.prose.state import LASTING
 from boundkit.paper import blocks, cases, citations, signposts
 from boundkit.paper.acronyms import join_acronyms
+from boundkit.paper.applying import apply_sentence
+from boundkit.paper.atlas import Atlas
 from boundkit.paper.blocks import Begin, Break, Directive, Document, End, Heading
-from boundkit.paper.clauses import Posed, SentenceInScope, Where
-from boundkit.paper.conventions import follow_conventions, part_marks
+from boundkit.paper.cited_hypotheses import CitedHypotheses
 from boundkit.paper.directives import Directives
 from boundkit.paper.labels import letters_in, stated_case
 from boundkit.paper.lexicon import Lexicon
 from boundkit.paper.outline import Conclusion, NamedLink, Outline, StatedTheorem
-from boundkit.paper.passages import Atlas, Event, Said, Skipped, events, passages
+from boundkit.paper.own_notation import follow_conventions, part_marks
+from boundkit.paper.passages import Event, Said, Skipped, passages
 from boundkit.paper.posing import pose
 from boundkit.paper.premises import PremisePool
 from boundkit.paper.questions import Link
 from boundkit.paper.residues import mark_congruences
 from boundkit.paper.scope import Assertion, Scope, stems_of
+from boundkit.paper.scoped_sentence import Posed, SentenceInScope, Where
+from boundkit.paper.segmenting import events
 from boundkit.paper.sidecar import Sidecar
+from boundkit.paper.theorem_index import TheoremIndex
+from boundkit.paper.theorems import settle_statement, withheld
 
 _ABSURD = frozenset(["impossible", "false", "nonsense"])
 _INNER = ("list", "footnote")  # these stand inside a paragraph
-_NAMED = re.compile(
-    r"of (?:the )?(?:main )?(?P<caption>(?i:theorem|lemma|proposition|corollary))"
-    r"(?: (?P<number>(?:[A-Z]\.)?\d+(?:\.\d+)*))?"
-)
 _WORKED = ("example", "solution")  # unlike an exercise or a conjecture, these assert their steps
 
 
 def read_outline(document: Document, sidecars: Sequence[Sidecar] = ()) -> Outline:
     return _Walk(document, sidecars).run()
-
-
-def _as_hypothesis(cited: Assertion) -> Assertion:
-    if cited.role != "claim":
-        return replace(cited)
-    return replace(cited, role="hypothesis", opener="suppose", subjects=frozenset(), step=None)
-
-
-def _is_condition(fact: Assertion) -> bool:
-    """As the "for all x" that a display has beside its inequality."""
-    return fact.role == "hypothesis" and fact.opener in ("for", "if")
-
-
-def _may_fail(fact: Assertion) -> bool:
-    """A supposition may; and "take b with u <= b <= v" shows nothing of u and v."""
-    if fact.expr.kind != "chain" or fact.role != "hypothesis":
-        return fact.is_supposition
-    _, sign, bound = fact.expr.args[:3]
-    is_interval = bound.kind == "bracket" and bound.args[0].kind == "listing"
-    ties = (sign.text != "∈" or is_interval) and bool(fact.stems - fact.subjects)
-    return fact.is_supposition or ties
 
 
 class _Walk:
@@ -82,9 +60,8 @@ class _Walk:
         self.section = ""
         self.names: Counter[str] = Counter()
         self.environments: list[tuple[Begin, StatedTheorem | None]] = []  # those that are open
-        self.last_theorem: StatedTheorem | None = None  # that a proof with no title would be of
-        self.announced: tuple[str, ...] = ()  # the labels in the last heading
-        self.by_label: dict[str, StatedTheorem] = {}
+        self.index = TheoremIndex(self.outline.theorems)
+        self.cited_hypotheses = CitedHypotheses(self.scope, self.index)
         self.labels: list[str] = []  # of the statement that is open
         self.by_contradiction = self.by_induction = False
         self.open_cases = cases.OpenCases(self.scope)
@@ -92,11 +69,7 @@ class _Walk:
         self.under_a_case = False  # the last heading names one
         self.under_an_instance = self.in_an_instance = False  # a case or an example heads it
         self.last_side = EMPTY  # of the paragraph's last display
-        self.assumptions: list[list[Assertion]] = []  # of each such environment
-        self.supposed: list[Assertion] = []  # by "suppose that (3) holds"
-        self.last_cited: list[
-            Assertion
-        ] = []  # by a sentence of this paragraph that claimed nothing
+        self.last_cited: list[Assertion] = []  # by the last sentence, if it claimed nothing
 
     def run(self) -> Outline:
         for passage in passages(self.stream):
@@ -108,7 +81,7 @@ class _Walk:
 
     def start_passage(self, passage: Sequence[Event]) -> None:
         opening = next((event for event in passage if isinstance(event, Begin | Said)), None)
-        proved = self.theorem_of(opening) if isinstance(opening, Begin) else None
+        proved = self.index.proved_by(opening) if isinstance(opening, Begin) else None
         declared = [fact.expr for fact in proved.hypotheses] if proved else []
         declared += self.directives.statements()
         concluded = [conclusion.fact.expr for conclusion in proved.conclusions] if proved else []
@@ -117,26 +90,6 @@ class _Walk:
         spoken = [event for event in passage if isinstance(event, Said)]
         self.by_contradiction = any(said.sentence.contradiction for said in spoken)
         self.by_induction = any(w.startswith("induct") for said in spoken for w in said.words)
-
-    def theorem_of(self, begin: Begin) -> StatedTheorem | None:
-        if begin.kind != "proof":
-            return None
-        if begin.refers:
-            return self.labelled(begin.refers)
-        if named := _NAMED.search(begin.title):
-            return self.named(named["caption"], named["number"])
-        return self.last_theorem or self.labelled(self.announced)
-
-    def named(self, caption: str, number: str | None) -> StatedTheorem | None:
-        """The theorem of "Proof of Lemma 2", or the last if it is the lemma of "of the lemma"."""
-        for theorem in self.outline.theorems if number else filter(None, [self.last_theorem]):
-            own_caption, _, own_number = theorem.name.lower().partition(" ")
-            if own_caption == caption.lower() and (not number or own_number == number.lower()):
-                return theorem
-        return None
-
-    def labelled(self, labels: Iterable[str]) -> StatedTheorem | None:
-        return next((self.by_label[label] for label in labels if label in self.by_label), None)
 
     @property
     def theorem(self) -> StatedTheorem | None:
@@ -201,7 +154,7 @@ class _Walk:
         self.waive_qualities(heading.title)
         if signposts.heads_a_case_in_words(heading) and not stated_case(heading.content):
             self.scope.suppose_unread(heading.place, letters_in(heading.content))
-        self.last_theorem, self.announced = None, heading.refers
+        self.index.last, self.index.announced = None, heading.refers
         self.directives.heading(heading)
         if heading.level <= 1:
             self.section = heading.title
@@ -210,13 +163,13 @@ class _Walk:
     def label(self, name: str) -> None:
         if self.kind == "theorem" and (theorem := self.theorem):
             theorem.labels.append(name)
-            self.by_label[name] = theorem
+            self.index.by_label[name] = theorem
         if self.kind in ("theorem", "definition", "assumption"):
             self.labels.append(name)
         self.directives.label(name)
 
     def begin(self, begin: Begin) -> None:
-        theorem = self.theorem_of(begin)
+        theorem = self.index.proved_by(begin)
         if begin.kind not in _INNER:
             self.end_paragraph()
         self.scope.open(begin.kind)
@@ -225,7 +178,7 @@ class _Walk:
         if begin.caption == "Case" and not stated_case(begin.content):
             self.scope.suppose_unread(begin.place)
         if begin.kind == "theorem" and begin.restated:
-            self.last_theorem = self.labelled(begin.refers)
+            self.index.last = self.index.labelled(begin.refers)
         elif begin.kind == "theorem":
             name = f"{begin.caption or begin.name.capitalize()} {begin.number}".strip()
             theorem = StatedTheorem(self.unique(name), begin.place, self.section, begin.title)
@@ -246,23 +199,26 @@ class _Walk:
         own = self.end_frame(begin.kind)
         self.environments.pop()
         if begin.kind == "theorem" and theorem:
-            self.end_statement(theorem, own)
+            claims = settle_statement(theorem, own, self.setting.first_near)
+            self.scope.facts += claims
+            self.publish(claims)
+            self.index.last = theorem
         elif begin.kind == "assumption":
             self.scope.facts += own
             self.scope.keep(own)
-            self.assumptions.append(own)
+            self.cited_hypotheses.assumptions.append(own)
             self.publish(own)
         elif begin.kind == "definition":
             self.scope.facts += [fact for fact in own if fact.role == "definition"]
             self.publish(own)
         elif begin.kind == "proof":
-            self.last_theorem = None
+            self.index.last = None
         if begin.kind not in _INNER:
             self.end_paragraph()
             self.open_cases.cases.clear()
 
     def end_frame(self, kind: str) -> list[Assertion]:
-        """What an item claimed still holds after it, under the item's own hypotheses."""
+        """Close a frame and return its facts. An item's claims stay, under its hypotheses."""
         replaced = [fact for fact in self.scope.frames[-1].hidden if fact.role == "definition"]
         own = self.scope.close()
         if kind == "list":  # a letter that two items define has neither meaning after them
@@ -272,32 +228,6 @@ class _Walk:
             self.scope.facts += [fact for fact in own if fact.role != "hypothesis"]
         return own
 
-    def end_statement(self, theorem: StatedTheorem, own: Sequence[Assertion]) -> None:
-        """A condition of its claims holds in the proof, unless it is for only some of them."""
-        claims = [fact for fact in own if fact.role == "claim"]
-        special = cases.special_cases(own)
-        for claim in claims:
-            own_case = (f for f in special if f in claim.context and f not in claim.conditions)
-            claim.conditions += tuple(own_case)
-            claim.context += tuple(cases.unseen_conditions(own, claim))
-        if special:  # the general ranges come back, which a special value has ended
-            stated = (f for f in claims[0].context if f.order >= self.setting.first_near)
-            own = [f for f in own if f not in special] + [f for f in stated if f.opener in LASTING]
-
-        def governs_all(condition: Assertion) -> bool:
-            concerned = (claim for claim in claims if claim.stems & condition.stems)
-            return all(condition in claim.conditions for claim in concerned)
-
-        shared = filter(governs_all, (c for claim in claims for c in claim.conditions))
-        last = claims[-1].order if claims else 0
-        said = (f for f in own if f.is_derived and f.opener == "said" and f.expr.text not in SORTS)
-        concluded = {fact for fact in said if fact.is_conclusion or fact.order > last}
-        hypotheses = {*(fact for fact in own if fact.role != "claim"), *shared} - concluded
-        theorem.hypotheses = sorted(hypotheses, key=lambda fact: fact.order)
-        self.scope.facts += claims
-        self.publish(claims)
-        self.last_theorem = theorem
-
     def publish(self, facts: Sequence[Assertion]) -> None:
         for label in self.labels:
             self.scope.labelled[label] = list(facts)
@@ -306,22 +236,12 @@ class _Walk:
     def compare_with_proof(self, theorem: StatedTheorem) -> None:
         """Pose the conclusions again, with what the proof claimed but nothing that it supposed."""
         frame = self.scope.frames[-1]
-        given = {stem for fact in theorem.hypotheses for stem in fact.subjects}
-        hidden = frame.hidden - set(theorem.hypotheses)
-        own = [
-            f
-            for f in self.scope.facts[frame.start :]
-            if f.role != "claim" and f not in theorem.hypotheses
-        ]
-        hedged = [f for f in self.scope.facts[frame.start :] if f.hedged and f.role == "claim"]
+        proof, hidden = self.scope.facts[frame.start :], frame.hidden - set(theorem.hypotheses)
         frame.renewed.clear()
         for conclusion in theorem.conclusions:
-            narrowed = {"definition": given, "hypothesis": conclusion.fact.stems}
-            special = (f for f in own if _may_fail(f) or f.subjects & narrowed[f.role])
-            frame.hidden = hidden.union(special, hedged)
-            self.pose(
-                Posed(conclusion.fact, conclusion.asserted), conclusion.entry, conclusion.cited
-            )
+            frame.hidden = hidden.union(withheld(theorem, proof, conclusion.fact))
+            posed = Posed(conclusion.fact, conclusion.asserted)
+            self.pose(posed, conclusion.entry, conclusion.cited)
 
     def sentence(self, said: Said) -> None:
         theorem = self.theorem
@@ -329,25 +249,27 @@ class _Walk:
             posed = any(clause.role == "posed" for clause in said.sentence.clauses)
             theorem.complete &= not posed and "unread-formula" not in said.words
         doubted = citations.doubted(said)
-        cited = self.facts_of(label for label in said.references if label not in doubted)
-        self.scope.hide(fact for fact in self.facts_of(doubted) if fact.role == "hypothesis")
-        if said.references:
-            self.suppose_cited(said)
+        cited = self.scope.cited(label for label in said.references if label not in doubted)
+        self.scope.hide(fact for fact in self.scope.cited(doubted) if fact.role == "hypothesis")
+        if said.references and self.kind == "theorem":
+            self.cited_hypotheses.in_statement(said, theorem)
+        elif said.references:
+            self.cited_hypotheses.elsewhere(said)
         if said.formulas:
             self.waive_qualities(" ".join(said.words))
         if not self.environments and citations.announces_proof(said):
-            self.last_theorem = self.labelled(said.references) or self.last_theorem
+            self.index.last = self.index.labelled(said.references) or self.index.last
         if signposts.starts_a_part(said):
-            self.start_part(is_later="second" in said.words[:4])
+            self.start_part(is_later=signposts.starts_the_second_part(said))
         in_list = any(begin.kind == "list" for begin, _ in self.environments)
         given = theorem.hypotheses if theorem else ()
         one_index = self.kind == "proof" or (self.by_induction and not self.kind)
         where = Where(self.kind, in_list, given, self.users_letters, self.last_side, one_index)
         check = partial(self.check, said, [*cited, *self.last_cited])
-        reader = SentenceInScope(said, where, self.scope, self.atlas, check)
+        sentence = SentenceInScope(said, where, self.scope, self.atlas, check)
         self.scope.hide(cases.displaced(said, self.own(), in_statement=self.kind == "theorem"))
         opens_a_case = self.kind != "theorem" and self.open_cases.turn(said)
-        facts = reader.read()
+        facts = apply_sentence(sentence)
         if opens_a_case and self.at_item and said.words[:1] in ([], ["if"], ["when"]):
             self.scope.suppose_unread(said.place)  # the rest of the item is in that case
         self.at_item = False
@@ -363,13 +285,10 @@ class _Walk:
             sign = fact.expr.args[1] if fact.expr.kind == "chain" else EMPTY
             if sign.end and (label := self.atlas.label(sign.start)):
                 self.scope.labelled.setdefault(label, []).append(fact)
-        self.last_side = reader.last_side
+        self.last_side = sentence.last_side
         self.last_cited = [] if any(fact.step for fact in facts) else cited
         self.directives.after_heading = False
         self.directives.passed([n for n in said.formulas if self.atlas.formulas[n].display])
-
-    def facts_of(self, labels: Iterable[str]) -> list[Assertion]:
-        return [fact for label in labels for fact in self.scope.labelled.get(label, ())]
 
     def waive_qualities(self, text: str) -> None:
         if names := signposts.waived_qualities(text):
@@ -383,20 +302,8 @@ class _Walk:
             self.scope.hide(f for f in own if f.opener == "if" or self.kind != "theorem")
         frame.part_start = self.scope.count
 
-    def set_aside_assumptions(self, said: Said, theorem: StatedTheorem) -> None:
-        """A theorem that names its assumptions does not make the paper's others."""
-        cited = set(self.facts_of(said.references))
-        named = [n for n, facts in enumerate(self.assumptions) if not cited.isdisjoint(facts)]
-        if named and citations.names_a_run(said):
-            named = [*range(named[0], named[-1] + 1)]
-        if named and not theorem.set_aside:
-            others = (facts for n, facts in enumerate(self.assumptions) if n not in named)
-            theorem.set_aside = {f for facts in others for f in facts if f.role != "definition"}
-            theorem.complete &= not theorem.set_aside
-            self.scope.hide(theorem.set_aside)
-
     def own(self) -> list[Assertion]:
-        """What the innermost frame has, but for the hypotheses of its theorem."""
+        """The facts of the innermost frame, without the hypotheses of its theorem."""
         given = self.theorem.hypotheses if self.theorem else ()
         return [fact for fact in self.scope.own() if fact not in given]
 
@@ -410,22 +317,6 @@ class _Walk:
 
     def end_suppositions(self) -> None:
         self.scope.hide(fact for fact in self.own() if fact.is_supposition)
-
-    def suppose_cited(self, said: Said) -> None:
-        in_statement = self.kind == "theorem"
-        if in_statement and self.theorem:
-            self.set_aside_assumptions(said, self.theorem)
-        for label in citations.supposed_settings(said) if in_statement else ():
-            for fact in self.by_label[label].hypotheses if label in self.by_label else ():
-                self.scope.add(replace(fact))
-        labels = citations.supposed_statements(said, in_statement=in_statement)
-        if labels and not in_statement:  # as each part of a proof of equivalence starts
-            self.scope.hide(self.supposed)
-            self.supposed = []
-        for fact in self.facts_of(labels):
-            if fact.says_something and not fact.hedged and not _is_condition(fact):
-                supposed = self.scope.add(_as_hypothesis(fact))
-                self.supposed += [] if in_statement else [supposed]
 
     def check(self, said: Said, cited: list[Assertion], posed: Posed) -> bool:
         """Enter a link, and say whether it may serve as a premise."""

@@ -18,8 +18,9 @@ from boundkit.notation.quantities import as_tree, named_parts
 from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.notation.tree.operators import applied
 from boundkit.notation.tree.rows import Item, read_formula, words
+from boundkit.paper.atlas import Atlas
 from boundkit.paper.lexicon import clauses_of
-from boundkit.paper.passages import Atlas, Event
+from boundkit.paper.passages import Event
 
 _TERM_NAME = re.compile(r"\b[A-Za-z]\w*_of_\w+")
 _UNRESTRICTED = re.compile(r"\b(?:real|reals|all|oo|inf)\b|\\infty|\\mathbb\s*\{?R|\\R\b|ℝ")

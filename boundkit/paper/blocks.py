@@ -26,6 +26,8 @@ Kind: TypeAlias = Literal[
     "footnote",
     "other",
 ]
+RUN_IN = 4  # the level of a \paragraph, whose heading is run into its text
+BRACES = {"{": 1, "}": -1}  # what each adds to the depth of groups
 _SIZE = re.compile(r"\\(?:m?left|[bB]igg?l?)\s*\Z")
 _LONGEST_SIZE = 20  # characters
 
@@ -201,13 +203,20 @@ class Document:
     expand: Callable[[str], str] = field(repr=False, compare=False)
 
 
+def nesting_of(block: Block) -> int:
+    """What the block adds to the depth of environments."""
+    if isinstance(block, Begin):
+        return 1
+    return -1 if isinstance(block, End) else 0
+
+
 def _without_stray_braces(latex: str) -> str:
     r"""As the one that `\textcolor{red}{2}` leaves, if a quotation starts at the 2."""
     kept, depth = [], 0
     for part in re.split(r"(\\.|[{}])", latex):
         if part != "}" or depth:
             kept.append(part)
-            depth += (part == "{") - (part == "}")
+            depth += BRACES.get(part, 0)
     return "".join(kept)
 
 

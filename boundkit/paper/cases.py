@@ -81,7 +81,7 @@ class OpenCases:
 
 
 def _was_made_in(fact: Assertion, case: _Case) -> bool:
-    """But for a claim that carries the case's condition with it."""
+    """Whether the fact was claimed or supposed in the case, and does not carry its condition."""
     if fact.order <= case.start or not (fact.role == "claim" or fact.is_supposition):
         return False
     return not any(h.expr in case.conditions for h in (*fact.conditions, *fact.context))
@@ -110,7 +110,7 @@ def first_values(said: Said, own: Sequence[Assertion]) -> list[Assertion]:
 
 
 def is_wider(new: Expr, old: Expr) -> bool:
-    """As x > 0 is than x > 1, and than 0 < x < 1."""
+    """Whether the new range is a half-line that holds the old one, as x > 0 holds 0 < x < 1."""
     least, known = _lower_bound(new), _lower_bound(old)
     is_half_line = len(new.args) == 3 and new.args[1].text in (">", ">=")
     if not is_half_line or least is None or known is None:
@@ -134,7 +134,8 @@ def special_cases(own: Sequence[Assertion]) -> list[Assertion]:
         if fact.role == "claim":
             claimed |= fact.stems
         elif fact.expr.kind == "chain" and fact.opener in (*_CASES, "suppose", "choose"):
-            special += [fact] * bool(claimed & (fact.subjects or fact.stems))
+            if claimed & (fact.subjects or fact.stems):
+                special.append(fact)
     return special
 
 
@@ -150,7 +151,7 @@ def unseen_conditions(own: Sequence[Assertion], claim: Assertion) -> list[Assert
 
 
 def _sets_a_limit(expr: Expr) -> bool:
-    """Unlike a sign, a sort, or a place in a set."""
+    """Whether it bounds a letter or gives it a property, beyond a sign, a sort or a set."""
     if expr.kind == "quality":
         return expr.text not in (*SORTS, "constant", "differentiable")
     if expr.kind != "chain" or expr.args[1].text not in _ALLOWED or expr.args[0].kind == "call":
@@ -165,7 +166,7 @@ def _opening_cases(clauses: Sequence[Clause]) -> list[Clause]:
 
 
 def _exclude_each_other(this: Expr, that: Expr) -> bool:
-    """On their face, as x < 1 and 1 <= x do, or n = 1 and n = 2; x <= 1 and x >= 1 count too."""
+    """Whether they are plainly different cases: x < 1 and 1 <= x, or x <= 1 and x >= 1."""
     if this.kind != "chain" or that.kind != "chain":
         return False
     return any(_opposed(a, b) for a in links(this) for b in links(that))
@@ -175,10 +176,8 @@ def _opposed(this: Expr, that: Expr) -> bool:
     (left, sign, right), (other_left, other_sign, other_right) = this.args[:3], that.args[:3]
     allowed, other = _ALLOWED.get(sign.text), _ALLOWED.get(other_sign.text)
     if allowed is None or other is None:
-        return {sign.text, other_sign.text} == {"∈", "∉"} and (left, right) == (
-            other_left,
-            other_right,
-        )
+        same_sides = (left, right) == (other_left, other_right)
+        return same_sides and {sign.text, other_sign.text} == {"∈", "∉"}
     if (left, right) == (other_right, other_left):
         other = {-order for order in other}
     elif (left, right) != (other_left, other_right):

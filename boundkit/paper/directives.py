@@ -9,9 +9,10 @@ from boundkit.notation import Definition
 from boundkit.notation.expr import Expr
 from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.paper.assumed import LineReader, defined_letter
+from boundkit.paper.atlas import Atlas, labels_in
 from boundkit.paper.blocks import Begin, Directive, End, Formula, Heading, Place
 from boundkit.paper.outline import NamedLink, StatedTheorem
-from boundkit.paper.passages import Atlas, Event, Said, Skipped, labels_in
+from boundkit.paper.passages import Event, Said, Skipped
 from boundkit.paper.scope import Assertion, stems_of
 from boundkit.paper.sidecar import Sidecar, SidecarLine, is_at
 

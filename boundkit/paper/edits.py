@@ -20,6 +20,9 @@ from boundkit.paper.questions import Link, Question
 FACTORS = (2, 3, 4)
 MAX_EDITS = 600
 MAX_LETTERS = 6  # that may have been lost as a factor
+_PLAIN_DENOMINATOR = 8  # up to this, a fraction is easier to read than its decimal
+_LEAST_DIGIT = Fraction(1, 10**12)
+_NUMERIC_FRACTION = 3  # the parts of a term such as 1/2
 _TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _PRINTED = {"<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _SWAPPED = {
@@ -119,12 +122,18 @@ def _replaced(term: Node, path: tuple[int, ...], new: Node) -> Node:
 def _holders(link: Node, path: tuple[int, ...]) -> tuple[Node, ...]:
     """The terms round a place that have more in them than a fraction's numbers."""
     outer = [_at(link, path[:length]) for length in range(len(path) - 1, 0, -1)]
-    return tuple(term for term in outer if term.free or term.size > 3 or term is outer[-1])
+    return tuple(
+        term for term in outer if term.free or term.size > _NUMERIC_FRACTION or term is outer[-1]
+    )
 
 
 def _shown(value: Fraction) -> str:
     decimal = f"{float(value):.10g}"
-    return decimal if value.denominator > 8 and Fraction(decimal) == value else str(value)
+    return (
+        decimal
+        if value.denominator > _PLAIN_DENOMINATOR and Fraction(decimal) == value
+        else str(value)
+    )
 
 
 def _literals(term: Node, parent: Node, position: int) -> Iterator[_Change]:
@@ -134,7 +143,7 @@ def _literals(term: Node, parent: Node, position: int) -> Iterator[_Change]:
     if term.op != "number" or (parent.op == "p_norm" and position):
         return
     value, unit = term.value, Fraction(1)
-    while (value / unit).denominator != 1 and unit > Fraction(1, 10**12):
+    while (value / unit).denominator != 1 and unit > _LEAST_DIGIT:
         unit /= 10
     scaled = [new for factor in FACTORS for new in (value * factor, value / factor)]
     for new in dict.fromkeys([value + unit, value - unit, value + 1, value - 1, *scaled]):
@@ -261,7 +270,8 @@ def _lost_letters(
     letters: list[Node], term: Node, parent: Node, position: int
 ) -> Iterator[_Change]:
     is_summand = parent.op in _SUMS and term.op not in _SUMS
-    for letter in letters if term.sort.linear else ():
-        if is_summand or parent.op in (*RELATIONS, "exp"):
-            yield _Change("letter", "{0} lacks a factor of {2}", letter * term, letter)
-            yield _Change("letter", "{0} lacks a factor of 1/{2}", term / letter, letter)
+    if term.sort.linear:
+        for letter in letters:
+            if is_summand or parent.op in (*RELATIONS, "exp"):
+                yield _Change("letter", "{0} lacks a factor of {2}", letter * term, letter)
+                yield _Change("letter", "{0} lacks a factor of 1/{2}", term / letter, letter)

@@ -101,7 +101,7 @@ class Inquiry:
         return list(self.signs)
 
     def likely_share(self) -> float:
-        """One long search for a link. More premises make a proof no likelier to be found."""
+        """The share of work for a link that seems true. Only its first search is a long one."""
         share = PROOF if self._has_searched_at_length else LIKELY_PROOF
         self._has_searched_at_length = True
         return share
@@ -112,7 +112,7 @@ class Inquiry:
         return [n for n, premise in enumerate(self.question.premises) if premise in used]
 
     def models(self, hypotheses: Sequence[Node], link: Node | None = None) -> ModelSample:
-        """In doubles, with the parameters positive."""
+        """Sample points in doubles that meet the hypotheses, with the parameters positive."""
         key = (link or self.link, *hypotheses, *self.positive)
         if key not in self._models:
             self._models[key] = ModelSample(())

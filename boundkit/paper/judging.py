@@ -41,7 +41,7 @@ def judge(question: Question, timeout: float) -> Judgement:
 
 
 def _with_certain_ranges(inquiry: Inquiry) -> Judgement | None:
-    """With no letters, or only those whose ranges the user gave, a failure is no mere suspicion."""
+    """The verdict on a link that has no letters, or only letters whose ranges the user gave."""
     question = inquiry.question
     if question.link.free and not question.stated_by_user:
         return None
@@ -102,7 +102,7 @@ def _may_suffice(inquiry: Inquiry, premises: Sequence[Node]) -> bool:
 
 
 def _consistent(inquiry: Inquiry, premises: Sequence[Node]) -> list[Node]:
-    """Without the earlier claims that cannot be true here; with none, if the hypotheses cannot."""
+    """The premises without the claims that contradict the rest; none if the hypotheses do."""
     claims = [p for p in premises if p in inquiry.question.with_role("claim")]
     given = [premise for premise in premises if premise not in claims]
     models = inquiry.models(premises)
@@ -140,7 +140,7 @@ def _proved_if_likely(inquiry: Inquiry, premises: Sequence[Node]) -> Judgement |
 def _proved(
     inquiry: Inquiry, premises: Sequence[Node], conditions: Sequence[Node], share: float
 ) -> Judgement | None:
-    """With the parameters positive, and then without each condition that can be spared."""
+    """Seek a proof with the parameters positive, and then one that needs no such condition."""
     unstated = (sign for sign in inquiry.positive if not mild.is_implied(sign, premises))
     conditions = [*unstated, *conditions]
     if (proved := inquiry.proof(inquiry.link, [*premises, *conditions], share)) is None:

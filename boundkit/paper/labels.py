@@ -59,13 +59,13 @@ def letters_in(label: Sequence[Block]) -> frozenset[str]:
 
 
 def _may_name_a_case(begin: Begin) -> bool:
-    """A relation alone in a theorem's title is rather what it claims."""
+    """Whether its title may be a condition. A bare relation there is rather the claim."""
     has_words = bool(_CASE.search(begin.title) or re.search(r"\b(?:for|when) \$", begin.title))
     return begin.caption == "Case" or (has_words and begin.kind in ("theorem", "proof"))
 
 
 def _is_condition(formula: Block) -> bool:
-    """Not so the `\\le` or the `(a) \\implies (b)` that names a part of a proof."""
+    r"""Whether it is a whole relation, unlike the `\le` that names a part of a proof."""
     first = _first_formula(formula)
     return first.kind == "chain" and all(first.args)
 

@@ -18,7 +18,8 @@ from boundkit.notation.tree import heads
 from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.notation.tree.operators import applied
 from boundkit.objects.sorts import Kind
-from boundkit.paper.passages import Atlas, Event, Said
+from boundkit.paper.atlas import Atlas
+from boundkit.paper.passages import Event, Said
 from boundkit.paper.prefixes import Prefixes
 from boundkit.paper.structures import Structures, functions_in_norms, noncommuting, spread
 
@@ -76,7 +77,7 @@ class Lexicon:
         )
 
     def start_section(self) -> None:
-        """A letter's sort is remembered further than the rest, since to forget it is less safe."""
+        """Forget domains and dependences. Sorts stay, since a forgotten matrix would commute."""
         self.remembered.domains, self.remembered.projections = {}, {}
         self.remembered.depends = {}
 
@@ -157,7 +158,7 @@ class Lexicon:
                 self.remembered.kinds[key] = kind
 
     def is_euclidean(self, passage: Sequence[Event], latex: str) -> bool:
-        """Once the paper has spoken of other norms, only a passage with inner products says so."""
+        """Whether a bare norm is Euclidean. After other norms, that takes an inner product."""
         prose = " ".join(" ".join(event.words) for event in passage if isinstance(event, Said))
         spoken = (event for event in passage if isinstance(event, Said))
         if _OTHER_NORMS.search(prose) or _DUAL.search(latex) or any(map(self.names_a_norm, spoken)):
@@ -173,7 +174,7 @@ class Lexicon:
         return explains and not usual and any(map(_BARE_NORM.match, formulas))
 
     def note_variables(self, passage: Sequence[Event], vocabulary: Vocabulary) -> None:
-        """As "the error $e$" and "the policy $\\pi$" show, these may be no constants."""
+        """Note where words show e, π or Γ to be an ordinary letter, as in "the error $e$"."""
         for said in (event for event in passage if isinstance(event, Said)):
             named = {self.atlas.formulas[n].text.strip("\\ ") for n in said.formulas} & {"e", "pi"}
             if not _OTHER_GAMMAS.isdisjoint(said.words):

@@ -28,16 +28,17 @@ def in_their_domains(reading: Reading, link: Expr, truth: Node) -> list[Node]:
     for call in (expr for expr in walk(link) if expr.kind == "call"):
         domain, given = vocabulary.domains.get(vocabulary.key(call.args[0]) or ""), arguments(call)
         sets = domain.args if domain and domain.text == "cross" else (domain,)
-        for point, within in zip(given, sets, strict=True) if len(given) == len(sets) else ():
-            if not (within and name_of(within)):
-                continue
-            with suppress(Misread):
-                if (member := reading.truth(relation(point, "∈", within))).op != "in":
+        if len(given) == len(sets):
+            for point, within in zip(given, sets, strict=True):
+                if not (within and name_of(within)):
                     continue
-                if bound.isdisjoint(point.letters):
-                    found.append(member)
-                elif (value := reading.term(call)).op == "symbol" and len(given) == 1:
-                    domains[value.symbol] = member.args[1]
+                with suppress(Misread):
+                    if (member := reading.truth(relation(point, "∈", within))).op != "in":
+                        continue
+                    if bound.isdisjoint(point.letters):
+                        found.append(member)
+                    elif (value := reading.term(call)).op == "symbol" and len(given) == 1:
+                        domains[value.symbol] = member.args[1]
     return list(dict.fromkeys([*found, *_at_each_term(truth, domains)]))
 
 

@@ -35,6 +35,7 @@ EDITS_TRIED = 6
 ROOM_DIGITS = 2  # edits whose slacks agree so far are tried in the order of their plainness
 NOISE = 1e-9  # a smaller value in doubles may be rounding
 CLEAR_FAILURE = Fraction(1, 100)  # the least gap between the sides, also as a share of their size
+SLACK_DIGITS = 9  # edits whose slacks agree so far say the same
 
 
 class Mended(NamedTuple):
@@ -76,8 +77,11 @@ def mend(inquiry: Inquiry, premises: Sequence[Node]) -> Mended | None:
 
 
 def _trusted(inquiry: Inquiry, premises: Sequence[Node], candidate: _Candidate) -> list[Node]:
-    """A stale definition would hardly make an identity by chance. Conditions in words may turn a
-    cited inequality round, but hardly change its constants."""
+    """The premises from which a proof of this edit is evidence of a slip.
+
+    A distant definition may be stale, but would hardly give an identity by chance. A cited
+    inequality with unread conditions may be turned round, but keeps its constants.
+    """
     question, edit = inquiry.question, candidate.edit
     if candidate.is_exact and edit.link.op == "=":
         return list(premises)
@@ -122,7 +126,7 @@ def _screened(inquiry: Inquiry, models: ModelSample) -> list[_Candidate]:
             varies = np.ptp(slack) > NOISE  # all sides of opposite signs have a slack of 1
             restated = varies and any(np.allclose(slack, other) for other in stated)
             # All identities have one slack, and the prover may manage only one of them.
-            key = slack.round(9).tobytes() if slack.any() else edit.link
+            key = slack.round(SLACK_DIGITS).tobytes() if slack.any() else edit.link
             room = round(float(np.nanmean(slack)), ROOM_DIGITS)
             found.setdefault(key, _Candidate(1.0 if restated else equal_share, room, place, edit))
     return sorted(found.values(), key=lambda c: (-c.equal_share, c.room, c.place))[:EDITS_TRIED]
@@ -174,7 +178,7 @@ def _factors(term: Node) -> frozenset[Node]:
 
 
 def _is_tight(inquiry: Inquiry, premises: Sequence[Node], edit: LinkEdit) -> bool:
-    """A sign that is turned must matter there: any bound is tight where a dropped term is 0."""
+    """Whether the edited link reaches equality; for a changed sign, where the link fails."""
     constraints, link = inquiry.constraints(premises), inquiry.link
     if edit.kind == "sign" and link.op in ORDER and not is_random(link):
         small, large = link.args if link.op[0] == "<" else link.args[::-1]

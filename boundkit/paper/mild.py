@@ -42,8 +42,13 @@ def customary(parameters: Sequence[Node]) -> Iterator[list[Node]]:
     counts = [p for p in parameters if _root(p) in COUNTS]
     small = [p for p in parameters if _root(p) in SMALL]
     whole = [node("integer", p) for p in counts]
-    for least, sign in ((1, "<="), (2, "<")) if counts or small else ():
-        yield [*(node(">=", p, least) for p in counts), *whole, *(node(sign, p, 1) for p in small)]
+    if counts or small:
+        for least, sign in ((1, "<="), (2, "<")):
+            yield [
+                *(node(">=", p, least) for p in counts),
+                *whole,
+                *(node(sign, p, 1) for p in small),
+            ]
 
 
 def integers(link: Node, premises: Sequence[Node]) -> list[Node]:
@@ -74,8 +79,11 @@ def rescues(models: ModelSample, link: Node, parameters: Sequence[Node]) -> Iter
 
 
 def may_be_offered(conditions: Sequence[Node], link: Node) -> bool:
-    """To bound a constant such as L by 1 would excuse the slip of a lost or a spare factor. And
-    bounds that only put two letters in order stand for a premise that was not read."""
+    """Whether the conditions could not hide a slip, or stand for a premise that was not read.
+
+    To bound a constant such as L by 1 would excuse a lost factor. Bounds in opposite
+    directions only put two letters in order.
+    """
     roots = {_root(condition.args[0]) for condition in conditions}
     if any(root not in COUNTS and root[:1].isupper() for root in roots) or roots & {"e", "pi"}:
         return False

@@ -22,16 +22,17 @@ from boundkit.objects.nodes import TRUE, Node, Sequent, Symbol, subterms
 from boundkit.objects.premises import core
 from boundkit.objects.sorts import REAL, Kind
 from boundkit.paper import signs
+from boundkit.paper.atlas import Atlas
 from boundkit.paper.chains import joined
-from boundkit.paper.clauses import Posed
+from boundkit.paper.choosing import choose, is_other_case
 from boundkit.paper.definitions import unfolded, written_out
 from boundkit.paper.entries import with_entries
 from boundkit.paper.memberships import in_their_domains
-from boundkit.paper.passages import Atlas
-from boundkit.paper.premises import Premise, PremisePool, choose, is_other_case
+from boundkit.paper.premises import Premise, PremisePool
 from boundkit.paper.questions import Link, Origin, Question
 from boundkit.paper.relevance import relevant
 from boundkit.paper.scope import Assertion
+from boundkit.paper.scoped_sentence import Posed
 
 _ARROWS = ("→", r"\downarrow", r"\uparrow", r"\searrow", r"\nearrow")
 _REAL_ENDS = ("x", "y", "z")  # a sum over n <= x does not make x an integer
@@ -164,7 +165,8 @@ def _with_its_limit(setting: PremisePool, link: Assertion) -> Expr:
 
 def _sources(premise: Premise) -> list[Origin]:
     def source(fact: Assertion) -> Origin:
-        caveat = fact.caveat or "under conditions in words" * (premise.unchecked or fact.hedged)
+        in_words = premise.unchecked or fact.hedged
+        caveat = fact.caveat or ("under conditions in words" if in_words else "")
         return Origin(fact.place, fact.quote, fact.role, fact.step, caveat)
 
     return [source(fact) for fact in (premise.fact, *premise.through)]

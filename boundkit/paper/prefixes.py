@@ -48,7 +48,7 @@ class Prefixes:
     def pairs(self, run: Sequence[Expr]) -> Iterator[int]:
         """Where such a head stands. Before f(x) it is rather a constant, and after u^T a matrix."""
         for place, (head, following) in enumerate(itertools.pairwise(run)):
-            called = any(map(bracket_of, run[place + 2 : place + 3])) and head.text not in _OF_TERMS
+            called = _is_a_bracket(run, place + 2) and head.text not in _OF_TERMS
             in_a_form = place and _is_transposed(run[place - 1])
             if self.looks_applied(head, following) and not (called or in_a_form):
                 yield place
@@ -109,7 +109,7 @@ class Prefixes:
             run, free = [rewritten(part, joined) for part in expr.args], len(expr.args)
             for place in reversed([*self.pairs(expr.args)]):
                 head = expr.args[place]
-                end = place + 2 + any(map(bracket_of, run[place + 2 : place + 3]))
+                end = place + 3 if _is_a_bracket(run, place + 2) else place + 2
                 if heads.stem(head) in factors or (head.text == "d" and has_integral):
                     continue
                 if _may_average(head, expr.args[place + 1]):
@@ -120,6 +120,10 @@ class Prefixes:
             return product_of(run)
 
         return rewritten(formula, joined)
+
+
+def _is_a_bracket(run: Sequence[Expr], place: int) -> bool:
+    return place < len(run) and bool(bracket_of(run[place]))
 
 
 def _may_average(head: Expr, following: Expr) -> bool:

@@ -34,7 +34,7 @@ MAX_INSTANCES = 4  # of one premise
 
 
 def relevant(link: Node, premises: Sequence[Premise], understood: Sequence[Node]) -> list[Premise]:
-    """Those that symbols tie to the link, and that bring in none which leads nowhere."""
+    """The premises that share symbols with the link, directly or through other premises."""
     kept = _without_loose_ends(link, _instantiated(link, premises, understood))
     own = {term for term in quantities(link) if not term.is_variable}
     ranked = sorted(kept, key=lambda premise: own.isdisjoint(quantities(premise.truth)))
@@ -61,7 +61,7 @@ def close(link: Node, premises: Sequence[Node], definitions: Sequence[Node]) -> 
 
 
 def parts(question: Question, premises: Sequence[Node]) -> Iterator[list[Node]]:
-    """The bounds alone, and then with the earlier claims: needless equations swamp a search."""
+    """Smaller sets of premises to try first: the bounds, and then those with the claims."""
     claims = [premise for premise in premises if premise in question.with_role("claim")]
     given = [premise for premise in premises if premise not in claims]
     bounds = [p for p in given if unguarded(p, quantifiers=True).op != "="]
@@ -80,7 +80,7 @@ def alike(link: Node, premises: Sequence[Node]) -> list[Node]:
 
 
 def without_instances(premises: Sequence[Node]) -> list[Node]:
-    """Beside a recurrence, a solver would take its instances for rules about other letters."""
+    """The premises without instances of a recurrence, which would mislead the sampler."""
     cores = [unguarded(premise, quantifiers=True) for premise in premises]
     rules = {_shape(c) for c, p in zip(cores, premises, strict=True) if p.op == "forall"}
     return [
@@ -128,7 +128,7 @@ def _instantiated(
 
 
 def _may_apply(truth: Node) -> bool:
-    """Nothing that is read will show that its "if" holds, where that is to lie in a named set."""
+    """Whether its "if" could be shown to hold. Membership of a named set could not."""
     guards = (t.args[0] for t in subterms(truth) if t.op in ("implies", "such_that"))
     return not any(part.op == "in" for guard in guards for part in conjuncts(guard))
 
@@ -201,13 +201,14 @@ def _matches(statement: Node, pool: Sequence[Node]) -> list[Node]:
     body, bound, _ = statement.args
     values: Counter[Node] = Counter()
     for pattern in subterms(body):
-        for term in pool if pattern.op == "symbol" and bound.symbol in pattern.free else ():
-            if pattern.args and term.symbol == pattern.symbol:
-                solved = (
-                    _solved(p, given, bound)
-                    for p, given in zip(pattern.args, term.args, strict=True)
-                )
-                values.update(value for value in solved if value is not None)
+        if pattern.op == "symbol" and bound.symbol in pattern.free:
+            for term in pool:
+                if pattern.args and term.symbol == pattern.symbol:
+                    solved = (
+                        _solved(p, given, bound)
+                        for p, given in zip(pattern.args, term.args, strict=True)
+                    )
+                    values.update(value for value in solved if value is not None)
     best = max(values.values(), default=0)
     matched = [
         value
@@ -258,7 +259,7 @@ def _shifted(index: Node) -> tuple[Node, int]:
 
 
 def _without_loose_ends(link: Node, premises: Sequence[Premise]) -> list[Premise]:
-    """A premise with an unknown that nothing else speaks of can be met by choosing that unknown."""
+    """Drop each premise with an unknown that no other has, since a choice of that meets it."""
     kept = list(premises)
     while True:
         ranges = [premise for premise in kept if _is_range(premise.truth)]
@@ -278,7 +279,7 @@ def _without_loose_ends(link: Node, premises: Sequence[Premise]) -> list[Premise
 
 
 def _defines_a_letter(premise: Premise, link: Node) -> bool:
-    """Even with unknowns of its own it limits the letter, as u = w - 1 does where w >= 0."""
+    """Whether it defines a letter of the link, and so may limit it, as u = w - 1 does."""
     if premise.fact.role != "definition" or premise.truth.op != "=":
         return False
     letter = premise.truth.args[0]

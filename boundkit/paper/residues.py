@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 from boundkit.notation.expr import Expr, indefinite, scripts
 from boundkit.notation.tree import heads
+from boundkit.paper.atlas import Atlas
 from boundkit.paper.blocks import Heading
-from boundkit.paper.passages import Atlas, Event, Said
+from boundkit.paper.passages import Event, Said
 
 _MODULUS = re.compile(r"\\p?mod(?![a-z])")
 _TWO_ELEMENTS = re.compile(
@@ -30,16 +31,19 @@ def mark_congruences(stream: Sequence[Event], atlas: Atlas) -> None:
         modular = bool(_MODULUS.search(latex)) or not {"mod", "modulo"}.isdisjoint(said.words)
         standing |= modular and not _OF_ALL_THAT_FOLLOWS.isdisjoint(said.words)
         modular |= standing
-        for clause in said.sentence.clauses if binary or modular else ():
-            chain = clause.expr
-            if chain.kind != "chain" or any(s.text not in _EQUATING for s in chain.args[1::2]):
-                continue
-            sides = chain.args[::2]
-            if modular or (any(s.kind == "terms" for s in sides) and all(map(_is_additive, sides))):
-                parts = list(chain.args)
-                cause = "it may be meant modulo a number, which is not in the notation"
-                parts[2::2] = [indefinite(cause, side) for side in sides[1:]]
-                clause.expr = chain.with_args(*parts)
+        if binary or modular:
+            for clause in said.sentence.clauses:
+                chain = clause.expr
+                if chain.kind != "chain" or any(s.text not in _EQUATING for s in chain.args[1::2]):
+                    continue
+                sides = chain.args[::2]
+                if modular or (
+                    any(s.kind == "terms" for s in sides) and all(map(_is_additive, sides))
+                ):
+                    parts = list(chain.args)
+                    cause = "it may be meant modulo a number, which is not in the notation"
+                    parts[2::2] = [indefinite(cause, side) for side in sides[1:]]
+                    clause.expr = chain.with_args(*parts)
 
 
 def _says_characteristic_two(said: Said, latex: str) -> bool:

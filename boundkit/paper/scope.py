@@ -67,12 +67,8 @@ class Assertion:
 
     def bounds_only(self, stems: Collection[str]) -> bool:
         """Whether it is a condition on those letters though none is its subject, as |x| <= 1 is."""
-        if (
-            self.role != "hypothesis"
-            or self.expr.kind != "chain"
-            or self.subjects
-            or self.conditions
-        ):
+        is_condition = self.role == "hypothesis" and self.expr.kind == "chain"
+        if not is_condition or self.subjects or self.conditions:
             return False
         side = self.expr.args[0]
         own = {stem for stem in stems_of(side) - index_letters(side) if not stem.endswith("_bb")}
@@ -130,7 +126,7 @@ def members_of(expr: Expr, stems: frozenset[str]) -> frozenset[str]:
     for inner in walk(expr):
         if inner.kind == "script" and (stem := heads.stem(inner)) in indexed:
             index = inner.args[1]
-            found.setdefault(stem, set()).add(f"#{index.text}" * (index.kind == "number"))
+            found.setdefault(stem, set()).add(f"#{index.text}" if index.kind == "number" else "")
     numbered = {stem: marks for stem, marks in found.items() if "" not in marks}
     names = (stem + mark for stem, marks in numbered.items() for mark in marks)
     return stems.difference(numbered).union(names)
@@ -141,7 +137,7 @@ def stem_of(member: str) -> str:
 
 
 def overlap(some: Collection[str], others: Collection[str]) -> bool:
-    """Two numbered members are different letters, but the sequence takes in both."""
+    """Whether they share a letter. c_1 and c_2 do not, but each is part of the sequence c."""
     return any(a in others or stem_of(a) in others for a in some) or any(
         stem_of(b) in some for b in others
     )
@@ -208,7 +204,7 @@ class Scope:
             self.hide(fact for fact in ranges if fact.role == "hypothesis")
 
     def end_cases(self) -> None:
-        """Those such as "for n = 1", which no word closes."""
+        """End the special cases that no word closes, such as "for n = 1"."""
         self.hide(fact for fact in self.own() if fact.until == "paragraph")
 
     def new_chain(self) -> int:
@@ -241,7 +237,7 @@ class Scope:
             self.add(Assertion(Expr("letter", letter), "hypothesis", place, "", "pinned", one))
 
     def unpin(self, letters: frozenset[str]) -> None:
-        """They run over all their values again, and what held at some of those says no more."""
+        """Let pinned letters run over all their values, and hide what held only at the pinned."""
         pins = {f for f in self.recent() if f.opener == "pinned" and f.subjects <= letters}
         limited = (
             f
@@ -281,9 +277,10 @@ class Scope:
         old = [*self.hypotheses(), *(f for stem in stems for f in self.lasting.get(stem, ()))]
         ended = [f for f in old if stems & f.subjects and overlap(members, f.introduces)]
         self.hide([*ended, *(fact for fact in old if fact.bounds_only(members))])
-        for stem in stems if len(self.frames) == 1 else ():
-            kept = (f for f in self.lasting.get(stem, ()) if not overlap(members, f.members))
-            self.lasting[stem] = list(kept)
+        if len(self.frames) == 1:
+            for stem in stems:
+                kept = (f for f in self.lasting.get(stem, ()) if not overlap(members, f.members))
+                self.lasting[stem] = list(kept)
         if unrelated:
             self.frames[-1].renewed.update(dict.fromkeys(members, self.count + 1))
 
@@ -315,6 +312,9 @@ class Scope:
             fact for fact in (*self.hypotheses(), *distant) if fact.subjects.intersection(stems)
         ]
 
+    def cited(self, labels: Iterable[str]) -> list[Assertion]:
+        return [fact for label in labels for fact in self.labelled.get(label, ())]
+
     def end_qualities(self, names: Collection[str]) -> None:
         self.hide(
             f for f in self.about([*self.lasting]) + self.hypotheses() if f.expr.text in names
@@ -328,7 +328,7 @@ class Scope:
 
 
 def _outlives_section(fact: Assertion) -> bool:
-    """A definition in terms of other letters does; a value chosen for an example does not."""
+    """Whether the fact holds in later sections, as a definition in other letters does."""
     if fact.until == "section":
         return False
     if fact.role == "definition" or (fact.role == "claim" and fact.subjects):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from boundkit.notation.prose import phrases
 from boundkit.notation.prose.denials import releases
-from boundkit.paper.blocks import Heading
+from boundkit.paper.blocks import RUN_IN, Heading
 from boundkit.paper.passages import Said
 
 _ANOTHER_CASE = phrases.table(
@@ -52,7 +52,6 @@ _FOR_NOW = phrases.table(
 _NAMING = phrases.words("define defined denote denotes write introduce notation")
 _EXAMPLE = phrases.table({"example": "for example, for instance, e.g., as an example"})
 _INSTANCE = re.compile(r"(?i)\b(?:case|(?:counter-?)?examples?|warm-?up)\b")
-_RUN_IN = 4  # the level of a \paragraph
 _IN_WORDS = re.compile(r"(?i)(?:sub-?)?case\b|small\b|large\b")
 _IMPLYING = {
     "convex": ("convex", "strongly_convex"),
@@ -60,6 +59,8 @@ _IMPLYING = {
     "smooth": ("smooth",),
 }
 _WAIVED = re.compile(rf"\b(?:non-?|not (?:necessarily |be )?|without )({'|'.join(_IMPLYING)})")
+
+_PART_NAMED_WITHIN = 4  # words
 
 
 def moves_on(said: Said) -> bool:
@@ -98,8 +99,12 @@ def starts_a_part(said: Said) -> bool:
     return bool(_PART.match(" ".join(said.words)))
 
 
+def starts_the_second_part(said: Said) -> bool:
+    return "second" in said.words[:_PART_NAMED_WITHIN]
+
+
 def closes_case(said: Said) -> bool:
-    """By a contradiction, or since nothing is left to show in it."""
+    """Whether the sentence ends a case, by a contradiction or as nothing is left to show."""
     words, clauses = said.words, said.sentence.clauses
     if any(clause.opener == "suppose" for clause in clauses):
         return False
@@ -130,7 +135,7 @@ def gives_an_example(said: Said) -> bool:
 
 
 def heads_a_case_in_words(heading: Heading) -> bool:
-    return heading.level >= _RUN_IN and bool(_IN_WORDS.match(heading.title))
+    return heading.level >= RUN_IN and bool(_IN_WORDS.match(heading.title))
 
 
 def heads_an_instance(title: str) -> bool:
@@ -139,7 +144,7 @@ def heads_an_instance(title: str) -> bool:
 
 
 def waived_qualities(text: str) -> list[str]:
-    """Those that a function is no longer taken to have, after "the nonconvex case"."""
+    """The qualities that a text such as "the nonconvex case" takes away from functions."""
     found = _WAIVED.findall(text.lower())
     return [name for word in found for name in _IMPLYING[word]]
 
@@ -149,6 +154,6 @@ def _has(said: Said, table: phrases.Phrases) -> bool:
 
 
 def _last_words(words: Sequence[str], place: int) -> Sequence[str]:
-    """Those before a noun; "leads to a contradiction" has reached it."""
+    """The words before "contradiction" that might announce it; none in "leads to a ..."."""
     before = words[max(place - _ANNOUNCED_WITHIN, 0) : place]
     return () if "leads" in before or words[place] != "contradiction" else before

@@ -97,13 +97,13 @@ def _bounds_on_its_letters(question: Question) -> list[Node]:
 
 
 def _as_they_may_hold(question: Question, premises: Sequence[Node]) -> list[Node]:
-    """The text may well meet the "if" of a premise, though that was not read."""
+    """The premises without their "if", which the text may meet in a way that was not read."""
     whole = question.premises if question.self_contained else question.with_role("definition")
     return [premise if premise in whole else unguarded(premise) for premise in premises]
 
 
 def _mended(inquiry: Inquiry, premises: Sequence[Node]) -> Mended | None:
-    """The fewer the premises, the more models fail the link, and the better they sift its edits."""
+    """Seek an edit under few premises first, since more models then tell the edits apart."""
     question, link = inquiry.question, inquiry.link
     if not fails(inquiry.models(premises), link):
         return None
@@ -147,7 +147,7 @@ def _is_another_case(question: Question, mended: Mended) -> bool:
 
 
 def _is_a_value(question: Question, truth: Node) -> bool:
-    """As in "so p = 0", which mostly names one case or one root among several."""
+    """Whether it only gives an unknown a value, which mostly names a case: "so p = 0"."""
     if truth.op != "=" or truth.args[1].free:
         return False
     unknown = truth.args[0].args[0] if truth.args[0].op == "limit" else truth.args[0]
@@ -188,7 +188,7 @@ def _to_base(base: int, truths: Sequence[Node], logarithms: Sequence[Node]) -> l
 
 
 def _could_be_mended(link: Node, premises: Sequence[Node]) -> bool:
-    """Each letter must stand twice in it, or be tied to others by a premise."""
+    """Whether an edit could be evidence: each letter stands twice, or a premise ties it."""
     if link.op not in RELATIONS:
         return True
     if _differ_in_arguments(*link.args) and not any(_speaks_of_values(p, link) for p in premises):
@@ -214,7 +214,8 @@ def _is_unread_array(term: Node) -> bool:
 def _count(term: Node, symbol: Symbol) -> int:
     if symbol not in term.free:
         return 0
-    return (term.leaf == symbol) + sum(_count(arg, symbol) for arg in term.args)
+    own = 1 if term.leaf == symbol else 0
+    return own + sum(_count(arg, symbol) for arg in term.args)
 
 
 def _differ_in_arguments(left: Node, right: Node) -> bool:

@@ -93,7 +93,7 @@ def noncommuting(vocabulary: Vocabulary, statements: Sequence[Expr]) -> dict[str
         for key in filter(None, map(vocabulary.key, _operators_in(expr))):
             if vocabulary.known(key) in (None, "real"):
                 kinds[key] = "matrix" if is_capital(key) else "point"
-        if expr.kind == "chain" and len(expr.args) == 5 and _maps_into_a_space(expr):
+        if expr.kind == "chain" and _maps_into_a_space(expr):
             keys = filter(None, map(vocabulary.key, items(expr.args[0])))
             kinds |= {key: "point" for key in keys if is_capital(key)}
     return kinds
@@ -140,7 +140,7 @@ def _inverted(inverse: Expr, letter: Expr) -> Expr:
 
 def _maps_into_a_space(declaration: Expr) -> bool:
     """As T : V -> W does, and no function with numbers for values."""
-    signs, target = [sign.text for sign in declaration.args[1::2]], declaration.args[4]
+    signs, target = [sign.text for sign in declaration.args[1::2]], declaration.args[-1]
     return signs == [":", "→"] and (name_of(target) or "").removesuffix("_cal") in _SPACES
 
 
@@ -160,9 +160,10 @@ def spread(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
     if _has_imaginary_unit(vocabulary, nodes):
         vocabulary.kinds[_IMAGINARY_UNIT] = "point"
     for statement in statements:
-        for member in items(statement.args[0]) if statement.text == "complex_valued" else ():
-            name = vocabulary.key(member) or ""
-            vocabulary.kinds |= dict.fromkeys([name, f"{name.removesuffix('()')}()"], "point")
+        if statement.text == "complex_valued":
+            for member in items(statement.args[0]):
+                name = vocabulary.key(member) or ""
+                vocabulary.kinds |= dict.fromkeys([name, f"{name.removesuffix('()')}()"], "point")
     kinds = Kinds(vocabulary)
     for expr in nodes * _PASSES:
         if expr.kind == "chain" and expr.args[1].text in ("=", ":="):

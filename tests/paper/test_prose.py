@@ -2,7 +2,7 @@
 
 import pytest
 
-from boundkit.notation.prose import qualities
+from boundkit.notation.prose import adjectives, describing
 from boundkit.notation.prose.phrases import phrase_at
 from boundkit.notation.tree.rows import read_formula
 from boundkit.paper.argument import read_outline
@@ -182,11 +182,11 @@ def test_an_update_in_pseudocode_is_a_definition_if_it_has_no_rival(lines, is_gi
 def test_a_run_of_adjectives_is_read_once(monkeypatch):
     (shape,) = read_formula(r"n \times n")
     looks = []
-    monkeypatch.setattr(qualities, "phrase_at", lambda *at: looks.append(at) or phrase_at(*at))
+    monkeypatch.setattr(adjectives, "phrase_at", lambda *at: looks.append(at) or phrase_at(*at))
     counts = []
     for length in (40, 80):
         looks.clear()
-        qualities.describe([shape, "matrix"] * length)
+        describing.describe([shape, "matrix"] * length)
         counts.append(len(looks))
     assert counts[1] < 2.5 * counts[0]
 

@@ -15,8 +15,8 @@ from boundkit.errors import InputError
 from boundkit.ledger.findings import Finding, Part
 from boundkit.ledger.reports import formulas
 from boundkit.paper import blocks
+from boundkit.paper.atlas import labels_in
 from boundkit.paper.blocks import Begin, Document, Formula, Place
-from boundkit.paper.passages import labels_in
 
 Sign: TypeAlias = Callable[[Finding, str], Markup]
 

@@ -43,21 +43,28 @@ _BEFORE_A_MENTION = words(
 )
 _SETTING_WORDS = 8  # from "under" to the verb
 
+_TAG_REACH = 4  # words from a tag such as (a) to its verb
+
 
 def word_at(said: Sequence[Item], place: int) -> str:
     item = said[place] if 0 <= place < len(said) else ""
     return item if isinstance(item, str) else ""
 
 
+def formula_at(said: Sequence[Item], place: int) -> Expr:
+    item = said[place] if 0 <= place < len(said) else ""
+    return item if isinstance(item, Expr) else EMPTY
+
+
 def is_noun(said: Sequence[Item], place: int) -> bool:
-    """As "set" is in "a finite set", and is not in "we set"."""
+    """Whether "set" is a noun here, as in "a finite set" and not in "we set"."""
     before = word_at(said, place - 1)
     spelled_alike = word_at(said, place) in ("set", "setting")
     return spelled_alike and before[:1].isalpha() and before not in _BEFORE_A_VERB
 
 
 def reports_a_result(said: Sequence[Item], place: int, end: int) -> bool:
-    """As "show" does in "one can show that", and does not in "we will show that"."""
+    """Whether "show" reports a result ("one can show that") and announces none."""
     showing = any(word_at(said, n) in _SHOWING for n in range(place, end))
     return showing and any(word_at(said, n) in _FEASIBLE for n in range(place - 2, place))
 
@@ -90,13 +97,13 @@ def _starts_clause(said: Sequence[Item], place: int) -> bool:
 
 
 def gives_a_reason(said: Sequence[Item], place: int) -> bool:
-    """As "by" does in "and by convexity", and does not in "divisible by"."""
+    """Whether a reason follows, as in "and by convexity" and not in "divisible by"."""
     word = word_at(said, place)
     return word != "from" and (word != "by" or _starts_clause(said, place))
 
 
 def opens_a_case(said: Sequence[Item]) -> bool:
-    """As in "At $x = 0$, ..." and "Under the step size $h < 1$, ..."."""
+    """Whether the sentence starts with a case: "At $x = 0$, ...", "Under $h < 1$, ..."."""
     formulas = [(place, item) for place, item in enumerate(said) if isinstance(item, Expr)]
     if len(formulas) < 2 or formulas[0][1].kind != "chain":
         return False
@@ -114,7 +121,7 @@ def comes_before_that(said: Sequence[Item], place: int) -> bool:
 
 
 def starts_a_run(said: Sequence[Item], place: int) -> bool:
-    """As the first formula does in "from $s = 1$ to $T$"."""
+    """Whether the formula is the start of a range, as in "from $s = 1$ to $T$"."""
     return word_at(said, place - 1) == "from" and word_at(said, place + 1) in ("to", "up", "until")
 
 
@@ -156,7 +163,7 @@ def explains(said: Sequence[Item], start: int = 0) -> bool:
             if named or word_at(said, place - 1) == "the" or word_at(said, place + 1) == "(":
                 return True
         if (word, word_at(said, place + 2)) == ("(", ")") or _is_tag(said[place]):
-            if verb - place <= 4:
+            if verb - place <= _TAG_REACH:
                 return True
     return False
 

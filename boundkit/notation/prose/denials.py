@@ -125,7 +125,7 @@ def is_said_to_fail(said: Sequence[Item], place: int) -> bool:
 
 
 def _is_taken_back(said: Sequence[Item], place: int) -> bool:
-    """As in "$a = b$ up to rounding", "$u = 0$ on the boundary" and "$H_0$: $m = 0$"."""
+    """Whether words beside a formula weaken it: "$a = b$ up to rounding", "$H_0$: $m = 0$"."""
     formula = said[place]
     if isinstance(formula, str) or formula.kind != "chain":
         return False
@@ -134,7 +134,9 @@ def _is_taken_back(said: Sequence[Item], place: int) -> bool:
         return True
     sense, end = phrase_at(said, place + 1, _AFTERTHOUGHTS)
     if word_at(said, place + 1) == ",":
-        sense, end = "range", place + 2 + (word_at(said, place + 2) in ("for", "since"))
+        sense, end = "range", place + 2
+        if word_at(said, end) in ("for", "since"):
+            end += 1
     if sense == "mean":
         return not any(heads.operator(part, EMPTY) == "expectation" for part in walk(formula))
     if sense in (None, "other") or not all(map(name_of, items(formula.args[0]))):
@@ -155,7 +157,7 @@ def _is_a_boundary(term: Expr) -> bool:
 
 
 def _starts_constraints(said: Sequence[Item], place: int) -> bool:
-    """Those of an optimisation problem hold of its variable alone, and of no later one."""
+    """Whether the constraints of an optimisation problem start here. They assert nothing."""
     if not phrase_at(said, place, _SUBJECT_TO)[0]:
         return False
     firsts = (factors_of(e.args[0] if e.kind == "terms" else e)[0] for e in _formulas(said[:place]))
@@ -218,7 +220,7 @@ def _start_of_condition(said: Sequence[Item], start: int) -> int:
 
 
 def _end_of_clause(said: Sequence[Item], start: int) -> int:
-    """A comma ends it, but for one that sets off its first word or parts two formulas."""
+    """Where a clause ends: mostly at a comma, but not at one between two formulas."""
     for place in range(start, len(said)):
         word = word_at(said, place)
         listing = word == "," and all(isinstance(e, Expr) for e in said[place - 1 : place + 2 : 2])

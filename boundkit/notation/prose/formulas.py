@@ -12,14 +12,17 @@ from boundkit.notation.prose.clauses import (
     index_letters,
     is_relation,
 )
+from boundkit.notation.prose.describing import Description
 from boundkit.notation.prose.phrases import phrase_at
-from boundkit.notation.prose.qualities import Description, subject_of
+from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.prose.state import NEAR, SUPPOSING, State
 from boundkit.notation.tree.rows import is_range
 
 _QUANTIFIERS = ("all", "any", "every", "each")
 _SATISFYING = ("satisfy", "satisfies", "satisfying")
 _LINKING = ("that", "with", "where", "let", "by", *_SATISFYING)
+
+_JUST_BEFORE = 4  # words before a formula that may announce or quantify it
 
 
 def role(state: State, expr: Expr, place: int) -> Role:
@@ -38,7 +41,9 @@ def role(state: State, expr: Expr, place: int) -> Role:
 
 
 def is_asserted(state: State, expr: Expr, place: int) -> bool:
-    before = [item for item in state.said[max(place - 4, 0) : place] if isinstance(item, str)]
+    before = [
+        item for item in state.said[max(place - _JUST_BEFORE, 0) : place] if isinstance(item, str)
+    ]
     if place in state.displays:
         if state.displays & {place - 2, place - 1} and state.sentence.clauses:
             if state.sentence.clauses[-1].role == "posed":
@@ -67,7 +72,7 @@ def is_asserted(state: State, expr: Expr, place: int) -> bool:
 
 
 def is_main_display(state: State, expr: Expr, place: int) -> bool:
-    """As in "for this model the chances become ..." and "this leaves us with ..."."""
+    """Whether a display is the sentence's claim, though a "for" or a "let" is in force."""
     starts = place in state.displays and not state.displays & {place - 1, place - 2, place - 3}
     if not starts or not is_relation(expr) or is_range(expr):
         return False
@@ -128,7 +133,9 @@ def names(state: State, place: int, description: Description) -> bool:
     if state.mode in ("let", "choose", "where", "some"):
         described = state.mode == "some" and bool(description.facts) and place - 1 in state.taken
         return described or (bool(opened) and before != "with")
-    quantified = any(word in _QUANTIFIERS for word in state.said[max(place - 4, 0) : place])
+    quantified = any(
+        word in _QUANTIFIERS for word in state.said[max(place - _JUST_BEFORE, 0) : place]
+    )
     return state.mode not in ("if", "suppose") and (quantified or bool(description.facts))
 
 
@@ -167,7 +174,7 @@ def arguments_in(chain: Expr) -> frozenset[str]:
 
 
 def is_last_range(state: State, place: int) -> bool:
-    """As the second formula is in "where a = 1, and b > a"."""
+    """Whether a formula is a closing range, as the second is in "where a = 1, and b > a"."""
     item, following = state.at(place), state.at(place + 1)
     inline = place not in state.displays and state.at(place - 1) == "and"
     return inline and bool(subject_of(item)) and following in ("", ",", ";", "and", "for")

@@ -97,7 +97,7 @@ def _phrase_before(said: Sequence[Item], place: int, taken: set[int]) -> list[st
 
 
 def _is_narrowed(said: Sequence[Item], place: int, before: Sequence[str]) -> bool:
-    """One noun may name all that the letter runs over, but an adjective picks among those."""
+    """Whether the words pick among a letter's values, as "even" does and "steps" does not."""
     starts = [n for n, word in enumerate(before) if word in (*_QUANTIFIERS, "a", "an")]
     following = word_at(said, place + 1)
     if starts and not _COUNTED.issuperset(before[starts[-1] + 1 : -1]):

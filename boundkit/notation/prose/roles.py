@@ -17,9 +17,10 @@ from boundkit.notation.prose.clauses import (
     index_letters,
     is_relation,
 )
+from boundkit.notation.prose.describing import Description
 from boundkit.notation.prose.particulars import plain_letters
 from boundkit.notation.prose.phrases import phrase_at
-from boundkit.notation.prose.qualities import Description, subject_of
+from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.prose.state import LASTING, NEAR, NEAR_CONDITION, OBJECT, SUPPOSING, State
 from boundkit.notation.tree.rows import Item, is_range
 
@@ -57,8 +58,9 @@ class _Reader(State):
         sentence.contradiction = any(
             phrase_at(self.said, place, phrases.CONTRADICTION)[0] for place in range(len(self.said))
         )
-        for clause in sentence.clauses if denials.is_hedged(self.said) else ():
-            clause.hedged |= clause.role == "claim"
+        if denials.is_hedged(self.said):
+            for clause in sentence.clauses:
+                clause.hedged |= clause.role == "claim"
         if "iff" in sentence.unread or denials.is_approximate(self.said):
             for clause in sentence.clauses:
                 clause.role = "posed" if clause.role == "claim" else clause.role
@@ -209,7 +211,7 @@ class _Reader(State):
 
     def pause(self, mark: str, place: int) -> None:
         """A comma may part two conditions, or end them."""
-        following = place + 1 + (self.at(place + 1) == "and")
+        following = place + 2 if self.at(place + 1) == "and" else place + 1
         if self.doubt in ("not", "or", "solve") and self.at(place + 1) != "or":
             self.doubt = ""
         if self.mode == "then" and self.at(place + 1) in ("the", "a", "this", "our"):
@@ -301,8 +303,9 @@ class _Reader(State):
             self.supposes_unread |= self.mode == "suppose" and not self.hedged
             self.hedged = True
             self.sentence.particular |= plain_letters(expr)
-        for fact in () if place in self.denied else description.facts:
-            if not self.doubt or (self.doubt == "goal" and supposed):
+        doubted = self.doubt and not (self.doubt == "goal" and supposed)
+        if not doubted and place not in self.denied:
+            for fact in description.facts:
                 opener = self.mode if supposed else "said"
                 self.add(clause := Clause(fact, "hypothesis", opener, vague=description.vague))
                 clause.predicated = not supposed and fact not in description.attributes

@@ -28,7 +28,8 @@ def sense(state: State, opener: str | None, place: int, end: int) -> str | None:
             return None
         return "such" if state.mode in ("if", "where") else "choose"
     if opener == "wlog":
-        return "suppose" if is_relation(state.at(end + (following == ","))) else ""
+        supposed = state.at(end + 1) if following == "," else following
+        return "suppose" if is_relation(supposed) else ""
     if opener == "otherwise":  # what follows it holds only where the rest does not
         return "goal" if place > 1 and isinstance(state.at(place - 1), str) else ""
     if opener == "since" and state.doubt == "goal" and cues.comes_before_that(state.said, end):
@@ -80,7 +81,7 @@ def _supposing(state: State, opener: str, place: int, end: int) -> str:
 
 
 def _trails_a_claim(state: State, place: int) -> bool:
-    """As the last words do in "..., by taking x = 1" and "..., assuming x > 0"."""
+    """Whether a supposition after a claim governs it, as in "..., assuming x > 0"."""
     claimed = any(clause.role == "claim" for clause in state.ungoverned or state.governed)
     if not claimed or state.words_since_formula > NEAR_CONDITION:
         return False
@@ -107,7 +108,7 @@ def in_explanation(state: State, opener: str, place: int) -> str:
 
 
 def ends_condition(state: State, word: str, place: int) -> bool:
-    """As "the" does in "For n > 1 the bound is ...", where no comma or "then" marks the end."""
+    """Whether a word ends a condition with no comma, as "the" in "For n > 1 the bound ..."."""
     if state.mode not in ("for", "if", "where", "uniformly") or not state.group:
         return False
     if state.mode == "if" and "then" in state.said[place:]:
@@ -123,7 +124,7 @@ def ends_condition(state: State, word: str, place: int) -> bool:
 
 
 def starts_another_case(state: State, place: int) -> bool:
-    """As the second "for" does in "for x > 0 we have A, and for x < 0 we have B"."""
+    """Whether it opens a second case, as in "for x > 0 we have A, and for x < 0 ..."."""
     claimed = any(clause.role != "hypothesis" for clause in state.sentence.clauses)
     joined = state.at(place - 1) in ("and", "but", "while", "whereas", ";")
     later = sum(map(is_relation, state.said[place:]))
@@ -138,7 +139,7 @@ def awaits_statement(state: State, place: int) -> bool:
 
 
 def states_means(state: State, place: int) -> bool:
-    """As the second half does in "To prove A, note that B"."""
+    """Whether a claim follows a stated aim, as B does in "To prove A, note that B"."""
     goals = [n for n in range(place) if state.opener_at(n) in ("goal", "purpose")]
     first = goals[0] if goals else place
     purpose = state.at(first) == "to" and (first < 2 or state.at(first - 1) == "order")
@@ -146,7 +147,7 @@ def states_means(state: State, place: int) -> bool:
 
 
 def narrows_range(state: State, item: Item) -> bool:
-    """As the last formula does in "for all i in [n] with i > 1"."""
+    """Whether it narrows a range, as the last formula of "for all i in [n] with i > 1"."""
     if state.mode != "for" or isinstance(item, str) or defines(item):
         return False
     return any(clause.subjects & item.letters for clause in state.group)

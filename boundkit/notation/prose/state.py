@@ -8,9 +8,9 @@ from boundkit.notation.expr import EMPTY, Expr
 from boundkit.notation.prose import phrases
 from boundkit.notation.prose.clauses import Clause, Sentence, bears_on, is_relation
 from boundkit.notation.prose.denials import denied
+from boundkit.notation.prose.describing import describe
 from boundkit.notation.prose.particulars import fresh_stems, particular_letters
 from boundkit.notation.prose.phrases import phrase_at
-from boundkit.notation.prose.qualities import describe
 from boundkit.notation.tree.rows import Item
 
 SUPPOSING = ("let", "choose", "suppose", "if", "for", "uniformly", "where", "some")
@@ -76,7 +76,7 @@ class State:
             self.governed = []
 
     def close(self) -> None:
-        """An "if" with no formula after it had its condition in words."""
+        """End the current group. An "if" with no formula in it had its condition in words."""
         if self.mode in ("if", "suppose") and not any(clause.is_statement for clause in self.group):
             self.hedged = True
             if self.mode == "suppose":
@@ -111,7 +111,7 @@ class State:
             self.ungoverned.append(clause)
 
     def add_range(self, clause: Clause, condition: Expr) -> None:
-        """One that no "for" brings in, as in "$f(x) = x$ on $[0, 1]$"."""
+        """Give a clause a range that no "for" brings in, as in "$f(x) = x$ on $[0, 1]$"."""
         within = Clause(condition, "hypothesis", "for", governs=clause.role == "hypothesis")
         self.sentence.clauses.append(within)
         clause.conditions.append(within)
@@ -132,7 +132,7 @@ class State:
                 self.leading.remove(rival)
 
     def resume(self, hypothesis: Clause) -> None:
-        """The ranges of a "for all" that it is stated under serve it alone."""
+        """Make the ranges of a leading "for all" conditions of this hypothesis alone."""
         ranges = [c for c in self.leading if c.opener == "for" and bears_on(c, hypothesis)]
         ranges += [c for c in self.quantifiers if bears_on(c, hypothesis)]
         for condition in ranges:

@@ -13,6 +13,7 @@ from typing import Literal
 
 from markdown_it import MarkdownIt
 
+from boundkit.paper.blocks import BRACES
 from boundkit.paper.tex.formulas import MAX_FORMULA, holds_prose
 from boundkit.paper.tex.tokens import tokens_of
 
@@ -171,7 +172,7 @@ def _definition_end(text: str, start: int) -> int:
     """The end of the first line at which every brace is closed."""
     depth = 0
     for match in re.compile(r"\\.|[{}]|\n[ \t]*\n?").finditer(text, start):
-        depth += (match[0] == "{") - (match[0] == "}")
+        depth += BRACES.get(match[0], 0)
         if match[0].count("\n") > (depth > 0):
             return match.start()
     return len(text)

@@ -195,7 +195,8 @@ class _Translation:
             yield from tokenize(self._source, first, last)
         yield from self._latex("}]", start)
         label = re.search(r"#([\w:.-]+)", attributes)
-        yield from self._named("label", label[1] if label else head["label"] if head else "", start)
+        in_head = head["label"] if head else ""
+        yield from self._named("label", label[1] if label else in_head, start)
 
 
 def _environment(attributes: str) -> str:
@@ -239,7 +240,8 @@ def _unquoted(text: str, island: Island) -> str:
     if not depth:
         return inner
     is_at_line_start = text[island.inner[0] - 1] == "\n"
-    prefix = re.compile(rf"(?:{'^|' * is_at_line_start}\n)(?:[ \t]*>){{1,{depth}}}")
+    row_start = r"(?:^|\n)" if is_at_line_start else r"\n"
+    prefix = re.compile(rf"{row_start}(?:[ \t]*>){{1,{depth}}}")
     return prefix.sub(lambda found: found[0].replace(">", " "), inner)
 
 

@@ -169,7 +169,10 @@ class Conditionals:
                 return text
             else:
                 operands = {r"\newif": 1, r"\let": 2}.get(text, 0)
-                depth += self._is_conditional(text) - (text == r"\fi")
+                if text == r"\fi":
+                    depth -= 1
+                elif self._is_conditional(text):
+                    depth += 1
         self._stream.push(passed)
         self._unclosed += 1
         return ""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from string import ascii_uppercase
 
 from boundkit.paper.blocks import Kind
 from boundkit.paper.tex.macros import Parameter, signature
@@ -166,5 +167,5 @@ class Counters:
 
     def _printed(self, counter: str) -> str:
         value = self.values.get(counter, 0)
-        is_letter = counter == self._lettered and 1 <= value <= 26
-        return chr(ord("A") + value - 1) if is_letter else str(value)
+        is_letter = counter == self._lettered and 1 <= value <= len(ascii_uppercase)
+        return ascii_uppercase[value - 1] if is_letter else str(value)

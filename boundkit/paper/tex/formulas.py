@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from boundkit.errors import InputError
-from boundkit.paper.blocks import Formula, Place, Unread
+from boundkit.paper.blocks import BRACES, Formula, Place, Unread
 from boundkit.paper.tex import text_commands
 from boundkit.paper.tex.conditionals import ELSE, FI, IF, MARKS, OPAQUE_IF
 from boundkit.paper.tex.environments import DISPLAYS, is_display
@@ -24,6 +24,7 @@ from boundkit.paper.tex.tokens import (
 )
 
 MAX_FORMULA = 20_000  # characters, once expanded
+_MAX_INNER = 200  # the innermost environments, among which an \end seeks its \begin
 
 _CLOSINGS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}
 # How many arguments these take. TeX takes them before it expands them.
@@ -154,7 +155,7 @@ class _Collector:
         """Whether this cannot be part of the formula, whose closing must then be missing."""
         text = token.text
         if text.startswith(r"\end{"):
-            return environment_of(token) not in self._environments[-MAX_FORMULA // 100 :]
+            return environment_of(token) not in self._environments[-_MAX_INNER:]
         if text.startswith(r"\begin{"):
             name = environment_of(token)
             is_text = name == "document" or bool(self.tex.environment(name).caption)
@@ -190,7 +191,7 @@ def holds_prose(body: Sequence[TexToken]) -> bool:
     """Whether sentences stand between two `$$`, as when an earlier one lost its partner."""
     depth, outer = 0, []
     for token in body:
-        depth += (token.text == "{") - (token.text == "}")
+        depth += BRACES.get(token.text, 0)
         if depth <= 0:
             outer.append(token)
     return any(token.text == "$" for token in outer) or bool(_SENTENCE.search(spelled(outer)))

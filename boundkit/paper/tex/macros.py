@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from typing import Literal
 
 from boundkit.errors import InputError
+from boundkit.paper.blocks import BRACES
 from boundkit.paper.tex.stream import Stream
 from boundkit.paper.tex.tokens import TexToken, tokens_of
 
@@ -96,7 +97,7 @@ def _unbraced(run: list[TexToken]) -> list[TexToken]:
     """TeX removes the braces from a delimited argument that is one group."""
     depth = 0
     for token in run[:-1]:
-        depth += (token.text == "{") - (token.text == "}")
+        depth += BRACES.get(token.text, 0)
         if not depth:
             return run
     return run[1:-1] if depth else run

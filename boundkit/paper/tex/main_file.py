@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from boundkit.errors import InputError
-from boundkit.paper.blocks import Begin, Block, Document, End, Unread
+from boundkit.paper.blocks import Block, Document, End, Unread, nesting_of
 from boundkit.paper.tex.tokens import TexSource, tokenize
 from boundkit.paper.tex.walk import Walk
 from boundkit.paper.trees import Folder, NoFiles, Tree, root_of
@@ -97,5 +97,5 @@ def _balanced(blocks: list[Block]) -> Iterable[Block]:
     depth = 0
     for block in blocks:
         if depth or not isinstance(block, End):
-            depth += isinstance(block, Begin) - isinstance(block, End)
+            depth += nesting_of(block)
             yield block

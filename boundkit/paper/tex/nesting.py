@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 
 from boundkit.paper.blocks import (
+    RUN_IN,
     Begin,
     Block,
     Break,
@@ -93,7 +94,7 @@ class BlockList:
 
     def _is_ended_by(self, heading: Heading) -> bool:
         """Run-in headings such as "Step 1" divide a proof, and do not end it."""
-        return heading.level < 4 or self.open[-1].begin.kind != "proof"
+        return heading.level < RUN_IN or self.open[-1].begin.kind != "proof"
 
     def paragraph(self, token: TexToken) -> None:
         self.flush()

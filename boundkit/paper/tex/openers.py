@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from boundkit.paper.blocks import Kind
+from boundkit.paper.blocks import BRACES, Kind
 from boundkit.paper.tex.environments import captioned
 from boundkit.paper.tex.stream import Stream
 from boundkit.paper.tex.tokens import PARAGRAPH, TexToken
@@ -22,6 +22,8 @@ _STATEMENT = re.compile(
     re.IGNORECASE,
 )
 _PROOF = re.compile(r"(?:sketch of (?:the )?)?proof(?: sketch)?(?: (?:of|for) .+| ?\(.*\))?", re.I)
+
+_FIRST = 20  # tokens, within which the caption starts
 
 
 @dataclass(frozen=True)
@@ -53,14 +55,14 @@ def read(words: str) -> Opener | None:
 
 def may_start(stream: Stream) -> bool:
     """A cheap test, before any argument is read."""
-    ahead = (token.text + " " * (len(token.text) > 1) for token in stream.ahead(20))
+    ahead = (f"{t.text} " if len(t.text) > 1 else t.text for t in stream.ahead(_FIRST))
     return bool(_START.match("".join(ahead)))
 
 
 def closes_soon(stream: Stream, depth: int) -> bool:
     """Whether the group, of which `depth` braces have been read, is short enough for an opener."""
     for token in stream.ahead(_LONGEST):
-        depth += (token.text == "{") - (token.text == "}")
+        depth += BRACES.get(token.text, 0)
         if token.text == "}" and not depth:
             return True
     return False

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from boundkit.errors import InputError
+from boundkit.paper.blocks import BRACES
 from boundkit.paper.tex.tokens import TexToken, is_directive
 
 MAX_ARGUMENT = 200_000  # tokens
@@ -111,14 +112,17 @@ class Stream:
             run.append(token)
             text = token.text
             closes_group = text == "}" and len(end) > 1
-            depth -= closes_group
+            if closes_group:
+                depth -= 1
             if not depth and text == end[-1] and _ends_with(run, end):
                 if not nested:
                     self.last = token
                     return run[: -len(end)]
                 nested -= 1
-            nested += not depth and text == nests
-            depth += (text == "{") - (text == "}" and not closes_group)
+            if not depth and text == nests:
+                nested += 1
+            if not closes_group:
+                depth += BRACES.get(text, 0)
         self.push(run)
         # A file full of unclosed braces must not be scanned to its end for each of them.
         self._reach = max(self._reach - len(run) // 4, _LEAST_REACH)

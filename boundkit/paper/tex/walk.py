@@ -45,6 +45,8 @@ _SPECIAL = frozenset("\\%{}$~&\n")
 _LENGTH = re.compile(r" ?=? ?-?[\d.]+ ?(?:pt|em|ex|cm|mm|in|bp|mu)?")
 _DEEPEST_NUMBERED = 3  # a \subsubsection
 
+_LONGEST_LENGTH = 20  # tokens
+
 
 class Walk:
     def __init__(self, tree: Tree) -> None:
@@ -162,7 +164,7 @@ class Walk:
             outline.write(token, text + "{")
             self._open_brace(lambda closing: outline.write(closing, "}"))
         else:
-            outline.write(token, text + " " * is_control_word(text))
+            outline.write(token, f"{text} " if is_control_word(text) else text)
 
     def _open_brace(self, closing: Callable[[TexToken], None]) -> None:
         self.tex.meanings.open("}")
@@ -242,9 +244,7 @@ class Walk:
             environment = replace(environment, title=0, label=None)
         else:
             arguments = read_arguments(environment.parameters, self._stream)
-        titles = [] if environment.title is None else [arguments[environment.title], *arguments]
-        is_optional = environment.parameters == signature("og")
-        blocks = self._apart(next(filter(None, map(given, titles[: 1 + is_optional])), ()))
+        blocks = self._apart(_title_among(arguments, environment))
         label = "" if environment.label is None else self._name(arguments[environment.label])
         kind, caption, text = environment.kind, environment.caption, plain_text(blocks)
         if kind == "other" and not caption:  # a box, whose title may say what it holds
@@ -358,10 +358,8 @@ class Walk:
         if token.text == r"\hyperref":
             labels = self._names(self._stream.option() or [])
         else:
-            count = 2 if token.text.endswith("range") else 1
-            labels = tuple(
-                name for run in self._arguments("m" * count) for name in self._names(run)
-            )
+            runs = self._arguments("mm" if token.text.endswith("range") else "m")
+            labels = tuple(name for run in runs for name in self._names(run))
         self.outline.add(Reference(token.place, labels, token.text[1:].lower()))
 
     def _citation(self, token: TexToken) -> None:
@@ -390,7 +388,9 @@ class Walk:
         self.outline.write(token, accented if letter else token.text[1])
 
     def _length(self, token: TexToken) -> None:
-        ahead = "".join(t.text if len(t.text) == 1 else "?" for t in self._stream.ahead(20))
+        ahead = "".join(
+            t.text if len(t.text) == 1 else "?" for t in self._stream.ahead(_LONGEST_LENGTH)
+        )
         length = _LENGTH.match(ahead)
         for _ in length[0] if length else "":
             self._stream.next()
@@ -407,6 +407,17 @@ class Walk:
         """Within a paragraph, the branches of a conditional must not read as one sentence."""
         if not self.outline.at_paragraph_start:
             self.outline.write(token, f" {token.text.rstrip('?')} ")
+
+
+def _title_among(
+    arguments: Sequence[Sequence[TexToken]], environment: environments.Environment
+) -> Sequence[TexToken]:
+    if environment.title is None:
+        return ()
+    title = given(arguments[environment.title])
+    if not title and environment.parameters == signature("og"):  # in either kind of bracket
+        return given(arguments[0])
+    return title
 
 
 def _inline(title: list[Block]) -> tuple[Words | Formula, ...]:

@@ -23,7 +23,8 @@ from boundkit.notation.expr import (
 from boundkit.notation.meaning.vocabulary import ORDER
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.factors import factors_of
-from boundkit.paper.passages import Atlas, Event, Said
+from boundkit.paper.atlas import Atlas
+from boundkit.paper.passages import Event, Said
 
 _ZERO = Expr("number", "0")
 _CHANGING = re.compile(r"from (?:one )?(?:line|place|occurrence) to |different occurrences")
@@ -125,8 +126,9 @@ def part_marks(stream: Sequence[Event]) -> None:
         base, below, above = expr.args
         return expr.with_args(base, Expr("word", f"lower{heads.label(below)}"), above)
 
-    for clause in clauses if both else ():
-        clause.expr = rewritten(clause.expr, parted)
+    if both:
+        for clause in clauses:
+            clause.expr = rewritten(clause.expr, parted)
 
 
 def _has_a_lower_mark(expr: Expr) -> bool:
@@ -134,7 +136,7 @@ def _has_a_lower_mark(expr: Expr) -> bool:
 
 
 def _as_an_energy(expr: Expr) -> Expr | None:
-    """With round brackets, after which a plain E is an unknown function."""
+    """E[u] with round brackets, so that it is read as an unknown function."""
     if expr.kind != "factors":
         return None
     factors = [rewritten(factor, _as_an_energy) for factor in expr.args]
@@ -155,7 +157,7 @@ def _unless_summed(side: Expr) -> Expr:
 
 
 def _with_fresh_draws(chain: Expr) -> Expr:
-    """The noise of f(x) + Lap(b) is another each time that it is written."""
+    """Leave unread a side such as f(x) + Lap(b), whose noise is new each time."""
 
     def draws(side: Expr) -> bool:
         terms = side.args if side.kind == "terms" else ()
@@ -166,7 +168,7 @@ def _with_fresh_draws(chain: Expr) -> Expr:
 
 
 def _with_own_brackets(chain: Expr, brackets: set[str]) -> Expr:
-    """Brackets round a short term group nothing, so [n/2] needs no word to explain it."""
+    """Mark the brackets that do not group: those declared, and those round a short term."""
     compares = all(sign.text in (*ORDER, "=") for sign in chain.args[1::2])
     terms = (t for side in chain.args[::2] for t in (side.args if side.kind == "terms" else [side]))
     idle = [term for term in terms if compares and _is_a_rounding(term)]
@@ -196,7 +198,7 @@ def _is_a_rounding(term: Expr) -> bool:
 
 
 def _over_primes(expr: Expr) -> Expr | None:
-    """A sum or a product over p with no other sign of its kind, as in \\sum_{2 \\le p \\le x}."""
+    r"""Restrict a sum or a product such as \sum_{2 \le p \le x} to the primes."""
     sign, below, above = scripts(expr)
     if not sign.is_sign("∑", "∏") or above or below.kind != "chain" or below.args[1].text == "∈":
         return None
