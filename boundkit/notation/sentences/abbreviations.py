@@ -21,6 +21,7 @@ from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.randomness import AVERAGES
 from boundkit.notation.prose.clauses import enumerates
 from boundkit.notation.sentences import dictionary
+from boundkit.notation.sentences.dictionary import MEANINGS
 from boundkit.notation.sentences.logic import (
     all_of,
     condition,
@@ -30,7 +31,7 @@ from boundkit.notation.sentences.logic import (
     subject,
     under,
 )
-from boundkit.notation.sentences.things import MEANINGS, tags_of
+from boundkit.notation.sentences.things import tags_of
 from boundkit.notation.tree import heads
 
 REALS, INTEGERS = filled(r"\mathbb{R}"), filled(r"\mathbb{Z}")
@@ -72,12 +73,13 @@ def _lists_entries(vector: Expr, entries: Expr) -> bool:
 
 
 def _word(first: str, *values: Expr, of: Expr) -> Expr:
-    """The description whose row of the dictionary starts so."""
+    """The description whose key in the dictionary starts with these words."""
     key = next(key for key in MEANINGS if key.replace("( ", "").startswith(first))
     return described(key, *values, of=of)
 
 
 def in_words(statement: Expr) -> Expr:
+    """Formulas such as A ∈ S^n_+ and X ∼ Bernoulli(p), as the descriptions that they stand for."""
     return rewritten(statement, _in_words)
 
 
@@ -86,13 +88,14 @@ def _in_words(chain: Expr) -> Expr | None:
         return _member(chain.args[0], chain.args[1])
     if chain.kind != "chain":
         return None
-    signs, (side, target) = [sign.text for sign in chain.args[1::2]], chain.args[:3:2]
+    signs = [sign.text for sign in chain.args[1::2]]
+    side, _, target = chain.args[:3]
     if signs == [":", "→"] and chain.args[4] == REALS and any(e.is_sign("×") for e in target.args):
         return described(dictionary.FUNCTION, of=side)
     if {"⪯", "⪰", "≺", "≻"}.issuperset(signs):  # what multiplies the identity is a number
         multiples = (e.args[0] for e in chain.args if e.args[1:] == (Expr("letter", "I"),))
         numbers = [relation(e, "∈", REALS) for e in multiples if (name_of(e) or "").isupper()]
-        return under([condition("given", all_of(numbers))] * bool(numbers), chain)
+        return under([condition("given", all_of(numbers))], chain) if numbers else chain
     if signs == ["→"] and not name_of(side):
         return _word("tend/s", target, of=side)
     if signs == ["∈"]:
@@ -108,11 +111,11 @@ def _in_words(chain: Expr) -> Expr | None:
 
 
 def _member(side: Expr, target: Expr) -> Expr | None:
-    """The symmetric matrices S^n with their cones, and the simplex."""
+    """What membership of S^n, of one of its cones or of the simplex says; None for another set."""
     name, (_, below, above) = heads.spelled(target), scripts(target)
     capital = heads.spelled(items(side or DOTS)[0])[:1].isupper()
     if name in ("S_bb", "S_cal", "S_bold") and above.kind in ("letter", "number") and capital:
-        if cone := _CONES.get(below.text if below.text or not below else "?"):
+        if (cone := _CONES.get(below.text)) and (below.text or not below):
             space = filled(r"S \in \mathbb{R}^{A \times A}", S=side, A=above)
             return all_of([space, _word("symmetric", of=side), _word(cone, of=side)])
     if name == "Delta" and not above and below.kind in ("letter", "number"):
@@ -150,12 +153,9 @@ def as_families(statements: Sequence[Expr]) -> list[Expr]:
 
     def started(expr: Expr) -> Expr | None:
         base, below, _ = scripts(expr)
-        if (
-            first
-            and base.kind == "bracket"
-            and below.args[2:] == (INTEGERS,)
-            and not below.args[1].end
-        ):
+        # The range that `tidied` supplies has no place in the text.
+        is_supplied = below.args[2:] == (INTEGERS,) and not below.args[1].end
+        if first and base.kind == "bracket" and is_supplied:
             return expr.with_args(base, relation(below.args[0], ">=", first), EMPTY)
         return None
 
@@ -166,9 +166,8 @@ def _first_index(nodes: Sequence[Expr]) -> Expr:
     """Where a sequence with no range starts, if the claim shows that."""
     subscripts = [e.args[1] for e in nodes if e.kind == "script"]
     starts = {e.args[2].text if e.kind == "chain" else e.text for e in subscripts}
-    if "0" in starts or (
-        "1" in starts and any(part.is_sign("-") for e in subscripts for part in e.args)
-    ):
+    looks_back = any(part.is_sign("-") for e in subscripts for part in e.args)  # as a_{k-1} does
+    if "0" in starts or ("1" in starts and looks_back):
         return Expr("number", "0")
     return Expr("number", "1") if "1" in starts else EMPTY
 

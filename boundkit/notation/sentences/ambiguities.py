@@ -11,13 +11,18 @@ from boundkit.notation.prose.clauses import is_relation
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.lists import Item
 
-_OF_A_NUMBER = r"(strictly )?((non)?(positive|negative)|nonzero|at most|at least|less|greater"
-_OF_A_NUMBER += r"|smaller|larger|bounded by|between)"
+_OF_A_NUMBER = (
+    r"(strictly )?((non)?(positive|negative)|nonzero|at most|at least|less|greater"
+    r"|smaller|larger|bounded by|between)"
+)
 _SUPPOSING = "(if|when|unless|suppose|assume)( that)?"
-_ON_A_PART = r"((non)?(positive|negative|zero|increasing|decreasing)|convex|concave|constant"
-_ON_A_PART += r"|continuous|differentiable|smooth|lipschitz|(is|be|most|least) #t)"
+_ON_A_PART = (
+    r"((non)?(positive|negative|zero|increasing|decreasing)|convex|concave|constant"
+    r"|continuous|differentiable|smooth|lipschitz|(is|be|most|least) #t)"
+)
 _EVERY = "(all|every|each|any)"
 _IN_THE_CLAIM = r"(?!.*\bthen\b)"
+# The cause of each refusal, and the patterns of the text that get it.
 # In these, #= stands for a relation, #x for a letter or its power, and #t for any other term.
 _DOUBTFUL = {
     'this names no threshold; give one, or find the least with `boundkit best "... for n >= C"`': (
@@ -89,14 +94,20 @@ _DOUBTFUL = {
     "`everywhere` may mean on that set, or beyond it": (r"\bis \w+ on #t\b.*\beverywhere\b",),
 }
 # A property may be named as the reason, if it was supposed.
-_REASONS = {"convexity": "convex", "concavity": "concave", "smoothness": "smooth"}
-_REASONS |= {"independence": "independent|i.i.d.|iid"}
+_REASONS = {
+    "convexity": "convex",
+    "concavity": "concave",
+    "smoothness": "smooth",
+    "independence": "independent|i.i.d.|iid",
+}
 
 
 def _shape(item: Item) -> str:
     if isinstance(item, str):
         return item
-    return "#=" if is_relation(item) else "#x" if name_of(scripts(item)[0]) else "#t"
+    if is_relation(item):
+        return "#="
+    return "#x" if name_of(scripts(item)[0]) else "#t"
 
 
 def refuse_doubtful_words(said: Sequence[Item]) -> None:

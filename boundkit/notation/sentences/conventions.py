@@ -19,30 +19,27 @@ from boundkit.notation.expr import (
     rewritten,
     scripts,
     spanning,
-    unbracketed,
     walk,
 )
 from boundkit.notation.meaning.faults import Unreadable
-from boundkit.notation.meaning.patterns import INFINITY, integers, progression, subjects
+from boundkit.notation.meaning.patterns import integers, progression, subjects
 from boundkit.notation.meaning.statements import defined_side
-from boundkit.notation.meaning.vocabulary import RANDOM_QUALITIES, space
+from boundkit.notation.meaning.vocabulary import RANDOM_QUALITIES
 from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.prose.qualities import quality, subject_of
-from boundkit.notation.sentences.joining import limit
-from boundkit.notation.sentences.logic import filled
+from boundkit.notation.sentences.logic import bottom_up, filled, limit
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.factors import bracket_of
 
 _ZERO, _ONE = Expr("number", "0"), Expr("number", "1")
 _PLUS = Expr("sign", "+")
 _OF_MANY = {"∪": "bigcup", "∩": "bigcap"}
-_STEPS = {"increasing": "<=", "decreasing": ">="}
-_STEPS |= {"strictly_increasing": "<", "strictly_decreasing": ">"}
-
-
-def _bottom_up(expr: Expr, change: Conventions | UnderstoodRanges) -> Expr:
-    inner = expr.with_args(*(_bottom_up(arg, change) for arg in expr.args)) if expr.args else expr
-    return change.node(inner)
+_STEPS = {
+    "increasing": "<=",
+    "decreasing": ">=",
+    "strictly_increasing": "<",
+    "strictly_decreasing": ">",
+}
 
 
 def _blackboard(letter: Expr) -> Expr:
@@ -50,7 +47,10 @@ def _blackboard(letter: Expr) -> Expr:
 
 
 class Conventions:
-    """P(A), E(X), 1_A, the complement of an event, X^+ and (...)', before functions are applied."""
+    """Rewrites P(A), E(X), 1_A, the complement of an event, X^+ and (...)' as `meaning/` has them.
+
+    It works on the tree before functions are applied, and leaves alone a letter that is defined.
+    """
 
     def __init__(self, clauses: Sequence[Clause]) -> None:
         qualities = [clause.expr for clause in clauses if clause.expr.kind == "quality"]
@@ -71,7 +71,7 @@ class Conventions:
         self.named |= {heads.stem(defined_side(clause.expr)) or "" for clause in hypotheses}
 
     def applied_to(self, expr: Expr) -> Expr:
-        return _bottom_up(expr, self)
+        return bottom_up(expr, self.node)
 
     def node(self, expr: Expr) -> Expr:
         if expr.kind == "factors" and self.by_chance:
@@ -119,128 +119,6 @@ class Conventions:
         )
 
 
-class UnderstoodRanges:
-    r"""The range that \sum_i or \max_{i \le n} leaves to be understood, and whether ℕ has 0."""
-
-    def __init__(self, clauses: Sequence[Clause]) -> None:
-        self.of_stem: dict[str, set[Expr]] = {}  # the indices for which a sequence was declared
-        self.of_letter: dict[str, set[Expr]] = {}  # the conditions on a letter
-        exprs = [clause.expr for clause in clauses]
-        for clause in (clause for clause in clauses if clause.role == "hypothesis" and clause.expr):
-            self.note(clause)
-        nodes = [inner for expr in exprs for inner in walk(expr)]
-        counts = (e.args[2] for e in nodes if e.kind == "script" and _counts_up_to_its_script(e))
-        ends = (e.args[1] for ranges in self.of_stem.values() for e in ranges)
-        self.counts = frozenset().union(*(count.letters for count in (*counts, *ends)))
-        self.ranged = self.counts.union(*(c.subjects for c in clauses if c.role == "hypothesis"))
-        self.ranged |= frozenset().union(*map(_outside_sums, exprs))
-        self.from_zero = any(e.kind in ("script", "chain") and _starts_at_zero(e) for e in nodes)
-        chains = (c.expr for c in clauses if c.role == "hypothesis" and c.expr.kind == "chain")
-        self.bounded = {name for chain in chains for name in _bounded_below(chain)}
-
-    def note(self, clause: Clause) -> None:
-        expr = clause.expr
-        side = expr.args[0] if expr.kind in ("chain", "quality") else expr
-        sized = space(expr.args[2]) if expr.kind == "chain" and expr.args[1].text == "∈" else None
-        for subject, within in subjects(side) or ():
-            stem = heads.stem(subject) or ""
-            if within and within.args[1].text == ">=" and within.args[2].kind == "number":
-                within = relation(within.args[0], "∈", integers(within.args[2], INFINITY))
-            if within and within.args[2].kind == "range":
-                self.of_stem.setdefault(stem, set()).add(within.args[2])
-            elif sized and sized[0] == "vector" and name_of(subject):
-                self.of_stem.setdefault(f"{stem}_", set()).add(integers(_ONE, sized[1][0]))
-        if clause.governs and len(clause.subjects) == 1 and expr.kind == "chain":
-            self.of_letter.setdefault(min(clause.subjects), set()).add(expr)
-
-    def applied_to(self, expr: Expr) -> Expr:
-        return _bottom_up(self.over_pairs(expr, self.ranged), self)
-
-    def over_pairs(self, expr: Expr, known: frozenset[str]) -> Expr:
-        r"""\sum_{i < j} and \sum_{i \ne j} run over both letters, unless j is `known` here."""
-        if expr.kind != "big":
-            return expr.with_args(*(self.over_pairs(arg, known) for arg in expr.args))
-        head, body, *rest = expr.args
-        sign, below, above = scripts(head)
-        letters = below.args[::2] if below.kind == "chain" and len(below.args) == 3 else ()
-        indices = all(e.kind == "letter" and _members(body, e) for e in letters)
-        if letters and indices and not above and known.isdisjoint(below.letters):
-            stems = _members(body, letters[0]) | _members(body, letters[1])
-            declared = {r for stem in stems for r in self.of_stem.get(stem, ())}
-            if len(declared) != 1 or heads.big_operator(head) != "sum":
-                raise Unreadable("say over what both letters run", below)
-            low, high = declared.pop().args
-            outer = spanning("script", "", [sign, relation(letters[1], "=", low), high])
-            if below.args[1].text == "<":
-                inner = relation(letters[0], "=", low), operation("sub", letters[1], _ONE)
-            else:
-                inner = listed([relation(letters[0], "∈", integers(low, high)), below]), EMPTY
-            return expr.with_args(outer, expr.with_args(head.with_args(sign, *inner), body))
-        inside = known | heads.bound_letters(below)
-        return expr.with_args(head, self.over_pairs(body, inside), *rest)
-
-    def node(self, expr: Expr) -> Expr:
-        if expr.kind == "chain" and expr.args[1].text == "∈" and name_of(expr.args[2]) == "N_bb":
-            return self.natural(expr)
-        if expr.kind != "big" or heads.big_operator(expr.args[0]) in ("integral", "lim"):
-            return expr
-        head, body = expr.args
-        sign, below, above = scripts(head)
-        if above or not (condition := self.range_of(below, body)):
-            return expr
-        return expr.with_args(head.with_args(sign, condition, EMPTY), body)
-
-    def range_of(self, below: Expr, body: Expr) -> Expr:
-        if below.kind == "chain":
-            up_to = len(below.args) == 3 and below.args[1].text in ("<", "<=")
-            counted = up_to and name_of(below.args[0]) and _members(body, below.args[0])
-            if counted and not self.from_zero:
-                return below.with_args(_ONE, Expr("sign", "<="), *below.args)
-            return EMPTY
-        if below.kind != "letter":
-            return EMPTY
-        declared = {r for stem in _members(body, below) for r in self.of_stem.get(stem, ())}
-        found = {relation(below, "∈", r) for r in declared} or self.of_letter.get(below.text, set())
-        return next(iter(found)) if len(found) == 1 else EMPTY
-
-    def natural(self, member: Expr) -> Expr:
-        """A count is at least 1 in any case, and a stated bound decides for any other letter."""
-        names = {name_of(subject) or "" for subject in items(member.args[0])}
-        if not names <= self.counts | self.bounded:
-            raise Unreadable("authors differ on whether this includes 0; add a lower bound", member)
-        least = _ZERO if names <= self.bounded else _ONE
-        return member.with_args(*member.args[:2], integers(least, Expr("sign", "∞")))
-
-
-def _outside_sums(expr: Expr) -> frozenset[str]:
-    if expr.kind == "big" or not expr.args:
-        return expr.letters if expr.kind == "letter" else frozenset()
-    return frozenset().union(*map(_outside_sums, expr.args))
-
-
-def _counts_up_to_its_script(script: Expr) -> bool:
-    return heads.big_operator(script) in ("sum", "product") or heads.spelled(script) == "R_bb"
-
-
-def _starts_at_zero(expr: Expr) -> bool:
-    """As a_0, k = 0 and 0 <= k <= n do."""
-    if expr.kind == "script":
-        return expr.args[1] == _ZERO and heads.stem(expr) is not None
-    counter = any(side.text in "ijkst" and side.kind == "letter" for side in expr.args[::2])
-    return counter and any(items(unbracketed(side))[:1] == (_ZERO,) for side in expr.args[::2])
-
-
-def _bounded_below(chain: Expr) -> set[str]:
-    links = zip(chain.args[::2], chain.args[1::2], chain.args[2::2], strict=False)
-    larger = (a if s.text[0] == ">" else b for a, s, b in links if s.text in ("<", "<=", ">", ">="))
-    return {name for side in larger for member in items(side) if (name := name_of(member))}
-
-
-def _members(body: Expr, index: Expr) -> set[str]:
-    """The stems of the sequences that have just this letter for their index."""
-    return {heads.stem(e) or "" for e in walk(body) if e.kind == "script" and e.args[1] == index}
-
-
 def monotone_sequence(quality: Expr) -> Expr:
     """That (a_k) increases is a_k <= a_{k+1}. Any other quality is left as it is."""
     named = subjects(quality.args[0]) if quality.text in _STEPS else None
@@ -259,13 +137,13 @@ def monotone_sequence(quality: Expr) -> Expr:
 
 
 def is_dual_norm(expr: Expr) -> bool:
-    """Beside it, a norm with no subscript is the one to which it is dual."""
+    """Whether it is ‖·‖_*. Beside that, a norm with no subscript is any norm."""
     base, below, _ = scripts(expr)
     return base.text == "‖ ‖" and heads.label(below) == "star"
 
 
 def as_limit(link: Expr, tends: Expr) -> Expr:
-    """The other ways to state a limit or an order of growth, as `=`."""
+    """A link with →, ∼, ω(...) or ∈ O(...), as the equation that `meaning/` reads."""
     left, sign, right = link.args
     is_order = right.kind == "call" and heads.asymptotic(right.args[0]) is not None
     if sign.text in ("→", "∼"):
@@ -289,7 +167,7 @@ def positive_constants(hypotheses: Sequence[Expr]) -> list[Expr]:
 
 
 def _bounds_a_letter(hypothesis: Expr) -> bool:
-    """As L > 0 and 0 < μ <= L do, and η <= 1/L does not."""
+    """Whether it has only lone letters and numbers, as L > 0 has and η <= 1/L has not."""
     sides = hypothesis.args[::2] if hypothesis.kind == "chain" else [hypothesis]
     return all(not member.letters or name_of(member) for side in sides for member in items(side))
 

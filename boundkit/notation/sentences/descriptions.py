@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from boundkit.notation.expr import (
     DOTS,
     EMPTY,
     Expr,
     items,
-    listed,
     name_of,
     relation,
     rewritten,
@@ -21,7 +20,6 @@ from boundkit.notation.expr import (
 )
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.patterns import subjects
-from boundkit.notation.meaning.randomness import AVERAGES
 from boundkit.notation.prose.qualities import quality
 from boundkit.notation.sentences import dictionary
 from boundkit.notation.sentences.attributes import (
@@ -30,18 +28,19 @@ from boundkit.notation.sentences.attributes import (
     instance,
     lying_in,
     ranging_letter,
-    value_at,
 )
-from boundkit.notation.sentences.joining import limit
+from boundkit.notation.sentences.dictionary import MEANINGS
 from boundkit.notation.sentences.logic import (
     COUNTED,
     COUNTERS,
     EXISTENTIAL,
+    INDICES,
     NOTHING,
     POINTS,
     all_of,
     are_akin,
     attribute,
+    both,
     condition,
     conjuncts_of,
     count_of,
@@ -54,10 +53,11 @@ from boundkit.notation.sentences.logic import (
     under,
 )
 from boundkit.notation.sentences.pointwise import at_each_point, in_each_entry, throughout
-from boundkit.notation.sentences.things import MEANINGS, Things, stems, tags_of
+from boundkit.notation.sentences.special_words import SpecialWords
+from boundkit.notation.sentences.things import Things, stems, tags_of, without_region
 from boundkit.notation.tree import heads
 
-_ZERO, _ONE, _INFINITY = Expr("number", "0"), Expr("number", "1"), Expr("sign", "∞")
+_ZERO, _ONE = Expr("number", "0"), Expr("number", "1")
 _NABLA = Expr("word", r"\nabla")
 OF_FUNCTIONS = frozenset(
     [
@@ -79,11 +79,18 @@ _SHAPES = {*OF_FUNCTIONS, "function"}
 _OF_SEVERAL = frozenset(
     ["independent", "iid", "identical", "pairwise", "uncorrelated", "disjoint", "perpendicular"]
 )
+# The tags of words that are denied of several things together. "Of" and "the" start "the same ...".
 _JOINT = _OF_SEVERAL | {"equal", "distinct", "orthogonal", "of", "opposite", "the", "commuting"}
-_OF_A_POINT = {role for role, _ in dictionary.ROLES} | {k for k in MEANINGS if " bound ( on" in k}
-_SIZES = frozenset("dkmnpN")
+_OF_A_POINT = {role for role, _ in dictionary.ROLES} | {
+    dictionary.UPPER_BOUND,
+    dictionary.LOWER_BOUND,
+}
+_CONSTANT_OF = {"lipschitz_constant": "lipschitz", "smoothness_constant": "smooth"}
+_SIZES = frozenset("dkmnpN")  # the usual letters for a dimension
+_SIGNED = frozenset("xyzh")  # and for a number that may have either sign
 _SORTS = frozenset(["real", "vector", "matrix", "function", "set", "event", "random", "constant"])
 _DEFINING = (*dictionary.COLLECTIVES, "inverse")  # in "with sum $S$", the letter is defined
+# These parts of a meaning state nothing, and only choose the sense of other words.
 _ONLY_TAGS = ("sequence", "centred", "space", "estimates", "some_lipschitz", "some_strongly_convex")
 _SIGNS = {"S > 0": ">", r"S \ge 0": ">=", "S < 0": "<", r"S \le 0": "<="}
 _INTERVALS = {
@@ -99,51 +106,14 @@ class Descriptions:
     def __init__(self, things: Things) -> None:
         self.things = things
         self.terms = Attributes(things, self.spelled_out)
-        self.special: dict[str, Callable[..., Expr]] = {
-            "in": self.lies_in,
-            "shape": lambda side, m, n=EMPTY: relation(
-                side, "∈", filled(r"\mathbb{R}^{A}", A=filled(r"A \times B", A=m, B=n) if n else m)
-            ),
-            "nonnegative_entries": lambda side: quality("entries", side, filled(r"[0, \infty)")),
-            "nonexpansive": lambda side: quality("lipschitz", side, _ONE),
-            "diameter": lambda side, bound: self.of_points(side, r"\|z - w\| \le A", bound),
-            "convex_combinations": lambda side: self.of_points(side, r"u z + (1 - u) w \in S"),
-            "eigenvalue": self.eigenvalue,
-            "least_value": lambda f, value, x: all_of(
-                [self.optimiser("minimiser", x, f), relation(value, "=", value_at(f, x))]
-            ),
-            "defined": self.defined,
-            "normed": lambda _: quality("norm", filled(r"\|\cdot\|")),
-            "occurs": self.occurs,
-            "triangle": self.triangle,
-            "contains": lambda side, x: relation(
-                x, "⊆" if self.things.has(x, "set") else "∈", side
-            ),
-            "lipschitz_constant": lambda constant, f: self.part("lipschitz", f, [constant]),
-            "smoothness_constant": lambda constant, f: self.part("smooth", f, [constant]),
-            "convex_combination": self.convex_combination,
-            "stationary": lambda x, f: filled(r"\nabla A(S) = 0", S=x, A=f),
-            "tends": self.tends,
-            "vanishes": lambda side: self.tends(side, _ZERO),
-            "attains_minimiser": lambda f, over, x: self.optimiser("minimiser", x, f, over),
-            "attains_maximiser": lambda f, over, x: self.optimiser("maximiser", x, f, over),
-            "minimiser": lambda *parts: self.optimiser("minimiser", *parts),
-            "maximiser": lambda *parts: self.optimiser("maximiser", *parts),
-            "unique_minimiser": self.unique_minimiser,
-            "copy": lambda copy, x: all_of(
-                [quality("random", x), quality("iid", listed([x, copy]))]
-            ),
-            "determined": self.determined,
-            "projection": lambda p, c: all_of(
-                [quality("function", p), quality("projection", p, c)]
-            ),
-            "projected": lambda p, x, c: filled(r"S = \Pi_{B}(A)", S=p, A=x, B=c),
-        }
+        self.special = SpecialWords(things, self.terms).table
 
     def spelled_out(self, statement: Expr) -> Expr:
+        """The statement with a formula or a quality in the place of each description."""
         return rewritten(statement, self.change)
 
     def change(self, expr: Expr) -> Expr | None:
+        """What takes the place of one node; None to keep it, and look inside."""
         if expr.kind == "described":
             side, *values = expr.args
             return self.said(expr.text, side, [self.spelled_out(value) for value in values])
@@ -184,9 +154,7 @@ class Descriptions:
         for part in conjuncts_of(_core(statement)):
             sides = part.args[:1] if part.kind in ("described", *COUNTED) else part.args[::2]
             for side in (e.args[0] if e.kind == "of" else e for e in sides):
-                is_varying = any(
-                    self.things.has(side, t) for t in ("function", "sequence", "listed")
-                )
+                is_varying = self.things.has_any(side, "function", "sequence", "listed")
                 if is_varying or self.things.is_derivative(side):
                     raise Unreadable("show this letter in the statement, as in f(x) or a_n", within)
 
@@ -199,12 +167,14 @@ class Descriptions:
             return None
 
         def limited(e: Expr) -> Expr | None:
-            on = spanning("on", "", [e.args[0], within]) if e in parts else None
-            return on and e.with_args(on, *e.args[1:])
+            if e not in parts:
+                return None
+            return e.with_args(spanning("on", "", [e.args[0], within]), *e.args[1:])
 
         return self.spelled_out(rewritten(statement, limited))
 
     def counted(self, expr: Expr) -> Expr:
+        """What "not", "or", "one of" or "not all" says of the members of a side."""
         side, description = expr.args
         if expr.kind in ("of some", "not all"):
             side = self.things.family(side)
@@ -233,10 +203,11 @@ class Descriptions:
         return cases[0] if len(cases) == 1 else spanning("any of", "", cases)
 
     def said(self, key: str, side: Expr, values: Sequence[Expr]) -> Expr:
+        """What the words under a key of the dictionary say of a side."""
         if key == "shown":
             return _shown(side, *values)
         if key.startswith("usual "):
-            return self.usual(key.removeprefix("usual "), side)
+            return _usual(key.removeprefix("usual "), side)
         if side.kind == "of" and side.text in ("entries", "eigenvalues", "gradient"):
             if found := self.of_all_parts(key, side, values):
                 return found
@@ -245,10 +216,9 @@ class Descriptions:
         if side.kind == "on" and (key in _OF_A_POINT or self.things.has(side.args[1], "event")):
             raise Unreadable("it is not clear what is said to hold on this set", side.args[1])
         if side.kind == "on" and self.things.is_no_function(side.args[0]):
-            return all_of(
-                [self.said(key, side.args[0], values), relation(side.args[0], "∈", side.args[1])]
-            )
-        if key.startswith("( in | within") and self.things.has(side, "function"):
+            point, region = side.args  # as in "a random variable on [0, 1]"
+            return both(self.said(key, point, values), relation(point, "∈", region))
+        if key == dictionary.IN_REGION and self.things.has(side, "function"):
             raise Unreadable(
                 "say `on` of a function's domain, and `with values in` of its range", side
             )
@@ -257,15 +227,15 @@ class Descriptions:
         meaning = self.things.sense(MEANINGS.get(key, key), side)
         if meaning.startswith("!"):
             raise Unreadable(meaning[1:], side)
-        if "between" in key and _are_unordered(*values):
+        if key in (dictionary.BETWEEN, dictionary.STRICTLY_BETWEEN) and _are_unordered(*values):
             values = [filled(rf"\{end}(A, B)", A=values[0], B=values[1]) for end in ("min", "max")]
-        if "subgaussian" in key and scripts(values[0])[2]:
+        if key == dictionary.SUBGAUSSIAN and scripts(values[0])[2]:
             raise Unreadable("authors differ on this constant; give the variance proxy", values[0])
         if "A(S)" in meaning and not stems(values[0]):
             values = [self.things.formula_of(values[0])]
         if not _OF_SEVERAL.isdisjoint(meaning.split("; ")):
             side = self.things.family(side)
-        if side.kind == "of" and key.startswith("unit"):
+        if side.kind == "of" and key == dictionary.UNIT:
             return self.compared(side, "=", _ONE)
         return all_of(self.part(part, side, values) for part in meaning.split("; ") if part)
 
@@ -282,25 +252,29 @@ class Descriptions:
             if not 1 < len(items(owner)) == len(items(value)) or DOTS in items(value):
                 return None
             return all_of(map(of, items(owner), items(value)))
-        lists = subjects(owner) or [], subjects(value) or []
-        if len(lists[0]) != 1:
+        owners, their_values = subjects(owner) or [], subjects(value) or []
+        if len(owners) != 1:
             return None
-        member, within = lists[0][0]
-        if DOTS in items(value) and [r for _, r in lists[1]] == [within]:
-            return for_all([within], of(member, lists[1][0][0]))
-        indices = {scripts(e)[1].text for e in walk(value) if heads.stem(e)} & set("ijkt")
-        if len(indices := indices & free_letters(value) - within.letters) != 1:
+        ((member, within),) = owners
+        if DOTS in items(value) and [r for _, r in their_values] == [within]:
+            return for_all([within], of(member, their_values[0][0]))
+        indices = {scripts(e)[1].text for e in walk(value) if heads.stem(e)} & INDICES
+        indices = (indices & free_letters(value)) - within.letters
+        if len(indices) != 1:
             return None
         renamed = {within.args[0]: Expr("letter", min(indices))}.get
         return for_all([rewritten(within, renamed)], of(rewritten(member, renamed), value))
 
     def part(self, part: str, side: Expr, values: Sequence[Expr]) -> Expr:
+        """What one part of a meaning says of a side."""
         if part in _ONLY_TAGS:
             return NOTHING
         if not part.isidentifier():
             return self.each(side, part, values)
         if part == "lipschitz" and side.kind == "factors" and side.args[:-1] == (_NABLA,):
             return self.part("smooth", side.args[-1], values)
+        if part in _CONSTANT_OF and side.kind not in ("on", "of"):
+            return self.part(_CONSTANT_OF[part], values[0], [side])
         if part in OF_FUNCTIONS and side.kind != "of":
             return quality(part, self.terms.function(side), *filter(None, values))
         if side.kind == "on" and part == "distribution" and count_of(side.args[1]):
@@ -313,7 +287,7 @@ class Descriptions:
                 raise Unreadable("this is not read of a function on a part of its domain", side)
             return quality(part, side.args[0])
         if side.kind == "of" and part == "normalised":
-            return self.compared(attribute("sum | total", of=side), "=", _ONE)
+            return self.compared(attribute(dictionary.SUM, of=side), "=", _ONE)
         if side.kind == "of" and part not in ("in", "tends"):
             return all_of(
                 for_all(r, self.part(part, e, values)) for e, r in self.terms.members(side)
@@ -323,9 +297,8 @@ class Descriptions:
         if part == "function" and not stems(side):
             return NOTHING
         if part in ("real", "tacit", "constant") and not stems(side):
-            if part == "constant" or any(
-                e.kind == "root" or heads.elementary(e) for e in walk(side)
-            ):
+            may_be_undefined = any(e.kind == "root" or heads.elementary(e) for e in walk(side))
+            if part == "constant" or may_be_undefined:
                 raise Unreadable("write out what this says of the letters", side)
         if part in _SORTS and side.kind == "factors":  # that f(X) is random says nothing of f
             return quality(part, head(side)) if part == "function" else NOTHING
@@ -346,9 +319,7 @@ class Descriptions:
             raise Unreadable("write this as a formula", side.args[0])
         domain = self.things.domain(side) if is_applied else EMPTY
         ranges = [lying_in(x, domain) for x in points.values()]
-        found = (
-            self.terms.members(self.things.bare(side)) if is_applied else self.terms.values(side)
-        )
+        found = self.terms.members(without_region(side)) if is_applied else self.terms.values(side)
         if "S(" in template and points:
             found = [(self.things.formula_of(f), own) for f, own in found]
         return all_of(
@@ -357,10 +328,11 @@ class Descriptions:
         )
 
     def in_pairs(self, side: Expr, template: str, values: Sequence[Expr]) -> Expr:
+        """A formula about S and T, for each two of several things."""
         found = self.terms.members(side)
         if len(found) == 1 and len(found[0][1]) == 1 and found[0][1][0].kind == "chain":
-            ((term, (within,)),), other = found, next(self.things.fresh("jkl"))
-            index = subject(within)
+            term, (within,) = found[0]
+            index, other = subject(within), next(self.things.fresh("jkl"))
 
             def renamed(expr: Expr) -> Expr:
                 return rewritten(expr, lambda e: other if e == index else None)
@@ -384,44 +356,34 @@ class Descriptions:
             raise Unreadable("it is not clear which of these goes with which", value)
         if self.things.has(value, "function") and name_of(side):
             return relation(side, sign, value)
-        if side.text.startswith("standard deviation") and sign in ("=", "<=", "<"):
-            variance = attribute("variance/s", of=side.args[0])
+        if side.text == dictionary.DEVIATION and sign in ("=", "<=", "<"):
+            variance = attribute(dictionary.VARIANCE, of=side.args[0])
             square = self.compared(variance, sign, instance("(S)^2", value, []))
             return all_of([square, relation(value, ">=", _ZERO)])
         if sign == "=" and side.kind == "of" and subject(value) and side.text in _DEFINING:
             return relation(value, sign, self.terms.one(side))
-        said = (
-            for_all(
-                ranges, NOTHING if term == value and sign == "=" else relation(term, sign, value)
-            )
-            for term, ranges in self.terms.values(side)
-        )
+        said = []
+        for term, ranges in self.terms.values(side):
+            is_trivial = term == value and sign == "="
+            said.append(for_all(ranges, NOTHING if is_trivial else relation(term, sign, value)))
         return all_of(said)
 
-    def lies_in(self, side: Expr, region: Expr) -> Expr:
-        if region.kind == "chain":
-            raise Unreadable("this set is not in the notation", region)
-        if side.kind not in ("of", "on") and not self.things.has(side, "function"):
-            return relation(side, "∈", region)
-        return all_of(
-            for_all(r, relation(term, "∈", region)) for term, r in self.terms.values(side)
-        )
-
     def of_all_parts(self, key: str, side: Expr, values: Sequence[Expr]) -> Expr:
-        """A bound on all entries or all eigenvalues, or what is said of a gradient."""
+        """A bound on all entries or all eigenvalues, or what is said of a gradient; or `EMPTY`."""
         meaning = key if key in dictionary.COMPARISONS else self.things.sense(MEANINGS[key], EMPTY)
         owner = side.args[0]
         if side.text == "gradient":
             if meaning == "lipschitz":
                 return self.part("smooth", owner, values)
-            if key.startswith("bounded by"):
+            if key == dictionary.BOUNDED_BY:
                 return self.each(side, r"\|S\| \le A", values)
             return EMPTY
-        sign, value = (
-            (_SIGNS[meaning], _ZERO) if meaning in _SIGNS else (meaning, [*values, EMPTY][0])
-        )
-        if meaning.startswith(r"S \in "):
+        if meaning in _SIGNS:
+            sign, value = _SIGNS[meaning], _ZERO
+        elif meaning.startswith(r"S \in "):
             sign, value = "in", instance(meaning.removeprefix(r"S \in "), EMPTY, values)
+        else:
+            sign, value = meaning, values[0] if values else EMPTY
         if side.text == "eigenvalues":
             self.things.refuse_unless_symmetric(owner)
             if sign == "in":
@@ -429,149 +391,42 @@ class Descriptions:
             if sign in _SEMIDEFINITE:
                 scaled = value if value == _ZERO else instance("(A) I", EMPTY, [value])
                 return relation(owner, _SEMIDEFINITE[sign], scaled)
-        elif sign == "in" or sign in _INTERVALS:
-            return quality(
-                "entries", owner, value if sign == "in" else filled(_INTERVALS[sign], A=value)
-            )
+        elif sign == "in":
+            return quality("entries", owner, value)
+        elif sign in _INTERVALS:
+            return quality("entries", owner, filled(_INTERVALS[sign], A=value))
         return EMPTY
-
-    def tends(self, side: Expr, end: Expr) -> Expr:
-        """With no "as", it is said of a series, or of a sequence in its index."""
-        if side.kind == "letter" and not self.things.has(side, "function"):
-            raise Unreadable(r"say what tends to what, as in `as $n \to \infty$`", side)
-        if self.things.has_a_limit:
-            return all_of(relation(term, "→", end) for term, _ in self.terms.members(side))
-        said = []
-        for term, _ in self.terms.members(side):
-            if len(indices := free_letters(term) & set("nkt")) > 1 or not (
-                indices or any(map(heads.big_operator, walk(term)))
-            ):
-                raise Unreadable(r"say what tends to what, as in `as $n \to \infty$`", side)
-            for n in indices:
-                term = limit(term, relation(Expr("letter", n), "→", _INFINITY))
-            said.append(relation(term, "=", end))
-        return all_of(said)
-
-    def of_points(self, side: Expr, template: str, *values: Expr) -> Expr:
-        """About any two points z and w of a set, and any u in [0, 1]."""
-        z, w, u = itertools.islice(self.things.fresh("zwuvr"), 3)
-        ranges = [relation(z, "∈", side), relation(w, "∈", side)]
-        ranges += [filled(r"S \in [0, 1]", S=u)] * ("u z" in template)
-        return for_all(ranges, instance(template, side, values, z=z, w=w, u=u))
-
-    def eigenvalue(self, value: Expr, matrix: Expr, vector: Expr) -> Expr:
-        if not vector:  # it might not be real
-            self.things.refuse_unless_symmetric(matrix)
-        v = vector or next(self.things.fresh("vuw"))
-        said = all_of(
-            [
-                quality("vector", v),
-                relation(v, "!=", _ZERO),
-                instance("(A) B = (S) B", value, [matrix, v]),
-            ]
-        )
-        return said if vector else under([condition("for", v, NOTHING, text="exists")], said)
-
-    def defined(self, side: Expr) -> Expr:
-        """A product of matrices and an expectation are taken to exist."""
-        for term in items(side):
-            is_product = term.kind == "factors" and all(x.isupper() for x in term.letters)
-            is_mean = term.kind == "factors" and heads.operator(*term.args[:2]) in AVERAGES
-            if not (is_mean or (is_product and all(map(heads.stem, term.args)))):
-                raise Unreadable("say under which conditions this is defined", side)
-        return quality("tacit", side)
-
-    def occurs(self, side: Expr) -> Expr:
-        if not self.things.has(side, "event"):
-            raise Unreadable("only an event is read as holding or occurring", side)
-        return all_of(for_all(ranges, event) for event, ranges in self.terms.members(side))
-
-    def convex_combination(self, side: Expr, first: Expr, second: Expr) -> Expr:
-        if len(ends := [*items(first), *items(second)]) != 2:
-            raise Unreadable("write out this combination with its weights", first)
-        t = next(self.things.fresh("tsu"))
-        mixed = instance(r"S = t \cdot (A) + (1 - t) \cdot (B)", side, ends, t=t)
-        return under([condition("for", t, filled(r"S \in [0, 1]", S=t), text="exists")], mixed)
-
-    def triangle(self, side: Expr) -> Expr:
-        if len(sides := items(side)) != 3 or DOTS in sides:
-            raise Unreadable("a triangle has three sides", side)
-        turns = (sides[n:] + sides[:n] for n in range(3))
-        return all_of(filled("S + A > B", S=a, A=b, B=c) for a, b, c in turns)
-
-    def optimiser(self, name: str, x: Expr, objective: Expr, over: Expr = EMPTY) -> Expr:
-        if objective.kind == "on":
-            objective, over = objective.args
-        if stems(objective) and self.things.formula_of(objective).kind != "mapping":
-            if over.kind != "chain" or ranging_letter(over) not in objective.letters:
-                is_set = over.kind != "chain" or (over.args[1].text == "∈" and not over.args[3:])
-                if is_set:
-                    return quality(
-                        name,
-                        x,
-                        head(objective),
-                        *filter(None, [over.args[2] if over.kind == "chain" else over]),
-                    )
-        if (
-            (letter := ranging_letter(over)) in objective.letters
-            and letter != x.text
-            and objective.kind != "mapping"
-        ):
-            return quality(name, x, objective, over)
-        is_term = (
-            letter in objective.letters and objective.kind != "mapping" and not stems(objective)
-        )
-        f = (
-            spanning("mapping", letter, [objective])
-            if is_term
-            else self.things.formula_of(objective)
-        )
-        y, domain = next(self.things.fresh("yzwu")), over or self.things.domain(objective)
-        best = relation(value_at(f, x), "<=" if name == "minimiser" else ">=", value_at(f, y))
-        return all_of(
-            [lying_in(x, domain) if domain else None, for_all([lying_in(y, domain)], best)]
-        )
-
-    def unique_minimiser(self, x: Expr, f: Expr, over: Expr = EMPTY) -> Expr:
-        if not (self.things.has(f, "strongly_convex") or self.things.has(f, "strictly_convex")):
-            raise Unreadable("the word 'unique' is read only if the function is strictly convex", x)
-        return self.optimiser("minimiser", x, f, over)
-
-    def determined(self, side: Expr, given: Expr) -> Expr:
-        is_a_field = scripts(given)[0].text in ("cal", "scr", "frak")
-        return all_of(
-            [
-                quality("determined", side, given),
-                quality("information", given) if is_a_field else None,
-            ]
-        )
-
-    def usual(self, key: str, sign: Expr) -> Expr:
-        base = sign.args[0] if sign.kind == "factors" and sign.args[-1].text == "( )" else sign
-        if heads.spelled(base) == "I":
-            base = scripts(base)[0]
-        if not any(base == filled(spelling) for spelling in dictionary.USUAL[key]):
-            word = re.findall(r"\w+", key)[0]
-            raise Unreadable(
-                f"the word {word!r} is read only of the sign that usually has this meaning", sign
-            )
-        return NOTHING
 
 
 def _are_unordered(first: Expr, second: Expr) -> bool:
     """Between a and b, the first is the smaller by custom; between 0 and x, either may be."""
     if first.kind == second.kind == "number":
         return float(first.text) > float(second.text)
-    if second == _ZERO or first in second.args or (first == _ZERO and second.text in tuple("xyzh")):
+    if second == _ZERO or first in second.args or (first == _ZERO and second.text in _SIGNED):
         return True
     return are_akin(first, second) and first.text != "a"
 
 
 def _shown(side: Expr, letters: Expr) -> Expr:
+    """Conditions on a thing must have one of its letters: see `describing.met`."""
     if side.kind != "of" and side.letters.isdisjoint(letters.text.split()):
         raise Unreadable("the formula after this does not show it; use one letter in both", side)
     return NOTHING
 
 
 def _core(statement: Expr) -> Expr:
+    """The statement without the conditions that it stands under."""
     return _core(statement.args[0]) if statement.kind in ("for", "given", "if") else statement
+
+
+def _usual(key: str, sign: Expr) -> Expr:
+    """Words such as "the identity" say nothing of their usual sign, and are refused of another."""
+    base = sign.args[0] if sign.kind == "factors" and sign.args[-1].text == "( )" else sign
+    if heads.spelled(base) == "I":
+        base = scripts(base)[0]
+    if not any(base == filled(spelling) for spelling in dictionary.USUAL[key]):
+        word = re.findall(r"\w+", key)[0]
+        raise Unreadable(
+            f"the word {word!r} is read only of the sign that usually has this meaning", sign
+        )
+    return NOTHING

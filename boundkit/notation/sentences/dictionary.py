@@ -1,12 +1,15 @@
-r"""The words that describe things, each with what it says. The patterns are those of `parsing`.
+"""The words that describe things, each with what it says. The patterns are those of `parsing`.
 
-A meaning has parts, with "; " between them. A part is the name of a quality, or a formula in which
-S is what is described, T another such thing, A and B the values among the words, and z and w any
-points. `tacit` marks words that say more than the notation can, though nothing that a claim could
-tell: they may be supposed, and not claimed. A part that starts with "!" is the cause of a refusal.
+A meaning has parts, with "; " between them. Each part is one of these:
 
-Where the sense turns on the thing, the first row holds whose tags the thing has. Its tags are its
-sort, and the qualities and first words of all else that is said of it.
+- A formula. In it S is what is described, T another such thing, A and B the values among the words,
+  and z and w any points.
+- A name: a key of the table in `special_words`, or else a quality that `meaning/` knows.
+- `tacit`. The words say more than the notation can, so they may be supposed, and not claimed.
+- "!" and the cause for which the words are refused.
+
+Where the sense turns on the thing, the meaning is a table from tags to senses. The first row holds
+whose tags the thing has; `things` lists the tags.
 """
 
 from __future__ import annotations
@@ -17,9 +20,7 @@ from boundkit.notation.prose.phrases import words
 
 Meaning = str | Mapping[str, str]
 
-_CONSTANT = "( with | of ) [ a | the ] [ lipschitz | smoothness | strong convexity ] "
-_CONSTANT += "( parameter | constant | modulus | factor | coefficient ) <value>"
-STEP_SIZE = "step size/s | stepsize/s | step length/s | learning rate/s"
+# The rows that other modules name.
 CONSTANT = "constant/s | parameter/s"
 FIXED = "fixed | deterministic | nonrandom"
 GIVEN = "given | known | unknown"
@@ -30,6 +31,24 @@ ONE_LAW = "from ( a | some | the same | a common ) distribution"
 LENGTH = "length/s"
 PROBABILITY = "probability | probabilities"
 GRADIENT_AT = "gradient at <value>"
+IN_REGION = "( in | within | inside | from ) <region>"
+UNIT = "unit [ norm | length ]"
+BOUNDED_BY = "bounded by <value>"
+BETWEEN = "[ bounded ] between <value> and <value>"
+STRICTLY_BETWEEN = "strictly between <value> and <value>"
+UPPER_BOUND = "an upper bound ( on | for | of ) <value>"
+LOWER_BOUND = "a lower bound ( on | for | of ) <value>"
+SUBGAUSSIAN = "<value> - subgaussian"
+EXPECTATION = "expectation/s | expected value/s"
+VARIANCE = "variance/s"
+DEVIATION = "standard deviation/s"
+SUM = "sum | total"
+AVERAGE = "average | ( arithmetic | sample | empirical ) ( mean | average ) | midpoint"
+
+_WITH_CONSTANT = (
+    "( with | of ) [ a | the ] [ lipschitz | smoothness | strong convexity ] "
+    "( parameter | constant | modulus | factor | coefficient ) <value>"
+)
 _OVER = "[ ( over | on | in ) <region> ]"
 _NO_LAW = "!a distribution is not in the notation; state the moments or the bounds that are used"
 _IN_WHICH_RANGE = "!say in which range this number lies"
@@ -39,9 +58,9 @@ _SOMEWHERE = dict.fromkeys(
 )
 _INTERVAL = r"set; S \subseteq \mathbb{R}; convex_combinations"
 _PARITY = {"formula": "!say whether this is a function or an integer"}
-_HALVED = r"2 \lfloor \frac{S}{2} \rfloor"
+_EVEN_PART = r"2 \lfloor \frac{S}{2} \rfloor"
 _BERNOULLI = r"random; S \in \{0, 1\}; \mathbb{E}[S] = A"
-_SUBGAUSSIAN = r"random; \mathbb{E}[\exp(z \cdot S)] \le \exp(\frac{(z)^2 \cdot %s}{2})"
+_MOMENT_BOUND = r"random; \mathbb{E}[\exp(z \cdot S)] \le \exp(\frac{(z)^2 \cdot %s}{2})"
 _CENTRING = "!authors differ on whether a sub-Gaussian variable is centred; say that its mean is 0"
 
 
@@ -62,7 +81,7 @@ NOUNS: dict[str, Meaning] = {
     "integer/s": "integer",
     "natural number/s": r"S \in \mathbb{N}",
     CONSTANT: "constant",
-    STEP_SIZE: {"floored": "tacit", "": "S > 0"},
+    "step size/s | stepsize/s | step length/s | learning rate/s": {"floored": "tacit", "": "S > 0"},
     "radius | threshold/s | tolerance | margin | accuracy | temperature | exponent/s | angle/s"
     " | precision | level | rate | ( exploration | decay ) rate | condition number"
     " | ( regularisation | momentum | smoothing | accuracy | tuning | penalty | scale )"
@@ -82,7 +101,7 @@ NOUNS: dict[str, Meaning] = {
         "floored": "integer",
         "": r"integer; S \ge 1",
     },
-    "probability | probabilities": {"normalised": r"S \ge 0", "": r"S \ge 0; S \le 1"},
+    PROBABILITY: {"normalised": r"S \ge 0", "": r"S \ge 0; S \le 1"},
     "convex ( weights | combination ( weights | coefficients ) )": "distribution",
     "conjugate exponents | hölder conjugates": {
         "pair": r"S > 1; \frac{1}{S} + \frac{1}{T} = 1",
@@ -116,7 +135,7 @@ NOUNS: dict[str, Meaning] = {
         r"function; increasing; S \ge 0; S \le 1; tacit"
     ),
     "<value> - contraction/s [ mapping ]": "function; lipschitz; A < 1",
-    f"contraction/s [ mapping ] {_CONSTANT}": "function; lipschitz; A < 1",
+    f"contraction/s [ mapping ] {_WITH_CONSTANT}": "function; lipschitz; A < 1",
     "contraction/s [ mapping ]": {
         "lipschitz": "function",
         "": "!give the factor of the contraction",
@@ -149,8 +168,8 @@ ADJECTIVES: dict[str, Meaning] = {
     "nonzero": {**_SOMEWHERE, "": r"S \ne 0"},
     "[ pairwise | mutually ] distinct": {**_SOMEWHERE, "": r"S \ne T"},
     "equal": "S = T",
-    "even": {"function": "S(z) = S(-z)", **_PARITY, "": rf"integer; S = {_HALVED}"},
-    "odd": {"function": "S(z) = -S(-z)", **_PARITY, "": rf"integer; S \ne {_HALVED}"},
+    "even": {"function": "S(z) = S(-z)", **_PARITY, "": rf"integer; S = {_EVEN_PART}"},
+    "odd": {"function": "S(z) = -S(-z)", **_PARITY, "": rf"integer; S \ne {_EVEN_PART}"},
     FIXED: "constant; tacit",
     "constant": {"function": "S(z) - S(w) = 0", "sequence": "S = T", "": "constant; tacit"},
     "finite": {"set": "finite", "listed": "tacit", "sequence": "!list its terms", "": "tacit"},
@@ -160,7 +179,7 @@ ADJECTIVES: dict[str, Meaning] = {
         "": "!say by what this is bounded",
     },
     # Vectors and matrices.
-    "unit [ norm | length ]": {"matrix": "!say in which norm, or write I", "": "vector; unit"},
+    UNIT: {"matrix": "!say in which norm, or write I", "": "vector; unit"},
     "<value> - dimensional": r"S \in \mathbb{R}^{A}",
     "<shape> | <term> - by [ - ] <term>": "shape",
     "square": {"matrix": "tacit", "": "!only a matrix is read as square"},
@@ -229,10 +248,10 @@ ADJECTIVES: dict[str, Meaning] = {
     "well defined": "defined",
     "lipschitz [ continuous ]": "function; some_lipschitz; tacit",
     "strongly convex": "convex; strictly_convex; some_strongly_convex; tacit",
-    f"<parameter> [ - ] [ lipschitz ] smooth | smooth {_CONSTANT}": "smooth",
+    f"<parameter> [ - ] [ lipschitz ] smooth | smooth {_WITH_CONSTANT}": "smooth",
     f"<parameter> [ - ] lipschitz [ continuous ]"
-    f" | lipschitz [ continuous ] [ function ] {_CONSTANT}": "lipschitz",
-    f"<parameter> [ - ] strongly convex | strongly convex [ function ] {_CONSTANT}": (
+    f" | lipschitz [ continuous ] [ function ] {_WITH_CONSTANT}": "lipschitz",
+    f"<parameter> [ - ] strongly convex | strongly convex [ function ] {_WITH_CONSTANT}": (
         "strongly_convex"
     ),
     "nonexpansive": "nonexpansive",
@@ -263,17 +282,17 @@ ADJECTIVES: dict[str, Meaning] = {
     "bernoulli '(' <value> ')'": _BERNOULLI,
     "<value> - valued": "in",
     "<value> - measurable": "random; determined",
-    "<value> - subgaussian": {"centred": _SUBGAUSSIAN % "(A)^2", "": _CENTRING},
+    SUBGAUSSIAN: {"centred": _MOMENT_BOUND % "(A)^2", "": _CENTRING},
     "[ standard ] ( normal | gaussian ) | poisson | binomial | exponential": _NO_LAW,
 }
 
 # They follow the noun, or "is".
 PHRASES: dict[str, Meaning] = {
-    "( in | within | inside | from ) <region>": "in",
+    IN_REGION: "in",
     "( in | of ) [ a | an | the [ same ] | some ] [ real ] ( hilbert | inner product | euclidean )"
-    " space": ("vector"),
-    "[ bounded ] between <value> and <value>": r"S \in [A, B]",
-    "strictly between <value> and <value>": r"S \in (A, B)",
+    " space": "vector",
+    BETWEEN: r"S \in [A, B]",
+    STRICTLY_BETWEEN: r"S \in (A, B)",
     "bounded in <region>": "in",
     "outside [ of ] <region>": r"S \notin A",
     "in ( the domain of TERM | its domain | the domain )": "tacit",
@@ -283,11 +302,11 @@ PHRASES: dict[str, Meaning] = {
         "vector": r"\|S - (B)\| \le A",
         "": r"|S - (B)| \le A",
     },
-    "an upper bound ( on | for | of ) <value>": r"A \le S",
-    "a lower bound ( on | for | of ) <value>": r"A \ge S",
+    UPPER_BOUND: r"A \le S",
+    LOWER_BOUND: r"A \ge S",
     f"minimised {_OVER} at <place>": "attains_minimiser",
     f"maximised {_OVER} at <place>": "attains_maximiser",
-    "bounded by <value>": {
+    BOUNDED_BY: {
         "vector": "!say in which norm it is bounded",
         **dict.fromkeys(("function", "random", "sequence", "listed"), r"|S| \le A"),
         "letter": "!say whether this is from above, or in absolute value",
@@ -315,9 +334,9 @@ PHRASES: dict[str, Meaning] = {
         r"vector; \|S\| \le A"
     ),
     "in the [ closed ] [ euclidean ] ball of radius <value>"
-    " [ ( centred at | around | about ) the origin ]": (r"vector; \|S\| \le A"),
+    " [ ( centred at | around | about ) the origin ]": r"vector; \|S\| \le A",
     "in the [ closed ] [ euclidean ] ball of radius <value> ( centred at | around | about )"
-    " <value>": (r"vector; \|S - (B)\| \le A"),
+    " <value>": r"vector; \|S - (B)\| \le A",
     "on the [ euclidean ] unit sphere": r"vector; \|S\| = 1",
     "in the [ probability | unit | standard ] simplex": "distribution",
     "at distance at most <value> from each other": r"\|S - T\| \le A",
@@ -412,8 +431,8 @@ FEATURES: dict[str, Meaning] = {
     "smoothness ( constant | parameter ) <value>": "smooth",
     "strong convexity ( constant | parameter | modulus ) <value>": "strongly_convex",
     "contraction ( factor | constant | modulus ) <value>": "lipschitz; A < 1",
-    f"[ a ] lipschitz [ continuous ] gradient/s {_CONSTANT}": "smooth",
-    "variance proxy <value>": {"centred": _SUBGAUSSIAN % "(A)", "": _CENTRING},
+    f"[ a ] lipschitz [ continuous ] gradient/s {_WITH_CONSTANT}": "smooth",
+    "variance proxy <value>": {"centred": _MOMENT_BOUND % "(A)", "": _CENTRING},
 }
 
 # "S is a minimiser of A", "S is its minimiser", "A has a minimiser S"; and what may follow.
@@ -439,7 +458,16 @@ ROLES: dict[tuple[str, str], Meaning] = {
         "eigenvector",
         "( with | for | ( corresponding | associated ) ( to | with ) ) [ the ] [ corresponding ]"
         " eigenvalue <value>",
-    ): (r"vector; S \ne 0; A S = B S"),
+    ): r"vector; S \ne 0; A S = B S",
+}
+
+MEANINGS: dict[str, Meaning] = {
+    **NOUNS,
+    **ADJECTIVES,
+    **PHRASES,
+    **FEATURES,
+    **{f"{verb} {rest}": meaning for (verb, _, rest), meaning in VERBS.items()},
+    **{role: meaning for (role, _), meaning in ROLES.items()},
 }
 
 # A term made from each thing, and the sort that the thing then has.
@@ -464,9 +492,9 @@ ATTRIBUTES: dict[str, tuple[str, str]] = {
     "inverse": ("(S)^{-1}", "matrix"),
     "( largest | maximum | maximal | top ) eigenvalue": (r"\lambda_{\max}(S)", "matrix"),
     "( smallest | least | minimum | minimal ) eigenvalue": (r"\lambda_{\min}(S)", "matrix"),
-    "expectation/s | expected value/s": (r"\mathbb{E}[S]", "random"),
-    "variance/s": (r"\operatorname{Var}(S)", "random"),
-    "standard deviation/s": (r"\sqrt{\operatorname{Var}(S)}", "random"),
+    EXPECTATION: (r"\mathbb{E}[S]", "random"),
+    VARIANCE: (r"\operatorname{Var}(S)", "random"),
+    DEVIATION: (r"\sqrt{\operatorname{Var}(S)}", "random"),
     "second moment/s": (r"\mathbb{E}[(S)^2]", "random"),
     "fourth moment/s": (r"\mathbb{E}[(S)^4]", "random"),
     PROBABILITY: (r"\mathbb{P}(S)", "event"),
@@ -476,7 +504,7 @@ ATTRIBUTES: dict[str, tuple[str, str]] = {
     GRADIENT_AT: (r"\nabla S(A)", "differentiable"),
     "value at <value>": ("S(A)", "function"),
 }
-# Their meaning turns on the thing; `descriptions` has it.
+# The words of each attribute whose term turns on the thing. `attributes` makes that term.
 OPEN_ATTRIBUTES = {
     "mean": "mean/s",
     "entries": "entries | coordinates | components",
@@ -492,10 +520,10 @@ OPEN_ATTRIBUTES = {
 }
 # A term made from a list of N things: with S for its member at i, and with S and T for just two.
 COLLECTIVES: dict[str, tuple[str, str]] = {
-    "sum | total": (r"\sum_{i=1}^{N} S", "S + T"),
+    SUM: (r"\sum_{i=1}^{N} S", "S + T"),
     "sum of [ the ] squares": (r"\sum_{i=1}^{N} (S)^2", "(S)^2 + (T)^2"),
     "product": (r"\prod_{i=1}^{N} S", "(S) (T)"),
-    "average | ( arithmetic | sample | empirical ) ( mean | average ) | midpoint": (
+    AVERAGE: (
         r"\frac{1}{N} \sum_{i=1}^{N} S",
         r"\frac{S + T}{2}",
     ),
@@ -543,7 +571,8 @@ USUAL = {
     "indicator [ function ]": (r"\mathbb{1}", r"\mathbf{1}"),
 }
 
-# A formula that is written out may have any name, but for these words. They shape a sentence:
+# A formula that is written out may be named by any words but these two kinds.
+# Words that shape a sentence:
 LOGICAL = words(
     "a an the its their it they this that these those which whose where when whenever if then"
     " unless "
@@ -554,7 +583,7 @@ LOGICAL = words(
     "incorrect untrue impossible violated converse reverse almost sometimes often "
     "invalid refuted reversed flipped strict sharp tight asymptotic approximate high twice"
 )
-# And they would say something of it:
+# Words that would say more of it than the formula does:
 TELLING = words(
     "optimal optimum best martingale uniform solution limit first last integer minimiser maximiser "
     "root projection eigenvalue eigenvector iterates output convergent unbiased diagonal sparse "

@@ -1,23 +1,32 @@
-"""The grammar of statements and of sentences. Each action makes a tree of `logic`."""
+"""The grammar of statements and of sentences. The patterns are those of `parsing`.
+
+A `clause` is what can be claimed, and a `remark` is what can be supposed. With their ranges and
+connectives, they make a `statement` and an `assumption`. The value of each is a tree of `logic`.
+A `lead` stands before one, and a `limit` after it; their values are lists of conditions.
+"""
 
 from __future__ import annotations
 
 from functools import partial
 
 from boundkit.notation.expr import Expr, relation, spanning
-from boundkit.notation.sentences import joining
+from boundkit.notation.sentences import describing, joining
 from boundkit.notation.sentences.logic import (
     NOTHING,
+    both,
     condition,
     described,
     implication,
+    joined,
     said_of,
     under,
 )
-from boundkit.notation.sentences.noun_phrases import GRAMMAR, add
+from boundkit.notation.sentences.noun_phrases import GRAMMAR
+from boundkit.notation.sentences.terminals import add
 
-__all__ = ["GRAMMAR"]
+__all__ = ["GRAMMAR"]  # with the rules of this module added
 
+# Words that join or frame statements, and have no value.
 add(
     "if",
     "if [ , ] ( in addition | moreover | furthermore | also | additionally | further ) [ , ]",
@@ -76,7 +85,7 @@ add(
 )
 
 # Ranges, and other conditions. A list of them has the outermost first.
-add("ranged", "<noun_phrase>", {"<relation> [ <modifiers> ]": joining.bounded})
+add("ranged", "<noun_phrase>", {"<relation> [ <modifiers> ]": describing.bounded})
 add(
     "quantifier",
     {
@@ -92,7 +101,7 @@ add(
     {
         "&( every | each | a | an ) <quantifier> <adjectives> <name>": lambda word, kind, e: (
             word,
-            joining.of_kind(kind, e),
+            describing.of_kind(kind, e),
         ),
         "[ <quantifier> ] <ranged>": lambda word, e: (word or "bare", e),
     },
@@ -142,9 +151,9 @@ add(
     {
         "[ , ] ( SURELY | REASON | as well | too ) | '(' REASON ')'": list,
         "[ , ] ( [ asymptotically [ , ] ] <tending> | <likely> | <entrywise> )": lambda e: [e],
-        "'(' <range> ')'": lambda e: joining.ranges(("bare", joining.bounded(e))),
+        "'(' <range> ')'": lambda e: joining.ranges(("bare", describing.bounded(e))),
         ", <range> !( PREDICATE | COMPLEMENT | for )": lambda e: joining.ranges(
-            ("comma", joining.bounded(e))
+            ("comma", describing.bounded(e))
         ),
         "[ , ] uniformly ( in | over | for ) <ranges>": lambda ranges: [
             condition("uniformly", *e.args[1:]) for e in ranges
@@ -188,23 +197,23 @@ add(
         "it holds <likely> that <clause_list>": lambda chance, e: joining.led([chance], e),
         "the ( equation | inequality ) <relation> has no [ real ] solution/s": joining.unsolvable,
         "TOPIC <relation>": lambda e: under([condition("topic")], e),
-        "both <relation> and <relation> HOLDS": joining.both,
+        "both <relation> and <relation> HOLDS": both,
         "<ordered> &( BE [ COUNT ] [ ADJECTIVES ] !( ONE_NOUN ) NOUN ) <predicates>": lambda e, d: (
-            said_of(joining.all_ordered(e), d)
+            said_of(describing.all_ordered(e), d)
         ),
         "<name_list> !( is | has | satisfies | BE ( a | an ) ) <predicates>": said_of,
         "!( NAME ( AND | , ) ALIKE ) <things> <predicates>": said_of,
         "( at least one | one | some ) of <things> <predicate>": lambda things, d: said_of(
-            things, joining.of_some(d)
+            things, describing.of_some(d)
         ),
-        "[ either ] <term> or <term> <predicate>": lambda a, b, d: joining.alternatives(
+        "[ either ] <term> or <term> <predicate>": lambda a, b, d: describing.alternatives(
             said_of(a, d), said_of(b, d)
         ),
         "not ( all | both ) [ of ] <things> <predicate>": lambda things, d: said_of(
-            things, joining.not_all(d)
+            things, describing.not_all(d)
         ),
         "( none | neither ) of <things> <predicate>": lambda things, d: said_of(
-            things, joining.denied(d)
+            things, describing.denied(d)
         ),
         "there ( is | are | exist/s ) [ a | an | some ] <ranged>": joining.existence,
         "there ( ( is | are | exist/s ) no | ( does | do ) not exist [ a | an | any ] ) <ranged>": (
@@ -228,21 +237,22 @@ add(
         "( a | an | any | the | some | !( set ) &( KIND | two | three | TERM KIND ) )"
         " <noun_phrase>": (lambda thing: said_of(thing, NOTHING)),
         "the &( step | stepsize | learning ) <one_kind> ( satisfies | is | is chosen such that )"
-        " &( NAMING ) <name>": lambda kind, e: said_of(joining.of_kind(kind, e), NOTHING),
-        "&( TERM ) <names> and &( NAMING ) <alike>": joining.shared,
+        " &( NAMING ) <name>": lambda kind, e: said_of(describing.of_kind(kind, e), NOTHING),
+        "&( TERM ) <names> and &( NAMING ) <alike>": describing.shared,
         "all [ the | of the ] expectations [ involved ] ( exist | are finite )": lambda: NOTHING,
         "<definition> [ BE | , ] ( ( the | its | their | one step of ) LABELS | obtained )"
-        " { <gloss> } [ <modifiers> ]": joining.glossed,
+        " { <gloss> } [ <modifiers> ]": describing.glossed,
         "( the LABELS | METHOD ) [ as | by ] <definition> [ <modifiers> ]": lambda e, more: (
-            joining.glossed(e, [], more)
+            describing.glossed(e, [], more)
         ),
     },
 )
+# Claims and hypotheses are joined in the same ways.
 for _whole, _part in (("statement", "clause"), ("assumption", "remark")):
     _list, _for, _if = f"<{_part}_list>", f"<{_whole}_for>", f"<{_whole}_if>"
     _plain = f"<{_part}_plain>"
     add(f"{_part}_limited", {f"[ TAG ] <{_part}> {{ <limit> }}": joining.Limited})
-    add(f"{_part}_any", _list, {f"[ either ] {_list} [ , ] or {_list}": joining.alternatives})
+    add(f"{_part}_any", _list, {f"[ either ] {_list} [ , ] or {_list}": describing.alternatives})
     add(
         f"{_part}_plain",
         f"<{_part}_any>",
@@ -262,14 +272,14 @@ for _whole, _part in (("statement", "clause"), ("assumption", "remark")):
             f"IF <assumption> ( , | : ) ( {_for} | {_plain} )": joining.implying_unmarked,
         },
     )
-    add(f"{_whole}_ifs", {f"{_if} {{ WHEREAS {_if} }}": joining.joined})
+    add(f"{_whole}_ifs", {f"{_if} {{ WHEREAS {_if} }}": joined})
     add(f"{_whole}_for", {f"<lead> THEN ( {_for} | {_plain} | <{_whole}_ifs> )": joining.led})
     add(
         _whole,
         f"{_plain} | <{_whole}_ifs>",
         {
-            f"{_for} {{ WHEREAS {_for} }}": joining.joined,
-            f"{_plain} AND [ that ] [ , ] ( {_for} | {_if} )": joining.both,
+            f"{_for} {{ WHEREAS {_for} }}": joined,
+            f"{_plain} AND [ that ] [ , ] ( {_for} | {_if} )": both,
         },
     )
 add("remark_plain", "&( the | its | their ) PARAPHRASE <assumptions>")
@@ -287,7 +297,7 @@ add(
     "next_remark",
     "( and [ that ] | , | , and ( &( RANGE | DEFINITION ) | !( RELATION ) ) ) <remark_limited>",
 )
-add("assumptions", {"<assumption> { ( ( , | ; ) and | ; ) [ that ] <assumption> }": joining.joined})
+add("assumptions", {"<assumption> { ( ( , | ; ) and | ; ) [ that ] <assumption> }": joined})
 add("clause_list", {"<clause_limited> { <next_claim> }": lambda a, b: joining.claims(a, *b)})
 add(
     "next_claim",

@@ -23,8 +23,8 @@ from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.sentences.abbreviations import INTEGERS
 from boundkit.notation.tree import heads
 
-_RUNNING = frozenset("ijst")
-_RUNNING_INDICES = frozenset("ijknt")
+_RUNNING_INDICES = frozenset("ijknt")  # the usual letters for an index that takes every value
+_SECOND_INDICES = frozenset("ijst")  # and for the second one, in "for all i < j"
 _ONE = Expr("number", "1")
 
 
@@ -48,16 +48,16 @@ def generalised(clause: Clause, claim: Expr, others: Sequence[Clause]) -> list[E
     bound |= unranged & bound_letters(claim)
     bound |= (unranged & _RUNNING_INDICES) - claim.letters  # it could tell nothing at one index
     compared = frozenset().union(*(condition.expr.letters for condition in conditions))
-    bound |= (unranged & compared & _RUNNING) - shown_freely(claim)  # the j of "for all i < j"
+    bound |= (unranged & compared & _SECOND_INDICES) - shown_freely(claim)
     if side.kind == "script" and _has_other_members(claim, side, expr):
         bound |= side.args[1].letters & unranged
     elsewhere = claim.letters.union(
         *(c.expr.letters for c in others if c is not clause and c not in clause.conditions)
     )
     limited = frozenset().union(*(c.subjects for c in clause.conditions if c.opener == "if"))
-    bound |= limited & expr.letters - elsewhere  # the x of "f(x) > 0 if x > 0"
+    bound |= (limited & expr.letters) - elsewhere  # the x of "f(x) > 0 if x > 0"
     bound -= expr.letters - shown_freely(expr)
-    if expr.kind == "not" and (loose := sorted(bound & unranged - compared)):
+    if expr.kind == "not" and (loose := sorted((bound & unranged) - compared)):
         raise Unreadable(f"say whether this is denied for every {loose[0]}, or for some", expr)
     stated = [c.expr for c in conditions if not bound.isdisjoint(c.subjects) or not c.subjects]
     with_range = {name for c in stated if _gives_a_range(c, bound) for name in c.letters}
@@ -74,14 +74,17 @@ def _last_indices(clauses: Sequence[Clause]) -> frozenset[str]:
 
 
 def _gives_a_range(condition: Expr, bound: set[str]) -> bool:
-    """As i >= 1 does, and i < j does not."""
+    """Whether a condition limits a bound letter by itself, as i >= 1 does and i < j does not."""
     if condition.kind != "chain":
         return condition.kind == "quality"
     return not all(name_of(side) in bound for side in condition.args[::2])
 
 
 def _may_define(call: Expr, equation: Expr, others: Sequence[Clause]) -> bool:
-    """T(z) = z names a fixed point, and f(a) = 2a a value of a function that has properties."""
+    """Whether an equation such as f(x) = 2x may be the definition of its function.
+
+    T(z) = z names a fixed point. If f is said to have properties, f(a) = 2a gives one value of it.
+    """
     qualities = (c.expr for c in others if c.expr.kind == "quality" and c.expr.text != "function")
     described = any(call.args[0] in items(quality.args[0]) for quality in qualities)
     return not described and unbracketed(call.args[1]) != equation.args[2]
@@ -90,7 +93,8 @@ def _may_define(call: Expr, equation: Expr, others: Sequence[Clause]) -> bool:
 def shown_freely(expr: Expr) -> frozenset[str]:
     """The letters that stand somewhere outside all sums and the like, or in their limits."""
     if expr.kind == "big":
-        return scripts(expr.args[0])[2].letters | shown_freely(expr.args[1]) - bound_letters(expr)
+        upper_limit = scripts(expr.args[0])[2]
+        return upper_limit.letters | (shown_freely(expr.args[1]) - bound_letters(expr))
     if expr.kind == "script" and expr.args[0].kind == "bracket" and expr.args[1].kind == "chain":
         return expr.letters - heads.bound_letters(expr.args[1])  # (a_k)_{k >= 1}
     if name := name_of(expr):
@@ -110,8 +114,11 @@ def _has_other_members(claim: Expr, defined: Expr, definition: Expr) -> bool:
 
 
 def _counted(name: str, statement: Expr) -> Expr:
-    """An index that is only one runs through the integers; one that is computed with, as in 1/t
-    or in the limit of a sum, starts at 1."""
+    """The range of an index that was given none.
+
+    If it is only ever a subscript, it runs through the integers. If it is computed with, as in 1/t,
+    it starts at 1, or at 0 beside a_0.
+    """
     subscripts = (e.args[1] for e in walk(statement) if e.kind == "script" and heads.stem(e))
     in_subscripts = {id(inner) for below in subscripts for inner in walk(below)}
     computed = any(name_of(e) == name and id(e) not in in_subscripts for e in walk(statement))

@@ -1,24 +1,39 @@
-r"""What a sentence says, as a tree. It adds these kinds to those of `Expr`.
+"""What a sentence says, as a tree. It adds these kinds to those of `Expr`.
 
 | kind | text | args |
 | --- | --- | --- |
 | all of, any of, not | | statements |
-| for | how its letters are meant, as below | a statement, the letters, what is said of them |
-| if, given | | a statement; its condition, or what it takes for granted |
+| for | its quantifier, as below | a statement, the letters, what is said of them |
+| if | | a statement, and its condition |
+| given | its place, as below | a statement, and what it takes for granted |
 | entrywise | | a relation between vectors |
 | topic | | a relation that follows such words as "the error satisfies" |
 | as, uniformly, throughout | | a statement; what tends to what, a range, or a set |
 | described | a key of the dictionary | what is described, and the values among the words |
 | of | a key of the dictionary | the thing that has this attribute, and any values |
 | on | | a function, and a set |
-| named | as for `for`, or "given" or "a" | a term, and what its noun phrase says of it |
+| named | a quantifier, or "given" or "a" | a term, and what its noun phrase says of it |
 | of each, of some, of none, not all | "not" or "never" | things, and what is said of a member |
 | paired | | one for each subject, "respectively" |
-| pronoun | its, their, or the noun after "this" | |
+| pronoun | it, its, their, or interval | |
 
-A `for` is of "all" values, of "some", or "exists". It is "bare" with
-no such word, and "and" or "comma" if only that leads into it. A description is a statement about
-`SUBJECT`. A condition, before it is put on its statement, has `EMPTY` in that place.
+| quantifier | as in |
+| --- | --- |
+| all, some, exists | "for all $x$", "for some $x$", "there is an $x$" |
+| bare | "for $x > 0$" |
+| and, comma | the range of y in "for all $x$ and $y > 0$", and in "$f(y) > 0$, $y > 0$" |
+| made | none was typed: the reader supplied it, as for "$f$ is positive" |
+
+| place | of what is taken for granted |
+| --- | --- |
+| before | in the subject: "the integer $n$ is ..." |
+| object | after the verb, with "a": "... is at most a constant $C$" |
+| for | in a range: "for a constant $c$" |
+| (no text) | after the statement: "..., where $c > 0$" |
+
+A *thing* is a term or a list of terms, which may be `named`. A *side* is a thing with no `named`
+left in it. A *description* is a statement about `SUBJECT`. A *condition* is a `for`, `if` or the
+like that is not yet put on its statement, and has `EMPTY` in that place.
 """
 
 from __future__ import annotations
@@ -44,12 +59,12 @@ from boundkit.notation.tree import heads
 from boundkit.notation.tree.rows import read_formula, variant_letters
 
 SUBJECT = Expr("subject")
-NOTHING = Expr("all of")
+NOTHING = Expr("all of")  # the statement that says nothing
 EXISTENTIAL = ("some", "exists")
 POINTS = frozenset("xyztu")  # the usual letters for the argument of a function
 COUNTED = ("of each", "of some", "of none", "not all")
-COUNTERS = frozenset("ijklmnN")
-_INDICES = ("i", "j", "k", "t")
+COUNTERS = frozenset("ijklmnN")  # the usual letters for an integer
+INDICES = frozenset("ijkt")  # and for the index of a sequence
 # Letters that stand for things of one sort, so that "for all x < y" binds both.
 _FAMILIES = ("xyzuvw", "ijk", "st", "mn", "abc", "pq", "fgh", "ABC", "XYZ")
 
@@ -70,6 +85,13 @@ def filled(template: str, **values: Expr) -> Expr:
     return rewritten(_tree(template), lambda e: values.get(e.text) if name_of(e) else None)
 
 
+def bottom_up(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    """The tree with `change` applied to each node, the innermost first."""
+    if expr.args:
+        expr = expr.with_args(*(bottom_up(arg, change) for arg in expr.args))
+    return change(expr)
+
+
 def conjuncts_of(statement: Expr) -> tuple[Expr, ...]:
     return statement.args if statement.kind == "all of" else (statement,)
 
@@ -77,6 +99,24 @@ def conjuncts_of(statement: Expr) -> tuple[Expr, ...]:
 def all_of(statements: Iterable[Expr | None]) -> Expr:
     parts = [part for statement in statements if statement for part in conjuncts_of(statement)]
     return parts[0] if len(parts) == 1 else spanning("all of", "", parts)
+
+
+def both(*statements: Expr | None) -> Expr:
+    return all_of(statements)
+
+
+def joined(first: Expr, rest: Sequence[Expr]) -> Expr:
+    return all_of([first, *rest])
+
+
+def paired(*values: Expr) -> Expr:
+    return spanning("paired", "", values)
+
+
+def limit(body: Expr, tends: Expr) -> Expr:
+    """The term for the limit of `body`; `tends` is a relation such as n → ∞."""
+    head = spanning("script", "", [Expr("word", r"\lim"), tends, EMPTY])
+    return spanning("big", "", [head, body])
 
 
 def negated(statement: Expr) -> Expr:
@@ -115,25 +155,33 @@ def head(side: Expr) -> Expr:
 
 
 def are_akin(first: Expr, second: Expr) -> bool:
+    """Whether by custom their letters stand for things of one sort, as x and y do."""
     a, b = (heads.spelled(scripts(side)[0]).split("_")[0] for side in (first, second))
     return bool(a and b) and (a == b or any({a, b} <= set(family) for family in _FAMILIES))
 
 
 def ranging(formula: Expr) -> Expr:
     """The letters that "for all" binds: x in |x| <= 1, i and j in 1 <= i < j <= n."""
-    sides = formula.args[::2]
-    if formula.args[1].text not in ("<", "<=", ">", ">=", "!=") or DOTS in sides:
+    if formula.args[1].text not in ("<", "<=", ">", ">=", "!=") or DOTS in formula.args[::2]:
         return subject(formula)
-    sides = tuple(s.args[0] if s.text in ("| |", "‖ ‖") else s for s in map(_unscripted, sides))
-    lone = [side for side in sides[1:-1] or sides if subject_of(side)]
-    found = [member for side in (lone if len(sides) > 2 else lone[:1]) for member in items(side)]
-    ends = (end for end in (sides[0], sides[-1]) if name_of(end) and end not in found)
-    found += [end for end in ends if any(name_of(x) and are_akin(end, x) for x in found)]
+    sides = [_without_bars(side) for side in formula.args[::2]]
+    if len(sides) == 2:
+        named_sides = [side for side in sides if subject_of(side)][:1]
+    else:
+        named_sides = [side for side in sides[1:-1] if subject_of(side)]
+    found = [member for side in named_sides for member in items(side)]
+    for end in (sides[0], sides[-1]):
+        if name_of(end) and end not in found:
+            if any(name_of(letter) and are_akin(end, letter) for letter in found):
+                found.append(end)
     return listed(found) if found else EMPTY
 
 
-def _unscripted(side: Expr) -> Expr:
-    return scripts(side)[0] if scripts(side)[0].text == "‖ ‖" else side
+def _without_bars(side: Expr) -> Expr:
+    """The x of |x|, ‖x‖ and ‖x‖_2."""
+    if scripts(side)[0].text == "‖ ‖":
+        side = scripts(side)[0]
+    return side.args[0] if side.text in ("| |", "‖ ‖") else side
 
 
 def count_of(indices: Expr) -> Expr:
@@ -144,6 +192,7 @@ def count_of(indices: Expr) -> Expr:
 
 
 def names(side: Expr) -> list[str]:
+    """The stems of its members: "x" for x, and "a_" for a_i."""
     return [name for member in items(side) if (name := heads.stem(member))]
 
 
@@ -154,7 +203,9 @@ def free_letters(expr: Expr) -> frozenset[str]:
     if name_of(expr):
         return expr.letters
     free = frozenset().union(*map(free_letters, expr.args))
-    for part in (expr, *expr.args) if expr.kind in ("factors", "script") else ():
+    if expr.kind not in ("factors", "script"):
+        return free
+    for part in (expr, *expr.args):
         base, below, _ = scripts(part)
         is_family = part is expr and base.text in ("( )", "\\{ \\}") and below.kind == "chain"
         if is_family or (part is not expr and heads.big_operator(part)):
@@ -167,9 +218,11 @@ def named(side: Expr, facts: Expr, how: str = "given") -> Expr:
 
 
 def lifted(terms: Sequence[Expr], statement: Callable[..., Expr], place: str = "before") -> Expr:
-    """A statement about terms, under what their noun phrases bring in.
+    """A statement about terms, under the conditions that their noun phrases bring in.
 
-    As a subject, "a convex function" is any one; as an "object" of a claim, it would be some one.
+    "Every convex function f is ..." becomes "for all f that are convex, f is ...". `place` says
+    where the terms stand in the sentence. As a subject, "a convex function" is any one; as an
+    object in a claim, it would be some one.
     """
     conditions: list[Expr] = []
 
@@ -181,7 +234,7 @@ def lifted(terms: Sequence[Expr], statement: Callable[..., Expr], place: str = "
             conditions.append(
                 condition("given", facts, text=place if expr.text == "a" else "before")
             )
-        elif (index := scripts(side)[1]).text in _INDICES and facts == NOTHING:  # "each $X_i$"
+        elif (index := scripts(side)[1]).text in INDICES and facts == NOTHING:  # "each $X_i$"
             conditions.append(condition("for", index, facts, text=expr.text))
         else:
             conditions.append(condition("for", side, facts, text=expr.text))
@@ -192,11 +245,13 @@ def lifted(terms: Sequence[Expr], statement: Callable[..., Expr], place: str = "
 
 
 def described(key: str, *values: Expr | None, of: Expr = SUBJECT) -> Expr:
+    """That a thing has the property under this key of the dictionary."""
     stated = [value or EMPTY for value in values]
     return lifted(stated, lambda *bare: spanning("described", key, [of, *bare]), "object")
 
 
 def attribute(key: str, *values: Expr | None, of: Expr = SUBJECT) -> Expr:
+    """The term for an attribute of a thing, such as its trace."""
     return spanning("of", key, [of, *(value or EMPTY for value in values)])
 
 
@@ -205,6 +260,7 @@ def _with_subject(description: Expr, side: Expr) -> Expr:
 
 
 def _of_each(description: Expr, side: Expr) -> Expr:
+    """The description with its subject filled in. What is `paired` goes to each member in turn."""
     pairs = [e for e in walk(description) if e.kind == "paired"]
     if not pairs or any(e.kind == "subject" for e in walk(side)):
         return _with_subject(description, side)

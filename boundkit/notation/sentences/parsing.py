@@ -28,6 +28,7 @@ Action = Callable[..., Any]
 Test = Callable[[Sequence[Item], int], object]
 _TOKEN = re.compile(r"'[()]'|[!&]\(|[][(){}|]|[^][(){}|\s]+")
 _ENDING = re.compile(r"(\w+)/(\w+)")
+# What a match can start with, besides a given word. `_NO_ITEM` means that it can be empty.
 FORMULA, ANY_WORD, _NO_ITEM = "#", "*", ""
 _LOOKING = ("!(", "&(")
 _CLOSERS = {"(": ")", "!(": ")", "&(": ")", "[": "]", "{": "}"}
@@ -42,15 +43,18 @@ class _Pattern:
 
     @cached_property
     def values(self) -> int:
-        if self.kind in ("rule", "{", *_LOOKING):
-            return int(self.kind not in _LOOKING)
+        """How many values it gives to the action."""
+        if self.kind in _LOOKING:
+            return 0
+        if self.kind in ("rule", "{"):
+            return 1
         counts = [part.values for part in self.parts]
         return sum(counts) if self.kind == "run" else max(counts, default=0)
 
 
 @dataclass
 class _Tree:
-    """An action is run only once the whole sentence is parsed, and so it may refuse."""
+    """An action, put off until the whole sentence is parsed. So it may raise to refuse it."""
 
     action: Action
     parts: tuple[Any, ...]
@@ -76,7 +80,8 @@ class Grammar:
     words: set[str] = field(default_factory=set)
 
     def add(self, name: str, *rows: str | Mapping[str, Action]) -> None:
-        """A pattern with no action has its one value, if it has any."""
+        """Add rules under a name. A pattern with no action passes on its one value, if it has
+        any."""
         for row in rows:
             for pattern, action in ({row: _only} if isinstance(row, str) else row).items():
                 tokens = _TOKEN.findall(_ENDING.sub(r"( \1 | \1\2 )", pattern))
@@ -121,7 +126,7 @@ class Grammar:
             if kind != "run":
                 found |= self.starts(part)
             elif _NO_ITEM in found:
-                found = found - {_NO_ITEM} | self.starts(part)
+                found = (found - {_NO_ITEM}) | self.starts(part)
         return frozenset(found)
 
     def parse(self, name: str, said: Sequence[Item]) -> Any:
@@ -140,6 +145,8 @@ def _as_list(*values: Any) -> list[Any]:
 
 
 class _Chart:
+    """The matches of each rule at each place of one sentence, each worked out once."""
+
     def __init__(self, grammar: Grammar, said: Sequence[Item]) -> None:
         self.grammar, self.said = grammar, said
         self.words = [*(item if isinstance(item, str) else FORMULA for item in said), "."]
@@ -183,7 +190,9 @@ class _Chart:
         if kind in _LOOKING:
             self.furthest = furthest
             return {place: ()} if bool(ends) == (kind == "&(") else {}
-        return {place: (None,) * pattern.values} | ends if kind == "[" else ends
+        if kind == "[":
+            return {place: (None,) * pattern.values} | ends
+        return ends
 
     def either(self, alternatives: Sequence[_Pattern], place: int) -> _Ends:
         ends: _Ends = {}

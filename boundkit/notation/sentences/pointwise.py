@@ -16,7 +16,10 @@ def _sides(chain: Expr) -> list[Expr]:
 
 
 def at_each_point(things: Things, chain: Expr, region: Expr = EMPTY) -> Expr | None:
-    """As f' >= 0 and 0 <= f <= 1 are meant, and f <= g "on" a set."""
+    """A relation between functions, as one between their values; None if it has no function.
+
+    Examples are f' >= 0, 0 <= f <= 1, and f <= g "on" a set.
+    """
     pairs = (p for e in walk(chain) if e.kind == "factors" for p in itertools.pairwise(e.args))
     applied = {id(e) for head, bracket in pairs if bracket.text == "( )" for e in walk(head)}
     functions = [e for e in walk(chain) if id(e) not in applied and things.is_derivative(e)]
@@ -31,7 +34,10 @@ def at_each_point(things: Things, chain: Expr, region: Expr = EMPTY) -> Expr | N
 
 
 def in_each_entry(things: Things, chain: Expr) -> Expr | None:
-    """As 0 <= x <= y is meant of vectors. Authors differ on what x < y says."""
+    """A relation such as 0 <= x <= y between vectors, as one between their entries; or None.
+
+    A strict one is not read so, since authors differ on what x < y says.
+    """
     vectors = [side for side in _sides(chain) if side.letters]
     lengths = {things.length(side) if name_of(side) else EMPTY for side in vectors}
     is_weak = all(sign.text in ("<=", ">=") for sign in chain.args[1::2])
@@ -46,7 +52,7 @@ def throughout(things: Things, statement: Expr, region: Expr) -> Expr:
     """A statement "on" a set is for all values of its one letter that can lie there."""
     if statement.kind == "given":
         return statement.with_args(throughout(things, statement.args[0], region), statement.args[1])
-    points = free_letters(statement) & POINTS - region.letters
+    points = (free_letters(statement) & POINTS) - region.letters
     if not points and statement.kind == "chain":
         if found := at_each_point(things, statement, region):
             return found

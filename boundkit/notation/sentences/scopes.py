@@ -8,11 +8,10 @@ from collections.abc import Iterator, Sequence
 from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts, spanning, walk
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.patterns import subjects
-from boundkit.notation.meaning.survey import declared_functions
-from boundkit.notation.prose.clauses import Clause, defines, enumerates
+from boundkit.notation.prose.clauses import Clause, defines
 from boundkit.notation.sentences.abbreviations import INTEGERS
 from boundkit.notation.sentences.descriptions import OF_FUNCTIONS
-from boundkit.notation.sentences.joining import limit, refuse_cases
+from boundkit.notation.sentences.joining import refuse_cases
 from boundkit.notation.sentences.logic import (
     EXISTENTIAL,
     NOTHING,
@@ -20,44 +19,28 @@ from boundkit.notation.sentences.logic import (
     condition,
     conjuncts_of,
     free_letters,
+    limit,
     names,
     subject,
 )
+from boundkit.notation.sentences.quantifiers import Quantifiers, ranged_by
 from boundkit.notation.tree import heads
-from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.notation.tree.lists import is_range
 
-_RUNNING = frozenset("xyzuvwstij")
-_PARAMETERS = frozenset("cBCDGKLMR")
+# Letters whose meaning needs no saying.
 _CONSTANTS = frozenset(["e", "pi", "I", "F", "T", "E_bb", "P_bb", "R_bb"])
 _SOME_CONSTANT = "a claim holds for all values; to find a constant, use `boundkit best`"
-
-
-def _bound(quantifier: Expr) -> set[str]:
-    return set(names(quantifier.args[1]))
-
-
-def _is_index(letter: str, statement: Expr) -> bool:
-    members = (e for e in walk(statement) if e.kind == "script" and heads.stem(e))
-    return any(
-        letter in e.args[1].letters or (e.args[2].text == "( )" and letter in e.args[2].letters)
-        for e in members
-    )
 
 
 class Scopes:
     def __init__(
         self, supposed: Sequence[tuple[str, Expr]], claim: Expr, sides: Sequence[Expr]
     ) -> None:
-        """`sides` has the things that the text brings in."""
+        """Each hypothesis comes with its opening word. `sides` has the things brought in."""
         self.families = [(e, r) for side in sides for e, r in subjects(side) or () if r]
-        self.statements = [*(statement for _, statement in supposed), claim]
-        self.uses = Uses()
-        self.uses.note(self.statements)
-        self.uses.applied |= declared_functions(e for s in self.statements for e in walk(s))
+        self.quantifiers = Quantifiers([*(statement for _, statement in supposed), claim])
         self.hypotheses: list[Clause] = []
         self.claims: list[Clause] = []
-        self.known: set[str] = set()  # the letters that were brought in, with no quantifier
         for opener, statement in supposed:
             self.suppose(statement, opener)
         self.claim(claim)
@@ -65,82 +48,15 @@ class Scopes:
             if any(within for _, within in subjects(side) or ()):
                 self.add(side, "let")
 
-    def is_argument(self, letter: str, statement: Expr) -> bool:
-        """Or an index."""
-        products = (e.args for e in walk(statement) if e.kind == "factors")
-        pairs = (pair for factors in products for pair in itertools.pairwise(factors))
-        return _is_index(letter, statement) or any(
-            bracket.text == "( )"
-            and letter in bracket.letters
-            and heads.stem(head) is not None
-            and not (heads.operator(head, bracket) or heads.elementary(head))
-            and self.uses.is_function(head, bracket)
-            for head, bracket in pairs
-        )
-
-    def is_used_outside(self, letter: str, quantifier: Expr) -> bool:
-        def without(expr: Expr) -> Expr:
-            return EMPTY if expr is quantifier else expr.with_args(*map(without, expr.args))
-
-        *supposed, claim = map(without, self.statements)
-        while claim.kind == "for" and letter not in _bound(claim):
-            supposed.append(claim.args[2])
-            claim = claim.args[0]
-        return any(letter in free_letters(statement) for statement in (*supposed, claim))
-
-    def binds(self, quantifier: Expr) -> bool:
-        """Whether a range after a hypothesis is one of all values, and not a hypothesis itself."""
-        body, _, facts = quantifier.args
-        letters = _bound(quantifier) & free_letters(body)
-        if letters and quantifier.text != "made":
-            self.refuse_a_parameter(quantifier)
-        if not letters or quantifier.text in ("all", "made"):
-            return bool(letters)
-        outside = any(self.is_used_outside(x, quantifier) for x in letters)
-        if quantifier.text == "comma":
-            return any(_is_index(x, body) for x in letters) and (enumerates(facts) or not outside)
-        if any(self.is_argument(x, body) for x in letters):
-            return True
-        if any(defines(e) or e.kind == "quality" for e in walk(body)):
-            return False
-        if quantifier.text == "bare" and (outside or letters & _PARAMETERS):
-            raise Unreadable("say whether this is for all such values, or for one", facts)
-        if not outside and letters & _PARAMETERS:
-            raise Unreadable("this can be a range of all values, or one more hypothesis", facts)
-        return not outside
-
-    def refuse_a_parameter(self, quantifier: Expr) -> None:
-        """In "for all x and y > 0" or "for all i != k", the claim may show that one is fixed."""
-        body, _, facts = quantifier.args
-        is_exception = any(e.is_sign("!=") for e in facts.args)
-        for letter in self.letters_of(quantifier)[1:]:
-            if is_exception or letter.rstrip("_") not in body.letters:
-                if self.is_used_outside(letter, quantifier):
-                    raise Unreadable(f"say whether {letter} is fixed, or takes all values", facts)
-
-    def letters_of(self, quantifier: Expr) -> list[str]:
-        """In "for all x <= y", y is bound too only if it is new, and the statement has it."""
-        first, *rest = names(quantifier.args[1]) or [""]
-        ends = {
-            name_of(e.args[n])
-            for e in conjuncts_of(quantifier.args[2])
-            for n in (0, -1)
-            if e.kind == "chain"
-        }
-        kept = ends & self.known | ends - quantifier.args[0].letters
-        return [x for x in (first, *rest) if x and (x == first or x not in kept)]
-
-    def bound_by(self, outer: Sequence[Expr]) -> set[str]:
-        return {letter for e in outer if e.kind == "for" for letter in self.letters_of(e)}
-
     def add(self, expr: Expr, opener: str, *, governs: bool = False) -> Clause:
+        """Add a hypothesis. One that `governs` is only a condition of another."""
         self.hypotheses.append(Clause(expr, "hypothesis", opener, governs=governs))
         if not governs:
-            self.known |= self.hypotheses[-1].subjects
+            self.quantifiers.known |= self.hypotheses[-1].subjects
         return self.hypotheses[-1]
 
     def suppose(self, statement: Expr, opener: str, outer: Sequence[Expr] = ()) -> None:
-        """`outer` has the quantifiers and conditions that it stands under."""
+        """Add the hypotheses of a statement, under the ranges and conditions in `outer`."""
         kind, parts = statement.kind, statement.args
         if kind == "all of":
             for part in parts:
@@ -149,8 +65,8 @@ class Scopes:
             self.given(statement, opener, outer)
         elif kind == "for" and statement.text in EXISTENTIAL:
             self.witness(statement, opener, outer)
-        elif kind == "for" and self.binds(statement):
-            bound = self.bound_by([*outer, statement])
+        elif kind == "for" and self.quantifiers.binds(statement):
+            bound = self.quantifiers.bound_by([*outer, statement])
             apart = [e for e in conjuncts_of(parts[2]) if bound.isdisjoint(free_letters(e))]
             facts = all_of(e for e in conjuncts_of(parts[2]) if e not in apart)
             self.suppose(parts[0], opener, [*outer, statement.with_args(*parts[:2], facts)])
@@ -158,31 +74,24 @@ class Scopes:
         elif kind == "for":
             self.beside(statement, opener, outer)
         elif kind == "if":
-            self.suppose(parts[0], opener, [*outer, *self.unspoken(statement, outer), statement])
+            self.suppose(
+                parts[0], opener, [*outer, *self.quantifiers.unspoken(statement, outer), statement]
+            )
         elif statement.text != "tacit":
             self.state(self.nested(statement, claimed=False), opener, outer)
-
-    def unspoken(self, implication: Expr, outer: Sequence[Expr]) -> Iterator[Expr]:
-        """ "f(x) <= f(y) whenever x <= y" is for all x and y, unless they were brought in."""
-        effect, cause = implication.args
-        taken = self.known | self.bound_by(outer)
-        for x in sorted(free_letters(effect) & free_letters(cause) & _RUNNING - taken):
-            if self.is_argument(x, effect) or not self.is_used_outside(x, implication):
-                yield condition("for", Expr("letter", x), NOTHING, text="made")
 
     def beside(self, quantifier: Expr, opener: str, outer: Sequence[Expr]) -> None:
         """A range that binds nothing narrows the one before it, or else is a hypothesis too."""
         body, _, facts = quantifier.args
-        bound = self.bound_by(outer)
-        is_stray = quantifier.text in ("all", "bare") and _bound(quantifier).isdisjoint(
-            body.letters
-        )
+        bound = self.quantifiers.bound_by(outer)
+        is_unused = ranged_by(quantifier).isdisjoint(body.letters)
+        is_stray = is_unused and quantifier.text in ("all", "bare")
         if is_stray and any(e.kind == "quality" and e.text in OF_FUNCTIONS for e in walk(body)):
             raise Unreadable("say on which set this holds, as in `on $[0, 1]$`", facts)
         if bound.isdisjoint(free_letters(facts)):
             self.suppose(body, opener, outer)
             self.suppose(facts, "where")
-        elif any(self.is_argument(letter, facts) for letter in bound):
+        elif any(self.quantifiers.is_argument(letter, facts) for letter in bound):
             raise Unreadable(
                 "this can be a condition on the statement before it, or another", facts
             )
@@ -190,32 +99,35 @@ class Scopes:
             self.suppose(body, opener, [*outer, spanning("if", "", [EMPTY, facts])])
 
     def given(self, statement: Expr, opener: str, outer: Sequence[Expr]) -> None:
+        """Suppose a statement, and what it takes for granted. That may narrow an outer range."""
         body, facts = statement.args
-        bound = self.bound_by(outer)
+        bound = self.quantifiers.bound_by(outer)
         narrowing = [e for e in conjuncts_of(facts) if bound.intersection(names(subject(e)))]
         others = all_of(e for e in conjuncts_of(facts) if e not in narrowing)
         for fact in conjuncts_of(others):
             letters = bound & free_letters(fact)
-            if not all(self.is_argument(x, subject(fact) or fact) for x in letters):
+            if not all(self.quantifiers.is_argument(x, subject(fact) or fact) for x in letters):
                 raise Unreadable("it is not clear for which values this is meant", fact)
         steps = [
             (body, opener, [*outer, *(spanning("if", "", [EMPTY, e]) for e in narrowing)]),
             (others, "where", [e for e in outer if e.kind == "for"]),
         ]
-        for step in steps[:: -1 if statement.text in ("before", "object") else 1]:
+        if statement.text in ("before", "object"):  # keep the order of the text
+            steps.reverse()
+        for step in steps:
             self.suppose(*step)
 
     def witness(self, quantifier: Expr, opener: str, outer: Sequence[Expr]) -> None:
         """What is said to exist is one more letter, unless it is bound again or may vary."""
         body, _, facts = quantifier.args
-        letters, whole = _bound(quantifier), all_of(quantifier.args[::2])
-        is_used = any(self.is_used_outside(x, quantifier) for x in letters)
-        others = (e for s in self.statements for e in walk(s) if e.kind == "for")
-        rebound = any(e is not quantifier and letters & _bound(e) for e in others)
-        varies = any(e.kind == "if" or _bound(e) & free_letters(quantifier) for e in outer)
+        letters, whole = ranged_by(quantifier), all_of(quantifier.args[::2])
+        is_used = any(self.quantifiers.is_used_outside(x, quantifier) for x in letters)
+        others = (e for s in self.quantifiers.statements for e in walk(s) if e.kind == "for")
+        rebound = any(e is not quantifier and letters & ranged_by(e) for e in others)
+        varies = any(e.kind == "if" or ranged_by(e) & free_letters(quantifier) for e in outer)
         if varies and quantifier.text == "some" and not is_used:
             raise Unreadable("it is not clear on what the letter after 'some' may depend", facts)
-        is_point = any(self.is_argument(x, whole) for x in letters)
+        is_point = any(self.quantifiers.is_argument(x, whole) for x in letters)
         if (varies and quantifier.text == "exists") or rebound or (is_point and not is_used):
             if is_used and not rebound:
                 raise Unreadable(
@@ -223,24 +135,25 @@ class Scopes:
                 )
             self.state(self.nested(quantifier, claimed=False), opener, outer)
             return
-        if letters & self.known and not is_used:
+        if letters & self.quantifiers.known and not is_used:
             raise Unreadable("this letter already has a meaning", quantifier.args[1])
         self.suppose(facts, "suppose")
         self.suppose(body, "suppose", outer)
 
     def state(self, expr: Expr, opener: str, outer: Sequence[Expr]) -> None:
+        """Add one hypothesis, with those of the outer ranges and conditions that bear on it."""
         conditions: list[Clause] = []
         refuse_cases(all_of(each.args[-1] for each in outer))
         letters = free_letters(expr)
         for each in reversed([*self.of_families(expr, outer), *outer]):
-            if each.kind == "if" or letters.intersection(self.letters_of(each)):
+            if each.kind == "if" or letters.intersection(self.quantifiers.letters_of(each)):
                 letters |= each.args[-1].letters
                 conditions[:0] = self.conditions(each)
         self.add(expr, opener).conditions = conditions
 
     def of_families(self, expr: Expr, outer: Sequence[Expr]) -> Iterator[Expr]:
         """After (a_k), what is said of a_k with no range is said for all of its indices."""
-        taken = self.known | self.bound_by(outer)
+        taken = self.quantifiers.known | self.quantifiers.bound_by(outer)
         shown = {(heads.stem(e), x) for e in walk(expr) for x in scripts(e)[1].letters}
         for member, within in self.families:
             index = scripts(member)[1]
@@ -250,7 +163,8 @@ class Scopes:
                 yield condition("for", index, facts, text="made")
 
     def conditions(self, outer: Expr) -> Iterator[Clause]:
-        letters = set(self.letters_of(outer)) if outer.kind == "for" else set()
+        """The clauses of a range or a condition, and one for each letter that has no range."""
+        letters = set(self.quantifiers.letters_of(outer)) if outer.kind == "for" else set()
         unranged = [
             e for e in items(outer.args[1]) if letters & e.letters and heads.stem(e) in letters
         ]
@@ -259,11 +173,8 @@ class Scopes:
                 clause = self.add(self.nested(fact, claimed=False), "if", governs=True)
                 if clause.subjects and clause.subjects <= letters:
                     clause.opener = "for"
-                    unranged = [
-                        e
-                        for e in unranged
-                        if heads.stem(e) not in clause.subjects or fact.kind != "chain"
-                    ]
+                    if fact.kind == "chain":
+                        unranged = [e for e in unranged if heads.stem(e) not in clause.subjects]
                 yield clause
         for letter in unranged:
             if not name_of(letter):
@@ -273,7 +184,11 @@ class Scopes:
     def nested(
         self, statement: Expr, *, claimed: bool, bound: frozenset[str] = frozenset()
     ) -> Expr:
-        """A statement with its quantifiers in place. What it takes for granted is supposed."""
+        """A statement as one formula, with its quantifiers in place.
+
+        What it takes for granted is supposed. `claimed` says that it must be read in full, so that
+        nothing `tacit` may be left out. `bound` has the letters of the quantifiers round it.
+        """
         kind, parts = statement.kind, statement.args
 
         def inner(expr: Expr, *, claimed: bool = claimed, more: Sequence[str] = ()) -> Expr:
@@ -290,7 +205,7 @@ class Scopes:
             self.suppose(parts[1], "where")
             return inner(parts[0])
         if kind == "for":
-            letters = self.letters_of(statement)
+            letters = self.quantifiers.letters_of(statement)
             facts = [inner(e, claimed=False, more=letters) for e in conjuncts_of(parts[2])]
             facts = [fact for fact in facts if fact != NOTHING]
             if any(letter.endswith("_") for letter in letters):
@@ -299,18 +214,16 @@ class Scopes:
                 self.add(fact, "for", governs=True)
             op = "exists" if statement.text in EXISTENTIAL else "forall"
             body = inner(parts[0], more=letters)
-            return (
-                spanning(op, " ".join(letters), [body, *facts])
-                if letters
-                else spanning("if", "", [body, all_of(facts)])
-            )
+            if not letters:
+                return spanning("if", "", [body, all_of(facts)])
+            return spanning(op, " ".join(letters), [body, *facts])
         if kind == "if":
             return statement.with_args(inner(parts[0]), inner(parts[1], claimed=False))
         if kind == "topic":
             self.refuse_unknown_letters(parts[0], bound)
             return inner(parts[0])
         if kind == "as":
-            return self.limits(inner(parts[0]), parts[1])
+            return _limits(inner(parts[0]), parts[1])
         if kind == "uniformly":
             raise Unreadable("the word 'uniformly' is read only of the whole claim", statement)
         if kind == "quality" and statement.text == "tacit":
@@ -326,21 +239,12 @@ class Scopes:
         return statement.with_args(*map(inner, parts)) if parts else statement
 
     def refuse_unknown_letters(self, statement: Expr, bound: frozenset[str]) -> None:
-        """The words before it may be all that says what a new letter is."""
+        """After "the error satisfies", those words may be all that says what a new letter is."""
         known = _CONSTANTS.union(bound, *(clause.expr.letters for clause in self.hypotheses))
-        known = known.union(
-            *(e.letters for e in walk(statement) if scripts(e)[1].kind == "word")
-        )  # λ_max
+        labelled = [e for e in walk(statement) if scripts(e)[1].kind == "word"]  # as λ_max is
+        known = known.union(*(e.letters for e in labelled))
         if unknown := sorted(free_letters(statement) - known):
             raise Unreadable(f"say what {unknown[0]} is, in a formula", statement)
-
-    def limits(self, statement: Expr, tends: Expr) -> Expr:
-        links = conjuncts_of(statement)
-        if any(e.kind != "chain" or [s.text for s in e.args[1::2]] != ["→"] for e in links):
-            raise Unreadable("an order of growth is read only as the whole claim", statement)
-        return all_of(
-            e.with_args(limit(e.args[0], tends), Expr("sign", "="), e.args[2]) for e in links
-        )
 
     def claim(self, statement: Expr) -> None:
         """The conditions of the whole are hypotheses; those of one part stay with it."""
@@ -348,7 +252,7 @@ class Scopes:
         if kind == "given":
             self.refuse_a_witness(statement)
         if kind == "for" and parts[0].kind == "all of" and parts[2] != NOTHING:
-            if _bound(statement) & self.known:
+            if ranged_by(statement) & self.quantifiers.known:
                 raise Unreadable("it is not clear whether this range is of both claims", parts[2])
         if kind in ("given", "if") and statement.text != "object":
             self.suppose(parts[1], "if" if kind == "if" else "where")
@@ -380,28 +284,20 @@ class Scopes:
             raise Unreadable(_SOME_CONSTANT, facts)
 
     def conjoin(self, parts: Sequence[Expr]) -> None:
+        """Add the parts of the conclusion, unless the range of one may be meant for another."""
         met = frozenset().union(*(clause.expr.letters for clause in self.hypotheses))
-        for part in parts if parts[1:] else ():
-            if is_range(part) and subject(part).letters - met - _CONSTANTS:
+        for part in parts:
+            if len(parts) > 1 and is_range(part) and subject(part).letters - met - _CONSTANTS:
                 raise Unreadable("this can be a condition or a claim of its own", part)
         for before, after in itertools.permutations(parts, 2):
-            if (
-                before.kind == "for"
-                and before.text != "made"
-                and (_bound(before) - self.known) & free_letters(after)
-            ):
-                raise Unreadable("it is not clear whether this is for the same values", after)
+            if before.kind == "for" and before.text != "made":
+                if (ranged_by(before) - self.quantifiers.known) & free_letters(after):
+                    raise Unreadable("it is not clear whether this is for the same values", after)
         for quantifier in (e for part in parts for e in walk(part) if e.kind == "for"):
-            if quantifier.text in EXISTENTIAL and not self.is_confined(quantifier):
+            if quantifier.text in EXISTENTIAL and not self.quantifiers.is_confined(quantifier):
                 raise Unreadable(_SOME_CONSTANT, quantifier.args[1])
         for part in conjuncts_of(all_of(self.nested(part, claimed=True) for part in parts)):
             self.claims.append(Clause(part, "claim", "then"))
-
-    def is_confined(self, quantifier: Expr) -> bool:
-        """An index or a point may depend on all else. Of a constant, that is not clear."""
-        whole = all_of(quantifier.args[::2])
-        points = set("ijkxyz" if quantifier.text == "exists" else "ijk")
-        return all(self.is_argument(x, whole) for x in _bound(quantifier) - points)
 
 
 def _unquantified(statement: Expr) -> Expr:
@@ -409,3 +305,11 @@ def _unquantified(statement: Expr) -> Expr:
     while statement.kind == "for" and statement.text == "all" and statement.args[2] == NOTHING:
         statement = statement.args[0]
     return statement
+
+
+def _limits(statement: Expr, tends: Expr) -> Expr:
+    """Each "f → c" of the statement, as an equation for a limit."""
+    links = conjuncts_of(statement)
+    if any(e.kind != "chain" or [s.text for s in e.args[1::2]] != ["→"] for e in links):
+        raise Unreadable("an order of growth is read only as the whole claim", statement)
+    return all_of(e.with_args(limit(e.args[0], tends), Expr("sign", "="), e.args[2]) for e in links)

@@ -10,9 +10,9 @@ from boundkit.notation.expr import EMPTY, Expr, items, scripts, walk
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.randomness import is_average
 from boundkit.notation.meaning.reading import Reading
-from boundkit.notation.meaning.vocabulary import ARRAYS, RANDOM_QUALITIES, Vocabulary
+from boundkit.notation.meaning.vocabulary import RANDOM_QUALITIES, Vocabulary
 from boundkit.notation.prose.clauses import Clause
-from boundkit.notation.sentences.logic import count_of, subject
+from boundkit.notation.sentences.logic import subject
 from boundkit.notation.sentences.things import tags_of
 from boundkit.notation.tree import heads
 from boundkit.objects.binding import BINDS_OUTCOME
@@ -25,12 +25,20 @@ _RUNNING = frozenset("xyzt")
 _CHANCE_WORDS = ("mean", "variance", "centred", "independent")
 _EVERYWHERE = ("everywhere", "pointwise", "always", "never")
 _MONOTONE = ("increasing", "decreasing")
-_OPPOSITES = [{"positive", "negative"}, {"nonnegative", "nonpositive"}, {"even", "odd"}]
-_OPPOSITES += [{"convex", "concave"}, set(_MONOTONE)]
+_OPPOSITES = [
+    {"positive", "negative"},
+    {"nonnegative", "nonpositive"},
+    {"even", "odd"},
+    {"convex", "concave"},
+    set(_MONOTONE),
+]
 
 
 def refuse_doubtful_descriptions(statements: Sequence[Expr]) -> None:
-    """Two things with opposite properties have one each. An event occurs in some outcomes only."""
+    """ "x and y are positive and negative" most likely gives one property to each.
+
+    And "the event occurs" may be meant of one outcome or of all.
+    """
     tags: defaultdict[Expr, set[str]] = defaultdict(set)
     pending = list(statements)
     while pending:
@@ -63,23 +71,30 @@ def refuse_other_senses(vocabulary: Vocabulary, statements: Sequence[Expr]) -> N
                 raise Unreadable("write what is held fixed as a condition, E[... | ...]", over)
 
 
-def refuse_idle_hypotheses(
-    sequent: Sequent, clauses: Sequence[Clause], words: Sequence[object]
-) -> None:
-    """Independence with no chance in sight is linear. And f(x) >= 0, of an x that is met nowhere
-    else, is meant for all x in some set."""
-    statements = (*sequent.conclusions, *sequent.hypotheses)
-    ops = {term.op for term in subterms(*statements)} & BINDS_OUTCOME
+def refuse_linear_independence(sequent: Sequent, words: Sequence[object]) -> None:
+    """Of vectors, with no other sign of chance, "independent" means linearly independent."""
+    ops = {term.op for term in subterms(*sequent.conclusions, *sequent.hypotheses)} & BINDS_OUTCOME
     if ops and ops <= {"independent", "independent_family"} and "random" not in words:
         if not any(s.op.startswith("independent") for s in sequent.conclusions):
             if any(s.sort.kind == "vector" for s in sequent.free if s.random):
                 raise Unreadable("linear independence is not in the notation")
+
+
+def refuse_all_random_variables(clauses: Sequence[Clause]) -> None:
+    """A hypothesis can be for all numbers, but not for all random variables."""
     random = {name for c in clauses if c.expr.text in RANDOM_QUALITIES for name in c.subjects}
     plain = {name for name in random if not name.endswith("_")}
-    for clause in (c for c in clauses if c.governs and c.opener == "for" and c.subjects & plain):
-        raise Unreadable(
-            "a hypothesis for all random variables is not in the notation", clause.expr
-        )
+    for clause in clauses:
+        if clause.governs and clause.opener == "for" and clause.subjects & plain:
+            cause = "a hypothesis for all random variables is not in the notation"
+            raise Unreadable(cause, clause.expr)
+
+
+def refuse_idle_hypotheses(
+    sequent: Sequent, clauses: Sequence[Clause], words: Sequence[object]
+) -> None:
+    """f(x) >= 0, of an x that is met nowhere else, is meant for all x in some set."""
+    statements = (*sequent.conclusions, *sequent.hypotheses)
     named = {name for clause in clauses for name in clause.subjects if clause.expr.kind != "chain"}
     # "Let f(x) be positive" speaks of the function, and so does "f(x) is never 0".
     pairs = ((subject(e), verb) for e, verb in itertools.pairwise(words) if isinstance(e, Expr))
@@ -96,7 +111,7 @@ def refuse_idle_hypotheses(
 
 
 def refuse_unmet_words(sequent: Sequent, words: Sequence[object]) -> None:
-    """A word may show that its author took for granted what the claim does not have."""
+    """A word such as "mean" or "induction" may show a hypothesis that its author left unsaid."""
     supposed, claimed = (
         {term.op for term in subterms(*truths)}
         for truths in (sequent.hypotheses, sequent.conclusions)
@@ -144,22 +159,6 @@ def refuse_unknown_functions(
             name = name.rstrip("_")
             advice = f"say what it is, or write {name} \\cdot (...) for a product"
             raise Unreadable(f"unknown function {name}; {advice}", head)
-
-
-def settle_entries(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
-    """Beside a vector x, a number x_1 is its entry; x_i may not be, if i has no range."""
-    chains = [e.args for statement in statements for e in walk(statement) if e.kind == "chain"]
-    subsets = {part for part, sign, whole, *_ in chains if sign.text == "⊆" and count_of(whole)}
-    chosen = {i.text for i, sign, part, *_ in chains if sign.text == "∈" and part in subsets}
-    for expr in (inner for statement in statements for inner in walk(statement)):
-        found = vocabulary.letter(expr) if expr.kind == "script" else None
-        if not found or not found.below or vocabulary.known(found.name) not in ARRAYS:
-            continue
-        if found.key in vocabulary.declared or vocabulary.known(found.key) in ARRAYS:
-            continue
-        if any(index.kind != "number" and index.text not in chosen for index in found.below):
-            raise Unreadable(f"if this is an entry of {found.name}, give its index a range", expr)
-        vocabulary.entries.add(found.key)
 
 
 def refuse_loose_symbols(reading: Reading, sequent: Sequent, clauses: Sequence[Clause]) -> None:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from boundkit.notation.expr import Expr, name_of, relation, scripts, walk
-from boundkit.notation.meaning.binders import QUANTIFIERS
+from boundkit.notation.expr import Expr, scripts, walk
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.randomness import is_average
-from boundkit.notation.meaning.statements import bound_letters, defined_side, free_indices
-from boundkit.notation.meaning.vocabulary import Vocabulary, arguments
+from boundkit.notation.meaning.statements import defined_side
+from boundkit.notation.meaning.vocabulary import ARRAYS, Vocabulary
 from boundkit.notation.prose.clauses import Clause
-from boundkit.notation.sentences.indices import shown_freely
-from boundkit.notation.tree import heads
+from boundkit.notation.sentences.logic import count_of
 from boundkit.objects.binding import at, bind, is_random
 from boundkit.objects.nodes import Node, Sequent, Symbol, node, rebuilt, subterms
 from boundkit.objects.premises import core
@@ -42,66 +40,6 @@ def spread_randomness(vocabulary: Vocabulary, hypotheses: Sequence[Expr]) -> Non
             varying -= {vocabulary.key(e) or "" for e in walk(side)}
             if varying and (key := vocabulary.key(side)) and key not in vocabulary.fixed:
                 vocabulary.random.add(key)
-
-
-def _has_a_range(name: str, clauses: Sequence[Clause]) -> bool:
-    stated = [c.expr for c in clauses if name in c.subjects and not c.governs]
-    if any(expr.kind == "quality" and expr.text == "real" for expr in stated):
-        return True
-    chains = (expr.args for expr in stated if expr.kind == "chain")
-    return any(sign.text in ("∈", "=") or not end.letters for _, sign, end, *_ in chains)
-
-
-def ranges(
-    claim: Expr,
-    others: Sequence[Clause],
-    domains: Mapping[str, Expr],
-    of_stem: Mapping[str, set[Expr]],
-) -> Iterator[Expr]:
-    """A letter with no range lies where the function or the sequence that takes it is defined."""
-    bound, indices = bound_letters(claim), free_indices(claim)
-    bound |= claim.letters - shown_freely(claim)
-    ends = {scripts(e.args[0])[2] for e in walk(claim) if e.kind == "big"}
-    for expr in walk(claim):
-        if expr.kind == "call" and (domain := domains.get(name_of(expr.args[0]) or "")):
-            letters, sets = arguments(expr), [domain]
-        elif expr.kind == "script" and expr.args[1].text in indices:
-            letters, sets = expr.args[1:2], list(of_stem.get(heads.stem(expr) or "", ()))
-            sets = [s for s in sets if s.letters or letters[0] not in ends]  # no sum is empty
-        else:
-            continue
-        if len(letters) == len(sets) == 1 and (name := name_of(letters[0])):
-            if name not in bound | sets[0].letters and not _has_a_range(name, others):
-                yield relation(letters[0], "∈", sets[0])
-
-
-def declared_indices(hypothesis: Clause, of_stem: Mapping[str, set[Expr]]) -> None:
-    """In "a_i > 0 for all i", i runs over the indices for which the sequence was declared."""
-    for condition in hypothesis.conditions:
-        if condition.opener == "for" and (index := condition.expr).kind == "letter":
-            members = [e for e in walk(hypothesis.expr) if e.kind == "script"]
-            members = [e for e in members if index.text in e.args[1].letters and heads.stem(e)]
-            found = {r for e in members for r in of_stem.get(heads.stem(e) or "", ())}
-            if len(found) == 1 and all(e.args[1] == index for e in members):
-                condition.expr = relation(index, "∈", found.pop())
-
-
-def quantified_ranges(
-    statement: Expr, domains: Mapping[str, Expr], of_stem: Mapping[str, set[Expr]]
-) -> Expr:
-    """The same for a letter that a quantifier within a statement binds, and gives no range."""
-    if not any(e.kind in QUANTIFIERS for e in walk(statement)):
-        return statement
-    parts = [quantified_ranges(part, domains, of_stem) for part in statement.args]
-    if statement.kind in QUANTIFIERS:
-        stated = [Clause(fact, "hypothesis", "for") for fact in parts[1:]]
-        found = dict.fromkeys(ranges(parts[0], stated, domains, of_stem))
-        parts += [within for within in found if within.args[0].text in statement.text.split()]
-        ranged = frozenset().union(*(fact.letters for fact in parts[1:]))
-        for name in (x for x in statement.text.split() if x not in ranged):
-            if statement.kind == "exists" and name in free_indices(parts[0]):
-                raise Unreadable(f"say over what {name} runs", statement)
-    return statement.with_args(*parts)
 
 
 def projections(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
@@ -193,3 +131,19 @@ def continuity(function: Node, sequent: Sequent) -> list[Node]:
         return node("=", node("limit", function, x), at(function, x))
 
     return [bind("forall", function.args[2], at_a_point)]
+
+
+def settle_entries(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
+    """Beside a vector x, a number x_1 is its entry; x_i may not be, if i has no range."""
+    chains = [e.args for statement in statements for e in walk(statement) if e.kind == "chain"]
+    subsets = {part for part, sign, whole, *_ in chains if sign.text == "⊆" and count_of(whole)}
+    chosen = {i.text for i, sign, part, *_ in chains if sign.text == "∈" and part in subsets}
+    for expr in (inner for statement in statements for inner in walk(statement)):
+        found = vocabulary.letter(expr) if expr.kind == "script" else None
+        if not found or not found.below or vocabulary.known(found.name) not in ARRAYS:
+            continue
+        if found.key in vocabulary.declared or vocabulary.known(found.key) in ARRAYS:
+            continue
+        if any(index.kind != "number" and index.text not in chosen for index in found.below):
+            raise Unreadable(f"if this is an entry of {found.name}, give its index a range", expr)
+        vocabulary.entries.add(found.key)

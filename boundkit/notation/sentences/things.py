@@ -1,4 +1,15 @@
-"""What a whole claim says of each letter: enough to choose a word's sense, or find who "it" is."""
+"""What a whole claim says of each letter, as tags. They choose among the senses of a word.
+
+| tag | the thing |
+| --- | --- |
+| function, vector, matrix, random, set, ... | is of that sort |
+| a name in the meaning of a description, or its first word | is so described |
+| floored, capped, positive, limited | has a lower bound; an upper one; the bound > 0; any range |
+| centred | has mean 0 |
+| letter, formula | is one letter; is a term in a real variable, such as x^3 |
+| several, pair, listed | is more than one; is two; is a list with dots |
+| counter | has only letters that usually count something |
+"""
 
 from __future__ import annotations
 
@@ -23,14 +34,13 @@ from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.prose.clauses import defines, has_arrow
 from boundkit.notation.prose.qualities import quality
 from boundkit.notation.sentences import dictionary
-from boundkit.notation.sentences.dictionary import Meaning
+from boundkit.notation.sentences.dictionary import MEANINGS, Meaning
 from boundkit.notation.sentences.logic import (
     COUNTED,
     COUNTERS,
     EXISTENTIAL,
     NOTHING,
     POINTS,
-    are_akin,
     conjuncts_of,
     filled,
     head,
@@ -39,25 +49,24 @@ from boundkit.notation.sentences.logic import (
 )
 from boundkit.notation.tree import heads
 
-MEANINGS: dict[str, Meaning] = {
-    **dictionary.NOUNS,
-    **dictionary.ADJECTIVES,
-    **dictionary.PHRASES,
-    **dictionary.FEATURES,
-    **{f"{verb} {rest}": meaning for (verb, _, rest), meaning in dictionary.VERBS.items()},
-    **{role: meaning for (role, _), meaning in dictionary.ROLES.items()},
-}
-_IMPLIED = {
+_IMPLIED = {  # the tags that follow from each
     **dict.fromkeys(("semidefinite", "definite"), ("matrix", "symmetric")),
     **dict.fromkeys(("shape", "invertible", "skew", "idempotent"), ("matrix",)),
     **dict.fromkeys(("smooth", "lipschitz", "strongly_convex", "differentiable"), ("function",)),
     **dict.fromkeys(("independent", "iid", "independent_of"), ("random",)),
 }
+_SHOWN_BY_SIGN = {
+    "⊆": ("set",),
+    "∼": ("random",),
+    **dict.fromkeys(("⪰", "≻"), ("matrix", "symmetric")),
+}
 _CONDITIONS = ("for", "if", "given")
-_OF_FUNCTIONS = frozenset(["convex", "concave", "increasing", "decreasing", "continuous"])
+SHAPES = frozenset(["convex", "concave", "increasing", "decreasing", "continuous"])
 _SELF_MAPS = ("contraction", "nonexpansive", "monotone")
-_NAMING = frozenset(["function", "real", "loss", "arbitrary"])
-_BOUNDS = ("limited", "floored", "capped", "positive")
+_NAMING = frozenset(["function", "real", "loss", "arbitrary"])  # they give a function no property
+BOUNDS = frozenset(["limited", "floored", "capped", "positive"])
+_COUNTS = COUNTERS | {"s", "t", "T"}
+_SPARE_NAMES = 3  # z0, z1 and z2, for a claim that uses all of the letters offered
 _VARIABLES = POINTS | {"s"}
 
 
@@ -67,10 +76,14 @@ def _is_a_power(expr: Expr) -> bool:
 
 
 def stems(side: Expr) -> list[str]:
-    """Of the things that a side names; f for f(x)."""
-    side = side.args[0] if side.kind == "on" else side
-    found = (head(e) for e, _ in subjects(side) or ())
+    """The stems of the things that a side names; f for f(x). A power such as x^2 names none."""
+    found = (head(e) for e, _ in subjects(without_region(side)) or ())
     return [stem for e in found if not _is_a_power(e) and (stem := heads.stem(e))]
+
+
+def without_region(side: Expr) -> Expr:
+    """The f of "f on S"."""
+    return side.args[0] if side.kind == "on" else side
 
 
 def _conditions(claim: Expr) -> Iterator[Expr]:
@@ -90,27 +103,30 @@ def _equations(statement: Expr, within: Expr) -> Iterator[tuple[Expr, Expr]]:
             yield statement, within
 
 
-def _pronouns(expr: Expr) -> set[str]:
-    return {e.text for e in walk(expr) if e.kind == "pronoun"}
-
-
 def _bounds(side: Expr, chain: Expr) -> list[str]:
     """The tags of a letter that the chain bounds: from below, from above, or both."""
     sign, target = chain.args[1].text, chain.args[2]
     if heads.spelled(target) == "R_bb" and target.kind != "script":
         return ["real"]
+    if sign == "!=":
+        return ["limited"]
     if sign[0] not in "<>" or len(chain.args) > 3:
-        return ["limited", *["floored", "capped"] * (sign != "!=")]
-    is_floored = (side == chain.args[0]) == (sign[0] == ">")
-    is_positive = is_floored and sign in "<>" and Expr("number", "0") in chain.args
-    return ["limited", "floored" if is_floored else "capped", *["positive"] * is_positive]
+        return ["limited", "floored", "capped"]
+    larger = chain.args[0] if sign[0] == ">" else chain.args[2]
+    if side != larger:
+        return ["limited", "capped"]
+    if sign in ("<", ">") and Expr("number", "0") in chain.args:
+        return ["limited", "floored", "positive"]
+    return ["limited", "floored"]
 
 
 def tags_of(description: Expr) -> set[str]:
+    """The tags that a description gives to its subject."""
     if description.kind != "described" or description.text not in MEANINGS:
         return set()
     meaning = MEANINGS[description.text]
-    tags = set(re.findall(r"(?<![<\w])[a-z]+", re.sub(r"\[.*?\]", "", description.text))[:1])
+    required = re.sub(r"\[.*?\]|<\w+>", "", description.text)  # without options and values
+    tags = set(re.findall(r"(?<!\w)[a-z]+", required)[:1])
     if not isinstance(meaning, str):
         return tags
     tags |= {part for part in meaning.split("; ") if part.isidentifier()}
@@ -118,13 +134,15 @@ def tags_of(description: Expr) -> set[str]:
 
 
 class Things:
+    """The tables are by stem, so that what is said of a_1 is known of a_i too."""
+
     def __init__(self, supposed: Sequence[Expr], claimed: Sequence[Expr]) -> None:
         self.tags: defaultdict[str, set[str]] = defaultdict(set)
         self.sides: list[Expr] = []  # each thing or list of things, in the order brought in
         self.domains: dict[str, Expr] = {}
-        self.lengths: dict[str, Expr] = {}
+        self.lengths: dict[str, Expr] = {}  # the d of x ∈ R^d
         self.formulas: dict[str, Expr] = {}  # the functions that are defined, as mappings
-        self.declarations: list[Expr] = []  # that "on S" and f' imply of a function
+        self.declarations: list[Expr] = []  # the hypotheses that "on S" and f' imply
         nodes = [e for statement in (*supposed, *claimed) for e in walk(statement)]
         self.letters = frozenset().union(*(e.letters for e in (*supposed, *claimed)))
         self.regions = list(dict.fromkeys(e.args[1] for e in nodes if e.kind == "on"))
@@ -141,13 +159,7 @@ class Things:
         primed = {heads.spelled(e).partition("_prime")[0] for e in nodes if self.is_derivative(e)}
         for f in sorted(primed - self.formulas.keys()):
             self.declarations.append(quality("differentiable", Expr("letter", f)))
-        on = [
-            e.args[0] for e in said if e.args[0].kind == "on" and "distribution" not in tags_of(e)
-        ]
-        # "A function that is positive on S" may have values elsewhere.
-        wider = {e.args[0] for e in said if e.text == dictionary.FUNCTION}
-        for each in (e for e in on if e.args[0] not in wider):
-            self.declare(each, {e.args[1] for e in on if e.args[0].letters & each.args[0].letters})
+        self.note_domains(said)
 
     def note_formulas(self, granted: Sequence[Expr], said: Sequence[Expr]) -> None:
         """An equation f(x) = ... defines f, if it is the only one and f has no property besides."""
@@ -177,7 +189,8 @@ class Things:
             if expr.text == dictionary.ONE_LAW:
                 self.tag(expr.args[0], "random")
             if expr.text == "=" and expr.args[0].text == "mean":
-                self.tag(expr.args[0].args[0], *(["centred"] if expr.args[1].text == "0" else []))
+                tags = ["centred"] if expr.args[1].text == "0" else []
+                self.tag(expr.args[0].args[0], *tags)
             if expr.text in ("projection", "projected"):  # it is defined only if the set is closed
                 self.tag(expr.args[-1], "closed", "set")
             if "S : A" in str(MEANINGS.get(expr.text)):
@@ -202,8 +215,8 @@ class Things:
         elif sign == "∈" and above and above.kind != "sign":
             self.tag(side, "matrix" if any(e.is_sign("×") for e in above.args) else "vector")
             self.lengths |= dict.fromkeys(stems(side), above)
-        elif sign in ("⊆", "⪰", "≻", "∼"):
-            self.tag(side, *{"⊆": ["set"], "∼": ["random"]}.get(sign, ["matrix", "symmetric"]))
+        elif sign in _SHOWN_BY_SIGN:
+            self.tag(side, *_SHOWN_BY_SIGN[sign])
         elif defines(chain) and side.kind == "factors":
             self.tag(side.args[0], "function")
         elif side.kind != "factors":
@@ -212,30 +225,30 @@ class Things:
     def note_a_function(self, expr: Expr) -> None:
         """A letter that is convex or increasing is a function, unless it is a set or a sequence."""
         tags, side = tags_of(expr), expr.args[0] if expr.args else EMPTY
-        if tags & _OF_FUNCTIONS and "distribution" not in tags:
-            if not any(
-                self.has(side, tag) for tag in ("set", "closed", "sequence", "listed", "random")
-            ):
+        if tags & SHAPES and "distribution" not in tags:
+            if not self.has_any(side, "set", "closed", "sequence", "listed", "random"):
                 self.tag(head(side), "function")
 
-    def declare(self, on: Expr, regions: set[Expr]) -> None:
+    def note_domains(self, said: Sequence[Expr]) -> None:
         """A function that has no domain, and is spoken of on just one set, has that one."""
-        f, region = on.args
-        is_new = stems(f) and all(
-            s not in self.domains and s not in self.formulas for s in stems(f)
-        )
-        regions = {r for r in regions if r.kind != "pronoun"}
-        if (
-            is_new
-            and not self.is_no_function(f)
-            and len(regions) == 1
-            and region.kind not in ("chain", "pronoun")
-        ):
-            if all(heads.stem(e) or e == DOTS for e in items(f)):
-                into_itself = any(self.has(f, tag) for tag in _SELF_MAPS)
+        limited = [e for e in said if e.args[0].kind == "on" and "distribution" not in tags_of(e)]
+        pairs = [e.args[0].args for e in limited]
+        # "A function that is positive on S" may have values elsewhere.
+        wider = {e.args[0] for e in said if e.text == dictionary.FUNCTION}
+        for f, region in pairs:
+            regions = {r for g, r in pairs if g.letters & f.letters and r.kind != "pronoun"}
+            is_a_set = region.kind not in ("chain", "pronoun")
+            if len(regions) == 1 and is_a_set and f not in wider and self.lacks_a_domain(f):
+                into_itself = self.has_any(f, *_SELF_MAPS)
                 values = region if into_itself else filled(r"\mathbb{R}")
                 self.declarations.append(filled(r"S : A \to B", S=f, A=region, B=values))
                 self.note(self.declarations[-1])
+
+    def lacks_a_domain(self, f: Expr) -> bool:
+        are_names = stems(f) and all(heads.stem(e) or e == DOTS for e in items(f))
+        if not are_names or self.is_no_function(f):
+            return False
+        return all(stem not in self.domains and stem not in self.formulas for stem in stems(f))
 
     def has(self, side: Expr, tag: str) -> bool:
         named = subjects(side) or ()
@@ -249,7 +262,7 @@ class Things:
         if tag == "letter":
             return name_of(side) is not None
         if tag == "counter":
-            return side.letters <= COUNTERS | set("stT")
+            return side.letters <= _COUNTS
         if tag == "listed":
             return DOTS in items(side)
         if tag == "sequence" and any(within for _, within in named) and DOTS not in items(side):
@@ -260,19 +273,20 @@ class Things:
             return tag != "function" and any(tag in self.tags[stem] for stem in stems(side))
         return any(tag in self.tags[stem] for stem in stems(side))
 
+    def has_any(self, side: Expr, *tags: str) -> bool:
+        return any(self.has(side, tag) for tag in tags)
+
     def sense(self, meaning: Meaning, side: Expr) -> str:
+        """The sense that a word has, when it is said of this thing."""
         if isinstance(meaning, str):
             return meaning
-        return next(
-            m for tags, m in meaning.items() if all(self.has(side, t) for t in tags.split())
-        )
+        rows = meaning.items()
+        return next(row for tags, row in rows if all(self.has(side, t) for t in tags.split()))
 
     def fresh(self, letters: str) -> Iterator[Expr]:
         """Letters that the claim does not use."""
-        unused = (
-            x for x in (*letters, *(f"{letters[0]}{n}" for n in range(3))) if x not in self.letters
-        )
-        return (Expr("letter", x) for x in unused)
+        spare = [f"{letters[0]}{n}" for n in range(_SPARE_NAMES)]
+        return (Expr("letter", x) for x in (*letters, *spare) if x not in self.letters)
 
     def family(self, side: Expr) -> Expr:
         """In "the X_i are independent", X_i stands for the list that was brought in."""
@@ -289,17 +303,14 @@ class Things:
         return letter in _VARIABLES and letter not in formula.letters
 
     def is_no_function(self, side: Expr) -> bool:
-        sorts = ("random", "vector", "matrix", "point")
-        return any(self.has(side, sort) for sort in sorts) and not self.has(side, "function")
+        has_a_sort = self.has_any(side, "random", "vector", "matrix", "point")
+        return has_a_sort and not self.has(side, "function")
 
     def is_derivative(self, expr: Expr) -> bool:
-        """As f' is, unless it was brought in as another function."""
+        """Whether it is a derivative. f' is one, unless it was brought in as another function."""
         name = name_of(expr) or ""
         is_primed = name.endswith("_prime") and "function" in self.tags[name.partition("_prime")[0]]
-        return is_primed and name not in self.domains and self.tags[name] <= {"function", *_BOUNDS}
-
-    def bare(self, side: Expr) -> Expr:
-        return side.args[0] if side.kind == "on" else side
+        return is_primed and name not in self.domains and self.tags[name] <= BOUNDS | {"function"}
 
     def whole(self, on: Expr) -> Expr:
         """The function alone, if the set is all of its domain."""
@@ -307,6 +318,7 @@ class Things:
         return on.args[0] if domains == {on.args[1]} else on
 
     def domain(self, side: Expr) -> Expr:
+        """The set on which a function is meant, or `EMPTY` if none is stated."""
         if side.kind == "on":
             return side.args[1]
         used = stems(side) or sorted(side.letters & self.domains.keys())
@@ -333,7 +345,9 @@ class Things:
             )
             return spanning("mapping", x.text, [body])
         variables = f.letters - functions - {"e", "pi"}
-        if len(variables := variables if len(variables) == 1 else variables & _VARIABLES) != 1:
+        if len(variables) != 1:
+            variables &= _VARIABLES
+        if len(variables) != 1:
             raise Unreadable(r"say of which letter this is a function, as in x \mapsto ...", f)
         return spanning("mapping", min(variables), [f])
 
@@ -341,64 +355,3 @@ class Things:
         """What is said of eigenvalues is read as a bound on the quadratic form."""
         if stems(side) and not self.has(side, "symmetric"):
             raise Unreadable("eigenvalues are read only of a matrix that is said to be symmetric")
-
-    def resolved(self, statement: Expr) -> Expr:
-        """With each pronoun replaced by the one thing that it can stand for."""
-        if not (pronouns := _pronouns(statement)):
-            return statement
-        for expr in walk(statement):
-            if expr.kind == "if" and "it" in pronouns:
-                expr = expr.args[1]
-            elif expr.kind != "described":
-                continue
-            if expr.kind in ("chain", "described") and not _pronouns(expr):
-                if (term := expr.args[0]).letters and not stems(term) and term.kind != "of":
-                    raise Unreadable(f"the word {min(pronouns)!r} may stand for this, or not", term)
-        return self._resolved(statement, set())
-
-    def _resolved(self, expr: Expr, wanted: set[str], described: Expr = EMPTY) -> Expr:
-        if expr.kind == "pronoun":
-            return self.antecedent(expr.text, wanted, [s for s in self.sides if s != described])
-        if expr.kind == "of":
-            wanted = {dictionary.ATTRIBUTES.get(expr.text, ("", ""))[1]} - {""}
-            wanted |= (
-                {"function"} if "derivative" in expr.text or expr.text == "gradient" else set()
-            )
-            wanted |= {"random"} if expr.text == "mean" else set()
-        elif expr.kind == "described":
-            # In "let m be its minimum", m is no candidate; in "X exceeds its mean", X is.
-            is_new = self.tags[name_of(expr.args[0]) or ""] <= set(_BOUNDS)
-            if (
-                name_of(expr.args[0])
-                and is_new
-                and (expr.text == "=" or "their" in _pronouns(expr))
-            ):
-                described = expr.args[0]
-            wanted = tags_of(expr) & {"function", "matrix", "random"}
-            wanted |= {"function"} if tags_of(expr) & _OF_FUNCTIONS else set()
-            wanted |= (
-                {"function"}
-                if re.search("minimi|maximi|point|constant|stationary", expr.text)
-                else set()
-            )
-        return expr.with_args(*(self._resolved(arg, wanted, described) for arg in expr.args))
-
-    def antecedent(self, pronoun: str, wanted: set[str], sides: Sequence[Expr]) -> Expr:
-        if pronoun == "interval":
-            found = [r for r in self.regions if r.kind != "pronoun"]
-        else:
-            found = [s for s in sides if self.has(s, "several") == (pronoun == "their")]
-            if pronoun != "their":
-                found += [s for s in sides if self.has(s, "sequence") and s not in found]
-            wanted = {"function" if tag == "differentiable" else tag for tag in wanted}
-            found = [s for s in found if all(self.has(s, tag) for tag in wanted)] or found
-            found = list({tuple(stems(s)): s for s in reversed(found)}.values())
-            if len(found) > 1:  # a letter that is only mentioned is no topic
-                found = [s for s in found if any(self.tags[x] for x in stems(s))]
-            if pronoun == "their" and len(found) == 1:  # "x, y > 0 and z > 0" may be three
-                others = (s for s in sides if s not in items(found[0]) and name_of(s))
-                others = (s for s in others if self.has(s, "limited"))
-                found += [s for s in others if are_akin(items(found[0])[-1], s)]
-        if len(found) != 1:
-            raise Unreadable(f"it is not clear what the word {pronoun!r} stands for")
-        return found[0]
