@@ -1,6 +1,7 @@
 """Text to terms and back. `boundkit.notation.bridge` does the same for SymPy."""
 
 from boundkit.notation.definitions import Definition, Definitions
+from boundkit.notation.open_sums import longer_readings
 from boundkit.notation.reader import parse, parse_conditions, parse_definition, parse_term
 from boundkit.notation.scalars.sentences import Conditions
 from boundkit.notation.sequents import parse_sequent, sequent_instead
@@ -9,6 +10,7 @@ __all__ = [
     "Conditions",
     "Definition",
     "Definitions",
+    "longer_readings",
     "parse",
     "parse_conditions",
     "parse_definition",

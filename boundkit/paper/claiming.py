@@ -12,7 +12,9 @@ from boundkit.paper.scope import Assertion, members_of, stems_of
 from boundkit.paper.scoped_sentence import DEFINING, Posed, SentenceInScope, defined_stems
 
 # The relations that make a link. Others, such as ∈ and ∼, can only be premises.
+LINKING: tuple[str, ...]
 LINKING = ("<", "<=", ">", ">=", "=", "!=", "⪯", "⪰", "≺", "≻", "<~", ">~", r"\approx", "≈")
+LINKING += tuple(f"labelled {sign}" for sign in LINKING)  # these are reported as not checked
 _ANOTHER_WITHIN = 3  # words from the start of the sentence
 # After one of these words, a display that starts with its sign may bound only a part of the last.
 _PARTS = words(

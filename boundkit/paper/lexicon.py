@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from copy import copy
 
 from boundkit.notation.expr import Expr, walk
+from boundkit.notation.meaning.numbers import topics
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.meaning.randomness import follow_definitions, is_average
 from boundkit.notation.meaning.statements import defined_side
@@ -101,7 +102,9 @@ class Lexicon:
         numbers = {n for event in passage if isinstance(event, Said) for n in event.formulas}
         latex = " ".join(self.atlas.formulas[number].text for number in numbers)
         vocabulary = Vocabulary(
-            earlier=Vocabulary(kinds=dict(ChainMap(*self.inferred, before.kinds))),
+            earlier=Vocabulary(
+                kinds=dict(ChainMap(*self.inferred, before.kinds)), numbers=before.numbers
+            ),
             sizes={},
             domains=copy(before.domains),
             indexed_above=before.indexed_above,
@@ -113,6 +116,7 @@ class Lexicon:
             log_base=before.log_base,
             signed_measures=before.signed_measures,
             euclidean=self.is_euclidean(passage, latex),
+            topics=topics(w for event in passage if isinstance(event, Said) for w in event.words),
         )
         declarations = [c.expr for c in clauses if c.expr and _brings_in(c)]
         declarations = [*declared, *declarations]
@@ -127,6 +131,7 @@ class Lexicon:
         follow_definitions(vocabulary, self.values if averages else {})
         vocabulary.kinds |= dict.fromkeys(vocabulary.integrated - vocabulary.declared, "real")
         self.remember_kinds(vocabulary)
+        before.numbers = before.numbers | vocabulary.numbers
         spread(vocabulary, statements)  # such guesses are for this passage alone
         for name in ("domains", "variables", "depends", "differentiable", "projections"):
             setattr(before, name, copy(getattr(vocabulary, name)))

@@ -169,6 +169,10 @@ def excuse(inquiry: Inquiry, premises: Sequence[Node]) -> str:
         rounded = node("<", gap, Fraction(1, 10**question.decimals))
         if seems_true(inquiry.models(premises, rounded), rounded):
             return "it is right to its last digit"
+    if link.op == "=":
+        for other in _with_longer_sums(link):
+            if seems_true(inquiry.models(premises, other), other):
+                return "it holds if the sum or product takes in the term after it"
     if not question.natural_logarithms:
         return ""
     # Base 10 is that of tables and calculators, and so only of logarithms of numbers.
@@ -177,6 +181,18 @@ def excuse(inquiry: Inquiry, premises: Sequence[Node]) -> str:
         if seems_true(inquiry.models(given, other), other):
             return f"it holds with logarithms to base {base}, and the paper states no base"
     return ""
+
+
+def _with_longer_sums(link: Node) -> list[Node]:
+    """The equation with the last term of a side put under the sum before it, as 2k - 1 may be."""
+    found = []
+    for side, other in (link.args, link.args[::-1]):
+        if side.op in ("add", "sub") and side.args[0].op in ("sum", "product"):
+            total, term = side.args
+            if term.op == "number":
+                body, *binding = total.args
+                found.append(node("=", node(total.op, node(side.op, body, term), *binding), other))
+    return found
 
 
 def _to_base(base: int, truths: Sequence[Node], logarithms: Sequence[Node]) -> list[Node]:

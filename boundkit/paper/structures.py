@@ -23,7 +23,9 @@ from boundkit.notation.tree import heads
 from boundkit.notation.tree.functions_in_use import is_in_a_function_space
 from boundkit.objects.sorts import Kind
 
-_IMAGINARY_UNIT = "i"
+_IMAGINARY_UNITS = ("i", "j")
+_FREQUENCIES = ("xi", "omega")
+_ANGLES = frozenset(["omega", "Omega", "theta", "phi", "pi"])
 _OF_MATRICES = re.compile(r"GL|SL|SO|Sp|Mat|Sym|End|Hom")
 _OF_OPERATORS = re.compile(r"[BLM](?:_cal|_bb)?")  # as in B(H), L(V, W) and M_n(R)
 _OF_OTHERS = re.compile(r"H_bb|GF|SU|Aut|S_frak")
@@ -157,8 +159,11 @@ def functions_in_norms(statements: Sequence[Expr]) -> set[str]:
 def spread(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
     """After a survey: what equals a complex term is complex, and so may f(z) be."""
     nodes = [inner for statement in statements for inner in walk(statement)]
-    if _has_imaginary_unit(vocabulary, nodes):
-        vocabulary.kinds[_IMAGINARY_UNIT] = "point"
+    for unit in _IMAGINARY_UNITS:
+        if _is_imaginary_unit(vocabulary, nodes, unit):
+            vocabulary.kinds[unit] = "point"
+    customary = {key for expr in nodes for key in _complex_by_custom(vocabulary, expr)}
+    vocabulary.kinds |= dict.fromkeys(sorted(customary - vocabulary.declared), "point")
     for statement in statements:
         if statement.text == "complex_valued":
             for member in items(statement.args[0]):
@@ -182,14 +187,28 @@ def spread(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
                 vocabulary.kinds[key] = "point"
 
 
-def _has_imaginary_unit(vocabulary: Vocabulary, nodes: Sequence[Expr]) -> bool:
-    """Whether i is computed with, in a passage where it is no index and has no range."""
-    unit = Expr("letter", _IMAGINARY_UNIT)
-    counts = _IMAGINARY_UNIT in vocabulary.indices | vocabulary.integers | vocabulary.declared
+def _complex_by_custom(vocabulary: Vocabulary, expr: Expr) -> list[str]:
+    """A z that is multiplied by its conjugate, and a Fourier transform at a frequency."""
+    if expr.kind == "call" and heads.spelled(expr.args[0]).endswith("_hat"):
+        is_transform = name_of(arguments(expr)[0]) in _FREQUENCIES
+        return [key] if is_transform and (key := vocabulary.key(expr)) else []
+    return ["z", "z_bar"] if {"z", "z_bar"} <= set(map(name_of, factors_of(expr))) else []
+
+
+def _is_imaginary_unit(vocabulary: Vocabulary, nodes: Sequence[Expr], name: str) -> bool:
+    """Whether i is computed with, in a passage where it is no index and has no range.
+
+    The engineers' j must also stand in a power of e, beside a frequency or an angle.
+    """
+    unit = Expr("letter", name)
+    counts = name in vocabulary.indices | vocabulary.integers | vocabulary.declared
     for expr in nodes:
         if expr.kind == "script":
-            counts |= _IMAGINARY_UNIT in expr.args[1].letters
+            counts |= name in expr.args[1].letters
         elif expr.kind == "chain" and expr.args[1].text in (*ORDER, "∈", "="):
             counts |= any(unit in items(side) for side in expr.args[::2])
+    if name == "j":
+        powers = (e.args[2].letters for e in nodes if e.kind == "script" and e.args[0].text == "e")
+        counts |= not any(name in power and power & _ANGLES for power in powers)
     products = (expr for expr in nodes if expr.kind == "operation" and expr.text == "mul")
     return not counts and any(unit in product.args for product in products)

@@ -95,3 +95,11 @@ def test_threads_get_right_results_at_different_precisions():
     with ThreadPoolExecutor(3) as pool:
         verdicts = [result.verdict for result in pool.map(prove, claims)]
     assert verdicts == ["proved", "refuted"] * 9
+
+
+def test_an_equation_that_holds_if_its_sum_reaches_further_is_not_refuted():
+    with pytest.raises(InputError, match=r"it is true with brackets, \(2k - 1\)"):
+        prove(r"\sum_{k=1}^{10} 2k - 1 = 100")
+    assert prove(r"\sum_{k=1}^{10} 2k - 1 = 109").verdict == "proved"
+    assert prove(r"\sum_{k=1}^{10} 2k - 1 = 108").verdict == "refuted"
+    assert prove(r"\sum_{k=1}^{10} 2k - 1 <= 100").verdict == "refuted"

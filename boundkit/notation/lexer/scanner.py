@@ -7,6 +7,7 @@ import unicodedata
 
 from boundkit.errors import InputError
 from boundkit.notation.functions import NAMES
+from boundkit.notation.lexer import labels
 from boundkit.notation.lexer.spellings import (
     COMBINING_ACCENTS,
     DISPLAYS,
@@ -51,11 +52,12 @@ _OPENING = re.compile(r"\*?\s*\{")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
 _LENGTH = re.compile(r"\s*[-+]?\s*[0-9.]*\s*(?:[a-z]{2}|\\[a-z]+)")
-_COMMANDS = re.compile(r"\\\w*ref\{[^{}]*\}|\\[A-Za-z]+|\(\w+\)|[A-Za-z]{4,}")
-# Above or below a sign, these make it one up to a constant, or an order of distributions.
-_ANOTHER_ORDER = re.compile(
-    r"[.+]|\\(?:cdot|sim|times|approx)|(?:\\\w+\s*\{?\s*)?(?:st|i?cx|icv|lex|lr|hr)\}?"
-)
+_STACKING = ("overset", "underset", "stackrel")
+_BRACING = ("underbrace", "overbrace")
+_LABELLED_KINDS = ("relation", "unrelated", "then", "word")
+_STRUCK_INTEGRAL = re.compile(r"-(?:\s*\\!){3,}\s*\\int(?![A-Za-z])")  # the sign of a mean value
+_BRACKETED = re.compile(r"\s*\([^()]*\)")
+_CONDITION = re.compile(r"[<>]|\\(?:[lg]eq?|neq?|in|to|gg|ll)\b|\b(?:for|if|even|odd)\b")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ESCAPE = re.compile(r"\\\[(Capital|Curly)?([A-Z][A-Za-z]+)\]")
 _ESCAPED = {"element": "in", "lessequal": "le", "greaterequal": "ge", "infinity": "infty"}
@@ -126,6 +128,8 @@ class _Scanner:
             if len(found[0]) > MAX_NAME:
                 raise self.error(f"this name has more than {MAX_NAME} characters")
             self.emit("letters", found[0])
+        elif character == "-" and self.match(_STRUCK_INTEGRAL):
+            self.emit("other", "\\fint")
         elif character in "{}":
             self.brace()
         elif self.source.tex and character in "$%&":
@@ -187,6 +191,8 @@ class _Scanner:
             elif previous in _TAKING_A_GROUP:
                 self.emit("{")
                 self.emit("}")
+            elif self.spaced and self.text.startswith(("^", "_"), self.position):
+                self.emit("other", "\\prescript")  # the script is the next letter's
         elif previous not in _TAKING_A_GROUP and self.braced_sign():
             pass
         elif self.text.startswith("{,}", self.position):
@@ -254,6 +260,9 @@ class _Scanner:
             return
         if found[0] in SIGNS:
             self.emit(*SIGNS[found[0]])
+        elif name == "tag":
+            if _CONDITION.search(tag := self.argument()) and not labels.gives_a_reason(tag):
+                raise self.error("move the condition in this tag into the claim's conditions")
         elif name in THIN_SPACES or not name.strip():
             self.space()
         elif name in UNSEEN:
@@ -287,23 +296,8 @@ class _Scanner:
             self.words("intertext")
         elif name in ("kern", "mkern", "hskip", "mskip"):
             self.match(_LENGTH)
-        elif name in ("overset", "underset", "stackrel"):
-            start = self.position
-            label, sign = self.argument(), SIGNS.get(self.argument().strip(" {}"), ("", ""))
-            if sign == ("relation", "=") and re.search(r"def|Delta|triangle", label):
-                self.emit("relation", ":=")
-            elif sign == ("relation", "=") and re.search(
-                r"[dD?!]|law", re.sub(_COMMANDS, "", label)
-            ):
-                self.emit("relation", "labelled =")  # in distribution, or only asked
-            elif sign == ("relation", "=") and label.strip() in (".", r"\cdot"):
-                self.emit(*SIGNS[r"\doteq"])
-            elif sign[0] == "relation" and _ANOTHER_ORDER.fullmatch(label.strip()):
-                self.emit("relation", f"labelled {sign[1]}")
-            elif sign[0] in ("relation", "unrelated", "then", "word"):
-                self.emit(*sign)
-            else:
-                self.position = start
+        elif name in _STACKING:
+            if not self.labelled_sign(name):
                 self.emit("underset" if name == "underset" else "overset")
         elif name in ("left", "right") and self.match(re.compile(r"\s*\.")):
             self.emit(".(" if name == "left" else ").")
@@ -328,6 +322,40 @@ class _Scanner:
             return False
         return True
 
+    def labelled_sign(self, command: str) -> bool:
+        """Read a relation sign with a label over or under it, if the command has one."""
+        start = self.position
+        label, spelling = self.argument(), self.argument()
+        if command in _BRACING:
+            label, spelling = self.argument() if spelling in ("_", "^") else "", label
+        kind, sign = SIGNS.get(spelling.strip(" {}"), ("", ""))
+        if kind not in _LABELLED_KINDS or (command in _BRACING and not label):
+            self.position = start
+            return False
+        # In a paper, an equation that is only asked must not be taken for a definition.
+        is_asked = labels.only_asks(label) and (sign != "=" or not self.source.typeset)
+        if sign == "=" and labels.defines(label):
+            self.emit("relation", ":=")
+        elif kind != "relation" or is_asked or labels.keeps_the_relation(label, self.text):
+            self.emit(kind, sign)
+        elif self.source.typeset:
+            self.emit("relation", f"labelled {sign}")
+        else:
+            raise self.error(
+                "this label may be a condition, or may make the sign another relation; "
+                "omit it, or move it into the claim's conditions"
+            )
+        return True
+
+    def equation_number(self) -> None:
+        r"""After \eqno: pass over a number, but leave a condition to be read."""
+        start = self.position
+        bracketed = self.match(_BRACKETED)
+        if _CONDITION.search(bracketed[0] if bracketed else self.argument()):
+            self.position = start
+            self.emit("gap")
+            self.enter("unseen")
+
     def words(self, role: str) -> None:
         """Open a command's argument, which is text."""
         if self.enter(role):
@@ -343,21 +371,17 @@ class _Scanner:
                 raise self.error("move the mathematics in this text into the claim's conditions")
             self.emit("row")
         elif name in ("eqno", "leqno"):
-            if not self.match(re.compile(r"\s*\([^()]*\)")):
-                self.argument()
+            self.equation_number()
         elif name in ("hspace", "hskip"):
             self.argument()
             self.emit("gap")
-        elif name in ("overset", "underset", "stackrel"):
-            label = self.argument()
-            if re.search(r"[<>]|\\[lg]eq?\b", label):
-                raise self.error("move the condition above this sign into the claim's conditions")
-            if self.match(re.compile(r"\s*\{\s*=\s*\}|\s*=")):
-                self.emit("relation", ":=" if re.search(r"def|Delta|triangle", label) else "=")
-            else:
+        elif name in _STACKING:
+            if not self.labelled_sign(name):
+                if _CONDITION.search(self.argument()):
+                    raise self.error("move the condition in this label into the claim's conditions")
                 self.enter("unseen")
-        elif name in ("underbrace", "overbrace"):
-            if self.enter("labelled"):
+        elif name in _BRACING:
+            if not self.labelled_sign(name) and self.enter("labelled"):
                 self.emit("{")
         elif name == "not" and self.match(re.compile(r"\s*=")):
             self.emit("relation", "!=")

@@ -161,7 +161,7 @@ _SILENT = _words(
     "xspace noindent square blacksquare qedsymbol checkmark"
 )
 _ASIDES = _words(
-    "stepcounter label tag phantom hphantom vphantom vspace color textcolor footnote eqref ref "
+    "stepcounter label phantom hphantom vphantom vspace color textcolor footnote eqref ref "
     "cref Cref cite"
 )
 # The commands that mean nothing to a formula, and how many arguments go with each.

@@ -36,13 +36,23 @@ def letter(expr: Expr, indexed_above: Collection[str] = ()) -> Letter | None:
     _, below, above = scripts(expr)
     name = re.sub(r"\W", "", stem).rstrip("_") or "symbol"
     lower = _indices(below) if heads.label(below) is None else ()
+    if below.text == "( )" and _is_index(below.args[0]):  # X_{(1)} is the least of the X_i
+        name += "_sub"
+        lower = _indices(below.args[0])
     if not above or heads.label(above) is not None:
         return Letter(name, lower, (), EMPTY)
     if above.kind == "bracket" and above.text == "( )" and _is_index(above.args[0]):
         return Letter(f"{name}_sup", lower, _indices(above.args[0]), EMPTY)
-    if above.kind == "listing" or (stem in indexed_above and not _is_exponent(above)):
+    if _is_of_a_tensor(above) or (stem in indexed_above and not _is_exponent(above)):
         return Letter(f"{name}_sup", lower, _indices(above), EMPTY)
     return Letter(name, lower, (), above)
+
+
+def _is_of_a_tensor(above: Expr) -> bool:
+    """As the superscripts of x^{i,j}, g^{00} and g^{μν} are."""
+    if above.kind == "number":
+        return re.fullmatch(r"0\d+", above.text) is not None
+    return above.kind == "listing" or (above.text == "mul" and above.letters == {"mu", "nu"})
 
 
 def _is_exponent(above: Expr) -> bool:

@@ -8,12 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from boundkit.notation.expr import Expr, scripts, walk
+from boundkit.notation.expr import EMPTY, Expr, name_of, scripts, unbracketed, walk
+from boundkit.notation.meaning.letters import is_capital
+from boundkit.notation.meaning.statements import bound_letters
 from boundkit.notation.meaning.vocabulary import Vocabulary, arguments
 from boundkit.notation.tree import heads
 
 AVERAGES = ("expectation", "probability", "variance", "covariance")
-_RANDOM_BY_CUSTOM = ("X", "Y", "Z", "xi")
+RANDOM_BY_CUSTOM = ("X", "Y", "Z", "xi")
+_STOPPING_TIME = "tau"
 
 
 def is_average(expr: Expr) -> bool:
@@ -28,26 +31,30 @@ def settle_randomness(
     outside: set[str] = set()
     for statement in statements:
         own = [e for e in walk(statement) if is_average(e)]
-        if own and not any(_is_conditional(average) for average in own):
-            outside.update(_keys(vocabulary, statement, skipping_averages=True))
-    outside = {key for key in outside if key.split("_")[0] not in _RANDOM_BY_CUSTOM}
+        if own and not any(is_conditional(average) for average in own):
+            outside.update(value_keys(vocabulary, statement, skipping_averages=True))
+    outside = {key for key in outside if key.split("_")[0] not in RANDOM_BY_CUSTOM}
     counted = {
         key
         for statement in statements
         for expr in walk(statement)
         for key in _counting_keys(vocabulary, expr)
     }
-    fixed = vocabulary.fixed | counted | {"e", "pi"} - vocabulary.variables
+    times = {key for average in averages for key in _random_times(vocabulary, average)}
+    times -= vocabulary.fixed | {name for s in statements for name in bound_letters(s)}
+    if not all_declared:
+        vocabulary.random |= times
+    fixed = vocabulary.fixed | (counted - times) | {"e", "pi"} - vocabulary.variables
     for average in averages:
         if _binds_its_variable(average):
             continue
-        keys = set(_keys(vocabulary, average.args[1])) - fixed
+        keys = set(value_keys(vocabulary, average.args[1])) - fixed
         letters = {key for key in keys if not key.endswith("()") or _may_be_a_process(key)}
         if all_declared:
-            letters = {key for key in letters if key.split("_")[0] in _RANDOM_BY_CUSTOM}
+            letters = {key for key in letters if key.split("_")[0] in RANDOM_BY_CUSTOM}
         vocabulary.random |= letters - outside
     for average in averages:
-        keys = set(_keys(vocabulary, arguments(average)[0])) - fixed
+        keys = set(value_keys(vocabulary, arguments(average)[0])) - fixed
         if keys.isdisjoint(vocabulary.random) and not _binds_its_variable(average):
             vocabulary.random |= keys
     vocabulary.random |= {f"{key}_" for key in vocabulary.random if key.endswith("_")} - fixed
@@ -56,9 +63,38 @@ def settle_randomness(
 def follow_definitions(vocabulary: Vocabulary, values: Mapping[str, Expr]) -> None:
     """What is computed from something random is random, as S is in S = X + Y."""
     for key, value in values.items() if vocabulary.random else ():
-        used = _keys(vocabulary, value, skipping_averages=True)
+        used = value_keys(vocabulary, value, skipping_averages=True)
         if key not in vocabulary.fixed and not vocabulary.random.isdisjoint(used):
             vocabulary.random.add(key)
+
+
+def _random_times(vocabulary: Vocabulary, average: Expr) -> Iterator[str]:
+    """A letter that may count or index, and yet is random, as N is in E N and P(N > k)."""
+    if _binds_its_variable(average):
+        return
+    subject = unbracketed(arguments(average)[0])
+    if subject.kind == "chain":
+        subject = subject.args[2] if len(subject.args) == 5 else subject.args[0]
+        if not is_capital(vocabulary.key(subject) or ""):
+            subject = EMPTY
+    keys = set(value_keys(vocabulary, subject))
+    if len(keys) == 1 and not any(e.kind == "big" or is_average(e) for e in walk(subject)):
+        yield from keys - {"e", "pi"}
+    elif (letter := vocabulary.letter(subject)) and is_capital(name_of(letter.power) or ""):
+        yield from [letter.power.text] if letter.power.text != "T" else []
+    for inner in walk(average.args[1]):
+        letter = vocabulary.letter(inner) if inner.kind == "script" else None
+        if letter and is_capital(letter.name):
+            for index in letter.below:
+                yield from _random_by_look(vocabulary, index)
+
+
+def _random_by_look(vocabulary: Vocabulary, index: Expr) -> Iterator[str]:
+    """The τ of M_τ, the I_t of X_{I_t} and the T of M_{t ∧ T}."""
+    for key in value_keys(vocabulary, index):
+        is_compound = key.endswith(("_", "()")) or index.kind == "loose"
+        if key.split("_")[0] == _STOPPING_TIME or (is_capital(key) and is_compound):
+            yield key
 
 
 def _may_be_a_process(key: str) -> bool:
@@ -66,7 +102,7 @@ def _may_be_a_process(key: str) -> bool:
     return key.removesuffix("()") not in ("f", "g", "h", "phi", "psi", "ell")
 
 
-def _is_conditional(average: Expr) -> bool:
+def is_conditional(average: Expr) -> bool:
     return bool(scripts(average.args[0])[1]) or any(e.is_sign("|") for e in walk(average.args[1]))
 
 
@@ -84,7 +120,9 @@ def _counting_keys(vocabulary: Vocabulary, expr: Expr) -> Iterator[str]:
             yield above.text
 
 
-def _keys(vocabulary: Vocabulary, expr: Expr, *, skipping_averages: bool = False) -> Iterator[str]:
+def value_keys(
+    vocabulary: Vocabulary, expr: Expr, *, skipping_averages: bool = False
+) -> Iterator[str]:
     """The letters that a term is computed from; their indices are not among them."""
     if skipping_averages and is_average(expr):
         return
@@ -97,4 +135,4 @@ def _keys(vocabulary: Vocabulary, expr: Expr, *, skipping_averages: bool = False
         yield found.key
         parts = (found.power,)
     for part in parts:
-        yield from _keys(vocabulary, part, skipping_averages=skipping_averages)
+        yield from value_keys(vocabulary, part, skipping_averages=skipping_averages)

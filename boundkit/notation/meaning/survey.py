@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, scripts, unbracketed, walk
 from boundkit.notation.meaning import measures
 from boundkit.notation.meaning.inference import learn
+from boundkit.notation.meaning.numbers import note_numbers
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.meaning.randomness import is_average, settle_randomness
 from boundkit.notation.meaning.statements import bound_letters
@@ -17,6 +18,7 @@ SMOOTH_QUALITIES = ("differentiable", "smooth", "convex", "concave", "strongly_c
 FUNCTION_QUALITIES = (*SMOOTH_QUALITIES, "function", "lipschitz", "increasing", "decreasing")
 _RATES = ("prime", "dot", "ddot")
 _SOLUTIONS = frozenset("u")
+_SUMS = ("add", "sub")
 _BROWNIAN = ("W", "B")
 _INTEGRATORS = (*measures.CUSTOMARY, "F", *_BROWNIAN)
 _CONSTANTS = ("e", "pi", "I", "I_bold", "I_", "Gamma")
@@ -98,6 +100,8 @@ def survey(
             _note_operator(vocabulary, expr, ends)
         elif expr.kind == "call":
             _note_call(vocabulary, expr)
+        elif expr.kind == "chain" and expr.args[-1].text == "1" and expr.args[-2].text == "<":
+            vocabulary.below_one.add(name_of(expr.args[-3]) or "")
         elif expr.kind == "derivative" and (name := name_of(expr.args[0])):
             vocabulary.functions.add(name)
         elif expr.kind == "script" and expr.args[1] and name_of(expr.args[0]) == "pi":
@@ -113,6 +117,8 @@ def survey(
     laws = {scripts(expr.args[0])[1] for expr in nodes if is_average(expr)}
     if len(laws) == 1 and not any(m.letters & ends.keys() or m.kind == "chain" for m in laws):
         vocabulary.sole_measure = laws
+    vocabulary.round_averages = _has_round_averages(nodes)
+    note_numbers(vocabulary, nodes)
     learn(vocabulary, statements, declarations)
     if vocabulary.measures:
         vocabulary.constants = measures.constants(vocabulary, statements)
@@ -120,6 +126,14 @@ def survey(
     if all_declared and len(dimensions) == 1:
         vocabulary.sole_dimension = tuple(dimensions)
     settle_randomness(vocabulary, statements, all_declared=all_declared and bool(vocabulary.random))
+
+
+def _has_round_averages(nodes: Sequence[Expr]) -> bool:
+    """Whether some expectation has round brackets that could not be a group's, as E(X) has."""
+    raised = {id(expr.args[0]) for expr in nodes if expr.kind == "script"}
+    means = (e for e in nodes if e.kind == "call" and heads.operator(*e.args) == "expectation")
+    given = (expr.args[1] for expr in means if id(expr) not in raised)
+    return any(each.text == "( )" and each.args[0].text not in _SUMS for each in given)
 
 
 def _note_declaration(vocabulary: Vocabulary, declaration: Expr) -> None:

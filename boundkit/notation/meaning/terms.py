@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -9,7 +10,7 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts, spanning, walk
-from boundkit.notation.meaning import binders, calculus, calls, measures
+from boundkit.notation.meaning import binders, calculus, calls, lookalikes, measures
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
 from boundkit.notation.meaning.letters import Letter
 from boundkit.notation.meaning.odd_roots import root
@@ -29,6 +30,10 @@ _SIZE_AT_A_POINT = variable("pointwise", POINT)  # |u| is not ‖u‖, for a fun
 MAX_MATRIX_POWER = 6
 _GROUPS = ("( )", "[ ]", "\\{ \\}", "{ }", "reach")
 _NO_EXPONENTS = ("under", "bar", "[ ]")  # a falling or a rising power, or an index
+_PRODUCTS = ("dot", "cross", "star", "div")
+_REACH_OF_AVERAGE = "add brackets, to show where the expectation, variance or probability ends"
+# Some constant, terms of higher or lower order, a conjugate, and the infinite cardinals.
+_NO_ONE_NUMBER = ("const", "constant", "hot", "lot", "cc", "hc", "aleph", "beth")
 _ROUNDINGS = {"⌊ ⌋": "floor", "⌈ ⌉": "ceil"}
 
 
@@ -104,6 +109,8 @@ def indexed(reading: Reading, letter: Letter) -> Node:
     vocabulary, key = reading.vocabulary, letter.key
     if key in reading.bound:
         return reading.bound[key]
+    if letter.name in _NO_ONE_NUMBER:
+        raise Meaningless(f"{letter.name} stands for no one real number")
     if key in ("e", "pi") and key not in vocabulary.variables:
         return E if key == "e" else PI
     sort = reading.sort_of(key)
@@ -127,6 +134,8 @@ def index(reading: Reading, expr: Expr) -> Node:
     """An index or an argument, of whatever sort it has."""
     if expr.is_sign("∞"):
         return variable("infinity", POINT)
+    if expr.text in ("add", "sub") and expr.args[1].text == "0":
+        raise Unreadable("this may be a limit from one side, as F(x - 0) is", expr)
     return reading.event(expr) if expr.kind == "chain" and all(expr.args) else reading.term(expr)
 
 
@@ -139,8 +148,10 @@ def _entry(reading: Reading, letter: Letter, indices: Sequence[Node]) -> Node | 
 
 def _operation(reading: Reading, expr: Expr) -> Array:
     op = expr.text
+    if op in _PRODUCTS and lookalikes.may_reach_further(reading.vocabulary, *expr.args):
+        raise Unreadable(_REACH_OF_AVERAGE, expr)
     if op == "mul":
-        return _product(reading, factors_of(expr))
+        return _product(reading, expr)
     left, is_row = reading.array(_visible(expr.args[0]) if op != "add" else expr.args[0])
     if op == "neg":
         return -left, is_row
@@ -151,8 +162,13 @@ def _operation(reading: Reading, expr: Expr) -> Array:
         if is_row != right_is_row:
             raise Unreadable("a row and a column cannot be added", expr)
         return node(op, *alike(left, right)), is_row
+    if op == "dot" and right.sort.kind == "matrix" and lookalikes.is_open_trace(expr.args[0]):
+        raise Unreadable("add brackets, to show where the trace or determinant ends", expr)
     if op == "dot" and left.sort.kind == right.sort.kind == "vector" and not is_row | right_is_row:
         return node("inner", left, right), False
+    if op == "dot" and not reading.strict and left.sort == right.sort == REAL:
+        if lookalikes.may_be_a_dot_product(reading.vocabulary, expr.args):
+            raise Unreadable("this may be a product of vectors", expr)
     if op == "dot" or (op == "cross" and REAL in (left.sort, right.sort)):
         return _times((left, is_row), (right, right_is_row))
     if op == "star" and (reading.strict or "number" in (left.op, right.op)):
@@ -177,7 +193,13 @@ def alike(left: Node, right: Node) -> tuple[Node, Node]:
     return left, right
 
 
-def _product(reading: Reading, factors: Sequence[Expr]) -> Array:
+def _product(reading: Reading, product: Expr) -> Array:
+    factors = factors_of(product)
+    for before, factor in itertools.pairwise(factors):
+        if lookalikes.may_reach_further(reading.vocabulary, before, factor):
+            raise Unreadable(_REACH_OF_AVERAGE, product)
+    if not reading.strict:
+        factors = lookalikes.with_applications(reading.vocabulary, factors)
     values: list[Array] = []
     for place, factor in enumerate(factors):
         if place and _is_indicated(factors[place - 1], factor):
@@ -249,19 +271,8 @@ def _bracket(reading: Reading, expr: Expr) -> Array:
         return node(_ROUNDINGS[expr.text], reading.real(inner)), False
     if expr.text == "‖ ‖":
         return _norm(reading, expr, EMPTY), False
-    if expr.text == "| |" and inner in reading.vocabulary.counted and not reading.strict:
-        return node("size", _counted(reading, inner)), False
     if expr.text == "| |":
-        value = reading.array(inner)[0]
-        if value.sort.kind == "matrix":
-            raise Unreadable("bars round a matrix may be its determinant or a norm", expr)
-        if value.sort.kind == "vector":
-            return _norm(reading, expr, EMPTY), False
-        if value.sort == REAL:
-            return node("abs", value), False
-        if value.sort.kind == "set" and reading.strict:
-            return node("size", value), False
-        return node("abs", reading.atom(expr, REAL, Unreadable("the size of a set", expr))), False
+        return _bars(reading, expr), False
     if expr.text == "⟨ ⟩" and len(items(inner)) == 2:
         left, right = alike(*map(reading.term, items(inner)))
         if left.sort.kind == "matrix":
@@ -272,8 +283,23 @@ def _bracket(reading: Reading, expr: Expr) -> Array:
     raise Unreadable("these brackets hold no one term", expr)
 
 
-def _counted(reading: Reading, collection: Expr) -> Node:
-    return reading.collection(collection, reading.sort_of(reading.vocabulary.counted[collection]))
+def _bars(reading: Reading, expr: Expr) -> Node:
+    """An absolute value, a vector's length, or the size of something else."""
+    vocabulary, inner, in_paper = reading.vocabulary, expr.args[0], not reading.strict
+    if in_paper and inner in vocabulary.counted:
+        return node("size", reading.collection(inner, reading.sort_of(vocabulary.counted[inner])))
+    value = reading.array(inner)[0]
+    if value.sort.kind == "matrix":
+        raise Unreadable("bars round a matrix may be its determinant or a norm", expr)
+    if value.sort.kind == "vector":
+        return _norm(reading, expr, EMPTY)
+    if value.sort.kind == "set" and reading.strict:
+        return node("size", value)
+    if value.sort == REAL and in_paper and lookalikes.may_be_a_determinant(vocabulary, inner):
+        raise Unreadable("these bars may be a determinant", expr)
+    if value.sort == REAL and not (in_paper and lookalikes.may_be_a_size(vocabulary, inner)):
+        return node("abs", value)
+    return node("abs", reading.atom(expr, REAL, Unreadable("the size of a set", expr)))
 
 
 def _norm(reading: Reading, bars: Expr, below: Expr) -> Node:
@@ -284,6 +310,9 @@ def _norm(reading: Reading, bars: Expr, below: Expr) -> Node:
     if bars.text == "| |" and vocabulary.key(bars.args[0]) in vocabulary.functions:
         return node("some_norm", value, _SIZE_AT_A_POINT)
     tag = heads.label(below) or name_of(below) or below.text
+    if not reading.strict and lookalikes.may_be_a_quasi_norm(vocabulary, below):
+        whole = spanning("script", "", [bars, below, EMPTY])
+        return node("abs", reading.atom(whole, REAL, Unreadable("this may be no norm", whole)))
     usual = not of_function and not vocabulary.complex and value.sort.kind in ARRAYS
     if usual and (tag in ("2", "op") or (not below and vocabulary.euclidean)):
         return node("norm", value)
@@ -333,6 +362,10 @@ def _script(reading: Reading, expr: Expr) -> Array:
         if not above:
             raise Unreadable("this subscript is not in the notation", expr)
         operand = reading.array(spanning("script", "", [base, below, EMPTY]))
+    elif not reading.strict and lookalikes.may_be_a_scaled_power(reading.vocabulary, base):
+        raise Unreadable("the power may be of a function's value, or of a factor", expr)
+    elif not reading.strict and lookalikes.may_raise_inside(reading.vocabulary, base):
+        raise Unreadable("the power may be of the expectation or inside it", expr)
     else:
         operand = reading.array(_visible(base, raised=True))
     return _raised(reading, operand, above, expr) if above else operand
@@ -369,6 +402,10 @@ def _matrix_power(value: Node, above: Expr) -> Node:
 def _extreme(reading: Reading, loose: Expr) -> Node:
     if any(part.text in ("add", "sub") for part in loose.args[::2]):
         raise Unreadable("add brackets, to show what ∧ or ∨ applies to", loose)
+    if not reading.strict and lookalikes.may_be_another_wedge(reading.vocabulary, loose.args[::2]):
+        raise Unreadable("this sign may be no minimum or maximum", loose)
+    if any(lookalikes.is_open_average(reading.vocabulary, part) for part in loose.args[:-1:2]):
+        raise Unreadable(_REACH_OF_AVERAGE, loose)
     total, *rest = map(reading.real, loose.args[::2])
     for part in rest:
         total = node("min" if loose.args[1].text == "∧" else "max", total, part)

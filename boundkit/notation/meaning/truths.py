@@ -171,6 +171,8 @@ def _link(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
             return inside if sign == "∈" else node("not", inside)
 
         return each(reading, left, placed)
+    if sign.startswith("labelled"):
+        raise Meaningless("the label on this sign may be a condition, or make it another relation")
     if sign not in (*RELATIONS, *DEFINING, *_SEMIDEFINITE, "⊆", r"\perp"):
         raise Meaningless(f"{sign} is not a relation that can be checked")
     return each(

@@ -7,12 +7,15 @@ places that a letter takes: inside a norm, before a transpose's mark, beside a k
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts
 from boundkit.notation.meaning.letters import Letter, is_bold, is_capital, letter, relatives
 from boundkit.notation.tree import heads
 from boundkit.objects.sorts import Kind
 
+Evidence = Literal["certain", "likely", "against"]
+Topic = Literal["sizes", "words", "determinants", "wedges", "dot products"]
 ARRAYS = ("vector", "matrix")
 ORDER = ("<", "<=", ">", ">=")
 SEMIDEFINITE_ORDER = ("⪯", "⪰", "≺", "≻")
@@ -54,6 +57,10 @@ class Vocabulary:
     moving: set[str] = field(default_factory=set)  # the x of ∇f(x)
     sole_measure: set[Expr] = field(default_factory=set)  # a subscript that every E and P has
     sole_dimension: tuple[Expr, ...] = ()  # that of every vector, if a claim names just one
+    numbers: dict[str, Evidence] = field(default_factory=dict)  # see `meaning.numbers`
+    topics: frozenset[Topic] = frozenset()  # what the words speak of
+    below_one: set[str] = field(default_factory=set)  # the p of p < 1, for which L^p has no norm
+    round_averages: bool = False  # the text writes E(X), and so round brackets end an average
     complex: bool = False
     log_base: int | None = None
     euclidean: bool = True  # a norm with no subscript is
@@ -81,6 +88,12 @@ class Vocabulary:
             if kind in ARRAYS and (not component or kind == "matrix"):
                 return kind
         return self._inherited(key)
+
+    def evidence(self, key: str) -> Evidence | None:
+        """What this text, or else the last one to show it, says for the letter's being a number."""
+        if key in self.numbers or self.earlier is None:
+            return self.numbers.get(key)
+        return self.earlier.evidence(key)
 
     def _inherited(self, key: str) -> Kind | None:
         text = self.earlier

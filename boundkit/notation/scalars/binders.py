@@ -106,7 +106,7 @@ def _range(meaning: Meaning, chain: Expr) -> tuple[Term, Term, Term | None]:
     sides: Sequence[Expr] = chain.args[::2]
     signs = [sign.text for sign in chain.args[1::2]]
     if signs == ["in"] and sides[1].text == "[ ]" and sides[1].args[0].kind != "listing":
-        return _index(meaning, sides[0]), ONE, meaning.term(sides[1])
+        return _index(meaning, sides[0]), ONE, meaning.term(sides[1].args[0] or sides[1])
     if signs in (["="], [">="], [">"]) and sides[0].kind == "letter":
         low = meaning.term(sides[1])
         first = shifted(low, 1) if signs == [">"] else low

@@ -36,10 +36,13 @@ class TermReader(Parser):
         tree = self.run(LOOSE)
         if not tree:
             raise self.unexpected("a number, a name or a bracket")
-        return self.meaning.term(self.reach.tree(tree))
+        return self.meaning_of(tree)
 
     def script_term(self) -> Term:
-        return self.meaning.term(self.reach.tree(self.argument()))
+        return self.meaning_of(self.argument())
+
+    def meaning_of(self, tree: Expr) -> Term:
+        return self.meaning.term(self.reach.tree(tree))
 
     def variable(self) -> Term:
         """The next token, which is a name."""

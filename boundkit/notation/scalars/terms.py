@@ -24,6 +24,7 @@ GROUPS = ("( )", "[ ]", "{ }", "\\{ \\}", "reach")
 _CONSTANTS = {"pi": PI, "e": E}
 _FENCES = {"| |": "abs", "⌊ ⌋": "floor", "⌈ ⌉": "ceil"}
 _PRODUCTS = {"mul": "mul", "dot": "mul", "div": "div", "floor_div": "floor_div"}
+_PARTS = {"[ ]": "the integer part, floor(...)", "\\{ \\}": "the fractional part"}
 _EXTREMES = {"∧": "min", "∨": "max"}
 
 
@@ -34,6 +35,14 @@ def number_of(source: Source, text: str, place: Span) -> Term:
     if len(exponent) > 9 or len(digits) + abs(int(exponent or 0)) > MAX_DIGITS + 1:
         raise source.error(f"this number has more than {MAX_DIGITS:,} digits", place)
     return num(Fraction(Decimal(text)))
+
+
+def _needs_no_brackets(inner: Expr) -> bool:
+    """As 2.5, x, √2 and n/2 do not."""
+    is_quotient = inner.kind == "frac" or inner.text == "div"
+    if is_quotient and all(part.kind in ("number", "letter") for part in inner.args):
+        return inner.args[1].kind == "number"
+    return inner.kind in ("number", "letter", "root")
 
 
 class Meaning:
@@ -58,6 +67,8 @@ class Meaning:
         if kind == "script":
             return self.script(expr)
         if kind == "bracket" and expr.text in GROUPS and expr.args[0]:
+            if expr.text in _PARTS and _needs_no_brackets(expr.args[0]):
+                raise self.source.ambiguity(expr, expr, "a group", _PARTS[expr.text])
             return self.term(expr.args[0])
         if kind == "bracket" and expr.text in _FENCES and expr.args[0]:
             return app(_FENCES[expr.text], self.term(expr.args[0]))
@@ -123,7 +134,7 @@ class Meaning:
         base, below, above = scripts(expr)
         if base.kind in ("word", "sign") or base.text in ("‖ ‖", "at"):
             raise self.refusal(base)
-        value = self.term(base)
+        value = self.term(base.args[0] if base.text in _PARTS and base.args[0] else base)
         if below.is_sign("+"):
             value = app("max", value, ZERO)
         elif below:

@@ -126,7 +126,9 @@ class Uses:
             return False
         if heads.is_increment(head, bracket):
             return not self.is_factor(stem)
-        if heads.is_word(head) or (heads.asymptotic(head) is not None and not self.is_factor(stem)):
+        if heads.is_word(head) or heads.asymptotic(head) == "big_o":
+            return True
+        if heads.asymptotic(head) is not None and not self.is_factor(stem):
             return True
         if _holds_arguments(bracket):
             return True

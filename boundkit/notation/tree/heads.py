@@ -21,8 +21,11 @@ _OPERATORS = {
     "indicator": r"I_bb|Ind|ind",
 }
 _ASYMPTOTIC = {"O": "big_o", "O_cal": "big_o", "o": "little_o", "Omega": "big_omega"}
-_ASYMPTOTIC |= {"Theta": "big_theta", "omega": "", "O_tilde": "", "O_cal_tilde": ""}
-_ASYMPTOTIC |= {"Omega_tilde": "", "Theta_tilde": ""}
+_ASYMPTOTIC |= {"Theta": "big_theta"}
+_ASYMPTOTIC |= dict.fromkeys(["omega", "Omega_tilde", "Theta_tilde", "poly", "polylog", "negl"], "")
+_ASYMPTOTIC |= {
+    f"O_{mark}": "" for mark in ("tilde", "cal_tilde", "star", "cal_star", "scr", "bold")
+}
 
 
 def spelled(head: Expr) -> str:

@@ -32,6 +32,8 @@ __all__ = ["IsFunction", "Reach", "applied", "bracket_of", "operation"]
 IsFunction = Callable[[Expr, Expr], bool]
 _CONVEX_SETS = ("C", "K", "C_cal", "K_cal", "X_cal")
 _UNKNOWN_REACH = "it is not clear how far this operator reaches"
+_MEASURED_DIGITS = 3  # an integer with this many significant digits may be a measurement
+_LINEAR = ("expectation", "trace")
 _PRODUCTS = {"": "mul", "/": "div", "//": "floor_div", "*": "dot", "×": "cross", "∗": "star"}
 
 
@@ -150,7 +152,12 @@ class Run:
             factor = self.monomial() if sign == "/" and total.letters else self.factor()
             if divided and not sign:
                 self.refuse_slash(total, factor)
-            total, divided = operation(_PRODUCTS[sign], total, factor), sign == "/"
+            if not sign and not self.reach.typed and _may_take(total, factor):
+                last = operation("mul", total.args[1], factor)
+                total = operation(total.text, total.args[0], last)
+            else:
+                total = operation(_PRODUCTS[sign], total, factor)
+            divided = sign == "/"
         return total
 
     def monomial(self) -> Expr:
@@ -250,7 +257,17 @@ class Run:
             return self.call(head, self.advance())
 
         def stops() -> bool:
-            return is_product_sign(self.peek()) or heads.operator(self.peek(), EMPTY) == name
+            following = self.peek()
+            other = heads.operator(following, self.peek(1))
+            if is_product_sign(following) or heads.operator(following, EMPTY) == name:
+                return True
+            if name in _LINEAR:  # a number may be taken in or left out
+                return False
+            if other or heads.elementary(following) or heads.big_operator(following):
+                return True
+            if following.spaced:
+                raise Doubt(_UNKNOWN_REACH)
+            return False
 
         return self.called(head, self.product(stops))
 
@@ -271,6 +288,14 @@ class Run:
         is_averaged = heads.operator(after, self.peek(2)) or heads.big_operator(after)
         varies = not is_averaged and not after.letters.isdisjoint(inner.letters)
         return bool(raised or (inner.kind == "terms" and (bracket_of(after) or varies)))
+
+
+def _may_take(product: Expr, factor: Expr) -> bool:
+    """Whether the letter after a product sign may apply to the factor, as in a · u(x + h)."""
+    if product.kind != "operation" or product.text not in ("dot", "cross") or factor.spaced:
+        return False
+    name = heads.spelled(product.args[1])
+    return bool(name) and (name[0].isupper() or bool(bracket_of(factor)))
 
 
 def _is_plain_factor(factor: Expr) -> bool:
@@ -301,8 +326,19 @@ def _refuse_false_product(before: Expr, after: Expr) -> None:
     fraction = after.kind == "frac" and all(part.kind == "number" for part in after.args)
     if before.kind == "number" and (after.kind == "number" or fraction):
         raise Doubt("these numbers side by side may be one number")
+    if _is_uncertainty(before, after):
+        raise Doubt(
+            "the digits in brackets may be an uncertainty or a factor; omit them, or write *"
+        )
     if heads.is_unknown_command(after):
         raise Doubt(f"{scripts(after)[0].text} is not in the notation")
+
+
+def _is_uncertainty(number: Expr, bracket: Expr) -> bool:
+    """As in 6.674(15), which is 6.674 ± 0.015. The period of 0.1(6) is written so too."""
+    if number.kind != "number" or bracket.text != "( )" or not bracket.args[0].text.isdigit():
+        return False
+    return "." in number.text or len(number.text.rstrip("0")) >= _MEASURED_DIGITS
 
 
 def _is_unknown_operator(head: Expr, following: Expr) -> bool:
