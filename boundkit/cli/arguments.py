@@ -19,6 +19,7 @@ exit status:
   1  something is refuted, undefined or vacuous
   2  bad input or usage
   3  nothing fails, but something is suspect, unknown or unread"""
+CLAIM_SECONDS, SLOW_SECONDS = 10, 30  # the default time limits
 _OPTION = re.compile(
     r"-h|--|--[a-z][a-z-]+|--(?:timeout|certificate|uses|slack|find|tolerance|digits)=.*", re.S
 )
@@ -52,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("--json", action="store_true", help="print the result as JSON")
         return sub
 
-    add = command("prove", "prove or refute a claim", 10).add_argument
+    add = command("prove", "prove or refute a claim", CLAIM_SECONDS).add_argument
     add("claim", metavar="CLAIM", help='such as "log(1+x) <= x for x > -1"')
     add("--proof", action="store_true", help="show the proof's steps")
     add("--certificate", metavar="FILE", help="save the certificate, for recheck")
@@ -60,7 +61,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--repair", action="store_true", help="if it fails, offer changes that can be proved")
     add("--slack", metavar="NUMBER", help="if it holds, tell how far this number in it could move")
 
-    check = command("check", "check every step of a paper", 10, " of each claim")
+    check = command("check", "check every step of a paper", CLAIM_SECONDS, " of each claim")
     add = check.add_argument
     add("paths", nargs="+", metavar="PATH", help="a .bounds, .py or .tex file, or a folder")
     add("--watch", action="store_true", help="check again whenever a file is saved")
@@ -88,15 +89,17 @@ def _parser() -> argparse.ArgumentParser:
     add("--junit", metavar="FILE", help="write JUnit XML")
     add("--sarif", metavar="FILE", help="write SARIF, to mark the lines of a pull request")
 
-    add = command("best", "find the sharp value of a constant", 30).add_argument
+    add = command("best", "find the sharp value of a constant", SLOW_SECONDS).add_argument
     add("claim", metavar="CLAIM", help='such as "log(x) <= C*sqrt(x) for x > 0", or "A <~ B"')
     add("--find", metavar="C", help="the constant's name (not needed with <~)")
     add("--tolerance", type=float, default=1e-6, metavar="T", help="relative (default: 1e-6)")
 
-    add = command("enclose", "give rigorous digits, or the range of an expression", 30).add_argument
+    summary = "give rigorous digits, or the range of an expression"
+    add = command("enclose", summary, SLOW_SECONDS).add_argument
     add("expression", metavar="EXPRESSION", help='such as "zeta(3)", or "x*exp(-x) for x >= 0"')
     add("--digits", type=int, metavar="N", help="significant digits (default: 15; of a range, 7)")
 
-    add = command("recheck", "replay a certificate with the kernel alone", 30).add_argument
+    summary = "replay a certificate with the kernel alone"
+    add = command("recheck", summary, SLOW_SECONDS).add_argument
     add("file", metavar="CERTIFICATE.json", help="from prove --certificate, or prove --json")
     return parser

@@ -60,7 +60,7 @@ def refuse_harmful(options: Namespace, inputs: Iterable[Path] = ()) -> None:
 
 
 def _leads_away(path: Path) -> bool:
-    """A stranger's folder may hold a link named report.html, to any file of ours."""
+    """Whether it is a link out of its folder. In a stranger's, report.html may be any file."""
     return os.path.islink(path) and not (within(path, path.parent) or path.is_relative_to("/dev"))
 
 

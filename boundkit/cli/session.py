@@ -20,6 +20,7 @@ from boundkit.ledger import checking, sources
 from boundkit.ledger.authoring import Ledger
 from boundkit.ledger.findings import Finding, Findings
 from boundkit.ledger.reports import terminal, wording
+from boundkit.ledger.scheduling import Memory
 
 
 class Session:
@@ -32,7 +33,7 @@ class Session:
         cache = not options.no_cache and (options.cache or True)
         repair = options.repair or bool(options.report)
         self.settings = checking.checked_options(options.timeout, cache, repair)
-        self.memory: checking.Memory = {}
+        self.memory: Memory = {}
         self.out, self.err = PlainConsole(sys.stdout), PlainConsole(sys.stderr)
 
     def paths(self) -> list[str]:

@@ -60,7 +60,7 @@ class Version(NamedTuple):
 
 
 class Watcher:
-    """Looks at the files again and again, which works on every system and on network drives.
+    """Polls the files, which works on every system and on network drives.
 
     Only a change of content counts, or a Python ledger that writes a table would never finish.
     """
@@ -105,7 +105,7 @@ class Watcher:
     def _version(self, path: Path) -> Version:
         status, old = path.stat(), self._seen.get(path)
         stamp = status.st_mtime_ns, status.st_size, status.st_ino
-        if old and old[:3] == stamp:
+        if old and (old.modified, old.size, old.inode) == stamp:
             return old
         return Version(*stamp, hashlib.sha256(files.read_bytes(path)).digest())
 

@@ -26,13 +26,8 @@ def _letters(text: str) -> set[str]:
     """The names in a text that may be letters, erring on the side of more."""
     names = _NAME.findall(" ".join(_FORMULA.findall(text)) or text)
     spelt = {GREEK.get(name, name) for name in names}
-    products = {
-        letter
-        for name in spelt
-        if name.isascii() and len(name) == 2 and name != "in"
-        for letter in name
-    }
-    return (spelt | products) - _COMMON
+    products = [name for name in spelt if name.isascii() and len(name) == 2 and name != "in"]
+    return spelt.union(*products) - _COMMON  # "xy" may be x times y
 
 
 class Assumptions:
@@ -42,30 +37,32 @@ class Assumptions:
         self._conditions: list[Chain] = []
         self._integers: list[str] = []
         self.texts: list[str] = []  # about objects; each is read again with a claim that it joins
-        self._preamble: tuple[int, int, int] | None = None
+        self._preamble: tuple[int, int, int] | None = None  # how many of each precede any section
 
     def start_section(self) -> None:
         if self._preamble is None:
             self._preamble = len(self._conditions), len(self._integers), len(self.texts)
-        del self._conditions[self._preamble[0] :]
-        del self._integers[self._preamble[1] :]
-        del self.texts[self._preamble[2] :]
+        conditions, integers, texts = self._preamble
+        del self._conditions[conditions:]
+        del self._integers[integers:]
+        del self.texts[texts:]
 
     def add_text(self, text: str, definitions: Definitions) -> None:
         """An assumption that is not about real numbers alone, such as "x, y in R^d"."""
         try:
             parse_conditions(text, definitions=definitions)
         except InputError as refusal:
-            nothing = "$0 \\le 0$" if "$" in text else "0 <= 0"
+            trivial_claim = "$0 \\le 0$" if "$" in text else "0 <= 0"
             earlier = self._texts_about(text)
             try:
-                parse_sequent(nothing, *earlier, text, definitions=definitions)
+                parse_sequent(trivial_claim, *earlier, text, definitions=definitions)
             except InputError:
                 raise refusal from None
         self.texts.append(text)
 
     def texts_for(self, claim: object, definitions: Definitions) -> list[str]:
-        """Those that join a claim: none, if read with them it is still about real numbers."""
+        """The assumptions about objects that join a claim. None does if it stays about real
+        numbers."""
         if not isinstance(claim, str) or not (texts := self._texts_about(claim)):
             return []
         with suppress(InputError):

@@ -22,6 +22,7 @@ _DETAILS = {
     "theorem": ("uses",),
 }
 _KEYWORDS = {*_SETTINGS, *_DETAILS, *(word for words in _DETAILS.values() for word in words)}
+_MISSPELT = 0.8  # a word is taken for a keyword if difflib finds it this similar
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 # In "for all integers n: ...", the words before the colon are conditions, and not a name.
 _NAME = re.compile(r"(?!(?i:for|forall|if)\s|(?i:let|assume)$)[\w§(][\w§ .'’()/+-]*")
@@ -101,10 +102,9 @@ class _Reader(Ledger):
         if not colon and not entry.keyword:
             name, text = f"line {entry.line}", entry.rest
         elif not (_NAME.fullmatch(name) and text):
-            form = (
-                f"{entry.keyword} NAME: {'CLAIM' if entry.keyword in ('', 'erratum') else 'TEXT'}"
-            )
-            raise InputError(f"expected `{form.strip()}`", text=entry.rest, end=len(name))
+            content = "CLAIM" if entry.keyword in ("", "erratum") else "TEXT"
+            form = f"{entry.keyword} NAME: {content}".strip()
+            raise InputError(f"expected `{form}`", text=entry.rest, end=len(name))
         uses, note = entry.names("uses"), " ".join(entry.details.get("note", []))
         if entry.keyword == "":
             self.claim(
@@ -123,13 +123,13 @@ class _Reader(Ledger):
 
     def _suspect_keyword(self, word: str) -> None:
         """A bare claim that cannot be read may be a statement with its keyword misspelt."""
-        for keyword in difflib.get_close_matches(word.lower(), _KEYWORDS, 1, 0.8):
+        for keyword in difflib.get_close_matches(word.lower(), _KEYWORDS, 1, _MISSPELT):
             cause = f"no statement starts with `{word}`; did you mean `{keyword}`?"
             self.steps[-1] = replace(self.steps[-1], text=cause)
 
 
 def read(path: Path, text: str | None = None) -> Ledger:
-    """`text` stands for the file, as for a member of an archive."""
+    """The ledger in a file. `text`, if given, is its content, as for a member of an archive."""
     entries: list[_Entry] = []
     last = _Entry(0, "title", "")  # the latest statement that is not a detail
     for line, keyword, rest in statements(read_text(path) if text is None else text):

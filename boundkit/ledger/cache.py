@@ -69,7 +69,8 @@ class Cache:
         return None
 
     def keep(self, question: str, timeout: float, answer: StoredAnswer) -> None:
-        """Keep an answer that owes nothing to the clock. `question` must say all that was asked."""
+        """Keep the answer of a search that was not cut short. `question` must say all that was
+        asked."""
         certificates = [result.certificate for result in answer.results]
         self._write(_key(question, timeout), certificates=certificates, notes=answer.notes)
 

@@ -24,25 +24,21 @@ class Options:
 def decide_step(step: LedgerStep, lemmas: list[Result | Lemma], options: Options) -> Finding:
     """What the step comes to by itself, before the steps beneath it are taken into account."""
     cache, timeout = Cache(options.cache), options.timeout
-    failed = None  # a result with a counterexample
+    failed = None  # the result to repair, if it has a counterexample
     if step.claim is None:
         from boundkit.ledger.links import decide_link
 
         assert step.question is not None
         finding = decide_link(step, step.question, timeout, cache)
-        if (
-            finding.verdict in FAILURES
-            and finding.result is not None
-            and finding.result.witness is not None
-        ):
+        if finding.verdict in FAILURES:
             failed = finding.result
     elif step.constant:
         finding = _find_constant(step, step.claim, step.constant, timeout, cache)
     else:
         result = cache.decide(step.claim, timeout, lemmas)
         finding = Finding(step, result.verdict, result)
-        failed = None if result.witness is None else result
-    if failed is not None and options.repair and not step.repairs:
+        failed = result
+    if options.repair and not step.repairs and failed is not None and failed.witness is not None:
         finding = replace(finding, repairs=tuple(failed.repairs(timeout=options.timeout)))
     return replace(
         finding, cached=not cache.searches, interrupted=cache.interrupted, warning=cache.trouble

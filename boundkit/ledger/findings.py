@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from boundkit.paper.questions import Origin
     from boundkit.sharp import Repair
 
+# The exit statuses, of a step and of a run.
+ALL_HOLDS, SOME_FAILS, BAD_INPUT, SOME_OPEN = 0, 1, 2, 3
+
 FAILED = (*FAILURES, "test failed", "error")
 FLAGGED = (*FAILURES, "suspect")
 OPEN = ("unknown", "needs assumptions", "suspect")
@@ -48,7 +51,7 @@ class Finding:
     undermined_by: tuple[str, ...] = ()  # the steps beneath it that fail or are open
     basis: str = ""  # of a theorem: all that it rests on, in words
     premises: tuple[Origin, ...] = ()  # of a link: the statements that its verdict rests on
-    caveats: tuple[str, ...] = ()  # that pass from those to it, such as "with some probability"
+    caveats: tuple[str, ...] = ()  # inherited from its premises, such as "with some probability"
     answer: dict[str, Any] | None = None  # of a link, as the worker gave it
     cached: bool = False
     interrupted: bool = False  # a search was cut short, so another run may find more
@@ -84,12 +87,11 @@ class Finding:
     def status(self) -> int:
         """The exit status that this step alone would give."""
         if self.verdict == "error":
-            return 2
+            return BAD_INPUT
         if self.is_open or self.step.withheld:
-            return 3
-        if self.step.erratum:
-            return int(self.label != "erratum")
-        return int(self.verdict in FAILED)
+            return SOME_OPEN
+        fails = self.label != "erratum" if self.step.erratum else self.verdict in FAILED
+        return SOME_FAILS if fails else ALL_HOLDS
 
     def to_dict(self) -> dict[str, Any]:
         """JSON data: name, file, line, kind and verdict, and whatever else the step has."""
@@ -198,15 +200,17 @@ class Findings:
             raise InputError(f"fail_on must be one of {', '.join(FAIL_ON)}, not {fail_on!r:.80}")
         findings = self.steps
         statuses = {finding.status for finding in findings}
-        for status in (2, 1):
+        for status in (BAD_INPUT, SOME_FAILS):
             if status in statuses:
                 return status
         failing = {"refuted": (), "suspect": ("suspect",), "open": OPEN}[fail_on]
         if any(finding.verdict in failing or finding.step.withheld for finding in findings):
-            return 3
+            return SOME_OPEN
         if fail_on == "open" and any(finding.is_open for finding in findings):
-            return 3
-        return 3 if all(finding.verdict == "not checked" for finding in findings) else 0
+            return SOME_OPEN
+        if all(finding.verdict == "not checked" for finding in findings):
+            return SOME_OPEN
+        return ALL_HOLDS
 
     @property
     def links(self) -> list[Finding]:
@@ -226,9 +230,9 @@ class Findings:
         raise KeyError(name)
 
     def __bool__(self) -> bool:
-        if self.status == 3:
+        if self.status == SOME_OPEN:
             raise TypeError("nothing fails, but something is unknown: look at .status")
-        return self.status == 0
+        return self.status == ALL_HOLDS
 
     def to_dict(self) -> dict[str, Any]:
         """The report as JSON data."""

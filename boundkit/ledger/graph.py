@@ -13,9 +13,11 @@ from dataclasses import replace
 from boundkit.ledger.steps import LedgerStep
 
 MAX_HINTS = 20  # looking for a near name reads every name, so only the first few errors get one
+LONG_CYCLE, FIRST_SHOWN, LAST_SHOWN = 12, 6, 2  # steps; of a longer cycle, an error names the ends
 
 
 def members(steps: int) -> Iterator[int]:
+    """The positions of the steps in a set, in order."""
     while steps:
         lowest = steps & -steps
         yield lowest.bit_length() - 1
@@ -34,7 +36,7 @@ class Graph:
             for j in self.uses[i]:
                 self.beneath[i] |= self.beneath[j] | 1 << j
 
-    def _spoil(self, i: int, cause: str) -> None:
+    def _make_error(self, i: int, cause: str) -> None:
         self.steps[i] = replace(self.steps[i], kind="error", text=cause, uses=(), repairs=())
         self.uses[i] = []
 
@@ -43,7 +45,7 @@ class Graph:
         for i, step in enumerate(self.steps):
             first = positions.setdefault(step.name, i)
             if first != i and step.kind != "error":
-                self._spoil(i, f"the name {step.name} is taken, at {self.steps[first].place}")
+                self._make_error(i, f"the name {step.name} is taken, at {self.steps[first].place}")
         return positions
 
     def _link(self, positions: dict[str, int]) -> None:
@@ -57,7 +59,7 @@ class Graph:
             others = (name for name in positions if name != step.name)
             near = difflib.get_close_matches(missing[0], others, 1) if hints >= 0 else []
             hint = f"; did you mean {near[0]}?" if near else ""
-            self._spoil(i, f"no step is named {' or '.join(missing)}{hint}")
+            self._make_error(i, f"no step is named {' or '.join(missing)}{hint}")
 
     def _order(self) -> list[int]:
         """Every step, each after those that it uses."""
@@ -67,6 +69,7 @@ class Graph:
             except graphlib.CycleError as error:
                 cycle = error.args[1][::-1]
                 names = [self.steps[i].name for i in cycle]
-                shown = names if len(names) <= 12 else [*names[:6], "...", *names[-2:]]
+                if len(names) > LONG_CYCLE:
+                    names = [*names[:FIRST_SHOWN], "...", *names[-LAST_SHOWN:]]
                 for i in cycle:
-                    self._spoil(i, f"a dependency cycle: {' uses '.join(shown)}")
+                    self._make_error(i, f"a dependency cycle: {' uses '.join(names)}")

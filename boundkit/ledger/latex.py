@@ -50,7 +50,7 @@ class Paper:
 
     def __repr__(self) -> str:
         lines = len(self.latex.splitlines())
-        return f"<Paper {self.name!r} of {lines} line{'s' * (lines != 1)}>"
+        return f"<Paper {self.name!r} of {lines} {'line' if lines == 1 else 'lines'}>"
 
     def _repr_html_(self) -> str:
         from boundkit.ledger.reports.page import unchecked

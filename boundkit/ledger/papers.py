@@ -24,7 +24,8 @@ _NO_CONSTANT = "it holds up to a constant, which is sought only if `assume` line
 
 
 def ledger_of(document: Document, root: Path | None, counted: set[Sign]) -> Ledger:
-    """`counted` has the signs of the papers read before, so that a shared chapter counts once."""
+    """The ledger of a document. Links whose signs are in `counted` are left out, and the rest
+    added to it, so that a chapter which two papers share counts once."""
     ledger = Ledger(document.title)
     sidecars = read_sidecars(document, root)
     ledger.document = document
@@ -56,7 +57,7 @@ def _at(place: Place, kind: Kind, **details: Any) -> LedgerStep:
 
 
 def _name_apart(steps: list[LedgerStep]) -> None:
-    """The names of links come first, and keep theirs."""
+    """Add primes to the name of an error or an unread part, until no earlier step has it."""
     taken: set[str] = set()
     for position, step in enumerate(steps):
         name = step.name
@@ -94,7 +95,7 @@ def _with_constant(step: LedgerStep, question: Question) -> LedgerStep:
 
 
 def _theorem(theorem: StatedTheorem, entries: list[NamedLink]) -> Iterator[LedgerStep]:
-    """One with no link in its statement or its proof has nothing to show."""
+    """The step for a theorem, unless it has no link in its statement or its proof."""
     if entries:
         yield _at(
             theorem.place,

@@ -26,7 +26,7 @@ def read(path: Path) -> list[Ledger]:
         with _as_script(module, path):
             exec(compile(source, file, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
-        line, cause = explain(error, file)
+        line, cause = _explain(error, file)
         failure = LedgerStep(name=f"line {line}", kind="error", file=file, line=line, text=cause)
     ledgers = list(dict.fromkeys(v for v in vars(module).values() if isinstance(v, Ledger)))
     if failure:
@@ -51,7 +51,7 @@ def _place_neighbours(ledger: Ledger, path: Path) -> None:
             ]
 
 
-def explain(error: BaseException, file: str) -> tuple[int, str]:
+def _explain(error: BaseException, file: str) -> tuple[int, str]:
     """The last line of `file` that an exception passed through (0 if none), and its cause."""
     if isinstance(error, SyntaxError) and error.filename == file:
         return error.lineno or 0, f"SyntaxError: {error.msg}"
@@ -76,3 +76,9 @@ def _as_script(module: types.ModuleType, path: Path) -> Iterator[None]:
                 del sys.modules[name]
         with contextlib.suppress(ValueError):
             sys.path.remove(folder)
+
+
+def described_error(error: Exception, file: str) -> str:
+    """An exception of the user's code, with the line of `file` that it came from."""
+    line, cause = _explain(error, file)
+    return f"{cause} (at line {line})" if line else cause

@@ -29,9 +29,10 @@ class Sidecars:
 
 
 def read_sidecars(document: Document, root: Path | None) -> Sidecars:
-    """That of the main file, or of its archive, is for the whole paper; a chapter's for itself.
+    """The sidecars of a paper. One that has no root came from a string, and has none.
 
-    A paper with no root came from a string, and has none.
+    That of the main file or of its archive applies to the whole paper; a chapter's, to that
+    chapter.
     """
     found = Sidecars()
     if root is None:

@@ -81,13 +81,12 @@ def _identity(path: Path) -> tuple[str, str]:
 def _without_named_chapters(
     sources: list[Source], root: str | os.PathLike[str] | None
 ) -> list[Source]:
-    """As for `boundkit check *.tex`."""
+    """`boundkit check *.tex` names the chapters too, which are read through their main file."""
     files = [Path(s) for s in sources if isinstance(s, str | os.PathLike) and os.path.isfile(s)]
     if len(files) < 2:
         return sources
-    chapters = set(files) - set(
-        _without_chapters(files, root_of(files[0], None if root is None else Path(root)))
-    )
+    top = root_of(files[0], None if root is None else Path(root))
+    chapters = set(files) - set(_without_chapters(files, top))
     return [s for s in sources if not isinstance(s, str | os.PathLike) or Path(s) not in chapters]
 
 
@@ -121,9 +120,9 @@ def _read(
         else:
             ledgers = _papers(path, root, counted)
             absent = "no formula in this file asserts a relation"
-        if not any(ledger.steps for ledger in ledgers) and (
-            suffix == ".bounds" or (named and not before)
-        ):
+        # After another paper, a file may have no steps because they were counted with that.
+        needs_steps = suffix == ".bounds" or (named and not before)
+        if needs_steps and not any(ledger.steps for ledger in ledgers):
             raise InputError(absent)
     except InputError as error:
         return [_failed(path, error)]

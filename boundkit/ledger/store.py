@@ -27,7 +27,8 @@ VARIABLE = "BOUNDKIT_CACHE_DIR"
 MAX_BYTES = 100 * 2**20  # of the user's own folder
 BLOCK_BYTES = 4096  # the least room that a file takes
 SECRET_BYTES = 32
-_ENTRY_NAME = re.compile(r"[0-9a-f]{32}\.json")
+NAME_DIGITS = 32  # of the digest that names an entry
+_ENTRY_NAME = re.compile(rf"[0-9a-f]{{{NAME_DIGITS}}}\.json")
 _lock = threading.Lock()
 
 
@@ -91,12 +92,12 @@ def trim(folder: Path) -> None:
 
 
 def _make_private(folder: Path) -> None:
-    """The claims of a paper under review are no business of the machine's other users."""
+    """Only its owner may read it, since it may hold the claims of a paper under review."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 def _file_name(key: str) -> str:
-    return hashlib.sha256(key.encode(errors="replace")).hexdigest()[:32] + ".json"
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()[:NAME_DIGITS] + ".json"
 
 
 def _seal(entry: dict[str, Any]) -> str:

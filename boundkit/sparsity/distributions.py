@@ -12,6 +12,7 @@ from boundkit.arrays.inputs import Array
 from boundkit.errors import InputError
 
 MOST_VALUES = 4_000_000
+ROUNDING = 1e-12  # values this close, as a share of the largest, are one value
 
 
 class Distribution(NamedTuple):
@@ -65,7 +66,8 @@ def _merged(values: Array, masses: Array) -> Distribution:
     values, masses = values[masses > 0], masses[masses > 0]
     order = np.argsort(values, kind="stable")
     values, masses = values[order], masses[order]
-    starts = np.flatnonzero(np.diff(values, prepend=-np.inf) > 1e-12 * np.abs(values).max())
+    gaps = np.diff(values, prepend=-np.inf)
+    starts = np.flatnonzero(gaps > ROUNDING * np.abs(values).max())
     return Distribution(values[starts], np.add.reduceat(masses, starts))
 
 

@@ -23,6 +23,7 @@ except ImportError as missing:
     message = 'Sparsifier needs scikit-learn 1.6 or later: pip install ".[sklearn]"'
     raise ImportError(message) from missing
 
+SEEDS = 2**31  # the seeds that are drawn are below this
 DEFAULT_SHARE = 10  # with neither a size nor an epsilon, one feature in this many is kept
 
 
@@ -80,7 +81,7 @@ class Sparsifier(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
         dense, options = clone(self.estimator), {}
         seeds = check_random_state(self.random_state)
         if self.random_state is not None and getattr(dense, "random_state", 0) is None:
-            dense.set_params(random_state=seeds.randint(2**31))
+            dense.set_params(random_state=seeds.randint(SEEDS))
         if sample_weight is not None:
             if not has_fit_parameter(dense, "sample_weight"):
                 raise InputError(f"{type(dense).__name__} does not take sample_weight")
@@ -109,7 +110,7 @@ class Sparsifier(MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
             reweight=self.reweight,
             shared=True,
             refit_intercept=refits and getattr(dense, "fit_intercept", True),
-            rng=seeds.randint(2**31),
+            rng=seeds.randint(SEEDS),
         )
         self.dense_estimator_, self.estimator_ = dense, result.model
         self.guarantee_, self.excess_ = result.guarantee, result.excess

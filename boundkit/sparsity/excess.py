@@ -1,4 +1,4 @@
-"""Outputs that answer for one excess loss, and how that excess is measured or bounded."""
+"""The loss that sparsifying adds to a group of outputs, measured or bounded."""
 
 from __future__ import annotations
 
@@ -63,7 +63,7 @@ class OutputGroup:
         return np.asarray(rises.max(axis=-1))
 
     def excess_after(self, changes: Iterable[Array]) -> float:
-        """The same from the changes of each mixture's scores."""
+        """The loss that is added, given the changes of each mixture's scores."""
         whole = np.zeros_like(self._scores)
         for mixture, change in zip(self.mixtures, changes, strict=True):
             first = mixture.outputs.start - self.outputs.start
@@ -71,11 +71,11 @@ class OutputGroup:
         return float(self.rise(whole))
 
     def excess(self, weights: list[Array]) -> float:
-        """The same from new weights for each mixture."""
+        """The loss that is added, given new weights for each mixture."""
         return self.excess_after(m.changes(w) for m, w in zip(self.mixtures, weights, strict=True))
 
     def excess_bound(self, distances: Iterable[float]) -> float:
-        """A bound on it from how far each mixture's scores move.
+        """A bound on the loss that is added, given how far each mixture's scores move.
 
         For several mixtures the distances must be root mean squares, whose squares add.
         """

@@ -75,7 +75,7 @@ class Bounds:
         return f"every feature stays within its given bound{always_zero}"
 
     def require_for(self, weights: Array) -> None:
-        """That X never shows a feature is no reason to think that other data will not."""
+        """Refuse a weighted feature whose only bound is that X never shows it: other data may."""
         unseen = np.flatnonzero(weights.any(axis=0) & (self.limits == 0))
         if self.from_data and unseen.size:
             raise InputError(

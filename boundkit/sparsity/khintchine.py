@@ -39,7 +39,8 @@ def khintchine_ratio(polynomial: Any, bias: Any) -> Any:
 
     # Put each coefficient at the corner of its variables; Q at a corner sums those beneath it.
     values = np.full((2,) * len(bits), Fraction(0), dtype=object)
-    for powers, coefficient in polynomial.as_poly(*bits).terms() if bits else [((), polynomial)]:
+    terms = polynomial.as_poly(*bits).terms() if bits else [((), polynomial)]
+    for powers, coefficient in terms:
         values[tuple(min(power, 1) for power in powers)] += _rational("a coefficient", coefficient)
     masses = np.array(Fraction(1), dtype=object)
     for axis, bit in enumerate(bits):

@@ -15,6 +15,8 @@ from boundkit.sparsity.mixture import Mixture, scaled
 DEPENDENT = 1e-12
 # Gains this close, in proportion, are equal but for rounding, and the earlier feature is taken.
 TIED = 1e-9
+# A residual this small beside the atoms is rounding error, and no feature is taken to fit it.
+RESIDUAL_ROUNDING = 8 * np.finfo(float).eps
 
 
 def sample(mixture: Mixture, size: int, rng: np.random.Generator) -> Array:
@@ -40,7 +42,7 @@ def greedy_steps(mixture: Mixture) -> Iterator[tuple[int, Array]]:
     residual = residual - basis.T @ (basis @ residual)
     # Each atom's squared length outside the span so far.
     outside = lengths - ((atoms.T @ basis.T) ** 2).sum(axis=1)
-    rounding = (8 * np.finfo(float).eps) ** 2 * (lengths @ mixture.probabilities)
+    rounding = RESIDUAL_ROUNDING**2 * (lengths @ mixture.probabilities)
     while (fresh := np.flatnonzero(outside > DEPENDENT * lengths)).size:
         gains = ((atoms.T @ residual)[fresh] ** 2).sum(axis=1) / outside[fresh]
         if gains.max() <= rounding:

@@ -62,9 +62,16 @@ class Mixture:
             if points is not None:
                 points = Points(points.X[:, support], points.shares, None)
         return cls(
-            *(outputs, support, weights, intercepts[outputs], limits, masses, norm, points),
-            np.dtype(dtype),
-            refit_intercept,
+            outputs=outputs,
+            support=support,
+            weights=weights,
+            intercepts=intercepts[outputs],
+            limits=limits,
+            masses=masses,
+            norm=norm,
+            points=points,
+            dtype=np.dtype(dtype),
+            refit_intercept=refit_intercept,
         )
 
     @property

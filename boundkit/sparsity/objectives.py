@@ -128,9 +128,18 @@ def _tweedie(power: float, a: Array, y: Array) -> Array:
 
 
 _LEAST_SQUARES = (
-    *("ARDRegression", "BayesianRidge", "ElasticNet", "Lars", "LinearModelCV", "LinearRegression"),
-    *("OrthogonalMatchingPursuit", "OrthogonalMatchingPursuitCV"),
-    *("Ridge", "RidgeCV", "RidgeClassifier", "RidgeClassifierCV"),
+    "ARDRegression",
+    "BayesianRidge",
+    "ElasticNet",
+    "Lars",
+    "LinearModelCV",
+    "LinearRegression",
+    "OrthogonalMatchingPursuit",
+    "OrthogonalMatchingPursuitCV",
+    "Ridge",
+    "RidgeCV",
+    "RidgeClassifier",
+    "RidgeClassifierCV",
 )
 _READERS: dict[str, Callable[[Any], Risk | None]] = {
     **dict.fromkeys(_LEAST_SQUARES, lambda model: SQUARED),

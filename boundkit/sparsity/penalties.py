@@ -1,5 +1,7 @@
-"""Why l1 gives zeros: w minimises f + strength * penalty exactly when -grad f(w) / strength is a
-subgradient of the penalty at w, and at a kink there is a whole set of those.
+"""Convex penalties with a kink at 0, and tests of which weights they set to 0.
+
+w minimises f + strength * penalty exactly when -grad f(w) / strength is a subgradient of the
+penalty at w. At a kink there is a whole set of those, which is why l1 gives zeros.
 
 That equivalence needs f convex and differentiable, and a convex penalty. Without convexity the
 tests here are necessary for a minimum, but not sufficient.
@@ -20,6 +22,9 @@ from boundkit.arrays.inputs import Array
 from boundkit.errors import InputError
 
 Block = NDArray[np.intp]
+
+MEMBER_DISTANCE = 1e-9  # a vector this near to a subdifferential counts as in it
+TIED = 1e-9  # entries this close to the largest, in proportion, count as largest
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,7 +48,7 @@ class Subdifferential:
         return float(np.linalg.norm(self.nearest(v) - inputs.vector("v", v)))
 
     def __contains__(self, v: Any) -> bool:
-        return self.distance(v) <= 1e-9
+        return self.distance(v) <= MEMBER_DISTANCE
 
     def __repr__(self) -> str:
         return f"<subdifferential of {self._penalty} at {self._point}>"
@@ -233,7 +238,7 @@ class _Maximum(Penalty):
         if not w.any():
             return v.copy() if np.abs(v).sum() <= 1 else np.sign(v) * _onto_simplex(np.abs(v))
         # Ties for the largest are the rule at an optimum, and a solver leaves them inexact.
-        top = np.abs(w) >= (1 - 1e-9) * np.abs(w).max()
+        top = np.abs(w) >= (1 - TIED) * np.abs(w).max()
         nearest = np.zeros_like(v)
         nearest[top] = np.sign(w[top]) * _onto_simplex(np.sign(w[top]) * v[top])
         return nearest

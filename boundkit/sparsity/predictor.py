@@ -95,9 +95,10 @@ class Predictor:
         known = self.weights, self.intercepts, self.bounds.limits, self.points, self.dtype
         return [Mixture.of(outputs, *known, refit_intercept) for outputs in parts]
 
-    def problems(self, mixtures: list[Mixture], size: int) -> Iterator[OutputGroup]:
+    def output_groups(self, mixtures: list[Mixture], size: int) -> Iterator[OutputGroup]:
         """One for all the mixtures if a loss spans them, or else one for each."""
-        for group in [mixtures] if self.risk.joint else [[mixture] for mixture in mixtures]:
+        groups = [mixtures] if self.risk.joint else [[mixture] for mixture in mixtures]
+        for group in groups:
             outputs = slice(group[0].outputs.start, group[-1].outputs.stop)
             large = [m for m in group if self.weights[m.outputs].any(axis=0).sum() > size]
             yield OutputGroup(outputs, large, self.weights, self.intercepts, self.points, self.risk)

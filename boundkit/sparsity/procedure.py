@@ -116,7 +116,7 @@ def sparsify(
         raise InputError("refit_intercept needs a model, and method='greedy' or reweight=True")
     predictor = Predictor.of(w, X, y, sample_weight, loss, bounds)
     if _needs_lipschitz(method, request, has_targets=y is not None):
-        _ = predictor.risk.slope
+        _ = predictor.risk.slope  # raises now, before any work, if the loss has none
     if _holds_off_the_data(method, request) and predictor.risk.lipschitz is not None:
         too_many = predictor.too_many(request.size or 0, shared=shared)
         predictor.bounds.require_for(predictor.weights[too_many])
@@ -125,16 +125,16 @@ def sparsify(
     each = request._replace(delta=request.delta / len(mixtures))  # a union bound
     weights, intercepts = predictor.weights.copy(), predictor.intercepts.copy()
     solutions, excesses = [], []
-    for problem in predictor.problems(mixtures, request.size or 0):
-        solution = _solve(problem, method, each)
+    for group in predictor.output_groups(mixtures, request.size or 0):
+        solution = _solve(group, method, each)
         solutions.append(solution)
-        for mixture, new in zip(problem.mixtures, solution.weights, strict=True):
+        for mixture, new in zip(group.mixtures, solution.weights, strict=True):
             if solution.kind != "exact":
                 weights[mixture.outputs] = 0
                 weights[mixture.outputs, mixture.support] = new
                 intercepts[mixture.outputs] = mixture.intercepts_for(new)
         if X is not None:
-            excesses.append(problem.excess(solution.weights))
+            excesses.append(group.excess(solution.weights))
 
     sparse: Array = weights.astype(predictor.dtype, copy=False).reshape(predictor.shape)
     model = None
@@ -188,15 +188,15 @@ def _holds_off_the_data(method: str, request: Request) -> bool:
     return method == "largest" and not request.reweight
 
 
-def _solve(problem: OutputGroup, method: str, request: Request) -> Solution:
-    size, whole = request.size or 0, [mixture.weights for mixture in problem.mixtures]
-    if not problem.mixtures:
+def _solve(group: OutputGroup, method: str, request: Request) -> Solution:
+    size, whole = request.size or 0, [mixture.weights for mixture in group.mixtures]
+    if not group.mixtures:
         return Solution([], size, "exact", 0.0)
-    if all(mixture.support.size <= size for mixture in problem.mixtures):
+    if all(mixture.support.size <= size for mixture in group.mixtures):
         # Only features that are bounded by 0 have to go.
         return Solution(whole, size, "dropped", 0.0)
-    solution = PLANS[method](problem, request)
-    before = [problem.weights[mixture.outputs] for mixture in problem.mixtures]
+    solution = PLANS[method](group, request)
+    before = [group.weights[mixture.outputs] for mixture in group.mixtures]
     if _features_used(solution.weights) == _features_used(before):
         return Solution(whole, solution.size, "exact", 0.0)
     return solution
@@ -210,8 +210,9 @@ def _guarantee(
     predictor: Predictor, solutions: list[Solution], method: str, request: Request
 ) -> Guarantee:
     # The outputs that lost something are the ones whose hypotheses matter.
-    kinds = [solution.kind for solution in solutions]
-    kind = max(kinds, key=lambda kind: (kind not in ("exact", "dropped"), kind != "exact"))
+    changed = [solution.kind for solution in solutions if solution.kind != "exact"]
+    solved = [kind for kind in changed if kind != "dropped"]
+    kind = (solved or changed or ["exact"])[0]
     risk, assumes = predictor.risk, []
     if kind != "exact":
         assumes.append(predictor.about_the_loss)

@@ -18,6 +18,8 @@ from flint import fmpq, fmpq_mat
 
 Points = Sequence[Sequence[int]]
 
+NOISE_BITS, NOISE_PLACES = 48, 128  # a target moves by a random amount below 2^(48 - 128)
+
 
 def group_mass(signs: Sequence[int], fidelity: Fraction, correlation: Fraction) -> Fraction:
     """The chance, given y = 1, that noisy copies of a hidden sign are `signs`."""
@@ -72,14 +74,14 @@ def solve(points: Points, masses: Sequence[Fraction]) -> tuple[list[Fraction], l
     # Many points are fitted at once, and the method would stall among them: move the targets apart
     # by amounts far too small to change which basis is optimal.
     noise = random.Random(0)
-    targets = [1 + fmpq(noise.getrandbits(48), 2**128) for _ in points]
+    targets = [1 + fmpq(noise.getrandbits(NOISE_BITS), 2**NOISE_PLACES) for _ in points]
     echelon, rank = transposed.rref()
     basis = [next(i for i in range(len(points)) if echelon[k, i]) for k in range(rank)]
     while True:
         inverse = fmpq_mat([points[i] for i in basis]).inv()
         fitted = X * (inverse * _column([targets[i] for i in basis]))
         residuals = (_column(targets) - fitted).entries()
-        u = [mass * ((r > 0) - (r < 0)) for mass, r in zip(p, residuals, strict=True)]
+        u = [mass * _sign(r) for mass, r in zip(p, residuals, strict=True)]
         balance = inverse.transpose() * (transposed * _column(u))
         for i, value in zip(basis, balance.entries(), strict=True):
             u[i] = -value
@@ -98,6 +100,12 @@ def solve(points: Points, masses: Sequence[Fraction]) -> tuple[list[Fraction], l
             if gain <= 0:
                 break
         basis[k] = i
+
+
+def _sign(value: Any) -> int:
+    if value == 0:
+        return 0
+    return 1 if value > 0 else -1
 
 
 def _exact(values: Sequence[Fraction]) -> list[Any]:

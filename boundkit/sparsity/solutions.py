@@ -30,7 +30,7 @@ class Request(NamedTuple):
 
 
 class Solution(NamedTuple):
-    """New weights for each of a problem's mixtures, and the kind and value of their guarantee."""
+    """New weights for each of a group's mixtures, and the kind and value of their guarantee."""
 
     weights: list[Array]
     size: int
@@ -39,13 +39,13 @@ class Solution(NamedTuple):
     attempts: int = 1
 
 
-def _sampling_bound(problem: OutputGroup, guarantee: str, delta: float) -> Callable[[int], float]:
-    squares = problem.risk.rooted or problem.risk.joint
+def _sampling_bound(group: OutputGroup, guarantee: str, delta: float) -> Callable[[int], float]:
+    squares = group.risk.rooted or group.risk.joint
     distances = [
         sampling_distance(mixture, guarantee, delta, in_mean_square=squares)
-        for mixture in problem.mixtures
+        for mixture in group.mixtures
     ]
-    return lambda size: problem.excess_bound(distance(size) for distance in distances)
+    return lambda size: group.excess_bound(distance(size) for distance in distances)
 
 
 def _draws(bound: Callable[[int], float], request: Request) -> int:
@@ -57,24 +57,24 @@ def _draws(bound: Callable[[int], float], request: Request) -> int:
     return least_size(bound, request.epsilon)
 
 
-def _sample(problem: OutputGroup, request: Request) -> Solution:
-    bound = _sampling_bound(problem, request.guarantee, request.delta)
+def _sample(group: OutputGroup, request: Request) -> Solution:
+    bound = _sampling_bound(group, request.guarantee, request.delta)
     size = _draws(bound, request)
-    weights = [methods.sample(mixture, size, request.rng) for mixture in problem.mixtures]
+    weights = [methods.sample(mixture, size, request.rng) for mixture in group.mixtures]
     return Solution(weights, size, request.guarantee, bound(size))
 
 
-def _retry(problem: OutputGroup, request: Request) -> Solution:
+def _retry(group: OutputGroup, request: Request) -> Solution:
     """The first draw whose excess loss on the data is at most epsilon."""
     size, epsilon = request.size, request.epsilon
     if size is None or epsilon is None:
-        bound = _sampling_bound(problem, request.guarantee, RETRY_DELTA / len(problem.mixtures))
+        bound = _sampling_bound(group, request.guarantee, RETRY_DELTA / len(group.mixtures))
         size = _draws(bound, request)
         epsilon = epsilon or bound(size)
     least = math.inf
     for attempt in range(1, ATTEMPTS + 1):
-        weights = [methods.sample(mixture, size, request.rng) for mixture in problem.mixtures]
-        least = min(least, problem.excess(weights))
+        weights = [methods.sample(mixture, size, request.rng) for mixture in group.mixtures]
+        least = min(least, group.excess(weights))
         if least <= epsilon:
             return Solution(weights, size, "measured", epsilon, attempt)
     raise InputError(
@@ -83,28 +83,28 @@ def _retry(problem: OutputGroup, request: Request) -> Solution:
     )
 
 
-def _greedy(problem: OutputGroup, request: Request) -> Solution:
+def _greedy(group: OutputGroup, request: Request) -> Solution:
     if request.size is None:
         assert request.epsilon is not None
-        weights = _greedy_within(problem, request.epsilon)
+        weights = _greedy_within(group, request.epsilon)
         size = max(int(np.count_nonzero(w.any(axis=0))) for w in weights)
         return Solution(weights, size, "measured", request.epsilon)
     weights = []
-    for mixture in problem.mixtures:
+    for mixture in group.mixtures:
         chosen = [feature for feature, _ in islice(methods.greedy_steps(mixture), request.size)]
         weights.append(methods.refit(mixture, np.array(chosen, dtype=np.intp)))
-    if problem.risk.lipschitz is None:
-        return Solution(weights, request.size, "measured", problem.excess(weights))
-    bound = problem.excess_bound(
+    if group.risk.lipschitz is None:
+        return Solution(weights, request.size, "measured", group.excess(weights))
+    bound = group.excess_bound(
         greedy_distance(mixture, request.size) + mixture.rounding(w)
-        for mixture, w in zip(problem.mixtures, weights, strict=True)
+        for mixture, w in zip(group.mixtures, weights, strict=True)
     )
     return Solution(weights, request.size, "greedy", bound)
 
 
-def _greedy_within(problem: OutputGroup, epsilon: float) -> list[Array]:
+def _greedy_within(group: OutputGroup, epsilon: float) -> list[Array]:
     """Give each mixture a feature at a time, until the excess loss on the data is small enough."""
-    mixtures = problem.mixtures
+    mixtures = group.mixtures
     chosen: list[list[int]] = [[] for _ in mixtures]
     changes = [m.changes(np.zeros_like(m.weights)) for m in mixtures]
     for steps in zip_longest(*map(methods.greedy_steps, mixtures)):
@@ -112,27 +112,27 @@ def _greedy_within(problem: OutputGroup, epsilon: float) -> list[Array]:
             if step is not None:
                 feature, changes[k] = step
                 chosen[k].append(feature)
-        if problem.excess_after(changes) <= epsilon:
+        if group.excess_after(changes) <= epsilon:
             weights = [
                 methods.refit(mixture, np.array(features, dtype=np.intp))
                 for mixture, features in zip(mixtures, chosen, strict=True)
             ]
-            if problem.excess(weights) <= epsilon:  # with the rounding of the real weights
+            if group.excess(weights) <= epsilon:  # with the rounding of the real weights
                 return weights
     if not any(chosen):  # there was nothing to fit
         weights = [np.zeros_like(mixture.weights) for mixture in mixtures]
-        if problem.excess(weights) <= epsilon:
+        if group.excess(weights) <= epsilon:
             return weights
     return [mixture.weights for mixture in mixtures]  # epsilon is below the rounding error
 
 
-def _largest(problem: OutputGroup, request: Request) -> Solution:
+def _largest(group: OutputGroup, request: Request) -> Solution:
     size = request.size
     if size is None:
         assert request.epsilon is not None
-        size = _fewest_heaviest(problem, request.epsilon)
+        size = _fewest_heaviest(group, request.epsilon)
     weights, distances = [], []
-    for mixture in problem.mixtures:
+    for mixture in group.mixtures:
         chosen = methods.heaviest(mixture, size)
         distance = float(np.delete(mixture.masses, chosen).sum())
         if request.reweight:
@@ -141,17 +141,17 @@ def _largest(problem: OutputGroup, request: Request) -> Solution:
         else:
             weights.append(methods.keep(mixture, chosen))
         distances.append(distance)
-    if problem.risk.lipschitz is None:
-        return Solution(weights, size, "measured", problem.excess(weights))
-    return Solution(weights, size, "dropped", problem.excess_bound(distances))
+    if group.risk.lipschitz is None:
+        return Solution(weights, size, "measured", group.excess(weights))
+    return Solution(weights, size, "dropped", group.excess_bound(distances))
 
 
-def _fewest_heaviest(problem: OutputGroup, epsilon: float) -> int:
+def _fewest_heaviest(group: OutputGroup, epsilon: float) -> int:
     # Entry k is the mass that is dropped with the k lightest features.
-    sums = [np.concatenate([[0], np.cumsum(np.sort(m.masses))]) for m in problem.mixtures]
+    sums = [np.concatenate([[0], np.cumsum(np.sort(m.masses))]) for m in group.mixtures]
 
     def bound(size: int) -> float:
-        return problem.excess_bound(s[max(s.size - 1 - size, 0)] for s in sums)
+        return group.excess_bound(s[max(s.size - 1 - size, 0)] for s in sums)
 
     return least_size(bound, epsilon)
 

@@ -42,8 +42,8 @@ def excess_sampler(
         raise InputError("excess_sampler needs a vector of weights, and X")
     predictor = Predictor.of(w, X, y, None, loss, bounds)
     (mixture,) = predictor.mixtures()
-    (problem,) = predictor.problems([mixture], 0)
-    return _ExcessSampler(problem, mixture, int(size))
+    (group,) = predictor.output_groups([mixture], 0)
+    return _ExcessSampler(group, mixture, int(size))
 
 
 class AliasTable:
@@ -78,10 +78,10 @@ class AliasTable:
 class _ExcessSampler:
     """A class, not a closure, so that it can be sent to another process."""
 
-    def __init__(self, problem: OutputGroup, mixture: Mixture, size: int) -> None:
-        self.problem, self.mixture, self.size = problem, mixture, size
+    def __init__(self, group: OutputGroup, mixture: Mixture, size: int) -> None:
+        self.group, self.mixture, self.size = group, mixture, size
         self.features, self.points = mixture.support.size, mixture.data.shares.size
-        problem.rise(np.zeros((1, self.points)))  # a loss that cannot be measured fails here
+        group.rise(np.zeros((1, self.points)))  # a loss that cannot be measured fails here
         if not self.features:
             return
         self.alias = AliasTable(mixture.probabilities)
@@ -104,7 +104,7 @@ class _ExcessSampler:
                 deviations = sums * (self.mixture.norm / self.size)
                 if inputs.is_sparse(self.table):  # centring would have filled it in
                     deviations -= self.mixture.norm * self.mixture.mean_atom.T
-                excess[start : start + block] = self.problem.rise(deviations[:, None])
+                excess[start : start + block] = self.group.rise(deviations[:, None])
         return excess
 
     def _sums(self, rng: np.random.Generator, trials: int) -> Any:

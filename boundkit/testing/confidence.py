@@ -21,12 +21,17 @@ STANDARD_ERRORS = 3
 # ... with at most this probability.
 STRAY = 1 / (1 + STANDARD_ERRORS**2)
 MOST_DIGITS = 18  # of a number of trials that is worth naming
+TWO_DIGITS = 100  # a number of trials is at most this many times a power of 10
+BISECTIONS = 20  # in the search for a mean whose interval holds both of two values
 
 
 def _edge(inside: float, outside: float, excluded: Callable[[float], bool]) -> float:
     """Bisect, and return the end that errs towards `outside`."""
-    while inside != (middle := (inside + outside) / 2) != outside:
-        inside, outside = (inside, middle) if excluded(middle) else (middle, outside)
+    while (middle := (inside + outside) / 2) not in (inside, outside):
+        if excluded(middle):
+            outside = middle
+        else:
+            inside = middle
     return outside
 
 
@@ -100,18 +105,19 @@ def trials_to_separate(method: Method, low: float, high: float) -> int | None:
 
     def enough(trials: int) -> bool:
         below, above = low, high
-        for _ in range(20):
+        for _ in range(BISECTIONS):
             mean = (below + above) / 2
             lower, upper = method(mean, trials)
-            if (lower > low) == (upper <= high):
-                return lower > low
-            below, above = (below, mean) if lower > low else (mean, above)
+            excludes_low, excludes_high = lower > low, upper <= high
+            if excludes_low == excludes_high:
+                return excludes_low
+            below, above = (below, mean) if excludes_low else (mean, above)
         return False
 
-    unit = next((10**k for k in range(MOST_DIGITS - 1) if enough(100 * 10**k)), None)
+    unit = next((10**k for k in range(MOST_DIGITS - 1) if enough(TWO_DIGITS * 10**k)), None)
     if unit is None:
         return None
-    too_few, ample = 0, 100
+    too_few, ample = 0, TWO_DIGITS
     while ample - too_few > 1:
         middle = (too_few + ample) // 2
         too_few, ample = (too_few, middle) if enough(middle * unit) else (middle, ample)

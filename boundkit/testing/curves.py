@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 SEEN, BOUND, FAILS = "#2471a3", "black", "#c0392b"
+ROOM_BELOW, ROOM_ABOVE = 5, 2  # the factors by which the axis goes beyond what is drawn
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,7 +69,7 @@ class TailCurve:
         table = np.column_stack([self.thresholds, rows])
         t, bound, estimate, low, high = table[np.argsort(self.thresholds)].T
         drawn = table[:, 1:][table[:, 1:] > 0]
-        floor = np.min([*bound[bound > 0], *estimate[estimate > 0], *high]) / 5
+        floor = np.min([*bound[bound > 0], *estimate[estimate > 0], *high]) / ROOM_BELOW
 
         figure = Figure(figsize=(6.4, 4.2), layout="constrained")
         axes = figure.subplots()
@@ -79,7 +80,7 @@ class TailCurve:
         if (fails := low > bound).any():
             axes.plot(t[fails], estimate[fails], "x", color=FAILS, ms=9, mew=2, label="violated")
         axes.set(xlabel="threshold t", ylabel=f"P(X {self.relation} t)", title=self._summary)
-        axes.set(yscale="log", ylim=(floor, 2 * drawn.max()))
+        axes.set(yscale="log", ylim=(floor, ROOM_ABOVE * drawn.max()))
         axes.legend()
         return figure
 

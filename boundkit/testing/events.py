@@ -13,7 +13,7 @@ from boundkit.errors import InputError
 from boundkit.testing.simulation import Batch
 
 RELATIONS = (">", ">=", "<", "<=")
-# Values that share this much of their digits with the threshold may be ties, ...
+# Values that agree with the threshold in this share of their digits may be ties, ...
 SHARED_DIGITS = 0.75
 # ... and they are if no other value comes within this many times that distance.
 CLEARANCE = 1000

@@ -8,6 +8,8 @@ from typing import Any
 from boundkit.arrays import inputs
 from boundkit.testing.confidence import Method, trials_to_separate
 
+FEWEST_DIGITS, MOST_DIGITS = 4, 16  # that are printed of an interval
+
 
 @dataclass(frozen=True, repr=False)
 class Evidence:
@@ -83,10 +85,17 @@ class Evidence:
 
     def __repr__(self) -> str:
         low, high = self.interval
-        # Enough digits to tell the ends apart.
-        digits = next((d for d in range(4, 17) if f"{low:.{d - 1}g}" != f"{high:.{d - 1}g}"), 4)
+        digits = _digits_to_tell_apart(low, high)
         seen = f"estimate {self.estimate:.{digits}g} in [{low:.{digits}g}, {high:.{digits}g}]"
         if self.passed and self.looseness is not None:
             seen += f", so the bound is loose by a factor of {self.looseness:.3g} or more"
         method = f"{self.trials:,} trials, false-alarm rate {self.false_alarm:.3g}"
         return f"{self.outcome}: {self.claim}; {seen} ({method})"
+
+
+def _digits_to_tell_apart(low: float, high: float) -> int:
+    """One more than the digits at which the two first differ."""
+    for digits in range(FEWEST_DIGITS, MOST_DIGITS + 1):
+        if f"{low:.{digits - 1}g}" != f"{high:.{digits - 1}g}":
+            return digits
+    return FEWEST_DIGITS

@@ -19,8 +19,9 @@ Sampler: TypeAlias = Callable[[np.random.Generator, int], Any]
 Summary = TypeVar("Summary")
 
 BATCHES, SMALLEST_BATCH, LARGEST_BATCH = 64, 256, 2**16
-IN_FLIGHT = 256
-QUIET_SECONDS = 2.0
+IN_FLIGHT = 256  # batches that an executor is given at once
+QUIET_SECONDS, REFRESH_SECONDS = 2.0, 0.2  # before progress is first shown, and then again
+METER_WIDTH = 60  # enough to cover the line before
 
 
 class Batch(NamedTuple):
@@ -78,7 +79,8 @@ def summaries(
             "executor must be a concurrent.futures.Executor; for Dask, pass client.get_executor()"
         )
     entropy = inputs.generator(rng).integers(2**63, size=2).tolist()
-    batch = min(max(-(-trials // BATCHES), SMALLEST_BATCH), LARGEST_BATCH)
+    share = (trials + BATCHES - 1) // BATCHES
+    batch = min(max(share, SMALLEST_BATCH), LARGEST_BATCH)
     starts = range(0, trials, batch)
     jobs = ((sampler, summarise, [*entropy, at], min(batch, trials - at)) for at in starts)
     results = (_run(*job) for job in jobs) if executor is None else _submitted(executor, jobs)
@@ -133,8 +135,8 @@ class _Meter:
         if self.wanted and (elapsed >= self.due or (self.shown and done == self.trials)):
             left = elapsed * (self.trials - done) / done
             line = f"{done:,} of {self.trials:,} trials, {left:.0f} s left"
-            print(f"\r{line:<60}", end="", file=sys.stderr, flush=True)
-            self.shown, self.due = True, elapsed + 0.2
+            print(f"\r{line:<{METER_WIDTH}}", end="", file=sys.stderr, flush=True)
+            self.shown, self.due = True, elapsed + REFRESH_SECONDS
 
     def close(self) -> None:
         if self.shown:

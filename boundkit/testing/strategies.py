@@ -20,13 +20,16 @@ except ImportError as missing:
 __all__ = ["admissible_points", "distributions", "losses", "predictors"]
 
 MOST_POINTS = 12
-POOL = 4096
+POOL = 4096  # the admissible points that are drawn, for Hypothesis to choose from
+SIZE_RATIO = 1e6  # of the largest number that is drawn to the smallest
 SIGNS = st.sampled_from([1.0, -1.0])
 
 
 def _numbers(largest: float) -> st.SearchStrategy[float]:
     """Signed, and kept clear of the sizes at which a square underflows."""
-    return st.builds(lambda sign, size: sign * size, SIGNS, st.floats(largest / 1e6, largest))
+    return st.builds(
+        lambda sign, size: sign * size, SIGNS, st.floats(largest / SIZE_RATIO, largest)
+    )
 
 
 def predictors(features: int) -> st.SearchStrategy[Array]:

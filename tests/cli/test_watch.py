@@ -11,7 +11,7 @@ import pytest
 
 from boundkit import Ledger
 from boundkit.cli import main, watch
-from boundkit.ledger import checking
+from boundkit.ledger import checking, scheduling
 
 
 @pytest.fixture(autouse=True)
@@ -57,7 +57,7 @@ def test_a_run_whose_text_has_gone_is_abandoned_in_mid_search(monkeypatch):
     def changed():
         raise watch.Changed
 
-    monkeypatch.setattr(checking, "decide_step", stuck)
+    monkeypatch.setattr(scheduling, "decide_step", stuck)
     ledger, memory = Ledger(), {}
     ledger.claim("slow", "1 < 2")
     options = checking.checked_options(600, None, False)

@@ -55,7 +55,7 @@ class Passage:
 
 
 class Annotated:
-    """`sign` draws a link's sign. Anchors start with `prefix`."""
+    """A document as nested passages. `sign` draws a link's sign. Anchors start with `prefix`."""
 
     def __init__(self, part: Part, document: Document, sign: Sign, prefix: str) -> None:
         self.theorems: list[Passage] = []
@@ -68,7 +68,7 @@ class Annotated:
         for finding in part.findings:
             if finding.step.link:
                 self._links.setdefault(finding.step.link.place, []).append(finding)
-        self._comings = Counter(
+        self._occurrences = Counter(  # for each place with links, the formulas still to come there
             place
             for block in document.blocks
             if isinstance(block, Formula)
@@ -94,9 +94,9 @@ class Annotated:
         """An inline formula with the words round it, which say whether it is asserted at all."""
         pieces = self._paragraphs[formula].pieces
         place, after = pieces.index(formula), list[Inline]()
-        before = list(_to_a_stop(reversed(pieces[:place]), -1))
+        before = list(_to_a_stop(reversed(pieces[:place]), backwards=True))
         if not formula.text.startswith("."):
-            after += _to_a_stop(pieces[place + 1 :], 0)
+            after += _to_a_stop(pieces[place + 1 :], backwards=False)
         return [*reversed(before), formula, *after]
 
     def quoted(self, latex: str) -> Markup:
@@ -195,9 +195,10 @@ class Annotated:
         self._paragraphs[piece] = paragraph = self._paragraph()
         for place in dict.fromkeys([formula.place, *formula.places]):
             if waiting := self._links.get(place):
-                # A formula may come twice, as for an undecided conditional. The last has the rest.
-                self._comings[place] -= 1
-                count = len(formulas.signs_at(formula, place)) if self._comings[place] else None
+                # One may come twice, in an undecided conditional. The last takes all links left.
+                self._occurrences[place] -= 1
+                is_last = not self._occurrences[place]
+                count = None if is_last else len(formulas.signs_at(formula, place))
                 piece.findings += waiting[:count]
                 del waiting[:count]
             if place in self._premises:
@@ -229,8 +230,8 @@ class Annotated:
             self.theorems.append(passage)
         elif begin.kind == "proof":
             named = [self._labelled[n][1] for n in begin.refers if n in self._labelled]
-            for theorem in (named if begin.refers else self.theorems[-1:])[:1]:
-                passage.cites = theorem.cites
+            if proved := named if begin.refers else self.theorems[-1:]:
+                passage.cites = proved[0].cites  # one list, which the proof's references extend
         self._open[:MAX_DEPTH][-1].inner.append(passage)
         self._open.append(passage)
         self._named = passage
@@ -245,14 +246,14 @@ class Annotated:
             self._named = None
 
 
-def _to_a_stop(pieces: Iterable[Inline], nearer: int) -> Iterator[Inline]:
-    """As far as a sentence goes. `nearer` is 0 on the way forwards, and -1 on the way back."""
+def _to_a_stop(pieces: Iterable[Inline], *, backwards: bool) -> Iterator[Inline]:
+    """The pieces as far as their sentence goes, the last of them cut at its full stop."""
     for piece in pieces:
         is_last = piece.kind == "math" and piece.text == "."
-        if piece.kind in ("display", "comment", "unread") or (is_last and nearer):
+        if piece.kind in ("display", "comment", "unread") or (is_last and backwards):
             return
         parts = _STOP.split(piece.text) if piece.kind == "words" else [piece.text]
-        yield replace(piece, text=parts[nearer])
+        yield replace(piece, text=parts[-1] if backwards else parts[0])
         if is_last or len(parts) > 1:
             return
 

@@ -49,9 +49,10 @@ def inline(latex: str, names: Names = str) -> Markup:
 def rows(
     formula: Formula, marks: Sequence[tuple[Place, Mark]], names: Names, stop: str = ""
 ) -> list[DisplayRow]:
-    """A mark whose sign is not found comes after the formula, so that none is lost.
+    """A formula's rows, with the mark for each place in the place of its sign.
 
-    `stop` is the punctuation after a formula in the text, which must not start a line.
+    A mark whose sign is not found comes after the formula, so that none is lost. `stop` is the
+    punctuation after a formula in the text, which must not start a line.
     """
     setter = _Setter(names, display=formula.display)
     latex = _SLOT.sub("?", formula.text)
@@ -73,7 +74,10 @@ def rows(
 
 
 def signs_at(formula: Formula, place: Place) -> list[re.Match[str]]:
-    """All that a macro gives has one place. Its likeliest signs are the least deeply nested."""
+    """The signs at a place of the source, the least deeply nested first.
+
+    There can be several, since all that a macro expands to has the macro's place.
+    """
     text = formula.text
 
     def depth(sign: re.Match[str]) -> int:
@@ -91,8 +95,10 @@ def _split(latex: str, separator: str) -> list[str]:
     """At the separators outside all braces and environments."""
     parts, depth = [""], 0
     for token in _TOKEN.findall(latex):
-        depth += token == "{" or token.startswith(r"\begin")
-        depth -= token == "}" or token.startswith(r"\end")
+        if token == "{" or token.startswith(r"\begin"):
+            depth += 1
+        elif token == "}" or token.startswith(r"\end"):
+            depth -= 1
         if not depth and token.startswith(separator):
             parts.append("")
         else:
@@ -104,13 +110,18 @@ def _argument(latex: str, start: int) -> tuple[str, str]:
     """The text from `start` to its closing brace, and what follows that."""
     depth = 1
     for token in _TOKEN.finditer(latex, start):
-        depth += (token[0] == "{") - (token[0] == "}")
+        if token[0] == "{":
+            depth += 1
+        elif token[0] == "}":
+            depth -= 1
         if not depth:
             return latex[start : token.start()], latex[token.end() :]
     return latex[start:], ""
 
 
 class _Setter:
+    """Typesets cells. A private character, or slot, holds the place of each mark and of words."""
+
     def __init__(self, names: Names, *, display: bool = False) -> None:
         self.names, self.display = names, display
         self.slots: dict[str, Markup] = {}
@@ -144,21 +155,21 @@ class _Setter:
         row = DisplayRow()
         for column, cell in enumerate(_split(line, "&")):
             # TeX starts every second column with an empty group, so that a sign there is infix.
-            row.cells.append(self.cell(cell, row, "{}" * (column % 2)))
+            row.cells.append(self.cell(cell, row, "{}" if column % 2 else ""))
         if any(row.cells):
             yield row
 
     def cell(self, latex: str, row: DisplayRow, lead: str = "") -> Markup:
         try:
             bare = self.without_words(_SILENT.sub("", latex), row)
-            return (
-                typeset(lead + bare, self.slots, display=self.display) if bare.strip() else Markup()
-            )
+            if not bare.strip():
+                return Markup()
+            return typeset(lead + bare, self.slots, display=self.display)
         except (NotTypeset, RecursionError):
             return Markup('<code class="source">{}</code>').format(self.verbatim(latex.strip()))
 
     def without_words(self, latex: str, row: DisplayRow) -> str:
-        """The library ends an argument of text at the first brace, so each goes in a slot."""
+        """latex2mathml ends an argument of text at the first brace, so each goes in a slot."""
         done = ""
         while found := _WORDS.search(latex):
             done, command = done + latex[: found.start()], found[1]

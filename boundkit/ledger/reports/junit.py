@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from xml.etree import ElementTree
 
-from boundkit.ledger.findings import Finding, Findings
+from boundkit.ledger.findings import BAD_INPUT, SOME_FAILS, Finding, Findings
 from boundkit.ledger.reports import terminal, wording
 from boundkit.ledger.reports.wording import printable
 
+WIDTH = 1000  # of a line; whatever shows the file wraps it again
 _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
 def _element(finding: Finding) -> str | None:
-    if finding.status == 2:
+    """The element that marks a test case, or None if it passes."""
+    if finding.status == BAD_INPUT:
         return "error"
-    if finding.status == 1 or finding.verdict == "suspect":
+    if finding.status == SOME_FAILS or finding.verdict == "suspect":
         return "failure"
     return None if finding.label in ("proved", "tested", "erratum") else "skipped"
 
@@ -42,7 +44,7 @@ def junit(report: Findings) -> str:
             )
             if tag := _element(finding):
                 message = printable(f"{finding.verdict}: {wording.subject(finding)}")
-                lines = terminal.account(finding, part, dependants.get(step.name, ()), 1000)
+                lines = terminal.account(finding, part, dependants.get(step.name, ()), WIDTH)
                 text = "\n".join(line.plain for line in lines)
                 ElementTree.SubElement(case, tag, message=message).text = text
         _count(suite)

@@ -120,7 +120,8 @@ def _respelled(latex: str) -> str:
 
 
 def _is_plain(latex: str) -> bool:
-    """The library passes over a stray brace and an unknown environment in silence."""
+    """Whether it is safe to convert. The library passes over a stray brace or an unknown
+    environment."""
     bare = re.sub(r"\\[\\{}]", "", latex)
     environments = re.findall(r"\\begin\s*\{([^{}]*)\}", latex)
     known = all(f"\\{name}" in MATRICES for name in environments)
@@ -128,7 +129,7 @@ def _is_plain(latex: str) -> bool:
 
 
 def _text(element: Element) -> str:
-    """The library leaves the delimiter of `\\big\\vert` as a command."""
+    r"""An element's characters. The library leaves the delimiter of `\big\vert` as a command."""
     text = element.text or ""
     code = convert_symbol(text) if text.startswith("\\") else None
     return chr(int(code, 16)) if code else html.unescape(text)
@@ -140,16 +141,12 @@ def _is_sign(element: Element) -> bool:
 
 
 def _pieces(row: list[Element]) -> Iterator[list[Element]]:
+    """The row, cut where a line may break."""
     piece: list[Element] = []
     for element in row:
         breaks = _is_sign(element) or _text(element) in _BREAK_BEFORE
-        if (
-            breaks
-            and len(row) > SHORT_ROW
-            and piece
-            and _ends_a_term(piece[-1])
-            and piece[-1].tag != "mpadded"
-        ):
+        follows_a_term = piece and _ends_a_term(piece[-1]) and piece[-1].tag != "mpadded"
+        if breaks and follows_a_term and len(row) > SHORT_ROW:
             yield piece
             piece = [Element("mrow")]  # keeps the operator infix
         piece.append(element)
@@ -235,7 +232,8 @@ class _Writer:
             if _text(element) in ("+", "−") and follows_sign:
                 element.set("form", "prefix")
             if _is_function(before):
-                written += [_THIN] * (_text(element) not in _FENCES | {","})
+                if _text(element) not in _FENCES | {","}:
+                    written.append(_THIN)
             elif _is_function(element) and not follows_sign:
                 written.append(_THIN)
             written.append(self.element(element))

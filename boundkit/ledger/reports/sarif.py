@@ -9,7 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from boundkit import __version__
-from boundkit.ledger.findings import Finding, Findings, Part
+from boundkit.ledger.findings import (
+    BAD_INPUT,
+    SOME_FAILS,
+    SOME_OPEN,
+    Finding,
+    Findings,
+    Part,
+)
 from boundkit.ledger.reports import terminal, wording
 
 SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -40,15 +47,15 @@ def sarif(report: Findings, fail_on: str = "open") -> str:
 
 
 def _level(finding: Finding, fail_on: str) -> str | None:
-    if finding.status in (1, 2):
+    if finding.status in (SOME_FAILS, BAD_INPUT):
         return "error"
     if finding.verdict == "suspect" or finding.step.withheld:
         return "warning"
-    return "note" if finding.status == 3 and fail_on == "open" else None
+    return "note" if finding.status == SOME_OPEN and fail_on == "open" else None
 
 
 def _rule(finding: Finding) -> dict[str, Any]:
-    if finding.step.erratum and finding.status == 1:
+    if finding.step.erratum and finding.status == SOME_FAILS:
         name, meaning = "stale erratum", "is recorded as an erratum, but is not refuted"
     else:
         name, meaning = finding.verdict, wording.MEANINGS[finding.verdict]

@@ -9,13 +9,23 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from boundkit.api.result import trust
-from boundkit.ledger.findings import FLAGGED, FilledTable, Finding, Findings, Part
+from boundkit.ledger.findings import (
+    ALL_HOLDS,
+    FLAGGED,
+    SOME_OPEN,
+    FilledTable,
+    Finding,
+    Findings,
+    Part,
+)
 from boundkit.ledger.reports import wording
 from boundkit.ledger.reports.wording import listed, printable
 from boundkit.notation.fragments import tone
 
 WIDTH = 120  # where there is no terminal to ask
 LEAST_ROOM = 40  # for a claim, however long its place and name
+LINE_NUMBER_ROOM = len(":999: ")
+NAMES_BESIDE_A_STEP, NAMES_BESIDE_A_THEOREM = 2, 3  # of the steps that it rests on
 _STYLES = {"good": "green", "bad": "bold red", "open": "yellow", "plain": "cyan"}
 
 
@@ -63,16 +73,17 @@ class Listing:
             self._section = step.section
             yield _text(f"-- {step.section}", "bold")
         line = Text.assemble(
-            _text(f"{step.place}: ".ljust(len(step.file) + 6), "dim"),
+            _text(f"{step.place}: ".ljust(len(step.file) + LINE_NUMBER_ROOM), "dim"),
             styled(finding.label, len("supported")),
             _text(f" {step.name}", "bold"),
         )
         if finding.undermined_by:
-            line.append(_text(f" (rests on {listed(finding.undermined_by, 2)})", "yellow"))
+            weak = listed(finding.undermined_by, NAMES_BESIDE_A_STEP)
+            line.append(_text(f" (rests on {weak})", "yellow"))
         subject, room = wording.subject(finding), max(self.width - line.cell_len - 2, LEAST_ROOM)
         whole = self.proofs or step.kind in ("unchecked", "test")
         if cell_len(subject) > room and not whole:
-            subject = set_cell_size(subject, room - 3) + "..."
+            subject = set_cell_size(subject, room - len("...")) + "..."
         yield line.append(_text(f": {subject}" if subject else ""))
         if finding.constant:
             yield _text(f"    with {step.constant} = {finding.constant}")
@@ -101,11 +112,15 @@ def account(finding: Finding, part: Part, dependants: Sequence[str], width: int)
         yield _text(f"    {wording.subject(finding)}")
     for line in wording.explanation(finding):
         # The lines of an error keep their length, since one may be a caret under another.
-        yield from [_text(f"    {line}")] if step.kind == "error" else _wrapped(line, width)
+        if step.kind == "error":
+            yield _text(f"    {line}")
+        else:
+            yield from _wrapped(line, width)
     if step.text != finding.detail:
         yield from _wrapped(step.text, width)
-    for repair in finding.repairs if finding.verdict != "suspect" else ():
-        yield _text(f"    repair: {repair.change}: {repair.claim}")
+    if finding.verdict != "suspect":  # the explanation has a suspect's edit
+        for repair in finding.repairs:
+            yield _text(f"    repair: {repair.change}: {repair.claim}")
     for other in part.named(step.repairs):
         yield _text(f"    repair: {other.name} ({other.label}): {wording.subject(other)}")
     if dependants:
@@ -149,7 +164,7 @@ def links(
         elsewhere = [
             n for n in theorem.undermined_by if n in flagged_names and n not in theorem.step.uses
         ]
-        beneath = f"; rests on {listed(elsewhere, 3)}" if elsewhere else ""
+        beneath = f"; rests on {listed(elsewhere, NAMES_BESIDE_A_THEOREM)}" if elsewhere else ""
         place = _text(f"{theorem.step.place}: ", "dim")
         yield Text.assemble(
             place, _text(theorem.name, "bold"), _text(f": {theorem.basis}{beneath}")
@@ -173,9 +188,8 @@ def overview(report: Findings, width: int = WIDTH) -> Iterator[Text]:
     for part in report.parts:
         for table in part.tables:
             yield from _table(table, width)
-    if theorems := [
-        finding for finding in report.steps if finding.basis and not wording.of_a_paper(finding)
-    ]:
+    theorems = [f for f in report.steps if f.basis and not wording.of_a_paper(f)]
+    if theorems:
         yield from _heading("Theorems")
     for finding in theorems:
         yield _headline(finding)
@@ -187,9 +201,8 @@ def overview(report: Findings, width: int = WIDTH) -> Iterator[Text]:
 def summary(report: Findings) -> Iterator[Text]:
     yield Text()
     yield from map(_text, [*wording.remarks(report), *wording.totals(report).splitlines()])
-    yield Text(
-        wording.conclusion(report), f"bold {('green', 'red', 'red', 'yellow')[report.status]}"
-    )
+    colour = {ALL_HOLDS: "green", SOME_OPEN: "yellow"}.get(report.status, "red")
+    yield Text(wording.conclusion(report), f"bold {colour}")
 
 
 def plain(report: Findings) -> str:

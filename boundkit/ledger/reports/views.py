@@ -19,6 +19,7 @@ from boundkit.ledger.reports.annotated import Annotated, Passage
 from boundkit.paper.questions import Origin
 
 MAX_PLOTS = 30
+MAX_AXES = 2  # the variables of a claim that is plotted
 CONDITIONAL = "proved from an open link"
 # Of each verdict on a link, the worst first: its mark, and the class that colours and frames it.
 MARKS = {
@@ -215,7 +216,11 @@ class View:
 
 def _plot(result: Result) -> Plot:
     claim = result.claim
-    if not result.witness or not isinstance(claim, Claim) or not 1 <= len(claim.variables) <= 2:
+    if (
+        not result.witness
+        or not isinstance(claim, Claim)
+        or not 1 <= len(claim.variables) <= MAX_AXES
+    ):
         return Plot()
     if importlib.util.find_spec("matplotlib") is None:
         return Plot(excuse='A plot needs matplotlib: pip install ".[plot]"')

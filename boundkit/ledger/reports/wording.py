@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
 from boundkit.api.result import evidence
-from boundkit.ledger.findings import FLAGGED, LABELS, Finding, Findings, counts
+from boundkit.ledger.findings import (
+    ALL_HOLDS,
+    BAD_INPUT,
+    FLAGGED,
+    LABELS,
+    SOME_FAILS,
+    SOME_OPEN,
+    Finding,
+    Findings,
+    counts,
+)
 from boundkit.ledger.reports import links
 
 MAX_NAMES = 30
@@ -16,14 +25,15 @@ _PLURALS = {
     "erratum": "errata",
     "error": "errors",
     "needs assumptions": "need assumptions",
-    "holds if": "hold under mild conditions",
+    "holds under mild conditions": "hold under mild conditions",
 }
-_CONCLUSIONS = (
-    "All that was checked holds.",
-    "Something fails.",
-    "Some input could not be read.",
-    "Nothing fails, but something is open.",
-)
+_OF_A_LINK = {"holds if": "holds under mild conditions", "cited": "accepted"}  # in a tally
+_CONCLUSIONS = {
+    ALL_HOLDS: "All that was checked holds.",
+    SOME_FAILS: "Something fails.",
+    BAD_INPUT: "Some input could not be read.",
+    SOME_OPEN: "Nothing fails, but something is open.",
+}
 MEANINGS = {
     "proved": "holds at every admissible point, by a certificate that the kernel replayed",
     "supported": "a theorem in words; no step beneath it fails or is open",
@@ -52,9 +62,9 @@ def group(finding: Finding) -> str | None:
         return GROUPS[0]
     if finding.verdict == "suspect":
         return "Suspects"
-    if finding.step.withheld and finding.status == 3:
+    if finding.step.withheld and finding.status == SOME_OPEN:
         return "Not read"
-    return {3: "Open", 1: "Failures", 2: "Errors"}.get(finding.status)
+    return {SOME_OPEN: "Open", SOME_FAILS: "Failures", BAD_INPUT: "Errors"}.get(finding.status)
 
 
 def shown(finding: Finding) -> str:
@@ -89,7 +99,7 @@ def explanation(finding: Finding) -> list[str]:
     if finding.step.link is not None and finding.step.claim is None:
         return links.explanation(finding, finding.step.link)
     lines = []
-    if finding.step.erratum and finding.status == 1:
+    if finding.step.erratum and finding.status == SOME_FAILS:
         lines.append(f"it is recorded as an erratum, but it is {finding.verdict}")
     if finding.constant:
         lines.append(f"it holds with {finding.step.constant} = {finding.constant}")
@@ -103,11 +113,17 @@ def conclusion(report: Findings) -> str:
     if all(finding.verdict == "not checked" for finding in report.steps):
         return "Nothing could be checked."
     words = _CONCLUSIONS[report.status]
-    if report.status == 3 and any(finding.verdict == "suspect" for finding in report.steps):
+    if report.status == SOME_OPEN and any(finding.verdict == "suspect" for finding in report.steps):
         words = "Nothing is refuted, but something is suspect."
-    if report.status in (0, 3) and any(finding.label == "erratum" for finding in report.steps):
+    if report.status in (ALL_HOLDS, SOME_OPEN) and any(
+        finding.label == "erratum" for finding in report.steps
+    ):
         return f"Apart from the recorded errata, {words.lower()}"
     return words
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}s" if count > 1 else f"{count} {noun}"
 
 
 def tally(label: str, count: int) -> str:
@@ -117,9 +133,8 @@ def tally(label: str, count: int) -> str:
 def link_tallies(findings: Sequence[Finding]) -> str:
     seen = Counter(map(shown, findings))
     order = ("proved", "holds if", *FLAGGED, *LABELS)
-    words = {"holds if": "holds under mild conditions", "cited": "accepted"}
-    tallies = (tally(label, seen[label]) for label in dict.fromkeys(order) if seen[label])
-    return ", ".join(re.sub("|".join(words), lambda found: words[found[0]], t) for t in tallies)
+    labels = [label for label in dict.fromkeys(order) if seen[label]]
+    return ", ".join(tally(_OF_A_LINK.get(label, label), seen[label]) for label in labels)
 
 
 def of_a_paper(finding: Finding) -> bool:
@@ -132,14 +147,11 @@ def totals(report: Findings) -> str:
     lines, steps = [], [finding for finding in report.steps if not of_a_paper(finding)]
     if found := report.links:
         decided = sum(finding.is_decided for finding in found)
-        lines.append(
-            f"{decided} of {len(found)} link{'s' * (len(found) > 1)} decided: {link_tallies(found)}"
-        )
+        lines.append(f"{decided} of {counted(len(found), 'link')} decided: {link_tallies(found)}")
     if steps or not found:
         tallies = ", ".join(tally(label, count) for label, count in counts(steps).items())
-        lines.append(
-            f"{len(steps)} {'other ' * bool(found)}step{'s' * (len(steps) > 1)}: {tallies}"
-        )
+        noun = "other step" if found else "step"
+        lines.append(f"{counted(len(steps), noun)}: {tallies}")
     cached = sum(finding.cached for finding in report.steps)
     replayed = f", {cached} from the cache" if cached else ""
     return "\n".join(lines) + f" ({report.seconds:.1f} s{replayed})"

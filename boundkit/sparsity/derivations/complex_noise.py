@@ -78,7 +78,8 @@ _shifted_disc = cache(ShiftedDisc)
 
 
 def shifted_disc(premises: Premises = PAPER) -> ShiftedDisc:
-    """
+    """The argument for Lemma 4 with a complex noise rate.
+
     >>> shifted_disc().radius, shifted_disc().skewness
     (37/180, 413/100)
     """

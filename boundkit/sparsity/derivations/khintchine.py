@@ -111,7 +111,8 @@ _lemma4 = cache(Lemma4)
 
 
 def lemma4(premises: Premises = PAPER) -> Lemma4:
-    """
+    """The constants of Lemma 4.
+
     >>> lemma4().sigma_squared
     sqrt(alpha*(1 - alpha))/(sqrt(alpha*(1 - alpha)) + 1)
     >>> lemma4().threshold

@@ -210,7 +210,8 @@ _theorem2, _groups = cache(Theorem2), cache(Groups)
 
 
 def theorem2(premises: Premises = PAPER) -> Theorem2:
-    """
+    """The bounds of Theorem 2.
+
     >>> theorem2().size
     B**2/(45*eps**2)
     """
@@ -218,7 +219,8 @@ def theorem2(premises: Premises = PAPER) -> Theorem2:
 
 
 def groups(premises: Premises = PAPER) -> Groups:
-    """
+    """The quantities of §4.2.
+
     >>> groups().weight, groups().covariance
     (8/(3*n), 5/16)
     """

@@ -83,7 +83,8 @@ _program = cache(Program)
 
 
 def program(size: int, count: int, premises: Premises = PAPER) -> Program:
-    """
+    """The linear program for `count` groups of `size` features.
+
     >>> program(2, 2).least_error
     1/2
     """

@@ -14,9 +14,11 @@ import sympy as sp
 
 from boundkit.sparsity.derivations.premises import alpha
 
-DIGITS = 50
+DIGITS, GUARD_DIGITS = 50, 15
+PEAK_DIGITS = DIGITS // 2 + 3  # at a smooth peak, half the digits of t give all of the value
+GRID_REACH, GRID_DENSITY = 3, 16  # the first look is at |t| < 3, with so many points to a unit
 _mp = mpmath.mp.clone()  # the global context's precision is shared with the user's code
-_mp.dps = DIGITS + 15
+_mp.dps = DIGITS + GUARD_DIGITS
 
 
 def optimised_sigma_squared(bias: sp.Expr) -> Any:
@@ -31,10 +33,9 @@ def optimised_sigma_squared(bias: sp.Expr) -> Any:
     def needed(t: Any) -> Any:
         return (_mp.sqrt(p * (1 + t * high) ** 4 + (1 - p) * (1 + t * low) ** 4) - 1) / t**2
 
-    step = _mp.mpf(1) / 16
-    peak = max(((k + 0.5) * step for k in range(-48, 48)), key=needed)
-    # A smooth maximum located to half the digits has its value right to all of them.
-    while step > _mp.mpf(10) ** -(DIGITS // 2 + 3):
+    step, points = _mp.mpf(1) / GRID_DENSITY, GRID_REACH * GRID_DENSITY
+    peak = max(((k + 0.5) * step for k in range(-points, points)), key=needed)
+    while step > _mp.mpf(10) ** -PEAK_DIGITS:
         step /= 2
         peak = max(peak - step, peak, peak + step, key=lambda t: needed(t) if t else 0)
     return 1 / needed(peak)

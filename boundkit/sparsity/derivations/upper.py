@@ -223,7 +223,8 @@ _lemma5, _theorem1 = cache(Lemma5), cache(Theorem1)
 
 
 def lemma5(premises: Premises = PAPER) -> Lemma5:
-    """
+    """The constants of Lemma 5.
+
     >>> lemma5().constant, lemma5().sharp.n(10)
     (4, 1.256227608)
     """
@@ -231,7 +232,8 @@ def lemma5(premises: Premises = PAPER) -> Lemma5:
 
 
 def theorem1(premises: Premises = PAPER) -> Theorem1:
-    """
+    """The bounds of Theorem 1 and its lemmas.
+
     >>> theorem1().paper
     sqrt(2)*B*lambda*(sqrt(log(1/delta)) + 5)/sqrt(S)
     """
