@@ -31,6 +31,7 @@ from boundkit.notation.sentences.logic import (
     subject,
     under,
 )
+from boundkit.notation.sentences.recurrences import is_computed_with
 from boundkit.notation.sentences.things import tags_of
 from boundkit.notation.tree import heads
 
@@ -166,6 +167,13 @@ def _first_index(nodes: Sequence[Expr]) -> Expr:
     """Where a sequence with no range starts, if the claim shows that."""
     subscripts = [e.args[1] for e in nodes if e.kind == "script"]
     starts = {e.args[2].text if e.kind == "chain" else e.text for e in subscripts}
+    indices = frozenset().union(*(e.letters for e in subscripts))
+    for chain in (e for e in nodes if e.kind == "chain" and len(e.args) == 3):
+        left, sign, right = chain.args
+        if sign.text == ">=" and left.text in indices:  # "for n >= 0"
+            starts.add(right.text)
+        elif sign.text == "=" and is_computed_with(scripts(left)[1].text, right):  # a_n = 1/n
+            starts.add("1")
     looks_back = any(part.is_sign("-") for e in subscripts for part in e.args)  # as a_{k-1} does
     if "0" in starts or ("1" in starts and looks_back):
         return Expr("number", "0")
@@ -194,7 +202,11 @@ def likewise(statement: Expr) -> Expr:
         if expr.kind != "if" or expr.args[0].kind != "likewise":
             return None
         said = [e for e in walk(expr.args[1]) if e.kind == "described" and "real" not in tags_of(e)]
-        if not said or len({e.args[0] for e in said}) > 1:
+        is_qualified = any(
+            e.kind in ("on", "of each", "of none", "not all", "any of", "not")
+            for e in walk(expr.args[1])
+        )
+        if not said or is_qualified or len({e.args[0] for e in said}) > 1:
             return None
         kept = (e for e in said if MEANINGS.get(e.text) != "tacit")
         thing = expr.args[0].args[0]

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Sequence
 
 from boundkit.notation.expr import DOTS, Expr, name_of, scripts, walk
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.prose.clauses import is_relation
+from boundkit.notation.sentences.dictionary import NOUNS
+from boundkit.notation.sentences.logic import subject
+from boundkit.notation.sentences.terminals import is_alike
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.lists import Item
 
@@ -68,6 +72,11 @@ _DOUBTFUL = {
         r"#= and #= only (if|when)\b",
         r"\b(suppose|assume) (that )?#= and #= implies\b",
     ),
+    "it is not clear whether what follows `with` is a part of the condition": (
+        r"\b(iff|only (if|when)|unless) #= with #=",
+    ),
+    "it is not clear whether this set is of both properties": (r"\b(is|be) \w+ , and \w+ on #",),
+    "this may mean somewhere or everywhere": (r"\bfunction #t is (not|nonzero)\b",),
     "it is not clear how far this 'or' reaches": (r"\b(are|be) (both|all) \w+ or (?!both|all)",),
     "it is not clear of which letter the words after this are said": (
         rf"\b(than|than an? \w+|most|least|mean|variance|expectation|deviation|norm"
@@ -82,6 +91,7 @@ _DOUBTFUL = {
     "say that they are distinct, and give each a letter": (r"\bthere (are|exist) (two|three)\b",),
     "say of each letter what it is": (
         r"(#t|#x and #x) (be|are) (an? (\w+ )+and an?|(\w+ )*(integer|number) and) \w",
+        r"[a-z] (, )?and (let )?#[x=] [a-z ]*[^s] , (both|each)\b",
     ),
     "this may be where it holds, or where its values lie; say `on` or `with values in`": (
         rf"\b{_ON_A_PART} (outside|between|within|above|below)\b",
@@ -93,6 +103,8 @@ _DOUBTFUL = {
     ),
     "`everywhere` may mean on that set, or beyond it": (r"\bis \w+ on #t\b.*\beverywhere\b",),
 }
+_PLURALS = {"matrices", *(f"{noun}s" for noun in re.findall(r"(\w+)/s", " ".join(NOUNS)))}
+_AFTER_A_NOUN = ("a", "an", "the", "with", "of", "in", "such", "that", "whose", "and", ",", ".")
 # A property may be named as the reason, if it was supposed.
 _REASONS = {
     "convexity": "convex",
@@ -119,9 +131,34 @@ def refuse_doubtful_words(said: Sequence[Item]) -> None:
         if isinstance(term, Expr) and (word == "series" or (word, verb) == ("sum", "converges")):
             if not any(heads.big_operator(e) or e == DOTS for e in walk(term)):
                 raise Unreadable("write this series with a sum sign", term)
+        if isinstance(term, Expr) and word == "sequence" and verb == "is":
+            if not (name_of(term) or any(scripts(e)[1] for e in walk(term))):
+                raise Unreadable(
+                    "name this sequence, as in a_n = ..., and say where it starts", term
+                )
+    _refuse_a_lone_plural(said)
     for reason, words in _REASONS.items():
         given = rf"\b(by|using|applying) (the |strong )*{reason}(?! of (the|#t))"
         if re.search(rf"{given}|{reason} (gives|yields|implies|shows)", text):
             if not any(word in said for word in words.split("|")):
                 word = words.split("|")[0]
                 raise Unreadable(f"{reason} is the reason given, and nothing is said to be {word}")
+
+
+def _refuse_a_lone_plural(said: Sequence[Item]) -> None:
+    """In "let $n > 1$ and $k$ be integers", the grammar would say the noun of k alone."""
+    for place in range(2, len(said) - 1):
+        first, link, second, following = said[place - 2 : place + 2]
+        if isinstance(first, str) or isinstance(second, str) or link != "and":
+            continue
+        is_a_range = is_relation(first) and subject(first)
+        if not is_a_range or not name_of(subject(second)) or is_alike(said, place):
+            continue
+        words = itertools.takewhile(
+            lambda item: isinstance(item, str) and item not in _AFTER_A_NOUN, said[place + 2 :]
+        )
+        is_plural = following == "are" or (following == "be" and not _PLURALS.isdisjoint(words))
+        # As in "for all integers $n > 1$ and $k$, ...".
+        ends_a_list = place > 2 and said[place - 3] in _PLURALS and following in (",", ".")
+        if is_plural or (ends_a_list and not is_relation(second)):
+            raise Unreadable("say of each letter what it is", second)

@@ -137,7 +137,7 @@ class Attributes:
 
     def of_each(self, owner: Expr, template: str, sort: str, values: Sequence[Expr]) -> Members:
         """The terms that a row of `dictionary.ATTRIBUTES` gives."""
-        if "lambda" in template:
+        if "lambda" in template and stems(owner):  # of a term, the prover must show it
             self.things.refuse_unless_symmetric(owner)
         is_of_all_values = sort in ("matrix", "random") or template.startswith(r"\|")
         if is_of_all_values and stems(owner) and self.things.has(owner, "function"):

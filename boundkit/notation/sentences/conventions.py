@@ -167,9 +167,16 @@ def positive_constants(hypotheses: Sequence[Expr]) -> list[Expr]:
 
 
 def _bounds_a_letter(hypothesis: Expr) -> bool:
-    """Whether it has only lone letters and numbers, as L > 0 has and η <= 1/L has not."""
+    """Whether it settles the sign of its letters, as 0 < μ <= L does and μ <= L does not."""
     sides = hypothesis.args[::2] if hypothesis.kind == "chain" else [hypothesis]
-    return all(not member.letters or name_of(member) for side in sides for member in items(side))
+    if not all(not member.letters or name_of(member) for side in sides for member in items(side)):
+        return False
+    if hypothesis.kind != "chain" or hypothesis.args[1].text[0] not in "<>":
+        return True
+    least, largest = sides[0], sides[-1]
+    if hypothesis.args[1].text[0] == ">":
+        least, largest = largest, least
+    return not least.letters or _ZERO in sides or largest.text == "neg"
 
 
 def as_a_family(clauses: Sequence[Clause]) -> None:

@@ -80,7 +80,16 @@ _OF_SEVERAL = frozenset(
     ["independent", "iid", "identical", "pairwise", "uncorrelated", "disjoint", "perpendicular"]
 )
 # The tags of words that are denied of several things together. "Of" and "the" start "the same ...".
-_JOINT = _OF_SEVERAL | {"equal", "distinct", "orthogonal", "of", "opposite", "the", "commuting"}
+_JOINT = _OF_SEVERAL | {
+    "equal",
+    "distinct",
+    "orthogonal",
+    "mutually",
+    "of",
+    "opposite",
+    "the",
+    "commuting",
+}
 _OF_A_POINT = {role for role, _ in dictionary.ROLES} | {
     dictionary.UPPER_BOUND,
     dictionary.LOWER_BOUND,
@@ -88,6 +97,7 @@ _OF_A_POINT = {role for role, _ in dictionary.ROLES} | {
 _CONSTANT_OF = {"lipschitz_constant": "lipschitz", "smoothness_constant": "smooth"}
 _SIZES = frozenset("dkmnpN")  # the usual letters for a dimension
 _SIGNED = frozenset("xyzh")  # and for a number that may have either sign
+_BOUNDED_IN_SIZE = ("entries", "values", "derivative", "second derivative")
 _SORTS = frozenset(["real", "vector", "matrix", "function", "set", "event", "random", "constant"])
 _DEFINING = (*dictionary.COLLECTIVES, "inverse")  # in "with sum $S$", the letter is defined
 # These parts of a meaning state nothing, and only choose the sense of other words.
@@ -227,8 +237,14 @@ class Descriptions:
         meaning = self.things.sense(MEANINGS.get(key, key), side)
         if meaning.startswith("!"):
             raise Unreadable(meaning[1:], side)
-        if key in (dictionary.BETWEEN, dictionary.STRICTLY_BETWEEN) and _are_unordered(*values):
+        if key in (dictionary.BETWEEN, dictionary.STRICTLY_BETWEEN) and not self.are_in_order(
+            *values
+        ):
             values = [filled(rf"\{end}(A, B)", A=values[0], B=values[1]) for end in ("min", "max")]
+        if key == dictionary.BOUNDED_BY and meaning == r"S \le A":
+            meaning = self.sense_of_a_bound(side)
+        if key == dictionary.IN_THE_DOMAIN and (self.things.domains or self.things.formulas):
+            raise Unreadable("write out in which set this lies", side)
         if key == dictionary.SUBGAUSSIAN and scripts(values[0])[2]:
             raise Unreadable("authors differ on this constant; give the variance proxy", values[0])
         if "A(S)" in meaning and not stems(values[0]):
@@ -238,6 +254,29 @@ class Descriptions:
         if side.kind == "of" and key == dictionary.UNIT:
             return self.compared(side, "=", _ONE)
         return all_of(self.part(part, side, values) for part in meaning.split("; ") if part)
+
+    def are_in_order(self, first: Expr, second: Expr) -> bool:
+        """Whether the ends of "between" are meant with the smaller first.
+
+        A hypothesis says so by custom, as of a and b. No custom orders 1 and x, or a claim's ends.
+        """
+        if first.kind == second.kind == "number":
+            return float(first.text) <= float(second.text)
+        if second == _ZERO or first in second.args or {first.text, second.text} & _SIGNED:
+            return False
+        if are_akin(first, second) and first.text != "a":
+            return False
+        is_supposed = any(e.args[1:] == (first, second) for e in self.things.said)
+        return is_supposed or (first.letters | second.letters) <= {"e", "pi"}
+
+    def sense_of_a_bound(self, side: Expr) -> str:
+        """Whether a term that is "bounded by" A is so in size, or only from above."""
+        if side.kind == "of" and side.text in _BOUNDED_IN_SIZE:
+            return r"|S| \le A"
+        supposed = (e.args[0] for e in self.things.said if e.text == dictionary.BOUNDED_BY)
+        if side in supposed and not all(_is_a_size(term) for term, _ in self.terms.members(side)):
+            raise Unreadable("say whether this is from above, or in absolute value", side)
+        return r"S \le A"
 
     def one_for_each(self, key: str, side: Expr, values: Sequence[Expr]) -> Expr | None:
         """X_1, ..., X_n may have means m_1, ..., m_n, or mean m_i; and X, Y means a, b."""
@@ -298,7 +337,8 @@ class Descriptions:
             return NOTHING
         if part in ("real", "tacit", "constant") and not stems(side):
             may_be_undefined = any(e.kind == "root" or heads.elementary(e) for e in walk(side))
-            if part == "constant" or may_be_undefined:
+            may_be_infinite = any(map(heads.big_operator, (side, *side.args)))
+            if part == "constant" or may_be_undefined or may_be_infinite:
                 raise Unreadable("write out what this says of the letters", side)
         if part in _SORTS and side.kind == "factors":  # that f(X) is random says nothing of f
             return quality(part, head(side)) if part == "function" else NOTHING
@@ -398,13 +438,14 @@ class Descriptions:
         return EMPTY
 
 
-def _are_unordered(first: Expr, second: Expr) -> bool:
-    """Between a and b, the first is the smaller by custom; between 0 and x, either may be."""
-    if first.kind == second.kind == "number":
-        return float(first.text) > float(second.text)
-    if second == _ZERO or first in second.args or (first == _ZERO and second.text in _SIGNED):
-        return True
-    return are_akin(first, second) and first.text != "a"
+def _is_a_size(term: Expr) -> bool:
+    """Whether it is made from a norm, a square or the like, and so hardly meant to be negative."""
+    return any(
+        e.text in ("| |", "‖ ‖")
+        or scripts(e)[2].text == "2"
+        or heads.spelled(e) in ("Var", "P_bb", "Pr")
+        for e in walk(term)
+    )
 
 
 def _shown(side: Expr, letters: Expr) -> Expr:

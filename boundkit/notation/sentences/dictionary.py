@@ -32,6 +32,7 @@ LENGTH = "length/s"
 PROBABILITY = "probability | probabilities"
 GRADIENT_AT = "gradient at <value>"
 IN_REGION = "( in | within | inside | from ) <region>"
+IN_THE_DOMAIN = "in ( the domain of TERM | its domain | the domain )"
 UNIT = "unit [ norm | length ]"
 BOUNDED_BY = "bounded by <value>"
 BETWEEN = "[ bounded ] between <value> and <value>"
@@ -52,11 +53,13 @@ _WITH_CONSTANT = (
 _OVER = "[ ( over | on | in ) <region> ]"
 _NO_LAW = "!a distribution is not in the notation; state the moments or the bounds that are used"
 _IN_WHICH_RANGE = "!say in which range this number lies"
+_BY_WHAT = "!say by what this is bounded"
 _WHETHER_WHOLE = "!say whether this is an integer"
 _SOMEWHERE = dict.fromkeys(
     ("function", "sequence", "random"), "!this may mean somewhere or everywhere"
 )
 _INTERVAL = r"set; S \subseteq \mathbb{R}; convex_combinations"
+_SAME_SIGN = r"S \cdot T > 0; tacit"  # a claim may mean to include 0
 _PARITY = {"formula": "!say whether this is a function or an integer"}
 _EVEN_PART = r"2 \lfloor \frac{S}{2} \rfloor"
 _BERNOULLI = r"random; S \in \{0, 1\}; \mathbb{E}[S] = A"
@@ -75,8 +78,12 @@ def _sign(sign: str, entries: str = "") -> Meaning:
 
 # The noun, with / before the end of its plural.
 NOUNS: dict[str, Meaning] = {
-    "[ real ] ( number/s | scalar/s ) | real/s | weight/s | coefficient/s | quantity"
-    " | quantities": "real",
+    "[ real ] ( number/s | scalar/s ) | real/s | coefficient/s | quantity | quantities": "real",
+    "weight/s": {
+        **dict.fromkeys(("floored", "positive", "nonnegative", "real"), "real"),
+        "normalised": "!say whether these may be negative",
+        "": "real",
+    },
     "loss/es | reward/s | observation/s": {"function": "function", "": "real"},
     "integer/s": "integer",
     "natural number/s": r"S \in \mathbb{N}",
@@ -174,16 +181,21 @@ ADJECTIVES: dict[str, Meaning] = {
     "constant": {"function": "S(z) - S(w) = 0", "sequence": "S = T", "": "constant; tacit"},
     "finite": {"set": "finite", "listed": "tacit", "sequence": "!list its terms", "": "tacit"},
     "bounded": {"random": "tacit", "": "bounded"},
-    "bounded [ from ] ( below | above ) | ( lower | upper ) bounded": {
-        "function": "tacit",
-        "": "!say by what this is bounded",
-    },
+    "bounded [ from ] below | lower bounded": {"function": "has_floor", "": _BY_WHAT},
+    "bounded [ from ] above | upper bounded": {"function": "has_ceiling", "": _BY_WHAT},
     # Vectors and matrices.
     UNIT: {"matrix": "!say in which norm, or write I", "": "vector; unit"},
     "<value> - dimensional": r"S \in \mathbb{R}^{A}",
     "<shape> | <term> - by [ - ] <term>": "shape",
     "square": {"matrix": "tacit", "": "!only a matrix is read as square"},
-    "[ mutually | pairwise ] ( orthogonal | perpendicular ) [ to each other | to one another ]": {
+    "( mutually | pairwise ) ( orthogonal | perpendicular ) [ to each other | to one another ]"
+    " | ( orthogonal | perpendicular ) to ( each other | one another )": {
+        **dict.fromkeys(
+            ("matrix", "random"), "!write out what it means for these to be orthogonal"
+        ),
+        "": "vector; perpendicular",
+    },
+    "orthogonal | perpendicular": {
         "matrix": "orthogonal",
         "random": "!write out what it means for random variables to be orthogonal",
         "several": "vector; perpendicular",
@@ -295,7 +307,7 @@ PHRASES: dict[str, Meaning] = {
     STRICTLY_BETWEEN: r"S \in (A, B)",
     "bounded in <region>": "in",
     "outside [ of ] <region>": r"S \notin A",
-    "in ( the domain of TERM | its domain | the domain )": "tacit",
+    IN_THE_DOMAIN: "tacit",
     "with respect to the ( euclidean | L2 [ - ] ) norm": "tacit",
     "( no more likely than | at most as likely as ) <value>": r"\mathbb{P}(S) \le \mathbb{P}(A)",
     "within [ distance ] <value> of <value>": {
@@ -312,7 +324,7 @@ PHRASES: dict[str, Meaning] = {
         "letter": "!say whether this is from above, or in absolute value",
         "": r"S \le A",
     },
-    "of the same sign": r"S \cdot T > 0",
+    "of the same sign": _SAME_SIGN,
     "of opposite signs": r"S \cdot T < 0",
     "of ( the same | equal | compatible | appropriate | conformable )"
     " ( size/s | dimension/s | order | shape )": "tacit",
@@ -395,7 +407,7 @@ VERBS: dict[tuple[str, str, str], Meaning] = {
     ("occur/s | hold/s | happen/s", "occurring", "[ simultaneously | together ]"): "occurs",
     ("vanish/es", "vanishing", "&( TENDING )"): "vanishes",
     ("contain/s", "containing", "<value>"): "contains",
-    ("attain/s | achieve/s", "attaining", "its ( minimum | maximum )"): "tacit",
+    ("attain/s | achieve/s", "attaining", "its ( minimum | maximum )"): "!say at which point",
 }
 
 # They follow "has" or "with".
@@ -407,7 +419,7 @@ FEATURES: dict[str, Meaning] = {
     "( finite | bounded ) ( first | second | third | fourth ) moment/s"
     " | finite ( mean/s | expectation/s | variance/s )": "random; tacit",
     "the same ( distribution | law )": "random; identical",
-    "the same sign": r"S \cdot T > 0",
+    "the same sign": _SAME_SIGN,
     "opposite signs": r"S \cdot T < 0",
     "values in <region>": "in",
     "[ a | its ] [ global ] minimum [ ( over | on | in ) <region> ] at <place>": (

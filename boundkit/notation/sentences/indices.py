@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 
 from boundkit.notation.expr import (
     DOTS,
@@ -21,6 +21,14 @@ from boundkit.notation.meaning.patterns import INFINITY, integers
 from boundkit.notation.meaning.statements import bound_letters, closed, defined_side, free_indices
 from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.sentences.abbreviations import INTEGERS
+from boundkit.notation.sentences.logic import FIXED_POINTS
+from boundkit.notation.sentences.recurrences import (
+    is_computed_with,
+    members,
+    recurrence_range,
+    recurrent_stems,
+    sequence_range,
+)
 from boundkit.notation.tree import heads
 
 _RUNNING_INDICES = frozenset("ijknt")  # the usual letters for an index that takes every value
@@ -28,20 +36,26 @@ _SECOND_INDICES = frozenset("ijst")  # and for the second one, in "for all i < j
 _ONE = Expr("number", "1")
 
 
-def generalised(clause: Clause, claim: Expr, others: Sequence[Clause]) -> list[Expr]:
+def generalised(
+    clause: Clause, claim: Expr, others: Sequence[Clause], declared: Mapping[str, set[Expr]]
+) -> list[Expr]:
     """A definition holds at all arguments, and a hypothesis at each index of the claim's sums.
 
     If the claim has such an index too, a second statement says that it is one of those values.
+    `declared` has the range of each sequence that was given one.
     """
     expr = clause.expr
     if expr.kind == "forall" and not clause.conditions:
         return [expr]
     conditions = [condition for condition in clause.conditions if condition.opener == "for"]
     bound = {name for condition in conditions for name in condition.subjects}
+    ranged = {name for other in others if not other.governs for name in other.subjects}
     side = defined_side(expr) if clause.opener not in ("suppose", "if") else EMPTY
     if side.kind == "call" and _may_define(side, expr, others):
-        bound |= side.args[1].letters & expr.args[2].letters
-    ranged = {name for other in others if not other.governs for name in other.subjects}
+        arguments = side.args[1].letters & expr.args[2].letters
+        if fixed := sorted((arguments & ranged & FIXED_POINTS) - bound):
+            raise Unreadable(f"say whether this holds for every {fixed[0]}, or for that one", expr)
+        bound |= arguments
     unranged = free_indices(expr) - ranged - _last_indices(others)
     if side.kind == "script" and heads.stem(side) in map(heads.stem, walk(expr.args[2])):
         unranged &= expr.args[2].letters  # a_k = max_i a_i chooses one k
@@ -57,14 +71,54 @@ def generalised(clause: Clause, claim: Expr, others: Sequence[Clause]) -> list[E
     limited = frozenset().union(*(c.subjects for c in clause.conditions if c.opener == "if"))
     bound |= (limited & expr.letters) - elsewhere  # the x of "f(x) > 0 if x > 0"
     bound -= expr.letters - shown_freely(expr)
+    if conditions and not side:
+        _refuse_a_chosen_index(expr, (bound & unranged) - compared, compared)
     if expr.kind == "not" and (loose := sorted((bound & unranged) - compared)):
         raise Unreadable(f"say whether this is denied for every {loose[0]}, or for some", expr)
     stated = [c.expr for c in conditions if not bound.isdisjoint(c.subjects) or not c.subjects]
     with_range = {name for c in stated if _gives_a_range(c, bound) for name in c.letters}
-    counted = [_counted(name, expr) for name in sorted(bound - with_range) if is_index(name, expr)]
-    in_claim = [c for c in counted if c.args[0].text in free_indices(claim) - ranged]
+    counted, in_claim = [], []
+    hypotheses = [c.expr for c in others if c is not clause]
+    for name in sorted(x for x in bound - with_range if is_index(x, expr)):
+        extent = sequence_range(name, expr, claim, hypotheses, declared)
+        own = recurrence_range(name, expr, claim, extent) if extent else _counted(name, expr, claim)
+        counted.append(relation(Expr("letter", name), "∈", own))
+        if name in free_indices(claim) - ranged:
+            in_claim.append(counted[-1])
+        if extent:
+            in_claim += _from_the_start(recurrent_stems(expr, name), extent, claim, others)
     guards = [condition.expr for condition in clause.conditions if condition.opener == "if"]
     return [closed(expr, bound, [*counted, *stated, *guards]), *in_claim]
+
+
+def _from_the_start(
+    stems: Collection[str], extent: Expr, claim: Expr, others: Sequence[Clause]
+) -> Iterator[Expr]:
+    """A range for each index of these sequences in the claim, if it was given none."""
+    shown = (e.args[1].letters for e in members(claim) if heads.stem(e) in stems)
+    indices = (free_indices(claim) & frozenset().union(*shown)) - extent.letters
+    for name in sorted(indices):
+        if not has_a_range(name, others):
+            yield relation(Expr("letter", name), "∈", integers(extent.args[0], INFINITY))
+
+
+def has_a_range(name: str, clauses: Sequence[Clause]) -> bool:
+    """Whether the letter is said to be real, to lie in a set, or to have a number for a bound."""
+    stated = [c.expr for c in clauses if name in c.subjects and not c.governs]
+    if any(expr.kind == "quality" and expr.text == "real" for expr in stated):
+        return True
+    chains = (expr.args for expr in stated if expr.kind == "chain")
+    return any(sign.text in ("∈", "=") or not end.letters for _, sign, end, *_ in chains)
+
+
+def _refuse_a_chosen_index(expr: Expr, unspoken: Set[str], spoken: Set[str]) -> None:
+    """In "x_k >= x_i for all i", k is most likely one index, and not every one."""
+    stems = {heads.stem(e) for e in members(expr) if e.args[1].text in spoken}
+    for member in members(expr):
+        if member.args[1].text in unspoken and heads.stem(member) in stems:
+            raise Unreadable(
+                f"say whether {member.args[1].text} is fixed, or takes all values", expr
+            )
 
 
 def _last_indices(clauses: Sequence[Clause]) -> frozenset[str]:
@@ -113,15 +167,15 @@ def _has_other_members(claim: Expr, defined: Expr, definition: Expr) -> bool:
     return not indices(claim) <= indices(definition)
 
 
-def _counted(name: str, statement: Expr) -> Expr:
+def _counted(name: str, statement: Expr, claim: Expr) -> Expr:
     """The range of an index that was given none.
 
     If it is only ever a subscript, it runs through the integers. If it is computed with, as in 1/t,
     it starts at 1, or at 0 beside a_0.
     """
-    subscripts = (e.args[1] for e in walk(statement) if e.kind == "script" and heads.stem(e))
-    in_subscripts = {id(inner) for below in subscripts for inner in walk(below)}
-    computed = any(name_of(e) == name and id(e) not in in_subscripts for e in walk(statement))
-    from_zero = any(e.kind == "script" and e.args[1].text == "0" for e in walk(statement))
-    first = Expr("number", "0") if from_zero else _ONE
-    return relation(Expr("letter", name), "∈", integers(first, INFINITY) if computed else INTEGERS)
+    if not is_computed_with(name, statement):
+        return INTEGERS
+    stems = set(map(heads.stem, members(statement)))
+    shown = [*members(statement), *(e for e in members(claim) if heads.stem(e) in stems)]
+    from_zero = any(e.args[1].text == "0" for e in shown)
+    return integers(Expr("number", "0") if from_zero else _ONE, INFINITY)

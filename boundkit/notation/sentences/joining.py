@@ -10,7 +10,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from boundkit.notation.expr import (
+    DOTS,
     Expr,
+    items,
     name_of,
     relation,
     spanning,
@@ -24,7 +26,9 @@ from boundkit.notation.sentences.describing import chance, facts_of, side_of
 from boundkit.notation.sentences.logic import (
     EXISTENTIAL,
     NOTHING,
+    POINTS,
     all_of,
+    are_akin,
     both,
     condition,
     conjuncts_of,
@@ -156,16 +160,45 @@ def led(conditions: Sequence[Expr], statement: Expr) -> Expr:
 
 
 def led_supposition(conditions: Sequence[Expr], part: tuple[str, Expr]) -> tuple[str, Expr]:
-    """In "for $x > 0$, let $y = 1/x$", the x is one number; in "let $f(x) = 1/x$" it is any."""
-    defined = [subject(e) for e in walk(part[1]) if defines(e)]
-    shown = frozenset().union(*(side.letters for side in defined if not name_of(side)))
-    kept = (
-        condition("given", e.args[2], text="before")
-        if e.kind == "for" and defined and shown.isdisjoint(names(e.args[1]))
-        else e
-        for e in conditions
-    )
-    return part[0], led(list(kept), part[1])
+    """A hypothesis under the phrases before it.
+
+    In "for $x > 0$, let $y > x$", the x is one number. It is any number only where it indexes what
+    is brought in, as in "for $x > 0$, let $f(x) = 1/x$".
+    """
+    role, statement = part
+    if role == "suppose":  # `Quantifiers.binds` decides, as for a range after the hypothesis
+        return role, _limited(statement, conditions)
+    indices = _indices_brought_in(statement)
+    kept = []
+    for each in conditions:
+        if each.kind == "for" and indices.isdisjoint(names(each.args[1])):
+            if _may_be_for_all(each, statement):
+                raise Unreadable("say whether this is for all such values, or for one", each)
+            each = condition("given", each.args[2], text="before")
+        kept.append(each)
+    return role, led(kept, statement)
+
+
+def _indices_brought_in(statement: Expr) -> frozenset[str]:
+    """The i of a_i and the x of f(x), where a statement defines or describes those."""
+    if defined := [subject(e) for e in walk(statement) if defines(e)]:
+        return frozenset().union(*(side.letters for side in defined if not name_of(side)))
+    sides = [subject(e) for e in walk(statement) if e.kind == "chain"]
+    sides += [e.args[0] for e in walk(statement) if e.kind == "described"]
+    members = [e for side in sides if DOTS not in items(side) for e in items(side)]
+    indexed = (e for e in members if e.kind in ("script", "factors") and name_of(e.args[0]))
+    return free_indices(statement).union(*(e.args[1].letters for e in indexed))
+
+
+def _may_be_for_all(quantifier: Expr, statement: Expr) -> bool:
+    """As in "for all $t > 0$, let $x < t$", and in "for $x > 0$, let $f(x) + g(x) > 0$"."""
+    nodes = list(walk(statement))
+    if any(map(defines, nodes)):
+        return False
+    if quantifier.text == "all" and not any(e.kind == "described" for e in nodes):
+        return True
+    arguments = (e.args[-1] for e in nodes if e.kind == "factors" and subject(e))
+    return any(e.letters.intersection(names(quantifier.args[1])) for e in arguments)
 
 
 def _reaches_back(phrase: Sequence[Expr], earlier: Limited) -> bool:
@@ -176,11 +209,26 @@ def _reaches_back(phrase: Sequence[Expr], earlier: Limited) -> bool:
         return False
     if any(e.kind == "as" for e in phrase):
         return any(e.is_sign("→", "∼") or e.text == "O" for e in walk(earlier.statement))
+    if any(e.kind == "throughout" for e in phrase):
+        bound = set(POINTS)
     formulas = [e for e in walk(earlier.statement) if e.kind == "chain"]
     if any(bound.intersection(names(subject(e))) for e in formulas):
         return False
     shown = [subject(e) for e in formulas if defines(e)] or [earlier.statement]
     return all(bound & free_letters(e) for e in shown)
+
+
+def _may_reach_back(limiting: Expr, earlier: Limited, statement: Expr) -> bool:
+    """As in "f(x) > 0 and g(x) > 0 if x > 0", and in "f > 0 and f' > 0 on S"."""
+    before = earlier.statement
+    if earlier.phrases or before.kind != "chain" or statement.kind != "chain":
+        return False
+    if limiting.kind == "throughout":
+        return bool(name_of(before.args[0])) and are_akin(before.args[0], statement.args[0])
+    if limiting.kind != "if":
+        return False
+    letters = free_letters(limiting.args[1]) - set(names(subject(before)))
+    return bool(letters & free_letters(before) & free_letters(statement))
 
 
 def conjunction(*parts: Limited) -> Expr:
@@ -189,18 +237,26 @@ def conjunction(*parts: Limited) -> Expr:
     for part in parts:
         givens = [e for e in part.conditions if (e.kind, e.text) == ("given", "")]
         statement = under(givens[::-1], part.statement)
-        if done and "likely" in part.kinds and _may_be_an_event(done[-1][1]):
+        if done and "likely" in part.kinds and _may_be_an_event(done[-1][1], statement):
             raise Unreadable("it is not clear whether this probability is of both", statement)
         for phrase in part.phrases:
             while done and _reaches_back(phrase, done[-1][0]):
                 statement = both(done.pop()[1], statement)
+            if done and any(_may_reach_back(e, done[-1][0], statement) for e in phrase):
+                raise Unreadable("it is not clear whether this condition is of both", statement)
             statement = _limited(statement, [e for e in phrase if e not in givens])
         done.append((part, statement))
     return all_of(statement for _, statement in done)
 
 
-def _may_be_an_event(statement: Expr) -> bool:
-    return statement.kind == "chain" and any(map(str.isupper, names(subject(statement))))
+def _may_be_an_event(statement: Expr, event: Expr) -> bool:
+    """Whether a chance may cover the relation before its event too. "$t > 0$" is no event."""
+    if statement.kind != "chain":
+        return False
+    if not (side := subject(statement)):
+        return True
+    is_like_the_event = event.kind == "chain" and are_akin(side, subject(event))
+    return is_like_the_event or any(map(str.isupper, names(side)))
 
 
 def claims(*parts: Limited) -> Expr:

@@ -54,6 +54,7 @@ from boundkit.notation.expr import (
     walk,
 )
 from boundkit.notation.meaning.faults import Unreadable
+from boundkit.notation.prose.clauses import defines
 from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.rows import read_formula, variant_letters
@@ -62,6 +63,7 @@ SUBJECT = Expr("subject")
 NOTHING = Expr("all of")  # the statement that says nothing
 EXISTENTIAL = ("some", "exists")
 POINTS = frozenset("xyztu")  # the usual letters for the argument of a function
+FIXED_POINTS = frozenset("abc")  # and for one particular argument
 COUNTED = ("of each", "of some", "of none", "not all")
 COUNTERS = frozenset("ijklmnN")  # the usual letters for an integer
 INDICES = frozenset("ijkt")  # and for the index of a sequence
@@ -256,7 +258,17 @@ def attribute(key: str, *values: Expr | None, of: Expr = SUBJECT) -> Expr:
 
 
 def _with_subject(description: Expr, side: Expr) -> Expr:
-    return rewritten(description, lambda e: side if e.kind == "subject" else None)
+    def change(expr: Expr) -> Expr | None:
+        if expr.kind == "subject":
+            return side
+        if defines(expr) and expr.args[0].kind == "factors":
+            call, *rest = expr.args
+            if side.letters and set(items(call.args[1].args[0])) <= set(items(side)):
+                # "A point c with f(c) = g(c)" gives one value of f. Brackets define nothing.
+                return expr.with_args(spanning("bracket", "( )", [call]), *rest)
+        return None
+
+    return rewritten(description, change)
 
 
 def _of_each(description: Expr, side: Expr) -> Expr:

@@ -85,9 +85,10 @@ def read_sentences(
     parts = [part for is_stop, run in runs if not is_stop for part in _parsed(source, list(run))]
     claims, others = _clauses(*_roles(source.text, parts))
     as_a_family([*claims, *others])
-    reading = Reading(_settled(source, claims, others, arities), strict=True)
+    vocabulary, declared = _settled(source, claims, others, arities)
+    reading = Reading(vocabulary, strict=True)
     suspicions.refuse_unknown_functions([claim.expr for claim in claims], others, arities)
-    sequent = with_plain_roots(_sequent(reading, claims, others))
+    sequent = with_plain_roots(_sequent(reading, claims, others, declared))
     suspicions.refuse_linear_independence(sequent, said)
     suspicions.refuse_all_random_variables(others)
     suspicions.refuse_idle_hypotheses(sequent, others, said)
@@ -176,6 +177,8 @@ def _clauses(
     statements = [pronouns.resolved(with_pronouns, statement) for statement in statements]
     suspicions.refuse_doubtful_descriptions(statements)
     things = Things(statements[:-1], statements[-1:])
+    suspicions.refuse_a_signed_deviation(things, statements[-1])
+    suspicions.refuse_a_fixed_point(things)
     descriptions = Descriptions(things)
     *spelled, claim = map(descriptions.spelled_out, statements)
     unsaid = dict.fromkeys([*things.declarations, *descriptions.terms.presupposed])
@@ -190,8 +193,8 @@ def _settled(
     claims: Sequence[Clause],
     hypotheses: list[Clause],
     arities: Mapping[str, int],
-) -> Vocabulary:
-    """What sort of thing each letter is.
+) -> tuple[Vocabulary, Mapping[str, set[Expr]]]:
+    """What sort of thing each letter is, and the declared range of each sequence.
 
     On the way, each clause gets a tree with its functions applied, and the ranges that go without
     saying join the hypotheses.
@@ -233,10 +236,15 @@ def _settled(
         tacit.variables_of_bars(vocabulary, claim.expr, hypotheses)
         found = list(implied_ranges(claim.expr, hypotheses, vocabulary.domains, ranges.of_stem))
         hypotheses += [Clause(member, "hypothesis", "for") for member in dict.fromkeys(found)]
-    return vocabulary
+    return vocabulary, ranges.of_stem
 
 
-def _sequent(reading: Reading, claims: Sequence[Clause], others: Sequence[Clause]) -> Sequent:
+def _sequent(
+    reading: Reading,
+    claims: Sequence[Clause],
+    others: Sequence[Clause],
+    declared: Mapping[str, set[Expr]],
+) -> Sequent:
     whole = Expr("all of", "", tuple(claim.expr for claim in claims))
     parts = [part for e in whole.args for part in (links(e) if e.kind == "chain" else [e])]
     parts, others = _in_the_limit(parts, others)
@@ -244,7 +252,7 @@ def _sequent(reading: Reading, claims: Sequence[Clause], others: Sequence[Clause
     if not conclusions:
         raise InputError("this claims nothing")
     stated = (c for c in others if c.expr.kind in STATEMENTS and not c.governs)
-    meant = [expr for clause in stated for expr in generalised(clause, whole, others)]
+    meant = [expr for clause in stated for expr in generalised(clause, whole, others, declared)]
     meant = [expr for expr in (*meant, *positive_constants(meant)) if expr.text != "continuous"]
     hypotheses = dict.fromkeys(truth for expr in meant for truth in conjuncts(reading.truth(expr)))
     sequent = tacit.whole_indices(Sequent(tuple(conclusions), tuple(hypotheses)), reading.sequences)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 
-from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts, spanning, walk
+from boundkit.notation.expr import EMPTY, Expr, items, name_of, rewritten, scripts, spanning, walk
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.prose.clauses import Clause, defines
@@ -24,11 +24,13 @@ from boundkit.notation.sentences.logic import (
     subject,
 )
 from boundkit.notation.sentences.quantifiers import Quantifiers, ranged_by
+from boundkit.notation.sentences.recurrences import recurrent_stems
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.lists import is_range
 
 # Letters whose meaning needs no saying.
 _CONSTANTS = frozenset(["e", "pi", "I", "F", "T", "E_bb", "P_bb", "R_bb"])
+_SOME_OR_EVERY = "this may be meant for some value or for every one"
 _SOME_CONSTANT = "a claim holds for all values; to find a constant, use `boundkit best`"
 
 
@@ -144,7 +146,7 @@ class Scopes:
         """Add one hypothesis, with those of the outer ranges and conditions that bear on it."""
         conditions: list[Clause] = []
         refuse_cases(all_of(each.args[-1] for each in outer))
-        letters = free_letters(expr)
+        letters = free_letters(rewritten(expr, _without_first_members))
         for each in reversed([*self.of_families(expr, outer), *outer]):
             if each.kind == "if" or letters.intersection(self.quantifiers.letters_of(each)):
                 letters |= each.args[-1].letters
@@ -159,7 +161,8 @@ class Scopes:
             index = scripts(member)[1]
             if (heads.stem(member), index.text) in shown and index.text not in taken:
                 taken.add(index.text)
-                facts = NOTHING if within.args[2] == INTEGERS else within
+                is_open = within.args[2] == INTEGERS or recurrent_stems(expr, index.text)
+                facts = NOTHING if is_open else within  # `indices` gives the range
                 yield condition("for", index, facts, text="made")
 
     def conditions(self, outer: Expr) -> Iterator[Clause]:
@@ -169,8 +172,10 @@ class Scopes:
             e for e in items(outer.args[1]) if letters & e.letters and heads.stem(e) in letters
         ]
         for fact in conjuncts_of(outer.args[-1]):
-            if fact.text != "tacit":
-                clause = self.add(self.nested(fact, claimed=False), "if", governs=True)
+            if fact.text != "tacit" or outer.kind == "if":
+                # Leaving out a part of a condition would make its hypothesis stronger.
+                whole = self.nested(fact, claimed=outer.kind == "if")
+                clause = self.add(whole, "if", governs=True)
                 if clause.subjects and clause.subjects <= letters:
                     clause.opener = "for"
                     if fact.kind == "chain":
@@ -218,7 +223,7 @@ class Scopes:
                 return spanning("if", "", [body, all_of(facts)])
             return spanning(op, " ".join(letters), [body, *facts])
         if kind == "if":
-            return statement.with_args(inner(parts[0]), inner(parts[1], claimed=False))
+            return statement.with_args(inner(parts[0]), inner(parts[1], claimed=not claimed))
         if kind == "topic":
             self.refuse_unknown_letters(parts[0], bound)
             return inner(parts[0])
@@ -251,6 +256,8 @@ class Scopes:
         kind, parts = statement.kind, statement.args
         if kind == "given":
             self.refuse_a_witness(statement)
+        if kind == "for" and statement.text == "all":
+            self.refuse_a_letter_in_use(statement)
         if kind == "for" and parts[0].kind == "all of" and parts[2] != NOTHING:
             if ranged_by(statement) & self.quantifiers.known:
                 raise Unreadable("it is not clear whether this range is of both claims", parts[2])
@@ -275,13 +282,40 @@ class Scopes:
         if claim.kind != "chain" or len(claim.args) != 3 or given.text == "before":
             return
         left, sign, right = claim.args
-        met = frozenset().union(left.letters, *(clause.expr.letters for clause in self.hypotheses))
+        met = _CONSTANTS.union(*(clause.expr.letters for clause in self.hypotheses))
         defined = (subject(e).letters for e in walk(facts) if defines(e))
-        new = (right.letters & facts.letters).difference(met, *defined)
-        if sign.text == "=" and name_of(left) and left.text not in facts.letters and new:
-            raise Unreadable("this may be meant for some value or for every one", facts)
-        if sign.text in ("<", "<=") and "C" in new and facts.letters == {"C"}:
+        new = facts.letters.difference(met, *defined) & (left.letters ^ right.letters)
+        if sign.text in ("<", "<=") and facts.letters == {"C"} == new & right.letters:
             raise Unreadable(_SOME_CONSTANT, facts)
+        if given.text == "for" and facts.start > claim.start:  # "... for a point c"
+            if new and (sign.text == "=" or (left.letters and right.letters)):
+                raise Unreadable(_SOME_OR_EVERY, facts)
+        elif sign.text == "=" and left.letters and left.text not in facts.letters:
+            if new & right.letters and (name_of(left) or given.text != "for"):
+                raise Unreadable(_SOME_OR_EVERY, facts)
+
+    def refuse_a_free_multiple(self, effect: Expr, cause: Expr) -> None:
+        """In "with equality only if x = λy", some λ is meant."""
+        if defines(effect):
+            linked = (c.expr.letters for c in self.hypotheses if len(c.expr.letters) > 1)
+            if free_letters(effect.args[2]).difference(_CONSTANTS, cause.letters, *linked):
+                raise Unreadable(_SOME_OR_EVERY, effect)
+
+    def refuse_a_letter_in_use(self, quantifier: Expr) -> None:
+        """After "suppose Ax = 0", "for all x" may be of that x alone, or of any other too."""
+        _, _, facts = quantifier.args
+        if any(e.kind == "chain" and not _gives_a_sort(e) for e in conjuncts_of(facts)):
+            return  # as in "let x > 0; then for all x < 1", it narrows the range
+        for clause in self.hypotheses:
+            said = clause.expr
+            if said.kind != "chain" or clause.governs or clause.conditions or _gives_a_sort(said):
+                continue
+            if defines(said) and clause.opener not in ("if", "suppose"):
+                continue
+            lone = free_letters(rewritten(said, _without_members))
+            if letters := sorted(ranged_by(quantifier) & lone):
+                cause = f"say whether the hypothesis on {letters[0]} still limits it here"
+                raise Unreadable(cause, quantifier.args[1])
 
     def conjoin(self, parts: Sequence[Expr]) -> None:
         """Add the parts of the conclusion, unless the range of one may be meant for another."""
@@ -289,6 +323,8 @@ class Scopes:
         for part in parts:
             if len(parts) > 1 and is_range(part) and subject(part).letters - met - _CONSTANTS:
                 raise Unreadable("this can be a condition or a claim of its own", part)
+            if part.kind == "if":
+                self.refuse_a_free_multiple(*part.args)
         for before, after in itertools.permutations(parts, 2):
             if before.kind == "for" and before.text != "made":
                 if (ranged_by(before) - self.quantifiers.known) & free_letters(after):
@@ -298,6 +334,21 @@ class Scopes:
                 raise Unreadable(_SOME_CONSTANT, quantifier.args[1])
         for part in conjuncts_of(all_of(self.nested(part, claimed=True) for part in parts)):
             self.claims.append(Clause(part, "claim", "then"))
+
+
+def _without_members(expr: Expr) -> Expr | None:
+    return EMPTY if scripts(expr)[1] and heads.stem(expr) else None
+
+
+def _without_first_members(expr: Expr) -> Expr | None:
+    """x_0 is a letter of its own, which "for all x" does not bind."""
+    return _without_members(expr) if scripts(expr)[1].text == "0" else None
+
+
+def _gives_a_sort(chain: Expr) -> bool:
+    """Whether it says no more than x ∈ R^d, n ∈ Z or f : R → R does."""
+    sign, target = chain.args[1].text, chain.args[2]
+    return sign == ":" or (sign == "∈" and heads.spelled(target) in ("R_bb", "Z_bb", "N_bb"))
 
 
 def _unquantified(statement: Expr) -> Expr:

@@ -67,6 +67,8 @@ class SpecialWords:
             "projection": lambda p, c: both(quality("function", p), quality("projection", p, c)),
             "projected": lambda p, x, c: filled(r"S = \Pi_{B}(A)", S=p, A=x, B=c),
             "nonexpansive": lambda side: quality("lipschitz", side, _ONE),
+            "has_floor": partial(self.bounded, ">=", "bcm"),
+            "has_ceiling": partial(self.bounded, "<=", "BMK"),
             "stationary": lambda x, f: filled(r"\nabla A(S) = 0", S=x, A=f),
             "minimiser": partial(self.optimiser, "minimiser"),
             "maximiser": partial(self.optimiser, "maximiser"),
@@ -161,6 +163,13 @@ class SpecialWords:
         y, domain = next(self.things.fresh("yzwu")), over or self.things.domain(objective)
         best = relation(value_at(f, x), "<=" if name == "minimiser" else ">=", value_at(f, y))
         return both(lying_in(x, domain) if domain else None, for_all([lying_in(y, domain)], best))
+
+    def bounded(self, sign: str, letters: str, f: Expr) -> Expr:
+        """That some number, named by one of the letters, bounds the values of f on one side."""
+        bound = next(self.things.fresh(letters))
+        values = self.terms.values(f)
+        said = all_of(for_all(ranges, relation(value, sign, bound)) for value, ranges in values)
+        return under([condition("for", bound, NOTHING, text="exists")], said)
 
     def least_value(self, f: Expr, value: Expr, x: Expr) -> Expr:
         return both(self.optimiser("minimiser", x, f), relation(value, "=", value_at(f, x)))

@@ -6,14 +6,15 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
-from boundkit.notation.expr import EMPTY, Expr, items, scripts, walk
+from boundkit.notation.expr import EMPTY, Expr, items, name_of, rewritten, scripts, walk
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.randomness import is_average
 from boundkit.notation.meaning.reading import Reading
 from boundkit.notation.meaning.vocabulary import RANDOM_QUALITIES, Vocabulary
 from boundkit.notation.prose.clauses import Clause
+from boundkit.notation.sentences import dictionary
 from boundkit.notation.sentences.logic import subject
-from boundkit.notation.sentences.things import tags_of
+from boundkit.notation.sentences.things import Things, tags_of
 from boundkit.notation.tree import heads
 from boundkit.objects.binding import BINDS_OUTCOME
 from boundkit.objects.nodes import RELATIONS, Sequent, Symbol, subterms
@@ -52,6 +53,28 @@ def refuse_doubtful_descriptions(statements: Sequence[Expr]) -> None:
             raise Unreadable("add 'respectively', if these go with their subjects in turn", side)
         if "occurs" in said:
             raise Unreadable("this may be meant of one outcome or of all; write P(...)", side)
+
+
+def refuse_a_signed_deviation(things: Things, claim: Expr) -> None:
+    """The σ of "with variance σ^2" is meant to be nonnegative, though nothing says so."""
+    unsquared = rewritten(claim, lambda e: EMPTY if scripts(e)[2].text == "2" else None)
+    for said in things.said:
+        if any(e.kind == "of" and e.text == dictionary.VARIANCE for e in said.args):
+            for base, _, power in map(scripts, said.args):
+                name = name_of(base)
+                if power.text == "2" and name in unsquared.letters:
+                    if not things.has(base, "floored"):
+                        raise Unreadable(f"say whether {name} may be negative", base)
+
+
+def refuse_a_fixed_point(things: Things) -> None:
+    """Beside a function, "a fixed point" may be one that it leaves in place."""
+    if any("function" in tags for tags in things.tags.values()):
+        for said in things.said:
+            if said.text == dictionary.FIXED and things.has(said.args[0], "point"):
+                raise Unreadable(
+                    "say of what this is a fixed point, or call it given", said.args[0]
+                )
 
 
 def refuse_other_senses(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
@@ -96,6 +119,7 @@ def refuse_idle_hypotheses(
     """f(x) >= 0, of an x that is met nowhere else, is meant for all x in some set."""
     statements = (*sequent.conclusions, *sequent.hypotheses)
     named = {name for clause in clauses for name in clause.subjects if clause.expr.kind != "chain"}
+    placed = {name for clause in clauses for name in clause.subjects if not clause.governs}
     # "Let f(x) be positive" speaks of the function, and so does "f(x) is never 0".
     pairs = ((subject(e), verb) for e, verb in itertools.pairwise(words) if isinstance(e, Expr))
     is_general = any(side.kind == "factors" and verb == "be" for side, verb in pairs)
@@ -105,9 +129,19 @@ def refuse_idle_hypotheses(
         elsewhere = frozenset().union(*(s.free for s in others))
         taken = (x for t in subterms(hypothesis) if t.op == "symbol" for x in t.args)
         for x in taken:
-            lone = x.is_variable and x.symbol in hypothesis.free - elsewhere and x.sort == REAL
-            if lone and x.symbol.name in _RUNNING - named and not x.symbol.random:
+            is_lone = x.is_variable and x.symbol in hypothesis.free - elsewhere
+            unnamed = _RUNNING - (named if x.sort == REAL else placed)
+            if is_lone and x.symbol.name in unnamed and not x.symbol.random:
                 raise Unreadable(f"say for which {x} it holds that {hypothesis}")
+        if any(
+            t.op in BINDS_OUTCOME for t in subterms(hypothesis)
+        ):  # the λ of E exp(λX) <= exp(λ²)
+            left, right = hypothesis.args
+            lone = (left.free & right.free) - frozenset().union(
+                *(s.free for s in statements if s is not hypothesis)
+            )
+            if names := sorted(s.name for s in lone if not s.random and s.name not in placed):
+                raise Unreadable(f"say for which {names[0]} it holds that {hypothesis}")
 
 
 def refuse_unmet_words(sequent: Sequent, words: Sequence[object]) -> None:
@@ -131,6 +165,7 @@ def refuse_unmet_words(sequent: Sequent, words: Sequence[object]) -> None:
 
 def refuse_one_step(sequent: Sequent, sequences: Collection[Symbol]) -> None:
     """A recurrence at one index says nothing of other members, and so is meant at every index."""
+    _refuse_a_step_from_a_start(sequent, sequences)
     supposed = set(subterms(*sequent.hypotheses))
     for member in (t for t in subterms(*sequent.conclusions) if t.args and t not in supposed):
         if member.op != "symbol" or member.symbol not in sequences:
@@ -140,6 +175,25 @@ def refuse_one_step(sequent: Sequent, sequences: Collection[Symbol]) -> None:
         if len(shown) > 1 and all(h.op in RELATIONS and h.free >= shown[0].free for h in about):
             if not any(t.op in BINDER_RULES for t in subterms(*about)):
                 raise Unreadable(f"say for which indices it holds that {about[0]}")
+
+
+def _refuse_a_step_from_a_start(sequent: Sequent, sequences: Collection[Symbol]) -> None:
+    """Beside a_0 = 1, a relation between a_n and a_{n+1} alone is meant at every n."""
+    relations = [h for h in sequent.hypotheses if h.op in RELATIONS]
+    shown = {
+        h: {t for t in subterms(h) if t.op == "symbol" and t.args and t.symbol in sequences}
+        for h in relations
+        if not any(t.op in BINDER_RULES for t in subterms(h))
+    }
+    started = set()
+    for found in shown.values():
+        if not any(member.args[0].free for member in found):
+            started |= {member.symbol for member in found}
+    for hypothesis, found in shown.items():
+        for first, second in itertools.combinations(found, 2):
+            is_a_step = first.symbol == second.symbol and first.args[0] != second.args[0]
+            if is_a_step and first.symbol in started and first.args[0].free & second.args[0].free:
+                raise Unreadable(f"say for which indices it holds that {hypothesis}")
 
 
 def refuse_unknown_functions(

@@ -48,7 +48,7 @@ def _word(name: str, test: Callable[[str], object]) -> None:
     GRAMMAR.tests[name] = ANY_WORD, lambda said, n: isinstance(e := said[n], str) and test(e)
 
 
-def _is_alike(said: Sequence[Item], place: int) -> bool:
+def is_alike(said: Sequence[Item], place: int) -> bool:
     """Whether the words about the formula before "and" are about this one too."""
     this, before = said[place], next(e for e in reversed(said[:place]) if isinstance(e, Expr))
     if isinstance(this, str) or not (subject(this) and subject(before)):
@@ -136,7 +136,7 @@ _word("digits", lambda text: text[0].isdigit())
 _word("numeral", NUMERALS.__contains__)
 _word("content", lambda text: text[0].isalpha() and not _may_limit(text))
 _word("telling", dictionary.TELLING.__contains__)
-GRAMMAR.tests["alike"] = FORMULA, _is_alike
+GRAMMAR.tests["alike"] = FORMULA, is_alike
 
 add("one_noun", {_PLURAL.sub("", key): partial(described, key) for key in dictionary.NOUNS})
 add("noun", {key: partial(described, key) for key in dictionary.NOUNS})

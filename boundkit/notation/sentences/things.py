@@ -39,6 +39,7 @@ from boundkit.notation.sentences.logic import (
     COUNTED,
     COUNTERS,
     EXISTENTIAL,
+    FIXED_POINTS,
     NOTHING,
     POINTS,
     conjuncts_of,
@@ -67,12 +68,30 @@ _NAMING = frozenset(["function", "real", "loss", "arbitrary"])  # they give a fu
 BOUNDS = frozenset(["limited", "floored", "capped", "positive"])
 _COUNTS = COUNTERS | {"s", "t", "T"}
 _SPARE_NAMES = 3  # z0, z1 and z2, for a claim that uses all of the letters offered
+# A word's sense may rest on these as on a hypothesis, so only a hypothesis gives them.
+_PREMISES = frozenset(
+    [
+        "floored",
+        "capped",
+        "positive",
+        "symmetric",
+        "centred",
+        "normalised",
+        "convex",
+        "strictly_convex",
+        "strongly_convex",
+    ]
+)
 _VARIABLES = POINTS | {"s"}
 
 
 def _is_a_power(expr: Expr) -> bool:
     above = scripts(expr)[2]
     return bool(above) and above.kind != "bracket" and heads.label(above) is None
+
+
+def _is_transpose(first: Expr, second: Expr) -> bool:
+    return first in (filled(r"S^\top", S=second), filled("S^T", S=second))
 
 
 def stems(side: Expr) -> list[str]:
@@ -98,6 +117,12 @@ def _equations(statement: Expr, within: Expr) -> Iterator[tuple[Expr, Expr]]:
     elif statement.kind == "for" and statement.text not in EXISTENTIAL and not within:
         facts = statement.args[2]
         yield from _equations(statement.args[0], EMPTY if facts == NOTHING else facts)
+    elif statement.kind == "if" and not within:
+        yield from _equations(*statement.args)
+    elif statement.kind == "throughout" and not within and defines(statement.args[0]):
+        equation, region = statement.args
+        for point in sorted(equation.args[0].letters & POINTS):
+            yield from _equations(equation, relation(Expr("letter", point), "∈", region))
     elif defines(statement) and statement.args[0].kind == "factors" and len(statement.args) == 3:
         if not within or within.kind == "chain":
             yield statement, within
@@ -143,33 +168,40 @@ class Things:
         self.lengths: dict[str, Expr] = {}  # the d of x ∈ R^d
         self.formulas: dict[str, Expr] = {}  # the functions that are defined, as mappings
         self.declarations: list[Expr] = []  # the hypotheses that "on S" and f' imply
+        self.withheld = frozenset[str]()  # the tags that the statement being noted cannot give
         nodes = [e for statement in (*supposed, *claimed) for e in walk(statement)]
         self.letters = frozenset().union(*(e.letters for e in (*supposed, *claimed)))
         self.regions = list(dict.fromkeys(e.args[1] for e in nodes if e.kind == "on"))
+        granted = [*supposed, *(facts for claim in claimed for facts in _conditions(claim))]
+        premises = {id(e) for statement in granted for e in walk(statement)}
         for expr in nodes:
+            self.withheld = frozenset() if id(expr) in premises else _PREMISES
             self.note(expr)
+        self.withheld = frozenset()
         for expr in nodes:
             self.note_a_function(expr)
         self.has_a_limit = any(e.kind in ("as", "for") and has_arrow(e.args[-1]) for e in nodes)
-        granted = [*supposed, *(facts for claim in claimed for facts in _conditions(claim))]
-        said = [e for statement in granted for e in walk(statement) if e.kind == "described"]
-        self.note_formulas(granted, said)
+        # The descriptions that are supposed, as opposed to claimed.
+        self.said = [e for statement in granted for e in walk(statement) if e.kind == "described"]
+        self.note_formulas(granted)
         chosen = (e.args[0] for s in supposed for e in conjuncts_of(s) if e.text == "shown")
         self.declarations += filter(name_of, chosen)  # the k of "let k be such that a_k > 0"
         primed = {heads.spelled(e).partition("_prime")[0] for e in nodes if self.is_derivative(e)}
         for f in sorted(primed - self.formulas.keys()):
             self.declarations.append(quality("differentiable", Expr("letter", f)))
-        self.note_domains(said)
+        self.note_domains()
 
-    def note_formulas(self, granted: Sequence[Expr], said: Sequence[Expr]) -> None:
+    def note_formulas(self, granted: Sequence[Expr]) -> None:
         """An equation f(x) = ... defines f, if it is the only one and f has no property besides."""
         found = [pair for statement in granted for pair in _equations(statement, EMPTY)]
-        shaped = {f for e in said if tags_of(e) - _NAMING for f in stems(e.args[0])}
+        shaped = {f for e in self.said if tags_of(e) - _NAMING for f in stems(e.args[0])}
         for equation, within in found:
             (function, bracket), formula = equation.args[0].args, equation.args[2]
             f, x = name_of(function) or "", name_of(bracket.args[0]) or ""
             is_sole = sum(e.args[0].args[0] == function for e, _ in found) == 1
             if not (f and is_sole) or f in shaped | formula.letters or x not in formula.letters:
+                continue
+            if not within and x in FIXED_POINTS:  # f(a) = 2a may give one value
                 continue
             if within and f not in self.domains and ranging(within) == bracket.args[0]:
                 self.domains[f] = within
@@ -179,7 +211,7 @@ class Things:
 
     def tag(self, side: Expr, *tags: str) -> None:
         for stem in stems(side):
-            self.tags[stem].update(tags)
+            self.tags[stem] |= set(tags) - self.withheld
         if stems(side) and side not in self.sides and side.kind != "on":
             self.sides.append(side)
 
@@ -229,12 +261,14 @@ class Things:
             if not self.has_any(side, "set", "closed", "sequence", "listed", "random"):
                 self.tag(head(side), "function")
 
-    def note_domains(self, said: Sequence[Expr]) -> None:
+    def note_domains(self) -> None:
         """A function that has no domain, and is spoken of on just one set, has that one."""
-        limited = [e for e in said if e.args[0].kind == "on" and "distribution" not in tags_of(e)]
+        limited = [
+            e for e in self.said if e.args[0].kind == "on" and "distribution" not in tags_of(e)
+        ]
         pairs = [e.args[0].args for e in limited]
         # "A function that is positive on S" may have values elsewhere.
-        wider = {e.args[0] for e in said if e.text == dictionary.FUNCTION}
+        wider = {e.args[0] for e in self.said if e.text == dictionary.FUNCTION}
         for f, region in pairs:
             regions = {r for g, r in pairs if g.letters & f.letters and r.kind != "pronoun"}
             is_a_set = region.kind not in ("chain", "pronoun")
@@ -353,5 +387,16 @@ class Things:
 
     def refuse_unless_symmetric(self, side: Expr) -> None:
         """What is said of eigenvalues is read as a bound on the quadratic form."""
-        if stems(side) and not self.has(side, "symmetric"):
+        if not self.is_symmetric(side):
             raise Unreadable("eigenvalues are read only of a matrix that is said to be symmetric")
+
+    def is_symmetric(self, term: Expr) -> bool:
+        """Whether it is said to be, or is a power or a sum of such matrices, or AᵀA or AAᵀ."""
+        if term.kind == "terms":
+            return all(self.is_symmetric(e) for e in term.args[::2] if e)
+        if term.kind == "factors" and len(term.args) == 2 and not stems(term):
+            first, second = term.args
+            return _is_transpose(first, second) or _is_transpose(second, first)
+        if _is_a_power(term) and heads.stem(term):
+            return "symmetric" in self.tags[heads.stem(term) or ""]
+        return term == Expr("letter", "I") or self.has(term, "symmetric")

@@ -23,7 +23,7 @@ from boundkit.notation.meaning.patterns import INFINITY, integers, subjects
 from boundkit.notation.meaning.statements import bound_letters, free_indices
 from boundkit.notation.meaning.vocabulary import arguments, space
 from boundkit.notation.prose.clauses import Clause
-from boundkit.notation.sentences.indices import shown_freely
+from boundkit.notation.sentences.indices import has_a_range, shown_freely
 from boundkit.notation.sentences.logic import bottom_up
 from boundkit.notation.tree import heads
 
@@ -161,14 +161,6 @@ def _members(body: Expr, index: Expr) -> set[str]:
     return {heads.stem(e) or "" for e in walk(body) if e.kind == "script" and e.args[1] == index}
 
 
-def _has_a_range(name: str, clauses: Sequence[Clause]) -> bool:
-    stated = [c.expr for c in clauses if name in c.subjects and not c.governs]
-    if any(expr.kind == "quality" and expr.text == "real" for expr in stated):
-        return True
-    chains = (expr.args for expr in stated if expr.kind == "chain")
-    return any(sign.text in ("∈", "=") or not end.letters for _, sign, end, *_ in chains)
-
-
 def implied_ranges(
     claim: Expr,
     others: Sequence[Clause],
@@ -188,7 +180,7 @@ def implied_ranges(
         else:
             continue
         if len(letters) == len(sets) == 1 and (name := name_of(letters[0])):
-            if name not in bound | sets[0].letters and not _has_a_range(name, others):
+            if name not in bound | sets[0].letters and not has_a_range(name, others):
                 yield relation(letters[0], "∈", sets[0])
 
 
