@@ -37,6 +37,8 @@ from boundkit.notation.tree import heads
 
 REALS, INTEGERS = filled(r"\mathbb{R}"), filled(r"\mathbb{Z}")
 _LETTERS = {"function": "fgh", "matrix": "ABM", "random": "XYZ", "event": "ABC", "": "abuv"}
+# After one of these, it is not clear how much "so" repeats.
+_QUALIFIERS = ("on", "of each", "of none", "not all", "any of", "not")
 _CONES = {"": "symmetric", "+": "positive semidefinite", "+ +": "positive definite"}
 
 
@@ -202,10 +204,7 @@ def likewise(statement: Expr) -> Expr:
         if expr.kind != "if" or expr.args[0].kind != "likewise":
             return None
         said = [e for e in walk(expr.args[1]) if e.kind == "described" and "real" not in tags_of(e)]
-        is_qualified = any(
-            e.kind in ("on", "of each", "of none", "not all", "any of", "not")
-            for e in walk(expr.args[1])
-        )
+        is_qualified = any(e.kind in _QUALIFIERS for e in walk(expr.args[1]))
         if not said or is_qualified or len({e.args[0] for e in said}) > 1:
             return None
         kept = (e for e in said if MEANINGS.get(e.text) != "tacit")

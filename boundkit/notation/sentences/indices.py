@@ -39,46 +39,21 @@ _ONE = Expr("number", "1")
 def generalised(
     clause: Clause, claim: Expr, others: Sequence[Clause], declared: Mapping[str, set[Expr]]
 ) -> list[Expr]:
-    """A definition holds at all arguments, and a hypothesis at each index of the claim's sums.
+    """A hypothesis with its quantifiers, both those that were typed and those that were not.
 
-    If the claim has such an index too, a second statement says that it is one of those values.
+    If the claim has one of its indices too, a further statement gives that index its range.
     `declared` has the range of each sequence that was given one.
     """
     expr = clause.expr
     if expr.kind == "forall" and not clause.conditions:
         return [expr]
-    conditions = [condition for condition in clause.conditions if condition.opener == "for"]
-    bound = {name for condition in conditions for name in condition.subjects}
     ranged = {name for other in others if not other.governs for name in other.subjects}
-    side = defined_side(expr) if clause.opener not in ("suppose", "if") else EMPTY
-    if side.kind == "call" and _may_define(side, expr, others):
-        arguments = side.args[1].letters & expr.args[2].letters
-        if fixed := sorted((arguments & ranged & FIXED_POINTS) - bound):
-            raise Unreadable(f"say whether this holds for every {fixed[0]}, or for that one", expr)
-        bound |= arguments
-    unranged = free_indices(expr) - ranged - _last_indices(others)
-    if side.kind == "script" and heads.stem(side) in map(heads.stem, walk(expr.args[2])):
-        unranged &= expr.args[2].letters  # a_k = max_i a_i chooses one k
-    bound |= unranged & bound_letters(claim)
-    bound |= (unranged & _RUNNING_INDICES) - claim.letters  # it could tell nothing at one index
-    compared = frozenset().union(*(condition.expr.letters for condition in conditions))
-    bound |= (unranged & compared & _SECOND_INDICES) - shown_freely(claim)
-    if side.kind == "script" and _has_other_members(claim, side, expr):
-        bound |= side.args[1].letters & unranged
-    elsewhere = claim.letters.union(
-        *(c.expr.letters for c in others if c is not clause and c not in clause.conditions)
-    )
-    limited = frozenset().union(*(c.subjects for c in clause.conditions if c.opener == "if"))
-    bound |= (limited & expr.letters) - elsewhere  # the x of "f(x) > 0 if x > 0"
-    bound -= expr.letters - shown_freely(expr)
-    if conditions and not side:
-        _refuse_a_chosen_index(expr, (bound & unranged) - compared, compared)
-    if expr.kind == "not" and (loose := sorted((bound & unranged) - compared)):
-        raise Unreadable(f"say whether this is denied for every {loose[0]}, or for some", expr)
+    bound = _letters_for_all(clause, claim, others, ranged)
+    conditions = [condition for condition in clause.conditions if condition.opener == "for"]
     stated = [c.expr for c in conditions if not bound.isdisjoint(c.subjects) or not c.subjects]
     with_range = {name for c in stated if _gives_a_range(c, bound) for name in c.letters}
-    counted, in_claim = [], []
     hypotheses = [c.expr for c in others if c is not clause]
+    counted, in_claim = [], []
     for name in sorted(x for x in bound - with_range if is_index(x, expr)):
         extent = sequence_range(name, expr, claim, hypotheses, declared)
         own = recurrence_range(name, expr, claim, extent) if extent else _counted(name, expr, claim)
@@ -89,6 +64,48 @@ def generalised(
             in_claim += _from_the_start(recurrent_stems(expr, name), extent, claim, others)
     guards = [condition.expr for condition in clause.conditions if condition.opener == "if"]
     return [closed(expr, bound, [*counted, *stated, *guards]), *in_claim]
+
+
+def _letters_for_all(
+    clause: Clause, claim: Expr, others: Sequence[Clause], ranged: set[str]
+) -> set[str]:
+    """The letters for all of whose values a hypothesis is meant. `ranged` has the fixed ones."""
+    expr = clause.expr
+    conditions = [condition for condition in clause.conditions if condition.opener == "for"]
+    bound = {name for condition in conditions for name in condition.subjects}
+    compared = frozenset().union(*(condition.expr.letters for condition in conditions))
+    side = defined_side(expr) if clause.opener not in ("suppose", "if") else EMPTY
+
+    # The arguments of a function that it defines.
+    if side.kind == "call" and _may_define(side, expr, others):
+        arguments = side.args[1].letters & expr.args[2].letters
+        if fixed := sorted((arguments & ranged & FIXED_POINTS) - bound):
+            raise Unreadable(f"say whether this holds for every {fixed[0]}, or for that one", expr)
+        bound |= arguments
+
+    # An index that the claim sums over, or that could tell it nothing at one value.
+    unranged = free_indices(expr) - ranged - _last_indices(others)
+    if side.kind == "script" and heads.stem(side) in map(heads.stem, walk(expr.args[2])):
+        unranged &= expr.args[2].letters  # a_k = max_i a_i chooses one k
+    bound |= unranged & bound_letters(claim)
+    bound |= (unranged & _RUNNING_INDICES) - claim.letters
+    bound |= (unranged & compared & _SECOND_INDICES) - shown_freely(claim)
+    if side.kind == "script" and _has_other_members(claim, side, expr):
+        bound |= side.args[1].letters & unranged
+
+    # The x of "f(x) > 0 if x > 0", if it is met nowhere else.
+    rest = (c for c in others if c is not clause and c not in clause.conditions)
+    elsewhere = claim.letters.union(*(c.expr.letters for c in rest))
+    limited = frozenset().union(*(c.subjects for c in clause.conditions if c.opener == "if"))
+    bound |= (limited & expr.letters) - elsewhere
+
+    bound -= expr.letters - shown_freely(expr)  # its own sums bind those
+    unspoken = (bound & unranged) - compared
+    if conditions and not side:
+        _refuse_a_chosen_index(expr, unspoken, compared)
+    if expr.kind == "not" and unspoken:
+        raise Unreadable(f"say whether this is denied for every {min(unspoken)}, or for some", expr)
+    return bound
 
 
 def _from_the_start(
@@ -115,10 +132,9 @@ def _refuse_a_chosen_index(expr: Expr, unspoken: Set[str], spoken: Set[str]) -> 
     """In "x_k >= x_i for all i", k is most likely one index, and not every one."""
     stems = {heads.stem(e) for e in members(expr) if e.args[1].text in spoken}
     for member in members(expr):
-        if member.args[1].text in unspoken and heads.stem(member) in stems:
-            raise Unreadable(
-                f"say whether {member.args[1].text} is fixed, or takes all values", expr
-            )
+        index = member.args[1].text
+        if index in unspoken and heads.stem(member) in stems:
+            raise Unreadable(f"say whether {index} is fixed, or takes all values", expr)
 
 
 def _last_indices(clauses: Sequence[Clause]) -> frozenset[str]:

@@ -17,7 +17,7 @@ from boundkit.notation.sentences.logic import subject
 from boundkit.notation.sentences.things import Things, tags_of
 from boundkit.notation.tree import heads
 from boundkit.objects.binding import BINDS_OUTCOME
-from boundkit.objects.nodes import RELATIONS, Sequent, Symbol, subterms
+from boundkit.objects.nodes import RELATIONS, Node, Sequent, Symbol, subterms
 from boundkit.objects.sorts import BINDER_RULES, REAL
 
 _KNOWN_FUNCTIONS = ("Gamma", "lambda_max", "lambda_min", "sigma_max")
@@ -72,9 +72,8 @@ def refuse_a_fixed_point(things: Things) -> None:
     if any("function" in tags for tags in things.tags.values()):
         for said in things.said:
             if said.text == dictionary.FIXED and things.has(said.args[0], "point"):
-                raise Unreadable(
-                    "say of what this is a fixed point, or call it given", said.args[0]
-                )
+                cause = "say of what this is a fixed point, or call it given"
+                raise Unreadable(cause, said.args[0])
 
 
 def refuse_other_senses(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
@@ -133,15 +132,17 @@ def refuse_idle_hypotheses(
             unnamed = _RUNNING - (named if x.sort == REAL else placed)
             if is_lone and x.symbol.name in unnamed and not x.symbol.random:
                 raise Unreadable(f"say for which {x} it holds that {hypothesis}")
-        if any(
-            t.op in BINDS_OUTCOME for t in subterms(hypothesis)
-        ):  # the λ of E exp(λX) <= exp(λ²)
-            left, right = hypothesis.args
-            lone = (left.free & right.free) - frozenset().union(
-                *(s.free for s in statements if s is not hypothesis)
-            )
-            if names := sorted(s.name for s in lone if not s.random and s.name not in placed):
-                raise Unreadable(f"say for which {names[0]} it holds that {hypothesis}")
+        if names := sorted(_lone_parameters(hypothesis, statements) - placed):
+            raise Unreadable(f"say for which {names[0]} it holds that {hypothesis}")
+
+
+def _lone_parameters(hypothesis: Node, statements: Sequence[Node]) -> set[str]:
+    """The λ of E exp(λX) <= exp(λ^2): on both sides of a bound on a mean, and nowhere else."""
+    if not any(term.op in BINDS_OUTCOME for term in subterms(hypothesis)):
+        return set()
+    left, right = hypothesis.args
+    elsewhere = frozenset().union(*(s.free for s in statements if s is not hypothesis))
+    return {symbol.name for symbol in (left.free & right.free) - elsewhere if not symbol.random}
 
 
 def refuse_unmet_words(sequent: Sequent, words: Sequence[object]) -> None:
