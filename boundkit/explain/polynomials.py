@@ -78,6 +78,7 @@ def _term(use: Use, product: _Product, scale: Fraction) -> Term:
     factors = [_polynomial(use, text) ** 2 for text in product.squares]
     for kind, term in (use.given["facts"][row] for row in product.facts):
         factors.append(neat(term) if kind in (">", ">=") else neat(term) ** 2)
+    factors = [factor for factor in factors if factor is not ONE]
     if product.weight != scale or not factors:
         factors.insert(0, num(product.weight / scale))
     return reduce(operator.mul, factors)

@@ -89,6 +89,10 @@ def _citation(kind: str, name: str) -> str:
 class Narrator(Steps):
     """Each rule is worded by the method that is named after it."""
 
+    def __init__(self, theorem: Theorem) -> None:
+        super().__init__(theorem)
+        self._cases_told: set[Goal] = set()  # the goals of their first steps
+
     def why(self, goal: Goal, subject: Subject = SLACK) -> Remarks:
         """What justifies a goal that has been stated."""
         if use := self.core(goal):
@@ -166,6 +170,8 @@ class Narrator(Steps):
             if len(cases) <= MOST_CASES or number < MOST_CASES - 2 or number == len(cases) - 1:
                 label = ", ".join(elided(chain, 50) for chain in conditions(props))
                 otherwise = ALGEBRA if self.step(goal) else evident
+                if first := self.core(goal):
+                    self._cases_told.add(first.goal)
                 yield Remark(f"case {label}:", self.why(goal, subject), otherwise)
             elif number == MOST_CASES - 2:
                 yield Remark(f"[{len(cases) - MOST_CASES + 1} more cases]")
@@ -191,6 +197,10 @@ class Narrator(Steps):
         use = self.core(goal)
         return bool(use and use.rule in (*BINDER_RULES, "cut", "telescope"))
 
+    def _is_earlier_case(self, lemma: Goal) -> bool:
+        use = self.core(lemma)
+        return use is not None and use.goal in self._cases_told
+
     def _use(self, use: Use, subject: Subject) -> Remarks:
         lemma, *premises, rest = use.subgoals
         (kind, name), values = self.source(lemma), use.given["values"]
@@ -204,6 +214,9 @@ class Narrator(Steps):
                 yield from self.why(needed[0])
             else:
                 yield from self._premises(needed, "it is enough that ", "and that ")
+        elif values and self._is_earlier_case(lemma):
+            swaps = _listed(f"{neat(value)} for {name}" for name, value in sorted(values.items()))
+            yield Remark(f"by symmetry: put {swaps} in the case above")
         elif kind == "lemma":
             lead = f"with {at}, " if (at := _instance(values)) else ""
             yield Remark(f"{lead}it is enough that {in_full(lemma)}", self.why(lemma))
@@ -330,7 +343,7 @@ class Narrator(Steps):
             for premise in filter(None, map(self.core, signs(use.subgoals))):
                 if premise.rule == "use" and not self.core(premise.subgoals[-1]):
                     yield self._lemma(premise.given["lemma"], premise.given["values"])
-            plain = subject == SLACK._replace(simplified=False)
+            plain = subject in (SLACK._replace(simplified=False), Subject("it"))
             yield from WORDINGS[use.rule](
                 use, subject.name if plain else elided(neat(use.goal.prop.term))
             )

@@ -29,6 +29,11 @@ def signs(goals: Iterable[Goal]) -> list[Goal]:
     return [found[prop] for prop in ordered(found)]
 
 
+def _is_squared(first: Term, second: Term) -> bool:
+    """Whether they are a^2 - b^2 and a - b."""
+    return second.op == "sub" and first is second.args[0] ** 2 - second.args[1] ** 2
+
+
 class Steps:
     def __init__(self, theorem: Theorem) -> None:
         self.known = theorem.known
@@ -64,6 +69,8 @@ class Steps:
         use = self.core(goal)
         if use and use.rule == "arithmetic":
             return all(self.source(lemma)[0] == "keeps" for lemma, _ in use.given["instances"])
+        if use and use.rule == "use" and self.source(use.given["lemma"]) == ("shows", "square"):
+            return False
         return bool(use and "lines" in use.given) or is_algebraic(goal.prop.term)
 
     def branches(self, use: Use) -> list[tuple[frozenset[Prop], Goal]]:
@@ -85,14 +92,15 @@ class Steps:
 
     def source(self, lemma: Goal) -> tuple[str, str]:
         """("fact", its name), ("shows" or "keeps", the monotone function), or ("lemma", "")."""
-        use, sides = self.core(lemma), lemma.prop.term.args
+        use = self.core(lemma)
         if use and use.rule == "fact":
             function, _, rest = use.given["name"].partition(" ")
             verb = rest.partition(" ")[0]
             return (verb, function) if verb in ("shows", "keeps") else ("fact", use.given["name"])
         kind, term = lemma.prop
-        if term.op == "sub" and Prop(kind, sides[0] ** 2 - sides[1] ** 2) in lemma.conditions:
-            return "shows", "square"
+        for given in (p.term for p in lemma.conditions if p.kind == kind):
+            if _is_squared(term, given) or _is_squared(given, term):
+                return "shows", "square"
         return "lemma", ""
 
     def is_glue(self, lemma: Goal, values: Mapping[str, Term]) -> bool:

@@ -7,6 +7,7 @@ if its conclusion is true at every real point where all its conditions are.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple, cast
 
 from boundkit.kernel.claims import Chain
@@ -118,7 +119,12 @@ def relate(a: Term, relation: str, b: Term) -> Prop:
 
 
 def links(chain: Chain) -> list[Prop]:
-    return list(map(relate, chain.terms, chain.relations, chain.terms[1:]))
+    return list(_links(chain.terms, chain.relations))
+
+
+@lru_cache(maxsize=2_000)
+def _links(terms: tuple[Term, ...], relations: tuple[str, ...]) -> tuple[Prop, ...]:
+    return tuple(map(relate, terms, relations, terms[1:]))
 
 
 def defined(term: Term) -> Prop:

@@ -8,7 +8,7 @@ from typing import Any
 
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.facts import FACTS
-from boundkit.kernel.goals import Goal, Prop
+from boundkit.kernel.goals import Goal, Prop, Tends
 from boundkit.kernel.known import Known
 from boundkit.kernel.rules import Step, apply
 from boundkit.kernel.terms import Term
@@ -41,6 +41,7 @@ class Signs:
     def __init__(self, prover: Prover, goal: Goal, *, search: bool = True) -> None:
         self.prover, self.goal, self.search = prover, goal, search
         self.used: dict[Prop, None] = {}
+        self.lacking = False  # whether one that was asked for is not among them
 
     def __contains__(self, prop: object) -> bool:
         assert isinstance(prop, Prop)
@@ -52,6 +53,8 @@ class Signs:
                 found = self.prover.attempt_aside(lambda: self.prover.prove(wanted), SIGN_SHARE)
         if found:
             self.used[prop] = None
+        else:
+            self.lacking = True
         return found
 
 
@@ -67,6 +70,7 @@ class Prover:
         self.strategies = strategies
         self.known = Known()
         self.steps: dict[Goal, tuple[Step, list[Goal]]] = {}  # each with the goals that it rests on
+        self.proofs_of: dict[Prop | Tends, list[Goal]] = {}  # those goals, by their conclusion
         self.lemmas: list[Goal] = []  # the user's
         self.borrowed: dict[Goal, Sequence[tuple[Goal, Step]]] = {}  # their proofs
         self.parents: dict[Goal, Goal | None] = {}  # for which each goal was first searched
@@ -88,6 +92,7 @@ class Prover:
         if goal not in self.steps:
             self.steps[goal] = step, [r for g in subgoals for r in self.known.reasons(g) or ()]
             self.known.learn(goal)
+            self.proofs_of.setdefault(goal.conclusion, []).append(goal)
         return True
 
     def attempt(self, attempt: Attempt, share: float = 1, most: float = math.inf) -> bool:
@@ -185,7 +190,13 @@ class Prover:
         other = goal.to(goal.conclusion._replace(term=term))
         if other == goal:
             return self.knows(goal)
-        return self.prove(other) and self.by(goal, "rewrite", term=term, signs=Signs(self, goal))
+        if not self.prove(other):
+            return False
+        # The laws ask about many signs that the identity does not need.
+        at_hand = Signs(self, goal, search=False)
+        if self.by(goal, "rewrite", term=term, signs=at_hand):
+            return True
+        return at_hand.lacking and self.by(goal, "rewrite", term=term, signs=Signs(self, goal))
 
     def evident(self, goal: Goal, term: Term, props: Sequence[Prop]) -> bool:
         """Prove `props`. From them the conclusion must be evident, once rewritten as `term`.

@@ -172,8 +172,23 @@ def _solved_coordinates(space: Region, point: dict[str, Array]) -> Cache:
     return cache
 
 
+@metered_cache(maxsize=1)
+def _lent() -> dict[frozenset[Prop], frozenset[Prop]]:
+    """For some conditions, others with the same points, whose samples serve for them."""
+    return {}
+
+
+def lend_sample(goal: Goal, conditions: frozenset[Prop]) -> None:
+    """Let the goal's samples serve for equivalent conditions, if those only lack some bounds."""
+    dropped = goal.conditions - conditions
+    if conditions < goal.conditions and all(p.kind in (">", ">=") for p in dropped):
+        _lent().setdefault(conditions, goal.conditions)
+
+
 @metered_cache(maxsize=200)
 def _sample(conditions: frozenset[Prop], names: frozenset[str], count: int) -> Sample:
+    if (lender := _lent().get(conditions)) and all(p.term.free <= names for p in lender):
+        return _sample(lender, names, count)
     props = ordered(conditions)
     signs = frozenset(p for p in props if p.kind in SIGNS)
     space = region_of(signs, frozenset(integers_of(conditions)), tuple(sorted(names)), None)

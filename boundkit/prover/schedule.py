@@ -29,6 +29,7 @@ from boundkit.prover.strategies import (
     slack,
     smt,
     structure,
+    symmetry,
     tidy,
 )
 
@@ -120,6 +121,7 @@ CASES = (structure.kinks, parameters.to_bound, tidy.drop_or_split_conditions)
 TRANSCENDENTAL = (
     generalise.of_fewer_variables,
     structure.defined_first,
+    symmetry.mirror_image,
     compare.same_function,
     radicals.tangent_lines,
     boxes.taylor_models,
@@ -139,12 +141,16 @@ def _is_surface(condition: Prop, term: Term) -> bool:
 
 
 def _algebraic(goal: Goal) -> Sequence[Strategy]:
-    first: list[Strategy] = [generalise.of_fewer_variables, structure.defined_first, smt.quickly]
+    first: list[Strategy] = [generalise.of_fewer_variables, structure.defined_first]
+    used = operations(goal.prop.term)
+    if "abs" in used and not used - {"abs"} <= POLYNOMIAL:
+        first.append(structure.kinks)  # beside a root or another kink, it hampers every solver
+    first += [compare.squared_condition, smt.quickly]
     sharp = [radicals.tangent_lines, radicals.holder, smt.thoroughly]
     solvers: list[Strategy] = [structure.evident_factors, boxes.taylor_models, bisect.bounded]
     if any(_is_surface(p, goal.prop.term) for p in goal.conditions):
         first += sharp  # substituting for a variable would break the symmetry, or bring in a root
-    elif operations(goal.prop.term) <= POLYNOMIAL and len(goal.free) <= DENSE:
+    elif used <= POLYNOMIAL and len(goal.free) <= DENSE:
         solvers[1:1] = sharp  # on a box, its own coefficients do better than models
     else:
         solvers += sharp

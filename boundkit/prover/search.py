@@ -24,6 +24,7 @@ from boundkit.kernel.goals import FALSE, Goal, Prop, links
 from boundkit.kernel.rules import Step
 from boundkit.kernel.terms import Term
 from boundkit.kernel.work import MS, OutOfWork, work_done, work_left, work_limit
+from boundkit.prover.classify import has_binder
 from boundkit.prover.engine import Prover, Schedule
 from boundkit.prover.samples import sample
 from boundkit.prover.schedule import strategies
@@ -137,8 +138,17 @@ class Search:
             return self.prove(self.focus.claim, work)
         return self._vacuous(before, work)
 
+    def evident(self) -> Found | None:
+        """A claim about numbers alone, which intervals mostly show at less cost than a probe."""
+        if self.claim.variables or any(has_binder(link.term) for link in self.links):
+            return None
+        statement = Statement(self.claim, "proved", {})
+        return Found(statement, []) if all(map(self.prover.knows, obligations(statement))) else None
+
     def run(self, lemma_work: float, *, refute: bool, prove: bool) -> Found | None:
         start = work_done()
+        if prove and (found := self.evident()):
+            return found
         for effort, (refuting, proving, detours) in enumerate(ROUNDS):
             self.prover.effort, self.prover.detours = effort, detours
             if self.lemmas and effort == 0:  # most claims do not need them, and never read them

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from boundkit.kernel.calculus import derivative
 from boundkit.kernel.context import context
 from boundkit.kernel.facts import FACTS
-from boundkit.kernel.goals import Goal, Prop, negation
+from boundkit.kernel.goals import Goal, Prop, defined, negation
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import (
     BINDERS,
@@ -140,7 +140,7 @@ def exchange(
     slope, other, gap = side * derivative(shape, u), substitute(shape, {"u": v}), bound(u, side, v)
     rest, steep = (">=", ">") if strict else (kind, ">=")
     conditions = [Prop(rest, other), Prop(steep, gap.term), Prop(steep, slope)]
-    lemma = Goal(frozenset(conditions), Prop(kind, shape))
+    lemma = Goal(frozenset([*conditions, defined(shape)]), Prop(kind, shape))
     signs = Signs(prover, lemma, search=False)
     if not prover.by(lemma, "rewrite", term=other + slope * gap.term, signs=signs):
         return False

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from boundkit.kernel.claims import Chain, Claim
 from boundkit.kernel.terms import ZERO, Term
@@ -39,13 +40,18 @@ class Focus:
 
     def __init__(self, whole: Claim, *, narrow: bool = True) -> None:
         self.whole = self.claim = whole
-        self._links = [link for chain in whole.conditions for link in chain.links]
         self._aside = set(whole.variables) - whole.relation.free if narrow else set()
         if len(self._aside) <= FEW_VARIABLES:
             self._aside.clear()
-        formulas = [link for link in self._ready() if not _is_bound(link)]
-        self._waiting = formulas if narrow and len(formulas) > FEW_FORMULAS else []
+        self._waiting: list[Chain] = []
+        if narrow and sum(len(chain.relations) for chain in whole.conditions) > FEW_FORMULAS:
+            formulas = [link for link in self._ready() if not _is_bound(link)]
+            self._waiting = formulas if len(formulas) > FEW_FORMULAS else []
         self._update()
+
+    @cached_property
+    def _links(self) -> list[Chain]:
+        return [link for chain in self.whole.conditions for link in chain.links]
 
     def counterexamples(self) -> Iterator[Candidate | None]:
         """As `refute.counterexamples`. It starts again whenever the claim gains conditions."""

@@ -9,7 +9,7 @@ from boundkit.kernel.claims import Claim
 from boundkit.kernel.goals import Prop
 from boundkit.kernel.terms import BINDERS, INFINITIES, Term, substitute, subterms
 from boundkit.numeric.numbers import Point, as_terms
-from boundkit.numeric.points.region import domain, region, sign_of
+from boundkit.numeric.points.region import domain, finite_signs, region
 from boundkit.numeric.precise import Undefined, is_integer
 from boundkit.numeric.probe import HOLDS, Probe
 from boundkit.refute.divergence import seems_undefined
@@ -41,11 +41,7 @@ class Problem:
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
         self.region = region(claim.conditions, frozenset(claim.integers), claim.variables)
-        self.links = {
-            number: sign_of(link)
-            for number, link in enumerate(claim.relation.links)
-            if not set(link.terms) & set(INFINITIES)
-        }
+        self.links = finite_signs(claim.relation)
         self.sides = [term for term in claim.relation.terms if term not in INFINITIES]
         self.binders = [term for term in subterms(*self.sides) if term.op in BINDERS]
         conditions = subterms(*(sign.term for sign in self.region.conditions))

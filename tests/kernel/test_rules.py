@@ -1,8 +1,11 @@
+import math
+
 import pytest
 
 from boundkit.kernel.errors import Rejected
 from boundkit.kernel.goals import Goal, Tends
 from boundkit.kernel.rules import RULES, Step, apply
+from boundkit.kernel.work import work_limit
 
 AT_0, AT_OO = " as x tends to 0 for 0 < x < 1", " as x tends to oo for x > 1"
 SUM, AREA, SERIES = "sum(1/i, i, 1, 90)", "integral(exp(t), t, 0, 1)", "sum(1/i^2, i, 1, oo)"
@@ -237,3 +240,15 @@ def test_a_rule_proves_a_goal_but_not_its_false_neighbour(kit, row):
 
 def test_every_rule_proves_something():
     assert {row[3] for row in PROOFS} == set(RULES)
+
+
+def test_an_identity_that_passed_with_a_sign_needs_that_sign_again(kit):
+    text, sign = "abs(x^3 - x + 1) = x^3 - x + 1 for x > 0", "x^3 - x + 1 >= 0"
+    given = {"term": "0", "signs": [sign]}
+    with work_limit(math.inf):
+        for _ in range(2):
+            assert kit.goal(f"{sign} for x > 0") in kit.subgoals(text, "rewrite", given)
+        with pytest.raises(Rejected, match="not seen to be equal"):
+            kit.subgoals(text, "rewrite", {"term": "0"})
+        with pytest.raises(Rejected, match="not seen to be equal"):
+            kit.subgoals(text.replace("abs", "-abs"), "rewrite", given)

@@ -64,11 +64,30 @@ def test_without_the_strategy_half_as_much_work_again_does_not_prove_its_claim(n
         # The range of one atom is no matter for polynomial arithmetic.
         ("cos(x) > 0 for 0 < x < pi/2", 15 * MS),
         # A sign that only seems to hold, on a case too thin for the samples, is soon given up.
-        ("max(abs(1 - t*a), abs(1 - t*b)) >= (b - a)/(b + a) for 0 < a <= b, t > 0", 500 * MS),
+        ("max(abs(1 - t*a), abs(1 - t*b)) >= (b - a)/(b + a) for 0 < a <= b, t > 0", 100 * MS),
+        # Cells are not cut along the zeros of a square, nor boxes round a point of equality.
+        ("(1 - a^2)*r^2/s + (a*r - 1)^2 >= 1/(1 + a^2*s/(1 - a^2)) for 0 < a < 1, s > 0", 15 * MS),
+        ("sin(x)/x >= (pi^2 - x^2)/(pi^2 + x^2) for x > 0", 130 * MS),
+        # A logarithm that only undoes an exponential is not bounded.
+        ("exp(-log(r) - log(r)^2) <= 2 - r for exp(-1/2) <= r <= 1", 50 * MS),
+        # Where a factor has the other sign, the two terms are not compared but added.
+        ("(1 + x/n)^n >= exp(x)*(1 - x^2/n) for n >= 1, -n < x <= n, x^2 >= n", 100 * MS),
     ],
 )
 def test_little_is_spent_on_a_method_that_cannot_win(text, work):
     assert settle(parse(text), work).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("cosh(x) > 1 + x^2/2 for x != 0", "proved"),
+        ("cosh(x) + x^5/100 > 1 + x^2/2 for x != 0, x > -1", "proved"),  # it is not symmetric
+        ("cosh(x) < 1 + x^2 for x != 0, -3.5 < x < 2", "unknown"),  # nor are its conditions
+    ],
+)
+def test_a_mirror_image_serves_only_where_all_is_symmetric(text, verdict):
+    assert settle(parse(text), 150 * MS, refute=False).verdict == verdict
 
 
 def test_a_root_whose_variables_cancel_is_no_fault_of_the_search():

@@ -14,6 +14,9 @@ from boundkit.kernel.functions import definition
 from boundkit.kernel.goals import Goal, Prop, defined, negation, relate
 from boundkit.kernel.laws import Algebra
 from boundkit.kernel.terms import BINDERS, Term, app, subterms
+from boundkit.kernel.work import metered_cache
+
+Answers = list[tuple[Prop, bool]]  # signs that were not evident, and whether each was given
 
 
 def have(goal: Goal, *, props: tuple[Prop, ...]) -> list[Goal]:
@@ -85,11 +88,35 @@ def rewrite(goal: Goal, *, term: Term, signs: Container[Prop]) -> list[Goal]:
     Premises: both are defined, and the signs on which the laws relied. Each law is an identity
     under these, so the two terms are equal at every admissible point.
     """
-    premises: list[Goal] = []
     old, new = goal.conclusion.term, goal.conclusion._replace(term=term)
-    same = algebra_for(goal, signs, premises).is_zero(old - term)
-    require(same, "the two terms are not seen to be equal")
+    answers = _answers_for_zero(goal.conditions, old - term, signs)
+    premises = [goal.to(prop) for prop, held in answers if held]
     return [*premises, goal.to(defined(old)), goal.to(defined(term)), goal.to(new)]
+
+
+def _answers_for_zero(conditions: frozenset[Prop], term: Term, signs: Container[Prop]) -> Answers:
+    """Require the normal form 0. It depends only on the conditions and on what `signs` answers, so
+    a replay need not repeat the work of a step that has just passed with the same answers."""
+    passed, known = _identities(), context(conditions)
+    earlier = passed.get((conditions, term))
+    if earlier is not None and all((prop in signs) == held for prop, held in earlier):
+        return earlier
+    answers: Answers = []
+
+    def holds(prop: Prop) -> bool:
+        if known.suggests(prop):
+            return True
+        answers.append((prop, prop in signs))
+        return answers[-1][1]
+
+    require(Algebra(holds).is_zero(term), "the two terms are not seen to be equal")
+    passed[conditions, term] = answers
+    return answers
+
+
+@metered_cache(maxsize=1)
+def _identities() -> dict[tuple[frozenset[Prop], Term], Answers]:
+    return {}
 
 
 def replaced(term: Term, old: Term, new: Term) -> Term:

@@ -46,6 +46,16 @@ def sign_of(link: Chain) -> Prop:
     return links(link)[0]
 
 
+def finite_signs(chain: Chain) -> dict[int, Prop]:
+    """Those of the links that have no infinite side, by their number."""
+    sides = chain.terms
+    return {
+        number: sign
+        for number, sign in enumerate(links(chain))
+        if sides[number] not in INFINITIES and sides[number + 1] not in INFINITIES
+    }
+
+
 def _said(props: list[Prop], term: Term) -> set[str]:
     return {kind for prop in props if prop.term is term for kind in IMPLIES[prop.kind]}
 
@@ -74,8 +84,7 @@ def region(
     first: str | None = None,
 ) -> Region:
     """`first` names a variable whose bounds must not depend on any other."""
-    stated = (link for chain in conditions for link in chain.links)
-    signs = frozenset(sign_of(link) for link in stated if set(link.terms).isdisjoint(INFINITIES))
+    signs = frozenset(sign for chain in conditions for sign in finite_signs(chain).values())
     return region_of(signs, integers, variables, first)
 
 

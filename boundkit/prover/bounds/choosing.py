@@ -61,8 +61,15 @@ def _is_simple(goal: Goal) -> bool:
     return len(names) <= 1 or sample(goal).vanishes(term)
 
 
+def _factors(term: Term) -> list[Term]:
+    return [f for arg in term.args for f in _factors(arg)] if term.op == "mul" else [term]
+
+
 def _cancels(part: Term) -> bool:
-    """Whether it is the exponential of a sum of logarithms, which the laws make a product."""
+    """Whether the laws undo it: the exponential of a sum of logarithms, or the logarithm of a
+    product with an exponential in it."""
+    if part.op == "log":
+        return any(factor.op == "exp" and factor.free for factor in _factors(part.args[0]))
     return part.op == "exp" and all(t.op == "log" for t, _ in linear(part.args[0])[0] if t.free)
 
 

@@ -97,6 +97,15 @@ def _is_squared(p: Polynomial, variable: int) -> bool:
     return len(slope) == 1 and slope.total_degree() == 1 == slope.degrees()[variable]
 
 
+def _is_line_over_a_root(rows: Sequence[Row]) -> bool:
+    """Whether they have one variable beside a square root such as sqrt(3). Conjugates and roots
+    then decide them, where cells would fail at an irrational point of equality."""
+    equations = [row for row in rows if row.kind == "="]
+    if len(variables_in(rows)) != 2 or len(equations) != 1 or len(equations[0].variables) != 1:
+        return False
+    return _is_squared(equations[0].polynomial, min(equations[0].variables))
+
+
 class Geometry:
     """The search, with a `method` for rows in several variables that have no equation."""
 
@@ -132,7 +141,10 @@ class Geometry:
         equations = [row for row in rows if row.kind == "="]
         # The bounds on a constant such as sqrt(2) mostly say enough.
         varying = {i for i in variables_in(equations) if self.system.variables[i].free}
-        if all(len(row.variables) == 1 or varying.isdisjoint(row.variables) for row in equations):
+        settled = all(
+            len(row.variables) == 1 or varying.isdisjoint(row.variables) for row in equations
+        )
+        if settled and not _is_line_over_a_root(rows):
             if found := self.method([row for row in rows if row.kind != "="], centre):
                 return found
         if equations:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from boundkit.kernel.field import Polynomial
 from boundkit.kernel.goals import Prop
-from boundkit.kernel.work import MS
+from boundkit.kernel.work import MS, spend
 from boundkit.prover.polynomial.branching import on_sign
 from boundkit.prover.polynomial.equations import Centre, coefficients, substituted
 from boundkit.prover.polynomial.geometry import MOST_VARIABLES, Geometry, Way, one_factor
@@ -30,15 +30,16 @@ class Limits(NamedTuple):
 
     coefficients: int
     moves: int
+    depth: float  # cuts in a row; more than a few mostly close in on a zero that is no vertex
     products: int
     extra_degree: int
     work: float  # for one method
 
 
 LIMITS = (
-    Limits(3_000, 150, 120, 1, 50 * MS),
-    Limits(30_000, 5_000, 600, 2, 700 * MS),
-    Limits(200_000, 200_000, 2_500, 2, math.inf),
+    Limits(3_000, 150, 12, 120, 1, 50 * MS),
+    Limits(30_000, 5_000, math.inf, 600, 2, 700 * MS),
+    Limits(200_000, 200_000, math.inf, 2_500, 2, math.inf),
 )
 
 
@@ -89,9 +90,8 @@ class Methods:
         return Geometry(self.system, self._straight_bernstein).refute(rows)
 
     def _bernstein(self, rows: list[Row], centre: Centre) -> Refutation | None:
-        return by_bernstein(
-            rows, centre, coefficients=self.limits.coefficients, moves=self.limits.moves
-        )
+        coefficients, moves, depth, *_ = self.limits
+        return by_bernstein(rows, centre, coefficients=coefficients, moves=moves, depth=depth)
 
     def _straight_bernstein(self, rows: list[Row], centre: Centre) -> Refutation | None:
         if not any(map(_is_curved, rows[1:])):
@@ -108,6 +108,26 @@ class Methods:
             if found := one_factor(self.system, curved):
                 return self._by_factor(rows, curved, *found)
         return None
+
+    def _without_squares(self, rows: list[Row]) -> Refutation | None:
+        """With q > 0 for a first row that says s^2*q > 0. Cells cannot close along a zero of s."""
+        system, first = self.system, rows[0]
+        spend(20 + 3 * len(first.polynomial))
+        factors = first.polynomial.factor_squarefree()[1]
+        halves = [p ** (count // 2) for p, count in factors if count > 1 and len(p) > 1]
+        if first.kind != ">" or not halves:
+            return None
+        square = system.square(math.prod(halves, start=system.one))
+
+        def fails(row: Row) -> Refutation | None:
+            return linear_combination([system.product(row, square), first], system.one)
+
+        def holds(row: Row) -> Refutation | None:
+            if row.degree <= 0:
+                return linear_combination([row], system.one)
+            return matching_pairs([row, *rows[1:]], system.one) or self._cells([row, *rows[1:]])
+
+        return on_sign(system, first.polynomial / square.polynomial, ">", holds, fails)
 
     def _by_factor(
         self, rows: list[Row], curved: Row, factor: Polynomial, positive: Row
@@ -140,6 +160,7 @@ class Methods:
         """`plain` are the rows without their linear equations."""
         first, others = plain[0], plain[1:]
         yield partial(matching_pairs, plain, self.system.one)
+        yield partial(self._without_squares, plain)
         if first.kind == "=":  # to show that a term is not 0, show that it has a sign
             for sign in (-1, 1):
                 yield partial(self._cells, [at_least(first, sign), *others])

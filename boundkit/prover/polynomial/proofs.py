@@ -16,8 +16,6 @@ from boundkit.prover.engine import Signs
 from boundkit.prover.polynomial.signed_rows import Row, Summand, ancestors, renumbered, variables_of
 from boundkit.prover.polynomial.system import System
 
-FEW_MOVES = 8
-
 
 @dataclass(frozen=True)
 class Leaf:
@@ -114,9 +112,9 @@ def establish(system: System, goal: Goal, refutation: Refutation) -> bool:
         if fact in system.routes and not system.routes[fact](goal.to(fact)):
             return False
     signs = Signs(prover, goal, search=False)
-    if len(refutation.moves) <= FEW_MOVES:
+    if refutation.rule == "products":
         return prover.by(goal, refutation.rule, signs=signs, **arguments)
-    # The search made these moves with the kernel's cones, and the replay will make them again.
+    # The search has used the kernel's own cones or roots, and the replay will use them again.
     shared = {name: arguments[name] for name in ("variables", "facts", "lines", "laws")}
     premises = Consequences(goal, signs=signs, **shared).premises
     step = Step(refutation.rule, arguments | {"signs": tuple(signs.used)})

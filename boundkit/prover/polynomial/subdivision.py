@@ -255,7 +255,7 @@ def _begun(description: str) -> list[_Orthant]:
     return []
 
 
-def _subdivide(chart: OrthantChart, most: int) -> Leaf | None:
+def _subdivide(chart: OrthantChart, most: int, deepest: float) -> Leaf | None:
     """A refutation in at most so many moves. Raises Solvable if there can be none."""
     kinds = [row.kind for row in chart.coordinates]
     system = [(row.kind, p) for row, p in chart.constraints]
@@ -266,14 +266,19 @@ def _subdivide(chart: OrthantChart, most: int) -> Leaf | None:
             begun.append(_Orthant(cone, chart.groups))
         orthant = begun[number]
         while orthant.cells:
-            if len(moves) + len(orthant.moves) >= most or not orthant.advance():
+            if len(moves) + len(orthant.moves) >= most or orthant.cells[-1].depth > deepest:
+                return None
+            if not orthant.advance():
                 return None
         moves += orthant.moves
     return Leaf("bernstein", (), chart.constraints, chart.coordinates, chart.free, moves)
 
 
-def by_bernstein(rows: list[Row], centre: Centre, *, coefficients: int, moves: int) -> Leaf | None:
-    """A refutation of inequalities, within limits on a polynomial's size and on the moves."""
+def by_bernstein(
+    rows: list[Row], centre: Centre, *, coefficients: int, moves: int, depth: float = math.inf
+) -> Leaf | None:
+    """A refutation of inequalities, within limits on a polynomial's size, on the moves, and on the
+    cuts in a row."""
     one, counts = rows[0].polynomial ** 0, set()
     with suppress(Solvable):
         for jointly in (True, False):
@@ -282,6 +287,6 @@ def by_bernstein(rows: list[Row], centre: Centre, *, coefficients: int, moves: i
                 break
             counts.add(len(parts))
             if all(size_of(row.polynomial, parts) <= coefficients for row in rows):
-                if found := _subdivide(chart(rows, parts, one), moves):
+                if found := _subdivide(chart(rows, parts, one), moves, depth):
                     return found
     return None

@@ -13,6 +13,7 @@ from boundkit.kernel.ranges import Ranges
 from boundkit.kernel.rules import Step
 from boundkit.kernel.rules.enclose import Box, Cell
 from boundkit.kernel.work import MS, spend
+from boundkit.numeric.zeros import approximate, exact_zero
 from boundkit.prover.classify import has_binder, is_algebraic
 from boundkit.prover.engine import Options, Prover
 from boundkit.prover.forms import form_of
@@ -28,6 +29,7 @@ ROUGH_BITS, GUARD_BITS = 4, 6  # of a cut: between scales; and beyond those that
 SLOPES_EVERY, PROBE_EVERY = 3, 4  # cuts
 # Cuts in a row: for each bit of precision, and for each variable. With more, the search is stuck.
 DEPTH_PER_BIT, DEPTH_PER_VARIABLE = 0.7, 12
+DEEP = 9  # cuts in a row, in one variable, which a term with room to spare seldom needs
 LARGEST_CUT = 2**4000
 ENDLESS_WEIGHT = 1e6  # stands for the width of an unbounded side that starts at 0
 MANY_SIDES = 4  # a box with so many gets three times the work
@@ -97,6 +99,18 @@ def _probe(cell: Cell) -> None:
         raise Stuck(point, blurred=not value.excludes(kind))
 
 
+def _look_for_zero(cell: Cell) -> None:
+    """Give up if the cuts close in on a point at which the term is exactly 0."""
+    ((name, side),) = cell.box.items()
+    for end in (side.lo, side.hi):
+        value = Ranges({name: Interval(end, end)})(cell.term)
+        if value.bounded and not value.avoids_zero:
+            raise Stuck({name: end})
+    zero = exact_zero(cell.term, name, float(side.ball()))
+    if zero is not None and side.lo <= approximate(zero) <= side.hi:
+        raise Stuck({name: arb(approximate(zero))})
+
+
 def _move(cell: Cell, depth: int, whole: Box) -> tuple[str, list[Cell]]:
     """What to do with one box, and the boxes that this leaves."""
     kind, order = cell.goal.prop.kind, LOW_ORDER if ctx.prec <= PRECISIONS[0] else HIGH_ORDER
@@ -118,6 +132,8 @@ def _move(cell: Cell, depth: int, whole: Box) -> tuple[str, list[Cell]]:
         return "slope", []
     if depth % PROBE_EVERY == 0 or not moving:
         _probe(cell)
+    if depth == DEEP and len(whole) == len(moving) == 1 and cell.box[moving[0]].bounded:
+        _look_for_zero(cell)
     name = _widest(cell, slopes, whole)
     point = _middle(cell.box[name]) if name else NIL
     if name is None or not cell.box[name].lo < point < cell.box[name].hi:

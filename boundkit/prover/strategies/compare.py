@@ -6,11 +6,12 @@ import math
 from fractions import Fraction
 from functools import partial
 
+from boundkit.kernel.context import context
 from boundkit.kernel.facts import FACTS
 from boundkit.kernel.field import Monomial, Polynomial
 from boundkit.kernel.functions import FUNCTIONS, sqrt
-from boundkit.kernel.goals import Goal, Prop, negation
-from boundkit.kernel.terms import ZERO, Term, num, var
+from boundkit.kernel.goals import Goal, Prop, negation, ordered
+from boundkit.kernel.terms import ZERO, Term, num, subterms, var
 from boundkit.prover.approach import TAILS
 from boundkit.prover.classify import is_algebraic, operations
 from boundkit.prover.engine import Options, Prover
@@ -113,6 +114,9 @@ def any_logarithms(prover: Prover, goal: Goal) -> Options:
             return
     sides = [algebra.polynomial_term(c) * monomial_term(powers) for powers, c in groups]
     signs = [points.sign(side) for side in sides]
+    if signs == [1, 1]:  # as where a factor has the other sign: there is nothing to compare
+        weights = [Prop(">=", algebra.polynomial_term(c)) for _, c in groups]
+        yield partial(prover.evident, goal, sides[0] + sides[1], weights)
     if signs in ([1, 1], [-1, -1]) or 0 in signs:
         return
     parts = [algebra.polynomial_term(p) for _, c in groups for p, _ in algebra.factors(c)[1]]
@@ -171,10 +175,41 @@ def squares(prover: Prover, goal: Goal) -> Options:
     """
     form = form_of(prover, goal)
     radicands = [atom for atom in form.atoms if atom.free and atom.op in ("add", "sub")]
-    if len(form.top) == 2:  # then squaring adds no term, so it serves for any root
+    if len(form.top) == 2 and len(form.free) == 1:  # then squaring adds no term
         radicands += [atom for atom in form.atoms if atom.free and not is_algebraic(atom)]
     if radicands and (form.algebraic or not all(map(is_algebraic, radicands))):
         yield from _by_squares(prover, goal)
+
+
+def _has_root_of_sum(term: Term) -> bool:
+    return any(t.op == "sqrt" and t.free and t.args[0].op in ("add", "sub") for t in subterms(term))
+
+
+def squared_condition(prover: Prover, goal: Goal) -> Options:
+    """A rational goal with a condition such as c/sqrt(1 + n) <= d, whose sides are >= 0.
+
+    It leaves the goal with that condition between the squares. It wins
+    `n >= (b^2 - 1)*(1 - d^2)/d^2 for b > 2, n > 0, d > 0, 1/sqrt(1 + n/(b^2 - 1)) <= d`.
+    """
+    if _has_root_of_sum(goal.prop.term):
+        return
+    for prop in ordered(goal.conditions):
+        kind, term = prop
+        if kind not in (">", ">=") or term.op != "sub" or not _has_root_of_sum(term):
+            continue
+        others, (large, small) = goal.conditions - {prop}, term.args
+        if not all(context(others).suggests(Prop(">=", side)) for side in (large, small)):
+            continue
+        squared = Prop(kind, simplified(prover, goal, large**2 - small**2))
+        if not _has_root_of_sum(squared.term):
+            yield partial(_under_squares, prover, goal, prop, squared)
+
+
+def _under_squares(prover: Prover, goal: Goal, prop: Prop, squared: Prop) -> bool:
+    u, v, kind = var("u"), var("v"), prop.kind
+    lemma = Goal(frozenset([Prop(">=", v), Prop(kind, u - v)]), Prop(kind, u**2 - v**2))
+    shown = prover.instance(goal.to(squared), lemma, dict(zip("uv", prop.term.args, strict=True)))
+    return shown and prover.under(goal, goal.conditions - {prop} | {squared})
 
 
 def _by_squares(prover: Prover, goal: Goal) -> Options:

@@ -6,7 +6,7 @@ import heapq
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 
 import numpy as np
@@ -55,12 +55,17 @@ def position(end: Endpoint, default: float) -> float:
 def grid(low: Endpoint, high: Endpoint) -> Array:
     """Rising points inside a range, crowded towards its ends."""
     a, b = position(low, -math.inf), position(high, math.inf)
+    if (low.finite and not abs(a) < REMOTE) or (high.finite and not abs(b) < REMOTE):
+        return np.zeros(0)
+    return _grid_between(a, b)
+
+
+@lru_cache(maxsize=256)
+def _grid_between(a: float, b: float) -> Array:
     steps = np.concatenate(
         [10.0 ** np.array([-200, -80, -30, -15]), 2.0 ** np.arange(-36, -5, 1.5)]
     )
-    if not (abs(a) < REMOTE or not low.finite) or not (abs(b) < REMOTE or not high.finite):
-        return np.zeros(0)
-    if low.finite and high.finite:
+    if math.isfinite(a) and math.isfinite(b):
         inner = np.linspace(0, 1, 49)
         points = [a + (b - a) * steps, a + (b - a) * inner, b - (b - a) * steps]
         if 0 < a < b / WIDE_RATIO or a / WIDE_RATIO < b < 0:
@@ -71,8 +76,7 @@ def grid(low: Endpoint, high: Endpoint) -> Array:
         )
         start = next((end for end in (a, b) if math.isfinite(end)), 0)
         points = [start + side * out * max(1, abs(start)) for side in (1, -1)]
-    found = np.unique(np.concatenate(points))
-    return found[(found > a) & (found < b)]
+    return np.array(sorted({x for x in np.concatenate(points).tolist() if a < x < b}))
 
 
 def simple_between(a: float, b: float) -> Term:

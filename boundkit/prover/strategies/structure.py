@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from fractions import Fraction
 from functools import partial, reduce
@@ -13,8 +14,9 @@ from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, defined, negation, o
 from boundkit.kernel.linear import rational
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import BINDERS, INFINITIES, ZERO, Term, num, subterms
+from boundkit.kernel.work import MS
 from boundkit.prover.classify import has_binder, is_algebraic
-from boundkit.prover.engine import Commit, Options, Prover
+from boundkit.prover.engine import ASIDE_GROWTH, Commit, Options, Prover
 from boundkit.prover.forms import form_of
 from boundkit.prover.memo import Memo
 from boundkit.prover.samples import plausible, sample
@@ -24,6 +26,7 @@ from boundkit.prover.strategies.tidy import branches, is_bound
 MOST_FACTORED = 150  # nodes of a term that is factored before anything else is tried
 MOST_CONTRAPOSED = 4  # conditions, the longest first
 EMPTY_CASE_SHARE, EVERYWHERE_SHARE = 0.5, 0.7  # of the work, for a shortcut at a kink
+EMPTY_WORK = 150 * MS  # in the first round, to show that conditions contradict each other
 _DENIED = Memo[Goal, bool]()  # whether `contrapose` has assumed the negation of its conclusion
 
 
@@ -152,7 +155,8 @@ def factors(prover: Prover, goal: Goal) -> Options:
 def evident_factors(prover: Prover, goal: Goal) -> Options:
     """An algebraic goal whose factors all have evident signs. It leaves nothing.
 
-    It wins `(a - b)^2*(a*b + c*d + 1)^4*(1/(a + c) - 1/(a + c + 1)) >= 0 for a > 0, c > 0`.
+    It wins `(a*b + c*d + f*g + 1)^6*(1/(a + c) - 1/(a + c + 1)) > 0 for a > 0, b > 0, c > 0, d > 0,
+    f > 0, g > 0`.
     """
     if goal.prop.term.size <= MOST_FACTORED:
         form, known = form_of(prover, goal), context(goal.conditions)
@@ -199,8 +203,11 @@ def kinks(prover: Prover, goal: Goal) -> Options:
             here, everywhere = goal.given(case), goal.to(Prop(kind, smooth))
             if sample(here).empty and not points.empty:
                 shown = partial(prover.prove, goal.to(negation(case)))
-                empty = prover.attempt(shown, EMPTY_CASE_SHARE)
-                if empty and prover.by(here, "have", props=(negation(case),)):
+                # That the case is empty may be harder to show than a branch that holds anyway.
+                attempt = prover.attempt_aside if plausible(everywhere) else prover.attempt
+                if attempt(shown, EMPTY_CASE_SHARE) and prover.by(
+                    here, "have", props=(negation(case),)
+                ):
                     continue
             if plausible(everywhere):
                 prover.attempt(partial(prover.prove, everywhere), EVERYWHERE_SHARE)
@@ -246,7 +253,10 @@ def contradictory_conditions(prover: Prover, goal: Goal) -> Options:
     It wins `floor(x/exp(x)) = 0 for x > 0`.
     """
     if goal.conclusion != FALSE and goal.conditions and (not goal.free or sample(goal).empty):
-        yield partial(prover.by, goal, "have", props=(FALSE,))
+        absurd = partial(prover.by, goal, "have", props=(FALSE,))
+        # Samples also miss a thin region, and one that doubles cannot see.
+        most = EMPTY_WORK * ASIDE_GROWTH**prover.effort if goal.free else math.inf
+        yield partial(prover.attempt, absurd, 1, most)
 
 
 def outside_domain(prover: Prover, goal: Goal) -> Options:

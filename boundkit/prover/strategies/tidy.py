@@ -12,12 +12,12 @@ from boundkit.kernel.functions import domain
 from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, in_order, negation, ordered, relate
 from boundkit.kernel.linear import direction, linear
 from boundkit.kernel.rules.logic import replaced
-from boundkit.kernel.terms import Term, subterms, var
+from boundkit.kernel.terms import Term, app, subterms, var
 from boundkit.prover.classify import has_binder, is_algebraic, operations
 from boundkit.prover.engine import Commit, Options, Prover
 from boundkit.prover.forms import algebra_under, factor
 from boundkit.prover.memo import Memo
-from boundkit.prover.samples import plausible, sample
+from boundkit.prover.samples import lend_sample, plausible, sample
 from boundkit.prover.solve import plain_bound, roots, solved_bound, span
 from boundkit.prover.strategies.smt import arithmetic
 from boundkit.prover.tactics import holds
@@ -28,20 +28,30 @@ RESTATING_SHARE = 0.5  # of the work, to show that a simpler condition follows
 KINKS = ("abs", "min", "max")
 _TIDIED = Memo[tuple[frozenset[Prop], int], frozenset[Prop]]()  # by conditions and round
 
+# A condition, its restatement and the round: one failure is enough for all the goals that have it.
+_NOT_SHOWN = Memo[tuple[Prop, tuple[Prop, ...], int], bool]()
+
 
 def is_bound(prop: Prop) -> bool:
     return prop.kind in (">", ">=") and any(plain_bound(prop.term, var(n)) for n in prop.term.free)
 
 
-def _is_box(conditions: frozenset[Prop]) -> bool:
-    """Whether each condition is a rational bound on a variable, and no two are on the same side."""
-    sides = set()
-    for kind, term in conditions:
-        parts, _ = linear(term)
-        if kind not in (">", ">=") or len(parts) != 1 or parts[0][0].op != "var":
-            return False
-        sides.add((parts[0][0], parts[0][1].numerator > 0))
-    return len(sides) == len(conditions)
+def _sides_of_box(conditions: frozenset[Prop]) -> frozenset[Prop] | None:
+    """If each condition is a rational bound on a variable, the best one on each side."""
+    sides: dict[tuple[Term, bool], list[Prop]] = {}
+    for prop in conditions:
+        parts, _ = linear(prop.term)
+        if prop.kind not in (">", ">=") or len(parts) != 1 or parts[0][0].op != "var":
+            return None
+        sides.setdefault((parts[0][0], parts[0][1].numerator > 0), []).append(prop)
+    if len(sides) == len(conditions):
+        return conditions
+    return frozenset(min(ordered(bounds), key=_looseness) for bounds in sides.values())
+
+
+def _looseness(bound: Prop) -> tuple[Fraction, bool]:
+    ((_, weight),), constant = linear(bound.term)
+    return constant / abs(weight), bound.kind == ">="
 
 
 def _connected(goal: Goal) -> frozenset[Prop]:
@@ -141,6 +151,17 @@ def _restated(prover: Prover, goal: Goal, prop: Prop) -> list[Prop] | None:
     return [relate(x, kind, end) if side > 0 else relate(end, kind, x)]
 
 
+def _follow(prover: Prover, goal: Goal, prop: Prop, new: list[Prop]) -> bool:
+    """Prove what restates a condition. The two halves of an abs are evident from a lemma."""
+    u = var("u")
+    for part, _ in linear(prop.term)[0]:
+        if part.op == "abs" and len(new) == 2:
+            for half, branch in zip(new, (u, -u), strict=True):
+                lemma = Goal(frozenset(), Prop(">=", app("abs", u) - branch))
+                prover.by(goal.to(half), "use", lemma=lemma, values={"u": part.args[0]})
+    return prover.all(map(goal.to, new))
+
+
 def simplify_conditions(prover: Prover, goal: Goal) -> Options:
     """A goal with conditions that are idle, or that can be solved for a variable.
 
@@ -152,7 +173,10 @@ def simplify_conditions(prover: Prover, goal: Goal) -> Options:
         return
     if (kept := _connected(goal)) != goal.conditions and plausible(Goal(kept, goal.conclusion)):
         yield Commit(partial(prover.under, goal, kept))
-    if _is_box(goal.conditions):
+    if (sides := _sides_of_box(goal.conditions)) is not None:
+        if sides != goal.conditions:
+            lend_sample(goal, sides)
+            yield Commit(partial(prover.under, goal, sides))
         return
     remembered, key = _TIDIED.of(prover), (goal.conditions, prover.effort)
     if key not in remembered:
@@ -162,11 +186,17 @@ def simplify_conditions(prover: Prover, goal: Goal) -> Options:
             new = _restated(prover, tidy, prop)
             if new is None:
                 continue
-            if prover.attempt_aside(partial(prover.all, map(goal.to, new)), RESTATING_SHARE):
+            if (failure := (prop, tuple(new), prover.effort)) in _NOT_SHOWN.of(prover):
+                prover.cut_short += 1
+                continue
+            if prover.attempt_aside(partial(_follow, prover, goal, prop, new), RESTATING_SHARE):
                 tidy = Goal(tidy.conditions - {prop}, goal.conclusion).given(*new)
+            else:
+                _NOT_SHOWN.of(prover)[failure] = True
         remembered[key] = tidy.conditions
     if (tidied := remembered[key]) != goal.conditions:
         if all(g.conditions != tidied or g.conclusion != goal.conclusion for g in prover.stack):
+            lend_sample(goal, tidied)
             yield Commit(partial(prover.under, goal, tidied))
 
 
