@@ -83,6 +83,12 @@ _DERIVED: dict[Any, Callable[[Term], Term]] = {
     sympy.UnevaluatedExpr: lambda x: x,
 }
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
+_MAX_BITS = MAX_DIGITS * 10 // 3  # a decimal digit takes less than 10/3 bits
+_DOUBLE_PRECISION = 53  # bits
+_LARGEST_DOUBLE = 1e308
+# A float was typed, and not computed, if it has few digits, or leaves some of its own unused.
+_FEW_DIGITS = 12
+_UNUSED_DIGITS = 3
 
 
 def to_term(expression: object) -> Term:
@@ -149,7 +155,7 @@ def to_sympy(formula: Term | Chain, symbols: Mapping[str, Any] | None = None) ->
 
 
 def _number(value: Fraction) -> Term:
-    if max(abs(value.numerator), value.denominator).bit_length() > MAX_DIGITS * 10 // 3:
+    if max(abs(value.numerator), value.denominator).bit_length() > _MAX_BITS:
         raise InputError(f"a number has more than {MAX_DIGITS:,} digits")
     if value < 0:
         return -_number(-value)
@@ -158,10 +164,13 @@ def _number(value: Fraction) -> Term:
 
 def _decimal(value: Any) -> Term:
     """A float is read as the short decimal that was typed, if it was one."""
-    text = repr(float(value)) if value._prec == 53 and 0 < abs(value) < 1e308 else str(value)
-    text = text if Decimal(text) or value.is_zero else str(value)
+    is_double = value._prec == _DOUBLE_PRECISION and 0 < abs(value) < _LARGEST_DOUBLE
+    text = repr(float(value)) if is_double else str(value)
+    if not Decimal(text) and not value.is_zero:  # it is too small for a double
+        text = str(value)
     digits = "".join(map(str, Decimal(text).as_tuple().digits)).strip("0")
-    if len(digits) > max(12, value._prec * 3 // 10 - 3):
+    available = value._prec * 3 // 10  # decimal digits
+    if len(digits) > max(_FEW_DIGITS, available - _UNUSED_DIGITS):
         raise InputError(
             f"the float {text} looks rounded; give it exactly, as sympy.Rational(1, 3) "
             f"gives a third, or as sympy.Rational('{text}') if these digits are meant"
@@ -169,15 +178,15 @@ def _decimal(value: Any) -> Term:
     return parse_term(text)
 
 
+def _ascending(link: Chain) -> Chain:
+    """a > b as b < a."""
+    (sign,) = link.relations
+    return Chain(link.terms[::-1], (sign.replace(">", "<"),)) if ">" in sign else link
+
+
 def _joined(links: Sequence[Chain]) -> Chain | None:
     """The links as one chain, if they form one. `And` keeps neither order nor direction."""
-    flipped = {">": "<", ">=": "<="}
-    rest = [
-        Chain(link.terms[::-1], (flipped[link.relations[0]],))
-        if link.relations[0] in flipped
-        else link
-        for link in links
-    ]
+    rest = [_ascending(link) for link in links]
     chain = rest.pop()
     while rest:
         options = [(link, link) for link in rest]
@@ -199,7 +208,7 @@ def _joined(links: Sequence[Chain]) -> Chain | None:
 
 
 class _Translation:
-    """One claim's worth of SymPy objects, in which each name must mean one symbol."""
+    """Translates the SymPy objects of one claim, in which each name must mean one symbol."""
 
     def __init__(self) -> None:
         self.symbols: dict[str, Any] = {}
@@ -367,11 +376,8 @@ def _assumed(name: str, symbol: Any) -> Conditions:
     chains = [Chain((x, ZERO), (sign,)) for key, sign in _SIGNS.items() if key in kept][:1]
     if real.is_zero is not None:
         kept["zero"] = real.is_zero
-        chains = (
-            chains
-            if chains and not real.is_zero
-            else [Chain((x, ZERO), ("=" if real.is_zero else "!=",))]
-        )
+        if real.is_zero or not chains:
+            chains = [Chain((x, ZERO), ("=" if real.is_zero else "!=",))]
     if real.is_even or real.is_odd:
         chains.append(Chain((x, 2 * app("floor", x / 2)), ("=" if real.is_even else "!=",)))
     implied = sympy.Symbol(name, real=True, **kept).assumptions0

@@ -138,6 +138,31 @@ def scripts(expr: Expr) -> tuple[Expr, Expr, Expr]:
     return expr, EMPTY, EMPTY
 
 
+def unraised(expr: Expr) -> Expr:
+    """The tree without its superscript: x_t for x_t^2."""
+    base, below, _ = scripts(expr)
+    return expr.with_args(base, below, EMPTY) if below else base
+
+
+def sides_of(chain: Expr) -> tuple[Expr, ...]:
+    return chain.args[::2]
+
+
+def is_link(expr: Expr) -> bool:
+    """Whether it is one relation between two sides."""
+    return expr.kind == "chain" and len(expr.args) == 3
+
+
+def is_two_sided(expr: Expr) -> bool:
+    """Whether it is a chain of two relations, as 0 < x < 1 is."""
+    return expr.kind == "chain" and len(sides_of(expr)) == 3
+
+
+def bounded_side(chain: Expr) -> Expr:
+    """What a condition is about: the x of 0 < x < 1, and otherwise its first side."""
+    return sides_of(chain)[1] if is_two_sided(chain) else chain.args[0]
+
+
 def items(expr: Expr) -> tuple[Expr, ...]:
     """The members of a list with commas, or else the tree alone."""
     if expr.kind == "listing" and all(arg.text == "," for arg in expr.args[1::2]):

@@ -53,7 +53,7 @@ def _primitive(op: str) -> Signature:
 
 def _polygamma(*args: Term) -> Term:
     """With no order it is digamma, as in Mathematica."""
-    return app("polygamma" if len(args) == 2 else "digamma", *args)
+    return app("digamma", *args) if len(args) == 1 else app("polygamma", *args)
 
 
 def logarithm(x: Term, base: Term) -> Term:

@@ -1,4 +1,4 @@
-"""Where `oo` may stand: as a limit of a binder, and in a condition that it makes idle."""
+"""Where `oo` may stand: as a limit of a binder, and as the open end of a range, as in `x < oo`."""
 
 from __future__ import annotations
 

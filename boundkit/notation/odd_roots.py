@@ -49,6 +49,7 @@ def _is_odd_root(term: Term) -> bool:
 
 
 def _plain(term: Term, known: frozenset[Prop]) -> Term:
+    """The term with each odd root as a power, where `known` shows that its radicand is >= 0."""
     if not any(map(_is_odd_root, subterms(term, bodies=True))):
         return term
     # Imported here, since it loads the interval arithmetic, which reading seldom needs.
@@ -61,6 +62,8 @@ def _plain(term: Term, known: frozenset[Prop]) -> Term:
         within = in_order(least, index, closed=True) if index.name not in least.free else []
         return app(term.op, _plain(body, outer.union(within)), index, low, high)
     term = app(term.op, *(_plain(arg, known) for arg in term.args))
-    if _is_odd_root(term) and context(known).suggests(Prop(">=", radicand := term.args[0].args[0])):
-        return radicand ** term.args[1].args[1]
-    return term
+    if not _is_odd_root(term):
+        return term
+    sign, power = term.args
+    radicand, exponent = sign.args[0], power.args[1]
+    return radicand**exponent if context(known).suggests(Prop(">=", radicand)) else term

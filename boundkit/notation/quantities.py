@@ -22,6 +22,8 @@ from boundkit.notation.lexer.typeset import is_word
 from boundkit.notation.tokens import OPERAND_ENDS, Source, Token
 
 _LONGEST_NAME = 28
+_ROOM_FOR_DIGEST = 8  # characters that are cut from a long name
+_DIGESTS = 16**3
 _MOST_TOKENS = 200  # of a term that is given a name
 _NAMED = ("letter", "bracket", "script", "call", "big", "accent", "operation", "word")
 _SAME = {"[": "(", "\\{": "(", "]": ")", "\\}": ")"}
@@ -83,12 +85,15 @@ def _letters(tokens: Sequence[Token]) -> Iterator[Token]:
 
 
 def _without_script(tokens: Sequence[Token], start: int, length: int) -> list[Token]:
-    braced = tokens[start - 1].kind == "{"
-    return [*tokens[: start - 1 - braced], *tokens[start + length + braced :]]
+    """The tokens without the script that starts there, its caret and any braces round it."""
+    braces = 1 if tokens[start - 1].kind == "{" else 0
+    return [*tokens[: start - 1 - braces], *tokens[start + length + braces :]]
 
 
 def _names(source: Source, printed: Sequence[Token]) -> tuple[str, ...]:
-    unclosed = sum((token.kind == "{") - (token.kind == "}") for token in printed)
+    """The names of one term: its short name, if that is short enough, and that with a digest."""
+    kinds = [token.kind for token in printed]
+    unclosed = kinds.count("{") - kinds.count("}")
     printed = [*printed, *(printed[-1].becomes("}") for _ in range(unclosed))]
     try:
         tokens = _with_directed_bars(join_names(source, printed))
@@ -103,8 +108,8 @@ def _names(source: Source, printed: Sequence[Token]) -> tuple[str, ...]:
     head, *words = re.findall(r"[A-Za-z0-9]+", " ".join(spoken).replace("mathbb", "")) or ["term"]
     head = "indicator" if head[0].isdigit() else head
     short = "_".join([head, "of", *words])
-    stem = short[: max(_LONGEST_NAME - 8, len(head) + 3)].rstrip("_")
-    digested = f"{stem}_{zlib.crc32(content.encode()) % 16**3:03x}"
+    stem = short[: max(_LONGEST_NAME - _ROOM_FOR_DIGEST, len(f"{head}_of"))].rstrip("_")
+    digested = f"{stem}_{zlib.crc32(content.encode()) % _DIGESTS:03x}"
     return (short, digested) if words and len(short) <= _LONGEST_NAME else (digested,)
 
 

@@ -25,7 +25,7 @@ _SENTENCE = re.compile(
 )
 _DECLARATION = re.compile(r"\w\s*:\s*[(a-zR]")
 _SCALAR = {*ARITY, *RELATIONS, "number", "range", "between", "integer", "and"}
-# Signs that the text is meant to be about objects, and so that this reader's message is the help.
+# Signs that the text is about objects. If both readers refuse it, this one's message is then shown.
 _OF_OBJECTS = re.compile(
     r"\\mathbb\s*\{?\s*(R\s*\}?\s*\^|[EP]\b)|\\(nabla|langle|top|lim|preceq|succeq|Pr|to|sim|[cl]?dots)\b|Var|\\\||‖"
     r"|\b(random|vectors?|matri(x|ces)|convex|concave|events?|sequences?|functions?|independent)\b"
@@ -120,7 +120,7 @@ def sequent_instead(
 
 
 def _is_of_words(refusal: InputError, text: str) -> bool:
-    """Whether the text has words between its formulas, and no formula alone is refused so."""
+    """Whether the refusal is due to the words between the formulas, and not to one formula."""
     pieces = re.split(r"\$\$?|\\[][()]", text)
     if len(pieces) < 3 or not any(re.search("[a-z]{2}", words) for words in pieces[::2]):
         return False

@@ -17,7 +17,16 @@ MAX_SIZE = 100_000  # nodes of a term, after definitions are expanded
 MAX_DIGITS = 10_000  # of a number, written out in full
 MAX_NAME = 500  # characters of a name with its subscripts and accents
 MAX_CONDITIONS = 1_000  # of one claim
+MAX_EXPONENT_LENGTH = 9  # characters after the e of 1e-7
 LONG_RUN = 64  # a longer sum or product is grouped in halves, to keep it shallow
+
+
+def has_too_many_digits(number: str) -> bool:
+    """Whether a number such as 1.5e300 would be too long if it were written out."""
+    digits, _, exponent = number.lower().partition("e")
+    if len(exponent) > MAX_EXPONENT_LENGTH:
+        return True
+    return len(digits) + abs(int(exponent or 0)) > MAX_DIGITS + 1
 
 
 def checked(term: Term) -> Term:

@@ -1,4 +1,4 @@
-"""What every spelling is reduced to before the grammar sees it."""
+"""Tokens, which every spelling is reduced to before it is parsed, and the text they come from."""
 
 from __future__ import annotations
 
@@ -22,6 +22,8 @@ OPERAND_STARTS = frozenset(
 OPERAND_ENDS = CLOSERS | {"number", "name", "set", "|", "‖", "!", "%", "…", "other"}
 # Tokens that belong to a sentence and never to a term.
 CONNECTIVES = frozenset(["for", "all", "then", "and", "is", "quality", "on", "word"])
+_LONGEST_QUOTE = 60  # characters of the text in a message
+_DOTS = "..."
 
 
 class NotScalar(InputError):
@@ -58,7 +60,7 @@ class Token:
 
 @dataclass(frozen=True)
 class Source:
-    """A text, and what its look says about how to read it."""
+    """A text, with the notation that it seems to be in."""
 
     text: str
     plain: bool = False  # wholly in the plain notation, where nothing is ambiguous
@@ -76,13 +78,23 @@ class Source:
     def spelling(self, first: Span, last: Span | None = None) -> str:
         """The text as it was typed, on one short line."""
         text = " ".join(self.text[first.start : (last or first).end].split())
-        text = "".join(c if c.isprintable() else f"\\u{ord(c):04x}" for c in text[:200])
-        return text if len(text) <= 60 else f"{text[:57]}..."
+        shown = text[: _LONGEST_QUOTE + 1]
+        text = "".join(c if c.isprintable() else f"\\u{ord(c):04x}" for c in shown)
+        if len(text) <= _LONGEST_QUOTE:
+            return text
+        return text[: _LONGEST_QUOTE - len(_DOTS)] + _DOTS
 
     def ambiguity(self, first: Span, last: Span, *readings: object) -> InputError:
         options = " or ".join(map(str, readings))
         cause = f"{self.spelling(first, last)} can be {options}; write the one that you mean"
         return self.error(cause, first, last)
+
+
+def depth_change(token: Token) -> int:
+    """1 for an opening bracket, -1 for a closing one, and otherwise 0."""
+    if token.kind in BRACKETS:
+        return 1
+    return -1 if token.kind in CLOSERS else 0
 
 
 def partners(tokens: Sequence[Token]) -> dict[int, int]:

@@ -18,7 +18,7 @@ _IN_A_FONT = re.compile(
     r"\\(?:math|text)(?P<font>sf|tt|rm)(?:\s*\{\s*(?P<braced>[A-Za-z])\s*\}|\s+(?P<bare>[A-Za-z]))"
     r"|\{\s*\\(?P<old>sf|tt|rm)\s+(?P<within>[A-Za-z])\s*\}"
 )
-# What has letters in it, though none that is a plain variable.
+# Commands and words, whose letters are not variables in the ordinary italic font.
 _NOT_PLAIN = re.compile(
     r"\\(?:math(?!it|op|rel|bin)[a-z]+|text[a-z]*|operatorname\*?|bm|boldsymbol|[a-z]*ref|label"
     r"|tag|begin|end|mbox)\s*(?:\{[^{}]*\}|[A-Za-z])|\{\s*\\(?:rm|sf|tt|bf|cal)\b[^{}]*\}"
@@ -55,7 +55,12 @@ def _letters_in_fonts(text: str) -> Iterator[_Letter]:
 
 
 def _use(letter: str, text: str, end: int) -> str:
+    """The letter, with a "(" after it if it is an E or a P before a bracket."""
     return f"{letter}(" if letter in _OPERATORS and _BRACKET.match(text, end) else letter
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return "".ljust(len(found[0]))
 
 
 def twins_in_fonts(formulas: Iterable[str]) -> frozenset[str]:
@@ -65,8 +70,10 @@ def twins_in_fonts(formulas: Iterable[str]) -> frozenset[str]:
     for text in texts:
         for letter in _letters_in_fonts(text):
             fonts[_use(letter.text, text, letter.end)].add(letter.font)
-    for text in texts if fonts else ():
-        plain = _NOT_PLAIN.sub(lambda found: " " * len(found[0]), text)
+    if not fonts:
+        return frozenset()
+    for text in texts:
+        plain = _NOT_PLAIN.sub(_blanked, text)
         for found in re.finditer("[A-Za-z]", plain):
             if (use := _use(found[0], text, found.end())) in fonts:
                 fonts[use].add("")
@@ -76,6 +83,7 @@ def twins_in_fonts(formulas: Iterable[str]) -> frozenset[str]:
 
 
 def with_twins_named(text: str, tokens: Sequence[Token], twins: Collection[str]) -> list[Token]:
+    """The tokens, with each upright letter that is among the `twins` renamed, as P to P_sf."""
     letters = _letters_in_fonts(text) if twins else ()
     renamed = {each.place: each for each in letters if f"{each.text}_{each.font}" in twins}
 

@@ -9,26 +9,27 @@ from dataclasses import replace
 
 from boundkit.notation.lexer.spellings import INFIX, PHRASES
 from boundkit.notation.tokens import (
-    BRACKETS,
-    CLOSERS,
     CONNECTIVES,
     OPERAND_ENDS,
     OPERAND_STARTS,
     SPACING,
     Source,
     Token,
+    depth_change,
     partners,
 )
 
 _STOPS = CONNECTIVES | {",", ";", ":", ".", "row", "gap"}
 _REASON = re.compile(r"\([-–\w\s.,'’()]+\)\.?|(?:by|from|using|via)\s[-–\w\s.,'’()]+")
 _IN_REASONS = frozenset(["by", "the", "of", "and"])
+_ROW_START = 5  # tokens in which a row's first sign is sought, past its alignment marks
 _REACH = 200  # tokens searched for the relation of a clause
 
 
 def arrange(source: Source, tokens: Sequence[Token]) -> list[Token]:
     _refuse_interrupted_chain(source, tokens)
-    return _wedges(source, _arrows(_infix_calls(outward_brackets(_settle_spacing(source, tokens)))))
+    settled = outward_brackets(_settle_spacing(source, tokens))
+    return _wedges(source, _arrows(_infix_calls(settled)))
 
 
 def _refuse_interrupted_chain(source: Source, tokens: Sequence[Token]) -> None:
@@ -39,9 +40,8 @@ def _refuse_interrupted_chain(source: Source, tokens: Sequence[Token]) -> None:
     while position < len(tokens):
         token = tokens[position]
         if token.kind == "row":
-            following = next(
-                (t for t in tokens[position : position + 5] if t.kind not in SPACING), token
-            )
+            ahead = tokens[position : position + _ROW_START]
+            following = next((t for t in ahead if t.kind not in SPACING), token)
             if condition and following.kind == "relation":
                 raise source.error("move this condition to the end of the chain", condition)
             aligned, parted, condition = following.kind == "relation", False, None
@@ -132,7 +132,7 @@ def _related(tokens: Iterable[Token]) -> bool:
     """Whether a relation comes, in this direction, before the clause or its brackets end."""
     depth = 0
     for token in tokens:
-        depth += (token.kind in BRACKETS) - (token.kind in CLOSERS)
+        depth += depth_change(token)
         if not depth and token.kind in _STOPS:
             return False
         if not depth and token.kind in ("relation", "in"):
@@ -153,7 +153,7 @@ def outward_brackets(tokens: list[Token]) -> list[Token]:
             if token.kind == "[" and past_comma and not depth and before in OPERAND_ENDS:
                 token = tokens[position] = token.becomes(")")
             past_comma |= token.kind in (",", ";") and not depth
-            depth += (token.kind in BRACKETS) - (token.kind in CLOSERS)
+            depth += depth_change(token)
             in_interval = depth >= 0
     return tokens
 
@@ -167,7 +167,8 @@ def _infix_calls(tokens: list[Token]) -> list[Token]:
             continue
         commas, position, end = [], head + 2, closing[head + 1]
         while position < end:
-            commas += [position] * (tokens[position].kind == ",")
+            if tokens[position].kind == ",":
+                commas.append(position)
             position = closing.get(position, position) + 1
         for comma in commas:
             tokens[comma] = tokens[comma].becomes(*INFIX[token.text])
@@ -186,7 +187,7 @@ def _wedges(source: Source, tokens: list[Token]) -> list[Token]:
     """∧ is a minimum within a relation, and "and" between two; likewise ∨."""
     depth, first_clause = 0, True
     for position, token in enumerate(tokens):
-        depth += (token.kind in BRACKETS) - (token.kind in CLOSERS)
+        depth += depth_change(token)
         first_clause &= bool(depth) or token.kind not in _STOPS
         if token.kind not in ("∧", "∨") or not 0 < position < len(tokens) - 1:
             continue
@@ -194,11 +195,10 @@ def _wedges(source: Source, tokens: list[Token]) -> list[Token]:
         if depth or not _between_relations(tokens, position):
             continue
         if before.kind != "name" or after.kind != "name" or before.text in (after.text, "oo"):
-            tokens[position] = (
-                token.becomes("and")
-                if token.kind == "∧"
-                else replace(token, kind="word", text="or")
-            )
+            if token.kind == "∧":
+                tokens[position] = token.becomes("and")
+            else:
+                tokens[position] = replace(token, kind="word", text="or")
         elif not first_clause or any(
             t.kind == "then" for t in tokens[position : position + _REACH]
         ):

@@ -19,6 +19,8 @@ _PIECE = re.compile(
 )
 _SETS = {"Reals": "R", "Integers": "Z", "PositiveReals": "R>", "PositiveIntegers": "Z>"}
 _SETS |= {"NonNegativeReals": "R>=", "NonNegativeIntegers": "Z>="}
+_FUNCTION_LENGTHS = (4, 3, 2)  # of sinh, sin and ln
+_SHORT_RUN = 3  # letters; a longer run is more likely a word than a product
 _NOTHING = Token("end", "", 0, 0)
 
 
@@ -41,7 +43,9 @@ def italic_functions(tokens: Sequence[Token]) -> list[Token]:
     result: list[Token] = []
     for token in tokens:
         result.append(token)
-        for length in (4, 3, 2) if token.kind == "letter" else ():
+        if token.kind != "letter":
+            continue
+        for length in _FUNCTION_LENGTHS:
             run = result[-length:]
             word = "".join(t.text for t in run)
             if word in BARE and all(t.kind in ("letter", "function") for t in run):
@@ -51,6 +55,8 @@ def italic_functions(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _phrases(source: Source, tokens: Sequence[Token], known: Collection[str]) -> list[Token]:
+    """The tokens with each known phrase, such as "for all", made one token or dropped."""
+
     def word(token: Token) -> str:
         if token.kind != "letters" or token.text in known:
             return ""
@@ -64,14 +70,13 @@ def _phrases(source: Source, tokens: Sequence[Token], known: Collection[str]) ->
     position = 0
     while position < len(tokens):
         token = tokens[position]
-        words = (
-            tuple(map(word, tokens[position : position + _LONGEST_PHRASE])) if word(token) else ()
-        )
+        ahead = tokens[position : position + _LONGEST_PHRASE] if word(token) else ()
+        words = tuple(map(word, ahead))
         while words and words not in PHRASES:
             words = words[:-1]
-        position += len(words) or 1
+        start, position = position, position + (len(words) or 1)
         if not words or token.text in _SETS or (result and result[-1].kind == "_"):
-            result += tokens[position - (len(words) or 1) : position]
+            result += tokens[start:position]
         elif token.text in INFIX and position < len(tokens) and tokens[position].kind in "([":
             result.append(token)
         elif (meaning := PHRASES[words])[0]:
@@ -120,16 +125,15 @@ class _Letters:
         else:
             start = token.start
             for piece in self.pieces(position):
-                kind = "number" if piece.isdigit() else "function" if piece in BARE else "name"
+                kind = _kind_of_piece(piece)
                 spaced = token.spaced and start == token.start
                 yield Token(kind, piece, start, start + len(piece), spaced, token.tex, token.prose)
                 start += len(piece)
 
     def has_range(self, position: int) -> bool:
         """Whether a script such as _{k=1} follows."""
-        return (self.at(position + 1).kind, self.at(position + 4).text) == ("_", "=") and (
-            self.at(position + 2).kind in ("{", "(")
-        )
+        opens = self.at(position + 1).kind == "_" and self.at(position + 2).kind in ("{", "(")
+        return opens and self.at(position + 4).text == "="
 
     def whole(self, position: int) -> tuple[str, str] | None:
         """The kind and text of a run that cannot be a product."""
@@ -160,6 +164,7 @@ class _Letters:
         return ("name", text) if len(text) == 1 and not module else None
 
     def constant(self, position: int, module: str, text: str) -> str | None:
+        """The constant that a name such as np.pi, Pi or Mathematica's E stands for."""
         token = self.tokens[position]
         if module and text not in ("pi", "e", "E"):
             raise self.source.error(f"unknown function or constant {token.text}", token)
@@ -175,6 +180,7 @@ class _Letters:
         return None
 
     def pieces(self, position: int) -> list[str]:
+        """The factors that a run of letters stands for, or the run alone if it is one name."""
         token = self.tokens[position]
         text = token.text
         if self.integral and (found := re.fullmatch(r"(.*)d([A-Za-z])", text)):
@@ -196,6 +202,7 @@ class _Letters:
         token = self.tokens[position]
         text = token.text
         seen = [letter in self.alone for letter in text]
+        mostly_new = seen.count(False) >= seen.count(True)
         if text in _WHOLE_NAMES and not all(seen):
             return [text]
         if self.at(position - 1).kind in ("_", "^"):
@@ -209,7 +216,7 @@ class _Letters:
             pass
         elif self.at(position + 1).kind in ("(", "[") and not (seen[-1] and len(text) == 2):
             return [text]
-        elif len(text) > 3 and 2 * sum(seen) <= len(text) and re.search("[aeiou]", text[1:]):
+        elif len(text) > _SHORT_RUN and mostly_new and re.search("[aeiou]", text[1:]):
             self.refuse_doubtful_name(position)
             return [text]
         return list(text)
@@ -221,7 +228,10 @@ class _Letters:
             return None
         pieces: list[str] = _PIECE.findall(text)
         for before, piece in zip(["", *pieces], pieces, strict=False):
-            if not (before in BARE if piece.isdigit() else piece in self.alone or len(piece) > 1):
+            if piece.isdigit():
+                if before not in BARE:  # as in sin2x, but not in x2
+                    return None
+            elif len(piece) == 1 and piece not in self.alone:
                 return None
             if piece in _WHOLE_NAMES and piece != "pi" and piece not in self.counts:
                 return None
@@ -238,6 +248,7 @@ class _Letters:
         return "$" in self.source.text and len(dollars) % 2 == 0
 
     def refuse_doubtful_name(self, position: int) -> None:
+        """Refuse a new name that is more likely an English word, or a product with no sign."""
         before, token, after = (self.at(position + step) for step in (-1, 0, 1))
         text = token.text
         if after.kind in ("(", "[", "_"):
@@ -253,11 +264,16 @@ class _Letters:
         # Where products go without a sign, 2xy beside x, or 2sinx, may be one.
         terse = beside or before.kind == "number" or not self.source.text.isascii()
         pieces = _PIECE.findall(text)
-        familiar = (
-            text.isalpha() and len(text) <= 3 and not self.alone.isdisjoint(set(text) - {"e"})
-        )
+        is_short = text.isalpha() and len(text) <= _SHORT_RUN
+        familiar = is_short and not self.alone.isdisjoint(set(text) - {"e"})
         if terse and not (self.starred or token.prose) and (familiar or BARE & set(pieces[:-1])):
             raise self.product_or_name(token, pieces)
+
+
+def _kind_of_piece(piece: str) -> str:
+    if piece.isdigit():
+        return "number"
+    return "function" if piece in BARE else "name"
 
 
 def _as_call(found: re.Match[str]) -> str:

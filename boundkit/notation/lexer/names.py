@@ -14,6 +14,7 @@ _SPELLED = {"+": "_plus_", "-": "_minus_", ",": "_", "*": "star", "⋆": "star",
 _MARKS = {"'": "prime", "*": "star", "⋆": "star"}
 _TAKES_ARGUMENT = ("frac", "binom", "sqrt", "function", "^", "_", "}", "]", "other")
 _LONGEST_SCRIPT = 40  # tokens
+_MOST_ACCENTS = 6  # on one letter, counting the braces between them
 
 
 def join_names(source: Source, tokens: Sequence[Token]) -> list[Token]:
@@ -68,7 +69,8 @@ class _Names:
         kind = self.kind(position)
         if kind == "name":
             return self.tokens[position], position + 1
-        if depth > 6 or not (kind == "accent" or (kind == "{" and grouped and self.source.tex)):
+        wraps = kind == "accent" or (kind == "{" and grouped and self.source.tex)
+        if depth > _MOST_ACCENTS or not wraps:
             return None, position
         first = self.tokens[position]
         inner, end = self.stem(position + 1, grouped=True, depth=depth + 1)
@@ -81,25 +83,28 @@ class _Names:
             end += 1
         elif first.text == "bb":
             kind = "set" if inner.text in ("R", "Z", "N") else "other"
-            inner = inner.becomes(
-                kind, inner.text if kind == "set" else f"\\mathbb{{{inner.text}}}"
-            )
+            text = inner.text if kind == "set" else f"\\mathbb{{{inner.text}}}"
+            inner = inner.becomes(kind, text)
         else:
             letter, _, rest_of_name = inner.text.partition("_")
             inner = replace(inner, text=f"{letter}_{first.text}_{rest_of_name}".rstrip("_"))
-        return replace(
-            inner, start=first.start, end=self.tokens[end - 1].end, spaced=first.spaced
-        ), end
+        whole = replace(inner, start=first.start, end=self.tokens[end - 1].end, spaced=first.spaced)
+        return whole, end
 
     def script(self, position: int) -> tuple[Sequence[Token], int]:
         """The tokens of the script whose sign is at `position`, and where it ends."""
         if self.kind(position + 1) == "{" and position + 1 in self.closing:
             end = self.closing[position + 1]
-            return self.tokens[position + 2 : min(end, position + _LONGEST_SCRIPT + 3)], end + 1
+            start = position + 2
+            # One token more than the limit is enough to show that the script is too long.
+            return self.tokens[start : min(end, start + _LONGEST_SCRIPT + 1)], end + 1
         return self.tokens[position + 1 : position + 2], position + 2
 
     def decorate(self, name: Token, position: int) -> tuple[list[Token], int]:
-        """The name with what follows it; then its exponent, if that came before the subscript."""
+        """The name with the subscripts and marks after it, and where these end.
+
+        In x^2_t the exponent comes before the subscript. Its tokens then follow the name.
+        """
         name, marks, subscripted = replace(name), "", False
         exponent: Sequence[Token] = ()
         while True:
@@ -147,4 +152,6 @@ class _Names:
             name.kind = "other"
         name.text = text
         for token in (token for token in script if token.kind == "name"):
-            name.mentions |= {token.text, *(token.text if len(token.text) == 2 else "")}  # a_ij
+            name.mentions |= {token.text}
+            if len(token.text) == 2:  # the i and the j of a_ij
+                name.mentions |= set(token.text)

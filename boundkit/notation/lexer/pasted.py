@@ -14,6 +14,7 @@ _EATEN = re.compile(
     r"[\a\b\f\v]|\t(?:ext[a-z]*\{|(?:heta|imes|frac|anh?|au|ilde|ag)(?![A-Za-z]))"
     r"|\n(?:eq|abla|onumber|otag)\b|\r(?:ight|ho|floor|ceil|vert|angle)"
 )
+_ESCAPES = {"\a": "a", "\b": "b", "\t": "t", "\n": "n", "\v": "v", "\f": "f", "\r": "r"}
 _PASTED = re.compile("[≤≥⩽⩾−∈\U0001d400-\U0001d7cb]")
 _SCRIPTED = re.compile("[*^²³¹\u02b0-\u02e3\u1d2c-\u1d61\u1d9c-\u1dbf\u2070-\u207f]")
 _USUAL_EXPONENTS = frozenset("dkmnrNT")
@@ -21,7 +22,7 @@ _USUAL_EXPONENTS = frozenset("dkmnrNT")
 
 def refuse_eaten_backslash(text: str) -> None:
     if eaten := _EATEN.search(text):
-        letter = "abtnvfr"[ord(eaten[0][0]) - ord("\a")]
+        letter = _ESCAPES[eaten[0][0]]
         cause = (
             f"there is a control character where \\{letter} may have been; "
             'in Python, write LaTeX as a raw string, r"..."'

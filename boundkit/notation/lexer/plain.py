@@ -38,8 +38,11 @@ def plain_tokens(text: str, known: Collection[str]) -> list[Token] | None:
                 tokens[-1].kind = "function"
         elif token.kind not in (_AFTER_OPERAND if after_operand else _BEFORE_OPERAND):
             return None
-        depth += (token.kind == "(") - (token.kind == ")")
-        if token.kind in ("relation", "quality"):
+        if token.kind == "(":
+            depth += 1
+        elif token.kind == ")":
+            depth -= 1
+        elif token.kind in ("relation", "quality"):
             related = True
         elif token.kind == "for" or (token.kind == "," and not depth):
             if depth or not related:

@@ -53,6 +53,9 @@ _SPELLED_LETTERS = GREEK_NAMES - {"Pi"} | {"eps"}  # Mathematica's Pi is a numbe
 _SPELLED_OPERATORS = BARE | {"abs", "tr"}
 _COMMAND_BEFORE = re.compile(r"\\[A-Za-z]+\*?\s*\{$")
 _LONGEST_COMMAND = 20  # characters
+# The fewest italic letters that are taken for a word.
+_SHORTEST_WORD = 4
+_SHORTEST_WORD_IN_A_SCRIPT = 3
 _TAKING_ONE = ("_", "^", "frac", "sqrt", "accent")
 _SIGNS = {
     **dict.fromkeys([r"\cup", "∪"], "∪"),
@@ -123,6 +126,7 @@ def _without_markup(source: Source, tokens: Sequence[Token]) -> Iterator[Token]:
 
 
 def _classified(source: Source, token: Token, variants: Collection[str]) -> Token:
+    """The token with the finer kind that a paper needs: × is not ·, and ⊆ is a relation."""
     spelling = source.text[token.start : token.end]
     if token.kind == "unrelated" or _OTHER_RELATIONS.fullmatch(token.text):
         return token.becomes("relation", _RELATION_OF.get(spelling, spelling))
@@ -206,6 +210,7 @@ def _with_its_command(source: Source, name: Token) -> Token:
 
 
 def _digit_by_digit(tokens: Sequence[Token]) -> Iterator[Token]:
+    """TeX gives a script or a command one digit only, so x^23 is x^2 times 3."""
     for position, token in enumerate(tokens):
         before = [(t.kind, t.text) for t in tokens[max(position - 2, 0) : position]]
         taken_singly = before and before[-1][0] in _TAKING_ONE
@@ -218,6 +223,7 @@ def _digit_by_digit(tokens: Sequence[Token]) -> Iterator[Token]:
 
 
 def _letter_by_letter(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Each run of italic letters as single letters, unless it spells a name."""
     for position, token in enumerate(tokens):
         if token.kind not in ("letters", "letter"):
             yield token
@@ -237,7 +243,7 @@ def _letter_by_letter(tokens: Sequence[Token]) -> Iterator[Token]:
 
 
 def _opens_a_bracket(tokens: Sequence[Token], position: int) -> bool:
-    """Round arguments, and not round a sum that could be a factor."""
+    """Whether a bracket of arguments opens there. One such as (1 + x) is rather a factor."""
     if position >= len(tokens) or tokens[position].kind not in ("(", "["):
         return False
     return position + 1 < len(tokens) and tokens[position + 1].kind != "number"
@@ -248,4 +254,5 @@ def is_word(letters: str, *, in_script: bool = False) -> bool:
     if _ITALIC_NAMES.fullmatch(letters) or not letters.isalpha():
         return True
     pronounced = letters[1:].islower() and re.search("[aeou]", letters) is not None
-    return pronounced and len(letters) >= (3 if in_script else 4)
+    shortest = _SHORTEST_WORD_IN_A_SCRIPT if in_script else _SHORTEST_WORD
+    return pronounced and len(letters) >= shortest

@@ -31,16 +31,30 @@ _OF_A_SENTENCE = re.compile(
 _MATRICES = {"(": "pmatrix", "[": "bmatrix", "|(": "vmatrix", "\\{": "cases"}
 _TAKES_AN_EVENT = re.compile(r"\\?(?:P|Pr|Prob|E|I|bb|bold)")
 _SCRIPTED_LETTER = 8  # tokens, as in \mathbb{P}_{\theta}
+_MAX_DEPTH = MAX_NESTING // 2
+_LONGEST_SIGN = 80  # characters that are kept of a relation with its scripts
 _NOTHING = Token("end", "", 0, 0)
 
 
 def as_printed(tokens: list[Token]) -> list[Token]:
     tokens = _without_invisible_brackets(tokens)
     _refuse_deep_nesting(tokens)
-    tokens = _without_idle_braces(_with_matrices(_with_stacks(tokens)))
-    tokens = _with_double_bars(_with_angle_brackets(list(_whole_signs(tokens))))
-    tokens = _with_stray_commas(_with_named_quantities(list(_marks_apart(tokens))))
-    return list(_conditions_apart(_with_number_sets(_with_connectives(tokens))))
+    for step in (
+        _with_stacks,
+        _with_matrices,
+        _without_idle_braces,
+        _whole_signs,
+        _with_angle_brackets,
+        _with_double_bars,
+        _marks_apart,
+        _with_named_quantities,
+        _with_stray_commas,
+        _with_connectives,
+        _with_number_sets,
+        _conditions_apart,
+    ):
+        tokens = list(step(tokens))
+    return tokens
 
 
 def _at(tokens: Sequence[Token], position: int) -> Token:
@@ -55,9 +69,12 @@ def _refuse_deep_nesting(tokens: Sequence[Token]) -> None:
     closing = partners(tokens)
     closers, depth = set(closing.values()), 0
     for position in range(len(tokens)):
-        depth += (position in closing) - (position in closers)
-        if depth > MAX_NESTING // 2:
-            raise InputError(f"the formula is nested more than {MAX_NESTING // 2} deep")
+        if position in closing:
+            depth += 1
+        elif position in closers:
+            depth -= 1
+        if depth > _MAX_DEPTH:
+            raise InputError(f"the formula is nested more than {_MAX_DEPTH} deep")
 
 
 def _without_invisible_brackets(tokens: list[Token]) -> list[Token]:
@@ -116,8 +133,11 @@ def _with_stacks(tokens: list[Token]) -> list[Token]:
 
 
 def _with_matrices(tokens: list[Token]) -> list[Token]:
-    """An array in brackets is a matrix, one after a lone brace has cases, and one that is all of
-    the formula only aligns it."""
+    """Give each array its role.
+
+    In brackets it is a matrix, and after a lone brace it lists cases. If it is the whole formula
+    and has relations in it, it only aligns them, and is dropped.
+    """
     closing, dropped = partners(tokens), set()
     for position, token in enumerate(tokens):
         if token.kind != "\\begin" or position not in closing:
@@ -129,10 +149,12 @@ def _with_matrices(tokens: list[Token]) -> list[Token]:
         braced = before.kind == "\\{" and position - 1 not in closing
         if enclosed or braced:
             tokens[position] = replace(token, text=_MATRICES[before.kind], start=before.start)
-            tokens[end] = replace(tokens[end], end=tokens[end + enclosed].end)
+            last = end + 1 if enclosed else end
+            tokens[end] = replace(tokens[end], end=tokens[last].end)
             dropped |= {position - 1, end + 1} if enclosed else {position - 1}
-        whole = position == braced and all(t.kind in (".", ",") for t in tokens[end + 1 : end + 3])
-        if whole and _has_relation(tokens[position + 1 : end]):
+        is_first = position == (1 if braced else 0)
+        is_last = all(t.kind in (".", ",") for t in tokens[end + 1 : end + 3])
+        if is_first and is_last and _has_relation(tokens[position + 1 : end]):
             dropped |= {position, end}
     return _without(tokens, dropped)
 
@@ -155,7 +177,7 @@ def _without_idle_braces(tokens: list[Token]) -> list[Token]:
 
 
 def _whole_signs(tokens: Sequence[Token]) -> Iterator[Token]:
-    r"""A relation with a stroke through it, a colon before it or a script after it is another."""
+    r"""Make one token of \not=, of := and of \le_{st}, which are not the plain relations."""
     closing, position = partners(tokens), 0
     while position < len(tokens):
         token, following = tokens[position], _at(tokens, position + 1)
@@ -165,14 +187,13 @@ def _whole_signs(tokens: Sequence[Token]) -> Iterator[Token]:
             token, position = replace(following, text=text, start=token.start), position + 1
         elif {token.text, following.text} == {":", "="} and not following.spaced:
             text = token.text + following.text
-            token, position = (
-                replace(token.becomes("relation", text), end=following.end),
-                position + 1,
-            )
+            token = replace(token.becomes("relation", text), end=following.end)
+            position += 1
         while token.kind == "relation" and _at(tokens, position).kind in ("_", "^"):
             end = min(closing.get(position + 1, position + 1) + 1, len(tokens))
             text = token.text + "".join(part.text for part in tokens[position:end])
-            token, position = replace(token, text=text[:80], end=tokens[end - 1].end), end
+            token = replace(token, text=text[:_LONGEST_SIGN], end=tokens[end - 1].end)
+            position = end
         yield token
 
 
@@ -253,7 +274,7 @@ def _with_named_quantities(tokens: list[Token]) -> list[Token]:
 
 
 def _with_stray_commas(tokens: list[Token]) -> list[Token]:
-    """The comma of x <= 1,000 or of x <= 0,5 does not end the side; nor can it be read."""
+    """Mark the comma of x <= 1,000 or x <= 0,5. The side is then unread, and not cut there."""
     sign = ""
     for position in outermost(tokens):
         before, token, after = (_at(tokens, position + n) for n in (-1, 0, 1))
@@ -269,7 +290,10 @@ def _with_stray_commas(tokens: list[Token]) -> list[Token]:
 
 
 def _with_connectives(tokens: list[Token]) -> list[Token]:
-    """Between two relations, ∧ is "and" if it is set apart; within brackets, it may always be."""
+    """Between two relations, ∧ is "and" if it has space round it.
+
+    Without the space it is a minimum, except within brackets, where it is left unread.
+    """
     closing = partners(tokens)
     closers = set(closing.values())
     waiting: list[list[int] | None] = [None]  # in each bracket: the wedges since a relation
@@ -313,8 +337,10 @@ def _with_number_sets(tokens: list[Token]) -> list[Token]:
     for position, token in enumerate(tokens):
         if token.kind in ("relation", ":", ",", "text", "gap"):
             in_a_set = token.text in ("∈", "⊆", "→", ":")
-        braced = _at(tokens, position + 1).kind == "{"
-        letter, after = (_at(tokens, position + n + braced) for n in (1, 2 + braced))
+        if _at(tokens, position + 1).kind == "{":
+            letter, after = _at(tokens, position + 2), _at(tokens, position + 4)
+        else:
+            letter, after = _at(tokens, position + 1), _at(tokens, position + 2)
         if in_a_set and token.text == "bold" and letter.text in ("R", "N", "Z", "C"):
             before = _at(tokens, position - 1).text
             if before in ("∈", "⊆", "→", "×") or (before == ":" and after.text in ("^", "→")):

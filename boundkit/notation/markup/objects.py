@@ -56,6 +56,11 @@ def _words(text: str) -> str:
     return f"<mtext>\u00a0{escape(text)}\u00a0</mtext>"
 
 
+def _share_their_variable(first: Node, second: Node) -> bool:
+    """Whether both are functions of one variable, on one domain."""
+    return first.op == second.op == "mapping" and first.args[1:] == second.args[1:]
+
+
 class _ObjectTypesetter(Typesetter[Node]):
     def __init__(self, declared: DeclaredSymbols) -> None:
         self.declared = declared
@@ -125,16 +130,19 @@ class _ObjectTypesetter(Typesetter[Node]):
         if op in PROPERTIES:
             said = _MEMBERSHIPS.get(op) or _words(op.replace("_", " "))
             return row(self.within(args[0], SUM), said), STATEMENT
-        if op in ORDERS and all(
-            f.op == "mapping" and f.args[1:] == args[0].args[1:] for f in args[:2]
-        ):
-            size = applied(letter(ORDERS[op]), self.all_of(args[1].args[:1]))[0]
-            uniform = "".join(_words("uniformly in") + each for each in self.all_of(args[3:]))
-            tends = _words("as") + self.approach(args[0], args[2]) + uniform
-            return row(self.within(args[0].args[0], SUM), "<mo>=</mo>", size, tends), STATEMENT
+        if op in ORDERS and _share_their_variable(args[0], args[1]):
+            return self.order_of_growth(term)
         if not args:
             return _words(str(term)), ATOM
         return applied(f"<mi>{spelling(op)}</mi>", self.all_of(args))
+
+    def order_of_growth(self, term: Node) -> Shown:
+        """f = O(g) as x → a, uniformly in some letters."""
+        function, size, point, *letters = term.args
+        order = applied(letter(ORDERS[term.op]), self.all_of(size.args[:1]))[0]
+        uniform = "".join(_words("uniformly in") + each for each in self.all_of(letters))
+        tends = _words("as") + self.approach(function, point) + uniform
+        return row(self.within(function.args[0], SUM), "<mo>=</mo>", order, tends), STATEMENT
 
     def algebra(self, term: Node) -> Shown | None:
         op, args = term.op, term.args
@@ -167,11 +175,8 @@ class _ObjectTypesetter(Typesetter[Node]):
         if op not in ("gradient", "derivative"):
             return None
         function, point = args
-        if (
-            function.op == "mapping"
-            and function.args[1] is point
-            and not is_named_function(function)
-        ):
+        at_its_variable = function.op == "mapping" and function.args[1] is point
+        if at_its_variable and not is_named_function(function):
             x = self.show(point)[0]
             fraction = f"<mfrac><mi>d</mi>{row('<mi>d</mi>', x)}</mfrac>"
             sign = f"<msub><mo>∇</mo>{x}</msub>" if op == "gradient" else fraction

@@ -70,11 +70,9 @@ def number(text: str) -> Shown:
     if "e" in text:
         digits, exponent = text.split("e")
         power = f"<msup><mn>10</mn>{number(exponent)[0]}</msup>"
-        return (
-            (power, POWER)
-            if digits == "1"
-            else (row(f"<mn>{digits}</mn><mo>·</mo>", power), PRODUCT)
-        )
+        if digits == "1":
+            return power, POWER
+        return row(f"<mn>{digits}</mn><mo>·</mo>", power), PRODUCT
     return f"<mn>{text}</mn>", ATOM
 
 
@@ -107,6 +105,7 @@ class Typesetter(Generic[T]):
         return applied(_FUNCTIONS.get(op, f"<mi>{op}</mi>"), parts)
 
     def within(self, term: T, least: int) -> str:
+        """The term, in brackets if it holds together less tightly than `least`."""
         body, level = self.show(term)
         return body if level >= least else fenced(body)
 
@@ -116,12 +115,12 @@ class Typesetter(Generic[T]):
             left, left_level = fenced(left), ATOM
         # Side by side, these would look like one number, a mixed fraction or a function's argument.
         text, bracketed = str(second), right_level < BINDER
-        dot = str(first)[-1].isalpha() if bracketed or text[0] == "(" else text[0].isdigit()
+        opens_a_bracket = bracketed or text[0] == "("
+        needs_dot = str(first)[-1].isalpha() if opens_a_bracket else text[0].isdigit()
         if bracketed:
             right, right_level = fenced(right), ATOM
-        return row(left, "<mo>·</mo>" if dot else THIN, right), min(
-            left_level, right_level, PRODUCT
-        )
+        level = min(left_level, right_level, PRODUCT)
+        return row(left, "<mo>·</mo>" if needs_dot else THIN, right), level
 
     def between_limits(self, op: str, body: T, *limits: T) -> Shown:
         """A sum, a product or an integral, from its index and the two ends."""
@@ -135,7 +134,7 @@ class Typesetter(Generic[T]):
 
 
 def applied(head: str, arguments: Sequence[str], fences: str = "()") -> Shown:
-    """It is no ATOM: log(x)² could be the logarithm of a square."""
+    """A function at its arguments. A power of it gets brackets, since log(x)² has two readings."""
     return row(head, fenced("<mo>,</mo>".join(arguments), fences)), POWER
 
 
@@ -145,6 +144,6 @@ class ScalarTypesetter(Typesetter[Term]):
             return number(str(term))
         if term.op == "var":
             return letter(term.name), ATOM
-        return (
-            self.between_limits(term.op, *term.args) if term.op in BINDERS else super().show(term)
-        )
+        if term.op in BINDERS:
+            return self.between_limits(term.op, *term.args)
+        return super().show(term)

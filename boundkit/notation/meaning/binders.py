@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from boundkit.notation.expr import (
     DOTS,
     EMPTY,
     Expr,
+    is_link,
     items,
     name_of,
     relation,
@@ -32,6 +33,17 @@ OPERATIONS |= {"sup": "sup", "inf": "inf", "union": "exists", "intersection": "f
 QUANTIFIERS = ("forall", "exists")
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _COUNTING_LETTERS = frozenset("ijklmn")
+_INDEX_LETTERS = _COUNTING_LETTERS | set("stTNhr")
+_FROM_ABOVE = (r"\downarrow", r"\searrow")
+_FROM_BELOW = (r"\uparrow", r"\nearrow")
+
+
+class _End(NamedTuple):
+    """One end of a bound variable's range."""
+
+    link: Expr  # which gives it
+    value: Expr
+    closed: bool
 
 
 def end_point(reading: Reading, expr: Expr) -> Node:
@@ -44,6 +56,7 @@ def end_point(reading: Reading, expr: Expr) -> Node:
 
 
 def big(reading: Reading, expr: Expr) -> Node:
+    """A sum, integral, maximum, limit or the like."""
     head, body = expr.args[:2]
     name = heads.big_operator(head)
     if name == "integral":
@@ -59,7 +72,10 @@ def big(reading: Reading, expr: Expr) -> Node:
 
 
 def _in_full(reading: Reading, head: Expr, body: Expr) -> Expr:
-    """A sum that names no index has that of its terms, and runs as the other sums over it do."""
+    """The operator's sign, with the index and the range that it leaves unsaid.
+
+    The index is that of its terms, and the range is that of the other sums over this index.
+    """
     sign, below, above = scripts(head)
     if not below and not above and len(indices := free_indices(body)) == 1:
         below = Expr("letter", min(indices))
@@ -75,18 +91,14 @@ def _in_full(reading: Reading, head: Expr, body: Expr) -> Expr:
 def subscript(head: Expr, body: Expr) -> tuple[list[str], list[Expr]]:
     """The letters that an operator binds, in order, and the conditions on them."""
     _, below, above = scripts(head)
-    parts = [part for part in statements(below) if isinstance(part, Expr)]
-    if not parts or any(
-        part not in (",", ":", "and") for part in statements(below) if isinstance(part, str)
-    ):
+    said = statements(below)
+    parts = [part for part in said if isinstance(part, Expr)]
+    words = {part for part in said if isinstance(part, str)}
+    if not parts or not words <= {",", ":", "and"}:
         raise Unreadable("it is not clear over what this is taken", head)
     first = parts[0]
     letters = heads.bound_letters(first)
-    if (
-        first.kind == "chain"
-        and len(first.args) == 3
-        and first.args[1].text in ("<", "<=", ">", ">=", "!=")
-    ):
+    if is_link(first) and first.args[1].text in (*_REVERSED, "!="):
         # The index is on the right in \sum_{1 \le k}, but not in \sum_{p \le x} 1.
         if not letters or (not letters & body.letters and first.args[2].letters & body.letters):
             letters = frozenset(filter(None, [name_of(first.args[2])]))
@@ -142,20 +154,21 @@ def bound(
         if reading.strict and (own or op not in ("sum", "product")):
             raise Unreadable(f"say over what {name} runs", body)
         domain = variable(f"range_of_{name}", sorts.set_of(x.sort))
-    # A sum with no range, as over "cyc", is not of equal terms either.
+    # If the body does not show the index, its letters may depend on it unseen. The exception is a
+    # sum or product with a stated range, whose terms are then equal.
     of_equals = op in ("sum", "product") and (bool(conditions) or reading.strict)
     unseen = not of_equals and op not in QUANTIFIERS and name not in body.letters
     with reading.binding(name, x, body, hidden=unseen):
         guards = [guard for guard in map(reading.truth, own) if guard is not TRUE]
-        value = (
-            bound(reading, op, names[1:], rest, body, read, stated=stated) if later else read(body)
-        )
+        if later:
+            value = bound(reading, op, names[1:], rest, body, read, stated=stated)
+        else:
+            value = read(body)
     if op == "forall" and value is TRUE:
         return TRUE
     if guards:
-        domain = node(
-            "such_that", guards[0] if len(guards) == 1 else node("and", *guards), x, domain
-        )
+        guard = guards[0] if len(guards) == 1 else node("and", *guards)
+        domain = node("such_that", guard, x, domain)
     return node(op, value, x, domain)
 
 
@@ -164,18 +177,15 @@ def _is_whole_space(domain: Expr) -> bool:
 
 
 def is_index(name: str, expr: Expr) -> bool:
-    """Whether the letter stands in a letter's subscript."""
-    return any(
-        inner.kind == "script"
-        and heads.stem(inner) is not None
-        and not heads.is_word(inner)
-        and (
-            name in inner.args[1].letters
-            or (inner.args[2].kind == "bracket" and name in inner.args[2].letters)
-        )
-        and name in _COUNTING_LETTERS | set("stTNhr")
-        for inner in walk(expr)
-    )
+    """Whether it is a usual letter for an index, and stands as one: in x_t, or in x^{(t)}."""
+    if name not in _INDEX_LETTERS:
+        return False
+    for inner in walk(expr):
+        if inner.kind == "script" and heads.stem(inner) is not None and not heads.is_word(inner):
+            _, below, above = inner.args
+            if name in below.letters or (above.kind == "bracket" and name in above.letters):
+                return True
+    return False
 
 
 def _for_one_letter(
@@ -215,13 +225,13 @@ def _domain(
 ) -> tuple[Node | None, list[Expr]]:
     """The set that some of the links give for x, if they do, and the links that are left."""
     name, left = x.symbol.name, list(links)
-    lower: tuple[Expr, str, Expr] | None = None
-    upper: tuple[Expr, str, Expr] | None = None
+    lower: _End | None = None
+    upper: _End | None = None
     for link in links:
-        if link.kind == "quality" and link.text == "integer":
+        if _says_integer(link):
             counts = True
             left.remove(link)
-        if link.kind != "chain" or len(link.args) != 3:
+        if not is_link(link):
             continue
         near, sign, far = link.args[0], link.args[1].text, link.args[2]
         if name_of(far) == name and sign in _REVERSED:
@@ -231,33 +241,47 @@ def _domain(
         if sign == "∈":
             left.remove(link)
             domain = reading.collection(far, x.sort)
-            whole = [e for e in links if e.kind == "quality" and e.text == "integer"]
-            return domain, [e for e in left if e not in whole] + whole * (domain.op != "range")
+            others = [each for each in left if not _says_integer(each)]
+            if domain.op != "range":  # which has only integers anyway
+                others += filter(_says_integer, links)
+            return domain, others
         if sign in (">", ">="):
-            lower = lower or (link, sign, far)
+            lower = lower or _End(link, far, closed=sign == ">=")
         elif sign in ("<", "<="):
-            upper = upper or (link, sign, far)
-    if not counts:
-        if lower and upper and (lower[1], upper[1]) == (">=", "<="):
-            ends = (end_point(reading, lower[2]), end_point(reading, upper[2]))
-            return node("closed_interval", *ends), [
-                e for e in left if e not in (lower[0], upper[0])
-            ]
-        return None, left
-    if lower is None:
-        return (node("range", MINUS_OO, OO) if len(left) < len(links) else None), left
-    low, high = end_point(reading, lower[2]), OO
-    if (
-        lower[1] == ">="
-        or (low.op == "number" and low.value.denominator == 1)
-        or (low.is_variable and low.symbol.name in _COUNTING_LETTERS)
-    ):
-        left.remove(lower[0])
-        low = low if lower[1] == ">=" else number(low.value + 1) if low.op == "number" else low + 1
+            upper = upper or _End(link, far, closed=sign == "<=")
+    if counts and lower:
+        return _integer_range(reading, lower, upper, left)
+    if counts and len(left) < len(links):  # it is only said to be an integer
+        return node("range", MINUS_OO, OO), left
+    if lower and upper and lower.closed and upper.closed:
+        ends = end_point(reading, lower.value), end_point(reading, upper.value)
+        others = [each for each in left if each not in (lower.link, upper.link)]
+        return node("closed_interval", *ends), others
+    return None, left
+
+
+def _says_integer(link: Expr) -> bool:
+    return link.kind == "quality" and link.text == "integer"
+
+
+def _integer_range(
+    reading: Reading, lower: _End, upper: _End | None, links: Sequence[Expr]
+) -> tuple[Node, list[Expr]]:
+    """The integers between the ends, and the links that this range does not already say."""
+    left = list(links)
+    low, high = end_point(reading, lower.value), OO
+    if lower.closed:
+        left.remove(lower.link)
+    elif low.op == "number" and low.value.denominator == 1:
+        left.remove(lower.link)
+        low = number(low.value + 1)
+    elif low.is_variable and low.symbol.name in _COUNTING_LETTERS:
+        left.remove(lower.link)
+        low += 1
     if upper:
-        high = end_point(reading, upper[2])
-        if upper[1] == "<=" or high is OO:
-            left.remove(upper[0])
+        high = end_point(reading, upper.value)
+        if upper.closed or high is OO:
+            left.remove(upper.link)
     return node("range", low, high), left
 
 
@@ -298,19 +322,18 @@ def _integral(reading: Reading, expr: Expr) -> Node:
 
 def approach(reading: Reading, tends: Expr, *, counts: bool) -> tuple[Node, Node, Node]:
     """The variable, the set through which it moves and the point, from `x -> 0^+`."""
-    arrows = ("→", r"\downarrow", r"\searrow", r"\uparrow", r"\nearrow")
-    if tends.kind != "chain" or len(tends.args) != 3 or tends.args[1].text not in arrows:
+    if not is_link(tends) or tends.args[1].text not in ("→", *_FROM_ABOVE, *_FROM_BELOW):
         raise Unreadable("it is not clear what tends to what", tends)
     name, arrow, target = name_of(tends.args[0]), tends.args[1].text, tends.args[2]
     if name is None:
         raise Unreadable("it is not clear what tends to what", tends)
-    side = ">" if arrow in arrows[1:3] else "<" if arrow in arrows[3:] else ""
+    side = ""
+    if arrow != "→":
+        side = ">" if arrow in _FROM_ABOVE else "<"
     base, below, above = scripts(target)
     if (mark := heads.label(above or below)) in ("plus", "minus"):
-        side, target = (
-            ">" if mark == "plus" else "<",
-            target.with_args(base, below, Expr("empty")) if above and below else base,
-        )
+        side = ">" if mark == "plus" else "<"
+        target = target.with_args(base, below, EMPTY) if above and below else base
     x, point = variable(name), end_point(reading, target)
     if point is OO and counts:
         return x, node("range", 1, OO), point

@@ -34,11 +34,12 @@ def mapping(reading: Reading, head: Expr, part: Expr = EMPTY) -> Node:
 
 
 def _of(body: Node, variable: Node) -> Node:
+    """The body as a function of the variable, on its whole space."""
     return node("mapping", body, variable, everything(variable.sort))
 
 
 def _as_function_of(reading: Reading, name: str, body: Expr) -> tuple[Node, Node]:
-    """Letters that the text treats as functions depend on the variable, though it is not shown."""
+    """The body and its variable. It is refused if it has a function without its argument."""
     bare = bare_letters(body)
     if name not in body.letters or not bare.isdisjoint(reading.vocabulary.functions):
         raise Unreadable(f"it is not clear what depends on {name}", body)

@@ -71,11 +71,13 @@ def unknown(reading: Reading, head: Expr, argument: Expr, given: Sequence[Expr |
     marks = [f"_{_SEPARATORS[sign]}{place}" for place, sign in enumerate(signs) if sign != ","]
     if reading.strict and (marks or letter.power):
         raise Unreadable("this function is not in the notation", head)
-    tags = [
-        i for i in letter.indices if name_of(i) in reading.vocabulary.functions - {*reading.bound}
-    ]
+    # A subscript that is a function, as in D_f, is a part of the name.
+    functions = reading.vocabulary.functions.difference(reading.bound)
+    tags = [i for i in letter.indices if name_of(i) in functions]
     indices = [i for i in (*letter.indices, letter.power) if i and i not in tags]
-    name += "".join(f"_{name_of(tag)}" for tag in tags) + "_power" * bool(letter.power)
+    name += "".join(f"_{name_of(tag)}" for tag in tags)
+    if letter.power:
+        name += "_power"
     with reading.by_their_laws(argument.text == "[ ]" or bool(marks and _capitals(given))):
         args = [
             each if isinstance(each, Node) else terms.index(reading, each)
@@ -117,9 +119,8 @@ def _elementary(reading: Reading, expr: Expr) -> Node:
         value = _logarithm(reading, head, values[0])
     elif name != "lg" and len(values) == FUNCTIONS[name].arity:
         parameters = [var(f"x{place}") for place in range(len(values))]
-        value = _lifted(
-            FUNCTIONS[name].build(*parameters), dict(zip(parameters, values, strict=True))
-        )
+        formula = FUNCTIONS[name].build(*parameters)
+        value = _lifted(formula, dict(zip(parameters, values, strict=True)))
     else:
         raise Unreadable(f"{name} cannot take {len(values)} arguments", expr)
     return value ** reading.real(above) if above else value
@@ -140,6 +141,7 @@ def _logarithm(reading: Reading, head: Expr, x: Node) -> Node:
 
 
 def _lifted(term: Term, values: dict[Term, Node]) -> Node:
+    """A kernel term as a sorted one, with these values for its variables."""
     if term.op == "num":
         return number(term.value)
     return values.get(term) or node(term.op, *(_lifted(arg, values) for arg in term.args))
@@ -186,6 +188,14 @@ def _operator(reading: Reading, operator: str, expr: Expr) -> Node:
         given = below
     if reading.outcome is not None:
         raise Unreadable("expectations under several measures are nested", expr)
+    return _of_the_one_measure(reading, expr, operator, body, given)
+
+
+def _of_the_one_measure(
+    reading: Reading, expr: Expr, operator: str, body: Expr, given: Expr
+) -> Node:
+    """An expectation, probability, variance or covariance, which may be conditional."""
+    below = scripts(expr.args[0])[1]
     if operator == "covariance" and len(items(body)) == 2 and not given:
         return node("covariance", *map(reading.real, items(body)))
     if operator == "variance" and not given:
@@ -219,6 +229,7 @@ def _conditions_on(reading: Reading, below: Expr) -> bool:
 
 
 def _information(reading: Reading, given: Expr, *, scripted: bool) -> Node:
+    """What is conditioned on: an event, a random variable, or else an unknown σ-field."""
     if not scripted and all(member.kind == "chain" for member in items(given)):
         return reading.event(given)
     key = reading.vocabulary.key(given)
@@ -245,7 +256,7 @@ def _average(reading: Reading, operator: str, body: Expr, below: Expr) -> Node:
 
 
 def _under_another_measure(reading: Reading, operator: str, expr: Expr) -> Node:
-    """E_θ is linear and monotone, and nothing ties it to E: its outcome is its own variable."""
+    """E_θ, as an average over an outcome of its own: linear and monotone, but unrelated to E."""
     below = scripts(expr.args[0])[1]
     body, given = _conditional(unbracketed(expr.args[1]))
     if given or operator not in ("expectation", "probability"):

@@ -77,7 +77,7 @@ def _outside(x: Node, part: Node) -> Node:
 
 
 def optimisers(reading: Reading, expr: Expr) -> Node:
-    """The points of the domain at which nothing in it does better."""
+    """An argmin or argmax: the set of the points that are at least as good as every other."""
     head, body = expr.args
     names, conditions = binders.subscript(head, body)
     if len(names) != 1:
@@ -95,6 +95,7 @@ def optimisers(reading: Reading, expr: Expr) -> Node:
 
 
 def _arrays(reading: Reading, expr: Expr, of: Sort) -> Node:
+    """A set of vectors or matrices that is written as a power, such as [0, 1]^d."""
     base, below, _ = scripts(expr)
     if name_of(base) == "R_bb" and not below:
         return everything(of)
@@ -112,7 +113,7 @@ def _arrays(reading: Reading, expr: Expr, of: Sort) -> Node:
 
 
 def _numbers(reading: Reading, name: str, script: Expr) -> Node:
-    """In a paper, ℕ starts at 1, and ℝ₊ has 0."""
+    """ℝ, ℤ or ℕ with its script. In a paper, ℕ starts at 1, and ℝ₊ has 0."""
     mark = heads.label(script) or script.text
     if script.kind == "chain" and len(script.args) == 3 and not script.args[0]:
         mark = f"{script.args[1].text}{script.args[2].text}"
@@ -125,9 +126,8 @@ def _numbers(reading: Reading, name: str, script: Expr) -> Node:
     if reading.strict and mark in ("", "plus") and not name.endswith("star"):
         raise Meaningless("say whether 0 is in this set, as by a lower bound", script)
     if name == "R_bb" and mark in ("plus", ">=0", ">0"):
-        return bind(
-            "such_that", everything(REAL), lambda x: node(">" if mark == ">0" else ">=", x, 0)
-        )
+        sign = ">" if mark == ">0" else ">="
+        return bind("such_that", everything(REAL), lambda x: node(sign, x, 0))
     if name != "R_bb" and mark in ("0", ">=0"):
         return node("range", 0, OO)
     if name[0] != "R" and mark in ("", "plus", ">0", ">=1") and name != "Z_bb_star":
@@ -156,11 +156,8 @@ def _bracketed(reading: Reading, expr: Expr, of: Sort) -> Node:
         return bind("such_that", everything(REAL), inside)
     if expr.text == "\\{ \\}" and inner.kind == "listing" and inner.args[1].text in (":", "|"):
         return _by_property(reading, inner)
-    if (
-        expr.text == "\\{ \\}"
-        and members
-        and all(m.kind not in ("chain", "listing") for m in members)
-    ):
+    are_terms = all(each.kind not in ("chain", "listing") for each in members)
+    if expr.text == "\\{ \\}" and members and are_terms:
         values = [reading.term(each) for each in members]
         return node("finite_set", *(zero(of) if v is ZERO and of.linear else v for v in values))
     if expr.text in ("( )", "{ }"):

@@ -1,4 +1,4 @@
-"""What hypotheses say of the sorts of letters, which no other sign outweighs."""
+"""The sorts that hypotheses declare. These outweigh any that are inferred from use."""
 
 from __future__ import annotations
 
@@ -41,9 +41,8 @@ class Declarations:
                 for subject, _ in subjects(declaration.args[0]) or ():
                     self._declare(vocabulary.key(subject), *found)
         elif declaration.kind == "chain" and declaration.args[1].text == "⊆":
-            if (key := vocabulary.key(declaration.args[0])) and (
-                found := space(declaration.args[2])
-            ):
+            key, found = vocabulary.key(declaration.args[0]), space(declaration.args[2])
+            if key and found:
                 self._declare(key, "set", ())
                 self._declare(f"{key}#0", *found)
         elif declaration.kind == "chain" and [s.text for s in declaration.args[1::2]] == [":", "→"]:
@@ -100,8 +99,10 @@ class Declarations:
             if (key := vocabulary.key(term))
         ]
         sized = next((key for key in keys if key in vocabulary.sizes), None)
-        for key in keys if sized and vocabulary.kinds.get(sized) in ARRAYS else ():
-            if sized and key not in vocabulary.declared:
+        if sized is None or vocabulary.kinds.get(sized) not in ARRAYS:
+            return
+        for key in keys:
+            if key not in vocabulary.declared:
                 self._declare(key, vocabulary.kinds[sized], vocabulary.sizes[sized])
 
     def mark_entries(self, statement: Expr) -> None:
@@ -112,9 +113,7 @@ class Declarations:
             if found is None or not found.below or found.above or found.key in vocabulary.declared:
                 continue
             ends = tuple(vocabulary.limits.get(name_of(index) or "") for index in found.below)
-            if (
-                ends == vocabulary.sizes.get(found.name)
-                and vocabulary.kinds.get(found.name) in ARRAYS
-            ):
+            is_array = vocabulary.kinds.get(found.name) in ARRAYS
+            if is_array and ends == vocabulary.sizes.get(found.name):
                 vocabulary.entries.add(found.key)
                 self._declare(found.key, "real", ())

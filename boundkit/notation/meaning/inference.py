@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from boundkit.notation.expr import EMPTY, Expr, items, scripts, unbracketed, walk
+from boundkit.notation.expr import Expr, items, scripts, unbracketed, unraised, walk
 from boundkit.notation.meaning.declarations import Declarations
 from boundkit.notation.meaning.kinds import Kinds
 from boundkit.notation.meaning.letters import is_bold, is_capital
@@ -24,6 +24,7 @@ from boundkit.notation.meaning.vocabulary import (
 from boundkit.notation.tree import heads
 from boundkit.objects.sorts import Kind
 
+_OF_A_MATRIX = ("lambda_max", "lambda_min", "sigma_max")
 _PASSES = 3  # a sort passes from letter to letter through this many equations
 
 
@@ -50,7 +51,7 @@ class _Inference(Kinds):
         self.numbers: set[str] = set()  # the keys that stand beside what is evidently a number
 
     def settle(self, key: str, kind: Kind) -> None:
-        """That a letter is no real number outweighs a sign that it is one, but no declaration."""
+        """Give a letter this sort, unless it is declared, or is already known to be no real."""
         kinds = self.vocabulary.kinds
         if key in self.vocabulary.declared or key in self.numbers:
             return
@@ -58,7 +59,7 @@ class _Inference(Kinds):
             kinds[key] = kind
 
     def mark_reals(self, statement: Expr) -> None:
-        """Letters that stand where only a number can: in a denominator, an exponent or an order."""
+        """Mark the letters that stand where only a number can, as in a denominator or an order."""
         for expr in walk(statement):
             places: Sequence[Expr] = ()
             if expr.kind == "frac" or (expr.kind == "operation" and expr.text == "div"):
@@ -107,12 +108,13 @@ class _Inference(Kinds):
                 self.numbers.add(key)
 
     def _real(self, expr: Expr) -> None:
+        """Record what follows if the term is a number."""
         expr = unbracketed(expr)
         if key := self.vocabulary.key(expr):
             if not is_bold(key) or _may_be_an_entry(key):
                 self.vocabulary.kinds.setdefault(key, "real")
         elif expr.kind == "script" and expr.args[2].kind == "number":
-            self._real(expr.with_args(*expr.args[:2], EMPTY) if expr.args[1] else expr.args[0])
+            self._real(unraised(expr))
         elif expr.kind == "operation" and expr.text in ("add", "sub", "neg", "div"):
             for operand in expr.args:
                 self._real(operand)
@@ -120,9 +122,7 @@ class _Inference(Kinds):
             self._real(expr.args[1])
         elif expr.kind == "operation" and expr.text == "mul":
             factors = factors_of(expr)
-            if not any(
-                self.transposed(factor) or self.kind(factor) in ARRAYS for factor in factors
-            ):
+            if not any(self.transposed(f) or self.kind(f) in ARRAYS for f in factors):
                 for factor in factors:
                     self._real(factor)
 
@@ -138,9 +138,8 @@ class _Inference(Kinds):
         elif inner := self.transposed(expr, before_factor=True):
             self.demand(inner, kind)
         elif expr.kind == "script" and expr.args[2]:
-            base = expr.with_args(*expr.args[:2], EMPTY) if expr.args[1] else expr.args[0]
             if kind != "vector":
-                self.demand(base, "matrix")
+                self.demand(unraised(expr), "matrix")
         elif expr.kind == "frac" or expr.text in ("div", "neg", "reach"):
             self.demand(expr.args[0], kind)
         elif expr.kind == "operation" and expr.text in ("add", "sub"):
@@ -158,9 +157,8 @@ class _Inference(Kinds):
         """Numbers are written first, so the last factor has the sort; capitals may be matrices."""
         kinds = [self.kind(factor) for factor in factors]
         open_ = [f for f, known in zip(factors, kinds, strict=True) if known != "real"]
-        if self._kind_of_product(factors) not in ARRAYS or (
-            kind == "vector" and "vector" not in kinds
-        ):
+        lacks_a_vector = kind == "vector" and "vector" not in kinds
+        if self._kind_of_product(factors) not in ARRAYS or lacks_a_vector:
             candidates = open_ or [f for f in factors if f.letters]
             if candidates:
                 self.demand(candidates[-1], kind)
@@ -177,6 +175,7 @@ class _Inference(Kinds):
             self.demand(factor, "matrix")
 
     def statement(self, statement: Expr) -> None:
+        """Record what each part of the statement demands of its letters, innermost first."""
         nodes = list(walk(statement))
         products = (e for e in nodes if e.kind == "operation" and e.text == "mul")
         partial = {id(e.args[0]) for e in products if e.args[0].text == "mul"}  # x^T A in x^T A y
@@ -206,9 +205,8 @@ class _Inference(Kinds):
 
     def _optimiser(self, point: Expr, function: Expr) -> None:
         domain = f"{self.vocabulary.key(function)}()#0"
-        if (kind := self.vocabulary.known(domain)) in ARRAYS and (
-            key := self.vocabulary.key(point)
-        ):
+        kind, key = self.vocabulary.known(domain), self.vocabulary.key(point)
+        if kind in ARRAYS and key:
             self.demand(point, kind)
             self.vocabulary.sizes.setdefault(key, self.vocabulary.dimensions(domain))
 
@@ -241,6 +239,7 @@ class _Inference(Kinds):
                 self._real(member)
 
     def _alike(self, terms: Sequence[Expr]) -> None:
+        """Terms that are added or equated have one sort."""
         kinds = [self.kind(term) for term in terms]
         if "set" in kinds and "real" in kinds:  # only an earlier text had it for a set
             for term in terms:
@@ -275,11 +274,7 @@ class _Inference(Kinds):
     def _call(self, call: Expr) -> None:
         head, argument = call.args
         operator = heads.operator(head, argument)
-        if operator in ("trace", "det") or heads.stem(head) in (
-            "lambda_max",
-            "lambda_min",
-            "sigma_max",
-        ):
+        if operator in ("trace", "det") or heads.stem(head) in _OF_A_MATRIX:
             self.demand(arguments(call)[0], "matrix")
         elif operator == "gradient" and argument.kind == "call" and len(arguments(argument)) == 1:
             self.demand(arguments(argument)[0], "vector")

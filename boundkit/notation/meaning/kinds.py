@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from boundkit.notation.expr import EMPTY, Expr, scripts, unbracketed
+from boundkit.notation.expr import EMPTY, Expr, scripts, unbracketed, unraised
 from boundkit.notation.meaning.vocabulary import (
     ARRAYS,
     Vocabulary,
@@ -14,8 +14,11 @@ from boundkit.notation.meaning.vocabulary import (
 from boundkit.notation.tree import heads
 from boundkit.objects.sorts import Kind
 
+_STRONGEST_FIRST: tuple[Kind, ...] = ("matrix", "vector", "truth", "set")
+
 
 def _keeps_sort(head: Expr, argument: Expr) -> bool:
+    """Whether the function's value is complex, say, if its argument is."""
     name = heads.elementary(head) or heads.operator(head, argument)
     return name not in ("", "abs", "probability", "indicator", "variance", "min", "max")
 
@@ -26,8 +29,7 @@ class Kinds:
 
     def transposed(self, expr: Expr, *, before_factor: bool = False) -> Expr:
         """What is transposed, if the tree is a transpose; otherwise `EMPTY`."""
-        base, below, above = scripts(expr)
-        inner = expr.with_args(base, below, EMPTY) if below else base
+        inner, above = unraised(expr), scripts(expr)[2]
         if heads.is_transpose_mark(above):
             return inner
         if above.kind == "letter" and above.text == "T":
@@ -44,10 +46,7 @@ class Kinds:
             return self.vocabulary.known(key) == "point"
         parts: Sequence[Expr] = ()
         if expr.kind == "script" and expr.args[2] and not key:
-            parts = (
-                expr.with_args(*expr.args[:2], EMPTY) if expr.args[1] else expr.args[0],
-                expr.args[2],
-            )
+            parts = unraised(expr), expr.args[2]
         elif expr.kind in ("operation", "frac", "root", "accent", "ambiguous") or (
             expr.kind == "bracket" and expr.text in ("( )", "[ ]", "{ }", "reach")
         ):
@@ -66,8 +65,10 @@ class Kinds:
         if expr.kind == "environment" and expr.text in ("pmatrix", "bmatrix"):
             return "vector" if all(len(row.args) == 1 for row in expr.args) else "matrix"
         if expr.kind == "script":
-            inner = expr.with_args(*expr.args[:2], EMPTY) if expr.args[2] else expr.args[0]
-            return self.kind(inner if inner.kind != "script" or inner.args[1] else inner.args[0])
+            base, _, above = expr.args
+            if above:
+                return self.kind(unraised(expr))
+            return self.kind(base if scripts(base)[1] else unraised(base))
         if expr.kind == "big":
             linear = heads.big_operator(expr.args[0]) in ("sum", "integral", "product", "lim")
             return self.kind(expr.args[1]) if linear else None
@@ -80,16 +81,19 @@ class Kinds:
         if expr.kind == "operation" and expr.text == "mul":
             return self._kind_of_product(factors_of(expr))
         if expr.kind in ("operation", "ambiguous", "unread", "loose"):
-            kinds = [self.kind(operand) for operand in expr.args if operand.kind != "sign"]
-            if expr.text == "dot" and kinds == ["vector", "vector"]:
-                return "real"
-            if expr.text == "dot" and "vector" in kinds:
-                return "vector"
-            return next(
-                (kind for kind in ("matrix", "vector", "truth", "set") if kind in kinds),
-                "real" if "real" in kinds and expr.text in ("add", "sub") else None,
-            )
+            return self._kind_from_operands(expr)
         return "real" if expr.kind in ("number", "root", "binom") and expr.text != "0" else None
+
+    def _kind_from_operands(self, expr: Expr) -> Kind | None:
+        kinds = [self.kind(operand) for operand in expr.args if operand.kind != "sign"]
+        if expr.text == "dot" and kinds == ["vector", "vector"]:
+            return "real"
+        if expr.text == "dot" and "vector" in kinds:
+            return "vector"
+        for kind in _STRONGEST_FIRST:
+            if kind in kinds:
+                return kind
+        return "real" if "real" in kinds and expr.text in ("add", "sub") else None
 
     def _kind_of_call(self, call: Expr) -> Kind | None:
         head, argument = call.args

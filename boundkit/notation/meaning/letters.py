@@ -9,6 +9,9 @@ from typing import NamedTuple
 from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts, walk
 from boundkit.notation.tree import heads
 
+_KEY_ENDINGS = {0: "", 1: "_"}  # by the number of indices
+_FONTS = ("bold", "vec", "cal", "bb", "sf", "tt", "rm")
+
 
 class Letter(NamedTuple):
     name: str  # with accents and tags, as in x_hat or lambda_max
@@ -22,7 +25,7 @@ class Letter(NamedTuple):
 
         Those with more indices have another, since x_{ij} may be an entry of the vector x_i.
         """
-        return self.name + "_" * min(len(self.indices), 2)
+        return self.name + _KEY_ENDINGS.get(len(self.indices), "__")
 
     @property
     def indices(self) -> tuple[Expr, ...]:
@@ -30,7 +33,10 @@ class Letter(NamedTuple):
 
 
 def letter(expr: Expr, indexed_above: Collection[str] = ()) -> Letter | None:
-    """`indexed_above` has the stems whose superscripts are indices, as in X_i^k beside X_i^0."""
+    """The letter that a tree is, or None.
+
+    `indexed_above` has the stems whose superscripts are indices, as in X_i^k beside X_i^0.
+    """
     if (stem := heads.stem(expr)) is None:
         return None
     _, below, above = scripts(expr)
@@ -49,7 +55,7 @@ def letter(expr: Expr, indexed_above: Collection[str] = ()) -> Letter | None:
 
 
 def _is_of_a_tensor(above: Expr) -> bool:
-    """As the superscripts of x^{i,j}, g^{00} and g^{μν} are."""
+    """Whether a superscript has several indices, as in x^{i,j}, g^{00} and g^{μν}."""
     if above.kind == "number":
         return re.fullmatch(r"0\d+", above.text) is not None
     return above.kind == "listing" or (above.text == "mul" and above.letters == {"mu", "nu"})
@@ -75,9 +81,8 @@ def _indices(script: Expr) -> tuple[Expr, ...]:
                 pending += reversed(part.args)
             else:
                 parts.append(part)
-        side_by_side = all(name_of(part) for part in parts[:1]) and all(
-            name_of(part) or part.kind == "number" for part in parts
-        )
+        are_plain = all(name_of(part) or part.kind == "number" for part in parts)
+        side_by_side = are_plain and name_of(parts[0])  # but 2n is one index
         found += parts if side_by_side else [item]
     return tuple(found)
 
@@ -91,11 +96,9 @@ def is_bold(name: str) -> bool:
 
 
 def relatives(key: str) -> list[str]:
-    """The keys whose sort this one has if nothing else is known: x_star is as x, or as x_t."""
+    """The keys from which this one takes its sort if it has none: x and x_ for x_star."""
     call = "()" if key.endswith("()") else ""
     root, *marks = key.removesuffix("()").rstrip("_").split("_")
-    font = "".join(
-        f"_{mark}" for mark in marks if mark in ("bold", "vec", "cal", "bb", "sf", "tt", "rm")
-    )
+    font = "".join(f"_{mark}" for mark in marks if mark in _FONTS)
     plain = root + font
     return [k for k in (f"{plain}{call}", f"{plain}_{call}", f"{plain}_sup_{call}") if k != key]

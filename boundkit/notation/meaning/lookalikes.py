@@ -40,6 +40,7 @@ def with_applications(vocabulary: Vocabulary, factors: Sequence[Expr]) -> list[E
 
 
 def _is_doubtful_pair(vocabulary: Vocabulary, head: Expr, following: Expr) -> bool:
+    """Whether the head may be applied to what follows, for all the evidence that it is a number."""
     letter = vocabulary.letter(head)
     if letter is None or not may_apply(vocabulary, head, following):
         return False
@@ -70,7 +71,7 @@ def _is_doubtful_operator(vocabulary: Vocabulary, head: Expr, pair: Expr) -> boo
 
 
 def _may_be_a_counting_function(constant: Letter, following: Expr) -> bool:
-    """As in π(2x), e(G - v) and e(x + y), but not in π(x + y), e(n + 1) or e^x(a + b)."""
+    """Whether π or e may be a function: in π(2x) and e(G - v), but not in π(x + y) or e(n + 1)."""
     if constant.power or following.kind != "bracket":
         return False
     only_letters = not any(term.kind == "number" for term in summands(following.args[0]))

@@ -109,7 +109,7 @@ def has_point(reading: Reading, collection: Expr, point: Node) -> Node:
 def _integral(
     reading: Reading, measure: Expr, shown: Expr, integrand: Callable[[Node], Node]
 ) -> Node:
-    """With no variable shown, every letter but the constants is a function of the point."""
+    """The integral as an average. If it shows no variable, all but its constants are functions."""
     name, letter = name_of(measure) or "", name_of(shown)
     if reading.point is not None or (shown and letter is None):
         raise Unreadable("it is not clear in which variable this integral is taken", measure)
@@ -125,7 +125,7 @@ def _integral(
 
 
 def density(reading: Reading, derivative: Expr) -> Node | None:
-    """dμ/dν is positive wherever μ lives."""
+    """dμ/dν in an integral against μ, or None. It is positive μ-almost everywhere."""
     above, below, _ = derivative.args
     if reading.point is None or name_of(above) != reading.measure or name_of(below) is None:
         return None

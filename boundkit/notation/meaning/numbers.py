@@ -11,7 +11,7 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from boundkit.notation.expr import Expr, items, scripts, walk
+from boundkit.notation.expr import Expr, items, scripts, unraised, walk
 from boundkit.notation.meaning.letters import is_capital
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.meaning.vocabulary import (
@@ -25,7 +25,7 @@ from boundkit.notation.meaning.vocabulary import (
 )
 from boundkit.notation.tree import heads
 
-GROUPS = ("( )", "[ ]", "{ }", "\\{ \\}", "reach")
+_GROUPS = ("( )", "[ ]", "{ }", "\\{ \\}", "reach")
 _NUMERIC_QUALITIES = ("real", "integer", "constant")
 _WITH_A_NUMBER = ("smooth", "lipschitz", "strongly_convex", "mean", "variance")
 _DERIVATIVES = ("nabla", "∇", "partial", "∂", "Delta")
@@ -77,10 +77,10 @@ def operands(vocabulary: Vocabulary, term: Expr) -> Iterator[Expr]:
         factors = factors_of(term)
         parts = [a for a, b in itertools.pairwise(factors) if not may_apply(vocabulary, a, b)]
         parts.append(factors[-1])
-    elif term.kind in ("operation", "frac") or (term.kind == "bracket" and term.text in GROUPS):
+    elif term.kind in ("operation", "frac") or (term.kind == "bracket" and term.text in _GROUPS):
         parts = list(term.args)
     elif term.kind == "script" and term.args[2] and not vocabulary.key(term):
-        parts = [_unraised(term)]
+        parts = [unraised(term)]
     else:
         yield term
         return
@@ -102,11 +102,6 @@ def may_apply(vocabulary: Vocabulary, head: Expr, following: Expr) -> bool:
     if letter.name in _DIFFERENTIAL_OPERATORS and operand in _SOLUTIONS:
         return True
     return is_capital(letter.name) and operand.split("_")[0] in _FUNCTION_LETTERS
-
-
-def _unraised(term: Expr) -> Expr:
-    base, below, _ = scripts(term)
-    return term.with_args(base, below, Expr("empty")) if below else base
 
 
 def _keys(vocabulary: Vocabulary, exprs: Iterable[Expr]) -> Iterator[str]:
@@ -136,7 +131,7 @@ def _stated(expr: Expr) -> Sequence[Expr]:
 
 
 def _counts(limit: Expr) -> bool:
-    """Not so a subscript such as `x ∈ A`."""
+    """Whether a limit of a sum has only numbers in it, which `x ∈ A` has not."""
     return limit.kind != "chain" or limit.args[1].text in ("=", *ORDER)
 
 
@@ -158,7 +153,7 @@ def _computed_with(vocabulary: Vocabulary, expr: Expr) -> list[Expr]:
 
 
 def _compares_numbers(vocabulary: Vocabulary, chain: Expr, sides: Sequence[Expr]) -> bool:
-    """Not so H ≤ G, which is said of groups, nor C = A + 2B, which may be of anything."""
+    """Whether the sides must be numbers. H ≤ G is also said of groups, and C = A + 2B of sets."""
     signs = {sign.text for sign in chain.args[1::2]}
     parts = [operand for side in sides for operand in operands(vocabulary, side)]
     if not signs.isdisjoint(ORDER):
@@ -197,7 +192,7 @@ def _multiplied_out(vocabulary: Vocabulary, chain: Expr) -> set[str]:
     Nobody writes `a(b + c) = ab + ac` or `p(1 - p)` of a function.
     """
     before_a_bracket = {
-        vocabulary.key(_unraised(head))
+        vocabulary.key(unraised(head))
         for product in walk(chain)
         for head, following in itertools.pairwise(factors_of(product))
         if scripts(following)[0].kind == "bracket" and may_apply(vocabulary, head, following)

@@ -29,8 +29,11 @@ def _is_odd(degree: Node) -> bool:
 
 
 def with_plain_roots(sequent: Sequent) -> Sequent:
-    """A power says that its base is not negative, so a root becomes one only where that is sure:
-    not by a bound on one value of a function, nor by one under a quantifier or a condition."""
+    """The claim with each odd root as a power, where its radicand is surely not negative.
+
+    Only bounds on plain variables count. One on a value of a function, or under a quantifier or a
+    condition, does not hold everywhere.
+    """
     orders = (h for h in sequent.hypotheses if h.op in ("<", "<=", ">", ">="))
     bounds = [h.args if h.op[0] == ">" else h.args[::-1] for h in orders]
     parts = list(subterms(*sequent.conclusions, *sequent.hypotheses))
@@ -53,7 +56,7 @@ def with_plain_roots(sequent: Sequent) -> Sequent:
 
 
 def _is_a_nonnegative_range(within: Node, signed: Collection[Symbol]) -> bool:
-    """The ends of an integral may be in either order."""
+    """Whether no member is negative. An integral's ends may be in either order, so both count."""
     ends = {"range": within.args[:1], "between": within.args}.get(within.op, ())
     return bool(ends) and all(_looks_nonnegative(end, signed) for end in ends)
 

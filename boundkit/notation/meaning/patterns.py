@@ -19,6 +19,7 @@ from boundkit.notation.expr import (
 from boundkit.notation.sizes import MAX_DIGITS
 
 INFINITY = Expr("sign", "∞")
+_LAST_OF_A_DESCENT = 2  # a list that ends at such a number or below it, as n, ..., 1 does, descends
 _ZERO, _ONE = Expr("number", "0"), Expr("number", "1")
 
 
@@ -45,7 +46,7 @@ def integers(low: Expr, high: Expr) -> Expr:
 
 
 def progression(terms: Sequence[Expr]) -> Progression | None:
-    """From the terms that are printed, one of which is the dots. The step must be 1 or -1."""
+    """What a list of terms with dots among them stands for, if its step is 1 or -1; or None."""
     if terms.count(DOTS) != 1 or terms[0] == DOTS:
         return None
     before, after = terms[: terms.index(DOTS)], terms[terms.index(DOTS) + 1 :]
@@ -82,7 +83,7 @@ def _direction(first: Expr, last: Expr) -> list[int]:
     if (end.text == "sub" and end.args[0] == start) or (start.text == "add" and end in start.args):
         return [-1]
     if not end and start.text != "neg":
-        return [-1] if offset <= 2 else []
+        return [-1] if offset <= _LAST_OF_A_DESCENT else []
     return [1]
 
 
@@ -101,15 +102,17 @@ def _offset(expr: Expr) -> tuple[Expr, int]:
 
 
 def successor(expr: Expr, count: int = 1) -> Expr:
-    base, total = _offset(expr)
-    size = Expr("number", str(abs(total := total + count)))
+    """expr + count, with the numbers added up."""
+    base, offset = _offset(expr)
+    total = offset + count
+    size = Expr("number", str(abs(total)))
     if not base:
         return size if total >= 0 else spanning("operation", "neg", [size])
     return spanning("operation", "add" if total > 0 else "sub", [base, size]) if total else base
 
 
 def _plain(expr: Expr) -> Expr:
-    """As a first term is written: 1 for 1/1 and for x^0, and x for x^1."""
+    """The term as it is written at the start of a list: 1 for 1/1 and for x^0, and x for x^1."""
     if not expr.args:
         return expr
     expr = expr.with_args(*map(_plain, expr.args))
@@ -124,7 +127,10 @@ def _plain(expr: Expr) -> Expr:
 
 
 def _generalised(first: Expr, last: Expr, index: Expr, pairs: list[tuple[Expr, Expr]]) -> Expr:
-    """What both terms are instances of; `EMPTY` unless all that differs moves in step."""
+    """The term in `index` of which both are instances; `EMPTY` unless all differences move in step.
+
+    Each pair of parts that differ is added to `pairs`.
+    """
     if first == last or not (first and last):
         return first if first == last else EMPTY
     if last.kind == "script" and last.args[:2] == (first, EMPTY):
@@ -164,11 +170,7 @@ def subjects(side: Expr) -> list[tuple[Expr, Expr]] | None:
         place = members.index(DOTS)
         family = scripts(members[place - 1])[0] if place else EMPTY
         start = place - 1
-        while (
-            start > 0
-            and members[start - 1].kind == "script"
-            and members[start - 1].args[0] == family
-        ):
+        while start > 0 and _is_member(members[start - 1], family):
             start -= 1
         closed = members[place + 1 :] and scripts(members[place + 1])[0] == family
         end = place + 2 if closed else place + 1
@@ -179,7 +181,12 @@ def subjects(side: Expr) -> list[tuple[Expr, Expr]] | None:
     return [*found, *map(_sequence, members)]
 
 
+def _is_member(expr: Expr, family: Expr) -> bool:
+    return expr.kind == "script" and expr.args[0] == family
+
+
 def _sequence(member: Expr) -> tuple[Expr, Expr]:
+    """The a_k of (a_k)_{k=1}^n, with the range of k. Anything else has no range."""
     base, below, above = scripts(member)
     if base.kind != "bracket" or base.text not in ("( )", "\\{ \\}") or below.kind != "chain":
         return member, EMPTY

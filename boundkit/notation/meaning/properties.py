@@ -113,28 +113,19 @@ def _property(reading: Reading, name: str, subject: Expr, parameters: Sequence[E
         return node(name, calculus.mapping(reading, subject, part), *map(reading.real, constants))
     if name in ("closed_convex", "finite"):
         collection = reading.collection(subject, reading.sort_of(f"{key}#0"))
-        finite = name == "finite"
-        return (
-            node("has_value", node("size", collection))
-            if finite
-            else node("convex_set", collection)
-        )
+        if name == "finite":
+            return node("has_value", node("size", collection))
+        return node("convex_set", collection)
     if name == "nonempty":
-        return bind(
-            "exists", reading.collection(subject, reading.sort_of(f"{key}#0")), lambda _: TRUE
-        )
+        collection = reading.collection(subject, reading.sort_of(f"{key}#0"))
+        return bind("exists", collection, lambda _: TRUE)
     if name in ("minimiser", "maximiser"):
         return _optimiser(reading, "<=" if name == "minimiser" else ">=", subject, *parameters)
     if name.startswith("strictly_"):
         return _strictly(name.removeprefix("strictly_"), calculus.mapping(reading, subject))
-    if (
-        name == "spectrum"
-        and parameters[0].text == "[ ]"
-        and len(items(parameters[0].args[0])) == 2
-    ):
-        a, (low, high) = reading.term(subject), map(reading.real, items(parameters[0].args[0]))
-        gaps = a - low * identity(), high * identity() - a
-        return conjunction(*(node("semidefinite", gap) for gap in gaps))
+    if name == "spectrum" and parameters[0].text == "[ ]":
+        if len(ends := items(parameters[0].args[0])) == 2:
+            return _spectrum_within(reading.term(subject), *map(reading.real, ends))
     if name == "bounded":
         return _bounded(reading, subject)
     x = reading.term(subject)
@@ -150,6 +141,11 @@ def _property(reading: Reading, name: str, subject: Expr, parameters: Sequence[E
             return node("independent_family", entries)
         return node("forall", node(">", entries.args[0], ZERO), *entries.args[1:])
     raise Unreadable(f"{name.replace('_', ' ')} is not in the notation here", subject)
+
+
+def _spectrum_within(a: Node, low: Node, high: Node) -> Node:
+    gaps = a - low * identity(), high * identity() - a
+    return conjunction(*(node("semidefinite", gap) for gap in gaps))
 
 
 def _strictly(name: str, function: Node) -> Node:
@@ -180,7 +176,7 @@ def _entries(vector: Node) -> Node | None:
 
 
 def _bounded(reading: Reading, subject: Expr) -> Node:
-    """Of a random variable it says only that its expectations exist, as all are taken to."""
+    """That a function is bounded. Of a random variable it adds nothing: its expectations exist."""
     key = reading.vocabulary.key(subject) or ""
     if key in reading.vocabulary.random:
         return TRUE
@@ -193,7 +189,7 @@ def _bounded(reading: Reading, subject: Expr) -> Node:
 def _optimiser(
     reading: Reading, sign: str, subject: Expr, objective: Expr, over: Expr = EMPTY
 ) -> Node:
-    """Of a named function, over a set or its domain; or of a term, over `u ∈ S`."""
+    """That the subject minimises or maximises a function on a set, or a term over `u ∈ S`."""
     x = reading.term(subject)
     if over.kind == "chain":
         if not (names := sorted(heads.bound_letters(over))):
@@ -207,6 +203,7 @@ def _optimiser(
 
 
 def _family(reading: Reading, side: Expr) -> Node | None:
+    """X_1, ..., X_n as the function from i to X_i; or None."""
     named = subjects(unbracketed(side))
     if named is None or len(named) != 1 or not named[0][1]:
         return None
@@ -238,15 +235,17 @@ def _in_pairs(reading: Reading, side: Expr, statement: Callable[[Node, Node], No
 
 
 def _weights(reading: Reading, side: Expr, *, signed: bool) -> Node:
-    """They sum to 1 and, unless `signed`, are not negative."""
+    """That the weights sum to 1 and, unless `signed`, are not negative."""
     parts = []
-    for subject in items(side) if DOTS not in items(side) else (side,):
+    families = (side,) if DOTS in items(side) else items(side)
+    for subject in families:
         family = _family(reading, subject)
         if family is None and reading.vocabulary.key(subject):
             family = _entries(reading.term(subject))
         if family is None or family.args[0].sort != REAL:
             raise Unreadable("the weights are not listed", subject)
         weight, *rest = family.args
-        parts += [] if signed else [node("forall", node(">=", weight, ZERO), *rest)]
+        if not signed:
+            parts.append(node("forall", node(">=", weight, ZERO), *rest))
         parts.append(node("=", node("sum", *family.args), ONE))
     return conjunction(*parts)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from boundkit.notation.expr import EMPTY, Expr, name_of, scripts, unbracketed, walk
+from boundkit.notation.expr import EMPTY, Expr, bounded_side, name_of, scripts, unbracketed, walk
 from boundkit.notation.meaning.letters import is_capital
 from boundkit.notation.meaning.statements import bound_letters
 from boundkit.notation.meaning.vocabulary import Vocabulary, arguments
@@ -17,6 +17,7 @@ from boundkit.notation.tree import heads
 AVERAGES = ("expectation", "probability", "variance", "covariance")
 RANDOM_BY_CUSTOM = ("X", "Y", "Z", "xi")
 _STOPPING_TIME = "tau"
+_FIXED_LIMITS = frozenset("nmdkNMKT")  # of a sum, by custom
 
 
 def is_average(expr: Expr) -> bool:
@@ -26,7 +27,10 @@ def is_average(expr: Expr) -> bool:
 def settle_randomness(
     vocabulary: Vocabulary, statements: Sequence[Expr], *, all_declared: bool
 ) -> None:
-    """A letter is shown fixed if a statement about expectations has it outside all of them."""
+    """Mark the letters under averages as random, but for those that the text shows to be fixed.
+
+    A letter is shown fixed if a statement with averages has it outside all of them.
+    """
     averages = [e for statement in statements for e in walk(statement) if is_average(e)]
     outside: set[str] = set()
     for statement in statements:
@@ -62,7 +66,9 @@ def settle_randomness(
 
 def follow_definitions(vocabulary: Vocabulary, values: Mapping[str, Expr]) -> None:
     """What is computed from something random is random, as S is in S = X + Y."""
-    for key, value in values.items() if vocabulary.random else ():
+    if not vocabulary.random:
+        return
+    for key, value in values.items():
         used = value_keys(vocabulary, value, skipping_averages=True)
         if key not in vocabulary.fixed and not vocabulary.random.isdisjoint(used):
             vocabulary.random.add(key)
@@ -74,14 +80,15 @@ def _random_times(vocabulary: Vocabulary, average: Expr) -> Iterator[str]:
         return
     subject = unbracketed(arguments(average)[0])
     if subject.kind == "chain":
-        subject = subject.args[2] if len(subject.args) == 5 else subject.args[0]
+        subject = bounded_side(subject)
         if not is_capital(vocabulary.key(subject) or ""):
             subject = EMPTY
     keys = set(value_keys(vocabulary, subject))
     if len(keys) == 1 and not any(e.kind == "big" or is_average(e) for e in walk(subject)):
         yield from keys - {"e", "pi"}
     elif (letter := vocabulary.letter(subject)) and is_capital(name_of(letter.power) or ""):
-        yield from [letter.power.text] if letter.power.text != "T" else []
+        if letter.power.text != "T":  # which is rather a transpose's mark
+            yield letter.power.text
     for inner in walk(average.args[1]):
         letter = vocabulary.letter(inner) if inner.kind == "script" else None
         if letter and is_capital(letter.name):
@@ -116,7 +123,7 @@ def _counting_keys(vocabulary: Vocabulary, expr: Expr) -> Iterator[str]:
     if expr.kind == "big" and heads.big_operator(expr.args[0]):
         _, below, above = scripts(expr.args[0])
         yield from heads.bound_letters(below)
-        if above.kind == "letter" and above.text in "nmdkNMKT":
+        if above.kind == "letter" and above.text in _FIXED_LIMITS:
             yield above.text
 
 
@@ -128,8 +135,8 @@ def value_keys(
         return
     parts = expr.args
     if expr.kind == "call":
-        key = vocabulary.key(expr)
-        yield from [key] if key else []
+        if key := vocabulary.key(expr):
+            yield key
         parts = expr.args[1:]
     elif found := vocabulary.letter(expr):
         yield found.key

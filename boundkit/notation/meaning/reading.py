@@ -30,7 +30,7 @@ def is_atom(symbol: Symbol) -> bool:
 
 
 class Reading:
-    """With `strict`, what would be an atom is refused."""
+    """Reads trees as terms. With `strict`, what would be an atom is refused."""
 
     def __init__(self, vocabulary: Vocabulary, *, strict: bool = False) -> None:
         self.vocabulary, self.strict = vocabulary, strict
@@ -99,7 +99,7 @@ class Reading:
             return sorts.matrix(*sizes) if len(sizes) == 2 else sorts.matrix()
         if kind == "set":
             member = self.vocabulary.known(f"{key}#0") or "real"
-            return sorts.set_of(self.sort(member, f"{key}#0" * bool(key)))
+            return sorts.set_of(self.sort(member, f"{key}#0" if key else ""))
         return Sort(kind)
 
     def _size(self, size: Expr) -> Node | None:
@@ -109,7 +109,7 @@ class Reading:
 
     def unsized(self, sort: Sort) -> Sort:
         parts = tuple(map(self.unsized, sort.parts))
-        return replace(sort, sizes=(None,) * len(sort.sizes), parts=parts)
+        return replace(sort, sizes=tuple(None for _ in sort.sizes), parts=parts)
 
     def sort_of(self, key: str) -> Sort:
         return self.sort(self.vocabulary.known(key) or "real", key)
@@ -118,9 +118,8 @@ class Reading:
         self, name: str, sort: Sort, args: Sequence[Node], key: str, *, random: bool = False
     ) -> Node:
         """A symbol at its arguments, and at the bound variables that it depends on unseen."""
-        unseen = [
-            self.bound[n] for n in sorted(self.vocabulary.depends.get(key, ())) if n in self.bound
-        ]
+        depends = sorted(self.vocabulary.depends.get(key, ()))
+        unseen = [self.bound[letter] for letter in depends if letter in self.bound]
         random |= key in self.vocabulary.random
         random &= not self.as_laws
         if random and self.outcome is not None:
@@ -132,10 +131,12 @@ class Reading:
         if unseen and self.strict:
             raise Meaningless(f"it is not clear whether {name} depends on {unseen[0]}")
         args = [*args, *unseen]
-        name += "_at" * bool(unseen)
+        if unseen:
+            name += "_at"
         return Symbol(name, sort, tuple(self.unsized(arg.sort) for arg in args), random)(*args)
 
     def atom(self, expr: Expr, sort: Sort, fault: Exception, *, random: bool = False) -> Node:
+        """The tree as an unknown function of its letters. `fault` says why it was not read."""
         if self.strict:
             raise fault if isinstance(fault, Unreadable) else Unreadable(str(fault), expr)
         _refuse_what_has_no_one_value(expr)
@@ -152,27 +153,37 @@ class Reading:
         return made
 
     def _skeleton(self, expr: Expr, holes: list[Node], *, head: bool = False) -> str:
+        """The tree as text, with a number for each letter. The letters are added to `holes`.
+
+        A `head`, such as the f of f(x) or the a of a_i, keeps its name.
+        """
         if (name := name_of(expr)) is not None:
             if heads.is_word(expr) or (head and name not in self.bound):
                 return name
             if (value := terms.lone_letter(self, expr)) not in holes:
                 holes.append(value)
             return f"#{holes.index(value)}"
-        if expr.kind == "script" and not expr.args[1] and not head:
-            heading = [False] * 3
-        else:
-            heading = [expr.kind in ("script", "call") and not n for n in range(len(expr.args))]
-        inner = (self._skeleton(a, holes, head=h) for a, h in zip(expr.args, heading, strict=True))
+        is_power = expr.kind == "script" and not expr.args[1] and not head
+        has_head = expr.kind in ("script", "call") and not is_power
+        inner = (
+            self._skeleton(part, holes, head=has_head and place == 0)
+            for place, part in enumerate(expr.args)
+        )
         return f"{expr.kind}<{expr.text}>({','.join(inner)})"
 
     @contextmanager
     def binding(
         self, name: str, value: Node, body: Expr, *, hidden: bool = False
     ) -> Iterator[None]:
-        """In the maximum over w of w_1 + w_2, those are parts of w."""
+        """Bind the letter while `body` is read. With `hidden`, every letter may depend on it.
+
+        If the body has it only with indices, as a maximum over w of w_1 + w_2 does, those are
+        parts of it.
+        """
         outer = self.bound, self.hidden, self.seen_in_parts
         self.bound = {**self.bound, name: value}
-        self.hidden += (value,) * hidden
+        if hidden:
+            self.hidden += (value,)
         bases = {id(e.args[0]) for e in walk(body) if e.kind == "script" and e.args[1]}
         is_seen = any(name_of(e) == name and id(e) not in bases for e in walk(body))
         self.seen_in_parts = self.seen_in_parts - {name} | (set() if is_seen else {name})
@@ -183,7 +194,7 @@ class Reading:
 
     @contextmanager
     def by_their_laws(self, functional: bool) -> Iterator[None]:
-        """The entropy H[X] is a number, whatever the outcome."""
+        """Within a `functional` such as the entropy H[X], nothing depends on the outcome."""
         outer, self.as_laws = self.as_laws, self.as_laws or functional
         try:
             yield
@@ -192,6 +203,7 @@ class Reading:
 
     @contextmanager
     def sampling(self, outcome: Node) -> Iterator[None]:
+        """Read random letters as functions of this outcome, for an average such as E_θ."""
         if self.outcome is not None:
             raise Unreadable("expectations under several measures are nested")
         self.outcome = outcome
@@ -202,6 +214,7 @@ class Reading:
 
     @contextmanager
     def measuring(self, against: tuple[str, Node] | None) -> Iterator[None]:
+        """Read letters as functions of a point, in an integral such as ∫ f dμ."""
         outer = self.measure, self.point
         self.measure, self.point = against or ("", None)
         try:
@@ -213,11 +226,10 @@ class Reading:
         return variable(name, self.sort_of(name))
 
     def under(self, name: str, body: Expr, read: Callable[[Expr], Node]) -> tuple[Node, Node]:
-        """A body as a function of one letter. If it does not show the letter, it may hide it."""
+        """The body and its bound variable. A body without that letter may still depend on it."""
         bound = self.new_variable(name)
-        with self.binding(
-            name, bound, body, hidden=name not in body.letters and bool(body.letters)
-        ):
+        hidden = name not in body.letters and bool(body.letters)
+        with self.binding(name, bound, body, hidden=hidden):
             return read(body), bound
 
 

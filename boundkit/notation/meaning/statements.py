@@ -63,20 +63,15 @@ def free_indices(expr: Expr) -> frozenset[str]:
     pending = [expr]
     while pending:
         inner = pending.pop()
-        if DOTS in inner.args or (
-            inner.kind == "script"
-            and inner.args[0].kind == "bracket"
-            and inner.args[1].kind == "chain"
-        ):
+        base, below, above = scripts(inner)
+        is_family = base.kind == "bracket" and below.kind == "chain"  # as (a_i)_{i=1}^n is
+        if DOTS in inner.args or is_family:
             continue
-        if (
-            inner.kind == "script"
-            and name_of(inner.args[0])
-            and not heads.big_operator(inner)
-            and heads.spelled(inner) not in ("I", "I_bold")
-        ):
-            found |= inner.args[1].letters
-            found |= inner.args[2].letters if inner.args[2].kind == "bracket" else set()
+        is_indexed = inner.kind == "script" and name_of(base) and not heads.big_operator(inner)
+        if is_indexed and heads.spelled(inner) not in ("I", "I_bold"):
+            found |= below.letters
+            if above.kind == "bracket":
+                found |= above.letters
         pending += inner.args
     return frozenset(found & INDEX_LETTERS) - bound_letters(expr)
 
@@ -84,10 +79,8 @@ def free_indices(expr: Expr) -> frozenset[str]:
 def closed(expr: Expr, bound: Collection[str], conditions: Iterable[Expr]) -> Expr:
     """That the statement holds at all values of some letters that meet the conditions."""
     stated = [c for c in conditions if c.kind in STATEMENTS]
-    order = [
-        name for part in (*stated, expr) for e in walk(part) if (name := name_of(e) or "") in bound
-    ]
-    names = list(dict.fromkeys(order))
+    printed = (name_of(inner) or "" for part in (*stated, expr) for inner in walk(part))
+    names = [name for name in dict.fromkeys(printed) if name in bound]
     if not names and not stated:
         return expr
     return Expr("forall", " ".join(names), (expr, *stated), expr.start, expr.end)
@@ -108,7 +101,10 @@ def understood(sequent: Sequent) -> Sequent:
 
 
 def _of_ends(term: Node) -> Iterator[Node]:
-    """An end such as n_j counts something at each j over which an outer sum runs."""
+    """What is understood of the ends of the term's ranges.
+
+    Of an end such as n_j, it is understood at each j over which an outer sum runs.
+    """
     if term.op in BINDER_RULES:
         body, bound, domain = term.args
         yield from _of_ends(domain)
@@ -118,17 +114,24 @@ def _of_ends(term: Node) -> Iterator[Node]:
             elif term.op == "sum" and core(fact).args[0].op == "symbol" and core(fact).args[0].args:
                 yield node("forall", fact, bound, domain)
         return
-    for end in term.args if term.op == "range" else ():
-        shifted = end.op in ("add", "sub") and end.args[1].op == "number"
-        counter = end.args[0] if shifted and end.args[1].value.denominator == 1 else end
-        if counter.free and counter not in INFINITIES:
-            yield node("integer", counter)
-            if term.args[0].op == "number" and counter.op == "symbol":
-                shift = 0 if counter is end else end.args[1].value
-                least = term.args[0].value + (shift if end.op == "sub" else -shift)
-                yield node(">=", counter, min(least, Fraction(1)))
+    if term.op == "range":
+        for end in term.args:
+            yield from _of_one_end(end, term.args[0])
     for part in term.args:
         yield from _of_ends(part)
+
+
+def _of_one_end(end: Node, low: Node) -> Iterator[Node]:
+    """That the n of an end such as n - 1 is an integer, and not too small for the range."""
+    is_shifted = end.op in ("add", "sub") and end.args[1].op == "number"
+    counter = end.args[0] if is_shifted and end.args[1].value.denominator == 1 else end
+    if not counter.free or counter in INFINITIES:
+        return
+    yield node("integer", counter)
+    if low.op == "number" and counter.op == "symbol":
+        shift = 0 if counter is end else end.args[1].value
+        least = low.value + (shift if end.op == "sub" else -shift)
+        yield node(">=", counter, min(least, Fraction(1)))
 
 
 def flattened(sequent: Sequent, sequences: Collection[Symbol]) -> Sequent:

@@ -4,7 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from boundkit.notation.expr import DOTS, EMPTY, Expr, items, name_of, scripts, unbracketed, walk
+from boundkit.notation.expr import (
+    DOTS,
+    EMPTY,
+    Expr,
+    bounded_side,
+    is_link,
+    is_two_sided,
+    items,
+    name_of,
+    scripts,
+    unbracketed,
+    walk,
+)
 from boundkit.notation.meaning import measures
 from boundkit.notation.meaning.inference import learn
 from boundkit.notation.meaning.numbers import note_numbers
@@ -36,7 +48,11 @@ def declared_functions(declarations: Iterable[Expr]) -> set[str]:
 
 
 def indexed_above(formulas: Iterable[Expr]) -> set[str]:
-    """The stems whose superscripts are no exponents: nobody raises a letter to the power 1 or 0."""
+    """The stems whose superscripts are indices, and no exponents.
+
+    Nobody raises a letter to the power 0. A superscript 1, or a letter on a capital, is weaker
+    evidence, and counts only if the stem never stands without a superscript.
+    """
     found, plain, lettered = set[str](), set[str](), set[str]()
     for formula in formulas:
         bases = {id(e.args[0]) for e in walk(formula) if e.kind == "script"}
@@ -52,7 +68,10 @@ def indexed_above(formulas: Iterable[Expr]) -> set[str]:
             if not above or heads.label(above) is not None:
                 plain.add(stem)
             elif above.kind == "number" and above.text in ("0", "1"):
-                (found if above.text == "0" else lettered).add(stem)
+                if above.text == "0":
+                    found.add(stem)
+                else:
+                    lettered.add(stem)
             elif stem[0].isupper() and stem.endswith("_") and name_of(above) in summed:
                 found.add(stem)  # R_j^k under a sum over k
             elif latin and name_of(above) not in (None, "T", "c") and stem[0].isupper():
@@ -61,7 +80,7 @@ def indexed_above(formulas: Iterable[Expr]) -> set[str]:
 
 
 def _shown_to_be_indexed(expr: Expr) -> set[str]:
-    """By a list such as x^1, ..., x^n, or by an update such as x^{k+1} = x^k - g^k."""
+    """The stems of a list such as x^1, ..., x^n, or of an update such as x^{k+1} = x^k - g^k."""
     is_list = expr.kind == "listing" and scripts(expr.args[0])[2].text == "1"
     is_equation = expr.kind == "chain" and expr.args[1].text in ("=", ":=")
     stem = heads.stem(expr.args[0]) if is_list or is_equation else None
@@ -85,8 +104,9 @@ def survey(
     *,
     all_declared: bool = False,
 ) -> None:
-    """`statements` has every formula of the stretch; `declarations` those that bring letters in.
+    """Fill in the vocabulary of a stretch of text.
 
+    `statements` has every formula of the stretch, and `declarations` those that bring letters in.
     With `all_declared`, the text is one claim: if it says what is random, nothing else is.
     """
     for declaration in declarations:
@@ -111,6 +131,7 @@ def survey(
             for name in heads.bound_letters(declaration):
                 ends.setdefault(name, set()).add(end)
     vocabulary.limits = {name: next(iter(found)) for name, found in ends.items() if len(found) == 1}
+    # The indices are those with an end, and those of subscripts such as t + 1.
     shifted = (e.args[1] for e in nodes if e.kind == "script" and e.args[1].text in ("add", "sub"))
     vocabulary.indices = set(ends).union(*(index.letters for index in shifted))
     vocabulary.ranges = _sole_ranges(nodes)
@@ -140,14 +161,13 @@ def _note_declaration(vocabulary: Vocabulary, declaration: Expr) -> None:
     if declaration.kind == "quality" and declaration.text == "norm":
         vocabulary.euclidean = False
     side = declaration.args[0] if declaration.kind in ("chain", "quality") else declaration
-    if declaration.kind == "chain" and len(declaration.args) == 5 and not side.letters - {"pi"}:
-        side = declaration.args[2]
+    if is_two_sided(declaration) and not side.letters - {"pi"}:
+        side = bounded_side(declaration)
     for subject, _ in subjects(side) or ():
         head = subject.args[0] if subject.kind == "call" else subject
         key = vocabulary.key(head) or ""
-        identity = (
-            key[:1] == "I" and declaration.text in ("matrix", "") and declaration.kind != "chain"
-        )
+        only_names = declaration.text in ("matrix", "") and declaration.kind != "chain"
+        identity = key.startswith("I") and only_names
         if key in _CONSTANTS and not identity and (key != "e" or head is subject):
             vocabulary.variables.add(key)
         if declaration.text == "integer" or _among_integers(declaration):
@@ -157,7 +177,8 @@ def _note_declaration(vocabulary: Vocabulary, declaration: Expr) -> None:
         may_measure = key.split("_")[0] in measures.DECLARABLE and not vocabulary.signed_measures
         if declaration.text in ("measure", "mass_one") and may_measure:
             vocabulary.measures.add(key)
-            vocabulary.probabilities.update([key] if declaration.text == "mass_one" else [])
+            if declaration.text == "mass_one":
+                vocabulary.probabilities.add(key)
         if declaration.text == "projection":
             vocabulary.projections[key] = declaration.args[1]
         defines = declaration.kind == "chain" and declaration.args[1].text in ("=", ":=")
@@ -171,12 +192,15 @@ def _note_declaration(vocabulary: Vocabulary, declaration: Expr) -> None:
 def _note_dependence(
     vocabulary: Vocabulary, nodes: Sequence[Expr], conditions: Sequence[Expr]
 ) -> None:
-    """With k >= n/2, k moves as n tends somewhere. And v = u + 1 depends on all that u does."""
+    """Note the letters on which each depends unseen.
+
+    Given k >= n/2, k depends on n if n tends somewhere. And v = u + 1 depends on all that u does.
+    """
     depends = vocabulary.depends
-    arrows = (e for e in nodes if e.kind == "chain" and len(e.args) == 3 and e.args[1].text == "→")
+    arrows = (e for e in nodes if is_link(e) and e.args[1].text == "→")
     tending = {name for arrow in arrows if (name := name_of(arrow.args[0]))}
     for condition in (c for c in conditions if c.kind == "chain" and c.args[1].text != "→"):
-        subject = condition.args[2 if len(condition.args) == 5 else 0]
+        subject = bounded_side(condition)
         name = name_of(scripts(subject)[0]) if not scripts(subject)[1] else None
         if name and name not in tending and (moving := condition.letters & tending):
             depends[name] = depends.get(name, frozenset()) | moving
@@ -185,7 +209,10 @@ def _note_dependence(
 
 
 def _note_unknown_functions(vocabulary: Vocabulary, nodes: Sequence[Expr]) -> None:
-    """Under d/dt, y varies if the text has y' or a dot on y; and u does by custom, under dx too."""
+    """Note the letters that are functions of a derivative's or an integral's variable.
+
+    Under d/dt, y is one if the text has y' or a dot on y. By custom u is one, under dx too.
+    """
     marked = {name_of(e.args[0]) for e in nodes if e.kind == "accent" and e.text in _RATES}
     for expr in nodes:
         if expr.kind == "derivative":
@@ -207,11 +234,8 @@ def _defines_function(declaration: Expr) -> bool:
     if declaration.kind != "chain" or declaration.args[1].text not in ("=", ":="):
         return False
     side = declaration.args[0]
-    return (
-        side.kind == "call"
-        and len(arguments(side)) == 1
-        and name_of(arguments(side)[0]) is not None
-    )
+    given = arguments(side) if side.kind == "call" else ()
+    return len(given) == 1 and name_of(given[0]) is not None
 
 
 def _upper_end(condition: Expr) -> Expr:
@@ -219,12 +243,13 @@ def _upper_end(condition: Expr) -> Expr:
     if condition.args[-1].kind == "range":
         return condition.args[-1].args[1]
     last = items(unbracketed(condition.args[-1]))
-    by_bounds = len(condition.args) == 5 and condition.args[0].kind == "number"
+    by_bounds = is_two_sided(condition) and condition.args[0].kind == "number"
     counted = by_bounds or DOTS in last or (condition.args[-1].text == "[ ]" and len(last) == 1)
     return last[-1] if counted and last else EMPTY
 
 
 def _note_operator(vocabulary: Vocabulary, expr: Expr, ends: dict[str, set[Expr]]) -> None:
+    """Note an integral's variable or measure, or add the upper end of an index to `ends`."""
     _, below, above = scripts(expr.args[0])
     if heads.big_operator(expr.args[0]) == "integral":
         if name := name_of(measures.measure_of(expr)):
@@ -248,8 +273,9 @@ def _sole_ranges(nodes: Sequence[Expr]) -> dict[str, Expr]:
     """For each index, the sign of the sums that take it from 1 to n, if no sum does otherwise."""
     signs: dict[str, set[Expr]] = {}
     for sign in (expr.args[0] for expr in nodes if expr.kind == "big"):
-        below = scripts(sign)[1]
-        for name in heads.bound_letters(below) if below.kind == "chain" else ():
+        if (below := scripts(sign)[1]).kind != "chain":
+            continue
+        for name in heads.bound_letters(below):
             signs.setdefault(name, set()).add(Expr("script", "", (EMPTY, *sign.args[1:])))
     for chain in (expr for expr in nodes if expr.kind == "chain"):
         sums = {expr for expr in walk(chain) if expr.kind == "big"}
@@ -262,7 +288,7 @@ def _sole_ranges(nodes: Sequence[Expr]) -> dict[str, Expr]:
 
 
 def _is_whole_range(name: str, sign: Expr) -> bool:
-    """As from 1 to n, or over x in X."""
+    """Whether the sum runs from 1 to n, or over x in X."""
     _, below, above = sign.args
     if len(below.args) != 3 or name_of(below.args[0]) != name:
         return False

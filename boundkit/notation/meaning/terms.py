@@ -16,7 +16,7 @@ from boundkit.notation.meaning.letters import Letter
 from boundkit.notation.meaning.odd_roots import root
 from boundkit.notation.meaning.patterns import progression
 from boundkit.notation.meaning.vocabulary import ARRAYS, factors_of
-from boundkit.notation.sizes import MAX_DIGITS
+from boundkit.notation.sizes import MAX_DIGITS, has_too_many_digits
 from boundkit.notation.tree import heads
 from boundkit.objects.nodes import OO, PI, ZERO, E, Node, identity, node, number, variable, zero
 from boundkit.objects.sorts import POINT, REAL, IllSorted
@@ -38,6 +38,7 @@ _ROUNDINGS = {"⌊ ⌋": "floor", "⌈ ⌉": "ceil"}
 
 
 def array(reading: Reading, expr: Expr) -> Array:
+    """Any term, and whether it is a row."""
     kind = expr.kind
     if kind == "operation":
         return _operation(reading, expr)
@@ -52,6 +53,7 @@ def array(reading: Reading, expr: Expr) -> Array:
 
 
 def _column(reading: Reading, expr: Expr) -> Node:
+    """A term of a kind that is never a row."""
     kind = expr.kind
     if kind == "number":
         return number_of(expr)
@@ -89,8 +91,7 @@ def _column(reading: Reading, expr: Expr) -> Node:
 
 
 def number_of(expr: Expr) -> Node:
-    digits, _, exponent = expr.text.lower().partition("e")
-    if len(exponent) > 9 or len(digits) + abs(int(exponent or 0)) > MAX_DIGITS + 1:
+    if has_too_many_digits(expr.text):
         raise Meaningless(f"this number has more than {MAX_DIGITS:,} digits", expr)
     return number(Fraction(Decimal(expr.text)))
 
@@ -177,7 +178,7 @@ def _operation(reading: Reading, expr: Expr) -> Array:
 
 
 def _visible(operand: Expr, *, raised: bool = False) -> Expr:
-    """Bare braces group for the author, but not for a reader of the page."""
+    """The operand, unless it is grouped only by bare braces, which a reader does not see."""
     loose = ("add", "sub", "neg", "mul", "div", "dot") if raised else ("add", "sub")
     if operand.kind == "bracket" and operand.text == "{ }" and operand.args[0].text in loose:
         raise Unreadable("braces are invisible in print; use round brackets for a group", operand)
@@ -216,7 +217,7 @@ def _product(reading: Reading, product: Expr) -> Array:
 
 
 def _is_indicated(before: Expr, factor: Expr) -> bool:
-    """A plain 1 before an event in brackets, as in 1{X > t}, is its indicator."""
+    """Whether the two factors are an indicator that is written with a plain 1, as 1{X > t} is."""
     if before.kind == "operation" and before.text == "dot":
         before = before.args[1]
     is_number = before.kind == "number" and factor.kind == "bracket" and factor.text in _GROUPS
@@ -351,9 +352,7 @@ def _script(reading: Reading, expr: Expr) -> Array:
         operand = _norm(reading, base, below), False
     elif base.text == "⟨ ⟩" and heads.spelled(below) == "F":  # of matrices it is Frobenius's
         operand = reading.array(base)
-    elif base.text == "at" or (
-        base.text == "[ ]" and below and above and heads.label(below) is None
-    ):
+    elif base.text == "at" or (base.text == "[ ]" and _are_limits(below, above)):
         return calculus.evaluated(reading, expr), False
     elif heads.label(below or above) == "plus" and base.kind == "bracket":
         operand = node("max", reading.real(base), ZERO), False
@@ -369,6 +368,11 @@ def _script(reading: Reading, expr: Expr) -> Array:
     else:
         operand = reading.array(_visible(base, raised=True))
     return _raised(reading, operand, above, expr) if above else operand
+
+
+def _are_limits(below: Expr, above: Expr) -> bool:
+    """Whether the scripts are those of [F(x)]_a^b, and not of [x]_+^2."""
+    return bool(below and above) and heads.label(below) is None
 
 
 def _raised(reading: Reading, operand: Array, above: Expr, expr: Expr) -> Array:
@@ -413,10 +417,8 @@ def _extreme(reading: Reading, loose: Expr) -> Node:
 
 
 def _entries(reading: Reading, expr: Expr) -> Node:
-    if (
-        any(cell.is_sign("…") or not cell for row in expr.args for cell in row.args)
-        or not expr.args
-    ):
+    cells = [cell for row in expr.args for cell in row.args]
+    if not expr.args or any(cell.is_sign("…") or not cell for cell in cells):
         raise Unreadable("the matrix is not given whole", expr)
     rows = [[reading.real(cell) for cell in row.args] for row in expr.args]
     if all(len(row) == 1 for row in rows):

@@ -12,6 +12,7 @@ from boundkit.notation.expr import (
     Expr,
     items,
     name_of,
+    operation,
     relation,
     spanning,
     unbracketed,
@@ -25,7 +26,6 @@ from boundkit.notation.meaning.properties import each, perpendicular, quality
 from boundkit.notation.meaning.statements import CONNECTIVES
 from boundkit.notation.meaning.vocabulary import ORDER, complemented
 from boundkit.notation.tree import heads
-from boundkit.notation.tree.operators import operation
 from boundkit.notation.tree.rows import statements
 from boundkit.objects.binding import at, is_random
 from boundkit.objects.nodes import RELATIONS, TRUE, ZERO, Node, everything, node, zero
@@ -74,7 +74,10 @@ def truth(reading: Reading, expr: Expr) -> Node:
 
 
 def _connected(reading: Reading, expr: Expr) -> Node:
-    """Of random things, "not" and "or" may be meant of each outcome, or of what holds surely."""
+    """A statement with "not", "or" or "if".
+
+    Of random things it is refused, since it may be meant of each outcome or of what holds surely.
+    """
     parts = [reading.truth(part) for part in expr.args]
     if expr.kind == "if":
         parts.reverse()
@@ -129,6 +132,8 @@ def _chain(reading: Reading, chain: Expr) -> Node:
 
 
 def _values_of_function(reading: Reading, functions: Expr, values: Expr) -> Node:
+    """What f : A → B says of f's values."""
+
     def takes_them(head: Expr) -> Node:
         value, x, domain = calculus.mapping(reading, head).args
         if domain.op == "symbol" and not reading.strict:  # a paper takes it nowhere else
@@ -147,12 +152,12 @@ def _chain_with_dots(reading: Reading, sides: Sequence[Expr], signs: Sequence[st
     for start in range(place):
         run = progression(sides[start : place + 2])
         if run and len(set(signs[start : place + 1])) == 1 and DOTS not in sides[place + 1 :]:
-            last = (
-                run.high
-                if run.high.is_sign("∞")
-                else operation("sub", run.high, Expr("number", "1"))
-            )
-            left, right = (run.member, run.at(successor(run.index)))[:: -1 if run.descends else 1]
+            last = run.high
+            if not last.is_sign("∞"):
+                last = operation("sub", last, Expr("number", "1"))
+            left, right = run.member, run.at(successor(run.index))
+            if run.descends:
+                left, right = right, left
             step = relation(left, signs[start], right)
             within = relation(run.index, "∈", integers(run.low, last))
             ends = [n for n in range(len(signs)) if not start <= n <= place]
@@ -236,9 +241,7 @@ def _related(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
         return node("implies", reading.truth(left), reading.truth(right))
     if sign == "=" and left.kind == "big" and heads.big_operator(left.args[0]) == "lim":
         return node("=", reading.real(left), binders.end_point(reading, right))
-    if any(
-        e.is_sign("∞") for side in (left, right) for e in (side, *side.args[: side.text == "neg"])
-    ):
+    if _is_infinite(left) or _is_infinite(right):
         raise Meaningless("it says only that something is finite, or is not")
     (a, a_is_row), (b, b_is_row) = reading.array(left), reading.array(right)
     a, b = terms.alike(a, b)
@@ -250,16 +253,18 @@ def _related(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
     return node("=" if sign in DEFINING else sign, a, b)
 
 
+def _is_infinite(side: Expr) -> bool:
+    return (side.args[0] if side.text == "neg" and side.args else side).is_sign("∞")
+
+
 def order_term(side: Expr) -> tuple[Expr, Expr]:
     """The g and the call of `g + O(h)`; the call is `EMPTY` if the side does not end so."""
     if heads.is_order_term(side) and heads.asymptotic(side.args[0]):
         return EMPTY, side
-    if (
-        side.kind == "operation"
-        and side.text == "add"
-        and not (found := order_term(side.args[1]))[0]
-    ):
-        return side.args[0], found[1]
+    if side.kind == "operation" and side.text == "add":
+        rest, order = order_term(side.args[1])
+        if not rest:
+            return side.args[0], order
     return side, EMPTY
 
 

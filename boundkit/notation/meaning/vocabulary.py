@@ -9,7 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts
+from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts, unraised
 from boundkit.notation.meaning.letters import Letter, is_bold, is_capital, letter, relatives
 from boundkit.notation.tree import heads
 from boundkit.objects.sorts import Kind
@@ -29,6 +29,8 @@ _NUMBER_SETS = ("R_bb", "N_bb", "Z_bb", "Q_bb")
 
 @dataclass
 class Vocabulary:
+    """Letters are filed by `key`. "f()#0" is f's first argument, and "A#0" a member of A."""
+
     earlier: Vocabulary | None = None  # of the text before, which decides where this is silent
     kinds: dict[str, Kind] = field(default_factory=dict)  # by `Letter.key`; "f()" is f's value
     sizes: dict[str, tuple[Expr, ...]] = field(default_factory=dict)
@@ -69,7 +71,7 @@ class Vocabulary:
         return letter(expr, self.indexed_above)
 
     def key(self, expr: Expr) -> str | None:
-        """Of a letter with its indices, or of a letter applied to arguments."""
+        """What a letter's sort is filed under: "x", "x_" for x_t, and "f()" for f(x); or None."""
         if expr.kind == "call":
             found = None if _is_built_in(expr) else self.letter(expr.args[0])
             return f"{found.key}()" if found else None
@@ -84,7 +86,7 @@ class Vocabulary:
             return self._inherited(key) if self._inherited(key) in ARRAYS else array_kind(key)
         for relative in relatives(key):
             kind = self.kinds.get(relative)
-            component = key.endswith("_" * (1 + relative.endswith("_")))
+            component = key.endswith("__" if relative.endswith("_") else "_")
             if kind in ARRAYS and (not component or kind == "matrix"):
                 return kind
         return self._inherited(key)
@@ -103,7 +105,10 @@ class Vocabulary:
 
     def dimensions(self, key: str) -> tuple[Expr, ...]:
         found = next((self.sizes[k] for k in (key, *relatives(key)) if k in self.sizes), ())
-        return found or self.sole_dimension * (1 + (self.known(key) == "matrix"))
+        if found:
+            return found
+        is_matrix = self.known(key) == "matrix"
+        return (*self.sole_dimension, *self.sole_dimension) if is_matrix else self.sole_dimension
 
 
 def array_kind(key: str) -> Kind:
@@ -156,7 +161,7 @@ def space(target: Expr) -> tuple[Kind, tuple[Expr, ...]] | None:
 
 def complemented(expr: Expr) -> Expr:
     """A, if the tree is A^c; otherwise `EMPTY`."""
-    base, below, above = scripts(expr)
+    above = scripts(expr)[2]
     if heads.spelled(above) in ("c", "C", "complement") and above.kind != "script":
-        return expr.with_args(base, below, EMPTY) if below else base
+        return unraised(expr)
     return EMPTY

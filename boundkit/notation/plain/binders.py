@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from boundkit.notation.expr import Expr, spanning
+from boundkit.notation.expr import Expr, bounded_side, spanning
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.plain.syntax import cut, name_and_arguments, sides, split
 from boundkit.objects.nodes import RELATIONS, Node, everything, node, variable
@@ -25,12 +25,15 @@ def _binding(scope: SymbolTable, expr: Expr) -> tuple[Node, Node]:
     name, sort = cut(stated, ":")
     within = None
     if member := sides(name if sort is None else sort, "in"):
-        name, sort = (member[0], None) if sort is None else (name, member[0])
+        if sort is None:
+            name = member[0]
+        else:
+            sort = member[0]
         within = scope.term(member[1])
         if within.sort.kind != "set":
             raise IllSorted(f"expected a set, not a {within.sort.kind}")
     elif name.kind == "chain" and name.args[1].text in RELATIONS and condition is None:
-        name, condition = name.args[2 if len(name.args) == 5 else 0], name
+        name, condition = bounded_side(name), name
     if name.kind != "letter":
         raise Unreadable("expected a variable and its range, as in `i in 1..n` or `x > 0`", expr)
     default = within.sort.parts[0] if within else REAL

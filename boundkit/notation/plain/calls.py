@@ -32,7 +32,11 @@ _OPERATIONS = {
 
 
 def call(scope: SymbolTable, expr: Expr) -> Node:
-    """The expectation of a number that was never declared is more likely a slip than a constant."""
+    """The call as a term.
+
+    The expectation of a letter that was never declared is refused: it is more likely a slip than
+    that of a constant.
+    """
     made = _call(scope, expr)
     if made.op in BINDS_OUTCOME and not has_random_symbol(made):
         names = {symbol.name for symbol in made.free if not symbol.arguments} - scope.bound.keys()
@@ -65,6 +69,7 @@ def _call(scope: SymbolTable, expr: Expr) -> Node:
 
 
 def _with_a_sort(scope: SymbolTable, name: str, given: Sequence[Expr]) -> Node | None:
+    """A call that takes a sort or a size, such as zero(vector(d)); otherwise None."""
     if name == "identity" and len(given) == 1:
         return identity(scope.size(given[0]))
     if name in ("zero", "every") and len(given) == 1:

@@ -25,7 +25,8 @@ def read_plain(
     listed = more if conditions is None else [conditions, *more]
     stated = [item for each in listed for item in _undeclared(scope, split(each, ","))]
     for name, arity in arities.items():
-        scope.declared.setdefault((name, arity), Symbol(name, REAL, (REAL,) * arity))
+        takes = tuple(REAL for _ in range(arity))
+        scope.declared.setdefault((name, arity), Symbol(name, REAL, takes))
     hypotheses = [truth for item in stated for truth in scope.statements(item)]
     return Sequent(tuple(scope.statements(conclusion)), tuple(hypotheses))
 

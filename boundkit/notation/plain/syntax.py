@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -53,7 +54,7 @@ def split(expr: Expr, *words: str, most: int | None = None) -> list[Expr]:
     if expr.kind != "listing":
         return [expr]
     cuts = [n for n in range(1, len(expr.args), 2) if expr.args[n].text in words][:most]
-    bounds = zip([-1, *cuts], [*cuts, len(expr.args)], strict=True)
+    bounds = itertools.pairwise([-1, *cuts, len(expr.args)])
     return [
         _joined(expr.args[after + 1 : before], expr.args[max(after, 1)]) for after, before in bounds
     ]
@@ -66,6 +67,7 @@ def cut(expr: Expr, word: str) -> tuple[Expr, Expr | None]:
 
 
 def _joined(parts: Sequence[Expr], beside: Expr) -> Expr:
+    """The parts as one tree. An empty one gets the place of the sign `beside` it, for errors."""
     if len(parts) > 1:
         return spanning("listing", "", parts)
     return parts[0] or Expr("empty", "", (), beside.start, beside.end)

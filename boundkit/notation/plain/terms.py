@@ -186,7 +186,7 @@ class SymbolTable:
 
 
 def _is_evident_product(left: Expr, right: Expr) -> bool:
-    """As 2x and (a + b)(a - b) are. Names side by side are more likely words."""
+    """Whether it is such as 2x or (a + b)(a - b). Names side by side are more likely words."""
     before = left.args[-1] if left.kind == "operation" else left
     after = scripts(right)[0]
     is_word = after.kind == "letter" and len(after.text) > 1

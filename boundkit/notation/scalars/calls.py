@@ -92,7 +92,8 @@ def _built_in(meaning: Meaning, op: str, expr: Expr) -> Term:
 
 def _miscounted(meaning: Meaning, expr: Expr, arity: int, count: int) -> InputError:
     name = scripts(expr.args[0])[0].text
-    cause = f"{name} takes {arity} argument{'s' * (arity > 1)}, not {count}"
+    noun = "arguments" if arity > 1 else "argument"
+    cause = f"{name} takes {arity} {noun}, not {count}"
     return meaning.source.error(cause, expr)
 
 

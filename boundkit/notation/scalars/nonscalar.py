@@ -11,7 +11,7 @@ from boundkit.notation.tokens import Source, Span, Token
 
 
 def refuse_objects(source: Source, tokens: Sequence[Token], goal: tuple[Span, Span]) -> None:
-    """`goal` has the first and last tokens of the statement that is asserted."""
+    """Refuse a claim with vectors or sequences. `goal` spans the statement that is asserted."""
     unbraced = [token for token in tokens if token.kind not in ("{", "}")]
     names = [token for token in tokens if token.kind == "name"]
     asserted = [name for name in names if goal[0].start <= name.start < goal[1].end]
@@ -26,11 +26,8 @@ def refuse_objects(source: Source, tokens: Sequence[Token], goal: tuple[Span, Sp
         raise source.not_scalar(f"{member.text} is a member of a sequence", member)
     for place, name in enumerate(unbraced):
         signs = [token.text for token in unbraced[place + 1 : place + 4]]
-        if (
-            signs in (["^", "+", "="], ["^", "+", ":="])
-            and name.kind == "name"
-            and not goal[0].start <= name.start < goal[1].end
-        ):
+        is_supposed = name.kind == "name" and not goal[0].start <= name.start < goal[1].end
+        if is_supposed and signs in (["^", "+", "="], ["^", "+", ":="]):
             raise source.not_scalar("this defines a new letter, and is no positive part", name)
 
 
@@ -47,9 +44,10 @@ def _transpose(tokens: Sequence[Token]) -> Token | None:
 
 
 def _member_of_sequence(asserted: Sequence[Token], supposed: Sequence[Token]) -> Token | None:
-    """An a_T in the conclusion, where a condition has only a_t, for a t that stands alone too.
+    """A name that can only be meant as a member of a sequence.
 
-    Or the a_{t+1} of a recurrence, whose range is not that of the conclusion.
+    That is the a_{t+1} of a recurrence, or an a_T in the conclusion when the conditions have only
+    a_t, for a t that also stands alone.
     """
     alone = {name.text for name in (*asserted, *supposed)}
     known = {name.text for name in supposed}

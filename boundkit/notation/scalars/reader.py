@@ -1,4 +1,4 @@
-"""The parser, as the statements of a claim use it: one term at a time, with words between."""
+"""The parser for a claim about real numbers, which reads one term at a time between words."""
 
 from __future__ import annotations
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 from boundkit.errors import InputError, NeedsConstant
@@ -21,18 +22,32 @@ from boundkit.notation.tokens import Token
 _WORDS = re.compile(r"(?!(?:q?quad|text|mathrm|left|right)\b)\b[A-Za-z]+|(?<!\\)[,.]")
 _SUPPOSING = re.compile(r"(?i)\b(suppose|assume|let)\b[^.]*$")
 _CONDITIONAL = re.compile(r"if|when|whenever|provided( that)?|(as|so) long as")
+_SUPPOSED_FOR_ALL = re.compile(r"\b(suppose|assume|if|that) (, )?for ?(all|any|every|each)")
+_FOR_ALL = re.compile(r"(, |holds )?for ?(all|any|every|each|arbitrary)\b.*")
+# Wordings whose reach only the grammar of sentences can settle.
 _FOR_THE_GRAMMAR = re.compile(
-    r"\$ is arbitrary.*\b[Tt]hen\b"
-    r"|(, and|[a-z] \$\w\$,) \$[^$]*\$ implies\b"
-    r"|\b([Ss]uppose|[Aa]ssume) (that )?(if|when)"
+    r"\$ is arbitrary.*\b[Tt]hen\b"  # $t$ is arbitrary. Then ...
+    r"|(, and|[a-z] \$\w\$,) \$[^$]*\$ implies\b"  # ..., and $A$ implies $B$
+    r"|\b([Ss]uppose|[Aa]ssume) (that )?(if|when)"  # suppose that if ...
+    # Then $A$. If $B$, $C$
     r"|\b[Tt]hen\b.*([.;]|, and) ([Ii]f|[Ff]or|[Gg]iven|[Ww]hen)\b[^$]*\$[^$]*\$, \$"
+    # For all $x$, $A$. Then ...
     r"|\bFor (all|any|every|each)\b[^.]*\$(,|,? let) \$[^$]*\$\. Then\b"
-    r"|\b(least|most|than) (two|three) \$"
+    r"|\b(least|most|than) (two|three) \$"  # at least two $x$ ...
+    # every positive $t$ is at least ...
     r"|\b(all|any|every|each) [a-z -]*\$[^$]*\$ (is|are) (at|less|greater)\b"
-    r"|\$,? (for an?|where) (positive )?(constant |integer )?\$C\b(?!\s*:?=)"
-    r"|\bthen \$\w = [^$]*\$,? (for an?|where|with) "
+    r"|\$,? (for an?|where) (positive )?(constant |integer )?\$C\b(?!\s*:?=)"  # for a constant $C$
+    r"|\bthen \$\w = [^$]*\$,? (for an?|where|with) "  # then $n = 2k$, where ...
 )
 _PUNCTUATION = (",", ";", ".", "gap")
+
+
+class Rank(IntEnum):
+    """How much a statement looks like a claim, and not like a condition."""
+
+    RANGE = 0  # 0 < x < 1
+    BOUND = 1  # x < 2y
+    RELATION = 2  # x^2 < 2y
 
 
 class Conditions(NamedTuple):
@@ -51,7 +66,6 @@ def read_claim(reader: TermReader, constant: str | None) -> Claim:
     if not reader.source.plain:
         _refuse_inner_scopes(reader, statements, goal)
         _refuse_prose(reader)
-    if not reader.source.plain:
         refuse_objects(reader.source, reader.tokens, (goal.first, goal.last))
     try:
         terms = tuple(finite(reader.finished(term)) for term in goal.relation.terms)
@@ -61,20 +75,20 @@ def read_claim(reader: TermReader, constant: str | None) -> Claim:
     claim = Claim(Chain(terms, goal.relation.relations), *conditions)
     if not any(token.text.lower() == "sign" for token in reader.tokens):  # that stays as typed
         claim = with_plain_roots(claim)
-        terms = claim.relation.terms
-    if not goal.asymptotic:
-        return claim
+    if goal.asymptotic:
+        return _with_constant(reader, claim, goal.asymptotic, constant)
+    return claim
+
+
+def _with_constant(reader: TermReader, claim: Claim, sign: Token, constant: str | None) -> Claim:
+    """The claim, whose `sign` is <~ or >~, with the constant written out."""
     if constant is None:
         cause = "this holds up to a constant; `boundkit best` finds the least one that works"
-        raise NeedsConstant(
-            cause, text=reader.source.text, start=goal.asymptotic.start, end=goal.asymptotic.end
-        )
-    if len(terms) > 2:
-        raise reader.error("each link up to a constant must be a claim of its own", goal.asymptotic)
+        raise NeedsConstant(cause, text=reader.source.text, start=sign.start, end=sign.end)
+    if len(claim.relation.relations) > 1:
+        raise reader.error("each link up to a constant must be a claim of its own", sign)
     if constant in claim.variables:
-        raise reader.error(
-            f"{constant} names the hidden constant; rename the variable", goal.asymptotic
-        )
+        raise reader.error(f"{constant} names the hidden constant; rename the variable", sign)
     return up_to_constant(claim, constant)
 
 
@@ -97,20 +111,17 @@ def _refuse_inner_scopes(
             and _SUPPOSING.search(text, 0 if is_early else goal.last.end, start)
         ):
             is_inner = True
-        elif is_early and re.search(
-            r"\b(suppose|assume|if|that) (, )?for ?(all|any|every|each)", words
-        ):
+        elif is_early and _SUPPOSED_FOR_ALL.search(words):
             is_inner = any(_relates(s) and s is not goal for s in statements[place + 1 :])
         elif before is goal or not _relates(before):
             is_inner = is_early and _starts_a_case(words, statements[:place])
-        elif re.fullmatch(r"(, |holds )?for ?(all|any|every|each|arbitrary)\b.*", words):
+        elif _FOR_ALL.fullmatch(words):
             letters = set(re.findall(r"\w+", text[statement.first.start : statement.last.end]))
             bound = letters & before.relation.free if before.relation else set()
             is_inner = bool(bound) and (is_early or bound.isdisjoint(claimed))
         elif is_early:
-            is_inner = words in ("if", "when", "whenever") or _starts_a_case(
-                words, statements[:place]
-            )
+            is_condition = words in ("if", "when", "whenever")
+            is_inner = is_condition or _starts_a_case(words, statements[:place])
         else:
             is_inner = before.lead == "and" and words in ("for", "if", "when", "whenever")
         if is_inner:
@@ -121,11 +132,11 @@ def _refuse_inner_scopes(
 def _refuse_a_second_claim(
     reader: TermReader, before: TypedStatement, statement: TypedStatement, goal: TypedStatement
 ) -> None:
-    """After the claim's conditions, as in "A for x > 0; B", or in "A. If x > 1, B"."""
+    """Refuse a statement that may be a second claim, as B in "A for x > 0; B" or "A. If C, B"."""
     between = reader.source.text[before.last.end : statement.first.start].strip("$ ")
-    is_prose = "$" in reader.source.text and before is goal and _rank(statement) > 0
+    is_prose = "$" in reader.source.text and before is goal and _rank(statement) > Rank.RANGE
     starts_anew = between in (".", ";") and (is_prose or not _supports(statement, goal))
-    has_its_own = before.lead == "" and before is not goal and _rank(before) == 2
+    has_its_own = before.lead == "" and before is not goal and _rank(before) is Rank.RELATION
     if starts_anew or (has_its_own and between in ("for", "if", "when", "for all")):
         cause = "this can be a condition or a second claim; put `for` before a condition"
         raise reader.source.not_scalar(cause, statement.first, statement.last)
@@ -134,21 +145,22 @@ def _refuse_a_second_claim(
 def _relates(statement: TypedStatement) -> bool:
     """Whether it is more than a range with numbers for its ends."""
     terms = statement.relation.terms if statement.relation else ()
-    return _rank(statement) > 0 or sum(bool(term.free) for term in terms) > 1
+    return _rank(statement) > Rank.RANGE or len([term for term in terms if term.free]) > 1
 
 
 def _starts_a_case(words: str, earlier: Sequence[TypedStatement]) -> bool:
-    """As the second "for" does in "for x > 0, A, and for x < 0, B"."""
+    """Whether the words open another case, as in "for x > 0, A, and for x < 0, B"."""
     is_joined = re.fullmatch(r"(, )?and (for|if|when)\b.*", words)
     if not is_joined or len(earlier) < 2:
         return False
-    return _relates(earlier[-1]) if earlier[-1].lead == "" else _rank(earlier[-1]) == 2
+    last = earlier[-1]
+    return _relates(last) if last.lead == "" else _rank(last) is Rank.RELATION
 
 
 def _is_a_case(
     words: str, statement: TypedStatement, before: TypedStatement, goal: TypedStatement
 ) -> bool:
-    """As in "A for x < 0 and for x > 1", or in "A for x > 0, and B"."""
+    """Whether it is another case or claim, as in "A for x < 0 and for x > 1", "A for C, and B"."""
     if re.fullmatch(r"(, )?and (for|if|when|whenever)", words):
         return _letters(before) == _letters(statement) and before is not goal
     is_late = words == ", and" and statement.first.start > goal.first.start
@@ -250,15 +262,14 @@ def _on(reader: TermReader, previous: TypedStatement) -> TypedStatement:
     return statement
 
 
-def _rank(statement: TypedStatement) -> int:
-    """How much it looks like a claim: 0 for a range, 1 for a bound on a variable, else 2."""
+def _rank(statement: TypedStatement) -> Rank:
     if statement.relation is None:
-        return 0
+        return Rank.RANGE
     terms = statement.relation.terms
-    lone = [(t.args[0] if t.op == "abs" else t).op == "var" for t in terms]
-    if not any(lone):
-        return 2
-    return 0 if all(alone or not term.free for alone, term in zip(lone, terms, strict=True)) else 1
+    others = [term for term in terms if (term.args[0] if term.op == "abs" else term).op != "var"]
+    if len(others) == len(terms):
+        return Rank.RELATION
+    return Rank.BOUND if any(term.free for term in others) else Rank.RANGE
 
 
 def _size(statement: TypedStatement) -> int:
@@ -267,16 +278,16 @@ def _size(statement: TypedStatement) -> int:
 
 def _supports(statement: TypedStatement, goal: TypedStatement) -> bool:
     """Whether it is evidently a condition of `goal`, and not a claim beside it."""
-    if statement.relation is None or _rank(statement) == 0 < _rank(goal):
+    if statement.relation is None or _rank(statement) == Rank.RANGE < _rank(goal):
         return True
     *terms, last = statement.relation.terms
     linear = all(part.op in ("var", "num", "add", "sub", "mul") for part in subterms(*terms))
     constraint = not last.free and (linear or statement.relation.relations == ("=",))
-    return _size(statement) < _size(goal) and (_rank(statement) < 2 or constraint)
+    return _size(statement) < _size(goal) and (_rank(statement) < Rank.RELATION or constraint)
 
 
 def _goal(reader: TermReader, statements: list[TypedStatement]) -> TypedStatement:
-    """Words decide where they can. Where only commas do, the roles must be evident."""
+    """The statement that is asserted. If no word marks it, the rest must plainly be conditions."""
     leads = [statement.lead for statement in statements]
     if "then" in leads:
         place = leads.index("then")
@@ -291,12 +302,13 @@ def _goal(reader: TermReader, statements: list[TypedStatement]) -> TypedStatemen
         if not _supports(other, goal) or (other.lead == "and" and other is statements[place + 1]):
             cause = "this can be a condition or a second claim; put `for` before a condition"
             raise reader.error(cause, other.first, other.last)
-        if _rank(other) == 0:
+        if _rank(other) is Rank.RANGE:
             break  # what follows a range is more conditions
     return goal
 
 
 def _goal_after_conditions(reader: TermReader, statements: list[TypedStatement]) -> int:
+    """The place of the claim in "for A, B, C": the last of those that look most like one."""
     leads = [statement.lead for statement in statements]
     start = max((place for place, lead in enumerate(leads) if lead == ":"), default=0)
     ranks = {
@@ -313,7 +325,7 @@ def _goal_after_conditions(reader: TermReader, statements: list[TypedStatement])
         other
         for other in ranks
         if other < place
-        and ranks[other] == ranks[place] > 0
+        and ranks[other] == ranks[place] > Rank.RANGE
         and ("for" in leads[other:place] or not _supports(statements[other], statements[place]))
     ]
     if rivals or not closed:
@@ -354,7 +366,8 @@ def _settle_zero(reader: TermReader, chains: list[Chain], term: Term, token: Tok
         chains.remove(weak)
     bounds = [bound for chain in chains for bound in _lower_bounds(chain, term)]
     if bounds or nonzero in chains:
-        chains += [] if any(bound.op == "num" for bound in bounds) else [weak]
+        if not any(bound.op == "num" for bound in bounds):
+            chains.append(weak)
     else:
         raise reader.error(
             f"authors differ on whether this includes 0; add {strict} or {weak}", token
@@ -362,7 +375,11 @@ def _settle_zero(reader: TermReader, chains: list[Chain], term: Term, token: Tok
 
 
 def _lower_bounds(chain: Chain, term: Term) -> list[Term]:
-    links = [(link.terms, link.relations[0][0]) for link in chain.links]
-    return [
-        terms[sign == ">"] for terms, sign in links if sign in "<>" and terms[sign == "<"] is term
-    ]
+    bounds = []
+    for link in chain.links:
+        (left, right), (sign,) = link.terms, link.relations
+        if sign in ("<", "<=") and right is term:
+            bounds.append(left)
+        elif sign in (">", ">=") and left is term:
+            bounds.append(right)
+    return bounds

@@ -101,11 +101,7 @@ def _number_system(reader: TermReader) -> Members:
         members.low = (ZERO, "<")
     elif script == "*":
         members.excluded.append(ZERO)
-    elif (
-        script == "+"
-        and letter == "Z"
-        and "^" in reader.source.spelling(token, reader.peek(-1)).replace("⁺", "^")
-    ):
+    elif (letter, script) == ("Z", "+") and _has_superscript(reader, token):
         members.low = (ZERO, "<")
     elif script == "+" or (letter == "N" and not script):
         members.low = (ZERO, "<=")
@@ -115,7 +111,13 @@ def _number_system(reader: TermReader) -> Members:
     return members
 
 
+def _has_superscript(reader: TermReader, first: Token) -> bool:
+    spelling = reader.source.spelling(first, reader.peek(-1))
+    return "^" in spelling or "⁺" in spelling
+
+
 def _at_dimension(reader: TermReader) -> bool:
+    """Whether the exponent of R^2 or R^d comes next."""
     first = reader.peek(2) if reader.peek(1).kind == "{" else reader.peek(1)
     return reader.kind == "^" and first.kind in ("number", "name")
 
@@ -127,7 +129,8 @@ def read_list(reader: TermReader) -> Members:
     while not reader.take("…"):
         both = reader.take("±")
         values.append(reader.term())
-        values += [-values[-1]] * bool(both)
+        if both:
+            values.append(-values[-1])
         if reader.kind != "…" and not (reader.kind == "," and _continues_list(reader)):
             if len(values) > 1 and None not in map(_whole, values) and _consecutive(values):
                 return Members((values[0], "<="), (values[-1], "<="), integers=True)
@@ -138,9 +141,10 @@ def read_list(reader: TermReader) -> Members:
             "only consecutive integers can be listed with dots", start, reader.peek(-1)
         )
     members = Members((values[0], "<="), integers=True)
-    if (reader.kind != "…" and reader.starts_factor()) or (
-        reader.kind == "," and _continues_list(reader) and reader.advance()
-    ):
+    if reader.kind == "," and _continues_list(reader):
+        reader.advance()
+        members.high = (reader.term(), "<=")
+    elif reader.kind != "…" and reader.starts_factor():
         members.high = (reader.term(), "<=")
     return members
 
@@ -166,7 +170,7 @@ def _whole(term: Term) -> int | None:
 def _consecutive(values: list[Term]) -> bool:
     wholes = [_whole(value) for value in values]
     if wholes[0] is None:
-        return bool(values[0].free) and all(
-            b is app("add", values[0], k) for k, b in enumerate(values) if k
-        )
+        first, *later = values
+        steps = enumerate(later, start=1)
+        return bool(first.free) and all(value is app("add", first, k) for k, value in steps)
     return all(b is not None and a == b - 1 for a, b in itertools.pairwise(wholes))

@@ -45,13 +45,17 @@ class TypedStatement:
     def admit(self, subjects: list[Term], members: Members) -> None:
         for subject in subjects:
             self.chains += members.conditions(subject)
-            self.integers += [subject] * members.integers
+            if members.integers:
+                self.integers.append(subject)
             if members.unclear_zero:
                 self.unclear_zeros.append((subject, members.unclear_zero))
 
 
 def read_statement(reader: TermReader, *, quantified: bool, counting: bool) -> TypedStatement:
-    """`quantified` is true after "for all", and `counting` after "integers ... and"."""
+    """Read one statement.
+
+    `quantified` is true after "for all", and `counting` after "integers ... and".
+    """
     statement = TypedStatement(reader.peek(), reader.peek())
     qualities = _qualities(reader)
     subjects = _subjects(reader)
@@ -126,11 +130,12 @@ def _names_ahead(reader: TermReader) -> int:
             break
         names.add(token.text)
         position += 1
-        parts = int(reader.tokens[position].kind == ",")
-        parts += reader.tokens[position + parts].kind == "and"
-        if not parts:
+        after_name = position
+        for separator in (",", "and"):
+            if reader.tokens[position].kind == separator:
+                position += 1
+        if position == after_name:
             break
-        position += parts
     return len(names)
 
 
@@ -189,12 +194,21 @@ def _chain(
         terms = tuple(term if column is shared else column[0] for column in columns)
         statement.chains.append(Chain(terms, tuple(signs)))
     statement.relation = statement.chains[0] if len(shared) == 1 else None
-    variables = [term for column in columns for term in column if term.op == "var"]
-    if len(shared) > 1 or not variables:
+    if len(shared) > 1 or not any(column[0].op == "var" for column in columns):
         return shared
-    # "integers 1 <= k <= n" is about both letters, and "integer k <= x" about the first.
+    return _described(reader, statement, columns, qualities)
+
+
+def _described(
+    reader: TermReader, statement: TypedStatement, columns: list[list[Term]], qualities: list[Token]
+) -> list[Term]:
+    """The variables of a chain that its description is about.
+
+    "integers 1 <= k <= n" is about both letters, and "integer k <= x" about the first.
+    """
+    variables = [term for column in columns for term in column if term.op == "var"]
     if not qualities and reader.kind in ("quality", "is", "in") and len(variables) > 1:
-        qualities = [reader.peek(reader.kind == "is")]
+        qualities = [reader.peek(1 if reader.kind == "is" else 0)]
     singular = (q for q in qualities if not _PLURAL.match(reader.source.text, q.start))
     text = reader.source.text
     is_one = _ONE_BEFORE.search(text, 0, statement.first.end) is not None
@@ -214,7 +228,8 @@ def _enumerates(reader: TermReader) -> bool:
     """Whether `= 1, 2, ...` comes next, and not `= 1` and another statement."""
     commas, position = 0, reader.position + 1
     while (token := reader.tokens[position]).kind in ("number", "name", ",", "+", "-"):
-        commas += token.kind == ","
+        if token.kind == ",":
+            commas += 1
         position += 1
     if token.kind == "…":
         return reader.tokens[position - 1].kind in (",", "number")
@@ -232,12 +247,8 @@ def _shared_names(
     reader.advance()
     names = _read_names(reader, _names_ahead(reader))
     following = reader.peek()
-    if (
-        names
-        and first not in names
-        and following.kind == "relation"
-        and following.text[0] == sign[0]
-    ):
+    are_new = bool(names) and first not in names
+    if are_new and following.kind == "relation" and following.text[0] == sign[0]:
         if len(names) > 1:
             return names
         reader.advance()
@@ -250,7 +261,7 @@ def _shared_names(
             raise reader.source.ambiguity(
                 statement.first, reader.peek(-1), f"`{both}`", f"`{apart}`"
             )
-    elif names and first not in names and following.kind not in ("relation", "in", "is", "quality"):
+    elif are_new and following.kind not in ("relation", "in", "is", "quality"):
         return names
     reader.seek(start)
     return []

@@ -12,7 +12,7 @@ from boundkit.notation.definitions import revealed
 from boundkit.notation.expr import Expr, scripts
 from boundkit.notation.odd_roots import root
 from boundkit.notation.scalars import binders, calls
-from boundkit.notation.sizes import MAX_DIGITS, checked, fold
+from boundkit.notation.sizes import MAX_DIGITS, checked, fold, has_too_many_digits
 from boundkit.notation.tokens import Source, Span
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.cursor import SIGN_ADVICE, comma_between_digits
@@ -25,14 +25,14 @@ _CONSTANTS = {"pi": PI, "e": E}
 _FENCES = {"| |": "abs", "⌊ ⌋": "floor", "⌈ ⌉": "ceil"}
 _PRODUCTS = {"mul": "mul", "dot": "mul", "div": "div", "floor_div": "floor_div"}
 _PARTS = {"[ ]": "the integer part, floor(...)", "\\{ \\}": "the fractional part"}
+_SHORT_NUMBER = 20  # characters; a shorter integer is read at once
 _EXTREMES = {"∧": "min", "∨": "max"}
 
 
 def number_of(source: Source, text: str, place: Span) -> Term:
-    if len(text) < 20 and text.isdigit():
+    if len(text) < _SHORT_NUMBER and text.isdigit():
         return num(int(text))
-    digits, _, exponent = text.lower().partition("e")
-    if len(exponent) > 9 or len(digits) + abs(int(exponent or 0)) > MAX_DIGITS + 1:
+    if has_too_many_digits(text):
         raise source.error(f"this number has more than {MAX_DIGITS:,} digits", place)
     return num(Fraction(Decimal(text)))
 

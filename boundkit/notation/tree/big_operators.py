@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from boundkit.notation.expr import EMPTY, Expr, scripts, spanning
+from boundkit.notation.expr import EMPTY, Expr, scripts, spanning, unraised
 from boundkit.notation.sizes import MAX_NESTING
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.factors import (
@@ -28,7 +28,10 @@ _MOST_EXTENDED = MAX_NESTING // 4  # operators in one sum of terms that take in 
 
 
 def big(run: Run, head: Expr) -> Expr:
-    """It ends before another operator or a product sign, unless its index is used after that."""
+    """An operator such as a sum, with its body.
+
+    The body ends before another operator or a product sign, unless the index is used after that.
+    """
     name, bound = heads.big_operator(head), heads.bound_letters(scripts(head)[1])
     if name == "integral":
         return _integral(run, head)
@@ -54,6 +57,7 @@ def big(run: Run, head: Expr) -> Expr:
 
 
 def _with_families(stems: set[str]) -> set[str]:
+    """The stems, with w for each w_."""
     return stems | {stem.rstrip("_") for stem in stems}
 
 
@@ -120,6 +124,8 @@ def _operators_in(term: Expr) -> list[int]:
 
 
 class _Terms:
+    """The terms of one sum, with where each letter is first and last used."""
+
     def __init__(self, reach: Reach, parts: Sequence[Expr]) -> None:
         self.reach, self.parts = reach, parts
         self.first_use: dict[str, int] = {}
@@ -156,6 +162,7 @@ class _Terms:
         return last
 
     def joined(self, place: int, at: int, last: int) -> Expr:
+        """The terms from `place` to `last` as one, in which the operator's body is bracketed."""
         factors = factors_of(self.parts[place])
         body = [product_of(factors[at + 1 :]), *self.parts[place + 1 : last + 1]]
         closing: Sequence[Expr] = ()
@@ -170,7 +177,7 @@ class _Terms:
 
 
 def _is_differential(reach: Reach, factors: Sequence[Expr], place: int) -> bool:
-    """Whether `d x` stands there in the line."""
+    """Whether a differential such as `d x` starts at that place."""
     d, variable = factors[place], factors[place + 1 : place + 2]
     if reach.differentials is not None and d.start not in reach.differentials:
         return False
@@ -241,13 +248,12 @@ def _may_hold_more(run: Run, head: Expr, variable: Expr) -> bool:
 
 
 def derivative(run: Run, fraction: Expr) -> Expr:
-    """It takes what stands on top after the d, or else all the factors that follow."""
+    """A derivative of what follows the d in the numerator, or else of all the later factors."""
     (d, *body), (_, variable, *others) = map(factors_of, fraction.args)
     order = scripts(d)[2]
-    base, below, power = scripts(variable)
-    if others or power != order or not (body or run.peek()):
+    if others or scripts(variable)[2] != order or not (body or run.peek()):
         raise Doubt("this derivative is not in the notation")
-    variable = variable.with_args(base, below, EMPTY) if below else base
+    variable = unraised(variable)
     term = run.part(body) if body else run.product()
     args = term, variable, order or _ONE
     return Expr(

@@ -21,6 +21,7 @@ SIGN_ADVICE = {
     "±": "check the two signs as two claims",
     "'": "derivatives are not in the notation; write the derivative out",
 }
+_DIGITS_IN_A_GROUP = 3
 _INTERVALS = ("(]", "[)")  # these open with one kind of bracket and close with the other
 
 
@@ -118,7 +119,7 @@ class Cursor:
         return self.source.not_scalar(cause, token)
 
     def decimal_comma(self) -> InputError | None:
-        """The error for a comma, next, that is squeezed between digits."""
+        """The error to raise, if the next token is a comma between digits, as in 0,5."""
         whole, comma, rest = self.peek(-1), self.peek(), self.peek(1)
         if (whole.kind, comma.kind, rest.kind) != ("number", ",", "number"):
             return None
@@ -130,6 +131,6 @@ class Cursor:
 def comma_between_digits(
     source: Source, first: Span, last: Span, whole: str, rest: str
 ) -> InputError:
-    thousands = [whole + rest] if len(rest) == 3 and whole != "0" else []
+    thousands = [whole + rest] if len(rest) == _DIGITS_IN_A_GROUP and whole != "0" else []
     readings = f"{whole}.{rest}", *thousands, f"two items, {whole}, {rest}"
     return source.ambiguity(first, last, *readings)

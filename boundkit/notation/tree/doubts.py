@@ -79,7 +79,7 @@ def check_radical(parser: Parser, root: Expr) -> None:
 
 
 def check_bars(parser: Parser, opener: Token) -> None:
-    """Just after the bar that closes |a|, in |a|b|c|."""
+    """|a|b|c| can be |a|*b*|c| or |a*|b|*c|. The cursor is just after the second bar."""
     if parser.kind in ("name", "number") and parser.peek(1).text == "|":
         cause = "these bars can be paired in two ways; write abs(...) for each"
         raise parser.error(cause, opener, parser.peek(1))

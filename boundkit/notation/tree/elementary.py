@@ -37,7 +37,7 @@ def applied_function(run: Run, head: Expr) -> Expr:
 
 
 def _is_a_multiple(head: Expr, bracket: Expr, after: Expr) -> bool:
-    r"""As the angle of \sin(n + 1)\theta is. Nobody takes the sine of a whole number."""
+    r"""Whether the angle goes on, as in \sin(n + 1)\theta: nobody takes the sine of an integer."""
     counts = _is_a_sum(bracket) and bracket.letters and bracket.letters <= _COUNTERS
     is_angle = heads.stem(after) or after.kind == "frac"
     plain = is_angle and not (after.spaced or heads.is_word(after) or scripts(after)[2])
@@ -45,7 +45,7 @@ def _is_a_multiple(head: Expr, bracket: Expr, after: Expr) -> bool:
 
 
 def _may_be_of_a_product(head: Expr, bracket: Expr, after: Expr) -> bool:
-    r"""As \log(1 + x)(1 + y) may."""
+    r"""Whether a logarithm may be of two brackets, as in \log(1 + x)(1 + y)."""
     return heads.elementary(head) == "log" and _is_a_sum(bracket) and _is_a_sum(after)
 
 
@@ -63,7 +63,10 @@ def _with_round_brackets(factor: Expr) -> Expr:
 
 
 def _may_raise_the_argument(head: Expr, following: Expr) -> bool:
-    r"""\log(1 + x)^2 is printed for both; the brackets of \log(x)^2 would be idle in one."""
+    r"""Whether a power may be of the argument, as in \log(1 + x)^2.
+
+    In \log(x)^2 it is of the logarithm, since x^2 would need no brackets.
+    """
     if following.kind == "script" and heads.elementary(head) in ("exp", "min", "max"):
         return False
     if following.kind not in ("script", "postfix"):
@@ -80,7 +83,7 @@ def _ends_argument(factor: Expr) -> bool:
 
 
 def _printed_argument(run: Run, head: Expr) -> Expr:
-    r"""One factor; but all the letters of \log 2n and of \sin \pi x. A space ends it."""
+    r"""A paper's argument with no brackets: one factor, or all of the 2n in \log 2n."""
     argument = run.factor()
     angle = heads.elementary(head) in TRIGONOMETRIC and heads.stem(argument) is not None
     takes_letters = argument.kind == "number" or angle
@@ -122,6 +125,7 @@ def _typed_argument(run: Run, head: Expr) -> Expr:
 
 
 def _starts_a_run(first: Expr, function: str) -> bool:
+    """Whether letters after this first factor still belong to the argument."""
     base = scripts(first)[0]
     if base.kind == "frac":  # \sin \frac12 x
         return base.letters <= {"pi", "e"} and not function.startswith("log")
@@ -137,7 +141,7 @@ def _is_plain_letter(factor: Expr) -> bool:
 
 
 def _cancels(argument: Expr, below: Expr) -> bool:
-    """Nobody means sin x/x to be the sine of 1, nor log n/√n to be that of a root."""
+    """Whether the divisor would cancel in the argument. Nobody means sin x/x to be sin 1."""
     below = unbracketed(below)
     power_of = below.args[:1] if below.kind in ("script", "root") else ()
     return argument in (below, *map(unbracketed, power_of))

@@ -50,7 +50,10 @@ class Uses:
                 self._note_chain(expr)
 
     def _note_named(self, formula: Expr) -> None:
-        """One that the text brings in, defines or describes; or one of a point, and of no size."""
+        """Note each ω, Ω or Θ that is a function of the paper's own, and not asymptotic notation.
+
+        It is one if the text declares or defines it, or applies it to a point such as w.
+        """
         is_subject = formula.kind == "quality" or (
             formula.kind == "chain" and formula.args[1].text in ("=", ":=", ":")
         )
@@ -68,7 +71,10 @@ class Uses:
                         self.named.setdefault(head.text, set()).add(name)
 
     def with_named_functions(self, expr: Expr) -> Expr:
-        """With those calls marked. Beside its function Ω(w), a paper may have a bound Ω(T)."""
+        """The tree with the calls of the paper's own ω, Ω and Θ marked "named".
+
+        This goes by the argument, since a paper may have both a function Ω(w) and a bound Ω(T).
+        """
         named = self.wider.named if self.wider else self.named
 
         def marked(call: Expr) -> Expr | None:
@@ -119,7 +125,10 @@ class Uses:
         return self.wider.is_factor(stem) if self.wider else stem in ("e", "pi")
 
     def is_function(self, head: Expr, bracket: Expr) -> bool:
-        """With no evidence it is one, since an unknown function assumes less than a product."""
+        """Whether the head is applied to the bracket after it.
+
+        With no evidence it is, since an unknown function assumes less than a product.
+        """
         if (stem := heads.stem(head)) is None:
             return bool(bracket_of(head)) and self._is_composite(head, bracket)
         if heads.spelled(head) == "e" and scripts(head)[2]:
@@ -140,7 +149,7 @@ class Uses:
         return self.is_applied(stem) if raised else not self.is_factor(stem)
 
     def _is_composite(self, head: Expr, bracket: Expr) -> bool:
-        """As in (f + g)(x) and (f ∘ g)(x + y)."""
+        """Whether a bracket is itself a function, as in (f + g)(x) and (f ∘ g)(x + y)."""
         inner = bracket_of(head).args[0]
         if _holds_arguments(bracket) and bracket.args[0].kind != "factors":
             return True
@@ -152,7 +161,7 @@ class Uses:
 
 
 def is_in_a_function_space(membership: Expr) -> bool:
-    """As in f ∈ L_2, u ∈ H^1(Ω) and u ∈ C^2. A capital there is rather a random variable."""
+    """Whether it is such as f ∈ L_2 or u ∈ H^1(Ω). In X ∈ L_2, X is rather a random variable."""
     spaces = (e for e in walk(membership.args[2]) if e.kind == "script")
     return min(membership.args[0].letters, default="").islower() and any(
         heads.spelled(space) == "L"

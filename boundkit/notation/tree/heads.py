@@ -20,12 +20,17 @@ _OPERATORS = {
     "gradient": r"nabla|nabla_bold|∇",
     "indicator": r"I_bb|Ind|ind",
 }
-_ASYMPTOTIC = {"O": "big_o", "O_cal": "big_o", "o": "little_o", "Omega": "big_omega"}
-_ASYMPTOTIC |= {"Theta": "big_theta"}
-_ASYMPTOTIC |= dict.fromkeys(["omega", "Omega_tilde", "Theta_tilde", "poly", "polylog", "negl"], "")
-_ASYMPTOTIC |= {
-    f"O_{mark}": "" for mark in ("tilde", "cal_tilde", "star", "cal_star", "scr", "bold")
+_ASYMPTOTIC = {
+    "O": "big_o",
+    "O_cal": "big_o",
+    "o": "little_o",
+    "Omega": "big_omega",
+    "Theta": "big_theta",
+    # These hide a constant too, but have no operation of their own.
+    **dict.fromkeys(["omega", "Omega_tilde", "Theta_tilde", "poly", "polylog", "negl"], ""),
+    **dict.fromkeys(["O_tilde", "O_cal_tilde", "O_star", "O_cal_star", "O_scr", "O_bold"], ""),
 }
+_LABELS = {"+": "plus", "-": "minus", "∗": "star", "⋆": "star", "*": "star", "∞": "oo"}
 
 
 def spelled(head: Expr) -> str:
@@ -94,12 +99,9 @@ def operator(head: Expr, argument: Expr) -> str:
     name = spelled(head)
     bracket = scripts(argument)[0]
     ends = bracket.text if bracket.kind == "bracket" else ""
-    one = base.kind == "accent" and base.args[0].text == "1" and base.text in ("bb", "bold")
-    if (
-        one
-        and (below or ends in ("( )", "[ ]", "\\{ \\}"))
-        and (base.text == "bb" or holds_event(below or bracket))
-    ):
+    is_one = base.kind == "accent" and base.args[0].text == "1" and base.text in ("bb", "bold")
+    has_argument = bool(below) or ends in ("( )", "[ ]", "\\{ \\}")
+    if is_one and has_argument and (base.text == "bb" or holds_event(below or bracket)):
         return "indicator"
     if name == "I_bb" and unbracketed(bracket).kind == "listing" and not holds_event(bracket):
         return ""  # the information I[X : Y]
@@ -123,11 +125,12 @@ def asymptotic(head: Expr) -> str | None:
 
 
 def is_order_term(expr: Expr) -> bool:
-    """As O(n) is, and Ω(w) is not where the text has a function of that name."""
+    """Whether it is such as O(n). Ω(w) is not, where the text has a function of that name."""
     return expr.kind == "call" and not expr.text and asymptotic(expr.args[0]) is not None
 
 
 def holds_event(expr: Expr) -> bool:
+    """Whether a relation, a union or an intersection stands in it."""
     inner = unbracketed(expr)
     parts = inner.args if inner.kind == "listing" else (inner,)
     return any(part.kind == "chain" or (part.kind == "loose" and _of_sets(part)) for part in parts)
@@ -150,9 +153,6 @@ def stem(expr: Expr) -> str | None:
         if (text := label(script)) is not None:
             name += f"_{text}"
     return f"{name}_" if below and label(below) is None else name
-
-
-_LABELS = {"+": "plus", "-": "minus", "∗": "star", "⋆": "star", "*": "star", "∞": "oo"}
 
 
 def label(script: Expr) -> str | None:

@@ -61,7 +61,10 @@ class Lines:
     lines: list[Line] = field(default_factory=list)
 
     def add(self, row: Sequence[Piece], place: int, *, left_side: bool, after_dots: bool) -> None:
-        """`place` is that of its main formula. With `left_side`, a relation opens the next row."""
+        """Join a row to the last line, or start a line with it.
+
+        `place` is that of its main formula. With `left_side`, a relation opens the next row.
+        """
         main = row[place] if place < len(row) else Piece()
         line = Line(list(row[:place]), main, list(row[place + 1 :]))
         if after_dots:
@@ -77,7 +80,10 @@ class Lines:
         self.lines.append(line)
 
     def turn_to_last_statement(self, piece: Piece) -> bool:
-        r"""In `a = b \implies c &= d \\ &= e` the second is carried on. False if either may be."""
+        r"""If the last row has two statements, start a line at the one that is carried on.
+
+        In `a = b \implies c &= d \\ &= e` that is the second. Returns False if it may be either.
+        """
         line = self.lines[-1]
         if (found := self.rival(line)) is None:
             return True
@@ -93,7 +99,7 @@ class Lines:
         return True
 
     def rival(self, line: Line) -> tuple[int, int] | None:
-        """Where the last statement of the latest row starts with its words, and where it stands."""
+        """The last statement beside the main one: the places of its first word and its formula."""
         found, start = None, line.last_row
         for place, piece in enumerate(line.beside[start:], start):
             if not piece.tokens and not _JOINING.issuperset(piece.words):
@@ -107,6 +113,7 @@ class Lines:
         return found
 
     def bond(self, line: Line, row: Sequence[Piece], left_side: bool) -> Bond:
+        """Whether the row carries the line on, by its first sign and its alignment."""
         above, piece = line.main, row[0]
         first = piece.tokens[0].kind
         if above.tokens[-1].kind in CONTINUING or (first in CONTINUING and first != "-"):

@@ -5,14 +5,25 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from boundkit.errors import InputError
-from boundkit.notation.expr import DOTS, EMPTY, Expr, items, listed, name_of, scripts, spanning
+from boundkit.notation.expr import (
+    DOTS,
+    EMPTY,
+    Expr,
+    is_link,
+    items,
+    listed,
+    name_of,
+    scripts,
+    spanning,
+    unraised,
+)
 
 Item = Expr | str  # a formula, or a word or punctuation mark in lower case
 _LONGEST_LIST = 200
 
 
 def is_range(tree: Expr) -> bool:
-    """Whether it bounds one letter by things as simple as a letter, or says where that lies."""
+    """Whether it only gives a letter's range, as x ∈ A, 0 < x < n and k = 1, 2 do."""
     if tree.kind != "chain":
         return False
     sides = [s.args[0] if s.kind == "bracket" and s.text == "| |" else s for s in tree.args[::2]]
@@ -46,16 +57,16 @@ def grouped(said: Sequence[Item]) -> list[Item]:
 
 def untupled(item: Item) -> list[Item]:
     """`(x, y) ∈ A × B` is `x ∈ A, y ∈ B`, and likewise with A^2."""
-    if isinstance(item, str) or item.kind != "chain" or len(item.args) != 3:
+    if isinstance(item, str) or not is_link(item):
         return [item]
     point, sign, product = item.args
     members = items(point.args[0]) if sign.text == "∈" and point.text == "( )" else ()
-    base, below, above = scripts(product)
+    above = scripts(product)[2]
     factors: Sequence[Expr] = ()
     if product.kind == "factors" and all(part.is_sign("×") for part in product.args[1::2]):
         factors = product.args[::2]
     elif above.kind == "number" and above.text == str(len(members)):
-        factors = [product.with_args(base, below, EMPTY) if below else base] * len(members)
+        factors = [unraised(product) for _ in members]
     if not 1 < len(members) == len(factors) or not all(name_of(scripts(m)[0]) for m in members):
         return [item]
     first, *later = (item.with_args(m, sign, f) for m, f in zip(members, factors, strict=True))
@@ -63,7 +74,7 @@ def untupled(item: Item) -> list[Item]:
 
 
 def _joined(before: Expr, after: Expr) -> Expr:
-    """The one statement or list that two with a comma between them make; or `EMPTY`."""
+    """Two items as one, if the comma between them is that of a list; otherwise `EMPTY`."""
     left = before.args if before.kind == "chain" else (before,)
     right = after.args if after.kind == "chain" else (after,)
     if len(left) == 1:

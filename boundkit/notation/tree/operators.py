@@ -26,25 +26,25 @@ from boundkit.notation.tree.factors import (
 )
 from boundkit.notation.tree.sketch import ambiguity, times
 
-__all__ = ["IsFunction", "Reach", "applied", "bracket_of", "operation"]
-
 # Whether a letter, or a bracket, is a function where the bracket after it follows.
 IsFunction = Callable[[Expr, Expr], bool]
 _CONVEX_SETS = ("C", "K", "C_cal", "K_cal", "X_cal")
 _UNKNOWN_REACH = "it is not clear how far this operator reaches"
 _MEASURED_DIGITS = 3  # an integer with this many significant digits may be a measurement
+_LONGEST_RUN = 2 * LONG_RUN  # factors, and the signs between them
 _LINEAR = ("expectation", "trace")
 _PRODUCTS = {"": "mul", "/": "div", "//": "floor_div", "*": "dot", "×": "cross", "∗": "star"}
 
 
 def applied(expr: Expr, is_function: IsFunction, typed: Source | None = None) -> Expr:
+    """The tree with each function and operator joined to what it applies to."""
     return Reach(is_function, typed).tree(expr)
 
 
 @dataclass
 class Reach:
     is_function: IsFunction
-    typed: Source | None = None  # the text, if it is no paper, and so its author can be asked
+    typed: Source | None = None  # the text of a typed claim, in which a doubt is an error
     scalar: bool = False  # every factor is a number, and a sum sign reaches to the next + or -
     differentials: Collection[int] | None = None  # where the d of each dx starts, if that is known
 
@@ -93,7 +93,7 @@ class Reach:
 
     def product(self, factors: Sequence[Expr]) -> Expr:
         try:
-            if len(factors) > 2 * LONG_RUN and not self.scalar:
+            if len(factors) > _LONGEST_RUN and not self.scalar:
                 raise Doubt(f"this product has more than {LONG_RUN} factors")
             return Run(self, factors).product()
         except Doubt as doubt:
@@ -161,7 +161,7 @@ class Run:
         return total
 
     def monomial(self) -> Expr:
-        """In print, x/2n divides by n too: half of xn would be written xn/2."""
+        """What follows a slash. In print, x/2n divides by n too: half of xn is written xn/2."""
         made, rest = self.factor(), self.factors[self.position - 1 :]
         touching = all(a.end == b.start for a, b in itertools.pairwise(rest))
         plain = all(_is_plain_factor(factor) for factor in rest[1:])
@@ -203,7 +203,7 @@ class Run:
         return made
 
     def application(self, head: Expr) -> Expr:
-        """What the head makes of the factors after it: nothing, unless it is a function."""
+        """The head applied to the factors after it, or alone if it is no function."""
         following = self.peek()
         if heads.spelled(head) == "arg" and heads.big_operator(following):
             base, below, _ = scripts(self.advance())
@@ -227,7 +227,10 @@ class Run:
         return self.reach.tree(head)
 
     def unknown_operator(self, head: Expr) -> Expr:
-        r"""In \partial_x u v it may take one factor, and in \KL{p}{q} two arguments."""
+        r"""An operator that is not known, with all the factors after it.
+
+        Its reach is then open: \partial_x u v may take one factor, and \KL{p}{q} takes two.
+        """
         argument = self.product()
         if argument.kind == "operation" and not self.reach.typed:
             return spanning("ambiguous", _UNKNOWN_REACH, [self.reach.tree(head), argument])

@@ -119,7 +119,7 @@ class Parser(Cursor):
         return by_level(parts, levels) if levels else parts[0]
 
     def check_lone_sign(self, before: Expr, in_a_row: int) -> None:
-        """A sign with no operand after it comes before another, or stands alone as in x^{+}."""
+        """A + or - may lack an operand only before another sign, or alone, as in x^{+}."""
         if in_a_row > MAX_NESTING:
             self.depth += in_a_row
             self.deeper()
@@ -128,6 +128,7 @@ class Parser(Cursor):
             raise self.fault(_AN_OPERAND)
 
     def factors(self) -> Expr:
+        """Factors side by side, with any product signs among them."""
         parts: list[Expr] = []
         depth = self.depth  # each evaluation bar holds all that is before it
         while True:
@@ -155,7 +156,7 @@ class Parser(Cursor):
         return product_of(parts)
 
     def hides_a_sign(self, before: Expr) -> bool:
-        r"""In print, the braces of `a {\color{red} - b}` do not show, and nor does a product."""
+        r"""Whether braces open with a sign, as in `a {\color{red} - b}`, which prints as a - b."""
         signed = self.peek(1).kind in SUM_SIGNS and self.position in self.closing
         takes_it = heads.wants_operand(before) or heads.is_word(before)
         return signed and self.peek().tex and not takes_it
@@ -173,8 +174,10 @@ class Parser(Cursor):
 
     @cached_property
     def paired_bars(self) -> set[int]:
-        """The bars with a partner before the next relation. After an operand, any other bar means
-        "given"."""
+        """The positions of the bars that have a partner before the next relation.
+
+        After an operand, any other bar means "given".
+        """
         found = set()
         opening = {closer: opener for opener, closer in self.closing.items()}
         unpaired: list[set[str]] = [set()]  # for each enclosing bracket, the kinds still unpaired
@@ -205,6 +208,7 @@ class Parser(Cursor):
         return any(token.kind == "∫" for token in self.tokens)
 
     def scripted(self, base: Expr) -> Expr:
+        """The base with the scripts, primes and postfix signs that follow it."""
         if self.kind not in _SCRIPT_SIGNS:
             return base
         below = above = EMPTY
@@ -293,6 +297,7 @@ class Parser(Cursor):
         return self.primary()
 
     def primary(self, before: Expr = EMPTY) -> Expr:
+        """One factor without its scripts. `before` is the factor to its left."""
         kind = self.kind
         if kind == "number":
             return leaf("number", self.advance())
@@ -313,6 +318,7 @@ class Parser(Cursor):
         return replace(inner, start=tree.start, end=tree.end, spaced=tree.spaced)
 
     def unenclosed(self) -> Expr:
+        """A factor that starts with no bracket, name or number, such as a fraction or a root."""
         if self.kind not in FACTOR_STARTS and self.kind not in (*_BARS, "text"):
             raise self.fault(_AN_OPERAND)
         token = self.advance()
@@ -339,7 +345,7 @@ class Parser(Cursor):
         return self.radical(token) if kind == "√" else self.stacked(token)
 
     def radical(self, sign: Token) -> Expr:
-        """The sign √, which has lost the bar that showed how far it reaches."""
+        """A root that is typed as √, and so has no bar to show how far it reaches."""
         degree = EMPTY if sign.text == "2" else leaf("number", sign)
         enclosed = self.kind in OPENERS
         radicand = self.operand() if self.kind == "function" else self.primary()
@@ -370,6 +376,7 @@ class Parser(Cursor):
         return self.bracket(opener, f"{opener.kind} {opener.kind}", inner)
 
     def enclosed(self) -> Expr:
+        """The bracket or environment that opens here, with what it holds."""
         if (end := self.closing.get(self.position)) is None:
             if self.strict:
                 raise self.error(
@@ -406,7 +413,7 @@ class Parser(Cursor):
             if punctuated:
                 self.tokens[stop - 1] = self.tokens[stop - 1].becomes("punctuation")
             self.seek(self.position)
-            cells.append(self.up_to(stop - punctuated))
+            cells.append(self.up_to(stop - 1 if punctuated else stop))
             self.seek(stop)
             if self.advance().kind != "&":
                 if len(cells) > 1 or cells[0]:

@@ -60,21 +60,25 @@ def _clauses(row: Sequence[Token], places: Sequence[int]) -> dict[int, _Clause]:
             after = _Clause(place, before_words=True, next_sign=after.next_sign)
         elif token.kind not in SPACING:
             is_sign = token.kind == "relation"
-            length, next_sign = after.length + (token.kind != ","), after.next_sign
-            next_sign = token.text if is_sign else next_sign
+            length = after.length if token.kind == "," else after.length + 1
+            next_sign = token.text if is_sign else after.next_sign
             after = _Clause(place, length, after.related or is_sign, after.before_words, next_sign)
     return found
 
 
 def pieces_of(row: Sequence[Token], *, two_columns: bool = False) -> list[Piece]:
-    """With `two_columns`, the row above had a second statement, which this row may carry on."""
+    """Cut a row into formulas and words.
+
+    With `two_columns`, the row above had a second statement, which this row may carry on.
+    """
     pieces, closing, places = [Piece()], partners(row), outermost(row)
     clauses = _clauses(row, places)
     column, indented = 0, False
     for place in places:
         token, current, after = row[place], pieces[-1], clauses[place]
         before = row[place - 1].kind if place else ""
-        column += token.kind == "&"
+        if token.kind == "&":
+            column += 1
         if not current.tokens:
             current.column, current.indented = column, indented
         elif token.kind == "&" and current.tokens[-1].kind == "relation":
@@ -104,7 +108,10 @@ def pieces_of(row: Sequence[Token], *, two_columns: bool = False) -> list[Piece]
 
 
 def _is_spoken(row: Sequence[Token], place: int) -> bool:
-    """Not so the full stop of `|x|.|y|`, which multiplies, nor the colon of the ratio `6:3`."""
+    """Whether the token is a word or punctuation, and so no part of a formula.
+
+    The full stop of `|x|.|y|` multiplies, and the colon of `6:3` is a ratio's.
+    """
     kind = row[place].kind
     if kind not in (".", ":") or not 0 < place < len(row) - 1:
         return kind in _SPOKEN or kind == "text"
@@ -127,7 +134,7 @@ def _parts_statements(row: Sequence[Token], before: Piece, after: _Clause, *, wi
         return False
     if after.related or (after.before_words and after.length > 1):
         return True
-    return after.before_words if after.length > 1 else following in ("operator", "(", "[", "\\{")
+    return after.length <= 1 and following in ("operator", "(", "[", "\\{")
 
 
 def is_tag(tokens: Sequence[Token]) -> bool:

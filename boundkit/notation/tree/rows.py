@@ -65,6 +65,7 @@ class _Rows:
         self.source, self.strict, self.one_formula = source, strict, one_formula
 
     def spoken(self, tokens: Sequence[Token]) -> list[Item]:
+        """The formulas and words, with "and" between two lines."""
         said: list[Item] = []
         for line in self.lines(tokens):
             starts_with_formula = not line.before and line.main.tokens
@@ -94,8 +95,9 @@ class _Rows:
             if found.lines and (is_text or not main):
                 found.lines[-1].add_words(row)
                 continue
-            below = [t.kind for r, _ in rows[number + 1 : number + 2] for t in r[0].tokens[:1]]
-            found.add(row, place, left_side=below == ["relation"], after_dots=after_dots)
+            below = rows[number + 1][0][0].tokens if number + 1 < len(rows) else []
+            left_side = bool(below) and below[0].kind == "relation"
+            found.add(row, place, left_side=left_side, after_dots=after_dots)
             after_dots = False
         return found.lines
 
@@ -110,6 +112,7 @@ class _Rows:
         return next((n for n in related if not is_range(self.chain(row[n].tokens))), places[-1])
 
     def main(self, line: Line) -> Expr:
+        """The line's chain. A side that may go on in another row is given no value."""
         tree, tokens = self.chain(line.main.tokens), line.main.tokens
         if self.strict and line.open_start:
             cause = f"{_OPEN_START}; join the rows, or part them with a comma"
@@ -157,6 +160,7 @@ class _Rows:
         return [replace(tree, spaced=True)] if previous in (",", ";") else [",", tree]
 
     def remark(self, line: Line, tokens: Sequence[Token]) -> list[Item]:
+        """What brackets beside a formula hold: a tag, a range or a reason."""
         inner = self.spoken(tokens)
         if not any(isinstance(item, str) or item.kind == "chain" for item in inner):
             # A lone term may be a factor, or may limit the claim in some way.

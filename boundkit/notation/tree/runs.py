@@ -32,7 +32,7 @@ LEVELS = {
 
 
 def without_spacing(tokens: Sequence[Token]) -> list[Token]:
-    """Only an environment's own rows and columns are kept."""
+    """The tokens without spaces, and without rows and columns but for an environment's own."""
     kept: list[Token] = []
     enclosing: list[str] = []
     spaced = False
