@@ -9,8 +9,8 @@ from typing import Any
 
 from boundkit.ledger.findings import FLAGGED, Finding
 from boundkit.ledger.graph import members
+from boundkit.notation.meaning.members import member_name
 from boundkit.notation.meaning.reading import is_atom
-from boundkit.notation.meaning.statements import member_name
 from boundkit.paper.questions import Link
 
 _RESTS_ON_A_SUSPECT = "it fails too, as it rests on {}"

@@ -3,7 +3,7 @@
 from boundkit.notation.definitions import Definition, Definitions
 from boundkit.notation.open_sums import longer_readings
 from boundkit.notation.reader import parse, parse_conditions, parse_definition, parse_term
-from boundkit.notation.scalars.sentences import Conditions
+from boundkit.notation.scalars.conditions import Conditions
 from boundkit.notation.sequents import parse_sequent, sequent_instead
 
 __all__ = [

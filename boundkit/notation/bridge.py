@@ -35,7 +35,7 @@ from boundkit.kernel.terms import (
 )
 from boundkit.notation.infinity import bounded, finite
 from boundkit.notation.reader import parse_conditions, parse_term
-from boundkit.notation.scalars.sentences import Conditions
+from boundkit.notation.scalars.conditions import Conditions
 from boundkit.notation.sizes import MAX_DEPTH, MAX_DIGITS, checked, fold
 
 _RENAMED = {"abs": "Abs", "ceil": "ceiling", "lambertw": "LambertW", "min": "Min", "max": "Max"}

@@ -14,8 +14,9 @@ from boundkit.notation.functions import PLAIN_FUNCTIONS
 from boundkit.notation.infinity import finite
 from boundkit.notation.lexer import tokenize
 from boundkit.notation.lexer.letters import refuse_hidden_products
+from boundkit.notation.scalars.conditions import Conditions
 from boundkit.notation.scalars.reader import TermReader
-from boundkit.notation.scalars.sentences import Conditions, read_claim, read_conditions
+from boundkit.notation.scalars.sentences import read_claim, read_conditions
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from boundkit.notation.meaning.statements import replacement
+from boundkit.notation.meaning.members import replacement
 from boundkit.objects import sorts
 from boundkit.objects.nodes import Node, Sequent, Symbol, fresh, node, rebuilt, subterms, variable
 from boundkit.objects.sorts import BINDER_RULES, REAL, IllSorted

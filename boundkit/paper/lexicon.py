@@ -12,7 +12,8 @@ from boundkit.notation.meaning.numbers import topics
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.meaning.randomness import follow_definitions, is_average
 from boundkit.notation.meaning.statements import defined_side
-from boundkit.notation.meaning.survey import declared_functions, indexed_above, survey
+from boundkit.notation.meaning.superscripts import indexed_above
+from boundkit.notation.meaning.survey import declared_functions, survey
 from boundkit.notation.meaning.vocabulary import RANDOM_QUALITIES, Vocabulary
 from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.tree import heads

@@ -9,13 +9,10 @@ from dataclasses import replace
 from boundkit.notation.expr import Expr, walk
 from boundkit.notation.meaning.faults import Misread
 from boundkit.notation.meaning.inference import learn
+from boundkit.notation.meaning.members import plain_members, replacement
 from boundkit.notation.meaning.reading import Reading, is_atom
-from boundkit.notation.meaning.statements import (
-    plain_members,
-    replacement,
-    understood,
-)
 from boundkit.notation.meaning.truths import has_order_term
+from boundkit.notation.meaning.understood import understood
 from boundkit.notation.meaning.vocabulary import ARRAYS, Vocabulary
 from boundkit.notation.tree import heads
 from boundkit.objects.nodes import TRUE, Node, Sequent, Symbol, subterms

@@ -1,4 +1,4 @@
-"""Sums, integrals, maxima, limits and quantifiers, with the sets that their variables run over."""
+"""Sums, integrals, maxima and quantifiers, with the sets that their variables run over."""
 
 from __future__ import annotations
 
@@ -14,9 +14,9 @@ from boundkit.notation.expr import (
     name_of,
     relation,
     scripts,
-    unbracketed,
     walk,
 )
+from boundkit.notation.meaning import limits
 from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.patterns import integers, progression
 from boundkit.notation.meaning.statements import free_indices
@@ -34,8 +34,6 @@ QUANTIFIERS = ("forall", "exists")
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _COUNTING_LETTERS = frozenset("ijklmn")
 _INDEX_LETTERS = _COUNTING_LETTERS | set("stTNhr")
-_FROM_ABOVE = (r"\downarrow", r"\searrow")
-_FROM_BELOW = (r"\uparrow", r"\nearrow")
 
 
 class _End(NamedTuple):
@@ -62,7 +60,7 @@ def big(reading: Reading, expr: Expr) -> Node:
     if name == "integral":
         return _integral(reading, expr)
     if name == "lim":
-        return _limit(reading, head, body)
+        return limits.limit(reading, head, body)
     if name not in OPERATIONS:
         raise Unreadable(f"{name} is not in the notation", expr)
     op = OPERATIONS[name]
@@ -318,50 +316,3 @@ def _integral(reading: Reading, expr: Expr) -> Node:
     else:
         raise Unreadable("the integral has no limits", expr)
     return node("integral", value, x, domain)
-
-
-def approach(reading: Reading, tends: Expr, *, counts: bool) -> tuple[Node, Node, Node]:
-    """The variable, the set through which it moves and the point, from `x -> 0^+`."""
-    if not is_link(tends) or tends.args[1].text not in ("→", *_FROM_ABOVE, *_FROM_BELOW):
-        raise Unreadable("it is not clear what tends to what", tends)
-    name, arrow, target = name_of(tends.args[0]), tends.args[1].text, tends.args[2]
-    if name is None:
-        raise Unreadable("it is not clear what tends to what", tends)
-    side = ""
-    if arrow != "→":
-        side = ">" if arrow in _FROM_ABOVE else "<"
-    base, below, above = scripts(target)
-    if (mark := heads.label(above or below)) in ("plus", "minus"):
-        side = ">" if mark == "plus" else "<"
-        target = target.with_args(base, below, EMPTY) if above and below else base
-    x, point = variable(name), end_point(reading, target)
-    if point is OO and counts:
-        return x, node("range", 1, OO), point
-    if side and point not in (OO, MINUS_OO):
-        return x, node("such_that", node(side, x, point), x, everything(x.sort)), point
-    return x, everything(x.sort), point
-
-
-def takes_integers(reading: Reading, name: str, expr: Expr) -> bool:
-    """Whether a letter that grows does so through the integers."""
-    if name in reading.vocabulary.integers or is_index(name, expr):
-        return True
-    for inner in walk(expr):
-        if inner.kind == "big" and heads.big_operator(inner.args[0]) in ("sum", "product"):
-            if name in inner.args[0].letters:
-                return True
-        elif inner.kind == "script" and unbracketed(inner.args[0]).text == "neg":
-            if name in inner.args[2].letters:
-                return True
-        elif (inner.kind == "binom" or inner.text == "!") and name in inner.letters:
-            return True
-    return False
-
-
-def _limit(reading: Reading, head: Expr, body: Expr) -> Node:
-    tends = scripts(head)[1]
-    name = name_of(tends.args[0]) if tends.kind == "chain" else None
-    x, domain, point = approach(reading, tends, counts=takes_integers(reading, name or "", body))
-    with reading.binding(x.symbol.name, x, body, hidden=name not in body.letters):
-        value = reading.real(body)
-    return node("limit", node("mapping", value, x, domain), point)

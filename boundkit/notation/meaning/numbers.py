@@ -15,6 +15,7 @@ from boundkit.notation.expr import Expr, items, scripts, unraised, walk
 from boundkit.notation.meaning.letters import is_capital
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.meaning.vocabulary import (
+    GROUPS,
     ORDER,
     Evidence,
     Topic,
@@ -25,7 +26,6 @@ from boundkit.notation.meaning.vocabulary import (
 )
 from boundkit.notation.tree import heads
 
-_GROUPS = ("( )", "[ ]", "{ }", "\\{ \\}", "reach")
 _NUMERIC_QUALITIES = ("real", "integer", "constant")
 _WITH_A_NUMBER = ("smooth", "lipschitz", "strongly_convex", "mean", "variance")
 _DERIVATIVES = ("nabla", "∇", "partial", "∂", "Delta")
@@ -77,7 +77,7 @@ def operands(vocabulary: Vocabulary, term: Expr) -> Iterator[Expr]:
         factors = factors_of(term)
         parts = [a for a, b in itertools.pairwise(factors) if not may_apply(vocabulary, a, b)]
         parts.append(factors[-1])
-    elif term.kind in ("operation", "frac") or (term.kind == "bracket" and term.text in _GROUPS):
+    elif term.kind in ("operation", "frac") or (term.kind == "bracket" and term.text in GROUPS):
         parts = list(term.args)
     elif term.kind == "script" and term.args[2] and not vocabulary.key(term):
         parts = [unraised(term)]

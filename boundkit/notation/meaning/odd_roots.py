@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from boundkit.notation.meaning.faults import Unreadable
-from boundkit.notation.meaning.statements import replaced
+from boundkit.notation.meaning.members import replaced
 from boundkit.notation.odd_roots import MAX_ROOTS
 from boundkit.objects.nodes import Node, Sequent, Symbol, node, rebuilt, subterms
 from boundkit.objects.sorts import BINDER_RULES

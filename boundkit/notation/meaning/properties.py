@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from boundkit.notation.expr import DOTS, EMPTY, Expr, items, unbracketed
-from boundkit.notation.meaning import binders, calculus, terms
+from boundkit.notation.meaning import binders, calculus, products
 from boundkit.notation.meaning.collections import conjunction, member
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
 from boundkit.notation.meaning.patterns import subjects
@@ -27,7 +27,7 @@ _SAYING_NO_MORE = (*_SORTS, "norm", "projection", "information", "measure", "mas
 
 
 def _equal(a: Node, b: Node) -> Node:
-    return node("=", *terms.alike(a, b))
+    return node("=", *products.alike(a, b))
 
 
 def _orthogonal(q: Node) -> Node:

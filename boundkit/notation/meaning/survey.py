@@ -5,19 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from boundkit.notation.expr import (
-    DOTS,
-    EMPTY,
     Expr,
     bounded_side,
-    is_link,
     is_two_sided,
     items,
     name_of,
     scripts,
-    unbracketed,
     walk,
 )
 from boundkit.notation.meaning import measures
+from boundkit.notation.meaning.dependence import note_dependence, note_unknown_functions
+from boundkit.notation.meaning.index_ranges import sole_ranges, upper_end
 from boundkit.notation.meaning.inference import learn
 from boundkit.notation.meaning.numbers import note_numbers
 from boundkit.notation.meaning.patterns import subjects
@@ -28,8 +26,6 @@ from boundkit.notation.tree import heads
 
 SMOOTH_QUALITIES = ("differentiable", "smooth", "convex", "concave", "strongly_convex")
 FUNCTION_QUALITIES = (*SMOOTH_QUALITIES, "function", "lipschitz", "increasing", "decreasing")
-_RATES = ("prime", "dot", "ddot")
-_SOLUTIONS = frozenset("u")
 _SUMS = ("add", "sub")
 _BROWNIAN = ("W", "B")
 _INTEGRATORS = (*measures.CUSTOMARY, "F", *_BROWNIAN)
@@ -47,56 +43,6 @@ def declared_functions(declarations: Iterable[Expr]) -> set[str]:
     }
 
 
-def indexed_above(formulas: Iterable[Expr]) -> set[str]:
-    """The stems whose superscripts are indices, and no exponents.
-
-    Nobody raises a letter to the power 0. A superscript 1, or a letter on a capital, is weaker
-    evidence, and counts only if the stem never stands without a superscript.
-    """
-    found, plain, lettered = set[str](), set[str](), set[str]()
-    for formula in formulas:
-        bases = {id(e.args[0]) for e in walk(formula) if e.kind == "script"}
-        signs = (e for e in walk(formula) if heads.big_operator(e) == "sum")
-        summed = {name for sign in signs for name in heads.bound_letters(scripts(sign)[1])}
-        for expr in walk(formula):
-            found.update(_shown_to_be_indexed(expr))
-            stem = heads.stem(expr) if id(expr) not in bases else None
-            if stem is None or heads.is_word(expr) or stem.rstrip("_") in ("e", "R_bb"):
-                continue
-            above = scripts(expr)[2]
-            latin = len(stem.split("_")[0]) == 1
-            if not above or heads.label(above) is not None:
-                plain.add(stem)
-            elif above.kind == "number" and above.text in ("0", "1"):
-                if above.text == "0":
-                    found.add(stem)
-                else:
-                    lettered.add(stem)
-            elif stem[0].isupper() and stem.endswith("_") and name_of(above) in summed:
-                found.add(stem)  # R_j^k under a sum over k
-            elif latin and name_of(above) not in (None, "T", "c") and stem[0].isupper():
-                lettered.add(stem)
-    return found | (lettered - plain)
-
-
-def _shown_to_be_indexed(expr: Expr) -> set[str]:
-    """The stems of a list such as x^1, ..., x^n, or of an update such as x^{k+1} = x^k - g^k."""
-    is_list = expr.kind == "listing" and scripts(expr.args[0])[2].text == "1"
-    is_equation = expr.kind == "chain" and expr.args[1].text in ("=", ":=")
-    stem = heads.stem(expr.args[0]) if is_list or is_equation else None
-    if stem is None or stem == "e":
-        return set()
-    if is_list:
-        return {stem} & set(map(heads.stem, expr.args[2::2]))
-    step, value = scripts(expr.args[0])[2], expr.args[2]
-    if step.kind != "terms" or step.args[0].text not in ("k", "t") or value.kind != "terms":
-        return set()
-    if not any(scripts(term)[::2] == (expr.args[0].args[0], step.args[0]) for term in value.args):
-        return set()
-    stems = (heads.stem(e) or "" for e in walk(value) if scripts(e)[2] == step.args[0])
-    return {each for each in stems if len(each.split("_")[0]) == 1 and each != "e"}
-
-
 def survey(
     vocabulary: Vocabulary,
     statements: Sequence[Expr],
@@ -112,8 +58,8 @@ def survey(
     for declaration in declarations:
         _note_declaration(vocabulary, declaration)
     nodes = [inner for statement in statements for inner in walk(statement)]
-    _note_dependence(vocabulary, nodes, () if all_declared else declarations)
-    _note_unknown_functions(vocabulary, () if all_declared else nodes)
+    note_dependence(vocabulary, nodes, () if all_declared else declarations)
+    note_unknown_functions(vocabulary, () if all_declared else nodes)
     ends: dict[str, set[Expr]] = {}
     for expr in nodes:
         if expr.kind == "big":
@@ -127,14 +73,14 @@ def survey(
         elif expr.kind == "script" and expr.args[1] and name_of(expr.args[0]) == "pi":
             vocabulary.variables.add("pi")
     for declaration in declarations:
-        if declaration.kind == "chain" and (end := _upper_end(declaration)):
+        if declaration.kind == "chain" and (end := upper_end(declaration)):
             for name in heads.bound_letters(declaration):
                 ends.setdefault(name, set()).add(end)
     vocabulary.limits = {name: next(iter(found)) for name, found in ends.items() if len(found) == 1}
     # The indices are those with an end, and those of subscripts such as t + 1.
     shifted = (e.args[1] for e in nodes if e.kind == "script" and e.args[1].text in ("add", "sub"))
     vocabulary.indices = set(ends).union(*(index.letters for index in shifted))
-    vocabulary.ranges = _sole_ranges(nodes)
+    vocabulary.ranges = sole_ranges(nodes)
     laws = {scripts(expr.args[0])[1] for expr in nodes if is_average(expr)}
     if len(laws) == 1 and not any(m.letters & ends.keys() or m.kind == "chain" for m in laws):
         vocabulary.sole_measure = laws
@@ -189,42 +135,6 @@ def _note_declaration(vocabulary: Vocabulary, declaration: Expr) -> None:
             )
 
 
-def _note_dependence(
-    vocabulary: Vocabulary, nodes: Sequence[Expr], conditions: Sequence[Expr]
-) -> None:
-    """Note the letters on which each depends unseen.
-
-    Given k >= n/2, k depends on n if n tends somewhere. And v = u + 1 depends on all that u does.
-    """
-    depends = vocabulary.depends
-    arrows = (e for e in nodes if is_link(e) and e.args[1].text == "→")
-    tending = {name for arrow in arrows if (name := name_of(arrow.args[0]))}
-    for condition in (c for c in conditions if c.kind == "chain" and c.args[1].text != "→"):
-        subject = bounded_side(condition)
-        name = name_of(scripts(subject)[0]) if not scripts(subject)[1] else None
-        if name and name not in tending and (moving := condition.letters & tending):
-            depends[name] = depends.get(name, frozenset()) | moving
-    for key, letters in depends.items():
-        depends[key] = letters.union(*(depends.get(name, ()) for name in letters)) - {key}
-
-
-def _note_unknown_functions(vocabulary: Vocabulary, nodes: Sequence[Expr]) -> None:
-    """Note the letters that are functions of a derivative's or an integral's variable.
-
-    Under d/dt, y is one if the text has y' or a dot on y. By custom u is one, under dx too.
-    """
-    marked = {name_of(e.args[0]) for e in nodes if e.kind == "accent" and e.text in _RATES}
-    for expr in nodes:
-        if expr.kind == "derivative":
-            (body, variable, _), varying = expr.args, marked | _SOLUTIONS
-        elif expr.kind == "big" and len(expr.args) == 3 and expr.args[2].text == "x":
-            (_, body, variable), varying = expr.args, set(_SOLUTIONS)
-        else:
-            continue
-        for name in (body.letters & varying) - variable.letters:
-            vocabulary.depends[name] = vocabulary.depends.get(name, frozenset()) | variable.letters
-
-
 def _among_integers(declaration: Expr) -> bool:
     member = declaration.kind == "chain" and declaration.args[1].text == "∈"
     return member and heads.spelled(declaration.args[2]).startswith(("N_bb", "Z_bb"))
@@ -236,16 +146,6 @@ def _defines_function(declaration: Expr) -> bool:
     side = declaration.args[0]
     given = arguments(side) if side.kind == "call" else ()
     return len(given) == 1 and name_of(given[0]) is not None
-
-
-def _upper_end(condition: Expr) -> Expr:
-    """The n of `i in [n]`, `i = 1, ..., n` and `1 <= i <= n`; or `EMPTY`."""
-    if condition.args[-1].kind == "range":
-        return condition.args[-1].args[1]
-    last = items(unbracketed(condition.args[-1]))
-    by_bounds = is_two_sided(condition) and condition.args[0].kind == "number"
-    counted = by_bounds or DOTS in last or (condition.args[-1].text == "[ ]" and len(last) == 1)
-    return last[-1] if counted and last else EMPTY
 
 
 def _note_operator(vocabulary: Vocabulary, expr: Expr, ends: dict[str, set[Expr]]) -> None:
@@ -264,37 +164,9 @@ def _note_operator(vocabulary: Vocabulary, expr: Expr, ends: dict[str, set[Expr]
         if below.args[1].text == "∈" and (name := name_of(below.args[0])):
             vocabulary.counted.setdefault(below.args[2], name)
     if below.kind == "chain" and not above:
-        above = _upper_end(below)
+        above = upper_end(below)
     for name in heads.bound_letters(below):
         ends.setdefault(name, set()).add(above)
-
-
-def _sole_ranges(nodes: Sequence[Expr]) -> dict[str, Expr]:
-    """For each index, the sign of the sums that take it from 1 to n, if no sum does otherwise."""
-    signs: dict[str, set[Expr]] = {}
-    for sign in (expr.args[0] for expr in nodes if expr.kind == "big"):
-        if (below := scripts(sign)[1]).kind != "chain":
-            continue
-        for name in heads.bound_letters(below):
-            signs.setdefault(name, set()).add(Expr("script", "", (EMPTY, *sign.args[1:])))
-    for chain in (expr for expr in nodes if expr.kind == "chain"):
-        sums = {expr for expr in walk(chain) if expr.kind == "big"}
-        for bare in (e for e in sums if scripts(e.args[0])[1].kind != "chain"):
-            if any(other != bare and other.args[1:] == bare.args[1:] for other in sums):
-                for name in bare.args[1].letters:  # one is set beside the other, and so differs
-                    signs.pop(name, None)
-    sole = {name: next(iter(found)) for name, found in signs.items() if len(found) == 1}
-    return {name: sign for name, sign in sole.items() if _is_whole_range(name, sign)}
-
-
-def _is_whole_range(name: str, sign: Expr) -> bool:
-    """Whether the sum runs from 1 to n, or over x in X."""
-    _, below, above = sign.args
-    if len(below.args) != 3 or name_of(below.args[0]) != name:
-        return False
-    if below.args[1].text == "∈":
-        return heads.spelled(below.args[2]) in (name.upper(), f"{name.upper()}_cal") and not above
-    return below.args[2].text == "1" and above.kind == "letter"
 
 
 def _note_call(vocabulary: Vocabulary, call: Expr) -> None:

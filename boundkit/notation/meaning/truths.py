@@ -18,7 +18,7 @@ from boundkit.notation.expr import (
     unbracketed,
     walk,
 )
-from boundkit.notation.meaning import binders, calculus, terms
+from boundkit.notation.meaning import binders, calculus, limits, products
 from boundkit.notation.meaning.collections import conjunction, member, optimisers
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
 from boundkit.notation.meaning.patterns import integers, progression, successor
@@ -244,7 +244,7 @@ def _related(reading: Reading, left: Expr, sign: str, right: Expr) -> Node:
     if _is_infinite(left) or _is_infinite(right):
         raise Meaningless("it says only that something is finite, or is not")
     (a, a_is_row), (b, b_is_row) = reading.array(left), reading.array(right)
-    a, b = terms.alike(a, b)
+    a, b = products.alike(a, b)
     if a_is_row != b_is_row and "zero" not in (a.op, b.op):
         raise Unreadable("a row and a column cannot be compared")
     if sign in _SEMIDEFINITE:
@@ -279,8 +279,8 @@ def _asymptotic(reading: Reading, expr: Expr) -> Node:
     main, order = order_term(right)
     if sign.text != "=" or not order or has_order_term(left):
         raise Meaningless("asymptotic notation hides a constant", link)
-    counts = binders.takes_integers(reading, name_of(tends.args[0]) or "", link)
-    x, domain, point = binders.approach(reading, tends, counts=counts)
+    counts = limits.takes_integers(reading, name_of(tends.args[0]) or "", link)
+    x, domain, point = limits.approach(reading, tends, counts=counts)
     with reading.binding(x.symbol.name, x, link):
         rest = reading.real(left) - reading.real(main) if main else reading.real(left)
         size = reading.real(order.args[1])

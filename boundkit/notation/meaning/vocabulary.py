@@ -17,6 +17,7 @@ from boundkit.objects.sorts import Kind
 Evidence = Literal["certain", "likely", "against"]
 Topic = Literal["sizes", "words", "determinants", "wedges", "dot products"]
 ARRAYS = ("vector", "matrix")
+GROUPS = ("( )", "[ ]", "\\{ \\}", "{ }", "reach")  # brackets that only group
 ORDER = ("<", "<=", ">", ">=")
 SEMIDEFINITE_ORDER = ("⪯", "⪰", "≺", "≻")
 EQUALITIES = ("=", ":=", "=:", "!=", "≡")

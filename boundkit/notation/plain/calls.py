@@ -9,7 +9,7 @@ from boundkit.kernel.terms import var
 from boundkit.notation.expr import Expr
 from boundkit.notation.functions import FUNCTIONS, NAMES
 from boundkit.notation.meaning.faults import Unreadable
-from boundkit.notation.meaning.terms import alike
+from boundkit.notation.meaning.products import alike
 from boundkit.notation.plain import binders
 from boundkit.notation.plain.syntax import split
 from boundkit.objects.binding import BINDS_OUTCOME

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 
 from boundkit.notation.expr import Expr, scripts
 from boundkit.notation.meaning.faults import Unreadable
-from boundkit.notation.meaning.terms import alike, number_of
+from boundkit.notation.meaning.products import alike
+from boundkit.notation.meaning.terms import number_of
 from boundkit.notation.plain import binders, calls
 from boundkit.notation.plain.syntax import name_and_arguments, split
 from boundkit.objects import sorts

@@ -13,17 +13,14 @@ from boundkit.errors import InputError
 from boundkit.notation.expr import Expr, items, name_of, walk
 from boundkit.notation.meaning.calculus import mapping
 from boundkit.notation.meaning.faults import Unreadable
+from boundkit.notation.meaning.members import flattened
 from boundkit.notation.meaning.odd_roots import with_plain_roots
 from boundkit.notation.meaning.reading import Reading
-from boundkit.notation.meaning.statements import (
-    STATEMENTS,
-    conjuncts,
-    flattened,
-    links,
-    understood,
-)
-from boundkit.notation.meaning.survey import declared_functions, indexed_above, survey
+from boundkit.notation.meaning.statements import STATEMENTS, conjuncts, links
+from boundkit.notation.meaning.superscripts import indexed_above
+from boundkit.notation.meaning.survey import declared_functions, survey
 from boundkit.notation.meaning.truths import has_order_term
+from boundkit.notation.meaning.understood import understood
 from boundkit.notation.meaning.vocabulary import Vocabulary
 from boundkit.notation.prose.clauses import Clause, tends
 from boundkit.notation.sentences import abbreviations, pronouns, suspicions, tacit
