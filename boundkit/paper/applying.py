@@ -5,15 +5,15 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 
-from boundkit.notation.expr import Expr
 from boundkit.notation.meaning.statements import defined_side, free_indices
 from boundkit.notation.prose.clauses import Clause, index_letters
 from boundkit.notation.prose.phrases import words
 from boundkit.notation.prose.state import LASTING
 from boundkit.paper import cases, signposts
 from boundkit.paper.claiming import claim
+from boundkit.paper.reuse import end_reused
 from boundkit.paper.scope import Assertion
-from boundkit.paper.scoped_sentence import SentenceInScope, sides_of
+from boundkit.paper.scoped_sentence import SentenceInScope
 from boundkit.paper.supposing import suppose
 
 _MOVING_ON = words("suppose assume inductive inductively induction general")  # from a first case
@@ -23,7 +23,9 @@ def apply_sentence(sentence: SentenceInScope) -> list[Assertion]:
     """Every fact of the sentence, whatever its role."""
     _end_cases(sentence)
     scope = sentence.scope
-    scope.hide(_outlived(sentence))
+    end_reused(sentence)
+    depends = {stem: frozenset(on) for stem, on in sentence.said.sentence.mentions.depends.items()}
+    scope.depends |= depends
     made: list[Assertion] = []
     ranges = _attach_late_ranges(sentence.clauses)
 
@@ -34,8 +36,10 @@ def apply_sentence(sentence: SentenceInScope) -> list[Assertion]:
         for clause in sorted(sentence.clauses, key=order):
             apply = suppose if clause.role == "hypothesis" else claim
             made += apply(sentence, clause)
+            scope.depends |= depends  # again, since "let C" forgets what the old C depended on
     if sentence.particular:
         scope.pin(sentence.particular, sentence.said.place)
+    scope.allow_infinite(sentence.said.sentence.infinite, sentence.said.place)
     return made
 
 
@@ -48,6 +52,8 @@ def _end_cases(sentence: SentenceInScope) -> None:
     elif moves_on:
         scope.hide(sentence.own_suppositions())
         scope.hide(f for f in scope.own() if f.hedged and f not in where.given)
+    if said.sentence.has_setting:
+        scope.hide(fact for fact in scope.own() if fact.hedged and fact.role == "claim")
     if moves_on or not _MOVING_ON.isdisjoint(said.words):
         scope.end_cases()
     if where.kind != "theorem":
@@ -55,23 +61,6 @@ def _end_cases(sentence: SentenceInScope) -> None:
         scope.hide(cases.first_values(said, own))
         if signposts.supposes_in_words(said):
             scope.suppose_unread(said.place)
-
-
-def _outlived(sentence: SentenceInScope) -> list[Assertion]:
-    """The definitions of earlier sections whose letters the sentence uses for other things.
-
-    Nobody supposes a property of a function that has an explicit formula.
-    """
-    supposed = (c for c in sentence.clauses if c.opener in ("if", "suppose"))
-    described = {s for c in supposed if c.expr.kind == "quality" for s in c.subjects}
-    fresh = sentence.said.sentence.fresh
-    return [
-        fact
-        for stem in fresh | described
-        for fact in sentence.scope.distant(stem)
-        if defined_side(fact.expr) and fact not in sentence.scope.facts
-        if stem in fresh or _is_explicit(fact.expr)
-    ]
 
 
 def _requantified(sentence: SentenceInScope) -> list[Assertion]:
@@ -113,8 +102,3 @@ def _attach_late_ranges(clauses: Sequence[Clause]) -> set[Clause]:
             first.conditions.append(second)
             ranges.add(second)
     return ranges
-
-
-def _is_explicit(definition: Expr) -> bool:
-    side, value = sides_of(definition)
-    return value.letters - {"e", "pi"} <= side.letters

@@ -16,6 +16,7 @@ from boundkit.paper.acronyms import join_acronyms
 from boundkit.paper.applying import apply_sentence
 from boundkit.paper.atlas import Atlas
 from boundkit.paper.blocks import Begin, Break, Directive, Document, End, Heading
+from boundkit.paper.branches import Branches
 from boundkit.paper.cited_hypotheses import CitedHypotheses
 from boundkit.paper.directives import Directives
 from boundkit.paper.labels import letters_in, stated_case
@@ -32,7 +33,7 @@ from boundkit.paper.scoped_sentence import Posed, SentenceInScope, Where
 from boundkit.paper.segmenting import events
 from boundkit.paper.sidecar import Sidecar
 from boundkit.paper.theorem_index import TheoremIndex
-from boundkit.paper.theorems import settle_statement, withheld
+from boundkit.paper.theorems import settle_statement, turn_to_algorithm, withheld
 
 _ABSURD = frozenset(["impossible", "false", "nonsense"])
 _INNER = ("list", "footnote")  # these stand inside a paragraph
@@ -61,6 +62,7 @@ class _Walk:
         self.names: Counter[str] = Counter()
         self.environments: list[tuple[Begin, StatedTheorem | None]] = []  # those that are open
         self.index = TheoremIndex(self.outline.theorems)
+        self.branches = Branches(self.scope, self.index)
         self.cited_hypotheses = CitedHypotheses(self.scope, self.index)
         self.labels: list[str] = []  # of the statement that is open
         self.by_contradiction = self.by_induction = False
@@ -121,6 +123,8 @@ class _Walk:
                 self.scope.suppose_unread(event.place)
         elif isinstance(event, Break):
             self.end_paragraph()
+        elif isinstance(event, blocks.Branch):
+            self.branches.follow(event)
         elif isinstance(event, blocks.Label):
             self.label(event.name)
         elif isinstance(event, Directive):
@@ -199,9 +203,9 @@ class _Walk:
         own = self.end_frame(begin.kind)
         self.environments.pop()
         if begin.kind == "theorem" and theorem:
-            claims = settle_statement(theorem, own, self.setting.first_near)
-            self.scope.facts += claims
-            self.publish(claims)
+            theorem.published = settle_statement(theorem, own, self.setting.first_near)
+            self.scope.facts += theorem.published
+            self.publish(theorem.published)
             self.index.last = theorem
         elif begin.kind == "assumption":
             self.scope.facts += own
@@ -210,6 +214,7 @@ class _Walk:
             self.publish(own)
         elif begin.kind == "definition":
             self.scope.facts += [fact for fact in own if fact.role == "definition"]
+            self.scope.facts += [fact for fact in own if fact.opener == "infinite"]
             self.publish(own)
         elif begin.kind == "proof":
             self.index.last = None
@@ -248,6 +253,8 @@ class _Walk:
         if theorem and self.kind == "theorem":
             posed = any(clause.role == "posed" for clause in said.sentence.clauses)
             theorem.complete &= not posed and "unread-formula" not in said.words
+            if not theorem.algorithm and (name := signposts.algorithm_named(said)):
+                turn_to_algorithm(theorem, name, self.outline.theorems)
         doubted = citations.doubted(said)
         cited = self.scope.cited(label for label in said.references if label not in doubted)
         self.scope.hide(fact for fact in self.scope.cited(doubted) if fact.role == "hypothesis")
@@ -332,7 +339,7 @@ class _Walk:
         absurd &= self.by_contradiction or not _ABSURD.isdisjoint(said.words)
         if absurd or (self.by_contradiction and (supposed or said.sentence.contradiction)):
             fact.caveat, posed = "on the way to a contradiction", replace(posed, asserted=False)
-        if any(not h.expr and h.subjects & fact.stems for h in fact.context):
+        if any(h.vague and not h.expr and h.subjects & fact.stems for h in fact.context):
             posed = replace(posed, asserted=False)  # words that were not read limit its letters
         begin = self.environment
         if begin and begin.kind == "example" and begin.caption.lower() not in _WORKED:

@@ -90,7 +90,7 @@ class LineReader:
         said: list[Item] = ["suppose"]
         try:
             if "$" not in text:
-                said += read_formula(text, loose_words=True)
+                said += read_formula(re.sub(r"\boo\b", r"\\infty", text), loose_words=True)
             else:
                 for position, part in enumerate(text.split("$")):
                     said += read_formula(part) if position % 2 else words(part)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -28,6 +28,7 @@ Kind: TypeAlias = Literal[
 ]
 RUN_IN = 4  # the level of a \paragraph, whose heading is run into its text
 BRACES = {"{": 1, "}": -1}  # what each adds to the depth of groups
+_BRACE = re.compile(r"\\.|[{}]")
 _SIZE = re.compile(r"\\(?:m?left|[bB]igg?l?)\s*\Z")
 _LONGEST_SIZE = 20  # characters
 
@@ -94,6 +95,14 @@ class Break:
 
 
 @dataclass(frozen=True, slots=True)
+class Branch:
+    """Where a conditional that the source does not decide starts, turns or ends."""
+
+    place: Place
+    mark: Literal["if", "else", "fi"]
+
+
+@dataclass(frozen=True, slots=True)
 class Words:
     r"""Plain text. A command whose meaning is not known stays in it, as `\name`."""
 
@@ -151,6 +160,21 @@ class Formula:
         size = _SIZE.search(self.source, max(first - _LONGEST_SIZE, 0), first)
         return size.start() if size else first, last
 
+    def spliced(self, *parts: tuple[int, int] | str | Formula) -> Formula:
+        """One made of spans of this text, of new text, and of other parts of the same source."""
+        text, places, spans = "", list[Place](), list[tuple[int, int]]()
+        for part in parts:
+            if isinstance(part, str):
+                text += part
+                places += [self.place] * len(part)
+                spans += [(0, 0)] * len(part)
+                continue
+            whole, span = (self, slice(*part)) if isinstance(part, tuple) else (part, slice(None))
+            text += whole.text[span]
+            places += whole.places[span]
+            spans += whole.spans[span]
+        return replace(self, text=text, places=tuple(places), spans=tuple(spans))
+
     def quote(self, start: int, end: int) -> str:
         """The author's own LaTeX for `text[start:end]`, on one line and without comments."""
         first, last = self.span(start, end)
@@ -184,6 +208,7 @@ Block: TypeAlias = (
     | End
     | Item
     | Break
+    | Branch
     | Words
     | Label
     | Reference
@@ -201,6 +226,16 @@ class Document:
     title: str
     # A line with the paper's macros expanded, as they stand at its end. Raises InputError.
     expand: Callable[[str], str] = field(repr=False, compare=False)
+
+
+def end_of_group(latex: str, start: int) -> int:
+    """The place after the brace that closes the group which is open at `start`."""
+    depth = 1
+    for found in _BRACE.finditer(latex, start):
+        depth += BRACES.get(found[0], 0)
+        if not depth:
+            return found.end()
+    return len(latex)
 
 
 def nesting_of(block: Block) -> int:

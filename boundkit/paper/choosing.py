@@ -8,7 +8,6 @@ from boundkit.notation.expr import name_of
 from boundkit.notation.meaning.statements import (
     conjuncts,
     defined_side,
-    free_indices,
 )
 from boundkit.objects.binding import BINDS_OUTCOME, is_random
 from boundkit.objects.nodes import RELATIONS, Node, subterms
@@ -92,9 +91,7 @@ class _Choice:
         sides = truth.args if truth.op in RELATIONS else ()
         if any(not term.is_variable or term in sides for term in shared):
             return True
-        letters = (
-            fact.stems - free_indices(fact.expr) - {s for c in fact.conditions for s in c.subjects}
-        )
+        letters = fact.stems - fact.indices - {s for c in fact.conditions for s in c.subjects}
         return letters <= self.stems
 
     def take_hypotheses(self, *, rounds: int, only_definitions: bool = False) -> None:

@@ -8,6 +8,7 @@ from boundkit.notation.prose.clauses import Clause, enumerates
 from boundkit.notation.prose.phrases import words
 from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.tree import heads
+from boundkit.paper import signposts
 from boundkit.paper.scope import Assertion, members_of, stems_of
 from boundkit.paper.scoped_sentence import DEFINING, Posed, SentenceInScope, defined_stems
 
@@ -91,6 +92,8 @@ def _define(sentence: SentenceInScope, link: Expr, clause: Clause) -> Assertion:
     fact = sentence.fact(link, "definition", clause)
     fact.subjects, fact.opener = defined_stems(link), "choose"
     fact.is_derived = link.args[1].text not in DEFINING and clause.role == "claim"
+    if not defined_side(link).args and signposts.gives_an_example(sentence.said):
+        fact.until = "paragraph"
     if link.args[1].text in DEFINING or _is_defined(sentence, link):
         sentence.redefine(fact)
     return sentence.scope.add(fact)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from boundkit.notation.expr import DOTS, Expr, items, listed, name_of, spanning
-from boundkit.notation.prose import cues
+from boundkit.notation.prose import cues, phrases
 from boundkit.notation.prose.clauses import defines
 from boundkit.notation.tree.rows import Item as Spoken
-from boundkit.paper.blocks import Place
+from boundkit.paper.blocks import Branch, Place
 
 MAX_SENTENCE = 400  # words and formulas; a longer one is cut there
 
@@ -20,6 +20,10 @@ class Draft:
     references: list[str] = field(default_factory=list)
     formulas: list[int] = field(default_factory=list)
     place: Place | None = None
+    footnotes: list[Draft] = field(default_factory=list)  # their sentences
+    is_proviso: bool = False  # of a footnote, and read as conditions of the sentence that has it
+    branches: list[tuple[int, Branch]] = field(default_factory=list)  # each after so many items
+    is_in_doubt: bool = False  # what it says depends on an undecided conditional
 
     @property
     def ends_in_a_display(self) -> bool:
@@ -31,6 +35,29 @@ class Draft:
         if not self.displays or following.displays or len(self.said) + len(said) > MAX_SENTENCE:
             return False
         return cues.explains(said) or (self.ends_in_a_display and said[0] in ("where", "here"))
+
+
+def depends_on_a_branch(draft: Draft) -> bool:
+    """Whether a conditional cuts the sentence, and its branches hold more than idle words."""
+    tables = phrases.QUALITIES, phrases.MEASURED, phrases.OPENERS
+    return any(
+        isinstance(draft.said[place], Expr)
+        or any(phrases.phrase_at(draft.said, place, table)[0] for table in tables)
+        for place in _places_in_branches(draft)
+    )
+
+
+def _places_in_branches(draft: Draft) -> set[int]:
+    inside: set[int] = set()
+    starts: list[int] = []  # of the conditionals that are open
+    for place, branch in draft.branches:
+        if branch.mark == "if":
+            starts.append(place)
+        elif branch.mark == "fi":
+            inside.update(range(starts.pop() if starts else 0, place))
+        elif not starts:  # the sentence began in an earlier branch
+            starts.append(0)
+    return inside.union(range(starts[0], len(draft.said)) if starts else ())
 
 
 def write_runs_as_lists(draft: Draft) -> None:

@@ -15,7 +15,7 @@ from boundkit.api.decide import decide
 from boundkit.kernel.work import work_limit
 from boundkit.objects.binding import is_limit_of_sums
 from boundkit.objects.nodes import Node, subterms
-from boundkit.paper import mild, slips
+from boundkit.paper import finiteness, mild, slips
 from boundkit.paper.inquiry import (
     PROOF,
     Inquiry,
@@ -158,12 +158,14 @@ def _holding(inquiry: Inquiry, proved: Proved, conditions: Sequence[Node]) -> Ju
     needed = [*(c for c in conditions if c in proved.used and c not in stated), *proved.missing]
     if mild.restates(needed, inquiry.link):
         return None
-    verdict = "needs assumptions" if needed else "proved"
+    finite = finiteness.conditions(inquiry.question, proved.used)
+    verdict = "needs assumptions" if needed or finite else "proved"
     results = [
         proved.result,
         *(p.result for sign, p in inquiry.signs.items() if sign in proved.used),
     ]
-    return Judgement(verdict, results, inquiry.places(proved.used), mild.worded(needed))
+    worded = ", ".join(filter(None, [mild.worded(needed), *finite]))
+    return Judgement(verdict, results, inquiry.places(proved.used), worded)
 
 
 def _rescues(inquiry: Inquiry, premises: Sequence[Node]) -> Iterator[list[Node]]:

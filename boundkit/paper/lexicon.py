@@ -21,6 +21,7 @@ from boundkit.notation.tree.functions_in_use import Uses
 from boundkit.notation.tree.operators import applied
 from boundkit.objects.sorts import Kind
 from boundkit.paper.atlas import Atlas
+from boundkit.paper.blocks import Begin
 from boundkit.paper.passages import Event, Said
 from boundkit.paper.prefixes import Prefixes
 from boundkit.paper.structures import Structures, functions_in_norms, noncommuting, spread
@@ -68,6 +69,7 @@ class Lexicon:
         self.prefixes = Prefixes(formulas, self.uses.applied)
         self.atlas, self.structures = atlas, Structures()
         self.values: dict[str, Expr] = {}  # what each letter was last said to equal
+        self.dependent: dict[str, set[str]] = {}  # on what words have said each stem depends
         self.inferred: deque[dict[str, Kind]] = deque(maxlen=PASSAGES_REMEMBERED)
         prose = " . ".join(_prose(event, atlas) for event in stream if isinstance(event, Said))
         base = _STATED_BASE.search(prose)
@@ -81,7 +83,7 @@ class Lexicon:
     def start_section(self) -> None:
         """Forget domains and dependences. Sorts stay, since a forgotten matrix would commute."""
         self.remembered.domains, self.remembered.projections = {}, {}
-        self.remembered.depends = {}
+        self.remembered.depends, self.dependent = {}, {}
 
     def vocabulary(
         self, passage: Sequence[Event], more: Sequence[Expr], declared: Sequence[Expr]
@@ -123,6 +125,9 @@ class Lexicon:
         declarations = [*declared, *declarations]
         statements = [*more, *(clause.expr for clause in clauses)]
         self.note_variables(passage, vocabulary)
+        in_words = self.dependence_in_words(passage, uses)
+        for stem, letters in in_words.items():
+            vocabulary.depends[stem] = vocabulary.depends.get(stem, frozenset()) | letters
         self.note_randomness(vocabulary, declarations, statements)
         if averages := any(is_average(e) for statement in statements for e in walk(statement)):
             vocabulary.random |= before.random
@@ -136,7 +141,20 @@ class Lexicon:
         spread(vocabulary, statements)  # such guesses are for this passage alone
         for name in ("domains", "variables", "depends", "differentiable", "projections"):
             setattr(before, name, copy(getattr(vocabulary, name)))
+        before.depends = {key: on for key, on in before.depends.items() if key not in in_words}
         return vocabulary
+
+    def dependence_in_words(self, passage: Sequence[Event], uses: Uses) -> dict[str, set[str]]:
+        """After "$C$ depends on $n$", C is no constant in a sum over n, until it is a new C."""
+        brought_in = (c for c in clauses_of(passage) if c.opener in ("let", "some"))
+        new = {stem for clause in brought_in for stem in clause.subjects}
+        found = {stem: on for stem, on in self.dependent.items() if stem not in new}
+        for said in (event for event in passage if isinstance(event, Said)):
+            stated = said.sentence.mentions.depends.items()
+            found |= {stem: on for stem, on in stated if stem not in uses.applied}
+        if not any(isinstance(event, Begin) and event.kind == "theorem" for event in passage):
+            self.dependent = found
+        return found
 
     def note_randomness(
         self, vocabulary: Vocabulary, declarations: Sequence[Expr], statements: Sequence[Expr]

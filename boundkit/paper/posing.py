@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from boundkit.notation.expr import Expr, walk
@@ -24,6 +24,7 @@ from boundkit.paper.chains import joined
 from boundkit.paper.choosing import choose, is_other_case
 from boundkit.paper.definitions import unfolded, written_out
 from boundkit.paper.entries import with_entries
+from boundkit.paper.finiteness import possibly_infinite
 from boundkit.paper.memberships import in_their_domains
 from boundkit.paper.premises import Premise, PremisePool
 from boundkit.paper.questions import Link, Origin, Question
@@ -49,7 +50,9 @@ def pose(
         link.place, link.quote, caveat=link.caveat, formula=atlas.number(link.expr.args[1].start)
     )
     try:
-        truth = written_out(setting.reading.truth(_with_its_limit(setting, link)))
+        stated_link = _with_its_limit(setting, link)
+        # A link that could not be read is read again, for the cause.
+        truth = setting.truth(stated_link) or written_out(setting.reading.truth(stated_link))
     except Misread as fault:
         return replace(unposed, cause=str(fault))
     except RecursionError:
@@ -72,6 +75,7 @@ def pose(
     plain = replacement(whole, _plain_names(setting.reading, whole))
     roles = [p.fact.opener if p.fact.role == "assumed" else p.fact.role for p in premises]
     roles += ["understood"] * (len(whole.hypotheses) - len(premises))
+    infinite = possibly_infinite(setting, link, tied)
     question = Question(
         link=plain[tied[truth]],
         premises=tuple(plain[hypothesis] for hypothesis in whole.hypotheses),
@@ -83,6 +87,7 @@ def pose(
         up_to_constant="~" in link.expr.args[1].text,
         natural_logarithms=tuple(plain[tied[t]] for t in _logarithms(setting.reading, tied)),
         decimals=_decimals(link.expr),
+        infinite=tuple((plain[tied[t]], is_signed) for t, is_signed in infinite.items()),
     )
     question = replace(
         question,
@@ -277,11 +282,12 @@ def _decimals(link: Expr) -> int | None:
 def _notes(reading: Reading, link: Expr, truth: Node, atlas: Atlas) -> list[str]:
     """What the reading took for granted."""
     vocabulary, notes = reading.vocabulary, []
-    parts = list(subterms(truth))
+    parts, computed_with = list(subterms(truth)), set(_outside_indices(truth, reading.sequences))
     reals = {
         t.symbol: atlas.quote(reading.printed[t]) if t in reading.printed else t.symbol.name
         for t in parts
         if t.op == "symbol"
+        and t in computed_with
         and t.sort == REAL
         and t.symbol in truth.free
         and not _said(vocabulary.kinds, t.symbol)
@@ -293,6 +299,14 @@ def _notes(reading: Reading, link: Expr, truth: Node, atlas: Atlas) -> list[str]
     if any(expr in reading.implied for expr in walk(link)):
         notes.append("a sum with no range is taken to run as the others over its index do")
     return notes
+
+
+def _outside_indices(term: Node, sequences: Collection[Symbol]) -> Iterator[Node]:
+    """The subterms, but for those of subscripts, which may be only a name as in T_{in}."""
+    if not (term.op == "symbol" and term.symbol in sequences):
+        for arg in term.args:
+            yield from _outside_indices(arg, sequences)
+    yield term
 
 
 def _said(kinds: Collection[str], symbol: Symbol) -> bool:

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from boundkit.notation.expr import DOTS, Expr, scripts, walk
 from boundkit.notation.meaning.statements import (
-    bound_letters,
     closed,
     defined_side,
     free_indices,
@@ -20,7 +19,7 @@ from boundkit.notation.prose.clauses import index_letters
 from boundkit.notation.prose.qualities import quality
 from boundkit.notation.tree import heads
 from boundkit.paper.premises import PremisePool
-from boundkit.paper.scope import Assertion, argument_letters
+from boundkit.paper.scope import Assertion
 
 _LABELS = frozenset("lms")  # as subscripts, these are as often names as indices
 _SINGLING_OUT = ("some", "choose", "suppose", "if", "pinned")
@@ -35,7 +34,6 @@ class PresentForms:
     def __init__(self, setting: PremisePool, link: Assertion) -> None:
         self.setting, self.scope, self.link = setting, setting.scope, link
         self.in_force = {*self.scope.hypotheses(), *link.conditions}
-        self.instances = _instances(link.expr)
 
     def of(self, fact: Assertion, *, cited: bool) -> PresentForm | None:
         """`None` if no form of the fact is known to hold here."""
@@ -43,7 +41,7 @@ class PresentForms:
             conditions = (condition.expr for condition in fact.conditions)
             return PresentForm(closed(fact.expr, self.parameters(fact), conditions))
         if fact.role == "assumed":  # under a sum over i, a condition on a_i can only be on each
-            summed = bound_letters(self.link.expr) & argument_letters(fact.expr)
+            summed = self.link.bound & fact.arguments
             return PresentForm(closed(fact.expr, self.parameters(fact) | summed, ()))
         if fact.hedged and fact.opener == "said":  # "f is convex if ..." says what the word means
             return None
@@ -98,7 +96,7 @@ class PresentForms:
 
     def ranges(self, fact: Assertion, free: frozenset[str]) -> list[Assertion]:
         """The hypotheses in force that limit the letters for which the fact is to be general."""
-        indices = free & free_indices(fact.expr)
+        indices = free & fact.indices
         return [
             h
             for h in (*fact.context, *fact.conditions)
@@ -139,6 +137,13 @@ class PresentForms:
         A letter outside every function's argument stays as it is: in "for all T, R <= sqrt(T)",
         R may depend on T.
         """
+        general = self.parameters(fact) if fact.role != "claim" else frozenset()
+        if not fact.hedged and self.wants_other_instances(fact):
+            general |= self.arbitrary_letters(fact, lapsed) & fact.arguments
+        return general if fact.role == "definition" else general - self.scope.unseen_letters(fact)
+
+    def arbitrary_letters(self, fact: Assertion, lapsed: Iterable[Assertion]) -> set[str]:
+        """Those that had no special value when the fact was stated."""
         arbitrary = {
             s
             for h in lapsed
@@ -156,25 +161,21 @@ class PresentForms:
         special.update(fact.particular, *(h.particular for h in fact.context if h.is_supposition))
         listed = (h.expr for h in fact.context if DOTS in walk(h.expr))  # the k of x_1, ..., x_k
         special.update(*(index_letters(e) - free_indices(e) for e in listed))
-        indices = free_indices(fact.expr) - _limits(fact.expr)
+        indices = fact.indices - _limits(fact.expr)
         indices -= _LABELS - self.setting.reading.vocabulary.indices - arbitrary
         if fact.role == "claim" and defined_side(fact.expr) and not fact.expr.args[2].letters:
             indices = frozenset()  # "so x_j = 0" speaks of one j
         if fact.role == "definition":
             indices &= fact.expr.args[2].letters
-        letters = (arbitrary | indices) - special - self.setting.reading.vocabulary.random
-        if fact.hedged or not self.wants_other_instances(fact):
-            letters = set()
-        own = self.parameters(fact) if fact.role != "claim" else frozenset()
-        return frozenset(letters) & argument_letters(fact.expr) | own
+        return (arbitrary | indices) - special - self.setting.reading.vocabulary.random
 
     def wants_other_instances(self, fact: Assertion) -> bool:
         """Whether the link has one of the fact's sequences or functions at other arguments."""
-        theirs = _instances(fact.expr)
-        shared = theirs.keys() & self.instances.keys()
-        summed = bound_letters(self.link.expr) & fact.expr.letters
+        theirs = fact.instances
+        shared = theirs.keys() & self.link.instances.keys()
+        summed = self.link.bound & fact.expr.letters
         return bool(shared and summed) or any(
-            self.instances[name] - theirs[name] for name in shared
+            self.link.instances[name] - theirs[name] for name in shared
         )
 
 
@@ -184,18 +185,6 @@ def _is_arbitrary(hypothesis: Assertion, claim: Assertion) -> bool:
         return False
     later = (h for h in claim.context if h.order > hypothesis.order)
     return not any(h.opener in ("some", "suppose", "if") or h.vague for h in later)
-
-
-def _instances(expr: Expr) -> dict[str, set[Expr]]:
-    """The indices of each sequence, and the arguments of each function."""
-    found: dict[str, set[Expr]] = {}
-    for inner in walk(expr):
-        if inner.kind == "script" and inner.args[1] and (stem := heads.stem(inner)):
-            found.setdefault(stem, set()).add(inner.args[1])
-        elif inner.kind == "call" and (stem := heads.stem(inner.args[0])):
-            if not heads.elementary(inner.args[0]) and not heads.operator(*inner.args):
-                found.setdefault(f"{stem}()", set()).add(inner.args[1])
-    return found
 
 
 def _scaled(expr: Expr) -> frozenset[str]:

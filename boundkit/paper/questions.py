@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -31,6 +31,8 @@ class Question:
     natural_logarithms: tuple[Node, ...] = ()  # those that the paper may mean to base 2
     up_to_constant: bool = False  # its sign is ≲ or ≳
     decimals: int | None = None  # the digits after the point, if one side is a decimal
+    # The quantities that the paper allows to be infinite, each with whether it may be -∞.
+    infinite: tuple[tuple[Node, bool], ...] = ()
 
     @property
     def sequent(self) -> Sequent:
@@ -38,6 +40,14 @@ class Question:
 
     def with_role(self, *roles: str) -> list[Node]:
         return [p for p, role in zip(self.premises, self.roles, strict=True) if role in roles]
+
+    def idle_names(self, shown: Iterable[int]) -> set[str]:
+        """The letters that neither the link, its definitions nor the premises at `shown` have."""
+        symbols = set(self.link.free).union(*(self.premises[place].free for place in shown))
+        definitions = [p for p in self.with_role("definition", "let") if p.op == "="]
+        for _ in definitions:
+            symbols.update(*(p.free for p in definitions if p.args[0].free & symbols))
+        return {symbol.name for symbol in self.sequent.free} - {s.name for s in symbols}
 
     @cached_property
     def text(self) -> str:
@@ -51,7 +61,7 @@ class Question:
             self.stated_by_user,
             self.decimals,
         )
-        return f"{self.sequent}\n{details}\n{flags}"
+        return f"{self.sequent}\n{details}\n{flags}{self.infinite or ''}"
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,10 @@ class Assertion:
     order: int = 0
     is_conclusion: bool = False  # of a theorem
     is_derived: bool = False  # it is no link, but the text asserts it as it would one
+    withdrawn: bool = False  # it has ended for good, and does not come back with an outer frame
+    nouns: frozenset[str] = frozenset()  # that its sentence calls its subject by
+    # The stems that its sentence allows to be infinite, each with whether that may be -∞.
+    infinite: Mapping[str, bool] = field(default_factory=dict)
     step: str | None = None  # its name, if it is checked itself
 
     @cached_property
@@ -52,6 +56,24 @@ class Assertion:
     @cached_property
     def members(self) -> frozenset[str]:
         return members_of(self.expr, self.stems)
+
+    @cached_property
+    def indices(self) -> frozenset[str]:
+        """Those that nothing in it binds."""
+        return free_indices(self.expr)
+
+    @cached_property
+    def arguments(self) -> frozenset[str]:
+        return argument_letters(self.expr)
+
+    @cached_property
+    def instances(self) -> dict[str, set[Expr]]:
+        return _instances(self.expr)
+
+    @cached_property
+    def bound(self) -> frozenset[str]:
+        """The letters that its sums and integrals bind."""
+        return bound_letters(self.expr)
 
     @property
     def introduces(self) -> frozenset[str]:
@@ -78,7 +100,7 @@ class Assertion:
         """Whether it is a condition on one of these letters, as m >= 2k is on k."""
         if self.role != "hypothesis" or self.expr.kind != "chain" or self.stems.isdisjoint(indices):
             return False
-        bound = bound_letters(self.expr) | argument_letters(self.expr)
+        bound = self.bound | self.arguments
         bound = bound.union(*(condition.subjects for condition in self.conditions))
         return not (self.stems - bound).isdisjoint(indices)
 
@@ -115,6 +137,18 @@ def argument_letters(expr: Expr) -> frozenset[str]:
             found |= inner.args[1].letters
             found |= inner.args[2].letters if inner.args[2].kind == "bracket" else set()
     return frozenset(found)
+
+
+def _instances(expr: Expr) -> dict[str, set[Expr]]:
+    """The indices of each sequence, and the arguments of each function."""
+    found: dict[str, set[Expr]] = {}
+    for inner in walk(expr):
+        if inner.kind == "script" and inner.args[1] and (stem := heads.stem(inner)):
+            found.setdefault(stem, set()).add(inner.args[1])
+        elif inner.kind == "call" and (stem := heads.stem(inner.args[0])):
+            if not heads.elementary(inner.args[0]) and not heads.operator(*inner.args):
+                found.setdefault(f"{stem}()", set()).add(inner.args[1])
+    return found
 
 
 def members_of(expr: Expr, stems: frozenset[str]) -> frozenset[str]:
@@ -160,6 +194,7 @@ class Scope:
         self.frames = [ScopeFrame("section", 0)]
         self.lasting: dict[str, list[Assertion]] = {}  # by stem: what outlives its section
         self.labelled: dict[str, list[Assertion]] = {}
+        self.depends: dict[str, frozenset[str]] = {}  # what words say each stem varies with
         self.count = 0
         self.paragraph = 0
         self.chains = 0
@@ -187,7 +222,7 @@ class Scope:
             self.hide(fact for fact in self.recent() if fact.is_supposition)
             return
         self.keep(fact for fact in self.facts if self.is_live(fact) and _outlives_section(fact))
-        self.facts, self.frames = [], [ScopeFrame("section", 0)]
+        self.facts, self.frames, self.depends = [], [ScopeFrame("section", 0)], {}
 
     def keep(self, facts: Iterable[Assertion]) -> None:
         """Let facts hold for the rest of the paper, until their letters start afresh."""
@@ -236,6 +271,20 @@ class Scope:
             one = frozenset([letter])
             self.add(Assertion(Expr("letter", letter), "hypothesis", place, "", "pinned", one))
 
+    def allow_infinite(self, letters: Mapping[str, bool], place: Place) -> None:
+        """Until they start afresh, these letters may be infinite."""
+        for stem, is_signed in letters.items():
+            if self.infinite_letters().get(stem) in (True, is_signed) and len(self.frames) == 1:
+                continue
+            mark = Assertion(EMPTY, "hypothesis", place, "", "infinite", frozenset([stem]))
+            mark.infinite = {stem: is_signed}
+            self.add(mark)
+
+    def infinite_letters(self) -> dict[str, bool]:
+        kept = (fact for facts in self.lasting.values() for fact in facts)
+        marks = (f for f in (*kept, *self.facts) if f.opener == "infinite" and self.is_live(f))
+        return {stem: is_signed for mark in marks for stem, is_signed in mark.infinite.items()}
+
     def unpin(self, letters: frozenset[str]) -> None:
         """Let pinned letters run over all their values, and hide what held only at the pinned."""
         pins = {f for f in self.recent() if f.opener == "pinned" and f.subjects <= letters}
@@ -258,7 +307,9 @@ class Scope:
         fact.order, fact.paragraph = self.count, self.paragraph
         bound = (c.subjects for c in fact.conditions if c.opener == "for" and fact.role != "claim")
         stems, context = set(fact.stems.difference(*bound)), []
-        indices = free_indices(fact.expr) & stems
+        indices = fact.indices & stems
+        if fact.role == "claim":
+            stems |= self.unseen_letters(fact)
         for other in self.hypotheses():
             bears = other.is_supposition or other.limits(indices)
             if bears or not stems.isdisjoint(other.subjects or other.stems):
@@ -267,6 +318,14 @@ class Scope:
                     stems |= other.stems
         fact.context = tuple(context)
         return fact
+
+    def unseen_letters(self, fact: Assertion) -> frozenset[str]:
+        """Those on which a letter of the fact depends, without an index or an argument for it."""
+        if self.depends.keys().isdisjoint(fact.stems):
+            return frozenset()
+        called = {heads.stem(e.args[0]) for e in walk(fact.expr) if e.kind == "call"}
+        plain = fact.stems - fact.arguments - called
+        return frozenset().union(*(self.depends.get(s, ()) for s in plain if not s.endswith("_")))
 
     def hide(self, facts: Iterable[Assertion]) -> None:
         self.frames[-1].hidden.update(list(facts))
@@ -282,10 +341,11 @@ class Scope:
                 kept = (f for f in self.lasting.get(stem, ()) if not overlap(members, f.members))
                 self.lasting[stem] = list(kept)
         if unrelated:
+            self.depends = {s: letters for s, letters in self.depends.items() if s not in stems}
             self.frames[-1].renewed.update(dict.fromkeys(members, self.count + 1))
 
     def is_live(self, fact: Assertion) -> bool:
-        return not any(fact in frame.hidden for frame in self.frames)
+        return not (fact.withdrawn or any(fact in frame.hidden for frame in self.frames))
 
     def stale_letters(self, fact: Assertion) -> frozenset[str]:
         """Its letters that have started afresh since it was stated."""
@@ -294,6 +354,12 @@ class Scope:
 
     def own(self) -> list[Assertion]:
         return self.facts[max(self.frames[-1].start, len(self.facts) - REACH) :]
+
+    def since(self, order: int) -> list[Assertion]:
+        """The facts in force that were stated after the one with this order."""
+        kept = (fact for facts in self.lasting.values() for fact in facts)
+        later = dict.fromkeys(fact for fact in (*self.facts, *kept) if fact.order > order)
+        return list(filter(self.is_live, later))
 
     def recent(self) -> Iterator[Assertion]:
         """The facts in force, the latest first."""
@@ -324,13 +390,16 @@ class Scope:
         """Whether a letter is in use, so that an equation for it is a claim and no definition."""
         stem = stem_of(member)
         facts = (*self.distant(stem), *(fact for fact in self.recent() if stem in fact.stems))
-        return any(overlap([member], fact.members | fact.subjects - fact.stems) for fact in facts)
+        stated = (fact for fact in facts if fact.opener != "infinite")
+        return any(overlap([member], fact.members | fact.subjects - fact.stems) for fact in stated)
 
 
 def _outlives_section(fact: Assertion) -> bool:
     """Whether the fact holds in later sections, as a definition in other letters does."""
     if fact.until == "section":
         return False
+    if fact.opener == "infinite":
+        return True
     if fact.role == "definition" or (fact.role == "claim" and fact.subjects):
         return (
             len(fact.stems) > 1

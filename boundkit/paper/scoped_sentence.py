@@ -85,6 +85,7 @@ class SentenceInScope:
     def fact(self, expr: Expr, role: Role, clause: Clause) -> Assertion:
         sign = expr.args[1] if expr.kind == "chain" else EMPTY
         at = sign if sign.end else expr
+        nouns = self.said.sentence.mentions.nouns
         known = (self.hypotheses[c] for c in clause.conditions if c in self.hypotheses)
         return Assertion(
             expr,
@@ -99,6 +100,8 @@ class SentenceInScope:
             hedged=clause.hedged,
             caveat="with some probability" if self.is_by_chance(clause) else "",
             particular=self.particular | self.limited_later(clause),
+            nouns=frozenset().union(*(nouns.get(stem, ()) for stem in clause.subjects)),
+            infinite=self.said.sentence.infinite,
             witnesses=dict.fromkeys(self.witnesses, self.said.place),
         )
 
@@ -135,7 +138,7 @@ class SentenceInScope:
 
     def redefine(self, definition: Assertion) -> None:
         """A letter starts afresh; a rule for a sequence's members takes the place of the last."""
-        side, value = sides_of(definition.expr)
+        side, value = defined_and_value(definition.expr)
         index = side.args[1] if side.kind == "call" else scripts(side)[1]
         if index and not index.letters:
             same = (f for f in self.scope.hypotheses() if f.role == "definition")
@@ -170,7 +173,7 @@ def defined_stems(equation: Expr) -> frozenset[str]:
     return frozenset(filter(None, [heads.stem(side.args[0] if side.kind == "call" else side)]))
 
 
-def sides_of(equation: Expr) -> tuple[Expr, Expr]:
+def defined_and_value(equation: Expr) -> tuple[Expr, Expr]:
     """What is defined, and its value."""
     left, sign, right = equation.args[:3]
     return (right, left) if sign.text == "=:" else (left, right)

@@ -8,18 +8,25 @@ from dataclasses import replace
 
 from boundkit.errors import InputError
 from boundkit.notation.expr import DOTS, Expr, indefinite
-from boundkit.notation.prose import cues, phrases
+from boundkit.notation.prose import cues, phrases, provisos
 from boundkit.notation.prose.clauses import is_relation
 from boundkit.notation.prose.roles import read_sentence
-from boundkit.notation.tree.rows import Item as Spoken
 from boundkit.notation.tree.rows import read_formula, variant_letters, words
 from boundkit.paper import blocks
 from boundkit.paper.algorithms import update_rules
 from boundkit.paper.atlas import Atlas
-from boundkit.paper.blocks import Begin, Block, Break, End, Formula, Words, nesting_of
-from boundkit.paper.drafts import MAX_SENTENCE, Draft, join_lists, write_runs_as_lists
+from boundkit.paper.blocks import Begin, Block, Branch, Break, End, Formula, Words, nesting_of
+from boundkit.paper.drafts import (
+    MAX_SENTENCE,
+    Draft,
+    depends_on_a_branch,
+    join_lists,
+    write_runs_as_lists,
+)
+from boundkit.paper.footnotes import with_footnotes_placed
 from boundkit.paper.labels import with_cases_spoken
 from boundkit.paper.list_items import lead_of_list
+from boundkit.paper.margins import with_margins_placed
 from boundkit.paper.passages import Event, Said, Skipped
 from boundkit.paper.splits import open_ends, rejoined
 
@@ -39,10 +46,15 @@ _QUESTIONED = re.compile(
 def events(document: Sequence[Block], atlas: Atlas) -> list[Event]:
     """Figures and tables assert nothing. A footnote comes after its sentence."""
     variants = variant_letters(b.text for b in document if isinstance(b, Formula))
-    document = rejoined(with_cases_spoken(document))
+    placed = with_footnotes_placed(with_cases_spoken(document))
+    document = rejoined([with_margins_placed(b) if isinstance(b, Formula) else b for b in placed])
     sentences = _Sentences(atlas, variants, update_rules(document))
     stream = _with_explanations(sentences.read(document))
-    return [_read(event) if isinstance(event, Draft) else event for event in stream]
+    return [
+        _read(event) if isinstance(event, Draft) else event
+        for event in stream
+        if not (isinstance(event, Draft) and event.is_proviso)  # its sentence was read before it
+    ]
 
 
 def _with_explanations(stream: Iterable[Event | Draft]) -> list[Event | Draft]:
@@ -55,6 +67,8 @@ def _with_explanations(stream: Iterable[Event | Draft]) -> list[Event | Draft]:
             last.said += [";" if cues.explains(event.said) else ",", *event.said]
             last.references += event.references
             last.formulas += event.formulas
+            last.footnotes += event.footnotes
+            last.is_in_doubt |= event.is_in_doubt
         else:
             result.append(event)
     return result
@@ -63,6 +77,11 @@ def _with_explanations(stream: Iterable[Event | Draft]) -> list[Event | Draft]:
 def _read(draft: Draft) -> Said:
     assert draft.place
     sentence = read_sentence(draft.said, frozenset(draft.displays))
+    for footnote in draft.footnotes:
+        footnote.is_proviso = provisos.limit(sentence, footnote.said)
+        draft.formulas += footnote.formulas if footnote.is_proviso else []
+    if draft.is_in_doubt:
+        sentence.put_in_doubt()
     spoken = [item for item in draft.said if isinstance(item, str)]
     return Said(sentence, draft.place, spoken, draft.references, draft.formulas)
 
@@ -71,7 +90,7 @@ class _Sentences:
     def __init__(self, atlas: Atlas, variants: frozenset[str], rules: Collection[int] = ()) -> None:
         self.atlas, self.variants, self.rules = atlas, variants, rules
         self.draft = Draft()
-        self.last_said: Sequence[Spoken] = ()
+        self.last = Draft()  # the last that was finished
         self.waiting: list[Event | Draft] = []  # what stood inside the unfinished sentence
         self.leads: list[list[str]] = []  # for each open list, the word that starts its items
 
@@ -83,7 +102,9 @@ class _Sentences:
                 end = _end_of(document, position)
                 inside = document[position + 1 : end]
                 if block.kind == "footnote":
-                    note = _Sentences(self.atlas, self.variants).read(inside)
+                    note = [*_Sentences(self.atlas, self.variants).read(inside)]
+                    marked = self.draft if self.draft.said else self.last
+                    marked.footnotes += [part for part in note if isinstance(part, Draft)]
                     self.waiting += [block, *note, document[end]]
                 else:
                     self.waiting += [b for b in inside if isinstance(b, blocks.Unread)]
@@ -94,7 +115,7 @@ class _Sentences:
             else:
                 if isinstance(block, Begin) and block.kind == "list":
                     items = document[position + 1 : _end_of(document, position)]
-                    self.leads.append(lead_of_list(self.draft.said, self.last_said, items))
+                    self.leads.append(lead_of_list(self.draft.said, self.last.said, items))
                 following = document[position + 1 : position + 1 + _LOOKAHEAD]
                 if isinstance(block, Formula):
                     ends = open_ends(document[max(position - 1, 0) : position], block, following)
@@ -128,14 +149,29 @@ class _Sentences:
         ):
             yield from self.finish()
             yield block
+        elif isinstance(block, Branch):
+            yield from self.branch(block)
         elif isinstance(block, blocks.Label | blocks.Directive | blocks.Unread):
             yield block
         elif (isinstance(block, Begin | End) and block.kind == "other") or (
             isinstance(block, Break) and self.goes_on(following)
         ):
             pass
-        elif not isinstance(block, blocks.Citation):
+        elif isinstance(block, blocks.Citation):
+            if draft.said in ([], ["in"]) and not _ends_a_sentence(
+                following
+            ):  # the sentence may report what that work supposes
+                draft.said.append("cited-work")
+        else:
             yield from self.boundary(block)
+
+    def branch(self, block: Branch) -> Iterator[Event | Draft]:
+        if self.draft.said:
+            self.draft.branches.append((len(self.draft.said), block))
+            self.waiting.append(block)
+        else:
+            yield from self.finish()
+            yield block
 
     def boundary(self, block: Block) -> Iterator[Event | Draft]:
         """A list of hypotheses opens no scope of its own, since they outlast their items."""
@@ -222,14 +258,25 @@ class _Sentences:
     def finish(self) -> Iterator[Event | Draft]:
         draft, self.draft = self.draft, Draft()
         if draft.said and draft.place:
+            draft.is_in_doubt = depends_on_a_branch(draft)
             if draft.said[0] == "whether" and draft.said[2:3] == [":"] and not draft.displays:
                 del draft.said[0]  # an item that names its own case, as "$x > 1$: ..." does
             write_runs_as_lists(draft)
             join_lists(draft)
-            self.last_said = draft.said
+            self.last = draft
+            if draft.branches and draft.branches[0][1].mark != "if":
+                # It began in a branch, but says what it does after that has ended.
+                yield from (branch for _, branch in draft.branches)
+                self.waiting = [event for event in self.waiting if not isinstance(event, Branch)]
             yield draft
         yield from self.waiting
         self.waiting = []
+
+
+def _ends_a_sentence(following: Sequence[Block]) -> bool:
+    """Whether the text after a citation starts afresh, as it does after one in a title."""
+    text = following[0].text.lstrip() if following and isinstance(following[0], Words) else ""
+    return not (text[:1].islower() or text.startswith(","))
 
 
 def _end_of(document: Sequence[Block], position: int) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -11,7 +12,10 @@ from boundkit.paper.blocks import RUN_IN, Heading
 from boundkit.paper.passages import Said
 
 _ANOTHER_CASE = phrases.table(
-    {"another": "the general case, the remaining case, the opposite case, the other case"}
+    {
+        "another": "the general case, the remaining case, the opposite case, the other case, "
+        "the general situation, the other possibility"
+    }
 )
 _ALL_CASES = phrases.table({"all": "in both cases, in either case, in all cases, in any case"})
 _TAKING_UP = phrases.table(
@@ -22,7 +26,8 @@ _TAKING_UP = phrases.table(
 )
 _FIRST_CASE = phrases.table({"first": "consider first, first consider"})
 _PART = re.compile(
-    r"(?:(?:for|to prove|proof of) )?(?:part )?\( (?:(?:[ivx]+|[a-e]|implies|iff|\d) )?\)"
+    r"(?:(?:for|to prove|proof of|ad) )?(?:part )?\( (?:(?:[ivx]+|[a-e]|implies|hence|iff|\d) )?\)"
+    r"|(?:[ivx]+|[a-e]) \)|\d$|(?:only if|if|implies|hence|iff) :"
     r"|(?:necessity|sufficiency|existence|uniqueness|(?:the )?(?:upper|lower) bound)(?: :|$)"
     r"|(?:for|to prove) the (?:first|second|third|last|upper|lower) "
     r"(?:claim|part|statement|assertion|bound|direction)"
@@ -31,7 +36,9 @@ _CLOSING = phrases.table(
     {
         "closed": "is impossible, is not possible, cannot happen, cannot occur, this violates, "
         "which violates, violating, we are done, we're done, nothing to prove, nothing to show, "
-        "settles this case, completes this case, finishes this case"
+        "settles this case, completes this case, finishes this case, contrary to, "
+        "in violation of, which is false, against the minimality, against the maximality, "
+        "and the claim follows, and the result follows, and the lemma follows"
     }
 )
 _CONDITIONAL = phrases.words("if when whenever otherwise unless for once")  # for one sentence
@@ -50,8 +57,17 @@ _FOR_NOW = phrases.table(
     {"now": "this section, this subsection, this chapter, for now, for the moment, temporarily"}
 )
 _NAMING = phrases.words("define defined denote denotes write introduce notation")
-_EXAMPLE = phrases.table({"example": "for example, for instance, e.g., as an example"})
-_INSTANCE = re.compile(r"(?i)\b(?:case|(?:counter-?)?examples?|warm-?up)\b")
+_EXAMPLE = phrases.table(
+    {
+        "example": "for example, for instance, e.g., as an example, our experiments, "
+        "the experiments, our simulations, typical choice, common choice, default, in table, "
+        "in figure, is sharp, is tight"
+    }
+)
+_INSTANCE = re.compile(
+    r"(?i)\b(?:case|(?:counter-?)?examples?|warm-?up|exercises?|(?:problem|question) \d+)\b"
+)
+_LIMITING_TITLE = re.compile(r"(?i)\b(?:case|informal|assuming|conditional on|under)\b")
 _IN_WORDS = re.compile(r"(?i)(?:sub-?)?case\b|small\b|large\b")
 _IMPLYING = {
     "convex": ("convex", "strongly_convex"),
@@ -96,7 +112,8 @@ def takes_first(said: Said) -> bool:
 
 def starts_a_part(said: Said) -> bool:
     """As "(ii) ...", "For the second claim, ..." and an arrow in brackets do."""
-    return bool(_PART.match(" ".join(said.words)))
+    is_a_number = len(said.words) == 1 and said.words[0].isdigit()
+    return not (is_a_number and said.formulas) and bool(_PART.match(" ".join(said.words)))
 
 
 def starts_the_second_part(said: Said) -> bool:
@@ -106,8 +123,10 @@ def starts_the_second_part(said: Said) -> bool:
 def closes_case(said: Said) -> bool:
     """Whether the sentence ends a case, by a contradiction or as nothing is left to show."""
     words, clauses = said.words, said.sentence.clauses
-    if any(clause.opener == "suppose" for clause in clauses):
+    if any(clause.opener == "suppose" for clause in clauses) or words[:2] == ["contrary", "to"]:
         return False
+    if words[-2:] == ["cannot", "be"]:
+        return True
     if _has(said, _CLOSING) and _CONDITIONAL.isdisjoint(words):
         return True
     return any(
@@ -141,6 +160,22 @@ def heads_a_case_in_words(heading: Heading) -> bool:
 def heads_an_instance(title: str) -> bool:
     """As "The convex case" and "An example" do."""
     return bool(_INSTANCE.search(title))
+
+
+def algorithm_named(said: Said) -> str:
+    """The number or the label in "Algorithm 2 satisfies ...", or nothing."""
+    for place, (word, name) in enumerate(itertools.pairwise(said.words)):
+        earlier = said.words[:place].count("that-statement")
+        if word == "algorithm" and name.isdigit():
+            return name
+        if word == "algorithm" and name == "that-statement" and earlier < len(said.references):
+            return said.references[earlier]
+    return ""
+
+
+def limits_a_theorem(title: str) -> bool:
+    """Whether a title, such as "Convex case" or "Informal", says what its statement leaves out."""
+    return bool(_LIMITING_TITLE.search(title))
 
 
 def waived_qualities(text: str) -> list[str]:

@@ -13,7 +13,12 @@ from boundkit.notation.prose.state import LASTING
 from boundkit.paper import signposts
 from boundkit.paper.claiming import enter_link
 from boundkit.paper.scope import Assertion, Lifetime, stems_of
-from boundkit.paper.scoped_sentence import DEFINING, SentenceInScope, defined_stems, sides_of
+from boundkit.paper.scoped_sentence import (
+    DEFINING,
+    SentenceInScope,
+    defined_and_value,
+    defined_stems,
+)
 
 
 def suppose(sentence: SentenceInScope, clause: Clause) -> list[Assertion]:
@@ -88,7 +93,7 @@ def _lifetime(sentence: SentenceInScope, clause: Clause, fact: Assertion) -> Lif
     in_statement = sentence.where.kind in ("theorem", "assumption", "definition")
     if in_statement or not defined_side(fact.expr):
         return "scope"
-    side, value = sides_of(fact.expr)
+    side, value = defined_and_value(fact.expr)
     if not side.args and signposts.gives_an_example(sentence.said):
         return "paragraph"
     known = not side.args and any(map(sentence.scope.knows, defined_stems(fact.expr)))

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from boundkit.notation.prose.qualities import SORTS
 from boundkit.notation.prose.state import LASTING
-from boundkit.paper import cases
+from boundkit.paper import cases, signposts
 from boundkit.paper.outline import StatedTheorem
 from boundkit.paper.scope import Assertion
 
@@ -39,7 +40,29 @@ def settle_statement(
     concluded = {fact for fact in said if fact.is_conclusion or fact.order > last}
     hypotheses = {*(fact for fact in own if fact.role != "claim"), *shared} - concluded
     theorem.hypotheses = sorted(hypotheses, key=lambda fact: fact.order)
+    if signposts.limits_a_theorem(theorem.title) or _describes_what_is_not_shown(own, claims):
+        return [replace(claim, hedged=True) for claim in claims]
     return claims
+
+
+def _describes_what_is_not_shown(own: Sequence[Assertion], claims: Sequence[Assertion]) -> bool:
+    """Whether the claims' letters can only be those of an object that is described in words.
+
+    They are in "Let G be bipartite. Then 2m <= n", which says nothing of any other m and n.
+    """
+    given = [fact for fact in own if fact.role != "claim"]
+    shown = {stem for claim in claims for stem in claim.stems}
+    is_described = any(fact.vague and fact.opener == "let" for fact in given)
+    return is_described and all(shown.isdisjoint(fact.stems) for fact in given)
+
+
+def turn_to_algorithm(theorem: StatedTheorem, name: str, earlier: Sequence[StatedTheorem]) -> None:
+    """Theorems on two algorithms use the same letters, and so one serves another only if cited."""
+    theorem.algorithm = name
+    for other in earlier:
+        if other.algorithm not in ("", name):
+            for claim in other.published:
+                claim.withdrawn = True
 
 
 def withheld(

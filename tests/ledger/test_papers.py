@@ -265,3 +265,28 @@ def test_what_is_taken_for_granted_is_in_the_authors_latex(write):
     latex = r"Let $c > 0$. Then $\sum_{x \in B(y^\star, r)} c = c\,|B(y^\star, r)|$."
     (finding,) = check(write("paper.tex", latex), jobs=1).links
     assert r"taken for granted: B(y^\star, r) is finite" in explanation(finding, finding.step.link)
+
+
+@pytest.mark.parametrize(
+    ("declaration", "link", "condition"),
+    [
+        (r"p \in [1, \infty]", "1/p > 0", "p < oo"),
+        (r"f : \mathbb{R} \to [-\infty, \infty]", "f(x) + 1 > f(x)", "-oo < f(x) < oo"),
+    ],
+)
+def test_what_may_be_infinite_is_asked_to_be_finite(write, declaration, link, condition):
+    latex = f"Let ${declaration}$. Then ${link}$."
+    (finding,) = check(write("paper.tex", latex), jobs=1).links
+    assert finding.suggestion == f"% boundkit: assume {condition}"
+    assert verdicts(write("paper.tex", f"{finding.suggestion}\n{latex}")) == ["proved"]
+
+
+def test_a_failing_point_has_only_the_letters_that_matter(write):
+    latex = r"Let $a, b > 0$, $c > a$ and $d > c + b$. Then $(a+b)^2 = a^2 + ab + b^2$."
+    (finding,) = check(write("paper.tex", latex), jobs=1).links
+    assert explanation(finding, finding.step.link)[0].startswith("at a = 1, b = 1: ")
+
+
+def test_a_subscript_is_not_said_to_be_real(write):
+    (finding,) = check(write("paper.tex", r"We have $T_{in}^2 \ge 0$."), jobs=1).links
+    assert finding.step.link.notes == ["taken to be real: T"]

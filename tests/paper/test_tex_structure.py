@@ -4,6 +4,7 @@ import pytest
 
 from boundkit.paper.blocks import (
     Begin,
+    Branch,
     Break,
     Citation,
     Directive,
@@ -30,6 +31,7 @@ def sketch(latex):
         Words: lambda block: block.text,
         Formula: lambda block: f"${block.text}$",
         Break: lambda block: " | ",
+        Branch: lambda block: f" [{block.mark}] ",
         Item: lambda block: " * ",
     }
     blocks = read_text(latex).blocks
@@ -47,7 +49,7 @@ def sketch(latex):
         ("Cauchy--Schwarz ``is'' one% no\n  word", 'Cauchy–Schwarz "is" oneword'),
         (r"it is \mynot{always} \so true", r"it is \mynot{always} \so true"),
         (r"it is \sout{not} true\\[2pt]here \vskip 3pt", "it is true here"),
-        (r"if \ifpdf so \else not \fi", r"if \if so \else not \fi"),
+        (r"if \ifpdf so \else not \fi", "if [if] so [else] not [fi]"),
     ],
 )
 def test_words_are_plain_and_keep_their_sense(latex, words):

@@ -39,9 +39,10 @@ def failure(finding: Finding, link: Link) -> str:
     outcome = result.outcome
     if result.verdict == "vacuous":
         return "the conditions contradict each other, so it says nothing"
-    values = ", ".join(
-        f"{link.named(name)} = {value}" for name, value in (result.witness or {}).items()
-    )
+    shown = (finding.answer or {}).get("used", ())
+    idle = link.question.idle_names(shown) if link.question else set()
+    point = {name: value for name, value in (result.witness or {}).items() if name not in idle}
+    values = ", ".join(f"{link.named(name)} = {value}" for name, value in point.items())
     at = f"at {values}: " if values else ""
     if result.verdict == "undefined":
         return f"{at}{link.named(outcome.subterm or 'a side')} has no real value"

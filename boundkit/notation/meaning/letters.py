@@ -37,6 +37,8 @@ def letter(expr: Expr, indexed_above: Collection[str] = ()) -> Letter | None:
 
     `indexed_above` has the stems whose superscripts are indices, as in X_i^k beside X_i^0.
     """
+    if expr.kind == "letter" and expr.text.isalpha():  # by far the commonest case
+        return Letter(expr.text, (), (), EMPTY)
     if (stem := heads.stem(expr)) is None:
         return None
     _, below, above = scripts(expr)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from boundkit.notation.expr import EMPTY, Expr, name_of, scripts, walk
 from boundkit.notation.meaning.patterns import subjects
+from boundkit.notation.prose.mentions import Mentions
 from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.rows import Item
@@ -50,10 +51,22 @@ class Sentence:
     clauses: list[Clause]
     unread: list[str]  # the words that were given no meaning
     particular: frozenset[str] = frozenset()  # the letters that it means only at some values
-    fresh: frozenset[str] = frozenset()  # the stems that it speaks of as new, as in "a loss $f$"
+    mentions: Mentions = field(default_factory=Mentions)
     chance: bool = False  # it holds only with some probability
     contradiction: bool = False
     new_case: bool = False
+    has_setting: bool = False  # in words, as "for trees" is; it takes the place of the last
+    # The stems that it allows to be infinite, each with whether that may be minus infinity.
+    infinite: dict[str, bool] = field(default_factory=dict)
+
+    def put_in_doubt(self) -> None:
+        """Its claims are only posed, and what it supposes counts as a condition that is unread."""
+        supposes = any(clause.role == "hypothesis" for clause in self.clauses)
+        self.clauses = [clause for clause in self.clauses if clause.role != "hypothesis"]
+        for clause in self.clauses:
+            clause.role, clause.named, clause.conditions = "posed", False, []
+        if supposes:
+            self.clauses.insert(0, Clause(EMPTY, "hypothesis", "suppose", vague=True, hedged=True))
 
 
 def bears_on(condition: Clause, hypothesis: Clause) -> bool:

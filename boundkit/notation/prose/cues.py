@@ -45,6 +45,8 @@ _SETTING_WORDS = 8  # from "under" to the verb
 
 _TAG_REACH = 4  # words from a tag such as (a) to its verb
 
+_STAGES = words("phase stage epoch half")
+
 
 def word_at(said: Sequence[Item], place: int) -> str:
     item = said[place] if 0 <= place < len(said) else ""
@@ -132,6 +134,16 @@ def is_on_a_named_event(said: Sequence[Item]) -> bool:
             if any(word_at(said, place - n) in ("on", "under") for n in (2, 3, 4)):
                 return True
     return False
+
+
+def limits_in_words(said: Sequence[Item], place: int) -> bool:
+    """Whether words such as "for the leaves" or "until it stops" pick out some indices."""
+    phrase = [word_at(said, n) for n in range(place, place + 4)]
+    if phrase[:2] == ["for", "the"]:
+        return len(said) - place <= len(phrase) and all(isinstance(w, str) for w in said[place:])
+    return phrase[0] in ("until", "during") or (
+        phrase[:2] == ["in", "the"] and phrase[-1] in _STAGES
+    )
 
 
 def interval_after(said: Sequence[Item], place: int) -> Expr:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from boundkit.notation.expr import EMPTY, Expr, items, name_of, walk
 from boundkit.notation.prose import phrases
-from boundkit.notation.prose.cues import word_at
+from boundkit.notation.prose.cues import formula_at, word_at
 from boundkit.notation.prose.phrases import phrase_at, words
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.factors import factors_of
@@ -28,7 +28,15 @@ _DOUBTS = phrases.table(
         "assumes, they assume, they require, who assume, who require, authors assume, "
         "authors require, there is no, there are no, there exists no, there exist no, "
         "there does not exist, for no, resp, except, perhaps, maybe, ( e.g., ( for example, "
-        "( for instance, probability that, chance that",
+        "( for instance, probability that, chance that, was claimed, indicate that, "
+        "indicates that, imagine, pretend, work assumed, works assume, works assumed, "
+        "papers assume, papers assumed, work required, works require, papers require, "
+        "authors take, authors set, authors choose, authors consider, customary to assume, "
+        "could assume, might assume, had assumed, nothing guarantees, wrong to conclude, tempted, "
+        "naive argument, cited-work assume, cited-work consider, cited-work considers, "
+        "cited-work require, cited-work requires, cited-work take, cited-work takes, "
+        "cited-work it is assumed, cited-work , it is assumed",
+        "contrast": "unlike, in contrast to, in contrast with, compare, as opposed to",
         "one": "one of",
         "collection": "the set of, the number of, the class of, the family of, the collection of, "
         "the space of, the fraction of, the first time, the last time",
@@ -62,7 +70,8 @@ _ROUGHLY = phrases.table(
 _AFTERTHOUGHTS = phrases.table(
     {
         "other": "approximately, up to, in absolute value, in modulus, times a, times the, plus, "
-        "otherwise, ( case",
+        "otherwise, ( case, stochastically, asymptotically, to within, in distribution, in law, "
+        "to first order, to leading order",
         "mean": "on average, in expectation",
         "part": "outside, off, initially, on the boundary, at the boundary, at infinity, "
         "at the origin, on the support",
@@ -70,6 +79,7 @@ _AFTERTHOUGHTS = phrases.table(
         "range": "for, for all",
     }
 )
+_OTHER_ORDER = re.compile(r"in the (?:convex|stochastic|lexicographic|dominance) order")
 _SUBJECT_TO = phrases.table({"constraints": "s.t., subject to"})
 _OBJECTIVE = re.compile(r"(?:arg)?(?:min|max)(?:imi[sz]e)?|inf|sup")
 _IN_CONSTRAINTS = frozenset(["", ",", ";", "and", "for", "all", "since"])  # "" is a formula
@@ -80,6 +90,13 @@ _SOMEWHERE = phrases.table(
         "gradient to zero, equal to zero, at the optimum, at optimality, at equilibrium, "
         "balancing, equating, equality means, equality requires"
     }
+)
+# A kind of thing, a dimension or a conjecture, in a sentence with $ for each formula.
+_KIND = r"(?!all |any |the |these |those |both |its |their |our )(?:[-a-z]+ )?[a-z]+[^su ]s"
+_SETTING = re.compile(
+    rf"^for {_KIND} (?:,|we\b)|\$ for {_KIND}$|^in (?:dimension|\w+ dimensions)\b"
+    r"|^in the (?!general )(?:[-\w]+ ){1,2}(?:setting|regime|phase)\b"
+    r"|^under (?:g?rh|the (?:[-\w]+ ){1,2}(?:hypothesis|conjecture))\b"
 )
 _PREMISES = words(
     "assumption assumptions condition conditions hypothesis requirement restriction constraint"
@@ -103,7 +120,10 @@ def denied(said: Sequence[Item]) -> set[int]:
     place = 0
     while place < len(said):
         doubt, end = phrase_at(said, place, _DOUBTS)
-        if doubt == "collection":
+        if doubt == "contrast":
+            start = _start_of_aside(said, end)
+            places.update(range(start, _end_of_clause(said, start)))
+        elif doubt == "collection":
             start = _start_of_condition(said, end)
             places.update(range(start, _end_of_clause(said, start)))
         elif doubt and _takes_hold(said, doubt, end):
@@ -132,7 +152,11 @@ def _is_taken_back(said: Sequence[Item], place: int) -> bool:
     label = said[place - 2] if place > 1 and said[place - 1] == ":" else ""
     if isinstance(label, Expr) and heads.stem(label) == "H_":
         return True
+    if _OTHER_ORDER.match(" ".join(word_at(said, place + n) for n in range(1, _MEMBERS_WITHIN))):
+        return True
     sense, end = phrase_at(said, place + 1, _AFTERTHOUGHTS)
+    if sense is None and phrase_at(said, 0, _AFTERTHOUGHTS)[0] == "mean":
+        sense = "mean"
     if word_at(said, place + 1) == ",":
         sense, end = "range", place + 2
         if word_at(said, end) in ("for", "since"):
@@ -180,6 +204,13 @@ def is_hedged(said: Sequence[Item]) -> bool:
     return any(phrase_at(said, place, _SOMEWHERE)[0] for place in range(len(said)))
 
 
+def has_a_setting(said: Sequence[Item]) -> bool:
+    """Whether it speaks of one setting among others: "for trees", "in dimension two", "on $A$"."""
+    spoken = " ".join(item if isinstance(item, str) else "$" for item in said)
+    is_a_set = heads.spelled(formula_at(said, 1))[:1].isupper()
+    return bool(_SETTING.search(spoken)) or (word_at(said, 0) in ("on", "outside") and is_a_set)
+
+
 def is_approximate(said: Sequence[Item]) -> bool:
     """Whether the words take back some of what the sentence's signs say."""
     return any(phrase_at(said, place, _ROUGHLY)[0] for place in range(len(said)))
@@ -215,6 +246,16 @@ def _start_of_condition(said: Sequence[Item], start: int) -> int:
         if (word := word_at(said, place)) in _SELECTING:
             return place
         if word in (",", ";", "(", "and", "is", "satisfies"):
+            break
+    return len(said)
+
+
+def _start_of_aside(said: Sequence[Item], start: int) -> int:
+    """In "unlike [3], where A", what holds of the other work."""
+    for place in range(start, min(start + _MEMBERS_WITHIN, len(said))):
+        if word_at(said, place) in ("where", "which", "who"):
+            return place
+        if word_at(said, place) in ("we", "our", "here"):
             break
     return len(said)
 

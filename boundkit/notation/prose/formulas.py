@@ -24,6 +24,8 @@ _LINKING = ("that", "with", "where", "let", "by", *_SATISFYING)
 
 _JUST_BEFORE = 4  # words before a formula that may announce or quantify it
 
+_RECOVERING = ("recovers", "gives", "yields", "reduces", "corresponds")
+
 
 def role(state: State, expr: Expr, place: int) -> Role:
     if state.conceded:
@@ -171,6 +173,16 @@ def arguments_in(chain: Expr) -> frozenset[str]:
     """The x of f(x) = 0."""
     side = subject_of(chain)
     return side.args[1].letters if side.kind == "factors" else frozenset()
+
+
+def names_a_special_case(state: State, place: int) -> bool:
+    """Whether a value serves its sentence alone: "Setting $c = 0$ recovers least squares"."""
+    is_last = not any(isinstance(item, Expr) for item in state.said[place + 1 :])
+    is_chosen = state.mode == "choose" and state.opener_word.endswith("ing")
+    ends_the_sentence = (
+        is_last and state.said[-1] not in (":", "that") and "following" not in state.said
+    )
+    return is_chosen and ends_the_sentence and state.at(place + 1) in _RECOVERING
 
 
 def is_last_range(state: State, place: int) -> bool:

@@ -7,14 +7,12 @@ $t$" or "let $t$ be such that $f(t) = 0$", and so must not be used at any other 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import takewhile
 
-from boundkit.notation.expr import Expr, items, name_of, unbracketed, walk
+from boundkit.notation.expr import Expr, items, name_of, walk
 from boundkit.notation.prose.clauses import index_letters
 from boundkit.notation.prose.cues import word_at
 from boundkit.notation.prose.phrases import words
 from boundkit.notation.prose.qualities import subject_of
-from boundkit.notation.tree import heads
 from boundkit.notation.tree.rows import Item
 
 _QUANTIFIERS = words("all any every each")
@@ -35,9 +33,6 @@ _LIMITING_AFTER = words("large small sufficiently near close even odd outside ex
 _QUALIFYING = words("in inside within on with such that which whose where satisfying")
 _EVERYWHERE = words("domain we it the that a probability")  # these may follow, and limit nothing
 _AT_SOME_TIMES = words("eventually i.o. often")
-_INDEFINITE = words("a an any some every")
-_PREPOSITIONS = words("of on for to in at by with from than between and or about over under")
-_VERBS = words("is are be that where since if then we")
 _SOLVING = words("be such that with which for satisfy satisfies satisfying solve solves solving")
 
 
@@ -65,21 +60,6 @@ def particular_letters(said: Sequence[Item], taken: set[int]) -> frozenset[str]:
     return frozenset(found)
 
 
-def fresh_stems(said: Sequence[Item]) -> frozenset[str]:
-    """As in "a particle of mass $m$" and "there are $m$ machines", but not "a bound on $m$"."""
-    found: set[str] = set()
-    for place, item in enumerate(said):
-        if isinstance(item, str) or item.kind == "chain":
-            continue
-        ahead = [word_at(said, place - n) for n in range(1, _PHRASE + 1)]
-        before = [*takewhile(lambda word: word[:1].isalpha() and word not in _VERBS, ahead)]
-        is_named = bool(before) and before[0] not in _PREPOSITIONS | _INDEFINITE
-        is_counted = ahead[:2] == ["are", "there"]
-        if is_counted or (is_named and not _INDEFINITE.isdisjoint(before) and "the" not in before):
-            found.update(filter(None, map(heads.stem, items(unbracketed(item)))))
-    return frozenset(found)
-
-
 def plain_letters(formula: Expr) -> set[str]:
     """Those that it names or gives a range, unless they have indices."""
     return {name for member in items(subject_of(formula)) if (name := name_of(member))}
@@ -102,7 +82,8 @@ def _is_narrowed(said: Sequence[Item], place: int, before: Sequence[str]) -> boo
     following = word_at(said, place + 1)
     if starts and not _COUNTED.issuperset(before[starts[-1] + 1 : -1]):
         return True
-    if following in _LIMITING_AFTER or _QUANTIFIERS.isdisjoint(before):
+    is_quantified = not _QUANTIFIERS.isdisjoint(before) or [*before, following] == ["for", "in"]
+    if following in _LIMITING_AFTER or not is_quantified:
         return following in _LIMITING_AFTER
     ahead = [word_at(said, place + n) for n in (2, 3)]
     in_words = ahead[0].isalpha() and not _EVERYWHERE.issuperset(filter(None, ahead))

@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from boundkit.notation.tree.rows import Item
 
-Phrases = Mapping[tuple[str, ...], str]
 _LONGEST = 6
 
 
-def table(rows: Mapping[str, str]) -> dict[tuple[str, ...], str]:
-    """From {meaning: "a phrase, another phrase"}."""
-    return {tuple(p.split()): meaning for meaning, row in rows.items() for p in row.split(", ")}
+class Phrases(dict[tuple[str, ...], str]):
+    """The meaning of each phrase."""
+
+    @cached_property
+    def first_words(self) -> frozenset[str]:
+        return frozenset(phrase[0] for phrase in self)
+
+
+def table(rows: Mapping[str, str]) -> Phrases:
+    """From {meaning: "a phrase, another phrase"}. A comma with a blank before it is a word."""
+    pairs = ((p, meaning) for meaning, row in rows.items() for p in re.split(r"(?<! ), ", row))
+    return Phrases({tuple(phrase.split()): meaning for phrase, meaning in pairs})
 
 
 def words(row: str) -> frozenset[str]:
@@ -21,7 +31,10 @@ def words(row: str) -> frozenset[str]:
 
 def phrase_at(said: Sequence[Item], place: int, phrases: Phrases) -> tuple[str | None, int]:
     """The meaning of the longest phrase that starts here, and where it ends."""
-    ahead = said[place : place + _LONGEST] if place >= 0 else ()
+    first = said[place] if 0 <= place < len(said) else ""
+    if not isinstance(first, str) or first not in phrases.first_words:
+        return None, place
+    ahead = said[place : place + _LONGEST]
     run = tuple([word if isinstance(word, str) else "" for word in ahead])
     for length in range(len(run), 0, -1):
         if run[:length] in phrases:
@@ -76,7 +89,8 @@ OPENERS = table(
         "iff": "iff, if and only if, only if, only when",
         "or": "or, either",
         "chance": "with probability, with high probability, w.h.p., w.p., with a probability, "
-        "with overwhelming probability, on this event, under this event, on that event",
+        "with overwhelming probability, on this event, under this event, on that event, "
+        "with positive probability, with constant probability, half of the time",
         "chosen": "the choice, set to, chosen as, chosen to be, minimized at, minimised at, "
         "maximized at, maximised at",
         "wlog": "without loss of generality, wlog, w.l.o.g.",
@@ -130,7 +144,8 @@ NEW_CASE = table(
         "in general, for the general case, if instead, for the converse, in both cases, "
         "in either case, in all cases, in each case, both cases, the two cases, inductive step, "
         "induction step, for arbitrary, for general, remains to consider, remains to treat, "
-        "remains to handle, either way, other direction, reverse direction, converse direction",
+        "remains to handle, either way, other direction, reverse direction, converse direction, "
+        "unconditionally, the general setting, in reality",
     }
 )
 LEAVING_THE_CASE = table({"over": "otherwise, else, in general, in all cases, in any case"})
@@ -195,7 +210,9 @@ QUALITIES = table(
         "monotone operator, bellman operator",
         "complex_valued": "complex-valued, holomorphic, meromorphic",
         "random": "random, random variable, random variables, estimator, stopping time, "
-        "stopping times, poisson",
+        "stopping times, poisson, hitting time, first hitting time, exit time, first exit time, "
+        "passage time, first passage time, return time, first return time, random time, "
+        "geometrically distributed, binomially distributed",
         "event": "event, events",
         "independent": "independent, mutually independent",
         "independent_entries": "independent entries, independent coordinates, independent "
@@ -213,7 +230,9 @@ QUALITIES = table(
         "monotonically decreasing",
         "set": "set, sets, subset, subsets",
         "set closed_convex": "closed convex set, closed convex subset, closed and convex, "
-        "convex and closed, compact convex set, convex compact set, closed , convex set",
+        "convex and closed, compact convex set, convex compact set, closed , convex set, "
+        "convex set, closed interval, closed intervals, closed bounded interval, "
+        "closed bounded intervals",
         "zero_mean": "zero-mean, mean-zero, mean zero, zero mean, centred, centered",
         "": "a, an, the, arbitrary, given, nonempty, non-empty, both, all, two, three, also, "
         "integrable, square-integrable, almost surely, a.s., global, square, measurable, "
@@ -254,10 +273,11 @@ CHANGING_THE_SENSE = words(
 NOUNS = table(
     {
         "function": "function, functions, map, mapping, functional, polynomial, polynomials, "
-        "mollifier, kernel",
+        "mollifier, kernel, curve, curves",
         "vector": "vector, vectors",
         "matrix": "matrix, matrices, operator, operators, hessian, jacobian, laplacian",
-        "random": "random variable, random variables, martingale, estimator, process",
+        "random": "random variable, random variables, martingale, estimator, process, "
+        "hitting time, exit time, passage time, return time",
         "event": "event, events",
         "set": "set, sets, subset, subsets, collection, family, interval, intervals, ball, "
         "balls, cube, cubes, body, bodies, ideal, ideals, subspace, subspaces",

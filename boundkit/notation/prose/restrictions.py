@@ -19,6 +19,10 @@ _RESTRICTING = phrases.words(
 _RELATIVE = phrases.table(
     {"respect": "with respect to, w.r.t., wrt", "other": "relative to, under, at most, at least"}
 )
+_UP_TO = phrases.table({"end": "up to, until, and then, beyond"})
+_NOT_ALWAYS = phrases.table(
+    {"some": "with probability, on average, in expectation", "": "with probability one"}
+)
 _OF_A_METRIC_OR_LAW = ("smooth", "lipschitz", "strongly_convex", "mean", "variance")
 
 
@@ -36,11 +40,24 @@ def restricted(
         facts = [_on(fact, interval) for fact in facts]
     elif word == "or" or respectively:
         facts = [fact for fact in facts if fact.text in SORTS]
-    elif word in _RESTRICTING or (word in ("on", "in") and _is_a_region_in_words(said, end + 1)):
+    elif (
+        word in _RESTRICTING
+        or (word in ("on", "in") and _is_a_region_in_words(said, end + 1))
+        or _ends_somewhere(said, end)
+    ):
         facts = [fact for fact in facts if not _may_be_restricted(fact, word)]
+    if phrase_at(said, end, _NOT_ALWAYS)[0]:
+        facts = [fact for fact in facts if fact.kind != "chain"]
     if _is_in_another_sense(said, end):
         facts = [fact for fact in facts if fact.text not in _OF_A_METRIC_OR_LAW]
     return facts
+
+
+def _ends_somewhere(said: Sequence[Item], end: int) -> bool:
+    """Whether the words go on as in "increasing up to its mode" or "increasing for $x < 0$"."""
+    bound = formula_at(said, end + 1)
+    is_bounded = word_at(said, end) == "for" and bound.kind == "chain" and "x" in bound.letters
+    return (is_bounded and bound.args[1].text[0] in "<>") or bool(phrase_at(said, end, _UP_TO)[0])
 
 
 def _is_in_another_sense(said: Sequence[Item], end: int) -> bool:

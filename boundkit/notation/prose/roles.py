@@ -18,6 +18,7 @@ from boundkit.notation.prose.clauses import (
     is_relation,
 )
 from boundkit.notation.prose.describing import Description
+from boundkit.notation.prose.infinities import infinite_letters
 from boundkit.notation.prose.particulars import plain_letters
 from boundkit.notation.prose.phrases import phrase_at
 from boundkit.notation.prose.qualities import subject_of
@@ -54,11 +55,13 @@ class _Reader(State):
                 place = self.word(item, place) - 1
             place += 1
         self.close()
+        sentence.infinite = infinite_letters(self.said)
         sentence.chance |= cues.is_on_a_named_event(self.said)
         sentence.contradiction = any(
             phrase_at(self.said, place, phrases.CONTRADICTION)[0] for place in range(len(self.said))
         )
-        if denials.is_hedged(self.said):
+        sentence.has_setting = denials.has_a_setting(self.said)
+        if sentence.has_setting or denials.is_hedged(self.said):
             for clause in sentence.clauses:
                 clause.hedged |= clause.role == "claim"
         if "iff" in sentence.unread or denials.is_approximate(self.said):
@@ -192,7 +195,9 @@ class _Reader(State):
         if opener == "iff":
             self.sentence.unread.append("iff")
             self.switch("then")
-        previous = self.at(place - 1) if self.at(place - 1) != "," else self.at(place - 2)
+        previous = (
+            self.at(place - 1) if self.at(place - 1) not in (",", "and") else self.at(place - 2)
+        )
         beside_formula = isinstance(previous, Expr) or place - 1 in self.taken
         denies = opener == "not" and any(
             isinstance(item, Expr) for item in self.said[max(place - 3, 0) : place]
@@ -289,12 +294,15 @@ class _Reader(State):
             clause.named = not (spoken_of or cues.only_mentions(self.said, place))
             clause.described = clause.named and self.at(place + 1) in ("is", "satisfies", "has")
             clause.is_case = self.opener_word == "case" and self.at(place + 1) in _DISMISSING
+            clause.is_case |= formulas.names_a_special_case(self, place)
             self.add(clause)
             if interval := formulas.interval_of_argument(self, expr, place):
                 self.add_range(clause, interval)
             elif self.at(place + 1) in _PLACING or cues.interval_after(self.said, place + 1):
                 clause.hedged = True
                 self.sentence.particular |= formulas.arguments_in(expr)
+            elif supposed and index_letters(expr) and cues.limits_in_words(self.said, place + 1):
+                clause.hedged = True
         elif place in self.denied:
             self.hedged |= self.mode in ("if", "suppose")
         elif supposed and subject_of(expr) and formulas.names(self, place, description):

@@ -46,6 +46,7 @@ def _unlisted(state: State, place: int) -> str | None:
         aside = state.at(place - 1) in (",", "(") or place - 1 in state.displays
         return "since" if aside and state.mode in ("then", "since") else None
     of_a_time = state.at(0) in ("before", "until", "during")
+    of_a_time |= state.at(0) == "upon" and not cues.word_at(state.said, 1).endswith("ing")
     return "if" if not place and (of_a_time or cues.opens_a_case(state.said)) else None
 
 

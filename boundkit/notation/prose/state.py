@@ -9,7 +9,8 @@ from boundkit.notation.prose import phrases
 from boundkit.notation.prose.clauses import Clause, Sentence, bears_on, is_relation
 from boundkit.notation.prose.denials import denied
 from boundkit.notation.prose.describing import describe
-from boundkit.notation.prose.particulars import fresh_stems, particular_letters
+from boundkit.notation.prose.mentions import mentions_in
+from boundkit.notation.prose.particulars import particular_letters
 from boundkit.notation.prose.phrases import phrase_at
 from boundkit.notation.tree.rows import Item
 
@@ -26,7 +27,7 @@ class State:
         self.said, self.displays = said, displays
         self.descriptions, self.taken = describe(said)
         self.denied = denied(said)
-        self.sentence = Sentence([], [], particular_letters(said, self.taken), fresh_stems(said))
+        self.sentence = Sentence([], [], particular_letters(said, self.taken), mentions_in(said))
         self.mode = "then"
         self.outer = "then"  # the mode to which a trailing "for" returns
         self.leading: list[Clause] = []  # govern all that comes after them

@@ -13,7 +13,7 @@ from boundkit.paper.tex.tokens import PARAGRAPH, TexToken
 _LONGEST = 200  # tokens
 _CAPTIONS = (
     "Theorem|Lemma|Proposition|Corollary|Claim|Fact|Definition|Assumption|Remark|Example|Exercise"
-    "|Conjecture"
+    "|Conjecture|Problem|Question"
 )
 _START = re.compile(rf"(?:\\\w+|[{{ ])*(?:{_CAPTIONS}|Proof|Sketch)", re.IGNORECASE)
 _STATEMENT = re.compile(

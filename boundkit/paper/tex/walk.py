@@ -7,11 +7,13 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from boundkit.errors import InputError
 from boundkit.paper.blocks import (
     Begin,
     Block,
+    Branch,
     Citation,
     Directive,
     Document,
@@ -24,7 +26,7 @@ from boundkit.paper.blocks import (
     Words,
 )
 from boundkit.paper.tex import environments, openers, text_commands
-from boundkit.paper.tex.conditionals import MARKS
+from boundkit.paper.tex.conditionals import ELSE, FI, MARKS
 from boundkit.paper.tex.expansion import Expander
 from boundkit.paper.tex.formulas import environment_of, opens_formula, read_formula
 from boundkit.paper.tex.macros import given, read_arguments, signature
@@ -43,6 +45,7 @@ from boundkit.paper.trees import Tree
 
 _SPECIAL = frozenset("\\%{}$~&\n")
 _LENGTH = re.compile(r" ?=? ?-?[\d.]+ ?(?:pt|em|ex|cm|mm|in|bp|mu)?")
+_BRANCHES: dict[str, Literal["else", "fi"]] = {ELSE: "else", FI: "fi"}
 _DEEPEST_NUMBERED = 3  # a \subsubsection
 
 _LONGEST_LENGTH = 20  # tokens
@@ -204,10 +207,10 @@ class Walk:
             self._directive(token, inside=True)
         outline.flush()
         position = len(outline.blocks)
-        for formula in found.readings:
-            outline.add(formula)
-            if formula.display:
-                self._last_display = formula.end.file, formula.end.line, position
+        for block in _as_branches(found.readings):
+            outline.add(block)
+            if isinstance(block, Formula) and block.display:
+                self._last_display = block.end.file, block.end.line, position
         # Drawings use dollars for their own ends.
         in_figure = any(entry.begin.kind == "figure" for entry in outline.open)
         if found.fault and not (in_figure and opening.text == "$"):
@@ -404,9 +407,15 @@ class Walk:
             counters.values[counter] = int(value)
 
     def _branch(self, token: TexToken) -> None:
-        """Within a paragraph, the branches of a conditional must not read as one sentence."""
-        if not self.outline.at_paragraph_start:
-            self.outline.write(token, f" {token.text.rstrip('?')} ")
+        self.outline.add(Branch(token.place, _BRANCHES.get(token.text, "if")))
+
+
+def _as_branches(readings: Sequence[Formula]) -> Sequence[Block]:
+    """A formula with an undecided conditional in it has two readings."""
+    if len(readings) < 2:
+        return readings
+    (first, second), place = readings, readings[0].place
+    return Branch(place, "if"), first, Branch(place, "else"), second, Branch(place, "fi")
 
 
 def _title_among(

@@ -1,0 +1,148 @@
+"""What the words round a bare letter show of its meaning: that it is new, or what it varies with.
+
+The patterns match a sentence's words, with `$3` for a formula at place 3.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from boundkit.notation.expr import EMPTY, Expr, items, scripts, unbracketed
+from boundkit.notation.prose.cues import formula_at, word_at
+from boundkit.notation.prose.phrases import words
+from boundkit.notation.prose.qualities import function_of, subject_of
+from boundkit.notation.tree import heads
+from boundkit.notation.tree.rows import Item
+
+_F = r"\$\d+"
+_SOME = rf"{_F}(?: (?:, and|,|and) {_F})*"
+_WORD = r"[a-z][-a-z]*"
+_UNITS = (
+    "(?:vertices|nodes|edges|faces|points|elements|items|samples|variables|letters|rows|columns"
+    "|arms|actions|states|agents|players|machines|particles|layers|classes)"
+)
+_COUNTED = re.compile(
+    rf"\b(?:an?|any|every) (?:{_WORD} |{_F} ){{1,3}}(?:with|on|of) "
+    rf"(?P<letters>{_F} {_UNITS}(?: (?:, and|,|and) {_F} {_UNITS})*)\b"
+)
+_CALLED = re.compile(rf"\bcall (?:it|(?:this|that|the) {_WORD}) (?P<letters>{_F})")
+_A_SEQUENCE = re.compile(
+    rf"\b(?:let|if|suppose|assume)(?: that)? (?P<letters>{_SOME}) (?:be|is|are) "
+    rf"(?:{_WORD} ){{0,3}}sequences?\b"
+)
+_CHANGED = re.compile(
+    rf"\b(?:(?:in|de)creas|doubl|halv|enlarg|updat)(?:e|ing) (?P<letters>{_F})"
+    r"(?= (?:by|if|to|until|,)|$)"
+)
+_FREED = (
+    re.compile(
+        r"\b(?:no longer (?:require|assume|suppose|need)|(?:drop|remove|relax|lift)(?:ing)? the "
+        rf"(?:assumption|condition|requirement|restriction))(?: that)? (?P<letters>{_SOME})"
+    ),
+    re.compile(rf"\bnow (?:on )?(?:, )?(?P<letters>{_SOME}) (?:is|are|may be) arbitrary"),
+    re.compile(rf"\bnow (?:also )?allow (?P<letters>{_SOME}) to\b"),
+)
+_NOUN = rf"(?P<noun>{_WORD}(?: {_WORD}){{0,2}})"
+_MEANS = rf"(?:is|be|(?:will )?denotes?|stands for|represents) the {_NOUN}"
+_EXPLAINED = (
+    re.compile(rf"(?:^|\b(?:where|here|now|let|and) )(?P<letters>{_F}) {_MEANS}"),
+    re.compile(rf"\bthe {_NOUN} (?:is|will be) denoted (?:by )?(?P<letters>{_F})"),
+)
+_APPOSED = re.compile(rf"\bthe {_NOUN} (?P<letters>{_F})")
+_VARIES = re.compile(
+    rf"(?P<letters>{_SOME}) (?:(?!(?:can)?not |no |never |independent ){_WORD} |, ){{0,6}}?"
+    r"(?:depend(?:s|ing|ent)? (?:only )?(?:up)?on|(?:grows?|var(?:y|ies)|changes?) with"
+    rf"|a function of)(?: {_WORD}){{0,3}}? (?P<others>{_SOME})"
+)
+_OF_ANOTHER = re.compile(
+    rf"\blet (?P<letters>{_F}) (?:be|denote) the "
+    rf"(?P<others>(?:(?!and |let |where ){_WORD} )+{_F})"
+)
+_EXISTS_FOR_EACH = re.compile(
+    rf"\bfor (?:all|any|each|every) (?P<others>(?:{_WORD} ){{0,2}}{_SOME}) (?:, )?"
+    rf"there (?:is|are|exists?) (?:{_WORD} ){{0,3}}?(?P<letters>{_SOME})"
+)
+_LOOKING_BACK = words("recall defined above before earlier same that-statement remember previous")
+_INDEFINITE = words("a an any some every")
+_PREPOSITIONS = words("of on for to in at by with from than between and or about over under")
+_VERBS = words("is are be that where since if then we")
+_PHRASE = 5  # words, at most, from an article to its letter
+# Anything may be called by these, and so they tell no two things apart.
+_COLOURLESS = words(
+    "constant parameter quantity value number function term variable sequence vector matrix set "
+    "choice case bound expression factor optimal new"
+)
+
+
+@dataclass
+class Mentions:
+    """Each is by the letters' stems."""
+
+    fresh: set[str] = field(default_factory=set)  # spoken of as new, as in "a loss $f$"
+    changed: set[str] = field(default_factory=set)  # given another value: "increase $x$ by one"
+    freed: set[str] = field(default_factory=set)  # of a bound: "we now allow $x$ to be negative"
+    explained: set[str] = field(default_factory=set)  # as in "where $m$ is the mass"
+    nouns: dict[str, frozenset[str]] = field(default_factory=dict)  # that each is called by
+    depends: dict[str, set[str]] = field(default_factory=dict)  # "$C$ depends on $n$"
+
+
+def mentions_in(said: Sequence[Item]) -> Mentions:
+    if all(isinstance(item, str) for item in said):
+        return Mentions()
+    text = " ".join(item if isinstance(item, str) else f"${n}" for n, item in enumerate(said))
+
+    def stems(*patterns: re.Pattern[str]) -> set[str]:
+        spans = (match["letters"] for pattern in patterns for match in pattern.finditer(text))
+        return {stem for span in spans for stem in _stems_in(said, span)}
+
+    found = Mentions(_indefinite(said) | stems(_COUNTED, _CALLED), stems(_CHANGED), stems(*_FREED))
+    for stem in stems(_A_SEQUENCE):
+        (found.changed if "let" in said else found.fresh).add(f"{stem.rstrip('_')}_")
+    if _LOOKING_BACK.isdisjoint(text.split()):
+        found.explained = stems(*_EXPLAINED)
+        for match in (m for pattern in (*_EXPLAINED, _APPOSED) for m in pattern.finditer(text)):
+            found.nouns |= dict.fromkeys(_stems_in(said, match["letters"]), _nouns(match["noun"]))
+    for match in (m for p in (_VARIES, _OF_ANOTHER, _EXISTS_FOR_EACH) for m in p.finditer(text)):
+        for stem in _stems_in(said, match["letters"]):
+            others = _stems_in(said, match["others"]) - {stem}
+            if others and not stem.endswith("_"):  # an index shows what it depends on
+                found.depends.setdefault(stem, set()).update(others)
+    return found
+
+
+def _nouns(phrase: str) -> frozenset[str]:
+    before_a_preposition = takewhile(lambda w: w not in _PREPOSITIONS | _VERBS, phrase.split())
+    return frozenset(before_a_preposition) - _COLOURLESS
+
+
+def _stems_in(said: Sequence[Item], span: str) -> set[str]:
+    """Those of the letters that the formulas in a part of the text are about."""
+    formulas = (formula_at(said, int(place)) for place in re.findall(r"\$(\d+)", span))
+    members = (function_of(member) for formula in formulas for member in items(_named(formula)))
+    return set(filter(None, map(heads.stem, members)))
+
+
+def _named(formula: Expr) -> Expr:
+    """Its subject, or the a_n of a sequence (a_n)."""
+    family = scripts(formula)[0]
+    if family.kind == "bracket":
+        return subject_of(unbracketed(family)) if unbracketed(family) is not family else EMPTY
+    return subject_of(formula)
+
+
+def _indefinite(said: Sequence[Item]) -> set[str]:
+    """The m of "a particle of mass $m$" and "there are $m$ machines", not of "a bound on $m$"."""
+    found: set[str] = set()
+    for place, item in enumerate(said):
+        if isinstance(item, str) or item.kind == "chain":
+            continue
+        ahead = [word_at(said, place - n) for n in range(1, _PHRASE + 1)]
+        before = [*takewhile(lambda word: word[:1].isalpha() and word not in _VERBS, ahead)]
+        is_named = bool(before) and before[0] not in _PREPOSITIONS | _INDEFINITE
+        is_counted = ahead[:2] == ["are", "there"]
+        if is_counted or (is_named and not _INDEFINITE.isdisjoint(before) and "the" not in before):
+            found.update(filter(None, map(heads.stem, items(unbracketed(item)))))
+    return found

@@ -1,0 +1,63 @@
+"""A footnote that limits its sentence, as "This holds only for $x > 0$" does."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from boundkit.notation.expr import Expr
+from boundkit.notation.prose.clauses import Clause, Sentence
+from boundkit.notation.prose.roles import read_sentence
+from boundkit.notation.tree.rows import Item
+
+# These match the words of a footnote, with a $ for each formula.
+_IF = r"(?:if|when|whenever|provided|for|as long as|so long as|under|assuming|in the case)"
+_HOLDS = r"(?:holds?|true|valid|works?|applies|correct)"
+_PREFACE = (
+    r"(?:(?:here|only|at least|that is|i\.e\.|of course|strictly speaking|technically) (?:, )?)*"
+)
+_FRAGMENT = re.compile(rf"{_PREFACE}{_IF}\b(?!.* (?:we|see|then|one|you)\b)")
+_LIMITS = re.compile(
+    rf"\b{_HOLDS} (?:only )?{_IF}\b|\bonly {_HOLDS}\b|^{_PREFACE}(?:assume|suppose)\b"
+    r"|\b(?:this|we) (?:\w+ ){0,3}(?:requires?|needs?|assum\w+|suppos\w+)\b"
+)
+_EXCEPTS = re.compile(rf"^(?:unless|except)\b(?! otherwise)|\b(?:fails?|false|not hold) {_IF}\b")
+_WIDENS = re.compile(r"\b(?:also|even|still|in fact|more generally|not (?:need|require|assume))\b")
+
+
+def limit(sentence: Sentence, footnote: Sequence[Item]) -> bool:
+    """Put the footnote's conditions on the sentence's claims, and say whether it is a proviso.
+
+    If they cannot all be read, the claims are only posed.
+    """
+    spoken = " ".join(item if isinstance(item, str) else "$" for item in footnote)
+    excepts = bool(_EXCEPTS.search(spoken))
+    limits = _FRAGMENT.match(spoken) or _LIMITS.search(spoken)
+    if not excepts and (not limits or _WIDENS.search(spoken)):
+        return False
+    statements = [clause for clause in sentence.clauses if clause.is_statement]
+    limited = [clause for clause in statements if clause.role != "hypothesis"] or statements[-1:]
+    conditions = [] if excepts else _conditions(footnote)
+    for clause in limited:
+        clause.conditions += conditions
+        if not conditions:
+            clause.hedged = True
+            clause.role = "posed" if clause.role == "claim" else clause.role
+        for condition in conditions:
+            condition.governs = True
+    sentence.clauses += conditions if limited else []
+    return bool(limited and conditions)
+
+
+def _conditions(footnote: Sequence[Item]) -> list[Clause]:
+    """All that follows the words of the proviso; nothing, unless all of that is understood."""
+    first = next((n for n, item in enumerate(footnote) if isinstance(item, Expr)), len(footnote))
+    before = " ".join(map(str, footnote[:first]))
+    if not re.search(
+        rf"(?:{_IF}|that|here|all|every|any|requires?|needs?|assum\w+|suppose)$", before
+    ):
+        return []
+    opener = "for" if "for" in footnote[:first] else "if"
+    read = read_sentence([opener, *footnote[first:]])
+    understood = all(c.role == "hypothesis" and c.is_statement for c in read.clauses)
+    return read.clauses if understood and not read.unread else []
