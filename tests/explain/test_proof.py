@@ -30,6 +30,19 @@ def grows(prover, goal, low, high, *, from_low=True):
     return prover.by(goal, "monotone", x=x, **ends, limit=None, reach=False, strict=False)
 
 
+def test_a_mirror_image_is_not_told_twice():
+    lines = told("cosh(x) > 1 + x^2/2 for x != 0", Prover.prove)
+    assert lines[-1].endswith("by symmetry: put -x for x in the case above")
+    assert sum("the derivative of the slack" in line for line in lines) == 1
+
+
+def test_a_condition_that_is_squared_is_shown():
+    claim = "n >= (x^2 - d^2)/d^2 for x > 0, n > 0, d > 0, x/sqrt(1 + n) <= d"
+    assert narrate(decide(parse(claim), 10).certificate)[0] == (
+        "note that d^2 >= (x/sqrt(1 + n))^2, by squaring"
+    )
+
+
 def test_cases_and_derivatives_of_either_sign():
     def steps(prover, goal):
         return (

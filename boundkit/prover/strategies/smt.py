@@ -38,7 +38,7 @@ Z3_SIZES = (0, 1_100, 1_100, 10_000, 100_000)
 Z3_CEILINGS = ((100, 30 * MS), (30, Z3_WORK))
 LEVEL_WORK = (150 * MS, 1_500 * MS, math.inf)  # for a certificate, at each level of the search
 GLANCE = 25 * MS  # in the first round, for a goal that other strategies may well simplify
-GLANCE_AT_ROOT = 8 * MS  # and for one that suits squaring
+SHORT_GLANCE = 8 * MS  # and for one that suits squaring, or has waves in one variable
 MOST_ORDERINGS = 24  # instances of monotonicity, each of which is a case distinction
 
 
@@ -84,6 +84,13 @@ def _suits_squaring(goal: Goal) -> bool:
     return len(goal.free) == 2 and any(u.free and u.args for u in unknowns(goal.prop.term))
 
 
+def _glance_at(goal: Goal) -> float:
+    if is_algebraic(goal.prop.term):
+        return SHORT_GLANCE if _suits_squaring(goal) else GLANCE
+    waves = not operations(goal.prop.term).isdisjoint(("sin", "cos"))
+    return SHORT_GLANCE if waves and len(goal.free) == 1 else GLANCE
+
+
 def certified(prover: Prover, goal: Goal, level: int, instances: tuple[Instance, ...] = ()) -> bool:
     """Prove the goal by steps that exact arithmetic checks."""
     tried, level = _tried(prover, goal, instances), min(level, len(LEVEL_WORK) - 1)
@@ -108,8 +115,7 @@ def certified(prover: Prover, goal: Goal, level: int, instances: tuple[Instance,
             tried.level = level
         return False
 
-    brief = GLANCE_AT_ROOT if _suits_squaring(goal) and is_algebraic(goal.prop.term) else GLANCE
-    return prover.attempt(search, 1, brief if glance else LEVEL_WORK[level])
+    return prover.attempt(search, 1, _glance_at(goal) if glance else LEVEL_WORK[level])
 
 
 def _ask_z3(
