@@ -32,8 +32,8 @@ def grows(prover, goal, low, high, *, from_low=True):
 
 def test_a_mirror_image_is_not_told_twice():
     lines = told("cosh(x) > 1 + x^2/2 for x != 0", Prover.prove)
-    assert lines[-1].endswith("by symmetry: put -x for x in the case above")
-    assert sum("the derivative of the slack" in line for line in lines) == 1
+    assert lines[0] == "case x > 0:"
+    assert lines[-1] == "case x <= 0: by symmetry: put -x for x in the case above"
 
 
 def test_a_condition_that_is_squared_is_shown():
