@@ -26,6 +26,8 @@ _OVERLAY = re.compile(r"\s*<[-+.,0-9]*>")
 BRACED_SIGN = re.compile(r"\{\s*(\\[A-Za-z]+|\\?[^\s{}])\s*\}")
 _REASON = re.compile(r"(?<![\\\w])[A-Za-z]{2,}\s+\S|[<>=]|\\(?:[lg]eq?|in)\b")
 _LENGTH = re.compile(r"\s*[-+]?\s*[0-9.]*\s*(?:[a-z]{2}|\\[a-z]+)")
+# Before e^{nR}, \doteq is equality to first order in the exponent; before a decimal, it rounds.
+_APPROXIMATION = re.compile(r"[\s&]*(?:(?:\\exp|[e2]\s*\^)\s*(?:\\left)?[{(\\][^})]*n|-?\d*\.\d)")
 _STACKING = ("overset", "underset", "stackrel")
 _BRACING = ("underbrace", "overbrace")
 _LABELLED_KINDS = ("relation", "unrelated", "then", "word")
@@ -81,6 +83,8 @@ class CommandScanner(Tape):
             self.emit("row")
             self.emit("intertext")
             self.words("intertext")
+        elif name == "doteq" and _APPROXIMATION.match(self.text, self.position):
+            self.emit("relation", "labelled =")
         elif name in ("kern", "mkern", "hskip", "mskip"):
             self.match(_LENGTH)
         elif name in _STACKING:

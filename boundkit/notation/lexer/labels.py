@@ -26,8 +26,10 @@ _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z](?:[-–.]?[A-Za-z])+")
 _LIMITING = re.compile(
     r"\b(?:(?i:for|if|when(?:ever)?|unless|at|on|in|under|near|up to|large|small|even|odd|prime"
     r"|mod(?:ulo)?|law|distr?|distribution|prob|probability|weak(?:ly)?|approx\w*|asymp\w*"
-    r"|formal(?:ly)?|heuristic\w*|locally|eventually|want|need|hope|claim|conj\w*"
-    r"|w\.?h\.?p|w\.?p|a\.?e|a\.?a\.?s|i\.?o|f\.?d\.?d|st|i?cx|icv|lex|lr|hr)|as|G?RH)\b|\?"
+    r"|big|enough|order|taylor|lineari[sz]\w*|formal(?:ly)?|heuristic\w*|locally"
+    r"|eventually|want|need|hope|claim|conj\w*"
+    r"|w\.?h\.?p|w\.?p|a\.?e|a\.?a\.?s|i\.?o|f\.?d\.?d|st|i?cx|icv|lex|lr|hr)"
+    r"|as|G?RH|H_ ?0)\b|\?"
 )
 
 
@@ -43,6 +45,8 @@ def keeps_the_relation(label: str, formula: str) -> bool:
     if only_cites or not printed or gives_a_reason(label):
         return True
     if _has_relation(printed) or _LIMITING.search(printed):
+        return False
+    if printed in ("(D)", "(L)") and "\\mathcal" in label:  # in distribution, or in law
         return False
     if printed == "(d)":  # the fourth tag, or "in distribution"
         return "(c)" in formula or "(e)" in formula

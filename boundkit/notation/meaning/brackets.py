@@ -27,6 +27,9 @@ def bracket(reading: Reading, expr: Expr) -> products.Array:
     inner = expr.args[0]
     if expr.text in ("\\{ \\}", "[ ]") and inner.kind == "letter":
         raise Unreadable("these brackets may be a set, or a fractional or integer part", expr)
+    if expr.text == "[ ]" and not reading.strict:
+        if lookalikes.may_be_an_integer_part(reading.vocabulary, inner):
+            raise Unreadable("these brackets may be an integer part or a coefficient", expr)
     if expr.text in GROUPS and inner.kind not in ("listing", "chain", "empty"):
         return reading.array(inner)
     if expr.text in _ROUNDINGS:

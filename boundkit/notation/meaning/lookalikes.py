@@ -21,7 +21,8 @@ from boundkit.notation.tree import heads
 
 _MAY_BE_APPLIED = "nothing shows whether the first of these factors is a number or is applied"
 _FUNCTIONS_BY_CUSTOM = frozenset([*"fguvFU", "phi", "varphi", "psi", "chi", "Phi", "Psi"])
-_NUMBERS_BY_CUSTOM = frozenset([*"Cnkm", "epsilon", "varepsilon", "lambda"])
+_NUMBERS_BY_CUSTOM = frozenset([*"Cnk", "epsilon", "varepsilon"])
+_LIKELY_BY_CUSTOM = ("m", "lambda")
 _CONSTANTS_BY_CUSTOM = frozenset("CDGKLMNRT")
 _FORMS_BY_CUSTOM = frozenset(["alpha", "beta", "omega", "eta"])
 _SPACES = ("L", "ell")
@@ -51,6 +52,8 @@ def _is_doubtful_pair(vocabulary: Vocabulary, head: Expr, following: Expr) -> bo
         return _may_be_a_counting_function(letter, following)
     if evidence == "certain" or (name in _NUMBERS_BY_CUSTOM and evidence != "against"):
         return False
+    if evidence is None and name in _LIKELY_BY_CUSTOM:
+        evidence = "likely"
     base = scripts(following)[0]
     if base.kind != "bracket":
         return evidence != "likely"
@@ -122,6 +125,14 @@ def may_be_a_determinant(vocabulary: Vocabulary, inner: Expr) -> bool:
     return any(map(is_capital, _open_keys(vocabulary, list(operands(vocabulary, inner)))))
 
 
+def may_be_an_integer_part(vocabulary: Vocabulary, inner: Expr) -> bool:
+    """Whether square brackets round this may be no group, as in [√n], [x + 1/2] and [x^2] f(x)."""
+    terms = summands(inner)
+    rounds = len(terms) > 1 and terms[-1].text == "div" and not terms[-1].letters
+    is_one_factor = inner.kind == "root" or vocabulary.letter(inner) is not None
+    return vocabulary.integer_parts or is_one_factor or rounds
+
+
 def may_be_another_wedge(vocabulary: Vocabulary, parts: Sequence[Expr]) -> bool:
     """Whether a ∧ b may be a product of forms or a meet, and no minimum."""
     keys = list(_open_keys(vocabulary, parts))
@@ -154,12 +165,14 @@ def _open_keys(vocabulary: Vocabulary, exprs: Sequence[Expr]) -> Iterator[str]:
 
 
 def may_reach_further(vocabulary: Vocabulary, left: Expr, right: Expr) -> bool:
-    """Whether an average that ends `left` may take in the factor after it, as in `E X · X`.
+    """Whether an average among the factors of `left` may take in `right`, as in `E X · X`.
 
     If that factor is not random, the two readings agree.
     """
-    if not is_open_average(vocabulary, left):
-        return False
+    while not is_open_average(vocabulary, left):
+        if left.kind != "operation" or left.text not in ("mul", "dot", "cross"):
+            return False
+        left = left.args[0]
     conditional = any(is_average(e) and is_conditional(e) for e in walk(right))
     return conditional or any(
         key in vocabulary.random

@@ -28,7 +28,7 @@ from boundkit.notation.tree import heads
 
 _NUMERIC_QUALITIES = ("real", "integer", "constant")
 _WITH_A_NUMBER = ("smooth", "lipschitz", "strongly_convex", "mean", "variance")
-_DERIVATIVES = ("nabla", "∇", "partial", "∂", "Delta")
+_TAKING_A_FUNCTION = ("nabla", "∇", "partial", "∂", "Delta", "supp", "osc", "div", "sup", "inf")
 _OF_A_FUNCTION = ("function", "differentiable", "smooth", "lipschitz", "increasing", "decreasing")
 _GROUP = r"(?:sub|semi)?groups?|monoids?"
 _SIZED_THINGS = re.compile(
@@ -45,7 +45,7 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
     "wedges": re.compile(r"\b(?:exterior|wedge|forms|lattices?|boolean)\b"),
     "dot products": re.compile(r"\b(?:dot|scalar) product"),
 }
-_DIFFERENTIAL_OPERATORS = ("D", "L", "L_cal")
+_VARIABLES = frozenset("xyt")
 _COUNTS = frozenset("kmntKNT")
 _SOLUTIONS = ("u", "v")
 _FUNCTION_LETTERS = ("f", "g", "phi", "psi")
@@ -99,9 +99,8 @@ def may_apply(vocabulary: Vocabulary, head: Expr, following: Expr) -> bool:
     operand = heads.spelled(base.args[0] if base.kind == "call" else base)
     if letter.name == "Delta":  # a power of a difference or of the Laplacian
         return bool(letter.power and operand) and operand not in _COUNTS
-    if letter.name in _DIFFERENTIAL_OPERATORS and operand in _SOLUTIONS:
-        return True
-    return is_capital(letter.name) and operand.split("_")[0] in _FUNCTION_LETTERS
+    is_function = operand in _SOLUTIONS or operand.split("_")[0] in _FUNCTION_LETTERS
+    return is_capital(letter.name) and is_function
 
 
 def _keys(vocabulary: Vocabulary, exprs: Iterable[Expr]) -> Iterator[str]:
@@ -127,7 +126,8 @@ def _stated(expr: Expr) -> Sequence[Expr]:
     if sign.text == "∈" and space(right) == ("real", ()):
         return [subject for subject, _ in subjects(left) or ()]
     is_value = right.kind in ("number", "frac", "root") and right.text != "0"
-    return items(left) if sign.text in ("=", ":=") and is_value else ()
+    varies = not _VARIABLES.isdisjoint(right.letters)  # u = 1/(1 + x^2) defines a function
+    return items(left) if sign.text in ("=", ":=") and is_value and not varies else ()
 
 
 def _counts(limit: Expr) -> bool:
@@ -172,13 +172,17 @@ def _is_numeric(term: Expr) -> bool:
 
 
 def _used_as_functions(expr: Expr) -> Sequence[Expr]:
-    """The letters that are declared as functions, differentiated, or given plain arguments."""
+    """The letters that are declared as functions, or stand where a number would be pointless."""
     if expr.kind == "quality" and expr.text in _OF_A_FUNCTION:
         return items(expr.args[0])
     if expr.kind == "chain" and expr.args[1].text == ":":
         return items(expr.args[0])
-    if expr.kind == "call" and heads.spelled(expr.args[0]) in _DERIVATIVES:
+    if expr.kind in ("call", "big") and heads.spelled(expr.args[0]) in _TAKING_A_FUNCTION:
         return expr.args[1:]
+    if expr.kind == "big" and heads.big_operator(expr.args[0]) == "integral":
+        return expr.args[1:2] if expr.args[1] != expr.args[2] else ()
+    if expr.kind == "bracket" and expr.text == "‖ ‖":
+        return expr.args if not is_capital(heads.spelled(expr.args[0])) else ()
     if expr.kind == "call":
         first, *others = arguments(expr)
         return expr.args[:1] if others or first.kind not in ("operation", "frac") else ()

@@ -42,7 +42,8 @@ def script(reading: Reading, expr: Expr) -> products.Array:
     elif base.text == "at" or (base.text == "[ ]" and _are_limits(below, above)):
         return calculus.evaluated(reading, expr), False
     elif heads.label(below or above) == "plus" and base.kind == "bracket":
-        operand = node("max", reading.real(base), ZERO), False
+        inner = base.args[0] if base.text == "[ ]" else base
+        operand = node("max", reading.real(inner), ZERO), False
         above = above if below else EMPTY
     elif below:
         if not above:
@@ -73,8 +74,20 @@ def _raised(reading: Reading, operand: products.Array, above: Expr, expr: Expr) 
         return _matrix_power(value, above), False
     if above.kind == "sign" or above.text in _NO_EXPONENTS:
         raise Unreadable("this superscript may be no exponent", expr)
+    if not reading.strict and _is_no_power_of_a_number(value, above):
+        raise Unreadable("this may be no real power", expr)
     exponent = reading.real(above)
     return node("exp", exponent) if value is E else value**exponent, False
+
+
+def _is_no_power_of_a_number(value: Node, above: Expr) -> bool:
+    """As the falling power 5^{(2)} and the real root (-8)^{1/3} are not."""
+    if value.free:
+        return False
+    is_negative = value.op == "neg" or (value.op == "number" and value.value < 0)
+    if is_negative and (above.kind == "frac" or above.text == "div"):
+        return True
+    return value.op == "number" and above.text == "( )" and above.args[0].kind == "number"
 
 
 def _matrix_power(value: Node, above: Expr) -> Node:

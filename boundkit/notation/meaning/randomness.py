@@ -75,9 +75,13 @@ def follow_definitions(vocabulary: Vocabulary, values: Mapping[str, Expr]) -> No
 
 
 def _random_times(vocabulary: Vocabulary, average: Expr) -> Iterator[str]:
-    """A letter that may count or index, and yet is random, as N is in E N and P(N > k)."""
+    """A letter that may count or index, and yet is random, as N is in E N and E[S | N]."""
     if _binds_its_variable(average):
         return
+    if any(sign.is_sign("|") for sign in unbracketed(average.args[1]).args):
+        given = arguments(average)[-1]
+        if is_capital(name := name_of(given.args[0] if given.kind == "chain" else given) or ""):
+            yield name
     subject = unbracketed(arguments(average)[0])
     if subject.kind == "chain":
         subject = bounded_side(subject)

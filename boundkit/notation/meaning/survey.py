@@ -26,6 +26,7 @@ from boundkit.notation.tree import heads
 
 SMOOTH_QUALITIES = ("differentiable", "smooth", "convex", "concave", "strongly_convex")
 FUNCTION_QUALITIES = (*SMOOTH_QUALITIES, "function", "lipschitz", "increasing", "decreasing")
+_REALS = ("x", "y", "alpha")
 _SUMS = ("add", "sub")
 _BROWNIAN = ("W", "B")
 _INTEGRATORS = (*measures.CUSTOMARY, "F", *_BROWNIAN)
@@ -85,6 +86,7 @@ def survey(
     if len(laws) == 1 and not any(m.letters & ends.keys() or m.kind == "chain" for m in laws):
         vocabulary.sole_measure = laws
     vocabulary.round_averages = _has_round_averages(nodes)
+    vocabulary.integer_parts = _has_integer_parts(nodes)
     note_numbers(vocabulary, nodes)
     learn(vocabulary, statements, declarations)
     if vocabulary.measures:
@@ -101,6 +103,12 @@ def _has_round_averages(nodes: Sequence[Expr]) -> bool:
     means = (e for e in nodes if e.kind == "call" and heads.operator(*e.args) == "expectation")
     given = (expr.args[1] for expr in means if id(expr) not in raised)
     return any(each.text == "( )" and each.args[0].text not in _SUMS for each in given)
+
+
+def _has_integer_parts(nodes: Sequence[Expr]) -> bool:
+    """Whether [x] is computed with or compared. As an argument or under a script it is not."""
+    operands = (part for expr in nodes if expr.kind in ("operation", "chain") for part in expr.args)
+    return any(part.text == "[ ]" and part.args[0].text in _REALS for part in operands)
 
 
 def _note_declaration(vocabulary: Vocabulary, declaration: Expr) -> None:

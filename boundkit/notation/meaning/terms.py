@@ -70,6 +70,8 @@ def _column(reading: Reading, expr: Expr) -> Node:
             return node("sqrt", radicand)
         return root(radicand, reading.real(degree))
     if kind == "binom":
+        if not reading.strict and expr.args[0].text == "neg":
+            raise Unreadable("a binomial coefficient of a negative number is not in the notation")
         return node("binomial", *map(reading.real, expr.args))
     if kind == "postfix" and expr.text != "at":
         operand = reading.real(expr.args[0])

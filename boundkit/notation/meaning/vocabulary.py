@@ -63,6 +63,7 @@ class Vocabulary:
     numbers: dict[str, Evidence] = field(default_factory=dict)  # see `meaning.numbers`
     topics: frozenset[Topic] = frozenset()  # what the words speak of
     below_one: set[str] = field(default_factory=set)  # the p of p < 1, for which L^p has no norm
+    integer_parts: bool = False  # the text writes [x], and so square brackets may be no groups
     round_averages: bool = False  # the text writes E(X), and so round brackets end an average
     complex: bool = False
     log_base: int | None = None

@@ -31,6 +31,15 @@ _FOR_THE_GRAMMAR = re.compile(
     r"|\b(all|any|every|each) [a-z -]*\$[^$]*\$ (is|are) (at|less|greater)\b"
     r"|\$,? (for an?|where) (positive )?(constant |integer )?\$C\b(?!\s*:?=)"  # for a constant $C$
     r"|\bthen \$\w = [^$]*\$,? (for an?|where|with) "  # then $n = 2k$, where ...
+    r"|\b[Tt]hen \$[^$<>]*=[^$]*\$,? for an? [a-z]"  # then $y^2 = x$ for a real $y$
+    # then $f = g + R$, where $|R| < 1$
+    r"|=[^$]*[-+] ?(?P<rest>\\?[A-Za-z]\w*)\$,? (where|with) \$\|(?P=rest)\|"
+    # Let $x > 0$. Then ... for all real $x$
+    r"|\b(Let|Suppose|Assume) \$(?P<x>\w) ?[<>\\].*\bThen\b.* (all|any|every) real \$(?P=x)\$"
+    r"|\$, an? (positive|negative|non|real|integer)"  # $y$, a positive number
+    # $a > 0$ and $b$ are integers
+    r"|\$\\?\w+ ?(?:[<>]|\\[lg]eq?)[^$]*\$ and \$\\?\w+( ?(?:[<>]|\\[lg]eq?) ?\d+)?\$"
+    r" (are [a-z -]*(integers|positive|negative)|be [a-z -]*integers)\b"
 )
 
 
@@ -103,10 +112,11 @@ def _is_a_case(
     words: str, statement: TypedStatement, before: TypedStatement, goal: TypedStatement
 ) -> bool:
     """Whether it is another case or claim, as in "A for x < 0 and for x > 1", "A for C, and B"."""
-    if re.fullmatch(r"(, )?and (for|if|when|whenever)", words):
-        return _letters(before) == _letters(statement) and before is not goal
-    is_late = words == ", and" and statement.first.start > goal.first.start
-    return is_late and before.lead == "for" and not supports(statement, goal)
+    is_late = statement.first.start > goal.first.start
+    if found := re.fullmatch(r"(, )?and (for|if|when|whenever)", words):
+        is_alternative = is_late and found[2].startswith("when")
+        return before is not goal and (is_alternative or _letters(before) == _letters(statement))
+    return is_late and words == ", and" and before.lead == "for" and not supports(statement, goal)
 
 
 def _letters(statement: TypedStatement) -> frozenset[str]:

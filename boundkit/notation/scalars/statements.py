@@ -79,7 +79,8 @@ def read_statement(reader: TermReader, *, quantified: bool, counting: bool) -> T
         elif reader.take("in"):
             _membership(reader, statement, subjects)
     statement.last = reader.peek(-1)
-    if counting and not qualities and statement.relation and subjects[0].name in _COUNTERS:
+    is_plain = statement.relation or not (statement.chains or listed or statement.membership)
+    if counting and not qualities and is_plain and subjects[0].name in _COUNTERS:
         statement.integers += subjects[:1]
     if {q.text for q in qualities} == {"real"} and any(s.op != "var" for s in subjects):
         raise reader.source.not_scalar("write out what this says of the letters", qualities[0])

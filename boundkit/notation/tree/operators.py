@@ -338,8 +338,13 @@ def _refuse_false_product(before: Expr, after: Expr) -> None:
 
 
 def _is_uncertainty(number: Expr, bracket: Expr) -> bool:
-    """As in 6.674(15), which is 6.674 ± 0.015. The period of 0.1(6) is written so too."""
-    if number.kind != "number" or bracket.text != "( )" or not bracket.args[0].text.isdigit():
+    """Whether it is such as 6.674(15), which is 6.674 ± 0.015, or the repeating decimal 0.1(6)."""
+    if number.kind != "number" or bracket.text != "( )":
+        return False
+    inner = bracket.args[0]
+    if bracket.spaced and (inner.text == "%" or ("." in number.text and inner.kind == "number")):
+        return True  # a share or a standard error, as in 45 (12%) and 0.45 (0.02)
+    if not inner.text.isdigit():
         return False
     return "." in number.text or len(number.text.rstrip("0")) >= _MEASURED_DIGITS
 
