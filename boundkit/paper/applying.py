@@ -11,7 +11,7 @@ from boundkit.notation.prose.phrases import words
 from boundkit.notation.prose.state import LASTING
 from boundkit.paper import cases, signposts
 from boundkit.paper.claiming import claim
-from boundkit.paper.reuse import end_reused
+from boundkit.paper.reuse import end_reused, replaced_by
 from boundkit.paper.scope import Assertion
 from boundkit.paper.scoped_sentence import SentenceInScope
 from boundkit.paper.supposing import suppose
@@ -72,6 +72,8 @@ def _requantified(sentence: SentenceInScope) -> list[Assertion]:
     indices = frozenset().union(*(index_letters(clause.expr) for clause in sentence.clauses))
     ended: list[Assertion] = []
     for clause in sentence.clauses:
+        if clause.opener in ("if", "for"):
+            ended += replaced_by(sentence, clause)
         if clause.opener == "for" and clause.is_statement and not clause.governs:
             letters = clause.subjects - indices
             old = [f for f in scope.about(letters) if f.expr.kind == "chain"]

@@ -263,7 +263,7 @@ class _Walk:
         elif said.references:
             self.cited_hypotheses.elsewhere(said)
         if said.formulas:
-            self.waive_qualities(" ".join(said.words))
+            self.waive_qualities(" ".join(said.words), said.sentence.mentions.letters)
         if not self.environments and citations.announces_proof(said):
             self.index.last = self.index.labelled(said.references) or self.index.last
         if signposts.starts_a_part(said):
@@ -297,9 +297,16 @@ class _Walk:
         self.directives.after_heading = False
         self.directives.passed([n for n in said.formulas if self.atlas.formulas[n].display])
 
-    def waive_qualities(self, text: str) -> None:
+    def waive_qualities(self, text: str, letters: frozenset[str] | None = None) -> None:
+        """`letters` has those of a sentence. A heading speaks of all."""
         if names := signposts.waived_qualities(text):
-            self.scope.end_qualities(names)
+            self.scope.hide(
+                fact
+                for fact in self.scope.with_qualities(names)
+                if letters is None
+                or fact.expr.text in signposts.OF_THE_OBJECTIVE
+                or fact.expr.args[0].letters <= letters
+            )
 
     def start_part(self, *, is_later: bool = False) -> None:
         """What part (i) supposed ends at part (ii). In a statement, only an "if" does."""

@@ -11,7 +11,7 @@ from boundkit.notation.expr import EMPTY, Expr, items, name_of
 from boundkit.notation.meaning.statements import defined_side, links
 from boundkit.notation.prose import phrases
 from boundkit.notation.prose.clauses import Clause
-from boundkit.notation.prose.qualities import SORTS
+from boundkit.notation.prose.qualities import SORTS, subject_of
 from boundkit.paper import signposts
 from boundkit.paper.passages import Said
 from boundkit.paper.scope import Assertion, Scope
@@ -21,6 +21,7 @@ _CASES = ("for", "if")
 _GENERAL = phrases.words("general inductive inductively induction larger")
 _COUNTERS = frozenset("nmkdptNT")
 _OPENING_WORDS = 6
+_OPPOSITES = ({"convex", "concave"}, {"increasing", "decreasing"})
 _PARITIES = phrases.words("even odd")
 # What each sign allows of its left side against its right: below, equal or above.
 _ALLOWED = {"<": {-1}, "<=": {-1, 0}, "=": {0}, ">=": {0, 1}, ">": {1}, "!=": {-1, 1}}
@@ -116,6 +117,18 @@ def is_wider(new: Expr, old: Expr) -> bool:
     if not is_half_line or least is None or known is None:
         return False
     return known > least or (known == least and old.args[1].text not in (">", ">="))
+
+
+def replaces(new: Expr, old: Expr) -> bool:
+    """Whether nobody would suppose the new with the old in force: x > 0 with x > 1, or a function
+    that is concave with one that is convex."""
+    if new.kind == old.kind == "quality":
+        return (
+            new.args[0] == old.args[0] and {new.text, old.text} in _OPPOSITES and not new.args[1:]
+        )
+    if new.kind != "chain" or old.kind != "chain" or not name_of(subject_of(new)):
+        return False
+    return is_wider(new, old) and _lower_bound(new) != _lower_bound(old)
 
 
 def _lower_bound(chain: Expr) -> float | None:

@@ -21,7 +21,9 @@ _SETTING = re.compile(
     rf"(?:assumptions|conditions|hypotheses|setting|setup) (?:of|in|as in) (?:\w+ )?{_CITED}"
 )
 _DOUBTED = re.compile(
-    rf"\b(?:to (?:prove|show|establish|verify|check)|unlike|without) {_ONE}"
+    rf"\b(?:to (?:prove|show|establish|verify|check)|unlike|without|instead of) {_ONE}"
+    rf"|\b(?:drop|relax|remove|weaken|replace|(?:not|no longer) (?:need|require|assume)) "
+    rf"(?=assumption|condition){_ONE}"
     rf"|{_ONE} (?:fails|does not hold|is (?:violated|false|not)|follows (?:from|if|once))"
 )
 _ANNOUNCED = re.compile(

@@ -20,7 +20,7 @@ class Draft:
     references: list[str] = field(default_factory=list)
     formulas: list[int] = field(default_factory=list)
     place: Place | None = None
-    footnotes: list[Draft] = field(default_factory=list)  # their sentences
+    footnotes: list[Draft] = field(default_factory=list)  # their sentences, and any afterthought
     is_proviso: bool = False  # of a footnote, and read as conditions of the sentence that has it
     branches: list[tuple[int, Branch]] = field(default_factory=list)  # each after so many items
     is_in_doubt: bool = False  # what it says depends on an undecided conditional

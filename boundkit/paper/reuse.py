@@ -1,4 +1,4 @@
-"""The definitions that a sentence ends, because it plainly uses their letters for other things.
+"""The facts that a sentence ends, because it plainly uses their letters in another way.
 
 An author does not always say "let" before using a letter again. A definition from an earlier
 section, or from outside the theorem that is being stated, gives way to weaker signs.
@@ -9,9 +9,11 @@ from __future__ import annotations
 from boundkit.notation.expr import DOTS, name_of, walk
 from boundkit.notation.meaning.statements import defined_side
 from boundkit.notation.prose.clauses import Clause
+from boundkit.paper import cases
 from boundkit.paper.scope import Assertion
 from boundkit.paper.scoped_sentence import SentenceInScope, defined_and_value
 
+_GENERAL = frozenset(["general", "arbitrary"])
 _SUPPOSING = ("if", "suppose", "for")
 
 
@@ -33,9 +35,22 @@ def end_reused(sentence: SentenceInScope) -> None:
             if fact.subjects & mentions.fresh or _is_taken_as_arbitrary(fact, supposed):
                 ended.append(fact)
     scope.hide(ended)
+    for clause in supposed:
+        if clause.opener == "suppose" or sentence.where.kind == "theorem":
+            scope.hide(replaced_by(sentence, clause))
+    if not _GENERAL.isdisjoint(sentence.said.words):
+        scope.hide(fact for fact in scope.about(mentions.fresh) if fact.expr.kind == "quality")
     if sentence.where.kind in ("", "definition"):  # and so it is not for one theorem alone
         for fact in ended:
             fact.withdrawn |= not any(stem.endswith("_") for stem in fact.subjects)
+
+
+def replaced_by(sentence: SentenceInScope, clause: Clause) -> list[Assertion]:
+    """The hypotheses that a weaker or an opposite one takes the place of."""
+    if clause.role != "hypothesis" or clause.governs:
+        return []
+    old = sentence.scope.about(clause.subjects)
+    return [f for f in old if f.role == "hypothesis" and cases.replaces(clause.expr, f.expr)]
 
 
 def _is_a_bound(fact: Assertion) -> bool:

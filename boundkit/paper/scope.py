@@ -381,10 +381,9 @@ class Scope:
     def cited(self, labels: Iterable[str]) -> list[Assertion]:
         return [fact for label in labels for fact in self.labelled.get(label, ())]
 
-    def end_qualities(self, names: Collection[str]) -> None:
-        self.hide(
-            f for f in self.about([*self.lasting]) + self.hypotheses() if f.expr.text in names
-        )
+    def with_qualities(self, names: Collection[str]) -> list[Assertion]:
+        in_force = self.about([*self.lasting]) + self.hypotheses()
+        return [f for f in in_force if f.expr.kind == "quality" and f.expr.text in names]
 
     def knows(self, member: str) -> bool:
         """Whether a letter is in use, so that an equation for it is a claim and no definition."""

@@ -263,6 +263,8 @@ class _Sentences:
                 del draft.said[0]  # an item that names its own case, as "$x > 1$: ..." does
             write_runs_as_lists(draft)
             join_lists(draft)
+            if provisos.takes_back(draft.said):
+                self.last.footnotes.append(draft)
             self.last = draft
             if draft.branches and draft.branches[0][1].mark != "if":
                 # It began in a branch, but says what it does after that has ended.

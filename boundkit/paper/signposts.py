@@ -73,8 +73,17 @@ _IMPLYING = {
     "convex": ("convex", "strongly_convex"),
     "concave": ("concave",),
     "smooth": ("smooth",),
+    "independen": ("independent", "iid"),
+    "symmetric": ("symmetric",),
+    "monoton": ("increasing", "decreasing"),
+    "integer": ("integer",),
 }
-_WAIVED = re.compile(rf"\b(?:non-?|not (?:necessarily |be )?|without )({'|'.join(_IMPLYING)})")
+# These are waived for the whole text, and the others only for the letters of their sentence.
+OF_THE_OBJECTIVE = ("convex", "strongly_convex", "concave", "smooth")
+_DEPENDENT = re.compile(r"\b(?:(?:be|are) (?:dependent|correlated)(?! on)|^dependent)\b")
+_WAIVED = re.compile(
+    rf"\b(?:non-?|not (?:necessarily |be )?|without |quasi-?)({'|'.join(_IMPLYING)})"
+)
 
 _PART_NAMED_WITHIN = 4  # words
 
@@ -179,8 +188,10 @@ def limits_a_theorem(title: str) -> bool:
 
 
 def waived_qualities(text: str) -> list[str]:
-    """The qualities that a text such as "the nonconvex case" takes away from functions."""
+    """The qualities that a text such as "the nonconvex case" takes away."""
     found = _WAIVED.findall(text.lower())
+    if _DEPENDENT.search(text.lower()):
+        found.append("independen")
     return [name for word in found for name in _IMPLYING[word]]
 
 

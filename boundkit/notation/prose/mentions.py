@@ -33,9 +33,14 @@ _A_SEQUENCE = re.compile(
     rf"\b(?:let|if|suppose|assume)(?: that)? (?P<letters>{_SOME}) (?:be|is|are) "
     rf"(?:{_WORD} ){{0,3}}sequences?\b"
 )
-_CHANGED = re.compile(
-    rf"\b(?:(?:in|de)creas|doubl|halv|enlarg|updat)(?:e|ing) (?P<letters>{_F})"
-    r"(?= (?:by|if|to|until|,)|$)"
+_CHANGED = (
+    re.compile(
+        rf"\b(?:(?:in|de)creas|doubl|halv|enlarg|updat|redefin|rescal)(?:e|ing) (?P<letters>{_F})"
+        r"(?= (?:by|if|to|until|,)|$)"
+    ),
+    re.compile(rf"\breus(?:e|ing) the (?:letter|symbol|notation) (?P<letters>{_F})"),
+    re.compile(rf"(?P<letters>{_F}) (?:will )?now (?:denotes?|stands? for)\b"),
+    re.compile(rf"\bfrom now on (?:, )?(?P<letters>{_F}) (?:will )?(?:denotes?|stands? for)\b"),
 )
 _FREED = (
     re.compile(
@@ -87,6 +92,7 @@ class Mentions:
     explained: set[str] = field(default_factory=set)  # as in "where $m$ is the mass"
     nouns: dict[str, frozenset[str]] = field(default_factory=dict)  # that each is called by
     depends: dict[str, set[str]] = field(default_factory=dict)  # "$C$ depends on $n$"
+    letters: frozenset[str] = frozenset()  # all that the sentence has, by their names
 
 
 def mentions_in(said: Sequence[Item]) -> Mentions:
@@ -98,7 +104,8 @@ def mentions_in(said: Sequence[Item]) -> Mentions:
         spans = (match["letters"] for pattern in patterns for match in pattern.finditer(text))
         return {stem for span in spans for stem in _stems_in(said, span)}
 
-    found = Mentions(_indefinite(said) | stems(_COUNTED, _CALLED), stems(_CHANGED), stems(*_FREED))
+    found = Mentions(_indefinite(said) | stems(_COUNTED, _CALLED), stems(*_CHANGED), stems(*_FREED))
+    found.letters = frozenset().union(*(item.letters for item in said if isinstance(item, Expr)))
     for stem in stems(_A_SEQUENCE):
         (found.changed if "let" in said else found.fresh).add(f"{stem.rstrip('_')}_")
     if _LOOKING_BACK.isdisjoint(text.split()):

@@ -1,4 +1,4 @@
-"""A footnote that limits its sentence, as "This holds only for $x > 0$" does."""
+"""A footnote or an afterthought that limits a sentence, as "This holds only for $x > 0$" does."""
 
 from __future__ import annotations
 
@@ -21,8 +21,24 @@ _LIMITS = re.compile(
     rf"\b{_HOLDS} (?:only )?{_IF}\b|\bonly {_HOLDS}\b|^{_PREFACE}(?:assume|suppose)\b"
     r"|\b(?:this|we) (?:\w+ ){0,3}(?:requires?|needs?|assum\w+|suppos\w+)\b"
 )
-_EXCEPTS = re.compile(rf"^(?:unless|except)\b(?! otherwise)|\b(?:fails?|false|not hold) {_IF}\b")
+_EXCEPTS = re.compile(
+    rf"^(?:unless|except)\b(?! otherwise)|\b(?:fails?|false|not hold) (?:{_IF}|in general)\b"
+)
+_AFTERTHOUGHT = re.compile(
+    r"(?:(?:\(|but|however|unfortunately|of course|note that) (?:, )?)*"
+    rf"(?:this (?:is )?(?:{_HOLDS} only {_IF}|only {_HOLDS} {_IF}|valid for|needs|requires)"
+    rf"(?: that)? \$(?: and \$)*|this fails (?:for|when|if) [-a-z $]*|this is false in general)"
+)
 _WIDENS = re.compile(r"\b(?:also|even|still|in fact|more generally|not (?:need|require|assume))\b")
+
+
+def takes_back(said: Sequence[Item]) -> bool:
+    """Whether a sentence of the text only limits the last, as a footnote might."""
+    return bool(_AFTERTHOUGHT.fullmatch(_spoken(said)))
+
+
+def _spoken(said: Sequence[Item]) -> str:
+    return " ".join(item if isinstance(item, str) else "$" for item in said)
 
 
 def limit(sentence: Sentence, footnote: Sequence[Item]) -> bool:
@@ -30,7 +46,7 @@ def limit(sentence: Sentence, footnote: Sequence[Item]) -> bool:
 
     If they cannot all be read, the claims are only posed.
     """
-    spoken = " ".join(item if isinstance(item, str) else "$" for item in footnote)
+    spoken = _spoken(footnote)
     excepts = bool(_EXCEPTS.search(spoken))
     limits = _FRAGMENT.match(spoken) or _LIMITS.search(spoken)
     if not excepts and (not limits or _WIDENS.search(spoken)):

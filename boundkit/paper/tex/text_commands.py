@@ -21,6 +21,7 @@ CITATIONS = _commands(
     "cite citep citet Citep Citet citealp citealt citeauthor citeyear citeyearpar parencite "
     "textcite Textcite autocite footcite cites citenum shortcite"
 )
+NOTES = _commands("footnote footnotetext endnote sidenote marginnote")
 QED = _commands("qed qedsymbol QED QEDA endproof Halmos halmos BlackBox")
 
 # Fonts that may set off a word such as "Proof": with an argument, and to the end of the group.

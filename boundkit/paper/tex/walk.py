@@ -75,7 +75,7 @@ class Walk:
             ),
             **dict.fromkeys(text_commands.QED, lambda token: self.outline.end_proof(token.place)),
             **dict.fromkeys(text_commands.BREAKS, lambda token: self.outline.paragraph(token)),
-            **dict.fromkeys((r"\footnote", r"\footnotetext", r"\caption"), self._aside),
+            **dict.fromkeys((*text_commands.NOTES, r"\caption"), self._aside),
             **dict.fromkeys((r"\setcounter", r"\numberwithin", r"\counterwithin"), self._counter),
             **dict.fromkeys(MARKS, self._branch),
             r"\label": self._label,
@@ -378,7 +378,7 @@ class Walk:
             self.outline.add(block)
 
     def _aside(self, token: TexToken) -> None:
-        self._arguments("so")
+        self._arguments("soo")
         if self._stream.take("{") and len(self.outline.open) < MAX_GROUPS:
             name, outline = token.text[1:], self.outline
             outline.begin(Begin(token.place, name, "figure" if name == "caption" else "footnote"))
