@@ -156,9 +156,9 @@ class Rounding:
     def _shrink(self, name: str) -> None:
         """A smaller integer, to within a tenth: it may be the number of terms in a sum."""
         works, fails = self.point[name], fmpq(0)
-        while abs(works - fails) > 1 and abs(works) < min(
-            10 * abs(works - fails), LARGEST_SHRUNK + 1
-        ):
+        if abs(works) > LARGEST_SHRUNK:
+            return
+        while abs(works - fails) > max(1, abs(works) / TEN):
             halfway = fmpq(((works + fails) / 2).floor())
             if self._move(name, halfway):
                 works = halfway

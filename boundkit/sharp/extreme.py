@@ -27,6 +27,7 @@ SURELY_FAR = 25.0
 FINE_BITS = 2048
 LONGEST_FORM = 60  # characters
 SHORT_FORM = 9  # only a form this short is believed on the strength of a dozen digits
+LONGEST_NAME = SHORT_FORM + 6  # characters of a closed form for a coordinate
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ def _named(x: fmpq) -> Term | None:
     with ctx.workprec(128):
         ball = arb(x) + arb(0, 1e-10) * (abs(arb(x)) + 1)
     forms = (_as_read(form) for form in closed_forms(ball))
-    return next((form for form in forms if len(str(form)) <= SHORT_FORM + 6), None)
+    return next((form for form in forms if len(str(form)) <= LONGEST_NAME), None)
 
 
 def constant_matters(family: Family, point: Point) -> bool:

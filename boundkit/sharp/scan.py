@@ -25,6 +25,7 @@ _SIZES = "1e-9 1e-6 1e-3 .01 .1 .25 .5 .75 1 1.5 2 3 5 10 30 100 1e3 1e4 1e6 1e9
 LEVELS = [Fraction(0), *(sign * Fraction(size) for size in _SIZES.split() for sign in (1, -1))]
 RATIOS = [Fraction(ratio) for ratio in (".5", ".8", ".95", "1", "1.05", "1.25", "2")]
 HALVINGS = 8
+MARGIN = 8  # how many times its error a slack must be below 0, for the point to fail
 
 
 @dataclass(frozen=True)
@@ -141,7 +142,7 @@ class Scan:
         for term, strict in self.slacks:
             slack, error = evaluate(term, points, self._cache)
             undefined |= np.isnan(slack)
-            depth = np.fmax(depth, np.where(slack / 8 < -error, -slack, 0))
+            depth = np.fmax(depth, np.where(slack / MARGIN < -error, -slack, 0))
             depth += np.finfo(float).tiny * (strict & (slack == 0) & (error == 0))
         failing = undefined if undefined.any() else depth > 0
         if not failing.any():

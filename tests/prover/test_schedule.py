@@ -15,7 +15,7 @@ from boundkit.notation import parse, parse_term
 from boundkit.prover import schedule
 from boundkit.prover.engine import Prover
 from boundkit.prover.search import settle
-from boundkit.prover.strategies import radicals
+from boundkit.prover.strategies import bisect, radicals
 
 
 def scheduled():
@@ -88,6 +88,12 @@ def test_little_is_spent_on_a_method_that_cannot_win(text, work):
 )
 def test_a_mirror_image_serves_only_where_all_is_symmetric(text, verdict):
     assert settle(parse(text), 150 * MS, refute=False).verdict == verdict
+
+
+def test_a_margin_that_rounds_to_0_is_no_zero():
+    """At the first precision the term seems to vanish at 1/4, where the cuts close in."""
+    claim = parse("exp(x - 0.25) + 1e-25 > x + 0.75 for 0 <= x <= 1")
+    assert bisect.enclose(Prover(schedule.strategies), goal_of(claim))
 
 
 def test_a_root_whose_variables_cancel_is_no_fault_of_the_search():

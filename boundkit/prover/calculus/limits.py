@@ -131,7 +131,9 @@ def surroundings(
 ) -> Iterator[Surroundings]:
     """Those in which the domain seems to hold every point or none on each side, and the needs."""
     far = near.point in INFINITIES
-    possible = [SIDES[near.point is OO]] if far else list(SIDES)
+    possible = list(SIDES)
+    if far:
+        possible = ["below" if near.point is OO else "above"]
     for radius in _radii(place, near, [prop.term for prop in (*needs, *near.members)]):
         sides = []
         for side in possible:

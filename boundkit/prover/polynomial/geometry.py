@@ -141,10 +141,8 @@ class Geometry:
         equations = [row for row in rows if row.kind == "="]
         # The bounds on a constant such as sqrt(2) mostly say enough.
         varying = {i for i in variables_in(equations) if self.system.variables[i].free}
-        settled = all(
-            len(row.variables) == 1 or varying.isdisjoint(row.variables) for row in equations
-        )
-        if settled and not _is_line_over_a_root(rows):
+        ties = any(len(row.variables) > 1 and row.variables & varying for row in equations)
+        if not ties and not _is_line_over_a_root(rows):
             if found := self.method([row for row in rows if row.kind != "="], centre):
                 return found
         if equations:

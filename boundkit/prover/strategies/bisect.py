@@ -100,12 +100,14 @@ def _probe(cell: Cell) -> None:
 
 
 def _look_for_zero(cell: Cell) -> None:
-    """Give up if the cuts close in on a point at which the term is exactly 0."""
+    """Give up if the cuts close in on a zero of the term, at or beside admissible points."""
     ((name, side),) = cell.box.items()
+    if not all(p.kind in SIGNS and cell.ranges(p.term).has(">=") for p in cell.goal.conditions):
+        return
     for end in (side.lo, side.hi):
         value = Ranges({name: Interval(end, end)})(cell.term)
         if value.bounded and not value.avoids_zero:
-            raise Stuck({name: end})
+            raise Stuck({name: end}, blurred=not value.has("="))
     zero = exact_zero(cell.term, name, float(side.ball()))
     if zero is not None and side.lo <= approximate(zero) <= side.hi:
         raise Stuck({name: arb(approximate(zero))})

@@ -205,9 +205,8 @@ def kinks(prover: Prover, goal: Goal) -> Options:
                 shown = partial(prover.prove, goal.to(negation(case)))
                 # That the case is empty may be harder to show than a branch that holds anyway.
                 attempt = prover.attempt_aside if plausible(everywhere) else prover.attempt
-                if attempt(shown, EMPTY_CASE_SHARE) and prover.by(
-                    here, "have", props=(negation(case),)
-                ):
+                empty = attempt(shown, EMPTY_CASE_SHARE)
+                if empty and prover.by(here, "have", props=(negation(case),)):
                     continue
             if plausible(everywhere):
                 prover.attempt(partial(prover.prove, everywhere), EVERYWHERE_SHARE)

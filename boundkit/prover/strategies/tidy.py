@@ -27,7 +27,6 @@ SHORT_ARGUMENT = 7  # nodes
 RESTATING_SHARE = 0.5  # of the work, to show that a simpler condition follows
 KINKS = ("abs", "min", "max")
 _TIDIED = Memo[tuple[frozenset[Prop], int], frozenset[Prop]]()  # by conditions and round
-
 # A condition, its restatement and the round: one failure is enough for all the goals that have it.
 _NOT_SHOWN = Memo[tuple[Prop, tuple[Prop, ...], int], bool]()
 

@@ -28,6 +28,7 @@ STATIONARY_SLOPE = 1e-7
 SETTLED_VALUE = 1e-9  # the most by which the last zoom may change an extreme, as a share of it
 GRID = np.concatenate([sign * np.geomspace(1e-3, 1e3, 13) for sign in (-1, 1)] + [[-FAR, FAR]])
 ZOOM, ZOOMS = np.linspace(-1, 1, 11), 9
+NOT_FAR = FAR / 100  # an extremum further out may only be the best point of the grid
 
 
 def values_at(function: Node, points: Array, scope: Valuations) -> Array:
@@ -160,7 +161,7 @@ def extreme_point(term: Node, scope: Valuations) -> tuple[Array, Array]:
         earlier = value
         point, value = _best(term, point[:, None] + radius[:, None] * ZOOM, scope, sign)
         radius = radius / 5
-    settled = (abs(point) < FAR / 100) & (abs(value - earlier) < SETTLED_VALUE * (1 + abs(value)))
+    settled = (abs(point) < NOT_FAR) & (abs(value - earlier) < SETTLED_VALUE * (1 + abs(value)))
     return point, np.where(settled, sign * value, np.nan)
 
 

@@ -66,9 +66,20 @@ def _sum(weights: Array, terms: Sequence[Node | None]) -> Node:
         minus = total is not None and not weight.ndim and weight < 0
         part = _array(-weight if minus else weight)
         if term is not None:
-            part = term if part is number(1) else -term if part is number(-1) else part * term
-        total = part if total is None else total - part if minus else total + part
+            part = _multiple(part, term)
+        if total is None:
+            total = part
+        elif minus:
+            total -= part
+        else:
+            total += part
     return total or _array(weights[0])
+
+
+def _multiple(weight: Node, term: Node) -> Node:
+    if weight is number(1):
+        return term
+    return -term if weight is number(-1) else weight * term
 
 
 def _parameters(symbol: Symbol) -> tuple[Node, ...]:

@@ -68,7 +68,8 @@ def _sandwiches(space: Space) -> None:
     images = []
     for term in space.having("inner", "trace"):
         word = word_of(term.args[-1])
-        half = word[(len(word) - (term.op == "inner")) // 2 :]
+        matrices = len(word) - 1 if term.op == "inner" else len(word)  # less the vector at its end
+        half = word[matrices // 2 :]
         if term.op == "trace":
             if len(word) % 2 == 0:
                 space.offer("square", node("frobenius", word_node(half)))

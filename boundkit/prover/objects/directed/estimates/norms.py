@@ -146,7 +146,8 @@ def _simplified(context: ProofContext, norm: Node) -> Iterator[ProvedBound]:
     opening = next(openings(context, norm, EXACT))
     others = map(opening.closed, bounds(context, norm.args[0], EXACT, from_premises))
     for value, facts in ((norm, ()), *((bound.value, (bound.fact,)) for bound in others)):
-        if (plainer := algebra_for(()).normal(value)).size < norm.size - (not facts):
+        longest = norm.size - 1 if facts else norm.size - 2  # mere rearranging must gain more
+        if (plainer := algebra_for(()).normal(value)).size <= longest:
             yield bound_by(context, norm, plainer, UPPER, *facts)
 
 
