@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from boundkit import notation, worker
+from boundkit.api.misreading import other_readings, refuse_if_misread
 from boundkit.api.reading import is_scalar, with_scalars
 from boundkit.api.result import Result
 from boundkit.errors import InputError
@@ -21,7 +22,6 @@ from boundkit.prover.outcome import Outcome
 
 TIMEOUT = 10.0
 MAX_TIMEOUT = 1_000_000
-OTHER_READING_SHARE = 0.1  # of the timeout
 
 
 def parse(claim: object, *conditions: object) -> Claim | Sequent:
@@ -68,30 +68,13 @@ def prove(
     proved = [r for r in results if r.verdict == "proved"]
     result = attempt(goal, left, proved, kill_after=max(timeout - spent, timeout / 10))
     outcome = result.outcome
-    if outcome.verdict == "refuted" and isinstance(claim, str) and isinstance(goal, Claim):
-        _refuse_if_misread(claim, goal, conditions, left)
+    if outcome.verdict == "refuted":
+        others = other_readings(claim, lambda text: as_any_claim(text, *conditions))
+        refuse_if_misread(others, attempt, left)
     unused = [f"the lemma {r.claim} is {r.verdict}" for r in results if r.verdict != "proved"]
     if unused and outcome.verdict == "unknown":
         outcome = replace(outcome, reason="; ".join(filter(None, [outcome.reason, *unused])))
     return Result(goal, outcome, spent + result.seconds)
-
-
-def _refuse_if_misread(
-    text: str, read: Claim, conditions: Sequence[object], timeout: float
-) -> None:
-    """A false equation that is true if a sum reaches further was meant so.
-
-    An inequality may be true under the other reading by chance, and so it stays refuted.
-    """
-    if "=" not in read.relation.relations:
-        return
-    for bracketed, refusal in notation.longer_readings(text):
-        try:
-            other = as_claim(bracketed, *conditions)
-        except InputError:
-            continue
-        if attempt(other, timeout * OTHER_READING_SHARE).verdict == "proved":
-            raise refusal
 
 
 def checked_timeout(timeout: Any) -> float:

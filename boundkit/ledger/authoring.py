@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from boundkit import notation
+from boundkit.api.misreading import other_readings
 from boundkit.api.proving import as_any_claim, as_conditions, flat
 from boundkit.api.reading import is_scalar, require_constant, with_values
 from boundkit.errors import InputError
@@ -89,8 +90,10 @@ class Ledger:
         With `find="C"`, or for `A <~ B`, the step is to find a constant for which it is proved.
         """
         with self._recording_errors(name):
-            read, find = self._read(claim, conditions, find)
-            self._add(name, "claim", note, uses, claim=read, constant=find)
+            read, constant = self._read(claim, conditions, find)
+            others = other_readings(claim, lambda text: self._read(text, conditions, find)[0])
+            details = {"claim": read, "constant": constant, "other_readings": tuple(others)}
+            self._add(name, "claim", note, uses, **details)
         return name
 
     def erratum(

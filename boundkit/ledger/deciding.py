@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from boundkit.api.misreading import refuse_if_misread
 from boundkit.api.result import FAILURES, Result
 from boundkit.kernel.claims import Claim
 from boundkit.ledger.cache import Cache, StoredAnswer
@@ -36,6 +37,8 @@ def decide_step(step: LedgerStep, lemmas: list[Result | Lemma], options: Options
         finding = _find_constant(step, step.claim, step.constant, timeout, cache)
     else:
         result = cache.decide(step.claim, timeout, lemmas)
+        if result.verdict == "refuted":
+            refuse_if_misread(step.other_readings, cache.decide, timeout)
         finding = Finding(step, result.verdict, result)
         failed = result
     if options.repair and not step.repairs and failed is not None and failed.witness is not None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
+from boundkit.api.misreading import OtherReading
 from boundkit.kernel.claims import Claim
 from boundkit.objects.nodes import Sequent
 
@@ -44,6 +45,7 @@ class LedgerStep:
     uses: tuple[str, ...] = ()
     claim: Claim | Sequent | None = None  # with the assumptions that joined it; or what is cited
     constant: str | None = None  # the variable of `claim` for which a value must be found
+    other_readings: tuple[OtherReading, ...] = ()  # tried before `claim` is called refuted
     erratum: bool = False  # the claim is recorded as false, and `text` gives the consequences
     repairs: tuple[str, ...] = ()  # the steps that take an erratum's place
     trial: Callable[[], Trial] | None = None

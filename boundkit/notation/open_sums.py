@@ -12,40 +12,30 @@ import re
 from collections.abc import Iterator
 
 from boundkit.errors import InputError
-from boundkit.kernel.terms import Term
 from boundkit.notation.expr import Expr, walk
-from boundkit.notation.lexer import tokenize
-from boundkit.notation.scalars.reader import TermReader
-from boundkit.notation.scalars.sentences import read_claim
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.factors import factors_of
+from boundkit.notation.tree.rows import read_formula
 
 MAX_READINGS = 3
 _SIGN = re.compile(r"\\sum|\\prod|[∑∏Σ]")
+_BETWEEN_DELIMITERS = re.compile(r"(?:^|(?<=\$)|(?<=\\[\[(]))(?:(?!\$|\\[][()]).)+", re.DOTALL)
 
 
-def longer_readings(text: str) -> Iterator[tuple[str, InputError]]:
-    """The claim with brackets that put later terms under a sum, and the error that offers them."""
-    if not _SIGN.search(text):
-        return
-    trees: list[Expr] = []
-
-    class Recorder(TermReader):
-        def meaning_of(self, tree: Expr) -> Term:
-            trees.append(tree)
-            return super().meaning_of(tree)
-
-    with contextlib.suppress(InputError):
-        read_claim(Recorder(*tokenize(text, ()), {}), None)
-    runs = (expr.args[::2] for tree in trees for expr in walk(tree) if expr.kind == "terms")
+def longer_sums(text: str) -> list[tuple[int, int]]:
+    """The spans of the text round which brackets would put later terms under a sum."""
+    runs = (expr.args[::2] for tree in _trees(text) for expr in walk(tree) if expr.kind == "terms")
     spans = dict.fromkeys(span for run in runs for span in _longer_bodies(run))
-    for start, end in itertools.islice(spans, MAX_READINGS):
-        cause = (
-            "a sum or product sign reaches to the next + or -, and so this is false; "
-            f"it is true with brackets, ({text[start:end]}), if that is what you mean"
-        )
-        bracketed = f"{text[:start]}({text[start:end]}){text[end:]}"
-        yield bracketed, InputError(cause, text=text, start=start, end=end)
+    return list(spans)[:MAX_READINGS]
+
+
+def _trees(text: str) -> Iterator[Expr]:
+    """Those of the formulas that have such a sign."""
+    for piece in _BETWEEN_DELIMITERS.finditer(text):
+        if _SIGN.search(piece[0]):
+            with contextlib.suppress(InputError, RecursionError):
+                said = read_formula(piece[0], piece.start(), loose_words=True)
+                yield from (item for item in said if isinstance(item, Expr))
 
 
 def _longer_bodies(terms: tuple[Expr, ...]) -> Iterator[tuple[int, int]]:

@@ -23,6 +23,7 @@ Spans = Sequence[tuple[int, int]]
 _SENTENCE = re.compile(
     r"\s*(?i:let|for|if|suppose|assume|given|every|any|as|we|it|fix|show|prove|the)\s"
 )
+_TAG = re.compile(r"\\tag\*?\{(?:[^{}]|\{[^{}]*\})*\}")
 _DECLARATION = re.compile(r"\w\s*:\s*[(a-zR]")
 _SCALAR = {*ARITY, *RELATIONS, "number", "range", "between", "integer", "and"}
 # Signs that the text is about objects. If both readers refuse it, this one's message is then shown.
@@ -121,7 +122,7 @@ def sequent_instead(
 
 def _is_of_words(refusal: InputError, text: str) -> bool:
     """Whether the refusal is due to the words between the formulas, and not to one formula."""
-    pieces = re.split(r"\$\$?|\\[][()]", text)
+    pieces = re.split(r"\$\$?|\\[][()]", _TAG.sub("", text))
     if len(pieces) < 3 or not any(re.search("[a-z]{2}", words) for words in pieces[::2]):
         return False
     for formula in pieces[1::2]:

@@ -103,3 +103,5 @@ def test_an_equation_that_holds_if_its_sum_reaches_further_is_not_refuted():
     assert prove(r"\sum_{k=1}^{10} 2k - 1 = 109").verdict == "proved"
     assert prove(r"\sum_{k=1}^{10} 2k - 1 = 108").verdict == "refuted"
     assert prove(r"\sum_{k=1}^{10} 2k - 1 <= 100").verdict == "refuted"
+    with pytest.raises(InputError, match=r"it is true with brackets, \(a_i - 1\)"):
+        prove(r"If $\sum_{i=1}^n a_i = n$, then $\sum_{i=1}^n a_i - 1 = 0$.")

@@ -69,6 +69,19 @@ def test_a_bad_line_is_an_error_at_its_place_and_hides_nothing(write, line, caus
     assert not Path("ran").exists()
 
 
+def test_a_step_asks_for_brackets_as_prove_does(write):
+    lines = [
+        "let h(k) = 2*k",
+        r"meant: \sum_{k=1}^{10} h(k) - 1 = 100",
+        r"wrong: \sum_{k=1}^{10} h(k) - 1 = 108",
+        r"erratum kept: \sum_{k=1}^{10} h(k) - 1 = 100",
+    ]
+    report = check(write("sums.bounds", "\n".join(lines)), jobs=1)
+    labels = [report[name].label for name in ("meant", "wrong", "kept")]
+    assert labels == ["error", "refuted", "erratum"]
+    assert "it is true with brackets, (h(k) - 1)" in report["meant"].detail
+
+
 def test_a_keyword_can_name_a_step(write):
     ledger = bounds.read(write("a.bounds", "theorem: 1 < 2\nrepair : 1 < 3\nnote: 1 < 4"))
     assert [(s.name, s.kind) for s in ledger.steps] == [

@@ -18,6 +18,8 @@ from latex2mathml.converter import convert_to_element
 from latex2mathml.symbols_parser import convert_symbol
 from markupsafe import Markup, escape
 
+from boundkit.notation.sizes import MAX_NESTING
+
 # A private character stands for a piece of HTML that the caller has made: words, or a sign.
 WORD_SLOTS = range(0xF0000, 0x100000)
 SIGN_SLOTS = range(0x100000, 0x110000)
@@ -125,7 +127,15 @@ def _is_plain(latex: str) -> bool:
     bare = re.sub(r"\\[\\{}]", "", latex)
     environments = re.findall(r"\\begin\s*\{([^{}]*)\}", latex)
     known = all(f"\\{name}" in MATRICES for name in environments)
-    return known and bare.count("{") == bare.count("}") and not _REFUSED.search(latex)
+    is_balanced = bare.count("{") == bare.count("}")
+    return known and is_balanced and _depth(bare) <= MAX_NESTING and not _REFUSED.search(latex)
+
+
+def _depth(latex: str) -> int:
+    """Of its groups. Python's own limit would not do, since a search raises that."""
+    brackets = re.findall(r"[{}]|\\(?:left|right|begin|end)(?![A-Za-z])", latex)
+    steps = (1 if bracket in ("{", r"\left", r"\begin") else -1 for bracket in brackets)
+    return max(itertools.accumulate(steps), default=0)
 
 
 def _text(element: Element) -> str:

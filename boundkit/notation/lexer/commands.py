@@ -31,8 +31,10 @@ _APPROXIMATION = re.compile(r"[\s&]*(?:(?:\\exp|[e2]\s*\^)\s*(?:\\left)?[{(\\][^
 _STACKING = ("overset", "underset", "stackrel")
 _BRACING = ("underbrace", "overbrace")
 _LABELLED_KINDS = ("relation", "unrelated", "then", "word")
+_BOUND = re.compile(r"[<>]|\\[lg]eq?\b")
 _BRACKETED = re.compile(r"\s*\([^()]*\)")
-_CONDITION = re.compile(r"[<>]|\\(?:[lg]eq?|neq?|in|to|gg|ll)\b|\b(?:for|if|even|odd)\b")
+_BESIDE_D = re.compile(r"\([ce]\)")  # the tags before and after a (d)
+_RANDOM_LETTER = re.compile(r"(?<![\\A-Za-z])[A-Z](?![a-z])|\\xi")
 _ESCAPE = re.compile(r"\\\[(Capital|Curly)?([A-Z][A-Za-z]+)\]")
 _ESCAPED = {"element": "in", "lessequal": "le", "greaterequal": "ge", "infinity": "infty"}
 
@@ -50,7 +52,7 @@ class CommandScanner(Tape):
         if found[0] in SIGNS:
             self.emit(*SIGNS[found[0]])
         elif name == "tag":
-            if _CONDITION.search(tag := self.argument()) and not labels.gives_a_reason(tag):
+            if labels.is_a_condition(self.argument()):
                 raise self.error("move the condition in this tag into the claim's conditions")
         elif name in THIN_SPACES or not name.strip():
             self.space()
@@ -129,7 +131,7 @@ class CommandScanner(Tape):
         is_asked = labels.only_asks(label) and (sign != "=" or not self.source.typeset)
         if sign == "=" and labels.defines(label):
             self.emit("relation", ":=")
-        elif kind != "relation" or is_asked or labels.keeps_the_relation(label, self.text):
+        elif kind != "relation" or is_asked or self.keeps(label, sign):
             self.emit(kind, sign)
         elif self.source.typeset:
             self.emit("relation", f"labelled {sign}")
@@ -140,11 +142,17 @@ class CommandScanner(Tape):
             )
         return True
 
+    def keeps(self, label: str, sign: str) -> bool:
+        """Whether the label leaves the relation as it is."""
+        may_be_random = self.source.typeset or _RANDOM_LETTER.search(self.text)
+        in_law = bool(may_be_random) and not _BESIDE_D.search(self.text)
+        return labels.keeps_the_relation(label, sign, may_be_in_law=in_law)
+
     def equation_number(self) -> None:
         r"""After \eqno: pass over a number, but leave a condition to be read."""
         start = self.position
         bracketed = self.match(_BRACKETED)
-        if _CONDITION.search(bracketed[0] if bracketed else self.argument()):
+        if labels.is_a_condition(bracketed[0] if bracketed else self.argument()):
             self.position = start
             self.emit("gap")
             self.enter("unseen")
@@ -171,7 +179,7 @@ class CommandScanner(Tape):
             self.emit("gap")
         elif name in _STACKING:
             if not self.labelled_sign(name):
-                if _CONDITION.search(self.argument()):
+                if _BOUND.search(self.argument()):
                     raise self.error("move the condition in this label into the claim's conditions")
                 self.enter("unseen")
         elif name in _BRACING:

@@ -17,20 +17,32 @@ _DEFINING = re.compile(
     r"(?i:\(?def(?:n|inition)?\.?\)?)|\.|\\cdot|\\Delta|\\(?:var|big)?triangle(?:up)?"
 )
 _TAG = re.compile(
-    r"[(\[].*[)\]]|\d[\d.,\s]*|[ivx]{2,}|[A-Z]\.?\d+|\\(?:\w*circled|ding).*|[①-⑳]"
+    r"[(\[].*[)\]]|(?:\\S ?)?\d[\d.,\s]*|[abciABC]|[ivx]{2,}|[A-Z]\.?\d+|[①-⑳]"
+    r"|\\(?:\w*circled|ding).*"
     r"|(?:[*†]|\\(?:ast|star|d?dag(?:ger)?|\w+suit|diamond|sharp|flat|checkmark)\s*)+"
 )
 _GIVES_A_REASON = re.compile(r"(?i)\(?(?:by|since|because|using|from|via)\b")
+# Over an inequality, these name its reason. Over an equation, they define or approximate.
+_NAMES_AN_INEQUALITY = re.compile(r"\(?(?:Taylor|\\Delta|\\(?:var|big)?triangle(?:up)?)\)?")
 _RELATING = ("relation", "unrelated", "in", "all", "word")
 _WORD = re.compile(r"(?<![\\A-Za-z])[A-Za-z](?:[-–.]?[A-Za-z])+")
-_LIMITING = re.compile(
-    r"\b(?:(?i:for|if|when(?:ever)?|unless|at|on|in|under|near|up to|large|small|even|odd|prime"
-    r"|mod(?:ulo)?|law|distr?|distribution|prob|probability|weak(?:ly)?|approx\w*|asymp\w*"
-    r"|big|enough|order|taylor|lineari[sz]\w*|formal(?:ly)?|heuristic\w*|locally"
-    r"|eventually|want|need|hope|claim|conj\w*"
-    r"|w\.?h\.?p|w\.?p|a\.?e|a\.?a\.?s|i\.?o|f\.?d\.?d|st|i?cx|icv|lex|lr|hr)"
-    r"|as|G?RH|H_ ?0)\b|\?"
+# As in "on average" and "valid on E"; but not after a name, as in "Jensen for f".
+_PREPOSITION = r"(?i:for|at|on|in|under|as)\b"
+_OPENS_A_CONDITION = re.compile(
+    rf"\(?(?:{_PREPOSITION}|[a-z][a-z ]* {_PREPOSITION} (?![a-z]{{4}}))"
 )
+_CONDITIONAL = r"if|when(?:ever)?|unless|near|large|small|big|enough|even|odd|prime|mod(?:ulo)?"
+_APPROXIMATE = (
+    r"up to|approx\w*|asymp\w*|order|taylor|lineari[sz]\w*|formal(?:ly)?|heuristic\w*|locally"
+    r"|eventually|weak(?:ly)?"
+)
+_OF_CHANCE = r"law|distr?|distribution|prob|probability|w\.?h\.?p|w\.?p|a\.?e|a\.?a\.?s|i\.?o"
+_OTHER_ORDERS = r"f\.?d\.?d|st|i?cx|icv|lex|lr|hr"
+_UNPROVED = r"want|need|hope|claim|conj\w*|g?rh|h_ ?0"
+_LIMITING = re.compile(
+    rf"(?i)\b(?:{_CONDITIONAL}|{_APPROXIMATE}|{_OF_CHANCE}|{_OTHER_ORDERS}|{_UNPROVED})\b|\?"
+)
+_SETS_A_CASE = re.compile(rf"\b(?:{_CONDITIONAL})\b")
 
 
 def defines(label: str) -> bool:
@@ -38,19 +50,31 @@ def defines(label: str) -> bool:
     return _DEFINING.fullmatch(_printed(label)) is not None
 
 
-def keeps_the_relation(label: str, formula: str) -> bool:
-    """Whether the label only names the step or gives its reason. `formula` is all of the text."""
+def keeps_the_relation(label: str, sign: str, *, may_be_in_law: bool) -> bool:
+    """Whether the label only names the step or gives its reason.
+
+    With `may_be_in_law`, a (d) may be "in distribution", and not the fourth of several tags.
+    """
     printed = _printed(label)
     only_cites = _REFERENCE.search(label) and not printed.strip("(),+&\\ ")
     if only_cites or not printed or gives_a_reason(label):
         return True
-    if _has_relation(printed) or _LIMITING.search(printed):
+    if sign != "=" and _NAMES_AN_INEQUALITY.fullmatch(printed):
+        return True
+    if is_a_condition(label) or _LIMITING.search(printed):
         return False
     if printed in ("(D)", "(L)") and "\\mathcal" in label:  # in distribution, or in law
         return False
-    if printed == "(d)":  # the fourth tag, or "in distribution"
-        return "(c)" in formula or "(e)" in formula
-    return printed in ("a", "b", "i") or bool(_TAG.fullmatch(printed) or _WORD.search(printed))
+    if printed == "(d)":
+        return not may_be_in_law
+    return bool(_TAG.fullmatch(printed) or _WORD.search(printed))
+
+
+def is_a_condition(label: str) -> bool:
+    """Whether a label or a tag may limit the values for which its formula is meant."""
+    printed = _printed(label)
+    is_worded = _OPENS_A_CONDITION.match(printed) or _SETS_A_CASE.search(printed)
+    return bool(is_worded or _has_relation(printed)) and not gives_a_reason(label)
 
 
 def gives_a_reason(label: str) -> bool:

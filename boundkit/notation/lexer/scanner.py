@@ -22,6 +22,17 @@ _UNGROUPED = re.compile(rf"(?:[0-9]+|(?=\.[0-9])){_FRACTION}")
 _NUMBER = re.compile(
     rf"(?:[1-9][0-9]{{0,2}}(?:{_THOUSANDS}[0-9]{{3}})+(?![0-9])|[0-9]+|(?=\.[0-9])){_FRACTION}"
 )
+# The e3 of 1.5e3 with a font or braces: \mathrm{e}3, \text{e-3}, \text{e-}3, e{-3} and e{-}3.
+_FONT = r"(?:\\(?:math|text)(?:rm|tt|sf)?\s*\{|\{\\(?:rm|tt)\s+)"
+_SIGNED = r"(?:[-+]?[0-9]+|\{[-+]?[0-9]+\}|\{[-+]\}[0-9]+)"
+_SET_EXPONENT = re.compile(
+    rf"(?:{_FONT}[eE](?:{_SIGNED}\}}|\}}{_SIGNED}|[-+]\}}[0-9]+)|e(?=\{{[-+]){_SIGNED})"
+    r"(?![0-9]|\.[0-9])"
+)
+# 3{\cdot}14 may have a raised decimal point; 2{\cdot}10^3 and 2{\cdot}3{\cdot}5 have none.
+_RAISED_POINT = re.compile(r"\{\\cdot\}(?=[0-9]+(?![0-9.]*\s*(?:[!^]|\{?\\cdot))(?!\.?[0-9]))")
+_AFTER_A_ZERO = re.compile(r"(?:\\cdot|·)(?=[0-9])")
+_BEFORE_A_ZERO = re.compile(r"(?:\\cdot|·)(?=0[0-9])")
 _WORD = r"[Nn]on-(?:negative|positive|zero)|s\.t\."
 _TEX_LETTERS = re.compile(rf"{_WORD}|[A-Za-z]+")
 _MODULES = "np|numpy|math|mp|mpmath|sp|sym|sympy|scipy|special|sc|torch|jnp"
@@ -89,7 +100,11 @@ class _Scanner(CommandScanner):
         if not (found := self.match(_UNGROUPED if in_script else _NUMBER)):
             return False
         digits = re.sub(_THOUSANDS, "", found[0]).replace("−", "-").replace("*^", "e")
-        if self.math and re.fullmatch(r"(?!1e)[0-9]+e[-+][0-9]+", digits):
+        if not in_script and not found["exponent"]:
+            digits += self.set_exponent(digits)
+            if digits.isdigit() and not (previous and previous.kind == "*"):
+                self.pass_raised_point(digits)
+        if found["exponent"] and self.math and re.fullmatch(r"(?!1e)[0-9]+e[-+][0-9]+", digits):
             mantissa, exponent = digits.split("e")
             readings = f"{mantissa}*10^({exponent}) or {mantissa}*e {exponent[0]} {exponent[1:]}"
             if not self.source.typeset:
@@ -97,6 +112,28 @@ class _Scanner(CommandScanner):
             self.position, digits = found.start("exponent"), mantissa
         self.emit("number", digits)
         return True
+
+    def set_exponent(self, mantissa: str) -> str:
+        r"""Read the rest of a number such as 1.5\mathrm{e}3, and return it as "e3"; or ""."""
+        found = _SET_EXPONENT.match(self.text, self.position) if self.source.tex else None
+        if not found:
+            return ""
+        exponent = re.sub(r"[^-+0-9]", "", found[0])
+        may_be_a_term = found[0].endswith(f"e}}{exponent}") and not exponent.isdigit()
+        if may_be_a_term and mantissa.isdigit() and mantissa != "1":  # 2e - 3
+            return ""
+        self.position = found.end()
+        return f"e{exponent}"
+
+    def pass_raised_point(self, digits: str) -> None:
+        """A dot that may be a decimal point is no product sign.
+
+        In a paper, the numbers are left side by side, which the parser takes for an unknown.
+        """
+        tight = _AFTER_A_ZERO if digits == "0" else _BEFORE_A_ZERO
+        is_raised = self.match(_RAISED_POINT) or (self.source.typeset and self.match(tight))
+        if is_raised and not self.source.typeset:
+            raise self.error(r"this dot can be a decimal point or a product; write . or \times")
 
     def sign(self, spelling: str) -> None:
         if spelling == "!=" and self.math and not self.text[self.start - 1].isspace():

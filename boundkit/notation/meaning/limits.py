@@ -21,6 +21,8 @@ from boundkit.objects.nodes import MINUS_OO, OO, Node, everything, node, variabl
 if TYPE_CHECKING:
     from boundkit.notation.meaning.reading import Reading
 
+_COUNTS = frozenset("jkmnN")  # by custom
+_PERIODIC = ("sin", "cos", "tan", "cot", "sec", "csc")
 _FROM_ABOVE = (r"\downarrow", r"\searrow")
 _FROM_BELOW = (r"\uparrow", r"\nearrow")
 
@@ -51,6 +53,8 @@ def takes_integers(reading: Reading, name: str, expr: Expr) -> bool:
     """Whether a letter that grows does so through the integers."""
     if name in reading.vocabulary.integers or binders.is_index(name, expr):
         return True
+    if name in _COUNTS and _may_be_periodic(name, expr):
+        return True
     for inner in walk(expr):
         if inner.kind == "big" and heads.big_operator(inner.args[0]) in ("sum", "product"):
             if name in inner.args[0].letters:
@@ -59,6 +63,19 @@ def takes_integers(reading: Reading, name: str, expr: Expr) -> bool:
             if name in inner.args[2].letters:
                 return True
         elif (inner.kind == "binom" or inner.text == "!") and name in inner.letters:
+            return True
+    return False
+
+
+def _may_be_periodic(name: str, expr: Expr) -> bool:
+    """As sin(πn) and n - ⌊n⌋ are, which have limits through the integers alone.
+
+    Any other limit is read over the reals, which says more, and for which there are more methods.
+    """
+    for inner in walk(expr):
+        is_wave = inner.kind == "call" and heads.elementary(inner.args[0]) in _PERIODIC
+        is_rounded = inner.kind == "bracket" and inner.text in ("⌊ ⌋", "⌈ ⌉")
+        if name in inner.letters and (is_rounded or (is_wave and "pi" in inner.letters)):
             return True
     return False
 

@@ -16,6 +16,7 @@ from boundkit.notation.tree import heads
 
 AVERAGES = ("expectation", "probability", "variance", "covariance")
 RANDOM_BY_CUSTOM = ("X", "Y", "Z", "xi")
+_CONSTANTS_BY_CUSTOM = frozenset("abc")
 _STOPPING_TIME = "tau"
 _FIXED_LIMITS = frozenset("nmdkNMKT")  # of a sum, by custom
 
@@ -24,13 +25,13 @@ def is_average(expr: Expr) -> bool:
     return expr.kind == "call" and heads.operator(*expr.args) in AVERAGES
 
 
-def settle_randomness(
-    vocabulary: Vocabulary, statements: Sequence[Expr], *, all_declared: bool
-) -> None:
+def settle_randomness(vocabulary: Vocabulary, statements: Sequence[Expr], *, typed: bool) -> None:
     """Mark the letters under averages as random, but for those that the text shows to be fixed.
 
     A letter is shown fixed if a statement with averages has it outside all of them.
+    A `typed` claim that says what is random has declared all that is.
     """
+    all_declared = typed and bool(vocabulary.random)
     averages = [e for statement in statements for e in walk(statement) if is_average(e)]
     outside: set[str] = set()
     for statement in statements:
@@ -57,11 +58,22 @@ def settle_randomness(
         if all_declared:
             letters = {key for key in letters if key.split("_")[0] in RANDOM_BY_CUSTOM}
         vocabulary.random |= letters - outside
+    if typed:
+        fixed |= _plain_numbers(vocabulary, all_declared=all_declared)
     for average in averages:
         keys = set(value_keys(vocabulary, arguments(average)[0])) - fixed
         if keys.isdisjoint(vocabulary.random) and not _binds_its_variable(average):
             vocabulary.random |= keys
     vocabulary.random |= {f"{key}_" for key in vocabulary.random if key.endswith("_")} - fixed
+
+
+def _plain_numbers(vocabulary: Vocabulary, *, all_declared: bool) -> set[str]:
+    """The letters that a typed claim calls numbers, and that are so even in E[c]."""
+    stated = {key for key, evidence in vocabulary.numbers.items() if evidence == "certain"}
+    if not all_declared:
+        return stated & _CONSTANTS_BY_CUSTOM
+    plain = {key for key in stated if key.split("_")[0] not in RANDOM_BY_CUSTOM}
+    return (plain | _CONSTANTS_BY_CUSTOM) - vocabulary.random
 
 
 def follow_definitions(vocabulary: Vocabulary, values: Mapping[str, Expr]) -> None:

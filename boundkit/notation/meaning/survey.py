@@ -94,7 +94,7 @@ def survey(
     dimensions = {size for sizes in vocabulary.sizes.values() for size in sizes}
     if all_declared and len(dimensions) == 1:
         vocabulary.sole_dimension = tuple(dimensions)
-    settle_randomness(vocabulary, statements, all_declared=all_declared and bool(vocabulary.random))
+    settle_randomness(vocabulary, statements, typed=all_declared)
 
 
 def _has_round_averages(nodes: Sequence[Expr]) -> bool:

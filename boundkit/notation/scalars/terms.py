@@ -45,6 +45,11 @@ def _needs_no_brackets(inner: Expr) -> bool:
     return inner.kind in ("number", "letter", "root")
 
 
+def _is_a_raised_letter(expr: Expr) -> bool:
+    base, below, above = scripts(expr)
+    return base.args[0].kind == "letter" and not below and above.kind != "sign"
+
+
 class Meaning:
     def __init__(self, reader: TermReader) -> None:
         self.reader, self.source, self.definitions = reader, reader.source, reader.definitions
@@ -134,7 +139,9 @@ class Meaning:
         base, below, above = scripts(expr)
         if base.kind in ("word", "sign") or base.text in ("‖ ‖", "at"):
             raise self.refusal(base)
-        value = self.term(base.args[0] if base.text in _PARTS and base.args[0] else base)
+        # A power may need the brackets of [x/2]^2, but not those of [x]^2.
+        is_group = base.text in _PARTS and base.args[0] and not _is_a_raised_letter(expr)
+        value = self.term(base.args[0] if is_group else base)
         if below.is_sign("+"):
             value = app("max", value, ZERO)
         elif below:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 
 from boundkit.notation.expr import (
     DOTS,
@@ -25,9 +25,8 @@ from boundkit.notation.sentences.logic import FIXED_POINTS
 from boundkit.notation.sentences.recurrences import (
     is_computed_with,
     members,
-    recurrence_range,
-    recurrent_stems,
-    sequence_range,
+    number,
+    recurrence_ranges,
 )
 from boundkit.notation.tree import heads
 
@@ -55,13 +54,13 @@ def generalised(
     hypotheses = [c.expr for c in others if c is not clause]
     counted, in_claim = [], []
     for name in sorted(x for x in bound - with_range if is_index(x, expr)):
-        extent = sequence_range(name, expr, claim, hypotheses, declared)
-        own = recurrence_range(name, expr, claim, extent) if extent else _counted(name, expr, claim)
-        counted.append(relation(Expr("letter", name), "∈", own))
+        own, starts = recurrence_ranges(name, expr, claim, hypotheses, declared)
+        counted.append(relation(Expr("letter", name), "∈", own or _counted(name, expr, claim)))
         if name in free_indices(claim) - ranged:
             in_claim.append(counted[-1])
-        if extent:
-            in_claim += _from_the_start(recurrent_stems(expr, name), extent, claim, others)
+        for index, start in starts.items():
+            if index.text not in own.letters and not _is_placed(index.text, others):
+                in_claim.append(relation(index, "∈", integers(number(start), INFINITY)))
     guards = [condition.expr for condition in clause.conditions if condition.opener == "if"]
     return [closed(expr, bound, [*counted, *stated, *guards]), *in_claim]
 
@@ -108,15 +107,10 @@ def _letters_for_all(
     return bound
 
 
-def _from_the_start(
-    stems: Collection[str], extent: Expr, claim: Expr, others: Sequence[Clause]
-) -> Iterator[Expr]:
-    """A range for each index of these sequences in the claim, if it was given none."""
-    shown = (e.args[1].letters for e in members(claim) if heads.stem(e) in stems)
-    indices = (free_indices(claim) & frozenset().union(*shown)) - extent.letters
-    for name in sorted(indices):
-        if not has_a_range(name, others):
-            yield relation(Expr("letter", name), "∈", integers(extent.args[0], INFINITY))
+def _is_placed(name: str, clauses: Sequence[Clause]) -> bool:
+    """Whether the letter is said to be real, or to lie in a set."""
+    stated = (c.expr for c in clauses if name in c.subjects and not c.governs)
+    return any(e.text == "real" or (e.kind == "chain" and e.args[1].text == "∈") for e in stated)
 
 
 def has_a_range(name: str, clauses: Sequence[Clause]) -> bool:

@@ -7,6 +7,7 @@ import pytest
 from markupsafe import Markup
 
 from boundkit.ledger.reports.formulas import inline, rows
+from boundkit.notation.sizes import MAX_NESTING
 from boundkit.paper.argument import read_outline
 from boundkit.paper.blocks import Formula
 from boundkit.paper.tex import read_text
@@ -71,6 +72,7 @@ def test_a_fence_grows_only_around_what_is_tall():
         r"\style{color:red}{x}",
         r"\def\a{\a\a} \a",
         "{" * 2000 + "x" + "}" * 2000,
+        "{ " * (MAX_NESTING + 1) + "x" + "}" * (MAX_NESTING + 1),
     ],
     ids=lambda latex: latex[:20],
 )
