@@ -50,6 +50,8 @@ def settle_randomness(vocabulary: Vocabulary, statements: Sequence[Expr], *, typ
     if not all_declared:
         vocabulary.random |= times
     fixed = vocabulary.fixed | (counted - times) | {"e", "pi"} - vocabulary.variables
+    if typed:
+        fixed |= _plain_numbers(vocabulary, all_declared=all_declared)
     for average in averages:
         if _binds_its_variable(average):
             continue
@@ -58,8 +60,6 @@ def settle_randomness(vocabulary: Vocabulary, statements: Sequence[Expr], *, typ
         if all_declared:
             letters = {key for key in letters if key.split("_")[0] in RANDOM_BY_CUSTOM}
         vocabulary.random |= letters - outside
-    if typed:
-        fixed |= _plain_numbers(vocabulary, all_declared=all_declared)
     for average in averages:
         keys = set(value_keys(vocabulary, arguments(average)[0])) - fixed
         if keys.isdisjoint(vocabulary.random) and not _binds_its_variable(average):
