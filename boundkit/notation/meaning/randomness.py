@@ -46,12 +46,11 @@ def settle_randomness(vocabulary: Vocabulary, statements: Sequence[Expr], *, typ
         for key in _counting_keys(vocabulary, expr)
     }
     times = {key for average in averages for key in _random_times(vocabulary, average)}
-    times -= vocabulary.fixed | {name for s in statements for name in bound_letters(s)}
+    numbers = _plain_numbers(vocabulary, all_declared=all_declared) if typed else set()
+    times -= vocabulary.fixed | numbers | {name for s in statements for name in bound_letters(s)}
     if not all_declared:
         vocabulary.random |= times
-    fixed = vocabulary.fixed | (counted - times) | {"e", "pi"} - vocabulary.variables
-    if typed:
-        fixed |= _plain_numbers(vocabulary, all_declared=all_declared)
+    fixed = vocabulary.fixed | numbers | (counted - times) | {"e", "pi"} - vocabulary.variables
     for average in averages:
         if _binds_its_variable(average):
             continue
