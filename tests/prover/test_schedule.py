@@ -91,8 +91,8 @@ def test_a_mirror_image_serves_only_where_all_is_symmetric(text, verdict):
 
 
 def test_a_margin_that_rounds_to_0_is_no_zero():
-    """At the first precision the term seems to vanish at 1/4, where the cuts close in."""
-    claim = parse("exp(x - 0.25) + 1e-25 > x + 0.75 for 0 <= x <= 1")
+    """At the first precision the term seems to vanish at 0, where the cuts close in."""
+    claim = parse("sqrt(x^2 + 1) + 1e-25 > 1 + x^3/7 for 0 <= x <= 1")
     assert bisect.enclose(Prover(schedule.strategies), goal_of(claim))
 
 
