@@ -30,6 +30,7 @@ RULES_OF_FORMAT_1 = {
 }
 MAX_STEPS = 200_000
 _SHOWN_NODES, _SHOWN_CHARACTERS = 5_000, 500  # of a goal in a message
+_FIELD_TYPES = (Claim, str, dict[str, Term], int | None, Term | None)  # those of a Statement
 _READ_AS_INFINITY = ("inf", "Inf", "infty", "infinity", "Infinity")
 
 
@@ -153,8 +154,7 @@ def read(certificate: Any) -> tuple[Statement, list[tuple[Goal, Step]]]:
     place, fields, steps = "`terms`", [], []
     try:
         reader = Reader(certificate["terms"])
-        kinds = (Claim, str, dict[str, Term], int | None, Term | None)
-        for kind, name in zip(kinds, Statement._fields, strict=True):
+        for kind, name in zip(_FIELD_TYPES, Statement._fields, strict=True):
             place = f"`{name}`"
             fields.append(reader.read(kind, certificate[name]))
         statement, place = Statement(*fields), "the statement"
