@@ -24,7 +24,14 @@ from boundkit.paper.atlas import Atlas
 from boundkit.paper.blocks import Begin
 from boundkit.paper.passages import Event, Said
 from boundkit.paper.prefixes import Prefixes
-from boundkit.paper.structures import Structures, functions_in_norms, noncommuting, spread
+from boundkit.paper.structures import (
+    Structures,
+    functions_in_norms,
+    noncommuting,
+    spread,
+    unknown_things,
+    unnamed_subjects,
+)
 
 PASSAGES_REMEMBERED = 3
 _LOG = r"\blog(?:s|arithms?)?\b"
@@ -118,6 +125,8 @@ class Lexicon:
             complex=before.complex or bool(_COMPLEX.search(latex)),
             log_base=before.log_base,
             signed_measures=before.signed_measures,
+            named_in_words=before.named_in_words,  # shared, and so they last through the paper
+            seen_as_constants=before.seen_as_constants,
             euclidean=self.is_euclidean(passage, latex),
             topics=topics(w for event in passage if isinstance(event, Said) for w in event.words),
         )
@@ -125,6 +134,8 @@ class Lexicon:
         declarations = [*declared, *declarations]
         statements = [*more, *(clause.expr for clause in clauses)]
         self.note_variables(passage, vocabulary)
+        printed = (self.atlas.formulas[number].text.strip() for number in numbers)
+        vocabulary.named_in_words.update(filter(str.isalpha, printed))
         in_words = self.dependence_in_words(passage, uses)
         for stem, letters in in_words.items():
             vocabulary.depends[stem] = vocabulary.depends.get(stem, frozenset()) | letters
@@ -138,7 +149,11 @@ class Lexicon:
         vocabulary.kinds |= dict.fromkeys(vocabulary.integrated - vocabulary.declared, "real")
         self.remember_kinds(vocabulary)
         before.numbers = before.numbers | vocabulary.numbers
-        spread(vocabulary, statements)  # such guesses are for this passage alone
+        # These guesses are for this passage alone.
+        spread(vocabulary, statements)
+        for said in (event for event in passage if isinstance(event, Said)):
+            vocabulary.kinds |= unnamed_subjects(vocabulary, said)
+            vocabulary.kinds |= unknown_things(vocabulary, said, statements)
         for name in ("domains", "variables", "depends", "differentiable", "projections"):
             setattr(before, name, copy(getattr(vocabulary, name)))
         before.depends = {key: on for key, on in before.depends.items() if key not in in_words}

@@ -37,11 +37,14 @@ _BRACKETS = {
     "legendre symbol": "( )",
     "jacobi symbol": "( )",
 }
+_OTHER_BINOMIALS = re.compile(r"(?:gaussian |-)binomial coefficient")
 # Where a sentence has these, an equation between numbers is not one of ordinary arithmetic.
 _UNUSUAL_WORDS = re.compile(
     r"\b(?:convention|in base|semiring|integer division|in degrees|lexicographic|roughly"
     r"|approximately|true or false|find the error|principal value|p\.v\.|remainder|binary"
-    r"|hexadecimal|bit strings?\b)"
+    r"|hexadecimal|bit strings?\b|parity|xor\b|(?:integer|machine|interval) arithmetic"
+    r"|floating[- ]point|(?:single|double) precision|adic\b|tropical|formally"
+    r"|(?:zeta|abel|borel|ces.ro|ramanujan)[- ](?:function )?(?:regulari|summ))"
 )
 _UNUSUAL_SIGNS = re.compile(
     r"\\mathbb\s*\{?\s*[FZ][\s}]*[_/]\s*\{?\s*[1-9pqnm]|\\sqrt\s*\{\s*-\s*1\s*\}"
@@ -75,6 +78,7 @@ def follow_conventions(stream: Sequence[Event], atlas: Atlas) -> None:
     changing: set[str] = set()
     energies = False  # E[u] is one, and no expectation
     summing = False  # over each index that a term has twice
+    other_binomials = False  # they are the Gaussian ones
     primes = False  # p runs over those alone
     brackets: set[str] = set()  # those that have a meaning of their own
     sets: dict[str, Expr] = {}  # the definitions of those two
@@ -91,16 +95,20 @@ def follow_conventions(stream: Sequence[Event], atlas: Atlas) -> None:
         )
         summing |= bool(_SUMMATION.search(prose))
         energies |= "energy" in said.words and bool(_ENERGY.search(latex))
+        other_binomials |= bool(_OTHER_BINOMIALS.search(prose)) and r"\binom" in latex
         primes |= "prime" in said.words or "primes" in said.words
         unusual = _UNUSUAL_WORDS.search(prose) or _UNUSUAL_SIGNS.search(latex)
         for clause in said.sentence.clauses:
             letters = clause.expr.letters - {"e", "pi"}
-            if clause.role == "claim" and (changing & letters or (unusual and not letters)):
+            is_unusual = unusual and letters <= _summed_letters(clause.expr)
+            if clause.role == "claim" and (changing & letters or is_unusual):
                 clause.role = "posed"
             if primes:
                 clause.expr = rewritten(clause.expr, _over_primes)
             if summing and clause.expr.kind == "chain":
                 clause.expr = clause.expr.with_args(*map(_unless_summed, clause.expr.args))
+            if other_binomials:
+                clause.expr = rewritten(clause.expr, _unless_binomial)
             if energies:
                 clause.expr = rewritten(clause.expr, _as_an_energy)
             if clause.expr.kind == "chain":
@@ -144,6 +152,17 @@ def _as_an_energy(expr: Expr) -> Expr | None:
         if heads.spelled(head) in ("E", "E_cal") and bracket.text == "[ ]":
             factors[place + 1] = replace(bracket, text="( )")
     return expr.with_args(*factors)
+
+
+def _summed_letters(expr: Expr) -> set[str]:
+    limits = (scripts(e)[1] for e in walk(expr) if scripts(e)[0].is_sign("∑", "∏"))
+    return {name for below in limits for name in heads.bound_letters(below)}
+
+
+def _unless_binomial(expr: Expr) -> Expr | None:
+    if expr.kind != "binom":
+        return None
+    return spanning("ambiguous", "this may be a Gaussian binomial coefficient", [expr])
 
 
 def _unless_summed(side: Expr) -> Expr:

@@ -1,4 +1,4 @@
-"""Equations that the text may mean modulo a number, which must not be read as ones of reals."""
+"""Equations that the text may mean modulo a number, or in another arithmetic than that of reals."""
 
 from __future__ import annotations
 
@@ -16,11 +16,16 @@ _TWO_ELEMENTS = re.compile(
     r"(?:\\mathbb|\\mathbf|\\Bbb)\s*\{?\s*[FZ][\s}]*_\s*\{?\s*2(?!\d)|GF\W*2\W"
 )
 _OF_ALL_THAT_FOLLOWS = frozenset(["arithmetic", "computations", "calculations", "working", "work"])
+_OTHER_ARITHMETIC = re.compile(
+    r"\b(?:semiring|(?:max|min)-plus|tropical (?:sum|product|arithmetic)|bitwise"
+    r"|(?:ordinal|cardinal) (?:sum|addition|product|arithmetic)"
+    r"|in (?:binary|octal|hexadecimal)(?= ,| notation| arithmetic|$))"
+)
 _EQUATING = ("=", "!=", "≡")
 
 
 def mark_congruences(stream: Sequence[Event], atlas: Atlas) -> None:
-    """Those in a sentence or a section with a modulus; once 1 + 1 may be 0, sums of letters too."""
+    """Those in a sentence or a section that says so; once 1 + 1 may be 0, sums of letters too."""
     binary = standing = False
     for said in stream:
         standing &= not (isinstance(said, Heading) and said.level <= 1)
@@ -29,6 +34,7 @@ def mark_congruences(stream: Sequence[Event], atlas: Atlas) -> None:
         latex = " ".join(atlas.formulas[number].text for number in said.formulas)
         binary |= bool(_TWO_ELEMENTS.search(latex)) or _says_characteristic_two(said, latex)
         modular = bool(_MODULUS.search(latex)) or not {"mod", "modulo"}.isdisjoint(said.words)
+        modular |= bool(_OTHER_ARITHMETIC.search(" ".join(said.words)))
         standing |= modular and not _OF_ALL_THAT_FOLLOWS.isdisjoint(said.words)
         modular |= standing
         if binary or modular:
@@ -41,7 +47,7 @@ def mark_congruences(stream: Sequence[Event], atlas: Atlas) -> None:
                     any(s.kind == "terms" for s in sides) and all(map(_is_additive, sides))
                 ):
                     parts = list(chain.args)
-                    cause = "it may be meant modulo a number, which is not in the notation"
+                    cause = "it may be meant modulo a number, or in another arithmetic"
                     parts[2::2] = [indefinite(cause, side) for side in sides[1:]]
                     clause.expr = chain.with_args(*parts)
 

@@ -13,6 +13,7 @@ from itertools import islice
 from boundkit.notation.meaning.measures import is_weight
 from boundkit.notation.meaning.reading import is_atom
 from boundkit.notation.meaning.vocabulary import ORDER
+from boundkit.notation.open_sums import MAX_READINGS
 from boundkit.objects.binding import bind, is_random
 from boundkit.objects.nodes import (
     OO,
@@ -164,6 +165,8 @@ def excuse(inquiry: Inquiry, premises: Sequence[Node]) -> str:
         return "it fails as written, but the text does not assert it"
     if link.op in ("<", ">", "!=") and link.args[0] is link.args[1]:
         return "it is absurd on its face, as the end of an argument by contradiction is"
+    if _is_an_assignment(link) and not question.in_chain:
+        return "it may be an assignment"
     if question.decimals is not None and link.op == "=":
         gap = node("abs", link.args[0] - link.args[1])
         rounded = node("<", gap, Fraction(1, 10**question.decimals))
@@ -183,16 +186,41 @@ def excuse(inquiry: Inquiry, premises: Sequence[Node]) -> str:
     return ""
 
 
-def _with_longer_sums(link: Node) -> list[Node]:
-    """The equation with the last term of a side put under the sum before it, as 2k - 1 may be."""
-    found = []
-    for side, other in (link.args, link.args[::-1]):
-        if side.op in ("add", "sub") and side.args[0].op in ("sum", "product"):
-            total, term = side.args
-            if term.op == "number":
-                body, *binding = total.args
-                found.append(node("=", node(total.op, node(side.op, body, term), *binding), other))
-    return found
+def _with_longer_sums(term: Node) -> list[Node]:
+    """The term with later summands put under a sum before them, as 2k - 1 may be meant."""
+    if term.op in BINDER_RULES:
+        return []
+    found = [
+        rebuilt(term, (*term.args[:place], other, *term.args[place + 1 :]))
+        for place, part in enumerate(term.args)
+        for other in _with_longer_sums(part)
+    ]
+    if term.op in ("add", "sub"):
+        for before, last in [each.args for each in (term, *found)]:
+            if (longer := _taking_in(before, term.op, last)) is not None:
+                found.append(longer)
+    return found[:MAX_READINGS]
+
+
+def _taking_in(term: Node, op: str, summand: Node) -> Node | None:
+    """If the term ends with a sum or a product, the term with the summand put under that."""
+    if term.op in ("sum", "product"):
+        body, index, *limits = term.args
+        is_plain = summand.sort == body.sort and index.symbol not in summand.free
+        if is_plain and not any(t.op == term.op for t in subterms(summand)):
+            return node(term.op, node(op, body, summand), index, *limits)
+    elif term.op in ("add", "sub", "mul", "neg"):
+        if (last := _taking_in(term.args[-1], op, summand)) is not None:
+            return rebuilt(term, (*term.args[:-1], last))
+    return None
+
+
+def _is_an_assignment(link: Node) -> bool:
+    """As i = i + 1 is."""
+    if link.op != "=" or not link.args[0].is_variable:
+        return False
+    letter, value = link.args
+    return value.op in ("add", "sub") and value.args[0] is letter and value.args[1].op == "number"
 
 
 def _to_base(base: int, truths: Sequence[Node], logarithms: Sequence[Node]) -> list[Node]:

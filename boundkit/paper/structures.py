@@ -10,6 +10,7 @@ from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts, walk
 from boundkit.notation.meaning.binders import bare_letters
 from boundkit.notation.meaning.kinds import Kinds
 from boundkit.notation.meaning.letters import is_capital
+from boundkit.notation.meaning.numbers import operands
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.meaning.vocabulary import (
     ORDER,
@@ -18,10 +19,12 @@ from boundkit.notation.meaning.vocabulary import (
     array_kind,
     factors_of,
 )
+from boundkit.notation.prose.phrases import NOUNS, phrase_at
 from boundkit.notation.prose.qualities import quality
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.functions_in_use import is_in_a_function_space
 from boundkit.objects.sorts import Kind
+from boundkit.paper.passages import Said
 
 _IMAGINARY_UNITS = ("i", "j")
 _FREQUENCIES = ("xi", "omega")
@@ -33,6 +36,7 @@ _PERMUTATIONS = ("sigma", "tau", "pi")
 _OF_AN_OPERATOR = frozenset(["rank", "ker", "Ker", "Ran", "spec", "Spec"])
 _SPACES = frozenset("UVWXYHE")
 _INTEGRATED = frozenset([*"fghuv", "phi", "psi"])
+_OBEYING = ("satisfy", "obey", "fulfil", "fulfill")
 _PASSES = 2  # through equations
 
 
@@ -99,6 +103,35 @@ def noncommuting(vocabulary: Vocabulary, statements: Sequence[Expr]) -> dict[str
             keys = filter(None, map(vocabulary.key, items(expr.args[0])))
             kinds |= {key: "point" for key in keys if is_capital(key)}
     return kinds
+
+
+def unknown_things(
+    vocabulary: Vocabulary, said: Said, statements: Sequence[Expr]
+) -> dict[str, Kind]:
+    """After "let $a$ be a braid", a is a number only if some formula shows that it is.
+
+    Its sort matters only if it is computed with.
+    """
+    others = vocabulary.random | vocabulary.functions | vocabulary.indices
+    things = said.sentence.mentions.things - others
+    unknown = {key for key in things if not (vocabulary.known(key) or vocabulary.evidence(key))}
+    if not unknown:
+        return {}
+    terms = (e for statement in statements for e in walk(statement) if e.kind == "operation")
+    computed_with = {vocabulary.key(e) for term in terms for e in operands(vocabulary, term)}
+    return {key: "point" for key in sorted(unknown) if key in computed_with}
+
+
+def unnamed_subjects(vocabulary: Vocabulary, said: Said) -> dict[str, Kind]:
+    """The letters that are multiplied in "the Pauli matrices satisfy ...", which names none."""
+    verb = next((place for place, word in enumerate(said.words) if word in _OBEYING), 0)
+    noun, _ = phrase_at(said.words, verb - 1, NOUNS)
+    if noun not in ("matrix", "complex") or "of" in said.words[:verb]:
+        return {}
+    nodes = (inner for clause in said.sentence.clauses for inner in walk(clause.expr))
+    factors = (factor for expr in nodes if expr.text == "mul" for factor in factors_of(expr))
+    keys = {letter.key for factor in factors if (letter := vocabulary.letter(factor))}
+    return {key: "point" for key in sorted(keys) if vocabulary.known(key) is None}
 
 
 def _operators_in(expr: Expr) -> Sequence[Expr]:

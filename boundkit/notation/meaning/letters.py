@@ -47,6 +47,9 @@ def letter(expr: Expr, indexed_above: Collection[str] = ()) -> Letter | None:
     if below.text == "( )" and _is_index(below.args[0]):  # X_{(1)} is the least of the X_i
         name += "_sub"
         lower = _indices(below.args[0])
+    if below.text == "neg" and below.args[0].text in ("i", "j"):  # s_{-i} is all but s_i
+        name += "_without"
+        lower = below.args
     if not above or heads.label(above) is not None:
         return Letter(name, lower, (), EMPTY)
     if above.kind == "bracket" and above.text == "( )" and _is_index(above.args[0]):

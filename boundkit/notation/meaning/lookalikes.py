@@ -23,6 +23,10 @@ _MAY_BE_APPLIED = "nothing shows whether the first of these factors is a number 
 _FUNCTIONS_BY_CUSTOM = frozenset([*"fguvFU", "phi", "varphi", "psi", "chi", "Phi", "Psi"])
 _NUMBERS_BY_CUSTOM = frozenset([*"Cnk", "epsilon", "varepsilon"])
 _LIKELY_BY_CUSTOM = ("m", "lambda")
+_COEFFICIENTS_BY_CUSTOM = frozenset(
+    [*"abcstxyzLM", "alpha", "beta", "gamma", "delta", "eta", "kappa", "lambda", "mu"]
+)
+_ARGUMENTS_BY_CUSTOM = frozenset([*"xyztsrnk", "xi", "theta"])
 _CONSTANTS_BY_CUSTOM = frozenset("CDGKLMNRT")
 _FORMS_BY_CUSTOM = frozenset(["alpha", "beta", "omega", "eta"])
 _SPACES = ("L", "ell")
@@ -56,7 +60,7 @@ def _is_doubtful_pair(vocabulary: Vocabulary, head: Expr, following: Expr) -> bo
         evidence = "likely"
     base = scripts(following)[0]
     if base.kind != "bracket":
-        return evidence != "likely"
+        return evidence not in ("likely", "signed")
     if evidence == "against" or name in _FUNCTIONS_BY_CUSTOM:
         return True
     if letter.power or base is not following:  # as in κ^2 (s - z) and c_n (x - a)^n
@@ -64,6 +68,8 @@ def _is_doubtful_pair(vocabulary: Vocabulary, head: Expr, following: Expr) -> bo
     is_recurrence = letter.key == "T" and base.letters == {"n"}
     if is_recurrence or _is_pointless_as_a_group(base):
         return True
+    if evidence == "signed":  # w ≥ 0 leaves w(x + h) open
+        return name not in _COEFFICIENTS_BY_CUSTOM and _is_a_moved_point(base.args[0])
     return evidence != "likely" and _could_be_a_point(base.args[0])
 
 
@@ -88,6 +94,12 @@ def _is_pointless_as_a_group(bracket: Expr) -> bool:
     if bracket.text == "[ ]" and terms[0].kind == "letter" and not any(t.args for t in terms):
         return True
     return len(terms) == 1 and _could_be_a_point(inner)
+
+
+def _is_a_moved_point(term: Expr) -> bool:
+    """As x + h and t - s are."""
+    first = heads.stem(summands(term)[0]) or ""
+    return first.split("_")[0] in _ARGUMENTS_BY_CUSTOM and _could_be_a_point(term)
 
 
 def _could_be_a_point(term: Expr) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping, Sequence
 
+from boundkit.objects.binding import is_random
 from boundkit.objects.nodes import Node, Sequent, Symbol, rebuilt, subterms
 from boundkit.objects.sorts import BINDER_RULES
 
@@ -37,7 +38,7 @@ def plain_members(
         while name in taken:
             name += "_"
         taken.add(name)
-        names[member] = Symbol(name, member.sort, random=member.symbol.random)()
+        names[member] = Symbol(name, member.sort, random=is_random(member))()
     return names
 
 

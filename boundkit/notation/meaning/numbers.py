@@ -2,7 +2,9 @@
 
 A letter with no known sort is taken to be real. Mostly that does no harm, but `u(x + h)`, `Tf` and
 `|A + B|` mean something else if u is a function, T an operator and A a set. So these are read as
-arithmetic only with some evidence.
+arithmetic only with some evidence. From the weakest, that is that the letter is "signed", as in
+w ≥ 0; that it is "likely" one, since it is computed with; and that it is "certain", since the text
+says so. Its use as a function speaks "against".
 """
 
 from __future__ import annotations
@@ -11,7 +13,7 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from boundkit.notation.expr import Expr, items, scripts, unraised, walk
+from boundkit.notation.expr import Expr, items, name_of, scripts, unraised, walk
 from boundkit.notation.meaning.letters import is_capital
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.meaning.vocabulary import (
@@ -23,6 +25,7 @@ from boundkit.notation.meaning.vocabulary import (
     arguments,
     factors_of,
     space,
+    summands,
 )
 from boundkit.notation.tree import heads
 
@@ -47,6 +50,9 @@ _TOPICS: dict[Topic, re.Pattern[str]] = {
 }
 _VARIABLES = frozenset("xyt")
 _COUNTS = frozenset("kmntKNT")
+_POINTS = frozenset("xyz")
+_SHIFTS = ("tau", "iota")  # the small letters that are often operators
+_WEIGHTS = ("w", "rho", "omega", "V", "W")
 _SOLUTIONS = ("u", "v")
 _FUNCTION_LETTERS = ("f", "g", "phi", "psi")
 
@@ -54,6 +60,8 @@ _FUNCTION_LETTERS = ("f", "g", "phi", "psi")
 def note_numbers(vocabulary: Vocabulary, nodes: Sequence[Expr]) -> None:
     """Record the best evidence for each letter. `nodes` has all the subtrees of a passage."""
     found: dict[str, Evidence] = {}
+    for expr in nodes:
+        found |= dict.fromkeys(_keys(vocabulary, _only_signed(vocabulary, expr)), "signed")
     for expr in nodes:
         found |= dict.fromkeys(_keys(vocabulary, _computed_with(vocabulary, expr)), "likely")
     for expr in nodes:
@@ -89,7 +97,7 @@ def operands(vocabulary: Vocabulary, term: Expr) -> Iterator[Expr]:
 
 
 def may_apply(vocabulary: Vocabulary, head: Expr, following: Expr) -> bool:
-    """Whether two factors look like a function at its argument, or an operator at a function."""
+    """Whether two factors look like a function at its argument, or like an operator at its own."""
     letter = vocabulary.letter(head)
     if letter is None or following.spaced:
         return False
@@ -100,7 +108,10 @@ def may_apply(vocabulary: Vocabulary, head: Expr, following: Expr) -> bool:
     if letter.name == "Delta":  # a power of a difference or of the Laplacian
         return bool(letter.power and operand) and operand not in _COUNTS
     is_function = operand in _SOLUTIONS or operand.split("_")[0] in _FUNCTION_LETTERS
-    return is_capital(letter.name) and is_function
+    if letter.name.split("_")[0] in _SHIFTS:
+        return is_function
+    is_point = _is_a_point(following) and letter.name.lower() not in _POINTS
+    return is_capital(letter.name) and (is_function or is_point)
 
 
 def _keys(vocabulary: Vocabulary, exprs: Iterable[Expr]) -> Iterator[str]:
@@ -147,9 +158,43 @@ def _computed_with(vocabulary: Vocabulary, expr: Expr) -> list[Expr]:
     elif expr.kind == "call" and heads.elementary(expr.args[0]):
         places = arguments(expr)
     elif expr.kind == "chain":
-        sides = [member for side in expr.args[::2] for member in items(side)]
-        places = sides if _compares_numbers(vocabulary, expr, sides) else ()
+        signed = _only_signed(vocabulary, expr)
+        places = [side for side in _numeric_sides(vocabulary, expr) if side not in signed]
+    elif expr.kind == "operation":
+        places = _coefficients(expr)
     return [operand for place in places for operand in operands(vocabulary, place)]
+
+
+def _coefficients(term: Expr) -> list[Expr]:
+    """The A of Ax^2 and of Ax + B, which would make little sense of an operator."""
+    if term.text == "mul":
+        pairs = itertools.pairwise(factors_of(term))
+        return [head for head, power in pairs if _is_a_point(unraised(power)) and scripts(power)[2]]
+    products = [factors_of(summand) for summand in summands(term)]
+    if not any(len(factors) == 1 and is_capital(name_of(factors[0]) or "") for factors in products):
+        return []
+    return [factors[-2] for factors in products if len(factors) > 1 and _is_a_point(factors[-1])]
+
+
+def _is_a_point(factor: Expr) -> bool:
+    """As x and x_t are."""
+    base, _, above = scripts(factor)
+    return base.kind == "letter" and base.text in _POINTS and not above
+
+
+def _only_signed(vocabulary: Vocabulary, expr: Expr) -> list[Expr]:
+    """The letters of bounds that are as often said of a function: h ≥ 0, and any on a weight."""
+    if expr.kind != "chain":
+        return []
+    links = zip(expr.args[::2], expr.args[1::2], expr.args[2::2], strict=False)
+    is_weak = any(s.text in ("<=", ">=") and "0" in (a.text, b.text) for a, s, b in links)
+    letters = (side for side in _numeric_sides(vocabulary, expr) if vocabulary.key(side))
+    return [side for side in letters if is_weak or vocabulary.key(side) in _WEIGHTS]
+
+
+def _numeric_sides(vocabulary: Vocabulary, chain: Expr) -> list[Expr]:
+    sides = [member for side in chain.args[::2] for member in items(side)]
+    return sides if _compares_numbers(vocabulary, chain, sides) else []
 
 
 def _compares_numbers(vocabulary: Vocabulary, chain: Expr, sides: Sequence[Expr]) -> bool:

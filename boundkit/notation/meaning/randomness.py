@@ -32,6 +32,7 @@ def settle_randomness(vocabulary: Vocabulary, statements: Sequence[Expr], *, typ
     A `typed` claim that says what is random has declared all that is.
     """
     all_declared = typed and bool(vocabulary.random)
+    _note_constants(vocabulary, statements)
     averages = [e for statement in statements for e in walk(statement) if is_average(e)]
     outside: set[str] = set()
     for statement in statements:
@@ -46,6 +47,8 @@ def settle_randomness(vocabulary: Vocabulary, statements: Sequence[Expr], *, typ
         for key in _counting_keys(vocabulary, expr)
     }
     times = {key for average in averages for key in _random_times(vocabulary, average)}
+    if averages and not typed:
+        times |= _counts_left_open(vocabulary, statements)
     numbers = _plain_numbers(vocabulary, all_declared=all_declared) if typed else set()
     times -= vocabulary.fixed | numbers | {name for s in statements for name in bound_letters(s)}
     if not all_declared:
@@ -64,6 +67,36 @@ def settle_randomness(vocabulary: Vocabulary, statements: Sequence[Expr], *, typ
         if keys.isdisjoint(vocabulary.random) and not _binds_its_variable(average):
             vocabulary.random |= keys
     vocabulary.random |= {f"{key}_" for key in vocabulary.random if key.endswith("_")} - fixed
+
+
+def _note_constants(vocabulary: Vocabulary, statements: Sequence[Expr]) -> None:
+    for statement in statements:
+        if statement.kind == "quality" and statement.text == "integer":
+            vocabulary.seen_as_constants |= statement.args[0].letters
+        else:
+            vocabulary.seen_as_constants.update(_constants(statement))
+
+
+def _constants(expr: Expr, *, averaged: bool = False) -> Iterator[str]:
+    """The letters that are divided by, or are computed with outside every average."""
+    if expr.kind == "frac" or expr.text == "div":
+        yield from expr.args[-1].letters
+    if expr.kind in ("operation", "root") and not averaged:
+        yield from (operand.text for operand in expr.args if operand.kind == "letter")
+    parts = expr.args[1:] if expr.kind == "big" else expr.args  # without its limits
+    for part in parts:
+        yield from _constants(part, averaged=averaged or is_average(expr))
+
+
+def _counts_left_open(vocabulary: Vocabulary, statements: Sequence[Expr]) -> set[str]:
+    """The capitals that end a sum, and that words describe, as "the number of claims" does.
+
+    Such words may make them random, and so they are constants only if a formula shows it.
+    """
+    sums = (e for statement in statements for e in walk(statement) if e.kind == "big")
+    ends = (name_of(scripts(e.args[0])[2]) or "" for e in sums)
+    described = vocabulary.named_in_words - vocabulary.seen_as_constants
+    return {name for name in ends if is_capital(name) and name in described}
 
 
 def _plain_numbers(vocabulary: Vocabulary, *, all_declared: bool) -> set[str]:

@@ -109,6 +109,8 @@ def indexed(reading: Reading, letter: Letter) -> Node:
         return reading.bound[key]
     if letter.name in _NO_ONE_NUMBER:
         raise Meaningless(f"{letter.name} stands for no one real number")
+    if key == "nabla":
+        raise Meaningless("this ∇ is an operator, and no factor")
     if key in ("e", "pi") and key not in vocabulary.variables:
         return E if key == "e" else PI
     sort = reading.sort_of(key)

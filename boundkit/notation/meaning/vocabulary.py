@@ -14,7 +14,7 @@ from boundkit.notation.meaning.letters import Letter, is_bold, is_capital, lette
 from boundkit.notation.tree import heads
 from boundkit.objects.sorts import Kind
 
-Evidence = Literal["certain", "likely", "against"]
+Evidence = Literal["certain", "likely", "signed", "against"]
 Topic = Literal["sizes", "words", "determinants", "wedges", "dot products"]
 ARRAYS = ("vector", "matrix")
 GROUPS = ("( )", "[ ]", "\\{ \\}", "{ }", "reach")  # brackets that only group
@@ -61,6 +61,8 @@ class Vocabulary:
     sole_measure: set[Expr] = field(default_factory=set)  # a subscript that every E and P has
     sole_dimension: tuple[Expr, ...] = ()  # that of every vector, if a claim names just one
     numbers: dict[str, Evidence] = field(default_factory=dict)  # see `meaning.numbers`
+    named_in_words: set[str] = field(default_factory=set)  # the N of "the number $N$ of claims"
+    seen_as_constants: set[str] = field(default_factory=set)  # see `meaning.randomness`
     topics: frozenset[Topic] = frozenset()  # what the words speak of
     below_one: set[str] = field(default_factory=set)  # the p of p < 1, for which L^p has no norm
     integer_parts: bool = False  # the text writes [x], and so square brackets may be no groups

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from boundkit.notation.expr import EMPTY, Expr, items, listed, scripts
 from boundkit.notation.prose import cues, phrases
 from boundkit.notation.prose.adjectives import (
+    NOUN_PHRASE,
     Adjectives,
     adjectives_at,
     are_of_a_noun,
@@ -89,6 +90,7 @@ class _Descriptions:
         self.found.setdefault(place, Description())
         self.read_before(place)
         self.minimiser_of_last_function(place)
+        self.read_sort(place)
         copula, after = phrase_at(self.said, place + 1, phrases.COPULAS)
         if copula is None or self.at(place - 1) == "case":  # "the case $b < a$ is symmetric"
             return
@@ -109,6 +111,31 @@ class _Descriptions:
         elif copula == "is":
             for member in group:
                 self.found[member].vague = True
+
+    def read_sort(self, place: int) -> None:
+        """Read "$j$ denotes the imaginary unit", "$z$ lies on the unit circle", "$s$ is drawn"."""
+        if self.is_object(place):
+            return
+        naming, after = phrase_at(self.said, place + 1, phrases.NAMING)
+        nouns = head_noun(self.said, after) if naming else []
+        start = place + 2 if self.at(place + 1) in _VERBS else place + 1
+        if phrase_at(self.said, start, phrases.IN_THE_COMPLEX_PLANE)[0]:
+            nouns = [("complex", EMPTY)]
+        elif self.at(place + 1) in ("is", "are", "be") and self.has_a_law(place + 2):
+            nouns = [("random", EMPTY)]
+        if nouns:
+            self.give(self.group(place, -1), nouns)
+
+    def has_a_law(self, start: int) -> bool:
+        """As after the "is" of "$J$ is chosen uniformly at random"."""
+        for place in range(start, start + NOUN_PHRASE):
+            word = cues.word_at(self.said, place)
+            if word in phrases.OF_A_LAW:
+                return True
+            ends = word in phrases.AFTER_A_NOUN or word in ("not", "the")
+            if not word[:1].isalpha() or (ends and word != "at"):
+                break
+        return False
 
     def is_object(self, place: int) -> bool:
         """Whether it follows a preposition, as f in "the derivative of $f$ is increasing"."""

@@ -33,6 +33,15 @@ _A_SEQUENCE = re.compile(
     rf"\b(?:let|if|suppose|assume)(?: that)? (?P<letters>{_SOME}) (?:be|is|are) "
     rf"(?:{_WORD} ){{0,3}}sequences?\b"
 )
+# "Let $a$ and $b$ be braids"; but "the" names one quantity, and these nouns name numbers.
+_OF_A_KIND = re.compile(
+    rf"\blet (?P<letters>{_SOME}) be (?:an? (?:{_WORD} ){{0,2}}?{_WORD}"
+    rf"|(?!the |as )(?:{_WORD} ){{0,2}}?{_WORD}s)(?= (?:[.,]|of|in|on|with|and|such|mod\w*)|$)"
+)
+_NUMERIC_KIND = re.compile(
+    r"(?:be|two|three|a) (?:variable|indeterminate|unknown)s?$|\b(?:coefficient|root|solution"
+    r"|length|angle|probabilit(?:y|ie)|value|quantit(?:y|ie)|rate|size|time|prime|weight)s?$"
+)
 _CHANGED = (
     re.compile(
         rf"\b(?:(?:in|de)creas|doubl|halv|enlarg|updat|redefin|rescal)(?:e|ing) (?P<letters>{_F})"
@@ -90,6 +99,7 @@ class Mentions:
     changed: set[str] = field(default_factory=set)  # given another value: "increase $x$ by one"
     freed: set[str] = field(default_factory=set)  # of a bound: "we now allow $x$ to be negative"
     explained: set[str] = field(default_factory=set)  # as in "where $m$ is the mass"
+    things: set[str] = field(default_factory=set)  # of some kind, as in "let $a$ be a braid"
     nouns: dict[str, frozenset[str]] = field(default_factory=dict)  # that each is called by
     depends: dict[str, set[str]] = field(default_factory=dict)  # "$C$ depends on $n$"
     letters: frozenset[str] = frozenset()  # all that the sentence has, by their names
@@ -108,6 +118,9 @@ def mentions_in(said: Sequence[Item]) -> Mentions:
     found.letters = frozenset().union(*(item.letters for item in said if isinstance(item, Expr)))
     for stem in stems(_A_SEQUENCE):
         (found.changed if "let" in said else found.fresh).add(f"{stem.rstrip('_')}_")
+    for match in _OF_A_KIND.finditer(text):
+        if not _NUMERIC_KIND.search(match[0]):
+            found.things |= _stems_in(said, match["letters"])
     if _LOOKING_BACK.isdisjoint(text.split()):
         found.explained = stems(*_EXPLAINED)
         for match in (m for pattern in (*_EXPLAINED, _APPOSED) for m in pattern.finditer(text)):

@@ -283,9 +283,24 @@ NOUNS = table(
         "balls, cube, cubes, body, bodies, ideal, ideals, subspace, subspaces",
         "complex": "group element, group elements, string, strings, quaternion, permutation, "
         "cardinal, cardinals, ordinal, ordinals, word, words, multi-index, multi-indices, "
-        "vector field, vector fields, differential form, differential forms, -form, -forms",
+        "vector field, vector fields, differential form, differential forms, -form, -forms, "
+        "quaternions, octonion, octonions, permutations, spinor, spinors, observable, observables, "
+        "morphism, morphisms, endomorphism, endomorphisms, automorphism, automorphisms, "
+        "codeword, codewords, regular expression, regular expressions, partitions, "
+        "boolean variable, boolean variables, imaginary unit, differentiation, derivation, "
+        "shift operator, backshift operator, lag operator, difference operator",
         "structure": "group, subgroup, ring, algebra, monoid, semigroup, field",
         "vector_space": "vector space, hilbert space, banach space, normed space, product space",
+    }
+)
+# After these, a noun gives the letter its sort; but an adjective may be said of something else.
+NAMING = table({"sort": "denote, denotes, will denote, stand for, stands for, its, their"})
+# Soon after "is", these make the subject random. Its law stays unread.
+OF_A_LAW = words("drawn sampled distributed gaussian subgaussian sub-gaussian randomly random")
+IN_THE_COMPLEX_PLANE = table(
+    {
+        "complex": "on the unit circle, in the unit disc, in the open unit disc, "
+        "in the complex plane, in the upper half-plane, in the upper half plane"
     }
 )
 AFTER_A_NOUN = words("of in on for with that which and such to from over at by between as is are")
