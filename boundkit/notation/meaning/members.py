@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from boundkit.objects.binding import is_random
 from boundkit.objects.nodes import Node, Sequent, Symbol, rebuilt, subterms
-from boundkit.objects.sorts import BINDER_RULES
+from boundkit.objects.sorts import BINDER_RULES, REAL
 
 
 def flattened(sequent: Sequent, sequences: Collection[Symbol]) -> Sequent:
@@ -38,7 +38,8 @@ def plain_members(
         while name in taken:
             name += "_"
         taken.add(name)
-        names[member] = Symbol(name, member.sort, random=is_random(member))()
+        at_random = any(is_random(index) for index in member.args if index.sort == REAL)
+        names[member] = Symbol(name, member.sort, random=member.symbol.random or at_random)()
     return names
 
 
