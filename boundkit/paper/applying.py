@@ -11,7 +11,7 @@ from boundkit.notation.prose.phrases import words
 from boundkit.notation.prose.state import LASTING
 from boundkit.paper import cases, signposts
 from boundkit.paper.claiming import claim
-from boundkit.paper.reuse import end_reused, replaced_by
+from boundkit.paper.reuse import doubt_after, doubt_before, replaced_by
 from boundkit.paper.scope import Assertion
 from boundkit.paper.scoped_sentence import SentenceInScope
 from boundkit.paper.supposing import suppose
@@ -23,7 +23,7 @@ def apply_sentence(sentence: SentenceInScope) -> list[Assertion]:
     """Every fact of the sentence, whatever its role."""
     _end_cases(sentence)
     scope = sentence.scope
-    end_reused(sentence)
+    doubt_before(sentence)
     depends = {stem: frozenset(on) for stem, on in sentence.said.sentence.mentions.depends.items()}
     scope.depends |= depends
     made: list[Assertion] = []
@@ -32,11 +32,16 @@ def apply_sentence(sentence: SentenceInScope) -> list[Assertion]:
     def order(clause: Clause) -> tuple[int, bool]:
         return _rank(sentence, clause), not (clause.governs or clause in ranges)
 
-    with scope.without(_requantified(sentence)):
+    conditions = (clause for clause in sentence.clauses if clause.opener in ("if", "for"))
+    weakened = [fact for clause in conditions for fact in replaced_by(sentence, clause)]
+    with scope.without(_requantified(sentence)), scope.without(weakened, in_doubt=True):
         for clause in sorted(sentence.clauses, key=order):
             apply = suppose if clause.role == "hypothesis" else claim
             made += apply(sentence, clause)
             scope.depends |= depends  # again, since "let C" forgets what the old C depended on
+    doubt_after(sentence, made)
+    for clause in sentence.said.sentence.withheld:
+        scope.doubt([scope.stamp(sentence.fact(clause.expr, "hypothesis", clause))])
     if sentence.particular:
         scope.pin(sentence.particular, sentence.said.place)
     scope.allow_infinite(sentence.said.sentence.infinite, sentence.said.place)
@@ -53,7 +58,7 @@ def _end_cases(sentence: SentenceInScope) -> None:
         scope.hide(sentence.own_suppositions())
         scope.hide(f for f in scope.own() if f.hedged and f not in where.given)
     if said.sentence.has_setting:
-        scope.hide(fact for fact in scope.own() if fact.hedged and fact.role == "claim")
+        scope.doubt(fact for fact in scope.own() if fact.hedged and fact.role == "claim")
     if moves_on or not _MOVING_ON.isdisjoint(said.words):
         scope.end_cases()
     if where.kind != "theorem":
@@ -72,8 +77,6 @@ def _requantified(sentence: SentenceInScope) -> list[Assertion]:
     indices = frozenset().union(*(index_letters(clause.expr) for clause in sentence.clauses))
     ended: list[Assertion] = []
     for clause in sentence.clauses:
-        if clause.opener in ("if", "for"):
-            ended += replaced_by(sentence, clause)
         if clause.opener == "for" and clause.is_statement and not clause.governs:
             letters = clause.subjects - indices
             old = [f for f in scope.about(letters) if f.expr.kind == "chain"]
@@ -82,6 +85,10 @@ def _requantified(sentence: SentenceInScope) -> list[Assertion]:
                 ended += [f for f in old if f in where.given and clause.expr.text == "real"]
             elif any(cases.is_wider(clause.expr, fact.expr) for fact in old):
                 ended += old
+            elif cases.is_between_numbers(clause.expr):
+                ended += [
+                    f for f in old if cases.is_between_numbers(f.expr) and f.expr != clause.expr
+                ]
             elif sentence.quantifies(clause) and all(fact.expr != clause.expr for fact in old):
                 ended += [fact for fact in old if fact in where.given]
     return ended

@@ -33,7 +33,7 @@ from boundkit.paper.scoped_sentence import Posed, SentenceInScope, Where
 from boundkit.paper.segmenting import events
 from boundkit.paper.sidecar import Sidecar
 from boundkit.paper.theorem_index import TheoremIndex
-from boundkit.paper.theorems import settle_statement, turn_to_algorithm, withheld
+from boundkit.paper.theorems import on_other_algorithms, settle_statement, withheld
 
 _ABSURD = frozenset(["impossible", "false", "nonsense"])
 _INNER = ("list", "footnote")  # these stand inside a paragraph
@@ -154,6 +154,9 @@ class _Walk:
         if heading.level <= 1:
             self.in_an_instance = signposts.heads_an_instance(heading.title)
         self.open_cases.cases.clear()
+        if heading.level < blocks.RUN_IN and not self.environments:
+            for fact in self.scope.facts:
+                fact.is_remote = True
         self.scope.start_section(minor=heading.level > 1)
         self.waive_qualities(heading.title)
         if signposts.heads_a_case_in_words(heading) and not stated_case(heading.content):
@@ -189,6 +192,7 @@ class _Walk:
             self.outline.theorems.append(theorem)
         elif theorem:
             self.scope.hide(theorem.set_aside)
+            self.scope.doubt(theorem.doubted)
             self.scope.restore(theorem.hypotheses)
             self.setting.barred = {conclusion.fact.expr for conclusion in theorem.conclusions}
             self.setting.given = theorem.hypotheses
@@ -200,6 +204,8 @@ class _Walk:
         if begin.kind == "proof" and theorem:
             self.compare_with_proof(theorem)
             self.setting.barred = ()
+        elif begin.kind == "theorem" and theorem:
+            theorem.doubted = self.scope.frames[-1].doubted
         own = self.end_frame(begin.kind)
         self.environments.pop()
         if begin.kind == "theorem" and theorem:
@@ -209,7 +215,7 @@ class _Walk:
             self.index.last = theorem
         elif begin.kind == "assumption":
             self.scope.facts += own
-            self.scope.keep(own)
+            self.scope.let_stand(own)
             self.cited_hypotheses.assumptions.append(own)
             self.publish(own)
         elif begin.kind == "definition":
@@ -225,12 +231,17 @@ class _Walk:
     def end_frame(self, kind: str) -> list[Assertion]:
         """Close a frame and return its facts. An item's claims stay, under its hypotheses."""
         replaced = [fact for fact in self.scope.frames[-1].hidden if fact.role == "definition"]
+        doubted = self.scope.frames[-1].doubted
         own = self.scope.close()
         if kind == "list":  # a letter that two items define has neither meaning after them
             sides = {defined_side(fact.expr) for fact in replaced if not fact.conditions}
             rivals = [f for f in own if f.role == "definition" and defined_side(f.expr) in sides]
             self.scope.hide([*replaced, *rivals] if rivals else ())
             self.scope.facts += [fact for fact in own if fact.role != "hypothesis"]
+            self.scope.frames[-1].doubted.update(fact for fact in doubted if fact.withdrawn)
+            self.scope.doubt(cases.for_its_item_alone(own))
+            for fact in own:
+                fact.is_remote = True
         return own
 
     def publish(self, facts: Sequence[Assertion]) -> None:
@@ -254,15 +265,16 @@ class _Walk:
             posed = any(clause.role == "posed" for clause in said.sentence.clauses)
             theorem.complete &= not posed and "unread-formula" not in said.words
             if not theorem.algorithm and (name := signposts.algorithm_named(said)):
-                turn_to_algorithm(theorem, name, self.outline.theorems)
+                theorem.algorithm = name
+                self.scope.doubt(on_other_algorithms(name, self.outline.theorems), for_good=True)
         doubted = citations.doubted(said)
         cited = self.scope.cited(label for label in said.references if label not in doubted)
-        self.scope.hide(fact for fact in self.scope.cited(doubted) if fact.role == "hypothesis")
+        self.scope.doubt(fact for fact in self.scope.cited(doubted) if fact.role == "hypothesis")
         if said.references and self.kind == "theorem":
             self.cited_hypotheses.in_statement(said, theorem)
         elif said.references:
             self.cited_hypotheses.elsewhere(said)
-        if said.formulas:
+        if said.formulas or "now" in said.words:  # others only tell what the paper is about
             self.waive_qualities(" ".join(said.words), said.sentence.mentions.letters)
         if not self.environments and citations.announces_proof(said):
             self.index.last = self.index.labelled(said.references) or self.index.last
@@ -287,6 +299,8 @@ class _Walk:
             for fact in (f for f in facts if f.role != "claim" and f.until == "scope"):
                 fact.until = "heading" if self.under_an_instance else "section"
         if signposts.closes_case(said):
+            if not said.sentence.contradiction:  # the words may close only one claim of the case
+                self.scope.doubt(fact for fact in self.own() if fact.is_supposition)
             self.end_suppositions()
         for fact in facts:  # under the labels of their displays, so that they can be cited
             sign = fact.expr.args[1] if fact.expr.kind == "chain" else EMPTY
@@ -297,13 +311,13 @@ class _Walk:
         self.directives.after_heading = False
         self.directives.passed([n for n in said.formulas if self.atlas.formulas[n].display])
 
-    def waive_qualities(self, text: str, letters: frozenset[str] | None = None) -> None:
-        """`letters` has those of a sentence. A heading speaks of all."""
+    def waive_qualities(self, text: str, letters: frozenset[str] = frozenset()) -> None:
+        """`letters` has those of the text. If there are none, it speaks of all."""
         if names := signposts.waived_qualities(text):
-            self.scope.hide(
+            self.scope.doubt(
                 fact
                 for fact in self.scope.with_qualities(names)
-                if letters is None
+                if not letters
                 or fact.expr.text in signposts.OF_THE_OBJECTIVE
                 or fact.expr.args[0].letters <= letters
             )
@@ -327,7 +341,7 @@ class _Walk:
         for fact in standing:
             fact.opener = "let"
         if {"section", "subsection", "chapter"}.isdisjoint(said.words):
-            self.scope.keep(standing)
+            self.scope.let_stand(standing)
 
     def end_suppositions(self) -> None:
         self.scope.hide(fact for fact in self.own() if fact.is_supposition)

@@ -67,9 +67,9 @@ class Branches:
         if earlier and self.index.last is not conditional.theorem:
             self.index.last = None  # a proof that follows is of each version of the theorem
         # The text goes on under one branch's hypotheses, and so its links may well need those.
-        if supposed := [fact for fact in lost if fact.role != "claim" and fact.says_something]:
-            letters = frozenset().union(*(fact.subjects or fact.stems for fact in supposed))
-            self.scope.suppose_unread(end.place, letters)
+        self.scope.frames[-1].doubted.update(lost)
+        if any(fact.role != "claim" and fact.says_something for fact in lost):
+            self.scope.suppose_unread(end.place)
 
 
 def _content(fact: Assertion) -> Hashable:

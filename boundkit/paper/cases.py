@@ -22,6 +22,7 @@ _GENERAL = phrases.words("general inductive inductively induction larger")
 _COUNTERS = frozenset("nmkdptNT")
 _OPENING_WORDS = 6
 _OPPOSITES = ({"convex", "concave"}, {"increasing", "decreasing"})
+_IN_A_SETTING = phrases.words("for in on if when under")
 _PARITIES = phrases.words("even odd")
 # What each sign allows of its left side against its right: below, equal or above.
 _ALLOWED = {"<": {-1}, "<=": {-1, 0}, "=": {0}, ">=": {0, 1}, ">": {1}, "!=": {-1, 1}}
@@ -119,6 +120,16 @@ def is_wider(new: Expr, old: Expr) -> bool:
     return known > least or (known == least and old.args[1].text not in (">", ">="))
 
 
+def is_between_numbers(condition: Expr) -> bool:
+    """As 0 < x < 1 and x ∈ [0, π] are."""
+    sides = condition.args[::2]
+    if len(sides) == 2 and condition.args[1].text == "∈" and sides[1].kind == "bracket":
+        ends = items(sides[1].args[0])
+    else:
+        ends = sides[::2] if len(sides) == 3 else ()
+    return len(ends) == 2 and all(end.letters <= {"e", "pi"} for end in ends)
+
+
 def replaces(new: Expr, old: Expr) -> bool:
     """Whether nobody would suppose the new with the old in force: x > 0 with x > 1, or a function
     that is concave with one that is convex."""
@@ -137,6 +148,18 @@ def _lower_bound(chain: Expr) -> float | None:
     if sign.text == "∈" and right.kind == "bracket" and right.text[0] in "([":
         bound = items(right.args[0])[0] if len(items(right.args[0])) == 2 else EMPTY
     return float(bound.text) if bound.kind == "number" else None
+
+
+def for_its_item_alone(own: Sequence[Assertion]) -> list[Assertion]:
+    """The definitions of an item that is an instance, and no step towards the next.
+
+    It is one if it opens as "For the sphere, ..." does, or if it gives a value and then uses it.
+    """
+    definitions = [fact for fact in own if fact.role == "definition"]
+    in_a_setting = (f for f in definitions if _IN_A_SETTING.intersection(f.words[:1]))
+    claimed = {stem for fact in own if fact.role == "claim" for stem in fact.stems}
+    values = (f for f in definitions if f.stems == f.subjects and f.subjects & claimed)
+    return [*(fact for fact in in_a_setting if not fact.conditions), *values]
 
 
 def special_cases(own: Sequence[Assertion]) -> list[Assertion]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from boundkit.notation.expr import name_of
 from boundkit.notation.meaning.statements import (
+    closed,
     conjuncts,
     defined_side,
 )
@@ -19,6 +20,7 @@ from boundkit.paper.scope import Assertion
 MAX_CLAIMS = 6  # chains that are taken for being near; cited ones come on top
 MAX_CITED = 16  # links
 MAX_HYPOTHESES = 24
+MAX_DOUBTED = 4
 MAX_SIZE = 600  # of one premise, in parts
 PASSES = 2  # over the earlier claims: what the first pass takes may call for more
 ROUNDS = 3  # a definition may bring in letters with definitions of their own
@@ -32,6 +34,19 @@ def choose(
     reasons: Sequence[Assertion],
 ) -> list[Premise]:
     return _Choice(setting, link, truth).make(cited, reasons)
+
+
+def in_doubt(setting: PremisePool, link: Assertion, chosen: Sequence[Premise]) -> list[Premise]:
+    """What the link may rely on, though it is no premise: the latest facts that are in doubt."""
+    taken = {premise.fact for premise in chosen}
+    near = (*link.conditions, *(fact for fact in taken if fact.role == "definition"))
+    facts = setting.scope.doubts_on(link.stems.union(*(fact.stems for fact in near)))
+    forms, doubted = PresentForms(setting, link), []
+    for fact in [fact for fact in facts if fact not in taken][-MAX_DOUBTED:]:
+        truth = setting.truth(closed(fact.expr, forms.general_letters(fact, ()), ()))
+        if truth is not None and truth.size <= MAX_SIZE:
+            doubted += [Premise(part, fact, near=True) for part in conjuncts(truth)]
+    return doubted
 
 
 def is_other_case(setting: PremisePool, fact: Assertion, link: Assertion) -> bool:

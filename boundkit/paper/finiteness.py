@@ -73,7 +73,10 @@ def _bounded_sides(statement: Expr) -> Iterator[tuple[Expr, str]]:
 
 def _is_finite_interval(target: Expr) -> bool:
     ends = items(target.args[0]) if target.kind == "bracket" else ()
-    return len(ends) == 2 and (target.text.endswith(")") or not is_infinity(ends[1]))
+    if len(ends) != 2:
+        return False
+    from_below = target.text.startswith("(") or not is_infinity(ends[0])
+    return from_below and (target.text.endswith(")") or not is_infinity(ends[1]))
 
 
 def _is_finite(quantity: Expr, bounded: set[tuple[Expr, str]], *, is_signed: bool) -> bool:

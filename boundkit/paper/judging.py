@@ -31,6 +31,7 @@ from boundkit.paper.scalars import scalar_claim
 
 RESCUES_TRIED = 2  # besides the customary ones
 _DOES_NOT_FOLLOW = "it does not seem to follow from what was read"
+_IN_DOUBT = "it seems to need an earlier statement that may no longer hold here"
 _NOT_PROVED = "it was not proved, and no model that was tried fails it"
 
 
@@ -90,10 +91,20 @@ def _from_the_text(inquiry: Inquiry) -> Judgement:
             if offered and (found := _proved(inquiry, premises, conditions, PROOF)):
                 return found
     if question.asserted and not rescued and (found := slips.suspect(inquiry, premises)):
+        if _may_rest_on_a_doubt(inquiry):
+            return Judgement("needs assumptions", detail=_IN_DOUBT)
         return found
     if fails(models, link):
         return Judgement("needs assumptions", detail=_DOES_NOT_FOLLOW)
     return Judgement("unknown", detail=_NOT_PROVED)
+
+
+def _may_rest_on_a_doubt(inquiry: Inquiry) -> bool:
+    """Whether the link stops failing under the premises that the text may have ended."""
+    if (wider := inquiry.question.with_doubted) is None:
+        return False
+    models = Inquiry(wider, inquiry.timeout).models(wider.premises)
+    return has_values(models, wider.link) and not fails(models, wider.link)
 
 
 def _may_suffice(inquiry: Inquiry, premises: Sequence[Node]) -> bool:

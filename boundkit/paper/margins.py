@@ -7,6 +7,7 @@ would run into the formula, and one after the full stop would be a claim of its 
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from boundkit.notation.prose import phrases
 from boundkit.notation.tree.rows import words
@@ -36,12 +37,14 @@ def _placed(formula: Formula, start: int, inner: int) -> Formula:
     is_tag = text[inner - 1] == "{"
     end = end_of_group(text, inner) if is_tag else len(text)
     remark, row_end = text[inner:end], _end_of_row(text, end)
-    spoken = words(remark)
+    spoken = words(remark.replace("as long as", "provided"))
     is_limiting = not _LIMITING.isdisjoint(spoken)
     is_conditional = not _CONDITIONAL.isdisjoint(spoken)
+    # A reason may follow a condition, as in "for $x > 0$, by convexity".
+    lead = takewhile(lambda word: word not in _CONDITIONAL, spoken)
     is_statement = bool(_RELATION.search(remark))
     is_condition = is_limiting or is_conditional or is_statement
-    is_condition &= _GIVING_A_REASON.isdisjoint(spoken)
+    is_condition &= _GIVING_A_REASON.isdisjoint(lead)
     comes_first = not _ONLY_LAYOUT.fullmatch(text, end, row_end)
     if not (is_condition or (is_statement and comes_first)):
         return formula

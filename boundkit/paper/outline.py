@@ -41,6 +41,7 @@ class StatedTheorem:
     entries: list[NamedLink] = field(default_factory=list)  # of its statement and its proof
     assumed: list[Assertion] = field(default_factory=list)  # by comments inside either
     set_aside: set[Assertion] = field(default_factory=set)  # assumptions that it does not cite
+    doubted: set[Assertion] = field(default_factory=set)  # earlier facts, by its statement
     algorithm: str = ""  # the number or label of the one that it is about
     published: list[Assertion] = field(default_factory=list)  # its claims, as later links use them
     complete: bool = True  # every formula of its statement was given a role

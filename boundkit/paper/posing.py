@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from boundkit.notation.expr import Expr, walk
 from boundkit.notation.meaning.faults import Misread
@@ -21,7 +22,7 @@ from boundkit.objects.sorts import REAL, Kind
 from boundkit.paper import signs
 from boundkit.paper.atlas import Atlas
 from boundkit.paper.chains import joined
-from boundkit.paper.choosing import choose, is_other_case
+from boundkit.paper.choosing import choose, in_doubt, is_other_case
 from boundkit.paper.definitions import unfolded, written_out
 from boundkit.paper.entries import with_entries
 from boundkit.paper.finiteness import possibly_infinite
@@ -60,6 +61,51 @@ def pose(
     if truth is TRUE:
         return replace(unposed, cause="it says only what kind of thing a letter is")
     candidates = choose(setting, link, truth, cited, posed.reasons)
+    premises, tied, plain, question = _assembled(setting, link, truth, candidates)
+    infinite = possibly_infinite(setting, link, tied)
+    question = replace(
+        question,
+        asserted=posed.asserted and not any(is_other_case(setting, f, link) for f in link.context),
+        in_chain=posed.in_chain,
+        up_to_constant="~" in link.expr.args[1].text,
+        natural_logarithms=tuple(plain[tied[t]] for t in _logarithms(setting.reading, tied)),
+        decimals=_decimals(link.expr),
+        infinite=tuple((plain[tied[t]], is_signed) for t, is_signed in infinite.items()),
+        self_contained=stated is not None
+        and _is_self_contained(setting, link, truth, candidates, stated),
+        stated_by_user=not (link.hedged or link.caveat)
+        and _is_stated_by_user(setting, truth, candidates),
+    )
+    if question.asserted and (doubted := in_doubt(setting, link, candidates)):
+        more, *_, wider = _assembled(setting, link, truth, [*candidates, *doubted])
+        if {premise.fact for premise in more} & {premise.fact for premise in doubted}:
+            question = replace(question, with_doubted=wider)
+    printed = setting.reading.printed
+    notes = _notes(setting.reading, link.expr, truth, atlas)
+    if tied[truth] is not truth:
+        notes.append("an index with no range is taken to run over the entries of its vector")
+    parts = set(subterms(truth))
+    shown = (t for t in tied if t in printed and (t.op == "symbol" or t in parts))
+    return replace(
+        unposed,
+        question=question,
+        sources=[*map(_sources, premises), *[()] * (len(question.premises) - len(premises))],
+        spellings={plain[tied[t]]: quote for t in shown if (quote := atlas.quote(printed[t]))},
+        notes=notes,
+    )
+
+
+class _Assembled(NamedTuple):
+    premises: Sequence[Premise]  # those that are relevant
+    tied: Mapping[Node, Node]  # each term, with its vectors tied to their entries
+    plain: Mapping[Node, Node]  # each of those, with plain names
+    question: Question
+
+
+def _assembled(
+    setting: PremisePool, link: Assertion, truth: Node, candidates: Sequence[Premise]
+) -> _Assembled:
+    """The link with its relevant premises, and with those that go without saying."""
     inside = in_their_domains(setting.reading, link.expr, truth)
     premises = relevant(truth, joined(truth, candidates), inside)
     truths = [premise.truth for premise in premises]
@@ -75,42 +121,17 @@ def pose(
     plain = replacement(whole, _plain_names(setting.reading, whole))
     roles = [p.fact.opener if p.fact.role == "assumed" else p.fact.role for p in premises]
     roles += ["understood"] * (len(whole.hypotheses) - len(premises))
-    infinite = possibly_infinite(setting, link, tied)
+    sequent = Sequent((plain[tied[truth]],), tuple(plain[h] for h in whole.hypotheses))
     question = Question(
-        link=plain[tied[truth]],
-        premises=tuple(plain[hypothesis] for hypothesis in whole.hypotheses),
+        link=sequent.conclusions[0],
+        premises=sequent.hypotheses,
         roles=tuple(roles),
         distant=frozenset(n for n, premise in enumerate(premises) if not premise.near),
         unchecked=frozenset(n for n, premise in enumerate(premises) if premise.unchecked),
-        asserted=posed.asserted and not any(is_other_case(setting, f, link) for f in link.context),
-        in_chain=posed.in_chain,
-        up_to_constant="~" in link.expr.args[1].text,
-        natural_logarithms=tuple(plain[tied[t]] for t in _logarithms(setting.reading, tied)),
-        decimals=_decimals(link.expr),
-        infinite=tuple((plain[tied[t]], is_signed) for t, is_signed in infinite.items()),
+        parameters=signs.parameters(sequent, roles),
+        signs=signs.customary_signs(sequent, roles),
     )
-    question = replace(
-        question,
-        parameters=signs.parameters(question.sequent, roles),
-        signs=signs.customary_signs(question.sequent, roles),
-        self_contained=stated is not None
-        and _is_self_contained(setting, link, truth, candidates, stated),
-        stated_by_user=not (link.hedged or link.caveat)
-        and _is_stated_by_user(setting, truth, candidates),
-    )
-    printed = setting.reading.printed
-    notes = _notes(setting.reading, link.expr, truth, atlas)
-    if tied[truth] is not truth:
-        notes.append("an index with no range is taken to run over the entries of its vector")
-    parts = set(subterms(truth))
-    shown = (t for t in tied if t in printed and (t.op == "symbol" or t in parts))
-    return replace(
-        unposed,
-        question=question,
-        sources=[*map(_sources, premises), *[()] * (len(whole.hypotheses) - len(premises))],
-        spellings={plain[tied[t]]: quote for t in shown if (quote := atlas.quote(printed[t]))},
-        notes=notes,
-    )
+    return _Assembled(premises, tied, plain, question)
 
 
 def _fitting(setting: PremisePool, link: Expr) -> PremisePool:

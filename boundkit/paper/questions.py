@@ -33,6 +33,7 @@ class Question:
     decimals: int | None = None  # the digits after the point, if one side is a decimal
     # The quantities that the paper allows to be infinite, each with whether it may be -∞.
     infinite: tuple[tuple[Node, bool], ...] = ()
+    with_doubted: Question | None = None  # the same, with premises that the text may have ended
 
     @property
     def sequent(self) -> Sequent:
@@ -61,7 +62,8 @@ class Question:
             self.stated_by_user,
             self.decimals,
         )
-        return f"{self.sequent}\n{details}\n{flags}{self.infinite or ''}"
+        doubted = self.with_doubted.text if self.with_doubted else ""
+        return f"{self.sequent}\n{details}\n{flags}{self.infinite or ''}{doubted}"
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,9 @@ class Assertion:
     is_conclusion: bool = False  # of a theorem
     is_derived: bool = False  # it is no link, but the text asserts it as it would one
     withdrawn: bool = False  # it has ended for good, and does not come back with an outer frame
-    nouns: frozenset[str] = frozenset()  # that its sentence calls its subject by
+    words: Sequence[str] = ()  # of its sentence
+    is_remote: bool = False  # a heading, or the end of its item of a list, has come since
+    is_standing: bool = False  # the paper assumes it throughout
     # The stems that its sentence allows to be infinite, each with whether that may be -∞.
     infinite: Mapping[str, bool] = field(default_factory=dict)
     step: str | None = None  # its name, if it is checked itself
@@ -182,6 +184,7 @@ class ScopeFrame:
     kind: str
     start: int  # the number of facts before it
     hidden: set[Assertion] = field(default_factory=set)  # outer facts come back when it closes
+    doubted: set[Assertion] = field(default_factory=set)  # no premises, though they may well hold
     renewed: dict[str, int] = field(default_factory=dict)  # when each letter started afresh
     part_start: int | None = None  # the order of the last fact before its latest "(i)" or "(b)"
 
@@ -222,7 +225,14 @@ class Scope:
             self.hide(fact for fact in self.recent() if fact.is_supposition)
             return
         self.keep(fact for fact in self.facts if self.is_live(fact) and _outlives_section(fact))
-        self.facts, self.frames, self.depends = [], [ScopeFrame("section", 0)], {}
+        doubted = {f for f in self.frames[0].doubted if f.withdrawn and _outlives_section(f)}
+        self.facts, self.frames, self.depends = [], [ScopeFrame("section", 0, doubted=doubted)], {}
+
+    def let_stand(self, facts: Sequence[Assertion]) -> None:
+        """The paper assumes these throughout."""
+        for fact in facts:
+            fact.is_standing = True
+        self.keep(facts)
 
     def keep(self, facts: Iterable[Assertion]) -> None:
         """Let facts hold for the rest of the paper, until their letters start afresh."""
@@ -240,7 +250,9 @@ class Scope:
 
     def end_cases(self) -> None:
         """End the special cases that no word closes, such as "for n = 1"."""
-        self.hide(fact for fact in self.own() if fact.until == "paragraph")
+        ended = [fact for fact in self.own() if fact.until == "paragraph"]
+        self.doubt(fact for fact in ended if fact.opener != "for" and fact.role == "definition")
+        self.hide(ended)
 
     def new_chain(self) -> int:
         self.chains += 1
@@ -274,7 +286,8 @@ class Scope:
     def allow_infinite(self, letters: Mapping[str, bool], place: Place) -> None:
         """Until they start afresh, these letters may be infinite."""
         for stem, is_signed in letters.items():
-            if self.infinite_letters().get(stem) in (True, is_signed) and len(self.frames) == 1:
+            is_allowed = self.infinite_letters().get(stem) in (True, is_signed)
+            if is_allowed and len(self.frames) == 1:
                 continue
             mark = Assertion(EMPTY, "hypothesis", place, "", "infinite", frozenset([stem]))
             mark.infinite = {stem: is_signed}
@@ -296,10 +309,13 @@ class Scope:
         self.hide([*pins, *(f for f in limited if f.role != "definition")] if pins else ())
 
     @contextmanager
-    def without(self, facts: Iterable[Assertion]) -> Iterator[None]:
-        self.hide(live := [fact for fact in facts if self.is_live(fact)])
+    def without(self, facts: Iterable[Assertion], *, in_doubt: bool = False) -> Iterator[None]:
+        live = list(filter(self.is_live, facts))
+        self.doubt(live if in_doubt else ())
+        self.hide(live)
         yield
         self.frames[-1].hidden.difference_update(live)
+        self.frames[-1].doubted.difference_update(live)
 
     def stamp(self, fact: Assertion) -> Assertion:
         """Record when the fact was stated, and under what."""
@@ -330,6 +346,32 @@ class Scope:
     def hide(self, facts: Iterable[Assertion]) -> None:
         self.frames[-1].hidden.update(list(facts))
 
+    def doubt(self, facts: Iterable[Assertion], *, for_good: bool = False) -> None:
+        """Hide facts that the text may have ended, and remember that it may not have."""
+        for fact in list(filter(self.is_live, facts)):
+            self.frames[-1].hidden.add(fact)
+            self.frames[-1].doubted.add(fact)
+            fact.withdrawn |= for_good
+
+    def doubts_on(self, stems: frozenset[str]) -> list[Assertion]:
+        """The facts that are no premises, but that a statement with these stems may rely on."""
+        hedged = (f for f in self.recent() if f.hedged and f.paragraph != self.paragraph)
+        doubted = set(hedged).union(*(frame.doubted for frame in self.frames))
+        found = []
+        for fact in sorted(doubted, key=lambda fact: fact.order):
+            letters = fact.stems - fact.indices if fact.role == "claim" else fact.subjects
+            letters = letters or fact.stems
+            bears = letters <= stems if fact.role == "claim" else bool(letters & stems)
+            if bears and fact.says_something and not self.is_superseded(fact, letters & stems):
+                found.append(fact)
+        return found
+
+    def is_superseded(self, fact: Assertion, stems: frozenset[str]) -> bool:
+        """Whether each of these stems has been brought in anew since the fact."""
+        later = (f for f in self.about(stems) if f.order > fact.order and not f.hedged)
+        anew = (f.subjects for f in later if f.role == "definition" or f.opener == "let")
+        return stems <= frozenset().union(*anew)
+
     def renew(self, members: frozenset[str], *, unrelated: bool) -> None:
         """Letters start afresh. Unless they are `unrelated` to the old, they are a special case."""
         stems = set(map(stem_of, members))
@@ -357,9 +399,12 @@ class Scope:
 
     def since(self, order: int) -> list[Assertion]:
         """The facts in force that were stated after the one with this order."""
+        return [fact for fact in self.in_force() if fact.order > order]
+
+    def in_force(self) -> list[Assertion]:
+        """With those of earlier sections."""
         kept = (fact for facts in self.lasting.values() for fact in facts)
-        later = dict.fromkeys(fact for fact in (*self.facts, *kept) if fact.order > order)
-        return list(filter(self.is_live, later))
+        return list(filter(self.is_live, dict.fromkeys((*self.facts, *kept))))
 
     def recent(self) -> Iterator[Assertion]:
         """The facts in force, the latest first."""

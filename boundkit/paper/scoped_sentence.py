@@ -85,7 +85,6 @@ class SentenceInScope:
     def fact(self, expr: Expr, role: Role, clause: Clause) -> Assertion:
         sign = expr.args[1] if expr.kind == "chain" else EMPTY
         at = sign if sign.end else expr
-        nouns = self.said.sentence.mentions.nouns
         known = (self.hypotheses[c] for c in clause.conditions if c in self.hypotheses)
         return Assertion(
             expr,
@@ -100,7 +99,7 @@ class SentenceInScope:
             hedged=clause.hedged,
             caveat="with some probability" if self.is_by_chance(clause) else "",
             particular=self.particular | self.limited_later(clause),
-            nouns=frozenset().union(*(nouns.get(stem, ()) for stem in clause.subjects)),
+            words=self.said.words,
             infinite=self.said.sentence.infinite,
             witnesses=dict.fromkeys(self.witnesses, self.said.place),
         )

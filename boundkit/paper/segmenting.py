@@ -29,6 +29,7 @@ from boundkit.paper.list_items import lead_of_list
 from boundkit.paper.margins import with_margins_placed
 from boundkit.paper.passages import Event, Said, Skipped
 from boundkit.paper.splits import open_ends, rejoined
+from boundkit.paper.units import in_mixed_units
 
 MAX_FORMULA = 20_000  # characters, with its macros expanded
 _ABBREVIATIONS = phrases.words("eq eqs eqn thm lem prop cor fig sec ch cf resp viz al vs def p pp")
@@ -48,7 +49,7 @@ def events(document: Sequence[Block], atlas: Atlas) -> list[Event]:
     variants = variant_letters(b.text for b in document if isinstance(b, Formula))
     placed = with_footnotes_placed(with_cases_spoken(document))
     document = rejoined([with_margins_placed(b) if isinstance(b, Formula) else b for b in placed])
-    sentences = _Sentences(atlas, variants, update_rules(document))
+    sentences = _Sentences(atlas, variants, update_rules(document), in_mixed_units(document))
     stream = _with_explanations(sentences.read(document))
     return [
         _read(event) if isinstance(event, Draft) else event
@@ -87,8 +88,16 @@ def _read(draft: Draft) -> Said:
 
 
 class _Sentences:
-    def __init__(self, atlas: Atlas, variants: frozenset[str], rules: Collection[int] = ()) -> None:
+    def __init__(
+        self,
+        atlas: Atlas,
+        variants: frozenset[str],
+        rules: Collection[int] = (),
+        with_units: Collection[int] = (),
+    ) -> None:
+        """The last two have the `id` of each update rule, and of each formula in mixed units."""
         self.atlas, self.variants, self.rules = atlas, variants, rules
+        self.with_units = with_units
         self.draft = Draft()
         self.last = Draft()  # the last that was finished
         self.waiting: list[Event | Draft] = []  # what stood inside the unfinished sentence
@@ -118,8 +127,10 @@ class _Sentences:
                     self.leads.append(lead_of_list(self.draft.said, self.last.said, items))
                 following = document[position + 1 : position + 1 + _LOOKAHEAD]
                 if isinstance(block, Formula):
-                    ends = open_ends(document[max(position - 1, 0) : position], block, following)
-                    yield from self.formula(block, *ends)
+                    before = document[max(position - 1, 0) : position]
+                    open_start, open_end = open_ends(before, block, following)
+                    open_end |= id(block) in self.with_units
+                    yield from self.formula(block, open_start, open_end)
                 else:
                     yield from self.block(block, following)
             position += 1

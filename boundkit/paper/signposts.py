@@ -64,6 +64,12 @@ _EXAMPLE = phrases.table(
         "in figure, is sharp, is tight"
     }
 )
+_CITING_EXAMPLES = phrases.table(
+    {
+        "see": "see e.g., see , e.g., see for example, see , for example, see for instance, "
+        "see , for instance, cf e.g."
+    }
+)
 _INSTANCE = re.compile(
     r"(?i)\b(?:case|(?:counter-?)?examples?|warm-?up|exercises?|(?:problem|question) \d+)\b"
 )
@@ -82,7 +88,8 @@ _IMPLYING = {
 OF_THE_OBJECTIVE = ("convex", "strongly_convex", "concave", "smooth")
 _DEPENDENT = re.compile(r"\b(?:(?:be|are) (?:dependent|correlated)(?! on)|^dependent)\b")
 _WAIVED = re.compile(
-    rf"\b(?:non-?|not (?:necessarily |be )?|without |quasi-?)({'|'.join(_IMPLYING)})"
+    r"\b(?:non-?|not (?:necessarily |be )?|without |quasi-?|no longer |drop(?:ping)? )"
+    rf"({'|'.join(_IMPLYING)})"
 )
 
 _PART_NAMED_WITHIN = 4  # words
@@ -159,7 +166,7 @@ def is_for_now(said: Said) -> bool:
 
 
 def gives_an_example(said: Said) -> bool:
-    return _has(said, _EXAMPLE)
+    return _has(said, _EXAMPLE) and not _has(said, _CITING_EXAMPLES)
 
 
 def heads_a_case_in_words(heading: Heading) -> bool:

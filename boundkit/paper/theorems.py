@@ -56,13 +56,10 @@ def _describes_what_is_not_shown(own: Sequence[Assertion], claims: Sequence[Asse
     return is_described and all(shown.isdisjoint(fact.stems) for fact in given)
 
 
-def turn_to_algorithm(theorem: StatedTheorem, name: str, earlier: Sequence[StatedTheorem]) -> None:
+def on_other_algorithms(name: str, theorems: Sequence[StatedTheorem]) -> list[Assertion]:
     """Theorems on two algorithms use the same letters, and so one serves another only if cited."""
-    theorem.algorithm = name
-    for other in earlier:
-        if other.algorithm not in ("", name):
-            for claim in other.published:
-                claim.withdrawn = True
+    others = (theorem for theorem in theorems if theorem.algorithm not in ("", name))
+    return [claim for theorem in others for claim in theorem.published]
 
 
 def withheld(

@@ -7,6 +7,7 @@ from typing import Literal
 
 from boundkit.notation.expr import EMPTY, Expr, name_of, scripts, walk
 from boundkit.notation.meaning.patterns import subjects
+from boundkit.notation.prose.changes import Changes
 from boundkit.notation.prose.mentions import Mentions
 from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.tree import heads
@@ -52,6 +53,8 @@ class Sentence:
     unread: list[str]  # the words that were given no meaning
     particular: frozenset[str] = frozenset()  # the letters that it means only at some values
     mentions: Mentions = field(default_factory=Mentions)
+    changes: Changes = field(default_factory=Changes)
+    withheld: list[Clause] = field(default_factory=list)  # they may hold, but give no premise
     chance: bool = False  # it holds only with some probability
     contradiction: bool = False
     new_case: bool = False
@@ -62,6 +65,7 @@ class Sentence:
     def put_in_doubt(self) -> None:
         """Its claims are only posed, and what it supposes counts as a condition that is unread."""
         supposes = any(clause.role == "hypothesis" for clause in self.clauses)
+        self.withheld += self.clauses
         self.clauses = [clause for clause in self.clauses if clause.role != "hypothesis"]
         for clause in self.clauses:
             clause.role, clause.named, clause.conditions = "posed", False, []

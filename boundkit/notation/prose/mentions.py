@@ -42,30 +42,6 @@ _NUMERIC_KIND = re.compile(
     r"(?:be|two|three|a) (?:variable|indeterminate|unknown)s?$|\b(?:coefficient|root|solution"
     r"|length|angle|probabilit(?:y|ie)|value|quantit(?:y|ie)|rate|size|time|prime|weight)s?$"
 )
-_CHANGED = (
-    re.compile(
-        rf"\b(?:(?:in|de)creas|doubl|halv|enlarg|updat|redefin|rescal)(?:e|ing) (?P<letters>{_F})"
-        r"(?= (?:by|if|to|until|,)|$)"
-    ),
-    re.compile(rf"\breus(?:e|ing) the (?:letter|symbol|notation) (?P<letters>{_F})"),
-    re.compile(rf"(?P<letters>{_F}) (?:will )?now (?:denotes?|stands? for)\b"),
-    re.compile(rf"\bfrom now on (?:, )?(?P<letters>{_F}) (?:will )?(?:denotes?|stands? for)\b"),
-)
-_FREED = (
-    re.compile(
-        r"\b(?:no longer (?:require|assume|suppose|need)|(?:drop|remove|relax|lift)(?:ing)? the "
-        rf"(?:assumption|condition|requirement|restriction))(?: that)? (?P<letters>{_SOME})"
-    ),
-    re.compile(rf"\bnow (?:on )?(?:, )?(?P<letters>{_SOME}) (?:is|are|may be) arbitrary"),
-    re.compile(rf"\bnow (?:also )?allow (?P<letters>{_SOME}) to\b"),
-)
-_NOUN = rf"(?P<noun>{_WORD}(?: {_WORD}){{0,2}})"
-_MEANS = rf"(?:is|be|(?:will )?denotes?|stands for|represents) the {_NOUN}"
-_EXPLAINED = (
-    re.compile(rf"(?:^|\b(?:where|here|now|let|and) )(?P<letters>{_F}) {_MEANS}"),
-    re.compile(rf"\bthe {_NOUN} (?:is|will be) denoted (?:by )?(?P<letters>{_F})"),
-)
-_APPOSED = re.compile(rf"\bthe {_NOUN} (?P<letters>{_F})")
 _VARIES = re.compile(
     rf"(?P<letters>{_SOME}) (?:(?!(?:can)?not |no |never |independent ){_WORD} |, ){{0,6}}?"
     r"(?:depend(?:s|ing|ent)? (?:only )?(?:up)?on|(?:grows?|var(?:y|ies)|changes?) with"
@@ -84,10 +60,11 @@ _INDEFINITE = words("a an any some every")
 _PREPOSITIONS = words("of on for to in at by with from than between and or about over under")
 _VERBS = words("is are be that where since if then we")
 _PHRASE = 5  # words, at most, from an article to its letter
+_NOUN_PHRASE = 3  # words before a letter that may name it
 # Anything may be called by these, and so they tell no two things apart.
 _COLOURLESS = words(
     "constant parameter quantity value number function term variable sequence vector matrix set "
-    "choice case bound expression factor optimal new"
+    "choice case bound expression factor optimal new the let here now denote denotes define have"
 )
 
 
@@ -96,11 +73,10 @@ class Mentions:
     """Each is by the letters' stems."""
 
     fresh: set[str] = field(default_factory=set)  # spoken of as new, as in "a loss $f$"
-    changed: set[str] = field(default_factory=set)  # given another value: "increase $x$ by one"
-    freed: set[str] = field(default_factory=set)  # of a bound: "we now allow $x$ to be negative"
-    explained: set[str] = field(default_factory=set)  # as in "where $m$ is the mass"
     things: set[str] = field(default_factory=set)  # of some kind, as in "let $a$ be a braid"
-    nouns: dict[str, frozenset[str]] = field(default_factory=dict)  # that each is called by
+    sequences: set[str] = field(default_factory=set)  # brought in by "let $a$ be a sequence"
+    # Those that stand alone and of which words say something, each with the words next to it.
+    described: dict[str, set[str]] = field(default_factory=dict)
     depends: dict[str, set[str]] = field(default_factory=dict)  # "$C$ depends on $n$"
     letters: frozenset[str] = frozenset()  # all that the sentence has, by their names
 
@@ -114,17 +90,15 @@ def mentions_in(said: Sequence[Item]) -> Mentions:
         spans = (match["letters"] for pattern in patterns for match in pattern.finditer(text))
         return {stem for span in spans for stem in _stems_in(said, span)}
 
-    found = Mentions(_indefinite(said) | stems(_COUNTED, _CALLED), stems(*_CHANGED), stems(*_FREED))
+    found = Mentions(_indefinite(said) | stems(_COUNTED, _CALLED))
     found.letters = frozenset().union(*(item.letters for item in said if isinstance(item, Expr)))
     for stem in stems(_A_SEQUENCE):
-        (found.changed if "let" in said else found.fresh).add(f"{stem.rstrip('_')}_")
+        (found.sequences if "let" in said else found.fresh).add(f"{stem.rstrip('_')}_")
     for match in _OF_A_KIND.finditer(text):
         if not _NUMERIC_KIND.search(match[0]):
             found.things |= _stems_in(said, match["letters"])
     if _LOOKING_BACK.isdisjoint(text.split()):
-        found.explained = stems(*_EXPLAINED)
-        for match in (m for pattern in (*_EXPLAINED, _APPOSED) for m in pattern.finditer(text)):
-            found.nouns |= dict.fromkeys(_stems_in(said, match["letters"]), _nouns(match["noun"]))
+        found.described = _described(said)
     for match in (m for p in (_VARIES, _OF_ANOTHER, _EXISTS_FOR_EACH) for m in p.finditer(text)):
         for stem in _stems_in(said, match["letters"]):
             others = _stems_in(said, match["others"]) - {stem}
@@ -133,16 +107,39 @@ def mentions_in(said: Sequence[Item]) -> Mentions:
     return found
 
 
-def _nouns(phrase: str) -> frozenset[str]:
-    before_a_preposition = takewhile(lambda w: w not in _PREPOSITIONS | _VERBS, phrase.split())
-    return frozenset(before_a_preposition) - _COLOURLESS
+def _described(said: Sequence[Item]) -> dict[str, set[str]]:
+    """The m of "the mass $m$", "$m$ is fixed" and "with $m$ edges", not of "a bound on $m$"."""
+    found: dict[str, set[str]] = {}
+    for place, item in enumerate(said):
+        following = word_at(said, place + 1)
+        if isinstance(item, str) or item.kind == "chain" or following.startswith("-"):
+            continue
+        before = word_at(said, place - 1)
+        if before == "call":  # "we call $H$ the horizon" gives a name to what is known
+            continue
+        counts = following.endswith("s") and before in ("with", "over", "in")
+        is_named = before == "by" and word_at(said, place - 2) == "denoted"
+        if before not in _PREPOSITIONS - {"and"} or counts or is_named:
+            beside = {word_at(said, place + n) for n in range(-_NOUN_PHRASE, _PHRASE)}
+            for stem in stems_about(item):
+                found.setdefault(stem, set()).update(filter(_is_telling, beside))
+    return found
+
+
+def _is_telling(word: str) -> bool:
+    """Whether it may tell one thing from another."""
+    return word[:1].isalpha() and word not in _COLOURLESS | _PREPOSITIONS | _VERBS | _INDEFINITE
 
 
 def _stems_in(said: Sequence[Item], span: str) -> set[str]:
     """Those of the letters that the formulas in a part of the text are about."""
     formulas = (formula_at(said, int(place)) for place in re.findall(r"\$(\d+)", span))
-    members = (function_of(member) for formula in formulas for member in items(_named(formula)))
-    return set(filter(None, map(heads.stem, members)))
+    return set().union(*map(stems_about, formulas))
+
+
+def stems_about(formula: Expr) -> set[str]:
+    """Those of the letters that it only names, or gives a range or a value."""
+    return set(filter(None, (heads.stem(function_of(each)) for each in items(_named(formula)))))
 
 
 def _named(formula: Expr) -> Expr:

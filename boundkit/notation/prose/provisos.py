@@ -13,9 +13,8 @@ from boundkit.notation.tree.rows import Item
 # These match the words of a footnote, with a $ for each formula.
 _IF = r"(?:if|when|whenever|provided|for|as long as|so long as|under|assuming|in the case)"
 _HOLDS = r"(?:holds?|true|valid|works?|applies|correct)"
-_PREFACE = (
-    r"(?:(?:here|only|at least|that is|i\.e\.|of course|strictly speaking|technically) (?:, )?)*"
-)
+_ASIDE = r"(?:here|only|at least|that is|i\.e\.|of course|strictly speaking|technically)"
+_PREFACE = rf"(?:{_ASIDE} (?:, )?)*"
 _FRAGMENT = re.compile(rf"{_PREFACE}{_IF}\b(?!.* (?:we|see|then|one|you)\b)")
 _LIMITS = re.compile(
     rf"\b{_HOLDS} (?:only )?{_IF}\b|\bonly {_HOLDS}\b|^{_PREFACE}(?:assume|suppose)\b"
@@ -29,7 +28,15 @@ _AFTERTHOUGHT = re.compile(
     rf"(?:this (?:is )?(?:{_HOLDS} only {_IF}|only {_HOLDS} {_IF}|valid for|needs|requires)"
     rf"(?: that)? \$(?: and \$)*|this fails (?:for|when|if) [-a-z $]*|this is false in general)"
 )
-_WIDENS = re.compile(r"\b(?:also|even|still|in fact|more generally|not (?:need|require|assume))\b")
+_WIDENS = re.compile(
+    rf"\b(?:also|even|still) (?:is )?{_HOLDS}|\b{_HOLDS} (?:also|even)\b"
+    r"|\b(?:in fact|more generally|not (?:need|require|assume))\b"
+)
+# All the words before the first formula of a proviso that says no more than its formulas.
+_LEAD = re.compile(
+    rf"(?:(?:{_ASIDE}|\(|,|but|however|note that|this|is|we|also|{_HOLDS}) )*"
+    rf"(?:{_IF}|here|requires?|needs?|assum\w+|suppose)(?: (?:only|here|that|all|every|any))*"
+)
 
 
 def takes_back(said: Sequence[Item]) -> bool:
@@ -54,13 +61,14 @@ def limit(sentence: Sentence, footnote: Sequence[Item]) -> bool:
     statements = [clause for clause in sentence.clauses if clause.is_statement]
     limited = [clause for clause in statements if clause.role != "hypothesis"] or statements[-1:]
     conditions = [] if excepts else _conditions(footnote)
+    for condition in conditions:
+        condition.governs = True
     for clause in limited:
         clause.conditions += conditions
         if not conditions:
+            sentence.withheld.append(clause)
             clause.hedged = True
             clause.role = "posed" if clause.role == "claim" else clause.role
-        for condition in conditions:
-            condition.governs = True
     sentence.clauses += conditions if limited else []
     return bool(limited and conditions)
 
@@ -69,9 +77,7 @@ def _conditions(footnote: Sequence[Item]) -> list[Clause]:
     """All that follows the words of the proviso; nothing, unless all of that is understood."""
     first = next((n for n, item in enumerate(footnote) if isinstance(item, Expr)), len(footnote))
     before = " ".join(map(str, footnote[:first]))
-    if not re.search(
-        rf"(?:{_IF}|that|here|all|every|any|requires?|needs?|assum\w+|suppose)$", before
-    ):
+    if not _LEAD.fullmatch(before):
         return []
     opener = "for" if "for" in footnote[:first] else "if"
     read = read_sentence([opener, *footnote[first:]])

@@ -43,7 +43,7 @@ def restricted(
     elif (
         word in _RESTRICTING
         or (word in ("on", "in") and _is_a_region_in_words(said, end + 1))
-        or _ends_somewhere(said, end)
+        or _ends_somewhere(facts, said, end)
     ):
         facts = [fact for fact in facts if not _may_be_restricted(fact, word)]
     if phrase_at(said, end, _NOT_ALWAYS)[0]:
@@ -53,10 +53,11 @@ def restricted(
     return facts
 
 
-def _ends_somewhere(said: Sequence[Item], end: int) -> bool:
+def _ends_somewhere(facts: Sequence[Expr], said: Sequence[Item], end: int) -> bool:
     """Whether the words go on as in "increasing up to its mode" or "increasing for $x < 0$"."""
     bound = formula_at(said, end + 1)
-    is_bounded = word_at(said, end) == "for" and bound.kind == "chain" and "x" in bound.letters
+    is_bounded = word_at(said, end) == "for" and bound.kind == "chain"
+    is_bounded &= all(bound.letters.isdisjoint(fact.letters) for fact in facts)  # or it is an index
     return (is_bounded and bound.args[1].text[0] in "<>") or bool(phrase_at(said, end, _UP_TO)[0])
 
 

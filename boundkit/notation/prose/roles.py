@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from boundkit.notation.expr import EMPTY, Expr
 from boundkit.notation.prose import cues, denials, formulas, phrases, senses
+from boundkit.notation.prose.changes import changes_in
 from boundkit.notation.prose.clauses import (
     Clause,
     Sentence,
@@ -55,6 +56,10 @@ class _Reader(State):
                 place = self.word(item, place) - 1
             place += 1
         self.close()
+        sentence.changes = changes_in(self.said)
+        sentence.withheld = [
+            c for c in sentence.clauses if c.role == "posed" and c.opener in LASTING
+        ]
         sentence.infinite = infinite_letters(self.said)
         sentence.chance |= cues.is_on_a_named_event(self.said)
         sentence.contradiction = any(

@@ -26,6 +26,9 @@ _WITHOUT_FI = re.compile(
     r"\\if(?:f|thenelse|bool\w*|toggle|blank|(?:un)?def(?!ined$)\w*|cs(?!name$)\w+|str\w+|num\w+"
     r"|dim\w+|inlist\w*|language)"
 )
+# Beamer's overlays: those that put one of so many texts in a place, and those that keep its room.
+_REPLACING = {r"\only": 1, r"\alt": 2, r"\temporal": 3}
+_UNCOVERING = (r"\uncover", r"\visible", r"\onslide")
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _MAX_UNCLOSED = 3  # after so many scans in vain for a \fi, no branch is skipped
 
@@ -96,6 +99,8 @@ class Conditionals:
         text = token.text
         if text in self._choices:
             self._choose(token, self._choices[text]())
+        elif text in _REPLACING or (text in _UNCOVERING and not self._tex.in_formula):
+            self._overlay(token)
         elif text in (r"\else", r"\or") and self._open:
             self._else(token)
         elif text == r"\fi":
@@ -186,6 +191,30 @@ class Conditionals:
             start, middle, end = tokens_at(command, rf"{UNDECIDED}\else\fi")
             chosen = [start, *yes, middle, *no, end]
         self._tex.insert(command, chosen, cost=len(yes) + len(no))
+
+    def _overlay(self, command: TexToken) -> None:
+        r"""Beamer's `\only<2>{...}` is a branch, unless it stays to the end as `<2->` does."""
+        slides = self._slides()
+        is_a_switch = command.text == r"\onslide" and self._stream.peek() != "{"
+        count = 0 if is_a_switch else _REPLACING.get(command.text, 1)
+        versions = [self._stream.argument() for _ in range(count)]
+        slides = slides or self._slides()
+        if count <= 1 and (not slides or slides.endswith("-")):
+            run = [token for version in versions for token in version]
+        else:
+            # A formula may have several overlays, which do not all turn on the same slide.
+            opening = OPAQUE_IF if self._tex.in_formula else IF
+            run = []
+            for place, version in enumerate(versions):
+                run += [command.respelled(ELSE if place else opening), *version]
+            run += [command.respelled(FI)] if versions else []
+        self._tex.insert(command, run)
+
+    def _slides(self) -> str:
+        """Those on which an overlay is shown, as the 2-4 of `<2-4>`."""
+        if not self._stream.take("<"):
+            return ""
+        return spelled(self._stream.until(">")).partition("|")[0].strip()
 
     def _word(self) -> str:
         return spelled(self._stream.argument())

@@ -69,7 +69,6 @@ LAYOUT = dict.fromkeys(_FONTS, "") | _table(
         "som": "includegraphics",
         "mo": "scalebox newcounter",
         "moo": "raisebox",
-        "d<>": "only onslide uncover visible",
     }
 )
 SPACES = _table(
