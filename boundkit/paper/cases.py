@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +23,7 @@ _GENERAL = phrases.words("general inductive inductively induction larger")
 _COUNTERS = frozenset("nmkdptNT")
 _OPENING_WORDS = 6
 _OPPOSITES = ({"convex", "concave"}, {"increasing", "decreasing"})
-_IN_A_SETTING = phrases.words("for in on if when under")
+_IN_A_SETTING = re.compile(r"(?:for|in|on|if|when|under)\b|(?:[-a-z]+ ){1,3}:")
 _PARITIES = phrases.words("even odd")
 # What each sign allows of its left side against its right: below, equal or above.
 _ALLOWED = {"<": {-1}, "<=": {-1, 0}, "=": {0}, ">=": {0, 1}, ">": {1}, "!=": {-1, 1}}
@@ -153,10 +154,10 @@ def _lower_bound(chain: Expr) -> float | None:
 def for_its_item_alone(own: Sequence[Assertion]) -> list[Assertion]:
     """The definitions of an item that is an instance, and no step towards the next.
 
-    It is one if it opens as "For the sphere, ..." does, or if it gives a value and then uses it.
+    It is one if it opens as "For the sphere, ..." or "Sphere: ..." does, or uses a value it gives.
     """
     definitions = [fact for fact in own if fact.role == "definition"]
-    in_a_setting = (f for f in definitions if _IN_A_SETTING.intersection(f.words[:1]))
+    in_a_setting = (fact for fact in definitions if _IN_A_SETTING.match(" ".join(fact.words)))
     claimed = {stem for fact in own if fact.role == "claim" for stem in fact.stems}
     values = (f for f in definitions if f.stems == f.subjects and f.subjects & claimed)
     return [*(fact for fact in in_a_setting if not fact.conditions), *values]

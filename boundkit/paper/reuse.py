@@ -38,6 +38,8 @@ def doubt_before(sentence: SentenceInScope) -> None:
     ]
     scope.doubt(reused, for_good=where.kind in ("", "definition"))
     scope.doubt(_of_another_setting(sentence, facts))
+    if sentence.said.sentence.changes.gives_up:
+        scope.doubt(_latest_hypotheses(facts))
     if sentence.said.sentence.changes.conditions and not _has_a_condition_bar(sentence):
         scope.doubt(scope.with_qualities(_OF_A_JOINT_LAW))
     for clause in supposed:
@@ -90,8 +92,10 @@ def _is_spoken_of_afresh(sentence: SentenceInScope, fact: Assertion) -> bool:
     is_a_range = fact.role == "hypothesis" and fact.expr.kind == "chain"
     if not is_remote or is_a_range or not said.sentence.unread:
         return False
-    understood = {s for c in sentence.clauses if c.is_statement and not c.vague for s in c.subjects}
-    stems = fact.subjects.intersection(described) - understood
+    stems = fact.subjects.intersection(described)
+    if fact.expr.kind == "quality":  # "if f is also smooth" adds to it
+        read = (c for c in sentence.clauses if c.expr.kind == "quality" and not c.vague)
+        stems = stems.difference(*(clause.subjects for clause in read))
     return any(described[stem].isdisjoint(fact.words) for stem in stems)
 
 
@@ -152,6 +156,13 @@ def _of_another_setting(
     if sentence.said.sentence.changes.undoes:
         own = set(sentence.scope.own()).difference(sentence.where.given)
         yield from (fact for fact in facts if fact in own and fact.opener != "let")
+
+
+def _latest_hypotheses(facts: Sequence[Assertion]) -> list[Assertion]:
+    """Those of the last sentence that had any, which "this assumption" may mean."""
+    stated = [f for f in facts if f.role == "hypothesis" and f.expr.text not in SORTS]
+    last = max(stated, key=lambda fact: fact.order, default=None)
+    return [fact for fact in stated if last and fact.words is last.words]
 
 
 def _has_a_condition_bar(sentence: SentenceInScope) -> bool:

@@ -80,7 +80,7 @@ _IMPLYING = {
     "concave": ("concave",),
     "smooth": ("smooth",),
     "independen": ("independent", "iid"),
-    "symmetric": ("symmetric",),
+    "symmetr": ("symmetric",),
     "monoton": ("increasing", "decreasing"),
     "integer": ("integer",),
 }
@@ -88,7 +88,7 @@ _IMPLYING = {
 OF_THE_OBJECTIVE = ("convex", "strongly_convex", "concave", "smooth")
 _DEPENDENT = re.compile(r"\b(?:(?:be|are) (?:dependent|correlated)(?! on)|^dependent)\b")
 _WAIVED = re.compile(
-    r"\b(?:non-?|not (?:necessarily |be )?|without |quasi-?|no longer |drop(?:ping)? )"
+    r"\b(?:non-?|not (?:necessarily |be )?|without |quasi-?|no longer |drop(?:ping)? (?:the )?)"
     rf"({'|'.join(_IMPLYING)})"
 )
 

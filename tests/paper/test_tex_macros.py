@@ -196,3 +196,8 @@ def test_a_line_is_expanded_with_the_macros_of_the_paper():
 def test_a_directive_in_an_unclosed_display_does_not_swallow_the_next():
     blocks = read_text("\\[ a % boundkit: assume \\eta > 0\n\\[ b \\]").blocks
     assert [getattr(block, "text", "unread") for block in blocks] == [r"\eta > 0", "unread", "b"]
+
+
+def test_a_formula_that_differs_between_slides_is_reported_and_not_read():
+    assert faults(r"$2 + 2 = \only<1>{4}\only<2>{2 \cdot 2}$") == [("macro", 1)]
+    assert formulas(r"$2 + 2 \only<2->{= 4}$") == ["2+2=4"]

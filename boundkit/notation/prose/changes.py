@@ -25,7 +25,7 @@ _CHANGING = re.compile(
     r"|\breplac(?:e|ing)(?=.* (?:if necessary|if needed|throughout|from now))"
     r"|\b(?:now|again|still|henceforth|from now on(?: \$| ,)*)(?: will)? "
     r"(?:denote[sd]?|stands? for|call(?:ed)?|writ(?:e|ten)|measured|expressed)\b"
-    r"|\b(?:abuse of|abusing) notation|\bsame (?:letter|symbol|name)\b"
+    r"|\b(?:abuse of|abusing) notation|\b(?:same|keep the) (?:letter|symbol|name)\b"
 )
 _WIDENING = re.compile(
     r"\b(?:extend(?:s|ed)?|generali[sz]e[sd]?|carr(?:y|ies) over) to\b"
@@ -36,10 +36,16 @@ _WIDENING = re.compile(
     r"|(?<!was )(?<!were )\barbitrary\b(?! ,)|\b(?:freely|unrestricted|unconstrained)\b"
     r"|\b(?:either|any|both) signs?\b|\b(?:may|can) (?:now |also )?be (?:negative|zero|any)\b"
     r"|\b(?:now|also) allow\b|\b(?:regardless|irrespective) of\b"
+    r"|\b(?:another|other|different|better|later|larger|smaller) (?:choices?|values?|times?)\b"
 )
 _UNDOING = re.compile(
     r"\b(?:undo(?:ing)?|restor(?:e|ing)|reinstat(?:e|ing)|revert(?:ing)?|scaling back)\b"
     r"|\b(?:return(?:ing)?|back) to (?:the )?(?:general|arbitrary|original)\b"
+)
+_THIS_ASSUMPTION = r"(?:this|that) (?:assumption|condition|hypothesis|restriction|requirement)"
+_GIVING_UP = re.compile(
+    rf"\b{_THIS_ASSUMPTION} (?:is (?:violated|dropped|removed|relaxed)|fails|does not hold)"
+    rf"|\b(?:without|drop(?:ping)?|remov(?:e|ing)|relax(?:ing)?) {_THIS_ASSUMPTION}"
 )
 _CONDITIONING = re.compile(
     r"\bcondition(?:ing|ed|al|ally)? (?:up)?on\b|^given (?:that|the event)\b"
@@ -58,6 +64,7 @@ class Changes:
     changed: frozenset[str] = frozenset()  # given another value: "increase $x$ by one"
     widened: frozenset[str] = frozenset()  # freed of a condition: "this extends to $x > 0$"
     undoes: bool = False  # "undoing the normalisation"
+    gives_up: bool = False  # "if this condition fails"
     conditions: bool = False  # "conditioning on the sum"
 
 
@@ -76,6 +83,7 @@ def changes_in(said: Sequence[Item]) -> Changes:
         spoken_of(_CHANGING),
         spoken_of(_WIDENING),
         undoes=bool(_UNDOING.search(text)),
+        gives_up=bool(_GIVING_UP.search(text)),
         conditions=bool(_CONDITIONING.search(text)),
     )
 
