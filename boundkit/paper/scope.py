@@ -354,16 +354,15 @@ class Scope:
             fact.withdrawn |= for_good
 
     def doubts_on(self, stems: frozenset[str]) -> list[Assertion]:
-        """The facts that are no premises, but that a statement with these stems may rely on."""
+        """The facts that may hold but are no premises, and that define or speak only of these."""
         hedged = (f for f in self.recent() if f.hedged and f.paragraph != self.paragraph)
         doubted = set(hedged).union(*(frame.doubted for frame in self.frames))
         found = []
         for fact in sorted(doubted, key=lambda fact: fact.order):
-            letters = fact.stems - fact.indices if fact.role == "claim" else fact.subjects
-            letters = letters or fact.stems
-            bears = letters <= stems if fact.role == "claim" else bool(letters & stems)
-            if bears and fact.says_something and not self.is_superseded(fact, letters & stems):
-                found.append(fact)
+            needed = fact.subjects if fact.role == "definition" else fact.stems - fact.indices
+            if fact.says_something and needed and needed <= stems:
+                if not self.is_superseded(fact, fact.subjects or needed):
+                    found.append(fact)
         return found
 
     def is_superseded(self, fact: Assertion, stems: frozenset[str]) -> bool:
