@@ -161,7 +161,7 @@ class _Sentences:
             yield from self.finish()
             yield block
         elif isinstance(block, Branch):
-            yield from self.branch(block)
+            yield from self.branch(block, following)
         elif isinstance(block, blocks.Label | blocks.Directive | blocks.Unread):
             yield block
         elif (isinstance(block, Begin | End) and block.kind == "other") or (
@@ -169,15 +169,16 @@ class _Sentences:
         ):
             pass
         elif isinstance(block, blocks.Citation):
-            if draft.said in ([], ["in"]) and not _ends_a_sentence(
-                following
-            ):  # the sentence may report what that work supposes
+            # The sentence may report what that work supposes.
+            if draft.said in ([], ["in"]) and not _ends_a_sentence(following):
                 draft.said.append("cited-work")
         else:
             yield from self.boundary(block)
 
-    def branch(self, block: Branch) -> Iterator[Event | Draft]:
-        if self.draft.said:
+    def branch(self, block: Branch, following: Sequence[Block]) -> Iterator[Event | Draft]:
+        """A mark cuts the sentence that is under way, unless that is a run of bare displays."""
+        is_bare = len(self.draft.displays) == len(self.draft.said)
+        if self.draft.said and not (is_bare and _is_a_display(_upcoming(following))):
             self.draft.branches.append((len(self.draft.said), block))
             self.waiting.append(block)
         else:
@@ -199,12 +200,10 @@ class _Sentences:
 
     def goes_on(self, following: Sequence[Block]) -> bool:
         """Whether a blank line only sets off a display, in the middle of a sentence."""
-        upcoming = next(
-            (b for b in following if not (isinstance(b, Words) and not b.text.strip())), None
-        )
+        upcoming = _upcoming(following)
         if not self.draft.said:
             return False
-        if isinstance(upcoming, Formula) and upcoming.display:
+        if _is_a_display(upcoming):
             return True
         in_lower_case = isinstance(upcoming, Words) and upcoming.text.lstrip()[:1].islower()
         return self.draft.ends_in_a_display and in_lower_case
@@ -269,6 +268,8 @@ class _Sentences:
     def finish(self) -> Iterator[Event | Draft]:
         draft, self.draft = self.draft, Draft()
         if draft.said and draft.place:
+            if all(place == len(draft.said) for place, _ in draft.branches):
+                draft.branches.clear()  # it lies within one branch, and only lacked a full stop
             draft.is_in_doubt = depends_on_a_branch(draft)
             if draft.said[0] == "whether" and draft.said[2:3] == [":"] and not draft.displays:
                 del draft.said[0]  # an item that names its own case, as "$x > 1$: ..." does
@@ -284,6 +285,16 @@ class _Sentences:
             yield draft
         yield from self.waiting
         self.waiting = []
+
+
+def _upcoming(following: Sequence[Block]) -> Block | None:
+    """The next block that shows on the page."""
+    blocks_ahead = (b for b in following if not isinstance(b, Branch))
+    return next((b for b in blocks_ahead if not isinstance(b, Words) or b.text.strip()), None)
+
+
+def _is_a_display(block: Block | None) -> bool:
+    return isinstance(block, Formula) and block.display
 
 
 def _ends_a_sentence(following: Sequence[Block]) -> bool:

@@ -55,3 +55,15 @@ def test_its_true_neighbour_is(note):
 @pytest.mark.parametrize("note", [note for kind, note in NOTES if kind == "quiet"])
 def test_what_is_no_slip_is_not_flagged(note):
     assert verdict(question_of(note), seek_slips=True) not in ("suspect", "refuted", "undefined")
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        r"We begin. \ifpdf \[ \sqrt{2} \le 1.4 \] \fi",
+        r"\ifpdf Then \[ \sqrt{2} @\le 1.4 \] \else Now $1 < 2$. \fi",
+        r"\[ 1 < 2 \] \ifpdf \[ \sqrt{2} \le 1.4 \] \fi",
+    ],
+)
+def test_a_display_with_no_full_stop_is_asserted_within_its_branch(note):
+    assert verdict(question_of(note), seek_slips=True) == "refuted"
