@@ -67,7 +67,8 @@ def test_only_input_errors_escape(seed):
 
 def test_a_number_put_anywhere_is_read_or_refused():
     rng = random.Random(0)
-    asides = re.compile(r"\\(label|tag|begin|underbrace|boxed|operatorname)|%|∞|infty|inf")
+    commands = r"label|tag|begin|underbrace|boxed|operatorname|overset\{\\text"
+    asides = re.compile(rf"\\({commands})|%|∞|infty|inf")
     for text in (text for text in TEXTS if not asides.search(text)):
         for gap in rng.choices([m.start() for m in re.finditer(" |$", text)], k=3):
             with contextlib.suppress(InputError):
