@@ -169,14 +169,15 @@ def _holding(inquiry: Inquiry, proved: Proved, conditions: Sequence[Node]) -> Ju
     needed = [*(c for c in conditions if c in proved.used and c not in stated), *proved.missing]
     if mild.restates(needed, inquiry.link):
         return None
-    finite = finiteness.conditions(inquiry.question, proved.used)
+    used = inquiry.places(proved.used)  # with the premises of the signs that were derived
+    finite = finiteness.conditions(inquiry.question, [stated[place] for place in used])
     verdict = "needs assumptions" if needed or finite else "proved"
     results = [
         proved.result,
         *(p.result for sign, p in inquiry.signs.items() if sign in proved.used),
     ]
     worded = ", ".join(filter(None, [mild.worded(needed), *finite]))
-    return Judgement(verdict, results, inquiry.places(proved.used), worded)
+    return Judgement(verdict, results, used, worded)
 
 
 def _rescues(inquiry: Inquiry, premises: Sequence[Node]) -> Iterator[list[Node]]:

@@ -22,6 +22,12 @@ _TAG = re.compile(
     r"|(?:[*†]|\\(?:ast|star|d?dag(?:ger)?|\w+suit|diamond|sharp|flat|checkmark)\s*)+"
 )
 _GIVES_A_REASON = re.compile(r"(?i)\(?(?:by|since|because|using|from|via)\b")
+# A reason may go on to limit its step, as in "by Taylor, to first order".
+_LIMITS_A_REASON = re.compile(
+    r"(?i)\b(?:if|when(?:ever)?|unless|up to|(?:first|second|leading)[- ]order$"
+    r"|in (?:law|distribution|probability)|for (?:\w+ )?(?:large|small|even|odd)|enough)\b"
+)
+_UP_TO_A_CONSTANT = ("c", "C")  # over an equals sign, and with no brackets
 # Over an inequality, these name its reason. Over an equation, they define or approximate.
 _NAMES_AN_INEQUALITY = re.compile(r"\(?(?:Taylor|\\Delta|\\(?:var|big)?triangle(?:up)?)\)?")
 _RELATING = ("relation", "unrelated", "in", "all", "word")
@@ -61,6 +67,8 @@ def keeps_the_relation(label: str, sign: str, *, may_be_in_law: bool) -> bool:
         return True
     if sign != "=" and _NAMES_AN_INEQUALITY.fullmatch(printed):
         return True
+    if sign == "=" and printed in _UP_TO_A_CONSTANT:
+        return False
     if is_a_condition(label) or _LIMITING.search(printed):
         return False
     if printed in ("(D)", "(L)") and "\\mathcal" in label:  # in distribution, or in law
@@ -78,7 +86,8 @@ def is_a_condition(label: str) -> bool:
 
 
 def gives_a_reason(label: str) -> bool:
-    return _GIVES_A_REASON.match(_printed(label)) is not None
+    printed = _printed(label)
+    return bool(_GIVES_A_REASON.match(printed)) and not _LIMITS_A_REASON.search(printed)
 
 
 def only_asks(label: str) -> bool:

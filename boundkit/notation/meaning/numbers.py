@@ -55,6 +55,7 @@ _SHIFTS = ("tau", "iota")  # the small letters that are often operators
 _WEIGHTS = ("w", "rho", "omega", "V", "W")
 _SOLUTIONS = ("u", "v")
 _FUNCTION_LETTERS = ("f", "g", "phi", "psi")
+_MAY_HAVE_BOUNDARY_VALUES = (*_WEIGHTS, *_SOLUTIONS, *_FUNCTION_LETTERS)  # "u = 1 on the boundary"
 
 
 def note_numbers(vocabulary: Vocabulary, nodes: Sequence[Expr]) -> None:
@@ -138,7 +139,9 @@ def _stated(expr: Expr) -> Sequence[Expr]:
         return [subject for subject, _ in subjects(left) or ()]
     is_value = right.kind in ("number", "frac", "root") and right.text != "0"
     varies = not _VARIABLES.isdisjoint(right.letters)  # u = 1/(1 + x^2) defines a function
-    return items(left) if sign.text in ("=", ":=") and is_value and not varies else ()
+    if sign.text not in ("=", ":=") or not is_value or varies:
+        return ()
+    return [member for member in items(left) if name_of(member) not in _MAY_HAVE_BOUNDARY_VALUES]
 
 
 def _counts(limit: Expr) -> bool:
