@@ -16,7 +16,7 @@ from boundkit.notation.expr import Expr, name_of, scripts, walk
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.rows import Item, read_formula
 from boundkit.paper.blocks import Begin, Block, End, Formula, Words
-from boundkit.paper.scope import stems_of
+from boundkit.paper.stems import stems_of
 
 _ASSIGNING = ("←", "=", ":=")
 _ALTERS = re.compile(r"(?i)\b(?:project|clip|normali[sz]e|truncate|rescale|perturb) $")

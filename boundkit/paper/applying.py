@@ -10,9 +10,9 @@ from boundkit.notation.prose.clauses import Clause, index_letters
 from boundkit.notation.prose.phrases import words
 from boundkit.notation.prose.state import LASTING
 from boundkit.paper import cases, signposts
+from boundkit.paper.assertions import Assertion
 from boundkit.paper.claiming import claim
 from boundkit.paper.reuse import doubt_after, doubt_before, replaced_by
-from boundkit.paper.scope import Assertion
 from boundkit.paper.scoped_sentence import SentenceInScope
 from boundkit.paper.supposing import suppose
 

@@ -14,12 +14,13 @@ from boundkit.notation.meaning.vocabulary import Vocabulary
 from boundkit.paper import blocks, cases, citations, signposts
 from boundkit.paper.acronyms import join_acronyms
 from boundkit.paper.applying import apply_sentence
+from boundkit.paper.assertions import Assertion
 from boundkit.paper.atlas import Atlas
 from boundkit.paper.blocks import Begin, Break, Directive, Document, End, Heading
 from boundkit.paper.branches import Branches
+from boundkit.paper.case_titles import letters_in, stated_case
 from boundkit.paper.cited_hypotheses import CitedHypotheses
 from boundkit.paper.directives import Directives
-from boundkit.paper.labels import letters_in, stated_case
 from boundkit.paper.lexicon import Lexicon
 from boundkit.paper.outline import Conclusion, NamedLink, Outline, StatedTheorem
 from boundkit.paper.own_notation import follow_conventions, part_marks
@@ -28,10 +29,11 @@ from boundkit.paper.posing import pose
 from boundkit.paper.premises import PremisePool
 from boundkit.paper.questions import Link
 from boundkit.paper.residues import mark_congruences
-from boundkit.paper.scope import Assertion, Scope, stems_of
+from boundkit.paper.scope import Scope
 from boundkit.paper.scoped_sentence import Posed, SentenceInScope, Where
 from boundkit.paper.segmenting import events
 from boundkit.paper.sidecar import Sidecar
+from boundkit.paper.stems import stems_of
 from boundkit.paper.theorem_index import TheoremIndex
 from boundkit.paper.theorems import on_other_algorithms, settle_statement, withheld
 

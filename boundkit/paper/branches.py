@@ -8,9 +8,10 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
+from boundkit.paper.assertions import Assertion
 from boundkit.paper.blocks import Branch
 from boundkit.paper.outline import StatedTheorem
-from boundkit.paper.scope import Assertion, Scope, ScopeFrame
+from boundkit.paper.scope import Scope, ScopeFrame
 from boundkit.paper.theorem_index import TheoremIndex
 
 

@@ -14,8 +14,9 @@ from boundkit.notation.prose import phrases
 from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.prose.qualities import SORTS, subject_of
 from boundkit.paper import signposts
+from boundkit.paper.assertions import Assertion
 from boundkit.paper.passages import Said
-from boundkit.paper.scope import Assertion, Scope
+from boundkit.paper.scope import Scope
 
 CASES_REMEMBERED = 8
 _CASES = ("for", "if")

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from boundkit.paper import citations
+from boundkit.paper.assertions import Assertion
 from boundkit.paper.outline import StatedTheorem
 from boundkit.paper.passages import Said
-from boundkit.paper.scope import Assertion, Scope
+from boundkit.paper.scope import Scope
 from boundkit.paper.theorem_index import TheoremIndex
 
 

@@ -9,8 +9,9 @@ from boundkit.notation.prose.phrases import words
 from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.tree import heads
 from boundkit.paper import signposts
-from boundkit.paper.scope import Assertion, members_of, stems_of
+from boundkit.paper.assertions import Assertion
 from boundkit.paper.scoped_sentence import DEFINING, Posed, SentenceInScope, defined_stems
+from boundkit.paper.stems import members_of, stems_of
 
 # The relations that make a link. Others, such as ∈ and ∼, can only be premises.
 LINKING: tuple[str, ...]

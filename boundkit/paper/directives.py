@@ -8,13 +8,14 @@ from boundkit.errors import InputError
 from boundkit.notation import Definition
 from boundkit.notation.expr import Expr
 from boundkit.notation.tree.functions_in_use import Uses
+from boundkit.paper.assertions import Assertion
 from boundkit.paper.assumed import LineReader, defined_letter
 from boundkit.paper.atlas import Atlas, labels_in
 from boundkit.paper.blocks import Begin, Directive, End, Formula, Heading, Place
 from boundkit.paper.outline import NamedLink, StatedTheorem
 from boundkit.paper.passages import Event, Said, Skipped
-from boundkit.paper.scope import Assertion, stems_of
 from boundkit.paper.sidecar import Sidecar, SidecarLine, is_at
+from boundkit.paper.stems import stems_of
 
 _NO_TARGET = (
     "the paper has no display, and no theorem with a link, by this name; "

@@ -14,9 +14,9 @@ from boundkit.notation.prose.infinities import is_infinity, stems_named
 from boundkit.notation.tree import heads
 from boundkit.objects.nodes import Node, subterms
 from boundkit.objects.sorts import REAL
+from boundkit.paper.assertions import Assertion
 from boundkit.paper.premises import PremisePool, quantities
 from boundkit.paper.questions import Question
-from boundkit.paper.scope import Assertion
 
 # At an infinite argument these have a limit, whatever finite values the other arguments have.
 _WITH_LIMITS = ("add", "sub", "neg", "abs", "min", "max", "sqrt", "exp", "log")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from copy import copy
 
 from boundkit.notation.expr import Expr, walk
-from boundkit.notation.meaning.numbers import topics
+from boundkit.notation.meaning.number_evidence import topics
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.meaning.randomness import follow_definitions, is_average
 from boundkit.notation.meaning.statements import defined_side

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from boundkit.paper.assertions import Assertion
 from boundkit.paper.blocks import Place, Unread
 from boundkit.paper.questions import Link
-from boundkit.paper.scope import Assertion
 
 
 @dataclass(eq=False)

@@ -20,17 +20,17 @@ from boundkit.objects.nodes import TRUE, Node, Sequent, Symbol, subterms
 from boundkit.objects.premises import core
 from boundkit.objects.sorts import REAL, Kind
 from boundkit.paper import signs
+from boundkit.paper.assertions import Assertion
 from boundkit.paper.atlas import Atlas
 from boundkit.paper.chains import joined
-from boundkit.paper.choosing import choose, in_doubt, is_other_case
 from boundkit.paper.definitions import unfolded, written_out
 from boundkit.paper.entries import with_entries
 from boundkit.paper.finiteness import possibly_infinite
 from boundkit.paper.memberships import in_their_domains
+from boundkit.paper.premise_choice import choose, in_doubt, is_other_case
 from boundkit.paper.premises import Premise, PremisePool
 from boundkit.paper.questions import Link, Origin, Question
 from boundkit.paper.relevance import relevant
-from boundkit.paper.scope import Assertion
 from boundkit.paper.scoped_sentence import Posed
 
 _ARROWS = ("→", r"\downarrow", r"\uparrow", r"\searrow", r"\nearrow")

@@ -11,8 +11,9 @@ from boundkit.notation.meaning.reading import Reading
 from boundkit.objects.binding import renamed
 from boundkit.objects.nodes import RELATIONS, Node
 from boundkit.objects.sorts import Kind
+from boundkit.paper.assertions import Assertion
 from boundkit.paper.definitions import written_out
-from boundkit.paper.scope import Assertion, Scope
+from boundkit.paper.scope import Scope
 
 _TOTALS = frozenset(["sum", "product", "integral"])
 _TRANSPARENT = frozenset([*ARITY, *RELATIONS, "number", "and", "implies"]) - _TOTALS

@@ -18,8 +18,8 @@ from boundkit.notation.meaning.statements import (
 from boundkit.notation.prose.clauses import index_letters
 from boundkit.notation.prose.qualities import quality
 from boundkit.notation.tree import heads
+from boundkit.paper.assertions import Assertion
 from boundkit.paper.premises import PremisePool
-from boundkit.paper.scope import Assertion
 
 _LABELS = frozenset("lms")  # as subscripts, these are as often names as indices
 _SINGLING_OUT = ("some", "choose", "suppose", "if", "pinned")

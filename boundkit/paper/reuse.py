@@ -15,8 +15,9 @@ from boundkit.notation.prose.clauses import Clause
 from boundkit.notation.prose.phrases import words
 from boundkit.notation.prose.qualities import SORTS
 from boundkit.paper import cases
-from boundkit.paper.scope import Assertion, stems_of
+from boundkit.paper.assertions import Assertion
 from boundkit.paper.scoped_sentence import SentenceInScope, defined_and_value
+from boundkit.paper.stems import stems_of
 
 _GENERAL = words("general arbitrary")
 _SUPPOSING = ("if", "suppose", "for")

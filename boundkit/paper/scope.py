@@ -5,178 +5,18 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Literal
 
-from boundkit.notation.expr import DOTS, EMPTY, Expr, name_of, walk
-from boundkit.notation.meaning.statements import bound_letters, defined_side, free_indices
-from boundkit.notation.prose.clauses import index_letters
-from boundkit.notation.prose.qualities import subject_of
+from boundkit.notation.expr import EMPTY, Expr, walk
 from boundkit.notation.tree import heads
+from boundkit.paper.assertions import Assertion, Lifetime
 from boundkit.paper.blocks import Place
+from boundkit.paper.stems import (
+    overlap,
+    stem_of,
+)
 
-# "assumed" is the user's word, from a comment or a sidecar; the others are the paper's.
-Role = Literal["hypothesis", "definition", "claim", "assumed"]
-Lifetime = Literal["scope", "section", "heading", "paragraph"]  # what ends a fact, at the latest
 MAX_LASTING = 8  # facts about one stem that outlive their sections
 REACH = 150  # the latest facts among which premises are sought
-
-
-@dataclass(eq=False)
-class Assertion:
-    expr: Expr  # a link, a quality, or only letters that were brought in
-    role: Role
-    place: Place
-    quote: str  # in the author's LaTeX
-    opener: str = ""
-    subjects: frozenset[str] = frozenset()  # the stems that it brings in, or gives a range
-    conditions: tuple[Assertion, ...] = ()  # of its own sentence
-    context: tuple[Assertion, ...] = ()  # the hypotheses in force on which it may depend
-    vague: bool = False  # words that were not read say more of its subjects
-    hedged: bool = False  # words that were not read limit where it holds
-    caveat: str = ""  # such as "with some probability"; it passes on to what uses the fact
-    particular: frozenset[str] = frozenset()  # letters at whose other values it need not hold
-    witnesses: Mapping[str, Place] = field(default_factory=dict)  # what is said to exist, and where
-    until: Lifetime = "scope"
-    chain: int = 0  # the links of one chain share this
-    paragraph: int = 0
-    order: int = 0
-    is_conclusion: bool = False  # of a theorem
-    is_derived: bool = False  # it is no link, but the text asserts it as it would one
-    withdrawn: bool = False  # it has ended for good, and does not come back with an outer frame
-    words: Sequence[str] = ()  # of its sentence
-    is_remote: bool = False  # a heading, or the end of its item of a list, has come since
-    is_standing: bool = False  # the paper assumes it throughout
-    # The stems that its sentence allows to be infinite, each with whether that may be -∞.
-    infinite: Mapping[str, bool] = field(default_factory=dict)
-    step: str | None = None  # its name, if it is checked itself
-
-    @cached_property
-    def stems(self) -> frozenset[str]:
-        return stems_of(self.expr)
-
-    @cached_property
-    def members(self) -> frozenset[str]:
-        return members_of(self.expr, self.stems)
-
-    @cached_property
-    def indices(self) -> frozenset[str]:
-        """Those that nothing in it binds."""
-        return free_indices(self.expr)
-
-    @cached_property
-    def arguments(self) -> frozenset[str]:
-        return argument_letters(self.expr)
-
-    @cached_property
-    def instances(self) -> dict[str, set[Expr]]:
-        return _instances(self.expr)
-
-    @cached_property
-    def bound(self) -> frozenset[str]:
-        """The letters that its sums and integrals bind."""
-        return bound_letters(self.expr)
-
-    @property
-    def introduces(self) -> frozenset[str]:
-        """Its subjects; but of a sequence, only the numbered members that it names."""
-        is_quality = self.expr.kind == "quality"
-        side = self.expr.args[0] if is_quality else defined_side(self.expr) or subject_of(self.expr)
-        return members_of(side or self.expr, self.subjects)
-
-    @property
-    def is_supposition(self) -> bool:
-        """Whether all that follows it may depend on it, whatever letters it has."""
-        return self.role == "hypothesis" and self.opener in ("suppose", "if")
-
-    def bounds_only(self, stems: Collection[str]) -> bool:
-        """Whether it is a condition on those letters though none is its subject, as |x| <= 1 is."""
-        is_condition = self.role == "hypothesis" and self.expr.kind == "chain"
-        if not is_condition or self.subjects or self.conditions:
-            return False
-        side = self.expr.args[0]
-        own = {stem for stem in stems_of(side) - index_letters(side) if not stem.endswith("_bb")}
-        return bool(own) and own.issubset(stems)
-
-    def limits(self, indices: Collection[str]) -> bool:
-        """Whether it is a condition on one of these letters, as m >= 2k is on k."""
-        if self.role != "hypothesis" or self.expr.kind != "chain" or self.stems.isdisjoint(indices):
-            return False
-        bound = self.bound | self.arguments
-        bound = bound.union(*(condition.subjects for condition in self.conditions))
-        return not (self.stems - bound).isdisjoint(indices)
-
-    @property
-    def says_something(self) -> bool:
-        return self.expr.kind in ("chain", "quality", "forall")
-
-
-def stems_of(expr: Expr) -> frozenset[str]:
-    found: set[str] = set()
-    bases: set[int] = set()
-    for inner in walk(expr):
-        if id(inner) in bases:
-            bases.update(map(id, inner.args))
-        elif stem := heads.stem(inner):
-            if not heads.elementary(inner) and not heads.big_operator(inner):
-                found.add(stem)
-            if inner.args:
-                bases.add(id(inner.args[0]))
-    return frozenset(found)
-
-
-def argument_letters(expr: Expr) -> frozenset[str]:
-    """The letters in subscripts, and in the arguments of unknown functions."""
-    found: set[str] = set()
-    for inner in walk(expr):
-        if (
-            inner.kind == "call"
-            and not heads.elementary(inner.args[0])
-            and not heads.operator(*inner.args)
-        ):
-            found |= inner.args[1].letters
-        elif inner.kind == "script" and name_of(inner.args[0]):
-            found |= inner.args[1].letters
-            found |= inner.args[2].letters if inner.args[2].kind == "bracket" else set()
-    return frozenset(found)
-
-
-def _instances(expr: Expr) -> dict[str, set[Expr]]:
-    """The indices of each sequence, and the arguments of each function."""
-    found: dict[str, set[Expr]] = {}
-    for inner in walk(expr):
-        if inner.kind == "script" and inner.args[1] and (stem := heads.stem(inner)):
-            found.setdefault(stem, set()).add(inner.args[1])
-        elif inner.kind == "call" and (stem := heads.stem(inner.args[0])):
-            if not heads.elementary(inner.args[0]) and not heads.operator(*inner.args):
-                found.setdefault(f"{stem}()", set()).add(inner.args[1])
-    return found
-
-
-def members_of(expr: Expr, stems: frozenset[str]) -> frozenset[str]:
-    """Those stems, with "c_#2" in the place of "c_" if the tree has c only at numbers."""
-    indexed = {stem for stem in stems if stem.endswith("_")}
-    if not indexed or DOTS in walk(expr):
-        return stems
-    found: dict[str, set[str]] = {}
-    for inner in walk(expr):
-        if inner.kind == "script" and (stem := heads.stem(inner)) in indexed:
-            index = inner.args[1]
-            found.setdefault(stem, set()).add(f"#{index.text}" if index.kind == "number" else "")
-    numbered = {stem: marks for stem, marks in found.items() if "" not in marks}
-    names = (stem + mark for stem, marks in numbered.items() for mark in marks)
-    return stems.difference(numbered).union(names)
-
-
-def stem_of(member: str) -> str:
-    return member.partition("#")[0]
-
-
-def overlap(some: Collection[str], others: Collection[str]) -> bool:
-    """Whether they share a letter. c_1 and c_2 do not, but each is part of the sequence c."""
-    return any(a in others or stem_of(a) in others for a in some) or any(
-        stem_of(b) in some for b in others
-    )
 
 
 @dataclass

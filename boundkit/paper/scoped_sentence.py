@@ -13,9 +13,11 @@ from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.prose.state import LASTING
 from boundkit.notation.tree import heads
 from boundkit.paper import signposts
+from boundkit.paper.assertions import Assertion, Role
 from boundkit.paper.atlas import Atlas
 from boundkit.paper.passages import Said
-from boundkit.paper.scope import Assertion, Role, Scope, overlap
+from boundkit.paper.scope import Scope
+from boundkit.paper.stems import overlap
 
 DEFINING = (":=", "=:")
 _QUANTIFYING = frozenset(["all", "any", "every", "each"])

@@ -16,6 +16,7 @@ from boundkit.paper import blocks
 from boundkit.paper.algorithms import update_rules
 from boundkit.paper.atlas import Atlas
 from boundkit.paper.blocks import Begin, Block, Branch, Break, End, Formula, Words, nesting_of
+from boundkit.paper.case_titles import with_cases_spoken
 from boundkit.paper.drafts import (
     MAX_SENTENCE,
     Draft,
@@ -24,7 +25,6 @@ from boundkit.paper.drafts import (
     write_runs_as_lists,
 )
 from boundkit.paper.footnotes import with_footnotes_placed
-from boundkit.paper.labels import with_cases_spoken
 from boundkit.paper.list_items import lead_of_list
 from boundkit.paper.margins import with_margins_placed
 from boundkit.paper.passages import Event, Said, Skipped

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts, walk
 from boundkit.notation.meaning.binders import bare_letters
 from boundkit.notation.meaning.kinds import Kinds
-from boundkit.notation.meaning.letters import is_capital
-from boundkit.notation.meaning.numbers import operands
+from boundkit.notation.meaning.number_evidence import operands
 from boundkit.notation.meaning.patterns import subjects
+from boundkit.notation.meaning.scripted_letters import is_capital
 from boundkit.notation.meaning.vocabulary import (
     ORDER,
     Vocabulary,

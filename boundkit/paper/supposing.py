@@ -11,14 +11,15 @@ from boundkit.notation.prose.phrases import ADDING
 from boundkit.notation.prose.qualities import subject_of
 from boundkit.notation.prose.state import LASTING
 from boundkit.paper import signposts
+from boundkit.paper.assertions import Assertion, Lifetime
 from boundkit.paper.claiming import enter_link
-from boundkit.paper.scope import Assertion, Lifetime, stems_of
 from boundkit.paper.scoped_sentence import (
     DEFINING,
     SentenceInScope,
     defined_and_value,
     defined_stems,
 )
+from boundkit.paper.stems import stems_of
 
 
 def suppose(sentence: SentenceInScope, clause: Clause) -> list[Assertion]:

@@ -8,8 +8,8 @@ from dataclasses import replace
 from boundkit.notation.prose.qualities import SORTS
 from boundkit.notation.prose.state import LASTING
 from boundkit.paper import cases, signposts
+from boundkit.paper.assertions import Assertion
 from boundkit.paper.outline import StatedTheorem
-from boundkit.paper.scope import Assertion
 
 
 def settle_statement(

@@ -12,8 +12,8 @@ from boundkit.notation.functions import FUNCTIONS, TRIGONOMETRIC
 from boundkit.notation.meaning import averages, calculus, terms
 from boundkit.notation.meaning.binders import bound
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
-from boundkit.notation.meaning.letters import is_capital
 from boundkit.notation.meaning.patterns import progression
+from boundkit.notation.meaning.scripted_letters import is_capital
 from boundkit.notation.meaning.vocabulary import arguments
 from boundkit.notation.tree import heads
 from boundkit.objects.nodes import ZERO, E, Node, node, number, zero

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from boundkit.notation.expr import Expr, items, scripts, unbracketed, unraised, walk
 from boundkit.notation.meaning.declarations import Declarations
 from boundkit.notation.meaning.kinds import Kinds
-from boundkit.notation.meaning.letters import is_bold, is_capital
+from boundkit.notation.meaning.scripted_letters import is_bold, is_capital
 from boundkit.notation.meaning.vocabulary import (
     ARRAYS,
     EQUALITIES,

@@ -8,14 +8,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from boundkit.notation.expr import Expr, scripts, spanning, unbracketed, walk
-from boundkit.notation.meaning.letters import Letter, is_capital
-from boundkit.notation.meaning.numbers import may_apply, operands
+from boundkit.notation.meaning.number_evidence import may_apply, operands
 from boundkit.notation.meaning.randomness import (
     RANDOM_BY_CUSTOM,
     is_average,
     is_conditional,
     value_keys,
 )
+from boundkit.notation.meaning.scripted_letters import Letter, is_capital
 from boundkit.notation.meaning.vocabulary import Vocabulary, factors_of, summands
 from boundkit.notation.tree import heads
 

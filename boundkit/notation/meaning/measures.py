@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from boundkit.notation.expr import EMPTY, Expr, name_of, scripts, unbracketed, walk
 from boundkit.notation.meaning import collections
 from boundkit.notation.meaning.faults import Unreadable
-from boundkit.notation.meaning.letters import is_capital
+from boundkit.notation.meaning.scripted_letters import is_capital
 from boundkit.notation.meaning.vocabulary import Vocabulary, arguments, complemented
 from boundkit.notation.tree import heads
 from boundkit.objects.nodes import Node, Symbol, drawn_from, node, variable

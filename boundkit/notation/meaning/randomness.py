@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from boundkit.notation.expr import EMPTY, Expr, bounded_side, name_of, scripts, unbracketed, walk
-from boundkit.notation.meaning.letters import is_capital
+from boundkit.notation.meaning.scripted_letters import is_capital
 from boundkit.notation.meaning.statements import bound_letters
 from boundkit.notation.meaning.vocabulary import Vocabulary, arguments
 from boundkit.notation.tree import heads

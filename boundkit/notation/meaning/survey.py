@@ -17,7 +17,7 @@ from boundkit.notation.meaning import measures
 from boundkit.notation.meaning.dependence import note_dependence, note_unknown_functions
 from boundkit.notation.meaning.index_ranges import sole_ranges, upper_end
 from boundkit.notation.meaning.inference import learn
-from boundkit.notation.meaning.numbers import note_numbers
+from boundkit.notation.meaning.number_evidence import note_numbers
 from boundkit.notation.meaning.patterns import subjects
 from boundkit.notation.meaning.randomness import is_average, settle_randomness
 from boundkit.notation.meaning.statements import bound_letters

@@ -18,9 +18,9 @@ from boundkit.notation.meaning import (
     products,
 )
 from boundkit.notation.meaning.faults import Meaningless, Unreadable
-from boundkit.notation.meaning.letters import Letter
 from boundkit.notation.meaning.odd_roots import root
 from boundkit.notation.meaning.patterns import progression
+from boundkit.notation.meaning.scripted_letters import Letter
 from boundkit.notation.sizes import MAX_DIGITS, has_too_many_digits
 from boundkit.objects.nodes import PI, ZERO, E, Node, identity, node, number, variable
 from boundkit.objects.sorts import POINT

@@ -10,7 +10,13 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from boundkit.notation.expr import EMPTY, Expr, items, name_of, scripts, unraised
-from boundkit.notation.meaning.letters import Letter, is_bold, is_capital, letter, relatives
+from boundkit.notation.meaning.scripted_letters import (
+    Letter,
+    is_bold,
+    is_capital,
+    letter,
+    relatives,
+)
 from boundkit.notation.tree import heads
 from boundkit.objects.sorts import Kind
 

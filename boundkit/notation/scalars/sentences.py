@@ -10,10 +10,10 @@ from boundkit.kernel.terms import ZERO, var
 from boundkit.notation.infinity import finite
 from boundkit.notation.odd_roots import with_plain_roots
 from boundkit.notation.scalars.conditions import Conditions, conditions_of
+from boundkit.notation.scalars.governing_words import refuse_inner_scopes, refuse_prose
 from boundkit.notation.scalars.nonscalar import refuse_objects
 from boundkit.notation.scalars.reader import TermReader
 from boundkit.notation.scalars.roles import goal_of
-from boundkit.notation.scalars.scopes import refuse_inner_scopes, refuse_prose
 from boundkit.notation.scalars.sets import read_set
 from boundkit.notation.scalars.statements import TypedStatement, read_statement
 from boundkit.notation.sizes import MAX_CONDITIONS

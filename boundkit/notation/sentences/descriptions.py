@@ -449,7 +449,7 @@ def _is_a_size(term: Expr) -> bool:
 
 
 def _shown(side: Expr, letters: Expr) -> Expr:
-    """Conditions on a thing must have one of its letters: see `describing.met`."""
+    """Conditions on a thing must have one of its letters: see `phrase_actions.met`."""
     if side.kind != "of" and side.letters.isdisjoint(letters.text.split()):
         raise Unreadable("the formula after this does not show it; use one letter in both", side)
     return NOTHING

@@ -10,7 +10,7 @@ from __future__ import annotations
 from functools import partial
 
 from boundkit.notation.expr import Expr, relation, spanning
-from boundkit.notation.sentences import describing, joining
+from boundkit.notation.sentences import joining, phrase_actions
 from boundkit.notation.sentences.logic import (
     NOTHING,
     both,
@@ -85,7 +85,7 @@ add(
 )
 
 # Ranges, and other conditions. A list of them has the outermost first.
-add("ranged", "<noun_phrase>", {"<relation> [ <modifiers> ]": describing.bounded})
+add("ranged", "<noun_phrase>", {"<relation> [ <modifiers> ]": phrase_actions.bounded})
 add(
     "quantifier",
     {
@@ -101,7 +101,7 @@ add(
     {
         "&( every | each | a | an ) <quantifier> <adjectives> <name>": lambda word, kind, e: (
             word,
-            describing.of_kind(kind, e),
+            phrase_actions.of_kind(kind, e),
         ),
         "[ <quantifier> ] <ranged>": lambda word, e: (word or "bare", e),
     },
@@ -151,9 +151,9 @@ add(
     {
         "[ , ] ( SURELY | REASON | as well | too ) | '(' REASON ')'": list,
         "[ , ] ( [ asymptotically [ , ] ] <tending> | <likely> | <entrywise> )": lambda e: [e],
-        "'(' <range> ')'": lambda e: joining.ranges(("bare", describing.bounded(e))),
+        "'(' <range> ')'": lambda e: joining.ranges(("bare", phrase_actions.bounded(e))),
         ", <range> !( PREDICATE | COMPLEMENT | for )": lambda e: joining.ranges(
-            ("comma", describing.bounded(e))
+            ("comma", phrase_actions.bounded(e))
         ),
         "[ , ] uniformly ( in | over | for ) <ranges>": lambda ranges: [
             condition("uniformly", *e.args[1:]) for e in ranges
@@ -199,21 +199,21 @@ add(
         "TOPIC <relation>": lambda e: under([condition("topic")], e),
         "both <relation> and <relation> HOLDS": both,
         "<ordered> &( BE [ COUNT ] [ ADJECTIVES ] !( ONE_NOUN ) NOUN ) <predicates>": lambda e, d: (
-            said_of(describing.all_ordered(e), d)
+            said_of(phrase_actions.all_ordered(e), d)
         ),
         "<name_list> !( is | has | satisfies | BE ( a | an ) ) <predicates>": said_of,
         "!( NAME ( AND | , ) ALIKE ) <things> <predicates>": said_of,
         "( at least one | one | some ) of <things> <predicate>": lambda things, d: said_of(
-            things, describing.of_some(d)
+            things, phrase_actions.of_some(d)
         ),
-        "[ either ] <term> or <term> <predicate>": lambda a, b, d: describing.alternatives(
+        "[ either ] <term> or <term> <predicate>": lambda a, b, d: phrase_actions.alternatives(
             said_of(a, d), said_of(b, d)
         ),
         "not ( all | both ) [ of ] <things> <predicate>": lambda things, d: said_of(
-            things, describing.not_all(d)
+            things, phrase_actions.not_all(d)
         ),
         "( none | neither ) of <things> <predicate>": lambda things, d: said_of(
-            things, describing.denied(d)
+            things, phrase_actions.denied(d)
         ),
         "there ( is | are | exist/s ) [ a | an | some ] <ranged>": joining.existence,
         "there ( ( is | are | exist/s ) no | ( does | do ) not exist [ a | an | any ] ) <ranged>": (
@@ -237,13 +237,13 @@ add(
         "( a | an | any | the | some | !( set ) &( KIND | two | three | TERM KIND ) )"
         " <noun_phrase>": (lambda thing: said_of(thing, NOTHING)),
         "the &( step | stepsize | learning ) <one_kind> ( satisfies | is | is chosen such that )"
-        " &( NAMING ) <name>": lambda kind, e: said_of(describing.of_kind(kind, e), NOTHING),
-        "&( TERM ) <names> and &( NAMING ) <alike>": describing.shared,
+        " &( NAMING ) <name>": lambda kind, e: said_of(phrase_actions.of_kind(kind, e), NOTHING),
+        "&( TERM ) <names> and &( NAMING ) <alike>": phrase_actions.shared,
         "all [ the | of the ] expectations [ involved ] ( exist | are finite )": lambda: NOTHING,
         "<definition> [ BE | , ] ( ( the | its | their | one step of ) LABELS | obtained )"
-        " { <gloss> } [ <modifiers> ]": describing.glossed,
+        " { <gloss> } [ <modifiers> ]": phrase_actions.glossed,
         "( the LABELS | METHOD ) [ as | by ] <definition> [ <modifiers> ]": lambda e, more: (
-            describing.glossed(e, [], more)
+            phrase_actions.glossed(e, [], more)
         ),
     },
 )
@@ -252,7 +252,9 @@ for _whole, _part in (("statement", "clause"), ("assumption", "remark")):
     _list, _for, _if = f"<{_part}_list>", f"<{_whole}_for>", f"<{_whole}_if>"
     _plain = f"<{_part}_plain>"
     add(f"{_part}_limited", {f"[ TAG ] <{_part}> {{ <limit> }}": joining.Limited})
-    add(f"{_part}_any", _list, {f"[ either ] {_list} [ , ] or {_list}": describing.alternatives})
+    add(
+        f"{_part}_any", _list, {f"[ either ] {_list} [ , ] or {_list}": phrase_actions.alternatives}
+    )
     add(
         f"{_part}_plain",
         f"<{_part}_any>",

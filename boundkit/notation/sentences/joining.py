@@ -22,7 +22,6 @@ from boundkit.notation.meaning.faults import Unreadable
 from boundkit.notation.meaning.statements import free_indices
 from boundkit.notation.prose.clauses import defines
 from boundkit.notation.sentences import dictionary
-from boundkit.notation.sentences.describing import chance, facts_of, side_of
 from boundkit.notation.sentences.logic import (
     EXISTENTIAL,
     NOTHING,
@@ -42,6 +41,7 @@ from boundkit.notation.sentences.logic import (
     subject,
     under,
 )
+from boundkit.notation.sentences.phrase_actions import chance, facts_of, side_of
 from boundkit.notation.tree import heads
 from boundkit.notation.tree.lists import is_range
 

@@ -9,8 +9,7 @@ from __future__ import annotations
 from functools import partial
 
 from boundkit.notation.expr import Expr, listed, spanning
-from boundkit.notation.sentences import describing, dictionary
-from boundkit.notation.sentences.describing import in_turn
+from boundkit.notation.sentences import dictionary, phrase_actions
 from boundkit.notation.sentences.logic import (
     NOTHING,
     SUBJECT,
@@ -25,6 +24,7 @@ from boundkit.notation.sentences.logic import (
     paired,
     said_of,
 )
+from boundkit.notation.sentences.phrase_actions import in_turn
 from boundkit.notation.sentences.terminals import GRAMMAR, ITS, NUMERALS, add
 
 __all__ = ["GRAMMAR"]  # with the rules of this module added
@@ -48,7 +48,7 @@ add(
 )
 add(
     "eigenvector",
-    {"[ <adjectives> ] eigenvector <name>": lambda d, v: describing.of_kind(both(d), v)},
+    {"[ <adjectives> ] eigenvector <name>": lambda d, v: phrase_actions.of_kind(both(d), v)},
 )
 add("parameter", "<name> | <term>", {"<digits>": partial(Expr, "number")})
 add("place", "<value> | some <kind_of_names>")
@@ -99,12 +99,12 @@ add("its", {"its": lambda: Expr("pronoun", "its"), "their": lambda: Expr("pronou
 add(
     "name",
     {
-        "<names>": describing.name,
+        "<names>": phrase_actions.name,
         "&( TERM ) <names> ( , <indexing> , &( BE | have | satisfy )"
-        " | '(' <indexing> ')' &( BE ) )": describing.family,
+        " | '(' <indexing> ')' &( BE ) )": phrase_actions.family,
     },
 )
-add("name_list", {"<name> { ( AND | , ) <alike> }": describing.name_list})
+add("name_list", {"<name> { ( AND | , ) <alike> }": phrase_actions.name_list})
 add(
     "kind",
     "<noun>",
@@ -126,30 +126,30 @@ add("one_kind", {"[ <adjectives> ] <one_noun>": both})
 add(
     "kind_of_names",
     {
-        "<one_kind> <name>": describing.of_kind,
-        "!( ONE_KIND NAMES ) [ COUNT ] <kind> <name_list>": describing.of_plural_kind,
+        "<one_kind> <name>": phrase_actions.of_kind,
+        "!( ONE_KIND NAMES ) [ COUNT ] <kind> <name_list>": phrase_actions.of_plural_kind,
         "[ two | three | ( pair/s | value/s | choice/s ) [ of ] ] <name_list>": partial(
-            describing.of_kind, NOTHING
+            phrase_actions.of_kind, NOTHING
         ),
-        "sequence/s <name_list> of <kind>": lambda names, kind: describing.of_kind(
+        "sequence/s <name_list> of <kind>": lambda names, kind: phrase_actions.of_kind(
             both(described(dictionary.SEQUENCE), kind), names
         ),
     },
 )
-add("noun_phrase", {"<kind_of_names> [ <modifiers> ]": describing.modified})
+add("noun_phrase", {"<kind_of_names> [ <modifiers> ]": phrase_actions.modified})
 add(
     "value",
     "<name> | <term> | the <kind_of_names> | the LABELS &( DEFINITION ) <name>",
     {
         "( a | an | another ) <kind_of_names> [ &( with | that | which | whose | such )"
         " <phrase> ]": (
-            lambda thing, more: describing.quantified("a", describing.modified(thing, more))
+            lambda thing, more: phrase_actions.quantified("a", phrase_actions.modified(thing, more))
         ),
         "( each | every ) ( entry | coordinate | component ) of <value>": lambda x: attribute(
             "entries", of=x
         ),
         "( each | every ) eigenvalue of <value>": lambda x: attribute("eigenvalues", of=x),
-        "all [ of ] [ the ] <attribute> of <value>": lambda a, x: describing.attribute_of(
+        "all [ of ] [ the ] <attribute> of <value>": lambda a, x: phrase_actions.attribute_of(
             a, None, x
         ),
         "<digits>": partial(Expr, "number"),
@@ -159,28 +159,30 @@ add(
         "[ plus ] infinity": lambda: Expr("sign", "∞"),
         "it": lambda: Expr("pronoun", "it"),
         "them | they | ( both | all ) &( occur | hold )": lambda: Expr("pronoun", "their"),
-        "EVERY <kind_of_names>": partial(describing.quantified, "all"),
+        "EVERY <kind_of_names>": partial(phrase_actions.quantified, "all"),
         "( the | each | both | its | their ) ( LABELS | limit | NOUN | ATTRIBUTE )"
         " <unnamed_term>": lambda e: e,
-        "[ the ( function | map | mapping ) ] <mapsto>": describing.mapping,
+        "[ the ( function | map | mapping ) ] <mapsto>": phrase_actions.mapping,
         "the derivative of <unnamed_term>": lambda e: spanning(
             "accent", "prime", [spanning("bracket", "( )", [e])]
         ),
-        "<its> <attribute> [ <name> | <term> ]": lambda x, a, e: describing.attribute_of(a, e, x),
+        "<its> <attribute> [ <name> | <term> ]": lambda x, a, e: phrase_actions.attribute_of(
+            a, e, x
+        ),
         "[ the ] <attribute> [ <name> ] ( of | between ) <things>"
-        " [ ( over | on | for ) <region> ]": describing.attribute_of,
+        " [ ( over | on | for ) <region> ]": phrase_actions.attribute_of,
         "the gradient of <value> at <value>": lambda f, x: attribute(
             dictionary.GRADIENT_AT, x, of=f
         ),
         "the derivative of <term> ( with respect to | in ) <names>": lambda e, x: filled(
             r"\frac{d}{d x} (S)", S=e, x=x
         ),
-        "the integral of <unnamed_term> <ends>": describing.integral,
+        "the integral of <unnamed_term> <ends>": phrase_actions.integral,
         "the [ euclidean ] distance between <value> and <value>": (
             lambda x, y: attribute("distance", y, of=x)
         ),
         "the limit of <term> <tending>": lambda e, to: limit(e, to.args[1]),
-        "the probability that <assumption>": describing.plain_chance,
+        "the probability that <assumption>": phrase_actions.plain_chance,
         "the probability that ( at least one | one ) of <things> ( occurs | holds | happens )": (
             lambda events: attribute(dictionary.PROBABILITY, of=attribute("union", of=events))
         ),
@@ -200,9 +202,11 @@ add(
     " <noun_phrase>",
     "&( KIND | two | three | TERM KIND ) <noun_phrase>",
     {
-        "( EVERY | a | an ) <one_kind> [ <modifiers> ] !( NAMES )": partial(describing.unnamed, 1),
-        "[ any ] two <kind> [ <modifiers> ] !( NAMES )": partial(describing.unnamed, 2),
-        "EVERY <noun_phrase>": partial(describing.quantified, "all"),
+        "( EVERY | a | an ) <one_kind> [ <modifiers> ] !( NAMES )": partial(
+            phrase_actions.unnamed, 1
+        ),
+        "[ any ] two <kind> [ <modifiers> ] !( NAMES )": partial(phrase_actions.unnamed, 2),
+        "EVERY <noun_phrase>": partial(phrase_actions.quantified, "all"),
         "[ both | ( the | both ) LABELS ] <term> and <term>": lambda *terms: listed(terms),
     },
 )
@@ -239,7 +243,7 @@ add("bound", {"<value>": partial(described, "<=")})
 add(
     "with_probability",
     "( with probability | w.p. ) <comparison>",
-    {"( with probability | w.p. ) <equal>": describing.exact_chance},
+    {"( with probability | w.p. ) <equal>": phrase_actions.exact_chance},
 )
 add("conditions", "[ FORMULA_NOUN ] [ , ] <assumption>")
 add(
@@ -262,7 +266,7 @@ add(
     " [ recursively | inductively ] ( by | as | via | through | according to ) <conditions>",
     "taking [ only ] <adjective> values [ only ] | in the ( range | interval ) <relation>",
     {
-        "( <comparison> | bounded by <bound> ) in <attribute>": describing.measured,
+        "( <comparison> | bounded by <bound> ) in <attribute>": phrase_actions.measured,
         "bounded in <attribute> by <bound> | [ all of ] whose <attribute> <short_predicate>": (
             said_of
         ),
@@ -274,17 +278,17 @@ add(
             described(">=", low), described("<=", high)
         ),
         "( occurring | holding ) <with_probability>": partial(said_of, _CHANCE),
-        "not ( all | both ) ( <adjective> | <equal> | <comparison> )": describing.not_all,
-        "[ at least ] one of which <predicate>": describing.of_some,
-        "( none | neither ) of which <predicate>": describing.denied,
-        "( summing [ up ] | adding up ) to ( <equal> | <comparison> )": describing.summing,
+        "not ( all | both ) ( <adjective> | <equal> | <comparison> )": phrase_actions.not_all,
+        "[ at least ] one of which <predicate>": phrase_actions.of_some,
+        "( none | neither ) of which <predicate>": phrase_actions.denied,
+        "( summing [ up ] | adding up ) to ( <equal> | <comparison> )": phrase_actions.summing,
     },
 )
 add("modifiers", {"<modifier> { <modifier> | AND <phrase> }": lambda a, rest: in_turn(a, *rest)})
 add(
     "modifier",
     "[ , ] <phrase> | , &( UNPROMISED ) <adjective>",
-    {", <range> &( , with )": describing.granted},
+    {", <range> &( , with )": phrase_actions.granted},
 )
 # In "with mean $m$ in $[0, 1]$", it is not clear what lies there.
 add(
@@ -303,7 +307,7 @@ add("features", {"<a_feature> { ALSO <a_feature> }": joined})
 add(
     "a_feature",
     "<feature>",
-    {"<definition> !( PREDICATE | for )": describing.granted},
+    {"<definition> !( PREDICATE | for )": phrase_actions.granted},
     "<assumption>",
 )
 add(
@@ -311,17 +315,17 @@ add(
     {
         "[ a | an | the ] [ finite | common | same ] <attribute> <amount>": said_of,
         "( means | variances | expectations ) TERM and TERM !( [ , ] respectively )": (
-            describing.unpaired
+            phrase_actions.unpaired
         ),
         "[ a | an | only ] <adjective> <attribute>": lambda d, a: said_of(a, d),
         "( all | all its | all of its ) <attribute> ( <adjective> | <phrase> )": said_of,
         "zero <attribute>": lambda a: said_of(a, described("=", _ZERO)),
         "( the same | equal ) <attribute>": lambda a: said_of(a, described("equal")),
         "smallest and largest eigenvalues <value> and <value> [ , ] [ respectively ]": (
-            describing.extreme_eigenvalues
+            phrase_actions.extreme_eigenvalues
         ),
         "<attribute> <value> and <value> and <attribute> <value> and <value> [ , ] respectively": (
-            describing.two_pairs
+            phrase_actions.two_pairs
         ),
     },
 )
@@ -330,7 +334,7 @@ add(
     "the [ SHAPE ] <usual> [ ( on | in | of size ) TERM ]",
     {
         "( a | the ) solution ( of | to ) <conditions> | ( a | any ) point where <assumption>": (
-            describing.met
+            phrase_actions.met
         ),
         "( a | the ) point ( at which | where ) <value> attains its minimum": partial(
             described, "minimiser"
@@ -349,7 +353,7 @@ add(
         ),
         "<its> [ euclidean | orthogonal ] projection onto <value>": partial(described, "projected"),
         "( a | an | the ) [ optimal ] solution ( of | to ) [ the problem ] <least>": (
-            describing.solution
+            phrase_actions.solution
         ),
         "the <usual> and [ the ] <usual> [ norms ] [ , ] respectively": paired,
         "<adjective> and <adjective> [ <noun> ] [ , ] respectively": lambda a, b, noun: both(
@@ -362,23 +366,23 @@ add(
     {
         "<complement> { AND ( !( VALUE ) | &( ( a | an ) !( FRACTION ) | ADJECTIVE ) )"
         " <complement> }": (lambda first, rest: in_turn(first, *rest)),
-        "[ either ] <complement> or &( both | all ) <complement>": describing.alternatives,
-        "[ either ] <complement> or <complement>": describing.either,
-        "neither <complement> nor <complement>": lambda *d: all_of(map(describing.denied, d)),
-        "not !( COMPLEMENT AND ADJECTIVE ) <complement>": describing.denied,
+        "[ either ] <complement> or &( both | all ) <complement>": phrase_actions.alternatives,
+        "[ either ] <complement> or <complement>": phrase_actions.either,
+        "neither <complement> nor <complement>": lambda *d: all_of(map(phrase_actions.denied, d)),
+        "not !( COMPLEMENT AND ADJECTIVE ) <complement>": phrase_actions.denied,
         "never !( COMPLEMENT AND ADJECTIVE ) <complement>": partial(
-            describing.denied, word="never"
+            phrase_actions.denied, word="never"
         ),
         "<complement> [ , ] ( and | but ) not <complement>": lambda a, b: both(
-            a, describing.denied(b)
+            a, phrase_actions.denied(b)
         ),
     },
 )
 add(
     "predicate",
-    {"BE such that <conditions>": describing.met},
+    {"BE such that <conditions>": phrase_actions.met},
     "BE <complements> | ( has | have | admit/s ) <features> | lie/s <phrase> | equal/s <equal>",
-    {"( satisfy | satisfies | obey/s | solve/s ) <conditions>": describing.met},
+    {"( satisfy | satisfies | obey/s | solve/s ) <conditions>": phrase_actions.met},
     "can be &( at most | no ) <comparison>",
     "take/s [ only ] <adjective> values [ only ]",
     "( all | each | both | also | always ) <predicate>",
@@ -392,7 +396,7 @@ add(
         ),
         "( converge/s | exist/s ) and ( equal/s | is [ equal to ] ) <equal>": lambda e: e,
         "( evaluate/s | simplifies | reduce/s | telescope/s ) to <value>": partial(described, "="),
-        "( sum/s [ up ] | add/s up ) to ( <equal> | <comparison> )": describing.summing,
+        "( sum/s [ up ] | add/s up ) to ( <equal> | <comparison> )": phrase_actions.summing,
         # The formula is all that the word means.
         "BE [ a | an ] [ <adjectives> ] [ TERM - ] subgaussian [ <kind> ] NAMELY <assumption>": (
             both

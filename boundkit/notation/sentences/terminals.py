@@ -11,7 +11,7 @@ from functools import partial
 
 from boundkit.notation.expr import DOTS, Expr, items, name_of, scripts
 from boundkit.notation.prose.clauses import defines, enumerates, has_arrow, is_relation
-from boundkit.notation.sentences import describing, dictionary
+from boundkit.notation.sentences import dictionary, phrase_actions
 from boundkit.notation.sentences.logic import (
     COUNTERS,
     INDICES,
@@ -151,7 +151,10 @@ for _role, _rest in dictionary.ROLES:
     add("role", {f"{_role} of <value> {_rest}": partial(described, _role)})
     add("own_role", {f"( a | any | the ) {_role} {_rest}": partial(described, _role, ITS)})
     add("own_role", {f"[ ( any | one ) of ] <its> {_role} {_rest}": partial(described, _role)})
-    add("feature", {f"[ a | an | the ] {_role} <value> {_rest}": partial(describing.owning, _role)})
+    add(
+        "feature",
+        {f"[ a | an | the ] {_role} <value> {_rest}": partial(phrase_actions.owning, _role)},
+    )
 for _key in (*dictionary.ATTRIBUTES, *dictionary.COLLECTIVES):
     add("attribute", {_key: partial(attribute, _key)})
 add("attribute", {row: partial(attribute, key) for key, row in dictionary.OPEN_ATTRIBUTES.items()})

@@ -10,7 +10,7 @@ from boundkit.kernel.context import context
 from boundkit.kernel.goals import Goal, Prop, relate
 from boundkit.kernel.linear import linear
 from boundkit.kernel.terms import ONE, Term, num, subterms, var
-from boundkit.prover.bounds.applying import Replacement, by_replacing, left_by, replacements
+from boundkit.prover.bounds.replacing import Replacement, by_replacing, left_by, replacements
 from boundkit.prover.bounds.table import (
     BINOMIAL,
     ELEMENTARY,

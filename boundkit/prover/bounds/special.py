@@ -9,7 +9,7 @@ from boundkit.kernel.facts import FACTS
 from boundkit.kernel.goals import Goal, Prop, relate
 from boundkit.kernel.rules.logic import replaced
 from boundkit.kernel.terms import ONE, Term, app, num, substitute, subterms, var
-from boundkit.prover.bounds.applying import Replacement, by_replacing, left_by, replacements
+from boundkit.prover.bounds.replacing import Replacement, by_replacing, left_by, replacements
 from boundkit.prover.bounds.table import GAMMAS, KnownBound, stirling_rows
 from boundkit.prover.classify import operations
 from boundkit.prover.engine import Options, Prover

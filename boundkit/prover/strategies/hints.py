@@ -12,7 +12,7 @@ from boundkit.kernel.goals import FALSE, SIGNS, Goal, Prop, defined, ordered
 from boundkit.kernel.terms import BINDERS, Term, subterms, var
 from boundkit.kernel.work import work_done, work_left
 from boundkit.prover import matching
-from boundkit.prover.bounds.applying import Replacement, by_replacing
+from boundkit.prover.bounds.replacing import Replacement, by_replacing
 from boundkit.prover.bounds.table import KnownBound
 from boundkit.prover.classify import has_binder, is_algebraic
 from boundkit.prover.engine import Attempt, Commit, Options, Prover, Strategy

@@ -53,7 +53,7 @@ from boundkit.prover.objects.directed.stated import (
     solutions,
 )
 from boundkit.prover.objects.matching import ground_terms, same
-from boundkit.prover.objects.offers import index_ranges, lifting
+from boundkit.prover.objects.offers import lifting, sums_over_ranges
 from boundkit.prover.objects.space import Space, is_explicit_real
 
 Move = Callable[[], "Inference | None"]
@@ -119,7 +119,7 @@ def _by_parts(
 
 def _counted(context: ProofContext, relation: Node) -> Space:
     space = Space(context.narrowed(relation), relation, INSTANCES)
-    index_ranges.counts(space)
+    sums_over_ranges.counts(space)
     space.refresh()
     return space
 

@@ -9,7 +9,6 @@ from boundkit.prover.objects.context import INSTANCES, UNUSABLE
 from boundkit.prover.objects.instantiation import instantiate
 from boundkit.prover.objects.offers import (
     functions,
-    index_ranges,
     integrals,
     lemmas,
     lifting,
@@ -19,6 +18,7 @@ from boundkit.prover.objects.offers import (
     probability,
     reals,
     squares,
+    sums_over_ranges,
 )
 from boundkit.prover.objects.offers.functions import combinations
 from boundkit.prover.objects.offers.matrices import margins
@@ -41,14 +41,14 @@ Offer = Callable[[Space], None]
 UNFOLDING_ROUNDS = 3
 # What only makes normal forms more alike, or says what a term means.
 DEFINITIONS: Sequence[Offer] = (
-    index_ranges.extremes,
+    sums_over_ranges.extremes,
     instantiate,
     reals.integers,
     reals.two_values,
     reals.both_sides,
     reals.exponents_of_facts,
-    index_ranges.align,
-    index_ranges.counts,
+    sums_over_ranges.align,
+    sums_over_ranges.counts,
     integrals.forward,
     norms.nonzero,
     norms.multiples,
@@ -64,9 +64,9 @@ IDENTITIES: Sequence[Offer] = (
     lemmas.instances,
     probability.events,
     probability.independence,
-    index_ranges.rearrangements,
-    index_ranges.closed_forms,
-    index_ranges.products,
+    sums_over_ranges.rearrangements,
+    sums_over_ranges.closed_forms,
+    sums_over_ranges.products,
     integrals.identities,
     matrices.determinants,
     reals.congruences,
@@ -123,13 +123,13 @@ def _lift(space: Space, grow: Offer) -> None:
     if len(space.facts) > count:
         space.rows()
         unfold(space)
-        _run(space, (index_ranges.closed_forms,))
+        _run(space, (sums_over_ranges.closed_forms,))
         space.refresh()
 
 
 def summed(space: Space) -> None:
     """What is stated of each term of a sum, or at each outcome, gives a fact about the total."""
-    _run(space, (index_ranges.potentials, norms.entries))
+    _run(space, (sums_over_ranges.potentials, norms.entries))
     _lift(space, _stated_inside)
 
 
@@ -158,5 +158,5 @@ def equivalents(space: Space) -> None:
 def reductions(space: Space) -> None:
     _run(space, REDUCTIONS)
     space.rows()
-    _run(space, (index_ranges.counts,))
+    _run(space, (sums_over_ranges.counts,))
     space.refresh()

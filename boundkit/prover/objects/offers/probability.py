@@ -15,8 +15,8 @@ from boundkit.objects.normal.totals import linear_places
 from boundkit.objects.sorts import REAL, TRUTH
 from boundkit.prover.objects.context import UNUSABLE, Established
 from boundkit.prover.objects.matching import ground_terms, replaced
-from boundkit.prover.objects.offers.index_ranges import as_products
 from boundkit.prover.objects.offers.lifting import as_one_total
+from boundkit.prover.objects.offers.sums_over_ranges import as_products
 from boundkit.prover.objects.space import Space, atoms_of
 
 MAX_MEANS = 12

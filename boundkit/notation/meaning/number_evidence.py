@@ -14,8 +14,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from boundkit.notation.expr import Expr, items, name_of, scripts, unraised, walk
-from boundkit.notation.meaning.letters import is_capital
 from boundkit.notation.meaning.patterns import subjects
+from boundkit.notation.meaning.scripted_letters import is_capital
 from boundkit.notation.meaning.vocabulary import (
     GROUPS,
     ORDER,

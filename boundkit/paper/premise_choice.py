@@ -12,10 +12,10 @@ from boundkit.notation.meaning.statements import (
 )
 from boundkit.objects.binding import BINDS_OUTCOME, is_random
 from boundkit.objects.nodes import RELATIONS, Node, subterms
+from boundkit.paper.assertions import Assertion
 from boundkit.paper.blocks import Place
 from boundkit.paper.premises import Premise, PremisePool, quantities
 from boundkit.paper.present_forms import PresentForms
-from boundkit.paper.scope import Assertion
 
 MAX_CLAIMS = 6  # chains that are taken for being near; cited ones come on top
 MAX_CITED = 16  # links
